@@ -1,0 +1,334 @@
+//! Feeds a character's movement to its animation state machine.
+
+use super::{character_at, machine, NO_CHARACTER};
+use crate::{
+    late_update,
+    math::{level, Vec3},
+    physics,
+    setup::{self, Reported, Reporter},
+    MovementEvent, SlopeMovement,
+};
+use fyrox::{
+    core::{
+        pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
+        visitor::prelude::*,
+    },
+    generic_animation::machine::Parameter,
+    graph::SceneGraph,
+    plugin::error::GameResult,
+    scene::{
+        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
+    },
+    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
+};
+use std::mem::{discriminant, take};
+
+/// Metres per second over which the character is moving.
+const MOVING: f32 = 0.1;
+/// The share of `run_speed` under which a run ends, so that a speed near it does not flicker.
+const RUN_HYSTERESIS: f32 = 0.85;
+/// The slowest and fastest that a clip is played.
+const PLAYBACK_RANGE: (f32, f32) = (0.1, 3.0);
+
+/// Sets the parameters of the state machine under a character, and the speed of its clips.
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83")]
+#[visit(optional)]
+pub struct CharacterAnimator {
+    /// The clips whose playback follows the character's speed, so that feet do not skate.
+    pub clip_speeds: InheritableVariable<Vec<ClipSpeed>>,
+    /// The speed over which the Running rule is true, in m/s (0 to 100).
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    pub run_speed: InheritableVariable<f32>,
+    /// Moves the character by the state machine's root motion. Clips then play at their own speed,
+    /// and the parameters report the speed that input asks for.
+    pub root_motion: InheritableVariable<bool>,
+    /// The names of the states in which the character cannot jump.
+    pub no_jump_states: InheritableVariable<Vec<String>>,
+    /// The state machine. Unassigned: the first under the character.
+    pub state_machine: InheritableVariable<Handle<Node>>,
+    /// The state machine's names for its parameters. An empty one is unused.
+    pub parameters: AnimatorParameters,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    live: Live,
+}
+
+/// A clip, and the ground speed that it was made for.
+#[derive(Visit, Reflect, Debug, Clone, PartialEq, TypeUuidProvider)]
+#[type_uuid(id = "58c2d7b1-94e3-4a70-b6f8-2d3a0e9c1f65")]
+#[visit(optional)]
+pub struct ClipSpeed {
+    /// The clip's name in the animation player.
+    pub clip: String,
+    /// The speed at which its feet do not skate at normal playback, in m/s (0.01 to 100).
+    #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+    pub speed: f32,
+}
+
+/// The names of the state machine's parameters.
+#[derive(Visit, Reflect, Debug, Clone, PartialEq)]
+#[visit(optional)]
+pub struct AnimatorParameters {
+    /// A rule: true on walkable ground.
+    pub grounded: InheritableVariable<String>,
+    /// A rule: true while moving over the ground.
+    pub moving: InheritableVariable<String>,
+    /// A weight: the speed over the ground, in m/s.
+    pub speed: InheritableVariable<String>,
+    /// A weight: the upward speed, in m/s.
+    pub vertical_speed: InheritableVariable<String>,
+    /// A rule: true while crouching.
+    pub crouching: InheritableVariable<String>,
+    /// A rule: true on the tick of a landing, and until the machine is free to act on it.
+    pub landed: InheritableVariable<String>,
+    /// A rule: true on the tick of a jump, and until the machine is free to act on it.
+    pub jump_start: InheritableVariable<String>,
+    /// A rule: true above the Run Speed.
+    pub running: InheritableVariable<String>,
+    /// A rule: true while running with sprint held.
+    pub sprinting: InheritableVariable<String>,
+    /// A rule: true while going down through the air.
+    pub falling: InheritableVariable<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Live {
+    jump_start: bool,
+    landed: bool,
+    running: bool,
+    /// Whether the machine was between states when it was last fed.
+    was_blending: bool,
+    /// The length of the last tick, and the root motion's velocity in it.
+    last_dt: f32,
+    root_velocity: Option<Vec3>,
+    reported: Reported,
+}
+
+impl Default for CharacterAnimator {
+    fn default() -> Self {
+        Self {
+            clip_speeds: Default::default(),
+            run_speed: 2.4.into(),
+            root_motion: false.into(),
+            no_jump_states: Default::default(),
+            state_machine: Default::default(),
+            parameters: Default::default(),
+            live: Default::default(),
+        }
+    }
+}
+
+impl Default for ClipSpeed {
+    fn default() -> Self {
+        let (clip, speed) = (String::new(), 1.5);
+        Self { clip, speed }
+    }
+}
+
+impl Default for AnimatorParameters {
+    fn default() -> Self {
+        let name = |name: &str| name.to_owned().into();
+        Self {
+            grounded: name("grounded"),
+            moving: name("moving"),
+            speed: name("speed"),
+            vertical_speed: name("vertical_speed"),
+            crouching: name("crouching"),
+            landed: name("landed"),
+            jump_start: name("jump_start"),
+            running: name(""),
+            sprinting: name(""),
+            falling: name(""),
+        }
+    }
+}
+
+impl CharacterAnimator {
+    fn find_machine(
+        &self,
+        graph: &Graph,
+        character: Handle<Node>,
+        reporter: &mut Reporter,
+    ) -> Option<Handle<Node>> {
+        if graph
+            .try_get_of_type::<StateMachine>(*self.state_machine)
+            .is_ok()
+        {
+            return Some(*self.state_machine);
+        }
+        let mut below = graph.traverse_iter(character);
+        let found = below.find(|(_, node)| node.cast::<StateMachine>().is_some());
+        if found.is_none() || self.state_machine.is_some() {
+            reporter.warn(
+                "`state_machine` finds no Animation Blending State Machine. Assign one, or clear \
+                 it and put one under the character.",
+            );
+        }
+        found.map(|(handle, _)| handle)
+    }
+
+    fn animate(
+        &self,
+        live: &mut Live,
+        graph: &mut Graph,
+        node: Handle<Node>,
+        dt: f32,
+    ) -> Option<()> {
+        let mut reporter = live.reported.on("CharacterAnimator", &graph[node]);
+        let settings = setup::in_range(self, &mut reporter);
+        let Some(character) = character_at(graph, node) else {
+            reporter.warn(NO_CHARACTER);
+            return None;
+        };
+        let handle = self.find_machine(graph, character, &mut reporter)?;
+        let state_machine = graph.try_get_of_type::<StateMachine>(handle).ok()?;
+        self.check_names(graph, state_machine, &mut reporter);
+        let movement = graph[character].try_get_script::<SlopeMovement>()?;
+
+        let up = physics::up(graph);
+        let (grounded, velocity) = (movement.is_grounded(), movement.relative_velocity());
+        // Root motion must not be fed its own speed, or it would never start or never settle.
+        let speed = match (*self.root_motion, grounded) {
+            (true, _) => movement.wanted_velocity().norm(),
+            (false, true) if movement.is_supported() => velocity.norm(),
+            (false, _) => level(velocity, up).norm(),
+        };
+        let is_blending = machine::is_blending(state_machine.machine());
+        let unheard = std::mem::replace(&mut live.was_blending, is_blending);
+        let landed = |event: &MovementEvent| matches!(event, MovementEvent::Landed { .. });
+        live.jump_start = movement.events().contains(&MovementEvent::Jumped)
+            || live.jump_start && unheard && !grounded;
+        live.landed = movement.events().iter().any(landed) || live.landed && unheard && grounded;
+        live.running =
+            speed > *settings.run_speed * if live.running { RUN_HYSTERESIS } else { 1.0 };
+        let names = &self.parameters;
+        let values = [
+            (&names.grounded, Parameter::Rule(grounded)),
+            (&names.moving, Parameter::Rule(speed > MOVING)),
+            (&names.speed, Parameter::Weight(speed)),
+            (&names.vertical_speed, Parameter::Weight(velocity.dot(&up))),
+            (&names.crouching, Parameter::Rule(movement.is_crouching())),
+            (&names.landed, Parameter::Rule(live.landed)),
+            (&names.jump_start, Parameter::Rule(live.jump_start)),
+            (&names.running, Parameter::Rule(live.running)),
+            (
+                &names.sprinting,
+                Parameter::Rule(live.running && movement.is_sprinting()),
+            ),
+            (
+                &names.falling,
+                Parameter::Rule(!grounded && velocity.dot(&up) < 0.0),
+            ),
+        ];
+        let parameters = state_machine.machine().parameters();
+        let fits = |name: &str, value: &Parameter| {
+            parameters
+                .get(name)
+                .is_some_and(|p| discriminant(p) == discriminant(value))
+        };
+        let (values, misfits): (Vec<_>, Vec<_>) = values
+            .into_iter()
+            .filter(|(name, _)| !name.is_empty())
+            .partition(|(name, value)| fits(name, value));
+        if !misfits.is_empty() {
+            let names: Vec<_> = misfits.iter().map(|(name, _)| name.as_str()).collect();
+            reporter.warn(&format!(
+                "the state machine has no parameter of the right kind named {names:?}. Add each \
+                 (speeds are weights, the others rules), or clear its name under `parameters`."
+            ));
+        }
+        let is_active = movement.is_active();
+        let vetoed = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
+        let had_root_motion = live.root_velocity.is_some();
+        live.root_velocity = self.root_motion.then(|| {
+            let measured = machine::root_velocity(graph, state_machine, live.last_dt);
+            measured.or(live.root_velocity).unwrap_or_default()
+        });
+        live.last_dt = dt;
+        let player = state_machine.animation_player();
+
+        let movement = graph[character].try_get_script_mut::<SlopeMovement>()?;
+        movement.set_jump_vetoed_by_animation(vetoed);
+        if *self.root_motion || had_root_motion {
+            movement.set_root_motion(live.root_velocity);
+        }
+        // While game code has the body, it has the animation too.
+        if !is_active {
+            return None;
+        }
+        let machine = graph
+            .try_get_mut_of_type::<StateMachine>(handle)
+            .ok()?
+            .machine_mut();
+        for (name, value) in values {
+            machine.get_value_mut_silent().set_parameter(name, value);
+        }
+        let clips = graph
+            .try_get_mut(player)
+            .ok()?
+            .animations_mut()
+            .get_value_mut_silent();
+        for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
+            if let Some((_, clip)) = clips.find_by_name_mut(&made_for.clip) {
+                let matched = (speed / made_for.speed).clamp(PLAYBACK_RANGE.0, PLAYBACK_RANGE.1);
+                clip.set_speed(if *self.root_motion { 1.0 } else { matched });
+            }
+        }
+        Some(())
+    }
+
+    fn check_names(&self, graph: &Graph, state_machine: &StateMachine, reporter: &mut Reporter) {
+        for name in self.no_jump_states.iter().filter(|name| !name.is_empty()) {
+            if !machine::has_state(state_machine.machine(), name) {
+                reporter.warn(&format!(
+                    "there is no state \"{name}\". Correct it in `no_jump_states`."
+                ));
+            }
+        }
+        let player = state_machine.animation_player();
+        let Ok(clips) = graph.try_get(player).map(|player| player.animations()) else {
+            return reporter.warn("the state machine has no Animation Player. Assign one to it.");
+        };
+        for ClipSpeed { clip, speed } in self.clip_speeds.iter() {
+            if clips.find_by_name_ref(clip).is_none() {
+                reporter.warn(&format!(
+                    "there is no clip \"{clip}\". Correct it in `clip_speeds`."
+                ));
+            } else if speed.is_nan() || *speed <= 0.0 {
+                reporter.warn(&format!(
+                    "\"{clip}\" has no speed. Set one above 0 in `clip_speeds`."
+                ));
+            }
+        }
+        if *self.root_motion && machine::root_bone(graph, player).is_none() {
+            reporter.warn("no clip has root motion. Set it up in the animation editor, or switch `root_motion` off.");
+        }
+    }
+}
+
+impl ScriptTrait for CharacterAnimator {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        self.live = Live::default();
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        late_update::request(ctx);
+        Ok(())
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        if late_update::is_due(message, ctx) {
+            let mut live = take(&mut self.live);
+            self.animate(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt);
+            self.live = live;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! Reads the engine's animation state machine.
+
+use crate::{math::Vec3, nodes};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        animation::{
+            absm::{AnimationBlendingStateMachine, Machine},
+            AnimationPlayer,
+        },
+        graph::Graph,
+    },
+};
+
+/// Metres per second. The engine reports a leap in root motion when a clip starts or rewinds, and
+/// no gait is this fast.
+const ROOT_MOTION_LEAP: f32 = 20.0;
+
+/// True while any layer is between two states, when it looks at no rules.
+pub fn is_blending(machine: &Machine) -> bool {
+    let mut layers = machine.layers().iter();
+    layers.any(|layer| layer.active_transition().is_some())
+}
+
+pub fn has_state(machine: &Machine, name: &str) -> bool {
+    let mut layers = machine.layers().iter();
+    layers.any(|layer| layer.find_state_by_name_ref(name).is_some())
+}
+
+/// True if a layer is in, or on its way into, a state with one of these names.
+pub fn is_in_any(machine: &Machine, names: &[String]) -> bool {
+    machine.layers().iter().any(|layer| {
+        let transition = layer.transitions().try_borrow(layer.active_transition());
+        let state = transition.map_or(layer.active_state(), |transition| transition.dest());
+        let state = layer.states().try_borrow(state);
+        state.is_ok_and(|state| names.contains(&state.name))
+    })
+}
+
+/// The bone whose motion the clips hand over.
+pub fn root_bone(
+    graph: &Graph,
+    player: Handle<AnimationPlayer>,
+) -> Option<Handle<fyrox::scene::node::Node>> {
+    let mut clips = graph.try_get(player).ok()?.animations().iter();
+    let bone = clips.find_map(|clip| clip.root_motion_settings_ref())?.node;
+    graph.is_valid_handle(bone).then_some(bone)
+}
+
+/// The world velocity of the root motion that the machine produced over the last `dt` seconds.
+pub fn root_velocity(
+    graph: &Graph,
+    machine: &AnimationBlendingStateMachine,
+    dt: f32,
+) -> Option<Vec3> {
+    let bone = root_bone(graph, machine.animation_player())?;
+    let step = machine.machine().pose().root_motion()?.delta_position;
+    let velocity = nodes::world_matrix(graph, graph[bone].parent()).transform_vector(&step) / dt;
+    (velocity.norm() < ROOT_MOTION_LEAP).then_some(velocity)
+}

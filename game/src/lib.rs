@@ -1,0 +1,46 @@
+//! Character movement for the Fyrox game engine.
+//!
+//! Attach the scripts to a dynamic rigid body that has a capsule collider as a direct child:
+//!
+//! - [`SlopeMovement`] walks, climbs steps, jumps and rides platforms.
+//! - [`DynamicCapsule`] fits the capsule to the animated pose.
+//!
+//! [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`] and [`MovingPlatform`] are optional.
+//! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
+//!
+//! ```
+//! use fyrox::{core::algebra::Vector3, scene::node::Node};
+//! use surefoot::SlopeMovement;
+//!
+//! fn hop_east(character: &mut Node) {
+//!     if let Some(movement) = character.try_get_script_mut::<SlopeMovement>() {
+//!         movement.set_move_direction(Vector3::x());
+//!         if movement.is_grounded() {
+//!             movement.jump();
+//!         }
+//!     }
+//! }
+//! ```
+
+#![warn(missing_docs)]
+
+mod capsule;
+mod companions;
+mod late_update;
+mod math;
+mod movement;
+mod nodes;
+mod physics;
+mod plugin;
+mod setup;
+mod sketch;
+
+pub use capsule::DynamicCapsule;
+pub use companions::{
+    AnimatorParameters, CharacterAnimator, ClipSpeed, FollowCamera, MovingPlatform, PlayerInput,
+};
+pub use movement::{
+    AirSettings, FacingSettings, FrontAxis, Ground, GroundSettings, GroundState, JumpSettings,
+    MovementEvent, PropSettings, SlopeMovement, SpeedSettings,
+};
+pub use plugin::{register, SurefootPlugin};

@@ -1,0 +1,89 @@
+//! Vector helpers that take "up" as a value.
+
+use fyrox::core::algebra::{Unit, UnitQuaternion, Vector3};
+
+pub type Vec3 = Vector3<f32>;
+
+/// Lengths (m) and speeds (m/s) under this have no usable direction.
+pub const TINY: f32 = 1.0e-6;
+
+pub fn direction(vector: Vec3) -> Option<Vec3> {
+    vector.try_normalize(TINY)
+}
+
+/// The part of `vector` at right angles to the unit vector `up`.
+pub fn level(vector: Vec3, up: Vec3) -> Vec3 {
+    vector - up * vector.dot(&up)
+}
+
+/// `vector` turned into the horizontal plane, at its own length.
+pub fn level_keeping_length(vector: Vec3, up: Vec3) -> Vec3 {
+    direction(level(vector, up)).map_or(Vec3::zeros(), |heading| heading * vector.norm())
+}
+
+/// How far a plane rises over the horizontal `offset`.
+pub fn rise(offset: Vec3, normal: Vec3, up: Vec3) -> f32 {
+    -offset.dot(&normal) / normal.dot(&up)
+}
+
+/// Zero for a vector that is not finite, and at most `max_length` long otherwise.
+pub fn finite_within(vector: Vec3, max_length: f32) -> Vec3 {
+    if !vector.iter().all(|part| part.is_finite()) {
+        return Vec3::zeros();
+    }
+    // In f64, where the length of any f32 vector is finite.
+    let capped = vector.cast::<f64>().cap_magnitude(max_length.into());
+    capped.cast()
+}
+
+pub fn approach(from: Vec3, to: Vec3, max_change: f32) -> Vec3 {
+    let change = to - from;
+    if change.norm() <= max_change {
+        to
+    } else {
+        from + change.cap_magnitude(max_change)
+    }
+}
+
+/// The share of a gap that exponential smoothing closes in `dt`, the same at any tick rate.
+pub fn ease(dt: f32, time_constant: f32) -> f32 {
+    if time_constant > 0.0 {
+        1.0 - (-dt / time_constant).exp()
+    } else {
+        1.0
+    }
+}
+
+/// The angle in radians, from -π to π, that turns `from` towards `to` about `up`.
+pub fn angle_about(from: Vec3, to: Vec3, up: Vec3) -> f32 {
+    let (from, to) = (level(from, up), level(to, up));
+    from.cross(&to).dot(&up).atan2(from.dot(&to))
+}
+
+pub fn turn_about(up: Vec3, angle: f32) -> UnitQuaternion<f32> {
+    UnitQuaternion::from_axis_angle(&Unit::new_unchecked(up), angle)
+}
+
+/// The motion closest to `motion` that enters none of the planes with these unit normals.
+pub fn clip(motion: Vec3, normals: &[Vec3]) -> Vec3 {
+    /// Rounding allowed, as a share of the motion's length.
+    const SLACK: f32 = 1.0e-4;
+    let limit = -SLACK * motion.norm();
+    let is_free = |candidate: &Vec3| normals.iter().all(|n| candidate.dot(n) >= limit);
+    if is_free(&motion) {
+        return motion;
+    }
+    let along_faces = normals
+        .iter()
+        .filter(|n| motion.dot(n) < 0.0)
+        .map(|n| level(motion, *n));
+    let along_creases = normals.iter().enumerate().flat_map(|(i, a)| {
+        let creases = normals[..i].iter().filter_map(|b| direction(a.cross(b)));
+        creases.map(|crease| crease * motion.dot(&crease))
+    });
+    along_faces
+        .chain(along_creases)
+        .filter(is_free)
+        .max_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
+        .unwrap_or_default()
+}

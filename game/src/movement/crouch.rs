@@ -1,0 +1,56 @@
+//! Crouching, and waiting for headroom to stand.
+
+use super::footing::Walker;
+use crate::{
+    math::Vec3,
+    physics::{Pill, SKIN},
+};
+use fyrox::core::visitor::prelude::*;
+
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
+pub struct Crouch {
+    /// The capsule's height before this script lowered it, in metres. Saved with the script, or a
+    /// character saved while crouching would never stand again.
+    pub standing_height: Option<f32>,
+}
+
+/// What crouching is asked to do in one tick.
+pub struct Stance {
+    pub wants_to_crouch: bool,
+    pub was_crouching: bool,
+    pub crouch_height: f32,
+    /// The standing height, where another script sizes the capsule.
+    pub fitted_height: Option<f32>,
+}
+
+impl Crouch {
+    /// Whether the character crouches, and the capsule that it should have.
+    pub fn update(&mut self, walker: &Walker, foot: Vec3, stance: &Stance) -> (bool, Pill) {
+        let pill = walker.pill;
+        let has_room = |standing: f32| {
+            let wanted = standing - pill.height();
+            // Standing may use up half of the skin, so that a doorway just tall enough will do.
+            wanted <= 0.0
+                || walker.solids.room(pill, foot, walker.up, wanted) >= wanted - SKIN / 2.0
+        };
+        if let Some(standing) = stance.fitted_height {
+            self.standing_height = None;
+            let stays_down = stance.was_crouching && !has_room(standing);
+            return (stance.wants_to_crouch || stays_down, pill);
+        }
+        let resized = |height: f32| Pill::upright(height, pill.radius, walker.up);
+        match self.standing_height {
+            None if !stance.wants_to_crouch => (false, pill),
+            None => {
+                self.standing_height = Some(pill.height());
+                (true, resized(stance.crouch_height.min(pill.height())))
+            }
+            Some(standing) if !stance.wants_to_crouch && has_room(standing) => {
+                self.standing_height = None;
+                (false, resized(standing))
+            }
+            Some(_) => (true, pill),
+        }
+    }
+}

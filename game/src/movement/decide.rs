@@ -1,0 +1,396 @@
+//! Decides where the body ends this tick. Nothing here changes the scene.
+//!
+//! Positions are those of the capsule's foot, measured from where it is as the tick begins.
+
+use super::{
+    air::Airspeed,
+    crouch::Stance,
+    crowd::Progress,
+    debug::Trace,
+    footing::Walker,
+    glide::Stand,
+    motor::{Drive, Path},
+    props::{Impulse, Presence},
+    riding::{Ride, Track},
+    surprise::{Outcome, Surprise},
+    tick::Tick,
+    Ground, GroundState, MovementEvent,
+};
+use crate::{
+    math::{level, Vec3, TINY},
+    physics::{self, Pill, Solids, SKIN},
+};
+use fyrox::{core::pool::Handle, scene::graph::Graph};
+
+/// Seconds. A longer tick is taken in several steps, so that it changes nothing.
+const LONGEST_STEP: f32 = 1.0 / 59.0;
+/// Bounds the work after a freeze; steps then grow longer, and are still swept.
+const MAX_STEPS: f32 = 64.0;
+/// Degrees added to the slope limit, so that a slope of exactly that angle is walkable.
+const SLOPE_TOLERANCE: f32 = 0.1;
+/// Metres. A larger correction moves the body at once: as a velocity it would knock props away.
+const WARP_DISTANCE: f32 = SKIN;
+/// Metres per second upwards over which a body that is taken over is not pulled to the ground.
+const RISING: f32 = 0.5;
+/// Metres within which a moving wall is still pushing.
+const PUSHER_REACH: f32 = 0.05;
+/// The share of its speed that a character must make along a wall to face along it.
+const SLIDING_ALONG: f32 = 0.3;
+
+/// The body as the tick begins.
+pub struct Sensed {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// From the body's origin to the capsule's foot.
+    pub foot_offset: Vec3,
+    pub pill: Pill,
+    pub up: Vec3,
+    pub gravity_scale: f32,
+    /// Downward acceleration, in m/s².
+    pub gravity: f32,
+    /// The mass that props feel, in kg.
+    pub mass: f32,
+    pub dt: f32,
+}
+
+#[derive(Default)]
+pub struct Decision {
+    /// How far to move the body before the step.
+    pub warp: Vec3,
+    /// How far it is to move during the step.
+    pub motion: Vec3,
+    pub has_gravity: bool,
+    pub pill: Pill,
+    pub impulses: Vec<Impulse>,
+    /// The way the model should face; zero to leave it.
+    pub heading: Vec3,
+}
+
+impl Tick<'_> {
+    pub fn decide(&mut self, graph: &Graph, sensed: &Sensed) -> Decision {
+        let limbs = std::mem::take(&mut self.memory.ragdoll.limbs);
+        let origin = sensed.position + sensed.foot_offset;
+        let slope_limit = *self.settings.max_slope_angle + SLOPE_TOLERANCE;
+        let mut walker = Walker {
+            solids: Solids::around(graph, self.memory.capsule, origin).without_limbs(&limbs),
+            pill: sensed.pill,
+            up: sensed.up,
+            min_upness: slope_limit.to_radians().cos(),
+            max_step: *self.settings.max_step_height,
+            ground_groups: self.settings.ground.groups.0,
+        };
+        let presence = Presence {
+            origin,
+            up: sensed.up,
+            radius: sensed.pill.radius,
+            mass: sensed.mass,
+            dt: sensed.dt,
+        };
+        self.memory
+            .glide
+            .publish(*self.settings.crouch_lowers_camera);
+
+        let surprise = self.surprise(graph, sensed);
+        let (start, platform) = self.correct(&walker, &presence, &surprise);
+        walker.pill = self.crouch(&walker, start);
+        let mut path = self.travel(walker, sensed, start, surprise.shove);
+        let carried = self.carry(&walker, &presence, platform, &mut path);
+        let impulses = self.lean_on_props(graph, &presence, &path, sensed.gravity);
+        self.record(&walker, sensed, &path);
+
+        let warp = if start.norm() > WARP_DISTANCE {
+            start
+        } else {
+            Vec3::zeros()
+        };
+        self.memory.coming_move = path.foot - warp;
+        let mut motion = carried - warp;
+        let is_supported = self.memory.motor.support.is_some();
+        if motion.norm() > TINY {
+            // On the ground, the probe has already made up for any height that was lost.
+            motion += if is_supported {
+                level(surprise.lost, sensed.up)
+            } else {
+                surprise.lost
+            };
+        }
+        let decision = Decision {
+            warp,
+            motion,
+            has_gravity: !is_supported,
+            pill: walker.pill,
+            impulses,
+            heading: self.heading(&path),
+        };
+        self.memory.ragdoll.limbs = limbs;
+        decision
+    }
+
+    fn surprise(&self, graph: &Graph, sensed: &Sensed) -> Surprise {
+        let outcome = Outcome {
+            position: sensed.position,
+            velocity: sensed.velocity,
+            capsule: self.memory.capsule,
+            ground: self
+                .memory
+                .ride
+                .map_or(Handle::NONE, |ride| ride.track.body),
+            mass: sensed.mass,
+        };
+        let plan = self.memory.plan.as_ref();
+        plan.map_or_else(Surprise::default, |plan| plan.compare(graph, &outcome))
+    }
+
+    /// Where the foot should have been by now, and the platform that it stood on.
+    fn correct(
+        &mut self,
+        walker: &Walker,
+        who: &Presence,
+        surprise: &Surprise,
+    ) -> (Vec3, Option<Track>) {
+        let graph = walker.solids.graph;
+        let mut foot = Vec3::zeros();
+        if let Some(stray) = surprise.stray.filter(|stray| stray.norm() > SKIN) {
+            let is_fixed = |body| !physics::is_dynamic(graph, body);
+            foot = walker.among(&is_fixed).slide(-stray, stray, &[]).foot;
+        }
+        let ride = self.memory.ride.take();
+        let platform = ride.and_then(|ride| ride.catch_up(graph, who.dt));
+        if let Some((track, missed)) = platform {
+            let (grip, _) = who.grip_on(graph, track.body);
+            let missed = missed - level(missed, walker.up) * (1.0 - grip);
+            let is_other = |body| body != track.body;
+            foot = match track.teleported {
+                true => foot + missed,
+                false => walker.among(&is_other).slide(foot, missed, &[]).foot,
+            };
+        }
+        let escape = walker.escape(foot);
+        self.status.crushed_by = escape
+            .trapped_by
+            .map(|hit| physics::body_of(graph, hit.collider));
+
+        let pusher = self.memory.pusher.take();
+        self.memory.pusher = escape.wall.or(pusher.map(|(_, hit)| hit)).and_then(|hit| {
+            let body = physics::body_of(graph, hit.collider);
+            let before = pusher.as_ref().map(|(track, _)| track);
+            Some((Track::observe(graph, body, before, who.dt)?, hit))
+        });
+        (escape.foot, platform.map(|(track, _)| track))
+    }
+
+    fn crouch(&mut self, walker: &Walker, foot: Vec3) -> Pill {
+        let stance = Stance {
+            wants_to_crouch: self.input.crouch,
+            was_crouching: self.status.crouching,
+            crouch_height: *self.settings.crouch_height,
+            fitted_height: self.memory.fitted_height.take(),
+        };
+        let (crouching, pill) = self.borrowed.crouch.update(walker, foot, &stance);
+        self.status.crouching = crouching;
+        pill
+    }
+
+    /// The character's own motion, with the world held still.
+    fn travel(&mut self, walker: Walker, sensed: &Sensed, foot: Vec3, shove: Vec3) -> Path {
+        let (up, memory) = (sensed.up, &mut *self.memory);
+        let mut wish = self.input.wish(self.settings, self.status.crouching, up);
+        self.status.wanted_velocity = wish.velocity;
+        wish.velocity = memory.manners.adjust(wish.velocity, up);
+        wish.exact_on_ground = wish.exact_on_ground.map(|v| memory.manners.adjust(v, up));
+        let drive = Drive {
+            walker,
+            settings: self.settings,
+            input: self.input,
+            wish,
+            gravity: sensed.gravity,
+        };
+        let mut path = Path {
+            foot,
+            ..Default::default()
+        };
+
+        let motor = &mut memory.motor;
+        if !std::mem::replace(&mut memory.placed, true) {
+            motor.speed = Airspeed {
+                own: level(sensed.velocity, up),
+                vertical: sensed.velocity.dot(&up),
+                ..Default::default()
+            };
+            let below = walker.probe_within(foot, *self.settings.ground.reach);
+            motor.support = below.filter(|_| motor.speed.vertical < RISING);
+            if motor.support.is_some() {
+                motor.speed.vertical = 0.0;
+            }
+        } else if motor.support.is_some() {
+            match walker.probe_within(foot, drive.snap()) {
+                Some(support) => motor.support = Some(support),
+                None => motor.lose_ground(&drive, &mut path),
+            }
+        }
+        if let Some(velocity) = self.input.launch {
+            motor.launch(velocity, up, &mut path);
+        }
+        motor.shove(shove + self.input.knockback, up, &mut path);
+        if self.input.jump_pressed {
+            motor.jump.press();
+        }
+
+        // Short enough for the foot to meet every stair.
+        let speed = level(motor.speed.total(up), up)
+            .norm()
+            .max(wish.velocity.norm());
+        let by_distance = speed * sensed.dt / (walker.pill.radius / 2.0);
+        let steps = (sensed.dt / LONGEST_STEP)
+            .max(by_distance)
+            .ceil()
+            .min(MAX_STEPS);
+        for _ in 0..steps as usize {
+            motor.step(&drive, &mut path, sensed.dt / steps);
+        }
+        let progress = Progress {
+            body: self.body,
+            obstacles: &path.obstacles,
+            wanted: self.status.wanted_velocity,
+            made: path.velocity,
+        };
+        memory
+            .manners
+            .note(walker.solids.graph, &progress, up, sensed.dt);
+        path
+    }
+
+    /// Where the ground and a moving wall take the foot from the end of `path`.
+    fn carry(
+        &mut self,
+        walker: &Walker,
+        who: &Presence,
+        before: Option<Track>,
+        path: &mut Path,
+    ) -> Vec3 {
+        let (graph, memory) = (walker.solids.graph, &mut *self.memory);
+        let mut foot = path.foot;
+        let ground = memory
+            .motor
+            .support
+            .map(|s| physics::body_of(graph, s.hit.collider));
+        let platform = ground.and_then(|body| Track::observe(graph, body, before.as_ref(), who.dt));
+        self.status.ground_velocity = memory.motor.speed.inherited;
+        if let Some(track) = platform {
+            let anchor = who.origin + foot - walker.up * walker.clearance();
+            let (grip, kept) = who.grip_on(graph, track.body);
+            let full = track.next.of(anchor);
+            let motion = full - level(full, walker.up) * (1.0 - grip);
+            let is_other = |body| body != track.body;
+            foot = walker.among(&is_other).slide(foot, motion, &[]).foot;
+            memory.ride = Some(Ride { track, anchor });
+            memory.motor.ground_velocity = full * kept / who.dt;
+            self.status.ground_velocity = motion / who.dt;
+            self.status.ground_turn = track.last.turn.scaled_axis().dot(&walker.up) * grip;
+            for event in &mut path.events {
+                if let MovementEvent::Landed { impact_speed } = event {
+                    *impact_speed = (*impact_speed + walker.height(full) / who.dt).max(0.0);
+                }
+            }
+        }
+        memory.pusher = memory.pusher.and_then(|(track, hit)| {
+            let is_pusher = |body| body == track.body && Some(body) != ground;
+            let only_pusher = walker.solids.only(&is_pusher);
+            let (gap, hit) = only_pusher.sweep(walker.pill, foot, -hit.normal, PUSHER_REACH)?;
+            let advance = track.next.of(who.origin + hit.point).dot(&hit.normal);
+            let push = hit.normal * (advance - gap).max(0.0);
+            let is_other = |body| body != track.body;
+            foot = walker.among(&is_other).slide(foot, push, &[]).foot;
+            Some((track, hit))
+        });
+        foot
+    }
+
+    fn lean_on_props(
+        &mut self,
+        graph: &Graph,
+        who: &Presence,
+        path: &Path,
+        gravity: f32,
+    ) -> Vec<Impulse> {
+        let motor = &self.memory.motor;
+        let ground = motor.support.as_ref().map(|support| &support.hit);
+        let weight = self.memory.weight.press(graph, who, ground, gravity);
+        let velocity = motor.speed.own + motor.speed.thrown + self.status.ground_velocity;
+        // Pushing what it stands on would move the character by its own bootstraps.
+        let mut done: Vec<_> = ground
+            .iter()
+            .map(|hit| physics::body_of(graph, hit.collider))
+            .collect();
+        let pushes = path.obstacles.iter().rev().filter_map(|hit| {
+            let body = physics::body_of(graph, hit.collider);
+            if done.contains(&body) {
+                return None;
+            }
+            done.push(body);
+            who.push(graph, hit, velocity, *self.settings.props.push_force)
+        });
+        pushes.chain(weight).collect()
+    }
+
+    /// The way it is asked to go, or along the wall that turns it.
+    fn heading(&self, path: &Path) -> Vec3 {
+        let wanted = self.status.wanted_velocity;
+        let is_turned = !path.obstacles.is_empty()
+            && self.input.root_motion.is_none()
+            && self.memory.motor.support.is_some()
+            && path.velocity.dot(&wanted) > SLIDING_ALONG.powi(2) * wanted.norm_squared();
+        if is_turned {
+            path.velocity
+        } else {
+            wanted
+        }
+    }
+
+    fn record(&mut self, walker: &Walker, sensed: &Sensed, path: &Path) {
+        let (status, memory) = (&mut *self.status, &mut *self.memory);
+        let (motor, origin) = (&memory.motor, walker.solids.origin);
+        status.active = true;
+        status.state = match (motor.is_grounded(), motor.steep) {
+            (true, _) => GroundState::Walkable,
+            (false, Some(_)) => GroundState::Steep,
+            (false, None) => GroundState::InAir,
+        };
+        let stood_on = motor.support.map(|support| (support.hit, support.normal));
+        let surface = stood_on.or(motor.steep.map(|hit| (hit, hit.normal)));
+        let ground = surface.map(|(hit, normal)| Ground {
+            normal,
+            point: origin + hit.point,
+            collider: hit.collider.transmute(),
+            velocity: stood_on.map_or(Vec3::zeros(), |_| status.ground_velocity),
+            slope_angle: normal.angle(&sensed.up).to_degrees(),
+        });
+        // Through a small drop the character counts as grounded, on the ground that it left.
+        status.ground = ground.or(status.ground.filter(|_| motor.is_grounded()));
+        status.relative_velocity = path.velocity;
+        status.velocity = path.velocity + status.ground_velocity;
+        status.events.extend_from_slice(&path.events);
+
+        let standing = self.borrowed.crouch.standing_height;
+        let stand = Stand {
+            path,
+            support: motor.support.as_ref(),
+            origin: path.foot - sensed.foot_offset,
+            crouched_by: standing.map_or(0.0, |height| height - walker.pill.height()),
+        };
+        memory
+            .glide
+            .update(walker, self.settings, &stand, sensed.dt);
+        memory.trace = Trace {
+            foot: origin,
+            pill: walker.pill,
+            probe_end: origin - sensed.up * *self.settings.ground.reach,
+            ground: status.ground.map(|ground| (ground.point, ground.normal)),
+            grounded: motor.is_grounded(),
+            rejected: path
+                .obstacles
+                .last()
+                .map(|hit| (origin + hit.point, hit.normal)),
+        };
+    }
+}

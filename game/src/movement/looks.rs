@@ -1,0 +1,106 @@
+//! Finds the model and the cameras under the body, and shifts them.
+
+use crate::{math::Vec3, nodes};
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{
+        camera::Camera, collider::Collider, graph::Graph, joint::Joint, mesh::Mesh, node::Node,
+        pivot::Pivot, ragdoll::Ragdoll, rigidbody::RigidBody,
+    },
+};
+
+fn is_camera(node: &Node) -> bool {
+    node.cast::<Camera>().is_some()
+}
+
+fn is_mesh(node: &Node) -> bool {
+    node.cast::<Mesh>().is_some()
+}
+
+fn is_skin(node: &Node) -> bool {
+    let mesh = node.cast::<Mesh>();
+    mesh.is_some_and(|mesh| mesh.surfaces().iter().any(|s| !s.bones().is_empty()))
+}
+
+fn is_physical(node: &Node) -> bool {
+    node.cast::<Collider>().is_some()
+        || node.cast::<RigidBody>().is_some()
+        || node.cast::<Ragdoll>().is_some()
+        || node.cast::<Joint>().is_some()
+}
+
+/// The highest node under `parent` that holds the model and no camera.
+pub fn find_model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
+    let children = || {
+        let children = graph[parent].children().iter().copied();
+        children.filter(|child| !is_physical(&graph[*child]))
+    };
+    let holding = |test: fn(&Node) -> bool| {
+        children().find_map(|child| {
+            if is_camera(&graph[child]) || !nodes::contains(graph, child, test) {
+                None
+            } else if nodes::contains(graph, child, is_camera) {
+                find_model(graph, child).filter(|model| nodes::contains(graph, *model, is_skin))
+            } else {
+                Some(child)
+            }
+        })
+    };
+    // A pivot with no mesh yet stands in for a model, but beside a camera it is more likely a
+    // muzzle or a hand.
+    let stand_in = || {
+        let pivots = children().filter(|child| graph[*child].cast::<Pivot>().is_some());
+        let largest = pivots
+            .rev()
+            .max_by_key(|child| graph[*child].children().len());
+        largest.filter(|_| !nodes::contains(graph, parent, is_camera))
+    };
+    holding(is_skin)
+        .or_else(|| holding(is_mesh))
+        .or_else(stand_in)
+}
+
+/// What has been added to the body's children, in the body's space. It is saved with the script,
+/// so that a copy can take it off again.
+#[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
+#[visit(optional)]
+pub struct Shifts {
+    pub model: Vec3,
+    pub view: Vec3,
+}
+
+/// The children that carry the shifts, and for each whether it holds a camera.
+#[derive(Clone, Debug, Default)]
+pub struct Shifted(Option<Vec<(Handle<Node>, bool)>>);
+
+impl Shifted {
+    /// Shifts go in the transform's rotation offset, which moves a node just as its position does
+    /// and leaves the position to game code and animations.
+    pub fn set(&mut self, graph: &mut Graph, body: Handle<Node>, now: &mut Shifts, wanted: Shifts) {
+        if *now == wanted {
+            return;
+        }
+        let children = graph[body].children().iter().copied();
+        let children: Vec<_> = children
+            .filter(|child| !is_physical(&graph[*child]))
+            .map(|child| (child, nodes::contains(graph, child, is_camera)))
+            .collect();
+        let mut add = |nodes: &[(Handle<Node>, bool)], shifts: Shifts, sign: f32| {
+            for (handle, holds_camera) in nodes {
+                if let Ok(node) = graph.try_get_node_mut(*handle) {
+                    let shift = if *holds_camera {
+                        shifts.view
+                    } else {
+                        shifts.model
+                    };
+                    let offset = **node.local_transform().rotation_offset() + shift * sign;
+                    node.local_transform_mut().set_rotation_offset(offset);
+                }
+            }
+        };
+        add(self.0.as_ref().unwrap_or(&children), *now, -1.0);
+        add(&children, wanted, 1.0);
+        (self.0, *now) = (Some(children), wanted);
+    }
+}

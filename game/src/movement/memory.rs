@@ -1,0 +1,116 @@
+//! What the script carries from one tick to the next.
+
+use super::{
+    crouch::Crouch,
+    crowd::Manners,
+    debug::Trace,
+    facing::Facing,
+    glide::Glide,
+    looks::{Shifted, Shifts},
+    motor::Motor,
+    ownership::BodySettings,
+    props::Weight,
+    ragdoll::Limbs,
+    riding::{Ride, Track},
+    status::Status,
+    surprise::Plan,
+};
+use crate::{
+    math::Vec3,
+    physics::{self, Hit, Pill},
+};
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+};
+
+/// Metres per second. A body whose velocity is further than this from the plan has been given one.
+const SAME_VELOCITY: f32 = 0.01;
+
+/// Forgotten on loading and on copying.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub capsule: Handle<Node>,
+    pub ragdoll: Limbs,
+    /// False until physics has stepped once, before which queries find nothing.
+    pub world_is_visible: bool,
+    pub written: Option<BodySettings>,
+    pub plan: Option<Plan>,
+    pub motor: Motor,
+    /// False when the body has just been put somewhere, and the ground there is unknown.
+    pub placed: bool,
+    pub ride: Option<Ride>,
+    /// A moving wall, and where it was last met.
+    pub pusher: Option<(Track, Hit)>,
+    pub weight: Weight,
+    pub manners: Manners,
+    pub coming_move: Vec3,
+    pub fitted_height: Option<f32>,
+    pub glide: Glide,
+    pub facing: Facing,
+    pub shifted: Shifted,
+    pub trace: Trace,
+}
+
+impl Memory {
+    /// Drops all that depends on where the body is and how it moves.
+    pub fn forget_motion(&mut self) {
+        self.motor = Motor::default();
+        (self.plan, self.ride, self.pusher) = (None, None, None);
+        (self.manners, self.glide) = Default::default();
+        self.coming_move = Vec3::zeros();
+        self.placed = false;
+        self.facing.forget_target();
+    }
+}
+
+/// What the script has changed on other nodes. Saved, so that it can always be undone.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct Borrowed {
+    pub settings: Option<BodySettings>,
+    pub crouch: Crouch,
+    pub shifts: Shifts,
+    /// Radians that the model is turned from its authored rotation.
+    pub yaw: f32,
+}
+
+impl Borrowed {
+    /// Returns the body to game code. The model keeps facing the way it does.
+    pub fn give_back(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        memory: &mut Memory,
+        status: &mut Status,
+    ) {
+        let capsule = memory.capsule;
+        if let Some(mut original) = self.settings.take() {
+            let now = BodySettings::read(graph, body, capsule);
+            if let (Some(now), Some(written)) = (now, memory.written.take()) {
+                original.adopt_changes(&now, &written);
+            }
+            original.write(graph, body, capsule);
+            memory.ragdoll.set_tangible(graph, true);
+            let node = graph.try_get_mut_of_type::<RigidBody>(body);
+            if let (Ok(node), Some(plan)) = (node, memory.plan) {
+                // The body's own velocity may hold the jolt of a step.
+                if (node.lin_vel() - plan.velocity).norm() < SAME_VELOCITY {
+                    node.set_lin_vel(status.velocity);
+                }
+                node.wake_up();
+            }
+        }
+        let up = physics::up(graph);
+        if let Some(height) = self.crouch.standing_height.take() {
+            if let Some((foot, pill)) = Pill::read(graph, capsule, up) {
+                Pill::upright(height, pill.radius, up).write(graph, capsule, foot);
+            }
+        }
+        let unshifted = Shifts::default();
+        memory.shifted.set(graph, body, &mut self.shifts, unshifted);
+        memory.forget_motion();
+        *status = Status::default();
+    }
+}

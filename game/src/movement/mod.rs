@@ -1,0 +1,374 @@
+//! The movement script: its settings, its methods and its place in the engine's tick.
+
+mod air;
+mod crouch;
+mod crowd;
+mod debug;
+mod decide;
+mod facing;
+mod footing;
+mod glide;
+mod ground;
+mod input;
+mod jump;
+mod looks;
+mod memory;
+mod motor;
+mod overlap;
+mod ownership;
+mod props;
+mod ragdoll;
+mod riding;
+mod settings;
+mod status;
+mod surprise;
+mod tick;
+mod walk;
+
+pub use settings::{
+    AirSettings, FacingSettings, FrontAxis, GroundSettings, JumpSettings, PropSettings,
+    SpeedSettings,
+};
+pub use status::{Ground, GroundState, MovementEvent};
+
+use crate::{
+    math::{finite_within, Vec3},
+    setup::{self, Reported},
+    sketch::Sketch,
+};
+use fyrox::{
+    core::{
+        algebra::Vector3, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
+    },
+    graph::SceneGraph,
+    plugin::error::GameResult,
+    scene::node::Node,
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+};
+use input::{Input, SPEED_LIMIT};
+use memory::{Borrowed, Memory};
+use status::Status;
+use std::mem::take;
+use tick::Tick;
+
+const NAME: &str = "SlopeMovement";
+
+/// Moves a dynamic rigid body over slopes, steps, platforms and props.
+///
+/// Drive it with [`set_move_direction`](Self::set_move_direction) and [`jump`](Self::jump), or
+/// attach a [`PlayerInput`](crate::PlayerInput). While it is enabled it owns the body's velocity,
+/// gravity scale, damping, rotation locks, sleeping and CCD, and the capsule's friction and
+/// restitution.
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52")]
+#[visit(optional)]
+pub struct SlopeMovement {
+    /// Speed along the ground, in m/s (0 to 100).
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    pub move_speed: InheritableVariable<f32>,
+    /// The steepest ground that can be walked on, inclusive, in degrees (0 to 85).
+    #[reflect(min_value = 0.0, max_value = 85.0, step = 1.0)]
+    pub max_slope_angle: InheritableVariable<f32>,
+    /// The tallest step that is walked up or down, in metres (0 to 2).
+    #[reflect(min_value = 0.0, max_value = 2.0, step = 0.01)]
+    pub max_step_height: InheritableVariable<f32>,
+    /// How high a full jump lifts the body, in metres (0 to 50). At 0 there is no jump.
+    #[reflect(min_value = 0.0, max_value = 50.0, step = 0.1)]
+    pub jump_height: InheritableVariable<f32>,
+    /// Off hands the body back to your code, with its own gravity and its current velocity: for
+    /// cutscenes, ladders and swimming.
+    pub enabled: InheritableVariable<bool>,
+    /// Draws the capsule, the ground probe, the ground's normal and, in red, a rejected step.
+    pub debug_draw: InheritableVariable<bool>,
+    /// The capsule's height while crouching, in metres (0.1 to 10). With a DynamicCapsule, the
+    /// pose sets the height instead.
+    #[reflect(min_value = 0.1, max_value = 10.0, step = 0.05)]
+    pub crouch_height: InheritableVariable<f32>,
+    /// Lowers the cameras under the body along with the capsule's top, as a first-person view needs.
+    pub crouch_lowers_camera: InheritableVariable<bool>,
+    /// The capsule to move. Unassigned: the tallest solid capsule directly under the body.
+    pub collider: InheritableVariable<Handle<Node>>,
+    /// Sprinting, crouching, acceleration and braking.
+    pub speed: SpeedSettings,
+    /// Jump timing and air jumps.
+    pub jumping: JumpSettings,
+    /// Air control and falling.
+    pub air: AirSettings,
+    /// The ground check and stair smoothing.
+    pub ground: GroundSettings,
+    /// Pushing and standing on dynamic bodies.
+    pub props: PropSettings,
+    /// Turning the model.
+    pub facing: FacingSettings,
+
+    #[reflect(hidden)]
+    borrowed: Borrowed,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    live: Live,
+}
+
+/// State that is neither shown nor saved.
+#[derive(Debug, Clone, Default)]
+struct Live {
+    input: Input,
+    status: Status,
+    memory: Memory,
+    reported: Reported,
+    sketch: Sketch,
+}
+
+impl Default for SlopeMovement {
+    fn default() -> Self {
+        Self {
+            move_speed: 4.0.into(),
+            max_slope_angle: 40.0.into(),
+            max_step_height: 0.3.into(),
+            jump_height: 1.2.into(),
+            enabled: true.into(),
+            debug_draw: false.into(),
+            crouch_height: 1.1.into(),
+            crouch_lowers_camera: true.into(),
+            collider: Default::default(),
+            speed: Default::default(),
+            jumping: Default::default(),
+            air: Default::default(),
+            ground: Default::default(),
+            props: Default::default(),
+            facing: Default::default(),
+            borrowed: Default::default(),
+            live: Default::default(),
+        }
+    }
+}
+
+/// Commands. All take world space and may be given before the first update.
+impl SlopeMovement {
+    /// Walks this way until told otherwise. A length under 1 walks slower and one over 1 counts
+    /// as 1. A tilted direction is levelled; one that is not finite counts as zero.
+    pub fn set_move_direction(&mut self, direction: Vector3<f32>) {
+        self.live.input.direction = finite_within(direction, 1.0);
+        self.live.input.velocity = None;
+    }
+
+    /// Moves at this velocity (m/s along the ground) with no acceleration, for navmesh agents and
+    /// dashes. It holds until it or a direction is set again; slopes and steps still apply.
+    pub fn set_move_velocity(&mut self, velocity: Vector3<f32>) {
+        self.live.input.velocity = Some(finite_within(velocity, SPEED_LIMIT));
+    }
+
+    /// Takes the ground velocity (m/s) from an animation, or stops doing so. The move direction
+    /// then only turns the model and steers in the air, where momentum is kept.
+    pub fn set_root_motion(&mut self, velocity: Option<Vector3<f32>>) {
+        self.live.input.root_motion = velocity.map(|v| finite_within(v, SPEED_LIMIT));
+    }
+
+    /// Makes the model face this way whichever way it moves, for strafing. With `None` it faces
+    /// its motion again.
+    pub fn set_facing_direction(&mut self, direction: Option<Vector3<f32>>) {
+        self.live.input.facing = direction.map(|v| finite_within(v, 1.0));
+    }
+
+    /// Moves at the sprint speed while on.
+    pub fn set_sprinting(&mut self, sprinting: bool) {
+        self.live.input.sprint = sprinting;
+    }
+
+    /// Crouches while on. Standing up again waits for headroom.
+    pub fn set_crouching(&mut self, crouching: bool) {
+        self.live.input.crouch = crouching;
+    }
+
+    /// One press of the jump button, remembered for the buffer time. The jump is full height
+    /// unless [`release_jump`](Self::release_jump) cuts it.
+    pub fn jump(&mut self) {
+        self.live.input.jump_pressed = true;
+        self.live.input.jump_released = false;
+    }
+
+    /// Lets go of the jump button, which shortens a jump that is still rising.
+    pub fn release_jump(&mut self) {
+        self.live.input.jump_released = true;
+    }
+
+    /// Refuses jumps while on.
+    pub fn set_jump_vetoed(&mut self, vetoed: bool) {
+        self.live.input.jump_vetoed = vetoed;
+    }
+
+    /// Adds a velocity (m/s) that input does not erase. It dies away on the ground.
+    pub fn knock_back(&mut self, velocity: Vector3<f32>) {
+        let total = self.live.input.knockback + finite_within(velocity, SPEED_LIMIT);
+        self.live.input.knockback = finite_within(total, SPEED_LIMIT);
+    }
+
+    /// Replaces the whole velocity (m/s) with one that input does not erase, as a jump pad does.
+    pub fn launch(&mut self, velocity: Vector3<f32>) {
+        self.live.input.launch = Some(finite_within(velocity, SPEED_LIMIT));
+    }
+
+    /// Puts the body's origin at `position`, at rest, in the next update.
+    pub fn teleport(&mut self, position: Vector3<f32>) {
+        self.live.input.teleport = Some(position);
+    }
+}
+
+/// State as of the last update.
+impl SlopeMovement {
+    /// True on walkable ground.
+    pub fn is_grounded(&self) -> bool {
+        self.ground_state() == GroundState::Walkable
+    }
+
+    /// Whether the character is on walkable ground, on a steep face or in the air.
+    pub fn ground_state(&self) -> GroundState {
+        self.live.status.state
+    }
+
+    /// The surface stood or slid on.
+    pub fn ground(&self) -> Option<Ground> {
+        self.live.status.ground
+    }
+
+    /// The velocity in the world, in m/s, without the jolts of stepping.
+    pub fn velocity(&self) -> Vector3<f32> {
+        self.live.status.velocity
+    }
+
+    /// The velocity relative to the ground, in m/s. In the air, relative to the ground left.
+    pub fn relative_velocity(&self) -> Vector3<f32> {
+        self.live.status.relative_velocity
+    }
+
+    /// How far the ground turned the character about the up axis, in radians. The model turns by
+    /// itself; add this to a yaw that your own code sets.
+    pub fn ground_turn(&self) -> f32 {
+        self.live.status.ground_turn
+    }
+
+    /// True while crouching, whether by choice or for lack of headroom.
+    pub fn is_crouching(&self) -> bool {
+        self.live.status.crouching
+    }
+
+    /// True while sprinting is asked for and crouching does not overrule it.
+    pub fn is_sprinting(&self) -> bool {
+        self.live.input.sprint && !self.is_crouching()
+    }
+
+    /// True while something that moves squeezes the character against something else.
+    pub fn is_crushed(&self) -> bool {
+        self.crushed_by().is_some()
+    }
+
+    /// False while the body is handed back: switched off, a ragdoll, or not set up.
+    pub fn is_active(&self) -> bool {
+        self.live.status.active
+    }
+
+    /// What happened in the last update. Read it once a tick to see each event once.
+    pub fn events(&self) -> &[MovementEvent] {
+        &self.live.status.events
+    }
+
+    /// How far above the body to show a camera for it to glide over steps, in metres. Cameras
+    /// under the body are given this already.
+    pub fn view_offset(&self) -> f32 {
+        self.live.memory.glide.shown_view
+    }
+}
+
+/// For the capsule and the companions.
+impl SlopeMovement {
+    /// Says, for this tick, that another script sizes the capsule: how tall it stands, and how far
+    /// that script has lifted the body.
+    pub(crate) fn note_fit(&mut self, standing_height: f32, lift: Vec3) {
+        if let Some(plan) = &mut self.live.memory.plan {
+            plan.start += lift;
+        }
+        self.live.memory.fitted_height = Some(standing_height);
+    }
+
+    /// What smoothing has added to the position of the body's children that hold a model.
+    pub(crate) fn model_shift(&self) -> Vec3 {
+        self.borrowed.shifts.model
+    }
+
+    /// How far the body is about to move, leaving out what the ground carries it by.
+    pub(crate) fn coming_move(&self) -> Vec3 {
+        self.live.memory.coming_move
+    }
+
+    /// True while the feet are on the ground, which they are not during a small drop.
+    pub(crate) fn is_supported(&self) -> bool {
+        self.live.memory.motor.support.is_some()
+    }
+
+    /// The character's own bodies that may hang elsewhere in the graph.
+    pub(crate) fn limbs(&self) -> &[Handle<Node>] {
+        &self.live.memory.ragdoll.limbs
+    }
+
+    /// The velocity that input asks for, in m/s.
+    pub(crate) fn wanted_velocity(&self) -> Vec3 {
+        self.live.status.wanted_velocity
+    }
+
+    /// The body that there is no room to get out of.
+    pub(crate) fn crushed_by(&self) -> Option<Handle<Node>> {
+        self.live.status.crushed_by
+    }
+
+    pub(crate) fn set_jump_vetoed_by_animation(&mut self, vetoed: bool) {
+        self.live.input.jump_vetoed_by_animation = vetoed;
+    }
+}
+
+impl ScriptTrait for SlopeMovement {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        // A copy of a running character starts with the original's memory.
+        let input = take(&mut self.live.input);
+        self.live = Live {
+            input,
+            ..Default::default()
+        };
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let (mut live, mut borrowed) = (take(&mut self.live), take(&mut self.borrowed));
+        let graph = &mut ctx.scene.graph;
+        let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
+        let settings = setup::in_range(self, &mut reporter);
+        let mut tick = Tick {
+            body: ctx.handle,
+            settings: &settings,
+            input: &mut live.input,
+            status: &mut live.status,
+            memory: &mut live.memory,
+            borrowed: &mut borrowed,
+            reported: &mut live.reported,
+        };
+        tick.run(graph, ctx.dt);
+
+        let canvas = &mut ctx.scene.drawing_context;
+        live.sketch.erase(canvas);
+        if *self.debug_draw && live.status.active {
+            live.sketch.draw(canvas, |pen| live.memory.trace.draw(pen));
+        }
+        (self.live, self.borrowed) = (live, borrowed);
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        self.live.sketch.erase(&mut ctx.scene.drawing_context);
+        let graph = &mut ctx.scene.graph;
+        if graph.is_valid_handle(ctx.node_handle) {
+            let Live { memory, status, .. } = &mut self.live;
+            self.borrowed
+                .give_back(graph, ctx.node_handle, memory, status);
+        }
+        Ok(())
+    }
+}

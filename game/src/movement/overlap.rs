@@ -1,0 +1,71 @@
+//! Gets the capsule out of solids that it spawned in or that moved into it.
+
+use super::footing::Walker;
+use crate::{
+    math::Vec3,
+    physics::{self, Hit, Pill, SKIN},
+};
+
+/// Metres of skin that may wear away before it is restored. Less than all of it, so that a capsule
+/// at rest is left alone.
+const MARGIN: f32 = SKIN / 2.0;
+/// A corner of a room takes three pushes.
+const MAX_PUSHES: usize = 4;
+/// Metres that each push adds, so that rounding does not ask for another.
+const OVERSHOOT: f32 = 0.001;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Escape {
+    pub foot: Vec3,
+    /// The last wall or roof that was backed away from.
+    pub wall: Option<Hit>,
+    /// The solid that there was no room to get out of.
+    pub trapped_by: Option<Hit>,
+}
+
+impl Walker<'_> {
+    /// Dynamic bodies are left to the solver: backing away from them would let a tin can push
+    /// the character around.
+    pub fn escape(&self, foot: Vec3) -> Escape {
+        let immovable = |body| !physics::is_dynamic(self.solids.graph, body);
+        let solids = self.solids.only(&immovable);
+        let mut escape = Escape {
+            foot,
+            ..Default::default()
+        };
+        for _ in 0..MAX_PUSHES {
+            let Some((gap, hit)) = solids.overlap(self.pill, escape.foot, MARGIN) else {
+                return escape;
+            };
+            let lift = (gap < 0.0).then(|| self.lift_out(escape.foot)).flatten();
+            let depth = MARGIN - gap + OVERSHOOT;
+            let push = if self.is_walkable(hit.normal) {
+                // Straight up, or a character on a slope would creep down it.
+                self.up * depth / hit.normal.dot(&self.up)
+            } else {
+                escape.wall = Some(hit);
+                hit.normal * depth
+            };
+            escape.foot = match lift {
+                Some(lift) => escape.foot + self.up * lift,
+                None => self.slide(escape.foot, push, &[]).foot,
+            };
+        }
+        let left = solids.overlap(self.pill, escape.foot, -SKIN);
+        escape.trapped_by = left.map(|(_, hit)| hit);
+        escape
+    }
+
+    /// How far to rise to stand on a floor that cuts through the capsule. The shortest way out of
+    /// a thin floor may be downwards, which is never what is wanted.
+    fn lift_out(&self, foot: Vec3) -> Option<f32> {
+        let head = foot + self.pill.spine;
+        let depth = self.height(self.pill.spine) + self.pill.radius;
+        let floor = self.solids.ray(head, -self.up, depth);
+        let floor = floor.filter(|ray| self.is_floor(ray))?;
+        let ball = Pill::ball(self.pill.radius);
+        let gap = ball.gap(foot, floor.point, floor.normal) - SKIN;
+        let wanted = -gap / floor.normal.dot(&self.up);
+        Some(self.solids.room(ball, head, self.up, wanted))
+    }
+}

@@ -1,0 +1,128 @@
+//! The settings that the script takes over on the body and its capsule, and gives back.
+
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{
+        collider::{BitMask, Collider, InteractionGroups},
+        graph::{physics::CoefficientCombineRule, Graph},
+        node::Node,
+        rigidbody::RigidBody,
+    },
+};
+
+/// Solver groups that meet nothing. No user would pick the value, so it marks the library's work.
+pub const INTANGIBLE: InteractionGroups = InteractionGroups {
+    memberships: BitMask(0),
+    filter: BitMask(0x5F00_7000),
+};
+
+/// The user's values are kept in one of these, which is saved with the script: a character that is
+/// saved or copied while grounded has a gravity scale of zero on its body.
+#[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
+#[visit(optional)]
+pub struct BodySettings {
+    pub gravity_scale: f32,
+    damping: f32,
+    x_locked: bool,
+    y_locked: bool,
+    z_locked: bool,
+    can_sleep: bool,
+    ccd: bool,
+    friction: f32,
+    friction_rule: CoefficientCombineRule,
+    restitution: f32,
+    restitution_rule: CoefficientCombineRule,
+    solver_groups: InteractionGroups,
+}
+
+/// Calls a setter only for a change, since each call makes the engine sync the body again.
+macro_rules! set_changed {
+    ($target:ident, $now:ident, $wanted:ident: $($field:ident => $setter:ident),*) => {
+        $(if $now.$field != $wanted.$field {
+            $target.$setter($wanted.$field);
+        })*
+    };
+}
+
+impl BodySettings {
+    /// What movement needs. A `crushed` capsule is kept from the solver, which would squeeze it
+    /// through the level.
+    pub fn for_movement(&self, gravity_scale: f32, crushed: bool) -> Self {
+        Self {
+            gravity_scale,
+            damping: 0.0,
+            x_locked: true,
+            y_locked: true,
+            z_locked: true,
+            can_sleep: false,
+            // Every move is swept already, and CCD would stop the body on a stair's edge.
+            ccd: false,
+            friction: 0.0,
+            friction_rule: CoefficientCombineRule::Min,
+            restitution: 0.0,
+            restitution_rule: CoefficientCombineRule::Min,
+            solver_groups: if crushed {
+                INTANGIBLE
+            } else {
+                self.solver_groups
+            },
+        }
+    }
+
+    /// Takes in what game code has changed on the body since `written` was written to it.
+    pub fn adopt_changes(&mut self, now: &Self, written: &Self) {
+        if now.gravity_scale != written.gravity_scale {
+            self.gravity_scale = now.gravity_scale;
+        }
+        if now.solver_groups != written.solver_groups {
+            self.solver_groups = now.solver_groups;
+        }
+    }
+
+    pub fn read(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>) -> Option<Self> {
+        let body = graph.try_get_of_type::<RigidBody>(body).ok()?;
+        let mut settings = Self {
+            gravity_scale: body.gravity_scale(),
+            damping: body.lin_damping(),
+            x_locked: body.is_x_rotation_locked(),
+            y_locked: body.is_y_rotation_locked(),
+            z_locked: body.is_z_rotation_locked(),
+            can_sleep: body.is_can_sleep(),
+            ccd: body.is_ccd_enabled(),
+            ..Default::default()
+        };
+        if let Ok(capsule) = graph.try_get_of_type::<Collider>(capsule) {
+            settings.friction = capsule.friction();
+            settings.friction_rule = capsule.friction_combine_rule();
+            settings.restitution = capsule.restitution();
+            settings.restitution_rule = capsule.restitution_combine_rule();
+            settings.solver_groups = capsule.solver_groups();
+        }
+        Some(settings)
+    }
+
+    pub fn write(&self, graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
+        let Some(now) = Self::read(graph, body, capsule).filter(|now| now != self) else {
+            return;
+        };
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) {
+            set_changed!(body, now, self:
+                gravity_scale => set_gravity_scale,
+                damping => set_lin_damping,
+                x_locked => lock_x_rotations,
+                y_locked => lock_y_rotations,
+                z_locked => lock_z_rotations,
+                can_sleep => set_can_sleep,
+                ccd => enable_ccd);
+        }
+        if let Ok(capsule) = graph.try_get_mut_of_type::<Collider>(capsule) {
+            set_changed!(capsule, now, self:
+                friction => set_friction,
+                friction_rule => set_friction_combine_rule,
+                restitution => set_restitution,
+                restitution_rule => set_restitution_combine_rule,
+                solver_groups => set_solver_groups);
+        }
+    }
+}

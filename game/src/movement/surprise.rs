@@ -1,0 +1,108 @@
+//! Explains the difference between the last tick's plan and what physics did.
+
+use super::SlopeMovement;
+use crate::{
+    math::{direction, finite_within, Vec3},
+    physics,
+};
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
+
+/// Metres per second. A smaller difference is rounding.
+const NOISE: f32 = 0.01;
+/// How many of a position's last digits the solver's four moves can lose.
+const ROUNDING_STEPS: f32 = 4.0;
+
+/// What the body was set to do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Plan {
+    /// The world position of the body's origin at the start.
+    pub start: Vec3,
+    pub motion: Vec3,
+    /// The body's velocity at the end.
+    pub velocity: Vec3,
+    pub dt: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surprise {
+    /// Velocity gained from game code or from a body that hit the character.
+    pub shove: Vec3,
+    /// How far physics took the body off the plan, where no sweep has checked the way.
+    pub stray: Option<Vec3>,
+    /// Motion lost to rounding. Far from the world's origin it would change the speed by several
+    /// per cent.
+    pub lost: Vec3,
+}
+
+/// The character's body, as the step left it.
+pub struct Outcome {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub capsule: Handle<Node>,
+    /// The body stood on, whose bumps are no shoves.
+    pub ground: Handle<Node>,
+    /// The mass that props should feel, in kg.
+    pub mass: f32,
+}
+
+impl Plan {
+    pub fn compare(&self, graph: &Graph, outcome: &Outcome) -> Surprise {
+        let off = (outcome.position - self.start) - self.motion;
+        let rounding = ROUNDING_STEPS * f32::EPSILON * self.start.norm().max(1.0);
+        let change = finite_within(outcome.velocity - self.velocity, super::SPEED_LIMIT);
+        let was_rounded = off.norm() <= rounding;
+        let mut surprise = Surprise {
+            lost: if was_rounded { -off } else { Vec3::zeros() },
+            ..Default::default()
+        };
+        if was_rounded && change.norm() < NOISE {
+            return surprise;
+        }
+
+        let touching = physics::touching(graph, outcome.capsule);
+        let mut fastest = change.norm();
+        if touching.is_empty() {
+            if change.norm() >= NOISE {
+                surprise.shove = change;
+            }
+        } else {
+            let solver = &graph.physics.integration_parameters;
+            fastest += solver.normalized_max_corrective_velocity;
+            surprise.shove = self.shove_from(graph, &touching, change, outcome);
+        }
+        // Any further than that, and game code has moved the body on purpose.
+        let is_physics = off.norm() <= fastest * self.dt + rounding;
+        surprise.stray = (is_physics && !was_rounded).then_some(off);
+        surprise
+    }
+
+    fn shove_from(
+        &self,
+        graph: &Graph,
+        touching: &[Handle<Node>],
+        change: Vec3,
+        outcome: &Outcome,
+    ) -> Vec3 {
+        let is_prop = |body: &&Handle<Node>| {
+            **body != outcome.ground
+                && physics::is_dynamic(graph, **body)
+                && !graph[**body].has_script::<SlopeMovement>()
+        };
+        let masses = touching.iter().filter(is_prop);
+        let heaviest = masses
+            .map(|body| physics::mass_of(graph, *body))
+            .reduce(f32::max);
+        let (Some(other), Some(away)) = (heaviest, direction(change)) else {
+            return Vec3::zeros();
+        };
+        // What only stopped the character's own motion is no shove.
+        let gained = change.norm() + self.velocity.dot(&away).min(0.0);
+        // The solver used the body's real mass, which may be the engine's default of 1 kg.
+        let real = physics::mass_of(graph, physics::body_of(graph, outcome.capsule));
+        let share = (real + other) / (outcome.mass + other).max(f32::EPSILON);
+        away * gained.max(0.0) * share.min(1.0)
+    }
+}

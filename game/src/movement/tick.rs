@@ -1,0 +1,244 @@
+//! One update: take the body, decide where it goes, and write that to the scene.
+
+use super::{
+    decide::{Decision, Sensed},
+    facing::Turn,
+    input::Input,
+    looks::{self, Shifts},
+    memory::{Borrowed, Memory},
+    ownership::BodySettings,
+    status::Status,
+    surprise::Plan,
+    SlopeMovement, NAME, SPEED_LIMIT,
+};
+use crate::{
+    math::{finite_within, Vec3},
+    nodes,
+    physics::{self, Gravity, Pill},
+    setup::{self, Reported},
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+};
+
+/// Beyond this multiple of gravity, a gravity scale is a mistake.
+const MAX_GRAVITY_SCALE: f32 = 1000.0;
+
+pub struct Tick<'a> {
+    pub body: Handle<Node>,
+    pub settings: &'a SlopeMovement,
+    pub input: &'a mut Input,
+    pub status: &'a mut Status,
+    pub memory: &'a mut Memory,
+    pub borrowed: &'a mut Borrowed,
+    pub reported: &'a mut Reported,
+}
+
+impl Tick<'_> {
+    pub fn run(&mut self, graph: &mut Graph, dt: f32) {
+        self.status.events.clear();
+        self.status.ground_turn = 0.0;
+        self.teleport(graph);
+        let Some(original) = self.take_body(graph) else {
+            self.borrowed
+                .give_back(graph, self.body, self.memory, self.status);
+            self.input.clear_presses();
+            self.memory.world_is_visible = true;
+            return;
+        };
+        let dt = physics::step_time(graph, dt);
+        let Some(sensed) = dt.and_then(|dt| self.sense(graph, &original, dt)) else {
+            return;
+        };
+        let decision = if self.memory.world_is_visible {
+            let decision = self.decide(graph, &sensed);
+            self.input.clear_presses();
+            decision
+        } else {
+            self.wait(&sensed)
+        };
+        self.apply(graph, &original, &sensed, &decision);
+        self.show(graph, &sensed, &decision);
+    }
+
+    fn warn(&mut self, graph: &Graph, message: &str) {
+        self.reported.on(NAME, &graph[self.body]).warn(message);
+    }
+
+    fn teleport(&mut self, graph: &mut Graph) {
+        let Some(position) = self.input.teleport.take() else {
+            return;
+        };
+        if !position.norm().is_finite() {
+            let message = "`teleport` was ignored. Give it a position that is finite.";
+            return self.warn(graph, message);
+        }
+        nodes::set_world_position(graph, self.body, position);
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.body) {
+            body.set_lin_vel(Vec3::zeros());
+        }
+        self.memory.forget_motion();
+    }
+
+    /// The user's own settings for the body, or `None` if the script is to leave it alone.
+    fn take_body(&mut self, graph: &mut Graph) -> Option<BodySettings> {
+        let mut reporter = self.reported.on(NAME, &graph[self.body]);
+        let capsule =
+            setup::find_capsule(graph, self.body, *self.settings.collider, &mut reporter)?;
+        if self.memory.capsule.is_some() && self.memory.capsule != capsule {
+            self.borrowed
+                .give_back(graph, self.body, self.memory, self.status);
+        }
+        self.memory.capsule = capsule;
+        self.memory.ragdoll.refresh(graph, self.body);
+        if !*self.settings.enabled || self.memory.ragdoll.is_limp(graph) {
+            return None;
+        }
+        if !physics::is_dynamic(graph, self.body) {
+            if !self.memory.ragdoll.has_ragdoll() {
+                let message = "the body is not dynamic. Set its Body Type to Dynamic, or switch \
+                               `enabled` off while your code moves it.";
+                self.warn(graph, message);
+            }
+            return None;
+        }
+        if graph
+            .try_get_of_type::<RigidBody>(self.body)
+            .ok()?
+            .is_translation_locked()
+        {
+            self.warn(
+                graph,
+                "the body cannot move. Switch its Translation Locked off.",
+            );
+            return None;
+        }
+        let now = BodySettings::read(graph, self.body, capsule)?;
+        let original = self.borrowed.settings.get_or_insert(now);
+        if let Some(written) = &self.memory.written {
+            original.adopt_changes(&now, written);
+        }
+        self.memory.ragdoll.set_tangible(graph, false);
+        Some(*original)
+    }
+
+    fn sense(&mut self, graph: &Graph, original: &BodySettings, dt: f32) -> Option<Sensed> {
+        let up = physics::up(graph);
+        let (foot_offset, pill) = Pill::read(graph, self.memory.capsule, up)?;
+        let position = nodes::world_pose(graph, self.body).translation.vector;
+        if !(position + foot_offset).norm().is_finite() {
+            self.warn(
+                graph,
+                "the body's position is not finite. Teleport it somewhere.",
+            );
+            return None;
+        }
+        let mut gravity_scale = original.gravity_scale;
+        if !(-MAX_GRAVITY_SCALE..=MAX_GRAVITY_SCALE).contains(&gravity_scale) {
+            self.warn(
+                graph,
+                "the body's Gravity Scale is out of range; using 1. Set it near 1.",
+            );
+            gravity_scale = 1.0;
+        }
+        let body = graph.try_get_of_type::<RigidBody>(self.body).ok()?;
+        Some(Sensed {
+            position,
+            velocity: finite_within(body.lin_vel(), SPEED_LIMIT),
+            foot_offset,
+            pill,
+            up,
+            gravity_scale,
+            gravity: -graph.physics.gravity.dot(&up) * gravity_scale,
+            mass: physics::mass_of(graph, self.body).max(*self.settings.props.min_mass),
+            dt,
+        })
+    }
+
+    /// Holds still for the first tick. It may be a long one, and no floor can be seen yet.
+    fn wait(&mut self, sensed: &Sensed) -> Decision {
+        self.memory.world_is_visible = true;
+        self.input.knockback += sensed.velocity;
+        Decision {
+            pill: sensed.pill,
+            ..Default::default()
+        }
+    }
+
+    fn apply(
+        &mut self,
+        graph: &mut Graph,
+        original: &BodySettings,
+        sensed: &Sensed,
+        decision: &Decision,
+    ) {
+        let capsule = self.memory.capsule;
+        if decision.pill != sensed.pill {
+            decision.pill.write(graph, capsule, sensed.foot_offset);
+        }
+        if decision.warp != Vec3::zeros() {
+            nodes::shift_in_world(graph, self.body, decision.warp);
+        }
+        let gravity_scale = if decision.has_gravity {
+            sensed.gravity_scale
+        } else {
+            0.0
+        };
+        let written = original.for_movement(gravity_scale, self.status.crushed_by.is_some());
+        written.write(graph, self.body, capsule);
+        self.memory.written = Some(written);
+
+        // The velocity with which the body, pulled by gravity, ends the step where it should.
+        let gravity = Gravity::over(graph, gravity_scale, sensed.dt);
+        let velocity = (decision.motion - gravity.distance) / sensed.dt;
+        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.body) {
+            body.set_lin_vel(velocity);
+        }
+        self.memory.plan = Some(Plan {
+            start: sensed.position + decision.warp,
+            motion: decision.motion,
+            velocity: velocity + gravity.velocity,
+            dt: sensed.dt,
+        });
+        for impulse in &decision.impulses {
+            impulse.apply(graph);
+        }
+    }
+
+    /// Turns and shifts the nodes that are seen.
+    fn show(&mut self, graph: &mut Graph, sensed: &Sensed, decision: &Decision) {
+        let to_body = nodes::world_matrix(graph, self.body).try_inverse();
+        let up = to_body.unwrap_or_default().transform_vector(&sensed.up);
+        let glide = self.memory.glide;
+        let wanted = Shifts {
+            model: up * glide.shown_model,
+            view: up * glide.shown_view,
+        };
+        self.memory
+            .shifted
+            .set(graph, self.body, &mut self.borrowed.shifts, wanted);
+
+        let assigned = *self.settings.facing.node;
+        let is_usable = assigned != self.body && nodes::is_within(graph, assigned, self.body);
+        if assigned.is_some() && !is_usable {
+            let message = "`facing.node` is not under this body, so it is ignored. Assign the \
+                           model, or clear it.";
+            self.warn(graph, message);
+        }
+        let node = is_usable.then_some(assigned);
+        if let Some(node) = node.or_else(|| looks::find_model(graph, self.body)) {
+            let turn = Turn {
+                node,
+                towards: self.input.facing.or(Some(decision.heading)),
+                with_ground: self.status.ground_turn,
+                up: sensed.up,
+                dt: sensed.dt,
+            };
+            self.memory
+                .facing
+                .update(graph, &self.settings.facing, turn, &mut self.borrowed.yaw);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What physics knows about bodies, gravity and time.
+
+use crate::{
+    math::{direction, finite_within, Vec3},
+    nodes,
+};
+use fyrox::{
+    core::{algebra::Isometry3, pool::Handle},
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+use parry3d::shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Shape};
+
+/// The time that physics will advance by in a tick of `dt` seconds, unless it will stand still.
+pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
+    /// Seconds. Dividing a position's rounding error by less gives absurd velocities.
+    const SHORTEST_TICK: f32 = 1.0e-4;
+    let fixed = graph.physics.integration_parameters.dt;
+    let dt = fixed.filter(|dt| *dt != 0.0).unwrap_or(dt);
+    (*graph.physics.enabled && dt.is_finite() && dt >= SHORTEST_TICK).then_some(dt)
+}
+
+/// Against the scene's gravity, or +Y where there is none.
+pub fn up(graph: &Graph) -> Vec3 {
+    direction(-finite_within(*graph.physics.gravity, f32::MAX)).unwrap_or_else(Vec3::y)
+}
+
+/// What gravity does to a free body during one physics step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gravity {
+    pub velocity: Vec3,
+    pub distance: Vec3,
+}
+
+impl Gravity {
+    pub fn over(graph: &Graph, scale: f32, dt: f32) -> Self {
+        // The solver adds a share of gravity, then moves the body, once for each iteration.
+        let parts = graph.physics.integration_parameters.num_solver_iterations;
+        let parts = parts.max(1) as f32;
+        let velocity = *graph.physics.gravity * scale * dt;
+        let distance = velocity * dt * (parts + 1.0) / (2.0 * parts);
+        Self { velocity, distance }
+    }
+}
+
+pub fn body_of(graph: &Graph, collider: Handle<Node>) -> Handle<Node> {
+    graph
+        .try_get_node(collider)
+        .map_or(Handle::NONE, |node| node.parent())
+}
+
+pub fn is_dynamic(graph: &Graph, body: Handle<Node>) -> bool {
+    graph
+        .try_get_of_type::<RigidBody>(body)
+        .is_ok_and(|body| body.body_type() == RigidBodyType::Dynamic)
+}
+
+/// Kilograms. A body's `mass` comes on top of its colliders', which the engine does not report.
+/// Colliders made from meshes are left out.
+pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
+    let Ok(body) = graph.try_get_of_type::<RigidBody>(body) else {
+        return 0.0;
+    };
+    let collider_mass = |collider: &Collider| {
+        let mass = |shape: &dyn Shape| shape.mass_properties(collider.density().unwrap_or(1.0));
+        Some(match collider.shape() {
+            ColliderShape::Ball(s) => mass(&Ball::new(s.radius)),
+            ColliderShape::Cuboid(s) => mass(&Cuboid::new(s.half_extents.into())),
+            ColliderShape::Cone(s) => mass(&Cone::new(s.half_height, s.radius)),
+            ColliderShape::Cylinder(s) => mass(&Cylinder::new(s.half_height.abs(), s.radius.abs())),
+            ColliderShape::Capsule(s) => {
+                mass(&Capsule::new(s.begin.into(), s.end.into(), s.radius))
+            }
+            _ => return None,
+        })
+    };
+    let colliders = body.children().iter();
+    let colliders = colliders.filter_map(|c| graph.try_get_of_type::<Collider>(*c).ok());
+    let added: f32 = colliders.filter_map(collider_mass).map(|m| m.mass()).sum();
+    body.mass() + added
+}
+
+/// The bodies that the solver held against `collider` in the last step.
+pub fn touching(graph: &Graph, collider: Handle<Node>) -> Vec<Handle<Node>> {
+    let Ok(node) = graph.try_get_of_type::<Collider>(collider) else {
+        return Vec::new();
+    };
+    node.active_contacts(&graph.physics)
+        .map(|pair| body_of(graph, pair.other(collider.transmute()).transmute()))
+        .collect()
+}
+
+/// Where a body is and how it moves.
+#[derive(Clone, Copy, Debug)]
+pub struct BodyMotion {
+    /// The pose that its node has now.
+    pub pose: Isometry3<f32>,
+    /// The pose that its node had when physics last heard from it. Queries see a body that is
+    /// moved by its transform there.
+    pub synced_pose: Isometry3<f32>,
+    /// As physics reports it: zero for a body that is moved by its transform.
+    pub velocity: Vec3,
+    /// Radians per second about each world axis.
+    pub spin: Vec3,
+    /// The centre of mass in world space, taken as the mean of the colliders' places.
+    pub centre: Vec3,
+}
+
+impl BodyMotion {
+    pub fn of(graph: &Graph, handle: Handle<Node>) -> Option<Self> {
+        let body = graph.try_get_of_type::<RigidBody>(handle).ok()?;
+        let pose = nodes::world_pose(graph, handle);
+        // A static body keeps whatever velocity it was given, and never uses it.
+        let moves = f32::from(body.body_type() != RigidBodyType::Static);
+        let (sum, count) = body
+            .children()
+            .iter()
+            .filter_map(|child| graph.try_get_of_type::<Collider>(*child).ok())
+            .fold((Vec3::zeros(), 0.0f32), |(sum, count), collider| {
+                (sum + **collider.local_transform().position(), count + 1.0)
+            });
+        Some(Self {
+            pose,
+            synced_pose: nodes::without_scale(&body.global_transform()),
+            velocity: body.lin_vel() * moves,
+            spin: body.ang_vel() * moves,
+            centre: pose.transform_point(&(sum / count.max(1.0)).into()).coords,
+        })
+    }
+
+    pub fn has_velocity(&self) -> bool {
+        self.velocity != Vec3::zeros() || self.spin != Vec3::zeros()
+    }
+
+    pub fn velocity_at(&self, world_point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(&(world_point - self.centre))
+    }
+}
