@@ -1,1 +1,76 @@
-fn main() {}
+//! Writes the mannequin, the prefabs and the playground into `data/`, replacing what is there.
+//!
+//! Run it from the workspace's root: `cargo run --package content`.
+
+mod character;
+mod mannequin;
+mod playground;
+mod shapes;
+mod states;
+
+use fyrox::{
+    asset::{io::FsResourceIo, manager::ResourceManager, Resource, TypedResourceData},
+    core::{algebra::Vector3, futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor},
+    engine::{Engine, EngineInitParams, SerializationContext},
+    scene::{base::BaseBuilder, transform::TransformBuilder, Scene},
+};
+use std::{error::Error, path::Path, sync::Arc};
+
+type Vec3 = Vector3<f32>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn v(x: f32, y: f32, z: f32) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+fn named(name: &str, position: Vec3) -> BaseBuilder {
+    let transform = TransformBuilder::new().with_local_position(position);
+    BaseBuilder::new().with_name(name).with_local_transform(transform.build())
+}
+
+/// Loads a file that has just been written. Scanning gives it its `.meta` if it has none.
+fn load<T: TypedResourceData>(resources: &ResourceManager, path: &str) -> Result<Resource<T>> {
+    resources.update_or_load_registry();
+    block_on(resources.request::<T>(path)).map_err(|error| format!("{path}: {error:?}").into())
+}
+
+fn save(mut scene: Scene, path: &str) -> Result<()> {
+    scene.graph.update_hierarchical_data();
+    let mut visitor = Visitor::new();
+    scene.save("Scene", &mut visitor)?;
+    Ok(visitor.save_ascii_to_file(path)?)
+}
+
+fn main() -> Result<()> {
+    if !Path::new("data").is_dir() {
+        return Err("there is no data/ here: run this from the workspace's root".into());
+    }
+    Log::set_log_info(false);
+    let task_pool = Arc::new(TaskPool::new());
+    let serialization_context = Arc::new(SerializationContext::new());
+    surefoot::register(&serialization_context.script_constructors);
+    let engine = Engine::new(EngineInitParams {
+        graphics_context_params: Default::default(),
+        serialization_context,
+        widget_constructors: Default::default(),
+        dyn_type_constructors: Default::default(),
+        resource_manager: ResourceManager::new(Arc::new(FsResourceIo), task_pool.clone()),
+        task_pool,
+    })
+    .map_err(|error| format!("{error:?}"))?;
+    let resources = &engine.resource_manager;
+
+    std::fs::write("data/mannequin.glb", mannequin::glb())?;
+    playground::write_grid("data/grid.png")?;
+    let model = load(resources, "data/mannequin.glb")?;
+    save(character::player(&model)?, "data/player.rgs")?;
+    save(character::npc(&model)?, "data/npc.rgs")?;
+    let assets = playground::Assets {
+        grid: load(resources, "data/grid.png")?,
+        player: load(resources, "data/player.rgs")?,
+        npc: load(resources, "data/npc.rgs")?,
+    };
+    save(playground::scene(&assets), "data/scene.rgs")?;
+    resources.update_or_load_registry();
+    Ok(())
+}

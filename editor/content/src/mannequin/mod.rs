@@ -1,0 +1,16 @@
+//! A skinned, animated mannequin, 1.8 m tall, that looks along +Z with its left hand at +X.
+
+mod body;
+mod clips;
+mod gait;
+mod gltf;
+mod pose;
+mod skeleton;
+
+pub use clips::ONE_SHOTS;
+pub use gait::GAITS;
+
+/// The whole model as a binary glTF file.
+pub fn glb() -> Vec<u8> {
+    gltf::write(&body::parts(), &clips::all())
+}

@@ -1,0 +1,102 @@
+//! A pose as an animator would describe it, and the bone rotations that follow from it.
+
+use super::skeleton::{self, ANKLE_HEIGHT, BALL, CHEST, HEAD, HEEL, HIPS, NECK, SHIN, SIDES, SPINE, THIGH};
+use crate::{v, Vec3};
+use fyrox::core::algebra::UnitQuaternion;
+
+pub type Rotation = UnitQuaternion<f32>;
+
+/// Angles are in degrees and places in the model's space. Pairs are left, then right.
+#[derive(Clone, Copy)]
+pub struct Pose {
+    pub hips: Vec3,
+    /// Forwards, shared along the spine.
+    pub lean: f32,
+    /// Of the hips, to the left; the shoulders turn the other way.
+    pub twist: f32,
+    pub ankles: [Vec3; 2],
+    /// Toes down.
+    pub foot_pitch: [f32; 2],
+    /// The upper arm forwards, the upper arm outwards, and the elbow's bend.
+    pub arms: [Vec3; 2],
+}
+
+pub fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+pub fn smooth(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+fn about(axis: Vec3, degrees: f32) -> Rotation {
+    Rotation::from_scaled_axis(axis * degrees.to_radians())
+}
+
+/// The ankle of a foot that would lie flat under `(x, z)`, rolled onto its ball or its heel.
+pub fn planted_ankle(x: f32, z: f32, pitch: f32) -> Vec3 {
+    let pivot = if pitch > 0.0 { BALL } else { -HEEL };
+    v(x, 0.0, z + pivot) + about(Vec3::x(), pitch) * v(0.0, ANKLE_HEIGHT, -pivot)
+}
+
+impl Pose {
+    pub fn standing() -> Self {
+        Self {
+            hips: v(0.0, 0.972, 0.0),
+            lean: 1.0,
+            twist: 0.0,
+            ankles: [planted_ankle(0.115, 0.01, 0.0), planted_ankle(-0.115, -0.02, 0.0)],
+            foot_pitch: [0.0; 2],
+            arms: [v(-2.0, 7.0, 14.0); 2],
+        }
+    }
+
+    pub fn towards(&self, other: &Self, share: f32) -> Self {
+        Self {
+            hips: self.hips.lerp(&other.hips, share),
+            lean: mix(self.lean, other.lean, share),
+            twist: mix(self.twist, other.twist, share),
+            ankles: [0, 1].map(|i| self.ankles[i].lerp(&other.ankles[i], share)),
+            foot_pitch: [0, 1].map(|i| mix(self.foot_pitch[i], other.foot_pitch[i], share)),
+            arms: [0, 1].map(|i| self.arms[i].lerp(&other.arms[i], share)),
+        }
+    }
+
+    /// Each bone's rotation relative to its parent.
+    pub fn rotations(&self) -> [Rotation; skeleton::COUNT] {
+        let mut local = [Rotation::identity(); skeleton::COUNT];
+        // The head takes back most of the lean and all of the twist, and so looks ahead.
+        let spine = [(HIPS, 0.5, 1.0), (SPINE, 0.3, -0.9), (CHEST, 0.3, -1.3), (NECK, -0.3, 0.6), (HEAD, -0.45, 0.6)];
+        for (bone, lean, twist) in spine {
+            local[bone] = about(Vec3::y(), self.twist * twist) * about(Vec3::x(), self.lean * lean);
+        }
+        let bones = skeleton::bones();
+        for (index, side) in SIDES.into_iter().enumerate() {
+            let arm = self.arms[index];
+            local[side.arm] = about(Vec3::z(), arm.y * side.sign) * about(Vec3::x(), -arm.x) * about(Vec3::y(), -12.0 * side.sign);
+            local[side.forearm] = about(Vec3::x(), -arm.z);
+
+            let hip = self.hips + local[HIPS] * (bones[side.thigh].rest - bones[HIPS].rest);
+            let (thigh, knee) = reach(self.ankles[index] - hip);
+            local[side.thigh] = local[HIPS].inverse() * thigh;
+            local[side.shin] = knee;
+            let pitch = self.foot_pitch[index];
+            local[side.foot] = (thigh * knee).inverse() * about(Vec3::x(), pitch);
+            // The toes bend to stay on the floor while the heel is raised.
+            let ball_height = (self.ankles[index] + about(Vec3::x(), pitch) * v(0.0, -ANKLE_HEIGHT, BALL)).y;
+            local[side.toes] = about(Vec3::x(), -pitch.max(0.0) * (1.0 - smooth(ball_height / 0.1)));
+        }
+        local
+    }
+}
+
+/// The thigh's rotation in the model's space and the knee's bend that put the ankle at `target`,
+/// measured from the hip, with the knee forwards.
+fn reach(target: Vec3) -> (Rotation, Rotation) {
+    let distance = target.norm().min(THIGH + SHIN - 0.001);
+    let corner = |a: f32, b: f32, opposite: f32| ((a * a + b * b - opposite * opposite) / (2.0 * a * b)).acos().to_degrees();
+    let aim = Rotation::rotation_between(&-Vec3::y(), &target).unwrap_or_default();
+    let thigh = aim * about(Vec3::x(), -corner(THIGH, distance, SHIN));
+    (thigh, about(Vec3::x(), 180.0 - corner(THIGH, SHIN, distance)))
+}

@@ -1,0 +1,55 @@
+//! Engine behaviour that the library works around. When one of these fails after an upgrade, the
+//! workaround needs another look.
+
+use crate::lab::*;
+use fyrox::scene::{collider::QueryFilterFlags, graph::physics::QueryFilter};
+use parry3d::shape::Ball;
+
+/// Drops a ball of 0.3 m from `from`, and returns what it hit and how far it went.
+fn drop_ball(lab: &mut Lab, from: Vec3, filter: QueryFilter) -> Option<(Handle<Node>, f32)> {
+    let graph = &*lab.graph();
+    let hit = graph.physics.cast_shape(graph, &Ball::new(0.3), &from.into(), &-Vec3::y(), 9.0, true, filter);
+    hit.map(|(collider, hit)| (collider, hit.toi))
+}
+
+#[test]
+fn query_filters_do_not_do_what_they_say() {
+    let mut lab = Lab::on_floor(Setting::default());
+    let no_sensors = QueryFilter { flags: QueryFilterFlags::EXCLUDE_SENSORS, ..Default::default() };
+    assert_eq!(drop_ball(&mut lab, Vec3::y() * 3.0, no_sensors), None);
+    let not_the_body = QueryFilter { exclude_rigid_body: Some(lab.body), ..Default::default() };
+    assert_eq!(drop_ball(&mut lab, Vec3::y() * 3.0, not_the_body).unwrap().0, lab.capsule);
+}
+
+#[test]
+fn a_shape_cast_on_a_large_box_is_millimetres_off_and_the_character_is_not() {
+    let mut lab = Lab::default();
+    lab.block(v(-200.0, -1.0, -200.0), v(200.0, 0.0, 200.0));
+    lab.spawn(v(-50.0, 0.0, 7.0));
+    assert_eq!(drop_ball(&mut lab, Vec3::y(), QueryFilter::default()), None, "nothing is seen before a step");
+    lab.run(0.1);
+    let errors = (0..400).filter_map(|i| drop_ball(&mut lab, v(i as f32 * 0.31, 1.0, 7.0), QueryFilter::default()));
+    expect("the worst error", errors.map(|(_, went)| (went - 0.7).abs()).fold(0.0, f32::max), 0.002..0.05);
+    let walk = lab.walk(heading(80.0), 30.0);
+    expect("the trembling", walk.hugs().steps().map(|step| step.y.abs()).fold(0.0, f32::max), ..0.0001);
+}
+
+#[test]
+fn gravity_is_applied_in_as_many_parts_as_the_solver_has_iterations() {
+    let mut lab = Lab::default();
+    let ball = lab.add_body(RigidBodyType::Dynamic, ColliderShape::ball(0.1), Vec3::zeros(), 1.0);
+    step(&mut lab.engine, 1.0);
+    expect_near("the drop", lab.place_of(ball).y, -9.81 * 5.0 / 8.0, 0.001);
+    assert_eq!(lab.shown_at(ball).y, 0.0, "global transforms are a tick old");
+}
+
+#[test]
+fn a_body_moved_by_its_transform_reports_no_velocity() {
+    let mut lab = Lab::default();
+    let deck = lab.add_body(RigidBodyType::KinematicPositionBased, ColliderShape::ball(1.0), Vec3::zeros(), 1.0);
+    for tick in 0..5 {
+        lab.pose(deck, Vec3::x() * tick as f32 * 0.1);
+        lab.run_unchecked(1);
+    }
+    assert_eq!(lab.rigid_body(deck).lin_vel(), Vec3::zeros());
+}

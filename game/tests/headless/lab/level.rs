@@ -1,0 +1,198 @@
+//! Builds level geometry out of each kind of collider, and measures distances to it exactly.
+
+use super::*;
+use fyrox::{
+    core::{
+        algebra::Vector2,
+        math::TriangleDefinition,
+    },
+    scene::{
+        collider::GeometrySource,
+        mesh::{
+            buffer::{TriangleBuffer, VertexBuffer},
+            surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
+            vertex::StaticVertex,
+            MeshBuilder,
+        },
+        terrain::TerrainBuilder,
+    },
+};
+
+/// Half the size of the ground along X, and of a terrain along Z, in metres.
+const HALF_WIDTH: f32 = 32.0;
+/// Metres. A profile for terrain has its corners on this grid.
+const CELL: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Made {
+    Boxes,
+    Mesh,
+    Terrain,
+}
+
+impl Made {
+    pub const ALL: &[Self] = &[Self::Boxes, Self::Mesh, Self::Terrain];
+    /// Those that can have upright faces.
+    pub const SOLID: &[Self] = &[Self::Boxes, Self::Mesh];
+}
+
+/// The ground's side view: (z, y) corners.
+type Profile = Vec<(f32, f32)>;
+
+/// A floor, then from z = 2 a slope that is `length` metres long in plan, then a plateau.
+pub fn ramp(degrees: f32, length: f32) -> Profile {
+    let top = length * tan(degrees);
+    vec![(-32.0, 0.0), (2.0, 0.0), (2.0 + length, top), (32.0, top)]
+}
+
+/// A floor, then steps from z = 2, then a plateau.
+pub fn stairs(rise: f32, run: f32, count: usize) -> Profile {
+    let mut profile = vec![(-32.0, 0.0)];
+    for step in (0..count).map(|step| step as f32) {
+        profile.extend([(2.0 + run * step, rise * step), (2.0 + run * step, rise * (step + 1.0))]);
+    }
+    profile.push((32.0, rise * count as f32));
+    profile
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub pose: Isometry3<f32>,
+    pub half: Vec3,
+}
+
+impl Block {
+    pub fn between(low: Vec3, high: Vec3) -> Self {
+        Self { pose: ((low + high) / 2.0).into(), half: (high - low) / 2.0 }
+    }
+
+    /// Turned about `pivot` by the length of `degrees` around its direction.
+    pub fn turned(mut self, degrees: Vec3, pivot: Vec3) -> Self {
+        let turn = UnitQuaternion::from_scaled_axis(degrees * 1f32.to_radians());
+        self.pose.append_rotation_wrt_point_mut(&turn, &pivot.into());
+        self
+    }
+
+    /// Negative inside.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        let outside = self.pose.inverse_transform_point(&point.into()).coords.abs() - self.half;
+        outside.sup(&Vec3::zeros()).norm() + outside.max().min(0.0)
+    }
+
+    fn quads(&self) -> impl Iterator<Item = [Vec3; 4]> + '_ {
+        (0..6).map(|face| {
+            let side = if face < 3 { 1.0 } else { -1.0 };
+            [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|(a, b)| {
+                let mut corner = Vec3::zeros();
+                (corner[face % 3], corner[(face + 1) % 3], corner[(face + 2) % 3]) = (side, a * side, b);
+                self.pose.transform_point(&corner.component_mul(&self.half).into()).coords
+            })
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Level {
+    blocks: Vec<Block>,
+}
+
+impl Level {
+    /// From the segment to the nearest block.
+    pub fn distance(&self, a: Vec3, b: Vec3) -> f32 {
+        let near = |block: &&Block| block.distance((a + b) / 2.0) < (b - a).norm() + 2.0;
+        let to_block = |block: &Block| {
+            // The distance to a convex solid has one minimum along a line.
+            let along = |share: f32| block.distance(a.lerp(&b, share));
+            let (mut low, mut high) = (0.0, 1.0);
+            for _ in 0..24 {
+                let third = (high - low) / 3.0;
+                if along(low + third) < along(high - third) {
+                    high -= third;
+                } else {
+                    low += third;
+                }
+            }
+            along(low)
+        };
+        self.blocks.iter().filter(near).map(to_block).fold(f32::MAX, f32::min)
+    }
+}
+
+impl Lab {
+    pub fn floor(&mut self) {
+        self.ground(&[(-32.0, 0.0), (32.0, 0.0)]);
+    }
+
+    /// Ground with this side view, as wide as any case needs.
+    pub fn ground(&mut self, profile: &[(f32, f32)]) {
+        let edges = || profile.windows(2).map(|pair| (pair[0], pair[1]));
+        let slabs: Vec<_> = edges()
+            .map(|((z0, y0), (z1, y1))| {
+                let length = (z1 - z0).hypot(y1 - y0);
+                let slab = Block::between(v(-HALF_WIDTH, y0 - 0.25, z0), v(HALF_WIDTH, y0, z0 + length));
+                slab.turned(-Vec3::x() * (y1 - y0).atan2(z1 - z0).to_degrees(), v(0.0, y0, z0))
+            })
+            .collect();
+        match self.setting.made {
+            Made::Boxes => return self.blocks(&slabs),
+            Made::Mesh => self.mesh(edges().map(|((z0, y0), (z1, y1))| {
+                let x = HALF_WIDTH;
+                [v(-x, y0, z0), v(-x, y1, z1), v(x, y1, z1), v(x, y0, z0)]
+            })),
+            Made::Terrain => self.terrain(|_, z| {
+                let z = z.clamp(profile[0].0, profile[profile.len() - 1].0);
+                let ((z0, y0), (z1, y1)) = edges().find(|(_, end)| z <= end.0).unwrap();
+                y0 + (y1 - y0) * (z - z0) / (z1 - z0)
+            }),
+        }
+        self.level.blocks.extend(slabs);
+    }
+
+    pub fn block(&mut self, low: Vec3, high: Vec3) {
+        self.blocks(&[Block::between(low, high)]);
+    }
+
+    pub fn blocks(&mut self, blocks: &[Block]) {
+        self.level.blocks.extend(blocks);
+        if self.setting.made == Made::Mesh {
+            return self.mesh(blocks.iter().flat_map(Block::quads));
+        }
+        for block in blocks {
+            let shape = ColliderShape::cuboid(block.half.x, block.half.y, block.half.z);
+            let body = self.add_body(RigidBodyType::Static, shape, block.pose.translation.vector, 1.0);
+            self.graph()[body].local_transform_mut().set_rotation(block.pose.rotation);
+        }
+    }
+
+    /// One triangle mesh, which the level's own measurements do not know of.
+    pub fn mesh(&mut self, quads: impl Iterator<Item = [Vec3; 4]>) {
+        let vertex = |corner| StaticVertex::from_pos_uv(corner, Vector2::zeros());
+        let vertices: Vec<_> = quads.flatten().map(vertex).collect();
+        let firsts = (0..vertices.len() as u32).step_by(4);
+        let triangles = firsts.flat_map(|i| [[i, i + 1, i + 2], [i, i + 2, i + 3]].map(TriangleDefinition));
+        let data = SurfaceData::new(
+            VertexBuffer::new(vertices.len(), vertices).unwrap(),
+            TriangleBuffer::new(triangles.collect()),
+        );
+        let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(data)).build();
+        let mesh = MeshBuilder::new(at(self.setting.origin)).with_surfaces(vec![surface]);
+        let source = GeometrySource(mesh.build(self.graph()).to_base());
+        self.add_body(RigidBodyType::Static, ColliderShape::trimesh(vec![source]), Vec3::zeros(), 1.0);
+    }
+
+    /// The engine's terrain node, with the height for each x and z.
+    pub fn terrain(&mut self, height: impl Fn(f32, f32) -> f32) {
+        let corner = v(-HALF_WIDTH, 0.0, -HALF_WIDTH);
+        let mut node = TerrainBuilder::new(at(self.setting.origin + corner))
+            .with_chunk_size(Vector2::repeat(2.0 * HALF_WIDTH))
+            .with_width_chunks(0..1)
+            .with_length_chunks(0..1)
+            .with_height_map_size(Vector2::repeat((2.0 * HALF_WIDTH / CELL) as u32 + 3))
+            .build_node();
+        node.as_terrain_mut().for_each_height_map_pixel(|pixel, place| {
+            *pixel = height(place.x - HALF_WIDTH, place.y - HALF_WIDTH);
+        });
+        let source = GeometrySource(self.graph().add_node(node));
+        self.add_body(RigidBodyType::Static, ColliderShape::heightfield(source), Vec3::zeros(), 1.0);
+    }
+}

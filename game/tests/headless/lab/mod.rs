@@ -1,0 +1,275 @@
+//! A headless engine with one character in it.
+
+mod engine;
+mod files;
+mod level;
+mod rig;
+mod recording;
+
+pub use engine::{headless_engine, step, warnings_about};
+pub use fyrox::{
+    core::{
+        algebra::{Isometry3, UnitQuaternion},
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{
+        base::BaseBuilder,
+        collider::{Collider, ColliderBuilder, ColliderShape},
+        graph::Graph,
+        node::Node,
+        pivot::PivotBuilder,
+        rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
+        transform::TransformBuilder,
+    },
+};
+pub use level::{ramp, stairs, Block, Made};
+pub use recording::{Recording, Sample};
+pub use rig::Rig;
+pub use surefoot::*;
+
+use fyrox::{core::algebra::Vector3, engine::Engine, scene::Scene};
+
+pub type Vec3 = Vector3<f32>;
+
+pub const HEIGHT: f32 = 1.8;
+pub const RADIUS: f32 = 0.3;
+pub const SPEED: f32 = 4.0;
+/// Deeper than this inside a solid would show, in metres.
+pub const VISIBLY_INSIDE: f32 = 0.02;
+
+pub fn v(x: f32, y: f32, z: f32) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+/// The level direction this many degrees from +Z towards +X.
+pub fn heading(degrees: f32) -> Vec3 {
+    v(degrees.to_radians().sin(), 0.0, degrees.to_radians().cos())
+}
+
+pub fn tan(degrees: f32) -> f32 {
+    degrees.to_radians().tan()
+}
+
+pub fn at(position: Vec3) -> BaseBuilder {
+    let transform = TransformBuilder::new().with_local_position(position);
+    BaseBuilder::new().with_local_transform(transform.build())
+}
+
+/// Asserts that a measurement is in a range, and shows both if it is not.
+#[track_caller]
+pub fn expect(what: &str, value: f32, range: impl std::ops::RangeBounds<f32> + std::fmt::Debug) {
+    assert!(range.contains(&value), "{what} is {value}, not in {range:?}");
+}
+
+#[track_caller]
+pub fn expect_near(what: &str, value: f32, target: f32, tolerance: f32) {
+    expect(what, value, target - tolerance..=target + tolerance);
+}
+
+/// The conditions that a case is swept over.
+#[derive(Clone, Copy, Debug)]
+pub struct Setting {
+    pub hertz: f32,
+    pub made: Made,
+    /// Where the case's own origin lies in the world.
+    pub origin: Vec3,
+}
+
+impl Default for Setting {
+    fn default() -> Self {
+        Self { hertz: 60.0, made: Made::Boxes, origin: Vec3::zeros() }
+    }
+}
+
+/// Runs a case at each rate, on each kind of collider, near the origin and 5 km out.
+pub fn sweep(kinds: &[Made], case: impl Fn(Setting)) {
+    let near = Vec3::zeros();
+    let far = v(3000.0, 0.0, -4000.0);
+    for &made in kinds {
+        for (hertz, origin) in [(60.0, near), (30.0, near), (240.0, near), (60.0, far), (144.0, far)] {
+            let setting = Setting { hertz, made, origin };
+            // Shown only when the test fails, where the last line is the culprit.
+            println!("{setting:?}");
+            case(setting);
+        }
+    }
+}
+
+pub struct Lab {
+    pub engine: Engine,
+    pub scene: Handle<Scene>,
+    pub setting: Setting,
+    pub body: Handle<Node>,
+    pub capsule: Handle<Node>,
+    level: level::Level,
+}
+
+impl Default for Lab {
+    fn default() -> Self {
+        Self::new(Setting::default())
+    }
+}
+
+impl Lab {
+    pub fn new(setting: Setting) -> Self {
+        let mut engine = headless_engine();
+        let scene = engine.scenes.add(Scene::new());
+        engine.register_scripted_scene(scene);
+        Self { engine, scene, setting, body: Handle::NONE, capsule: Handle::NONE, level: Default::default() }
+    }
+
+    /// A character that stands at the origin of a floor.
+    pub fn on_floor(setting: Setting) -> Self {
+        let mut lab = Self::new(setting);
+        lab.floor();
+        lab.stand_at(Vec3::zeros());
+        lab
+    }
+
+    pub fn graph(&mut self) -> &mut Graph {
+        &mut self.engine.scenes[self.scene].graph
+    }
+
+    pub fn node(&self, node: Handle<Node>) -> &Node {
+        &self.engine.scenes[self.scene].graph[node]
+    }
+
+    pub fn rigid_body(&mut self, node: Handle<Node>) -> &mut RigidBody {
+        self.graph()[node].cast_mut().unwrap()
+    }
+
+    pub fn collider(&mut self, node: Handle<Node>) -> &mut Collider {
+        self.graph()[node].cast_mut().unwrap()
+    }
+
+    pub fn script<T: fyrox::script::ScriptTrait>(&mut self, node: Handle<Node>) -> &mut T {
+        self.graph()[node].try_get_script_mut().unwrap()
+    }
+
+    pub fn movement(&mut self) -> &mut SlopeMovement {
+        self.script(self.body)
+    }
+
+    /// A body with one collider, at a place in the case's own coordinates.
+    pub fn add_body(&mut self, kind: RigidBodyType, shape: ColliderShape, place: Vec3, mass: f32) -> Handle<Node> {
+        let base = at(self.setting.origin + place);
+        let graph = self.graph();
+        let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).with_friction(0.5).build(graph);
+        let body = RigidBodyBuilder::new(base.with_child(collider));
+        body.with_body_type(kind).with_mass(mass).build(graph).to_base()
+    }
+
+    /// Adds a character with its origin at its feet, and makes it the one that is watched.
+    pub fn spawn(&mut self, feet: Vec3) -> Handle<Node> {
+        let shape = ColliderShape::capsule(v(0.0, RADIUS, 0.0), v(0.0, HEIGHT - RADIUS, 0.0), RADIUS);
+        let body = self.add_body(RigidBodyType::Dynamic, shape, feet, 70.0);
+        self.graph()[body].add_script(SlopeMovement::default());
+        (self.body, self.capsule) = (body, self.node(body).children()[0]);
+        body
+    }
+
+    /// Spawns a character and lets it settle.
+    pub fn stand_at(&mut self, feet: Vec3) -> Handle<Node> {
+        self.spawn(feet);
+        self.run(0.5);
+        self.body
+    }
+
+    pub fn add_pivot(&mut self, parent: Handle<Node>, place: Vec3) -> Handle<Node> {
+        self.attach(parent, PivotBuilder::new(at(place)).build_node())
+    }
+
+    pub fn attach(&mut self, parent: Handle<Node>, node: Node) -> Handle<Node> {
+        let node = self.graph().add_node(node);
+        self.graph().link_nodes(node, parent);
+        node
+    }
+
+    /// Where a node at the top of the graph is now, in the case's own coordinates.
+    pub fn place_of(&self, node: Handle<Node>) -> Vec3 {
+        **self.node(node).local_transform().position() - self.setting.origin
+    }
+
+    /// Where a node would be drawn.
+    pub fn shown_at(&self, node: Handle<Node>) -> Vec3 {
+        self.node(node).global_position() - self.setting.origin
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.place_of(self.body)
+    }
+
+    /// The ends of the capsule's axis in the body's space, and its radius.
+    pub fn capsule_shape(&self) -> (Vec3, Vec3, f32) {
+        let collider: &Collider = self.node(self.capsule).cast().unwrap();
+        let ColliderShape::Capsule(shape) = collider.shape() else {
+            panic!("the collider is no longer a capsule");
+        };
+        let offset = **collider.local_transform().position();
+        (shape.begin + offset, shape.end + offset, shape.radius)
+    }
+
+    /// The heights of the capsule's bottom and top over the body's origin.
+    pub fn capsule_span(&self) -> (f32, f32) {
+        let (a, b, radius) = self.capsule_shape();
+        (a.y.min(b.y) - radius, a.y.max(b.y) + radius)
+    }
+
+    pub fn tick_by(&mut self, dt: f32) -> Sample {
+        step(&mut self.engine, dt);
+        let position = self.position();
+        assert!(position.norm().is_finite(), "the body is at {position:?}");
+        let (a, b, radius) = self.capsule_shape();
+        let turn = **self.node(self.body).local_transform().rotation();
+        let gap = self.level.distance(position + turn * a, position + turn * b) - radius;
+        assert!(gap > -VISIBLY_INSIDE, "{} m inside a solid at {position:?}", -gap);
+        let movement = self.node(self.body).try_get_script::<SlopeMovement>();
+        Sample {
+            position,
+            gap,
+            state: movement.map(|m| m.ground_state()).unwrap_or_default(),
+            events: movement.map_or(Vec::new(), |m| m.events().to_vec()),
+        }
+    }
+
+    pub fn tick(&mut self) -> Sample {
+        self.tick_by(1.0 / self.setting.hertz)
+    }
+
+    pub fn run(&mut self, seconds: f32) -> Recording {
+        self.run_with(seconds, |_, _| {})
+    }
+
+    /// Calls `before_tick` with the time so far.
+    pub fn run_with(&mut self, seconds: f32, mut before_tick: impl FnMut(&mut Self, f32)) -> Recording {
+        let dt = 1.0 / self.setting.hertz;
+        let mut recording = Recording { start: self.position(), dt, samples: Vec::new() };
+        for tick in 0..(seconds / dt).round() as usize {
+            before_tick(self, tick as f32 * dt);
+            recording.samples.push(self.tick());
+        }
+        recording
+    }
+
+    /// Ticks with no check that the body is clear of the level.
+    pub fn run_unchecked(&mut self, ticks: usize) {
+        for _ in 0..ticks {
+            step(&mut self.engine, 1.0 / self.setting.hertz);
+        }
+    }
+
+    pub fn walk(&mut self, direction: Vec3, seconds: f32) -> Recording {
+        self.movement().set_move_direction(direction);
+        self.run(seconds)
+    }
+
+    pub fn stop(&mut self, seconds: f32) -> Recording {
+        self.walk(Vec3::zeros(), seconds)
+    }
+
+    pub fn jump(&mut self, seconds: f32) -> Recording {
+        self.movement().jump();
+        self.run(seconds)
+    }
+}

@@ -1,0 +1,51 @@
+//! A skeleton of bare joints that a test poses by hand.
+
+use super::*;
+
+pub struct Rig {
+    pub model: Handle<Node>,
+    pub root: Handle<Node>,
+    pub head: Handle<Node>,
+    pub hands: [Handle<Node>; 2],
+    pub feet: [Handle<Node>; 2],
+}
+
+impl Rig {
+    /// 1.8 m tall, 0.6 m wide and 0.4 m deep, with a root that stays on the floor. Joints are
+    /// placed relative to the hips, which are 1 m up.
+    pub fn under(lab: &mut Lab, parent: Handle<Node>, place: Vec3) -> Self {
+        let model = lab.add_pivot(parent, place);
+        let root = lab.add_pivot(model, Vec3::zeros());
+        let hips = lab.add_pivot(root, Vec3::y());
+        let mut joint = |x, y, z| lab.add_pivot(hips, v(x, y, z));
+        let (_chest, _back) = (joint(0.0, 0.3, 0.2), joint(0.0, 0.3, -0.2));
+        Self {
+            model,
+            root,
+            head: joint(0.0, 0.8, 0.0),
+            hands: [joint(0.3, 0.0, 0.0), joint(-0.3, 0.0, 0.0)],
+            feet: [joint(0.1, -1.0, 0.0), joint(-0.1, -1.0, 0.0)],
+        }
+    }
+}
+
+impl Lab {
+    pub fn pose(&mut self, joint: Handle<Node>, place: Vec3) {
+        self.graph()[joint].local_transform_mut().set_position(place);
+    }
+
+    /// A character with both core scripts and a rig, on a floor.
+    pub fn rigged(setting: Setting) -> (Self, Rig) {
+        let mut lab = Self::new(setting);
+        lab.floor();
+        let body = lab.spawn(Vec3::zeros());
+        lab.graph()[body].add_script(DynamicCapsule::default());
+        let rig = Rig::under(&mut lab, body, Vec3::zeros());
+        lab.run(0.5);
+        (lab, rig)
+    }
+
+    pub fn fitter(&mut self) -> &mut DynamicCapsule {
+        self.script(self.body)
+    }
+}

@@ -1,0 +1,20 @@
+//! Every test here runs the real engine, headless, and judges by where things end up.
+
+mod lab;
+
+mod capsule;
+mod companions;
+mod course;
+mod engine_quirks;
+mod faults;
+mod feel;
+mod game_code;
+mod props;
+mod random_walk;
+mod real_levels;
+mod real_rigs;
+mod retrofit;
+mod riding;
+mod saving;
+mod setup;
+mod time;

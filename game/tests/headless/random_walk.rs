@@ -1,0 +1,108 @@
+//! Seeded random input over seeded random geometry.
+
+use crate::lab::*;
+use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
+
+/// Set `SUREFOOT_SEEDS` for a longer run.
+fn seeds() -> std::ops::Range<u64> {
+    let count = std::env::var("SUREFOOT_SEEDS").ok().and_then(|n| n.parse().ok());
+    0..count.unwrap_or(60)
+}
+
+fn arena(random: &mut StdRng) -> Vec<Block> {
+    let mut blocks = vec![Block::between(v(-9.0, -1.0, -9.0), v(9.0, 0.0, 9.0))];
+    for side in 0..4 {
+        let wall = Block::between(v(-9.0, 0.0, 7.0), v(9.0, 12.0, 8.0));
+        blocks.push(wall.turned(Vec3::y() * 90.0 * side as f32, Vec3::zeros()));
+    }
+    while blocks.len() < 35 {
+        let mut between = |low: f32, high: f32| random.gen_range(low..high);
+        let place = v(between(-7.0, 7.0), between(-0.6, 0.5), between(-7.0, 7.0));
+        let half = v(between(0.05, 2.0), between(0.05, 0.7), between(0.05, 2.0));
+        let (place, tilt) = match between(0.0, 1.0) {
+            kind if kind < 0.35 => (place, 0.0),
+            kind if kind < 0.9 => (place, between(0.0, 70.0)),
+            _ => (place + Vec3::y() * 2.3, between(0.0, 30.0)),
+        };
+        let block = Block::between(place - half, place + half)
+            .turned(heading(between(0.0, 360.0)) * tilt, place)
+            .turned(Vec3::y() * between(0.0, 360.0), place);
+        if [0.3, 0.9, 1.5].iter().all(|y| block.distance(v(0.0, *y, 0.0)) > 0.5) {
+            blocks.push(block);
+        }
+    }
+    blocks
+}
+
+/// Whether there is a walkable face that a step from `foot` could reach: near it, and no more than
+/// a step below.
+fn has_floor_near(blocks: &[Block], feet: Vec3) -> bool {
+    let is_free = |point: Vec3| blocks.iter().all(|block| block.distance(point) > 0.0);
+    blocks.iter().any(|block| {
+        let faces = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().flat_map(|axis| [axis, -axis]);
+        let mut walkable = faces.filter(|face| (block.pose.rotation * face).y > 40.2f32.to_radians().cos());
+        walkable.any(|face| {
+            (0..17).any(|way| {
+                let around = feet + heading(way as f32 * 22.5) * if way == 16 { 0.0 } else { 0.35 };
+                let local = block.pose.inverse_transform_point(&around.into()).coords;
+                let on_box = local.sup(&-block.half).inf(&block.half);
+                let on_face = on_box - face * on_box.dot(&face) + face.component_mul(&block.half) + face * 0.001;
+                let point = block.pose.transform_point(&on_face.into()).coords;
+                (point - feet).xz().norm() < 0.7 && (point.y - feet.y).abs() < 0.45 && is_free(point)
+            })
+        })
+    })
+}
+
+fn wander(seed: u64) -> f32 {
+    let mut random = StdRng::seed_from_u64(seed);
+    let setting = Setting {
+        hertz: [60.0, 30.0, 144.0][seed as usize % 3],
+        made: Made::SOLID[seed as usize % 2],
+        ..Default::default()
+    };
+    println!("seed {seed}: {setting:?}");
+    let blocks = arena(&mut random);
+    let mut lab = Lab::new(setting);
+    lab.blocks(&blocks);
+    lab.spawn(Vec3::zeros());
+    let (speed, radius) = (random.gen_range(1.5..9.0), random.gen_range(0.15..0.31));
+    lab.collider(lab.capsule).set_shape(ColliderShape::capsule(v(0.0, radius, 0.0), v(0.0, 1.5, 0.0), radius));
+    *lab.movement().move_speed = speed;
+    let mut before = lab.tick();
+    let (mut slid, mut distance, mut last_floor) = (false, 0.0, 0.0f32);
+    for _ in 0..(20.0 * setting.hertz) as usize {
+        if random.gen_bool(1.5 / f64::from(setting.hertz)) {
+            lab.movement().set_move_direction(heading(random.gen_range(0.0..360.0)));
+        }
+        if random.gen_bool(0.3 / f64::from(setting.hertz)) {
+            lab.movement().jump();
+        }
+        // The lab itself asserts that the body is finite and inside nothing.
+        let now = lab.tick();
+        let (place, step) = (now.position, now.position - before.position);
+        assert!(place.y > -0.01 && place.xz().amax() < 7.0, "out of the arena: {now:?}");
+        let walking = now.state == GroundState::Walkable && before.state == GroundState::Walkable;
+        // Only gravity, on a steep face, may add speed.
+        slid = now.state == GroundState::Steep || slid && !walking;
+        if !slid {
+            let what = format!("the speed from {before:?} to {now:?}");
+            expect(&what, step.xz().norm(), ..speed * 1.02 / setting.hertz + 0.001);
+        }
+        if !walking || step.y > 0.0 && has_floor_near(&blocks, place) {
+            last_floor = place.y;
+        }
+        last_floor = last_floor.min(place.y);
+        expect(&format!("the climb with no floor near, at {now:?},"), place.y - last_floor, ..0.1);
+        distance += step.xz().norm() / (20.0 * speed);
+        before = now;
+    }
+    distance
+}
+
+#[test]
+fn a_random_walk_stays_sane() {
+    let shares: Vec<_> = seeds().map(wander).collect();
+    let mean = shares.iter().sum::<f32>() / shares.len() as f32;
+    expect("the mean share of full speed", mean, 0.45..);
+}
