@@ -10,7 +10,8 @@ use fyrox::{
         screen::ScreenBuilder,
         text::{Text, TextBuilder, TextMessage},
         widget::WidgetBuilder,
-        BuildContext, HorizontalAlignment, Thickness, UiContainer, UiNode, UserInterface, VerticalAlignment,
+        BuildContext, HorizontalAlignment, Thickness, UiContainer, UiNode, UserInterface,
+        VerticalAlignment,
     },
     scene::graph::Graph,
 };
@@ -25,12 +26,26 @@ pub struct Hud {
 }
 
 fn text(content: &str, size: f32, ctx: &mut BuildContext) -> Handle<Text> {
-    let margin = Thickness { left: 14.0, top: 8.0, right: 14.0, bottom: 8.0 };
-    let widget = WidgetBuilder::new().with_margin(margin).with_foreground(Brush::Solid(Color::WHITE).into());
-    TextBuilder::new(widget).with_text(content).with_font_size(size.into()).build(ctx)
+    let margin = Thickness {
+        left: 14.0,
+        top: 8.0,
+        right: 14.0,
+        bottom: 8.0,
+    };
+    let widget = WidgetBuilder::new()
+        .with_margin(margin)
+        .with_foreground(Brush::Solid(Color::WHITE).into());
+    TextBuilder::new(widget)
+        .with_text(content)
+        .with_font_size(size.into())
+        .build(ctx)
 }
 
-fn panel(text: Handle<Text>, place: (HorizontalAlignment, VerticalAlignment), ctx: &mut BuildContext) -> Handle<UiNode> {
+fn panel(
+    text: Handle<Text>,
+    place: (HorizontalAlignment, VerticalAlignment),
+    ctx: &mut BuildContext,
+) -> Handle<UiNode> {
     let widget = WidgetBuilder::new()
         .with_child(text)
         .with_min_size(Vector2::new(230.0, 0.0))
@@ -39,7 +54,11 @@ fn panel(text: Handle<Text>, place: (HorizontalAlignment, VerticalAlignment), ct
         .with_vertical_alignment(place.1)
         .with_background(Brush::Solid(Color::from_rgba(16, 20, 28, 190)).into());
     let border = BorderBuilder::new(widget).with_stroke_thickness(Thickness::zero().into());
-    border.with_corner_radius(6.0.into()).with_pad_by_corner_radius(false).build(ctx).to_base()
+    border
+        .with_corner_radius(6.0.into())
+        .with_pad_by_corner_radius(false)
+        .build(ctx)
+        .to_base()
 }
 
 fn describe(movement: &SlopeMovement) -> String {
@@ -50,7 +69,9 @@ fn describe(movement: &SlopeMovement) -> String {
         GroundState::InAir => "in the air",
     };
     let speed = movement.relative_velocity().norm();
-    let slope = movement.ground().map_or("-".into(), |ground| format!("{:.0}°", ground.slope_angle));
+    let slope = movement
+        .ground()
+        .map_or("-".into(), |ground| format!("{:.0}°", ground.slope_angle));
     let limit = *movement.max_slope_angle;
     format!("State: {state}\nSpeed: {speed:.1} m/s\nSlope: {slope}  (limit {limit:.0}°)")
 }
@@ -61,14 +82,25 @@ impl Hud {
         let mut ui = UserInterface::new(Vector2::repeat(100.0));
         let ctx = &mut ui.build_ctx();
         let (status, keys) = (text("", 19.0, ctx), text(KEYS, 16.0, ctx));
-        let top = panel(status, (HorizontalAlignment::Left, VerticalAlignment::Top), ctx);
-        let bottom = panel(keys, (HorizontalAlignment::Center, VerticalAlignment::Bottom), ctx);
+        let top = panel(
+            status,
+            (HorizontalAlignment::Left, VerticalAlignment::Top),
+            ctx,
+        );
+        let bottom = panel(
+            keys,
+            (HorizontalAlignment::Center, VerticalAlignment::Bottom),
+            ctx,
+        );
         let layers = GridBuilder::new(WidgetBuilder::new().with_child(top).with_child(bottom))
             .add_row(Row::stretch())
             .add_column(Column::stretch())
             .build(ctx);
         ScreenBuilder::new(WidgetBuilder::new().with_child(layers)).build(ctx);
-        Self { ui: interfaces.add(ui), status }
+        Self {
+            ui: interfaces.add(ui),
+            status,
+        }
     }
 
     pub fn show(&self, interfaces: &UiContainer, graph: &Graph) {

@@ -31,7 +31,10 @@ impl Patrol {
         if self.corners.is_empty() {
             self.corners = self.plan(graph, position).unwrap_or_default();
         }
-        let ahead = self.corners.last().map_or(Vector3::zeros(), |corner| corner - position);
+        let ahead = self
+            .corners
+            .last()
+            .map_or(Vector3::zeros(), |corner| corner - position);
         let distance = ahead.xz().norm();
         let closest = self.closest.take().unwrap_or(distance).min(distance);
         if distance < ARRIVED {
@@ -48,11 +51,18 @@ impl Patrol {
     }
 
     fn plan(&self, graph: &Graph, from: Vector3<f32>) -> Option<Vec<Vector3<f32>>> {
-        let waypoints: Vec<_> = graph.linear_iter().filter(|node| node.tag() == WAYPOINT_TAG).collect();
+        let waypoints: Vec<_> = graph
+            .linear_iter()
+            .filter(|node| node.tag() == WAYPOINT_TAG)
+            .collect();
         let goal = waypoints[self.waypoints_visited.checked_rem(waypoints.len())?];
-        let navmesh = graph.linear_iter().find_map(|node| node.cast::<NavigationalMesh>())?;
+        let navmesh = graph
+            .linear_iter()
+            .find_map(|node| node.cast::<NavigationalMesh>())?;
         let mut agent = NavmeshAgent::new();
-        agent.calculate_path(&navmesh.navmesh_ref(), from, goal.global_position()).ok()?;
+        agent
+            .calculate_path(&navmesh.navmesh_ref(), from, goal.global_position())
+            .ok()?;
         Some(agent.path().iter().rev().copied().collect())
     }
 }

@@ -25,7 +25,9 @@ pub fn ramp_color(degrees: f32, max_slope_angle: f32) -> Color {
 
 /// The character with a `PlayerInput`, or else the first.
 pub fn player(graph: &Graph) -> Option<Handle<Node>> {
-    let characters = graph.pair_iter().filter(|(_, node)| node.has_script::<SlopeMovement>());
+    let characters = graph
+        .pair_iter()
+        .filter(|(_, node)| node.has_script::<SlopeMovement>());
     let first = characters.min_by_key(|(_, node)| !node.has_script::<PlayerInput>());
     first.map(|(handle, _)| handle)
 }
@@ -41,7 +43,9 @@ pub struct Rules {
 
 impl Rules {
     pub fn update(&mut self, graph: &mut Graph) {
-        let characters = graph.pair_iter().filter(|(_, node)| node.has_script::<SlopeMovement>());
+        let characters = graph
+            .pair_iter()
+            .filter(|(_, node)| node.has_script::<SlopeMovement>());
         for body in characters.map(|(handle, _)| handle).collect::<Vec<_>>() {
             if graph[body].tag() == crate::NPC_TAG {
                 self.patrols.entry(body).or_default().steer(graph, body);
@@ -79,7 +83,10 @@ fn paint_ramps(graph: &Graph, max_slope_angle: f32) {
         let Some(Ok(degrees)) = ramp.tag().strip_prefix(RAMP_TAG).map(str::parse) else {
             continue;
         };
-        let mesh = ramp.children().iter().find_map(|child| graph[*child].cast::<Mesh>());
+        let mesh = ramp
+            .children()
+            .iter()
+            .find_map(|child| graph[*child].cast::<Mesh>());
         for surface in mesh.map_or(&[][..], Mesh::surfaces) {
             if let Some(material) = surface.material().state().data() {
                 material.set_property("diffuseColor", ramp_color(degrees, max_slope_angle));

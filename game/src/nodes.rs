@@ -60,12 +60,19 @@ pub fn world_to_parent(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
         .unwrap_or_else(Matrix4::identity)
 }
 
+/// The engine drops a move that ends where a body's global transform says it is, and that is
+/// where it was a tick ago.
+fn prepare_move(graph: &mut Graph, body: Handle<Node>) -> Matrix4<f32> {
+    graph.update_hierarchical_data_for_descendants(body);
+    world_to_parent(graph, body)
+}
+
 pub fn set_world_position(graph: &mut Graph, node: Handle<Node>, position: Vec3) {
-    let local = world_to_parent(graph, node).transform_point(&position.into());
+    let local = prepare_move(graph, node).transform_point(&position.into());
     graph[node].local_transform_mut().set_position(local.coords);
 }
 
 pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {
-    let local = world_to_parent(graph, node).transform_vector(&shift);
+    let local = prepare_move(graph, node).transform_vector(&shift);
     graph[node].local_transform_mut().offset(local);
 }

@@ -10,7 +10,9 @@ mod states;
 
 use fyrox::{
     asset::{io::FsResourceIo, manager::ResourceManager, Resource, TypedResourceData},
-    core::{algebra::Vector3, futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor},
+    core::{
+        algebra::Vector3, futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor,
+    },
     engine::{Engine, EngineInitParams, SerializationContext},
     scene::{base::BaseBuilder, transform::TransformBuilder, Scene},
 };
@@ -25,7 +27,9 @@ fn v(x: f32, y: f32, z: f32) -> Vec3 {
 
 fn named(name: &str, position: Vec3) -> BaseBuilder {
     let transform = TransformBuilder::new().with_local_position(position);
-    BaseBuilder::new().with_name(name).with_local_transform(transform.build())
+    BaseBuilder::new()
+        .with_name(name)
+        .with_local_transform(transform.build())
 }
 
 /// Loads a file that has just been written. Scanning gives it its `.meta` if it has none.

@@ -32,13 +32,19 @@ impl Shape {
 
     /// A flat convex face, counter-clockwise as seen from outside.
     pub fn face(&mut self, corners: &[Vec3]) {
-        let normal = (corners[1] - corners[0]).cross(&(corners[2] - corners[0])).normalize();
-        let right = Vec3::y().cross(&normal).try_normalize(0.001).unwrap_or_else(Vec3::x);
+        let normal = (corners[1] - corners[0])
+            .cross(&(corners[2] - corners[0]))
+            .normalize();
+        let right = Vec3::y()
+            .cross(&normal)
+            .try_normalize(0.001)
+            .unwrap_or_else(Vec3::x);
         let first = self.vertices.len() as u32;
         for corner in corners {
             self.vertex(*corner, normal, (right, normal.cross(&right)));
         }
-        let fan = (2..corners.len() as u32).map(|i| TriangleDefinition([first, first + i - 1, first + i]));
+        let fan = (2..corners.len() as u32)
+            .map(|i| TriangleDefinition([first, first + i - 1, first + i]));
         self.triangles.extend(fan);
     }
 
@@ -54,13 +60,16 @@ impl Shape {
     }
 
     pub fn cuboid(half: Vec3) -> Self {
-        let base = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| v(x, -1.0, z).component_mul(&half));
+        let base = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)]
+            .map(|(x, z)| v(x, -1.0, z).component_mul(&half));
         Self::prism(&base, Vec3::y() * 2.0 * half.y)
     }
 
     pub fn disc(radius: f32, half_height: f32) -> Self {
         let angles = (0..48).map(|i| i as f32 * TAU / 48.0);
-        let base: Vec<_> = angles.map(|a| v(radius * a.sin(), -half_height, radius * a.cos())).collect();
+        let base: Vec<_> = angles
+            .map(|a| v(radius * a.sin(), -half_height, radius * a.cos()))
+            .collect();
         Self::prism(&base, Vec3::y() * 2.0 * half_height)
     }
 
@@ -70,11 +79,21 @@ impl Shape {
         let side = cells + 1;
         for index in 0..side * side {
             let (x, z) = ((index % side) as f32 * size, (index / side) as f32 * size);
-            let normal = v(height(x - size, z) - height(x + size, z), 2.0 * size, height(x, z - size) - height(x, z + size));
-            shape.vertex(v(x, height(x, z), z), normal.normalize(), (Vec3::x(), Vec3::z()));
+            let normal = v(
+                height(x - size, z) - height(x + size, z),
+                2.0 * size,
+                height(x, z - size) - height(x, z + size),
+            );
+            shape.vertex(
+                v(x, height(x, z), z),
+                normal.normalize(),
+                (Vec3::x(), Vec3::z()),
+            );
             if index % side < cells && index / side < cells {
                 let (a, b) = (index, index + side);
-                shape.triangles.extend([[a, b, b + 1], [a, b + 1, a + 1]].map(TriangleDefinition));
+                shape
+                    .triangles
+                    .extend([[a, b, b + 1], [a, b + 1, a + 1]].map(TriangleDefinition));
             }
         }
         shape
@@ -82,6 +101,9 @@ impl Shape {
 
     pub fn into_data(self) -> SurfaceData {
         let vertices = VertexBuffer::new(self.vertices.len(), self.vertices);
-        SurfaceData::new(vertices.expect("the count is the vertices' own"), TriangleBuffer::new(self.triangles))
+        SurfaceData::new(
+            vertices.expect("the count is the vertices' own"),
+            TriangleBuffer::new(self.triangles),
+        )
     }
 }

@@ -25,7 +25,16 @@ const ON_GROUND: [(&str, &str); 6] = [
     ("crouch_walk", "grounded crouching moving"),
 ];
 const IN_AIR: [&str; 3] = ["jump_start", "tucked_air", "fall"];
-const RULES: [&str; 8] = ["grounded", "moving", "crouching", "landed", "jump_start", "running", "sprinting", "falling"];
+const RULES: [&str; 8] = [
+    "grounded",
+    "moving",
+    "crouching",
+    "landed",
+    "jump_start",
+    "running",
+    "sprinting",
+    "falling",
+];
 
 /// (from, to, seconds, rules), where the first that holds wins. `ended` is true once the clip of
 /// the state left has played.
@@ -35,7 +44,11 @@ fn transitions() -> Vec<(&'static str, &'static str, f32, &'static str)> {
         all.push((from, "jump_start", 0.05, "jump_start"));
         all.push((from, "fall", 0.15, "!grounded"));
         for (to, rules) in ON_GROUND.into_iter().filter(|(to, _)| *to != from) {
-            let rules = if (from, to) == ("land", "idle") { "ended" } else { rules };
+            let rules = if (from, to) == ("land", "idle") {
+                "ended"
+            } else {
+                rules
+            };
             all.push((from, to, 0.13, rules));
         }
     }
@@ -55,16 +68,25 @@ fn transitions() -> Vec<(&'static str, &'static str, f32, &'static str)> {
 pub fn machine(clips: &mut AnimationContainer) -> Result<Machine> {
     let mut layer = MachineLayer::new();
     layer.set_name("Body");
-    let names: Vec<_> = ON_GROUND.map(|(name, _)| name).into_iter().chain(IN_AIR).chain(["land"]).collect();
+    let names: Vec<_> = ON_GROUND
+        .map(|(name, _)| name)
+        .into_iter()
+        .chain(IN_AIR)
+        .chain(["land"])
+        .collect();
     let mut states = std::collections::HashMap::new();
     for (index, name) in names.iter().enumerate() {
-        let (handle, clip) = clips.find_by_name_mut(name).ok_or(format!("the model has no clip {name}"))?;
+        let (handle, clip) = clips
+            .find_by_name_mut(name)
+            .ok_or(format!("the model has no clip {name}"))?;
         clip.set_loop(!ONE_SHOTS.contains(name));
         let node = layer.add_node(PoseNode::make_play_animation(handle));
         let mut state = State::new(name, node);
         let angle = index as f32 * std::f32::consts::TAU / names.len() as f32;
         state.position = Vector2::new(angle.cos(), angle.sin()) * 450.0;
-        state.on_enter_actions.push(StateActionWrapper(StateAction::RewindAnimation(handle)));
+        state
+            .on_enter_actions
+            .push(StateActionWrapper(StateAction::RewindAnimation(handle)));
         let state = layer.add_state(state);
         layer.node_mut(node).parent_state = state;
         states.insert(*name, (state, handle));
@@ -73,12 +95,25 @@ pub fn machine(clips: &mut AnimationContainer) -> Result<Machine> {
 
     for (from, to, seconds, rules) in transitions() {
         let rule = |word: &str| match word.strip_prefix('!') {
-            Some(name) => LogicNode::Not(NotNode { lhs: Box::new(LogicNode::Parameter(name.into())) }),
+            Some(name) => LogicNode::Not(NotNode {
+                lhs: Box::new(LogicNode::Parameter(name.into())),
+            }),
             None if word == "ended" => LogicNode::IsAnimationEnded(states[from].1),
             None => LogicNode::Parameter(word.into()),
         };
-        let both = |lhs, rhs| LogicNode::And(AndNode { lhs: Box::new(lhs), rhs: Box::new(rhs) });
-        let mut transition = Transition::new(&format!("{from} to {to}"), states[from].0, states[to].0, seconds, "");
+        let both = |lhs, rhs| {
+            LogicNode::And(AndNode {
+                lhs: Box::new(lhs),
+                rhs: Box::new(rhs),
+            })
+        };
+        let mut transition = Transition::new(
+            &format!("{from} to {to}"),
+            states[from].0,
+            states[to].0,
+            seconds,
+            "",
+        );
         transition.set_condition(rules.split(' ').map(rule).reduce(both).unwrap_or_default());
         layer.add_transition(transition);
     }

@@ -12,7 +12,9 @@ const MIN_RADIUS: f32 = 0.05;
 const NEGLIGIBLE: f32 = 0.0005;
 /// Metres that the radius and the centre may be off before they follow. On a slope each of them
 /// moves the body, so breathing must not.
-const SLACK: f32 = 0.025;
+const SLACK: f32 = 0.03;
+/// Metres off at which they stop following again.
+const CAUGHT_UP: f32 = 0.004;
 /// Seconds that the radius and the centre take to follow, which evens out the swing of the limbs.
 const FOLLOW_TIME: f32 = 0.15;
 /// Seconds after the first fit during which there is no slack, while the first clip takes over
@@ -20,6 +22,9 @@ const FOLLOW_TIME: f32 = 0.15;
 const SETTLING_TIME: f32 = 0.1;
 /// Metres per second at which a height that was only a stretch or a wave is forgotten.
 const FORGET_SPEED: f32 = 0.05;
+
+/// How many horizontal directions the width is measured in.
+const WIDTH_DIRECTIONS: usize = 4;
 
 /// The lowest and highest of the points along `axis`.
 pub fn extent(points: impl Iterator<Item = Vec3>, axis: Vec3) -> (f32, f32) {
@@ -35,7 +40,7 @@ pub struct Bounds {
     high: f32,
     floor: f32,
     centre: Vec3,
-    /// The narrower of the two horizontal extents.
+    /// The narrowest horizontal extent.
     width: f32,
 }
 
@@ -47,12 +52,19 @@ impl Bounds {
         let front = side.cross(&up);
         let [(low, high), across, along] =
             [up, side, front].map(|axis| extent(pose.points.iter().copied(), axis));
+        // Not only across and along: a fighting stance is narrowest on a diagonal.
+        let widths = (0..WIDTH_DIRECTIONS).map(|index| {
+            let (sin, cos) =
+                (index as f32 * std::f32::consts::PI / WIDTH_DIRECTIONS as f32).sin_cos();
+            let (near, far) = extent(pose.points.iter().copied(), side * cos + front * sin);
+            far - near
+        });
         let bounds = Self {
             low,
             high,
             floor: pose.floor,
             centre: side * (across.0 + across.1) / 2.0 + front * (along.0 + along.1) / 2.0,
-            width: (across.1 - across.0).min(along.1 - along.0),
+            width: widths.fold(f32::MAX, f32::min),
         };
         let sum = high - low + bounds.floor + bounds.width + bounds.centre.norm();
         (high > low && sum.is_finite()).then_some(bounds)
@@ -102,6 +114,7 @@ impl Fit {
 pub struct Fitter {
     /// Seconds since the first fit.
     age: f32,
+    is_following: bool,
     /// How tall the capsule is when the character stands, in metres.
     pub standing_height: f32,
 }
@@ -135,15 +148,14 @@ impl Fitter {
         } else if grounded && !crouching {
             self.standing_height = (top - pose.floor).max(self.standing_height - FORGET_SPEED * dt);
         }
-        let (slack, share) = if is_settling {
-            (0.0, 1.0)
-        } else {
-            (SLACK, ease(dt, FOLLOW_TIME))
+        let (widening, shift) = (radius - now.radius, pose.centre - now.centre);
+        let off = widening.abs().max(shift.norm());
+        self.is_following = off > if self.is_following { CAUGHT_UP } else { SLACK };
+        let share = match (is_settling, self.is_following) {
+            (true, _) => 1.0,
+            (false, true) => ease(dt, FOLLOW_TIME).max(2.0 * NEGLIGIBLE / off),
+            (false, false) => 0.0,
         };
-        let widening = radius - now.radius;
-        let widening = widening - widening.clamp(-slack / 2.0, slack / 2.0);
-        let shift = pose.centre - now.centre;
-        let shift = shift - shift.cap_magnitude(slack);
         Fit {
             bottom,
             top,

@@ -9,7 +9,7 @@ use crate::{
     late_update,
     math::Vec3,
     nodes,
-    physics::{self, Pill, Solids},
+    physics::{self, Meshes, Nearby, Pill},
     setup::{self, Reported},
     sketch::Sketch,
     SlopeMovement,
@@ -74,6 +74,7 @@ struct Live {
     skeleton: Skeleton,
     fitter: Option<Fitter>,
     blocked: bool,
+    meshes: Meshes,
     /// The capsule's foot in the world and its shape, for drawing.
     fitted: Option<(Vec3, Pill)>,
     reported: Reported,
@@ -110,15 +111,14 @@ impl DynamicCapsule {
         let (foot, pill) = Pill::read(graph, capsule, up)?;
         let movement = graph[body].try_get_script::<SlopeMovement>();
 
-        // World axes, measured from the body's origin and before stair smoothing.
+        // World axes, measured from the body's origin .
         let mut frame = nodes::world_matrix(graph, body);
         let position = frame.column(3).xyz();
         frame.set_column(3, &Matrix4::identity().column(3));
-        let smoothing = movement.map_or(Vec3::zeros(), |movement| movement.model_shift());
+
         let search = Search {
             body,
             frame,
-            smoothing,
             root: *self.skeleton_root,
             ignored: &self.ignored_nodes,
             up,
@@ -130,9 +130,10 @@ impl DynamicCapsule {
         let velocity = graph.try_get_of_type::<RigidBody>(body).ok()?.lin_vel();
         // Room is looked for where the body is about to be.
         let coming_move = movement.map_or(Vec3::zeros(), |movement| movement.coming_move());
-        let solids = Solids::around(graph, capsule, position + coming_move);
+        let limbs = movement.map_or(&[][..], |movement| movement.limbs());
+        let nearby = Nearby::new(graph, capsule, limbs, position + coming_move, &live.meshes);
         let room = Room {
-            solids: solids.without_limbs(movement.map_or(&[], |movement| movement.limbs())),
+            solids: nearby.solids(),
             up,
         };
         let now = Fit::of(foot, pill, up);
@@ -151,6 +152,7 @@ impl DynamicCapsule {
             false => room.grow(&now, &wanted, grounded),
         };
 
+        drop(nearby);
         live.blocked = growth.blocked;
         let (foot, pill) = growth.fit.shape(up);
         live.fitted = Some((position + foot, pill));

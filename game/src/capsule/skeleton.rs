@@ -1,9 +1,12 @@
 //! Walks the node graph under the body and turns the pose into points.
 
-use super::skin::{self, Extremes};
+use super::skin::{self, Anchor, Extremes};
 use crate::{math::Vec3, nodes, setup::Reporter};
 use fyrox::{
-    core::{algebra::Matrix4, pool::Handle},
+    core::{
+        algebra::{Matrix4, Vector4},
+        pool::Handle,
+    },
     fxhash::{FxHashMap, FxHasher},
     scene::{camera::Camera, graph::Graph, mesh::Mesh, node::Node, pivot::Pivot, ragdoll::Ragdoll},
 };
@@ -24,8 +27,6 @@ pub struct Search<'a> {
     pub body: Handle<Node>,
     /// Takes the body's space to the one that the pose is given in.
     pub frame: Matrix4<f32>,
-    /// What to take off the positions of the body's children.
-    pub smoothing: Vec3,
     pub root: Handle<Node>,
     pub ignored: &'a [Handle<Node>],
     pub up: Vec3,
@@ -54,8 +55,7 @@ pub struct Skeleton {
     walk: Vec<Visited>,
     /// Changes when the graph does.
     signature: Option<u64>,
-    /// Points in the space of the node at each index into the walk.
-    anchors: Vec<(usize, Vec<Vec3>)>,
+    anchors: Vec<Anchor>,
     model: usize,
     /// The node that the floor was measured from, and the floor's height above the body's origin.
     floor: Option<(Handle<Node>, f32)>,
@@ -129,8 +129,9 @@ impl Skeleton {
                 continue;
             }
             let mut local = child.local_transform().matrix();
-            if index == 0 && !nodes::contains(graph, handle, |n| n.cast::<Camera>().is_some()) {
-                local.append_translation_mut(&-search.smoothing);
+            if index == 0 {
+                // Stair smoothing moves the body's children by this, and must not change the fit.
+                local.append_translation_mut(&-**child.local_transform().rotation_offset());
             }
             let visited = Visited {
                 handle,
@@ -168,18 +169,13 @@ impl Skeleton {
                 } else {
                     &mut skinned
                 };
-                skin::for_each_vertex(graph, visited.handle, surface, |node, point| {
-                    if let Some(index) = counted(&node) {
-                        target[index].add(point);
-                    }
+                skin::for_each_vertex(graph, visited.handle, surface, counted, |anchor| {
+                    target[anchor.node()].add(&anchor)
                 });
             }
         }
-        let anchors = |extremes: &[Extremes]| -> Vec<_> {
-            let points = extremes.iter().map(Extremes::points).enumerate();
-            points.filter(|(_, points)| !points.is_empty()).collect()
-        };
-        let (skin, rigid) = (anchors(&skinned), anchors(&fixed));
+        let [skin, rigid] = [skinned, fixed]
+            .map(|nodes| nodes.iter().flat_map(Extremes::anchors).collect::<Vec<_>>());
         joints.sort_unstable();
         joints.dedup();
         let is_rigged = !joints.is_empty();
@@ -187,10 +183,7 @@ impl Skeleton {
             let is_joint = |v: &Visited| v.counts && graph[v.handle].cast::<Pivot>().is_some();
             joints.extend((1..self.walk.len()).filter(|i| is_joint(&self.walk[*i])));
         }
-        let first = joints
-            .first()
-            .or(rigid.first().map(|(index, _)| index))
-            .copied();
+        let first = joints.first().copied().or(rigid.first().map(Anchor::node));
         self.model = first.map_or(0, |first| {
             if is_rigged {
                 self.walk[first].parent
@@ -213,14 +206,18 @@ impl Skeleton {
     }
 
     /// The joints' own positions, without the roots that stay on the floor.
-    fn bare_joints(&self, joints: &[usize], up: Vec3) -> Vec<(usize, Vec<Vec3>)> {
-        let mut anchors: Vec<_> = joints.iter().map(|i| (*i, vec![Vec3::zeros()])).collect();
+    fn bare_joints(&self, joints: &[usize], up: Vec3) -> Vec<Anchor> {
+        let mut anchors: Vec<_> = joints
+            .iter()
+            .map(|i| Anchor::fixed_to(*i, Vec3::zeros()))
+            .collect();
         let (low, high) = self.extent(&anchors, up);
         let is_low = |index: usize| self.height_of(index, up) < low - FLOOR_RANGE.0 * (high - low);
         let is_high = |index: usize| self.height_of(index, up) > low + ROOT_GAP * (high - low);
         for &joint in joints.iter().filter(|joint| is_high(**joint)) {
-            anchors
-                .retain(|(index, _)| !(is_low(*index) && self.lineage(joint).any(|i| i == *index)));
+            anchors.retain(|anchor| {
+                !(is_low(anchor.node()) && self.lineage(joint).any(|i| i == anchor.node()))
+            });
         }
         anchors
     }
@@ -234,20 +231,22 @@ impl Skeleton {
         self.walk[index].matrix.column(3).xyz().dot(&up)
     }
 
-    fn placed<'a>(&'a self, anchors: &'a [(usize, Vec<Vec3>)]) -> impl Iterator<Item = Vec3> + 'a {
-        anchors.iter().flat_map(|(index, points)| {
-            let matrix = &self.walk[*index].matrix;
-            points
+    fn placed<'a>(&'a self, anchors: &'a [Anchor]) -> impl Iterator<Item = Vec3> + 'a {
+        anchors.iter().map(|anchor| {
+            let parts = anchor
+                .0
                 .iter()
-                .map(move |point| (matrix * point.push(1.0)).xyz())
+                .map(|(index, part)| self.walk[*index].matrix * part);
+            let sum: Vector4<f32> = parts.sum();
+            sum.xyz() / sum.w
         })
     }
 
-    fn extent(&self, anchors: &[(usize, Vec<Vec3>)], up: Vec3) -> (f32, f32) {
+    fn extent(&self, anchors: &[Anchor], up: Vec3) -> (f32, f32) {
         super::fit::extent(self.placed(anchors), up)
     }
 
-    fn span(&self, anchors: &[(usize, Vec<Vec3>)], up: Vec3) -> f32 {
+    fn span(&self, anchors: &[Anchor], up: Vec3) -> f32 {
         let (low, high) = self.extent(anchors, up);
         (high - low).max(0.0)
     }

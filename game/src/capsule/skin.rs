@@ -1,10 +1,10 @@
-//! Reduces a mesh to a few extreme points for each bone.
+//! Reduces a mesh to a few extreme vertices for each bone.
 //!
 //! Joints alone are not the body: the top joint is well short of the top of the head.
 
 use crate::math::Vec3;
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Vector4, arrayvec::ArrayVec, pool::Handle},
     graph::SceneGraph,
     scene::{
         graph::Graph,
@@ -19,72 +19,95 @@ use fyrox::{
 /// Towards the faces, edges and corners of a cube.
 const DIRECTIONS: usize = 26;
 
-/// The points that reach furthest in each direction.
-#[derive(Clone, Default)]
-pub struct Extremes(Option<[(f32, Vec3); DIRECTIONS]>);
+/// A vertex, as its weighted place in the space of each node that it follows, strongest first.
+/// Nodes are given by their index in the skeleton walk.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Anchor(pub ArrayVec<(usize, Vector4<f32>), 4>);
 
-impl Extremes {
-    pub fn add(&mut self, point: Vec3) {
-        if !point.norm().is_finite() {
-            return;
-        }
-        let best = self.0.get_or_insert([(f32::MIN, point); DIRECTIONS]);
-        let cells = (0..27).filter(|cell| *cell != 13);
-        for (best, cell) in best.iter_mut().zip(cells) {
-            let direction = Vec3::new((cell % 3) as f32, (cell / 3 % 3) as f32, (cell / 9) as f32);
-            let reach = point.dot(&direction.add_scalar(-1.0));
-            if reach > best.0 {
-                *best = (reach, point);
-            }
-        }
+impl Anchor {
+    pub fn fixed_to(node: usize, point: Vec3) -> Self {
+        Self([(node, point.push(1.0))].into_iter().collect())
     }
 
-    pub fn points(&self) -> Vec<Vec3> {
-        let mut points = Vec::new();
-        for (_, point) in self.0.iter().flatten() {
-            if !points.contains(point) {
-                points.push(*point);
-            }
-        }
-        points
+    /// The node that it follows most.
+    pub fn node(&self) -> usize {
+        self.0[0].0
     }
 }
 
-/// Calls `found` with each vertex and the node that it follows most, in that node's space. The
-/// vertices of a surface without bones follow `mesh`.
+/// The vertices of one bone that reach furthest in each direction.
+#[derive(Clone, Default)]
+pub struct Extremes(Vec<(f32, Anchor)>);
+
+impl Extremes {
+    pub fn add(&mut self, anchor: &Anchor) {
+        let point = anchor.0[0].1.xyz() / anchor.0[0].1.w;
+        if !point.norm().is_finite() {
+            return;
+        }
+        self.0
+            .resize_with(DIRECTIONS, || (f32::MIN, anchor.clone()));
+        let cells = (0..27).filter(|cell| *cell != 13);
+        for (best, cell) in self.0.iter_mut().zip(cells) {
+            let direction = Vec3::new((cell % 3) as f32, (cell / 3 % 3) as f32, (cell / 9) as f32);
+            let reach = point.dot(&direction.add_scalar(-1.0));
+            if reach > best.0 {
+                *best = (reach, anchor.clone());
+            }
+        }
+    }
+
+    pub fn anchors(&self) -> impl Iterator<Item = Anchor> + '_ {
+        let is_first = |(index, (_, anchor)): &(usize, &(f32, Anchor))| {
+            self.0[..*index]
+                .iter()
+                .all(|(_, earlier)| earlier != anchor)
+        };
+        self.0
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, (_, anchor))| anchor.clone())
+    }
+}
+
+/// Calls `found` with each vertex whose strongest node has an index. The vertices of a surface
+/// without bones follow `mesh`.
 pub fn for_each_vertex(
     graph: &Graph,
     mesh: Handle<Node>,
     surface: &Surface,
-    mut found: impl FnMut(Handle<Node>, Vec3),
+    index_of: impl Fn(&Handle<Node>) -> Option<usize>,
+    mut found: impl FnMut(Anchor),
 ) {
     let resource = surface.data();
     let mut state = resource.state();
     let Some(data) = state.data() else {
         return;
     };
-    for vertex in data.vertex_buffer.iter() {
-        let Ok(position) = vertex.read_3_f32(Usage::Position) else {
-            return;
-        };
-        if surface.bones().is_empty() {
-            found(mesh, position);
-            continue;
+    let bone = |handle: &Handle<Node>| {
+        Some((
+            index_of(handle)?,
+            graph.try_get_node(*handle).ok()?.inv_bind_pose_transform(),
+        ))
+    };
+    let bones: Vec<_> = surface.bones().iter().map(bone).collect();
+    let anchors = data.vertex_buffer.iter().filter_map(|vertex| {
+        let position = vertex.read_3_f32(Usage::Position).ok()?;
+        if bones.is_empty() {
+            return Some(Anchor::fixed_to(index_of(&mesh)?, position));
         }
         // The glTF importer can give a surface bones but no indices into them.
-        let (Ok(indices), Ok(weights)) = (
-            vertex.read_4_u8(Usage::BoneIndices),
-            vertex.read_4_f32(Usage::BoneWeight),
-        ) else {
-            return;
+        let indices = vertex.read_4_u8(Usage::BoneIndices).ok()?;
+        let weights = vertex.read_4_f32(Usage::BoneWeight).ok()?;
+        let mut slots = [0, 1, 2, 3];
+        slots.sort_by(|a, b| weights[*b].total_cmp(&weights[*a]));
+        let part = |slot: usize| {
+            let (index, to_bone) = bones.get(usize::from(indices[slot]))?.as_ref()?;
+            (weights[slot] > 0.0).then(|| (*index, to_bone * position.push(1.0) * weights[slot]))
         };
-        let strongest = weights.imax();
-        let bone = surface.bones().get(usize::from(indices[strongest]));
-        if let Some(bone) = bone.filter(|_| weights[strongest] > 0.0) {
-            if let Ok(node) = graph.try_get_node(*bone) {
-                let to_bone = node.inv_bind_pose_transform();
-                found(*bone, to_bone.transform_point(&position.into()).coords);
-            }
-        }
-    }
+        part(slots[0])?;
+        Some(Anchor(slots.into_iter().filter_map(part).collect()))
+    });
+    anchors.for_each(&mut found);
 }

@@ -5,7 +5,7 @@ use crate::{
     late_update,
     math::{direction, ease, level, turn_about, Vec3},
     nodes,
-    physics::{self, Pill, Solids},
+    physics::{self, Meshes, Nearby, Pill},
     setup::{self, Reported},
     PlayerInput, SlopeMovement,
 };
@@ -77,6 +77,7 @@ struct Live {
     distance: Option<f32>,
     /// `None` until there is a window to capture the cursor in.
     captured: Option<bool>,
+    meshes: Meshes,
     reported: Reported,
 }
 
@@ -170,10 +171,10 @@ impl FollowCamera {
 
         // The camera starts inside the capsule, which is known to be free, and is swept out.
         let position = nodes::world_pose(graph, target).translation.vector;
-        let solids = Solids::around(graph, capsule, position);
+        let limbs = movement.map_or(&[][..], |movement| movement.limbs());
+        let nearby = Nearby::new(graph, capsule, limbs, position, &live.meshes);
         let is_scenery = |body| !physics::is_dynamic(graph, body);
-        let solids = solids.without_limbs(movement.map_or(&[], |m| m.limbs()));
-        let solids = solids.only(&is_scenery);
+        let solids = nearby.solids().only(&is_scenery);
         let ball = Pill::ball(settings.wall_clearance.min(pill.radius));
         let sweep = |from: Vec3, motion: Vec3| {
             direction(motion).map_or(0.0, |way| solids.room(ball, from, way, motion.norm()))
@@ -189,6 +190,7 @@ impl FollowCamera {
         let focus = middle + to_focus.cap_magnitude(sweep(middle, to_focus));
 
         let free = sweep(focus, -look * *settings.distance);
+        drop(nearby);
         let eased = live
             .distance
             .map(|now| now + (free - now) * ease(dt, RETURN_TIME));

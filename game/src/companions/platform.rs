@@ -154,7 +154,7 @@ impl MovingPlatform {
         let turn = UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.spin.to_radians() * dt);
         let next = Isometry3::from_parts(
             (home + travel * journey.share()).into(),
-            pose.rotation * turn,
+            physics::readable(pose.rotation * turn, pose * Vec3::y()),
         );
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
             if body.body_type() != RigidBodyType::KinematicPositionBased {

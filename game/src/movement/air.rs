@@ -91,7 +91,15 @@ impl Walker<'_> {
     }
 
     /// Flies for `dt` seconds, or until it lands. `last_steep` is the face it lay against before.
-    pub fn fly(&self, foot: Vec3, speed: Airspeed, dt: f32, last_steep: Option<Hit>) -> Flight {
+    /// Nothing that it glances off makes its own speed more than `fastest`.
+    pub fn fly(
+        &self,
+        foot: Vec3,
+        speed: Airspeed,
+        dt: f32,
+        last_steep: Option<Hit>,
+        fastest: f32,
+    ) -> Flight {
         let mut flight = Flight {
             speed,
             ..Default::default()
@@ -122,7 +130,7 @@ impl Walker<'_> {
                 flight.steep = Some(hit);
             }
             flight.slide.hits.push(hit);
-            flight.speed = self.deflect(speed, &flight.slide);
+            flight.speed = self.deflect(speed, &flight.slide, fastest);
         }
         if let Some(face) = flight.steep.filter(|_| speed.vertical <= 0.0) {
             let is_stopped = flight.slide.hits.len() > 1;
@@ -132,20 +140,19 @@ impl Walker<'_> {
         flight
     }
 
-    fn deflect(&self, mut speed: Airspeed, slide: &Slide) -> Airspeed {
+    fn deflect(&self, mut speed: Airspeed, slide: &Slide, fastest: f32) -> Airspeed {
         let upness = |hit: &Hit| hit.normal.dot(&self.up);
         let walls: ArrayVec<_, MAX_PLANES> = slide
             .hits
             .iter()
-            .filter(|hit| upness(hit) > -UPRIGHT && !self.is_walkable(hit.normal))
+            .filter(|hit| upness(hit) > -UPRIGHT)
             .filter_map(|hit| direction(level(hit.normal, self.up)))
             .collect();
         if slide.hits.iter().any(|hit| upness(hit) < -FLAT_ROOF) {
             speed.vertical = speed.vertical.min(0.0);
         }
         // A face that the capsule rises away from leaves room to move towards it.
-        let rising = speed.total(self.up);
-        let rising = slide.clip(rising);
+        let rising = slide.clip(speed.total(self.up));
         let keeps_height = speed.vertical > 0.0 && self.height(rising) > speed.vertical;
         speed.own = clip(speed.own, &walls);
         let mut total = slide.clip(speed.total(self.up));
@@ -156,6 +163,10 @@ impl Walker<'_> {
         speed.inherited = clip(speed.inherited, &walls);
         speed.vertical = self.height(total);
         speed.own = level(total, self.up) - speed.thrown - speed.inherited;
+        if speed.own.norm() > fastest {
+            let kept = fastest / speed.own.norm();
+            (speed.own, speed.vertical) = (speed.own * kept, speed.vertical * kept);
+        }
         speed
     }
 }

@@ -7,6 +7,7 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
+    graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
 
@@ -36,6 +37,16 @@ pub struct Progress<'a> {
     pub obstacles: &'a [Hit],
     pub wanted: Vec3,
     pub made: Vec3,
+}
+
+/// How far another character is about to move. Two that each walked up to where the other stands
+/// would meet in the middle, overlapping.
+pub fn coming_move(graph: &Graph, body: Handle<Node>, dt: f32) -> Option<Vec3> {
+    let movement = graph
+        .try_get_node(body)
+        .ok()?
+        .try_get_script::<SlopeMovement>()?;
+    Some(movement.relative_velocity() * dt)
 }
 
 impl Manners {

@@ -5,12 +5,12 @@
 use super::{
     air::Airspeed,
     crouch::Stance,
-    crowd::Progress,
+    crowd::{self, Progress},
     debug::Trace,
     footing::Walker,
     glide::Stand,
     motor::{Drive, Path},
-    props::{Impulse, Presence},
+    props::{Presence, Push},
     riding::{Ride, Track},
     surprise::{Outcome, Surprise},
     tick::Tick,
@@ -18,9 +18,12 @@ use super::{
 };
 use crate::{
     math::{level, Vec3, TINY},
-    physics::{self, Pill, Solids, SKIN},
+    physics::{self, Nearby, Pill, SKIN},
 };
-use fyrox::{core::pool::Handle, scene::graph::Graph};
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
 
 /// Seconds. A longer tick is taken in several steps, so that it changes nothing.
 const LONGEST_STEP: f32 = 1.0 / 59.0;
@@ -32,6 +35,8 @@ const SLOPE_TOLERANCE: f32 = 0.1;
 const WARP_DISTANCE: f32 = SKIN;
 /// Metres per second upwards over which a body that is taken over is not pulled to the ground.
 const RISING: f32 = 0.5;
+/// Metres that a lift or a wall may gain on the capsule in a tick before it is crushing it.
+const SQUEEZE: f32 = SKIN / 2.0;
 /// Metres within which a moving wall is still pushing.
 const PUSHER_REACH: f32 = 0.05;
 /// The share of its speed that a character must make along a wall to face along it.
@@ -61,18 +66,30 @@ pub struct Decision {
     pub motion: Vec3,
     pub has_gravity: bool,
     pub pill: Pill,
-    pub impulses: Vec<Impulse>,
+    pub pushes: Vec<Push>,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,
 }
 
 impl Tick<'_> {
     pub fn decide(&mut self, graph: &Graph, sensed: &Sensed) -> Decision {
-        let limbs = std::mem::take(&mut self.memory.ragdoll.limbs);
         let origin = sensed.position + sensed.foot_offset;
+        let memory = &self.memory;
+        let others_move = |body| crowd::coming_move(graph, body, sensed.dt);
+        let nearby = Nearby::new(
+            graph,
+            memory.capsule,
+            &memory.ragdoll.limbs,
+            origin,
+            &memory.meshes,
+        )
+        .foreseeing(&others_move);
+        if let Some(ride) = &memory.ride {
+            nearby.include(ride.track.body);
+        }
         let slope_limit = *self.settings.max_slope_angle + SLOPE_TOLERANCE;
         let mut walker = Walker {
-            solids: Solids::around(graph, self.memory.capsule, origin).without_limbs(&limbs),
+            solids: nearby.solids(),
             pill: sensed.pill,
             up: sensed.up,
             min_upness: slope_limit.to_radians().cos(),
@@ -95,7 +112,7 @@ impl Tick<'_> {
         walker.pill = self.crouch(&walker, start);
         let mut path = self.travel(walker, sensed, start, surprise.shove);
         let carried = self.carry(&walker, &presence, platform, &mut path);
-        let impulses = self.lean_on_props(graph, &presence, &path, sensed.gravity);
+        let pushes = self.lean_on_props(graph, &presence, &path, sensed.gravity);
         self.record(&walker, sensed, &path);
 
         let warp = if start.norm() > WARP_DISTANCE {
@@ -114,16 +131,14 @@ impl Tick<'_> {
                 surprise.lost
             };
         }
-        let decision = Decision {
+        Decision {
             warp,
             motion,
             has_gravity: !is_supported,
             pill: walker.pill,
-            impulses,
+            pushes,
             heading: self.heading(&path),
-        };
-        self.memory.ragdoll.limbs = limbs;
-        decision
+        }
     }
 
     fn surprise(&self, graph: &Graph, sensed: &Sensed) -> Surprise {
@@ -270,22 +285,31 @@ impl Tick<'_> {
     ) -> Vec3 {
         let (graph, memory) = (walker.solids.graph, &mut *self.memory);
         let mut foot = path.foot;
+        let crushed_by = &mut self.status.crushed_by;
+        let mut move_with = |mover: Handle<Node>, foot: &mut Vec3, motion: Vec3, away: Vec3| {
+            let is_other = |body| body != mover;
+            let moved = walker.among(&is_other).slide(*foot, motion, &[]).foot - *foot;
+            *foot += moved;
+            if (motion - moved).dot(&away) > SQUEEZE && !physics::is_dynamic(graph, mover) {
+                *crushed_by = Some(mover);
+            }
+        };
         let ground = memory
             .motor
             .support
             .map(|s| physics::body_of(graph, s.hit.collider));
-        let platform = ground.and_then(|body| Track::observe(graph, body, before.as_ref(), who.dt));
+        let known = before.filter(|track| Some(track.body) == ground);
+        let platform = known.or_else(|| Track::observe(graph, ground?, None, who.dt));
         self.status.ground_velocity = memory.motor.speed.inherited;
         if let Some(track) = platform {
             let anchor = who.origin + foot - walker.up * walker.clearance();
             let (grip, kept) = who.grip_on(graph, track.body);
-            let full = track.next.of(anchor);
-            let motion = full - level(full, walker.up) * (1.0 - grip);
-            let is_other = |body| body != track.body;
-            foot = walker.among(&is_other).slide(foot, motion, &[]).foot;
+            let gripped = |motion: Vec3| motion - level(motion, walker.up) * (1.0 - grip);
+            let (motion, full) = (gripped(track.next(anchor)), track.course.of(anchor));
+            move_with(track.body, &mut foot, motion, walker.up);
             memory.ride = Some(Ride { track, anchor });
             memory.motor.ground_velocity = full * kept / who.dt;
-            self.status.ground_velocity = motion / who.dt;
+            self.status.ground_velocity = gripped(full) / who.dt;
             self.status.ground_turn = track.last.turn.scaled_axis().dot(&walker.up) * grip;
             for event in &mut path.events {
                 if let MovementEvent::Landed { impact_speed } = event {
@@ -297,10 +321,13 @@ impl Tick<'_> {
             let is_pusher = |body| body == track.body && Some(body) != ground;
             let only_pusher = walker.solids.only(&is_pusher);
             let (gap, hit) = only_pusher.sweep(walker.pill, foot, -hit.normal, PUSHER_REACH)?;
-            let advance = track.next.of(who.origin + hit.point).dot(&hit.normal);
-            let push = hit.normal * (advance - gap).max(0.0);
-            let is_other = |body| body != track.body;
-            foot = walker.among(&is_other).slide(foot, push, &[]).foot;
+            let advance = track.next(who.origin + hit.point).dot(&hit.normal);
+            move_with(
+                track.body,
+                &mut foot,
+                hit.normal * (advance - gap).max(0.0),
+                hit.normal,
+            );
             Some((track, hit))
         });
         foot
@@ -312,7 +339,7 @@ impl Tick<'_> {
         who: &Presence,
         path: &Path,
         gravity: f32,
-    ) -> Vec<Impulse> {
+    ) -> Vec<Push> {
         let motor = &self.memory.motor;
         let ground = motor.support.as_ref().map(|support| &support.hit);
         let weight = self.memory.weight.press(graph, who, ground, gravity);

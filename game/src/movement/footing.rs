@@ -21,8 +21,10 @@ const FLOOR_SAMPLES: [f32; 4] = [0.03, 0.12, 0.24, 0.36];
 const TOP_SAMPLES: [f32; 5] = [0.012, 0.06, 0.12, 0.2, 0.28];
 /// Metres that rays start above, and end below, the heights of interest.
 const RAY_MARGIN: f32 = 0.02;
-/// Metres. Ledges shallower than this make a cliff, not stairs.
-const MIN_TREAD: f32 = 0.17;
+/// Ledges make a cliff, not stairs, if their treads are shallower than this share of their rise…
+const TREAD_PER_RISE: f32 = 0.7;
+/// …kept within these metres.
+const MIN_TREAD: (f32, f32) = (0.155, 0.25);
 /// Metres above a tread at which the next riser is looked for.
 const RISER_PROBE_HEIGHT: f32 = 0.15;
 /// The cosine of 30°: a riser that faces the tread's edge this well belongs to the same flight.
@@ -54,8 +56,8 @@ pub struct Walker<'a> {
 pub enum Footing {
     /// A walkable surface, or a groove between steep ones.
     Slope,
-    /// The edge or the riser of a step that is this many metres high.
-    Step { height: f32 },
+    /// The edge or the riser of a step.
+    Step,
     /// An edge with no floor under it.
     Perch,
 }
@@ -146,15 +148,18 @@ impl Walker<'_> {
         let top = self.top_behind(&hit, contact, inward, limit);
         let has_tread = |top: &Top| self.has_tread(contact, inward, top.height, limit);
         let (footing, top) = match (floor, top) {
-            (Some(floor), Some(top)) if top.height - floor < ROUGHNESS || has_tread(&top) => {
-                let height = top.height - floor;
-                (Footing::Step { height }, top)
+            (Some(_), Some(top))
+                if has_tread(&top) || self.is_bump(contact, inward, top.height) =>
+            {
+                (Footing::Step, top)
             }
             (None, Some(top)) if upness >= PERCH_LIMIT && top.at_edge && has_tread(&top) => {
                 (Footing::Perch, top)
             }
             _ => {
-                let holds = walkable && (bump < ROUGHNESS || upness >= BALANCE_LIMIT);
+                let holds = walkable
+                    && (upness >= BALANCE_LIMIT
+                        || self.is_bump(contact, inward, self.height(contact)));
                 return holds.then(|| self.slope(hit));
             }
         };
@@ -217,10 +222,19 @@ impl Walker<'_> {
         None
     }
 
+    /// Whether something that reaches up to `top` is only roughness on a broad floor.
+    fn is_bump(&self, contact: Vec3, inward: Vec3, top: f32) -> bool {
+        let from = self.at_height(contact - inward * FLOOR_SAMPLES[2], top + ROUGHNESS);
+        let floor = self.solids.ray(from, -self.up, 2.0 * ROUGHNESS);
+        floor.is_some_and(|ray| self.is_floor(&ray))
+    }
+
     /// False where another riser follows too closely for this to be a stair.
     fn has_tread(&self, contact: Vec3, inward: Vec3, top: f32, limit: f32) -> bool {
         let height = (top + RISER_PROBE_HEIGHT).min(limit.max(top + ROUGHNESS));
-        let riser = self.look_inward(self.at_height(contact, height), inward, MIN_TREAD);
+        let rise = top - (limit - self.max_step);
+        let depth = (rise * TREAD_PER_RISE).clamp(MIN_TREAD.0, MIN_TREAD.1);
+        let riser = self.look_inward(self.at_height(contact, height), inward, depth);
         riser.is_none_or(|(_, normal)| {
             let facing = direction(level(normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
             self.is_walkable(normal) || facing < FACING_RISER

@@ -6,12 +6,17 @@ use super::{
     SlopeMovement,
 };
 use crate::{
-    math::{ease, level, Vec3},
+    math::{direction, ease, level, rise, Vec3},
     physics::SKIN,
 };
 
-/// On stairs a round foot rides the edges, on average this share of a step above the treads.
-const MEAN_STAIR_GAP: f32 = 0.75;
+/// Metres along the way at which the floor is sampled. They span about one tread, so that their mean
+/// is the line through the middle of a flight's steps.
+const STRIDE_SAMPLES: [f32; 4] = [-0.105, -0.035, 0.035, 0.105];
+/// Metres. Stairs seldom have more than one step in this distance.
+const SHORT_TREAD: f32 = 0.25;
+/// The cosine of 5°. Floors this nearly parallel are treads; a change of slope is no step.
+const PARALLEL_FLOORS: f32 = 0.996;
 /// Metres per second. Faster than this, the treads pass too quickly for the feet to follow each.
 const BRISK: f32 = 1.0;
 /// Metres. An offset this small is over; ending it lets the nodes rest.
@@ -26,8 +31,6 @@ pub struct Glide {
     model: f32,
     /// How far the camera has followed a crouch down.
     duck: f32,
-    /// The smoothed speed at which steps are climbed, in m/s.
-    climb_rate: f32,
 }
 
 /// The character at the end of a tick.
@@ -52,9 +55,9 @@ impl Glide {
         let lag = *settings.ground.step_smoothing;
         let share = ease(dt, lag);
         let jolt = stand.path.jolt;
-        self.climb_rate += (jolt / dt - self.climb_rate) * share;
+
         let planted = match stand.support.filter(|_| *settings.ground.plant_feet) {
-            Some(support) => self.planted(walker, support, stand, lag),
+            Some(support) => planted(walker, support, stand, lag),
             None => 0.0,
         };
         let limit = walker.max_step + walker.clearance();
@@ -73,25 +76,50 @@ impl Glide {
         }
         follow(&mut self.duck, -stand.crouched_by);
     }
+}
 
-    /// The model's offset with its feet on the ground.
-    fn planted(&self, walker: &Walker, support: &Support, stand: &Stand, lag: f32) -> f32 {
-        let foot = stand.path.foot;
-        let reach = walker.max_step + walker.clearance();
-        let gap = walker.floor_gap(foot, stand.origin, reach);
-        match support.footing {
-            Footing::Slope => {
-                // Beside a drop, the floor that the ray finds is not the one that is stood on.
-                let most = walker.clearance() / walker.min_upness;
-                -gap.filter(|gap| gap.abs() < most).unwrap_or(SKIN)
-            }
-            Footing::Perch => support.top - (walker.height(foot) - walker.pill.radius),
-            Footing::Step { height } => {
-                let pace = (level(stand.path.velocity, walker.up).norm() / BRISK).min(1.0);
-                let gap = gap.unwrap_or(SKIN) * (1.0 - pace) + MEAN_STAIR_GAP * height * pace;
-                // Smoothing trails a steady climb by its rate times the lag; aim that far ahead.
-                self.climb_rate * lag - gap
-            }
+/// The model's offset with its feet on the ground.
+fn planted(walker: &Walker, support: &Support, stand: &Stand, lag: f32) -> f32 {
+    let (foot, up) = (stand.path.foot, walker.up);
+    let bottom = walker.height(foot) - walker.pill.radius;
+    let on_plane = match support.footing {
+        Footing::Perch => return support.top - bottom,
+        Footing::Slope => -SKIN - walker.clearance() * (1.0 / support.normal.dot(&up) - 1.0),
+        Footing::Step => support.top - bottom,
+    };
+    // The height of the floor `ahead` of the origin, less what the slope accounts for, if it is
+    // within some `steps` of the height `near`.
+    let floor = |ahead: Vec3, near: f32, steps: f32| {
+        let (slope, reach) = (
+            rise(ahead, support.normal, up),
+            steps * walker.max_step + SKIN,
+        );
+        let from = walker.at_height(stand.origin + ahead, bottom + near + slope + reach);
+        let ray = walker.solids.ray(from, -up, 2.0 * reach)?;
+        let is_tread = walker.is_floor(&ray) && ray.normal.dot(&support.normal) > PARALLEL_FLOORS;
+        is_tread.then_some(walker.height(ray.point) - slope - bottom)
+    };
+    let is_on_step = support.footing == Footing::Step;
+    let steps_in = |distance: f32| {
+        if is_on_step {
+            1.0 + (distance / SHORT_TREAD).floor()
+        } else {
+            1.0
         }
-    }
+    };
+    let here = floor(Vec3::zeros(), on_plane, steps_in(walker.clearance())).unwrap_or(on_plane);
+    let velocity = level(stand.path.velocity, up);
+    let Some(heading) = direction(velocity) else {
+        return here;
+    };
+    // Smoothing trails by its lag, so the floor is taken from where the feet will be by then.
+    let pace = (velocity.norm() / BRISK).min(1.0);
+    let mut last = (0.0, here);
+    let samples = STRIDE_SAMPLES.map(|along| {
+        let ahead = velocity.norm() * lag + along * pace;
+        let height = floor(heading * ahead, last.1, steps_in((ahead - last.0).abs()));
+        last = (ahead, height.unwrap_or(last.1));
+        last.1
+    });
+    samples.iter().sum::<f32>() / samples.len() as f32
 }

@@ -55,19 +55,8 @@ impl Walker<'_> {
         let from = foot + self.up * lift;
         let length = lift + reach + 2.0 * SKIN;
         let ball = Pill::ball(self.pill.radius);
-        let hit = self.solids.first_hit(ball, from, -self.up, length);
-        // A shape cast misses now and then; a ray down the middle catches the worst of that.
-        let lowest = hit.map_or(length, |hit| self.height(from) - self.rest_on(foot, &hit));
-        let missed = self.solids.ray(from, -self.up, lowest + ball.radius - SKIN);
-        let missed = missed.filter(|ray| ray.distance > 0.0 && self.is_walkable(ray.normal));
-        missed.map_or(hit, |ray| {
-            Some(Hit {
-                collider: ray.collider,
-                point: ray.point,
-                normal: ray.normal,
-                on_face: true,
-            })
-        })
+        let (_, hit) = self.solids.sweep(ball, from, -self.up, length)?;
+        Some(hit)
     }
 
     /// The height at which a foot, moved straight up or down, is one skin from `hit`.

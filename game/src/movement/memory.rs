@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     math::Vec3,
-    physics::{self, Hit, Pill},
+    physics::{self, Hit, Meshes, Pill},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -33,8 +33,9 @@ const SAME_VELOCITY: f32 = 0.01;
 pub struct Memory {
     pub capsule: Handle<Node>,
     pub ragdoll: Limbs,
-    /// False until physics has stepped once, before which queries find nothing.
-    pub world_is_visible: bool,
+    pub meshes: Meshes,
+    /// How many ticks have passed, counted only as far as it matters.
+    pub age: u8,
     pub written: Option<BodySettings>,
     pub plan: Option<Plan>,
     pub motor: Motor,

@@ -290,11 +290,6 @@ impl SlopeMovement {
         self.live.memory.fitted_height = Some(standing_height);
     }
 
-    /// What smoothing has added to the position of the body's children that hold a model.
-    pub(crate) fn model_shift(&self) -> Vec3 {
-        self.borrowed.shifts.model
-    }
-
     /// How far the body is about to move, leaving out what the ground carries it by.
     pub(crate) fn coming_move(&self) -> Vec3 {
         self.live.memory.coming_move

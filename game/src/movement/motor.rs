@@ -148,7 +148,8 @@ impl Motor {
         let face = self.steep.map(|hit| level(hit.normal, drive.walker.up));
         if let Some(downhill) = face.and_then(direction) {
             if self.speed.vertical <= 0.0 {
-                target += downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
+                let slide = downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
+                target = (target + slide).cap_magnitude(own.norm().max(target.norm()));
             }
         }
         *own = approach(*own, target, rate * dt);
@@ -260,7 +261,11 @@ impl Motor {
         // Half of gravity before the move and half after it give the exact arc.
         self.fall(drive, dt / 2.0);
         let speed = Airspeed { own, ..self.speed };
-        let flight = walker.fly(path.foot, speed, dt, self.steep);
+        // A slide gathers speed, but a fall that clips an edge is not shot sideways.
+        let is_sliding = self.steep.is_some() && !self.is_grounded();
+        let gain = drive.gravity.abs() * drive.settings.air.fall_multiplier.max(1.0) * dt;
+        let fastest = (own.norm() + if is_sliding { gain } else { 0.0 }).max(drive.wish.top_speed);
+        let flight = walker.fly(path.foot, speed, dt, self.steep, fastest);
         let sunk = walker.height(path.foot - flight.slide.foot);
         path.foot = flight.slide.foot;
         path.obstacles.extend(flight.slide.hits);

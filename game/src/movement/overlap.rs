@@ -8,11 +8,9 @@ use crate::{
 
 /// Metres of skin that may wear away before it is restored. Less than all of it, so that a capsule
 /// at rest is left alone.
-const MARGIN: f32 = SKIN / 2.0;
+const MARGIN: f32 = 0.4 * SKIN;
 /// A corner of a room takes three pushes.
 const MAX_PUSHES: usize = 4;
-/// Metres that each push adds, so that rounding does not ask for another.
-const OVERSHOOT: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Escape {
@@ -38,7 +36,7 @@ impl Walker<'_> {
                 return escape;
             };
             let lift = (gap < 0.0).then(|| self.lift_out(escape.foot)).flatten();
-            let depth = MARGIN - gap + OVERSHOOT;
+            let depth = SKIN - gap;
             let push = if self.is_walkable(hit.normal) {
                 // Straight up, or a character on a slope would creep down it.
                 self.up * depth / hit.normal.dot(&self.up)

@@ -46,9 +46,9 @@ macro_rules! set_changed {
 }
 
 impl BodySettings {
-    /// What movement needs. A `crushed` capsule is kept from the solver, which would squeeze it
-    /// through the level.
-    pub fn for_movement(&self, gravity_scale: f32, crushed: bool) -> Self {
+    /// What movement needs. A capsule that may be `stuck` in something is kept from the solver,
+    /// which would squeeze it through the level.
+    pub fn for_movement(&self, gravity_scale: f32, stuck: bool) -> Self {
         Self {
             gravity_scale,
             damping: 0.0,
@@ -62,7 +62,7 @@ impl BodySettings {
             friction_rule: CoefficientCombineRule::Min,
             restitution: 0.0,
             restitution_rule: CoefficientCombineRule::Min,
-            solver_groups: if crushed {
+            solver_groups: if stuck {
                 INTANGIBLE
             } else {
                 self.solver_groups

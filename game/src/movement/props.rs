@@ -21,18 +21,18 @@ const MAX_LOAD: f32 = 20.0;
 /// Radians per second. A light prop that tumbles faster than this takes nobody with it.
 const TUMBLING: f32 = 1.0;
 
-/// An impulse for a body, in newton-seconds.
-pub struct Impulse {
+/// A force on a body for one step, in newtons.
+pub struct Push {
     body: Handle<Node>,
-    impulse: Vec3,
+    force: Vec3,
     point: Vec3,
 }
 
-impl Impulse {
+impl Push {
     pub fn apply(&self, graph: &mut Graph) {
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.body) {
             body.wake_up();
-            body.apply_impulse_at_point(self.impulse, self.point);
+            body.apply_force_at_point(self.force, self.point);
         }
     }
 }
@@ -56,7 +56,7 @@ fn prop(graph: &Graph, body: Handle<Node>) -> Option<(BodyMotion, f32)> {
 
 impl Presence {
     /// Brings the prop at `hit` towards `velocity`, with at most `force` newtons.
-    pub fn push(&self, graph: &Graph, hit: &Hit, velocity: Vec3, force: f32) -> Option<Impulse> {
+    pub fn push(&self, graph: &Graph, hit: &Hit, velocity: Vec3, force: f32) -> Option<Push> {
         let body = physics::body_of(graph, hit.collider);
         let (motion, mass) = prop(graph, body)?;
         let inward = direction(level(-hit.normal, self.up))?;
@@ -78,9 +78,9 @@ impl Presence {
                 1.0
             };
         let closing = (velocity - motion.velocity_at(point)).dot(&along);
-        (closing > 0.0).then(|| Impulse {
+        (closing > 0.0).then(|| Push {
             body,
-            impulse: along * (mass * closing).min(force * self.dt),
+            force: along * (mass * closing / self.dt).min(force),
             point,
         })
     }
@@ -115,7 +115,7 @@ impl Weight {
         who: &Presence,
         hit: Option<&Hit>,
         gravity: f32,
-    ) -> Option<Impulse> {
+    ) -> Option<Push> {
         let before = std::mem::take(self);
         let hit = hit?;
         let body = physics::body_of(graph, hit.collider);
@@ -140,9 +140,9 @@ impl Weight {
             newtons,
             sinking,
         };
-        Some(Impulse {
+        Some(Push {
             body,
-            impulse: -who.up * newtons * who.dt,
+            force: -who.up * newtons,
             point,
         })
     }

@@ -3,10 +3,7 @@
 //! Its motion over the coming step can only be guessed. The next tick measures how wrong the guess
 //! was and makes that up, so errors never add up to slipping.
 
-use crate::{
-    math::Vec3,
-    physics::{self, BodyMotion},
-};
+use crate::{math::Vec3, physics::BodyMotion};
 use fyrox::{
     core::{
         algebra::{Isometry3, UnitQuaternion},
@@ -15,9 +12,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-/// A body that strays from its course by more than this many metres in a tick has teleported…
+/// A body that strays from its course by more than this many metres or radians in a tick has teleported…
 const TELEPORT_DISTANCE: f32 = 0.5;
-/// …unless this speed, in m/s, explains it.
+/// …unless this speed, in m/s or rad/s, explains it.
 const TELEPORT_SPEED: f32 = 20.0;
 
 /// A rigid motion: a turn about `pivot`, and a shift.
@@ -52,14 +49,15 @@ impl Move {
 #[derive(Clone, Copy, Debug)]
 pub struct Track {
     pub body: Handle<Node>,
-    /// Where queries see it.
     pose: Isometry3<f32>,
-    /// What it is expected to do in the coming step.
-    pub next: Move,
-    /// What it did in the last step, if it was watched.
+    /// What it did since the last tick, if it was watched.
     pub last: Move,
+    /// What it is expected to do in a tick.
+    pub course: Move,
+    /// Whether a script or an animation has already made this tick's move, before the character's
+    /// update. The body then stays put during the step.
+    has_moved: bool,
     pub teleported: bool,
-    had_velocity: bool,
     dt: f32,
 }
 
@@ -72,62 +70,49 @@ impl Track {
     ) -> Option<Self> {
         let before = before.filter(|before| before.body == body);
         let motion = BodyMotion::of(graph, body)?;
-        let by_velocity = motion.has_velocity()
-            || physics::is_dynamic(graph, body)
-            || before.is_some_and(|before| before.had_velocity);
-        let is_leap = |step: &Move, expected: Vec3, dt: f32| {
-            (step.shift - expected).norm() > TELEPORT_DISTANCE.max(TELEPORT_SPEED * dt)
-        };
-        // What a script or an animation has done to the node, if physics did not do it.
-        let unsynced = Move::between(&motion.synced_pose, &motion.pose);
+        let last = before.map_or_else(Move::default, |before| {
+            Move::between(&before.pose, &motion.pose)
+        });
         let last_dt = before.map_or(dt, |before| before.dt);
-        let will_teleport = is_leap(&unsynced, motion.velocity * last_dt, dt.max(last_dt));
-        let pose = match (by_velocity, will_teleport) {
-            (true, false) => motion.pose,
-            (true, true) => {
-                Isometry3::from(before.map_or(Vec3::zeros(), |b| b.next.shift)) * motion.synced_pose
-            }
-            (false, _) => motion.synced_pose,
-        };
-        let last = before.map_or_else(Move::default, |before| Move::between(&before.pose, &pose));
-        let teleported = before.is_some_and(|before| is_leap(&last, before.next.shift, last_dt));
-        let next = if motion.has_velocity() {
-            Move {
-                shift: motion.velocity * dt,
-                turn: UnitQuaternion::from_scaled_axis(motion.spin * dt),
-                pivot: motion.centre,
-            }
-        } else if by_velocity || will_teleport {
-            Move::default()
-        } else if !is_still(&unsynced) {
-            unsynced
-        } else if teleported {
-            Move::default()
+        let off_course = before.map_or(0.0, |before| (last.shift - before.course.shift).norm());
+        let off_turn = before.map_or(0.0, |before| last.turn.angle_to(&before.course.turn));
+        let teleported =
+            off_course.max(off_turn) > TELEPORT_DISTANCE.max(TELEPORT_SPEED * dt.max(last_dt));
+        let (velocity, spin, pivot) = if motion.is_simulated {
+            (motion.velocity, motion.spin, motion.centre)
         } else {
-            Move {
-                shift: last.shift * (dt / last_dt),
-                turn: UnitQuaternion::from_scaled_axis(last.turn.scaled_axis() * (dt / last_dt)),
-                pivot: pose.translation.vector,
-            }
+            let seen = before
+                .filter(|_| teleported)
+                .map_or(last, |before| before.course);
+            (
+                seen.shift / last_dt,
+                seen.turn.scaled_axis() / last_dt,
+                motion.pose.translation.vector,
+            )
         };
         Some(Self {
             body,
-            pose,
-            next,
+            pose: motion.pose,
             last,
+            course: Move {
+                shift: velocity * dt,
+                turn: UnitQuaternion::from_scaled_axis(spin * dt),
+                pivot,
+            },
+            has_moved: !motion.is_simulated && motion.is_unsynced,
             teleported,
-            had_velocity: motion.has_velocity(),
             dt,
         })
     }
-}
 
-/// The engine and this library multiply a node's transforms in different orders, so a body at rest
-/// has two poses that differ by rounding.
-fn is_still(step: &Move) -> bool {
-    const ROUNDING: f32 = 2.0 * f32::EPSILON;
-    step.shift.norm() <= ROUNDING * step.pivot.norm().max(1.0)
-        && step.turn.imag().norm() <= ROUNDING
+    /// How far it is expected to take a point in the world during the coming step.
+    pub fn next(&self, point: Vec3) -> Vec3 {
+        if self.has_moved {
+            Vec3::zeros()
+        } else {
+            self.course.of(point)
+        }
+    }
 }
 
 /// The character on a platform, as the last tick left it.
@@ -142,7 +127,6 @@ impl Ride {
     /// The platform now, and how far it took the anchor beyond what was expected.
     pub fn catch_up(&self, graph: &Graph, dt: f32) -> Option<(Track, Vec3)> {
         let now = Track::observe(graph, self.track.body, Some(&self.track), dt)?;
-        let missed = now.last.of(self.anchor) - self.track.next.of(self.anchor);
-        Some((now, missed))
+        Some((now, now.last.of(self.anchor) - self.track.next(self.anchor)))
     }
 }

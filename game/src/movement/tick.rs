@@ -23,6 +23,8 @@ use fyrox::{
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
 
+/// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
+const BLIND_TICKS: u8 = 2;
 /// Beyond this multiple of gravity, a gravity scale is a mistake.
 const MAX_GRAVITY_SCALE: f32 = 1000.0;
 
@@ -38,6 +40,7 @@ pub struct Tick<'a> {
 
 impl Tick<'_> {
     pub fn run(&mut self, graph: &mut Graph, dt: f32) {
+        self.memory.age = self.memory.age.saturating_add(1);
         self.status.events.clear();
         self.status.ground_turn = 0.0;
         self.teleport(graph);
@@ -45,14 +48,13 @@ impl Tick<'_> {
             self.borrowed
                 .give_back(graph, self.body, self.memory, self.status);
             self.input.clear_presses();
-            self.memory.world_is_visible = true;
             return;
         };
         let dt = physics::step_time(graph, dt);
         let Some(sensed) = dt.and_then(|dt| self.sense(graph, &original, dt)) else {
             return;
         };
-        let decision = if self.memory.world_is_visible {
+        let decision = if self.memory.age > BLIND_TICKS {
             let decision = self.decide(graph, &sensed);
             self.input.clear_presses();
             decision
@@ -121,6 +123,7 @@ impl Tick<'_> {
             original.adopt_changes(&now, written);
         }
         self.memory.ragdoll.set_tangible(graph, false);
+        physics::keep_readable(graph, self.body, physics::up(graph));
         Some(*original)
     }
 
@@ -157,9 +160,8 @@ impl Tick<'_> {
         })
     }
 
-    /// Holds still for the first tick. It may be a long one, and no floor can be seen yet.
+    /// Holds still while no floor can be seen. A scene's first ticks may be long ones.
     fn wait(&mut self, sensed: &Sensed) -> Decision {
-        self.memory.world_is_visible = true;
         self.input.knockback += sensed.velocity;
         Decision {
             pill: sensed.pill,
@@ -186,7 +188,8 @@ impl Tick<'_> {
         } else {
             0.0
         };
-        let written = original.for_movement(gravity_scale, self.status.crushed_by.is_some());
+        let is_stuck = self.status.crushed_by.is_some() || !self.memory.placed;
+        let written = original.for_movement(gravity_scale, is_stuck);
         written.write(graph, self.body, capsule);
         self.memory.written = Some(written);
 
@@ -202,8 +205,8 @@ impl Tick<'_> {
             velocity: velocity + gravity.velocity,
             dt: sensed.dt,
         });
-        for impulse in &decision.impulses {
-            impulse.apply(graph);
+        for push in &decision.pushes {
+            push.apply(graph);
         }
     }
 

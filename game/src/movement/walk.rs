@@ -11,7 +11,7 @@ use fyrox::core::arrayvec::ArrayVec;
 const MAX_LEGS: usize = 8;
 /// Metres. A raise smaller than this gets the foot nowhere.
 const USEFUL_RAISE: f32 = 0.001;
-/// Metres that a standing character may be off its rest before it is moved. Casts are noisy.
+/// Metres that a standing character may be off its rest before it is moved. Positions are rounded.
 const DEAD_BAND: f32 = 0.002;
 
 /// Where a move ended.

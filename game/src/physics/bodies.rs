@@ -14,7 +14,7 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
-use parry3d::shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Shape};
+use parry3d::shape::{Cuboid, SharedShape};
 
 /// The time that physics will advance by in a tick of `dt` seconds, unless it will stand still.
 pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
@@ -67,17 +67,11 @@ pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
         return 0.0;
     };
     let collider_mass = |collider: &Collider| {
-        let mass = |shape: &dyn Shape| shape.mass_properties(collider.density().unwrap_or(1.0));
-        Some(match collider.shape() {
-            ColliderShape::Ball(s) => mass(&Ball::new(s.radius)),
-            ColliderShape::Cuboid(s) => mass(&Cuboid::new(s.half_extents.into())),
-            ColliderShape::Cone(s) => mass(&Cone::new(s.half_height, s.radius)),
-            ColliderShape::Cylinder(s) => mass(&Cylinder::new(s.half_height.abs(), s.radius.abs())),
-            ColliderShape::Capsule(s) => {
-                mass(&Capsule::new(s.begin.into(), s.end.into(), s.radius))
-            }
-            _ => return None,
-        })
+        let shape = match collider.shape() {
+            ColliderShape::Cuboid(s) => SharedShape::new(Cuboid::new(s.half_extents.into())),
+            other => super::nearby::round_shape(other)?,
+        };
+        Some(shape.mass_properties(collider.density().unwrap_or(1.0)))
     };
     let colliders = body.children().iter();
     let colliders = colliders.filter_map(|c| graph.try_get_of_type::<Collider>(*c).ok());
@@ -100,9 +94,10 @@ pub fn touching(graph: &Graph, collider: Handle<Node>) -> Vec<Handle<Node>> {
 pub struct BodyMotion {
     /// The pose that its node has now.
     pub pose: Isometry3<f32>,
-    /// The pose that its node had when physics last heard from it. Queries see a body that is
-    /// moved by its transform there.
-    pub synced_pose: Isometry3<f32>,
+    /// Whether physics moves it, and so knows its velocity.
+    pub is_simulated: bool,
+    /// Whether its node has moved since physics last heard from it.
+    pub is_unsynced: bool,
     /// As physics reports it: zero for a body that is moved by its transform.
     pub velocity: Vec3,
     /// Radians per second about each world axis.
@@ -124,17 +119,20 @@ impl BodyMotion {
             .fold((Vec3::zeros(), 0.0f32), |(sum, count), collider| {
                 (sum + **collider.local_transform().position(), count + 1.0)
             });
+        let (velocity, spin) = (body.lin_vel() * moves, body.ang_vel() * moves);
+        // The engine multiplies transforms in another order, which rounds differently.
+        let rounding = 4.0 * f32::EPSILON * pose.translation.vector.amax().max(1.0);
+        let unsynced = nodes::world_matrix(graph, handle) - body.global_transform();
         Some(Self {
             pose,
-            synced_pose: nodes::without_scale(&body.global_transform()),
-            velocity: body.lin_vel() * moves,
-            spin: body.ang_vel() * moves,
+            is_simulated: is_dynamic(graph, handle)
+                || velocity != Vec3::zeros()
+                || spin != Vec3::zeros(),
+            is_unsynced: unsynced.amax() > rounding,
+            velocity,
+            spin,
             centre: pose.transform_point(&(sum / count.max(1.0)).into()).coords,
         })
-    }
-
-    pub fn has_velocity(&self) -> bool {
-        self.velocity != Vec3::zeros() || self.spin != Vec3::zeros()
     }
 
     pub fn velocity_at(&self, world_point: Vec3) -> Vec3 {

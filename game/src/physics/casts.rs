@@ -1,41 +1,28 @@
-//! Rays, sweeps and overlaps, with the noise of the engine's shape casts taken out.
-//!
-//! A shape cast finds the right collider and nearly the right normal, but its distance can be
-//! centimetres off. A ray is exact, so each hit is measured again with one.
+//! Rays, sweeps and overlaps against the solids around a character.
 
-use super::Pill;
-use crate::{
-    math::{direction, Vec3},
-    nodes,
+use super::{
+    nearby::{Form, Solid},
+    opaque,
+    piece::{Piece, Touch},
+    Nearby, Pill,
 };
+use crate::math::{direction, Vec3};
 use fyrox::{
-    core::{algebra::Isometry3, arrayvec::ArrayVec, pool::Handle},
-    graph::SceneGraph,
-    scene::{
-        collider::{Collider, ColliderShape, InteractionGroups},
-        graph::{
-            physics::{Intersection, QueryFilter, QueryResultsStorage, RayCastOptions},
-            Graph,
-        },
-        node::Node,
-    },
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
 };
-use parry3d::shape::Capsule;
-use std::cmp::Ordering;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
 /// range, so that seams never catch, and too little to see.
 pub const SKIN: f32 = 0.01;
+/// Metres. Only what would come nearer than this is in the way, so that a capsule that slides along
+/// one piece of a wall at a skin's distance is not stopped by the next.
+const OBSTRUCTS: f32 = 0.6 * SKIN;
 /// Metres that a sweep looks past its end, to keep the skin when it meets a wall at a glance.
 const LOOK_AHEAD: f32 = 0.15;
-/// The sine of the angle under which a motion counts as parallel to a surface.
-const PARALLEL: f32 = 1.0e-3;
-/// The cosine of 2°. A face and a contact that agree this well are one, to within 0.2 mm.
-const SAME_NORMAL: f32 = 0.9994;
-/// Metres. Covers the worst error seen in a shape cast's distance.
-const CAST_ERROR: f32 = 0.05;
-/// How many false hits one query looks behind.
-const RETRIES: usize = 4;
+/// Metres. A longer cast is made in legs, each of which meets few triangles.
+const LEG: f32 = 1.5;
 
 /// Where a capsule meets a solid.
 #[derive(Clone, Copy, Debug)]
@@ -62,29 +49,85 @@ pub struct RayHit {
 pub struct Solids<'a> {
     pub graph: &'a Graph,
     pub origin: Vec3,
-    groups: InteractionGroups,
-    body: Handle<Node>,
-    limbs: &'a [Handle<Node>],
+    nearby: &'a dyn Search,
     keep: Option<&'a dyn Fn(Handle<Node>) -> bool>,
 }
 
+/// Hides the lifetime of what [`Nearby`] has collected.
+trait Search {
+    fn for_each(&self, region: &Aabb, found: &mut dyn FnMut(&Solid));
+}
+
+impl Search for Nearby<'_> {
+    fn for_each(&self, region: &Aabb, found: &mut dyn FnMut(&Solid)) {
+        self.around(region).iter().for_each(found);
+    }
+}
+
+/// A capsule and its motion.
+#[derive(Clone, Copy)]
+struct Probe {
+    pill: Pill,
+    foot: Vec3,
+    heading: Vec3,
+    length: f32,
+}
+
+impl Probe {
+    fn region(&self) -> Aabb {
+        let (head, motion) = (self.foot + self.pill.spine, self.heading * self.length);
+        let ends = [self.foot, head, self.foot + motion, head + motion];
+        Aabb::from_points(ends.map(Into::into)).loosened(self.pill.radius + SKIN)
+    }
+
+    fn within(&self, solid: &Solid) -> Self {
+        let turned = |vector: Vec3| solid.pose.inverse_transform_vector(&vector);
+        Self {
+            pill: Pill {
+                spine: turned(self.pill.spine),
+                ..self.pill
+            },
+            foot: turned(self.foot - solid.pose.translation.vector),
+            heading: turned(self.heading),
+            length: self.length,
+        }
+    }
+}
+
+/// The nearest of the things offered to it.
+struct Nearest<T>(Option<(f32, T)>);
+
+impl<T> Nearest<T> {
+    fn offer(&mut self, distance: f32, thing: impl FnOnce() -> T) {
+        if self
+            .0
+            .as_ref()
+            .map_or(distance.is_finite(), |(best, _)| distance < *best)
+        {
+            self.0 = Some((distance, thing()));
+        }
+    }
+}
+
+/// `touch`, which is in the solid's space, as a hit.
+fn hit(solid: &Solid, piece: &Piece, touch: Touch) -> Hit {
+    let face = piece.face(&touch);
+    Hit {
+        collider: solid.collider,
+        point: solid.pose.transform_point(&touch.point.into()).coords,
+        normal: solid.pose * face.unwrap_or(touch.normal),
+        on_face: face.is_some(),
+    }
+}
+
 impl<'a> Solids<'a> {
-    /// Whatever the collider `capsule` would hit, but for its own body and all that hangs from it.
-    pub fn around(graph: &'a Graph, capsule: Handle<Node>, origin: Vec3) -> Self {
-        let collider = graph.try_get_of_type::<Collider>(capsule).ok();
+    pub(super) fn new(nearby: &'a Nearby<'_>, graph: &'a Graph, origin: Vec3) -> Self {
         Self {
             graph,
             origin,
-            groups: collider.map(|c| c.collision_groups()).unwrap_or_default(),
-            body: super::body_of(graph, capsule),
-            limbs: &[],
+            nearby,
             keep: None,
         }
-    }
-
-    /// Also leaves out these bodies, which are the character's own wherever they hang.
-    pub fn without_limbs(self, limbs: &'a [Handle<Node>]) -> Self {
-        Self { limbs, ..self }
     }
 
     /// Only the colliders of the bodies that pass the test.
@@ -98,45 +141,72 @@ impl<'a> Solids<'a> {
         }
     }
 
-    fn blocks(&self, collider: &Collider) -> bool {
-        let body = collider.parent();
-        !collider.is_sensor()
-            && !self.limbs.contains(&body)
-            && !nodes::is_within(self.graph, body, self.body)
-            && self.keep.is_none_or(|keep| keep(body))
+    /// Calls `on_piece` with each piece near the probe, and the probe in that piece's space.
+    /// Returns the colliders that have no pieces to offer.
+    fn visit(
+        &self,
+        probe: &Probe,
+        mut on_piece: impl FnMut(&Solid, &Piece, &Probe),
+    ) -> Vec<Handle<Node>> {
+        let mut opaque = Vec::new();
+        self.nearby.for_each(&probe.region(), &mut |solid| {
+            if self.keep.is_some_and(|keep| !keep(solid.body)) {
+                return;
+            }
+            if matches!(solid.form, Form::Opaque) {
+                opaque.push(solid.collider);
+            }
+            let local = probe.within(solid);
+            solid.for_each_piece(&local.region(), |piece| on_piece(solid, piece, &local));
+        });
+        opaque
     }
 
-    pub fn ray(&self, from: Vec3, heading: Vec3, length: f32) -> Option<RayHit> {
-        self.ray_among(from, heading, length, &|handle| {
-            let collider = self.graph.try_get_of_type::<Collider>(handle);
-            collider.is_ok_and(|collider| self.blocks(collider))
+    fn cast_opaque(
+        &self,
+        collider: Handle<Node>,
+        pill: Pill,
+        foot: Vec3,
+        motion: Option<(Vec3, f32)>,
+    ) -> Option<Hit> {
+        let (touch, on_face) =
+            opaque::cast(self.graph, collider, pill, self.origin + foot, motion)?;
+        Some(Hit {
+            collider,
+            point: touch.point - self.origin,
+            normal: touch.normal,
+            on_face,
         })
     }
 
-    fn ray_among(
-        &self,
-        from: Vec3,
-        heading: Vec3,
-        length: f32,
-        counts: &dyn Fn(Handle<Node>) -> bool,
-    ) -> Option<RayHit> {
-        let start = self.origin + from;
-        let options = RayCastOptions {
-            ray_origin: start.into(),
-            ray_direction: heading,
-            max_len: length,
-            groups: self.groups,
-            sort_results: false,
+    pub fn ray(&self, from: Vec3, heading: Vec3, length: f32) -> Option<RayHit> {
+        let probe = Probe {
+            pill: Pill::ball(0.0),
+            foot: from,
+            heading,
+            length,
         };
-        let mut nearest = Nearest { counts, hit: None };
-        self.graph.physics.cast_ray(options, &mut nearest);
-        let hit = nearest.hit?;
-        let normal = direction(hit.normal).filter(|_| hit.toi > 0.0);
-        let normal = normal.unwrap_or(-heading);
+        let mut nearest = Nearest(None);
+        let opaque = self.visit(&probe, |solid, piece, local| {
+            if let Some((distance, normal)) = piece.ray(local.foot, local.heading, length) {
+                nearest.offer(distance, || (solid.collider, solid.pose * normal));
+            }
+        });
+        for collider in opaque {
+            if let Some((distance, normal)) =
+                opaque::ray(self.graph, collider, self.origin + from, heading, length)
+            {
+                nearest.offer(distance, || (collider, normal));
+            }
+        }
+        let (distance, (collider, normal)) = nearest.0?;
+        let normal = direction(normal)
+            .filter(|_| distance > 0.0)
+            .unwrap_or(-heading);
         Some(RayHit {
-            collider: hit.collider.transmute(),
-            distance: hit.toi,
-            point: (start - self.origin) + heading * hit.toi,
+            collider,
+            distance,
+            point: from + heading * distance,
             normal: normal * -normal.dot(&heading).signum(),
         })
     }
@@ -144,10 +214,19 @@ impl<'a> Solids<'a> {
     /// How far the capsule can go along the unit vector `heading` and keep its skin, and what
     /// stops it, if that is less than `length`.
     pub fn sweep(&self, pill: Pill, foot: Vec3, heading: Vec3, length: f32) -> Option<(f32, Hit)> {
-        let hit = self.first_hit(pill, foot, heading, length + LOOK_AHEAD)?;
-        let gap = pill.gap(foot, hit.point, hit.normal);
-        let free = (gap - SKIN) / -hit.normal.dot(&heading);
-        (free < length).then_some((free.max(0.0), hit))
+        let legs = (length / LEG).ceil() as usize;
+        (0..legs).find_map(|leg| {
+            let start = leg as f32 * LEG;
+            let length = (length - start).min(LEG);
+            let foot = foot + heading * start;
+            let (free, hit) = self.first_hit(&Probe {
+                pill,
+                foot,
+                heading,
+                length: length + LOOK_AHEAD,
+            })?;
+            (free < length).then_some((start + free, hit))
+        })
     }
 
     /// As [`Self::sweep`], for the distance alone.
@@ -156,117 +235,50 @@ impl<'a> Solids<'a> {
         stop.map_or(length, |(free, _)| free)
     }
 
-    /// The first solid that the capsule would touch on its way.
-    pub fn first_hit(&self, pill: Pill, foot: Vec3, heading: Vec3, length: f32) -> Option<Hit> {
-        // The engine's terrain cast looks only at the nearest cells if it is exactly level.
-        let tilted = heading + Vec3::y() * if heading.y == 0.0 { 1.0e-7 } else { 0.0 };
-        let closes = |hit: &Hit| hit.normal.dot(&heading) < -PARALLEL;
-        self.cast_until(pill, foot, tilted, length, false, closes)
+    fn first_hit(&self, probe: &Probe) -> Option<(f32, Hit)> {
+        let mut nearest = Nearest(None);
+        let opaque = self.visit(probe, |solid, piece, local| {
+            let cast =
+                |margin| piece.cast(local.pill, local.foot, local.heading, local.length, margin);
+            if let Some((distance, touch)) = cast(OBSTRUCTS) {
+                nearest.offer(distance, || {
+                    let (free, touch) = cast(SKIN).unwrap_or((distance, touch));
+                    (free, hit(solid, piece, touch))
+                });
+            }
+        });
+        for collider in opaque {
+            let motion = Some((probe.heading, probe.length));
+            if let Some(hit) = self.cast_opaque(collider, probe.pill, probe.foot, motion) {
+                let gap = probe.pill.gap(probe.foot, hit.point, hit.normal);
+                let until = |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
+                nearest.offer(until(OBSTRUCTS), || (until(SKIN), hit));
+            }
+        }
+        nearest.0.map(|(_, found)| found)
     }
 
-    /// A solid that is nearer to the capsule than `margin`, and the gap to it.
+    /// The solid nearest to the capsule and the gap to it, if that is less than `margin`, which
+    /// may be at most a skin.
     pub fn overlap(&self, pill: Pill, foot: Vec3, margin: f32) -> Option<(f32, Hit)> {
-        // There is no overlap query, but a cast reports what it starts inside of.
-        const NO_DISTANCE: f32 = 1.0e-6;
-        let gap = |hit: &Hit| pill.gap(foot, hit.point, hit.normal);
-        let is_near = |hit: &Hit| gap(hit) < margin;
-        let wide = pill.widened(margin);
-        let hit = self.cast_until(wide, foot, -Vec3::y(), NO_DISTANCE, true, is_near)?;
-        Some((gap(&hit), hit))
-    }
-
-    /// Casts again behind each hit that turns out to be false.
-    fn cast_until(
-        &self,
-        mut pill: Pill,
-        foot: Vec3,
-        heading: Vec3,
-        length: f32,
-        stop_inside: bool,
-        is_real: impl Fn(&Hit) -> bool,
-    ) -> Option<Hit> {
-        let mut passed = ArrayVec::<Handle<Node>, RETRIES>::new();
-        for _ in 0..RETRIES {
-            let counts = |handle, c: &Collider| !passed.contains(&handle) && self.blocks(c);
-            // The filter's flags and its body exclusion do not do what they say.
-            let filter = QueryFilter {
-                groups: Some(self.groups),
-                predicate: Some(&counts),
-                ..Default::default()
-            };
-            let shape = Capsule::new(Vec3::zeros().into(), pill.spine.into(), pill.radius);
-            let start = Isometry3::from(self.origin + foot);
-            let (collider, found) = self.graph.physics.cast_shape(
-                self.graph,
-                &shape,
-                &start,
-                &heading,
-                length,
-                stop_inside,
-                filter,
-            )?;
-            let rough = Hit {
-                collider,
-                point: found.witness1.coords - self.origin,
-                normal: found.normal1.into_inner(),
-                on_face: false,
-            };
-            let hit = self.refine(rough, pill, foot + heading * found.toi);
-            if (hit.point + hit.normal).norm().is_finite() && is_real(&hit) {
-                return Some(hit);
+        let probe = Probe {
+            pill,
+            foot,
+            heading: Vec3::zeros(),
+            length: 0.0,
+        };
+        let mut nearest = Nearest(None);
+        let opaque = self.visit(&probe, |solid, piece, local| {
+            let (gap, touch) = piece.nearest(local.pill, local.foot);
+            if gap < margin {
+                nearest.offer(gap, || hit(solid, piece, touch));
             }
-            if self.is_convex(collider) {
-                passed.push(collider);
-            } else {
-                // Another part of the same mesh may be in the way; a thinner shape gets to it.
-                pill.radius = (pill.radius - SKIN / 2.0).max(pill.radius / 2.0);
+        });
+        for collider in opaque {
+            if let Some(hit) = self.cast_opaque(collider, pill.widened(margin), foot, None) {
+                nearest.offer(pill.gap(foot, hit.point, hit.normal), || hit);
             }
         }
-        None
+        nearest.0.filter(|(gap, _)| *gap < margin)
     }
-
-    fn refine(&self, rough: Hit, pill: Pill, foot: Vec3) -> Hit {
-        let from = pill.axis_near(foot, rough.point);
-        let length = pill.radius + CAST_ERROR;
-        let same_collider = |handle| handle == rough.collider;
-        match self.ray_among(from, -rough.normal, length, &same_collider) {
-            Some(face) if face.distance > 0.0 && face.normal.dot(&rough.normal) > SAME_NORMAL => {
-                Hit {
-                    point: face.point,
-                    normal: face.normal,
-                    on_face: true,
-                    ..rough
-                }
-            }
-            _ => rough,
-        }
-    }
-
-    fn is_convex(&self, collider: Handle<Node>) -> bool {
-        use ColliderShape::{Heightfield, Polyhedron, Trimesh};
-        let collider = self.graph.try_get_of_type::<Collider>(collider);
-        !collider.is_ok_and(|c| matches!(c.shape(), Trimesh(_) | Heightfield(_) | Polyhedron(_)))
-    }
-}
-
-/// Keeps the nearest ray hit that counts. The engine's rays also hit sensors and their caster.
-struct Nearest<'a> {
-    counts: &'a dyn Fn(Handle<Node>) -> bool,
-    hit: Option<Intersection>,
-}
-
-impl QueryResultsStorage for Nearest<'_> {
-    fn push(&mut self, hit: Intersection) -> bool {
-        let is_nearer = self.hit.as_ref().is_none_or(|best| hit.toi < best.toi);
-        if is_nearer && (self.counts)(hit.collider.transmute()) {
-            self.hit = Some(hit);
-        }
-        true
-    }
-
-    fn clear(&mut self) {
-        self.hit = None;
-    }
-
-    fn sort_intersections_by<C: FnMut(&Intersection, &Intersection) -> Ordering>(&mut self, _: C) {}
 }

@@ -1,9 +1,6 @@
 //! A capsule as plain data.
 
-use crate::{
-    math::{Vec3, TINY},
-    nodes,
-};
+use crate::math::{Vec3, TINY};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     graph::SceneGraph,
@@ -84,9 +81,9 @@ impl Pill {
     }
 }
 
-/// Physics ignores scale, on the collider and on its body alike.
-fn placement(graph: &Graph, collider: &Collider) -> Isometry3<f32> {
+/// A collider's pose in world axes, measured from its body's origin. Physics ignores scale.
+pub(super) fn placement(graph: &Graph, collider: &Collider) -> Isometry3<f32> {
     let local = collider.local_transform();
-    nodes::world_pose(graph, collider.parent()).rotation
+    super::rotation::in_physics(graph, collider.parent())
         * Isometry3::from_parts((**local.position()).into(), **local.rotation())
 }

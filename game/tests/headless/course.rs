@@ -45,7 +45,7 @@ course! {
         lab.stand_at(v(0.0, 3.0 * tan(degrees), 7.0));
         *lab.movement().move_speed = speed;
         expect("the bottom", lab.walk(DOWN, 8.0 / speed).hugs().end().y, ..0.03);
-        expect("the top", lab.walk(UP, 10.0 / speed).hugs().end().z, 5.5..);
+        expect("the top", lab.walk(UP, 8.0 / speed + 0.5).hugs().end().z, 5.5..);
     }
 
     standing_on_a_slope_does_not_creep on ALL, for degrees in [5.0, 35.0, 40.0], |lab| {
@@ -73,7 +73,8 @@ course! {
         let knee = 2.0 * tan(25.0);
         before(lab, &[(-32.0, 0.0), (1.0, 0.0), (3.0, knee), (7.0, knee + 4.0 * tan(55.0)), (32.0, 7.0)]);
         let push = lab.walk(heading(way), 4.0);
-        expect_near("the height reached", push.hugs().apex(), knee, 0.05);
+        // A ball of 0.31 m that touches both faces has its bottom 5.4 cm under their joint.
+        expect_near("the height reached", push.hugs().end().y, knee - 0.054, 0.01);
     }
 
     a_steep_face_is_slid_along on ALL, for degrees in [45.0, 55.0, 75.0], |lab| {
@@ -168,10 +169,19 @@ course! {
 #[test]
 fn seams_in_a_flat_mesh_cost_no_speed() {
     for (hertz, way) in [(30.0, 0.0), (60.0, 45.0), (60.0, 90.0), (240.0, 17.0)] {
-        let mut lab = Lab::new(Setting { hertz, ..Default::default() });
+        let mut lab = Lab::new(Setting {
+            hertz,
+            ..Default::default()
+        });
         lab.mesh((0..1600).map(|cell| {
             let corner = v((cell % 40) as f32, 0.0, (cell / 40) as f32) * 0.5 - v(2.0, 0.0, 2.0);
-            [v(0.0, 0.0, 0.0), v(0.0, 0.0, 0.5), v(0.5, 0.0, 0.5), v(0.5, 0.0, 0.0)].map(|c| corner + c)
+            [
+                v(0.0, 0.0, 0.0),
+                v(0.0, 0.0, 0.5),
+                v(0.5, 0.0, 0.5),
+                v(0.5, 0.0, 0.0),
+            ]
+            .map(|c| corner + c)
         }));
         lab.stand_at(Vec3::zeros());
         lab.walk(heading(way), 0.5);
@@ -184,7 +194,12 @@ fn seams_in_a_flat_mesh_cost_no_speed() {
 #[test]
 fn a_sensor_is_no_floor() {
     let mut lab = Lab::default();
-    let floor = lab.add_body(RigidBodyType::Static, ColliderShape::cuboid(5.0, 0.5, 5.0), v(0.0, -0.5, 0.0), 1.0);
+    let floor = lab.add_body(
+        RigidBodyType::Static,
+        ColliderShape::cuboid(5.0, 0.5, 5.0),
+        v(0.0, -0.5, 0.0),
+        1.0,
+    );
     let collider = lab.node(floor).children()[0];
     lab.collider(collider).set_is_sensor(true);
     lab.spawn(Vec3::zeros());
@@ -195,7 +210,8 @@ fn a_sensor_is_no_floor() {
 
 #[test]
 fn rolling_terrain_is_crossed_at_full_speed() {
-    let hills = |x: f32, z: f32| 0.9 * (x * 0.5).sin() * (z * 0.6).sin() + 0.1 * (x * 1.3 + z).sin();
+    let hills =
+        |x: f32, z: f32| 0.9 * (x * 0.5).sin() * (z * 0.6).sin() + 0.1 * (x * 1.3 + z).sin();
     sweep(&[Made::Terrain], |setting| {
         let mut lab = Lab::new(setting);
         lab.terrain(hills);
@@ -203,9 +219,18 @@ fn rolling_terrain_is_crossed_at_full_speed() {
         for way in [25.0, 130.0, 270.0] {
             lab.walk(heading(way), 0.5);
             let run = lab.run(4.0);
-            expect_near("the speed", run.stays_grounded().path_length() / 4.0, SPEED, 0.02 * SPEED);
+            expect_near(
+                "the speed",
+                run.stays_grounded().path_length() / 4.0,
+                SPEED,
+                0.02 * SPEED,
+            );
             for Sample { position: p, .. } in run.samples {
-                expect("the height over the hills", p.y - hills(p.x, p.z), -0.03..0.11);
+                expect(
+                    "the height over the hills",
+                    p.y - hills(p.x, p.z),
+                    -0.03..0.11,
+                );
             }
         }
     });

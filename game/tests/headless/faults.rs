@@ -15,7 +15,13 @@ fn a_groove_between_steep_faces_can_be_walked_along_and_jumped_out_of() {
     for (left, right) in [(55.0, 55.0), (45.0, 80.0)] {
         sweep(Made::ALL, |setting| {
             let mut lab = Lab::new(setting);
-            lab.ground(&[(-32.0, 9.0), (-4.0, 4.0 * tan(left)), (0.0, 0.0), (4.0, 4.0 * tan(right)), (32.0, 9.0)]);
+            lab.ground(&[
+                (-32.0, 9.0),
+                (-4.0, 4.0 * tan(left)),
+                (0.0, 0.0),
+                (4.0, 4.0 * tan(right)),
+                (32.0, 9.0),
+            ]);
             lab.spawn(v(0.0, 2.5, -0.5));
             assert_eq!(lab.run(2.0).landings().len(), 1);
             expect("the shaking", lab.run(1.0).hugs().path_length(), ..0.005);
@@ -47,7 +53,12 @@ fn a_step_under_a_low_roof_is_taken_only_if_there_is_room() {
             lab.block(v(-9.0, roof, -3.0), v(9.0, 3.0, 12.0));
             lab.block(v(-9.0, 0.0, 2.0), v(9.0, 0.2, 12.0));
             let walk = lab.walk(Vec3::z(), 1.5);
-            assert_eq!(walk.stays_grounded().end().z > 5.0, fits, "{:?}", walk.end());
+            assert_eq!(
+                walk.stays_grounded().end().z > 5.0,
+                fits,
+                "{:?}",
+                walk.end()
+            );
             if !fits {
                 expect("the shaking", lab.run(1.0).path_length(), ..0.005);
             }
@@ -69,7 +80,13 @@ fn a_jump_does_not_stick_to_the_roof() {
 
 #[test]
 fn steps_are_mounted_at_any_speed_and_heading_by_any_capsule() {
-    for (speed, way, height, radius) in [(0.2, 0.0, 0.3, 0.3), (0.2, 0.0, 0.3, 0.15), (1.0, 80.0, 0.25, 0.2), (12.0, 30.0, 0.3, 0.5), (0.5, 45.0, 0.05, 0.3)] {
+    for (speed, way, height, radius) in [
+        (0.2, 0.0, 0.3, 0.3),
+        (0.2, 0.0, 0.3, 0.15),
+        (1.0, 80.0, 0.25, 0.2),
+        (12.0, 30.0, 0.3, 0.5),
+        (0.5, 45.0, 0.05, 0.3),
+    ] {
         println!("{speed} m/s at {way}° onto {height} m with a radius of {radius}");
         on_solids(|lab| {
             lab.ground(&stairs(height, 1.0, 1));
@@ -79,9 +96,22 @@ fn steps_are_mounted_at_any_speed_and_heading_by_any_capsule() {
             lab.run(0.2);
             *lab.movement().move_speed = speed;
             let seconds = 0.4 + (radius + 0.3) / (speed * heading(way).z);
-            expect_near("the top", lab.walk(heading(way), seconds).stays_grounded().end().y, height, 0.02);
+            expect_near(
+                "the top",
+                lab.walk(heading(way), seconds).stays_grounded().end().y,
+                height,
+                0.02,
+            );
             lab.stop(0.4);
-            expect_near("the bottom", lab.walk(-heading(way), seconds + 0.3).stays_grounded().end().y, 0.0, 0.02);
+            expect_near(
+                "the bottom",
+                lab.walk(-heading(way), seconds + 0.3)
+                    .stays_grounded()
+                    .end()
+                    .y,
+                0.0,
+                0.02,
+            );
         });
     }
 }
@@ -94,7 +124,11 @@ fn a_stairs_edge_is_rested_on() {
         for _ in 0..12 {
             lab.walk(Vec3::z() * 0.1, 0.15).stays_grounded();
             lab.stop(0.1);
-            expect("the movement", lab.run(0.3).stays_grounded().path_length(), ..0.001);
+            expect(
+                "the movement",
+                lab.run(0.3).stays_grounded().path_length(),
+                ..0.001,
+            );
         }
         expect("the climb", lab.position().y, 0.3..);
     });
@@ -119,14 +153,30 @@ fn ridges_and_cracks_do_not_stop_the_walk() {
     for way in [0.0, 35.0] {
         on_solids(|lab| {
             let mut blocks = vec![Block::between(v(-20.0, -3.0, -3.0), v(20.0, 0.0, 1.0))];
-            for (index, crack) in [0.02, 0.1, 0.25, 0.05, 0.0, 0.0, 0.15, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0].into_iter().enumerate() {
+            for (index, crack) in [
+                0.02, 0.1, 0.25, 0.05, 0.0, 0.0, 0.15, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+            ]
+            .into_iter()
+            .enumerate()
+            {
                 let z = 1.0 + index as f32;
-                blocks.push(Block::between(v(-20.0, -3.0, z + crack), v(20.0, 0.02 * (index % 3) as f32, z + 1.0)));
+                blocks.push(Block::between(
+                    v(-20.0, -3.0, z + crack),
+                    v(20.0, 0.02 * (index % 3) as f32, z + 1.0),
+                ));
             }
-            for (z, height, width) in [(5.5, 0.06, 0.01), (6.4, 0.15, 0.03), (8.5, 0.25, 0.005), (9.5, 0.1, 0.1)] {
+            for (z, height, width) in [
+                (5.5, 0.06, 0.01),
+                (6.4, 0.15, 0.03),
+                (8.5, 0.25, 0.005),
+                (9.5, 0.1, 0.1),
+            ] {
                 blocks.push(Block::between(v(-20.0, 0.0, z), v(20.0, height, z + width)));
             }
-            blocks.push(Block::between(v(-20.0, -0.1, 10.4), v(20.0, 0.1, 10.6)).turned(Vec3::x() * 45.0, v(0.0, 0.0, 10.5)));
+            blocks.push(
+                Block::between(v(-20.0, -0.1, 10.4), v(20.0, 0.1, 10.6))
+                    .turned(Vec3::x() * 45.0, v(0.0, 0.0, 10.5)),
+            );
             lab.blocks(&blocks);
             lab.stand_at(Vec3::zeros());
             let seconds = 3.0 / heading(way).z;
@@ -138,7 +188,13 @@ fn ridges_and_cracks_do_not_stop_the_walk() {
 
 #[test]
 fn a_wall_of_many_pieces_does_not_catch() {
-    for (way, misfit) in [(45.0, 0.0), (10.0, 0.0), (2.0, 0.0), (45.0, 0.01), (20.0, 0.02)] {
+    for (way, misfit) in [
+        (45.0, 0.0),
+        (10.0, 0.0),
+        (2.0, 0.0),
+        (45.0, 0.01),
+        (20.0, 0.02),
+    ] {
         println!("at {way}° along pieces that stick out by {misfit}");
         on_a_floor(|lab| {
             let piece = |index: usize| {
@@ -164,7 +220,11 @@ fn a_cliffs_edge_does_not_yank_the_body_down() {
             let walk = lab.walk(Vec3::z(), 2.0 / speed + 1.5);
             let falls: Vec<_> = walk.steps().map(|step| -step.y / walk.dt).collect();
             for pair in falls.windows(2) {
-                expect("the gain in falling speed", pair[1] - pair[0], ..15.0 * walk.dt + 0.15);
+                expect(
+                    "the gain in falling speed",
+                    pair[1] - pair[0],
+                    ..15.0 * walk.dt + 0.15,
+                );
             }
             expect_near("the end", walk.end().y, -depth, 0.02);
         });
@@ -218,11 +278,20 @@ fn short_bevels_and_logs_are_stepped_over_but_a_pyramid_is_not_climbed() {
         let log = ColliderShape::capsule(v(-5.0, 0.0, 0.0), v(5.0, 0.0, 0.0), 0.12);
         lab.add_body(RigidBodyType::Static, log, v(0.0, 0.37, 4.0), 1.0);
         lab.stand_at(Vec3::zeros());
-        expect("the distance", lab.walk(Vec3::z(), 2.0).stays_grounded().end().z, 7.0..);
+        expect(
+            "the distance",
+            lab.walk(Vec3::z(), 2.0).stays_grounded().end().z,
+            7.0..,
+        );
     });
     // Its faces are 45° steep, but its edges only 35°.
     let mut lab = Lab::on_floor(Setting::default());
-    let base = [v(0.0, 0.0, 1.0), v(-4.0, 0.0, 5.0), v(0.0, 0.0, 9.0), v(4.0, 0.0, 5.0)];
+    let base = [
+        v(0.0, 0.0, 1.0),
+        v(-4.0, 0.0, 5.0),
+        v(0.0, 0.0, 9.0),
+        v(4.0, 0.0, 5.0),
+    ];
     let tip = v(0.0, 8f32.sqrt(), 5.0);
     lab.mesh((0..4).map(|i| [base[i], base[(i + 1) % 4], tip, (tip + base[i]) / 2.0]));
     expect("the gain", lab.walk(Vec3::z(), 3.0).apex(), ..0.35);

@@ -22,7 +22,10 @@ fn flat() -> Lab {
 #[test]
 fn speed_builds_and_falls_at_the_set_rates() {
     let mut lab = flat();
-    (*lab.movement().speed.acceleration, *lab.movement().speed.braking) = (4.0, 8.0);
+    (
+        *lab.movement().speed.acceleration,
+        *lab.movement().speed.braking,
+    ) = (4.0, 8.0);
     expect_near("the run-up", lab.walk(Vec3::z(), 1.0).moved().z, 2.0, 0.01);
     expect_near("the stop", lab.stop(1.0).moved().z, 1.0, 0.01);
 }
@@ -40,7 +43,14 @@ fn sprinting_and_crouching_have_their_own_speeds() {
 
 #[test]
 fn a_direction_is_capped_levelled_and_checked() {
-    for (given, speed) in [(v(0.0, 0.0, 50.0), 4.0), (v(0.0, 0.3, 0.4), 2.0), (v(0.0, 0.0, 1e30), 4.0), (v(f32::NAN, 0.0, 1.0), 0.0), (v(0.0, 0.0, f32::INFINITY), 0.0), (Vec3::y(), 0.0)] {
+    for (given, speed) in [
+        (v(0.0, 0.0, 50.0), 4.0),
+        (v(0.0, 0.3, 0.4), 2.0),
+        (v(0.0, 0.0, 1e30), 4.0),
+        (v(f32::NAN, 0.0, 1.0), 0.0),
+        (v(0.0, 0.0, f32::INFINITY), 0.0),
+        (Vec3::y(), 0.0),
+    ] {
         let mut lab = flat();
         lab.walk(given, 0.5);
         expect_near("the speed", lab.run(1.0).hugs().moved().z, speed, 0.01);
@@ -53,7 +63,12 @@ fn air_control_steers_as_hard_as_it_is_set_to() {
         let mut lab = flat();
         *lab.movement().air.control = control;
         lab.jump(0.1);
-        expect_near("the steering", lab.walk(Vec3::x(), 0.5).moved().x, distance, 0.01);
+        expect_near(
+            "the steering",
+            lab.walk(Vec3::x(), 0.5).moved().x,
+            distance,
+            0.01,
+        );
     }
 }
 
@@ -83,14 +98,24 @@ fn letting_go_early_shortens_a_jump() {
     let held = lab.jump(0.1);
     lab.movement().release_jump();
     let apex = held.apex() + lab.run(1.0).apex();
-    expect_near("the apex", apex, held.apex() + (1.2 - held.apex()) / 4.0, 0.01);
+    expect_near(
+        "the apex",
+        apex,
+        held.apex() + (1.2 - held.apex()) / 4.0,
+        0.01,
+    );
     expect_near("the next jump", lab.jump(1.0).apex(), 1.2, 0.01);
 }
 
 #[test]
 fn a_fall_is_faster_than_the_rise_and_has_a_top_speed() {
     let impact = flat().jump(1.5).landings()[0];
-    expect_near("the impact", impact, (2.0f32 * 9.81 * 1.5 * 1.2).sqrt(), 0.15);
+    expect_near(
+        "the impact",
+        impact,
+        (2.0f32 * 9.81 * 1.5 * 1.2).sqrt(),
+        0.15,
+    );
 
     let mut lab = Lab::default();
     lab.spawn(Vec3::zeros());
@@ -130,14 +155,20 @@ fn a_small_drop_is_not_a_fall_and_a_cliff_is() {
     expect_near("the bottom", small.end().y, -0.42, 0.02);
 
     let cliff = at_a_cliff(0.6).walk(Vec3::z(), 2.0);
-    assert!(matches!(cliff.events()[..], [MovementEvent::LeftGround, MovementEvent::Landed { .. }]));
+    assert!(matches!(
+        cliff.events()[..],
+        [MovementEvent::LeftGround, MovementEvent::Landed { .. }]
+    ));
     assert!(cliff.samples.iter().any(|s| s.state == GroundState::InAir));
 }
 
 #[test]
 fn crouching_lowers_the_capsule_and_standing_waits_for_headroom() {
     let mut lab = flat();
-    let camera = lab.attach(lab.body, CameraBuilder::new(at(v(0.0, 1.7, 0.0))).build_node());
+    let camera = lab.attach(
+        lab.body,
+        CameraBuilder::new(at(v(0.0, 1.7, 0.0))).build_node(),
+    );
     lab.block(v(-3.0, 1.3, 1.0), v(3.0, 2.0, 4.0));
     expect("the walk upright", lab.walk(Vec3::z(), 1.0).end().z, ..0.8);
     lab.movement().set_crouching(true);
@@ -162,13 +193,27 @@ fn yaw_of(lab: &Lab, node: Handle<Node>, authored: UnitQuaternion<f32>) -> f32 {
 #[test]
 fn the_model_turns_at_its_rate_on_top_of_its_authored_transform() {
     let authored = UnitQuaternion::from_euler_angles(-1.57, 0.4, 0.0);
-    for (front, yaw) in [(FrontAxis::PositiveZ, 90.0f32), (FrontAxis::NegativeZ, -90.0), (FrontAxis::PositiveX, 0.0)] {
+    for (front, yaw) in [
+        (FrontAxis::PositiveZ, 90.0f32),
+        (FrontAxis::NegativeZ, -90.0),
+        (FrontAxis::PositiveX, 0.0),
+    ] {
         let mut lab = flat();
         let model = lab.add_pivot(lab.body, Vec3::zeros());
-        lab.graph()[model].local_transform_mut().set_rotation(authored);
-        (*lab.movement().facing.turn_rate, *lab.movement().facing.front) = (90.0, front);
+        lab.graph()[model]
+            .local_transform_mut()
+            .set_rotation(authored);
+        (
+            *lab.movement().facing.turn_rate,
+            *lab.movement().facing.front,
+        ) = (90.0, front);
         lab.walk(Vec3::x(), 0.5);
-        expect_near("half of the turn", yaw_of(&lab, model, authored), yaw / 2.0, 0.1);
+        expect_near(
+            "half of the turn",
+            yaw_of(&lab, model, authored),
+            yaw / 2.0,
+            0.1,
+        );
         lab.stop(1.0);
         expect_near("the turn", yaw_of(&lab, model, authored), yaw, 0.1);
     }
@@ -198,25 +243,45 @@ fn the_model_and_a_users_camera_glide_over_stairs() {
         lab.ground(&stairs(0.18, 0.28, 14));
         lab.spawn(Vec3::zeros());
         let model = lab.add_pivot(lab.body, Vec3::zeros());
-        let camera = lab.attach(lab.body, CameraBuilder::new(at(v(0.0, 1.7, 0.0))).build_node());
+        let camera = lab.attach(
+            lab.body,
+            CameraBuilder::new(at(v(0.0, 1.7, 0.0))).build_node(),
+        );
         *lab.movement().move_speed = speed;
         for way in [1.0, -1.0] {
             lab.movement().set_move_direction(Vec3::z() * way);
             let mut shown = Vec::new();
-            lab.run_with(8.0 / speed, |lab, _| shown.push([lab.body, model, camera].map(|node| lab.shown_at(node))));
+            lab.run_with(8.0 / speed, |lab, _| {
+                shown.push([lab.body, model, camera].map(|node| lab.shown_at(node)))
+            });
             let jolt = |node: usize| {
-                let changes = shown[5..].windows(3).map(|w| (w[0][node].y - 2.0 * w[1][node].y + w[2][node].y).abs());
+                let changes = shown[5..]
+                    .windows(3)
+                    .map(|w| (w[0][node].y - 2.0 * w[1][node].y + w[2][node].y).abs());
                 changes.fold(0.0, f32::max)
             };
-            println!("{speed} m/s, {way}: body {}, model {}, camera {}", jolt(0), jolt(1), jolt(2));
+            println!(
+                "{speed} m/s, {way}: body {}, model {}, camera {}",
+                jolt(0),
+                jolt(1),
+                jolt(2)
+            );
             expect("the model's share of the jolt", jolt(1) / jolt(0), ..0.4);
             expect("the camera's share of the jolt", jolt(2) / jolt(0), ..0.25);
-            for [_, feet, _] in shown.iter().filter(|nodes| (2.8..5.0).contains(&nodes[0].z)) {
+            for [_, feet, _] in shown
+                .iter()
+                .filter(|nodes| (2.8..5.0).contains(&nodes[0].z))
+            {
                 let mid_tread = (feet.z - 2.0) * 0.18 / 0.28 + 0.09;
                 expect_near("the feet", feet.y, mid_tread, 0.09);
             }
             lab.stop(1.0);
-            expect_near("the eye at rest", lab.shown_at(camera).y - lab.position().y, 1.7, 0.001);
+            expect_near(
+                "the eye at rest",
+                lab.shown_at(camera).y - lab.position().y,
+                1.7,
+                0.001,
+            );
         }
     }
 }

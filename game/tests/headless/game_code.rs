@@ -31,7 +31,12 @@ fn a_direct_velocity_is_taken_at_once_and_obeys_slopes() {
     expect_near("the dash", lab.run(0.25).hugs().moved().z, 5.0, 0.01);
     expect("the gain", lab.run(1.0).hugs().apex(), ..0.01);
     lab.stop(0.5);
-    expect_near("walking again", lab.walk(Vec3::x(), 1.0).moved().x, 3.77, 0.02);
+    expect_near(
+        "walking again",
+        lab.walk(Vec3::x(), 1.0).moved().x,
+        3.77,
+        0.02,
+    );
 }
 
 #[test]
@@ -43,8 +48,16 @@ fn input_does_not_erase_a_knockback() {
         lab.run(1.5).hugs().moved().z - 1.5 * SPEED
     };
     let distance = 12.0 * 12.0 / (2.0 * 12.0);
-    expect_near("by the method", knocked(&|lab| lab.movement().knock_back(v(0.0, 0.0, -12.0))), -distance, 0.02);
-    let impulse = |lab: &mut Lab| lab.rigid_body(lab.body).apply_impulse(v(0.0, 0.0, -12.0 * 70.4));
+    expect_near(
+        "by the method",
+        knocked(&|lab| lab.movement().knock_back(v(0.0, 0.0, -12.0))),
+        -distance,
+        0.02,
+    );
+    let impulse = |lab: &mut Lab| {
+        lab.rigid_body(lab.body)
+            .apply_impulse(v(0.0, 0.0, -12.0 * 70.4))
+    };
     expect_near("by an impulse", knocked(&impulse), -distance, 0.25);
 }
 
@@ -52,9 +65,14 @@ fn input_does_not_erase_a_knockback() {
 fn a_wall_ends_a_knockback_and_gives_none_back() {
     let mut lab = flat();
     lab.block(v(-5.0, 0.0, 1.0), v(5.0, 3.0, 1.05));
+    lab.run(0.1);
     lab.movement().knock_back(Vec3::z() * 60.0);
     expect_near("the stop", lab.run(0.2).end().z, 0.69, 0.01);
-    expect("the way back", lab.walk(-Vec3::z(), 0.5).moved().z, -2.0..-1.7);
+    expect(
+        "the way back",
+        lab.walk(-Vec3::z(), 0.5).moved().z,
+        -2.0..-1.7,
+    );
 }
 
 #[test]
@@ -63,7 +81,11 @@ fn a_launch_flies_its_arc() {
     lab.movement().launch(v(3.0, 9.81, 0.0));
     lab.movement().release_jump();
     let flight = lab.run(1.0);
-    expect("the miss", (flight.moved() - v(3.0, 4.905, 0.0)).norm(), ..0.02);
+    expect(
+        "the miss",
+        (flight.moved() - v(3.0, 4.905, 0.0)).norm(),
+        ..0.02,
+    );
     assert_eq!(flight.events(), [MovementEvent::LeftGround]);
 }
 
@@ -75,10 +97,16 @@ fn a_teleport_arrives_at_rest() {
     lab.run(0.2);
     lab.movement().teleport(v(8.0, 0.0, 1.0));
     let after = lab.run(0.5);
-    expect("the miss", (after.hugs().end() - v(8.0, 0.0, 1.0)).norm(), ..0.02);
+    expect(
+        "the miss",
+        (after.hugs().end() - v(8.0, 0.0, 1.0)).norm(),
+        ..0.02,
+    );
     // Setting the body's position works too.
     let body = lab.body;
-    lab.graph()[body].local_transform_mut().set_position(v(-3.0, 0.0, 0.0));
+    lab.graph()[body]
+        .local_transform_mut()
+        .set_position(v(-3.0, 0.0, 0.0));
     expect_near("the place", lab.run(0.5).hugs().end().x, -3.0, 0.001);
 }
 
@@ -90,12 +118,31 @@ fn the_state_describes_the_ground() {
     lab.walk(Vec3::z(), 0.5);
     let ground = lab.movement().ground().unwrap();
     expect_near("the angle", ground.slope_angle, 30.0, 0.01);
-    expect("the normal's error", (ground.normal - v(0.0, 0.866, -0.5)).norm(), ..0.001);
-    expect_near("the point", ground.point.y, (ground.point.z - 2.0) * tan(30.0), 0.001);
-    assert!(lab.node(ground.collider.to_base()).cast::<Collider>().is_some());
-    expect("the velocity's error", (lab.movement().velocity() - v(0.0, 2.0, 3.464)).norm(), ..0.01);
+    expect(
+        "the normal's error",
+        (ground.normal - v(0.0, 0.866, -0.5)).norm(),
+        ..0.001,
+    );
+    expect_near(
+        "the point",
+        ground.point.y,
+        (ground.point.z - 2.0) * tan(30.0),
+        0.001,
+    );
+    assert!(lab
+        .node(ground.collider.to_base())
+        .cast::<Collider>()
+        .is_some());
+    expect(
+        "the velocity's error",
+        (lab.movement().velocity() - v(0.0, 2.0, 3.464)).norm(),
+        ..0.01,
+    );
     let jump = lab.jump(0.1);
-    assert_eq!(jump.samples[0].events, [MovementEvent::Jumped, MovementEvent::LeftGround]);
+    assert_eq!(
+        jump.samples[0].events,
+        [MovementEvent::Jumped, MovementEvent::LeftGround]
+    );
     assert_eq!(lab.movement().ground(), None);
 }
 
@@ -155,18 +202,27 @@ fn collision_groups_decide_what_blocks_and_what_is_ground() {
     let member_of = |bits| InteractionGroups::new(BitMask(bits), BitMask(u32::MAX));
     let mut lab = flat();
     let [ghost, slick] = [2.0, 6.0].map(|z| {
-        let body = lab.add_body(RigidBodyType::Static, ColliderShape::cuboid(3.0, 0.2, 1.0), v(0.0, 0.0, z), 1.0);
+        let body = lab.add_body(
+            RigidBodyType::Static,
+            ColliderShape::cuboid(3.0, 0.2, 1.0),
+            v(0.0, 0.0, z),
+            1.0,
+        );
         lab.node(body).children()[0]
     });
     lab.collider(ghost).set_collision_groups(member_of(0b010));
     lab.collider(slick).set_collision_groups(member_of(0b100));
-    lab.collider(lab.capsule).set_collision_groups(InteractionGroups::new(BitMask(1), BitMask(!0b010)));
+    lab.collider(lab.capsule)
+        .set_collision_groups(InteractionGroups::new(BitMask(1), BitMask(!0b010)));
     *lab.movement().ground.groups = BitMask(0b001);
     let walk = lab.walk(Vec3::z(), 2.0);
     expect("the gain", walk.apex(), ..0.01);
     expect_near("the stop", walk.end().z, 4.7, 0.02);
     lab.movement().teleport(v(0.0, 0.3, 6.0));
-    assert_eq!(lab.stop(0.5).samples.last().unwrap().state, GroundState::Steep);
+    assert_eq!(
+        lab.stop(0.5).samples.last().unwrap().state,
+        GroundState::Steep
+    );
 }
 
 #[test]
@@ -189,9 +245,16 @@ fn up_follows_the_scenes_gravity() {
     lab.block(v(2.0, -9.0, 0.0), v(9.0, 9.0, 0.25));
     let body = lab.spawn(Vec3::zeros());
     let upright = UnitQuaternion::from_scaled_axis(Vec3::x() * std::f32::consts::FRAC_PI_2);
-    lab.graph()[body].local_transform_mut().set_rotation(upright);
+    lab.graph()[body]
+        .local_transform_mut()
+        .set_rotation(upright);
     lab.run(0.2);
-    expect_near("the step", lab.walk(Vec3::x(), 1.0).stays_grounded().end().z, 0.26, 0.01);
+    expect_near(
+        "the step",
+        lab.walk(Vec3::x(), 1.0).stays_grounded().end().z,
+        0.26,
+        0.01,
+    );
     expect_near("the jump", lab.jump(0.5).moved().z, 1.2, 0.02);
 }
 
@@ -199,12 +262,22 @@ fn up_follows_the_scenes_gravity() {
 fn hitboxes_under_the_body_are_neither_ground_nor_obstacles() {
     let mut lab = flat();
     for place in [v(0.0, 0.1, 0.0), v(0.1, 1.0, 0.35)] {
-        let hitbox = lab.add_body(RigidBodyType::KinematicPositionBased, ColliderShape::ball(0.2), place, 1.0);
+        let hitbox = lab.add_body(
+            RigidBodyType::KinematicPositionBased,
+            ColliderShape::ball(0.2),
+            place,
+            1.0,
+        );
         let body = lab.body;
         lab.graph().link_nodes(hitbox, body);
     }
     expect("the movement", lab.run(1.0).hugs().path_length(), ..0.001);
-    expect_near("the walk", lab.walk(Vec3::z(), 1.0).hugs().moved().z, 3.77, 0.02);
+    expect_near(
+        "the walk",
+        lab.walk(Vec3::z(), 1.0).hugs().moved().z,
+        3.77,
+        0.02,
+    );
     assert_eq!(lab.jump(1.5).landings().len(), 1);
 }
 
@@ -215,14 +288,34 @@ fn it_stands_aside_silently_for_a_ragdoll_and_resumes() {
     lab.graph()[body].set_name("Limp hero");
     let model = lab.add_pivot(body, Vec3::zeros());
     let hips = lab.add_pivot(model, v(0.0, 1.0, 0.0));
-    let limb = lab.add_body(RigidBodyType::KinematicPositionBased, ColliderShape::cuboid(0.2, 0.15, 0.2), v(0.0, 1.0, 0.0), 20.0);
+    let limb = lab.add_body(
+        RigidBodyType::KinematicPositionBased,
+        ColliderShape::cuboid(0.2, 0.15, 0.2),
+        v(0.0, 1.0, 0.0),
+        20.0,
+    );
+    // The engine's ragdoll needs limbs that the solver does not hold against the capsule.
+    let limb_collider = lab.node(limb).children()[0];
+    lab.collider(limb_collider)
+        .set_solver_groups(InteractionGroups::new(BitMask(2), BitMask(u32::MAX)));
+    lab.collider(lab.capsule)
+        .set_solver_groups(InteractionGroups::new(BitMask(1), BitMask(!2)));
     let ragdoll = RagdollBuilder::new(BaseBuilder::new().with_child(limb))
         .with_character_rigid_body(body.transmute())
-        .with_root_limb(Limb { bone: hips, physical_bone: limb.transmute(), children: Vec::new() })
+        .with_root_limb(Limb {
+            bone: hips,
+            physical_bone: limb.transmute(),
+            children: Vec::new(),
+        })
         .with_active(false)
         .build(lab.graph());
     lab.run(0.2);
-    expect_near("the walk", lab.walk(Vec3::z(), 1.0).hugs().moved().z, 3.77, 0.02);
+    expect_near(
+        "the walk",
+        lab.walk(Vec3::z(), 1.0).hugs().moved().z,
+        3.77,
+        0.02,
+    );
 
     *lab.graph()[ragdoll].is_active = true;
     lab.run_unchecked(180);

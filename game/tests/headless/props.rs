@@ -7,7 +7,10 @@ use fyrox::scene::joint::{JointBuilder, JointParams};
 fn for_each_mass(case: impl Fn(&mut Lab)) {
     for (hertz, mass) in [(60.0, 70.0), (60.0, 1.0), (30.0, 70.0), (240.0, 1.0)] {
         println!("{mass} kg at {hertz} Hz");
-        let mut lab = Lab::on_floor(Setting { hertz, ..Default::default() });
+        let mut lab = Lab::on_floor(Setting {
+            hertz,
+            ..Default::default()
+        });
         lab.rigid_body(lab.body).set_mass(mass);
         case(&mut lab);
     }
@@ -15,7 +18,12 @@ fn for_each_mass(case: impl Fn(&mut Lab)) {
 
 fn cube(lab: &mut Lab, size: f32, place: Vec3, mass: f32) -> Handle<Node> {
     let half = size / 2.0;
-    lab.add_body(RigidBodyType::Dynamic, ColliderShape::cuboid(half, half, half), place + Vec3::y() * half, mass)
+    lab.add_body(
+        RigidBodyType::Dynamic,
+        ColliderShape::cuboid(half, half, half),
+        place + Vec3::y() * half,
+        mass,
+    )
 }
 
 #[test]
@@ -28,7 +36,11 @@ fn a_light_crate_is_pushed_straight_and_not_climbed() {
             expect("the speed", push.hugs().speed(), 1.5..1.02 * SPEED);
             expect("the veer", push.end().x.abs(), ..0.05);
             let ahead = lab.place_of(prop) - push.end();
-            expect("the crate's miss", (ahead - v(aside, 0.5, 0.85)).norm(), ..0.2);
+            expect(
+                "the crate's miss",
+                (ahead - v(aside, 0.5, 0.85)).norm(),
+                ..0.2,
+            );
         });
     }
 }
@@ -51,12 +63,20 @@ fn a_crate_is_stood_on_calmly_and_left_without_a_fling() {
             let prop = cube(lab, size, v(3.0, 0.0, 0.0), mass);
             lab.movement().teleport(v(3.05, size + 0.3, 0.0));
             lab.run(2.0);
-            expect("the movement", lab.run(3.0).stays_grounded().path_length(), ..0.005);
+            expect(
+                "the movement",
+                lab.run(3.0).stays_grounded().path_length(),
+                ..0.005,
+            );
             expect_near("the height", lab.position().y, size, 0.03);
             let leave = lab.walk(Vec3::z(), 1.0);
             expect("the top speed", leave.top_level_speed(), ..1.05 * SPEED);
             expect("the hop", leave.apex(), ..0.03);
-            expect("the crate's move", (lab.place_of(prop).xz() - v(3.0, 0.0, 0.0).xz()).norm(), ..0.3);
+            expect(
+                "the crate's move",
+                (lab.place_of(prop).xz() - v(3.0, 0.0, 0.0).xz()).norm(),
+                ..0.3,
+            );
         });
     }
 }
@@ -65,11 +85,20 @@ fn a_crate_is_stood_on_calmly_and_left_without_a_fling() {
 fn clutter_neither_flings_nor_stops_the_character() {
     for_each_mass(|lab| {
         for index in 0..12 {
-            let place = v((index % 3) as f32 * 0.15 - 0.15, 0.0, 1.0 + index as f32 * 0.7);
+            let place = v(
+                (index % 3) as f32 * 0.15 - 0.15,
+                0.0,
+                1.0 + index as f32 * 0.7,
+            );
             if index % 2 == 0 {
                 cube(lab, 0.1 + 0.02 * index as f32, place, 0.3);
             } else {
-                lab.add_body(RigidBodyType::Dynamic, ColliderShape::ball(0.12), place + Vec3::y() * 0.12, 0.3);
+                lab.add_body(
+                    RigidBodyType::Dynamic,
+                    ColliderShape::ball(0.12),
+                    place + Vec3::y() * 0.12,
+                    0.3,
+                );
             }
         }
         let walk = lab.walk(Vec3::z(), 3.0);
@@ -83,14 +112,31 @@ fn clutter_neither_flings_nor_stops_the_character() {
 fn a_seesaw_is_weighed_down_and_walked_over() {
     for_each_mass(|lab| {
         let pivot = v(0.0, 0.5, 6.0);
-        let post = lab.add_body(RigidBodyType::Static, ColliderShape::ball(0.05), pivot - Vec3::y() * 0.4, 1.0);
-        let plank = lab.add_body(RigidBodyType::Dynamic, ColliderShape::cuboid(0.6, 0.05, 2.5), pivot, 25.0);
+        let post = lab.add_body(
+            RigidBodyType::Static,
+            ColliderShape::ball(0.05),
+            pivot - Vec3::y() * 0.4,
+            1.0,
+        );
+        let plank = lab.add_body(
+            RigidBodyType::Dynamic,
+            ColliderShape::cuboid(0.6, 0.05, 2.5),
+            pivot,
+            25.0,
+        );
         JointBuilder::new(at(pivot))
             .with_params(JointParams::RevoluteJoint(Default::default()))
             .with_body1(post.transmute())
             .with_body2(plank.transmute())
             .build(lab.graph());
-        let tilt = |lab: &Lab| lab.node(plank).local_transform().rotation().scaled_axis().x.to_degrees();
+        let tilt = |lab: &Lab| {
+            lab.node(plank)
+                .local_transform()
+                .rotation()
+                .scaled_axis()
+                .x
+                .to_degrees()
+        };
         lab.movement().teleport(v(0.0, 0.6, 4.2));
         lab.run(0.2);
         lab.run(2.0).stays_grounded();
@@ -106,7 +152,12 @@ fn a_seesaw_is_weighed_down_and_walked_over() {
 fn a_heavy_ball_shoves_and_a_light_one_does_not() {
     for (mass, shove) in [(300.0, 1.0..20.0), (0.5, -0.01..0.15)] {
         for_each_mass(|lab| {
-            let ball = lab.add_body(RigidBodyType::Dynamic, ColliderShape::ball(0.5), v(0.0, 0.5, -2.0), mass);
+            let ball = lab.add_body(
+                RigidBodyType::Dynamic,
+                ColliderShape::ball(0.5),
+                v(0.0, 0.5, -2.0),
+                mass,
+            );
             lab.rigid_body(ball).set_lin_vel(Vec3::z() * 6.0);
             let hit = lab.run(2.0);
             expect("the shove", hit.stays_grounded().moved().z, shove.clone());
@@ -119,7 +170,11 @@ fn a_heavy_ball_shoves_and_a_light_one_does_not() {
 fn two_characters_share_a_doorway() {
     let face_to_face = [(v(0.0, 0.0, -2.0), 1.0), (v(0.0, 0.0, 2.0), -1.0)];
     let side_by_side = [(v(-1.0, 0.0, -2.0), 1.0), (v(1.0, 0.0, -2.0), 1.0)];
-    for (width, starts) in [(1.5, face_to_face), (0.9, face_to_face), (1.0, side_by_side)] {
+    for (width, starts) in [
+        (1.5, face_to_face),
+        (0.9, face_to_face),
+        (1.0, side_by_side),
+    ] {
         println!("a door of {width} m");
         sweep(&[Made::Boxes], |setting| {
             let mut lab = Lab::new(setting);
@@ -130,13 +185,26 @@ fn two_characters_share_a_doorway() {
             let meeting = lab.run_with(6.0, |lab, _| {
                 for (body, way) in walkers {
                     let place = lab.place_of(body);
-                    let goal = if place.z * way < 0.0 { v(0.0, 0.0, way * 0.4) } else { v(place.x, 0.0, way * 30.0) };
-                    lab.script::<SlopeMovement>(body).set_move_direction((goal - place).normalize());
+                    let goal = if place.z * way < 0.0 {
+                        v(0.0, 0.0, way * 0.4)
+                    } else {
+                        v(place.x, 0.0, way * 30.0)
+                    };
+                    lab.script::<SlopeMovement>(body)
+                        .set_move_direction((goal - place).normalize());
                 }
                 let apart = lab.place_of(walkers[0].0) - lab.place_of(walkers[1].0);
-                expect("the distance between them", apart.norm(), 2.0 * RADIUS - 0.05..);
+                expect(
+                    "the distance between them",
+                    apart.norm(),
+                    2.0 * RADIUS - 0.05..,
+                );
             });
-            expect("the top speed", meeting.hugs().top_level_speed(), ..1.25 * SPEED);
+            expect(
+                "the top speed",
+                meeting.hugs().top_level_speed(),
+                ..1.25 * SPEED,
+            );
             for (body, way) in walkers {
                 expect("the way past the door", lab.place_of(body).z * way, 1.0..);
             }

@@ -5,15 +5,17 @@ use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// Set `SUREFOOT_SEEDS` for a longer run.
 fn seeds() -> std::ops::Range<u64> {
-    let count = std::env::var("SUREFOOT_SEEDS").ok().and_then(|n| n.parse().ok());
+    let count = std::env::var("SUREFOOT_SEEDS")
+        .ok()
+        .and_then(|n| n.parse().ok());
     0..count.unwrap_or(60)
 }
 
 fn arena(random: &mut StdRng) -> Vec<Block> {
     let mut blocks = vec![Block::between(v(-9.0, -1.0, -9.0), v(9.0, 0.0, 9.0))];
-    for side in 0..4 {
-        let wall = Block::between(v(-9.0, 0.0, 7.0), v(9.0, 12.0, 8.0));
-        blocks.push(wall.turned(Vec3::y() * 90.0 * side as f32, Vec3::zeros()));
+    for (low, high) in [(-8.0, -7.0), (7.0, 8.0)] {
+        blocks.push(Block::between(v(-9.0, 0.0, low), v(9.0, 12.0, high)));
+        blocks.push(Block::between(v(low, 0.0, -9.0), v(high, 12.0, 9.0)));
     }
     while blocks.len() < 35 {
         let mut between = |low: f32, high: f32| random.gen_range(low..high);
@@ -27,7 +29,10 @@ fn arena(random: &mut StdRng) -> Vec<Block> {
         let block = Block::between(place - half, place + half)
             .turned(heading(between(0.0, 360.0)) * tilt, place)
             .turned(Vec3::y() * between(0.0, 360.0), place);
-        if [0.3, 0.9, 1.5].iter().all(|y| block.distance(v(0.0, *y, 0.0)) > 0.5) {
+        if [0.3, 0.9, 1.5]
+            .iter()
+            .all(|y| block.distance(v(0.0, *y, 0.0)) > 0.5)
+        {
             blocks.push(block);
         }
     }
@@ -39,16 +44,23 @@ fn arena(random: &mut StdRng) -> Vec<Block> {
 fn has_floor_near(blocks: &[Block], feet: Vec3) -> bool {
     let is_free = |point: Vec3| blocks.iter().all(|block| block.distance(point) > 0.0);
     blocks.iter().any(|block| {
-        let faces = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().flat_map(|axis| [axis, -axis]);
-        let mut walkable = faces.filter(|face| (block.pose.rotation * face).y > 40.2f32.to_radians().cos());
+        let faces = [Vec3::x(), Vec3::y(), Vec3::z()]
+            .into_iter()
+            .flat_map(|axis| [axis, -axis]);
+        let mut walkable =
+            faces.filter(|face| (block.pose.rotation * face).y > 40.2f32.to_radians().cos());
         walkable.any(|face| {
             (0..17).any(|way| {
                 let around = feet + heading(way as f32 * 22.5) * if way == 16 { 0.0 } else { 0.35 };
                 let local = block.pose.inverse_transform_point(&around.into()).coords;
                 let on_box = local.sup(&-block.half).inf(&block.half);
-                let on_face = on_box - face * on_box.dot(&face) + face.component_mul(&block.half) + face * 0.001;
+                let on_face = on_box - face * on_box.dot(&face)
+                    + face.component_mul(&block.half)
+                    + face * 0.001;
                 let point = block.pose.transform_point(&on_face.into()).coords;
-                (point - feet).xz().norm() < 0.7 && (point.y - feet.y).abs() < 0.45 && is_free(point)
+                (point - feet).xz().norm() < 0.7
+                    && (point.y - feet.y).abs() < 0.45
+                    && is_free(point)
             })
         })
     })
@@ -67,13 +79,18 @@ fn wander(seed: u64) -> f32 {
     lab.blocks(&blocks);
     lab.spawn(Vec3::zeros());
     let (speed, radius) = (random.gen_range(1.5..9.0), random.gen_range(0.15..0.31));
-    lab.collider(lab.capsule).set_shape(ColliderShape::capsule(v(0.0, radius, 0.0), v(0.0, 1.5, 0.0), radius));
+    lab.collider(lab.capsule).set_shape(ColliderShape::capsule(
+        v(0.0, radius, 0.0),
+        v(0.0, 1.5, 0.0),
+        radius,
+    ));
     *lab.movement().move_speed = speed;
     let mut before = lab.tick();
     let (mut slid, mut distance, mut last_floor) = (false, 0.0, 0.0f32);
     for _ in 0..(20.0 * setting.hertz) as usize {
         if random.gen_bool(1.5 / f64::from(setting.hertz)) {
-            lab.movement().set_move_direction(heading(random.gen_range(0.0..360.0)));
+            lab.movement()
+                .set_move_direction(heading(random.gen_range(0.0..360.0)));
         }
         if random.gen_bool(0.3 / f64::from(setting.hertz)) {
             lab.movement().jump();
@@ -81,19 +98,30 @@ fn wander(seed: u64) -> f32 {
         // The lab itself asserts that the body is finite and inside nothing.
         let now = lab.tick();
         let (place, step) = (now.position, now.position - before.position);
-        assert!(place.y > -0.01 && place.xz().amax() < 7.0, "out of the arena: {now:?}");
+        assert!(
+            place.y > -0.01 && place.xz().amax() < 7.0,
+            "out of the arena: {now:?}"
+        );
         let walking = now.state == GroundState::Walkable && before.state == GroundState::Walkable;
         // Only gravity, on a steep face, may add speed.
         slid = now.state == GroundState::Steep || slid && !walking;
         if !slid {
             let what = format!("the speed from {before:?} to {now:?}");
-            expect(&what, step.xz().norm(), ..speed * 1.02 / setting.hertz + 0.001);
+            expect(
+                &what,
+                step.xz().norm(),
+                ..speed * 1.02 / setting.hertz + 0.001,
+            );
         }
         if !walking || step.y > 0.0 && has_floor_near(&blocks, place) {
             last_floor = place.y;
         }
         last_floor = last_floor.min(place.y);
-        expect(&format!("the climb with no floor near, at {now:?},"), place.y - last_floor, ..0.1);
+        expect(
+            &format!("the climb with no floor near, at {now:?},"),
+            place.y - last_floor,
+            ..0.1,
+        );
         distance += step.xz().norm() / (20.0 * speed);
         before = now;
     }
@@ -102,7 +130,12 @@ fn wander(seed: u64) -> f32 {
 
 #[test]
 fn a_random_walk_stays_sane() {
-    let shares: Vec<_> = seeds().map(wander).collect();
+    let results: Vec<_> = seeds()
+        .map(|seed| std::panic::catch_unwind(|| wander(seed)).map_err(|_| seed))
+        .collect();
+    let failed: Vec<_> = results.iter().filter_map(|result| result.err()).collect();
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    let shares: Vec<_> = results.into_iter().flatten().collect();
     let mean = shares.iter().sum::<f32>() / shares.len() as f32;
     expect("the mean share of full speed", mean, 0.45..);
 }

@@ -17,12 +17,16 @@ fn wearing(file: &str, scale: f32) -> (Lab, Handle<Node>) {
     lab.graph()[body].add_script(DynamicCapsule::default());
     let model = lab.instantiate(file);
     lab.graph().link_nodes(model, body);
-    lab.graph()[model].local_transform_mut().set_scale(Vec3::repeat(scale));
+    lab.graph()[model]
+        .local_transform_mut()
+        .set_scale(Vec3::repeat(scale));
     (lab, model)
 }
 
 fn is_skinned(mesh: &Mesh) -> bool {
-    mesh.surfaces().iter().any(|surface| !surface.bones().is_empty())
+    mesh.surfaces()
+        .iter()
+        .any(|surface| !surface.bones().is_empty())
 }
 
 /// Plays each clip, the first of which stands, and holds the top to 3% of the standing height.
@@ -35,11 +39,23 @@ fn follows(lab: &mut Lab, clips: &[&str], counts: fn(&Mesh) -> bool) {
     for clip in clips {
         lab.play_clip(clip);
         let mut misses = Vec::new();
-        let run = lab.run_with(2.5, |lab, _| misses.push((lab.capsule_span().1 - lab.skin_span(counts).1).abs() / standing));
+        let run = lab.run_with(2.5, |lab, _| {
+            misses.push((lab.capsule_span().1 - lab.skin_span(counts).1).abs() / standing)
+        });
         misses.sort_by(f32::total_cmp);
         let miss = misses[misses.len() * 95 / 100];
-        let moved = run.hugs().samples.iter().map(|s| (s.position - start).norm()).fold(0.0, f32::max);
-        println!("{clip}: top missed by {:.2}%, body moved {:.2} mm, radius {:.2}", miss * 100.0, moved * 1000.0, lab.capsule_shape().2);
+        let moved = run
+            .hugs()
+            .samples
+            .iter()
+            .map(|s| (s.position - start).norm())
+            .fold(0.0, f32::max);
+        println!(
+            "{clip}: top missed by {:.2}%, body moved {:.2} mm, radius {:.2}",
+            miss * 100.0,
+            moved * 1000.0,
+            lab.capsule_shape().2
+        );
         expect("the miss", miss, ..=0.03);
         expect("the movement", moved, ..0.002);
     }
@@ -49,7 +65,16 @@ fn follows(lab: &mut Lab, clips: &[&str], counts: fn(&Mesh) -> bool) {
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_realistic_mannequin() {
     let (mut lab, _) = wearing("AnimationLibrary_Godot_Standard.gltf", 1.0);
-    let clips = ["Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop", "Crouch_Idle_Loop", "Crouch_Fwd_Loop", "Sitting_Enter", "Sitting_Idle_Loop", "Sitting_Exit"];
+    let clips = [
+        "Idle_Loop",
+        "Walk_Loop",
+        "Jog_Fwd_Loop",
+        "Crouch_Idle_Loop",
+        "Crouch_Fwd_Loop",
+        "Sitting_Enter",
+        "Sitting_Idle_Loop",
+        "Sitting_Exit",
+    ];
     follows(&mut lab, &clips, is_skinned);
     for clip in ["Roll", "Death01", "Swim_Fwd_Loop", "Idle_Loop"] {
         lab.play_clip(clip);
@@ -65,7 +90,10 @@ fn the_realistic_mannequin() {
 fn the_mannequin_as_fbx_with_separate_clips() {
     let (mut lab, model) = wearing("mannequin.fbx", 0.01);
     if lab.find::<AnimationPlayer>().is_none() {
-        lab.attach(model, AnimationPlayerBuilder::new(BaseBuilder::new()).build_node());
+        lab.attach(
+            model,
+            AnimationPlayerBuilder::new(BaseBuilder::new()).build_node(),
+        );
     }
     let (names, player) = (["idle", "jog", "crouch"], lab.find::<AnimationPlayer>());
     for name in names {
@@ -97,7 +125,9 @@ fn a_knight_whose_meshes_the_importer_shuffles() {
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_robot_of_rigid_parts() {
     let (mut lab, _) = wearing("RobotExpressive.glb", 0.4);
-    follows(&mut lab, &["Idle", "Walking", "Sitting"], |mesh| !is_skinned(mesh));
+    follows(&mut lab, &["Idle", "Walking", "Sitting"], |mesh| {
+        !is_skinned(mesh)
+    });
 }
 
 #[test]

@@ -2,11 +2,8 @@
 
 use crate::lab::*;
 use fyrox::{
-    core::reflect::prelude::*,
-    gui::inspector::editors::PropertyEditorDefinitionContainer,
-    plugin::Plugin,
-    scene::collider::BitMask,
-    script::Script,
+    core::reflect::prelude::*, gui::inspector::editors::PropertyEditorDefinitionContainer,
+    plugin::Plugin, scene::collider::BitMask, script::Script,
 };
 use std::{any::TypeId, sync::Arc};
 
@@ -34,7 +31,11 @@ fn each_field(settings: &mut dyn Reflect, visit: &mut dyn FnMut(&FieldMetadata, 
             let value = field.value.field_value_as_reflect_mut();
             visit(field.metadata, value);
             if !is_inheritable(value) {
-                assert!(value.type_name().starts_with("surefoot::"), "{} is not inheritable", field.metadata.name);
+                assert!(
+                    value.type_name().starts_with("surefoot::"),
+                    "{} is not inheritable",
+                    field.metadata.name
+                );
                 each_field(value, visit);
             }
         }
@@ -61,7 +62,10 @@ fn describe(lab: &mut Lab, node: Handle<Node>) -> Vec<String> {
 /// Moves every number to this share of its range, and flips every switch.
 fn change_all(script: &mut Script, share: f64) {
     each_setting(script, &mut |field, value| {
-        let number = field.min_value.zip(field.max_value).map(|(min, max)| (min + (max - min) * share) as f32);
+        let number = field
+            .min_value
+            .zip(field.max_value)
+            .map(|(min, max)| (min + (max - min) * share) as f32);
         let mut changed: Option<Box<dyn Reflect>> = None;
         value.as_any(&mut |now| {
             if now.is::<f32>() {
@@ -84,14 +88,26 @@ fn every_setting_has_a_tooltip_a_range_and_an_editor() {
     SurefootPlugin.register_property_editors(editors.clone());
     use fyrox::core::variable::InheritableVariable as Var;
     // Only the editor itself has these.
-    let editors_own = [TypeId::of::<Var<Handle<Node>>>(), TypeId::of::<Var<Vec<Handle<Node>>>>(), TypeId::of::<Var<BitMask>>(), TypeId::of::<Var<fyrox::gui::key::KeyBinding>>()];
+    let editors_own = [
+        TypeId::of::<Var<Handle<Node>>>(),
+        TypeId::of::<Var<Vec<Handle<Node>>>>(),
+        TypeId::of::<Var<BitMask>>(),
+        TypeId::of::<Var<fyrox::gui::key::KeyBinding>>(),
+    ];
     for mut script in scripts() {
         each_setting(&mut script, &mut |field, value| {
             let (name, kind) = (field.name, (*value).as_any_raw().type_id());
             assert!(field.doc.len() > 10, "{name} has no tooltip");
-            assert!(editors.definitions().contains_key(&kind) || editors_own.contains(&kind), "{name} has no editor");
+            assert!(
+                editors.definitions().contains_key(&kind) || editors_own.contains(&kind),
+                "{name} has no editor"
+            );
             if kind == TypeId::of::<Var<f32>>() {
-                let range = format!("({} to {})", field.min_value.unwrap() as f32, field.max_value.unwrap() as f32);
+                let range = format!(
+                    "({} to {})",
+                    field.min_value.unwrap() as f32,
+                    field.max_value.unwrap() as f32
+                );
                 let words = field.doc.split_whitespace().collect::<Vec<_>>().join(" ");
                 assert!(words.contains(&range), "{name}'s tooltip lacks {range}");
             }
@@ -121,7 +137,10 @@ fn every_setting_survives_saving_and_follows_its_prefab() {
     level.save("settings-level.rgs");
 
     let mut expected = prefab("settings.rgs", 0.5);
-    *expected.iter_mut().find(|line| line.starts_with("cooldown")).unwrap() = "cooldown: 7.0".into();
+    *expected
+        .iter_mut()
+        .find(|line| line.starts_with("cooldown"))
+        .unwrap() = "cooldown: 7.0".into();
     let mut reopened = Lab::default();
     let root = reopened.instantiate("settings-level.rgs");
     let instance = reopened.node(root).children()[0];
@@ -143,14 +162,25 @@ fn a_character_saved_in_mid_play_is_whole_when_loaded() {
     let mut lab = Lab::default();
     lab.instantiate("mid-play.rgs");
     lab.watch_first_character();
-    let (body, model) = (lab.body, lab.graph().find_by_name_from_root("Model").unwrap().0);
+    let (body, model) = (
+        lab.body,
+        lab.graph().find_by_name_from_root("Model").unwrap().0,
+    );
     lab.walk(Vec3::z(), 1.0);
     expect_near("the height", lab.capsule_span().1, HEIGHT, 0.001);
-    expect("the model's yaw", lab.node(model).local_transform().rotation().angle(), ..0.01);
+    expect(
+        "the model's yaw",
+        lab.node(model).local_transform().rotation().angle(),
+        ..0.01,
+    );
     *lab.movement().enabled = false;
     lab.tick();
     assert_eq!(lab.rigid_body(body).gravity_scale(), 2.0);
-    expect("the model's shift", (lab.shown_at(model) - lab.shown_at(body)).norm(), ..0.0001);
+    expect(
+        "the model's shift",
+        (lab.shown_at(model) - lab.shown_at(body)).norm(),
+        ..0.0001,
+    );
 }
 
 #[test]

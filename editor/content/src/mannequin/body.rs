@@ -26,7 +26,9 @@ impl Part {
         let mut normals = vec![Vec3::zeros(); self.positions.len()];
         for triangle in &self.triangles {
             let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
-            triangle.iter().for_each(|index| normals[*index as usize] += (b - a).cross(&(c - a)));
+            triangle
+                .iter()
+                .for_each(|index| normals[*index as usize] += (b - a).cross(&(c - a)));
         }
         normals.iter().map(|normal| normal.normalize()).collect()
     }
@@ -47,26 +49,41 @@ impl Part {
         let at = |ring: u32, i: u32| first + ring * count + i % count;
         for i in 0..count {
             for ring in 0..last {
-                self.triangles.push([at(ring, i), at(ring, i + 1), at(ring + 1, i + 1)]);
-                self.triangles.push([at(ring, i), at(ring + 1, i + 1), at(ring + 1, i)]);
+                self.triangles
+                    .push([at(ring, i), at(ring, i + 1), at(ring + 1, i + 1)]);
+                self.triangles
+                    .push([at(ring, i), at(ring + 1, i + 1), at(ring + 1, i)]);
             }
-            self.triangles.push([at(last + 1, 0), at(0, i + 1), at(0, i)]);
-            self.triangles.push([at(last + 1, 1), at(last, i), at(last, i + 1)]);
+            self.triangles
+                .push([at(last + 1, 0), at(0, i + 1), at(0, i)]);
+            self.triangles
+                .push([at(last + 1, 1), at(last, i), at(last, i + 1)]);
         }
     }
 
     /// Level rings from the bottom up, as (height, half width, half depth, forward shift).
     fn column(&mut self, x: f32, rings: &[(f32, f32, f32, f32)], weights: Weights) {
-        let ring = |&(y, width, depth, z): &(f32, f32, f32, f32)| (v(x, y, z), Vec3::z() * depth, Vec3::x() * width);
+        let ring = |&(y, width, depth, z): &(f32, f32, f32, f32)| {
+            (v(x, y, z), Vec3::z() * depth, Vec3::x() * width)
+        };
         self.loft(&rings.iter().map(ring).collect::<Vec<_>>(), weights);
     }
 
     fn egg(&mut self, centre: Vec3, half: Vec3, bone: usize) {
         let ring = |i: usize| {
             let (across, along) = (PI * (0.04 + 0.92 * i as f32 / 8.0)).sin_cos();
-            (centre.y - half.y * along, half.x * across, half.z * across, centre.z)
+            (
+                centre.y - half.y * along,
+                half.x * across,
+                half.z * across,
+                centre.z,
+            )
         };
-        self.column(centre.x, &(0..=8).map(ring).collect::<Vec<_>>(), &rigid(bone));
+        self.column(
+            centre.x,
+            &(0..=8).map(ring).collect::<Vec<_>>(),
+            &rigid(bone),
+        );
     }
 }
 
@@ -81,7 +98,11 @@ fn blend(along: f32, joint: f32, width: f32) -> f32 {
 
 /// The shell, the joints and the visor, which each have a colour of their own.
 pub fn parts() -> [Part; 3] {
-    let part = |name, color| Part { name, color, ..Default::default() };
+    let part = |name, color| Part {
+        name,
+        color,
+        ..Default::default()
+    };
     let mut shell = part("shell", [0.98, 0.56, 0.16]);
     let mut joints = part("joints", [0.2, 0.22, 0.27]);
     let mut visor = part("visor", [0.08, 0.16, 0.26]);
@@ -94,7 +115,16 @@ pub fn parts() -> [Part; 3] {
         (0.86, 0.04, 0.04, 0.0), (0.89, 0.11, 0.085, -0.005), (0.95, 0.158, 0.11, -0.012),
         (1.02, 0.152, 0.105, -0.005), (1.06, 0.138, 0.096, 0.0), (1.065, 0.1, 0.07, 0.0),
     ], &spine);
-    joints.column(0.0, &[(1.02, 0.13, 0.09, 0.0), (1.09, 0.122, 0.086, 0.0), (1.14, 0.123, 0.087, 0.0), (1.2, 0.13, 0.09, 0.0)], &spine);
+    joints.column(
+        0.0,
+        &[
+            (1.02, 0.13, 0.09, 0.0),
+            (1.09, 0.122, 0.086, 0.0),
+            (1.14, 0.123, 0.087, 0.0),
+            (1.2, 0.13, 0.09, 0.0),
+        ],
+        &spine,
+    );
     #[rustfmt::skip]
     shell.column(0.0, &[
         (1.135, 0.1, 0.07, 0.0), (1.14, 0.133, 0.096, 0.003), (1.21, 0.146, 0.106, 0.006),
@@ -102,7 +132,15 @@ pub fn parts() -> [Part; 3] {
         (1.485, 0.14, 0.075, -0.01), (1.515, 0.06, 0.052, -0.012),
     ], &spine);
     let neck = |point: Vec3| (NECK, HEAD, blend(point.y, 1.59, 0.06));
-    joints.column(0.0, &[(1.48, 0.052, 0.052, -0.012), (1.55, 0.044, 0.046, -0.006), (1.63, 0.046, 0.05, 0.0)], &neck);
+    joints.column(
+        0.0,
+        &[
+            (1.48, 0.052, 0.052, -0.012),
+            (1.55, 0.044, 0.046, -0.006),
+            (1.63, 0.046, 0.05, 0.0),
+        ],
+        &neck,
+    );
     #[rustfmt::skip]
     shell.column(0.0, &[
         (1.565, 0.022, 0.022, 0.055), (1.585, 0.05, 0.058, 0.036), (1.625, 0.069, 0.086, 0.017),
@@ -118,7 +156,14 @@ pub fn parts() -> [Part; 3] {
 
 fn limbs(shell: &mut Part, joints: &mut Part, side: Side) {
     let bones = skeleton::bones();
-    let balls = [(side.arm, 0.056), (side.forearm, 0.039), (side.hand, 0.027), (side.thigh, 0.072), (side.shin, 0.054), (side.foot, 0.038)];
+    let balls = [
+        (side.arm, 0.056),
+        (side.forearm, 0.039),
+        (side.hand, 0.027),
+        (side.thigh, 0.072),
+        (side.shin, 0.054),
+        (side.foot, 0.038),
+    ];
     for (bone, radius) in balls {
         joints.egg(bones[bone].rest, Vec3::repeat(radius), bone);
     }
@@ -132,15 +177,38 @@ fn limbs(shell: &mut Part, joints: &mut Part, side: Side) {
     ];
     for (bone, rings) in segments {
         let rest = bones[bone].rest;
-        shell.column(rest.x, &rings.map(|(y, radius, z)| (y, radius, radius * 1.05, rest.z + z)), &rigid(bone));
+        shell.column(
+            rest.x,
+            &rings.map(|(y, radius, z)| (y, radius, radius * 1.05, rest.z + z)),
+            &rigid(bone),
+        );
     }
     let wrist = bones[side.hand].rest;
-    shell.egg(wrist + v(0.0, -0.085, 0.0), v(0.022, 0.078, 0.043), side.hand);
-    shell.egg(wrist + v(-0.012 * side.sign, -0.06, 0.042), v(0.014, 0.036, 0.015), side.hand);
+    shell.egg(
+        wrist + v(0.0, -0.085, 0.0),
+        v(0.022, 0.078, 0.043),
+        side.hand,
+    );
+    shell.egg(
+        wrist + v(-0.012 * side.sign, -0.06, 0.042),
+        v(0.014, 0.036, 0.015),
+        side.hand,
+    );
 
     // From the heel to the toes, as (forward, half width, half height).
-    let shoe = [(-0.065, 0.018, 0.022), (-0.045, 0.036, 0.036), (0.02, 0.042, 0.042), (0.09, 0.047, 0.03), (0.13, 0.048, 0.023), (0.18, 0.04, 0.018), (0.2, 0.018, 0.012)];
+    let shoe = [
+        (-0.065, 0.018, 0.022),
+        (-0.045, 0.036, 0.036),
+        (0.02, 0.042, 0.042),
+        (0.09, 0.047, 0.03),
+        (0.13, 0.048, 0.023),
+        (0.18, 0.04, 0.018),
+        (0.2, 0.018, 0.012),
+    ];
     let x = bones[side.foot].rest.x;
-    let rings = shoe.map(|(z, width, height)| (v(x, height, z), Vec3::x() * width, Vec3::y() * height));
-    joints.loft(&rings, &|point| (side.foot, side.toes, blend(point.z, skeleton::BALL, 0.04)));
+    let rings =
+        shoe.map(|(z, width, height)| (v(x, height, z), Vec3::x() * width, Vec3::y() * height));
+    joints.loft(&rings, &|point| {
+        (side.foot, side.toes, blend(point.z, skeleton::BALL, 0.04))
+    });
 }

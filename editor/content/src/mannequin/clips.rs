@@ -28,7 +28,9 @@ fn clip(name: &'static str, seconds: f32, pose: impl Fn(f32) -> Pose) -> Clip {
 fn breathing(mut pose: Pose, share: f32) -> Pose {
     let (sway, breath) = ((TAU * share).sin(), (2.0 * TAU * share).sin());
     pose.hips += v(0.012 * sway, 0.003 * breath, 0.0);
-    pose.arms = pose.arms.map(|arm| arm + v(2.5 * breath, 0.0, 4.0 * breath));
+    pose.arms = pose
+        .arms
+        .map(|arm| arm + v(2.5 * breath, 0.0, 4.0 * breath));
     pose
 }
 
@@ -37,12 +39,20 @@ pub fn all() -> Vec<Clip> {
     let crouching = Pose {
         hips: v(0.0, 0.54, -0.17),
         lean: 46.0,
-        ankles: [planted_ankle(0.14, 0.08, 0.0), planted_ankle(-0.13, -0.2, 30.0)],
+        ankles: [
+            planted_ankle(0.14, 0.08, 0.0),
+            planted_ankle(-0.13, -0.2, 30.0),
+        ],
         foot_pitch: [0.0, 30.0],
         arms: [v(48.0, 12.0, 62.0), v(36.0, 12.0, 72.0)],
         ..standing
     };
-    let absorbing = Pose { hips: v(0.0, 0.78, -0.08), lean: 26.0, arms: [v(30.0, 20.0, 50.0); 2], ..standing };
+    let absorbing = Pose {
+        hips: v(0.0, 0.78, -0.08),
+        lean: 26.0,
+        arms: [v(30.0, 20.0, 50.0); 2],
+        ..standing
+    };
     let stretched = Pose {
         hips: v(0.0, 1.0, 0.0),
         lean: 4.0,
@@ -63,9 +73,15 @@ pub fn all() -> Vec<Clip> {
         let (wave, paddle) = (TAU * share).sin_cos();
         Pose {
             lean: 8.0,
-            ankles: [v(0.12, 0.2, 0.12 + 0.05 * paddle), v(-0.12, 0.17, -0.08 - 0.05 * paddle)],
+            ankles: [
+                v(0.12, 0.2, 0.12 + 0.05 * paddle),
+                v(-0.12, 0.17, -0.08 - 0.05 * paddle),
+            ],
             foot_pitch: [15.0, 30.0],
-            arms: [v(15.0 + 10.0 * wave, 48.0, 40.0), v(15.0 - 10.0 * wave, 48.0, 40.0)],
+            arms: [
+                v(15.0 + 10.0 * wave, 48.0, 40.0),
+                v(15.0 - 10.0 * wave, 48.0, 40.0),
+            ],
             ..standing
         }
     };
@@ -74,14 +90,22 @@ pub fn all() -> Vec<Clip> {
     let mut clips = vec![
         clip("idle", 5.0, |share| breathing(standing, share)),
         clip("crouch_idle", 5.0, |share| breathing(crouching, share)),
-        clip("jump_start", 0.14, |share| pushing.towards(&stretched, smooth(share))),
-        clip("tucked_air", 0.4, |share| stretched.towards(&tucked, smooth(share * 1.8))),
+        clip("jump_start", 0.14, |share| {
+            pushing.towards(&stretched, smooth(share))
+        }),
+        clip("tucked_air", 0.4, |share| {
+            stretched.towards(&tucked, smooth(share * 1.8))
+        }),
         clip("fall", 0.9, falling),
         clip("land", 0.36, |share| {
             let sunk = pushing.towards(&absorbing, smooth(share / 0.25));
             sunk.towards(&standing, smooth((share - 0.25) / 0.75))
         }),
     ];
-    clips.extend(GAITS.iter().map(|gait| clip(gait.name, gait.period, |share| gait.pose(share.fract()))));
+    clips.extend(
+        GAITS
+            .iter()
+            .map(|gait| clip(gait.name, gait.period, |share| gait.pose(share.fract()))),
+    );
     clips
 }

@@ -42,14 +42,21 @@ pub const GAITS: [Gait; 4] = [
 impl Gait {
     /// `phase` runs from 0 to 1, starting as the left foot comes down.
     pub fn pose(&self, phase: f32) -> Pose {
-        let feet = [self.foot(phase, 0.085), self.foot((phase + 0.5).fract(), -0.085)];
+        let feet = [
+            self.foot(phase, 0.085),
+            self.foot((phase + 0.5).fract(), -0.085),
+        ];
         let from_mid_stance = TAU * (phase - self.duty / 2.0);
         // 1 with the left leg ahead, and so the right arm.
         let stride = (TAU * (phase + (0.6 - self.duty) / 3.0)).cos();
         let (mean, swing, elbow) = self.arm;
         let arm = |ahead: f32| v(mean + swing * ahead, 9.0, elbow + 0.35 * swing * ahead);
         Pose {
-            hips: v(0.015 * from_mid_stance.cos(), self.hips.0 + self.bob * (2.0 * from_mid_stance).cos(), self.hips.1),
+            hips: v(
+                0.015 * from_mid_stance.cos(),
+                self.hips.0 + self.bob * (2.0 * from_mid_stance).cos(),
+                self.hips.1,
+            ),
             lean: self.lean,
             twist: -6.0 * stride,
             ankles: feet.map(|(ankle, _)| ankle),
@@ -61,7 +68,8 @@ impl Gait {
     /// The ankle and the foot's pitch.
     fn foot(&self, phase: f32, x: f32) -> (Vec3, f32) {
         let planted = |share: f32| {
-            let pitch = self.roll.0 * (1.0 - smooth(share / 0.22)) + self.roll.1 * ((share - 0.5) / 0.5).max(0.0).powi(2);
+            let pitch = self.roll.0 * (1.0 - smooth(share / 0.22))
+                + self.roll.1 * ((share - 0.5) / 0.5).max(0.0).powi(2);
             let z = self.reach - self.speed * self.period * self.duty * share;
             (planted_ankle(x, z, pitch), pitch)
         };
@@ -76,6 +84,9 @@ impl Gait {
         ankle.z -= 0.45 * ground_run * share * (1.0 - share) * (1.0 - 2.0 * share);
         ankle.y += self.lift * (PI * share.powf(0.8)).sin();
         let flick = 90.0 * self.lift * (PI * share).sin();
-        (ankle, mix(self.roll.1, self.roll.0, smooth(share * 1.1)) + flick)
+        (
+            ankle,
+            mix(self.roll.1, self.roll.0, smooth(share * 1.1)) + flick,
+        )
     }
 }

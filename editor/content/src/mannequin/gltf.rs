@@ -25,8 +25,11 @@ impl Buffer {
     /// Returns the accessor's index. Every element is a multiple of four bytes, as glTF requires.
     fn add(&mut self, bytes: Vec<u8>, component: u32, kind: &str, count: usize) -> usize {
         let index = self.views.len();
-        self.views.push(json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()}));
-        self.accessors.push(json!({"bufferView": index, "componentType": component, "type": kind, "count": count}));
+        self.views
+            .push(json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()}));
+        self.accessors.push(
+            json!({"bufferView": index, "componentType": component, "type": kind, "count": count}),
+        );
         self.bytes.extend(bytes);
         index
     }
@@ -53,9 +56,19 @@ impl Buffer {
 
     fn primitive(&mut self, part: &Part, material: usize) -> Value {
         let count = part.positions.len();
-        let joints = part.influences.iter().flat_map(|&(a, b, share)| [a as u8, if share > 0.0 { b as u8 } else { 0 }, 0, 0]);
-        let weights = part.influences.iter().map(|&(_, _, share)| [1.0 - share, share, 0.0, 0.0]);
-        let indices = part.triangles.iter().flatten().flat_map(|index| index.to_le_bytes());
+        let joints = part
+            .influences
+            .iter()
+            .flat_map(|&(a, b, share)| [a as u8, if share > 0.0 { b as u8 } else { 0 }, 0, 0]);
+        let weights = part
+            .influences
+            .iter()
+            .map(|&(_, _, share)| [1.0 - share, share, 0.0, 0.0]);
+        let indices = part
+            .triangles
+            .iter()
+            .flatten()
+            .flat_map(|index| index.to_le_bytes());
         json!({
             "attributes": {
                 "POSITION": self.vectors(part.positions.iter().copied()),
@@ -72,13 +85,23 @@ impl Buffer {
 
     fn animation(&mut self, clip: &Clip) -> Value {
         let times = self.floats(clip.frames.iter().map(|(time, _)| [*time]));
-        let poses: Vec<_> = clip.frames.iter().map(|(_, pose)| pose.rotations()).collect();
-        let mut tracks = vec![(HIPS, "translation", self.vectors(clip.frames.iter().map(|(_, pose)| pose.hips)))];
+        let poses: Vec<_> = clip
+            .frames
+            .iter()
+            .map(|(_, pose)| pose.rotations())
+            .collect();
+        let mut tracks = vec![(
+            HIPS,
+            "translation",
+            self.vectors(clip.frames.iter().map(|(_, pose)| pose.hips)),
+        )];
         for bone in HIPS..skeleton::COUNT {
             let keys = poses.iter().map(|pose| <[f32; 4]>::from(pose[bone].coords));
             tracks.push((bone, "rotation", self.floats(keys)));
         }
-        let samplers = tracks.iter().map(|(_, _, keys)| json!({"input": times, "output": keys}));
+        let samplers = tracks
+            .iter()
+            .map(|(_, _, keys)| json!({"input": times, "output": keys}));
         let channels = tracks.iter().enumerate().map(|(index, (node, path, _))| json!({"sampler": index, "target": {"node": node, "path": path}}));
         json!({"name": clip.name, "samplers": samplers.collect::<Value>(), "channels": channels.collect::<Value>()})
     }
@@ -87,20 +110,31 @@ impl Buffer {
 fn nodes() -> Vec<Value> {
     let bones = skeleton::bones();
     let joints = bones.iter().enumerate().map(|(index, bone)| {
-        let offset = bone.rest - bone.parent.map_or(Vec3::zeros(), |parent| bones[parent].rest);
+        let offset = bone.rest
+            - bone
+                .parent
+                .map_or(Vec3::zeros(), |parent| bones[parent].rest);
         let mut node = json!({"name": bone.name, "translation": offset.as_slice()});
-        let children: Vec<_> = (0..bones.len()).filter(|child| bones[*child].parent == Some(index)).collect();
+        let children: Vec<_> = (0..bones.len())
+            .filter(|child| bones[*child].parent == Some(index))
+            .collect();
         if !children.is_empty() {
             node["children"] = children.into();
         }
         node
     });
-    joints.chain([json!({"name": "skin", "mesh": 0, "skin": 0})]).collect()
+    joints
+        .chain([json!({"name": "skin", "mesh": 0, "skin": 0})])
+        .collect()
 }
 
 pub fn write(parts: &[Part], clips: &[Clip]) -> Vec<u8> {
     let mut buffer = Buffer::default();
-    let primitives: Value = parts.iter().enumerate().map(|(index, part)| buffer.primitive(part, index)).collect();
+    let primitives: Value = parts
+        .iter()
+        .enumerate()
+        .map(|(index, part)| buffer.primitive(part, index))
+        .collect();
     let animations: Value = clips.iter().map(|clip| buffer.animation(clip)).collect();
     let inverse_binds = buffer.floats(skeleton::bones().iter().map(|bone| {
         let matrix = Matrix4::new_translation(&-bone.rest);
@@ -126,6 +160,20 @@ pub fn write(parts: &[Part], clips: &[Clip]) -> Vec<u8> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    let header = [*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + buffer.bytes.len())].concat();
-    [&header[..], &length(text.len()), b"JSON", &text, &length(buffer.bytes.len()), b"BIN\0", &buffer.bytes].concat()
+    let header = [
+        *b"glTF",
+        2u32.to_le_bytes(),
+        length(28 + text.len() + buffer.bytes.len()),
+    ]
+    .concat();
+    [
+        &header[..],
+        &length(text.len()),
+        b"JSON",
+        &text,
+        &length(buffer.bytes.len()),
+        b"BIN\0",
+        &buffer.bytes,
+    ]
+    .concat()
 }

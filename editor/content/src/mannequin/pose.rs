@@ -1,6 +1,8 @@
 //! A pose as an animator would describe it, and the bone rotations that follow from it.
 
-use super::skeleton::{self, ANKLE_HEIGHT, BALL, CHEST, HEAD, HEEL, HIPS, NECK, SHIN, SIDES, SPINE, THIGH};
+use super::skeleton::{
+    self, ANKLE_HEIGHT, BALL, CHEST, HEAD, HEEL, HIPS, NECK, SHIN, SIDES, SPINE, THIGH,
+};
 use crate::{v, Vec3};
 use fyrox::core::algebra::UnitQuaternion;
 
@@ -46,7 +48,10 @@ impl Pose {
             hips: v(0.0, 0.972, 0.0),
             lean: 1.0,
             twist: 0.0,
-            ankles: [planted_ankle(0.115, 0.01, 0.0), planted_ankle(-0.115, -0.02, 0.0)],
+            ankles: [
+                planted_ankle(0.115, 0.01, 0.0),
+                planted_ankle(-0.115, -0.02, 0.0),
+            ],
             foot_pitch: [0.0; 2],
             arms: [v(-2.0, 7.0, 14.0); 2],
         }
@@ -67,14 +72,22 @@ impl Pose {
     pub fn rotations(&self) -> [Rotation; skeleton::COUNT] {
         let mut local = [Rotation::identity(); skeleton::COUNT];
         // The head takes back most of the lean and all of the twist, and so looks ahead.
-        let spine = [(HIPS, 0.5, 1.0), (SPINE, 0.3, -0.9), (CHEST, 0.3, -1.3), (NECK, -0.3, 0.6), (HEAD, -0.45, 0.6)];
+        let spine = [
+            (HIPS, 0.5, 1.0),
+            (SPINE, 0.3, -0.9),
+            (CHEST, 0.3, -1.3),
+            (NECK, -0.3, 0.6),
+            (HEAD, -0.45, 0.6),
+        ];
         for (bone, lean, twist) in spine {
             local[bone] = about(Vec3::y(), self.twist * twist) * about(Vec3::x(), self.lean * lean);
         }
         let bones = skeleton::bones();
         for (index, side) in SIDES.into_iter().enumerate() {
             let arm = self.arms[index];
-            local[side.arm] = about(Vec3::z(), arm.y * side.sign) * about(Vec3::x(), -arm.x) * about(Vec3::y(), -12.0 * side.sign);
+            local[side.arm] = about(Vec3::z(), arm.y * side.sign)
+                * about(Vec3::x(), -arm.x)
+                * about(Vec3::y(), -12.0 * side.sign);
             local[side.forearm] = about(Vec3::x(), -arm.z);
 
             let hip = self.hips + local[HIPS] * (bones[side.thigh].rest - bones[HIPS].rest);
@@ -84,8 +97,12 @@ impl Pose {
             let pitch = self.foot_pitch[index];
             local[side.foot] = (thigh * knee).inverse() * about(Vec3::x(), pitch);
             // The toes bend to stay on the floor while the heel is raised.
-            let ball_height = (self.ankles[index] + about(Vec3::x(), pitch) * v(0.0, -ANKLE_HEIGHT, BALL)).y;
-            local[side.toes] = about(Vec3::x(), -pitch.max(0.0) * (1.0 - smooth(ball_height / 0.1)));
+            let ball_height =
+                (self.ankles[index] + about(Vec3::x(), pitch) * v(0.0, -ANKLE_HEIGHT, BALL)).y;
+            local[side.toes] = about(
+                Vec3::x(),
+                -pitch.max(0.0) * (1.0 - smooth(ball_height / 0.1)),
+            );
         }
         local
     }
@@ -95,8 +112,15 @@ impl Pose {
 /// measured from the hip, with the knee forwards.
 fn reach(target: Vec3) -> (Rotation, Rotation) {
     let distance = target.norm().min(THIGH + SHIN - 0.001);
-    let corner = |a: f32, b: f32, opposite: f32| ((a * a + b * b - opposite * opposite) / (2.0 * a * b)).acos().to_degrees();
+    let corner = |a: f32, b: f32, opposite: f32| {
+        ((a * a + b * b - opposite * opposite) / (2.0 * a * b))
+            .acos()
+            .to_degrees()
+    };
     let aim = Rotation::rotation_between(&-Vec3::y(), &target).unwrap_or_default();
     let thigh = aim * about(Vec3::x(), -corner(THIGH, distance, SHIN));
-    (thigh, about(Vec3::x(), 180.0 - corner(THIGH, SHIN, distance)))
+    (
+        thigh,
+        about(Vec3::x(), 180.0 - corner(THIGH, SHIN, distance)),
+    )
 }

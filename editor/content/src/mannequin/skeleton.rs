@@ -32,7 +32,16 @@ pub struct Side {
 }
 
 const fn side(sign: f32, first: usize) -> Side {
-    Side { sign, arm: first, forearm: first + 1, hand: first + 2, thigh: first + 3, shin: first + 4, foot: first + 5, toes: first + 6 }
+    Side {
+        sign,
+        arm: first,
+        forearm: first + 1,
+        hand: first + 2,
+        thigh: first + 3,
+        shin: first + 4,
+        foot: first + 5,
+        toes: first + 6,
+    }
 }
 
 pub const SIDES: [Side; 2] = [side(1.0, 6), side(-1.0, 13)];
@@ -45,7 +54,11 @@ pub struct Bone {
 }
 
 pub fn bones() -> Vec<Bone> {
-    let bone = |name: &str, parent, rest| Bone { name: name.to_owned(), parent, rest };
+    let bone = |name: &str, parent, rest| Bone {
+        name: name.to_owned(),
+        parent,
+        rest,
+    };
     let mut bones = vec![
         bone("root", None, Vec3::zeros()),
         bone("hips", Some(0), v(0.0, 0.98, 0.0)),
@@ -65,7 +78,11 @@ pub fn bones() -> Vec<Bone> {
             ("toes", side.foot, v(0.09, 0.0, BALL)),
         ];
         bones.extend(limbs.map(|(name, parent, rest)| {
-            bone(&format!("{name}_{suffix}"), Some(parent), v(rest.x * side.sign, rest.y, rest.z))
+            bone(
+                &format!("{name}_{suffix}"),
+                Some(parent),
+                v(rest.x * side.sign, rest.y, rest.z),
+            )
         }));
     }
     bones

@@ -6,6 +6,7 @@ mod site;
 pub use site::write_grid;
 
 use crate::{named, shapes::Shape, v, Vec3};
+use executor::{ramp_color, NPC_TAG, RAMP_TAG, WAYPOINT_TAG};
 use fyrox::{
     core::{algebra::UnitQuaternion, color::Color, math::TriangleDefinition},
     graph::SceneGraph,
@@ -24,7 +25,6 @@ use fyrox::{
     },
     utils::navmesh::Navmesh,
 };
-use executor::{ramp_color, NPC_TAG, RAMP_TAG, WAYPOINT_TAG};
 use site::Site;
 use std::f32::consts::PI;
 use surefoot::{MovingPlatform, SlopeMovement};
@@ -51,15 +51,28 @@ pub struct Assets {
 pub fn scene(assets: &Assets) -> Scene {
     let mut scene = Scene::new();
     assets.player.instantiate(&mut scene);
-    let npc = assets.npc.instantiate_at(&mut scene, v(9.5, 0.0, 5.0), UnitQuaternion::identity());
+    let npc = assets
+        .npc
+        .instantiate_at(&mut scene, v(9.5, 0.0, 5.0), UnitQuaternion::identity());
     scene.graph[npc].set_tag(NPC_TAG.into());
     light(&mut scene);
 
     let parent = scene.graph.get_root();
-    let site = &mut Site { graph: &mut scene.graph, grid: &assets.grid, parent };
+    let site = &mut Site {
+        graph: &mut scene.graph,
+        grid: &assets.grid,
+        parent,
+    };
     site.block("Floor", v(-20.0, -1.0, -12.0), v(28.0, 0.0, 24.0), FLOOR);
-    site.block("Terrace", v(-7.5, 0.0, FRONT), v(11.0, TERRACE, 19.5), STONE);
-    for build in [ramps, stairs, hills, ledges, tunnel, machines, props, patrol] {
+    site.block(
+        "Terrace",
+        v(-7.5, 0.0, FRONT),
+        v(11.0, TERRACE, 19.5),
+        STONE,
+    );
+    for build in [
+        ramps, stairs, hills, ledges, tunnel, machines, props, patrol,
+    ] {
         build(site);
     }
     scene
@@ -76,20 +89,36 @@ fn light(scene: &mut Scene) {
     let sun = DirectionalLightBuilder::new(light).build(&mut scene.graph);
     // A directional light shines down its own Y axis.
     let tilt = UnitQuaternion::rotation_between(&Vec3::y(), &v(0.6, 0.85, -0.45));
-    scene.graph[sun].local_transform_mut().set_rotation(tilt.unwrap_or_default());
+    scene.graph[sun]
+        .local_transform_mut()
+        .set_rotation(tilt.unwrap_or_default());
 }
 
 fn ramps(site: &mut Site) {
     site.group("Ramps");
     let limit = *SlopeMovement::default().max_slope_angle;
     for (index, degrees) in [15.0f32, 25.0, 35.0, 45.0, 55.0].into_iter().enumerate() {
-        let (x, run) = (6.0 - 3.0 * index as f32, TERRACE / degrees.to_radians().tan());
+        let (x, run) = (
+            6.0 - 3.0 * index as f32,
+            TERRACE / degrees.to_radians().tan(),
+        );
         let side = [v(-1.5, 0.0, 0.0), v(-1.5, TERRACE, run), v(-1.5, 0.0, run)];
         let wedge = Shape::prism(&side, Vec3::x() * 3.0);
-        let ramp = site.solid(&format!("Ramp {degrees}"), v(x, 0.0, FOOT), wedge, None, ramp_color(degrees, limit));
+        let ramp = site.solid(
+            &format!("Ramp {degrees}"),
+            v(x, 0.0, FOOT),
+            wedge,
+            None,
+            ramp_color(degrees, limit),
+        );
         site.graph[ramp].set_tag(format!("{RAMP_TAG}{degrees}"));
         if FOOT + run < FRONT {
-            site.block("Ramp top", v(x - 1.5, 0.0, FOOT + run), v(x + 1.5, TERRACE, FRONT), STONE);
+            site.block(
+                "Ramp top",
+                v(x - 1.5, 0.0, FOOT + run),
+                v(x + 1.5, TERRACE, FRONT),
+                STONE,
+            );
         }
         // Stretched up a shallow ramp as road markings are, to be read from the floor.
         let uphill = v(0.0, TERRACE, run).normalize();
@@ -104,21 +133,42 @@ fn ramps(site: &mut Site) {
 fn stairs(site: &mut Site) {
     site.group("Stairs");
     for step in 0..STEPS {
-        let (front, top) = (FOOT + TREAD * step as f32, TERRACE * (step + 1) as f32 / STEPS as f32);
-        let back = if step + 1 == STEPS { FRONT } else { front + TREAD };
+        let (front, top) = (
+            FOOT + TREAD * step as f32,
+            TERRACE * (step + 1) as f32 / STEPS as f32,
+        );
+        let back = if step + 1 == STEPS {
+            FRONT
+        } else {
+            front + TREAD
+        };
         site.block("Step", v(8.0, 0.0, front), v(11.0, top, back), STONE);
     }
-    site.block("Stair wall", v(7.5, 0.0, FOOT), v(8.0, TERRACE + 0.4, FRONT), STONE);
+    site.block(
+        "Stair wall",
+        v(7.5, 0.0, FOOT),
+        v(8.0, TERRACE + 0.4, FRONT),
+        STONE,
+    );
 }
 
 fn hills(site: &mut Site) {
     const SIZE: f32 = 14.0;
     site.group("Rolling ground");
     let height = |x: f32, z: f32| {
-        let fade = [x, z].map(|along| (PI * along / SIZE).sin().max(0.0)).iter().product::<f32>();
+        let fade = [x, z]
+            .map(|along| (PI * along / SIZE).sin().max(0.0))
+            .iter()
+            .product::<f32>();
         fade * (1.1 + 0.55 * (x * 0.95).sin() * (z * 0.85).cos()) - 0.02
     };
-    site.solid("Hills", v(12.5, 0.0, 1.0), Shape::hills(28, SIZE / 28.0, height), None, GRASS);
+    site.solid(
+        "Hills",
+        v(12.5, 0.0, 1.0),
+        Shape::hills(28, SIZE / 28.0, height),
+        None,
+        GRASS,
+    );
 }
 
 fn ledges(site: &mut Site) {
@@ -132,19 +182,41 @@ fn ledges(site: &mut Site) {
 fn tunnel(site: &mut Site) {
     const HEADROOM: f32 = 1.45;
     site.group("Tunnel");
-    site.block("Tunnel wall", v(-7.4, 0.0, 0.5), v(-7.0, HEADROOM, 4.5), STONE);
-    site.block("Tunnel wall", v(-5.0, 0.0, 0.5), v(-4.6, HEADROOM, 4.5), STONE);
-    site.block("Tunnel roof", v(-7.4, HEADROOM, 0.5), v(-4.6, HEADROOM + 0.3, 4.5), WOOD);
+    site.block(
+        "Tunnel wall",
+        v(-7.4, 0.0, 0.5),
+        v(-7.0, HEADROOM, 4.5),
+        STONE,
+    );
+    site.block(
+        "Tunnel wall",
+        v(-5.0, 0.0, 0.5),
+        v(-4.6, HEADROOM, 4.5),
+        STONE,
+    );
+    site.block(
+        "Tunnel roof",
+        v(-7.4, HEADROOM, 0.5),
+        v(-4.6, HEADROOM + 0.3, 4.5),
+        WOOD,
+    );
 }
 
 fn machines(site: &mut Site) {
     site.group("Machines");
     let lift = site.block("Lift", v(-10.5, 0.0, 16.0), v(-7.55, 0.2, 19.0), MACHINE);
     let disc = Some(ColliderShape::cylinder(0.1, 2.5));
-    let turntable = site.solid("Turntable", v(-12.0, 0.1, 3.5), Shape::disc(2.5, 0.1), disc, MACHINE);
+    let turntable = site.solid(
+        "Turntable",
+        v(-12.0, 0.1, 3.5),
+        Shape::disc(2.5, 0.1),
+        disc,
+        MACHINE,
+    );
     for (body, rise, spin) in [(lift, TERRACE - 0.2, 0.0), (turntable, 0.0, 45.0)] {
         let mut script = MovingPlatform::default();
-        (*script.travel, *script.speed, *script.pause, *script.spin) = (Vec3::y() * rise, 1.0, 1.5, spin);
+        (*script.travel, *script.speed, *script.pause, *script.spin) =
+            (Vec3::y() * rise, 1.0, 1.5, spin);
         site.graph[body].add_script(script);
         site.set_moving(body, RigidBodyType::KinematicPositionBased, 1.0);
     }
@@ -152,7 +224,11 @@ fn machines(site: &mut Site) {
 
 fn props(site: &mut Site) {
     site.group("Props");
-    let crates = [(v(3.0, 0.0, 2.5), 1.0, 10.0), (v(4.4, 0.0, 2.2), 0.8, 6.0), (v(4.5, 0.8, 2.3), 0.5, 2.0)];
+    let crates = [
+        (v(3.0, 0.0, 2.5), 1.0, 10.0),
+        (v(4.4, 0.0, 2.2), 0.8, 6.0),
+        (v(4.5, 0.8, 2.3), 0.5, 2.0),
+    ];
     for (corner, size, mass) in crates {
         let body = site.block("Crate", corner, corner.add_scalar(size), WOOD);
         site.set_moving(body, RigidBodyType::Dynamic, mass);
@@ -160,7 +236,13 @@ fn props(site: &mut Site) {
 
     let hinge = v(8.0, 0.55, -1.0);
     let side = [v(-0.7, 0.0, -0.35), v(-0.7, 0.48, 0.0), v(-0.7, 0.0, 0.35)];
-    let stand = site.solid("Seesaw stand", v(hinge.x, 0.0, hinge.z), Shape::prism(&side, Vec3::x() * 1.4), None, STONE);
+    let stand = site.solid(
+        "Seesaw stand",
+        v(hinge.x, 0.0, hinge.z),
+        Shape::prism(&side, Vec3::x() * 1.4),
+        None,
+        STONE,
+    );
     let half = v(0.7, 0.05, 2.6);
     let plank = site.block("Seesaw", hinge - half, hinge + half, WOOD);
     site.set_moving(plank, RigidBodyType::Dynamic, 30.0);
@@ -178,13 +260,23 @@ fn props(site: &mut Site) {
 /// A navmesh that rings the stair wall: up the stairs, over the terrace and down the first ramp.
 fn patrol(site: &mut Site) {
     site.group("Patrol");
-    let rows = [4.5, 6.3, FOOT, FOOT + TREAD * STEPS as f32, FRONT, 15.2, 17.0];
+    let rows = [
+        4.5,
+        6.3,
+        FOOT,
+        FOOT + TREAD * STEPS as f32,
+        FRONT,
+        15.2,
+        17.0,
+    ];
     let columns = [5.0, 7.0, 8.5, 10.5];
     let height = |x: f32, z: f32| {
         let run = if x > 7.5 { rows[3] } else { FRONT } - FOOT;
         TERRACE * ((z - FOOT) / run).clamp(0.0, 1.0)
     };
-    let vertices = rows.iter().flat_map(|z| columns.map(|x| v(x, height(x, *z), *z)));
+    let vertices = rows
+        .iter()
+        .flat_map(|z| columns.map(|x| v(x, height(x, *z), *z)));
     let cells = (0..6).flat_map(|row| (0..3).map(move |column| (row, column)));
     let cells = cells.filter(|(row, column)| *column != 1 || [0, 5].contains(row));
     let triangles = cells.flat_map(|(row, column)| {
@@ -192,7 +284,11 @@ fn patrol(site: &mut Site) {
         [[a, a + 4, a + 5], [a, a + 5, a + 1]].map(TriangleDefinition)
     });
     let navmesh = Navmesh::new(triangles.collect(), vertices.collect());
-    site.add(NavigationalMeshBuilder::new(named("Navmesh", Vec3::zeros())).with_navmesh(navmesh).build_node());
+    site.add(
+        NavigationalMeshBuilder::new(named("Navmesh", Vec3::zeros()))
+            .with_navmesh(navmesh)
+            .build_node(),
+    );
     for (x, z) in [(9.5, 13.0), (6.0, 13.0), (6.0, 8.0), (9.5, 5.3)] {
         let base = named("Waypoint", v(x, height(x, z), z)).with_tag(WAYPOINT_TAG.into());
         site.add(PivotBuilder::new(base).build_node());

@@ -24,8 +24,13 @@ use fyrox::{
 pub fn write_grid(path: &str) -> Result<()> {
     const SIZE: u32 = 512;
     let shade = |x: u32, y: u32| {
-        let near = |spacing: u32, width: u32| [x, y].iter().any(|at| (at + width) % spacing < 2 * width);
-        let square = if (x * 2 / SIZE + y * 2 / SIZE) % 2 == 0 { 255 } else { 240 };
+        let near =
+            |spacing: u32, width: u32| [x, y].iter().any(|at| (at + width) % spacing < 2 * width);
+        let square = if (x * 2 / SIZE + y * 2 / SIZE) % 2 == 0 {
+            255
+        } else {
+            240
+        };
         match (near(SIZE / 2, 2), near(SIZE / 4, 1)) {
             (true, _) => 180,
             (false, true) => square - 28,
@@ -33,9 +38,14 @@ pub fn write_grid(path: &str) -> Result<()> {
         }
     };
     let pixels = (0..SIZE * SIZE).flat_map(|index| [shade(index % SIZE, index / SIZE); 3]);
-    let kind = TextureKind::Rectangle { width: SIZE, height: SIZE };
+    let kind = TextureKind::Rectangle {
+        width: SIZE,
+        height: SIZE,
+    };
     let texture = Texture::from_bytes(kind, TexturePixelKind::RGB8, pixels.collect());
-    texture.ok_or("the grid has the wrong size")?.save(path.as_ref())
+    texture
+        .ok_or("the grid has the wrong size")?
+        .save(path.as_ref())
 }
 
 pub struct Site<'a> {
@@ -48,7 +58,9 @@ pub struct Site<'a> {
 impl Site<'_> {
     /// Starts a named group at the top of the scene.
     pub fn group(&mut self, name: &str) {
-        self.parent = PivotBuilder::new(named(name, Vec3::zeros())).build(self.graph).to_base();
+        self.parent = PivotBuilder::new(named(name, Vec3::zeros()))
+            .build(self.graph)
+            .to_base();
     }
 
     pub fn add(&mut self, node: Node) -> Handle<Node> {
@@ -67,18 +79,35 @@ impl Site<'_> {
         let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(shape.into_data()))
             .with_material(MaterialResource::new_embedded(material));
         let base = named(name, Vec3::zeros()).with_cast_shadows(gridded);
-        self.add(MeshBuilder::new(base).with_surfaces(vec![surface.build()]).build_node())
+        self.add(
+            MeshBuilder::new(base)
+                .with_surfaces(vec![surface.build()])
+                .build_node(),
+        )
     }
 
     /// A static body. With no `collider` it collides as its own triangles.
-    pub fn solid(&mut self, name: &str, place: Vec3, shape: Shape, collider: Option<ColliderShape>, color: Color) -> Handle<Node> {
+    pub fn solid(
+        &mut self,
+        name: &str,
+        place: Vec3,
+        shape: Shape,
+        collider: Option<ColliderShape>,
+        color: Color,
+    ) -> Handle<Node> {
         let mesh = self.mesh("Mesh", shape, color, true);
         let collider = ColliderBuilder::new(named("Collider", Vec3::zeros()))
-            .with_shape(collider.unwrap_or_else(|| ColliderShape::trimesh(vec![GeometrySource(mesh)])))
+            .with_shape(
+                collider.unwrap_or_else(|| ColliderShape::trimesh(vec![GeometrySource(mesh)])),
+            )
             .with_friction(0.5)
             .build(self.graph);
         let base = named(name, place).with_child(mesh).with_child(collider);
-        self.add(RigidBodyBuilder::new(base).with_body_type(RigidBodyType::Static).build_node())
+        self.add(
+            RigidBodyBuilder::new(base)
+                .with_body_type(RigidBodyType::Static)
+                .build_node(),
+        )
     }
 
     /// A static box between two corners.

@@ -23,9 +23,14 @@ static LOG: LazyLock<Mutex<(mpsc::Receiver<LogMessage>, Vec<String>)>> = LazyLoc
 
 pub fn warnings_about(name: &str) -> Vec<String> {
     let (receiver, seen) = &mut *LOG.lock().unwrap();
-    let warnings = receiver.try_iter().filter(|m| m.kind != MessageKind::Information);
+    let warnings = receiver
+        .try_iter()
+        .filter(|m| m.kind != MessageKind::Information);
     seen.extend(warnings.map(|message| message.content));
-    seen.iter().filter(|line| line.contains(name)).cloned().collect()
+    seen.iter()
+        .filter(|line| line.contains(name))
+        .cloned()
+        .collect()
 }
 
 pub fn headless_engine() -> Engine {

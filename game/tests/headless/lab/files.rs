@@ -21,7 +21,10 @@ static SCRATCH: LazyLock<Mutex<()>> = LazyLock::new(|| {
     if let Some(assets) = std::env::var_os("SUREFOOT_ASSETS") {
         folders.extend(["rigs", "levels"].map(|folder| Path::new(&assets).join(folder)));
     }
-    for entry in folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()) {
+    for entry in folders
+        .iter()
+        .flat_map(|folder| fs::read_dir(folder).unwrap())
+    {
         let path = entry.unwrap().path();
         if let Ok(bytes) = fs::read(&path) {
             fs::write(scratch.join("data").join(path.file_name().unwrap()), bytes).unwrap();
@@ -33,7 +36,9 @@ static SCRATCH: LazyLock<Mutex<()>> = LazyLock::new(|| {
 
 impl Lab {
     pub fn load(&self, file: &str) -> ModelResource {
-        let _only_scanner = SCRATCH.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let _only_scanner = SCRATCH
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
         let resources = &self.engine.resource_manager;
         resources.update_or_load_registry();
         block_on(resources.request::<Model>(format!("data/{file}"))).unwrap()
@@ -41,22 +46,32 @@ impl Lab {
 
     /// Writes the scene to a file that [`Self::load`] can read.
     pub fn save(&mut self, file: &str) {
-        let _only_scanner = SCRATCH.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let _only_scanner = SCRATCH
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut visitor = fyrox::core::visitor::Visitor::new();
-        self.engine.scenes[self.scene].save("Scene", &mut visitor).unwrap();
+        self.engine.scenes[self.scene]
+            .save("Scene", &mut visitor)
+            .unwrap();
         visitor.save_ascii_to_file(format!("data/{file}")).unwrap();
     }
 
     pub fn instantiate(&mut self, file: &str) -> Handle<Node> {
-        self.load(file).instantiate(&mut self.engine.scenes[self.scene])
+        self.load(file)
+            .instantiate(&mut self.engine.scenes[self.scene])
     }
 
     /// Makes the first character in the scene the one that is watched.
     pub fn watch_first_character(&mut self) {
         let graph = self.graph();
-        let (body, node) = graph.pair_iter().find(|(_, node)| node.has_script::<SlopeMovement>()).unwrap();
+        let (body, node) = graph
+            .pair_iter()
+            .find(|(_, node)| node.has_script::<SlopeMovement>())
+            .unwrap();
         let mut children = node.children().iter().copied();
-        let capsule = children.find(|child| graph[*child].cast::<Collider>().is_some()).unwrap();
+        let capsule = children
+            .find(|child| graph[*child].cast::<Collider>().is_some())
+            .unwrap();
         (self.body, self.capsule) = (body, capsule);
     }
 
@@ -78,8 +93,14 @@ impl Lab {
 
     pub fn play_clip(&mut self, name: &str) {
         let player = self.find::<AnimationPlayer>();
-        let clips = self.graph()[player].cast_mut::<AnimationPlayer>().unwrap().animations_mut();
-        assert!(clips.iter().any(|clip| clip.name() == name), "no clip {name}");
+        let clips = self.graph()[player]
+            .cast_mut::<AnimationPlayer>()
+            .unwrap()
+            .animations_mut();
+        assert!(
+            clips.iter().any(|clip| clip.name() == name),
+            "no clip {name}"
+        );
         for clip in clips.iter_mut() {
             let is_it = clip.name() == name;
             clip.set_enabled(is_it).rewind();
@@ -89,9 +110,15 @@ impl Lab {
     /// The heights of the skin's lowest and highest vertices as drawn, over the body's origin.
     pub fn skin_span(&self, counts: impl Fn(&Mesh) -> bool) -> (f32, f32) {
         let graph = &self.engine.scenes[self.scene].graph;
-        let meshes = graph.traverse_iter(self.body).filter_map(|(_, node)| node.cast::<Mesh>());
-        let boxes = meshes.filter(|mesh| counts(mesh)).map(|mesh| mesh.accurate_world_bounding_box(graph));
-        let (low, high) = boxes.fold((f32::MAX, f32::MIN), |(low, high), b| (low.min(b.min.y), high.max(b.max.y)));
+        let meshes = graph
+            .traverse_iter(self.body)
+            .filter_map(|(_, node)| node.cast::<Mesh>());
+        let boxes = meshes
+            .filter(|mesh| counts(mesh))
+            .map(|mesh| mesh.accurate_world_bounding_box(graph));
+        let (low, high) = boxes.fold((f32::MAX, f32::MIN), |(low, high), b| {
+            (low.min(b.min.y), high.max(b.max.y))
+        });
         let origin = graph[self.body].global_position().y;
         (low - origin, high - origin)
     }

@@ -2,10 +2,7 @@
 
 use super::*;
 use fyrox::{
-    core::{
-        algebra::Vector2,
-        math::TriangleDefinition,
-    },
+    core::{algebra::Vector2, math::TriangleDefinition},
     scene::{
         collider::GeometrySource,
         mesh::{
@@ -49,7 +46,10 @@ pub fn ramp(degrees: f32, length: f32) -> Profile {
 pub fn stairs(rise: f32, run: f32, count: usize) -> Profile {
     let mut profile = vec![(-32.0, 0.0)];
     for step in (0..count).map(|step| step as f32) {
-        profile.extend([(2.0 + run * step, rise * step), (2.0 + run * step, rise * (step + 1.0))]);
+        profile.extend([
+            (2.0 + run * step, rise * step),
+            (2.0 + run * step, rise * (step + 1.0)),
+        ]);
     }
     profile.push((32.0, rise * count as f32));
     profile
@@ -63,19 +63,28 @@ pub struct Block {
 
 impl Block {
     pub fn between(low: Vec3, high: Vec3) -> Self {
-        Self { pose: ((low + high) / 2.0).into(), half: (high - low) / 2.0 }
+        Self {
+            pose: ((low + high) / 2.0).into(),
+            half: (high - low) / 2.0,
+        }
     }
 
     /// Turned about `pivot` by the length of `degrees` around its direction.
     pub fn turned(mut self, degrees: Vec3, pivot: Vec3) -> Self {
         let turn = UnitQuaternion::from_scaled_axis(degrees * 1f32.to_radians());
-        self.pose.append_rotation_wrt_point_mut(&turn, &pivot.into());
+        self.pose
+            .append_rotation_wrt_point_mut(&turn, &pivot.into());
         self
     }
 
     /// Negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
-        let outside = self.pose.inverse_transform_point(&point.into()).coords.abs() - self.half;
+        let outside = self
+            .pose
+            .inverse_transform_point(&point.into())
+            .coords
+            .abs()
+            - self.half;
         outside.sup(&Vec3::zeros()).norm() + outside.max().min(0.0)
     }
 
@@ -84,8 +93,14 @@ impl Block {
             let side = if face < 3 { 1.0 } else { -1.0 };
             [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|(a, b)| {
                 let mut corner = Vec3::zeros();
-                (corner[face % 3], corner[(face + 1) % 3], corner[(face + 2) % 3]) = (side, a * side, b);
-                self.pose.transform_point(&corner.component_mul(&self.half).into()).coords
+                (
+                    corner[face % 3],
+                    corner[(face + 1) % 3],
+                    corner[(face + 2) % 3],
+                ) = (side, a * side, b);
+                self.pose
+                    .transform_point(&corner.component_mul(&self.half).into())
+                    .coords
             })
         })
     }
@@ -114,7 +129,11 @@ impl Level {
             }
             along(low)
         };
-        self.blocks.iter().filter(near).map(to_block).fold(f32::MAX, f32::min)
+        self.blocks
+            .iter()
+            .filter(near)
+            .map(to_block)
+            .fold(f32::MAX, f32::min)
     }
 }
 
@@ -129,8 +148,14 @@ impl Lab {
         let slabs: Vec<_> = edges()
             .map(|((z0, y0), (z1, y1))| {
                 let length = (z1 - z0).hypot(y1 - y0);
-                let slab = Block::between(v(-HALF_WIDTH, y0 - 0.25, z0), v(HALF_WIDTH, y0, z0 + length));
-                slab.turned(-Vec3::x() * (y1 - y0).atan2(z1 - z0).to_degrees(), v(0.0, y0, z0))
+                let slab = Block::between(
+                    v(-HALF_WIDTH, y0 - 0.25, z0),
+                    v(HALF_WIDTH, y0, z0 + length),
+                );
+                slab.turned(
+                    -Vec3::x() * (y1 - y0).atan2(z1 - z0).to_degrees(),
+                    v(0.0, y0, z0),
+                )
             })
             .collect();
         match self.setting.made {
@@ -159,8 +184,15 @@ impl Lab {
         }
         for block in blocks {
             let shape = ColliderShape::cuboid(block.half.x, block.half.y, block.half.z);
-            let body = self.add_body(RigidBodyType::Static, shape, block.pose.translation.vector, 1.0);
-            self.graph()[body].local_transform_mut().set_rotation(block.pose.rotation);
+            let body = self.add_body(
+                RigidBodyType::Static,
+                shape,
+                block.pose.translation.vector,
+                1.0,
+            );
+            self.graph()[body]
+                .local_transform_mut()
+                .set_rotation(block.pose.rotation);
         }
     }
 
@@ -169,7 +201,8 @@ impl Lab {
         let vertex = |corner| StaticVertex::from_pos_uv(corner, Vector2::zeros());
         let vertices: Vec<_> = quads.flatten().map(vertex).collect();
         let firsts = (0..vertices.len() as u32).step_by(4);
-        let triangles = firsts.flat_map(|i| [[i, i + 1, i + 2], [i, i + 2, i + 3]].map(TriangleDefinition));
+        let triangles =
+            firsts.flat_map(|i| [[i, i + 1, i + 2], [i, i + 2, i + 3]].map(TriangleDefinition));
         let data = SurfaceData::new(
             VertexBuffer::new(vertices.len(), vertices).unwrap(),
             TriangleBuffer::new(triangles.collect()),
@@ -177,7 +210,12 @@ impl Lab {
         let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(data)).build();
         let mesh = MeshBuilder::new(at(self.setting.origin)).with_surfaces(vec![surface]);
         let source = GeometrySource(mesh.build(self.graph()).to_base());
-        self.add_body(RigidBodyType::Static, ColliderShape::trimesh(vec![source]), Vec3::zeros(), 1.0);
+        self.add_body(
+            RigidBodyType::Static,
+            ColliderShape::trimesh(vec![source]),
+            Vec3::zeros(),
+            1.0,
+        );
     }
 
     /// The engine's terrain node, with the height for each x and z.
@@ -189,10 +227,16 @@ impl Lab {
             .with_length_chunks(0..1)
             .with_height_map_size(Vector2::repeat((2.0 * HALF_WIDTH / CELL) as u32 + 3))
             .build_node();
-        node.as_terrain_mut().for_each_height_map_pixel(|pixel, place| {
-            *pixel = height(place.x - HALF_WIDTH, place.y - HALF_WIDTH);
-        });
+        node.as_terrain_mut()
+            .for_each_height_map_pixel(|pixel, place| {
+                *pixel = height(place.x - HALF_WIDTH, place.y - HALF_WIDTH);
+            });
         let source = GeometrySource(self.graph().add_node(node));
-        self.add_body(RigidBodyType::Static, ColliderShape::heightfield(source), Vec3::zeros(), 1.0);
+        self.add_body(
+            RigidBodyType::Static,
+            ColliderShape::heightfield(source),
+            Vec3::zeros(),
+            1.0,
+        );
     }
 }

@@ -3,8 +3,8 @@
 mod engine;
 mod files;
 mod level;
-mod rig;
 mod recording;
+mod rig;
 
 pub use engine::{headless_engine, step, warnings_about};
 pub use fyrox::{
@@ -59,7 +59,10 @@ pub fn at(position: Vec3) -> BaseBuilder {
 /// Asserts that a measurement is in a range, and shows both if it is not.
 #[track_caller]
 pub fn expect(what: &str, value: f32, range: impl std::ops::RangeBounds<f32> + std::fmt::Debug) {
-    assert!(range.contains(&value), "{what} is {value}, not in {range:?}");
+    assert!(
+        range.contains(&value),
+        "{what} is {value}, not in {range:?}"
+    );
 }
 
 #[track_caller]
@@ -78,7 +81,11 @@ pub struct Setting {
 
 impl Default for Setting {
     fn default() -> Self {
-        Self { hertz: 60.0, made: Made::Boxes, origin: Vec3::zeros() }
+        Self {
+            hertz: 60.0,
+            made: Made::Boxes,
+            origin: Vec3::zeros(),
+        }
     }
 }
 
@@ -87,8 +94,18 @@ pub fn sweep(kinds: &[Made], case: impl Fn(Setting)) {
     let near = Vec3::zeros();
     let far = v(3000.0, 0.0, -4000.0);
     for &made in kinds {
-        for (hertz, origin) in [(60.0, near), (30.0, near), (240.0, near), (60.0, far), (144.0, far)] {
-            let setting = Setting { hertz, made, origin };
+        for (hertz, origin) in [
+            (60.0, near),
+            (30.0, near),
+            (240.0, near),
+            (60.0, far),
+            (144.0, far),
+        ] {
+            let setting = Setting {
+                hertz,
+                made,
+                origin,
+            };
             // Shown only when the test fails, where the last line is the culprit.
             println!("{setting:?}");
             case(setting);
@@ -116,7 +133,14 @@ impl Lab {
         let mut engine = headless_engine();
         let scene = engine.scenes.add(Scene::new());
         engine.register_scripted_scene(scene);
-        Self { engine, scene, setting, body: Handle::NONE, capsule: Handle::NONE, level: Default::default() }
+        Self {
+            engine,
+            scene,
+            setting,
+            body: Handle::NONE,
+            capsule: Handle::NONE,
+            level: Default::default(),
+        }
     }
 
     /// A character that stands at the origin of a floor.
@@ -152,17 +176,30 @@ impl Lab {
     }
 
     /// A body with one collider, at a place in the case's own coordinates.
-    pub fn add_body(&mut self, kind: RigidBodyType, shape: ColliderShape, place: Vec3, mass: f32) -> Handle<Node> {
+    pub fn add_body(
+        &mut self,
+        kind: RigidBodyType,
+        shape: ColliderShape,
+        place: Vec3,
+        mass: f32,
+    ) -> Handle<Node> {
         let base = at(self.setting.origin + place);
         let graph = self.graph();
-        let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).with_friction(0.5).build(graph);
+        let collider = ColliderBuilder::new(BaseBuilder::new())
+            .with_shape(shape)
+            .with_friction(0.5)
+            .build(graph);
         let body = RigidBodyBuilder::new(base.with_child(collider));
-        body.with_body_type(kind).with_mass(mass).build(graph).to_base()
+        body.with_body_type(kind)
+            .with_mass(mass)
+            .build(graph)
+            .to_base()
     }
 
     /// Adds a character with its origin at its feet, and makes it the one that is watched.
     pub fn spawn(&mut self, feet: Vec3) -> Handle<Node> {
-        let shape = ColliderShape::capsule(v(0.0, RADIUS, 0.0), v(0.0, HEIGHT - RADIUS, 0.0), RADIUS);
+        let shape =
+            ColliderShape::capsule(v(0.0, RADIUS, 0.0), v(0.0, HEIGHT - RADIUS, 0.0), RADIUS);
         let body = self.add_body(RigidBodyType::Dynamic, shape, feet, 70.0);
         self.graph()[body].add_script(SlopeMovement::default());
         (self.body, self.capsule) = (body, self.node(body).children()[0]);
@@ -222,8 +259,15 @@ impl Lab {
         assert!(position.norm().is_finite(), "the body is at {position:?}");
         let (a, b, radius) = self.capsule_shape();
         let turn = **self.node(self.body).local_transform().rotation();
-        let gap = self.level.distance(position + turn * a, position + turn * b) - radius;
-        assert!(gap > -VISIBLY_INSIDE, "{} m inside a solid at {position:?}", -gap);
+        let gap = self
+            .level
+            .distance(position + turn * a, position + turn * b)
+            - radius;
+        assert!(
+            gap > -VISIBLY_INSIDE,
+            "{} m inside a solid at {position:?}",
+            -gap
+        );
         let movement = self.node(self.body).try_get_script::<SlopeMovement>();
         Sample {
             position,
@@ -242,9 +286,17 @@ impl Lab {
     }
 
     /// Calls `before_tick` with the time so far.
-    pub fn run_with(&mut self, seconds: f32, mut before_tick: impl FnMut(&mut Self, f32)) -> Recording {
+    pub fn run_with(
+        &mut self,
+        seconds: f32,
+        mut before_tick: impl FnMut(&mut Self, f32),
+    ) -> Recording {
         let dt = 1.0 / self.setting.hertz;
-        let mut recording = Recording { start: self.position(), dt, samples: Vec::new() };
+        let mut recording = Recording {
+            start: self.position(),
+            dt,
+            samples: Vec::new(),
+        };
         for tick in 0..(seconds / dt).round() as usize {
             before_tick(self, tick as f32 * dt);
             recording.samples.push(self.tick());

@@ -43,7 +43,9 @@ impl Recording {
     }
 
     pub fn top_level_speed(&self) -> f32 {
-        self.steps().map(|step| step.xz().norm() / self.dt).fold(0.0, f32::max)
+        self.steps()
+            .map(|step| step.xz().norm() / self.dt)
+            .fold(0.0, f32::max)
     }
 
     /// The greatest height over the start.
@@ -53,7 +55,10 @@ impl Recording {
     }
 
     pub fn lowest(&self) -> f32 {
-        self.samples.iter().map(|s| s.position.y).fold(f32::MAX, f32::min)
+        self.samples
+            .iter()
+            .map(|s| s.position.y)
+            .fold(f32::MAX, f32::min)
     }
 
     pub fn events(&self) -> Vec<MovementEvent> {
@@ -61,7 +66,10 @@ impl Recording {
     }
 
     pub fn jumps(&self) -> usize {
-        self.events().iter().filter(|e| **e == MovementEvent::Jumped).count()
+        self.events()
+            .iter()
+            .filter(|e| **e == MovementEvent::Jumped)
+            .count()
     }
 
     /// The impact speed of each landing.
@@ -75,7 +83,10 @@ impl Recording {
 
     #[track_caller]
     pub fn stays_grounded(&self) -> &Self {
-        let lost = self.samples.iter().find(|s| s.state != GroundState::Walkable);
+        let lost = self
+            .samples
+            .iter()
+            .find(|s| s.state != GroundState::Walkable);
         assert!(lost.is_none(), "not grounded: {lost:?}");
         self
     }
@@ -84,7 +95,11 @@ impl Recording {
     #[track_caller]
     pub fn hugs(&self) -> &Self {
         for sample in &self.stays_grounded().samples {
-            expect(&format!("the gap at {:?}", sample.position), sample.gap, ..=0.03);
+            expect(
+                &format!("the gap at {:?}", sample.position),
+                sample.gap,
+                ..=0.03,
+            );
         }
         self
     }

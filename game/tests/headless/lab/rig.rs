@@ -3,7 +3,6 @@
 use super::*;
 
 pub struct Rig {
-    pub model: Handle<Node>,
     pub root: Handle<Node>,
     pub head: Handle<Node>,
     pub hands: [Handle<Node>; 2],
@@ -20,7 +19,6 @@ impl Rig {
         let mut joint = |x, y, z| lab.add_pivot(hips, v(x, y, z));
         let (_chest, _back) = (joint(0.0, 0.3, 0.2), joint(0.0, 0.3, -0.2));
         Self {
-            model,
             root,
             head: joint(0.0, 0.8, 0.0),
             hands: [joint(0.3, 0.0, 0.0), joint(-0.3, 0.0, 0.0)],
@@ -31,7 +29,9 @@ impl Rig {
 
 impl Lab {
     pub fn pose(&mut self, joint: Handle<Node>, place: Vec3) {
-        self.graph()[joint].local_transform_mut().set_position(place);
+        self.graph()[joint]
+            .local_transform_mut()
+            .set_position(place);
     }
 
     /// A character with both core scripts and a rig, on a floor.

@@ -1,0 +1,218 @@
+//! Exact distances to one convex piece of a collider, in the collider's space.
+
+use super::Pill;
+use crate::math::{direction, Vec3, TINY};
+use parry3d::{query::Ray, shape::Shape};
+
+/// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
+const BISECTIONS: usize = 18;
+/// Newton's method needs about four rounds, and a few more for a glancing hit.
+const MAX_ROUNDS: usize = 16;
+/// Metres from the wanted distance at which a cast has arrived.
+const ARRIVED: f32 = 2.0e-5;
+/// The sine of the angle under which a motion counts as parallel to a surface.
+pub const PARALLEL: f32 = 1.0e-3;
+/// The cosine of 2°. A face and a contact that agree this well are one, to within 0.2 mm.
+pub const SAME_NORMAL: f32 = 0.9994;
+/// Metres by which a ray may pass a triangle, so that none slips between two.
+const EDGE_SLACK: f32 = 1.0e-5;
+
+#[derive(Clone, Copy)]
+pub enum Piece<'a> {
+    /// Half extents.
+    Box(Vec3),
+    /// Corners and unit normal.
+    Triangle([Vec3; 3], Vec3),
+    /// Any other primitive.
+    Round(&'a dyn Shape),
+}
+
+/// A point on a surface, and the unit normal that leads from it towards the capsule.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub point: Vec3,
+    pub normal: Vec3,
+}
+
+impl Piece<'_> {
+    pub fn triangle(corners: [Vec3; 3]) -> Option<Self> {
+        let [a, b, c] = corners;
+        let normal = (b - a).cross(&(c - a)).try_normalize(TINY * TINY)?;
+        Some(Self::Triangle(corners, normal))
+    }
+
+    /// The nearest point of the surface.
+    fn project(&self, from: Vec3) -> Touch {
+        let towards = |point: Vec3, otherwise: Vec3| Touch {
+            point,
+            normal: direction(from - point).unwrap_or(otherwise),
+        };
+        match *self {
+            Self::Box(half) => {
+                let axis = (from.abs() - half).imax();
+                let mut face = Vec3::zeros();
+                face[axis] = from[axis].signum();
+                let mut point = from.sup(&-half).inf(&half);
+                if point == from {
+                    point[axis] = half[axis] * face[axis];
+                    return Touch {
+                        point,
+                        normal: face,
+                    };
+                }
+                towards(point, face)
+            }
+            Self::Triangle(corners, normal) => {
+                let height = (from - corners[0]).dot(&normal);
+                if covers(corners, normal, from, 0.0) {
+                    let point = from - normal * height;
+                    return Touch {
+                        point,
+                        normal: normal * height.signum(),
+                    };
+                }
+                let on_edges = edges(corners).map(|(a, b)| {
+                    a + (b - a)
+                        * ((from - a).dot(&(b - a)) / (b - a).norm_squared()).clamp(0.0, 1.0)
+                });
+                let nearer = |a: Vec3, b: Vec3| {
+                    if (a - from).norm_squared() < (b - from).norm_squared() {
+                        a
+                    } else {
+                        b
+                    }
+                };
+                towards(
+                    nearer(nearer(on_edges[0], on_edges[1]), on_edges[2]),
+                    normal,
+                )
+            }
+            Self::Round(shape) => {
+                let projection = shape.project_local_point(from.into(), false);
+                let touch = towards(projection.point.into(), Vec3::y());
+                let sign = if projection.is_inside { -1.0 } else { 1.0 };
+                Touch {
+                    normal: touch.normal * sign,
+                    ..touch
+                }
+            }
+        }
+    }
+
+    /// Where the piece is nearest to the capsule's axis, and how far it is from its surface.
+    pub fn nearest(&self, pill: Pill, foot: Vec3) -> (f32, Touch) {
+        // The distance to a convex piece has one minimum along the axis: where the normal stops
+        // leaning one way. Of a level stretch, such as a wall gives, the lowest point is taken.
+        let level = -1.0e-6 * pill.spine.norm();
+        let at = |share: f32| self.project(foot + pill.spine * share);
+        let is_past = |touch: &Touch| touch.normal.dot(&pill.spine) >= level;
+        let mut touch = at(0.0);
+        if !is_past(&touch) {
+            touch = at(1.0);
+            let (mut low, mut high) = (0.0, 1.0);
+            for _ in 0..if is_past(&touch) { BISECTIONS } else { 0 } {
+                let middle = (low + high) / 2.0;
+                let found = at(middle);
+                if is_past(&found) {
+                    (high, touch) = (middle, found);
+                } else {
+                    low = middle;
+                }
+            }
+        }
+        let gap = pill.gap(foot, touch.point, touch.normal);
+        // Where the axis goes right through, the way out is the shorter of the two.
+        let flipped = pill.gap(foot, touch.point, -touch.normal);
+        if matches!(self, Self::Triangle(..)) && flipped > gap {
+            return (
+                flipped,
+                Touch {
+                    normal: -touch.normal,
+                    ..touch
+                },
+            );
+        }
+        (gap, touch)
+    }
+
+    /// How far the capsule goes along `heading`, up to `length`, until it is `margin` away.
+    pub fn cast(
+        &self,
+        pill: Pill,
+        foot: Vec3,
+        heading: Vec3,
+        length: f32,
+        margin: f32,
+    ) -> Option<(f32, Touch)> {
+        let mut distance = 0.0;
+        // The piece lies wholly behind the plane through its nearest point, so going as far as that
+        // plane never overshoots.
+        for round in 1..=MAX_ROUNDS {
+            let (gap, touch) = self.nearest(pill, foot + heading * distance);
+            let closing = -touch.normal.dot(&heading);
+            if closing < PARALLEL {
+                return None;
+            }
+            distance += (gap - margin).max(0.0) / closing;
+            if distance > length {
+                return None;
+            }
+            if gap - margin < ARRIVED || round == MAX_ROUNDS {
+                return Some((distance, touch));
+            }
+        }
+        None
+    }
+
+    /// The normal of the face that `touch` is on, unless it is on an edge.
+    pub fn face(&self, touch: &Touch) -> Option<Vec3> {
+        let normal = match *self {
+            Self::Box(_) => Vec3::ith(touch.normal.iamax(), 1.0),
+            Self::Triangle(_, normal) => normal,
+            Self::Round(_) => {
+                // On an edge, a point that is moved sideways swings the normal round sharply.
+                const OUT: f32 = 0.002;
+                let side = direction(touch.normal.cross(&Vec3::y())).unwrap_or_else(Vec3::x);
+                let across = side.cross(&touch.normal);
+                let mut moved = [side, -side, across, -across].into_iter();
+                let is_smooth = moved.all(|way| {
+                    let from = touch.point + (touch.normal + way * 0.25) * OUT;
+                    self.project(from).normal.dot(&touch.normal) > SAME_NORMAL
+                });
+                return is_smooth.then_some(touch.normal);
+            }
+        };
+        let agreement = normal.dot(&touch.normal);
+        (agreement.abs() > SAME_NORMAL).then(|| normal * agreement.signum())
+    }
+
+    /// The distance and the normal. The distance is zero from inside.
+    pub fn ray(&self, from: Vec3, heading: Vec3, length: f32) -> Option<(f32, Vec3)> {
+        let cast = |shape: &dyn Shape| {
+            let ray = Ray::new(from.into(), heading.into());
+            let hit = shape.cast_local_ray_and_get_normal(&ray, length, true)?;
+            Some((hit.time_of_impact, hit.normal.into()))
+        };
+        match *self {
+            Self::Box(half) => cast(&parry3d::shape::Cuboid::new(half.into())),
+            Self::Round(shape) => cast(shape),
+            Self::Triangle(corners, normal) => {
+                let distance = (corners[0] - from).dot(&normal) / heading.dot(&normal);
+                let is_hit = (0.0..=length).contains(&distance)
+                    && covers(corners, normal, from + heading * distance, EDGE_SLACK);
+                is_hit.then_some((distance, normal))
+            }
+        }
+    }
+}
+
+fn edges([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
+    [(a, b), (b, c), (c, a)]
+}
+
+/// Whether `point` is straight over or under the triangle.
+fn covers(corners: [Vec3; 3], normal: Vec3, point: Vec3, slack: f32) -> bool {
+    edges(corners)
+        .iter()
+        .all(|(a, b)| (b - a).cross(&(point - a)).dot(&normal) >= -slack * (b - a).amax())
+}

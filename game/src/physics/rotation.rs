@@ -1,0 +1,61 @@
+//! The engine finds a body's rotation from its matrix by an iteration that fails for a few angles,
+//! 180° among them. Such a body ends up tens of degrees off in physics.
+
+use crate::{
+    math::{turn_about, Vec3},
+    nodes,
+};
+use fyrox::{
+    core::{
+        algebra::{Matrix3, UnitQuaternion},
+        pool::Handle,
+    },
+    scene::{graph::Graph, node::Node},
+};
+
+/// Radians by which a rotation is moved off a bad angle: about 0.1°.
+const NUDGE: f32 = 0.002;
+/// The sine of half the angle at which the engine's answer counts as wrong: about 0.05°.
+const WRONG: f32 = 0.0005;
+
+/// The engine's answer, if it is not `rotation`.
+fn misread(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQuaternion<f32>> {
+    if rotation.w.abs() >= 1.0 || !basis.sum().is_finite() {
+        return None;
+    }
+    let read = UnitQuaternion::from_matrix_eps(basis, f32::EPSILON, 16, UnitQuaternion::identity());
+    ((read.inverse() * rotation).imag().norm() > WRONG).then_some(read)
+}
+
+/// `rotation`, turned a little further about `up` if the engine could get it wrong.
+pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
+    let is_safe = |rotation: &UnitQuaternion<f32>| {
+        // Rounding decides the closest cases, so its neighbours must be read rightly too.
+        [0.0, -0.01 * NUDGE, 0.01 * NUDGE].iter().all(|off| {
+            let near = turn_about(up, *off) * rotation;
+            misread(near.to_rotation_matrix().matrix(), &near).is_none()
+        })
+    };
+    let mut nudged = (0..8).map(|step| turn_about(up, NUDGE * step as f32) * rotation);
+    nudged.find(is_safe).unwrap_or(rotation)
+}
+
+/// The world rotation that physics gives the body.
+pub fn in_physics(graph: &Graph, body: Handle<Node>) -> UnitQuaternion<f32> {
+    let rotation = nodes::world_pose(graph, body).rotation;
+    let misread = misread(rotation.to_rotation_matrix().matrix(), &rotation);
+    misread
+        .filter(|_| !super::is_dynamic(graph, body))
+        .unwrap_or(rotation)
+}
+
+/// Keeps a character that faces exactly backwards from being spun round or tipped over.
+pub fn keep_readable(graph: &mut Graph, body: Handle<Node>, up: Vec3) {
+    let world = nodes::world_pose(graph, body).rotation;
+    let safe = readable(world, up);
+    if safe != world {
+        let transform = graph[body].local_transform_mut();
+        let rotation = **transform.rotation() * world.inverse() * safe;
+        transform.set_rotation(rotation);
+    }
+}
