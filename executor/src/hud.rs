@@ -46,8 +46,13 @@ fn panel(
     place: (HorizontalAlignment, VerticalAlignment),
     ctx: &mut BuildContext,
 ) -> Handle<UiNode> {
+    // Text takes all the room that it is offered, unless it is in a cell that sizes itself.
+    let cell = GridBuilder::new(WidgetBuilder::new().with_child(text))
+        .add_row(Row::auto())
+        .add_column(Column::auto())
+        .build(ctx);
     let widget = WidgetBuilder::new()
-        .with_child(text)
+        .with_child(cell)
         .with_min_size(Vector2::new(230.0, 0.0))
         .with_margin(Thickness::uniform(14.0))
         .with_horizontal_alignment(place.0)

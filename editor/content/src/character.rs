@@ -4,7 +4,7 @@ use crate::{mannequin::GAITS, named, states, v, Result, Vec3};
 use fyrox::{
     core::{algebra::UnitQuaternion, color::Color, pool::Handle},
     graph::SceneGraph,
-    material::MaterialResource,
+    material::{Material, MaterialResource},
     resource::model::{ModelResource, ModelResourceExtension},
     scene::{
         animation::{absm::AnimationBlendingStateMachineBuilder, AnimationPlayer},
@@ -93,9 +93,11 @@ pub fn npc(model: &ModelResource) -> Result<Scene> {
         .graph
         .find_by_name(body, "skin")
         .ok_or("the model has no skin")?;
-    let shell = &mut scene.graph[skin].as_mesh_mut().surfaces_mut()[0];
-    let mut material = fyrox::material::Material::standard();
+    let skin = scene.graph[skin].as_mesh_mut();
+let mut surfaces = skin.surfaces().to_vec();
+    let mut material = Material::standard();
     material.set_property("diffuseColor", Color::opaque(150, 120, 235));
-    shell.set_material(MaterialResource::new_embedded(material));
+    surfaces[0].set_material(MaterialResource::new_embedded(material));
+skin.set_surfaces(surfaces);
     Ok(scene)
 }

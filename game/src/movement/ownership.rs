@@ -1,7 +1,12 @@
 //! The settings that the script takes over on the body and its capsule, and gives back.
 
+use crate::{
+    math::{direction, Vec3},
+    nodes,
+    physics::{self, Pill},
+};
 use fyrox::{
-    core::{pool::Handle, visitor::prelude::*},
+    core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{
         collider::{BitMask, Collider, InteractionGroups},
@@ -124,5 +129,27 @@ impl BodySettings {
                 restitution_rule => set_restitution_combine_rule,
                 solver_groups => set_solver_groups);
         }
+    }
+}
+
+/// A body that was left to physics may be toppling, and locking its rotation does not stop that.
+pub fn stand_up(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
+    /// The cosine of 0.1°.
+    const UPRIGHT: f32 = 0.999_998;
+    let up = physics::up(graph);
+    let world = nodes::world_pose(graph, body).rotation;
+    let spine = Pill::read(graph, capsule, up).and_then(|(_, pill)| direction(pill.spine));
+    let mut axes = spine.into_iter().chain([world * Vec3::y()]);
+    let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) else {
+        return;
+    };
+    body.set_ang_vel(Vec3::zeros());
+    if !axes.any(|axis| axis.dot(&up) > UPRIGHT) {
+        let righting = UnitQuaternion::rotation_between(&(world * Vec3::y()), &up);
+        let rotation = **body.local_transform().rotation()
+            * world.inverse()
+            * righting.unwrap_or(world.inverse())
+            * world;
+        body.local_transform_mut().set_rotation(rotation);
     }
 }

@@ -6,7 +6,7 @@ use super::{
     input::Input,
     looks::{self, Shifts},
     memory::{Borrowed, Memory},
-    ownership::BodySettings,
+    ownership::{self, BodySettings},
     status::Status,
     surprise::Plan,
     SlopeMovement, NAME, SPEED_LIMIT,
@@ -116,6 +116,9 @@ impl Tick<'_> {
                 "the body cannot move. Switch its Translation Locked off.",
             );
             return None;
+        }
+        if self.memory.written.is_none() {
+            ownership::stand_up(graph, self.body, capsule);
         }
         let now = BodySettings::read(graph, self.body, capsule)?;
         let original = self.borrowed.settings.get_or_insert(now);

@@ -198,6 +198,20 @@ fn switching_on_again_goes_on_from_what_game_code_did() {
 }
 
 #[test]
+fn a_body_that_toppled_while_switched_off_stands_up_again() {
+    let mut lab = flat();
+    *lab.movement().enabled = false;
+    lab.tick();
+    lab.rigid_body(lab.body).set_ang_vel(v(3.0, 1.0, 0.0));
+    lab.run_unchecked(30);
+    *lab.movement().enabled = true;
+    lab.run_unchecked(30);
+    expect("the movement", lab.run(1.0).hugs().path_length(), ..0.001);
+    let axis = **lab.node(lab.body).local_transform().rotation() * Vec3::y();
+    expect("the tilt", axis.xz().norm(), ..0.001);
+}
+
+#[test]
 fn collision_groups_decide_what_blocks_and_what_is_ground() {
     let member_of = |bits| InteractionGroups::new(BitMask(bits), BitMask(u32::MAX));
     let mut lab = flat();

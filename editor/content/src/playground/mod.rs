@@ -51,9 +51,10 @@ pub struct Assets {
 pub fn scene(assets: &Assets) -> Scene {
     let mut scene = Scene::new();
     assets.player.instantiate(&mut scene);
-    let npc = assets
-        .npc
-        .instantiate_at(&mut scene, v(9.5, 0.0, 5.0), UnitQuaternion::identity());
+    let npc = assets.npc.instantiate(&mut scene);
+    scene.graph[npc]
+        .local_transform_mut()
+        .set_position(v(9.5, 0.0, 5.0));
     scene.graph[npc].set_tag(NPC_TAG.into());
     light(&mut scene);
 
@@ -184,20 +185,20 @@ fn tunnel(site: &mut Site) {
     site.group("Tunnel");
     site.block(
         "Tunnel wall",
-        v(-7.4, 0.0, 0.5),
-        v(-7.0, HEADROOM, 4.5),
+        v(-8.9, 0.0, 0.5),
+        v(-8.5, HEADROOM, 4.5),
         STONE,
     );
     site.block(
         "Tunnel wall",
-        v(-5.0, 0.0, 0.5),
-        v(-4.6, HEADROOM, 4.5),
+        v(-6.5, 0.0, 0.5),
+        v(-6.1, HEADROOM, 4.5),
         STONE,
     );
     site.block(
         "Tunnel roof",
-        v(-7.4, HEADROOM, 0.5),
-        v(-4.6, HEADROOM + 0.3, 4.5),
+        v(-8.9, HEADROOM, 0.5),
+        v(-6.1, HEADROOM + 0.3, 4.5),
         WOOD,
     );
 }
@@ -208,7 +209,7 @@ fn machines(site: &mut Site) {
     let disc = Some(ColliderShape::cylinder(0.1, 2.5));
     let turntable = site.solid(
         "Turntable",
-        v(-12.0, 0.1, 3.5),
+        v(-13.0, 0.1, 3.5),
         Shape::disc(2.5, 0.1),
         disc,
         MACHINE,

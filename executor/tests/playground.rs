@@ -1,0 +1,268 @@
+//! The shipped scene, loaded from disk as the executor loads it, and played through.
+
+use executor::{player, Rules, NPC_TAG};
+use fyrox::{
+    core::{algebra::Vector3, futures::executor::block_on, log::Log, pool::Handle},
+    engine::{executor::Executor, ApplicationLoopController},
+    graph::SceneGraph,
+    scene::{collider::ColliderShape, graph::Graph, node::Node, Scene, SceneLoader},
+};
+use std::{
+    cell::Cell,
+    fs,
+    path::Path,
+    sync::{LazyLock, Mutex},
+};
+use surefoot::{MovementEvent, SlopeMovement};
+
+/// The engine writes beside what it reads, so tests work on a copy, and load it one at a time.
+static SCRATCH: LazyLock<Mutex<()>> = LazyLock::new(|| {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("playground");
+    let _ = fs::remove_dir_all(&scratch);
+    fs::create_dir_all(scratch.join("data")).unwrap();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../data"))
+        .unwrap()
+        .flatten()
+    {
+        fs::copy(entry.path(), scratch.join("data").join(entry.file_name())).unwrap();
+    }
+    std::env::set_current_dir(scratch).unwrap();
+    Log::set_log_info(false);
+    Mutex::new(())
+});
+
+struct Game {
+    engine: Executor,
+    scene: Handle<Scene>,
+    rules: Rules,
+    player: Handle<Node>,
+    landings: usize,
+}
+
+impl Game {
+    fn load() -> Self {
+        let _only_loader = SCRATCH
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut engine = Executor::new(None);
+        surefoot::register(&engine.serialization_context.script_constructors);
+        let resources = engine.resource_manager.clone();
+        resources.update_or_load_registry();
+        let (io, scripts) = (
+            resources.resource_io(),
+            engine.serialization_context.clone(),
+        );
+        let (loader, _) = block_on(SceneLoader::from_file(
+            "data/scene.rgs",
+            &*io,
+            scripts,
+            Default::default(),
+            resources,
+        ))
+        .unwrap();
+        let scene = block_on(loader.finish());
+        let player = player(&scene.graph).unwrap();
+        let scene = engine.scenes.add(scene);
+        engine.register_scripted_scene(scene);
+        let mut game = Self {
+            engine,
+            scene,
+            rules: Rules::default(),
+            player,
+            landings: 0,
+        };
+        game.run(0.5);
+        game
+    }
+
+    fn graph(&mut self) -> &mut Graph {
+        &mut self.engine.scenes[self.scene].graph
+    }
+
+    fn movement(&mut self) -> &mut SlopeMovement {
+        let player = self.player;
+        self.graph()[player].try_get_script_mut().unwrap()
+    }
+
+    fn position(&mut self) -> Vector3<f32> {
+        let player = self.player;
+        self.graph()[player].global_position()
+    }
+
+    fn named(&mut self, name: &str) -> &Node {
+        self.graph().find_by_name_from_root(name).unwrap().1
+    }
+
+    fn capsule_height(&mut self) -> f32 {
+        let ColliderShape::Capsule(capsule) = self.named("Capsule").as_collider().shape() else {
+            panic!("the collider is no capsule");
+        };
+        (capsule.end - capsule.begin).norm() + 2.0 * capsule.radius
+    }
+
+    /// Returns the greatest height reached.
+    fn run(&mut self, seconds: f32) -> f32 {
+        let mut highest = f32::MIN;
+        for _ in 0..(seconds * 60.0).round() as usize {
+            self.rules.update(&mut self.engine.scenes[self.scene].graph);
+            let controller = ApplicationLoopController::Headless {
+                running: &Cell::new(true),
+            };
+            self.engine
+                .update(1.0 / 60.0, controller, &mut 0.0, Default::default());
+            let events = self.movement().events().iter();
+            self.landings += events
+                .filter(|e| matches!(e, MovementEvent::Landed { .. }))
+                .count();
+            highest = highest.max(self.position().y);
+        }
+        highest
+    }
+
+    fn go_to(&mut self, x: f32, y: f32, z: f32) {
+        self.walk(0.0, 0.0, 0.0);
+        self.movement().teleport(Vector3::new(x, y, z));
+        self.run(0.2);
+    }
+
+    fn walk(&mut self, x: f32, z: f32, seconds: f32) -> f32 {
+        self.movement().set_move_direction(Vector3::new(x, 0.0, z));
+        self.run(seconds)
+    }
+}
+
+#[track_caller]
+fn near(value: f32, target: f32, tolerance: f32) {
+    assert!(
+        (value - target).abs() <= tolerance,
+        "{value} is not within {tolerance} of {target}"
+    );
+}
+
+#[test]
+fn both_characters_stand_at_full_height() {
+    let mut game = Game::load();
+    let graph = &*game.graph();
+    let skins: Vec<_> = graph
+        .linear_iter()
+        .filter(|node| node.name() == "skin")
+        .collect();
+    assert_eq!(skins.len(), 2);
+    for skin in skins {
+        let bounds = skin.as_mesh().accurate_world_bounding_box(graph);
+        near(bounds.min.y, 0.0, 0.02);
+        near(bounds.max.y, 1.78, 0.05);
+    }
+    near(game.capsule_height(), 1.8, 0.02);
+}
+
+#[test]
+fn a_run_climbs_the_green_ramps_and_not_the_red() {
+    let mut game = Game::load();
+    for (x, top) in [(6.0, 2.0), (3.0, 2.0), (0.0, 2.0), (-3.0, 0.0), (-6.0, 0.0)] {
+        game.go_to(x, 0.0, 5.8);
+        near(game.walk(0.0, 1.0, 2.6), top, 0.05);
+    }
+    assert_eq!(game.landings, 0);
+    *game.movement().max_slope_angle = 60.0;
+    near(game.run(2.0), 2.0, 0.03);
+}
+
+#[test]
+fn a_jump_tucks_and_lands_once() {
+    let mut game = Game::load();
+    game.movement().jump();
+    near(game.run(0.55), 1.21, 0.024);
+    near(game.capsule_height(), 1.45, 0.1);
+    game.run(1.5);
+    assert_eq!(game.landings, 1);
+    near(game.position().y, 0.01, 0.005);
+}
+
+#[test]
+fn the_tunnel_takes_a_crouch_and_keeps_it() {
+    let mut game = Game::load();
+    game.go_to(-7.5, 0.0, -1.0);
+    game.walk(0.0, 1.0, 1.5);
+    assert!(game.position().z < 0.6);
+    game.movement().set_crouching(true);
+    game.run(1.5);
+    game.movement().set_crouching(false);
+    game.run(0.5);
+    assert!(game.movement().is_crouching() && game.named("head").global_position().y < 1.25);
+    game.run(2.5);
+    assert!(game.position().z > 5.0 && game.capsule_height() > 1.65);
+}
+
+#[test]
+fn the_stairs_and_the_hills_are_crossed_on_the_ground() {
+    let mut game = Game::load();
+    game.go_to(10.4, 0.0, 6.0);
+    near(game.walk(0.0, 1.0, 1.5), 2.0, 0.03);
+    game.go_to(12.0, 0.0, 7.0);
+    assert!(game.walk(1.0, 0.0, 3.8) > 0.8 && game.position().x > 25.0);
+    assert_eq!(game.landings, 0);
+}
+
+#[test]
+fn the_lift_reaches_the_terrace_and_the_turntable_turns() {
+    let mut game = Game::load();
+    game.go_to(-9.0, 0.2, 17.5);
+    game.run(2.8);
+    game.walk(1.0, 0.0, 1.0);
+    near(game.position().y, 2.01, 0.01);
+    assert!(game.position().x > -6.0);
+    game.go_to(-11.0, 0.2, 3.5);
+    game.run(3.8);
+    near(game.position().x, -15.0, 0.05);
+    assert_eq!(game.landings, 0);
+}
+
+#[test]
+fn a_crate_is_pushed_and_the_seesaw_tips() {
+    let mut game = Game::load();
+    game.go_to(3.5, 0.0, 5.0);
+    game.walk(0.0, -1.0, 2.0);
+    assert!(game.named("Crate").global_position().z < -1.0);
+    game.go_to(8.0, 0.0, -5.0);
+    game.walk(0.0, 0.5, 3.0);
+    game.walk(0.0, 0.0, 1.5);
+    assert!(game.named("Seesaw").look_vector().y < -0.15);
+    assert_eq!(game.landings, 0);
+}
+
+#[test]
+fn the_npc_goes_round_by_the_stairs_the_terrace_and_the_ramp() {
+    let mut game = Game::load();
+    let mut places = Vec::new();
+    for _ in 0..160 {
+        game.run(0.25);
+        let npc = game
+            .graph()
+            .linear_iter()
+            .find(|node| node.tag() == NPC_TAG)
+            .unwrap();
+        assert!(npc.try_get_script::<SlopeMovement>().unwrap().is_grounded());
+        let place = npc.global_position();
+        places.push(match place {
+            _ if place.y < 0.03 => "floor",
+            _ if place.z > 14.5 => "terrace",
+            _ if place.x > 8.0 => "stairs",
+            _ => "ramp",
+        });
+    }
+    places.dedup();
+    assert_eq!(
+        places[..6],
+        ["floor", "stairs", "terrace", "ramp", "floor", "stairs"]
+    );
+}
+
+#[test]
+fn falling_off_the_world_respawns() {
+    let mut game = Game::load();
+    game.go_to(0.0, 0.0, -11.0);
+    game.walk(0.0, -1.0, 1.0);
+    game.walk(0.0, 0.0, 3.0);
+    near(game.position().norm(), 0.0, 0.02);
+}
