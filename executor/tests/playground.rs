@@ -151,6 +151,9 @@ fn both_characters_stand_at_full_height() {
     for skin in skins {
         let bounds = skin.as_mesh().accurate_world_bounding_box(graph);
         near(bounds.min.y, 0.0, 0.02);
+        for surface in skin.as_mesh().surfaces() {
+            assert_eq!(graph[surface.bones()[5]].name(), "head");
+        }
         near(bounds.max.y, 1.78, 0.05);
     }
     near(game.capsule_height(), 1.8, 0.02);

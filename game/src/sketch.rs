@@ -1,10 +1,17 @@
 //! Debug lines that last one tick.
 
-use crate::{math::Vec3, physics::Pill};
+use crate::{
+    math::{direction, Vec3},
+    physics::Pill,
+};
 use fyrox::{
-    core::{algebra::Matrix4, color::Color},
+    core::color::Color,
     scene::debug::{Line, SceneDrawingContext},
 };
+use std::f32::consts::PI;
+
+/// Lines in half of a circle.
+const ARC_SEGMENTS: usize = 12;
 
 /// The lines that one script has drawn.
 ///
@@ -50,14 +57,23 @@ impl Pen<'_> {
         }
     }
 
-    pub fn ball(&mut self, centre: Vec3, radius: f32, color: Color) {
-        self.0.draw_wire_sphere(centre, radius, 24, color);
-    }
-
+    /// An outline, since the engine's own capsule is too dense to see a model through.
     pub fn capsule(&mut self, foot: Vec3, pill: Pill, color: Color) {
-        let head = foot + pill.spine;
-        let unmoved = Matrix4::identity();
-        self.0
-            .draw_segment_capsule(foot, head, pill.radius, 4, 10, unmoved, color);
+        let axis = direction(pill.spine).unwrap_or_else(Vec3::y);
+        let side = direction(axis.cross(&Vec3::z())).unwrap_or_else(Vec3::x);
+        let [up, side, front] = [axis, side, axis.cross(&side)].map(|way| way * pill.radius);
+        for (centre, pole) in [(foot, -up), (foot + pill.spine, up)] {
+            for (from, through) in [(side, front), (side, -front), (side, pole), (front, pole)] {
+                let point = |index: usize| {
+                    let (sin, cos) = (PI * index as f32 / ARC_SEGMENTS as f32).sin_cos();
+                    centre + from * cos + through * sin
+                };
+                (0..ARC_SEGMENTS)
+                    .for_each(|index| self.line(point(index), point(index + 1), color));
+            }
+        }
+        for edge in [side, -side, front, -front] {
+            self.line(foot + edge, foot + edge + pill.spine, color);
+        }
     }
 }

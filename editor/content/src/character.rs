@@ -2,13 +2,12 @@
 
 use crate::{mannequin::GAITS, named, states, v, Result, Vec3};
 use fyrox::{
-    core::{algebra::UnitQuaternion, color::Color, pool::Handle},
+    core::{algebra::UnitQuaternion, pool::Handle},
     graph::SceneGraph,
-    material::{Material, MaterialResource},
     resource::model::{ModelResource, ModelResourceExtension},
     scene::{
         animation::{absm::AnimationBlendingStateMachineBuilder, AnimationPlayer},
-        camera::CameraBuilder,
+        camera::{CameraBuilder, PerspectiveProjection, Projection},
         collider::{ColliderBuilder, ColliderShape},
         node::Node,
         pivot::PivotBuilder,
@@ -76,8 +75,11 @@ pub fn player(model: &ModelResource) -> Result<Scene> {
     graph[body].add_script(PlayerInput::default());
     let base = named("Camera", v(0.0, 2.5, -3.9)).with_script(FollowCamera::default());
     let camera = CameraBuilder::new(base)
-        .with_fov(60f32.to_radians())
-        .with_z_far(300.0)
+        .with_projection(Projection::Perspective(PerspectiveProjection {
+            fov: 62f32.to_radians(),
+            z_near: 0.05,
+            z_far: 300.0,
+        }))
         .build(graph);
     let tilt = UnitQuaternion::from_scaled_axis(Vec3::x() * 14f32.to_radians());
     graph[camera].local_transform_mut().set_rotation(tilt);
@@ -89,15 +91,6 @@ pub fn npc(model: &ModelResource) -> Result<Scene> {
     let (mut scene, body) = character("Npc", model)?;
     let movement = scene.graph[body].try_get_script_mut::<SlopeMovement>();
     *movement.ok_or("the body has no movement")?.move_speed = 1.5;
-    let (skin, _) = scene
-        .graph
-        .find_by_name(body, "skin")
-        .ok_or("the model has no skin")?;
-    let skin = scene.graph[skin].as_mesh_mut();
-let mut surfaces = skin.surfaces().to_vec();
-    let mut material = Material::standard();
-    material.set_property("diffuseColor", Color::opaque(150, 120, 235));
-    surfaces[0].set_material(MaterialResource::new_embedded(material));
-skin.set_surfaces(surfaces);
+
     Ok(scene)
 }

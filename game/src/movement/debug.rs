@@ -1,6 +1,10 @@
 //! What the last tick saw, kept for drawing.
 
-use crate::{math::Vec3, physics::Pill, sketch::Pen};
+use crate::{
+    math::Vec3,
+    physics::{Pill, SKIN},
+    sketch::Pen,
+};
 use fyrox::core::color::Color;
 
 /// Metres.
@@ -27,9 +31,9 @@ impl Trace {
         } else {
             Color::ORANGE
         };
-        pen.capsule(self.foot, self.pill, color);
+        pen.capsule(self.foot, self.pill.widened(SKIN), color);
         pen.line(self.foot, self.probe_end, Color::WHITE);
-        pen.ball(self.probe_end, self.pill.radius, Color::WHITE);
+        pen.capsule(self.probe_end, Pill::ball(self.pill.radius), Color::WHITE);
         for (mark, color) in [(self.ground, Color::BLUE), (self.rejected, Color::RED)] {
             if let Some((point, normal)) = mark {
                 pen.cross(point, MARK_SIZE, color);
