@@ -24,7 +24,9 @@ use fyrox::{
 use std::mem::{discriminant, take};
 
 /// Metres per second over which the character is moving.
-const MOVING: f32 = 0.1;
+const MOVING: f32 = 0.05;
+/// Metres per second under which one that asks for far more is only pressing on a wall.
+const PRESSING: f32 = 0.25;
 /// The share of `run_speed` under which a run ends, so that a speed near it does not flicker.
 const RUN_HYSTERESIS: f32 = 0.85;
 /// The slowest and fastest that a clip is played.
@@ -206,7 +208,12 @@ impl CharacterAnimator {
         let names = &self.parameters;
         let values = [
             (&names.grounded, Parameter::Rule(grounded)),
-            (&names.moving, Parameter::Rule(speed > MOVING)),
+            (
+                &names.moving,
+                Parameter::Rule(
+                    speed > (movement.wanted_velocity().norm() / 4.0).clamp(MOVING, PRESSING),
+                ),
+            ),
             (&names.speed, Parameter::Weight(speed)),
             (&names.vertical_speed, Parameter::Weight(velocity.dot(&up))),
             (&names.crouching, Parameter::Rule(movement.is_crouching())),

@@ -155,7 +155,7 @@ impl PlayerInput {
             return;
         };
         if now.0 != sent.0 || now.0 != Vec3::zeros() {
-            movement.set_move_direction(now.0);
+            movement.steer(now.0);
         }
         if now.1 != sent.1 {
             movement.set_sprinting(now.1);

@@ -105,10 +105,16 @@ impl Journey {
 }
 
 fn crushes_someone(graph: &Graph, platform: Handle<Node>) -> bool {
-    let mut characters = graph
-        .linear_iter()
-        .filter_map(|node| node.try_get_script::<SlopeMovement>());
-    characters.any(|character| character.crushed_by() == Some(platform))
+    let mut colliders = graph[platform].children().iter();
+    colliders.any(|collider| {
+        physics::neighbours(graph, *collider).any(|(body, _)| {
+            let character = graph
+                .try_get_node(body)
+                .ok()
+                .and_then(|node| node.try_get_script::<SlopeMovement>());
+            character.is_some_and(|character| character.crushed_by() == Some(platform))
+        })
+    })
 }
 
 impl ScriptTrait for MovingPlatform {

@@ -111,13 +111,10 @@ impl Walker<'_> {
             .and_then(|face| self.solids.sweep(self.pill, foot, -face.normal, SKIN / 2.0))
             .map(|(_, hit)| hit)
             .filter(|hit| speed.total(self.up).dot(&hit.normal) < 0.0);
-        loop {
-            let Some(hit) = next.take().or_else(|| {
-                let motion = flight.speed.total(self.up) * dt;
-                self.fly_leg(&mut flight.slide, motion, &mut share_left)
-            }) else {
-                break;
-            };
+        while let Some(hit) = next.take().or_else(|| {
+            let motion = flight.speed.total(self.up) * dt;
+            self.fly_leg(&mut flight.slide, motion, &mut share_left)
+        }) {
             let support = self.footing(flight.slide.foot, hit);
             let upness = hit.normal.dot(&self.up);
             let is_floor = hit.on_face && self.is_walkable(hit.normal);

@@ -6,24 +6,17 @@ use super::{
     air::Airspeed,
     crouch::Stance,
     crowd::{self, Progress},
-    debug::Trace,
-    footing::Walker,
-    glide::Stand,
+    footing::{Support, Walker},
     motor::{Drive, Path},
     props::{Presence, Push},
-    riding::{Ride, Track},
     surprise::{Outcome, Surprise},
-    tick::Tick,
-    Ground, GroundState, MovementEvent,
+    tick::{Tick, BLIND_TICKS},
 };
 use crate::{
     math::{level, Vec3, TINY},
-    physics::{self, Nearby, Pill, SKIN},
+    physics::{self, BodyMotion, Nearby, Pill, SKIN},
 };
-use fyrox::{
-    core::pool::Handle,
-    scene::{graph::Graph, node::Node},
-};
+use fyrox::{core::pool::Handle, scene::graph::Graph};
 
 /// Seconds. A longer tick is taken in several steps, so that it changes nothing.
 const LONGEST_STEP: f32 = 1.0 / 59.0;
@@ -35,10 +28,6 @@ const SLOPE_TOLERANCE: f32 = 0.1;
 const WARP_DISTANCE: f32 = SKIN;
 /// Metres per second upwards over which a body that is taken over is not pulled to the ground.
 const RISING: f32 = 0.5;
-/// Metres that a lift or a wall may gain on the capsule in a tick before it is crushing it.
-const SQUEEZE: f32 = SKIN / 2.0;
-/// Metres within which a moving wall is still pushing.
-const PUSHER_REACH: f32 = 0.05;
 /// The share of its speed that a character must make along a wall to face along it.
 const SLIDING_ALONG: f32 = 0.3;
 
@@ -69,6 +58,17 @@ pub struct Decision {
     pub pushes: Vec<Push>,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,
+}
+
+/// The ground under a body that has just been put somewhere. A lift that it was put on may have
+/// sunk while the script could not yet see it.
+fn first_ground(drive: &Drive, foot: Vec3, dt: f32) -> Option<Support> {
+    let (walker, reach) = (&drive.walker, *drive.settings.ground.reach);
+    let graph = walker.solids.graph;
+    let below = walker.probe_within(foot, drive.snap() + reach)?;
+    let lift = BodyMotion::of(graph, physics::body_of(graph, below.hit.collider))?;
+    let sunk = walker.height(-lift.velocity).max(0.0) * dt * f32::from(BLIND_TICKS);
+    walker.probe_within(foot, reach + sunk)
 }
 
 impl Tick<'_> {
@@ -156,44 +156,6 @@ impl Tick<'_> {
         plan.map_or_else(Surprise::default, |plan| plan.compare(graph, &outcome))
     }
 
-    /// Where the foot should have been by now, and the platform that it stood on.
-    fn correct(
-        &mut self,
-        walker: &Walker,
-        who: &Presence,
-        surprise: &Surprise,
-    ) -> (Vec3, Option<Track>) {
-        let graph = walker.solids.graph;
-        let mut foot = Vec3::zeros();
-        if let Some(stray) = surprise.stray.filter(|stray| stray.norm() > SKIN) {
-            let is_fixed = |body| !physics::is_dynamic(graph, body);
-            foot = walker.among(&is_fixed).slide(-stray, stray, &[]).foot;
-        }
-        let ride = self.memory.ride.take();
-        let platform = ride.and_then(|ride| ride.catch_up(graph, who.dt));
-        if let Some((track, missed)) = platform {
-            let (grip, _) = who.grip_on(graph, track.body);
-            let missed = missed - level(missed, walker.up) * (1.0 - grip);
-            let is_other = |body| body != track.body;
-            foot = match track.teleported {
-                true => foot + missed,
-                false => walker.among(&is_other).slide(foot, missed, &[]).foot,
-            };
-        }
-        let escape = walker.escape(foot);
-        self.status.crushed_by = escape
-            .trapped_by
-            .map(|hit| physics::body_of(graph, hit.collider));
-
-        let pusher = self.memory.pusher.take();
-        self.memory.pusher = escape.wall.or(pusher.map(|(_, hit)| hit)).and_then(|hit| {
-            let body = physics::body_of(graph, hit.collider);
-            let before = pusher.as_ref().map(|(track, _)| track);
-            Some((Track::observe(graph, body, before, who.dt)?, hit))
-        });
-        (escape.foot, platform.map(|(track, _)| track))
-    }
-
     fn crouch(&mut self, walker: &Walker, foot: Vec3) -> Pill {
         let stance = Stance {
             wants_to_crouch: self.input.crouch,
@@ -232,7 +194,7 @@ impl Tick<'_> {
                 vertical: sensed.velocity.dot(&up),
                 ..Default::default()
             };
-            let below = walker.probe_within(foot, *self.settings.ground.reach);
+            let below = first_ground(&drive, foot, sensed.dt);
             motor.support = below.filter(|_| motor.speed.vertical < RISING);
             if motor.support.is_some() {
                 motor.speed.vertical = 0.0;
@@ -275,64 +237,6 @@ impl Tick<'_> {
         path
     }
 
-    /// Where the ground and a moving wall take the foot from the end of `path`.
-    fn carry(
-        &mut self,
-        walker: &Walker,
-        who: &Presence,
-        before: Option<Track>,
-        path: &mut Path,
-    ) -> Vec3 {
-        let (graph, memory) = (walker.solids.graph, &mut *self.memory);
-        let mut foot = path.foot;
-        let crushed_by = &mut self.status.crushed_by;
-        let mut move_with = |mover: Handle<Node>, foot: &mut Vec3, motion: Vec3, away: Vec3| {
-            let is_other = |body| body != mover;
-            let moved = walker.among(&is_other).slide(*foot, motion, &[]).foot - *foot;
-            *foot += moved;
-            if (motion - moved).dot(&away) > SQUEEZE && !physics::is_dynamic(graph, mover) {
-                *crushed_by = Some(mover);
-            }
-        };
-        let ground = memory
-            .motor
-            .support
-            .map(|s| physics::body_of(graph, s.hit.collider));
-        let known = before.filter(|track| Some(track.body) == ground);
-        let platform = known.or_else(|| Track::observe(graph, ground?, None, who.dt));
-        self.status.ground_velocity = memory.motor.speed.inherited;
-        if let Some(track) = platform {
-            let anchor = who.origin + foot - walker.up * walker.clearance();
-            let (grip, kept) = who.grip_on(graph, track.body);
-            let gripped = |motion: Vec3| motion - level(motion, walker.up) * (1.0 - grip);
-            let (motion, full) = (gripped(track.next(anchor)), track.course.of(anchor));
-            move_with(track.body, &mut foot, motion, walker.up);
-            memory.ride = Some(Ride { track, anchor });
-            memory.motor.ground_velocity = full * kept / who.dt;
-            self.status.ground_velocity = gripped(full) / who.dt;
-            self.status.ground_turn = track.last.turn.scaled_axis().dot(&walker.up) * grip;
-            for event in &mut path.events {
-                if let MovementEvent::Landed { impact_speed } = event {
-                    *impact_speed = (*impact_speed + walker.height(full) / who.dt).max(0.0);
-                }
-            }
-        }
-        memory.pusher = memory.pusher.and_then(|(track, hit)| {
-            let is_pusher = |body| body == track.body && Some(body) != ground;
-            let only_pusher = walker.solids.only(&is_pusher);
-            let (gap, hit) = only_pusher.sweep(walker.pill, foot, -hit.normal, PUSHER_REACH)?;
-            let advance = track.next(who.origin + hit.point).dot(&hit.normal);
-            move_with(
-                track.body,
-                &mut foot,
-                hit.normal * (advance - gap).max(0.0),
-                hit.normal,
-            );
-            Some((track, hit))
-        });
-        foot
-    }
-
     fn lean_on_props(
         &mut self,
         graph: &Graph,
@@ -372,52 +276,5 @@ impl Tick<'_> {
         } else {
             wanted
         }
-    }
-
-    fn record(&mut self, walker: &Walker, sensed: &Sensed, path: &Path) {
-        let (status, memory) = (&mut *self.status, &mut *self.memory);
-        let (motor, origin) = (&memory.motor, walker.solids.origin);
-        status.active = true;
-        status.state = match (motor.is_grounded(), motor.steep) {
-            (true, _) => GroundState::Walkable,
-            (false, Some(_)) => GroundState::Steep,
-            (false, None) => GroundState::InAir,
-        };
-        let stood_on = motor.support.map(|support| (support.hit, support.normal));
-        let surface = stood_on.or(motor.steep.map(|hit| (hit, hit.normal)));
-        let ground = surface.map(|(hit, normal)| Ground {
-            normal,
-            point: origin + hit.point,
-            collider: hit.collider.transmute(),
-            velocity: stood_on.map_or(Vec3::zeros(), |_| status.ground_velocity),
-            slope_angle: normal.angle(&sensed.up).to_degrees(),
-        });
-        // Through a small drop the character counts as grounded, on the ground that it left.
-        status.ground = ground.or(status.ground.filter(|_| motor.is_grounded()));
-        status.relative_velocity = path.velocity;
-        status.velocity = path.velocity + status.ground_velocity;
-        status.events.extend_from_slice(&path.events);
-
-        let standing = self.borrowed.crouch.standing_height;
-        let stand = Stand {
-            path,
-            support: motor.support.as_ref(),
-            origin: path.foot - sensed.foot_offset,
-            crouched_by: standing.map_or(0.0, |height| height - walker.pill.height()),
-        };
-        memory
-            .glide
-            .update(walker, self.settings, &stand, sensed.dt);
-        memory.trace = Trace {
-            foot: origin,
-            pill: walker.pill,
-            probe_end: origin - sensed.up * *self.settings.ground.reach,
-            ground: status.ground.map(|ground| (ground.point, ground.normal)),
-            grounded: motor.is_grounded(),
-            rejected: path
-                .obstacles
-                .last()
-                .map(|hit| (origin + hit.point, hit.normal)),
-        };
     }
 }

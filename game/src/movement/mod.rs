@@ -1,6 +1,7 @@
 //! The movement script: its settings, its methods and its place in the engine's tick.
 
 mod air;
+mod carry;
 mod crouch;
 mod crowd;
 mod debug;
@@ -18,6 +19,7 @@ mod overlap;
 mod ownership;
 mod props;
 mod ragdoll;
+mod record;
 mod riding;
 mod settings;
 mod status;
@@ -288,6 +290,11 @@ impl SlopeMovement {
             plan.start += lift;
         }
         self.live.memory.fitted_height = Some(standing_height);
+    }
+
+    /// Sets the direction without ending a velocity that game code has set, such as a dash.
+    pub(crate) fn steer(&mut self, direction: Vec3) {
+        self.live.input.direction = direction;
     }
 
     /// How far the body is about to move, leaving out what the ground carries it by.

@@ -62,7 +62,10 @@ impl Plan {
             return surprise;
         }
 
-        let touching = physics::touching(graph, outcome.capsule);
+        let neighbours = physics::neighbours(graph, outcome.capsule);
+        let touching: Vec<_> = neighbours
+            .filter_map(|(body, touches)| touches.then_some(body))
+            .collect();
         let mut fastest = change.norm();
         if touching.is_empty() {
             if change.norm() >= NOISE {

@@ -24,7 +24,7 @@ use fyrox::{
 };
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
-const BLIND_TICKS: u8 = 2;
+pub const BLIND_TICKS: u8 = 2;
 /// Beyond this multiple of gravity, a gravity scale is a mistake.
 const MAX_GRAVITY_SCALE: f32 = 1000.0;
 

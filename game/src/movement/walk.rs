@@ -79,13 +79,11 @@ impl Walker<'_> {
             advance.foot += heading * free;
             share_left *= 1.0 - free / length;
             match self.footing(advance.foot, hit) {
-                Some(next) if next.footing == Footing::Slope => {
-                    if next.normal != plane {
-                        plane = next.normal;
-                        continue;
-                    }
+                Some(next) if next.footing == Footing::Slope && next.normal != plane => {
+                    plane = next.normal;
+                    continue;
                 }
-                Some(step) if may_step => {
+                Some(step) if may_step && step.footing != Footing::Slope => {
                     if let Some(raised) = self.raise(advance.foot, ground, &step) {
                         let climbs = step.normal.dot(&allowed) < 0.0;
                         plane = if climbs { step.normal } else { self.up };

@@ -79,14 +79,19 @@ pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
     body.mass() + added
 }
 
-/// The bodies that the solver held against `collider` in the last step.
-pub fn touching(graph: &Graph, collider: Handle<Node>) -> Vec<Handle<Node>> {
-    let Ok(node) = graph.try_get_of_type::<Collider>(collider) else {
-        return Vec::new();
-    };
-    node.active_contacts(&graph.physics)
-        .map(|pair| body_of(graph, pair.other(collider.transmute()).transmute()))
-        .collect()
+/// The bodies that were right next to `collider` in the last step, and whether each touched it.
+pub fn neighbours(
+    graph: &Graph,
+    collider: Handle<Node>,
+) -> impl Iterator<Item = (Handle<Node>, bool)> + '_ {
+    let node = graph.try_get_of_type::<Collider>(collider).ok();
+    let pairs = node
+        .into_iter()
+        .flat_map(|node| node.contacts(&graph.physics));
+    pairs.map(move |pair| {
+        let other = pair.other(collider.transmute()).to_base();
+        (body_of(graph, other), pair.has_any_active_contact)
+    })
 }
 
 /// Where a body is and how it moves.

@@ -14,7 +14,7 @@ mod pill;
 mod rotation;
 mod terrain;
 
-pub use bodies::{body_of, is_dynamic, mass_of, step_time, touching, up, BodyMotion, Gravity};
+pub use bodies::{body_of, is_dynamic, mass_of, neighbours, step_time, up, BodyMotion, Gravity};
 pub use casts::{Hit, RayHit, Solids, SKIN};
 pub use meshes::Meshes;
 pub use nearby::Nearby;

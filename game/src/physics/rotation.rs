@@ -20,7 +20,8 @@ const WRONG: f32 = 0.0005;
 
 /// The engine's answer, if it is not `rotation`.
 fn misread(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQuaternion<f32>> {
-    if rotation.w.abs() >= 1.0 || !basis.sum().is_finite() {
+    let volume = basis.determinant();
+    if volume > 0.0 && rotation.imag() == Vec3::zeros() || !volume.is_normal() {
         return None;
     }
     let read = UnitQuaternion::from_matrix_eps(basis, f32::EPSILON, 16, UnitQuaternion::identity());
@@ -42,11 +43,12 @@ pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> 
 
 /// The world rotation that physics gives the body.
 pub fn in_physics(graph: &Graph, body: Handle<Node>) -> UnitQuaternion<f32> {
-    let rotation = nodes::world_pose(graph, body).rotation;
-    let misread = misread(rotation.to_rotation_matrix().matrix(), &rotation);
-    misread
-        .filter(|_| !super::is_dynamic(graph, body))
-        .unwrap_or(rotation)
+    let matrix = nodes::world_matrix(graph, body);
+    let rotation = nodes::without_scale(&matrix).rotation;
+    if super::is_dynamic(graph, body) {
+        return rotation;
+    }
+    misread(&matrix.fixed_view::<3, 3>(0, 0).into_owned(), &rotation).unwrap_or(rotation)
 }
 
 /// Keeps a character that faces exactly backwards from being spun round or tipped over.

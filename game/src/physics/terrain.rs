@@ -1,4 +1,6 @@
-//! The triangles of a terrain collider, read straight from the terrain's heights.
+//! The triangles of a terrain collider, read straight from the terrain's height maps.
+//!
+//! `Terrain::get_height` is of no use here: it misplaces every chunk but the first.
 
 use crate::math::Vec3;
 use fyrox::{core::algebra::Vector2, scene::terrain::Terrain};
@@ -11,42 +13,59 @@ const HOLE: u8 = 128;
 /// on the collider and applies its local scale.
 pub fn for_each_triangle(terrain: &Terrain, region: &Aabb, mut found: impl FnMut([Vec3; 3])) {
     let (columns, rows) = (terrain.width_chunks(), terrain.length_chunks());
-    let per_chunk = terrain.hole_mask_size().cast::<i32>();
-    let first = Vector2::new(columns.start, rows.start).component_mul(&per_chunk);
-    let count = Vector2::new(columns.len() as i32, rows.len() as i32).component_mul(&per_chunk);
+    let middle =
+        Vector2::new(columns.start + columns.end, rows.start + rows.end).cast::<f32>() / 2.0;
+    let cells = terrain.hole_mask_size().cast::<i32>();
     let scale = **terrain.local_transform().scale();
-    let size = terrain.height_grid_scale().component_mul(&scale.xz());
-    let middle = count.cast::<f32>() / 2.0;
+    let cell_size = terrain.height_grid_scale().component_mul(&scale.xz());
 
-    let cells = |axis: usize, low: f32, high: f32| {
-        let [a, b] = [low, high].map(|at| (at / size[axis] + middle[axis]).floor() as i32);
-        a.min(b).max(0)..=a.max(b).min(count[axis] - 1)
-    };
-    let corner = |x: i32, z: i32| {
-        let height = terrain.get_height(first + Vector2::new(x, z))? * scale.y;
-        Some(Vec3::new(
-            (x as f32 - middle.x) * size.x,
-            height,
-            (z as f32 - middle.y) * size.y,
-        ))
-    };
-    for z in cells(1, region.mins.z, region.maxs.z) {
-        let mut left = None;
-        for x in cells(0, region.mins.x, region.maxs.x) {
-            let near = left.unwrap_or_else(|| corner(x, z).zip(corner(x, z + 1)));
-            let far = *left.insert(corner(x + 1, z).zip(corner(x + 1, z + 1)));
-            let Some(((a, b), (c, d))) = near.zip(far) else {
-                continue;
-            };
-            let heights = [a.y, b.y, c.y, d.y];
-            let is_clear = heights.iter().all(|y| *y < region.mins.y)
-                || heights.iter().all(|y| *y > region.maxs.y);
-            let is_hole = || {
-                terrain
-                    .get_hole_mask(first + Vector2::new(x, z))
-                    .is_some_and(|mask| mask < HOLE)
-            };
-            if !(is_clear || terrain.holes_enabled() && is_hole()) {
+    for chunk in terrain.chunks_ref() {
+        // In cells, from the collider's origin to the chunk's first corner.
+        let start = (chunk.grid_position().cast::<f32>() - middle).component_mul(&cells.cast());
+        let span = |axis: usize, low: f32, high: f32| {
+            let [a, b] = [low, high].map(|at| (at / cell_size[axis] - start[axis]).floor() as i32);
+            a.min(b).max(0)..=a.max(b).min(cells[axis] - 1)
+        };
+        let (across, along) = (
+            span(0, region.mins.x, region.maxs.x),
+            span(1, region.mins.z, region.maxs.z),
+        );
+        if across.is_empty() || along.is_empty() {
+            continue;
+        }
+        let mut height_map = chunk.heightmap().state();
+        let Some(heights) = height_map.data().and_then(|map| map.data_of_type::<f32>()) else {
+            continue;
+        };
+        let mut hole_mask = chunk
+            .hole_mask()
+            .filter(|_| terrain.holes_enabled())
+            .map(|mask| mask.state());
+        let holes = hole_mask
+            .as_mut()
+            .and_then(|mask| mask.data())
+            .map_or(&[][..], |mask| mask.data());
+        let corner = |x: i32, z: i32| {
+            // A height map has a margin of one pixel all round.
+            let height = heights
+                .get(((z + 1) * (cells.x + 3) + x + 1) as usize)
+                .unwrap_or(&0.0);
+            let place = (start + Vector2::new(x, z).cast()).component_mul(&cell_size);
+            Vec3::new(place.x, height * scale.y, place.y)
+        };
+        for (x, z) in along.flat_map(|z| across.clone().map(move |x| (x, z))) {
+            let corners @ [a, b, c, d] = [
+                corner(x, z),
+                corner(x, z + 1),
+                corner(x + 1, z),
+                corner(x + 1, z + 1),
+            ];
+            let is_clear = corners.iter().all(|corner| corner.y < region.mins.y)
+                || corners.iter().all(|corner| corner.y > region.maxs.y);
+            let is_hole = holes
+                .get((z * cells.x + x) as usize)
+                .is_some_and(|mask| *mask < HOLE);
+            if !is_clear && !is_hole {
                 found([a, b, c]);
                 found([b, d, c]);
             }

@@ -201,3 +201,20 @@ fn an_animated_character_stands_still_on_a_slope() {
     lab.run(5.0);
     expect("the movement", lab.run(10.0).hugs().path_length(), ..0.001);
 }
+
+#[test]
+fn an_animated_character_rests_against_a_wall_and_in_a_corner() {
+    for way in [0.0, 40.0] {
+        let mut lab = Lab::with_player();
+        lab.block(v(-9.0, 0.0, 2.0), v(9.0, 3.0, 3.0));
+        lab.block(v(2.0, 0.0, -9.0), v(3.0, 3.0, 9.0));
+        lab.walk(heading(way), 3.0).hugs();
+        // The body follows a capsule that slims as the run gives way to the idle, but only one way.
+        let push = lab.run(4.0);
+        expect(
+            "the shaking",
+            push.hugs().path_length() - push.moved().norm(),
+            ..0.005,
+        );
+    }
+}

@@ -217,3 +217,13 @@ fn a_misspelt_parameter_is_named_once_and_an_empty_one_is_unused() {
     assert!(machine(&lab).parameters().get("sped").is_none());
     assert!(matches!(&warnings_about("Bad speller")[..], [only] if only.contains("\"sped\"")));
 }
+
+#[test]
+fn a_held_key_does_not_end_a_dash() {
+    let mut lab = Lab::with_player();
+    key(&mut lab, KeyCode::KeyW, true);
+    lab.movement().set_move_velocity(Vec3::x() * 15.0);
+    expect_near("the dash", lab.run(0.2).moved().x, 3.0, 0.01);
+    lab.stop(1.0);
+    expect_near("the walk after it", lab.run(1.0).moved().z, SPEED, 0.01);
+}

@@ -296,3 +296,33 @@ fn short_bevels_and_logs_are_stepped_over_but_a_pyramid_is_not_climbed() {
     lab.mesh((0..4).map(|i| [base[i], base[(i + 1) % 4], tip, (tip + base[i]) / 2.0]));
     expect("the gain", lab.walk(Vec3::z(), 3.0).apex(), ..0.35);
 }
+
+#[test]
+fn the_step_height_setting_is_the_limit() {
+    for (limit, height, climbs) in [
+        (0.0, 0.15, false),
+        (0.1, 0.1, true),
+        (0.1, 0.14, false),
+        (0.6, 0.6, true),
+        (0.6, 0.62, false),
+    ] {
+        println!("{height} m with a limit of {limit}");
+        on_solids(|lab| {
+            lab.ground(&stairs(height, 1.0, 1));
+            lab.stand_at(Vec3::zeros());
+            *lab.movement().max_step_height = limit;
+            let walk = lab.walk(heading(20.0), 1.5);
+            expect_near(
+                "the gain",
+                walk.stays_grounded().apex(),
+                if climbs { height } else { 0.0 },
+                0.005,
+            );
+            expect(
+                "the way back",
+                lab.walk(-Vec3::z(), 1.5).stays_grounded().end().z,
+                ..1.0,
+            );
+        });
+    }
+}

@@ -3,6 +3,7 @@
 mod lab;
 
 mod capsule;
+mod colliders;
 mod companions;
 mod course;
 mod engine_quirks;

@@ -139,3 +139,25 @@ fn a_random_walk_stays_sane() {
     let mean = shares.iter().sum::<f32>() / shares.len() as f32;
     expect("the mean share of full speed", mean, 0.45..);
 }
+
+#[test]
+fn an_animated_character_on_a_random_walk_stays_out_of_solids() {
+    for seed in seeds().step_by(6) {
+        println!("seed {seed}");
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut lab = Lab::default();
+        lab.blocks(&arena(&mut random));
+        lab.instantiate("player.rgs");
+        lab.watch_first_character();
+        for _ in 0..40 {
+            lab.movement().set_crouching(random.gen_bool(0.25));
+            lab.movement().set_sprinting(random.gen_bool(0.3));
+            if random.gen_bool(0.4) {
+                lab.movement().jump();
+            }
+            let pace = f32::from(random.gen_bool(0.85));
+            let leg = lab.walk(heading(random.gen_range(0.0..360.0)) * pace, 0.6);
+            expect("the top speed", leg.top_level_speed(), ..8.0);
+        }
+    }
+}

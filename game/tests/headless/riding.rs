@@ -2,13 +2,20 @@
 
 use crate::lab::*;
 use fyrox::{
-    core::math::curve::{Curve, CurveKey, CurveKeyKind},
+    core::{
+        math::curve::{Curve, CurveKey, CurveKeyKind},
+        reflect::prelude::*,
+        type_traits::prelude::*,
+        visitor::prelude::*,
+    },
     generic_animation::{
         container::{TrackDataContainer, TrackValueKind},
         track::{Track, TrackBinding},
         value::ValueBinding,
     },
+    plugin::error::GameResult,
     scene::animation::{Animation, AnimationContainer, AnimationPlayerBuilder},
+    script::{ScriptContext, ScriptTrait},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -323,4 +330,65 @@ fn a_moving_wall_shoves_the_character_ahead_of_it() {
             ..0.1,
         );
     });
+}
+
+#[test]
+fn a_character_that_starts_on_a_sinking_lift_rides_it_at_once() {
+    sweep(&[Made::Boxes], |setting| {
+        let mut lab = Lab::new(setting);
+        let lift = lab.add_body(
+            RigidBodyType::KinematicVelocityBased,
+            ColliderShape::cuboid(2.0, 0.2, 2.0),
+            v(0.0, -0.2, 0.0),
+            1.0,
+        );
+        lab.rigid_body(lift).set_lin_vel(v(0.0, -3.0, 0.0));
+        lab.spawn(Vec3::zeros());
+        lab.run_unchecked(2);
+        let ride = lab.run(1.0);
+        expect_near(
+            "the height over it",
+            ride.stays_grounded().end().y - lab.place_of(lift).y,
+            0.21,
+            0.003,
+        );
+    });
+}
+
+/// Moves its node by its transform. Made after the character, it runs after it.
+#[derive(Visit, Reflect, Debug, Clone, Default, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "0b6f3c52-7a1d-4e98-b2c4-95d8e1a7f306")]
+struct Drifter;
+
+impl ScriptTrait for Drifter {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let way = (ctx.elapsed_time * 2.0).cos();
+        ctx.scene.graph[ctx.handle]
+            .local_transform_mut()
+            .offset(v(2.0, 2.0, 0.0) * way * ctx.dt);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_platform_that_a_later_script_moves_carries_its_rider() {
+    let mut lab = Lab::default();
+    lab.spawn(Vec3::zeros());
+    let deck = lab.add_body(
+        RigidBodyType::Static,
+        ColliderShape::cuboid(2.0, 0.2, 2.0),
+        v(0.0, -0.2, 0.0),
+        1.0,
+    );
+    lab.run(0.5);
+    lab.graph()[deck].add_script(Drifter);
+    lab.run(0.1).stays_grounded();
+    let ride = lab.run_with(6.0, |lab, _| {
+        expect(
+            "the slip",
+            (lab.position() - lab.place_of(deck) - v(0.0, 0.21, 0.0)).norm(),
+            ..0.01,
+        );
+    });
+    expect("the ride", ride.stays_grounded().path_length(), 8.0..);
 }

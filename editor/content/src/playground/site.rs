@@ -26,7 +26,7 @@ pub fn write_grid(path: &str) -> Result<()> {
     let shade = |x: u32, y: u32| {
         let near =
             |spacing: u32, width: u32| [x, y].iter().any(|at| (at + width) % spacing < 2 * width);
-        let square = if (x * 2 / SIZE + y * 2 / SIZE) % 2 == 0 {
+        let square = if (x < SIZE / 2) == (y < SIZE / 2) {
             255
         } else {
             240

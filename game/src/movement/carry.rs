@@ -1,0 +1,119 @@
+//! What the world does to the character, before and after its own motion.
+
+use super::{
+    footing::Walker,
+    motor::Path,
+    props::Presence,
+    riding::{Ride, Track},
+    surprise::Surprise,
+    tick::Tick,
+    MovementEvent,
+};
+use crate::{
+    math::{level, Vec3},
+    physics::{self, SKIN},
+};
+use fyrox::{core::pool::Handle, scene::node::Node};
+
+/// Metres that a lift or a wall may gain on the capsule in a tick before it is crushing it.
+const SQUEEZE: f32 = SKIN / 2.0;
+/// Metres within which a moving wall is still pushing.
+const PUSHER_REACH: f32 = 0.05;
+
+impl Tick<'_> {
+    /// Where the foot should have been by now, and the platform that it stood on.
+    pub fn correct(
+        &mut self,
+        walker: &Walker,
+        who: &Presence,
+        surprise: &Surprise,
+    ) -> (Vec3, Option<Track>) {
+        let graph = walker.solids.graph;
+        let mut foot = Vec3::zeros();
+        if let Some(stray) = surprise.stray.filter(|stray| stray.norm() > SKIN) {
+            let is_fixed = |body| !physics::is_dynamic(graph, body);
+            foot = walker.among(&is_fixed).slide(-stray, stray, &[]).foot;
+        }
+        let ride = self.memory.ride.take();
+        let platform = ride.and_then(|ride| ride.catch_up(graph, who.dt));
+        if let Some((track, missed)) = platform {
+            let (grip, _) = who.grip_on(graph, track.body);
+            let missed = missed - level(missed, walker.up) * (1.0 - grip);
+            let is_other = |body| body != track.body;
+            foot = match track.teleported {
+                true => foot + missed,
+                false => walker.among(&is_other).slide(foot, missed, &[]).foot,
+            };
+        }
+        let escape = walker.escape(foot);
+        self.status.crushed_by = escape
+            .trapped_by
+            .map(|hit| physics::body_of(graph, hit.collider));
+
+        let pusher = self.memory.pusher.take();
+        self.memory.pusher = escape.wall.or(pusher.map(|(_, hit)| hit)).and_then(|hit| {
+            let body = physics::body_of(graph, hit.collider);
+            let before = pusher.as_ref().map(|(track, _)| track);
+            Some((Track::observe(graph, body, before, who.dt)?, hit))
+        });
+        (escape.foot, platform.map(|(track, _)| track))
+    }
+
+    /// Where the ground and a moving wall take the foot from the end of `path`.
+    pub fn carry(
+        &mut self,
+        walker: &Walker,
+        who: &Presence,
+        before: Option<Track>,
+        path: &mut Path,
+    ) -> Vec3 {
+        let (graph, memory) = (walker.solids.graph, &mut *self.memory);
+        let mut foot = path.foot;
+        let crushed_by = &mut self.status.crushed_by;
+        let mut move_with = |mover: Handle<Node>, foot: &mut Vec3, motion: Vec3, away: Vec3| {
+            let is_other = |body| body != mover;
+            let moved = walker.among(&is_other).slide(*foot, motion, &[]).foot - *foot;
+            *foot += moved;
+            if (motion - moved).dot(&away) > SQUEEZE && !physics::is_dynamic(graph, mover) {
+                *crushed_by = Some(mover);
+            }
+        };
+        let ground = memory
+            .motor
+            .support
+            .map(|s| physics::body_of(graph, s.hit.collider));
+        let known = before.filter(|track| Some(track.body) == ground);
+        let platform = known.or_else(|| Track::observe(graph, ground?, None, who.dt));
+        self.status.ground_velocity = memory.motor.speed.inherited;
+        if let Some(track) = platform {
+            let anchor = who.origin + foot - walker.up * walker.clearance();
+            let (grip, kept) = who.grip_on(graph, track.body);
+            let gripped = |motion: Vec3| motion - level(motion, walker.up) * (1.0 - grip);
+            let (motion, full) = (gripped(track.next(anchor)), track.course.of(anchor));
+            move_with(track.body, &mut foot, motion, walker.up);
+            memory.ride = Some(Ride { track, anchor });
+            memory.motor.ground_velocity = full * kept / who.dt;
+            self.status.ground_velocity = gripped(full) / who.dt;
+            self.status.ground_turn = track.last.turn.scaled_axis().dot(&walker.up) * grip;
+            for event in &mut path.events {
+                if let MovementEvent::Landed { impact_speed } = event {
+                    *impact_speed = (*impact_speed + walker.height(full) / who.dt).max(0.0);
+                }
+            }
+        }
+        memory.pusher = memory.pusher.and_then(|(track, hit)| {
+            let is_pusher = |body| body == track.body && Some(body) != ground;
+            let only_pusher = walker.solids.only(&is_pusher);
+            let (gap, hit) = only_pusher.sweep(walker.pill, foot, -hit.normal, PUSHER_REACH)?;
+            let advance = track.next(who.origin + hit.point).dot(&hit.normal);
+            move_with(
+                track.body,
+                &mut foot,
+                hit.normal * (advance - gap).max(0.0),
+                hit.normal,
+            );
+            Some((track, hit))
+        });
+        foot
+    }
+}
