@@ -10,6 +10,7 @@ use fyrox::{
             AnimationPlayer,
         },
         graph::Graph,
+        node::Node,
     },
 };
 
@@ -39,10 +40,7 @@ pub fn is_in_any(machine: &Machine, names: &[String]) -> bool {
 }
 
 /// The bone whose motion the clips hand over.
-pub fn root_bone(
-    graph: &Graph,
-    player: Handle<AnimationPlayer>,
-) -> Option<Handle<fyrox::scene::node::Node>> {
+pub fn root_bone(graph: &Graph, player: Handle<AnimationPlayer>) -> Option<Handle<Node>> {
     let mut clips = graph.try_get(player).ok()?.animations().iter();
     let bone = clips.find_map(|clip| clip.root_motion_settings_ref())?.node;
     graph.is_valid_handle(bone).then_some(bone)

@@ -13,6 +13,8 @@ use fyrox::{
 
 /// The cosine of 25°. Meeting more squarely than this, two capsules would not slide apart.
 const HEAD_ON: f32 = 0.9;
+/// The sine of about 1°. Two that meet less squarely than this already have a side to pass on.
+const OFF_CENTRE: f32 = 0.02;
 /// How far to the side a head-on character aims, for each metre ahead.
 const SIDESTEP: f32 = 0.7;
 /// A character that makes less than this share of its speed is stuck.
@@ -56,7 +58,7 @@ impl Manners {
             (Some(away), Some(heading)) if -heading.dot(&away) > HEAD_ON => {
                 // Both keep to their right, unless they are already offset the other way.
                 let right = heading.cross(&up);
-                let side = if away.dot(&right) < -0.02 {
+                let side = if away.dot(&right) < -OFF_CENTRE {
                     -right
                 } else {
                     right

@@ -9,11 +9,13 @@ use super::{
 };
 use crate::{
     math::{approach, direction, level, rise, Vec3, TINY},
-    physics::Hit,
+    physics::{Hit, SKIN},
 };
 
 /// The share of the jump speed by which a jump always outruns the slope that it is made on.
 const UPHILL_CLEARANCE: f32 = 0.3;
+/// Aiming for less than this share of the present speed is braking; a turn at full speed is not.
+const SLOWING: f32 = 0.99;
 /// Metres per second upwards at which a shove lifts the character off the ground.
 const LIFT_OFF_SPEED: f32 = 0.5;
 
@@ -131,11 +133,7 @@ impl Motor {
         let mut target = wish.velocity;
         let has_input = target.norm() > TINY;
         let rate = match (grounded, has_input) {
-            (true, _)
-                if target.dot(own) < own.norm_squared() * 0.999 && target.norm() < own.norm() =>
-            {
-                *settings.speed.braking
-            }
+            (true, _) if target.norm() < own.norm() * SLOWING => *settings.speed.braking,
             (true, _) => *settings.speed.acceleration,
             (false, true) => *settings.air.control,
             (false, false) if exact.is_some() => 0.0,
@@ -205,7 +203,7 @@ impl Motor {
         let walker = &drive.walker;
         self.leave_ground(walker.up);
         let threshold = *drive.settings.air.fall_threshold;
-        let reach = threshold + 2.0 * crate::physics::SKIN;
+        let reach = threshold + 2.0 * SKIN;
         match walker.floor_gap(path.foot, path.foot, reach) {
             Some(_) => self.drop_left = Some(reach),
             None => self.start_falling(path),

@@ -161,3 +161,63 @@ fn an_animated_character_on_a_random_walk_stays_out_of_solids() {
         }
     }
 }
+
+#[test]
+fn a_random_walk_over_mountains_climbs_only_what_is_walkable() {
+    for seed in seeds().step_by(6) {
+        println!("seed {seed}");
+        let mut random = StdRng::seed_from_u64(seed);
+        let [a, b] = [0; 2].map(|_| random.gen_range(0.3..0.6));
+        let height =
+            |x: f32, z: f32| 3.0 * (a * x).sin() * (b * z).sin() + 0.3 * (x + 0.7 * z).sin();
+        // Of the terrain's facet there: each half-metre cell is two triangles.
+        let slope = |place: Vec3| {
+            let cell = place.xz().map(|along| (along * 2.0).floor() / 2.0);
+            let is_far_half = (place.xz() - cell).sum() > 0.5;
+            let (corner, side) = if is_far_half {
+                (cell.add_scalar(0.5), -0.5)
+            } else {
+                (cell, 0.5)
+            };
+            let rise = |x: f32, z: f32| {
+                (height(corner.x + x, corner.y + z) - height(corner.x, corner.y)) / 0.5
+            };
+            rise(side, 0.0).hypot(rise(0.0, side)).atan().to_degrees()
+        };
+        let mut lab = Lab::new(Setting {
+            hertz: [60.0, 30.0, 144.0][seed as usize / 6 % 3],
+            ..Default::default()
+        });
+        lab.terrain(height);
+        lab.stand_at(v(0.0, 0.3, 0.0));
+        for _ in 0..30 {
+            let home = -lab.position().xz() / 20.0;
+            let leg = lab.walk(
+                heading(random.gen_range(0.0..360.0)) + v(home.x, 0.0, home.y),
+                1.0,
+            );
+            for (sample, step) in leg.samples.iter().zip(leg.steps()) {
+                let place = sample.position;
+                expect(
+                    "the height over the ground",
+                    place.y - height(place.x, place.z),
+                    -0.06..,
+                );
+                // A tick that lands began as a slide or a fall.
+                let walked = sample.state == GroundState::Walkable && sample.events.is_empty();
+                if walked && step.y > 0.001 {
+                    expect("the speed", step.xz().norm() / leg.dt, ..1.02 * SPEED);
+                    // A step can cross a short steep stretch, from or to walkable ground.
+                    let around = (0..32).map(|i| {
+                        slope(place + heading(i as f32 * 22.5) * 0.25 * (1 + i / 16) as f32)
+                    });
+                    expect(
+                        &format!("the slope climbed at {place:?}"),
+                        around.fold(slope(place), f32::min),
+                        ..40.2,
+                    );
+                }
+            }
+        }
+    }
+}
