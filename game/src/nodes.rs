@@ -72,6 +72,13 @@ pub fn set_world_position(graph: &mut Graph, node: Handle<Node>, position: Vec3)
     graph[node].local_transform_mut().set_position(local.coords);
 }
 
+pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQuaternion<f32>) {
+    let now = world_pose(graph, node).rotation;
+    let transform = graph[node].local_transform_mut();
+    let local = **transform.rotation() * now.inverse() * rotation;
+    transform.set_rotation(local);
+}
+
 pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {
     let local = prepare_move(graph, node).transform_vector(&shift);
     graph[node].local_transform_mut().offset(local);

@@ -5,6 +5,7 @@ use crate::{
     math::{direction, ease, level, Vec3},
     physics::Pill,
 };
+use std::f32::consts::FRAC_1_SQRT_2;
 
 /// Metres. Anything thinner slips into cracks.
 const MIN_RADIUS: f32 = 0.05;
@@ -22,9 +23,6 @@ const FOLLOW_TIME: f32 = 0.15;
 const SETTLING_TIME: f32 = 0.1;
 /// Metres per second at which a height that was only a stretch or a wave is forgotten.
 const FORGET_SPEED: f32 = 0.05;
-
-/// How many horizontal directions the width is measured in.
-const WIDTH_DIRECTIONS: usize = 4;
 
 /// The lowest and highest of the points along `axis`.
 pub fn extent(points: impl Iterator<Item = Vec3>, axis: Vec3) -> (f32, f32) {
@@ -50,21 +48,17 @@ impl Bounds {
         let most_level = model_axes.min_by(|a, b| a.dot(&up).abs().total_cmp(&b.dot(&up).abs()))?;
         let side = direction(level(most_level, up))?;
         let front = side.cross(&up);
-        let [(low, high), across, along] =
-            [up, side, front].map(|axis| extent(pose.points.iter().copied(), axis));
+        let reach = |axis: Vec3| extent(pose.points.iter().copied(), axis);
+        let [(low, high), across, along] = [up, side, front].map(reach);
         // Not only across and along: a fighting stance is narrowest on a diagonal.
-        let widths = (0..WIDTH_DIRECTIONS).map(|index| {
-            let (sin, cos) =
-                (index as f32 * std::f32::consts::PI / WIDTH_DIRECTIONS as f32).sin_cos();
-            let (near, far) = extent(pose.points.iter().copied(), side * cos + front * sin);
-            far - near
-        });
+        let [left, right] = [side + front, side - front].map(|way| reach(way * FRAC_1_SQRT_2));
+        let widths = [across, along, left, right].map(|(near, far)| far - near);
         let bounds = Self {
             low,
             high,
             floor: pose.floor,
             centre: side * (across.0 + across.1) / 2.0 + front * (along.0 + along.1) / 2.0,
-            width: widths.fold(f32::MAX, f32::min),
+            width: widths.into_iter().fold(f32::MAX, f32::min),
         };
         let sum = high - low + bounds.floor + bounds.width + bounds.centre.norm();
         (high > low && sum.is_finite()).then_some(bounds)

@@ -111,7 +111,7 @@ impl DynamicCapsule {
         let (foot, pill) = Pill::read(graph, capsule, up)?;
         let movement = graph[body].try_get_script::<SlopeMovement>();
 
-        // World axes, measured from the body's origin .
+        // World axes, measured from the body's origin.
         let mut frame = nodes::world_matrix(graph, body);
         let position = frame.column(3).xyz();
         frame.set_column(3, &Matrix4::identity().column(3));

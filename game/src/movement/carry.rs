@@ -20,6 +20,11 @@ const SQUEEZE: f32 = SKIN / 2.0;
 /// Metres within which a moving wall is still pushing.
 const PUSHER_REACH: f32 = 0.05;
 
+/// The ground's `motion`, with only the share `grip` of its horizontal part.
+fn gripped(motion: Vec3, grip: f32, up: Vec3) -> Vec3 {
+    motion - level(motion, up) * (1.0 - grip)
+}
+
 impl Tick<'_> {
     /// Where the foot should have been by now, and the platform that it stood on.
     pub fn correct(
@@ -38,7 +43,7 @@ impl Tick<'_> {
         let platform = ride.and_then(|ride| ride.catch_up(graph, who.dt));
         if let Some((track, missed)) = platform {
             let (grip, _) = who.grip_on(graph, track.body);
-            let missed = missed - level(missed, walker.up) * (1.0 - grip);
+            let missed = gripped(missed, grip, walker.up);
             let is_other = |body| body != track.body;
             foot = match track.teleported {
                 true => foot + missed,
@@ -88,12 +93,13 @@ impl Tick<'_> {
         if let Some(track) = platform {
             let anchor = who.origin + foot - walker.up * walker.clearance();
             let (grip, kept) = who.grip_on(graph, track.body);
-            let gripped = |motion: Vec3| motion - level(motion, walker.up) * (1.0 - grip);
-            let (motion, full) = (gripped(track.next(anchor)), track.course.of(anchor));
+
+            let motion = gripped(track.next(anchor), grip, walker.up);
+            let full = track.course.of(anchor);
             move_with(track.body, &mut foot, motion, walker.up);
             memory.ride = Some(Ride { track, anchor });
             memory.motor.ground_velocity = full * kept / who.dt;
-            self.status.ground_velocity = gripped(full) / who.dt;
+            self.status.ground_velocity = gripped(full, grip, walker.up) / who.dt;
             self.status.ground_turn = track.last.turn.scaled_axis().dot(&walker.up) * grip;
             for event in &mut path.events {
                 if let MovementEvent::Landed { impact_speed } = event {

@@ -140,16 +140,12 @@ pub fn stand_up(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
     let world = nodes::world_pose(graph, body).rotation;
     let spine = Pill::read(graph, capsule, up).and_then(|(_, pill)| direction(pill.spine));
     let mut axes = spine.into_iter().chain([world * Vec3::y()]);
-    let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) else {
-        return;
-    };
-    body.set_ang_vel(Vec3::zeros());
+    if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) {
+        body.set_ang_vel(Vec3::zeros());
+    }
     if !axes.any(|axis| axis.dot(&up) > UPRIGHT) {
         let righting = UnitQuaternion::rotation_between(&(world * Vec3::y()), &up);
-        let rotation = **body.local_transform().rotation()
-            * world.inverse()
-            * righting.unwrap_or(world.inverse())
-            * world;
-        body.local_transform_mut().set_rotation(rotation);
+        let upright = righting.map(|righting| righting * world);
+        nodes::set_world_rotation(graph, body, upright.unwrap_or_default());
     }
 }

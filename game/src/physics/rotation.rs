@@ -56,8 +56,6 @@ pub fn keep_readable(graph: &mut Graph, body: Handle<Node>, up: Vec3) {
     let world = nodes::world_pose(graph, body).rotation;
     let safe = readable(world, up);
     if safe != world {
-        let transform = graph[body].local_transform_mut();
-        let rotation = **transform.rotation() * world.inverse() * safe;
-        transform.set_rotation(rotation);
+        nodes::set_world_rotation(graph, body, safe);
     }
 }
