@@ -25,6 +25,7 @@
 #![warn(missing_docs)]
 
 mod capsule;
+pub mod checks;
 mod companions;
 mod late_update;
 mod math;
@@ -32,8 +33,10 @@ mod movement;
 mod nodes;
 mod physics;
 mod plugin;
+pub mod preset;
 mod setup;
 mod sketch;
+pub mod tuning;
 
 pub use capsule::DynamicCapsule;
 pub use companions::{

@@ -3,13 +3,16 @@
 mod lab;
 
 mod capsule;
+mod checks;
 mod colliders;
 mod companions;
 mod course;
 mod engine_quirks;
 mod faults;
 mod feel;
+mod fixtures;
 mod game_code;
+mod presets;
 mod props;
 mod random_walk;
 mod real_levels;
@@ -19,3 +22,4 @@ mod riding;
 mod saving;
 mod setup;
 mod time;
+mod tuning;

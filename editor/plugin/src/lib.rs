@@ -1,0 +1,1 @@
+//! Builds, previews and checks Surefoot characters in the Fyrox editor.
