@@ -14,6 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         named_objects: false,
     }));
     editor.add_game_plugin(surefoot::SurefootPlugin);
+    editor.add_editor_plugin(surefoot_editor::SurefootEditorPlugin::default());
     editor.run(event_loop);
     Ok(())
 }
