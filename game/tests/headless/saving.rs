@@ -7,7 +7,7 @@ use fyrox::{
 };
 use std::{any::TypeId, sync::Arc};
 
-fn scripts() -> [Script; 6] {
+pub fn scripts() -> [Script; 6] {
     [
         Script::new(SlopeMovement::default()),
         Script::new(DynamicCapsule::default()),
@@ -46,21 +46,43 @@ fn each_setting(script: &mut Script, visit: &mut dyn FnMut(&FieldMetadata, &mut 
     (**script).as_reflect_mut(&mut |settings| each_field(settings, visit));
 }
 
-/// Every setting of the node's scripts, as text.
-fn describe(lab: &mut Lab, node: Handle<Node>) -> Vec<String> {
-    let mut lines = Vec::new();
-    for script in lab.graph()[node].scripts_mut() {
-        each_setting(script, &mut |field, value| {
-            if is_inheritable(value) {
-                value.as_reflect(&mut |inner| lines.push(format!("{}: {inner:?}", field.name)));
+fn name_of(script: &Script) -> &'static str {
+    Reflect::type_name(script).rsplit("::").next().unwrap()
+}
+
+/// Every setting of the node's scripts, as in `("SlopeMovement.air.control", "14.0")`.
+pub fn settings(node: &Node) -> Vec<(String, String)> {
+    fn add(path: String, value: &dyn Reflect, all: &mut Vec<(String, String)>) {
+        if is_inheritable(value) {
+            return value.as_reflect(&mut |inner| all.push((path.clone(), format!("{inner:?}"))));
+        }
+        value.fields_ref(&mut |fields| {
+            for field in fields {
+                let value = field.value.field_value_as_reflect();
+                add(format!("{path}.{}", field.name), value, all);
             }
         });
     }
-    lines
+    let mut all = Vec::new();
+    for script in node.scripts() {
+        add(name_of(script).into(), script, &mut all);
+    }
+    all
+}
+
+/// Sets a setting that is named as [`settings`] names it, and returns its old value.
+pub fn set(node: &mut Node, name: &str, value: Box<dyn Reflect>) -> Box<dyn Reflect> {
+    let (script, path) = name.split_once('.').unwrap();
+    let script = node.scripts_mut().find(|s| name_of(s) == script).unwrap();
+    let (mut value, mut old) = (Some(value), None);
+    script.resolve_path_mut(path, &mut |field| {
+        old = field.unwrap().set(value.take().unwrap()).ok();
+    });
+    old.unwrap()
 }
 
 /// Moves every number to this share of its range, and flips every switch.
-fn change_all(script: &mut Script, share: f64) {
+pub fn change_all(script: &mut Script, share: f64) {
     each_setting(script, &mut |field, value| {
         let number = field
             .min_value
@@ -115,7 +137,7 @@ fn every_setting_has_a_tooltip_a_range_and_an_editor() {
     }
 }
 
-fn prefab(file: &str, share: f64) -> Vec<String> {
+fn prefab(file: &str, share: f64) -> Vec<(String, String)> {
     let mut lab = Lab::default();
     let root = lab.graph().get_root();
     for (index, mut script) in scripts().into_iter().enumerate() {
@@ -124,7 +146,7 @@ fn prefab(file: &str, share: f64) -> Vec<String> {
         lab.graph()[root].replace_script(index, Some(script));
     }
     lab.save(file);
-    describe(&mut lab, root)
+    settings(lab.node(root))
 }
 
 #[test]
@@ -132,19 +154,17 @@ fn every_setting_survives_saving_and_follows_its_prefab() {
     let saved = prefab("settings.rgs", 0.25);
     let mut level = Lab::default();
     let instance = level.instantiate("settings.rgs");
-    assert_eq!(describe(&mut level, instance), saved);
+    assert_eq!(settings(level.node(instance)), saved);
     *level.script::<SlopeMovement>(instance).jumping.cooldown = 7.0;
     level.save("settings-level.rgs");
 
     let mut expected = prefab("settings.rgs", 0.5);
-    *expected
-        .iter_mut()
-        .find(|line| line.starts_with("cooldown"))
-        .unwrap() = "cooldown: 7.0".into();
+    let mut rows = expected.iter_mut();
+    rows.find(|(name, _)| name.ends_with("cooldown")).unwrap().1 = "7.0".into();
     let mut reopened = Lab::default();
     let root = reopened.instantiate("settings-level.rgs");
     let instance = reopened.node(root).children()[0];
-    assert_eq!(describe(&mut reopened, instance), expected);
+    assert_eq!(settings(reopened.node(instance)), expected);
 }
 
 #[test]

@@ -1,0 +1,65 @@
+//! Gets a preset's text from and to the disk.
+
+use super::PresetError;
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::Path,
+};
+
+/// A preset is about 1 kB, so anything larger than this is some other file.
+const MAX_BYTES: usize = 1_000_000;
+
+pub fn check_size(bytes: usize) -> Result<(), PresetError> {
+    if bytes > MAX_BYTES {
+        let cause = "it is over 1 MB, which is too large to be a preset";
+        return Err(PresetError::new(None, cause));
+    }
+    Ok(())
+}
+
+pub fn read(path: &Path) -> Result<String, PresetError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| PresetError::new(None, format!("it cannot be read: {error}")))?;
+    check_size(bytes.len())?;
+    Ok(decode(&bytes))
+}
+
+/// Windows tools write UTF-16 or a local code page. Only comments can hold anything but ASCII, so
+/// no value is lost by replacing what does not decode.
+fn decode(bytes: &[u8]) -> String {
+    let unit = match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
+    String::from_utf16_lossy(&units.collect::<Vec<_>>())
+}
+
+pub fn write(path: &Path, text: &str) -> Result<(), PresetError> {
+    replace(path, text)
+        .map_err(|error| PresetError::new(None, format!("it cannot be written: {error}")))
+}
+
+/// Writes a file beside `path` and renames it, so that `path` is always whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // A link is followed, or the rename would replace the link itself.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    fs::create_dir_all(folder)?;
+    // Made as any other file is: by default only its owner could read it.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    if let Ok(old) = fs::metadata(&path) {
+        if old.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.persist(&path)?;
+    Ok(())
+}
