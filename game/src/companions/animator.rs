@@ -1,11 +1,12 @@
 //! Feeds a character's movement to its animation state machine.
 
-use super::{character_at, machine, NO_CHARACTER};
+use super::machine;
 use crate::{
+    checks::{self, Checked},
     late_update,
     math::{level, Vec3},
     physics,
-    setup::{self, Reported, Reporter},
+    setup::{self, Reported},
     MovementEvent, SlopeMovement,
 };
 use fyrox::{
@@ -105,6 +106,7 @@ struct Live {
     /// The length of the last tick, and the root motion's velocity in it.
     last_dt: f32,
     root_velocity: Option<Vec3>,
+    machine: Handle<Node>,
     reported: Reported,
 }
 
@@ -147,30 +149,25 @@ impl Default for AnimatorParameters {
     }
 }
 
-impl CharacterAnimator {
-    fn find_machine(
-        &self,
-        graph: &Graph,
-        character: Handle<Node>,
-        reporter: &mut Reporter,
-    ) -> Option<Handle<Node>> {
-        if graph
-            .try_get_of_type::<StateMachine>(*self.state_machine)
-            .is_ok()
-        {
-            return Some(*self.state_machine);
-        }
-        let mut below = graph.traverse_iter(character);
-        let found = below.find(|(_, node)| node.cast::<StateMachine>().is_some());
-        if found.is_none() || self.state_machine.is_some() {
-            reporter.warn(
-                "`state_machine` finds no Animation Blending State Machine. Assign one, or clear \
-                 it and put one under the character.",
-            );
-        }
-        found.map(|(handle, _)| handle)
+impl AnimatorParameters {
+    /// Each name, and whether it is a weight rather than a rule.
+    pub(crate) fn all(&self) -> [(&str, bool); 10] {
+        [
+            (&self.grounded, false),
+            (&self.moving, false),
+            (&self.speed, true),
+            (&self.vertical_speed, true),
+            (&self.crouching, false),
+            (&self.landed, false),
+            (&self.jump_start, false),
+            (&self.running, false),
+            (&self.sprinting, false),
+            (&self.falling, false),
+        ]
     }
+}
 
+impl CharacterAnimator {
     fn animate(
         &self,
         live: &mut Live,
@@ -178,15 +175,14 @@ impl CharacterAnimator {
         node: Handle<Node>,
         dt: f32,
     ) -> Option<()> {
-        let mut reporter = live.reported.on("CharacterAnimator", &graph[node]);
+        let mut reporter = live.reported.on(Self::NAME, &graph[node]);
         let settings = setup::in_range(self, &mut reporter);
-        let Some(character) = character_at(graph, node) else {
-            reporter.warn(NO_CHARACTER);
-            return None;
-        };
-        let handle = self.find_machine(graph, character, &mut reporter)?;
+        let character = checks::find_character(graph, node, &mut reporter)?;
+        let (assigned, known) = (*self.state_machine, live.machine);
+        let handle = checks::find_state_machine(graph, character, assigned, known, &mut reporter)?;
+        live.machine = handle;
         let state_machine = graph.try_get_of_type::<StateMachine>(handle).ok()?;
-        self.check_names(graph, state_machine, &mut reporter);
+        checks::report_once(graph, node, self, &mut reporter);
         let movement = graph[character].try_get_script::<SlopeMovement>()?;
 
         let up = physics::up(graph);
@@ -229,23 +225,6 @@ impl CharacterAnimator {
                 Parameter::Rule(!grounded && velocity.dot(&up) < 0.0),
             ),
         ];
-        let parameters = state_machine.machine().parameters();
-        let fits = |name: &str, value: &Parameter| {
-            parameters
-                .get(name)
-                .is_some_and(|p| discriminant(p) == discriminant(value))
-        };
-        let (values, misfits): (Vec<_>, Vec<_>) = values
-            .into_iter()
-            .filter(|(name, _)| !name.is_empty())
-            .partition(|(name, value)| fits(name, value));
-        if !misfits.is_empty() {
-            let names: Vec<_> = misfits.iter().map(|(name, _)| name.as_str()).collect();
-            reporter.warn(&format!(
-                "the state machine has no parameter of the right kind named {names:?}. Add each \
-                 (speeds are weights, the others rules), or clear its name under `parameters`."
-            ));
-        }
         let is_active = movement.is_active();
         let vetoed = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
         let had_root_motion = live.root_velocity.is_some();
@@ -269,8 +248,12 @@ impl CharacterAnimator {
             .try_get_mut_of_type::<StateMachine>(handle)
             .ok()?
             .machine_mut();
-        for (name, value) in values {
-            machine.get_value_mut_silent().set_parameter(name, value);
+        let parameters = machine.get_value_mut_silent().parameters_mut();
+        for (name, value) in values.into_iter().filter(|(name, _)| !name.is_empty()) {
+            match parameters.get_mut(name) {
+                Some(slot) if discriminant(slot) == discriminant(&value) => *slot = value,
+                _ => {}
+            }
         }
         let clips = graph
             .try_get_mut(player)
@@ -284,34 +267,6 @@ impl CharacterAnimator {
             }
         }
         Some(())
-    }
-
-    fn check_names(&self, graph: &Graph, state_machine: &StateMachine, reporter: &mut Reporter) {
-        for name in self.no_jump_states.iter().filter(|name| !name.is_empty()) {
-            if !machine::has_state(state_machine.machine(), name) {
-                reporter.warn(&format!(
-                    "there is no state \"{name}\". Correct it in `no_jump_states`."
-                ));
-            }
-        }
-        let player = state_machine.animation_player();
-        let Ok(clips) = graph.try_get(player).map(|player| player.animations()) else {
-            return reporter.warn("the state machine has no Animation Player. Assign one to it.");
-        };
-        for ClipSpeed { clip, speed } in self.clip_speeds.iter() {
-            if clips.find_by_name_ref(clip).is_none() {
-                reporter.warn(&format!(
-                    "there is no clip \"{clip}\". Correct it in `clip_speeds`."
-                ));
-            } else if speed.is_nan() || *speed <= 0.0 {
-                reporter.warn(&format!(
-                    "\"{clip}\" has no speed. Set one above 0 in `clip_speeds`."
-                ));
-            }
-        }
-        if *self.root_motion && machine::root_bone(graph, player).is_none() {
-            reporter.warn("no clip has root motion. Set it up in the animation editor, or switch `root_motion` off.");
-        }
     }
 }
 

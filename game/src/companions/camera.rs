@@ -1,13 +1,13 @@
 //! A third-person camera.
 
-use super::character_at;
 use crate::{
+    checks::{self, Checked},
     late_update,
     math::{direction, ease, level, turn_about, Vec3},
     nodes,
     physics::{self, Meshes, Nearby, Pill},
     setup::{self, Reported},
-    PlayerInput, SlopeMovement,
+    SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -16,7 +16,6 @@ use fyrox::{
     },
     engine::GraphicsContext,
     event::{DeviceEvent, Event, WindowEvent},
-    graph::SceneGraph,
     keyboard::KeyCode,
     plugin::error::GameResult,
     scene::{graph::Graph, node::Node},
@@ -122,18 +121,6 @@ impl FollowCamera {
         self.live.captured = Some(captured);
     }
 
-    fn find_target(&self, graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
-        let player = || {
-            graph
-                .pair_iter()
-                .find(|(_, node)| node.has_script::<PlayerInput>())
-        };
-        Some(*self.target)
-            .filter(|target| graph.is_valid_handle(*target))
-            .or_else(|| character_at(graph, node))
-            .or_else(|| character_at(graph, player()?.0))
-    }
-
     fn follow(
         &self,
         live: &mut Live,
@@ -141,15 +128,9 @@ impl FollowCamera {
         node: Handle<Node>,
         dt: f32,
     ) -> Option<()> {
-        let mut reporter = live.reported.on("FollowCamera", &graph[node]);
+        let mut reporter = live.reported.on(Self::NAME, &graph[node]);
         let settings = setup::in_range(self, &mut reporter);
-        let Some(target) = self
-            .find_target(graph, node)
-            .filter(|target| *target != node)
-        else {
-            reporter.warn("there is no character to follow. Put this script on a camera, and that under the character or assign `target`.");
-            return None;
-        };
+        let target = checks::find_camera_target(graph, node, *self.target, &mut reporter)?;
         let capsule = setup::find_capsule(graph, target, Handle::NONE, &mut reporter)?;
         let up = physics::up(graph);
         let (foot, pill) = Pill::read(graph, capsule, up)?;

@@ -1,7 +1,7 @@
 //! Drives a character from the keyboard.
 
-use super::{character_at, NO_CHARACTER};
 use crate::{
+    checks::{self, Checked},
     math::{direction, level, Vec3},
     nodes, physics,
     setup::Reported,
@@ -137,12 +137,10 @@ impl PlayerInput {
     }
 
     fn drive(&mut self, graph: &mut Graph, node: Handle<Node>) {
-        let Some(character) = character_at(graph, node) else {
-            return self
-                .live
-                .reported
-                .on("PlayerInput", &graph[node])
-                .warn(NO_CHARACTER);
+        let mut reporter = self.live.reported.on(Self::NAME, &graph[node]);
+        checks::input_camera(graph, *self.camera, &mut reporter);
+        let Some(character) = checks::find_character(graph, node, &mut reporter) else {
+            return;
         };
         let direction = self.direction(graph, character);
         let now = (

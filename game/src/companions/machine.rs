@@ -3,10 +3,11 @@
 use crate::{math::Vec3, nodes};
 use fyrox::{
     core::pool::Handle,
+    generic_animation::machine::{transition::LogicNode, PoseWeight},
     graph::SceneGraph,
     scene::{
         animation::{
-            absm::{AnimationBlendingStateMachine, Machine},
+            absm::{AnimationBlendingStateMachine, Machine, PoseNode},
             AnimationPlayer,
         },
         graph::Graph,
@@ -17,6 +18,41 @@ use fyrox::{
 /// Metres per second. The engine reports a leap in root motion when a clip starts or rewinds, and
 /// no gait is this fast.
 const ROOT_MOTION_LEAP: f32 = 20.0;
+
+/// The first state machine at or under `node`.
+pub fn first_under(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
+    let found = graph.find(node, &mut |node| {
+        node.cast::<AnimationBlendingStateMachine>().is_some()
+    });
+    found.map(|(handle, _)| handle)
+}
+
+/// True if a transition or a blend depends on the parameter.
+pub fn reads(machine: &Machine, name: &str) -> bool {
+    let weighs = |node: &PoseNode| match node {
+        PoseNode::BlendAnimations(blend) => {
+            let mut sources = blend.pose_sources.iter();
+            sources.any(|source| matches!(&source.weight, PoseWeight::Parameter(p) if p == name))
+        }
+        _ => false,
+    };
+    machine.layers().iter().any(|layer| {
+        let mut transitions = layer.transitions().iter();
+        transitions.any(|transition| mentions(transition.condition(), name))
+            || layer.nodes().iter().any(weighs)
+    })
+}
+
+fn mentions(condition: &LogicNode<Handle<Node>>, name: &str) -> bool {
+    match condition {
+        LogicNode::Parameter(parameter) => parameter == name,
+        LogicNode::And(and) => mentions(&and.lhs, name) || mentions(&and.rhs, name),
+        LogicNode::Or(or) => mentions(&or.lhs, name) || mentions(&or.rhs, name),
+        LogicNode::Xor(xor) => mentions(&xor.lhs, name) || mentions(&xor.rhs, name),
+        LogicNode::Not(not) => mentions(&not.lhs, name),
+        LogicNode::IsAnimationEnded(_) => false,
+    }
+}
 
 /// True while any layer is between two states, when it looks at no rules.
 pub fn is_blending(machine: &Machine) -> bool {

@@ -1,30 +1,28 @@
-//! Set-up checks, and the one message that each fault gets.
+//! The one message that each fault gets.
 
 mod ranges;
 
+pub(crate) use crate::checks::find_capsule;
 pub use ranges::in_range;
 
-use fyrox::{
-    core::{log::Log, pool::Handle},
-    graph::SceneGraph,
-    scene::{
-        collider::{Collider, ColliderShape},
-        graph::Graph,
-        node::Node,
-        rigidbody::RigidBody,
-    },
-};
+use crate::checks::{Fault, FaultKind};
+use fyrox::{core::log::Log, scene::node::Node};
 use std::fmt::Display;
 
 /// The faults that a script has already told the user about.
 #[derive(Clone, Debug, Default)]
-pub struct Reported(Vec<String>);
+pub struct Reported {
+    topics: Vec<String>,
+    ticks: u32,
+}
 
 /// Tells the user about the faults of one script on one node, once each.
 pub struct Reporter<'a> {
     reported: &'a mut Reported,
     script: &'static str,
-    node: &'a str,
+    node: &'a Node,
+    /// Takes the faults in place of the log.
+    list: Option<&'a mut Vec<Fault>>,
 }
 
 impl Reported {
@@ -32,12 +30,28 @@ impl Reported {
         Reporter {
             reported: self,
             script,
-            node: node.name(),
+            node,
+            list: None,
         }
     }
 }
 
-impl Reporter<'_> {
+impl<'a> Reporter<'a> {
+    pub fn listing_in(self, list: &'a mut Vec<Fault>) -> Self {
+        let list = Some(list);
+        Self { list, ..self }
+    }
+
+    pub fn script(&self) -> &'static str {
+        self.script
+    }
+
+    /// How many times this has been called for the script, this call included.
+    pub fn count_tick(&mut self) -> u32 {
+        self.reported.ticks = self.reported.ticks.wrapping_add(1);
+        self.reported.ticks
+    }
+
     /// `message` says what is wrong and how to fix it.
     pub fn warn(&mut self, message: &str) {
         self.warn_about(message, message);
@@ -45,53 +59,22 @@ impl Reporter<'_> {
 
     /// For a message whose wording may change from tick to tick while its `topic` stays.
     pub fn warn_about(&mut self, topic: &str, message: impl Display) {
-        if !self.reported.0.iter().any(|known| known == topic) {
-            self.reported.0.push(topic.to_owned());
-            Log::warn(format!("{} on \"{}\": {message}", self.script, self.node));
-        }
+        self.fault_about(FaultKind::BadValue, topic, message);
     }
-}
 
-/// The capsule collider of the rigid body `body`, or `None` after saying why there is none.
-pub fn find_capsule(
-    graph: &Graph,
-    body: Handle<Node>,
-    assigned: Handle<Node>,
-    reporter: &mut Reporter,
-) -> Option<Handle<Node>> {
-    if graph.try_get_of_type::<RigidBody>(body).is_err() {
-        reporter.warn("this node is not a rigid body. Move the script to the character's body.");
-        return None;
+    pub fn fault(&mut self, kind: FaultKind, message: &str) {
+        self.fault_about(kind, message, message);
     }
-    let solid_capsule = |handle: Handle<Node>| {
-        let collider = graph.try_get_of_type::<Collider>(handle).ok()?;
-        let ColliderShape::Capsule(capsule) = collider.shape() else {
-            return None;
-        };
-        let height = (capsule.end - capsule.begin).norm() + 2.0 * capsule.radius;
-        let is_sound = capsule.radius > 0.0 && height.is_finite();
-        let is_solid = collider.is_enabled() && !collider.is_sensor();
-        (is_sound && is_solid && collider.parent() == body).then_some((handle, height))
-    };
-    if assigned.is_some() {
-        if solid_capsule(assigned).is_some() {
-            return Some(assigned);
+
+    pub fn fault_about(&mut self, kind: FaultKind, topic: &str, message: impl Display) {
+        if self.reported.topics.iter().any(|known| known == topic) {
+            return;
         }
-        reporter.warn(
-            "`collider` is not a solid capsule directly under this body, so it is ignored. \
-             Assign one that is, or clear it.",
-        );
+        self.reported.topics.push(topic.to_owned());
+        let fault = Fault::new(kind, self.script, self.node, message);
+        match &mut self.list {
+            Some(list) => list.push(fault),
+            None => Log::warn(fault.to_string()),
+        }
     }
-    let tallest = graph[body]
-        .children()
-        .iter()
-        .filter_map(|child| solid_capsule(*child))
-        .max_by(|a, b| a.1.total_cmp(&b.1));
-    if tallest.is_none() {
-        reporter.warn(
-            "the body has no capsule. Add a Collider as its direct child, with a Capsule shape \
-             whose radius is above zero, and with Is Sensor off.",
-        );
-    }
-    tallest.map(|(handle, _)| handle)
 }
