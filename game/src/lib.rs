@@ -38,7 +38,7 @@ mod setup;
 mod sketch;
 pub mod tuning;
 
-pub use capsule::DynamicCapsule;
+pub use capsule::{DynamicCapsule, FitPreview, PoseFit};
 pub use companions::{
     AnimatorParameters, CharacterAnimator, ClipSpeed, FollowCamera, MovingPlatform, PlayerInput,
 };

@@ -44,7 +44,7 @@ impl Sketch {
 }
 
 /// Draws in world space.
-pub struct Pen<'a>(&'a mut SceneDrawingContext);
+pub struct Pen<'a>(pub &'a mut SceneDrawingContext);
 
 impl Pen<'_> {
     pub fn line(&mut self, begin: Vec3, end: Vec3, color: Color) {

@@ -1,44 +1,44 @@
 //! The capsule script: its settings and its place in the engine's tick.
 
+mod anatomy;
+mod bounds;
 mod fit;
+mod fitter;
+mod hull;
+mod mass;
+mod parts;
+mod preview;
+mod rig;
 mod room;
 mod skeleton;
 mod skin;
+mod tree;
+mod update;
+
+pub use preview::{FitPreview, PoseFit};
 
 use crate::{
-    late_update,
-    math::Vec3,
-    nodes,
-    physics::{self, Meshes, Nearby, Pill},
+    physics,
     setup::{self, Reported},
     sketch::Sketch,
-    SlopeMovement,
 };
-use fit::{Bounds, Fit, Fitter};
 use fyrox::{
     core::{
-        algebra::Matrix4, color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         variable::InheritableVariable, visitor::prelude::*,
     },
-    graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
-    script::{
-        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
-    },
+    scene::node::Node,
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
-use room::Room;
-use skeleton::{Search, Skeleton};
-use std::mem::take;
+use update::{Memory, Update};
 
 const NAME: &str = "DynamicCapsule";
-/// Metres: the arms of the cross that marks each measured point.
-const POINT_MARK: f32 = 0.008;
 
 /// Fits the body's capsule collider to the animated pose.
 ///
 /// On the ground the capsule's bottom stays at the feet; in the air it follows them. It shrinks
-/// freely and grows only into free space.
+/// freely, grows only into free space, and lies down along a body that does.
 #[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4")]
 #[visit(optional)]
@@ -62,6 +62,23 @@ pub struct DynamicCapsule {
     pub ignored_nodes: InheritableVariable<Vec<Handle<Node>>>,
     /// The capsule to fit. Unassigned: the tallest solid capsule directly under the body.
     pub collider: InheritableVariable<Handle<Node>>,
+    /// Fits to the joints and not to the skin. The top joint is well under the top of the head, so
+    /// add Height Padding.
+    pub joints_only: InheritableVariable<bool>,
+    /// Never lets the capsule lie down, even for a crawl, a swim, a death or a quadruped.
+    pub keep_upright: InheritableVariable<bool>,
+    /// The least distance from the capsule's bottom to its top, in metres (0.04 to 100).
+    #[reflect(min_value = 0.04, max_value = 100.0, step = 0.05)]
+    pub min_height: InheritableVariable<f32>,
+    /// The greatest distance from the capsule's bottom to its top, in metres (0.04 to 100).
+    #[reflect(min_value = 0.04, max_value = 100.0, step = 0.05)]
+    pub max_height: InheritableVariable<f32>,
+    /// The smallest radius, in metres (0.02 to 50). A very thin capsule slips into cracks.
+    #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
+    pub min_radius: InheritableVariable<f32>,
+    /// The largest radius, in metres (0.02 to 50). Keep it under half of your narrowest door.
+    #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
+    pub max_radius: InheritableVariable<f32>,
 
     #[reflect(hidden)]
     #[visit(skip)]
@@ -71,12 +88,7 @@ pub struct DynamicCapsule {
 /// State that is neither shown nor saved.
 #[derive(Debug, Clone, Default)]
 struct Live {
-    skeleton: Skeleton,
-    fitter: Option<Fitter>,
-    blocked: bool,
-    meshes: Meshes,
-    /// The capsule's foot in the world and its shape, for drawing.
-    fitted: Option<(Vec3, Pill)>,
+    memory: Memory,
     reported: Reported,
     sketch: Sketch,
 }
@@ -84,7 +96,7 @@ struct Live {
 impl Default for DynamicCapsule {
     fn default() -> Self {
         Self {
-            height_padding: 0.01.into(),
+            height_padding: 0.0.into(),
             radius_padding: 0.02.into(),
             enabled: true.into(),
             debug_draw: false.into(),
@@ -92,80 +104,27 @@ impl Default for DynamicCapsule {
             skeleton_root: Default::default(),
             ignored_nodes: Default::default(),
             collider: Default::default(),
+            joints_only: false.into(),
+            keep_upright: false.into(),
+            min_height: 0.1.into(),
+            max_height: 100.0.into(),
+            min_radius: 0.05.into(),
+            max_radius: 50.0.into(),
             live: Default::default(),
         }
     }
 }
 
 impl DynamicCapsule {
-    /// True if, in the last update, the pose was larger than the space around the capsule.
+    /// True if, in the last update, the character had no room to be as large as its pose, or to
+    /// stand up.
     pub fn is_growth_blocked(&self) -> bool {
-        self.live.blocked
+        self.live.memory.blocked
     }
 
-    fn fit(&self, live: &mut Live, graph: &mut Graph, body: Handle<Node>, dt: f32) -> Option<()> {
-        let mut reporter = live.reported.on(NAME, &graph[body]);
-        let settings = setup::in_range(self, &mut reporter);
-        let capsule = setup::find_capsule(graph, body, *self.collider, &mut reporter)?;
-        let up = physics::up(graph);
-        let (foot, pill) = Pill::read(graph, capsule, up)?;
-        let movement = graph[body].try_get_script::<SlopeMovement>();
-
-        // World axes, measured from the body's origin.
-        let mut frame = nodes::world_matrix(graph, body);
-        let position = frame.column(3).xyz();
-        frame.set_column(3, &Matrix4::identity().column(3));
-
-        let search = Search {
-            body,
-            frame,
-            root: *self.skeleton_root,
-            ignored: &self.ignored_nodes,
-            up,
-        };
-        let pose = live.skeleton.pose(graph, &search, &mut reporter)?;
-        let bounds = Bounds::of(&pose, up)?;
-
-        let movement = movement.filter(|movement| movement.is_active());
-        let velocity = graph.try_get_of_type::<RigidBody>(body).ok()?.lin_vel();
-        // Room is looked for where the body is about to be.
-        let coming_move = movement.map_or(Vec3::zeros(), |movement| movement.coming_move());
-        let limbs = movement.map_or(&[][..], |movement| movement.limbs());
-        let nearby = Nearby::new(graph, capsule, limbs, position + coming_move, &live.meshes);
-        let room = Room {
-            solids: nearby.solids(),
-            up,
-        };
-        let now = Fit::of(foot, pill, up);
-        let is_first = live.fitter.is_none();
-        let grounded = match movement {
-            Some(movement) => movement.is_supported(),
-            None => is_first || room.stands(&now, velocity),
-        };
-        let crouching = movement.is_some_and(|movement| movement.is_crouching());
-        let fitter = live.fitter.get_or_insert_with(Fitter::default);
-        let wanted = fitter.next(&settings, &bounds, &now, grounded, crouching, dt);
-        let standing_height = fitter.standing_height;
-        // The first fit replaces whatever was authored, before anything has come to rest on it.
-        let growth = match is_first {
-            true => room::Growth::free(wanted),
-            false => room.grow(&now, &wanted, grounded),
-        };
-
-        drop(nearby);
-        live.blocked = growth.blocked;
-        let (foot, pill) = growth.fit.shape(up);
-        live.fitted = Some((position + foot, pill));
-        if growth.fit.differs_from(&now) {
-            pill.write(graph, capsule, foot);
-            if growth.lift > 0.0 {
-                nodes::shift_in_world(graph, body, up * growth.lift);
-            }
-        }
-        if let Some(movement) = graph[body].try_get_script_mut::<SlopeMovement>() {
-            movement.note_fit(standing_height, up * growth.lift);
-        }
-        Some(())
+    /// True from when a roof stops the pose from standing up until there is room for it.
+    pub(crate) fn is_stooped(&self) -> bool {
+        self.live.memory.is_stooped
     }
 }
 
@@ -176,40 +135,30 @@ impl ScriptTrait for DynamicCapsule {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        late_update::request(ctx);
-        Ok(())
-    }
-
-    fn on_message(
-        &mut self,
-        message: &mut dyn ScriptMessagePayload,
-        ctx: &mut ScriptMessageContext,
-    ) -> GameResult {
-        if !late_update::is_due(message, ctx) {
-            return Ok(());
-        }
-        let mut live = take(&mut self.live);
-        let graph = &mut ctx.scene.graph;
-        (live.blocked, live.fitted) = (false, None);
+        let mut live = std::mem::take(&mut self.live);
+        let (graph, memory) = (&mut ctx.scene.graph, &mut live.memory);
+        (memory.blocked, memory.fitted) = (false, None);
         if *self.enabled {
-            let dt = physics::step_time(graph, ctx.dt).unwrap_or(0.0);
-            self.fit(&mut live, graph, ctx.handle, dt);
+            let settings = setup::in_range(self, &mut live.reported.on(NAME, &graph[ctx.handle]));
+            let mut update = Update {
+                body: ctx.handle,
+                settings: &settings,
+                reported: &mut live.reported,
+                slot: ctx.script_index,
+                dt: physics::step_time(graph, ctx.dt).unwrap_or(0.0),
+            };
+            update.run(graph, memory);
         }
+        memory.is_stooped &= memory.fitted.is_some();
 
         let canvas = &mut ctx.scene.drawing_context;
         live.sketch.erase(canvas);
-        if let Some((foot, pill)) = live.fitted.filter(|_| *self.debug_draw) {
-            let position = nodes::world_pose(graph, ctx.handle).translation.vector;
-            let color = if live.blocked {
-                Color::RED
-            } else {
-                Color::opaque(0, 220, 255)
-            };
+        if let Some((position, foot, pill)) = memory.fitted.filter(|_| *self.debug_draw) {
+            let color = if memory.blocked { Color::RED } else { preview::FREE_COLOR };
             live.sketch.draw(canvas, |pen| {
-                pen.capsule(foot, pill, color);
-                for point in live.skeleton.points() {
-                    pen.cross(position + point, POINT_MARK, Color::opaque(255, 230, 0));
-                }
+                pen.capsule(position + foot, pill, color);
+                let mark = |point| preview::mark_point(pen, position + point);
+                memory.skeleton.for_each_point(mark);
             });
         }
         self.live = live;

@@ -1,9 +1,9 @@
 //! Lets the capsule grow only into free space.
 
-use super::fit::Fit;
+use super::fit::{Fit, NEGLIGIBLE};
 use crate::{
-    math::{direction, Vec3},
-    physics::{Pill, Solids, SKIN},
+    math::{direction, level, Vec3},
+    physics::{Solids, SKIN},
 };
 
 /// Metres under the capsule within which a body with no movement script counts as standing.
@@ -12,93 +12,187 @@ const STANDING_REACH: f32 = 0.04;
 const RISING: f32 = 0.5;
 /// Metres of growth that must be refused before it is reported.
 const NOTICEABLE: f32 = 0.002;
+/// A corner of a room takes three pushes to get out of.
+const MAX_PUSHES: usize = 4;
+/// The cosine of 50°. A capsule that swings into a flatter surface rises over it.
+const RAMP: f32 = 0.64;
+/// The shares of a change of shape that are tried in turn.
+const SHARES: [f32; 4] = [1.0, 0.5, 0.25, 0.125];
 
 pub struct Room<'a> {
     pub solids: Solids<'a>,
     pub up: Vec3,
+    pub grounded: bool,
+    /// False where game code places the body, and may not let a shift stand.
+    pub is_dynamic: bool,
+    /// The most that the body may be lifted in this tick, in metres.
+    pub max_lift: f32,
 }
 
 pub struct Growth {
     pub fit: Fit,
-    /// Metres to raise the body by, so that a bottom that grows down stays on the ground.
-    pub lift: f32,
-    pub blocked: bool,
+    /// How far to move the body: up, so that a bottom that grows down stays on the ground, or
+    /// aside, so that a lying capsule can turn.
+    pub shift: Vec3,
+    /// Metres of height that a roof refused.
+    pub refused_height: f32,
+    pub is_walled_in: bool,
 }
 
 impl Growth {
-    pub fn free(fit: Fit) -> Self {
-        Self {
-            fit,
-            lift: 0.0,
-            blocked: false,
-        }
+    pub fn is_blocked(&self) -> bool {
+        self.is_walled_in || self.refused_height > NOTICEABLE
     }
 }
 
-impl Room<'_> {
-    pub fn stands(&self, fit: &Fit, velocity: Vec3) -> bool {
-        let (foot, pill) = fit.shape(self.up);
-        let ball = Pill::ball(pill.radius - SKIN);
-        let ground = self.solids.sweep(ball, foot, -self.up, STANDING_REACH);
-        // Speed along a slope is not a jump, so rising is measured from the ground itself.
-        ground.is_some_and(|(_, hit)| velocity.dot(&hit.normal) < RISING)
-    }
+pub fn stands(solids: &Solids, fit: &Fit, velocity: Vec3, up: Vec3) -> bool {
+    let (foot, pill) = fit.shape(up);
+    let ground = solids.sweep(pill.sole(up).widened(-SKIN), foot, -up, STANDING_REACH);
+    // Speed along a slope is not a jump, so rising is measured from the ground itself.
+    ground.is_some_and(|(_, hit)| velocity.dot(&hit.normal) < RISING)
+}
 
+impl Room<'_> {
     /// As much of the change from `now` to `wanted` as there is room for.
-    pub fn grow(&self, now: &Fit, wanted: &Fit, grounded: bool) -> Growth {
+    pub fn grow(&self, now: &Fit, wanted: &Fit) -> Growth {
         let mut fit = Fit {
             bottom: now.bottom.max(wanted.bottom),
             top: now.top.min(wanted.top),
             radius: now.radius.min(wanted.radius),
             centre: now.centre,
+            reach: now.reach.cap_magnitude(wanted.reach.norm()),
         };
         // A pose can leave the old capsule altogether; its middle is then the place to grow from.
         fit.top = fit.top.max(fit.bottom + SKIN);
-        let room = |fit: &Fit, heading: Vec3, length: f32| {
-            let (foot, pill) = fit.shape(self.up);
-            if length > 0.0 {
-                self.solids.room(pill, foot, heading, length)
-            } else {
-                0.0
-            }
-        };
+        fit.radius = fit.radius.min((fit.top - fit.bottom) / 2.0);
 
         let down = fit.bottom - wanted.bottom;
-        let down = room(&fit, if grounded { self.up } else { -self.up }, down);
-        let lift = if grounded { down } else { 0.0 };
-        let rise = room(&fit, self.up, (wanted.top - fit.top).max(0.0) + lift) - lift;
-        let shift = wanted.centre - now.centre;
-        let roof_bound = wanted.top - fit.top - rise > NOTICEABLE;
-        fit.top += rise.max(0.0);
-        if !grounded {
-            fit.bottom -= down;
+        let free = self.free(&fit, -self.up, down);
+        fit.bottom -= free;
+        let lifts = down - free > NEGLIGIBLE && (self.grounded || !self.is_dynamic);
+        let lift = if lifts { (down - free).min(self.max_lift) } else { 0.0 };
+        let rise = (wanted.top - fit.top).max(0.0);
+        let headroom = self.free(&fit, self.up, lift + rise);
+        let lift = lift.min(headroom);
+        fit.top += headroom - lift;
+        let refused_height = wanted.top - fit.top;
+
+        let mut shift = self.up * lift;
+        let is_walled_in = !self.reshape(&mut fit, wanted, &mut shift);
+        // A body that game code places grows into the gap in the next tick, if it is still there.
+        if self.is_dynamic {
+            fit.bottom -= lift;
         }
-        if let Some(heading) = direction(shift) {
-            fit.centre += heading * room(&fit, heading, shift.norm());
-        }
-        let has_width =
-            wanted.radius <= fit.radius || self.has_width(&fit, wanted.radius, grounded);
-        let wall_bound = !has_width && wanted.radius - fit.radius > NOTICEABLE;
-        if has_width {
-            fit.radius = wanted.radius;
-        }
-        fit.bottom -= lift;
         Growth {
             fit,
-            lift,
-            blocked: roof_bound || wall_bound,
+            shift,
+            refused_height,
+            is_walled_in,
         }
     }
 
-    fn has_width(&self, fit: &Fit, radius: f32, grounded: bool) -> bool {
-        // The ground is no obstacle: the body rises on it as the foot grows.
-        let clear_of_ground = if grounded { 2.0 * SKIN } else { 0.0 };
-        let wider = Fit {
-            radius,
-            bottom: (fit.bottom + clear_of_ground).min(fit.top - SKIN),
+    /// How much of `length` the capsule can move along `heading`.
+    pub fn free(&self, fit: &Fit, heading: Vec3, length: f32) -> f32 {
+        if length <= 0.0 {
+            return 0.0;
+        }
+        let (foot, pill) = fit.shape(self.up);
+        self.solids.room(pill, foot, heading, length)
+    }
+
+    /// Moves, widens, lengthens and turns the capsule. False if walls refuse its size.
+    fn reshape(&self, fit: &mut Fit, wanted: &Fit, shift: &mut Vec3) -> bool {
+        let length = fit.reach.norm();
+        let turned = direction(wanted.reach).map_or(fit.reach, |way| way * length);
+        if (turned - fit.reach).norm() > NEGLIGIBLE {
+            self.turn(fit, wanted, turned, shift);
+        }
+        let offset = wanted.centre - fit.centre;
+        if let Some(heading) = direction(offset).filter(|_| offset.norm() > NEGLIGIBLE) {
+            let moved = Fit {
+                centre: fit.centre + level(*shift, self.up),
+                ..self.clear_of_ground(fit)
+            };
+            fit.centre += heading * self.free(&moved, heading, offset.norm());
+        }
+
+        let widening = wanted.radius.min((fit.top - fit.bottom) / 2.0) - fit.radius;
+        let way = direction(fit.reach).or(direction(wanted.reach));
+        let stretch = way.unwrap_or_default() * (wanted.reach.norm() - length);
+        let mut has_room = true;
+        for (widening, stretch) in [(widening, Vec3::zeros()), (0.0, stretch)] {
+            let change = widening.max(stretch.norm());
+            let grown = |share: f32| Fit {
+                radius: fit.radius + widening * share,
+                reach: fit.reach + stretch * share,
+                ..*fit
+            };
+            let mut shares = SHARES.into_iter().take_while(|share| change * share > NEGLIGIBLE);
+            let fits = |share: &f32| self.way_out(&grown(*share), *shift, false).is_some();
+            let share = shares.find(fits).unwrap_or(0.0);
+            has_room &= change * (1.0 - share) <= NOTICEABLE;
+            *fit = grown(share);
+        }
+        has_room
+    }
+
+    /// A lying capsule that turns beside a wall pushes the body away from it. With no room for
+    /// that, as in a corridor, it stays as it lies.
+    fn turn(&self, fit: &mut Fit, wanted: &Fit, reach: Vec3, shift: &mut Vec3) {
+        // Either end may lead, so it never has more than a quarter of a turn to make up.
+        let reach = if reach.dot(&fit.reach) < 0.0 && fit.is_level() { -reach } else { reach };
+        // In steps short enough that no end gets through a thin wall.
+        let steps = ((reach - fit.reach).norm() + (wanted.centre - fit.centre).norm()) / (fit.radius / 2.0);
+        let (from, steps) = (*fit, steps.ceil().clamp(1.0, 16.0));
+        for step in 1..=steps as usize {
+            let share = step as f32 / steps;
+            let way = direction(from.reach.lerp(&reach, share)).unwrap_or_default();
+            let turned = Fit {
+                centre: from.centre.lerp(&wanted.centre, share),
+                reach: way * reach.norm(),
+                ..from
+            };
+            match self.way_out(&turned, *shift, self.is_dynamic) {
+                Some(out) => (*fit, *shift) = (turned, out),
+                None => return,
+            }
+        }
+    }
+
+    /// Where the body must be shifted to, from `shift`, for `fit` to be clear of every wall. The
+    /// ground is no obstacle, as the body rises on it; only a turn raises the body here.
+    fn way_out(&self, fit: &Fit, mut shift: Vec3, may_push: bool) -> Option<Vec3> {
+        let (foot, pill) = self.clear_of_ground(fit).shape(self.up);
+        let (start, mut raised) = (shift, Vec3::zeros());
+        for _ in 0..MAX_PUSHES {
+            let place = foot + shift + raised;
+            let Some((gap, hit)) = self.solids.overlap(pill, place, SKIN / 2.0) else {
+                let is_near = (shift + raised - start).norm() <= pill.radius;
+                return is_near.then_some(shift + raised);
+            };
+            let upness = hit.normal.dot(&self.up);
+            if upness > RAMP && self.is_dynamic && fit.reach != Vec3::zeros() {
+                raised += self.up * (SKIN - gap) / upness;
+            } else if may_push {
+                let aside = level(hit.normal, self.up);
+                shift += aside * (SKIN - gap) / aside.norm_squared().max(RAMP * RAMP);
+            } else {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// `fit` with its bottom lifted off the ground that it rests on, which would otherwise count as
+    /// being in the way.
+    fn clear_of_ground(&self, fit: &Fit) -> Fit {
+        let lift = if self.grounded { 2.0 * SKIN } else { 0.0 };
+        // The whole of a level capsule rises, or it would get thinner.
+        let height = (fit.top - fit.bottom - lift).max(2.0 * fit.radius);
+        Fit {
+            bottom: fit.bottom + lift,
+            top: fit.bottom + lift + height,
             ..*fit
-        };
-        let (foot, pill) = wider.shape(self.up);
-        self.solids.overlap(pill, foot, SKIN / 2.0).is_none()
+        }
     }
 }

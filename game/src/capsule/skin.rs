@@ -1,113 +1,95 @@
-//! Reduces a mesh to a few extreme vertices for each bone.
+//! Scans a surface's vertices into one hull for each bone, once for all copies of a model.
 //!
 //! Joints alone are not the body: the top joint is well short of the top of the head.
 
-use crate::math::Vec3;
+use super::hull::{Blend, Hull, Pull};
 use fyrox::{
-    core::{algebra::Vector4, arrayvec::ArrayVec, pool::Handle},
+    core::{algebra::Matrix4, parking_lot::Mutex},
+    fxhash::FxHasher,
     graph::SceneGraph,
     scene::{
         graph::Graph,
         mesh::{
             buffer::{VertexAttributeUsage as Usage, VertexReadTrait},
-            surface::Surface,
+            surface::{Surface, SurfaceData},
         },
-        node::Node,
     },
 };
+use std::{
+    collections::VecDeque,
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
-/// Towards the faces, edges and corners of a cube.
-const DIRECTIONS: usize = 26;
+/// How many surfaces are remembered, at a few kilobytes each. The least recently used goes first.
+const REMEMBERED: usize = 1024;
 
-/// A vertex, as its weighted place in the space of each node that it follows, strongest first.
-/// Nodes are given by their index in the skeleton walk.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Anchor(pub ArrayVec<(usize, Vector4<f32>), 4>);
+static SCANNED: Mutex<VecDeque<(u64, Arc<Scan>)>> = Mutex::new(VecDeque::new());
 
-impl Anchor {
-    pub fn fixed_to(node: usize, point: Vec3) -> Self {
-        Self([(node, point.push(1.0))].into_iter().collect())
-    }
-
-    /// The node that it follows most.
-    pub fn node(&self) -> usize {
-        self.0[0].0
-    }
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// With the index of each one's bone in the surface, or `None` if it follows the mesh node.
+    pub hulls: Vec<(Option<usize>, Arc<Hull>)>,
+    /// The glTF importer can give a surface bones but no weights for them.
+    pub lacks_weights: bool,
 }
 
-/// The vertices of one bone that reach furthest in each direction.
-#[derive(Clone, Default)]
-pub struct Extremes(Vec<(f32, Anchor)>);
-
-impl Extremes {
-    pub fn add(&mut self, anchor: &Anchor) {
-        let point = anchor.0[0].1.xyz() / anchor.0[0].1.w;
-        if !point.norm().is_finite() {
-            return;
-        }
-        self.0
-            .resize_with(DIRECTIONS, || (f32::MIN, anchor.clone()));
-        let cells = (0..27).filter(|cell| *cell != 13);
-        for (best, cell) in self.0.iter_mut().zip(cells) {
-            let direction = Vec3::new((cell % 3) as f32, (cell / 3 % 3) as f32, (cell / 9) as f32);
-            let reach = point.dot(&direction.add_scalar(-1.0));
-            if reach > best.0 {
-                *best = (reach, anchor.clone());
-            }
-        }
-    }
-
-    pub fn anchors(&self) -> impl Iterator<Item = Anchor> + '_ {
-        let is_first = |(index, (_, anchor)): &(usize, &(f32, Anchor))| {
-            self.0[..*index]
-                .iter()
-                .all(|(_, earlier)| earlier != anchor)
-        };
-        self.0
-            .iter()
-            .enumerate()
-            .filter(is_first)
-            .map(|(_, (_, anchor))| anchor.clone())
-    }
-}
-
-/// Calls `found` with each vertex whose strongest node has an index. The vertices of a surface
-/// without bones follow `mesh`.
-pub fn for_each_vertex(
-    graph: &Graph,
-    mesh: Handle<Node>,
-    surface: &Surface,
-    index_of: impl Fn(&Handle<Node>) -> Option<usize>,
-    mut found: impl FnMut(Anchor),
-) {
-    let resource = surface.data();
+/// `None` while the surface's data is not loaded.
+pub fn scan(graph: &Graph, surface: &Surface) -> Option<Arc<Scan>> {
+    let to_bone = |bone| Some(graph.try_get_node(bone).ok()?.inv_bind_pose_transform());
+    let bones = surface.bones().iter();
+    let to_bones: Vec<_> = bones.map(|bone| to_bone(*bone).unwrap_or_default()).collect();
+    let resource = surface.data_ref();
+    let mut hasher = FxHasher::default();
+    // The key is an address, which a later resource may be given.
+    (resource.key(), resource.resource_uuid()).hash(&mut hasher);
     let mut state = resource.state();
-    let Some(data) = state.data() else {
-        return;
-    };
-    let bone = |handle: &Handle<Node>| {
-        Some((
-            index_of(handle)?,
-            graph.try_get_node(*handle).ok()?.inv_bind_pose_transform(),
-        ))
-    };
-    let bones: Vec<_> = surface.bones().iter().map(bone).collect();
-    let anchors = data.vertex_buffer.iter().filter_map(|vertex| {
+    let data = state.data()?;
+    let vertices = &data.vertex_buffer;
+    (vertices.modifications_count(), vertices.vertex_count()).hash(&mut hasher);
+    let numbers = to_bones.iter().flatten();
+    numbers.for_each(|number| number.to_bits().hash(&mut hasher));
+    let key = hasher.finish();
+
+    let mut scanned = SCANNED.lock();
+    let known = scanned.iter().position(|(known, _)| *known == key);
+    let known = known.and_then(|index| scanned.remove(index));
+    let scan = known.map_or_else(|| Arc::new(read(data, &to_bones)), |(_, scan)| scan);
+    scanned.push_front((key, scan.clone()));
+    scanned.truncate(REMEMBERED);
+    Some(scan)
+}
+
+/// Each vertex goes to the bone that it follows most.
+fn read(data: &SurfaceData, to_bones: &[Matrix4<f32>]) -> Scan {
+    let mut groups = vec![(Vec::new(), Vec::new()); to_bones.len().max(1)];
+    let placed = data.vertex_buffer.iter().filter_map(|vertex| {
         let position = vertex.read_3_f32(Usage::Position).ok()?;
-        if bones.is_empty() {
-            return Some(Anchor::fixed_to(index_of(&mesh)?, position));
+        if to_bones.is_empty() {
+            return Some((0, position, Blend::new()));
         }
-        // The glTF importer can give a surface bones but no indices into them.
-        let indices = vertex.read_4_u8(Usage::BoneIndices).ok()?;
+        let bones = vertex.read_4_u8(Usage::BoneIndices).ok()?;
         let weights = vertex.read_4_f32(Usage::BoneWeight).ok()?;
-        let mut slots = [0, 1, 2, 3];
-        slots.sort_by(|a, b| weights[*b].total_cmp(&weights[*a]));
-        let part = |slot: usize| {
-            let (index, to_bone) = bones.get(usize::from(indices[slot]))?.as_ref()?;
-            (weights[slot] > 0.0).then(|| (*index, to_bone * position.push(1.0) * weights[slot]))
+        let pull = |slot: usize| {
+            let (bone, weight) = (usize::from(bones[slot]), weights[slot] / weights.sum());
+            let point = to_bones.get(bone)?.transform_point(&position.into()).coords;
+            (weight > 0.0).then_some(Pull { bone, weight, point })
         };
-        part(slots[0])?;
-        Some(Anchor(slots.into_iter().filter_map(part).collect()))
+        let strongest = weights.imax();
+        let others = (0..4).filter(|slot| *slot != strongest).filter_map(pull);
+        pull(strongest).map(|main| (main.bone, main.point, others.collect()))
     });
-    anchors.for_each(&mut found);
+    for (group, point, blend) in placed.filter(|(_, point, _)| point.norm().is_finite()) {
+        groups[group].0.push(point);
+        groups[group].1.push(blend);
+    }
+    let is_skin = !to_bones.is_empty();
+    let hulls = groups.iter().enumerate().filter_map(|(bone, (points, blends))| {
+        let hull = Hull::around(points, |index| blends[index].clone())?;
+        Some((is_skin.then_some(bone), Arc::new(hull)))
+    });
+    Scan {
+        hulls: hulls.collect(),
+        lacks_weights: is_skin && !data.vertex_buffer.has_attribute(Usage::BoneIndices),
+    }
 }

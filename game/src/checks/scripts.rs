@@ -37,7 +37,7 @@ impl Checked for SlopeMovement {
         let capsule = body::capsule_of(graph, node, *self.collider);
         let pill = capsule.and_then(|capsule| Pill::read(graph, capsule, physics::up(graph)));
         if let Some((_, pill)) = pill {
-            body::check_step(*self.max_step_height, pill.height(), reporter);
+            body::check_step(*self.max_step_height, pill.height(physics::up(graph)), reporter);
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     late_update,
     math::{direction, ease, level, turn_about, Vec3},
     nodes,
-    physics::{self, Meshes, Nearby, Pill},
+    physics::{self, Nearby, Pill, Surroundings},
     setup::{self, Reported},
     SlopeMovement,
 };
@@ -76,7 +76,7 @@ struct Live {
     distance: Option<f32>,
     /// `None` until there is a window to capture the cursor in.
     captured: Option<bool>,
-    meshes: Meshes,
+    surroundings: Surroundings,
     reported: Reported,
 }
 
@@ -153,7 +153,7 @@ impl FollowCamera {
         // The camera starts inside the capsule, which is known to be free, and is swept out.
         let position = nodes::world_pose(graph, target).translation.vector;
         let limbs = movement.map_or(&[][..], |movement| movement.limbs());
-        let nearby = Nearby::new(graph, capsule, limbs, position, &live.meshes);
+        let nearby = Nearby::new(graph, capsule, limbs, position, &mut live.surroundings);
         let is_scenery = |body| !physics::is_dynamic(graph, body);
         let solids = nearby.solids().only(&is_scenery);
         let ball = Pill::ball(settings.wall_clearance.min(pill.radius));
@@ -161,7 +161,7 @@ impl FollowCamera {
             direction(motion).map_or(0.0, |way| solids.room(ball, from, way, motion.norm()))
         };
         let middle = foot + pill.spine / 2.0;
-        let above_bottom = pill.height() * *settings.focus_height - pill.radius;
+        let above_bottom = pill.height(up) * *settings.focus_height - pill.radius;
         let wanted = (position + foot).dot(&up) + above_bottom;
         let trail = live.focus_height.map_or(0.0, |height| height - wanted);
         let trail = trail.clamp(-MAX_TRAIL, MAX_TRAIL) * (1.0 - ease(dt, HEIGHT_TIME));

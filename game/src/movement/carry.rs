@@ -91,7 +91,7 @@ impl Tick<'_> {
         let platform = known.or_else(|| Track::observe(graph, ground?, None, who.dt));
         self.status.ground_velocity = memory.motor.speed.inherited;
         if let Some(track) = platform {
-            let anchor = who.origin + foot - walker.up * walker.clearance();
+            let anchor = who.origin + who.axis + foot - walker.up * walker.clearance();
             let (grip, kept) = who.grip_on(graph, track.body);
 
             let motion = gripped(track.next(anchor), grip, walker.up);

@@ -29,7 +29,7 @@ impl Crouch {
     pub fn update(&mut self, walker: &Walker, foot: Vec3, stance: &Stance) -> (bool, Pill) {
         let pill = walker.pill;
         let has_room = |standing: f32| {
-            let wanted = standing - pill.height();
+            let wanted = standing - pill.height(walker.up);
             // Standing may use up half of the skin, so that a doorway just tall enough will do.
             wanted <= 0.0
                 || walker.solids.room(pill, foot, walker.up, wanted) >= wanted - SKIN / 2.0
@@ -43,8 +43,8 @@ impl Crouch {
         match self.standing_height {
             None if !stance.wants_to_crouch => (false, pill),
             None => {
-                self.standing_height = Some(pill.height());
-                (true, resized(stance.crouch_height.min(pill.height())))
+                self.standing_height = Some(pill.height(walker.up));
+                (true, resized(stance.crouch_height.min(pill.height(walker.up))))
             }
             Some(standing) if !stance.wants_to_crouch && has_room(standing) => {
                 self.standing_height = None;

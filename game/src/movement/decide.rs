@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     math::{level, Vec3, TINY},
-    physics::{self, BodyMotion, Nearby, Pill, SKIN},
+    physics::{self, BodyMotion, Nearby, Pill, Surroundings, SKIN},
 };
 use fyrox::{core::pool::Handle, scene::graph::Graph};
 
@@ -72,7 +72,7 @@ fn first_ground(drive: &Drive, foot: Vec3, dt: f32) -> Option<Support> {
 }
 
 impl Tick<'_> {
-    pub fn decide(&mut self, graph: &Graph, sensed: &Sensed) -> Decision {
+    pub fn decide(&mut self, graph: &Graph, sensed: &Sensed, surroundings: &mut Surroundings) -> Decision {
         let origin = sensed.position + sensed.foot_offset;
         let memory = &self.memory;
         let others_move = |body| crowd::coming_move(graph, body, sensed.dt);
@@ -81,7 +81,7 @@ impl Tick<'_> {
             memory.capsule,
             &memory.ragdoll.limbs,
             origin,
-            &memory.meshes,
+            surroundings,
         )
         .foreseeing(&others_move);
         if let Some(ride) = &memory.ride {
@@ -100,6 +100,7 @@ impl Tick<'_> {
             origin,
             up: sensed.up,
             radius: sensed.pill.radius,
+axis: -level(sensed.foot_offset, sensed.up),
             mass: sensed.mass,
             dt: sensed.dt,
         };

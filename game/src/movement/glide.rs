@@ -60,7 +60,7 @@ impl Glide {
             Some(support) => planted(walker, support, stand, lag),
             None => 0.0,
         };
-        let limit = walker.max_step + walker.clearance();
+        let limit = walker.max_step + walker.clearance() + level(walker.pill.spine, walker.up).norm();
         let follow = |offset: &mut f32, target: f32| {
             let missing = (target - *offset) * (1.0 - share);
             *offset = target
@@ -84,6 +84,10 @@ fn planted(walker: &Walker, support: &Support, stand: &Stand, lag: f32) -> f32 {
     let bottom = walker.height(foot) - walker.pill.radius;
     let on_plane = match support.footing {
         Footing::Perch => return support.top - bottom,
+        Footing::Slope if walker.pill.leans(up) => {
+            let (contact, normal) = (support.hit.point, support.normal);
+            walker.height(contact) + rise(level(stand.origin - contact, up), normal, up) - bottom
+        }
         Footing::Slope => -SKIN - walker.clearance() * (1.0 / support.normal.dot(&up) - 1.0),
         Footing::Step => support.top - bottom,
     };

@@ -3,7 +3,7 @@
 use super::footing::{Footing, Support, Walker};
 use crate::{
     math::{level, Vec3},
-    physics::{Hit, Pill, SKIN},
+    physics::{Hit, SKIN},
 };
 
 /// Metres above the foot that the probe starts, so that it still sees ground that it has sunk into.
@@ -23,7 +23,7 @@ pub struct Below {
 }
 
 impl Walker<'_> {
-    /// Lowers the capsule's lower ball by up to `reach`.
+    /// Lowers the capsule's sole by up to `reach`.
     pub fn probe(&self, foot: Vec3, reach: f32) -> Option<Below> {
         let hit = self.first_below(foot, reach)?;
         let rest = self.rest_on(foot, &hit);
@@ -54,15 +54,13 @@ impl Walker<'_> {
         let lift = PROBE_LIFT.min(self.height(self.pill.spine));
         let from = foot + self.up * lift;
         let length = lift + reach + 2.0 * SKIN;
-        let ball = Pill::ball(self.pill.radius);
-        let (_, hit) = self.solids.sweep(ball, from, -self.up, length)?;
+        let (_, hit) = self.solids.sweep(self.pill.sole(self.up), from, -self.up, length)?;
         Some(hit)
     }
 
     /// The height at which a foot, moved straight up or down, is one skin from `hit`.
     pub fn rest_on(&self, foot: Vec3, hit: &Hit) -> f32 {
-        if hit.on_face {
-            let gap = (foot - hit.point).dot(&hit.normal) - self.clearance();
+        if hit.on_face || self.pill.leans(self.up) { let gap = self.pill.sole(self.up).gap(foot, hit.point, hit.normal) - SKIN;
             self.height(foot) - gap / hit.normal.dot(&self.up)
         } else {
             let aside = level(foot - hit.point, self.up).norm();

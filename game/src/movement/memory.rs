@@ -17,10 +17,10 @@ use super::{
 };
 use crate::{
     math::Vec3,
-    physics::{self, Hit, Meshes, Pill},
+    physics::{self, Hit, Pill, Surroundings},
 };
 use fyrox::{
-    core::{pool::Handle, visitor::prelude::*},
+    core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
@@ -33,7 +33,9 @@ const SAME_VELOCITY: f32 = 0.01;
 pub struct Memory {
     pub capsule: Handle<Node>,
     pub ragdoll: Limbs,
-    pub meshes: Meshes,
+    pub surroundings: Surroundings,
+    /// A rotation of the body that physics is known to read rightly.
+    pub safe_rotation: UnitQuaternion<f32>,
     /// How many ticks have passed, counted only as far as it matters.
     pub age: u8,
     pub written: Option<BodySettings>,

@@ -284,12 +284,17 @@ impl SlopeMovement {
 /// For the capsule and the companions.
 impl SlopeMovement {
     /// Says, for this tick, that another script sizes the capsule: how tall it stands, and how far
-    /// that script has lifted the body.
-    pub(crate) fn note_fit(&mut self, standing_height: f32, lift: Vec3) {
+    /// that script has moved the body.
+    pub(crate) fn note_fit(&mut self, standing_height: f32, shift: Vec3) {
         if let Some(plan) = &mut self.live.memory.plan {
-            plan.start += lift;
+            plan.start += shift;
         }
         self.live.memory.fitted_height = Some(standing_height);
+    }
+
+    /// True while crouching only for lack of headroom.
+    pub(crate) fn is_held_down(&self) -> bool {
+        self.is_crouching() && !self.live.input.crouch
     }
 
     /// Sets the direction without ending a velocity that game code has set, such as a dash.

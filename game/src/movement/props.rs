@@ -43,6 +43,8 @@ pub struct Presence {
     pub origin: Vec3,
     pub up: Vec3,
     pub radius: f32,
+/// Horizontal: from there to the line that the character turns about.
+pub axis: Vec3,
     pub mass: f32,
     pub dt: f32,
 }

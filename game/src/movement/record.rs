@@ -36,7 +36,7 @@ impl Tick<'_> {
             path,
             support: motor.support.as_ref(),
             origin: path.foot - sensed.foot_offset,
-            crouched_by: standing.map_or(0.0, |height| height - walker.pill.height()),
+            crouched_by: standing.map_or(0.0, |height| height - walker.pill.height(walker.up)),
         };
         memory
             .glide

@@ -55,7 +55,9 @@ impl Tick<'_> {
             return;
         };
         let decision = if self.memory.age > BLIND_TICKS {
-            let decision = self.decide(graph, &sensed);
+            let mut surroundings = std::mem::take(&mut self.memory.surroundings);
+let decision = self.decide(graph, &sensed, &mut surroundings);
+self.memory.surroundings = surroundings;
             self.input.clear_presses();
             decision
         } else {
@@ -126,7 +128,7 @@ impl Tick<'_> {
             original.adopt_changes(&now, written);
         }
         self.memory.ragdoll.set_tangible(graph, false);
-        physics::keep_readable(graph, self.body, physics::up(graph));
+        physics::keep_readable(graph, self.body, physics::up(graph), &mut self.memory.safe_rotation);
         Some(*original)
     }
 

@@ -169,7 +169,7 @@ impl Walker<'_> {
     /// The height of a foot that is within a skin of a step's upright riser.
     fn rest_beside(&self, foot: Vec3, step: &Support) -> Option<f32> {
         let outward = direction(level(step.hit.normal, self.up))?;
-        let aside = (foot - step.hit.point).dot(&outward);
+        let aside = self.pill.sole(self.up).gap(foot, step.hit.point, outward) + self.pill.radius;
         let is_beside = (self.pill.radius - SKIN..self.clearance()).contains(&aside);
         is_beside.then(|| (step.top + self.height_over_edge(aside)).min(self.height(foot)))
     }

@@ -1,12 +1,13 @@
 //! What physics knows about bodies, gravity and time.
 
+use super::piece::Round;
 use crate::{
     math::{direction, finite_within, Vec3},
     nodes,
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
-    graph::SceneGraph,
+    graph::{SceneGraph, SceneGraphNode},
     scene::{
         collider::{Collider, ColliderShape},
         graph::Graph,
@@ -14,7 +15,7 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
-use parry3d::shape::{Cuboid, SharedShape};
+use parry3d::shape::{Cuboid, Shape};
 
 /// The time that physics will advance by in a tick of `dt` seconds, unless it will stand still.
 pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
@@ -66,17 +67,29 @@ pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
     let Ok(body) = graph.try_get_of_type::<RigidBody>(body) else {
         return 0.0;
     };
-    let collider_mass = |collider: &Collider| {
-        let shape = match collider.shape() {
-            ColliderShape::Cuboid(s) => SharedShape::new(Cuboid::new(s.half_extents.into())),
-            other => super::nearby::round_shape(other)?,
-        };
-        Some(shape.mass_properties(collider.density().unwrap_or(1.0)))
-    };
     let colliders = body.children().iter();
     let colliders = colliders.filter_map(|c| graph.try_get_of_type::<Collider>(*c).ok());
-    let added: f32 = colliders.filter_map(collider_mass).map(|m| m.mass()).sum();
+    let added: f32 = colliders.map(collider_mass).sum();
     body.mass() + added
+}
+
+/// Kilograms, or zero for a collider made from a mesh.
+pub fn collider_mass(collider: &Collider) -> f32 {
+    let mass = |shape: &dyn Shape| shape.mass_properties(collider.density().unwrap_or(1.0)).mass();
+    match collider.shape() {
+        ColliderShape::Cuboid(s) => mass(&Cuboid::new(s.half_extents.into())),
+        other => Round::of(other).map_or(0.0, |round| mass(round.shape())),
+    }
+}
+
+/// Makes physics build the collider anew. Only a new collider takes a density, and only a new one
+/// forgets the points at which its last shape touched things.
+pub fn renew_collider(graph: &mut Graph, collider: Handle<Node>) -> Option<()> {
+    let body = body_of(graph, collider);
+    let place = graph.try_get_node(body).ok()?.child_position(collider)?;
+    graph.link_nodes(collider, body);
+    graph[body].set_child_position(collider, place);
+    Some(())
 }
 
 /// The bodies that were right next to `collider` in the last step, and whether each touched it.

@@ -4,7 +4,7 @@ use super::{
     nearby::{Form, Solid},
     opaque,
     piece::{Piece, Touch},
-    Nearby, Pill,
+    Nearby, Pill, Surroundings,
 };
 use crate::math::{direction, Vec3};
 use fyrox::{
@@ -12,6 +12,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use std::cell::RefMut;
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
 /// range, so that seams never catch, and too little to see.
@@ -53,14 +54,14 @@ pub struct Solids<'a> {
     keep: Option<&'a dyn Fn(Handle<Node>) -> bool>,
 }
 
-/// Hides the lifetime of what [`Nearby`] has collected.
+/// Hides the lifetime of what [`Nearby`] borrows.
 trait Search {
-    fn for_each(&self, region: &Aabb, found: &mut dyn FnMut(&Solid));
+    fn around(&self, region: &Aabb) -> RefMut<'_, Surroundings>;
 }
 
 impl Search for Nearby<'_> {
-    fn for_each(&self, region: &Aabb, found: &mut dyn FnMut(&Solid)) {
-        self.around(region).iter().for_each(found);
+    fn around(&self, region: &Aabb) -> RefMut<'_, Surroundings> {
+        Nearby::around(self, region)
     }
 }
 
@@ -142,24 +143,18 @@ impl<'a> Solids<'a> {
     }
 
     /// Calls `on_piece` with each piece near the probe, and the probe in that piece's space.
-    /// Returns the colliders that have no pieces to offer.
-    fn visit(
-        &self,
-        probe: &Probe,
-        mut on_piece: impl FnMut(&Solid, &Piece, &Probe),
-    ) -> Vec<Handle<Node>> {
-        let mut opaque = Vec::new();
-        self.nearby.for_each(&probe.region(), &mut |solid| {
-            if self.keep.is_some_and(|keep| !keep(solid.body)) {
-                return;
-            }
+    /// A solid that has no pieces to offer comes once, with `None`.
+    fn visit(&self, probe: &Probe, mut on_piece: impl FnMut(&Solid, Option<&Piece>, &Probe)) {
+        let Surroundings { found, meshes, .. } = &mut *self.nearby.around(&probe.region());
+        for solid in found.iter().filter(|s| self.keep.is_none_or(|keep| keep(s.body))) {
             if matches!(solid.form, Form::Opaque) {
-                opaque.push(solid.collider);
+                on_piece(solid, None, probe);
             }
             let local = probe.within(solid);
-            solid.for_each_piece(&local.region(), |piece| on_piece(solid, piece, &local));
-        });
-        opaque
+            solid.for_each_piece(self.graph, meshes, &local.region(), |piece| {
+                on_piece(solid, Some(piece), &local)
+            });
+        }
     }
 
     fn cast_opaque(
@@ -187,18 +182,18 @@ impl<'a> Solids<'a> {
             length,
         };
         let mut nearest = Nearest(None);
-        let opaque = self.visit(&probe, |solid, piece, local| {
-            if let Some((distance, normal)) = piece.ray(local.foot, local.heading, length) {
-                nearest.offer(distance, || (solid.collider, solid.pose * normal));
+        self.visit(&probe, |solid, piece, local| {
+            let hit = match piece {
+                Some(piece) => {
+                    let hit = piece.ray(local.foot, local.heading, length);
+                    hit.map(|(distance, normal)| (distance, solid.pose * normal))
+                }
+                None => opaque::ray(self.graph, solid.collider, self.origin + from, heading, length),
+            };
+            if let Some((distance, normal)) = hit {
+                nearest.offer(distance, || (solid.collider, normal));
             }
         });
-        for collider in opaque {
-            if let Some((distance, normal)) =
-                opaque::ray(self.graph, collider, self.origin + from, heading, length)
-            {
-                nearest.offer(distance, || (collider, normal));
-            }
-        }
         let (distance, (collider, normal)) = nearest.0?;
         let normal = direction(normal)
             .filter(|_| distance > 0.0)
@@ -237,9 +232,19 @@ impl<'a> Solids<'a> {
 
     fn first_hit(&self, probe: &Probe) -> Option<(f32, Hit)> {
         let mut nearest = Nearest(None);
-        let opaque = self.visit(probe, |solid, piece, local| {
-            let cast =
-                |margin| piece.cast(local.pill, local.foot, local.heading, local.length, margin);
+        self.visit(probe, |solid, piece, local| {
+            let Some(piece) = piece else {
+                let motion = Some((probe.heading, probe.length));
+                if let Some(hit) = self.cast_opaque(solid.collider, probe.pill, probe.foot, motion) {
+                    let gap = probe.pill.gap(probe.foot, hit.point, hit.normal);
+                    let until = |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
+                    nearest.offer(until(OBSTRUCTS), || (until(SKIN), hit));
+                }
+                return;
+            };
+            // Nothing beyond the nearest hit so far can matter.
+            let length = nearest.0.map_or(local.length, |(distance, _)| distance);
+            let cast = |margin| piece.cast(local.pill, local.foot, local.heading, length, margin);
             if let Some((distance, touch)) = cast(OBSTRUCTS) {
                 nearest.offer(distance, || {
                     let (free, touch) = cast(SKIN).unwrap_or((distance, touch));
@@ -247,14 +252,6 @@ impl<'a> Solids<'a> {
                 });
             }
         });
-        for collider in opaque {
-            let motion = Some((probe.heading, probe.length));
-            if let Some(hit) = self.cast_opaque(collider, probe.pill, probe.foot, motion) {
-                let gap = probe.pill.gap(probe.foot, hit.point, hit.normal);
-                let until = |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
-                nearest.offer(until(OBSTRUCTS), || (until(SKIN), hit));
-            }
-        }
         nearest.0.map(|(_, found)| found)
     }
 
@@ -268,17 +265,20 @@ impl<'a> Solids<'a> {
             length: 0.0,
         };
         let mut nearest = Nearest(None);
-        let opaque = self.visit(&probe, |solid, piece, local| {
-            let (gap, touch) = piece.nearest(local.pill, local.foot);
-            if gap < margin {
-                nearest.offer(gap, || hit(solid, piece, touch));
+        self.visit(&probe, |solid, piece, local| match piece {
+            Some(piece) if piece.is_beyond(local.pill, local.foot, Vec3::zeros(), margin) => {}
+            Some(piece) => {
+                let (gap, touch) = piece.nearest(local.pill, local.foot);
+                if gap < margin {
+                    nearest.offer(gap, || hit(solid, piece, touch));
+                }
+            }
+            None => {
+                if let Some(hit) = self.cast_opaque(solid.collider, pill.widened(margin), foot, None) {
+                    nearest.offer(pill.gap(foot, hit.point, hit.normal), || hit);
+                }
             }
         });
-        for collider in opaque {
-            if let Some(hit) = self.cast_opaque(collider, pill.widened(margin), foot, None) {
-                nearest.offer(pill.gap(foot, hit.point, hit.normal), || hit);
-            }
-        }
         nearest.0.filter(|(gap, _)| *gap < margin)
     }
 }

@@ -18,7 +18,7 @@ use fyrox::{
     },
 };
 use parry3d::{
-    bounding_volume::Aabb,
+    bounding_volume::{Aabb, BoundingVolume},
     partitioning::{Bvh, BvhBuildStrategy},
 };
 use std::{
@@ -32,22 +32,23 @@ const AGREEMENT: f32 = 0.004;
 /// How many requests go by before a copy that did not agree is made again.
 const RETRY_AFTER: u32 = 120;
 
+/// Metres around a query within which triangles are listed, to serve the next few ticks too.
+const PATCH_MARGIN: f32 = 0.6;
+/// Where a mesh is denser than this many triangles in a patch, its tree is quicker than a list.
+const PATCH_SIZE: usize = 64;
+/// How many meshes a script holds on to once it has left them.
+const REMEMBERED: usize = 8;
+
 /// Lets all characters share one copy of a mesh, for as long as any of them holds it.
 static SHARED: LazyLock<Mutex<FxHashMap<u64, Weak<Triangles>>>> = LazyLock::new(Default::default);
 
 /// In the collider's space.
-pub struct Triangles {
+struct Triangles {
     corners: Vec<[Vec3; 3]>,
     tree: Bvh,
 }
 
 impl Triangles {
-    pub fn for_each(&self, region: &Aabb, mut found: impl FnMut([Vec3; 3])) {
-        for index in self.tree.intersect_aabb(region) {
-            found(self.corners[index as usize]);
-        }
-    }
-
     fn copy(graph: &Graph, collider: Handle<Node>, sources: &[GeometrySource]) -> Self {
         let to_collider = graph
             .isometric_global_transform(collider)
@@ -67,7 +68,7 @@ impl Triangles {
                 triangles.filter_map(|t| Some([corner(t[0])?, corner(t[1])?, corner(t[2])?]));
             corners.extend(triangles.filter(|corners| Piece::triangle(*corners).is_some()));
         });
-        let bounds = corners.iter().map(|t| Aabb::from_points(t.map(Into::into)));
+        let bounds = corners.iter().copied().map(bounds);
         let tree = Bvh::from_iter(BvhBuildStrategy::Binned, bounds.enumerate());
         Self { corners, tree }
     }
@@ -137,16 +138,24 @@ fn signature(graph: &Graph, collider: Handle<Node>, sources: &[GeometrySource]) 
     hasher.finish()
 }
 
+/// One mesh collider, as one script knows it.
+#[derive(Clone)]
 struct Held {
+    collider: Handle<Node>,
     signature: u64,
     /// `None` if the copy did not agree with the engine.
     triangles: Option<Arc<Triangles>>,
     requests: u32,
+    /// Whether the update that is under way has asked for it.
+    is_wanted: bool,
+    /// The region whose triangles are listed in `patch`, unless that is full.
+    patched: Aabb,
+    patch: Vec<(Aabb, u32)>,
 }
 
-/// The copies that one script has needed.
+/// The copies that one script has needed of late, the latest last.
 #[derive(Clone, Default)]
-pub struct Meshes(Arc<Mutex<FxHashMap<Handle<Node>, Held>>>);
+pub struct Meshes(Vec<Held>);
 
 impl fmt::Debug for Meshes {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -155,48 +164,80 @@ impl fmt::Debug for Meshes {
 }
 
 impl Meshes {
-    /// `None` if the collider's meshes do not describe it.
-    pub(super) fn get(
-        &self,
-        graph: &Graph,
-        collider: Handle<Node>,
-        sources: &[GeometrySource],
-    ) -> Option<Arc<Triangles>> {
+    pub fn begin_update(&mut self) {
+        self.0.iter_mut().for_each(|held| held.is_wanted = false);
+    }
+
+    /// Readies the collider for [`Self::for_each`]. False if its meshes do not describe it.
+    pub fn hold(&mut self, graph: &Graph, collider: Handle<Node>, sources: &[GeometrySource]) -> bool {
         let signature = signature(graph, collider, sources);
-        let mut held = self.0.lock();
-        if let Some(known) = held
-            .get_mut(&collider)
-            .filter(|known| known.signature == signature)
-        {
-            known.requests = known.requests.saturating_add(1);
-            if known.triangles.is_some() || known.requests < RETRY_AFTER {
-                return known.triangles.clone();
+        let known = self.0.iter().position(|held| held.collider == collider);
+        if let Some(held) = known.map(|index| &mut self.0[index]) {
+            held.is_wanted = true;
+            held.requests = held.requests.saturating_add(1);
+            let is_due = held.triangles.is_none() && held.requests >= RETRY_AFTER;
+            if held.signature == signature && !is_due {
+                return held.triangles.is_some();
             }
         }
-        held.retain(|collider, _| graph.is_valid_handle(*collider));
-        // Physics has a body that is moved by its transform where it was a tick ago.
-        let poses = [
-            nodes::world_pose(graph, collider),
-            nodes::without_scale(&graph[collider].global_transform()),
-        ];
-        let agrees =
-            |copy: &Arc<Triangles>| poses.iter().any(|pose| copy.agree(graph, collider, pose));
-        let shared = SHARED.lock().get(&signature).and_then(Weak::upgrade);
-        let triangles = shared.filter(agrees).or_else(|| {
-            let copy = Some(Arc::new(Triangles::copy(graph, collider, sources))).filter(agrees)?;
-            let mut shared = SHARED.lock();
-            shared.retain(|_, copy| copy.strong_count() > 0);
-            shared.insert(signature, Arc::downgrade(&copy));
-            Some(copy)
-        });
-        held.insert(
+        let spare = || self.0.iter().position(|held| !held.is_wanted);
+        let replaced = known.or_else(|| spare().filter(|_| self.0.len() >= REMEMBERED));
+        let patch = replaced.map(|index| self.0.remove(index).patch);
+        let triangles = shared_copy(graph, collider, sources, signature);
+        let is_described = triangles.is_some();
+        self.0.push(Held {
             collider,
-            Held {
-                signature,
-                triangles: triangles.clone(),
-                requests: 0,
-            },
-        );
-        triangles
+            signature,
+            triangles,
+            requests: 0,
+            is_wanted: true,
+            patched: Aabb::new_invalid(),
+            patch: patch.unwrap_or_else(|| Vec::with_capacity(PATCH_SIZE)),
+        });
+        is_described
     }
+
+    /// Calls `found` with the triangles that may reach into `region`, in the collider's space.
+    pub fn for_each(&mut self, collider: Handle<Node>, region: &Aabb, mut found: impl FnMut([Vec3; 3])) {
+        let Some(held) = self.0.iter_mut().find(|held| held.collider == collider) else {
+            return;
+        };
+        let Some(triangles) = &held.triangles else {
+            return;
+        };
+        let corners = |index: u32| triangles.corners[index as usize];
+        if !held.patched.contains(region) {
+            held.patched = region.loosened(PATCH_MARGIN);
+            held.patch.clear();
+            let inside = triangles.tree.intersect_aabb(&held.patched).take(PATCH_SIZE);
+            held.patch.extend(inside.map(|index| (bounds(corners(index)), index)));
+        }
+        if held.patch.len() == PATCH_SIZE {
+            return triangles.tree.intersect_aabb(region).map(corners).for_each(found);
+        }
+        let near = held.patch.iter().filter(|(bounds, _)| bounds.intersects(region));
+        near.for_each(|(_, index)| found(corners(*index)));
+    }
+}
+
+fn bounds(corners: [Vec3; 3]) -> Aabb {
+    Aabb::from_points(corners.map(Into::into))
+}
+
+/// `None` if the collider's meshes do not describe it.
+fn shared_copy(graph: &Graph, collider: Handle<Node>, sources: &[GeometrySource], signature: u64) -> Option<Arc<Triangles>> {
+    // Physics has a body that is moved by its transform where it was a tick ago.
+    let poses = [
+        nodes::world_pose(graph, collider),
+        nodes::without_scale(&graph[collider].global_transform()),
+    ];
+    let agrees = |copy: &Arc<Triangles>| poses.iter().any(|pose| copy.agree(graph, collider, pose));
+    let shared = SHARED.lock().get(&signature).and_then(Weak::upgrade);
+    shared.filter(agrees).or_else(|| {
+        let copy = Some(Arc::new(Triangles::copy(graph, collider, sources))).filter(agrees)?;
+        let mut shared = SHARED.lock();
+        shared.retain(|_, copy| copy.strong_count() > 0);
+        shared.insert(signature, Arc::downgrade(&copy));
+        Some(copy)
+    })
 }

@@ -14,9 +14,9 @@ mod pill;
 mod rotation;
 mod terrain;
 
-pub use bodies::{body_of, is_dynamic, mass_of, neighbours, step_time, up, BodyMotion, Gravity};
+pub use bodies::{body_of, collider_mass, is_dynamic, mass_of, neighbours, renew_collider, step_time, up, BodyMotion, Gravity};
 pub use casts::{Hit, RayHit, Solids, SKIN};
-pub use meshes::Meshes;
-pub use nearby::Nearby;
+
+pub use nearby::{Nearby, Surroundings};
 pub use pill::Pill;
 pub use rotation::{keep_readable, readable};

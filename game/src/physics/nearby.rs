@@ -1,6 +1,10 @@
 //! Collects the colliders around a character.
 
-use super::{meshes::Triangles, piece::Piece, pill, terrain, Meshes, Solids};
+use super::{
+    meshes::Meshes,
+    piece::{Piece, Round},
+    pill, terrain, Solids,
+};
 use crate::{math::Vec3, nodes};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -9,77 +13,71 @@ use fyrox::{
         collider::{Collider, ColliderShape, InteractionGroups},
         graph::{physics::QueryFilter, Graph},
         node::Node,
-        terrain::Terrain,
     },
 };
 use parry3d::{
     bounding_volume::{Aabb, BoundingVolume},
-    shape::{Cuboid, SharedShape},
+    shape::Cuboid,
 };
-use std::{
-    cell::{Ref, RefCell},
-    sync::Arc,
-};
+use std::cell::{RefCell, RefMut};
 
 /// Metres that are searched beyond a query, so that one search serves a whole tick.
 const SEARCH_MARGIN: f32 = 0.8;
 
-#[derive(Clone)]
-pub enum Form<'a> {
-    Convex(Piece<'static>),
-    Round(SharedShape),
-    Mesh(Arc<Triangles>),
-    Terrain(&'a Terrain),
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    Convex(Piece),
+    Mesh,
+    Terrain(Handle<Node>),
     /// Known only through the engine's queries.
     Opaque,
 }
 
-#[derive(Clone)]
-pub struct Solid<'a> {
+#[derive(Clone, Copy, Debug)]
+pub struct Solid {
     pub collider: Handle<Node>,
     pub body: Handle<Node>,
     /// Relative to the search's origin.
     pub pose: Isometry3<f32>,
-    pub form: Form<'a>,
+    pub form: Form,
 }
 
-impl Solid<'_> {
+impl Solid {
     /// Calls `found` with each piece that may reach into `region`, which is in the solid's space.
-    pub fn for_each_piece(&self, region: &Aabb, mut found: impl FnMut(&Piece)) {
+    pub fn for_each_piece(&self, graph: &Graph, meshes: &mut Meshes, region: &Aabb, mut found: impl FnMut(&Piece)) {
         let mut triangle = |corners| Piece::triangle(corners).iter().for_each(&mut found);
         match &self.form {
-            Form::Mesh(triangles) => triangles.for_each(region, triangle),
-            Form::Terrain(terrain) => terrain::for_each_triangle(terrain, region, &mut triangle),
+            Form::Mesh => meshes.for_each(self.collider, region, triangle),
+            Form::Terrain(node) => {
+                if let Ok(terrain) = graph.try_get_of_type(*node) {
+                    terrain::for_each_triangle(terrain, region, &mut triangle);
+                }
+            }
             Form::Convex(piece) => found(piece),
-            Form::Round(shape) => found(&Piece::Round(&**shape)),
             Form::Opaque => {}
         }
     }
 }
 
-/// The primitives other than a box and a triangle.
-pub fn round_shape(shape: &ColliderShape) -> Option<SharedShape> {
-    Some(match shape {
-        ColliderShape::Ball(s) => SharedShape::ball(s.radius),
-        ColliderShape::Cone(s) => SharedShape::cone(s.half_height, s.radius),
-        ColliderShape::Cylinder(s) => SharedShape::cylinder(s.half_height.abs(), s.radius.abs()),
-        ColliderShape::Capsule(s) => SharedShape::capsule(s.begin.into(), s.end.into(), s.radius),
-        ColliderShape::Segment(s) => SharedShape::segment(s.begin.into(), s.end.into()),
-        _ => return None,
-    })
+/// What a script keeps between its updates, so that a search allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    pub(super) meshes: Meshes,
+    pub(super) found: Vec<Solid>,
+    searched: Option<Aabb>,
+    /// The character's limbs. Nothing on or under them is in the way.
+    limbs: Vec<Handle<Node>>,
 }
 
 /// Whatever a character's capsule would hit, for the length of one update.
 pub struct Nearby<'a> {
     graph: &'a Graph,
     origin: Vec3,
+    capsule: Handle<Node>,
+    body: Handle<Node>,
     groups: InteractionGroups,
-    /// The character's body and its limbs. Nothing on or under them is in the way.
-    own: Vec<Handle<Node>>,
-    meshes: Meshes,
     foresight: Option<&'a dyn Fn(Handle<Node>) -> Option<Vec3>>,
-    searched: RefCell<Option<Aabb>>,
-    found: RefCell<Vec<Solid<'a>>>,
+    known: RefCell<&'a mut Surroundings>,
 }
 
 impl<'a> Nearby<'a> {
@@ -88,18 +86,21 @@ impl<'a> Nearby<'a> {
         capsule: Handle<Node>,
         limbs: &[Handle<Node>],
         origin: Vec3,
-        meshes: &Meshes,
+        known: &'a mut Surroundings,
     ) -> Self {
+        known.meshes.begin_update();
+        known.found.clear();
+        known.searched = None;
+        limbs.clone_into(&mut known.limbs);
         let collider = graph.try_get_of_type::<Collider>(capsule).ok();
         Self {
             graph,
             origin,
+            capsule,
+            body: collider.map_or(Handle::NONE, |collider| collider.parent()),
             groups: collider.map(|c| c.collision_groups()).unwrap_or_default(),
-            own: [&[super::body_of(graph, capsule)], limbs].concat(),
-            meshes: meshes.clone(),
             foresight: None,
-            searched: Default::default(),
-            found: Default::default(),
+            known: RefCell::new(known),
         }
     }
 
@@ -125,79 +126,76 @@ impl<'a> Nearby<'a> {
     }
 
     /// Every solid that may reach into `region`, among others.
-    pub(super) fn around(&self, region: &Aabb) -> Ref<'_, Vec<Solid<'a>>> {
-        let is_known = self
-            .searched
-            .borrow()
-            .is_some_and(|known| known.contains(region));
-        let (centre, half): (Vec3, Vec3) = (region.center().into(), region.half_extents().into());
-        if !is_known && (centre + half).norm().is_finite() {
-            self.searched.replace(Some(region.loosened(SEARCH_MARGIN)));
-            // There is no overlap query, but a cast offers each candidate to its predicate. The
-            // filter's flags and its body exclusion do not do what they say.
-            let note = |collider, _: &Collider| {
-                self.add(collider);
-                false
-            };
-            let filter = QueryFilter {
-                predicate: Some(&note),
-                ..Default::default()
-            };
-            let shape = Cuboid::new(half.add_scalar(SEARCH_MARGIN).into());
-            let place = Isometry3::from(self.origin + centre);
-            self.graph.physics.cast_shape(
-                self.graph,
-                &shape,
-                &place,
-                &Vec3::y(),
-                0.001,
-                true,
-                filter,
-            );
+    pub(super) fn around(&self, region: &Aabb) -> RefMut<'_, Surroundings> {
+        let searched = self.known.borrow().searched;
+        if !searched.is_some_and(|known| known.contains(region)) {
+            self.search(region.loosened(SEARCH_MARGIN));
         }
-        self.found.borrow()
+        RefMut::map(self.known.borrow_mut(), |known| &mut **known)
+    }
+
+    fn search(&self, region: Aabb) {
+        let (centre, half): (Vec3, Vec3) = (region.center().into(), region.half_extents().into());
+        if !(centre + half).norm().is_finite() {
+            return;
+        }
+        self.known.borrow_mut().searched = Some(region);
+        // There is no overlap query, but a cast offers each candidate to its predicate. The
+        // filter's flags and its body exclusion do not do what they say.
+        let note = |collider, _: &Collider| {
+            self.add(collider);
+            false
+        };
+        let filter = QueryFilter {
+            predicate: Some(&note),
+            ..Default::default()
+        };
+        let (shape, place) = (Cuboid::new(half.into()), Isometry3::from(self.origin + centre));
+        let physics = &self.graph.physics;
+        physics.cast_shape(self.graph, &shape, &place, &Vec3::y(), 0.001, true, filter);
     }
 
     fn add(&self, handle: Handle<Node>) {
-        let (graph, mut found) = (self.graph, self.found.borrow_mut());
+        let (graph, mut known) = (self.graph, self.known.borrow_mut());
+        if handle == self.capsule || known.found.iter().any(|solid| solid.collider == handle) {
+            return;
+        }
         let Ok(collider) = graph.try_get_of_type::<Collider>(handle) else {
             return;
         };
         let (mine, theirs) = (self.groups, collider.collision_groups());
+        let is_own = |node| node == self.body || known.limbs.contains(&node);
         let blocks = !collider.is_sensor()
             && collider.is_globally_enabled()
             && mine.memberships.0 & theirs.filter.0 != 0
             && theirs.memberships.0 & mine.filter.0 != 0
-            && !nodes::ancestry(graph, handle).any(|(node, _)| self.own.contains(&node));
-        if !blocks || found.iter().any(|solid| solid.collider == handle) {
+            && !nodes::ancestry(graph, collider.parent()).any(|(node, _)| is_own(node));
+        if !blocks {
             return;
         }
         let form = match collider.shape() {
             ColliderShape::Cuboid(s) => Some(Form::Convex(Piece::Box(s.half_extents.abs()))),
             ColliderShape::Triangle(s) => Piece::triangle([s.a, s.b, s.c]).map(Form::Convex),
-            ColliderShape::Trimesh(s) => self.meshes.get(graph, handle, &s.sources).map(Form::Mesh),
-            ColliderShape::Heightfield(s) => graph
-                .try_get_of_type(s.geometry_source.0)
-                .ok()
-                .map(Form::Terrain),
-            other => round_shape(other).map(Form::Round),
+            ColliderShape::Trimesh(s) => known.meshes.hold(graph, handle, &s.sources).then_some(Form::Mesh),
+            ColliderShape::Heightfield(s) => {
+                let terrain = s.geometry_source.0;
+                graph.is_valid_handle(terrain).then_some(Form::Terrain(terrain))
+            }
+            other => Round::of(other).map(|round| Form::Convex(Piece::Round(round))),
         };
-        let body = nodes::world_pose(graph, collider.parent());
-        let mut pose = pill::placement(graph, collider);
-        pose.translation.vector += body.translation.vector - self.origin;
+        let (body_position, mut pose) = pill::placement(graph, collider);
+        pose.translation.vector += body_position - self.origin;
         let solid = Solid {
             collider: handle,
             body: collider.parent(),
             pose,
             form: form.unwrap_or(Form::Opaque),
         };
-        if let Some(motion) = self.foresight.and_then(|motion| motion(solid.body)) {
+        let motion = self.foresight.and_then(|motion| motion(solid.body));
+        if let Some(motion) = motion.filter(|motion| *motion != Vec3::zeros()) {
             let pose = Isometry3::from(motion) * pose;
-            found.push(Solid {
-                pose,
-                ..solid.clone()
-            });
+            known.found.push(Solid { pose, ..solid });
         }
-        found.push(solid);
+        known.found.push(solid);
     }
 }

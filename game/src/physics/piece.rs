@@ -2,7 +2,8 @@
 
 use super::Pill;
 use crate::math::{direction, Vec3, TINY};
-use parry3d::{query::Ray, shape::Shape};
+use fyrox::scene::collider::ColliderShape;
+use parry3d::{query::Ray, shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Segment, Shape}};
 
 /// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
 const BISECTIONS: usize = 18;
@@ -17,14 +18,48 @@ pub const SAME_NORMAL: f32 = 0.9994;
 /// Metres by which a ray may pass a triangle, so that none slips between two.
 const EDGE_SLACK: f32 = 1.0e-5;
 
-#[derive(Clone, Copy)]
-pub enum Piece<'a> {
+#[derive(Clone, Copy, Debug)]
+pub enum Piece {
     /// Half extents.
     Box(Vec3),
     /// Corners and unit normal.
     Triangle([Vec3; 3], Vec3),
     /// Any other primitive.
-    Round(&'a dyn Shape),
+    Round(Round),
+}
+
+/// The primitives other than a box and a triangle.
+#[derive(Clone, Copy, Debug)]
+pub enum Round {
+    Ball(Ball),
+    Cone(Cone),
+    Cylinder(Cylinder),
+    Capsule(Capsule),
+    Segment(Segment),
+}
+
+impl Round {
+    pub fn of(shape: &ColliderShape) -> Option<Self> {
+        use ColliderShape as S;
+        Some(match shape {
+            S::Ball(s) => Self::Ball(Ball::new(s.radius)),
+            S::Cone(s) => Self::Cone(Cone::new(s.half_height, s.radius)),
+            S::Cylinder(s) => Self::Cylinder(Cylinder { half_height: s.half_height.abs(), radius: s.radius.abs() }),
+            S::Capsule(s) => Self::Capsule(Capsule::new(s.begin.into(), s.end.into(), s.radius)),
+            S::Segment(s) => Self::Segment(Segment::new(s.begin.into(), s.end.into())),
+            _ => return None,
+        })
+    }
+
+    pub fn shape(&self) -> &dyn Shape {
+        match self {
+            Self::Ball(shape) => shape,
+            Self::Cone(shape) => shape,
+            Self::Cylinder(shape) => shape,
+            Self::Capsule(shape) => shape,
+            Self::Segment(shape) => shape,
+        }
+    }
 }
 
 /// A point on a surface, and the unit normal that leads from it towards the capsule.
@@ -34,7 +69,7 @@ pub struct Touch {
     pub normal: Vec3,
 }
 
-impl Piece<'_> {
+impl Piece {
     pub fn triangle(corners: [Vec3; 3]) -> Option<Self> {
         let [a, b, c] = corners;
         let normal = (b - a).cross(&(c - a)).try_normalize(TINY * TINY)?;
@@ -87,8 +122,7 @@ impl Piece<'_> {
                     normal,
                 )
             }
-            Self::Round(shape) => {
-                let projection = shape.project_local_point(from.into(), false);
+            Self::Round(round) => { let projection = round.shape().project_local_point(from.into(), false);
                 let touch = towards(projection.point.into(), Vec3::y());
                 let sign = if projection.is_inside { -1.0 } else { 1.0 };
                 Touch {
@@ -135,6 +169,16 @@ impl Piece<'_> {
         (gap, touch)
     }
 
+    /// True if the capsule plainly stays more than `margin` away all through `motion`: it is on one
+    /// side of a triangle's plane. This spares most pieces of a floor the search for a nearest point.
+    pub fn is_beyond(&self, pill: Pill, foot: Vec3, motion: Vec3, margin: f32) -> bool {
+        let Self::Triangle([corner, ..], normal) = self else {
+            return false;
+        };
+        let normal = normal * (foot - corner).dot(normal).signum();
+        pill.gap(foot, *corner, normal) + motion.dot(&normal).min(0.0) > margin
+    }
+
     /// How far the capsule goes along `heading`, up to `length`, until it is `margin` away.
     pub fn cast(
         &self,
@@ -144,6 +188,9 @@ impl Piece<'_> {
         length: f32,
         margin: f32,
     ) -> Option<(f32, Touch)> {
+        if self.is_beyond(pill, foot, heading * length, margin) {
+            return None;
+        }
         let mut distance = 0.0;
         // The piece lies wholly behind the plane through its nearest point, so going as far as that
         // plane never overshoots.
@@ -194,8 +241,8 @@ impl Piece<'_> {
             Some((hit.time_of_impact, hit.normal.into()))
         };
         match *self {
-            Self::Box(half) => cast(&parry3d::shape::Cuboid::new(half.into())),
-            Self::Round(shape) => cast(shape),
+            Self::Box(half) => cast(&Cuboid::new(half.into())),
+            Self::Round(round) => cast(round.shape()),
             Self::Triangle(corners, normal) => {
                 let distance = (corners[0] - from).dot(&normal) / heading.dot(&normal);
                 let is_hit = (0.0..=length).contains(&distance)

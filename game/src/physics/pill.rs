@@ -1,6 +1,6 @@
 //! A capsule as plain data.
 
-use crate::math::{Vec3, TINY};
+use crate::math::{level, Vec3, TINY};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     graph::SceneGraph,
@@ -30,8 +30,23 @@ impl Pill {
         Self { spine, radius }
     }
 
-    pub fn height(&self) -> f32 {
-        self.spine.norm() + 2.0 * self.radius
+    pub fn height(&self, up: Vec3) -> f32 {
+        self.spine.dot(&up).abs() + 2.0 * self.radius
+    }
+
+    /// True unless it is upright.
+    pub fn leans(&self, up: Vec3) -> bool {
+        /// Metres between the ends, horizontally. Rounding alone never gives this much.
+        const LEAN: f32 = 0.005;
+        level(self.spine, up).norm_squared() > LEAN * LEAN
+    }
+
+    /// The part that can touch the ground: the lower ball, or all of a capsule that leans.
+    pub fn sole(self, up: Vec3) -> Self {
+        match self.leans(up) {
+            true => self,
+            false => Self::ball(self.radius),
+        }
     }
 
     pub fn widened(self, by: f32) -> Self {
@@ -56,7 +71,7 @@ impl Pill {
         let ColliderShape::Capsule(capsule) = node.shape() else {
             return None;
         };
-        let placement = placement(graph, node);
+        let (_, placement) = placement(graph, node);
         let [a, b] = [capsule.begin, capsule.end].map(|end| placement.transform_point(&end.into()));
         let (foot, head) = if (b - a).dot(&up) >= 0.0 {
             (a, b)
@@ -72,7 +87,7 @@ impl Pill {
         let Ok(node) = graph.try_get_of_type::<Collider>(collider) else {
             return;
         };
-        let placement = placement(graph, node);
+        let (_, placement) = placement(graph, node);
         let [begin, end] = [foot, foot + self.spine]
             .map(|end| placement.inverse_transform_point(&end.into()).coords);
         if let Ok(node) = graph.try_get_mut_of_type::<Collider>(collider) {
@@ -81,9 +96,10 @@ impl Pill {
     }
 }
 
-/// A collider's pose in world axes, measured from its body's origin. Physics ignores scale.
-pub(super) fn placement(graph: &Graph, collider: &Collider) -> Isometry3<f32> {
-    let local = collider.local_transform();
-    super::rotation::in_physics(graph, collider.parent())
-        * Isometry3::from_parts((**local.position()).into(), **local.rotation())
+/// The position of a collider's body, and the collider's pose in world axes, measured from there.
+/// Physics ignores scale.
+pub(super) fn placement(graph: &Graph, collider: &Collider) -> (Vec3, Isometry3<f32>) {
+    let (body, local) = (super::rotation::in_physics(graph, collider.parent()), collider.local_transform());
+    let local = Isometry3::from_parts((**local.position()).into(), **local.rotation());
+    (body.translation.vector, body.rotation * local)
 }

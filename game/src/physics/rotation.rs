@@ -7,7 +7,7 @@ use crate::{
 };
 use fyrox::{
     core::{
-        algebra::{Matrix3, UnitQuaternion},
+        algebra::{Isometry3, Matrix3, UnitQuaternion},
         pool::Handle,
     },
     scene::{graph::Graph, node::Node},
@@ -41,21 +41,26 @@ pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> 
     nudged.find(is_safe).unwrap_or(rotation)
 }
 
-/// The world rotation that physics gives the body.
-pub fn in_physics(graph: &Graph, body: Handle<Node>) -> UnitQuaternion<f32> {
+/// The world pose that physics gives the body.
+pub fn in_physics(graph: &Graph, body: Handle<Node>) -> Isometry3<f32> {
     let matrix = nodes::world_matrix(graph, body);
-    let rotation = nodes::without_scale(&matrix).rotation;
-    if super::is_dynamic(graph, body) {
-        return rotation;
+    let mut pose = nodes::without_scale(&matrix);
+    if pose.rotation.imag() != Vec3::zeros() && super::is_dynamic(graph, body) {
+        return pose;
     }
-    misread(&matrix.fixed_view::<3, 3>(0, 0).into_owned(), &rotation).unwrap_or(rotation)
+    let basis = matrix.fixed_view::<3, 3>(0, 0).into_owned();
+    pose.rotation = misread(&basis, &pose.rotation).unwrap_or(pose.rotation);
+    pose
 }
 
 /// Keeps a character that faces exactly backwards from being spun round or tipped over.
-pub fn keep_readable(graph: &mut Graph, body: Handle<Node>, up: Vec3) {
+/// `safe` is the rotation that it was last left with, which need not be tried again.
+pub fn keep_readable(graph: &mut Graph, body: Handle<Node>, up: Vec3, safe: &mut UnitQuaternion<f32>) {
     let world = nodes::world_pose(graph, body).rotation;
-    let safe = readable(world, up);
-    if safe != world {
-        nodes::set_world_rotation(graph, body, safe);
+    if world != *safe {
+        *safe = readable(world, up);
+        if *safe != world {
+            nodes::set_world_rotation(graph, body, *safe);
+        }
     }
 }

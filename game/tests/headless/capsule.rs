@@ -16,7 +16,7 @@ fn set_feet(lab: &mut Lab, rig: &Rig, tucked_by: f32) {
 #[test]
 fn the_top_follows_the_head_and_the_padding_is_added() {
     let (mut lab, rig) = rigged();
-    expect_near("the top", lab.capsule_span().1, 1.81, 0.001);
+    expect_near("the top", lab.capsule_span().1, 1.8, 0.001);
     lab.pose(rig.head, v(0.0, 0.4, 0.0));
     (*lab.fitter().height_padding, *lab.fitter().radius_padding) = (0.1, 0.1);
     expect("the movement", lab.run(1.5).hugs().path_length(), ..0.002);
@@ -57,8 +57,8 @@ fn the_centre_follows_the_pose_and_lying_down_makes_a_ball() {
         .set_rotation(lying)
         .set_position(v(0.0, 0.2, 0.0));
     lab.run(1.5).hugs();
-    expect_near("the top", lab.capsule_span().1, 0.41, 0.002);
-    expect_near("the radius", lab.capsule_shape().2, 0.205, 0.002);
+    expect_near("the top", lab.capsule_span().1, 0.4, 0.002);
+    expect_near("the radius", lab.capsule_shape().2, 0.2, 0.002);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn it_grows_only_into_free_space_and_says_so() {
     expect_near("the top", lab.capsule_span().1, 1.48, 0.005);
     lab.walk(Vec3::z(), 1.0).hugs();
     assert!(!lab.fitter().is_growth_blocked());
-    expect_near("the top", lab.capsule_span().1, 1.81, 0.002);
+    expect_near("the top", lab.capsule_span().1, 1.8, 0.002);
 
     lab.stop(0.3);
     let x = lab.position().x;
@@ -140,7 +140,7 @@ fn it_works_without_the_movement_script() {
     lab.pose(rig.head, v(0.0, 0.4, 0.0));
     set_feet(&mut lab, &rig, 0.2);
     expect("the movement", lab.run(1.0).path_length(), ..0.002);
-    expect_near("the top", lab.capsule_span().1, 1.41, 0.002);
+    expect_near("the top", lab.capsule_span().1, 1.4, 0.002);
     lab.rigid_body(body).set_lin_vel(Vec3::y() * 4.0);
     lab.run(0.3);
     expect_near("the bottom in the air", lab.capsule_span().0, 0.2, 0.002);
@@ -158,7 +158,7 @@ fn the_feet_are_found_wherever_the_origin_is() {
     lab.pose(lab.capsule, v(0.0, -0.5, 0.0));
     Rig::under(&mut lab, body, v(0.0, -0.9, 0.0));
     expect_near("the origin's height", lab.run(1.0).end().y, 0.91, 0.005);
-    expect_near("the top", lab.capsule_span().1, 0.91, 0.002);
+    expect_near("the top", lab.capsule_span().1, 0.9, 0.002);
 }
 
 #[test]
@@ -170,16 +170,16 @@ fn cameras_ignored_nodes_and_whatever_is_outside_the_root_are_left_out() {
     };
     let camera = lab.attach(rig.head, CameraBuilder::new(at(Vec3::y())).build_node());
     lab.add_pivot(camera, Vec3::y());
-    top_is(&mut lab, 1.81);
+    top_is(&mut lab, 1.8);
     let feather = lab.add_pivot(rig.head, Vec3::y() * 0.5);
-    top_is(&mut lab, 2.31);
+    top_is(&mut lab, 2.3);
     lab.fitter().ignored_nodes.push(feather);
-    top_is(&mut lab, 1.81);
+    top_is(&mut lab, 1.8);
     lab.add_pivot(lab.body, Vec3::y() * 3.0);
     *lab.fitter().skeleton_root = rig.root;
-    top_is(&mut lab, 1.81);
+    top_is(&mut lab, 1.8);
     lab.graph().remove_node(rig.head);
-    top_is(&mut lab, 1.31);
+    top_is(&mut lab, 1.3);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn stairs_and_slopes_do_not_change_the_size() {
     lab.ground(&stairs(0.18, 0.28, 10));
     lab.movement().set_move_direction(Vec3::z());
     let climb = lab.run_with(2.0, |lab, _| {
-        expect_near("the top", lab.capsule_span().1, 1.81, 0.001)
+        expect_near("the top", lab.capsule_span().1, 1.8, 0.001)
     });
     expect_near("the climb", climb.stays_grounded().end().y, 1.81, 0.01);
 }

@@ -9,17 +9,16 @@ use fyrox::{
     },
 };
 
-fn wearing(file: &str, scale: f32) -> (Lab, Handle<Node>) {
+pub const MANNEQUIN: &str = "AnimationLibrary_Godot_Standard.gltf";
+
+/// A character on a floor, and its model.
+pub fn wearing(file: &str, scale: f32) -> (Lab, Handle<Node>) {
     let mut lab = Lab::default();
     lab.floor();
     let body = lab.spawn(Vec3::zeros());
     lab.graph()[body].set_name(file);
     lab.graph()[body].add_script(DynamicCapsule::default());
-    let model = lab.instantiate(file);
-    lab.graph().link_nodes(model, body);
-    lab.graph()[model]
-        .local_transform_mut()
-        .set_scale(Vec3::repeat(scale));
+    let model = lab.wear(file, scale);
     (lab, model)
 }
 
@@ -29,57 +28,75 @@ fn is_skinned(mesh: &Mesh) -> bool {
         .any(|surface| !surface.bones().is_empty())
 }
 
-/// Plays each clip, the first of which stands, and holds the top to 3% of the standing height.
-fn follows(lab: &mut Lab, clips: &[&str], counts: fn(&Mesh) -> bool) {
-    lab.play_clip(clips[0]);
-    lab.run(0.5);
-    let (sole, standing) = lab.skin_span(counts);
-    expect_near("the bottom", lab.capsule_span().0, sole, 0.03 * standing);
-    let start = lab.position();
-    for clip in clips {
-        lab.play_clip(clip);
-        let mut misses = Vec::new();
-        let run = lab.run_with(2.5, |lab, _| {
-            misses.push((lab.capsule_span().1 - lab.skin_span(counts).1).abs() / standing)
-        });
-        misses.sort_by(f32::total_cmp);
-        let miss = misses[misses.len() * 95 / 100];
-        let moved = run
-            .hugs()
-            .samples
-            .iter()
-            .map(|s| (s.position - start).norm())
-            .fold(0.0, f32::max);
-        println!(
-            "{clip}: top missed by {:.2}%, body moved {:.2} mm, radius {:.2}",
-            miss * 100.0,
-            moved * 1000.0,
-            lab.capsule_shape().2
-        );
-        expect("the miss", miss, ..=0.03);
-        expect("the movement", moved, ..0.002);
+struct Trial<'a> {
+    standing_clip: &'a str,
+    /// The meshes that are the body.
+    counts: fn(&Mesh) -> bool,
+    /// The joints that must stay inside the capsule.
+    torso: &'a [&'a str],
+    skipped: &'a [&'a str],
+}
+
+fn percentile_95(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() * 95 / 100).copied().unwrap_or(0.0)
+}
+
+impl Trial<'_> {
+    /// Plays every clip, and holds the top to 3% of the standing height.
+    fn run(&self, lab: &mut Lab) {
+        lab.play_clip(self.standing_clip);
+        lab.run(0.5);
+        let (sole, standing) = lab.skin_span(self.counts);
+        let (start, bottom, body) = (lab.position(), lab.capsule_span().0, lab.body);
+        expect_near("the bottom", bottom, sole, 0.03 * standing);
+        let is_joint = |node: &Node, name: &str| node.name() == name && node.cast::<Mesh>().is_none();
+        let torso = self.torso.iter();
+        let torso: Vec<_> = torso.map(|name| lab.graph().find_handle(body, &mut |n| is_joint(n, name))).collect();
+        let (mut worst, mut failures) = (0f32, Vec::new());
+        let clips = lab.clips();
+        for (clip, length) in clips.iter().filter(|(clip, _)| !self.skipped.contains(&&**clip)) {
+            lab.play_clip(clip);
+            lab.run(0.3).hugs();
+            let (mut misses, mut outside, mut widest) = (Vec::new(), Vec::new(), 0f32);
+            while (misses.len() as f32) < length.clamp(0.7, 3.0) * 60.0 {
+                let moved = (lab.run(1.0 / 60.0).hugs().end() - start).norm();
+                expect(&format!("the movement in {clip}"), moved, ..0.002);
+                expect_near("the bottom", lab.capsule_span().0, bottom, 0.002);
+                misses.push((lab.capsule_span().1 - lab.skin_span(self.counts).1).abs() / standing);
+                let joints = torso.iter().map(|joint| lab.shown_at(*joint) - lab.position());
+                // A swimmer's torso is under the floor, where the capsule may not go.
+                let joints = joints.filter(|joint| joint.y > bottom + 0.03 * standing);
+                outside.push(joints.map(|joint| lab.outside_capsule(joint)).fold(-1.0, f32::max));
+                if std::env::var("DBG").is_ok_and(|d| d.split(" ").any(|d| d==clip)) {let (a,b,r)=lab.capsule_shape(); print!("[{:.2} {:.2} {:.2} l{:.2} r{r:.2} o{:.2}]", lab.capsule_span().1, lab.skin_span(is_skinned).1, lab.skin_span(|m| !is_skinned(m)).1.max(0.0), (a-b).xz().norm(), outside.last().unwrap());}
+widest = widest.max(lab.capsule_shape().2);
+            }
+            let (miss, outside) = (percentile_95(misses), percentile_95(outside));
+            println!("{clip}: miss {:.2}%, torso {outside:.2} m, radius {widest:.2} m", miss * 100.0);
+            worst = worst.max(miss);
+            if miss > 0.03 || outside > 0.0 {
+                failures.push((clip, miss, outside));
+            }
+        }
+        println!("Worst of {} clips: {:.1}%", clips.len() - self.skipped.len(), worst * 100.0);
+        assert!(failures.is_empty(), "{failures:?}");
     }
 }
+
+const MANNEQUIN_TRIAL: Trial = Trial {
+    standing_clip: "Idle_Loop",
+    counts: is_skinned,
+    torso: &["DEF-hips", "DEF-spine.001", "DEF-spine.002", "DEF-spine.003"],
+    skipped: &[],
+};
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_realistic_mannequin() {
-    let (mut lab, _) = wearing("AnimationLibrary_Godot_Standard.gltf", 1.0);
-    let clips = [
-        "Idle_Loop",
-        "Walk_Loop",
-        "Jog_Fwd_Loop",
-        "Crouch_Idle_Loop",
-        "Crouch_Fwd_Loop",
-        "Sitting_Enter",
-        "Sitting_Idle_Loop",
-        "Sitting_Exit",
-    ];
-    follows(&mut lab, &clips, is_skinned);
-    for clip in ["Roll", "Death01", "Swim_Fwd_Loop", "Idle_Loop"] {
-        lab.play_clip(clip);
-        lab.run(2.0).hugs();
-    }
+    let (mut lab, _) = wearing(MANNEQUIN, 1.0);
+    MANNEQUIN_TRIAL.run(&mut lab);
+    lab.play_clip("Idle_Loop");
+    lab.run(2.0).hugs();
     expect("the radius at rest", lab.capsule_shape().2, 0.15..0.35);
     lab.play_clip("Jump_Start");
     assert_eq!(lab.jump(2.0).landings().len(), 1);
@@ -95,21 +112,30 @@ fn the_mannequin_as_fbx_with_separate_clips() {
             AnimationPlayerBuilder::new(BaseBuilder::new()).build_node(),
         );
     }
-    let (names, player) = (["idle", "jog", "crouch"], lab.find::<AnimationPlayer>());
-    for name in names {
+    let player = lab.find::<AnimationPlayer>();
+    for name in ["idle", "jog", "crouch"] {
         let file = lab.load(&format!("mannequin-{name}.fbx"));
         let clips = file.retarget_animations_to_player(model, player, lab.graph());
         let player: &mut AnimationPlayer = lab.graph()[player].cast_mut().unwrap();
         player.animations_mut().get_mut(clips[0]).set_name(name);
     }
-    follows(&mut lab, &names, is_skinned);
+    let trial = Trial {
+        standing_clip: "idle",
+        ..MANNEQUIN_TRIAL
+    };
+    trial.run(&mut lab);
 }
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_knight_with_a_huge_head_and_every_weapon() {
-    let (mut lab, _) = wearing("Knight.glb", 0.75);
-    follows(&mut lab, &["Idle", "Walking_A", "Running_A"], is_skinned);
+    let trial = Trial {
+        standing_clip: "Idle",
+        counts: is_skinned,
+        torso: &["hips", "spine", "chest"],
+        skipped: &[],
+    };
+    trial.run(&mut wearing("Knight.glb", 0.75).0);
 }
 
 #[test]
@@ -119,28 +145,43 @@ fn a_knight_whose_meshes_the_importer_shuffles() {
     lab.play_clip("Running_A");
     lab.run(1.0);
     expect("the walk", lab.walk(Vec3::z(), 1.0).hugs().moved().z, 3.7..);
+    let warnings = warnings_about("DynamicCapsule on \"Knight-as-published.glb");
+    assert!(matches!(&warnings[..], [only] if only.contains("shuffled")), "{warnings:?}");
 }
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_robot_of_rigid_parts() {
-    let (mut lab, _) = wearing("RobotExpressive.glb", 0.4);
-    follows(&mut lab, &["Idle", "Walking", "Sitting"], |mesh| {
-        !is_skinned(mesh)
-    });
+    let trial = Trial {
+        standing_clip: "Idle",
+        counts: |_| true,
+        torso: &["Hips", "Abdomen", "Neck"],
+        // The engine imports it badly.
+        skipped: &["Running"],
+    };
+    trial.run(&mut wearing("RobotExpressive.glb", 0.4).0);
 }
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_fox() {
-    let (mut lab, _) = wearing("Fox.glb", 0.01);
-    follows(&mut lab, &["Survey", "Walk", "Run"], is_skinned);
-    expect("the radius", lab.capsule_shape().2, 0.1..0.3);
+    let trial = Trial {
+        standing_clip: "Survey",
+        counts: is_skinned,
+        torso: &["b_Hip_01", "b_Spine01_02", "b_Spine02_03", "b_Neck_04"],
+        skipped: &[],
+    };
+    trial.run(&mut wearing("Fox.glb", 0.01).0);
 }
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_rig_whose_rest_pose_floats() {
-    let (mut lab, _) = wearing("mannequiny-0.3.0.glb", 1.0);
-    follows(&mut lab, &["idle", "run"], is_skinned);
+    let trial = Trial {
+        standing_clip: "idle",
+        counts: is_skinned,
+        torso: &["pelvis", "spine_01", "spine_02"],
+        skipped: &[],
+    };
+    trial.run(&mut wearing("mannequiny-0.3.0.glb", 1.0).0);
 }

@@ -61,6 +61,22 @@ impl Lab {
             .instantiate(&mut self.engine.scenes[self.scene])
     }
 
+    /// Puts a model under the character.
+    pub fn wear(&mut self, file: &str, scale: f32) -> Handle<Node> {
+        let (model, body) = (self.instantiate(file), self.body);
+        self.graph().link_nodes(model, body);
+        let transform = self.graph()[model].local_transform_mut();
+        transform.set_scale(Vec3::repeat(scale));
+        model
+    }
+
+    /// The names and lengths of the character's clips.
+    pub fn clips(&self) -> Vec<(String, f32)> {
+        let player: &AnimationPlayer = self.node(self.find::<AnimationPlayer>()).cast().unwrap();
+        let clips = player.animations().iter();
+        clips.map(|clip| (clip.name().to_owned(), clip.length())).collect()
+    }
+
     /// Makes the first character in the scene the one that is watched.
     pub fn watch_first_character(&mut self) {
         let graph = self.graph();

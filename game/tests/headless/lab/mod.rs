@@ -253,6 +253,13 @@ impl Lab {
         (a.y.min(b.y) - radius, a.y.max(b.y) + radius)
     }
 
+    /// How far a point in the body's space is outside the capsule: negative inside.
+    pub fn outside_capsule(&self, point: Vec3) -> f32 {
+        let (a, b, radius) = self.capsule_shape();
+        let share = (point - a).dot(&(b - a)) / (b - a).norm_squared().max(f32::EPSILON);
+        (point - a.lerp(&b, share.clamp(0.0, 1.0))).norm() - radius
+    }
+
     pub fn tick_by(&mut self, dt: f32) -> Sample {
         step(&mut self.engine, dt);
         let position = self.position();
