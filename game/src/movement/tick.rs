@@ -89,6 +89,7 @@ self.memory.surroundings = surroundings;
     /// The user's own settings for the body, or `None` if the script is to leave it alone.
     fn take_body(&mut self, graph: &mut Graph) -> Option<BodySettings> {
         let mut reporter = self.reported.on(NAME, &graph[self.body]);
+        crate::checks::report_once(graph, self.body, self.settings, &mut reporter);
         let capsule =
             setup::find_capsule(graph, self.body, *self.settings.collider, &mut reporter)?;
         if self.memory.capsule.is_some() && self.memory.capsule != capsule {
