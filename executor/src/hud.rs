@@ -17,7 +17,7 @@ use fyrox::{
 };
 use surefoot::{GroundState, SlopeMovement};
 
-const KEYS: &str = "WASD move     Mouse look     Space jump     Shift sprint     C crouch     F1 debug drawing     Esc free the cursor";
+const KEYS: &str = "WASD move    Mouse look    Space jump    Shift sprint    C crouch    F1 tune    F2 debug drawing    Esc free the cursor";
 
 #[derive(Debug)]
 pub struct Hud {
@@ -94,7 +94,7 @@ impl Hud {
         );
         let bottom = panel(
             keys,
-            (HorizontalAlignment::Center, VerticalAlignment::Bottom),
+            (HorizontalAlignment::Left, VerticalAlignment::Bottom),
             ctx,
         );
         let layers = GridBuilder::new(WidgetBuilder::new().with_child(top).with_child(bottom))

@@ -44,7 +44,7 @@ impl Plugin for Playground {
             return Ok(());
         };
         let graph = &mut context.scenes.try_get_mut(self.scene)?.graph;
-        if context.input_state.is_key_pressed(KeyCode::F1) {
+        if context.input_state.is_key_pressed(KeyCode::F2) {
             self.rules.toggle_debug_drawing(graph);
         }
         self.rules.update(graph);

@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut executor = Executor::from_params(Some(EventLoop::new()?), graphics);
     executor.add_plugin(surefoot::SurefootPlugin);
     executor.add_plugin(executor::Playground::default());
+    executor.add_plugin(surefoot::tuning::TuningPanel::default());
     executor.run();
     Ok(())
 }

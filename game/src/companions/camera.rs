@@ -15,7 +15,7 @@ use fyrox::{
         variable::InheritableVariable, visitor::prelude::*,
     },
     engine::GraphicsContext,
-    event::{DeviceEvent, Event, WindowEvent},
+    event::{DeviceEvent, Event, MouseButton, WindowEvent},
     keyboard::KeyCode,
     plugin::error::GameResult,
     scene::{graph::Graph, node::Node},
@@ -76,6 +76,8 @@ struct Live {
     distance: Option<f32>,
     /// `None` until there is a window to capture the cursor in.
     captured: Option<bool>,
+    /// While the tuning panel has the cursor: whether to capture it again afterwards.
+    lent: Option<bool>,
     surroundings: Surroundings,
     reported: Reported,
 }
@@ -101,6 +103,16 @@ impl FollowCamera {
         let turn = (self.live.turn.0 + right, self.live.turn.1 + down);
         if turn.0.is_finite() && turn.1.is_finite() {
             self.live.turn = turn;
+        }
+    }
+
+    /// While it is lent, the view turns only with the right button held.
+    pub(crate) fn lend_cursor(&mut self, is_lent: bool, graphics: &GraphicsContext) {
+        if is_lent && self.live.lent.is_none() {
+            self.live.lent = Some(self.live.captured.unwrap_or(*self.capture_cursor));
+            self.capture(graphics, false);
+        } else if let Some(captured) = self.live.lent.take_if(|_| !is_lent) {
+            self.capture(graphics, captured);
         }
     }
 
@@ -212,6 +224,10 @@ impl ScriptTrait for FollowCamera {
                     self.capture(ctx.graphics_context, false);
                 }
                 WindowEvent::Focused(false) => self.capture(ctx.graphics_context, false),
+                WindowEvent::MouseInput { state, button, .. } if self.live.lent.is_some() => {
+                    let is_looking = *button == MouseButton::Right && state.is_pressed();
+                    self.capture(ctx.graphics_context, is_looking);
+                }
                 WindowEvent::MouseInput { state, .. } if state.is_pressed() => {
                     self.capture(ctx.graphics_context, true);
                 }

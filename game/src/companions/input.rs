@@ -60,6 +60,8 @@ struct Live {
     jump_released: bool,
     /// What the character was last told, so that idle keys do not overrule game code.
     sent: (Vec3, bool, bool),
+    /// Whether the keyboard is typing in the tuning panel.
+    is_lent: bool,
     camera: Handle<Node>,
     reported: Reported,
 }
@@ -86,7 +88,7 @@ impl PlayerInput {
     /// Presses or lets go of a key as the keyboard would, for on-screen buttons and tests.
     pub fn set_key(&mut self, key: KeyCode, down: bool) {
         let live = &mut self.live;
-        if live.held.contains(&key) == down {
+        if live.is_lent || live.held.contains(&key) == down {
             return;
         }
         if down {
@@ -97,6 +99,13 @@ impl PlayerInput {
         if *self.jump == key {
             live.jump_pressed |= down;
             live.jump_released = !down;
+        }
+    }
+
+    pub(crate) fn lend_keyboard(&mut self, is_lent: bool) {
+        self.live.is_lent = is_lent;
+        if is_lent {
+            self.live.held.clear();
         }
     }
 
