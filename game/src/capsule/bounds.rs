@@ -15,7 +15,7 @@ pub type Flat = Vector2<f32>;
 
 /// The limbs widen an upright capsule to at most this multiple of the torso's radius, so that
 /// elbows do not close doors.
-const LIMB_ALLOWANCE: f32 = 1.5;
+const LIMB_ALLOWANCE: f32 = 1.35;
 
 /// The horizontal axes of the model, in the world.
 #[derive(Clone, Copy, Debug, Default)]

@@ -23,10 +23,12 @@ const SETTLING_TIME: f32 = 0.1;
 const FORGET_SPEED: f32 = 0.05;
 /// A body lies down when its length over its height, and its sprawl, pass the first pair, and gets
 /// up when either falls under the second.
-const LIES: (f32, f32) = (1.35, 1.2);
-const GETS_UP: (f32, f32) = (1.1, 0.8);
-/// Seconds that a pose must lie for before the capsule does, so that a roll does not flip it.
-const LIE_DELAY: f32 = 0.15;
+const LIES: (f32, f32) = (1.25, 1.2);
+const GETS_UP: (f32, f32) = (1.05, 0.8);
+/// Seconds that a pose must lie for before the capsule does, so that a lunge does not flip it.
+const LIE_DELAY: f32 = 0.06;
+/// Seconds after getting up during which it does not lie again, so that a roll flips it only once.
+const STAY_UP: f32 = 0.7;
 /// A pose that spreads by more than this share of the body's size in a tick…
 const LEAP: f32 = 0.15;
 /// …and by more than this many sizes in a second has leapt. It counts only if it lasts.
@@ -60,6 +62,7 @@ pub struct Fitter {
     is_following: bool,
     pub is_lying: bool,
     lain_for: f32,
+stays_up_for: f32,
     /// The last pose, and whether it was reached by a leap.
     last: Option<(Bounds, bool)>,
     /// How tall the capsule is when the character stands, in metres.
@@ -96,7 +99,7 @@ impl Fitter {
             self.standing_height = standing.max(self.standing_height - FORGET_SPEED * now.dt);
         }
 
-        self.choose_stance(&pose, *settings.keep_upright, now.dt);
+        self.choose_stance(&pose, pose.high - pose.low.min(bottom), *settings.keep_upright, now.dt);
         let bounded = |radius: f32| radius.min(height / 2.0).max(min_radius).min(*settings.max_radius);
         let target = if self.is_lying {
             let (radius, half) = (bounded(height / 2.0), pose.half_length.norm());
@@ -148,12 +151,14 @@ impl Fitter {
         }
     }
 
-    fn choose_stance(&mut self, pose: &Bounds, keep_upright: bool, dt: f32) {
-        let aspect = 2.0 * pose.half_length.norm() / (pose.high - pose.low);
+    fn choose_stance(&mut self, pose: &Bounds, height: f32, keep_upright: bool, dt: f32) {
+        let aspect = 2.0 * pose.half_length.norm() / height;
         let (least_aspect, least_sprawl) = if self.is_lying { GETS_UP } else { LIES };
         let lies = !keep_upright && aspect > least_aspect && pose.sprawl > least_sprawl;
         self.lain_for = if lies { self.lain_for + dt } else { 0.0 };
-        self.is_lying = lies && (self.is_lying || self.is_settling() || self.lain_for > LIE_DELAY);
+        self.stays_up_for = if self.is_lying { STAY_UP } else { self.stays_up_for - dt };
+let is_due = self.lain_for > LIE_DELAY && self.stays_up_for <= 0.0;
+self.is_lying = lies && (self.is_lying || self.is_settling() || is_due);
     }
 
     fn follow(&mut self, target: Girth, dt: f32) {

@@ -212,24 +212,24 @@ fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
     for node in (1..tree.nodes.len()).rev() {
         leads_on[tree.nodes[node].parent] |= leads_on[node] || !meshes_on[node].is_empty();
     }
-    let looks_held = |part: &&Part| {
+    let joint_height = |part: &Part| tree.nodes[part.bone(tree)].origin().dot(&up);
+    let heights = || parts.iter().map(joint_height);
+    let (lowest, highest) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
+    let looks_held = |part: &Part| {
         let (bone, (thickness, length)) = (part.bone(tree), part.hull.widths);
         let above = tree.lineage(bone).skip(1);
         part.mesh.is_some_and(|mesh| nodes_of[mesh].len() == 1)
             && thickness < WEAPON_THICKNESS * length
             // An arm is long and thin too, but is all there is between its joint and the next.
             && (!leads_on[bone] || meshes_on[bone].len() > 1)
+            // So is a shin with no foot, but no joint is lower than its knee.
+            && joint_height(part) > lowest + ON_FLOOR * (highest - lowest)
             && above.filter(|i| !meshes_on[*i].is_empty()).count() >= HAND_DEPTH
     };
-    let joints = parts.iter().map(|part| tree.nodes[part.bone(tree)].origin().dot(&up));
-    let lowest_joint = joints.fold(f32::MAX, f32::min);
     let (low, high) = extent(tree, parts.iter().filter(|part| !looks_held(part)), up);
-    let height = high - low.min(lowest_joint);
-    let is_weapon = |part: &&Part| {
+    let is_weapon = |part: &Part| {
         let length = part.hull.widths.1 * tree.nodes[part.node].scale();
-        // So is a shin with no foot, but no joint is lower than its knee.
-        let is_shin = tree.nodes[part.bone(tree)].origin().dot(&up) < lowest_joint + ON_FLOOR * height;
-        looks_held(part) && length > WEAPON_LENGTH * height && !is_shin
+        looks_held(part) && length > WEAPON_LENGTH * (high - low)
     };
     parts.iter().filter(|part| !is_weapon(part)).cloned().collect()
 }

@@ -12,6 +12,8 @@ const STANDING_REACH: f32 = 0.04;
 const RISING: f32 = 0.5;
 /// Metres of growth that must be refused before it is reported.
 const NOTICEABLE: f32 = 0.002;
+/// Metres that growth leaves to a wall. Any nearer, and its seams would catch the capsule.
+const LEAST_GAP: f32 = 0.8 * SKIN;
 /// A corner of a room takes three pushes to get out of.
 const MAX_PUSHES: usize = 4;
 /// The cosine of 50°. A capsule that swings into a flatter surface rises over it.
@@ -166,7 +168,7 @@ impl Room<'_> {
         let (start, mut raised) = (shift, Vec3::zeros());
         for _ in 0..MAX_PUSHES {
             let place = foot + shift + raised;
-            let Some((gap, hit)) = self.solids.overlap(pill, place, SKIN / 2.0) else {
+            let Some((gap, hit)) = self.solids.overlap(pill, place, LEAST_GAP) else {
                 let is_near = (shift + raised - start).norm() <= pill.radius;
                 return is_near.then_some(shift + raised);
             };

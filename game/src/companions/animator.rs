@@ -7,7 +7,7 @@ use crate::{
     math::{level, Vec3},
     physics,
     setup::{self, Reported},
-    MovementEvent, SlopeMovement,
+    DynamicCapsule, MovementEvent, SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -82,7 +82,7 @@ pub struct AnimatorParameters {
     pub speed: InheritableVariable<String>,
     /// A weight: the upward speed, in m/s.
     pub vertical_speed: InheritableVariable<String>,
-    /// A rule: true while crouching.
+    /// A rule: true while crouching, and while a roof keeps the pose from standing up.
     pub crouching: InheritableVariable<String>,
     /// A rule: true on the tick of a landing, and until the machine is free to act on it.
     pub landed: InheritableVariable<String>,
@@ -201,7 +201,9 @@ impl CharacterAnimator {
         live.landed = movement.events().iter().any(landed) || live.landed && unheard && grounded;
         live.running =
             speed > *settings.run_speed * if live.running { RUN_HYSTERESIS } else { 1.0 };
-        let names = &self.parameters;
+        let capsule = graph[character].try_get_script::<DynamicCapsule>();
+let is_stooped = capsule.is_some_and(DynamicCapsule::is_stooped);
+let names = &self.parameters;
         let values = [
             (&names.grounded, Parameter::Rule(grounded)),
             (
@@ -212,7 +214,7 @@ impl CharacterAnimator {
             ),
             (&names.speed, Parameter::Weight(speed)),
             (&names.vertical_speed, Parameter::Weight(velocity.dot(&up))),
-            (&names.crouching, Parameter::Rule(movement.is_crouching())),
+            (&names.crouching, Parameter::Rule(movement.is_crouching() || is_stooped)),
             (&names.landed, Parameter::Rule(live.landed)),
             (&names.jump_start, Parameter::Rule(live.jump_start)),
             (&names.running, Parameter::Rule(live.running)),

@@ -7,12 +7,6 @@ fn rigged() -> (Lab, Rig) {
     Lab::rigged(Setting::default())
 }
 
-fn set_feet(lab: &mut Lab, rig: &Rig, tucked_by: f32) {
-    for (foot, x) in rig.feet.into_iter().zip([0.1, -0.1]) {
-        lab.pose(foot, v(x, tucked_by - 1.0, 0.0));
-    }
-}
-
 #[test]
 fn the_top_follows_the_head_and_the_padding_is_added() {
     let (mut lab, rig) = rigged();
@@ -46,26 +40,24 @@ fn spread_arms_a_stride_and_a_turn_do_not_fatten_it() {
 }
 
 #[test]
-fn the_centre_follows_the_pose_and_lying_down_makes_a_ball() {
-    let (mut lab, rig) = rigged();
+fn the_centre_follows_the_pose_and_lying_down_makes_a_ball_if_kept_upright() {
+let (mut lab, rig) = rigged();
+*lab.fitter().keep_upright = true;
     lab.pose(rig.root, v(0.0, 0.0, 0.4));
     lab.run(1.5);
     expect_near("the centre", lab.capsule_shape().0.z, 0.4, 0.03);
-    let lying = UnitQuaternion::from_scaled_axis(Vec3::x() * std::f32::consts::FRAC_PI_2);
-    lab.graph()[rig.root]
-        .local_transform_mut()
-        .set_rotation(lying)
-        .set_position(v(0.0, 0.2, 0.0));
+    lab.lay_down(&rig);
     lab.run(1.5).hugs();
     expect_near("the top", lab.capsule_span().1, 0.4, 0.002);
     expect_near("the radius", lab.capsule_shape().2, 0.2, 0.002);
+expect("the length", lab.lying_length(), ..0.001);
 }
 
 #[test]
 fn lifted_feet_do_not_move_the_bottom_on_the_ground() {
     let (mut lab, rig) = rigged();
     let run = lab.run_with(1.0, |lab, time| {
-        set_feet(lab, &rig, 0.25 * (time * 9.0).sin().abs())
+        lab.tuck(&rig, 0.25 * (time * 9.0).sin().abs())
     });
     expect("the movement", run.hugs().path_length(), ..0.001);
 }
@@ -84,7 +76,7 @@ fn a_tucked_jump_lifts_the_bottom_and_lands_once() {
                 lab.run(0.5);
             }
             let rise = lab.jump(0.1);
-            set_feet(&mut lab, &rig, 0.5);
+            lab.tuck(&rig, 0.5);
             let flight = lab.run(0.6);
             expect_near("the apex", rise.apex() + flight.apex(), 1.2, 0.024);
             expect_near(
@@ -138,7 +130,7 @@ fn it_works_without_the_movement_script() {
     lab.rigid_body(body).lock_rotations(true);
     lab.run(1.0);
     lab.pose(rig.head, v(0.0, 0.4, 0.0));
-    set_feet(&mut lab, &rig, 0.2);
+    lab.tuck(&rig, 0.2);
     expect("the movement", lab.run(1.0).path_length(), ..0.002);
     expect_near("the top", lab.capsule_span().1, 1.4, 0.002);
     lab.rigid_body(body).set_lin_vel(Vec3::y() * 4.0);

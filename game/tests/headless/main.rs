@@ -2,7 +2,10 @@
 
 mod lab;
 
+mod any_rig;
 mod capsule;
+mod capsule_room;
+mod lying;
 mod checks;
 mod colliders;
 mod companions;

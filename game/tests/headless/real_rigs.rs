@@ -34,7 +34,6 @@ struct Trial<'a> {
     counts: fn(&Mesh) -> bool,
     /// The joints that must stay inside the capsule.
     torso: &'a [&'a str],
-    skipped: &'a [&'a str],
 }
 
 fn percentile_95(mut values: Vec<f32>) -> f32 {
@@ -55,10 +54,12 @@ impl Trial<'_> {
         let torso: Vec<_> = torso.map(|name| lab.graph().find_handle(body, &mut |n| is_joint(n, name))).collect();
         let (mut worst, mut failures) = (0f32, Vec::new());
         let clips = lab.clips();
-        for (clip, length) in clips.iter().filter(|(clip, _)| !self.skipped.contains(&&**clip)) {
-            lab.play_clip(clip);
-            lab.run(0.3).hugs();
-            let (mut misses, mut outside, mut widest) = (Vec::new(), Vec::new(), 0f32);
+        for (clip, length) in clips.iter() {
+            lab.play_clip(self.standing_clip);
+lab.run(0.8).hugs();
+lab.play_clip(clip);
+            lab.run(0.1).hugs();
+let (mut misses, mut outside, mut widest) = (Vec::new(), Vec::new(), 0f32);
             while (misses.len() as f32) < length.clamp(0.7, 3.0) * 60.0 {
                 let moved = (lab.run(1.0 / 60.0).hugs().end() - start).norm();
                 expect(&format!("the movement in {clip}"), moved, ..0.002);
@@ -68,8 +69,7 @@ impl Trial<'_> {
                 // A swimmer's torso is under the floor, where the capsule may not go.
                 let joints = joints.filter(|joint| joint.y > bottom + 0.03 * standing);
                 outside.push(joints.map(|joint| lab.outside_capsule(joint)).fold(-1.0, f32::max));
-                if std::env::var("DBG").is_ok_and(|d| d.split(" ").any(|d| d==clip)) {let (a,b,r)=lab.capsule_shape(); print!("[{:.2} {:.2} {:.2} l{:.2} r{r:.2} o{:.2}]", lab.capsule_span().1, lab.skin_span(is_skinned).1, lab.skin_span(|m| !is_skinned(m)).1.max(0.0), (a-b).xz().norm(), outside.last().unwrap());}
-widest = widest.max(lab.capsule_shape().2);
+                widest = widest.max(lab.capsule_shape().2);
             }
             let (miss, outside) = (percentile_95(misses), percentile_95(outside));
             println!("{clip}: miss {:.2}%, torso {outside:.2} m, radius {widest:.2} m", miss * 100.0);
@@ -78,7 +78,7 @@ widest = widest.max(lab.capsule_shape().2);
                 failures.push((clip, miss, outside));
             }
         }
-        println!("Worst of {} clips: {:.1}%", clips.len() - self.skipped.len(), worst * 100.0);
+        println!("Worst of {} clips: {:.1}%", clips.len(), worst * 100.0);
         assert!(failures.is_empty(), "{failures:?}");
     }
 }
@@ -87,7 +87,6 @@ const MANNEQUIN_TRIAL: Trial = Trial {
     standing_clip: "Idle_Loop",
     counts: is_skinned,
     torso: &["DEF-hips", "DEF-spine.001", "DEF-spine.002", "DEF-spine.003"],
-    skipped: &[],
 };
 
 #[test]
@@ -133,7 +132,6 @@ fn a_knight_with_a_huge_head_and_every_weapon() {
         standing_clip: "Idle",
         counts: is_skinned,
         torso: &["hips", "spine", "chest"],
-        skipped: &[],
     };
     trial.run(&mut wearing("Knight.glb", 0.75).0);
 }
@@ -156,8 +154,6 @@ fn a_robot_of_rigid_parts() {
         standing_clip: "Idle",
         counts: |_| true,
         torso: &["Hips", "Abdomen", "Neck"],
-        // The engine imports it badly.
-        skipped: &["Running"],
     };
     trial.run(&mut wearing("RobotExpressive.glb", 0.4).0);
 }
@@ -169,7 +165,6 @@ fn a_fox() {
         standing_clip: "Survey",
         counts: is_skinned,
         torso: &["b_Hip_01", "b_Spine01_02", "b_Spine02_03", "b_Neck_04"],
-        skipped: &[],
     };
     trial.run(&mut wearing("Fox.glb", 0.01).0);
 }
@@ -181,7 +176,6 @@ fn a_rig_whose_rest_pose_floats() {
         standing_clip: "idle",
         counts: is_skinned,
         torso: &["pelvis", "spine_01", "spine_02"],
-        skipped: &[],
     };
     trial.run(&mut wearing("mannequiny-0.3.0.glb", 1.0).0);
 }

@@ -129,12 +129,12 @@ impl Lab {
         let meshes = graph
             .traverse_iter(self.body)
             .filter_map(|(_, node)| node.cast::<Mesh>());
-        let boxes = meshes
-            .filter(|mesh| counts(mesh))
-            .map(|mesh| mesh.accurate_world_bounding_box(graph));
-        let (low, high) = boxes.fold((f32::MAX, f32::MIN), |(low, high), b| {
-            (low.min(b.min.y), high.max(b.max.y))
-        });
+        let (mut low, mut high) = (f32::MAX, f32::MIN);
+        for mesh in meshes.filter(|mesh| counts(mesh)) {
+            skinning::for_each_vertex(graph, mesh, |_, vertex| {
+                (low, high) = (low.min(vertex.y), high.max(vertex.y));
+            });
+        }
         let origin = graph[self.body].global_position().y;
         (low - origin, high - origin)
     }

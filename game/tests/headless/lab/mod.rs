@@ -5,6 +5,8 @@ mod files;
 mod level;
 mod recording;
 mod rig;
+#[path = "../../../examples/fit_report/skinning.rs"]
+mod skinning;
 
 pub use engine::{headless_engine, step, warnings_about};
 pub use fyrox::{

@@ -45,6 +45,26 @@ impl Lab {
         (lab, rig)
     }
 
+    /// Tucks both feet up by this many metres.
+    pub fn tuck(&mut self, rig: &Rig, by: f32) {
+        for (foot, x) in rig.feet.into_iter().zip([0.1, -0.1]) {
+            self.pose(foot, v(x, by - 1.0, 0.0));
+        }
+    }
+
+    /// Lays the rig on its front, 0.4 m high, with its head towards +Z and its middle on the origin.
+    pub fn lay_down(&mut self, rig: &Rig) {
+        let lying = UnitQuaternion::from_scaled_axis(Vec3::x() * std::f32::consts::FRAC_PI_2);
+        let transform = self.graph()[rig.root].local_transform_mut();
+        transform.set_rotation(lying).set_position(v(0.0, 0.2, -0.9));
+    }
+
+    /// Metres between the capsule's ends, horizontally.
+    pub fn lying_length(&self) -> f32 {
+        let (a, b, _) = self.capsule_shape();
+        (a - b).xz().norm()
+    }
+
     pub fn fitter(&mut self) -> &mut DynamicCapsule {
         self.script(self.body)
     }
