@@ -1,1 +1,253 @@
-//! Tests of fixtures.
+//! Files that earlier versions saved still load, value for value.
+//!
+//! The files in `tests/fixtures` stand for users' work, so they are never saved again. For a new
+//! setting, add a new file that has it away from its default, and its value to a new table.
+
+use crate::{lab::*, saving};
+use fyrox::{
+    core::{futures::executor::block_on, visitor::Visitor},
+    scene::SceneLoader,
+};
+use std::{collections::BTreeMap, fs, path::PathBuf, sync::Once};
+use surefoot::preset::Preset;
+
+/// The values in `first-release.rgs`. Handles are given as the names of their nodes.
+const FIRST_RELEASE: &str = r#"
+SlopeMovement: move_speed=5.25 max_slope_angle=33.0 max_step_height=0.42 jump_height=1.75
+SlopeMovement: enabled=false debug_draw=true crouch_height=0.95 crouch_lowers_camera=false
+SlopeMovement: collider=Capsule
+SlopeMovement.speed: sprint=8.5 crouch=2.25 acceleration=21.0 braking=27.0 knockback_braking=7.0
+SlopeMovement.jumping: coyote_time=0.21 buffer_time=0.23 cooldown=0.31 landing_lock=0.07
+SlopeMovement.jumping: release_factor=0.35 air_jumps=2
+SlopeMovement.air: control=9.0 braking=1.5 fall_multiplier=2.2 max_fall_speed=37.0
+SlopeMovement.air: fall_threshold=0.6
+SlopeMovement.ground: reach=0.17 groups=BitMask(00000005) step_smoothing=0.13 plant_feet=false
+SlopeMovement.props: push_force=410.0 min_mass=83.0
+SlopeMovement.facing: enabled=false turn_rate=540.0 node=Model front=NegativeX
+DynamicCapsule: height_padding=0.03 radius_padding=-0.04 enabled=false debug_draw=true
+DynamicCapsule: untuck_speed=3.75 skeleton_root=Model ignored_nodes=[Cape] collider=Capsule
+PlayerInput: forward=Some(ArrowUp) back=Some(ArrowDown) left=Some(ArrowLeft) right=Some(ArrowRight)
+PlayerInput: jump=Some(KeyJ) sprint=Some(ShiftRight) crouch=NotSet enabled=false camera=Camera
+CharacterAnimator: clip_speeds=[ClipSpeed{clip:"stroll",speed:1.25}] run_speed=3.1
+CharacterAnimator: root_motion=true no_jump_states=["attack"] state_machine=States
+CharacterAnimator.parameters: grounded="OnGround" moving="Walk" speed="Pace" vertical_speed="Climb"
+CharacterAnimator.parameters: crouching="Duck" landed="Land" jump_start="Leap" running="Run"
+CharacterAnimator.parameters: sprinting="Dash" falling="Drop"
+FollowCamera: distance=5.5 sensitivity=0.27 invert_y=true focus_height=0.65 wall_clearance=0.22
+FollowCamera: capture_cursor=false target=Character
+MovingPlatform: travel=[[1.0,2.0,-4.0]] speed=0.75 pause=2.5 spin=-15.0 spare_characters=false
+"#;
+
+/// What `character.rgs`, `level.rgs` and `character.ron` have besides.
+const CAPSULE_BOUNDS: &str = "
+DynamicCapsule: joints_only=true keep_upright=true min_height=0.55 max_height=2.45
+DynamicCapsule: min_radius=0.11 max_radius=0.47
+";
+const ALL_TABLES: [&str; 2] = [FIRST_RELEASE, CAPSULE_BOUNDS];
+
+type Values = BTreeMap<String, String>;
+
+fn fixture(file: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", file]
+        .iter()
+        .collect()
+}
+
+fn table(tables: &[&str]) -> Values {
+    let rows = tables.iter().flat_map(|table| table.trim().lines());
+    let cells = rows.flat_map(|row| {
+        let (group, cells) = row.split_once(": ").unwrap();
+        let cells = cells.split(' ').map(|cell| cell.split_once('=').unwrap());
+        cells.map(move |(name, value)| (format!("{group}.{name}"), value.to_owned()))
+    });
+    cells.collect()
+}
+
+/// The settings of the scripts under `top`. A handle that leads elsewhere keeps its number.
+fn values_under(graph: &Graph, top: Handle<Node>) -> Values {
+    let nodes = || graph.traverse_iter(top);
+    let readable = |value: String| {
+        let named = nodes().fold(value, |value, (handle, node)| {
+            value.replace(&format!("{handle:?}"), node.name())
+        });
+        named.replace(' ', "")
+    };
+    let settings = nodes().flat_map(|(_, node)| saving::settings(node));
+    settings
+        .map(|(name, value)| (name, readable(value)))
+        .collect()
+}
+
+fn node_with_default_scripts() -> (Graph, Handle<Node>) {
+    let mut graph = Graph::new();
+    let node = PivotBuilder::new(BaseBuilder::new()).build(&mut graph);
+    for (index, script) in saving::scripts().into_iter().enumerate() {
+        graph[node].add_script(PlayerInput::default());
+        graph[node].replace_script(index, Some(script));
+    }
+    (graph, node.to_base())
+}
+
+fn defaults() -> Values {
+    let (graph, node) = node_with_default_scripts();
+    values_under(&graph, node)
+}
+
+/// A setting that is newer than a file has its default.
+fn expected(tables: &[&str]) -> Values {
+    defaults().into_iter().chain(table(tables)).collect()
+}
+
+#[track_caller]
+fn expect_same(found: &Values, expected: &Values) {
+    for name in found.keys().chain(expected.keys()) {
+        assert_eq!(found.get(name), expected.get(name), "{name}");
+    }
+}
+
+/// A lab with the fixture in it, and the fixture's root.
+fn open(file: &str) -> (Lab, Handle<Node>) {
+    static COPIED: Once = Once::new();
+    let mut lab = Lab::default();
+    COPIED.call_once(|| {
+        // This enters the scratch folder. The copy appears at once, as other tests scan `data`.
+        lab.load("player.rgs");
+        fs::create_dir("draft").unwrap();
+        for entry in fs::read_dir(fixture("")).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), PathBuf::from("draft").join(entry.file_name())).unwrap();
+        }
+        fs::rename("draft", "data/fixtures").unwrap();
+    });
+    let root = lab.instantiate(&format!("fixtures/{file}"));
+    (lab, root)
+}
+
+#[test]
+fn every_setting_is_away_from_its_default_in_some_fixture() {
+    let saved = table(&ALL_TABLES);
+    for (name, default) in defaults() {
+        let is_away = saved.get(&name).is_some_and(|value| *value != default);
+        assert!(is_away, "no fixture would notice if {name} were lost");
+    }
+}
+
+#[test]
+fn a_scene_of_the_first_release_loads() {
+    let (mut lab, root) = open("first-release.rgs");
+    expect_same(
+        &values_under(lab.graph(), root),
+        &expected(&[FIRST_RELEASE]),
+    );
+}
+
+#[test]
+fn a_prefab_and_a_scene_with_an_instance_of_it_load() {
+    let mut expected = expected(&[FIRST_RELEASE, CAPSULE_BOUNDS]);
+    let (mut lab, root) = open("character.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected);
+
+    let (mut lab, root) = open("level.rgs");
+    let graph = lab.graph();
+    let (instance, _) = graph.find_by_name(root, "Instance").unwrap();
+    let top = graph.get_root();
+    graph.link_nodes(instance, top);
+    expect_same(&values_under(graph, root), &expected);
+    expected.insert("SlopeMovement.jumping.cooldown".into(), "0.75".into());
+    expect_same(&values_under(graph, instance), &expected);
+}
+
+#[test]
+fn a_preset_loads() {
+    let (mut graph, node) = node_with_default_scripts();
+    let preset = Preset::load(fixture("character.ron")).unwrap();
+    preset.apply_to(&mut graph[node]);
+    let (saved, defaults) = (table(&[FIRST_RELEASE, CAPSULE_BOUNDS]), defaults());
+    let mut loaded = values_under(&graph, node);
+    loaded.retain(|name, value| defaults[name] != *value);
+    loaded
+        .iter()
+        .for_each(|(name, value)| assert_eq!(*value, saved[name], "{name}"));
+
+    let text = fs::read_to_string(fixture("character.ron")).unwrap();
+    let is_value = |line: &&str| line.contains(": ") && line.ends_with(',');
+    let values = text.lines().filter(is_value).count();
+    assert_eq!(loaded.len(), values - 1, "all but the version");
+}
+
+#[test]
+fn scripts_keep_their_uuids() {
+    let engine = headless_engine();
+    let constructors = engine.serialization_context.script_constructors.map();
+    let mut registered: Vec<_> = constructors
+        .iter()
+        .map(|(uuid, constructor)| format!("{} {uuid}", constructor.name))
+        .collect();
+    registered.sort();
+    let pinned = [
+        "CharacterAnimator e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83",
+        "DynamicCapsule 4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4",
+        "FollowCamera d05c7e29-3b84-41a6-9f72-6e1b8c4a5d30",
+        "MovingPlatform 1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8",
+        "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",
+        "SlopeMovement b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52",
+    ];
+    assert_eq!(registered, pinned);
+}
+
+fn values_in(engine: &fyrox::engine::Engine, lines: &[&str]) -> Values {
+    let mut visitor = Visitor::load_from_memory(lines.join("\n").as_bytes()).unwrap();
+    let loader = SceneLoader::load(
+        "Scene",
+        engine.serialization_context.clone(),
+        engine.dyn_type_constructors.clone(),
+        engine.resource_manager.clone(),
+        &mut visitor,
+        None,
+    );
+    let graph = block_on(loader.unwrap().finish()).graph;
+    values_under(&graph, graph.get_root())
+}
+
+/// The lines of the region that starts on `first`: that one, or up to its closing brace.
+fn region(lines: &[&str], first: usize) -> std::ops::Range<usize> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let closes = |line: &&str| line.trim() == "}" && indent(line) == indent(lines[first]);
+    match lines[first].ends_with("{}") {
+        true => first..first + 1,
+        false => first..first + 1 + lines[first..].iter().position(closes).unwrap(),
+    }
+}
+
+#[test]
+fn a_scene_that_lacks_a_field_or_has_an_unknown_one_keeps_all_its_scripts() {
+    let (engine, defaults) = (headless_engine(), defaults());
+    let text = fs::read_to_string(fixture("character.rgs")).unwrap();
+    let lines: Vec<_> = text.lines().collect();
+    let whole = values_in(&engine, &lines);
+    let name = |line: usize| Some(lines[line].trim().split_once('[')?.0);
+    let scripts = (0..lines.len()).filter(|line| name(*line) == Some("ScriptData"));
+    // These are the engine's own wrappers around a field's value.
+    let is_field = |name: &str| !["ScriptData", "Data", "Value", "Item0", "0"].contains(&name);
+    let fields: Vec<_> = scripts
+        .flat_map(|script| region(&lines, script))
+        .filter(|line| name(*line).is_some_and(is_field))
+        .collect();
+    assert!(fields.len() > table(&[FIRST_RELEASE, CAPSULE_BOUNDS]).len());
+
+    for field in fields {
+        let (before, after) = (&lines[..field], &lines[region(&lines, field).end..]);
+        let lacking = values_in(&engine, &[before, after].concat());
+        assert_eq!(lacking.len(), whole.len(), "without {}", lines[field]);
+        let removed = name(field).unwrap().to_lowercase();
+        for (setting, value) in lacking.iter().filter(|(s, value)| whole[*s] != **value) {
+            assert!(setting
+                .replace('_', "")
+                .split('.')
+                .any(|part| part == removed));
+            assert_eq!(*value, defaults[setting], "{setting}");
+        }
+        let unknown = ["Wings[Value<f32:2>Flags<u8:1>]{}"];
+        let with_unknown = [before, &unknown, &lines[field..]].concat();
+        expect_same(&values_in(&engine, &with_unknown), &whole);
+    }
+}
