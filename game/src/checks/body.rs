@@ -159,8 +159,8 @@ pub fn check_scale(graph: &Graph, body: Handle<Node>, reporter: &mut Reporter) {
 pub fn check_step(step: f32, capsule_height: f32, reporter: &mut Reporter) {
     if step.is_finite() && step > capsule_height {
         let message = format_args!(
-            "`max_step_height` is {step} m and the capsule only {capsule_height:.2} m tall, so \
-             the character would step onto walls. Lower it, or make the character taller."
+            "`max_step_height` is {step} m, which is taller than the capsule, so the character \
+             would step onto walls. Lower it, or make the character taller."
         );
         // The topic of a value out of range, which has been told to come down already.
         reporter.fault_about(FaultKind::StepTallerThanCapsule, "max_step_height", message);

@@ -41,7 +41,6 @@ use fyrox::{
     script::ScriptTrait,
 };
 
-#[allow(dead_code, reason = "until DynamicCapsule logs it")]
 pub(crate) const NO_SKELETON: &str = "no skeleton was found, so the capsule stays as it is. Put a \
                                       rigged model under the body, or remove this script.";
 

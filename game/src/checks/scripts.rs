@@ -1,10 +1,11 @@
 //! Which checks each script gets.
 
-use super::{animation, body, ground, handles, Checked, FaultKind, Round};
+use super::{animation, body, ground, handles, Checked, FaultKind, Round, NO_SKELETON};
 use crate::{
     physics::{self, Pill},
-    setup::{self, Reporter},
-    CharacterAnimator, DynamicCapsule, FollowCamera, MovingPlatform, PlayerInput, SlopeMovement,
+    setup::{self, Reported, Reporter},
+    CharacterAnimator, DynamicCapsule, FitPreview, FollowCamera, MovingPlatform, PlayerInput,
+    SlopeMovement,
 };
 use fyrox::{
     core::pool::Handle,
@@ -34,22 +35,43 @@ impl Checked for SlopeMovement {
             return;
         }
         ground::check_mask(graph, node, *self.ground.groups, round, reporter);
-        let capsule = body::capsule_of(graph, node, *self.collider);
-        let pill = capsule.and_then(|capsule| Pill::read(graph, capsule, physics::up(graph)));
-        if let Some((_, pill)) = pill {
-            body::check_step(*self.max_step_height, pill.height(physics::up(graph)), reporter);
+        let Some(capsule) = body::capsule_of(graph, node, *self.collider) else {
+            return;
+        };
+        let up = physics::up(graph);
+        let now = Pill::read(graph, capsule, up).map(|(_, pill)| pill);
+        let fitter = graph[node].try_get_script::<DynamicCapsule>();
+        let fitter = fitter.filter(|fitter| *fitter.enabled && round == Round::Listing);
+        if let Some(pill) = fitter.and_then(|f| fitted(graph, node, f)).or(now) {
+            body::check_step(*self.max_step_height, pill.height(up), reporter);
         }
     }
+}
+
+/// The capsule that the script will make of the pose.
+fn fitted(graph: &Graph, body: Handle<Node>, script: &DynamicCapsule) -> Option<Pill> {
+    // Mended here, or the preview would log what is being listed.
+    let (mut reported, mut unheard) = (Reported::default(), Vec::new());
+    let reporter = reported.on(DynamicCapsule::NAME, &graph[body]);
+    let settings = setup::in_range(script, &mut reporter.listing_in(&mut unheard));
+    let fit = FitPreview::default().fit(&settings, graph, body)?;
+    let (spine, radius) = (fit.end - fit.begin, fit.radius);
+    Some(Pill { spine, radius })
 }
 
 impl Checked for DynamicCapsule {
     const NAME: &'static str = "DynamicCapsule";
 
     fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
-        if *self.enabled {
-            setup::in_range(self, reporter);
-            body::find_capsule(graph, node, *self.collider, reporter);
+        if !*self.enabled {
+            return;
+        }
+        setup::in_range(self, reporter);
+        if body::find_capsule(graph, node, *self.collider, reporter).is_some() {
             super::skeleton_root(graph, node, *self.skeleton_root, reporter);
+            if fitted(graph, node, self).is_none() {
+                reporter.fault(FaultKind::NoSkeleton, NO_SKELETON);
+            }
         }
     }
 

@@ -104,6 +104,18 @@ fn each_fault_is_listed_before_play_and_logged_once_in_the_same_words() {
             lab.graph()[stage].set_name("Stage");
             scale(lab, stage, Vec3::repeat(3.0));
         }),
+        (NoSkeleton, "rigged model", |lab| {
+            *lab.fitter().ignored_nodes = lab.node(lab.body).children().to_vec()
+        }),
+        (DeadHandle, "`skeleton_root`", |lab| {
+            *lab.fitter().skeleton_root = dead_node()
+        }),
+        (DeadHandle, "`ignored_nodes`", |lab| {
+            lab.fitter().ignored_nodes.push(dead_node())
+        }),
+        (BadValue, "`radius_padding` is NaN", |lab| {
+            *lab.fitter().radius_padding = f32::NAN
+        }),
         (WrongNode, "`collider`", |lab| {
             *lab.movement().collider = lab.body
         }),
@@ -153,6 +165,15 @@ fn each_fault_is_listed_before_play_and_logged_once_in_the_same_words() {
         );
         assert_eq!(logged(&mut lab, &name), [faults[0].1.clone()]);
     }
+}
+
+#[test]
+fn a_step_is_held_against_the_fitted_capsule_and_not_the_authored_one() {
+    let mut lab = player("Tiny stand-in");
+    let stand_in = ColliderShape::capsule(v(0.0, 0.1, 0.0), v(0.0, 0.15, 0.0), 0.1);
+    lab.collider(lab.capsule).set_shape(stand_in);
+    assert_eq!(listed(&mut lab), []);
+    assert_eq!(logged(&mut lab, "Tiny stand-in"), [""; 0]);
 }
 
 #[test]
