@@ -60,16 +60,20 @@ pub fn world_to_parent(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
         .unwrap_or_else(Matrix4::identity)
 }
 
-/// The engine drops a move that ends where a body's global transform says it is, and that is
-/// where it was a tick ago.
-fn prepare_move(graph: &mut Graph, body: Handle<Node>) -> Matrix4<f32> {
-    graph.update_hierarchical_data_for_descendants(body);
-    world_to_parent(graph, body)
+pub fn set_world_position(graph: &mut Graph, node: Handle<Node>, position: Vec3) {
+    let local = prepare_move(graph, node, position).transform_point(&position.into());
+    graph[node].local_transform_mut().set_position(local.coords);
 }
 
-pub fn set_world_position(graph: &mut Graph, node: Handle<Node>, position: Vec3) {
-    let local = prepare_move(graph, node).transform_point(&position.into());
-    graph[node].local_transform_mut().set_position(local.coords);
+/// The engine drops a move that ends where a body's global transform says it is, and that is
+/// where it was a tick ago.
+fn prepare_move(graph: &mut Graph, body: Handle<Node>, end: Vec3) -> Matrix4<f32> {
+    /// Metres: twice what the engine takes for no move. Refreshing a whole rig is slow.
+    const NEAR: f32 = 0.002;
+    if (graph[body].global_position() - end).amax() < NEAR {
+        graph.update_hierarchical_data_for_descendants(body);
+    }
+    world_to_parent(graph, body)
 }
 
 pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQuaternion<f32>) {
@@ -80,6 +84,7 @@ pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQ
 }
 
 pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {
-    let local = prepare_move(graph, node).transform_vector(&shift);
+    let end = world_matrix(graph, node).column(3).xyz() + shift;
+    let local = prepare_move(graph, node, end).transform_vector(&shift);
     graph[node].local_transform_mut().offset(local);
 }

@@ -18,7 +18,10 @@ pub fn draw(clips: &[Clip], standing: f32) -> String {
     let height = LEGEND + CELL.1 * clips.len().div_ceil(COLUMNS) as f32;
     let frames = clips.iter().flat_map(|clip| &clip.frames);
     let (low, high) = frames.fold((0f32, standing), |(low, high), frame| {
-        (low.min(frame.skin.0), high.max(frame.skin.1).max(frame.capsule.1))
+        (
+            low.min(frame.skin.0),
+            high.max(frame.skin.1).max(frame.capsule.1),
+        )
     });
     let cells = clips.iter().enumerate().map(|(index, clip)| {
         let (column, row) = ((index % COLUMNS) as f32, (index / COLUMNS) as f32);
@@ -46,11 +49,28 @@ fn plot(clip: &Clip, standing: f32, low: f32, high: f32) -> String {
         let frames = clip.frames.iter().enumerate();
         frames.map(move |(i, frame)| format!("{:.1},{:.1} ", i as f32 * step, y(value(frame))))
     };
-    let line = |class, value| format!("<polyline class='{class}' points='{}'/>", String::from_iter(points(value)));
-    let skin: String = points(|f| f.skin.1).chain(points(|f| f.skin.0).rev()).collect();
-    let lying = clip.frames.iter().enumerate().skip(1).filter(|(_, frame)| frame.is_lying);
+    let line = |class, value| {
+        format!(
+            "<polyline class='{class}' points='{}'/>",
+            String::from_iter(points(value))
+        )
+    };
+    let skin: String = points(|f| f.skin.1)
+        .chain(points(|f| f.skin.0).rev())
+        .collect();
+    let lying = clip
+        .frames
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|(_, frame)| frame.is_lying);
     let lying = lying.map(|(i, _)| format!("M{:.1} 0h{:.1}v4H{0:.1}z", i as f32 * step, -step));
-    let tick = |metres: f32| format!("<text class='tick' x='-4' y='{:.1}' text-anchor='end'>{metres:.1} m</text>", y(metres) + 3.0);
+    let tick = |metres: f32| {
+        format!(
+            "<text class='tick' x='-4' y='{:.1}' text-anchor='end'>{metres:.1} m</text>",
+            y(metres) + 3.0
+        )
+    };
     [
         format!(
             "<text y='-6'>{}: {:.1}%</text>",
@@ -65,7 +85,11 @@ fn plot(clip: &Clip, standing: f32, low: f32, high: f32) -> String {
         format!("<rect class='frame' width='{width}' height='{height}'/>"),
         tick(0.0),
         tick(standing),
-        format!("<text class='tick' x='{width}' y='{}' text-anchor='end'>{:.1} s</text>", height + 12.0, clip.seconds),
+        format!(
+            "<text class='tick' x='{width}' y='{}' text-anchor='end'>{:.1} s</text>",
+            height + 12.0,
+            clip.seconds
+        ),
     ]
     .concat()
 }

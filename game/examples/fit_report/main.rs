@@ -35,7 +35,9 @@ fn options() -> Outcome<Options> {
             }
             "--svg" => svg = arguments.next().ok_or("--svg needs a file name")?.into(),
             flag if flag.starts_with('-') => return Err(USAGE.into()),
-            file => files.push(std::fs::canonicalize(file).map_err(|error| format!("{file}: {error}"))?),
+            file => {
+                files.push(std::fs::canonicalize(file).map_err(|error| format!("{file}: {error}"))?)
+            }
         }
     }
     if files.is_empty() {
@@ -70,13 +72,20 @@ fn report() -> Outcome<()> {
     for (heading, names) in stage.bones().iter().filter(|(_, names)| !names.is_empty()) {
         println!("{heading} ({}): {}\n", names.len(), names.join(", "));
     }
-    println!("{:<34} Top miss {:>16} {:>6} Body moved  The top is set by", "Clip", "Radius", "Lying");
+    println!(
+        "{:<34} Top miss {:>16} {:>6} Body moved  The top is set by",
+        "Clip", "Radius", "Lying"
+    );
     let clips = stage.play_all();
     clips.iter().for_each(|clip| print_clip(clip, standing));
     let worst = clips.iter().map(Clip::miss).fold(0.0, f32::max) / standing;
-    println!("\nWorst miss: {:.1}% of the standing height, at the 95th percentile.", 100.0 * worst);
+    println!(
+        "\nWorst miss: {:.1}% of the standing height, at the 95th percentile.",
+        100.0 * worst
+    );
     let svg = options.svg.display();
-    std::fs::write(&options.svg, chart::draw(&clips, standing)).map_err(|error| format!("{svg}: {error}"))?;
+    std::fs::write(&options.svg, chart::draw(&clips, standing))
+        .map_err(|error| format!("{svg}: {error}"))?;
     println!("Wrote {svg}");
     Ok(())
 }

@@ -17,10 +17,16 @@ use fyrox::{
 
 /// Calls `found` with each vertex's strongest bone, or the mesh if it has none, and its place in
 /// the world. The engine's `accurate_world_bounding_box` is wrong where weights do not add up to 1.
-pub fn for_each_vertex(graph: &Graph, mesh: &Mesh, mut found: impl FnMut(Handle<Node>, Vector3<f32>)) {
+pub fn for_each_vertex(
+    graph: &Graph,
+    mesh: &Mesh,
+    mut found: impl FnMut(Handle<Node>, Vector3<f32>),
+) {
     for surface in mesh.surfaces() {
         let bones = surface.bones();
-        let pose = |bone: &Handle<Node>| graph[*bone].global_transform() * graph[*bone].inv_bind_pose_transform();
+        let pose = |bone: &Handle<Node>| {
+            graph[*bone].global_transform() * graph[*bone].inv_bind_pose_transform()
+        };
         let matrices: Vec<_> = bones.iter().map(pose).collect();
         let data = surface.data_ref().data_ref();
         let placed = data.vertex_buffer.iter().filter_map(|vertex| {
@@ -31,7 +37,10 @@ pub fn for_each_vertex(graph: &Graph, mesh: &Mesh, mut found: impl FnMut(Handle<
             let indices = vertex.read_4_u8(Usage::BoneIndices).ok()?.map(usize::from);
             let weights = vertex.read_4_f32(Usage::BoneWeight).ok()?;
             let pull = |slot: usize| Some(matrices.get(indices[slot])? * position * weights[slot]);
-            let sum: Vector4<f32> = (0..4).filter(|slot| weights[*slot] > 0.0).filter_map(pull).sum();
+            let sum: Vector4<f32> = (0..4)
+                .filter(|slot| weights[*slot] > 0.0)
+                .filter_map(pull)
+                .sum();
             Some((*bones.get(indices[weights.imax()])?, sum))
         });
         for (node, point) in placed.filter(|(_, point)| point.w > 0.0) {

@@ -15,6 +15,7 @@ use fyrox::{
         mesh::Mesh,
         node::Node,
         rigidbody::{RigidBodyBuilder, RigidBodyType},
+        transform::Transform,
         Scene,
     },
 };
@@ -47,7 +48,10 @@ pub struct Clip {
 impl Clip {
     /// Metres between the two tops, at the 95th percentile.
     pub fn miss(&self) -> f32 {
-        let misses = self.frames.iter().map(|frame| (frame.capsule.1 - frame.skin.1).abs());
+        let misses = self
+            .frames
+            .iter()
+            .map(|frame| (frame.capsule.1 - frame.skin.1).abs());
         let mut misses: Vec<_> = misses.collect();
         misses.sort_by(f32::total_cmp);
         misses[misses.len() * 95 / 100]
@@ -62,6 +66,8 @@ pub struct Stage {
     model: Handle<Node>,
     player: Handle<AnimationPlayer>,
     used: Vec<Handle<Node>>,
+    /// A clip leaves alone the bones that it has no track for.
+    rest_pose: Vec<(Handle<Node>, Transform)>,
     pub scale: f32,
     pub standing_height: f32,
     _scratch: TempDir,
@@ -75,7 +81,10 @@ fn enter_copy_of(files: &[PathBuf]) -> Outcome<TempDir> {
         fs::create_dir_all(&folder)?;
         for entry in fs::read_dir(file.with_file_name("."))? {
             let entry = entry?;
-            let is_buffer = entry.path().extension().is_some_and(|extension| extension == "bin");
+            let is_buffer = entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "bin");
             if entry.path() == *file || is_buffer {
                 fs::write(folder.join(entry.file_name()), fs::read(entry.path())?)?;
             }
@@ -91,9 +100,16 @@ fn load_all(engine: &Engine, files: &[PathBuf]) -> Outcome<Vec<ModelResource>> {
     Log::set_log_warning(false);
     engine.resource_manager.update_or_load_registry();
     let load = |(index, file): (usize, &PathBuf)| {
-        let path = PathBuf::from(format!("data/{index}")).join(file.file_name().unwrap_or_default());
+        let path =
+            PathBuf::from(format!("data/{index}")).join(file.file_name().unwrap_or_default());
         let model = block_on(engine.resource_manager.request::<Model>(path));
-        model.map_err(|error| format!("{} is not a model that Fyrox can load: {error}", file.display()).into())
+        model.map_err(|error| {
+            format!(
+                "{} is not a model that Fyrox can load: {error}",
+                file.display()
+            )
+            .into()
+        })
     };
     let models = files.iter().enumerate().map(load).collect();
     Log::set_log_warning(true);
@@ -122,7 +138,9 @@ impl Stage {
         let player = graph.find_handle(model, &mut |node| node.cast::<AnimationPlayer>().is_some());
         let player: Handle<AnimationPlayer> = match player.is_some() {
             true => player.transmute(),
-            false => AnimationPlayerBuilder::new(BaseBuilder::new()).build(graph),
+            false => AnimationPlayerBuilder::new(BaseBuilder::new())
+                .build(graph)
+                .transmute(),
         };
         for (resource, file) in resources.iter().zip(files).skip(1) {
             for clip in resource.retarget_animations_to_player(model, player.to_base(), graph) {
@@ -135,7 +153,9 @@ impl Stage {
         let capsule = collider(ColliderShape::capsule_y(0.1, 0.1)).build(graph);
         let base = BaseBuilder::new().with_name(graph[model].name());
         let base = base.with_child(capsule).with_child(model);
-        let base = base.with_script(SlopeMovement::default()).with_script(DynamicCapsule::default());
+        let base = base
+            .with_script(SlopeMovement::default())
+            .with_script(DynamicCapsule::default());
         let body = RigidBodyBuilder::new(base).build(graph).to_base();
         let measure = |graph: &Graph| {
             let fit = FitPreview::default().fit(&Default::default(), graph, body);
@@ -143,14 +163,26 @@ impl Stage {
             Outcome::Ok((fit.begin.y - fit.radius, fit.end.y + fit.radius, fit.used))
         };
         let (bottom, top, _) = measure(graph)?;
-        let scale = scale.unwrap_or(if top - bottom > CENTIMETRE_HEIGHT { 0.01 } else { 1.0 });
-        graph[model].local_transform_mut().set_scale(Vector3::repeat(scale));
+        let scale = scale.unwrap_or(if top - bottom > CENTIMETRE_HEIGHT {
+            0.01
+        } else {
+            1.0
+        });
+        graph[model]
+            .local_transform_mut()
+            .set_scale(Vector3::repeat(scale));
         let (bottom, top, used) = measure(graph)?;
         let slab = collider(ColliderShape::cuboid(50.0, 0.5, 50.0)).build(graph);
         let floor = RigidBodyBuilder::new(BaseBuilder::new().with_child(slab));
         let floor = floor.with_body_type(RigidBodyType::Static).build(graph);
-        graph[floor].local_transform_mut().set_position(Vector3::y() * (bottom - 0.5));
+        graph[floor]
+            .local_transform_mut()
+            .set_position(Vector3::y() * (bottom - 0.5));
 
+        let nodes = graph.traverse_iter(model).skip(1);
+        let rest_pose = nodes
+            .map(|(handle, node)| (handle, node.local_transform().clone()))
+            .collect();
         let scene = engine.scenes.add(scene);
         engine.register_scripted_scene(scene);
         let mut stage = Self {
@@ -161,6 +193,7 @@ impl Stage {
             model,
             player,
             used,
+            rest_pose,
             scale,
             standing_height: top - bottom,
             _scratch: scratch,
@@ -178,9 +211,10 @@ impl Stage {
     }
 
     /// The model's bones and rigid meshes, under what became of them.
-    pub fn bones(&self) -> [(&'static str, Vec<&str>); 3] {
+    pub fn bones(&self) -> [(&'static str, Vec<&str>); 4] {
         let mut groups = [
             "Used",
+            "With no skin of their own, but moving some that are used",
             "Left out, as no skin follows them",
             "Left out, as they are held or worn",
         ]
@@ -188,8 +222,15 @@ impl Stage {
         for (handle, node) in self.graph().traverse_iter(self.model).skip(1) {
             let group = match node.cast::<Mesh>() {
                 _ if self.used.contains(&handle) => 0,
-                None if node.cast::<AnimationPlayer>().is_none() => 1,
-                Some(mesh) if mesh.surfaces().iter().all(|s| s.bones().is_empty()) => 2,
+                _ if self
+                    .graph()
+                    .traverse_handle_iter(handle)
+                    .any(|below| self.used.contains(&below)) =>
+                {
+                    1
+                }
+                None if node.cast::<AnimationPlayer>().is_none() => 2,
+                Some(mesh) if mesh.surfaces().iter().all(|s| s.bones().is_empty()) => 3,
                 _ => continue,
             };
             groups[group].1.push(node.name());
@@ -200,13 +241,20 @@ impl Stage {
     fn tick(&mut self) {
         let running = &Cell::new(true);
         let controller = ApplicationLoopController::Headless { running };
-        self.engine.update(TICK, controller, &mut 0.0, Default::default());
+        self.engine
+            .update(TICK, controller, &mut 0.0, Default::default());
     }
 
     /// Holds the clip's first pose for some seconds, and leaves it ready to play once.
     fn start(&mut self, wanted: Handle<Animation>, seconds: f32) {
+        for (node, transform) in &self.rest_pose {
+            self.engine.scenes[self.scene].graph[*node].set_local_transform(transform.clone());
+        }
         for (handle, clip) in self.clips().pair_iter_mut() {
-            clip.set_enabled(handle == wanted).set_loop(false).set_speed(0.0).rewind();
+            clip.set_enabled(handle == wanted)
+                .set_loop(false)
+                .set_speed(0.0)
+                .rewind();
         }
         (0..(seconds / TICK) as usize).for_each(|_| self.tick());
         for clip in self.clips().iter_mut() {
@@ -229,7 +277,9 @@ impl Stage {
         for (handle, node) in graph.traverse_iter(self.model) {
             match node.cast::<Mesh>() {
                 Some(mesh) => skinning::for_each_vertex(graph, mesh, &mut note),
-                None if self.used.contains(&handle) && !self.has_meshes() => note(handle, node.global_position()),
+                None if self.used.contains(&handle) && !self.has_meshes() => {
+                    note(handle, node.global_position())
+                }
                 None => {}
             }
         }
@@ -253,7 +303,9 @@ impl Stage {
     /// Each clip, or the rest pose if there is none.
     pub fn play_all(&mut self) -> Vec<Clip> {
         let clips = self.clips().pair_iter();
-        let mut clips: Vec<_> = clips.map(|(handle, clip)| (handle, clip.name().to_owned(), clip.length())).collect();
+        let mut clips: Vec<_> = clips
+            .map(|(handle, clip)| (handle, clip.name().to_owned(), clip.length()))
+            .collect();
         if clips.is_empty() {
             clips.push((Handle::NONE, "(rest pose)".to_owned(), 1.0));
         }
@@ -271,9 +323,12 @@ impl Stage {
                 self.tick();
                 let ((frame, bone), graph) = (self.frame(), self.graph());
                 clip.frames.push(frame);
-                clip.body_moved = clip.body_moved.max((graph[self.body].global_position() - start).norm());
+                clip.body_moved = clip
+                    .body_moved
+                    .max((graph[self.body].global_position() - start).norm());
                 let bone = graph.try_get_node(bone).map(|bone| bone.name().to_owned());
-                clip.top_bones.extend(bone.ok().filter(|bone| !clip.top_bones.contains(bone)));
+                clip.top_bones
+                    .extend(bone.ok().filter(|bone| !clip.top_bones.contains(bone)));
             }
             clip
         };

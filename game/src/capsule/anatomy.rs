@@ -8,6 +8,8 @@ use crate::math::Vec3;
 
 /// A branch longer than this share of the body's size is a limb or a neck.
 const LIMB: f32 = 0.2;
+/// Limbs that part with less than this share of the bulk between them are long fingers or feathers.
+const TORSO_BULK: f32 = 0.15;
 /// A branch shorter than this share is a finger, a toe or an ear.
 const TWIG: f32 = 0.15;
 /// How far the lowest point may be over the model's origin, as a share of its height, for that
@@ -31,7 +33,10 @@ impl Anatomy {
     /// `None` if the parts have no size.
     pub fn of(tree: &Tree, parts: &[Part]) -> Option<Self> {
         let sides = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| parts::extent(tree, parts, axis));
-        let size = sides.iter().map(|(low, high)| high - low).fold(0.0, f32::max);
+        let size = sides
+            .iter()
+            .map(|(low, high)| high - low)
+            .fold(0.0, f32::max);
         if !size.is_normal() {
             return None;
         }
@@ -39,12 +44,19 @@ impl Anatomy {
         let mut reaches = vec![None::<f32>; count];
         let (mut is_skinned, mut is_joint) = (vec![false; count], vec![true; count]);
         let extend = |reach: &mut Option<f32>, to: f32| *reach = Some(reach.unwrap_or(0.0).max(to));
+        let mut bulk = vec![0.0; count];
         for part in parts {
-            extend(&mut reaches[part.node], part.hull.reach * nodes[part.node].scale());
+            bulk[part.node] += part.hull.volume * (nodes[part.node].scale() / size).powi(3);
+            extend(
+                &mut reaches[part.node],
+                part.hull.reach * nodes[part.node].scale(),
+            );
             is_skinned[part.node] |= part.mesh.is_some_and(|mesh| mesh != part.node);
             is_joint[part.node] &= part.bone(tree) == part.node;
         }
-        let (mut limbs, mut has_fork) = (vec![0; count], vec![false; count]);
+        let total: f32 = bulk.iter().sum();
+        let mut limbs = vec![0; count];
+        let (mut is_fork, mut has_fork) = (vec![false; count], vec![false; count]);
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {
             let Some(own) = reaches[index] else {
                 continue;
@@ -53,12 +65,14 @@ impl Anatomy {
             reaches[index] = Some(reach);
             extend(&mut reaches[node.parent], reach);
             limbs[node.parent] += usize::from(is_joint[index] && reach > LIMB * size);
-            has_fork[index] |= limbs[index] >= 2;
+            bulk[node.parent] += bulk[index];
+            is_fork[index] = limbs[index] >= 2 && bulk[index] >= TORSO_BULK * total;
+            has_fork[index] |= is_fork[index];
             has_fork[node.parent] |= has_fork[index];
         }
         let (mut is_torso, mut is_twig) = (vec![false; count], vec![false; count]);
         for (index, node) in nodes.iter().enumerate().skip(1) {
-            is_torso[index] = limbs[index] >= 2 || is_torso[node.parent] && has_fork[index];
+            is_torso[index] = is_fork[index] || is_torso[node.parent] && has_fork[index];
             let is_short = reaches[index].is_some_and(|reach| reach < TWIG * size);
             is_twig[index] = is_twig[node.parent] || is_short && is_skinned[node.parent];
         }

@@ -42,8 +42,8 @@ pub struct Bounds {
     /// The middle of the torso, and the radius of an upright capsule there.
     pub centre: Flat,
     pub radius: f32,
-/// The radius that just holds the torso.
-pub torso_radius: f32,
+    /// The radius that just holds the torso.
+    pub torso_radius: f32,
     /// True if the torso is under the floor, as a swimmer's is.
     pub is_submerged: bool,
     /// The middle of the body, and the way from there to its higher end, were it lying.
@@ -83,12 +83,19 @@ impl Bounds {
                 x * x + y * y
             });
             torso_radius = squares.fold(Vec4::ZERO, Vec4::max).max_element().sqrt();
-            let most = if rig.has_flesh { LIMB_ALLOWANCE * torso_radius } else { f32::MAX };
+            let most = if rig.has_flesh {
+                LIMB_ALLOWANCE * torso_radius
+            } else {
+                f32::MAX
+            };
             radius = radius.min(most).max(torso_radius);
         }
         let (bulk_centre, way, sprawl) = spread(&pose.bulk, heading, up);
         let (middle, length) = span(all, way);
-        let offset = Flat::new(heading.side.dot(&bulk_centre), heading.front.dot(&bulk_centre));
+        let offset = Flat::new(
+            heading.side.dot(&bulk_centre),
+            heading.front.dot(&bulk_centre),
+        );
         let mut bounds = Self {
             low,
             high,
@@ -96,7 +103,9 @@ impl Bounds {
             heading,
             widths: Flat::new(across.1, along.1),
             centre,
-            radius, torso_radius, is_submerged: bulk_centre.dot(&up) < pose.floor,
+            radius,
+            torso_radius,
+            is_submerged: bulk_centre.dot(&up) < pose.floor,
             middle: offset + way * (middle - offset.dot(&way)),
             half_length: way * length / 2.0,
             sprawl,
@@ -105,9 +114,9 @@ impl Bounds {
         let posed = pose.quads.len();
         rig.pose_twigs(search, if wants_low { low } else { f32::MIN }, high, pose)?;
         if pose.quads.len() > posed {
-bounds.low = low.min(extent(&pose.quads[posed..], up).0);
-bounds.high = rig.top(up, pose);
-}
+            bounds.low = low.min(extent(&pose.quads[posed..], up).0);
+            bounds.high = rig.top(up, pose);
+        }
         Some(bounds)
     }
 
@@ -115,6 +124,7 @@ bounds.high = rig.top(up, pose);
     pub fn is_sound(&self) -> bool {
         /// Metres.
         const FARTHEST: f32 = 1000.0;
+        const SMALLEST: f32 = 0.001;
         let lengths = [
             self.low,
             self.high,
@@ -124,7 +134,7 @@ bounds.high = rig.top(up, pose);
             self.middle.norm(),
             self.half_length.norm(),
         ];
-        self.high > self.low && lengths.iter().all(|length| length.abs() < FARTHEST)
+        self.high - self.low > SMALLEST && lengths.iter().all(|length| length.abs() < FARTHEST)
     }
 
     /// How much wider than `before` the pose is, if it is spread out as a T-pose or an A-pose is.
@@ -140,7 +150,11 @@ bounds.high = rig.top(up, pose);
 /// The bulk's centre, the horizontal way in which it is spread most, which leads to its higher end,
 /// and that spread over the vertical one.
 fn spread(bulk: &[(Vec3A, f32)], heading: Heading, up: Vec3) -> (Vec3, Flat, f32) {
-    let total = bulk.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
+    let total = bulk
+        .iter()
+        .map(|(_, weight)| weight)
+        .sum::<f32>()
+        .max(f32::MIN_POSITIVE);
     let centre = bulk.iter().map(|(at, weight)| at * *weight).sum::<Vec3A>() / total;
     let axes = [heading.side, heading.front, up].map(|axis| Vec3A::from_slice(axis.as_slice()));
     let (mut squares, mut products) = (Vec3A::ZERO, Vec3A::ZERO);

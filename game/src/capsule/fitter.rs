@@ -25,12 +25,15 @@ const FORGET_SPEED: f32 = 0.05;
 /// up when either falls under the second.
 const LIES: (f32, f32) = (1.25, 1.2);
 const GETS_UP: (f32, f32) = (1.05, 0.8);
+/// The share of a lying body's length that the capsule's axis always has. One that swims high over
+/// the floor would otherwise get a ball.
+const LEAST_REACH: f32 = 0.25;
 /// Seconds that a pose must lie for before the capsule does, so that a lunge does not flip it.
 const LIE_DELAY: f32 = 0.06;
 /// Seconds after getting up during which it does not lie again, so that a roll flips it only once.
 const STAY_UP: f32 = 0.7;
 /// A pose that spreads by more than this share of the body's size in a tick…
-const LEAP: f32 = 0.15;
+const LEAP: f32 = 0.22;
 /// …and by more than this many sizes in a second has leapt. It counts only if it lasts.
 const LEAP_SPEED: f32 = 4.0;
 
@@ -62,7 +65,7 @@ pub struct Fitter {
     is_following: bool,
     pub is_lying: bool,
     lain_for: f32,
-stays_up_for: f32,
+    stays_up_for: f32,
     /// The last pose, and whether it was reached by a leap.
     last: Option<(Bounds, bool)>,
     /// How tall the capsule is when the character stands, in metres.
@@ -99,14 +102,23 @@ impl Fitter {
             self.standing_height = standing.max(self.standing_height - FORGET_SPEED * now.dt);
         }
 
-        self.choose_stance(&pose, pose.high - pose.low.min(bottom), *settings.keep_upright, now.dt);
-        let bounded = |radius: f32| radius.min(height / 2.0).max(min_radius).min(*settings.max_radius);
+        self.choose_stance(&pose, *settings.keep_upright, now.dt);
+        let bounded = |radius: f32| {
+            radius
+                .min(height / 2.0)
+                .max(min_radius)
+                .min(*settings.max_radius)
+        };
         let target = if self.is_lying {
             let (radius, half) = (bounded(height / 2.0), pose.half_length.norm());
-            let spare = (half + *settings.radius_padding - radius).max(0.0);
+            let spare = (half + *settings.radius_padding - radius).max(LEAST_REACH * half);
             let reach = pose.half_length * spare / half.max(NEGLIGIBLE);
             // Which end is the higher may change, and the capsule must not swing round for that.
-            let reach = if reach.dot(&self.girth.reach) < 0.0 { -reach } else { reach };
+            let reach = if reach.dot(&self.girth.reach) < 0.0 {
+                -reach
+            } else {
+                reach
+            };
             Girth {
                 radius,
                 centre: pose.middle,
@@ -124,9 +136,14 @@ impl Fitter {
         // However fast the torso moves, it is not left behind.
         let girth = &mut self.girth;
         girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(MAX_LAG);
-        girth.radius = girth.radius.max(target.radius.min(pose.torso_radius) - MAX_LAG);
+        girth.radius = girth
+            .radius
+            .max(target.radius.min(pose.torso_radius) - MAX_LAG);
         if self.is_lying {
+            girth.radius = target.radius;
             girth.reach = target.reach + (girth.reach - target.reach).cap_magnitude(MAX_LAG);
+        } else {
+            girth.reach = Flat::zeros();
         }
         self.age += now.dt;
         Fit {
@@ -141,24 +158,31 @@ impl Fitter {
     /// A pose that leaps is held back for a tick, in case it is a T-pose between two clips.
     fn without_glitch(&mut self, pose: Bounds, now: &Posture) -> Bounds {
         let limit = now.size * LEAP.max(LEAP_SPEED * now.dt);
-        let leapt = self.last.is_some_and(|(last, _)| pose.spread_since(&last) > limit);
+        let leapt = self
+            .last
+            .is_some_and(|(last, _)| pose.spread_since(&last) > limit);
         match self.last.replace((pose, leapt)) {
             Some((last, false)) if leapt && !self.is_settling() => Bounds {
                 heading: pose.heading,
+                high: last.high.min(pose.high),
                 ..last
             },
             _ => pose,
         }
     }
 
-    fn choose_stance(&mut self, pose: &Bounds, height: f32, keep_upright: bool, dt: f32) {
-        let aspect = 2.0 * pose.half_length.norm() / height;
+    fn choose_stance(&mut self, pose: &Bounds, keep_upright: bool, dt: f32) {
+        let aspect = 2.0 * pose.half_length.norm() / (pose.high - pose.low);
         let (least_aspect, least_sprawl) = if self.is_lying { GETS_UP } else { LIES };
         let lies = !keep_upright && aspect > least_aspect && pose.sprawl > least_sprawl;
         self.lain_for = if lies { self.lain_for + dt } else { 0.0 };
-        self.stays_up_for = if self.is_lying { STAY_UP } else { self.stays_up_for - dt };
-let is_due = self.lain_for > LIE_DELAY && self.stays_up_for <= 0.0;
-self.is_lying = lies && (self.is_lying || self.is_settling() || is_due);
+        self.stays_up_for = if self.is_lying {
+            STAY_UP
+        } else {
+            self.stays_up_for - dt
+        };
+        let is_due = self.lain_for > LIE_DELAY && self.stays_up_for <= 0.0;
+        self.is_lying = lies && (self.is_lying || self.is_settling() || is_due);
     }
 
     fn follow(&mut self, target: Girth, dt: f32) {
@@ -176,8 +200,5 @@ self.is_lying = lies && (self.is_lying || self.is_settling() || is_due);
         girth.radius += widening * share;
         girth.centre += shift * share;
         girth.reach += stretch * share;
-        if !self.is_lying && girth.reach.norm() < SLACK {
-            girth.reach = Flat::zeros();
-        }
     }
 }

@@ -106,19 +106,22 @@ impl Hull {
         for &way in DIRECTIONS.iter() {
             let (low, high) = extent(&all, way);
             widths = (widths.0.min(high - low), widths.1.max(high - low));
-            let holder = all.iter().position(|q| q.along(way).max_element() >= high)?;
-furthest.push((4 * holder + all[holder].along(way).max_position()).min(vertices.len() - 1));
+            let holder = all
+                .iter()
+                .position(|q| q.along(way).max_element() >= high)?;
+            furthest
+                .push((4 * holder + all[holder].along(way).max_position()).min(vertices.len() - 1));
         }
 
         // Each round adds the vertex in whose direction the points so far are worst.
         let mut shortfalls = vec![f32::MAX; DIRECTION_COUNT];
         let (mut points, mut blends, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-let mut worst = 0;
+        let mut worst = 0;
         while errors.len() < MAX_QUADS && errors.last().is_none_or(|error| *error > 0.0) {
             for _ in 0..4 {
                 let point = vertices[furthest[worst]];
-points.push(point);
-blends.push(blend_of(furthest[worst]));
+                points.push(point);
+                blends.push(blend_of(furthest[worst]));
                 for (i, shortfall) in shortfalls.iter_mut().enumerate() {
                     *shortfall = shortfall.min((vertices[furthest[i]] - point).dot(&DIRECTIONS[i]));
                 }
@@ -131,7 +134,9 @@ blends.push(blend_of(furthest[worst]));
         let (low, high) = vertices.iter().fold((first, first), corners);
         // A pull swings a point about the joint between the two bones, the origin of one of them.
         let swing = |(point, blend): (&Vec3, &Blend)| -> f32 {
-            let arms = blend.iter().map(|pull| pull.weight * pull.point.norm().min(point.norm()));
+            let arms = blend
+                .iter()
+                .map(|pull| pull.weight * pull.point.norm().min(point.norm()));
             2.0 * arms.sum::<f32>()
         };
         Some(Self {

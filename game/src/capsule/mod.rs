@@ -19,7 +19,7 @@ pub use preview::{FitPreview, PoseFit};
 
 use crate::{
     physics,
-    setup::{self, Reported},
+    setup::{KnownGood, Reported},
     sketch::Sketch,
 };
 use fyrox::{
@@ -89,6 +89,7 @@ pub struct DynamicCapsule {
 #[derive(Debug, Clone, Default)]
 struct Live {
     memory: Memory,
+    known_good: KnownGood<[f32; 7]>,
     reported: Reported,
     sketch: Sketch,
 }
@@ -122,6 +123,18 @@ impl DynamicCapsule {
         self.live.memory.blocked
     }
 
+    fn numbers(&self) -> [f32; 7] {
+        [
+            *self.height_padding,
+            *self.radius_padding,
+            *self.untuck_speed,
+            *self.min_height,
+            *self.max_height,
+            *self.min_radius,
+            *self.max_radius,
+        ]
+    }
+
     /// True from when a roof stops the pose from standing up until there is room for it.
     pub(crate) fn is_stooped(&self) -> bool {
         self.live.memory.is_stooped
@@ -139,7 +152,10 @@ impl ScriptTrait for DynamicCapsule {
         let (graph, memory) = (&mut ctx.scene.graph, &mut live.memory);
         (memory.blocked, memory.fitted) = (false, None);
         if *self.enabled {
-            let settings = setup::in_range(self, &mut live.reported.on(NAME, &graph[ctx.handle]));
+            let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
+            let settings = live
+                .known_good
+                .in_range(self, self.numbers(), &mut reporter);
             let mut update = Update {
                 body: ctx.handle,
                 settings: &settings,
@@ -154,7 +170,11 @@ impl ScriptTrait for DynamicCapsule {
         let canvas = &mut ctx.scene.drawing_context;
         live.sketch.erase(canvas);
         if let Some((position, foot, pill)) = memory.fitted.filter(|_| *self.debug_draw) {
-            let color = if memory.blocked { Color::RED } else { preview::FREE_COLOR };
+            let color = if memory.blocked {
+                Color::RED
+            } else {
+                preview::FREE_COLOR
+            };
             live.sketch.draw(canvas, |pen| {
                 pen.capsule(position + foot, pill, color);
                 let mark = |point| preview::mark_point(pen, position + point);

@@ -39,8 +39,8 @@ pub struct Part {
     pub hull: Arc<Hull>,
     /// The mesh that the points are from. `None` for a bare joint.
     pub mesh: Option<usize>,
-/// An index into [`Parts::palettes`].
-pub palette: usize,
+    /// An index into [`Parts::palettes`].
+    pub palette: usize,
 }
 
 impl Part {
@@ -63,19 +63,25 @@ pub struct Parts {
     pub all: Vec<Part>,
     /// The node that the skeleton hangs from, which no clip moves.
     pub model: usize,
-/// For each surface, the nodes that its bones are, where those count.
-pub palettes: Vec<Vec<Option<usize>>>,
+    /// For each surface, the nodes that its bones are, where those count.
+    pub palettes: Vec<Vec<Option<usize>>>,
     /// A mesh that has bones but no weights.
     pub broken_mesh: Option<Handle<Node>>,
 }
 
 /// The lowest and highest of the parts' points along `axis`.
-pub fn extent<'a>(tree: &Tree, parts: impl IntoIterator<Item = &'a Part>, axis: Vec3) -> (f32, f32) {
-    parts.into_iter().fold((f32::MAX, f32::MIN), |(low, high), part| {
-        let in_bone = tree.nodes[part.node].matrix.tr_mul(&axis.push(0.0));
-        let (near, far) = hull::extent(&part.hull.quads, in_bone.xyz());
-        (low.min(near + in_bone.w), high.max(far + in_bone.w))
-    })
+pub fn extent<'a>(
+    tree: &Tree,
+    parts: impl IntoIterator<Item = &'a Part>,
+    axis: Vec3,
+) -> (f32, f32) {
+    parts
+        .into_iter()
+        .fold((f32::MAX, f32::MIN), |(low, high), part| {
+            let in_bone = tree.nodes[part.node].matrix.tr_mul(&axis.push(0.0));
+            let (near, far) = hull::extent(&part.hull.quads, in_bone.xyz());
+            (low.min(near + in_bone.w), high.max(far + in_bone.w))
+        })
 }
 
 impl Parts {
@@ -114,7 +120,8 @@ impl Parts {
             let (low, high) = extent(tree, parts, up);
             (high - low).max(0.0)
         };
-        let covers = |parts: &[Part]| !parts.is_empty() && span(parts) >= SKIN_COVERAGE * span(&bare);
+        let covers =
+            |parts: &[Part]| !parts.is_empty() && span(parts) >= SKIN_COVERAGE * span(&bare);
         let both = [skin.clone(), rigid].concat();
         let all = if *search.settings.joints_only {
             bare
@@ -128,7 +135,9 @@ impl Parts {
             Vec::new()
         };
         Self {
-            all, model, palettes: meshes.palettes,
+            all,
+            model,
+            palettes: meshes.palettes,
             broken_mesh: meshes.broken,
         }
     }
@@ -138,7 +147,9 @@ impl Parts {
 struct Meshes {
     parts: Vec<Part>,
     /// Every bone that a surface lists.
-    joints: Vec<usize>, palettes: Vec<Vec<Option<usize>>>, broken: Option<Handle<Node>>,
+    joints: Vec<usize>,
+    palettes: Vec<Vec<Option<usize>>>,
+    broken: Option<Handle<Node>>,
 }
 
 impl Meshes {
@@ -152,19 +163,31 @@ impl Meshes {
             let surfaces = graph[node.handle].cast().map_or(&[][..], Mesh::surfaces);
             for surface in surfaces {
                 let bones = surface.bones();
-                found.joints.extend(bones.iter().filter_map(|b| indices.get(b)));
+                found
+                    .joints
+                    .extend(bones.iter().filter_map(|b| indices.get(b)));
                 let Some(scan) = skin::scan(graph, surface) else {
                     continue;
                 };
                 if scan.lacks_weights {
                     found.broken = Some(node.handle);
                 }
-                found.parts.extend(scan.hulls.iter().filter_map(|(bone, hull)| {
-                    Some(Part {
-                        node: *indices.get(&bone.map_or(node.handle, |bone| bones[bone]))?,
-                        hull: hull.clone(),
-                        mesh: Some(mesh), palette: found.palettes.len(), }) }));
-found.palettes.push(bones.iter().map(|bone| indices.get(bone).copied()).collect());
+                found
+                    .parts
+                    .extend(scan.hulls.iter().filter_map(|(bone, hull)| {
+                        Some(Part {
+                            node: *indices.get(&bone.map_or(node.handle, |bone| bones[bone]))?,
+                            hull: hull.clone(),
+                            mesh: Some(mesh),
+                            palette: found.palettes.len(),
+                        })
+                    }));
+                found.palettes.push(
+                    bones
+                        .iter()
+                        .map(|bone| indices.get(bone).copied())
+                        .collect(),
+                );
             }
         }
         found
@@ -184,18 +207,27 @@ fn keep_deforming(joints: &mut Vec<usize>, tree: &Tree, skin: &[Part], rigid: &[
 fn bare_joints(tree: &Tree, joints: &[usize], up: Vec3) -> Vec<Part> {
     let height = |index: usize| tree.nodes[index].origin().dot(&up);
     let heights = || joints.iter().map(|joint| height(*joint));
-    let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
+    let (low, high) = (
+        heights().fold(f32::MAX, f32::min),
+        heights().fold(f32::MIN, f32::max),
+    );
     let mut bears_weight = vec![false; tree.nodes.len()];
     for &joint in joints.iter().rev() {
         if height(joint) > low + ROOT_GAP * (high - low) && !bears_weight[joint] {
             tree.lineage(joint).for_each(|i| bears_weight[i] = true);
         }
     }
-    let is_root = |joint: usize| bears_weight[joint] && height(joint) < low + ON_FLOOR * (high - low);
+    let is_root =
+        |joint: usize| bears_weight[joint] && height(joint) < low + ON_FLOOR * (high - low);
     let kept = joints.iter().filter(|joint| !is_root(**joint));
     let part = |&node: &usize| {
         let (hull, mesh) = (JOINT.clone()?, None);
-        Some(Part { node, hull, mesh, palette: 0 })
+        Some(Part {
+            node,
+            hull,
+            mesh,
+            palette: 0,
+        })
     };
     kept.filter_map(part).collect()
 }
@@ -214,7 +246,10 @@ fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
     }
     let joint_height = |part: &Part| tree.nodes[part.bone(tree)].origin().dot(&up);
     let heights = || parts.iter().map(joint_height);
-    let (lowest, highest) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
+    let (lowest, highest) = (
+        heights().fold(f32::MAX, f32::min),
+        heights().fold(f32::MIN, f32::max),
+    );
     let looks_held = |part: &Part| {
         let (bone, (thickness, length)) = (part.bone(tree), part.hull.widths);
         let above = tree.lineage(bone).skip(1);
@@ -231,5 +266,9 @@ fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
         let length = part.hull.widths.1 * tree.nodes[part.node].scale();
         looks_held(part) && length > WEAPON_LENGTH * (high - low)
     };
-    parts.iter().filter(|part| !is_weapon(part)).cloned().collect()
+    parts
+        .iter()
+        .filter(|part| !is_weapon(part))
+        .cloned()
+        .collect()
 }

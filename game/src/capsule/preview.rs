@@ -100,7 +100,8 @@ impl FitPreview {
         let fit = Fitter::default().next(&settings, bounds, standing);
         let (foot, pill) = fit.shape(search.up);
         let (mut points, mut used) = (Vec::new(), Vec::from_iter(rig.used()));
-        self.skeleton.for_each_point(|point| points.push(position + point));
+        self.skeleton
+            .for_each_point(|point| points.push(position + point));
         used.sort_by_key(|handle| handle.index());
         used.dedup();
         Some(PoseFit {

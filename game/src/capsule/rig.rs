@@ -7,7 +7,11 @@ use super::{
     tree::{self, Search, Tree},
 };
 use crate::math::Vec3;
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::{base::Base, node::Node}};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{base::Base, node::Node},
+};
 use parry3d::glamx::{Mat4, Vec3A};
 use std::{ops::Range, sync::Arc};
 
@@ -29,7 +33,9 @@ struct Shell {
     hull: Arc<Hull>,
     /// Its share of the body's bulk.
     weight: f32,
-    bone: u16, quad_count: u16, palette: u16,
+    bone: u16,
+    quad_count: u16,
+    palette: u16,
 }
 
 /// The short branches on one bone. They are posed only when they may be the top or the bottom.
@@ -49,8 +55,8 @@ pub struct Rig {
     /// The torso's come first and the twigs' last.
     shells: Vec<Shell>,
     twigs: Vec<Twigs>,
-/// For each surface, the places of its bones among `bones`. The body's stands for none.
-palettes: Vec<Vec<u16>>,
+    /// For each surface, the places of its bones among `bones`. The body's stands for none.
+    palettes: Vec<Vec<u16>>,
     torso_shells: usize,
     model: usize,
     /// The model's own axis that was most level.
@@ -74,9 +80,9 @@ struct Floor {
 #[derive(Default)]
 pub struct Pose {
     matrices: Vec<Mat4>,
-is_posed: Vec<bool>,
-/// Each shell that has been placed, its first quad, and the heights that its top is between.
-tops: Vec<(usize, usize, Range<f32>)>,
+    is_posed: Vec<bool>,
+    /// Each shell that has been placed, its first quad, and the heights that its top is between.
+    tops: Vec<(usize, usize, Range<f32>)>,
     /// The torso's, then those of the limbs, then those of any twigs that have been posed.
     pub quads: Vec<Quad>,
     pub torso_quads: usize,
@@ -96,7 +102,12 @@ impl Rig {
         let anatomy = Anatomy::of(tree, &parts.all)?;
         let mut is_needed: Vec<_> = anatomy.reaches.iter().map(Option::is_some).collect();
         // Meshes are among the bones so that one that is hidden or removed is noticed at once.
-        for node in parts.all.iter().filter_map(|part| part.mesh).chain([parts.model]) {
+        for node in parts
+            .all
+            .iter()
+            .filter_map(|part| part.mesh)
+            .chain([parts.model])
+        {
             tree.lineage(node).for_each(|i| is_needed[i] = true);
         }
         let stem_of = |node| tree.lineage(node).find(|i| !anatomy.is_twig[*i]);
@@ -104,7 +115,10 @@ impl Rig {
         let mut order: Vec<_> = (0..nodes.len()).filter(|i| is_needed[*i]).collect();
         order.sort_by_cached_key(|node| stem_of(*node));
         let mut places = vec![0; nodes.len()];
-        order.iter().zip(0..).for_each(|(node, place)| places[*node] = place);
+        order
+            .iter()
+            .zip(0..)
+            .for_each(|(node, place)| places[*node] = place);
 
         let is_torso = |part: &Part| anatomy.is_torso[part.bone(tree)];
         let mut sorted: Vec<_> = parts.all.iter().collect();
@@ -118,7 +132,8 @@ impl Rig {
                     Some(_) => part.hull.volume * unit.powi(3),
                     None => f32::from(!anatomy.is_minor(part.node)),
                 },
-                bone: places[part.node], palette: part.palette as u16,
+                bone: places[part.node],
+                palette: part.palette as u16,
                 quad_count: part.hull.quads_within(TOLERANCE / unit) as u16,
             }
         };
@@ -131,13 +146,17 @@ impl Rig {
                 was_shown: tree::is_shown(&search.graph[handle]),
             }
         };
-        let palette = |nodes: &Vec<Option<usize>>| nodes.iter().map(|node| places[node.unwrap_or(0)]).collect();
-let mut stems: Vec<_> = order.iter().filter_map(|node| stem_of(*node)).collect();
+        let palette = |nodes: &Vec<Option<usize>>| {
+            nodes.iter().map(|node| places[node.unwrap_or(0)]).collect()
+        };
+        let mut stems: Vec<_> = order.iter().filter_map(|node| stem_of(*node)).collect();
         stems.dedup();
         let twigs = stems.into_iter().map(|stem| {
             let bones = order.partition_point(|node| stem_of(*node) < Some(stem))
                 ..order.partition_point(|node| stem_of(*node) <= Some(stem));
-            let reaches = order[bones.clone()].iter().filter_map(|i| anatomy.reaches[*i]);
+            let reaches = order[bones.clone()]
+                .iter()
+                .filter_map(|i| anatomy.reaches[*i]);
             Twigs {
                 stem: places[stem].into(),
                 reach: reaches.fold(0.0, f32::max) / nodes[stem].scale(),
@@ -160,12 +179,15 @@ let mut stems: Vec<_> = order.iter().filter_map(|node| stem_of(*node)).collect()
         Some(Self {
             bones: order.iter().map(bone).collect(),
             shells: sorted.iter().map(shell).collect(),
-            twigs: twigs.collect(), palettes: parts.palettes.iter().map(palette).collect(),
+            twigs: twigs.collect(),
+            palettes: parts.palettes.iter().map(palette).collect(),
             torso_shells,
             model: places[parts.model].into(),
             side_axis: before.map_or(side_axis, |before| before.side_axis),
             floor: before.map_or(floor, |before| before.floor),
-            has_flesh: sorted[..torso_shells].iter().any(|part| part.mesh.is_some()),
+            has_flesh: sorted[..torso_shells]
+                .iter()
+                .any(|part| part.mesh.is_some()),
             size: anatomy.size,
         })
     }
@@ -184,9 +206,9 @@ let mut stems: Vec<_> = order.iter().filter_map(|node| stem_of(*node)).collect()
     pub fn pose(&self, search: &Search, pose: &mut Pose) -> Option<()> {
         pose.matrices.resize(self.bones.len(), Mat4::IDENTITY);
         pose.is_posed.clear();
-pose.is_posed.resize(self.bones.len(), false);
-pose.tops.clear();
-pose.quads.clear();
+        pose.is_posed.resize(self.bones.len(), false);
+        pose.tops.clear();
+        pose.quads.clear();
         pose.bulk.clear();
         let (bones, shells) = match self.twigs.first() {
             Some(twigs) => (twigs.bones.start, twigs.shells.start),
@@ -201,7 +223,10 @@ pose.quads.clear();
             let centre = Vec3A::from_slice(shell.hull.centre.as_slice());
             (matrix.transform_point3a(centre), shell.weight)
         }));
-        pose.side = pose.matrices[self.model].col(self.side_axis).truncate().into();
+        pose.side = pose.matrices[self.model]
+            .col(self.side_axis)
+            .truncate()
+            .into();
         pose.floor = self.floor.model_height + self.floor.offset * pose.side.norm();
         Some(())
     }
@@ -223,9 +248,12 @@ pose.quads.clear();
     fn compose(&self, search: &Search, bones: Range<usize>, pose: &mut Pose) -> Option<()> {
         for index in bones {
             let bone = &self.bones[index];
-            let (node, parent) = (search.graph.try_get_node(bone.handle).ok()?, usize::from(bone.parent));
+            let (node, parent) = (
+                search.graph.try_get_node(bone.handle).ok()?,
+                usize::from(bone.parent),
+            );
             // Each use of a node goes through a virtual call, so it is resolved once.
- let base: &Base = node;
+            let base: &Base = node;
             let is_same = base.children().len() as u16 == bone.child_count
                 && tree::is_shown(base) == bone.was_shown
                 && (index == 0 || base.parent() == self.bones[parent].handle);
@@ -233,7 +261,7 @@ pose.quads.clear();
                 return None;
             }
             pose.is_posed[index] = index > 0;
-pose.matrices[index] = match index {
+            pose.matrices[index] = match index {
                 0 => search.frame.into(),
                 _ => pose.matrices[parent] * Mat4::from(tree::local(base, parent == 0)),
             };
@@ -246,7 +274,8 @@ pose.matrices[index] = match index {
             let (shell, first) = (&self.shells[index], pose.quads.len());
             let matrix = &pose.matrices[usize::from(shell.bone)];
             let quads = &shell.hull.quads[..usize::from(shell.quad_count)];
-            pose.quads.extend(quads.iter().map(|quad| quad.moved_by(matrix)));
+            pose.quads
+                .extend(quads.iter().map(|quad| quad.moved_by(matrix)));
             let (_, top) = extent(&pose.quads[first..], up);
             let slop = shell.hull.slop * matrix.x_axis.length();
             pose.tops.push((index, first, top - slop..top + slop));
@@ -256,7 +285,11 @@ pose.matrices[index] = match index {
     /// The height of the highest point placed so far. Points follow one bone each, which is a few
     /// centimetres off at a bent joint, so those that may be the top are skinned in full.
     pub fn top(&self, up: Vec3, pose: &Pose) -> f32 {
-        let mut top = pose.tops.iter().map(|(.., range)| range.start).fold(f32::MIN, f32::max);
+        let mut top = pose
+            .tops
+            .iter()
+            .map(|(.., range)| range.start)
+            .fold(f32::MIN, f32::max);
         let axis = Vec3A::from_slice(up.as_slice());
         for (shell, first, range) in &pose.tops {
             if range.end <= top {

@@ -72,7 +72,11 @@ impl Room<'_> {
         let free = self.free(&fit, -self.up, down);
         fit.bottom -= free;
         let lifts = down - free > NEGLIGIBLE && (self.grounded || !self.is_dynamic);
-        let lift = if lifts { (down - free).min(self.max_lift) } else { 0.0 };
+        let lift = if lifts {
+            (down - free).min(self.max_lift)
+        } else {
+            0.0
+        };
         let rise = (wanted.top - fit.top).max(0.0);
         let headroom = self.free(&fit, self.up, lift + rise);
         let lift = lift.min(headroom);
@@ -129,7 +133,9 @@ impl Room<'_> {
                 reach: fit.reach + stretch * share,
                 ..*fit
             };
-            let mut shares = SHARES.into_iter().take_while(|share| change * share > NEGLIGIBLE);
+            let mut shares = SHARES
+                .into_iter()
+                .take_while(|share| change * share > NEGLIGIBLE);
             let fits = |share: &f32| self.way_out(&grown(*share), *shift, false).is_some();
             let share = shares.find(fits).unwrap_or(0.0);
             has_room &= change * (1.0 - share) <= NOTICEABLE;
@@ -142,9 +148,14 @@ impl Room<'_> {
     /// that, as in a corridor, it stays as it lies.
     fn turn(&self, fit: &mut Fit, wanted: &Fit, reach: Vec3, shift: &mut Vec3) {
         // Either end may lead, so it never has more than a quarter of a turn to make up.
-        let reach = if reach.dot(&fit.reach) < 0.0 && fit.is_level() { -reach } else { reach };
+        let reach = if reach.dot(&fit.reach) < 0.0 && fit.is_level() {
+            -reach
+        } else {
+            reach
+        };
         // In steps short enough that no end gets through a thin wall.
-        let steps = ((reach - fit.reach).norm() + (wanted.centre - fit.centre).norm()) / (fit.radius / 2.0);
+        let steps =
+            ((reach - fit.reach).norm() + (wanted.centre - fit.centre).norm()) / (fit.radius / 2.0);
         let (from, steps) = (*fit, steps.ceil().clamp(1.0, 16.0));
         for step in 1..=steps as usize {
             let share = step as f32 / steps;

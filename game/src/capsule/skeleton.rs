@@ -7,7 +7,11 @@ use super::{
     rig::{Pose, Rig},
     tree::{Search, TOO_LARGE},
 };
-use crate::{checks::{FaultKind, NO_SKELETON}, math::Vec3, setup::Reporter};
+use crate::{
+    checks::{FaultKind, NO_SKELETON},
+    math::Vec3,
+    setup::Reporter,
+};
 use fyrox::{core::pool::Handle, scene::node::Node};
 use std::cell::RefCell;
 
@@ -63,7 +67,8 @@ impl Skeleton {
     /// `wants_low` asks for the lowest point to be exact.
     pub fn measure(&mut self, search: &Search, wants_low: bool, dt: f32) -> Result<Bounds, Unfit> {
         self.since_check += dt;
-        let has_same_choices = self.laid_out_for.map(|(choices, _)| choices) == Some(search.choices());
+        let has_same_choices =
+            self.laid_out_for.map(|(choices, _)| choices) == Some(search.choices());
         if !has_same_choices || self.since_check >= RECHECK_TIME || self.rig.is_none() {
             self.since_check = 0.0;
             let is_current = self.laid_out_for == Some((search.choices(), search.signature()));

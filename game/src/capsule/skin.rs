@@ -38,7 +38,9 @@ pub struct Scan {
 pub fn scan(graph: &Graph, surface: &Surface) -> Option<Arc<Scan>> {
     let to_bone = |bone| Some(graph.try_get_node(bone).ok()?.inv_bind_pose_transform());
     let bones = surface.bones().iter();
-    let to_bones: Vec<_> = bones.map(|bone| to_bone(*bone).unwrap_or_default()).collect();
+    let to_bones: Vec<_> = bones
+        .map(|bone| to_bone(*bone).unwrap_or_default())
+        .collect();
     let resource = surface.data_ref();
     let mut hasher = FxHasher::default();
     // The key is an address, which a later resource may be given.
@@ -73,7 +75,11 @@ fn read(data: &SurfaceData, to_bones: &[Matrix4<f32>]) -> Scan {
         let pull = |slot: usize| {
             let (bone, weight) = (usize::from(bones[slot]), weights[slot] / weights.sum());
             let point = to_bones.get(bone)?.transform_point(&position.into()).coords;
-            (weight > 0.0).then_some(Pull { bone, weight, point })
+            (weight > 0.0).then_some(Pull {
+                bone,
+                weight,
+                point,
+            })
         };
         let strongest = weights.imax();
         let others = (0..4).filter(|slot| *slot != strongest).filter_map(pull);
@@ -84,10 +90,13 @@ fn read(data: &SurfaceData, to_bones: &[Matrix4<f32>]) -> Scan {
         groups[group].1.push(blend);
     }
     let is_skin = !to_bones.is_empty();
-    let hulls = groups.iter().enumerate().filter_map(|(bone, (points, blends))| {
-        let hull = Hull::around(points, |index| blends[index].clone())?;
-        Some((is_skin.then_some(bone), Arc::new(hull)))
-    });
+    let hulls = groups
+        .iter()
+        .enumerate()
+        .filter_map(|(bone, (points, blends))| {
+            let hull = Hull::around(points, |index| blends[index].clone())?;
+            Some((is_skin.then_some(bone), Arc::new(hull)))
+        });
     Scan {
         hulls: hulls.collect(),
         lacks_weights: is_skin && !data.vertex_buffer.has_attribute(Usage::BoneIndices),

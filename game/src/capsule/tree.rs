@@ -33,7 +33,13 @@ impl Search<'_> {
     pub fn choices(&self) -> u64 {
         let mut hasher = FxHasher::default();
         let settings = self.settings;
-        (self.body, self.root, &*settings.ignored_nodes, *settings.joints_only).hash(&mut hasher);
+        (
+            self.body,
+            self.root,
+            &*settings.ignored_nodes,
+            *settings.joints_only,
+        )
+            .hash(&mut hasher);
         hasher.finish()
     }
 

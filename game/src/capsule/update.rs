@@ -9,7 +9,9 @@ use super::{
     tree::Search,
     DynamicCapsule, NAME,
 };
-use crate::{checks, math::Vec3,
+use crate::{
+    checks,
+    math::Vec3,
     nodes,
     physics::{self, Nearby, Pill, Surroundings, SKIN},
     setup::{self, Reported, Reporter},
@@ -75,7 +77,7 @@ impl Update<'_> {
         let body = self.body;
         let mut reporter = self.reported.on(NAME, &graph[body]);
         checks::report_once(graph, body, self.settings, &mut reporter);
-let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut reporter)?;
+        let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut reporter)?;
         let up = physics::up(graph);
         let (foot, pill) = Pill::read(graph, capsule, up)?;
         let now = Fit::of(foot, pill, up);
@@ -93,7 +95,12 @@ let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut rep
         }
         let (_, fitter) = memory.fitter.as_ref()?;
         let movement = graph[body].try_get_script_mut::<SlopeMovement>();
-        if !movement.as_ref().is_some_and(|movement| movement.is_active()) && growth.fit.bottom < now.bottom && growth.shift != Vec3::zeros() {
+        if !movement
+            .as_ref()
+            .is_some_and(|movement| movement.is_active())
+            && growth.fit.bottom < now.bottom
+            && growth.shift != Vec3::zeros()
+        {
             // This body touches the floor, and would sink back to where its old shape did.
             return physics::renew_collider(graph, capsule);
         }
@@ -111,9 +118,13 @@ let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut rep
         memory: &mut Memory,
     ) -> Option<Growth> {
         let (search, position) = search(graph, self.body, self.settings);
-        let (up, body) = (search.up, graph.try_get_of_type::<RigidBody>(self.body).ok()?);
+        let (up, body) = (
+            search.up,
+            graph.try_get_of_type::<RigidBody>(self.body).ok()?,
+        );
         let mut scripts = body.scripts().enumerate();
-        let movement = scripts.find_map(|(slot, script)| Some((slot, script.cast::<SlopeMovement>()?)));
+        let movement =
+            scripts.find_map(|(slot, script)| Some((slot, script.cast::<SlopeMovement>()?)));
         let movement = movement.filter(|(_, movement)| movement.is_active());
         // Room is looked for where the body is about to be, if this tick's move is already decided.
         let decided = movement.filter(|(slot, _)| *slot < self.slot);
@@ -130,10 +141,14 @@ let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut rep
         let measured = memory.skeleton.measure(&search, !grounded, self.dt);
         let mut reporter = self.reported.on(NAME, &graph[self.body]);
         check(&search, &memory.skeleton, &mut reporter);
-        let bounds = measured.inspect_err(|fault| fault.report(&mut reporter)).ok()?;
+        let bounds = measured
+            .inspect_err(|fault| fault.report(&mut reporter))
+            .ok()?;
         let rig = memory.skeleton.rig()?;
         memory.fitter.take_if(|(model, _)| *model != rig.model());
-        let (_, fitter) = memory.fitter.get_or_insert_with(|| (rig.model(), Fitter::default()));
+        let (_, fitter) = memory
+            .fitter
+            .get_or_insert_with(|| (rig.model(), Fitter::default()));
         let posture = Posture {
             grounded,
             crouching: memory.is_stooped || movement.is_some_and(SlopeMovement::is_crouching),
@@ -179,7 +194,10 @@ fn check(search: &Search, skeleton: &Skeleton, reporter: &mut Reporter) {
              `min_radius`, or raise `max_height` and `max_radius`.",
         );
     }
-    if let Some(mesh) = skeleton.broken_mesh.and_then(|mesh| search.graph.try_get_node(mesh).ok()) {
+    if let Some(mesh) = skeleton
+        .broken_mesh
+        .and_then(|mesh| search.graph.try_get_node(mesh).ok())
+    {
         reporter.warn_about(
             "shuffled",
             format_args!(

@@ -202,8 +202,8 @@ impl CharacterAnimator {
         live.running =
             speed > *settings.run_speed * if live.running { RUN_HYSTERESIS } else { 1.0 };
         let capsule = graph[character].try_get_script::<DynamicCapsule>();
-let is_stooped = capsule.is_some_and(DynamicCapsule::is_stooped);
-let names = &self.parameters;
+        let is_stooped = capsule.is_some_and(DynamicCapsule::is_stooped);
+        let names = &self.parameters;
         let values = [
             (&names.grounded, Parameter::Rule(grounded)),
             (
@@ -214,7 +214,10 @@ let names = &self.parameters;
             ),
             (&names.speed, Parameter::Weight(speed)),
             (&names.vertical_speed, Parameter::Weight(velocity.dot(&up))),
-            (&names.crouching, Parameter::Rule(movement.is_crouching() || is_stooped)),
+            (
+                &names.crouching,
+                Parameter::Rule(movement.is_crouching() || is_stooped),
+            ),
             (&names.landed, Parameter::Rule(live.landed)),
             (&names.jump_start, Parameter::Rule(live.jump_start)),
             (&names.running, Parameter::Rule(live.running)),

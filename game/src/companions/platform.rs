@@ -1,6 +1,7 @@
 //! Lifts, ferries and turntables.
 
 use crate::{
+    checks::Checked,
     math::{direction, finite_within, Vec3},
     nodes, physics,
     setup::{self, Reported},
@@ -128,12 +129,7 @@ impl ScriptTrait for MovingPlatform {
         let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));
         let mut reporter = reported.on("MovingPlatform", &graph[ctx.handle]);
         let settings = setup::in_range(self, &mut reporter);
-        if graph.try_get_of_type::<RigidBody>(ctx.handle).is_err() {
-            reporter.warn("this node is not a rigid body. Move the script to the platform's body.");
-        }
-        if !self.travel.norm().is_finite() {
-            reporter.warn("`travel` is not finite, so the platform stays. Set it in metres.");
-        }
+        self.check_needs(graph, ctx.handle, &mut reporter);
         if let Some(dt) = physics::step_time(graph, ctx.dt) {
             settings.advance(&mut journey, graph, ctx.handle, dt);
         }

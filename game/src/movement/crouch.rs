@@ -44,7 +44,10 @@ impl Crouch {
             None if !stance.wants_to_crouch => (false, pill),
             None => {
                 self.standing_height = Some(pill.height(walker.up));
-                (true, resized(stance.crouch_height.min(pill.height(walker.up))))
+                (
+                    true,
+                    resized(stance.crouch_height.min(pill.height(walker.up))),
+                )
             }
             Some(standing) if !stance.wants_to_crouch && has_room(standing) => {
                 self.standing_height = None;

@@ -7,8 +7,8 @@ use super::{
     crouch::Stance,
     crowd::{self, Progress},
     footing::{Support, Walker},
-    motor::{Drive, Path},
-    props::{Presence, Push},
+    motor::{Drive, Path, MAX_OBSTACLES},
+    props::{Presence, Pushes, MAX_PUSHES},
     surprise::{Outcome, Surprise},
     tick::{Tick, BLIND_TICKS},
 };
@@ -16,7 +16,10 @@ use crate::{
     math::{level, Vec3, TINY},
     physics::{self, BodyMotion, Nearby, Pill, Surroundings, SKIN},
 };
-use fyrox::{core::pool::Handle, scene::graph::Graph};
+use fyrox::{
+    core::{arrayvec::ArrayVec, pool::Handle},
+    scene::graph::Graph,
+};
 
 /// Seconds. A longer tick is taken in several steps, so that it changes nothing.
 const LONGEST_STEP: f32 = 1.0 / 59.0;
@@ -39,6 +42,8 @@ pub struct Sensed {
     pub foot_offset: Vec3,
     pub pill: Pill,
     pub up: Vec3,
+    /// A metre up, in the body's space.
+    pub body_up: Vec3,
     pub gravity_scale: f32,
     /// Downward acceleration, in m/s².
     pub gravity: f32,
@@ -55,7 +60,7 @@ pub struct Decision {
     pub motion: Vec3,
     pub has_gravity: bool,
     pub pill: Pill,
-    pub pushes: Vec<Push>,
+    pub pushes: Pushes,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,
 }
@@ -72,7 +77,12 @@ fn first_ground(drive: &Drive, foot: Vec3, dt: f32) -> Option<Support> {
 }
 
 impl Tick<'_> {
-    pub fn decide(&mut self, graph: &Graph, sensed: &Sensed, surroundings: &mut Surroundings) -> Decision {
+    pub fn decide(
+        &mut self,
+        graph: &Graph,
+        sensed: &Sensed,
+        surroundings: &mut Surroundings,
+    ) -> Decision {
         let origin = sensed.position + sensed.foot_offset;
         let memory = &self.memory;
         let others_move = |body| crowd::coming_move(graph, body, sensed.dt);
@@ -100,7 +110,7 @@ impl Tick<'_> {
             origin,
             up: sensed.up,
             radius: sensed.pill.radius,
-axis: -level(sensed.foot_offset, sensed.up),
+            axis: -level(sensed.foot_offset, sensed.up),
             mass: sensed.mass,
             dt: sensed.dt,
         };
@@ -109,6 +119,7 @@ axis: -level(sensed.foot_offset, sensed.up),
             .publish(*self.settings.crouch_lowers_camera);
 
         let surprise = self.surprise(graph, sensed);
+        self.watch_for_rival(graph, surprise.was_overwritten, sensed.dt);
         let (start, platform) = self.correct(&walker, &presence, &surprise);
         walker.pill = self.crouch(&walker, start);
         let mut path = self.travel(walker, sensed, start, surprise.shove);
@@ -152,6 +163,7 @@ axis: -level(sensed.foot_offset, sensed.up),
                 .ride
                 .map_or(Handle::NONE, |ride| ride.track.body),
             mass: sensed.mass,
+            up: sensed.up,
         };
         let plan = self.memory.plan.as_ref();
         plan.map_or_else(Surprise::default, |plan| plan.compare(graph, &outcome))
@@ -183,15 +195,12 @@ axis: -level(sensed.foot_offset, sensed.up),
             wish,
             gravity: sensed.gravity,
         };
-        let mut path = Path {
-            foot,
-            ..Default::default()
-        };
+        let mut path = Path::starting_at(foot);
 
         let motor = &mut memory.motor;
         if !std::mem::replace(&mut memory.placed, true) {
             motor.speed = Airspeed {
-                own: level(sensed.velocity, up),
+                own: motor.speed.own + level(sensed.velocity, up),
                 vertical: sensed.velocity.dot(&up),
                 ..Default::default()
             };
@@ -244,13 +253,13 @@ axis: -level(sensed.foot_offset, sensed.up),
         who: &Presence,
         path: &Path,
         gravity: f32,
-    ) -> Vec<Push> {
+    ) -> Pushes {
         let motor = &self.memory.motor;
         let ground = motor.support.as_ref().map(|support| &support.hit);
         let weight = self.memory.weight.press(graph, who, ground, gravity);
         let velocity = motor.speed.own + motor.speed.thrown + self.status.ground_velocity;
         // Pushing what it stands on would move the character by its own bootstraps.
-        let mut done: Vec<_> = ground
+        let mut done: ArrayVec<_, { MAX_OBSTACLES + 1 }> = ground
             .iter()
             .map(|hit| physics::body_of(graph, hit.collider))
             .collect();
@@ -262,7 +271,7 @@ axis: -level(sensed.foot_offset, sensed.up),
             done.push(body);
             who.push(graph, hit, velocity, *self.settings.props.push_force)
         });
-        pushes.chain(weight).collect()
+        weight.into_iter().chain(pushes).take(MAX_PUSHES).collect()
     }
 
     /// The way it is asked to go, or along the wall that turns it.

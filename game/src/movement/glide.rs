@@ -60,7 +60,8 @@ impl Glide {
             Some(support) => planted(walker, support, stand, lag),
             None => 0.0,
         };
-        let limit = walker.max_step + walker.clearance() + level(walker.pill.spine, walker.up).norm();
+        let limit =
+            walker.max_step + walker.clearance() + level(walker.pill.spine, walker.up).norm();
         let follow = |offset: &mut f32, target: f32| {
             let missing = (target - *offset) * (1.0 - share);
             *offset = target

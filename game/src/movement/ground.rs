@@ -54,13 +54,16 @@ impl Walker<'_> {
         let lift = PROBE_LIFT.min(self.height(self.pill.spine));
         let from = foot + self.up * lift;
         let length = lift + reach + 2.0 * SKIN;
-        let (_, hit) = self.solids.sweep(self.pill.sole(self.up), from, -self.up, length)?;
+        let (_, hit) = self
+            .solids
+            .sweep(self.pill.sole(self.up), from, -self.up, length)?;
         Some(hit)
     }
 
     /// The height at which a foot, moved straight up or down, is one skin from `hit`.
     pub fn rest_on(&self, foot: Vec3, hit: &Hit) -> f32 {
-        if hit.on_face || self.pill.leans(self.up) { let gap = self.pill.sole(self.up).gap(foot, hit.point, hit.normal) - SKIN;
+        if hit.on_face || self.pill.leans(self.up) {
+            let gap = self.pill.sole(self.up).gap(foot, hit.point, hit.normal) - SKIN;
             self.height(foot) - gap / hit.normal.dot(&self.up)
         } else {
             let aside = level(foot - hit.point, self.up).norm();

@@ -10,6 +10,9 @@ use fyrox::{
     },
 };
 
+/// Seconds between searches, which walk the whole model. Most changes are noticed at once.
+const SEARCH_PERIOD: f32 = 0.5;
+
 fn is_camera(node: &Node) -> bool {
     node.cast::<Camera>().is_some()
 }
@@ -31,7 +34,7 @@ fn is_physical(node: &Node) -> bool {
 }
 
 /// The highest node under `parent` that holds the model and no camera.
-pub fn find_model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
+fn find_model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
     let children = || {
         let children = graph[parent].children().iter().copied();
         children.filter(|child| !is_physical(&graph[*child]))
@@ -70,37 +73,77 @@ pub struct Shifts {
     pub view: Vec3,
 }
 
-/// The children that carry the shifts, and for each whether it holds a camera.
+/// The nodes under the body that are seen.
 #[derive(Clone, Debug, Default)]
-pub struct Shifted(Option<Vec<(Handle<Node>, bool)>>);
+pub struct Looks {
+    /// The body's children at the last search, and the seconds since.
+    searched: Option<(Vec<Handle<Node>>, f32)>,
+    pub model: Option<Handle<Node>>,
+    /// The children that carry the shifts, and for each whether it holds a camera.
+    shifted: Vec<(Handle<Node>, bool)>,
+}
 
-impl Shifted {
-    /// Shifts go in the transform's rotation offset, which moves a node just as its position does
-    /// and leaves the position to game code and animations.
-    pub fn set(&mut self, graph: &mut Graph, body: Handle<Node>, now: &mut Shifts, wanted: Shifts) {
-        if *now == wanted {
+impl Looks {
+    /// Searches again if the nodes may have changed. New ones take over the `shifts`.
+    pub fn refresh(&mut self, graph: &mut Graph, body: Handle<Node>, shifts: Shifts, dt: f32) {
+        let is_first = self.searched.is_none();
+        let (children, age) = self.searched.get_or_insert_default();
+        *age += dt;
+        let has_model = self
+            .model
+            .is_none_or(|model| nodes::is_within(graph, model, body));
+        if !is_first && *age < SEARCH_PERIOD && has_model && graph[body].children() == children {
             return;
         }
-        let children = graph[body].children().iter().copied();
-        let children: Vec<_> = children
-            .filter(|child| !is_physical(&graph[*child]))
-            .map(|child| (child, nodes::contains(graph, child, is_camera)))
-            .collect();
-        let mut add = |nodes: &[(Handle<Node>, bool)], shifts: Shifts, sign: f32| {
-            for (handle, holds_camera) in nodes {
-                if let Ok(node) = graph.try_get_node_mut(*handle) {
-                    let shift = if *holds_camera {
-                        shifts.view
-                    } else {
-                        shifts.model
-                    };
-                    let offset = **node.local_transform().rotation_offset() + shift * sign;
-                    node.local_transform_mut().set_rotation_offset(offset);
-                }
-            }
+        *age = 0.0;
+        graph[body].children().clone_into(children);
+        self.model = find_model(graph, body);
+        let seen = || {
+            let children = graph[body].children().iter().copied();
+            let seen = children.filter(|child| !is_physical(&graph[*child]));
+            seen.map(|child| (child, nodes::contains(graph, child, is_camera)))
         };
-        add(self.0.as_ref().unwrap_or(&children), *now, -1.0);
-        add(&children, wanted, 1.0);
-        (self.0, *now) = (Some(children), wanted);
+        if !seen().eq(self.shifted.iter().copied()) {
+            let seen = seen().collect();
+            // The nodes of a copy or a saved game come with the shifts already on them.
+            if is_first {
+                self.shifted = seen;
+                return;
+            }
+            self.add(graph, shifts, -1.0);
+            self.shifted = seen;
+            self.add(graph, shifts, 1.0);
+        }
+    }
+
+    /// Makes the next refresh search.
+    pub fn expire(&mut self) {
+        if let Some((_, age)) = &mut self.searched {
+            *age = SEARCH_PERIOD;
+        }
+    }
+
+    pub fn shift(&self, graph: &mut Graph, now: &mut Shifts, wanted: Shifts) {
+        if *now != wanted {
+            self.add(graph, *now, -1.0);
+            self.add(graph, wanted, 1.0);
+            *now = wanted;
+        }
+    }
+
+    /// Shifts go in the transform's rotation offset, which moves a node just as its position does
+    /// and leaves the position to game code and animations.
+    fn add(&self, graph: &mut Graph, shifts: Shifts, sign: f32) {
+        for (handle, holds_camera) in &self.shifted {
+            if let Ok(node) = graph.try_get_node_mut(*handle) {
+                let shift = if *holds_camera {
+                    shifts.view
+                } else {
+                    shifts.model
+                };
+                let offset = **node.local_transform().rotation_offset() + shift * sign;
+                node.local_transform_mut().set_rotation_offset(offset);
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::{
     debug::Trace,
     facing::Facing,
     glide::Glide,
-    looks::{Shifted, Shifts},
+    looks::{Looks, Shifts},
     motor::Motor,
     ownership::BodySettings,
     props::Weight,
@@ -40,6 +40,8 @@ pub struct Memory {
     pub age: u8,
     pub written: Option<BodySettings>,
     pub plan: Option<Plan>,
+    /// Seconds for which other code has been writing the velocity.
+    pub overwritten_for: f32,
     pub motor: Motor,
     /// False when the body has just been put somewhere, and the ground there is unknown.
     pub placed: bool,
@@ -52,7 +54,7 @@ pub struct Memory {
     pub fitted_height: Option<f32>,
     pub glide: Glide,
     pub facing: Facing,
-    pub shifted: Shifted,
+    pub looks: Looks,
     pub trace: Trace,
 }
 
@@ -111,8 +113,12 @@ impl Borrowed {
                 Pill::upright(height, pill.radius, up).write(graph, capsule, foot);
             }
         }
-        let unshifted = Shifts::default();
-        memory.shifted.set(graph, body, &mut self.shifts, unshifted);
+        if self.shifts != Shifts::default() {
+            memory.looks.refresh(graph, body, self.shifts, 0.0);
+            memory
+                .looks
+                .shift(graph, &mut self.shifts, Shifts::default());
+        }
         memory.forget_motion();
         *status = Status::default();
     }

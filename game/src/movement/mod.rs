@@ -35,7 +35,7 @@ pub use status::{Ground, GroundState, MovementEvent};
 
 use crate::{
     math::{finite_within, Vec3},
-    setup::{self, Reported},
+    setup::{KnownGood, Reported},
     sketch::Sketch,
 };
 use fyrox::{
@@ -117,6 +117,7 @@ struct Live {
     input: Input,
     status: Status,
     memory: Memory,
+    known_good: KnownGood<settings::Numbers>,
     reported: Reported,
     sketch: Sketch,
 }
@@ -347,9 +348,13 @@ impl ScriptTrait for SlopeMovement {
         let (mut live, mut borrowed) = (take(&mut self.live), take(&mut self.borrowed));
         let graph = &mut ctx.scene.graph;
         let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
-        let settings = setup::in_range(self, &mut reporter);
+        let settings = live
+            .known_good
+            .in_range(self, self.numbers(), &mut reporter);
+
         let mut tick = Tick {
             body: ctx.handle,
+            slot: ctx.script_index,
             settings: &settings,
             input: &mut live.input,
             status: &mut live.status,

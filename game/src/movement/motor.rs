@@ -5,12 +5,14 @@ use super::{
     footing::{Support, Walker, STEP_TOLERANCE},
     input::{Input, Wish},
     jump::JumpClock,
+    status::Events,
     MovementEvent, SlopeMovement,
 };
 use crate::{
     math::{approach, direction, level, rise, Vec3, TINY},
     physics::{Hit, SKIN},
 };
+use fyrox::core::arrayvec::ArrayVec;
 
 /// The share of the jump speed by which a jump always outruns the slope that it is made on.
 const UPHILL_CLEARANCE: f32 = 0.3;
@@ -18,6 +20,8 @@ const UPHILL_CLEARANCE: f32 = 0.3;
 const SLOWING: f32 = 0.99;
 /// Metres per second upwards at which a shove lifts the character off the ground.
 const LIFT_OFF_SPEED: f32 = 0.5;
+
+pub const MAX_OBSTACLES: usize = 12;
 
 /// What stays the same through the steps of one tick.
 pub struct Drive<'a> {
@@ -45,8 +49,35 @@ pub struct Path {
     pub jolt: f32,
     /// The velocity at the end, relative to the ground.
     pub velocity: Vec3,
-    pub obstacles: Vec<Hit>,
-    pub events: Vec<MovementEvent>,
+    /// The latest of what it ran into.
+    pub obstacles: ArrayVec<Hit, MAX_OBSTACLES>,
+    /// The last of those in the step under way.
+    met: Option<Hit>,
+    pub events: Events,
+}
+
+impl Path {
+    fn meet(&mut self, hits: &[Hit]) {
+        for hit in hits {
+            if self.obstacles.is_full() {
+                self.obstacles.remove(0);
+            }
+            self.obstacles.push(*hit);
+            self.met = Some(*hit);
+        }
+    }
+
+    fn note(&mut self, event: MovementEvent) {
+        // Only a freeze of many seconds could hold more.
+        let _ = self.events.try_push(event);
+    }
+
+    pub fn starting_at(foot: Vec3) -> Self {
+        Self {
+            foot,
+            ..Default::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -83,7 +114,7 @@ impl Motor {
             None => (before + self.speed.own) / 2.0,
         };
         self.jump(drive, path, dt);
-        let known_obstacles = path.obstacles.len();
+
         let time_on_ground = match self.support {
             Some(_) => dt,
             None => self.fly(drive, path, velocity, dt),
@@ -92,7 +123,7 @@ impl Motor {
             let velocity = velocity.cap_magnitude(before.norm().max(self.speed.own.norm()));
             self.walk(drive, path, &ground, velocity, time_on_ground);
         }
-        let obstacle = path.obstacles[known_obstacles..].last();
+        let obstacle = path.met.take();
         self.blocked_by = obstacle.and_then(|hit| direction(level(hit.normal, drive.walker.up)));
     }
 
@@ -163,7 +194,7 @@ impl Motor {
             let climb = ground.map_or(0.0, |normal| -self.speed.own.dot(&normal));
             // A rising lift adds to a jump, but a sinking one does not swallow it.
             let base = ground.map_or(0.0, |_| self.ground_velocity.dot(&up).max(0.0));
-            path.events.push(MovementEvent::Jumped);
+            path.note(MovementEvent::Jumped);
             self.take_off(up, path);
             let uphill = climb / ground.map_or(1.0, |normal| normal.dot(&up));
             self.speed.vertical = base + jump_speed.max(uphill + UPHILL_CLEARANCE * jump_speed);
@@ -193,7 +224,7 @@ impl Motor {
 
     fn start_falling(&mut self, path: &mut Path) {
         if self.drop_left.take().is_some() {
-            path.events.push(MovementEvent::LeftGround);
+            path.note(MovementEvent::LeftGround);
         }
         self.falling = true;
     }
@@ -213,7 +244,7 @@ impl Motor {
     pub fn land(&mut self, drive: &Drive, support: Support, path: &mut Path) {
         if self.falling {
             let impact_speed = -self.speed.vertical;
-            path.events.push(MovementEvent::Landed { impact_speed });
+            path.note(MovementEvent::Landed { impact_speed });
             self.jump.land();
         }
         // Speed gained by sliding, or from the last platform, would skid across this ground.
@@ -246,7 +277,7 @@ impl Motor {
                 self.speed.thrown -= wall * self.speed.thrown.dot(&wall).min(0.0);
             }
         }
-        path.obstacles.extend(stride.obstacles);
+        path.meet(&stride.obstacles);
         match stride.support {
             Some(support) => self.support = Some(support),
             None => self.lose_ground(drive, path),
@@ -266,7 +297,7 @@ impl Motor {
         let flight = walker.fly(path.foot, speed, dt, self.steep, fastest);
         let sunk = walker.height(path.foot - flight.slide.foot);
         path.foot = flight.slide.foot;
-        path.obstacles.extend(flight.slide.hits);
+        path.meet(&flight.slide.hits);
         if let Some((support, share_left)) = flight.landing {
             self.land(drive, support, path);
             path.velocity = self.speed.own + self.speed.thrown;

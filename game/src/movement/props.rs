@@ -6,7 +6,7 @@ use crate::{
     physics::{self, BodyMotion, Hit},
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{arrayvec::ArrayVec, pool::Handle},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
@@ -20,6 +20,11 @@ const END_MASS: f32 = 0.25;
 const MAX_LOAD: f32 = 20.0;
 /// Radians per second. A light prop that tumbles faster than this takes nobody with it.
 const TUMBLING: f32 = 1.0;
+
+/// The most bodies that are pushed in one tick.
+pub const MAX_PUSHES: usize = 6;
+
+pub type Pushes = ArrayVec<Push, MAX_PUSHES>;
 
 /// A force on a body for one step, in newtons.
 pub struct Push {
@@ -43,8 +48,8 @@ pub struct Presence {
     pub origin: Vec3,
     pub up: Vec3,
     pub radius: f32,
-/// Horizontal: from there to the line that the character turns about.
-pub axis: Vec3,
+    /// Horizontal: from there to the line that the character turns about.
+    pub axis: Vec3,
     pub mass: f32,
     pub dt: f32,
 }

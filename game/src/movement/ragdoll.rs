@@ -6,6 +6,7 @@ use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{
+        base::SceneNodeId,
         collider::{Collider, InteractionGroups},
         graph::Graph,
         node::Node,
@@ -13,6 +14,45 @@ use fyrox::{
         rigidbody::RigidBody,
     },
 };
+use std::cell::RefCell;
+
+thread_local! {
+    static CENSUS: RefCell<Census> = RefCell::default();
+}
+
+/// What all characters need to know of the whole graph. Even counting its nodes walks it, so the
+/// first character of a tick does that for the rest.
+#[derive(Default)]
+struct Census {
+    /// The graph's root, and the body that asked last.
+    asked_by: Option<(SceneNodeId, u32)>,
+    node_count: u32,
+    /// Each ragdoll's character, and the ragdoll.
+    ragdolls: Vec<(Handle<Node>, Handle<Node>)>,
+}
+
+impl Census {
+    fn refresh(&mut self, graph: &Graph, body: Handle<Node>) {
+        let root = graph[graph.get_root()].instance_id();
+        let last = self.asked_by.replace((root, body.index()));
+        let last = last.filter(|(known, _)| *known == root);
+        // Scripts run in the order of their nodes, so a later body is in the same tick.
+        if last.is_some_and(|(_, index)| index < body.index()) {
+            return;
+        }
+        let count = graph.node_count();
+        if std::mem::replace(&mut self.node_count, count) != count || last.is_none() {
+            self.ragdolls.clear();
+            self.ragdolls
+                .extend(graph.pair_iter().filter_map(|(handle, node)| {
+                    Some((
+                        node.cast::<Ragdoll>()?.character_rigid_body.to_base(),
+                        handle,
+                    ))
+                }));
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Limbs {
@@ -24,25 +64,32 @@ pub struct Limbs {
 }
 
 impl Limbs {
-    /// Searches again if nodes have come or gone.
-    pub fn refresh(&mut self, graph: &Graph, body: Handle<Node>) {
-        let count = Some(graph.node_count());
-        if self.searched_at == count {
-            return;
-        }
-        *self = Self {
-            searched_at: count,
-            ..Default::default()
-        };
-        let below = graph.traverse_iter(body).skip(1);
-        let bodies = below.filter(|(_, node)| node.cast::<RigidBody>().is_some());
-        self.limbs.extend(bodies.map(|(handle, _)| handle));
-        for (handle, node) in graph.pair_iter() {
-            let ragdoll = node.cast::<Ragdoll>();
-            if let Some(ragdoll) = ragdoll.filter(|r| r.character_rigid_body.to_base() == body) {
-                self.ragdolls.push(handle);
-                self.add(&ragdoll.root_limb);
+    /// Searches again, and returns true, if nodes have come or gone.
+    pub fn refresh(&mut self, graph: &Graph, body: Handle<Node>) -> bool {
+        CENSUS.with_borrow_mut(|census| {
+            census.refresh(graph, body);
+            if self.searched_at.replace(census.node_count) == self.searched_at {
+                return false;
             }
+            self.limbs.clear();
+            self.ragdolls.clear();
+            self.add_bodies_under(graph, &graph[body]);
+            for (_, handle) in census.ragdolls.iter().filter(|(owner, _)| *owner == body) {
+                if let Ok(ragdoll) = graph.try_get_of_type::<Ragdoll>(*handle) {
+                    self.ragdolls.push(*handle);
+                    self.add(&ragdoll.root_limb);
+                }
+            }
+            true
+        })
+    }
+
+    fn add_bodies_under(&mut self, graph: &Graph, node: &Node) {
+        for &child in node.children() {
+            if graph[child].cast::<RigidBody>().is_some() {
+                self.limbs.push(child);
+            }
+            self.add_bodies_under(graph, &graph[child]);
         }
     }
 

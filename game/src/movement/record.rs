@@ -29,7 +29,7 @@ impl Tick<'_> {
         status.ground = ground.or(status.ground.filter(|_| motor.is_grounded()));
         status.relative_velocity = path.velocity;
         status.velocity = path.velocity + status.ground_velocity;
-        status.events.extend_from_slice(&path.events);
+        status.events.clone_from(&path.events);
 
         let standing = self.borrowed.crouch.standing_height;
         let stand = Stand {

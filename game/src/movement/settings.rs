@@ -9,6 +9,50 @@ use fyrox::{
 };
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
+/// A copy of every setting that has a range.
+pub type Numbers = [f32; 25];
+
+impl super::SlopeMovement {
+    pub(super) fn numbers(&self) -> Numbers {
+        let Self {
+            speed,
+            jumping,
+            air,
+            ground,
+            props,
+            facing,
+            ..
+        } = self;
+        [
+            *self.move_speed,
+            *self.max_slope_angle,
+            *self.max_step_height,
+            *self.jump_height,
+            *self.crouch_height,
+            *speed.sprint,
+            *speed.crouch,
+            *speed.acceleration,
+            *speed.braking,
+            *speed.knockback_braking,
+            *jumping.coyote_time,
+            *jumping.buffer_time,
+            *jumping.cooldown,
+            *jumping.landing_lock,
+            *jumping.release_factor,
+            *air.control,
+            *air.braking,
+            *air.fall_multiplier,
+            *air.max_fall_speed,
+            *air.fall_threshold,
+            *ground.reach,
+            *ground.step_smoothing,
+            *props.push_force,
+            *props.min_mass,
+            *facing.turn_rate,
+        ]
+    }
+}
+
 /// Speeds other than `move_speed`, and how quickly they are reached.
 #[derive(Visit, Reflect, Debug, Clone, PartialEq)]
 #[visit(optional)]

@@ -1,5 +1,6 @@
 //! What game code can read.
 
+use fyrox::core::arrayvec::ArrayVec;
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
     scene::{collider::Collider, node::Node},
@@ -62,5 +63,7 @@ pub struct Status {
     pub crushed_by: Option<Handle<Node>>,
     /// False while the body is handed back, and until the script has had a look at the world.
     pub active: bool,
-    pub events: Vec<MovementEvent>,
+    pub events: Events,
 }
+
+pub type Events = ArrayVec<MovementEvent, 12>;

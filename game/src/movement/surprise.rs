@@ -2,18 +2,24 @@
 
 use super::SlopeMovement;
 use crate::{
-    math::{direction, finite_within, Vec3},
+    math::{direction, finite_within, level, Vec3},
     physics,
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{arrayvec::ArrayVec, pool::Handle},
     scene::{graph::Graph, node::Node},
 };
+use std::ops::Range;
 
 /// Metres per second. A smaller difference is rounding.
 const NOISE: f32 = 0.01;
 /// How many of a position's last digits the solver's four moves can lose.
 const ROUNDING_STEPS: f32 = 4.0;
+
+/// The share of a step for which a velocity gained from a steady force seems to have acted.
+const FORCE_SHARE: Range<f32> = 0.3..0.9;
+/// The most bodies that a shove is looked for among.
+const MAX_TOUCHING: usize = 16;
 
 /// What the body was set to do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +41,8 @@ pub struct Surprise {
     /// Motion lost to rounding. Far from the world's origin it would change the speed by several
     /// per cent.
     pub lost: Vec3,
+    /// Whether game code has written the horizontal velocity.
+    pub was_overwritten: bool,
 }
 
 /// The character's body, as the step left it.
@@ -46,6 +54,7 @@ pub struct Outcome {
     pub ground: Handle<Node>,
     /// The mass that props should feel, in kg.
     pub mass: f32,
+    pub up: Vec3,
 }
 
 impl Plan {
@@ -63,9 +72,16 @@ impl Plan {
         }
 
         let neighbours = physics::neighbours(graph, outcome.capsule);
-        let touching: Vec<_> = neighbours
-            .filter_map(|(body, touches)| touches.then_some(body))
-            .collect();
+        let touching = neighbours.filter_map(|(body, touches)| touches.then_some(body));
+        let touching: ArrayVec<_, MAX_TOUCHING> = touching.take(MAX_TOUCHING).collect();
+        // A written velocity acts through all of a step or none of it, and a force through a part.
+        let sideways = level(change, outcome.up);
+        let share = off.dot(&sideways) / (sideways.norm_squared() * self.dt);
+        surprise.was_overwritten = sideways.norm() >= NOISE
+            && !FORCE_SHARE.contains(&share)
+            && touching
+                .iter()
+                .all(|body| *body == outcome.ground && !physics::is_dynamic(graph, *body));
         let mut fastest = change.norm();
         if touching.is_empty() {
             if change.norm() >= NOISE {

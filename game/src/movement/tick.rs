@@ -4,7 +4,7 @@ use super::{
     decide::{Decision, Sensed},
     facing::Turn,
     input::Input,
-    looks::{self, Shifts},
+    looks::Shifts,
     memory::{Borrowed, Memory},
     ownership::{self, BodySettings},
     status::Status,
@@ -12,7 +12,8 @@ use super::{
     SlopeMovement, NAME, SPEED_LIMIT,
 };
 use crate::{
-    math::{finite_within, Vec3},
+    checks,
+    math::{finite_within, level, Vec3},
     nodes,
     physics::{self, Gravity, Pill},
     setup::{self, Reported},
@@ -21,6 +22,7 @@ use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+    script::Script,
 };
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
@@ -30,6 +32,8 @@ const MAX_GRAVITY_SCALE: f32 = 1000.0;
 
 pub struct Tick<'a> {
     pub body: Handle<Node>,
+    /// This script's place among the node's scripts.
+    pub slot: usize,
     pub settings: &'a SlopeMovement,
     pub input: &'a mut Input,
     pub status: &'a mut Status,
@@ -56,8 +60,8 @@ impl Tick<'_> {
         };
         let decision = if self.memory.age > BLIND_TICKS {
             let mut surroundings = std::mem::take(&mut self.memory.surroundings);
-let decision = self.decide(graph, &sensed, &mut surroundings);
-self.memory.surroundings = surroundings;
+            let decision = self.decide(graph, &sensed, &mut surroundings);
+            self.memory.surroundings = surroundings;
             self.input.clear_presses();
             decision
         } else {
@@ -69,6 +73,20 @@ self.memory.surroundings = surroundings;
 
     fn warn(&mut self, graph: &Graph, message: &str) {
         self.reported.on(NAME, &graph[self.body]).warn(message);
+    }
+
+    /// A velocity that is written now and then is a knockback. One that keeps being is a mistake.
+    pub fn watch_for_rival(&mut self, graph: &Graph, was_overwritten: bool, dt: f32) {
+        /// Seconds for which it must be written in most ticks. A hitch counts for a tenth at most.
+        const PATIENCE: f32 = 0.5;
+        let change = dt.min(PATIENCE / 10.0) * if was_overwritten { 1.0 } else { -1.0 };
+        self.memory.overwritten_for = (self.memory.overwritten_for + change).max(0.0);
+        if self.memory.overwritten_for > PATIENCE {
+            let message = "other code keeps setting this body's velocity, and the two fight. Call \
+                           `set_move_velocity` or `knock_back` there instead, or switch `enabled` \
+                           off while that code moves the body.";
+            self.warn(graph, message);
+        }
     }
 
     fn teleport(&mut self, graph: &mut Graph) {
@@ -89,7 +107,18 @@ self.memory.surroundings = surroundings;
     /// The user's own settings for the body, or `None` if the script is to leave it alone.
     fn take_body(&mut self, graph: &mut Graph) -> Option<BodySettings> {
         let mut reporter = self.reported.on(NAME, &graph[self.body]);
-        crate::checks::report_once(graph, self.body, self.settings, &mut reporter);
+        let is_twin = |script: &Script| {
+            script
+                .cast::<SlopeMovement>()
+                .is_some_and(|other| *other.enabled)
+        };
+        if graph[self.body].scripts().take(self.slot).any(is_twin) {
+            if *self.settings.enabled {
+                reporter.warn("the body has two of these, and only the first works. Remove one.");
+            }
+            return None;
+        }
+        checks::report_once(graph, self.body, self.settings, &mut reporter);
         let capsule =
             setup::find_capsule(graph, self.body, *self.settings.collider, &mut reporter)?;
         if self.memory.capsule.is_some() && self.memory.capsule != capsule {
@@ -97,27 +126,15 @@ self.memory.surroundings = surroundings;
                 .give_back(graph, self.body, self.memory, self.status);
         }
         self.memory.capsule = capsule;
-        self.memory.ragdoll.refresh(graph, self.body);
+        if self.memory.ragdoll.refresh(graph, self.body) {
+            self.memory.looks.expire();
+        }
         if !*self.settings.enabled || self.memory.ragdoll.is_limp(graph) {
             return None;
         }
-        if !physics::is_dynamic(graph, self.body) {
-            if !self.memory.ragdoll.has_ragdoll() {
-                let message = "the body is not dynamic. Set its Body Type to Dynamic, or switch \
-                               `enabled` off while your code moves it.";
-                self.warn(graph, message);
-            }
-            return None;
-        }
-        if graph
-            .try_get_of_type::<RigidBody>(self.body)
-            .ok()?
-            .is_translation_locked()
-        {
-            self.warn(
-                graph,
-                "the body cannot move. Switch its Translation Locked off.",
-            );
+        let has_ragdoll = || self.memory.ragdoll.has_ragdoll();
+        let mut reporter = self.reported.on(NAME, &graph[self.body]);
+        if !checks::can_move(graph, self.body, has_ragdoll, &mut reporter) {
             return None;
         }
         if self.memory.written.is_none() {
@@ -129,14 +146,20 @@ self.memory.surroundings = surroundings;
             original.adopt_changes(&now, written);
         }
         self.memory.ragdoll.set_tangible(graph, false);
-        physics::keep_readable(graph, self.body, physics::up(graph), &mut self.memory.safe_rotation);
+        physics::keep_readable(
+            graph,
+            self.body,
+            physics::up(graph),
+            &mut self.memory.safe_rotation,
+        );
         Some(*original)
     }
 
     fn sense(&mut self, graph: &Graph, original: &BodySettings, dt: f32) -> Option<Sensed> {
         let up = physics::up(graph);
         let (foot_offset, pill) = Pill::read(graph, self.memory.capsule, up)?;
-        let position = nodes::world_pose(graph, self.body).translation.vector;
+        let matrix = nodes::world_matrix(graph, self.body);
+        let position = matrix.column(3).xyz();
         if !(position + foot_offset).norm().is_finite() {
             self.warn(
                 graph,
@@ -159,6 +182,11 @@ self.memory.surroundings = surroundings;
             foot_offset,
             pill,
             up,
+            body_up: matrix
+                .fixed_view::<3, 3>(0, 0)
+                .try_inverse()
+                .unwrap_or_default()
+                * up,
             gravity_scale,
             gravity: -graph.physics.gravity.dot(&up) * gravity_scale,
             mass: physics::mass_of(graph, self.body).max(*self.settings.props.min_mass),
@@ -168,7 +196,11 @@ self.memory.surroundings = surroundings;
 
     /// Holds still while no floor can be seen. A scene's first ticks may be long ones.
     fn wait(&mut self, sensed: &Sensed) -> Decision {
-        self.input.knockback += sensed.velocity;
+        // A game that was saved on the run goes on running; only what is faster was a throw.
+        let own = level(sensed.velocity, sensed.up)
+            .cap_magnitude(self.settings.speed.sprint.max(*self.settings.move_speed));
+        self.memory.motor.speed.own += own;
+        self.input.knockback += sensed.velocity - own;
         Decision {
             pill: sensed.pill,
             ..Default::default()
@@ -203,7 +235,9 @@ self.memory.surroundings = surroundings;
         let gravity = Gravity::over(graph, gravity_scale, sensed.dt);
         let velocity = (decision.motion - gravity.distance) / sensed.dt;
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.body) {
-            body.set_lin_vel(velocity);
+            if body.lin_vel() != velocity {
+                body.set_lin_vel(velocity);
+            }
         }
         self.memory.plan = Some(Plan {
             start: sensed.position + decision.warp,
@@ -218,26 +252,17 @@ self.memory.surroundings = surroundings;
 
     /// Turns and shifts the nodes that are seen.
     fn show(&mut self, graph: &mut Graph, sensed: &Sensed, decision: &Decision) {
-        let to_body = nodes::world_matrix(graph, self.body).try_inverse();
-        let up = to_body.unwrap_or_default().transform_vector(&sensed.up);
-        let glide = self.memory.glide;
+        let (memory, shifts) = (&mut *self.memory, &mut self.borrowed.shifts);
+        memory.looks.refresh(graph, self.body, *shifts, sensed.dt);
         let wanted = Shifts {
-            model: up * glide.shown_model,
-            view: up * glide.shown_view,
+            model: sensed.body_up * memory.glide.shown_model,
+            view: sensed.body_up * memory.glide.shown_view,
         };
-        self.memory
-            .shifted
-            .set(graph, self.body, &mut self.borrowed.shifts, wanted);
+        memory.looks.shift(graph, shifts, wanted);
 
-        let assigned = *self.settings.facing.node;
-        let is_usable = assigned != self.body && nodes::is_within(graph, assigned, self.body);
-        if assigned.is_some() && !is_usable {
-            let message = "`facing.node` is not under this body, so it is ignored. Assign the \
-                           model, or clear it.";
-            self.warn(graph, message);
-        }
-        let node = is_usable.then_some(assigned);
-        if let Some(node) = node.or_else(|| looks::find_model(graph, self.body)) {
+        let mut reporter = self.reported.on(NAME, &graph[self.body]);
+        let node = checks::facing_node(graph, self.body, *self.settings.facing.node, &mut reporter);
+        if let Some(node) = node.or(self.memory.looks.model) {
             let turn = Turn {
                 node,
                 towards: self.input.facing.or(Some(decision.heading)),

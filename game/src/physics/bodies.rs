@@ -75,7 +75,11 @@ pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
 
 /// Kilograms, or zero for a collider made from a mesh.
 pub fn collider_mass(collider: &Collider) -> f32 {
-    let mass = |shape: &dyn Shape| shape.mass_properties(collider.density().unwrap_or(1.0)).mass();
+    let mass = |shape: &dyn Shape| {
+        shape
+            .mass_properties(collider.density().unwrap_or(1.0))
+            .mass()
+    };
     match collider.shape() {
         ColliderShape::Cuboid(s) => mass(&Cuboid::new(s.half_extents.into())),
         other => Round::of(other).map_or(0.0, |round| mass(round.shape())),

@@ -146,7 +146,10 @@ impl<'a> Solids<'a> {
     /// A solid that has no pieces to offer comes once, with `None`.
     fn visit(&self, probe: &Probe, mut on_piece: impl FnMut(&Solid, Option<&Piece>, &Probe)) {
         let Surroundings { found, meshes, .. } = &mut *self.nearby.around(&probe.region());
-        for solid in found.iter().filter(|s| self.keep.is_none_or(|keep| keep(s.body))) {
+        for solid in found
+            .iter()
+            .filter(|s| self.keep.is_none_or(|keep| keep(s.body)))
+        {
             if matches!(solid.form, Form::Opaque) {
                 on_piece(solid, None, probe);
             }
@@ -188,7 +191,13 @@ impl<'a> Solids<'a> {
                     let hit = piece.ray(local.foot, local.heading, length);
                     hit.map(|(distance, normal)| (distance, solid.pose * normal))
                 }
-                None => opaque::ray(self.graph, solid.collider, self.origin + from, heading, length),
+                None => opaque::ray(
+                    self.graph,
+                    solid.collider,
+                    self.origin + from,
+                    heading,
+                    length,
+                ),
             };
             if let Some((distance, normal)) = hit {
                 nearest.offer(distance, || (solid.collider, normal));
@@ -235,9 +244,11 @@ impl<'a> Solids<'a> {
         self.visit(probe, |solid, piece, local| {
             let Some(piece) = piece else {
                 let motion = Some((probe.heading, probe.length));
-                if let Some(hit) = self.cast_opaque(solid.collider, probe.pill, probe.foot, motion) {
+                if let Some(hit) = self.cast_opaque(solid.collider, probe.pill, probe.foot, motion)
+                {
                     let gap = probe.pill.gap(probe.foot, hit.point, hit.normal);
-                    let until = |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
+                    let until =
+                        |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
                     nearest.offer(until(OBSTRUCTS), || (until(SKIN), hit));
                 }
                 return;
@@ -274,7 +285,9 @@ impl<'a> Solids<'a> {
                 }
             }
             None => {
-                if let Some(hit) = self.cast_opaque(solid.collider, pill.widened(margin), foot, None) {
+                if let Some(hit) =
+                    self.cast_opaque(solid.collider, pill.widened(margin), foot, None)
+                {
                     nearest.offer(pill.gap(foot, hit.point, hit.normal), || hit);
                 }
             }

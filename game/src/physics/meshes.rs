@@ -169,7 +169,12 @@ impl Meshes {
     }
 
     /// Readies the collider for [`Self::for_each`]. False if its meshes do not describe it.
-    pub fn hold(&mut self, graph: &Graph, collider: Handle<Node>, sources: &[GeometrySource]) -> bool {
+    pub fn hold(
+        &mut self,
+        graph: &Graph,
+        collider: Handle<Node>,
+        sources: &[GeometrySource],
+    ) -> bool {
         let signature = signature(graph, collider, sources);
         let known = self.0.iter().position(|held| held.collider == collider);
         if let Some(held) = known.map(|index| &mut self.0[index]) {
@@ -198,7 +203,12 @@ impl Meshes {
     }
 
     /// Calls `found` with the triangles that may reach into `region`, in the collider's space.
-    pub fn for_each(&mut self, collider: Handle<Node>, region: &Aabb, mut found: impl FnMut([Vec3; 3])) {
+    pub fn for_each(
+        &mut self,
+        collider: Handle<Node>,
+        region: &Aabb,
+        mut found: impl FnMut([Vec3; 3]),
+    ) {
         let Some(held) = self.0.iter_mut().find(|held| held.collider == collider) else {
             return;
         };
@@ -209,13 +219,24 @@ impl Meshes {
         if !held.patched.contains(region) {
             held.patched = region.loosened(PATCH_MARGIN);
             held.patch.clear();
-            let inside = triangles.tree.intersect_aabb(&held.patched).take(PATCH_SIZE);
-            held.patch.extend(inside.map(|index| (bounds(corners(index)), index)));
+            let inside = triangles
+                .tree
+                .intersect_aabb(&held.patched)
+                .take(PATCH_SIZE);
+            held.patch
+                .extend(inside.map(|index| (bounds(corners(index)), index)));
         }
         if held.patch.len() == PATCH_SIZE {
-            return triangles.tree.intersect_aabb(region).map(corners).for_each(found);
+            return triangles
+                .tree
+                .intersect_aabb(region)
+                .map(corners)
+                .for_each(found);
         }
-        let near = held.patch.iter().filter(|(bounds, _)| bounds.intersects(region));
+        let near = held
+            .patch
+            .iter()
+            .filter(|(bounds, _)| bounds.intersects(region));
         near.for_each(|(_, index)| found(corners(*index)));
     }
 }
@@ -225,7 +246,12 @@ fn bounds(corners: [Vec3; 3]) -> Aabb {
 }
 
 /// `None` if the collider's meshes do not describe it.
-fn shared_copy(graph: &Graph, collider: Handle<Node>, sources: &[GeometrySource], signature: u64) -> Option<Arc<Triangles>> {
+fn shared_copy(
+    graph: &Graph,
+    collider: Handle<Node>,
+    sources: &[GeometrySource],
+    signature: u64,
+) -> Option<Arc<Triangles>> {
     // Physics has a body that is moved by its transform where it was a tick ago.
     let poses = [
         nodes::world_pose(graph, collider),

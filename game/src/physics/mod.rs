@@ -14,7 +14,10 @@ mod pill;
 mod rotation;
 mod terrain;
 
-pub use bodies::{body_of, collider_mass, is_dynamic, mass_of, neighbours, renew_collider, step_time, up, BodyMotion, Gravity};
+pub use bodies::{
+    body_of, collider_mass, is_dynamic, mass_of, neighbours, renew_collider, step_time, up,
+    BodyMotion, Gravity,
+};
 pub use casts::{Hit, RayHit, Solids, SKIN};
 
 pub use nearby::{Nearby, Surroundings};

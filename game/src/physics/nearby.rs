@@ -44,7 +44,13 @@ pub struct Solid {
 
 impl Solid {
     /// Calls `found` with each piece that may reach into `region`, which is in the solid's space.
-    pub fn for_each_piece(&self, graph: &Graph, meshes: &mut Meshes, region: &Aabb, mut found: impl FnMut(&Piece)) {
+    pub fn for_each_piece(
+        &self,
+        graph: &Graph,
+        meshes: &mut Meshes,
+        region: &Aabb,
+        mut found: impl FnMut(&Piece),
+    ) {
         let mut triangle = |corners| Piece::triangle(corners).iter().for_each(&mut found);
         match &self.form {
             Form::Mesh => meshes.for_each(self.collider, region, triangle),
@@ -150,7 +156,10 @@ impl<'a> Nearby<'a> {
             predicate: Some(&note),
             ..Default::default()
         };
-        let (shape, place) = (Cuboid::new(half.into()), Isometry3::from(self.origin + centre));
+        let (shape, place) = (
+            Cuboid::new(half.into()),
+            Isometry3::from(self.origin + centre),
+        );
         let physics = &self.graph.physics;
         physics.cast_shape(self.graph, &shape, &place, &Vec3::y(), 0.001, true, filter);
     }
@@ -176,10 +185,15 @@ impl<'a> Nearby<'a> {
         let form = match collider.shape() {
             ColliderShape::Cuboid(s) => Some(Form::Convex(Piece::Box(s.half_extents.abs()))),
             ColliderShape::Triangle(s) => Piece::triangle([s.a, s.b, s.c]).map(Form::Convex),
-            ColliderShape::Trimesh(s) => known.meshes.hold(graph, handle, &s.sources).then_some(Form::Mesh),
+            ColliderShape::Trimesh(s) => known
+                .meshes
+                .hold(graph, handle, &s.sources)
+                .then_some(Form::Mesh),
             ColliderShape::Heightfield(s) => {
                 let terrain = s.geometry_source.0;
-                graph.is_valid_handle(terrain).then_some(Form::Terrain(terrain))
+                graph
+                    .is_valid_handle(terrain)
+                    .then_some(Form::Terrain(terrain))
             }
             other => Round::of(other).map(|round| Form::Convex(Piece::Round(round))),
         };

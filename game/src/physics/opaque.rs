@@ -11,13 +11,14 @@ use fyrox::{
     scene::{
         collider::Collider,
         graph::{
-            physics::{Intersection, QueryFilter, RayCastOptions},
+            physics::{Intersection, QueryFilter, QueryResultsStorage, RayCastOptions},
             Graph,
         },
         node::Node,
     },
 };
 use parry3d::shape::Capsule;
+use std::cmp::Ordering;
 
 /// Metres past a shape cast's own answer that a ray looks for the true surface.
 const CAST_ERROR: f32 = 0.1;
@@ -39,10 +40,33 @@ pub fn ray(
         groups: Default::default(),
         sort_results: false,
     };
-    let mut hits = Vec::<Intersection>::new();
-    graph.physics.cast_ray(options, &mut hits);
-    let hit = hits.iter().find(|hit| hit.collider.to_base() == collider)?;
-    Some((hit.toi, hit.normal))
+    let mut only = Only {
+        collider,
+        hit: None,
+    };
+    graph.physics.cast_ray(options, &mut only);
+    only.hit
+}
+
+/// Keeps a ray's hit on one collider, and so needs no list.
+struct Only {
+    collider: Handle<Node>,
+    hit: Option<(f32, Vec3)>,
+}
+
+impl QueryResultsStorage for Only {
+    fn push(&mut self, hit: Intersection) -> bool {
+        if hit.collider.to_base() == self.collider {
+            self.hit = Some((hit.toi, hit.normal));
+        }
+        true
+    }
+
+    fn clear(&mut self) {
+        self.hit = None;
+    }
+
+    fn sort_intersections_by<C: FnMut(&Intersection, &Intersection) -> Ordering>(&mut self, _: C) {}
 }
 
 /// Where the capsule first touches `collider`, and whether on a face. With no `heading`, where it

@@ -3,7 +3,10 @@
 use super::Pill;
 use crate::math::{direction, Vec3, TINY};
 use fyrox::scene::collider::ColliderShape;
-use parry3d::{query::Ray, shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Segment, Shape}};
+use parry3d::{
+    query::Ray,
+    shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Segment, Shape},
+};
 
 /// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
 const BISECTIONS: usize = 18;
@@ -44,7 +47,10 @@ impl Round {
         Some(match shape {
             S::Ball(s) => Self::Ball(Ball::new(s.radius)),
             S::Cone(s) => Self::Cone(Cone::new(s.half_height, s.radius)),
-            S::Cylinder(s) => Self::Cylinder(Cylinder { half_height: s.half_height.abs(), radius: s.radius.abs() }),
+            S::Cylinder(s) => Self::Cylinder(Cylinder {
+                half_height: s.half_height.abs(),
+                radius: s.radius.abs(),
+            }),
             S::Capsule(s) => Self::Capsule(Capsule::new(s.begin.into(), s.end.into(), s.radius)),
             S::Segment(s) => Self::Segment(Segment::new(s.begin.into(), s.end.into())),
             _ => return None,
@@ -122,7 +128,8 @@ impl Piece {
                     normal,
                 )
             }
-            Self::Round(round) => { let projection = round.shape().project_local_point(from.into(), false);
+            Self::Round(round) => {
+                let projection = round.shape().project_local_point(from.into(), false);
                 let touch = towards(projection.point.into(), Vec3::y());
                 let sign = if projection.is_inside { -1.0 } else { 1.0 };
                 Touch {

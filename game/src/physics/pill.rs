@@ -99,7 +99,10 @@ impl Pill {
 /// The position of a collider's body, and the collider's pose in world axes, measured from there.
 /// Physics ignores scale.
 pub(super) fn placement(graph: &Graph, collider: &Collider) -> (Vec3, Isometry3<f32>) {
-    let (body, local) = (super::rotation::in_physics(graph, collider.parent()), collider.local_transform());
+    let (body, local) = (
+        super::rotation::in_physics(graph, collider.parent()),
+        collider.local_transform(),
+    );
     let local = Isometry3::from_parts((**local.position()).into(), **local.rotation());
     (body.translation.vector, body.rotation * local)
 }

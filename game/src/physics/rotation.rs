@@ -55,7 +55,12 @@ pub fn in_physics(graph: &Graph, body: Handle<Node>) -> Isometry3<f32> {
 
 /// Keeps a character that faces exactly backwards from being spun round or tipped over.
 /// `safe` is the rotation that it was last left with, which need not be tried again.
-pub fn keep_readable(graph: &mut Graph, body: Handle<Node>, up: Vec3, safe: &mut UnitQuaternion<f32>) {
+pub fn keep_readable(
+    graph: &mut Graph,
+    body: Handle<Node>,
+    up: Vec3,
+    safe: &mut UnitQuaternion<f32>,
+) {
     let world = nodes::world_pose(graph, body).rotation;
     if world != *safe {
         *safe = readable(world, up);

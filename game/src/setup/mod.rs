@@ -3,7 +3,7 @@
 mod ranges;
 
 pub(crate) use crate::checks::find_capsule;
-pub use ranges::in_range;
+pub use ranges::{in_range, KnownGood};
 
 use crate::checks::{Fault, FaultKind};
 use fyrox::{core::log::Log, scene::node::Node};

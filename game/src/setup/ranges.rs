@@ -17,6 +17,30 @@ where
     Cow::Owned(mended)
 }
 
+/// Spares [`in_range`] its walk, which is slow, while the numbers stay as they were when last fine.
+#[derive(Clone, Debug, Default)]
+pub struct KnownGood<N>(Option<N>);
+
+impl<N: PartialEq> KnownGood<N> {
+    /// `numbers` must hold every setting that has a range.
+    pub fn in_range<'a, T>(
+        &mut self,
+        settings: &'a T,
+        numbers: N,
+        reporter: &mut Reporter,
+    ) -> Cow<'a, T>
+    where
+        T: Reflect + Clone + Default,
+    {
+        if self.0.as_ref() == Some(&numbers) {
+            return Cow::Borrowed(settings);
+        }
+        let checked = in_range(settings, reporter);
+        self.0 = matches!(checked, Cow::Borrowed(_)).then_some(numbers);
+        checked
+    }
+}
+
 fn number(value: &dyn Reflect) -> Option<f32> {
     let mut number = None;
     value.downcast_ref::<f32>(&mut |found| number = found.copied());

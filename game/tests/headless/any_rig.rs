@@ -19,7 +19,8 @@ fn unrigged() -> Lab {
 
 /// A box of this size, whose middle is `offset` from the node's origin.
 fn add_box(lab: &mut Lab, parent: Handle<Node>, offset: Vec3, size: Vec3) -> Handle<Node> {
-    let shape = SurfaceData::make_cube(Matrix4::new_nonuniform_scaling(&size).append_translation(&offset));
+    let shape =
+        SurfaceData::make_cube(Matrix4::new_nonuniform_scaling(&size).append_translation(&offset));
     let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(shape)).build();
     let mesh = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface]);
     lab.attach(parent, mesh.build_node())
@@ -78,7 +79,10 @@ fn what_a_skinned_rig_holds_is_not_measured() {
     idle_mannequin(&mut lab, 1.0);
     lab.run(0.5);
     let (top, body) = (lab.capsule_span().1, lab.body);
-    let bone = FitPreview::default().fit(&Default::default(), lab.graph(), body).unwrap().used[5];
+    let bone = FitPreview::default()
+        .fit(&Default::default(), lab.graph(), body)
+        .unwrap()
+        .used[5];
     add_box(&mut lab, bone, Vec3::zeros(), Vec3::repeat(3.0));
     lab.run(1.0);
     expect_near("the top", lab.capsule_span().1, top, 0.02);
@@ -91,11 +95,19 @@ fn any_size_fits_under_a_scaled_and_turned_parent_and_off_the_origin() {
         println!("size {size}, feet at {height}");
         let mut lab = unrigged();
         lab.pose(lab.body, v(0.0, -height, 0.0));
-        let (parent, turn) = (lab.add_pivot(lab.body, v(0.0, height, 0.0)), UnitQuaternion::from_euler_angles(-1.2, 0.7, 0.3));
-        lab.graph()[parent].local_transform_mut().set_scale(Vec3::repeat(0.01)).set_rotation(turn);
+        let (parent, turn) = (
+            lab.add_pivot(lab.body, v(0.0, height, 0.0)),
+            UnitQuaternion::from_euler_angles(-1.2, 0.7, 0.3),
+        );
+        lab.graph()[parent]
+            .local_transform_mut()
+            .set_scale(Vec3::repeat(0.01))
+            .set_rotation(turn);
         let model = idle_mannequin(&mut lab, 100.0 * size);
         lab.graph().link_nodes(model, parent);
-        lab.graph()[model].local_transform_mut().set_rotation(turn.inverse());
+        lab.graph()[model]
+            .local_transform_mut()
+            .set_rotation(turn.inverse());
         lab.run_unchecked(5);
         fits_the_skin(&mut lab);
         expect_near("the origin's height", lab.position().y, 0.01 - height, 0.01);
@@ -111,9 +123,14 @@ fn bones_need_no_names() {
     let (named, body) = (FitPreview::default(), lab.body);
     let before = named.clone().fit(&Default::default(), lab.graph(), body);
     let nodes: Vec<_> = lab.graph().traverse_handle_iter(model).collect();
-    nodes.iter().for_each(|node| lab.graph()[*node].set_name(""));
+    nodes
+        .iter()
+        .for_each(|node| lab.graph()[*node].set_name(""));
     assert!(before.is_some());
-    assert_eq!(FitPreview::default().fit(&Default::default(), lab.graph(), body), before);
+    assert_eq!(
+        FitPreview::default().fit(&Default::default(), lab.graph(), body),
+        before
+    );
 }
 
 #[test]
@@ -144,9 +161,15 @@ fn joints_only_leaves_out_the_skin() {
     lab.run(0.5);
     let skin: &Mesh = lab.node(lab.find::<Mesh>()).cast().unwrap();
     let joints = skin.surfaces().iter().flat_map(|surface| surface.bones());
-    let highest = joints.map(|joint| lab.shown_at(*joint).y).fold(0.0, f32::max);
+    let highest = joints
+        .map(|joint| lab.shown_at(*joint).y)
+        .fold(0.0, f32::max);
     expect_near("the top", lab.capsule_span().1, highest, 0.005);
-    expect("the head above it", lab.skin_span(|_| true).1 - highest, 0.1..);
+    expect(
+        "the head above it",
+        lab.skin_span(|_| true).1 - highest,
+        0.1..,
+    );
 }
 
 #[test]
@@ -175,7 +198,9 @@ fn the_preview_gives_the_capsule_that_play_does() {
     let mut lab = unrigged();
     add_puppet(&mut lab);
     let body = lab.body;
-    let fit = FitPreview::default().fit(&Default::default(), lab.graph(), body).unwrap();
+    let fit = FitPreview::default()
+        .fit(&Default::default(), lab.graph(), body)
+        .unwrap();
     lab.run(0.5);
     let (begin, end, radius) = lab.capsule_shape();
     let off = (fit.begin - begin).norm() + (fit.end - end).norm() + (fit.radius - radius).abs();
@@ -203,6 +228,11 @@ fn a_rig_at_the_limits_is_fitted_and_one_beyond_them_is_refused_once() {
         lab.run(0.2);
         let warnings = warnings_about(&format!("\"{name}\""));
         assert_eq!(warnings.len(), usize::from(!fits), "{name}: {warnings:?}");
-        expect_near(name, lab.capsule_span().1, if fits { 1.5 } else { HEIGHT }, 0.01);
+        expect_near(
+            name,
+            lab.capsule_span().1,
+            if fits { 1.5 } else { HEIGHT },
+            0.01,
+        );
     }
 }

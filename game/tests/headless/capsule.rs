@@ -41,8 +41,8 @@ fn spread_arms_a_stride_and_a_turn_do_not_fatten_it() {
 
 #[test]
 fn the_centre_follows_the_pose_and_lying_down_makes_a_ball_if_kept_upright() {
-let (mut lab, rig) = rigged();
-*lab.fitter().keep_upright = true;
+    let (mut lab, rig) = rigged();
+    *lab.fitter().keep_upright = true;
     lab.pose(rig.root, v(0.0, 0.0, 0.4));
     lab.run(1.5);
     expect_near("the centre", lab.capsule_shape().0.z, 0.4, 0.03);
@@ -50,7 +50,7 @@ let (mut lab, rig) = rigged();
     lab.run(1.5).hugs();
     expect_near("the top", lab.capsule_span().1, 0.4, 0.002);
     expect_near("the radius", lab.capsule_shape().2, 0.2, 0.002);
-expect("the length", lab.lying_length(), ..0.001);
+    expect("the length", lab.lying_length(), ..0.001);
 }
 
 #[test]

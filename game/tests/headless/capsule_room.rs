@@ -5,8 +5,7 @@ use crate::{
     real_rigs::{wearing, MANNEQUIN},
 };
 use fyrox::{
-    generic_animation::machine::Parameter,
-    scene::animation::absm::AnimationBlendingStateMachine,
+    generic_animation::machine::Parameter, scene::animation::absm::AnimationBlendingStateMachine,
 };
 
 /// A roof 1.35 m up, from 2 m to 5 m ahead.
@@ -16,7 +15,10 @@ fn add_roof(lab: &mut Lab) {
 
 fn is_told_to_crouch(lab: &Lab) -> bool {
     let node = lab.node(lab.find::<AnimationBlendingStateMachine>());
-    let machine = node.cast::<AnimationBlendingStateMachine>().unwrap().machine();
+    let machine = node
+        .cast::<AnimationBlendingStateMachine>()
+        .unwrap()
+        .machine();
     machine.parameters().get("crouching") == Some(&Parameter::Rule(true))
 }
 
@@ -39,7 +41,11 @@ fn the_mannequin_passes_a_low_roof_only_crouched_and_cannot_stand_up_into_it() {
     add_roof(&mut lab);
     lab.play_clip("Walk_Loop");
     lab.run(0.3);
-    expect("the way made standing", lab.walk(Vec3::z(), 2.0).hugs().end().z, ..2.0);
+    expect(
+        "the way made standing",
+        lab.walk(Vec3::z(), 2.0).hugs().end().z,
+        ..2.0,
+    );
     lab.play_clip("Crouch_Fwd_Loop");
     lab.run(0.5).hugs();
     expect("the way made crouched", lab.stop(0.3).end().z, 2.8..4.5);
@@ -47,8 +53,17 @@ fn the_mannequin_passes_a_low_roof_only_crouched_and_cannot_stand_up_into_it() {
     lab.play_clip("Idle_Loop");
     expect("the movement", lab.run(1.0).hugs().path_length(), ..0.002);
     assert!(lab.fitter().is_growth_blocked());
-    expect_near("the top", lab.position().y + lab.capsule_span().1, 1.34, 0.005);
-    expect("the way out", lab.walk(Vec3::z(), 1.0).hugs().end().z, 6.0..);
+    expect_near(
+        "the top",
+        lab.position().y + lab.capsule_span().1,
+        1.34,
+        0.005,
+    );
+    expect(
+        "the way out",
+        lab.walk(Vec3::z(), 1.0).hugs().end().z,
+        6.0..,
+    );
     assert!(!lab.fitter().is_growth_blocked());
     expect("the top", lab.capsule_span().1, 1.7..);
 }
@@ -57,7 +72,9 @@ fn the_mannequin_passes_a_low_roof_only_crouched_and_cannot_stand_up_into_it() {
 fn the_animator_keeps_the_crouch_under_a_roof() {
     let mut lab = Lab::with_player();
     let (body, standing) = (lab.body, lab.capsule_span().1);
-    lab.script::<PlayerInput>(body).enabled.set_value_and_mark_modified(false);
+    lab.script::<PlayerInput>(body)
+        .enabled
+        .set_value_and_mark_modified(false);
     add_roof(&mut lab);
     lab.movement().set_crouching(true);
     lab.walk(Vec3::z(), 2.5);
@@ -76,14 +93,17 @@ fn the_animator_keeps_the_crouch_under_a_roof() {
 fn the_animator_crouches_a_character_whose_pose_a_roof_refuses() {
     let mut lab = Lab::with_player();
     let body = lab.body;
-    lab.script::<PlayerInput>(body).enabled.set_value_and_mark_modified(false);
+    lab.script::<PlayerInput>(body)
+        .enabled
+        .set_value_and_mark_modified(false);
     add_roof(&mut lab);
     *lab.fitter().max_height = 1.0;
     lab.walk(Vec3::z(), 0.8);
     lab.stop(0.3);
     *lab.fitter().max_height = 100.0;
     lab.run(0.1);
-    lab.run_with(2.0, |lab, _| assert!(is_told_to_crouch(lab))).hugs();
+    lab.run_with(2.0, |lab, _| assert!(is_told_to_crouch(lab)))
+        .hugs();
     expect("the head", lab.skin_span(|_| true).1, ..1.35);
     lab.walk(Vec3::z(), 1.5).hugs();
     assert!(!is_told_to_crouch(&lab));
@@ -104,7 +124,11 @@ fn a_pose_that_widens_in_a_corridor_waits_until_it_is_out() {
         expect("the movement", lab.run(1.0).hugs().path_length(), ..0.002);
         assert!(lab.fitter().is_growth_blocked());
         expect("the radius", lab.capsule_shape().2, 0.25..0.3);
-        expect("the way out", lab.walk(Vec3::z(), 1.5).hugs().end().z, 5.5..);
+        expect(
+            "the way out",
+            lab.walk(Vec3::z(), 1.5).hugs().end().z,
+            5.5..,
+        );
         assert!(!lab.fitter().is_growth_blocked());
         expect("the radius", lab.capsule_shape().2, 0.4..);
     });
@@ -124,7 +148,11 @@ fn a_tucked_jump_clears_a_bar_that_a_straight_one_hits() {
             lab.tuck(&rig, 0.0);
             let recovery = lab.stop(0.5);
             assert_eq!(flight.landings().len() + recovery.landings().len(), 1);
-            expect("the hop", recovery.hugs().start.y + recovery.apex(), ..0.015);
+            expect(
+                "the hop",
+                recovery.hugs().start.y + recovery.apex(),
+                ..0.015,
+            );
             expect_near("the feet", recovery.end().y, 0.01, 0.005);
         }
     });
@@ -149,7 +177,8 @@ fn turning_never_changes_the_size() {
                 let turn = UnitQuaternion::from_scaled_axis(Vec3::y() * time * 3.3);
                 lab.graph()[body].local_transform_mut().set_rotation(turn);
             } else {
-                lab.movement().set_facing_direction(Some(heading(time * 190.0)));
+                lab.movement()
+                    .set_facing_direction(Some(heading(time * 190.0)));
             }
             expect_near("the radius", lab.capsule_shape().2, radius, 1.0e-5);
             expect_near("the top", lab.capsule_span().1, span.1, 0.001);
@@ -175,7 +204,12 @@ fn a_t_pose_of_one_frame_changes_nothing() {
         lab.run_with(0.3, |lab, _| assert_eq!(lab.capsule_shape(), crouched));
         strike(&mut lab, 0.8, v(0.9, 0.5, 0.0));
         lab.run_unchecked(2);
-        expect_near("the top in a T-pose that lasts", lab.capsule_span().1, 1.8, 0.002);
+        expect_near(
+            "the top in a T-pose that lasts",
+            lab.capsule_span().1,
+            1.8,
+            0.002,
+        );
     });
 }
 
@@ -200,7 +234,10 @@ fn a_steady_pose_writes_no_shape() {
 fn the_mass_stays_the_same_whatever_the_size() {
     for (mass, density) in [(1.0, None), (70.0, None), (0.0, Some(150.0))] {
         let mut lab = Lab::default();
-        lab.graph().physics.gravity.set_value_and_mark_modified(Vec3::zeros());
+        lab.graph()
+            .physics
+            .gravity
+            .set_value_and_mark_modified(Vec3::zeros());
         let (body, capsule) = (lab.spawn(Vec3::zeros()), lab.capsule);
         lab.graph()[body].remove_all_scripts();
         lab.rigid_body(body).set_mass(mass);
@@ -216,7 +253,12 @@ fn the_mass_stays_the_same_whatever_the_size() {
         let authored = weigh(&mut lab);
         lab.graph()[body].add_script(DynamicCapsule::default());
         let standing = weigh(&mut lab);
-        expect_near("the mass", standing, density.map_or(mass, |_| authored), 0.001 * standing);
+        expect_near(
+            "the mass",
+            standing,
+            density.map_or(mass, |_| authored),
+            0.001 * standing,
+        );
         lab.pose(rig.head, Vec3::zeros());
         *lab.fitter().radius_padding = 0.3;
         expect_near("the mass", weigh(&mut lab), standing, 0.001 * standing);
@@ -251,7 +293,10 @@ fn a_kinematic_body_regrows_without_entering_the_floor() {
     let holds: [(Hold, f32); 3] = [
         (|_, _| {}, 0.01),
         (|lab, at| lab.pose(lab.body, at), -0.49),
-        (|lab, at| lab.rigid_body(lab.body).set_next_kinematic_translation(at), -0.49),
+        (
+            |lab, at| lab.rigid_body(lab.body).set_next_kinematic_translation(at),
+            -0.49,
+        ),
     ];
     for (hold, end) in holds {
         let (mut lab, rig) = alone(RigidBodyType::KinematicPositionBased);
@@ -263,7 +308,10 @@ fn a_kinematic_body_regrows_without_entering_the_floor() {
         lab.pose(lab.body, landed);
         lab.tuck(&rig, 0.0);
         let regrowth = lab.run_with(0.5, |lab, _| hold(lab, landed));
-        regrowth.samples.iter().for_each(|sample| expect("the gap", sample.gap, 0.0..));
+        regrowth
+            .samples
+            .iter()
+            .for_each(|sample| expect("the gap", sample.gap, 0.0..));
         expect_near("the end", regrowth.end().y, end, 0.045);
     }
 }

@@ -2,10 +2,11 @@
 
 mod lab;
 
+mod allocations;
 mod any_rig;
+mod bad_input;
 mod capsule;
 mod capsule_room;
-mod lying;
 mod checks;
 mod colliders;
 mod companions;
@@ -15,6 +16,7 @@ mod faults;
 mod feel;
 mod fixtures;
 mod game_code;
+mod lying;
 mod presets;
 mod props;
 mod random_walk;

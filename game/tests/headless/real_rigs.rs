@@ -49,30 +49,42 @@ impl Trial<'_> {
         let (sole, standing) = lab.skin_span(self.counts);
         let (start, bottom, body) = (lab.position(), lab.capsule_span().0, lab.body);
         expect_near("the bottom", bottom, sole, 0.03 * standing);
-        let is_joint = |node: &Node, name: &str| node.name() == name && node.cast::<Mesh>().is_none();
+        let is_joint =
+            |node: &Node, name: &str| node.name() == name && node.cast::<Mesh>().is_none();
         let torso = self.torso.iter();
-        let torso: Vec<_> = torso.map(|name| lab.graph().find_handle(body, &mut |n| is_joint(n, name))).collect();
+        let torso: Vec<_> = torso
+            .map(|name| lab.graph().find_handle(body, &mut |n| is_joint(n, name)))
+            .collect();
         let (mut worst, mut failures) = (0f32, Vec::new());
         let clips = lab.clips();
         for (clip, length) in clips.iter() {
             lab.play_clip(self.standing_clip);
-lab.run(0.8).hugs();
-lab.play_clip(clip);
+            lab.run(0.8).hugs();
+            lab.play_clip(clip);
             lab.run(0.1).hugs();
-let (mut misses, mut outside, mut widest) = (Vec::new(), Vec::new(), 0f32);
+            let (mut misses, mut outside, mut widest) = (Vec::new(), Vec::new(), 0f32);
             while (misses.len() as f32) < length.clamp(0.7, 3.0) * 60.0 {
                 let moved = (lab.run(1.0 / 60.0).hugs().end() - start).norm();
                 expect(&format!("the movement in {clip}"), moved, ..0.002);
                 expect_near("the bottom", lab.capsule_span().0, bottom, 0.002);
                 misses.push((lab.capsule_span().1 - lab.skin_span(self.counts).1).abs() / standing);
-                let joints = torso.iter().map(|joint| lab.shown_at(*joint) - lab.position());
+                let joints = torso
+                    .iter()
+                    .map(|joint| lab.shown_at(*joint) - lab.position());
                 // A swimmer's torso is under the floor, where the capsule may not go.
                 let joints = joints.filter(|joint| joint.y > bottom + 0.03 * standing);
-                outside.push(joints.map(|joint| lab.outside_capsule(joint)).fold(-1.0, f32::max));
+                outside.push(
+                    joints
+                        .map(|joint| lab.outside_capsule(joint))
+                        .fold(-1.0, f32::max),
+                );
                 widest = widest.max(lab.capsule_shape().2);
             }
             let (miss, outside) = (percentile_95(misses), percentile_95(outside));
-            println!("{clip}: miss {:.2}%, torso {outside:.2} m, radius {widest:.2} m", miss * 100.0);
+            println!(
+                "{clip}: miss {:.2}%, torso {outside:.2} m, radius {widest:.2} m",
+                miss * 100.0
+            );
             worst = worst.max(miss);
             if miss > 0.03 || outside > 0.0 {
                 failures.push((clip, miss, outside));
@@ -86,7 +98,12 @@ let (mut misses, mut outside, mut widest) = (Vec::new(), Vec::new(), 0f32);
 const MANNEQUIN_TRIAL: Trial = Trial {
     standing_clip: "Idle_Loop",
     counts: is_skinned,
-    torso: &["DEF-hips", "DEF-spine.001", "DEF-spine.002", "DEF-spine.003"],
+    torso: &[
+        "DEF-hips",
+        "DEF-spine.001",
+        "DEF-spine.002",
+        "DEF-spine.003",
+    ],
 };
 
 #[test]
@@ -144,7 +161,10 @@ fn a_knight_whose_meshes_the_importer_shuffles() {
     lab.run(1.0);
     expect("the walk", lab.walk(Vec3::z(), 1.0).hugs().moved().z, 3.7..);
     let warnings = warnings_about("DynamicCapsule on \"Knight-as-published.glb");
-    assert!(matches!(&warnings[..], [only] if only.contains("shuffled")), "{warnings:?}");
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("shuffled")),
+        "{warnings:?}"
+    );
 }
 
 #[test]

@@ -74,7 +74,9 @@ impl Lab {
     pub fn clips(&self) -> Vec<(String, f32)> {
         let player: &AnimationPlayer = self.node(self.find::<AnimationPlayer>()).cast().unwrap();
         let clips = player.animations().iter();
-        clips.map(|clip| (clip.name().to_owned(), clip.length())).collect()
+        clips
+            .map(|clip| (clip.name().to_owned(), clip.length()))
+            .collect()
     }
 
     /// Makes the first character in the scene the one that is watched.

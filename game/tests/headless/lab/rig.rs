@@ -56,7 +56,9 @@ impl Lab {
     pub fn lay_down(&mut self, rig: &Rig) {
         let lying = UnitQuaternion::from_scaled_axis(Vec3::x() * std::f32::consts::FRAC_PI_2);
         let transform = self.graph()[rig.root].local_transform_mut();
-        transform.set_rotation(lying).set_position(v(0.0, 0.2, -0.9));
+        transform
+            .set_rotation(lying)
+            .set_position(v(0.0, 0.2, -0.9));
     }
 
     /// Metres between the capsule's ends, horizontally.

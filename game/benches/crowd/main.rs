@@ -1,0 +1,115 @@
+//! Times whole engine ticks, headless, and prints the ratios between them: `cargo bench`.
+
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the tests use the rest of the lab"
+)]
+#[path = "../../tests/headless/lab/mod.rs"]
+mod lab;
+mod rapier;
+mod scenes;
+
+use criterion::{Criterion, SamplingMode};
+use scenes::{Crowd, Gait, Land, Subject};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+type Tick = Box<dyn FnMut()>;
+
+/// Ticks before any is timed, in which everyone lands and gets up to speed.
+const SETTLING_TICKS: usize = 90;
+/// Ticks that each of a pair runs before the other has its turn, and how many turns each has.
+const TURN: (usize, usize) = (10, 40);
+
+/// What is compared with what, and the target for the ratio.
+const RATIOS: [(&str, &str, &str); 7] = [
+    ("hills/1000", "hills/1000 rapier", "0.5 or less"),
+    ("hills/1000", "hills/1000 bare", "about 2"),
+    ("hills/1000", "hills/100", "13 or less"),
+    ("jogging/200", "jogging/200 no capsule", "1.2 or less"),
+    ("hills/10000", "hills/1000", ""),
+    ("standing/1000", "standing/1000 bare", "about 1"),
+    ("stairs/1000", "stairs/1000 bare", ""),
+];
+
+fn build(name: &str) -> Tick {
+    let (scene, rest) = name.split_once('/').expect("a scene and a count");
+    let (count, variant) = rest.split_once(' ').unwrap_or((rest, ""));
+    let count = count.parse().expect("a count");
+    let subject = match (scene, variant) {
+        (_, "rapier") => return rapier::crowd(count),
+        (_, "bare") => Subject::Bare,
+        ("jogging", _) => Subject::Mannequin {
+            fitted: variant.is_empty(),
+        },
+        _ => Subject::Scripted,
+    };
+    let (land, gait) = match scene {
+        "standing" => (Land::Hills, Gait::Standing),
+        "stairs" => (Land::StairsAndWalls, Gait::Circling),
+        _ => (Land::Hills, Gait::Circling),
+    };
+    let mut crowd = Crowd::new(land, gait, subject, count);
+    Box::new(move || crowd.tick())
+}
+
+fn time(ticks: usize, tick: &mut Tick) -> Duration {
+    let start = Instant::now();
+    (0..ticks).for_each(|_| tick());
+    start.elapsed()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    let mut names: Vec<_> = RATIOS.iter().flat_map(|(a, b, _)| [*a, *b]).collect();
+    names.sort_unstable();
+    names.dedup();
+
+    // A subject is built only if the filter on the command line lets it run.
+    let mut subjects = HashMap::new();
+    let mut group = criterion.benchmark_group("tick");
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .warm_up_time(Duration::from_millis(200));
+    for name in names {
+        group.bench_function(name, |bencher| {
+            let tick = subjects.entry(name).or_insert_with(|| {
+                let mut tick = build(name);
+                time(SETTLING_TICKS, &mut tick);
+                tick
+            });
+            bencher.iter(tick)
+        });
+    }
+    group.finish();
+    for (name, fitted) in [
+        ("spawn/mannequin", true),
+        ("spawn/mannequin no capsule", false),
+    ] {
+        criterion.bench_function(name, |bencher| {
+            bencher.iter_custom(|count| scenes::spawn_time(count, fitted))
+        });
+    }
+
+    // Each pair takes turns, so that whatever else the machine does slows both alike.
+    for (ours, theirs, target) in RATIOS {
+        let [Some(a), Some(b)] = subjects.get_disjoint_mut([ours, theirs]) else {
+            continue;
+        };
+        let milliseconds =
+            |tick: &mut Tick| time(TURN.0, tick).as_secs_f64() * 1000.0 / TURN.0 as f64;
+        let turns = (0..TURN.1).map(|_| (milliseconds(a), milliseconds(b)));
+        let (a, b): (Vec<_>, Vec<_>) = turns.unzip();
+        let ratio = median(a.iter().zip(&b).map(|(a, b)| a / b).collect());
+        let (a, b) = (median(a), median(b));
+        println!("{ours} {a:.2} ms / {theirs} {b:.2} ms = {ratio:.2}   {target}");
+    }
+}
