@@ -56,7 +56,8 @@ pub struct Bounds {
 impl Bounds {
     /// `None` if the graph has changed. `wants_low` asks for the lowest point to be exact.
     pub fn measure(rig: &Rig, search: &Search, wants_low: bool, pose: &mut Pose) -> Option<Self> {
-        rig.pose(search, pose)?;
+        pose.is_exact = wants_low;
+rig.pose(search, pose)?;
         let up = search.up;
         let across = [pose.side, Vec3::x(), Vec3::z()].into_iter();
         let side = across.filter_map(|way| direction(level(way, up))).next()?;

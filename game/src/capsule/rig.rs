@@ -17,6 +17,8 @@ use std::{ops::Range, sync::Arc};
 
 /// The share of the body's size by which a bone's points may fall short of its skin.
 const TOLERANCE: f32 = 0.006;
+/// The same, for how far a limb reaches sideways, which the capsule follows only loosely.
+const ROUGH_TOLERANCE: f32 = 0.025;
 
 #[derive(Clone, Debug)]
 struct Bone {
@@ -34,7 +36,7 @@ struct Shell {
     /// Its share of the body's bulk.
     weight: f32,
     bone: u16,
-    quad_count: u16,
+    quad_count: u16, rough_count: u16,
     palette: u16,
 }
 
@@ -81,8 +83,10 @@ struct Floor {
 pub struct Pose {
     matrices: Vec<Mat4>,
     is_posed: Vec<bool>,
-    /// Each shell that has been placed, its first quad, and the heights that its top is between.
-    tops: Vec<(usize, usize, Range<f32>)>,
+    /// Each shell that has been placed, and a height that it is under.
+ceilings: Vec<(usize, f32)>,
+/// Whether `quads` is to have every point. The top is exact either way.
+pub is_exact: bool,
     /// The torso's, then those of the limbs, then those of any twigs that have been posed.
     pub quads: Vec<Quad>,
     pub torso_quads: usize,
@@ -135,6 +139,7 @@ impl Rig {
                 bone: places[part.node],
                 palette: part.palette as u16,
                 quad_count: part.hull.quads_within(TOLERANCE / unit) as u16,
+rough_count: part.hull.quads_within(if is_torso(part) { TOLERANCE } else { ROUGH_TOLERANCE } / unit) as u16,
             }
         };
         let bone = |index: &usize| {
@@ -207,7 +212,7 @@ impl Rig {
         pose.matrices.resize(self.bones.len(), Mat4::IDENTITY);
         pose.is_posed.clear();
         pose.is_posed.resize(self.bones.len(), false);
-        pose.tops.clear();
+        pose.ceilings.clear();
         pose.quads.clear();
         pose.bulk.clear();
         let (bones, shells) = match self.twigs.first() {
@@ -218,11 +223,6 @@ impl Rig {
         self.place(0..self.torso_shells, search.up, pose);
         pose.torso_quads = pose.quads.len();
         self.place(self.torso_shells..shells, search.up, pose);
-        pose.bulk.extend(self.shells[..shells].iter().map(|shell| {
-            let matrix = &pose.matrices[usize::from(shell.bone)];
-            let centre = Vec3A::from_slice(shell.hull.centre.as_slice());
-            (matrix.transform_point3a(centre), shell.weight)
-        }));
         pose.side = pose.matrices[self.model]
             .col(self.side_axis)
             .truncate()
@@ -236,7 +236,7 @@ impl Rig {
         for twigs in &self.twigs {
             let stem = &pose.matrices[twigs.stem];
             let height = stem.w_axis.truncate().dot(search.up.into());
-            let reach = twigs.reach * stem.x_axis.length();
+            let reach = twigs.reach * largest_scale(stem);
             if height + reach > high || height - reach < low {
                 self.compose(search, twigs.bones.clone(), pose)?;
                 self.place(twigs.shells.clone(), search.up, pose);
@@ -270,39 +270,53 @@ impl Rig {
     }
 
     fn place(&self, shells: Range<usize>, up: Vec3, pose: &mut Pose) {
+        let up = Vec3A::from_slice(up.as_slice());
         for index in shells {
-            let (shell, first) = (&self.shells[index], pose.quads.len());
-            let matrix = &pose.matrices[usize::from(shell.bone)];
-            let quads = &shell.hull.quads[..usize::from(shell.quad_count)];
-            pose.quads
-                .extend(quads.iter().map(|quad| quad.moved_by(matrix)));
-            let (_, top) = extent(&pose.quads[first..], up);
-            let slop = shell.hull.slop * matrix.x_axis.length();
-            pose.tops.push((index, first, top - slop..top + slop));
+            let shell = &self.shells[index];
+            let (matrix, hull) = (pose.matrices[usize::from(shell.bone)], &*shell.hull);
+            let count = if pose.is_exact { shell.quad_count } else { shell.rough_count };
+            for quad in &hull.quads[..usize::from(count)] {
+                pose.quads.push(quad.moved_by(&matrix));
+            }
+            let centre = matrix.transform_point3a(Vec3A::from_slice(hull.centre.as_slice()));
+            pose.bulk.push((centre, shell.weight));
+            let radius = (hull.radius + hull.slop) * largest_scale(&matrix);
+            pose.ceilings.push((index, centre.dot(up) + radius));
         }
     }
 
-    /// The height of the highest point placed so far. Points follow one bone each, which is a few
-    /// centimetres off at a bent joint, so those that may be the top are skinned in full.
+    /// The height of the highest point of the shells placed so far.
     pub fn top(&self, up: Vec3, pose: &Pose) -> f32 {
-        let mut top = pose
-            .tops
-            .iter()
-            .map(|(.., range)| range.start)
-            .fold(f32::MIN, f32::max);
-        let axis = Vec3A::from_slice(up.as_slice());
-        for (shell, first, range) in &pose.tops {
-            if range.end <= top {
-                continue;
+        // The likeliest goes first, and then rules out most of the rest.
+        let likeliest = pose.ceilings.iter().reduce(|a, b| if b.1 > a.1 { b } else { a });
+        let mut top = f32::MIN;
+        for &(shell, ceiling) in likeliest.into_iter().chain(&pose.ceilings) {
+            if ceiling > top {
+                top = self.top_of(&self.shells[shell], up, pose, top);
             }
-            let shell = &self.shells[*shell];
-            let quads = &pose.quads[*first..][..usize::from(shell.quad_count)];
-            let heights = quads.iter().flat_map(|quad| quad.along(up).to_array());
-            for (rigid, blend) in heights.zip(&shell.hull.blends) {
+        }
+        top
+    }
+
+    /// The shell's top, if that is over `top`. A point that follows its one bone alone is a few
+    /// centimetres off at a bent joint, so those that may be the top are skinned in full.
+    fn top_of(&self, shell: &Shell, up: Vec3, pose: &Pose, mut top: f32) -> f32 {
+        let (matrix, hull) = (&pose.matrices[usize::from(shell.bone)], &*shell.hull);
+        let up = Vec3A::from_slice(up.as_slice());
+        let in_bone = matrix.transpose() * up.extend(0.0);
+        let (axis, slop) = (Vec3::from(in_bone.truncate()), hull.slop * largest_scale(matrix));
+        let quads = &hull.quads[..usize::from(shell.quad_count)];
+        top = top.max(extent(quads, axis).1 + in_bone.w - slop);
+        for (quad, blends) in quads.iter().zip(hull.blends.chunks(4)) {
+            let heights = (quad.along(axis) + in_bone.w).to_array();
+            for (rigid, blend) in heights.into_iter().zip(blends) {
+                if rigid + slop <= top {
+                    continue;
+                }
                 let pulls = blend.iter().filter_map(|pull| {
                     let bone = usize::from(self.palettes[usize::from(shell.palette)][pull.bone]);
                     let point = Vec3A::from_slice(pull.point.as_slice());
-                    let height = pose.matrices[bone].transform_point3a(point).dot(axis);
+                    let height = pose.matrices[bone].transform_point3a(point).dot(up);
                     pose.is_posed[bone].then_some((height - rigid) * pull.weight)
                 });
                 top = top.max(rigid + pulls.sum::<f32>());
@@ -310,4 +324,10 @@ impl Rig {
         }
         top
     }
+}
+
+fn largest_scale(matrix: &Mat4) -> f32 {
+    let rows = matrix.transpose();
+    let squares = rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis;
+    squares.truncate().max_element().sqrt()
 }

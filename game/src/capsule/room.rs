@@ -14,6 +14,8 @@ const RISING: f32 = 0.5;
 const NOTICEABLE: f32 = 0.002;
 /// Metres that growth leaves to a wall. Any nearer, and its seams would catch the capsule.
 const LEAST_GAP: f32 = 0.8 * SKIN;
+/// Metres by which a shape that is read back may differ from the one written.
+const ROUNDING: f32 = 1.0e-5;
 /// A corner of a room takes three pushes to get out of.
 const MAX_PUSHES: usize = 4;
 /// The cosine of 50°. A capsule that swings into a flatter surface rises over it.
@@ -57,6 +59,14 @@ pub fn stands(solids: &Solids, fit: &Fit, velocity: Vec3, up: Vec3) -> bool {
 impl Room<'_> {
     /// As much of the change from `now` to `wanted` as there is room for.
     pub fn grow(&self, now: &Fit, wanted: &Fit) -> Growth {
+        if self.is_plainly_free(now, wanted) {
+            return Growth {
+                fit: *wanted,
+                shift: Vec3::zeros(),
+                refused_height: 0.0,
+                is_walled_in: false,
+            };
+        }
         let mut fit = Fit {
             bottom: now.bottom.max(wanted.bottom),
             top: now.top.min(wanted.top),
@@ -95,6 +105,18 @@ impl Room<'_> {
             refused_height,
             is_walled_in,
         }
+    }
+
+    /// The usual case, which takes one query at most: an upright capsule in the open, that changes
+    /// too little to get through anything.
+    fn is_plainly_free(&self, now: &Fit, wanted: &Fit) -> bool {
+        let outward = (wanted.centre - now.centre).norm() + wanted.radius - now.radius;
+        let growth = outward.max(wanted.top - now.top);
+        wanted.reach == Vec3::zeros()
+            && now.reach.norm() < NEGLIGIBLE
+            && wanted.bottom > now.bottom - ROUNDING
+            && growth < now.radius / 2.0
+            && (growth < ROUNDING || self.way_out(wanted, Vec3::zeros(), false).is_some())
     }
 
     /// How much of `length` the capsule can move along `heading`.

@@ -7,6 +7,7 @@ use super::{
     crouch::Stance,
     crowd::{self, Progress},
     footing::{Support, Walker},
+    ground::Foothold,
     motor::{Drive, Path, MAX_OBSTACLES},
     props::{Presence, Pushes, MAX_PUSHES},
     surprise::{Outcome, Surprise},
@@ -122,7 +123,15 @@ impl Tick<'_> {
         self.watch_for_rival(graph, surprise.was_overwritten, sensed.dt);
         let (start, platform) = self.correct(&walker, &presence, &surprise);
         walker.pill = self.crouch(&walker, start);
-        let mut path = self.travel(walker, sensed, start, surprise.shove);
+        let is_fixed = platform.is_some_and(|track| track.is_still());
+        let known = self.memory.foothold.take().filter(|_| is_fixed);
+        let ground = known.and_then(|foothold| foothold.support_at(&walker, start));
+        let mut path = self.travel(walker, sensed, start, ground, surprise.shove);
+        self.memory.foothold = self
+            .memory
+            .motor
+            .support
+            .map(|support| Foothold::new(&walker, path.foot, support));
         let carried = self.carry(&walker, &presence, platform, &mut path);
         let pushes = self.lean_on_props(graph, &presence, &path, sensed.gravity);
         self.record(&walker, sensed, &path);
@@ -181,8 +190,15 @@ impl Tick<'_> {
         pill
     }
 
-    /// The character's own motion, with the world held still.
-    fn travel(&mut self, walker: Walker, sensed: &Sensed, foot: Vec3, shove: Vec3) -> Path {
+    /// The character's own motion, with the world held still. `ground` is what it is known to stand on.
+    fn travel(
+        &mut self,
+        walker: Walker,
+        sensed: &Sensed,
+        foot: Vec3,
+        ground: Option<Support>,
+        shove: Vec3,
+    ) -> Path {
         let (up, memory) = (sensed.up, &mut *self.memory);
         let mut wish = self.input.wish(self.settings, self.status.crouching, up);
         self.status.wanted_velocity = wish.velocity;
@@ -210,7 +226,7 @@ impl Tick<'_> {
                 motor.speed.vertical = 0.0;
             }
         } else if motor.support.is_some() {
-            match walker.probe_within(foot, drive.snap()) {
+            match ground.or_else(|| walker.probe_within(foot, drive.snap())) {
                 Some(support) => motor.support = Some(support),
                 None => motor.lose_ground(&drive, &mut path),
             }

@@ -36,6 +36,7 @@ pub struct Glide {
 /// The character at the end of a tick.
 pub struct Stand<'a> {
     pub path: &'a Path,
+    /// `None` in the air, and where there are no feet to plant.
     pub support: Option<&'a Support>,
     /// The body's origin, over which the model stands.
     pub origin: Vec3,

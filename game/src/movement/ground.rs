@@ -3,7 +3,7 @@
 use super::footing::{Footing, Support, Walker};
 use crate::{
     math::{level, Vec3},
-    physics::{Hit, SKIN},
+    physics::{Hit, Pill, SKIN},
 };
 
 /// Metres above the foot that the probe starts, so that it still sees ground that it has sunk into.
@@ -20,6 +20,42 @@ pub struct Below {
     pub rest: f32,
     /// `None` if it cannot be stood on.
     pub support: Option<Support>,
+}
+
+/// Where a tick's move ended. It spares the next tick a probe, if nothing has changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Foothold {
+    /// The world position that `foot` and `support` are measured from.
+    origin: Vec3,
+    foot: Vec3,
+    sole: Pill,
+    support: Support,
+}
+
+impl Foothold {
+    pub fn new(walker: &Walker, foot: Vec3, support: Support) -> Self {
+        Self {
+            origin: walker.solids.origin,
+            foot,
+            sole: walker.pill.sole(walker.up),
+            support,
+        }
+    }
+
+    /// The same support, if `foot` is where that move ended.
+    pub fn support_at(self, walker: &Walker, foot: Vec3) -> Option<Support> {
+        /// Metres.
+        const SAME_PLACE: f32 = 0.001;
+        let (moved, mut support) = (walker.solids.origin - self.origin, self.support);
+        support.hit.point -= moved;
+        support.top -= walker.height(moved);
+        let is_same = (moved + foot - self.foot).norm() < SAME_PLACE
+            && self.sole == walker.pill.sole(walker.up)
+            && support.footing == Footing::Slope
+            && walker.is_walkable(support.normal)
+            && walker.is_ground(support.hit.collider);
+        is_same.then_some(support)
+    }
 }
 
 impl Walker<'_> {

@@ -116,6 +116,11 @@ impl Looks {
         }
     }
 
+    /// Whether anything but cameras is shifted.
+    pub fn has_feet(&self) -> bool {
+        self.shifted.iter().any(|(_, holds_camera)| !holds_camera)
+    }
+
     /// Makes the next refresh search.
     pub fn expire(&mut self) {
         if let Some((_, age)) = &mut self.searched {

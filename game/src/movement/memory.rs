@@ -6,6 +6,7 @@ use super::{
     debug::Trace,
     facing::Facing,
     glide::Glide,
+    ground::Foothold,
     looks::{Looks, Shifts},
     motor::Motor,
     ownership::BodySettings,
@@ -45,6 +46,7 @@ pub struct Memory {
     pub motor: Motor,
     /// False when the body has just been put somewhere, and the ground there is unknown.
     pub placed: bool,
+    pub foothold: Option<Foothold>,
     pub ride: Option<Ride>,
     /// A moving wall, and where it was last met.
     pub pusher: Option<(Track, Hit)>,
@@ -65,6 +67,7 @@ impl Memory {
         (self.plan, self.ride, self.pusher) = (None, None, None);
         (self.manners, self.glide) = Default::default();
         self.coming_move = Vec3::zeros();
+        self.foothold = None;
         self.placed = false;
         self.facing.forget_target();
     }

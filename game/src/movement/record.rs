@@ -34,7 +34,7 @@ impl Tick<'_> {
         let standing = self.borrowed.crouch.standing_height;
         let stand = Stand {
             path,
-            support: motor.support.as_ref(),
+            support: motor.support.as_ref().filter(|_| memory.looks.has_feet()),
             origin: path.foot - sensed.foot_offset,
             crouched_by: standing.map_or(0.0, |height| height - walker.pill.height(walker.up)),
         };

@@ -105,6 +105,10 @@ impl Track {
         })
     }
 
+    pub fn is_still(&self) -> bool {
+        self.last.shift == Vec3::zeros() && self.last.turn == UnitQuaternion::identity()
+    }
+
     /// How far it is expected to take a point in the world during the coming step.
     pub fn next(&self, point: Vec3) -> Vec3 {
         if self.has_moved {

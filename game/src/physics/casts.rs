@@ -11,7 +11,7 @@ use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::bounding_volume::Aabb;
 use std::cell::RefMut;
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
@@ -76,9 +76,13 @@ struct Probe {
 
 impl Probe {
     fn region(&self) -> Aabb {
-        let (head, motion) = (self.foot + self.pill.spine, self.heading * self.length);
-        let ends = [self.foot, head, self.foot + motion, head + motion];
-        Aabb::from_points(ends.map(Into::into)).loosened(self.pill.radius + SKIN)
+        let (half_spine, half_motion) = (self.pill.spine / 2.0, self.heading * self.length / 2.0);
+        let half = (half_spine.abs() + half_motion.abs()).add_scalar(self.pill.radius + SKIN);
+        Aabb::from_half_extents((self.foot + half_spine + half_motion).into(), half.into())
+    }
+
+    fn cast(&self, piece: &Piece, length: f32, margin: f32) -> Option<(f32, Touch)> {
+        piece.cast(self.pill, self.foot, self.heading, length, margin)
     }
 
     fn within(&self, solid: &Solid) -> Self {
@@ -240,7 +244,7 @@ impl<'a> Solids<'a> {
     }
 
     fn first_hit(&self, probe: &Probe) -> Option<(f32, Hit)> {
-        let mut nearest = Nearest(None);
+        let (mut nearest, mut first) = (Nearest(None), Nearest(None));
         self.visit(probe, |solid, piece, local| {
             let Some(piece) = piece else {
                 let motion = Some((probe.heading, probe.length));
@@ -249,21 +253,23 @@ impl<'a> Solids<'a> {
                     let gap = probe.pill.gap(probe.foot, hit.point, hit.normal);
                     let until =
                         |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
-                    nearest.offer(until(OBSTRUCTS), || (until(SKIN), hit));
+                    first.offer(until(OBSTRUCTS), || (until(SKIN), hit));
                 }
                 return;
             };
             // Nothing beyond the nearest hit so far can matter.
             let length = nearest.0.map_or(local.length, |(distance, _)| distance);
-            let cast = |margin| piece.cast(local.pill, local.foot, local.heading, length, margin);
-            if let Some((distance, touch)) = cast(OBSTRUCTS) {
-                nearest.offer(distance, || {
-                    let (free, touch) = cast(SKIN).unwrap_or((distance, touch));
-                    (free, hit(solid, piece, touch))
-                });
+            if let Some((distance, touch)) = local.cast(piece, length, OBSTRUCTS) {
+                nearest.offer(distance, || (*solid, *piece, *local, touch));
             }
         });
-        nearest.0.map(|(_, found)| found)
+        if let Some((distance, (solid, piece, local, touch))) = nearest.0 {
+            let (free, touch) = local
+                .cast(&piece, distance, SKIN)
+                .unwrap_or((distance, touch));
+            first.offer(distance, || (free, hit(&solid, &piece, touch)));
+        }
+        first.0.map(|(_, found)| found)
     }
 
     /// The solid nearest to the capsule and the gap to it, if that is less than `margin`, which

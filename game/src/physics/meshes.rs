@@ -236,9 +236,15 @@ impl Meshes {
         let near = held
             .patch
             .iter()
-            .filter(|(bounds, _)| bounds.intersects(region));
+            .filter(|(bounds, _)| overlaps(bounds, region));
         near.for_each(|(_, index)| found(corners(*index)));
     }
+}
+
+/// With no branch until the end, which is quicker over a list where most do not.
+#[inline]
+fn overlaps(a: &Aabb, b: &Aabb) -> bool {
+    (a.mins.cmple(b.maxs) & a.maxs.cmpge(b.mins)).all()
 }
 
 fn bounds(corners: [Vec3; 3]) -> Aabb {

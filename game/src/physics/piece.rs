@@ -105,28 +105,26 @@ impl Piece {
             }
             Self::Triangle(corners, normal) => {
                 let height = (from - corners[0]).dot(&normal);
-                if covers(corners, normal, from, 0.0) {
-                    let point = from - normal * height;
-                    return Touch {
-                        point,
-                        normal: normal * height.signum(),
-                    };
-                }
-                let on_edges = edges(corners).map(|(a, b)| {
-                    a + (b - a)
-                        * ((from - a).dot(&(b - a)) / (b - a).norm_squared()).clamp(0.0, 1.0)
-                });
-                let nearer = |a: Vec3, b: Vec3| {
-                    if (a - from).norm_squared() < (b - from).norm_squared() {
-                        a
-                    } else {
-                        b
+                // The nearest point is on an edge that `from` is outside of, if there is one.
+                let mut nearest = None::<Vec3>;
+                for (a, b) in edges(corners) {
+                    let (edge, arm) = (b - a, from - a);
+                    if edge.cross(&arm).dot(&normal) < 0.0 {
+                        let point =
+                            a + edge * (arm.dot(&edge) / edge.norm_squared()).clamp(0.0, 1.0);
+                        let distance = |point: Vec3| (point - from).norm_squared();
+                        nearest = nearest
+                            .filter(|other| distance(*other) < distance(point))
+                            .or(Some(point));
                     }
-                };
-                towards(
-                    nearer(nearer(on_edges[0], on_edges[1]), on_edges[2]),
-                    normal,
-                )
+                }
+                match nearest {
+                    Some(point) => towards(point, normal),
+                    None => Touch {
+                        point: from - normal * height,
+                        normal: normal * height.signum(),
+                    },
+                }
             }
             Self::Round(round) => {
                 let projection = round.shape().project_local_point(from.into(), false);
@@ -149,9 +147,18 @@ impl Piece {
         let is_past = |touch: &Touch| touch.normal.dot(&pill.spine) >= level;
         let mut touch = at(0.0);
         if !is_past(&touch) {
-            touch = at(1.0);
+            // Beside a level edge, such as a stair's, it is the point level with that edge.
+            touch = self.project(pill.axis_near(foot, touch.point));
+            let is_beside = touch.normal.dot(&pill.spine).abs() <= -level;
+            if !is_beside {
+                touch = at(1.0);
+            }
             let (mut low, mut high) = (0.0, 1.0);
-            for _ in 0..if is_past(&touch) { BISECTIONS } else { 0 } {
+            for _ in 0..if !is_beside && is_past(&touch) {
+                BISECTIONS
+            } else {
+                0
+            } {
                 let middle = (low + high) / 2.0;
                 let found = at(middle);
                 if is_past(&found) {
@@ -253,7 +260,7 @@ impl Piece {
             Self::Triangle(corners, normal) => {
                 let distance = (corners[0] - from).dot(&normal) / heading.dot(&normal);
                 let is_hit = (0.0..=length).contains(&distance)
-                    && covers(corners, normal, from + heading * distance, EDGE_SLACK);
+                    && covers(corners, normal, from + heading * distance);
                 is_hit.then_some((distance, normal))
             }
         }
@@ -265,8 +272,8 @@ fn edges([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
 }
 
 /// Whether `point` is straight over or under the triangle.
-fn covers(corners: [Vec3; 3], normal: Vec3, point: Vec3, slack: f32) -> bool {
+fn covers(corners: [Vec3; 3], normal: Vec3, point: Vec3) -> bool {
     edges(corners)
         .iter()
-        .all(|(a, b)| (b - a).cross(&(point - a)).dot(&normal) >= -slack * (b - a).amax())
+        .all(|(a, b)| (b - a).cross(&(point - a)).dot(&normal) >= -EDGE_SLACK * (b - a).amax())
 }
