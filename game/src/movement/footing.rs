@@ -145,7 +145,9 @@ impl Walker<'_> {
             return Some(self.slope(hit));
         }
         let limit = floor.map_or(self.height(contact), |floor| floor + self.max_step);
-        let top = self.top_behind(&hit, contact, inward, limit);
+        // A beam at head height is no step, whatever is under it.
+        let is_low = self.height(hit.point) <= limit + STEP_TOLERANCE;
+        let top = is_low.then(|| self.top_behind(&hit, contact, inward, limit)).flatten();
         let has_tread = |top: &Top| self.has_tread(contact, inward, top.height, limit);
         let (footing, top) = match (floor, top) {
             (Some(_), Some(top))

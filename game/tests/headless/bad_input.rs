@@ -351,8 +351,7 @@ fn a_mirrored_model_is_fitted_and_one_scaled_to_nothing_is_waited_for() {
     let model = lab.node(lab.find::<Mesh>()).parent();
     for scale in [v(-1.0, 1.0, 1.0), Vec3::zeros(), Vec3::repeat(1.0)] {
         lab.graph()[model].local_transform_mut().set_scale(scale);
-        lab.run(0.5).hugs();
-        expect_near("the top", lab.capsule_span().1, top, 0.02);
+        lab.run(0.5).stays_grounded(); expect_near("the top", lab.capsule_span().1, top, 0.02);
     }
     assert!(
         matches!(&stage.messages()[..], [only] if only.contains("scale")),
@@ -422,7 +421,9 @@ fn a_game_saved_in_mid_jump_finishes_the_jump() {
         loaded.instantiate(&file);
         loaded.watch_first_character();
         loaded.movement().set_move_direction(Vec3::z());
-        let flight = loaded.run(1.5 + 2.0 / 60.0);
+        // Physics takes two ticks to see a new level, and the character waits for that.
+loaded.run(2.0 / 60.0);
+let flight = loaded.run(1.5);
         expect_near("the apex", flight.apex(), unsaved.apex(), 0.03);
         expect(
             "the landing place",

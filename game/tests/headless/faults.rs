@@ -326,3 +326,16 @@ fn the_step_height_setting_is_the_limit() {
         });
     }
 }
+
+#[test]
+fn a_beam_at_head_height_does_not_lift_a_slim_character() {
+    sweep(Made::SOLID, |setting| {
+        let mut lab = Lab::on_floor(setting);
+        let slim = ColliderShape::capsule(v(0.0, 0.2, 0.0), v(0.0, 1.6, 0.0), 0.2);
+        lab.collider(lab.capsule).set_shape(slim);
+        lab.block(v(-9.0, 1.35, 2.0), v(9.0, 2.5, 5.0));
+        let walk = lab.walk(heading(10.0), 1.5);
+        expect("the rise", walk.hugs().apex(), ..0.002);
+        expect("the way made", walk.end().z, 1.75..1.8);
+    });
+}
