@@ -183,7 +183,6 @@ impl FollowCamera {
         let focus = middle + to_focus.cap_magnitude(sweep(middle, to_focus));
 
         let free = sweep(focus, -look * *settings.distance);
-        drop(nearby);
         let eased = live
             .distance
             .map(|now| now + (free - now) * ease(dt, RETURN_TIME));
