@@ -3,28 +3,31 @@
 //! The engine delivers script messages at that point, so a script that needs this tick's movement
 //! sends itself one. Its slot on the node then makes no difference.
 
-use fyrox::script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload};
+use fyrox::script::{ScriptContext, ScriptMessagePayload};
 
+/// Empty, so that boxing it allocates nothing.
 #[derive(Debug)]
-struct LateUpdate {
-    script_index: usize,
+struct Wake;
+
+impl ScriptMessagePayload for Wake {}
+
+#[derive(Debug, Clone, Default)]
+pub struct LateUpdate {
+    /// Every script on the node hears every message, and must act on only one.
+    is_requested: bool,
 }
 
-impl ScriptMessagePayload for LateUpdate {}
+impl LateUpdate {
+    /// Call from `on_update`.
+    pub fn request(&mut self, ctx: &mut ScriptContext) {
+        // Every tick, because removing any script from a node drops all of the node's subscriptions.
+        ctx.message_dispatcher.subscribe_to::<Wake>(ctx.handle);
+        ctx.message_sender.send_to_target(ctx.handle, Wake);
+        self.is_requested = true;
+    }
 
-/// Call from `on_update`.
-pub fn request(ctx: &mut ScriptContext) {
-    // Every tick, because removing any script from a node drops all of the node's subscriptions.
-    ctx.message_dispatcher
-        .subscribe_to::<LateUpdate>(ctx.handle);
-    let script_index = ctx.script_index;
-    ctx.message_sender
-        .send_to_target(ctx.handle, LateUpdate { script_index });
-}
-
-/// Call from `on_message`: true for the message that this script asked for.
-pub fn is_due(message: &dyn ScriptMessagePayload, ctx: &ScriptMessageContext) -> bool {
-    message
-        .downcast_ref::<LateUpdate>()
-        .is_some_and(|update| update.script_index == ctx.script_index)
+    /// Call from `on_message`: true once for each request.
+    pub fn is_due(&mut self, message: &dyn ScriptMessagePayload) -> bool {
+        message.downcast_ref::<Wake>().is_some() && std::mem::take(&mut self.is_requested)
+    }
 }

@@ -7,6 +7,8 @@
 //!
 //! [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`] and [`MovingPlatform`] are optional.
 //! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
+//! [`checks`] finds mistakes in a set-up, [`preset`] keeps settings in files, and [`tuning`] edits
+//! them while the game runs.
 //!
 //! ```
 //! use fyrox::{core::algebra::Vector3, scene::node::Node};
@@ -22,7 +24,7 @@
 //! }
 //! ```
 
-#![warn(missing_docs)]
+#![deny(missing_docs)]
 
 mod capsule;
 pub mod checks;

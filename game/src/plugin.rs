@@ -20,6 +20,12 @@ use fyrox::{
 use std::sync::Arc;
 
 /// Registers the scripts and their property editors. Add it to both the editor and the executor.
+///
+/// ```no_run
+/// let mut executor = fyrox::engine::executor::Executor::new(None);
+/// executor.add_plugin(surefoot::SurefootPlugin);
+/// executor.run();
+/// ```
 #[derive(Default, Clone, Debug, Visit, Reflect)]
 pub struct SurefootPlugin;
 

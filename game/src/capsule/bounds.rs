@@ -54,10 +54,15 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// `None` if the graph has changed. `wants_low` asks for the lowest point to be exact.
-    pub fn measure(rig: &Rig, search: &Search, wants_low: bool, pose: &mut Pose) -> Option<Self> {
-        pose.is_exact = wants_low;
-rig.pose(search, pose)?;
+    /// `None` if the graph has changed. `needs_lowest` asks for the lowest point to be exact.
+    pub fn measure(
+        rig: &Rig,
+        search: &Search,
+        needs_lowest: bool,
+        pose: &mut Pose,
+    ) -> Option<Self> {
+        pose.is_exact = needs_lowest;
+        rig.pose(search, pose)?;
         let up = search.up;
         let across = [pose.side, Vec3::x(), Vec3::z()].into_iter();
         let side = across.filter_map(|way| direction(level(way, up))).next()?;
@@ -113,7 +118,12 @@ rig.pose(search, pose)?;
         };
 
         let posed = pose.quads.len();
-        rig.pose_twigs(search, if wants_low { low } else { f32::MIN }, high, pose)?;
+        rig.pose_twigs(
+            search,
+            if needs_lowest { low } else { f32::MIN },
+            high,
+            pose,
+        )?;
         if pose.quads.len() > posed {
             bounds.low = low.min(extent(&pose.quads[posed..], up).0);
             bounds.high = rig.top(up, pose);

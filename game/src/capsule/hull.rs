@@ -89,7 +89,8 @@ pub struct Hull {
     /// How far those can take a point from where this bone alone would put it.
     pub slop: f32,
     /// A ball that holds it.
-pub centre: Vec3, pub radius: f32,
+    pub centre: Vec3,
+    pub radius: f32,
     /// From the bone's origin to its furthest vertex.
     pub reach: f32,
     /// Across its narrowest and its widest direction.
@@ -134,7 +135,7 @@ impl Hull {
         let corners = |(low, high): (Vec3, Vec3), v: &Vec3| (low.inf(v), high.sup(v));
         let (low, high) = vertices.iter().fold((first, first), corners);
         let centre = (low + high) / 2.0;
-// A pull swings a point about the joint between the two bones, the origin of one of them.
+        // A pull swings a point about the joint between the two bones, the origin of one of them.
         let swing = |(point, blend): (&Vec3, &Blend)| -> f32 {
             let arms = blend
                 .iter()
@@ -146,7 +147,11 @@ impl Hull {
             blends,
             quads: points.chunks(4).map(Quad::new).collect(),
             errors,
-            centre, radius: points.iter().map(|point| (point - centre).norm()).fold(0.0, f32::max),
+            centre,
+            radius: points
+                .iter()
+                .map(|point| (point - centre).norm())
+                .fold(0.0, f32::max),
             reach: vertices.iter().map(Vec3::norm).fold(0.0, f32::max),
             widths,
             volume: (high - low).product(),

@@ -39,6 +39,18 @@ const NAME: &str = "DynamicCapsule";
 ///
 /// On the ground the capsule's bottom stays at the feet; in the air it follows them. It shrinks
 /// freely, grows only into free space, and lies down along a body that does.
+///
+/// ```
+/// use fyrox::{core::pool::Handle, scene::node::Node};
+/// use surefoot::DynamicCapsule;
+///
+/// fn fit_all_but(tail: Handle<Node>, body: &mut Node) {
+///     let mut capsule = DynamicCapsule::default();
+///     capsule.ignored_nodes.push(tail);
+///     *capsule.max_radius = 0.35;
+///     body.add_script(capsule);
+/// }
+/// ```
 #[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4")]
 #[visit(optional)]

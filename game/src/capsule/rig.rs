@@ -36,7 +36,8 @@ struct Shell {
     /// Its share of the body's bulk.
     weight: f32,
     bone: u16,
-    quad_count: u16, rough_count: u16,
+    quad_count: u16,
+    rough_count: u16,
     palette: u16,
 }
 
@@ -84,9 +85,9 @@ pub struct Pose {
     matrices: Vec<Mat4>,
     is_posed: Vec<bool>,
     /// Each shell that has been placed, and a height that it is under.
-ceilings: Vec<(usize, f32)>,
-/// Whether `quads` is to have every point. The top is exact either way.
-pub is_exact: bool,
+    ceilings: Vec<(usize, f32)>,
+    /// Whether `quads` is to have every point. The top is exact either way.
+    pub is_exact: bool,
     /// The torso's, then those of the limbs, then those of any twigs that have been posed.
     pub quads: Vec<Quad>,
     pub torso_quads: usize,
@@ -139,7 +140,13 @@ impl Rig {
                 bone: places[part.node],
                 palette: part.palette as u16,
                 quad_count: part.hull.quads_within(TOLERANCE / unit) as u16,
-rough_count: part.hull.quads_within(if is_torso(part) { TOLERANCE } else { ROUGH_TOLERANCE } / unit) as u16,
+                rough_count: part.hull.quads_within(
+                    if is_torso(part) {
+                        TOLERANCE
+                    } else {
+                        ROUGH_TOLERANCE
+                    } / unit,
+                ) as u16,
             }
         };
         let bone = |index: &usize| {
@@ -274,7 +281,11 @@ rough_count: part.hull.quads_within(if is_torso(part) { TOLERANCE } else { ROUGH
         for index in shells {
             let shell = &self.shells[index];
             let (matrix, hull) = (pose.matrices[usize::from(shell.bone)], &*shell.hull);
-            let count = if pose.is_exact { shell.quad_count } else { shell.rough_count };
+            let count = if pose.is_exact {
+                shell.quad_count
+            } else {
+                shell.rough_count
+            };
             for quad in &hull.quads[..usize::from(count)] {
                 pose.quads.push(quad.moved_by(&matrix));
             }
@@ -288,7 +299,10 @@ rough_count: part.hull.quads_within(if is_torso(part) { TOLERANCE } else { ROUGH
     /// The height of the highest point of the shells placed so far.
     pub fn top(&self, up: Vec3, pose: &Pose) -> f32 {
         // The likeliest goes first, and then rules out most of the rest.
-        let likeliest = pose.ceilings.iter().reduce(|a, b| if b.1 > a.1 { b } else { a });
+        let likeliest = pose
+            .ceilings
+            .iter()
+            .reduce(|a, b| if b.1 > a.1 { b } else { a });
         let mut top = f32::MIN;
         for &(shell, ceiling) in likeliest.into_iter().chain(&pose.ceilings) {
             if ceiling > top {
@@ -304,7 +318,10 @@ rough_count: part.hull.quads_within(if is_torso(part) { TOLERANCE } else { ROUGH
         let (matrix, hull) = (&pose.matrices[usize::from(shell.bone)], &*shell.hull);
         let up = Vec3A::from_slice(up.as_slice());
         let in_bone = matrix.transpose() * up.extend(0.0);
-        let (axis, slop) = (Vec3::from(in_bone.truncate()), hull.slop * largest_scale(matrix));
+        let (axis, slop) = (
+            Vec3::from(in_bone.truncate()),
+            hull.slop * largest_scale(matrix),
+        );
         let quads = &hull.quads[..usize::from(shell.quad_count)];
         top = top.max(extent(quads, axis).1 + in_bone.w - slop);
         for (quad, blends) in quads.iter().zip(hull.blends.chunks(4)) {

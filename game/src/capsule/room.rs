@@ -67,17 +67,7 @@ impl Room<'_> {
                 is_walled_in: false,
             };
         }
-        let mut fit = Fit {
-            bottom: now.bottom.max(wanted.bottom),
-            top: now.top.min(wanted.top),
-            radius: now.radius.min(wanted.radius),
-            centre: now.centre,
-            reach: now.reach.cap_magnitude(wanted.reach.norm()),
-        };
-        // A pose can leave the old capsule altogether; its middle is then the place to grow from.
-        fit.top = fit.top.max(fit.bottom + SKIN);
-        fit.radius = fit.radius.min((fit.top - fit.bottom) / 2.0);
-
+        let mut fit = self.shrink(now, wanted);
         let down = fit.bottom - wanted.bottom;
         let free = self.free(&fit, -self.up, down);
         fit.bottom -= free;
@@ -104,6 +94,38 @@ impl Room<'_> {
             shift,
             refused_height,
             is_walled_in,
+        }
+    }
+
+    /// As much of the change as needs no new space.
+    fn shrink(&self, now: &Fit, wanted: &Fit) -> Fit {
+        // A pose can leave the old capsule altogether; its nearer end is then the place to grow from.
+        let least = now.radius.min(wanted.radius);
+        let bottom = wanted.bottom.min(now.top - least).max(now.bottom);
+        let top = wanted.top.max(bottom + least).min(now.top);
+        let shrunk = Fit {
+            bottom,
+            top,
+            radius: least.min((top - bottom) / 2.0),
+            centre: now.centre,
+            reach: now.reach.cap_magnitude(wanted.reach.norm()),
+        };
+        // The ends of a leaning capsule leave it when they move in or down.
+        let leans = !now.is_level() && now.reach.norm() > NEGLIGIBLE;
+        match leans && self.way_out(&shrunk, Vec3::zeros(), false) != Some(Vec3::zeros()) {
+            true => {
+                // Its own middle is always inside it.
+                let middle = (now.bottom + now.top) / 2.0;
+                let (bottom, top, reach) = (middle - least, middle + least, Vec3::zeros());
+                Fit {
+                    bottom,
+                    top,
+                    reach,
+                    radius: least,
+                    ..*now
+                }
+            }
+            false => shrunk,
         }
     }
 
@@ -158,8 +180,10 @@ impl Room<'_> {
             let mut shares = SHARES
                 .into_iter()
                 .take_while(|share| change * share > NEGLIGIBLE);
-            let fits = |share: &f32| self.way_out(&grown(*share), *shift, false).is_some();
-            let share = shares.find(fits).unwrap_or(0.0);
+            let fitting =
+                shares.find_map(|share| Some((share, self.way_out(&grown(share), *shift, false)?)));
+            let share;
+            (share, *shift) = fitting.unwrap_or((0.0, *shift));
             has_room &= change * (1.0 - share) <= NOTICEABLE;
             *fit = grown(share);
         }
@@ -194,8 +218,8 @@ impl Room<'_> {
         }
     }
 
-    /// Where the body must be shifted to, from `shift`, for `fit` to be clear of every wall. The
-    /// ground is no obstacle, as the body rises on it; only a turn raises the body here.
+    /// Where the body must be shifted to, from `shift`, for `fit` to be clear of every wall. A lying
+    /// capsule rises over a ramp; it moves aside only if it `may_push`.
     fn way_out(&self, fit: &Fit, mut shift: Vec3, may_push: bool) -> Option<Vec3> {
         let (foot, pill) = self.clear_of_ground(fit).shape(self.up);
         let (start, mut raised) = (shift, Vec3::zeros());

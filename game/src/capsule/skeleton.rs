@@ -64,8 +64,13 @@ impl Skeleton {
         self.rig.as_ref()
     }
 
-    /// `wants_low` asks for the lowest point to be exact.
-    pub fn measure(&mut self, search: &Search, wants_low: bool, dt: f32) -> Result<Bounds, Unfit> {
+    /// `needs_lowest` asks for the lowest point to be exact.
+    pub fn measure(
+        &mut self,
+        search: &Search,
+        needs_lowest: bool,
+        dt: f32,
+    ) -> Result<Bounds, Unfit> {
         self.since_check += dt;
         let has_same_choices =
             self.laid_out_for.map(|(choices, _)| choices) == Some(search.choices());
@@ -77,7 +82,7 @@ impl Skeleton {
             }
         }
         let measure = |rig: &Option<Rig>| {
-            POSE.with_borrow_mut(|pose| Bounds::measure(rig.as_ref()?, search, wants_low, pose))
+            POSE.with_borrow_mut(|pose| Bounds::measure(rig.as_ref()?, search, needs_lowest, pose))
         };
         let mut bounds = measure(&self.rig);
         if bounds.is_none() && self.rig.is_some() {

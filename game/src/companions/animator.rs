@@ -3,7 +3,7 @@
 use super::machine;
 use crate::{
     checks::{self, Checked},
-    late_update,
+    late_update::LateUpdate,
     math::{level, Vec3},
     physics,
     setup::{self, Reported},
@@ -107,6 +107,7 @@ struct Live {
     last_dt: f32,
     root_velocity: Option<Vec3>,
     machine: Handle<Node>,
+    late_update: LateUpdate,
     reported: Reported,
 }
 
@@ -282,7 +283,7 @@ impl ScriptTrait for CharacterAnimator {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        late_update::request(ctx);
+        self.live.late_update.request(ctx);
         Ok(())
     }
 
@@ -291,7 +292,7 @@ impl ScriptTrait for CharacterAnimator {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        if late_update::is_due(message, ctx) {
+        if self.live.late_update.is_due(message) {
             let mut live = take(&mut self.live);
             self.animate(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt);
             self.live = live;

@@ -2,7 +2,7 @@
 
 use crate::{
     checks::{self, Checked},
-    late_update,
+    late_update::LateUpdate,
     math::{direction, ease, level, turn_about, Vec3},
     nodes,
     physics::{self, Nearby, Pill, Surroundings},
@@ -79,6 +79,7 @@ struct Live {
     /// While the tuning panel has the cursor: whether to capture it again afterwards.
     lent: Option<bool>,
     surroundings: Surroundings,
+    late_update: LateUpdate,
     reported: Reported,
 }
 
@@ -241,7 +242,7 @@ impl ScriptTrait for FollowCamera {
         if self.live.captured.is_none() && *self.capture_cursor {
             self.capture(ctx.graphics_context, true);
         }
-        late_update::request(ctx);
+        self.live.late_update.request(ctx);
         Ok(())
     }
 
@@ -250,7 +251,7 @@ impl ScriptTrait for FollowCamera {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        if late_update::is_due(message, ctx) {
+        if self.live.late_update.is_due(message) {
             let mut live = take(&mut self.live);
             self.follow(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt);
             self.live = live;

@@ -147,7 +147,9 @@ impl Walker<'_> {
         let limit = floor.map_or(self.height(contact), |floor| floor + self.max_step);
         // A beam at head height is no step, whatever is under it.
         let is_low = self.height(hit.point) <= limit + STEP_TOLERANCE;
-        let top = is_low.then(|| self.top_behind(&hit, contact, inward, limit)).flatten();
+        let top = is_low
+            .then(|| self.top_behind(&hit, contact, inward, limit))
+            .flatten();
         let has_tread = |top: &Top| self.has_tread(contact, inward, top.height, limit);
         let (footing, top) = match (floor, top) {
             (Some(_), Some(top))

@@ -62,6 +62,28 @@ const NAME: &str = "SlopeMovement";
 /// attach a [`PlayerInput`](crate::PlayerInput). While it is enabled it owns the body's velocity,
 /// gravity scale, damping, rotation locks, sleeping and CCD, and the capsule's friction and
 /// restitution.
+///
+/// ```
+/// use fyrox::{
+///     core::algebra::Vector3,
+///     scene::{
+///         base::BaseBuilder,
+///         collider::{ColliderBuilder, ColliderShape},
+///         graph::Graph,
+///         rigidbody::RigidBodyBuilder,
+///     },
+/// };
+/// use surefoot::SlopeMovement;
+///
+/// let mut movement = SlopeMovement::default();
+/// *movement.move_speed = 5.0;
+/// movement.set_move_direction(Vector3::z());
+///
+/// let graph = &mut Graph::new();
+/// let shape = ColliderShape::capsule(Vector3::y() * 0.3, Vector3::y() * 1.5, 0.3);
+/// let capsule = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).build(graph);
+/// RigidBodyBuilder::new(BaseBuilder::new().with_child(capsule).with_script(movement)).build(graph);
+/// ```
 #[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52")]
 #[visit(optional)]
@@ -271,6 +293,18 @@ impl SlopeMovement {
     }
 
     /// What happened in the last update. Read it once a tick to see each event once.
+    ///
+    /// ```
+    /// use surefoot::{MovementEvent, SlopeMovement};
+    ///
+    /// fn fall_damage(movement: &SlopeMovement) -> f32 {
+    ///     let damage = |event: &MovementEvent| match event {
+    ///         MovementEvent::Landed { impact_speed } => (impact_speed - 10.0).max(0.0),
+    ///         _ => 0.0,
+    ///     };
+    ///     movement.events().iter().map(damage).sum()
+    /// }
+    /// ```
     pub fn events(&self) -> &[MovementEvent] {
         &self.live.status.events
     }

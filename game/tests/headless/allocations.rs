@@ -6,32 +6,49 @@ use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     plugin::error::GameResult,
     resource::model::ModelResourceExtension,
-    script::{ScriptContext, ScriptTrait},
+    scene::camera::Camera,
+    script::{Script, ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
 
-/// Runs one of the two scripts, and counts what it allocates.
+/// Runs a script, and counts what it allocates.
 #[derive(Visit, Reflect, Debug, Clone, Default, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "0d6e7a52-3b1c-4f88-9a57-6c2e41d0b9f3")]
 struct Counted {
-    movement: Option<SlopeMovement>,
-    capsule: Option<DynamicCapsule>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    script: Option<Script>,
     count: u64,
     bytes: u64,
 }
 
-impl ScriptTrait for Counted {
-    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+impl Counted {
+    fn around(script: impl ScriptTrait) -> Self {
+        Self {
+            script: Some(Script::new(script)),
+            ..Default::default()
+        }
+    }
+
+    fn run(&mut self, job: impl FnOnce(&mut Script) -> GameResult) -> GameResult {
         let mut result = Ok(());
-        let made = measure(|| {
-            result = match (&mut self.movement, &mut self.capsule) {
-                (Some(movement), _) => movement.on_update(ctx),
-                (_, Some(capsule)) => capsule.on_update(ctx),
-                _ => Ok(()),
-            }
-        });
+        let made = measure(|| result = job(self.script.as_mut().unwrap()));
         self.count += made.count_total;
         self.bytes += made.bytes_total;
         result
+    }
+}
+
+impl ScriptTrait for Counted {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.run(|script| script.on_update(ctx))
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        self.run(|script| script.on_message(message, ctx))
     }
 }
 
@@ -57,7 +74,10 @@ fn laps(lab: &mut Lab, seconds: f32) {
         };
         match node.try_get_script_mut() {
             Some(movement) => steer(movement),
-            None => steer(lab.script::<Counted>(body).movement.as_mut().unwrap()),
+            None => {
+                let script = lab.script::<Counted>(body).script.as_mut().unwrap();
+                steer(script.cast_mut().unwrap())
+            }
         }
         lab.run_unchecked(1);
     }
@@ -86,13 +106,12 @@ fn neither_script_allocates_in_a_tick() {
         let body = lab.spawn(Vec3::zeros());
         lab.wear("mannequin.glb", 1.0);
         lab.play_clip("run");
-        let mut counted = Counted::default();
-        if counts_movement {
+        let counted = if counts_movement {
             lab.graph()[body].remove_all_scripts();
-            counted.movement = Some(Default::default());
+            Counted::around(SlopeMovement::default())
         } else {
-            counted.capsule = Some(Default::default());
-        }
+            Counted::around(DynamicCapsule::default())
+        };
         lab.graph()[body].add_script(counted);
         let block = engine_block(&mut lab);
         laps(&mut lab, 12.0);
@@ -107,6 +126,30 @@ fn neither_script_allocates_in_a_tick() {
             "{made:?}, movement: {counts_movement}, {} times",
             counted.count
         );
+    }
+}
+
+#[test]
+fn nor_do_the_companions() {
+    fn count<T: ScriptTrait + Clone>(node: fn(&Lab) -> Handle<Node>) -> f32 {
+        let mut lab = Lab::with_player();
+        let node = node(&lab);
+        let counted = Counted::around(lab.script::<T>(node).clone());
+        let mut scripts = lab.graph()[node].scripts_mut();
+        *scripts.find(|script| script.cast::<T>().is_some()).unwrap() = Script::new(counted);
+        drop(scripts);
+        laps(&mut lab, 4.0);
+        let before = lab.script::<Counted>(node).count;
+        laps(&mut lab, 4.0);
+        (lab.script::<Counted>(node).count - before) as f32 / 240.0
+    }
+    for (script, each_tick) in [
+        ("the animator", count::<CharacterAnimator>(|lab| lab.body)),
+        ("the input", count::<PlayerInput>(|lab| lab.body)),
+        ("the camera", count::<FollowCamera>(Lab::find::<Camera>)),
+    ] {
+        // The engine's queues of messages and of moved nodes take a new block for every 31 entries.
+        expect(script, each_tick, ..0.15);
     }
 }
 

@@ -2,8 +2,10 @@
 
 use crate::{
     lab::*,
+    random_walk::{arena, seeds},
     real_rigs::{wearing, MANNEQUIN},
 };
+use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// 1.84 m long and 0.4 m high.
 fn crawler(setting: Setting) -> Lab {
@@ -208,4 +210,43 @@ fn the_mannequin_lies_to_die_and_to_swim_and_for_nothing_upright() {
         let flips = flips(&mut lab, length.min(3.0) - 0.05);
         assert!(allowed.contains(&flips), "{clip} flipped it {flips} times");
     }
+}
+
+/// Every tick checks that the capsule is in no solid.
+#[test]
+fn a_body_that_lies_down_gets_up_and_tucks_at_random_never_enters_the_level() {
+    for seed in seeds() {
+        println!("seed {seed}");
+        let random = &mut StdRng::seed_from_u64(seed);
+        let made = Made::SOLID[seed as usize % 2];
+        let mut lab = Lab::new(Setting {
+            made,
+            ..Default::default()
+        });
+        lab.blocks(&arena(random));
+        let body = lab.spawn(Vec3::zeros());
+        lab.graph()[body].add_script(DynamicCapsule::default());
+        let rig = Rig::under(&mut lab, body, Vec3::zeros());
+        for _ in 0..16 {
+            match random.gen_range(0..6) {
+                0 | 1 => lab.lay_down(&rig),
+                2 => lab.graph()[rig.root].set_local_transform(Default::default()),
+                3 => lab.tuck(&rig, random.gen_range(0.0..0.5)),
+                _ => lab.movement().jump(),
+            }
+            let walk = lab.walk(heading(random.gen_range(0.0..360.0)), 0.4);
+            expect("the height", walk.end().y, -0.6..8.0);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn leaving_out_the_fox_s_tail_shortens_it() {
+    let mut lab = fox();
+    let (length, body) = (lab.lying_length(), lab.body);
+    let (tail, _) = lab.graph().find_by_name(body, "b_Tail01_012").unwrap();
+    lab.fitter().ignored_nodes.push(tail);
+    lab.run(1.0).hugs();
+    expect("the shortening", length - lab.lying_length(), 0.25..0.6);
 }

@@ -4,14 +4,14 @@ use crate::lab::*;
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// Set `SUREFOOT_SEEDS` for a longer run.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     let count = std::env::var("SUREFOOT_SEEDS")
         .ok()
         .and_then(|n| n.parse().ok());
     0..count.unwrap_or(60)
 }
 
-fn arena(random: &mut StdRng) -> Vec<Block> {
+pub fn arena(random: &mut StdRng) -> Vec<Block> {
     let mut blocks = vec![Block::between(v(-9.0, -1.0, -9.0), v(9.0, 0.0, 9.0))];
     for (low, high) in [(-8.0, -7.0), (7.0, 8.0)] {
         blocks.push(Block::between(v(-9.0, 0.0, low), v(9.0, 12.0, high)));

@@ -199,3 +199,26 @@ fn a_rig_whose_rest_pose_floats() {
     };
     trial.run(&mut wearing("mannequiny-0.3.0.glb", 1.0).0);
 }
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn ik_and_control_bones_are_never_used() {
+    let (mut lab, _) = wearing("Knight.glb", 0.75);
+    for joints_only in [false, true] {
+        let (mut settings, body) = (DynamicCapsule::default(), lab.body);
+        *settings.joints_only = joints_only;
+        let fit = FitPreview::default()
+            .fit(&settings, lab.graph(), body)
+            .unwrap();
+        let names: Vec<_> = fit.used.iter().map(|bone| lab.node(*bone).name()).collect();
+        let is_control = |name: &&str| {
+            ["IK", "control", "root"]
+                .iter()
+                .any(|word| name.contains(word))
+        };
+        assert!(
+            names.contains(&"head") && !names.iter().any(is_control),
+            "{names:?}"
+        );
+    }
+}
