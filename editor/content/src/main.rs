@@ -6,7 +6,6 @@ mod character;
 mod mannequin;
 mod playground;
 mod shapes;
-mod states;
 
 use fyrox::{
     asset::{io::FsResourceIo, manager::ResourceManager, Resource, TypedResourceData},

@@ -9,9 +9,6 @@ use std::f32::consts::TAU;
 
 const FRAMES_PER_SECOND: f32 = 60.0;
 
-/// The clips that play once.
-pub const ONE_SHOTS: [&str; 3] = ["jump_start", "tucked_air", "land"];
-
 pub struct Clip {
     pub name: &'static str,
     pub frames: Vec<(f32, Pose)>,

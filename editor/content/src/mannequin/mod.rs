@@ -7,9 +7,6 @@ mod gltf;
 mod pose;
 mod skeleton;
 
-pub use clips::ONE_SHOTS;
-pub use gait::GAITS;
-
 /// The whole model as a binary glTF file.
 pub fn glb() -> Vec<u8> {
     gltf::write(&body::parts(), &clips::all())

@@ -1,0 +1,156 @@
+//! Changes to a graph that can be taken back and made again.
+
+use fyrox::{
+    core::{
+        pool::{Handle, Ticket},
+        reflect::GetField,
+        variable::InheritableVariable,
+    },
+    graph::{SceneGraph, SceneGraphNode},
+    scene::{
+        animation::{AnimationContainer, AnimationPlayer},
+        base::{Base, ScriptRecord},
+        camera::Camera,
+        graph::Graph,
+        node::Node,
+        transform::Transform,
+    },
+};
+use std::mem::swap;
+
+/// What a change replaced. Swapping it with the graph undoes the change, and again redoes it.
+#[derive(Debug)]
+enum Replaced {
+    /// The node and its parent, while it is out of the graph. The ticket keeps its handle free.
+    Absence(Option<(Ticket<Node>, Node, Handle<Node>)>),
+    /// A parent, a position among its children, and a transform.
+    Place(Handle<Node>, usize, Box<Transform>),
+    Scripts(Vec<ScriptRecord>),
+    /// An animation player's clips, and whether it applies them itself.
+    Clips(InheritableVariable<AnimationContainer>, bool),
+    CameraEnabled(bool),
+}
+
+/// A record of changes to a graph. Undoing it also restores which values follow a prefab.
+#[derive(Debug, Default)]
+pub(crate) struct Edits(Vec<(Handle<Node>, Replaced)>);
+
+/// `Base::remove_script` leaves an empty slot that only a running game clears.
+fn with_scripts(node: &mut Base, mut visit: impl FnMut(&mut Vec<ScriptRecord>)) {
+    node.get_field_mut::<Vec<ScriptRecord>>("scripts", &mut |scripts| {
+        if let Some(scripts) = scripts {
+            visit(scripts);
+        }
+    });
+}
+
+fn place(graph: &Graph, handle: Handle<Node>) -> Replaced {
+    let node = &graph[handle];
+    let mut siblings = graph[node.parent()].children().iter();
+    let index = siblings.position(|sibling| *sibling == handle);
+    let transform = node.local_transform().clone();
+    Replaced::Place(node.parent(), index.unwrap_or(0), transform.into())
+}
+
+impl Replaced {
+    fn swap(&mut self, graph: &mut Graph, handle: Handle<Node>) {
+        match self {
+            Self::Absence(absence) => match absence.take() {
+                Some((ticket, node, parent)) => {
+                    graph.put_back(ticket, node);
+                    graph.link_nodes(handle, parent);
+                }
+                None => {
+                    let parent = graph[handle].parent();
+                    let (ticket, node) = graph.take_reserve(handle);
+                    *absence = Some((ticket, node, parent));
+                }
+            },
+            Self::Place(parent, index, transform) => {
+                let now = place(graph, handle);
+                graph.link_nodes(handle, *parent);
+                graph[*parent].set_child_position(handle, *index);
+                graph[handle].set_local_transform((**transform).clone());
+                *self = now;
+            }
+            Self::Scripts(scripts) => with_scripts(&mut graph[handle], |now| swap(now, scripts)),
+            Self::Clips(clips, applies) => {
+                if let Some(player) = graph[handle].cast_mut::<AnimationPlayer>() {
+                    swap(player.animations_mut(), clips);
+                    let now = player.is_auto_apply();
+                    player.set_auto_apply(std::mem::replace(applies, now));
+                }
+            }
+            Self::CameraEnabled(enabled) => {
+                if let Some(camera) = graph[handle].cast_mut::<Camera>() {
+                    *enabled = camera.set_enabled(*enabled);
+                }
+            }
+        }
+    }
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// `node` must have no children.
+    pub fn add(&mut self, graph: &mut Graph, node: Node, parent: Handle<Node>) -> Handle<Node> {
+        let handle = graph.add_node(node);
+        graph.link_nodes(handle, parent);
+        self.0.push((handle, Replaced::Absence(None)));
+        handle
+    }
+
+    /// Call before changing the node's parent or transform.
+    pub fn keep_place(&mut self, graph: &Graph, node: Handle<Node>) {
+        self.0.push((node, place(graph, node)));
+    }
+
+    /// The node, for adding scripts to and for changing them.
+    pub fn scripts<'a>(&mut self, graph: &'a mut Graph, node: Handle<Node>) -> &'a mut Node {
+        with_scripts(&mut graph[node], |scripts| {
+            self.0.push((node, Replaced::Scripts(scripts.clone())))
+        });
+        &mut graph[node]
+    }
+
+    pub fn player<'a>(
+        &mut self,
+        graph: &'a mut Graph,
+        node: Handle<Node>,
+    ) -> Option<&'a mut AnimationPlayer> {
+        let player = graph.try_get_mut_of_type::<AnimationPlayer>(node).ok()?;
+        let before = Replaced::Clips(player.animations().clone(), player.is_auto_apply());
+        self.0.push((node, before));
+        Some(player)
+    }
+
+    pub fn switch_off_camera(&mut self, graph: &mut Graph, camera: Handle<Node>) {
+        let mut enabled = Replaced::CameraEnabled(false);
+        enabled.swap(graph, camera);
+        self.0.push((camera, enabled));
+    }
+
+    pub fn undo(&mut self, graph: &mut Graph) {
+        for (node, replaced) in self.0.iter_mut().rev() {
+            replaced.swap(graph, *node);
+        }
+    }
+
+    pub fn redo(&mut self, graph: &mut Graph) {
+        for (node, replaced) in &mut self.0 {
+            replaced.swap(graph, *node);
+        }
+    }
+
+    /// Frees the handles of nodes that were added and then undone.
+    pub fn forget(self, graph: &mut Graph) {
+        for (_, replaced) in self.0 {
+            if let Replaced::Absence(Some((ticket, node, _))) = replaced {
+                graph.forget_ticket(ticket, node);
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Builds the body, the capsule and the camera.
+
+use super::{named, survey::HUMAN_HEIGHT};
+use crate::{
+    edits::Edits,
+    nodes::{self, ancestry, Vec3},
+};
+use fyrox::{
+    core::{algebra::UnitQuaternion, pool::Handle},
+    graph::SceneGraph,
+    scene::{
+        camera::{CameraBuilder, PerspectiveProjection, Projection},
+        collider::{ColliderBuilder, ColliderShape},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyBuilder},
+    },
+};
+use surefoot::{FollowCamera, PoseFit};
+
+/// Kilograms.
+const MASS: f32 = 70.0;
+/// Metres: the capsule's radius when there is no model to measure.
+const HUMAN_RADIUS: f32 = 0.3;
+/// Radians. Physics misreads a half turn, so a body stops this short of one.
+const SHORT_OF_HALF_TURN: f32 = 0.002;
+/// Degrees: the camera's field of view, and how far down it looks at first.
+const FIELD_OF_VIEW: f32 = 62.0;
+const TILT: f32 = 14.0;
+
+/// `wanted`, or the first of "wanted 2", "wanted 3" and so on that no node has.
+fn free_name(graph: &Graph, wanted: &str) -> String {
+    let numbered = (2..).map(|number| format!("{wanted} {number}"));
+    let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
+    let name = names.find(|name| graph.find_by_name_from_root(name).is_none());
+    name.unwrap_or_default()
+}
+
+/// The model's parent, or the nearest node above it under which a body works: one that is not
+/// scaled and not part of another body.
+fn home(graph: &Graph, model: Handle<Node>, scene_root: Handle<Node>) -> Handle<Node> {
+    let is_plain = |node: &Node| {
+        **node.local_transform().scale() == Vec3::repeat(1.0) && node.cast::<RigidBody>().is_none()
+    };
+    let mut above = ancestry(graph, graph[model].parent()).map(|(handle, _)| handle);
+    above
+        .find(|node| *node == scene_root || ancestry(graph, *node).all(|(_, node)| is_plain(node)))
+        .unwrap_or(scene_root)
+}
+
+/// Puts the model, where it stands, under a new body that looks the way it does. `stride` is the
+/// way that its gaits go, since not every model looks along its own +Z.
+pub fn wrap(
+    graph: &mut Graph,
+    edits: &mut Edits,
+    (model, scene_root): (Handle<Node>, Handle<Node>),
+    name: &str,
+    stride: Option<Vec3>,
+) -> Handle<Node> {
+    let (up, turned) = (nodes::up(graph), nodes::world_rotation(graph, model));
+    let axes = [Vec3::z(), Vec3::x(), Vec3::y()].map(|axis| turned * axis);
+    let look = stride.and_then(|stride| {
+        let ways = axes.into_iter().flat_map(|axis| [axis, -axis]);
+        ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
+    });
+    let mut facing =
+        UnitQuaternion::face_towards(&nodes::heading(look.unwrap_or(axes[0]), up), &up);
+    if facing.angle() > std::f32::consts::PI - SHORT_OF_HALF_TURN / 2.0 {
+        facing = UnitQuaternion::new(up * SHORT_OF_HALF_TURN) * facing;
+    }
+
+    let home = home(graph, model, scene_root);
+    let to_home = nodes::world_matrix(graph, home).try_inverse();
+    let position = nodes::world_position(graph, model);
+    let position = to_home.map_or(position, |m| m.transform_point(&position.into()).coords);
+    let base = named(&free_name(graph, name));
+    let mut body = RigidBodyBuilder::new(base).with_mass(MASS).build_node();
+    body.local_transform_mut()
+        .set_position(position)
+        .set_rotation(nodes::world_rotation(graph, home).inverse() * facing);
+    let body = edits.add(graph, body, home);
+
+    let scale = nodes::world_scale(graph, model).component_div(&nodes::world_scale(graph, home));
+    edits.keep_place(graph, model);
+    graph.link_nodes(model, body);
+    let transform = graph[model].local_transform_mut();
+    let rotation = transform.pre_rotation().inverse() * facing.inverse() * turned;
+    transform.set_rotation(rotation).set_scale(scale);
+    let origin = transform.matrix().column(3).xyz();
+    transform.offset(-origin);
+    body
+}
+
+pub fn add_capsule(
+    graph: &mut Graph,
+    edits: &mut Edits,
+    body: Handle<Node>,
+    fit: Option<&PoseFit>,
+) {
+    let (origin, up) = (nodes::world_position(graph, body), nodes::up(graph));
+    let (begin, end, radius) = match fit {
+        Some(fit) => (fit.begin - origin, fit.end - origin, fit.radius),
+        None => (
+            up * HUMAN_RADIUS,
+            up * (HUMAN_HEIGHT - HUMAN_RADIUS),
+            HUMAN_RADIUS,
+        ),
+    };
+    // Node scale never scales a capsule.
+    let to_body = nodes::world_rotation(graph, body).inverse();
+    let shape = ColliderShape::capsule(to_body * begin, to_body * end, radius);
+    let collider = ColliderBuilder::new(named("Capsule")).with_shape(shape);
+    edits.add(graph, collider.build_node(), body);
+}
+
+/// Adds a camera where it will be once the game runs, as far back as suits the capsule's height.
+pub fn add_camera(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>) {
+    let (bottom, height) = nodes::capsule(graph, body).map_or((0.0, HUMAN_HEIGHT), |found| {
+        let (_, collider, shape) = found;
+        let foot = collider.local_transform().position().y + shape.begin.y.min(shape.end.y);
+        let height = (shape.end.y - shape.begin.y).abs() + 2.0 * shape.radius;
+        (foot - shape.radius, height)
+    });
+    let mut follow = FollowCamera::default();
+    let distance = (*follow.distance * height / HUMAN_HEIGHT).round();
+    *follow.distance = distance.clamp(*follow.distance / 2.0, 100.0);
+    let tilt = UnitQuaternion::new(Vec3::x() * TILT.to_radians());
+    let focus = Vec3::y() * (bottom + height * *follow.focus_height);
+    let position = focus - tilt * Vec3::z() * *follow.distance;
+    let mut camera = CameraBuilder::new(named("Camera").with_script(follow))
+        .with_projection(Projection::Perspective(PerspectiveProjection {
+            fov: FIELD_OF_VIEW.to_radians(),
+            z_near: 0.05,
+            z_far: 1000.0,
+        }))
+        .build_node();
+    let transform = camera.local_transform_mut();
+    transform.set_position(position).set_rotation(tilt);
+    edits.add(graph, camera, body);
+}

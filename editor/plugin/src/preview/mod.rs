@@ -1,0 +1,94 @@
+//! Shows a character's capsule and limits, and the ground that it can walk on. It only reads the
+//! scene.
+
+pub(crate) mod gauges;
+mod overlay;
+mod slopes;
+mod surfaces;
+
+pub use slopes::{Footing, Mark};
+
+use fyrox::{
+    core::pool::Handle,
+    engine::{Engine, GraphicsContext},
+    graph::SceneGraph,
+    scene::{
+        debug::{Line, SceneDrawingContext},
+        node::Node,
+    },
+};
+use fyroxed_base::scene::GameScene;
+use gauges::Readings;
+use overlay::Overlay;
+use std::{
+    cell::{Ref, RefCell},
+    rc::Rc,
+};
+use surefoot::{FitPreview, SlopeMovement};
+
+/// What is painted over the editor's view.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// The selected character's capsule, points, ground probe, step and ramp, in world space.
+    pub lines: Vec<Line>,
+    /// The level's surfaces, while they are being marked.
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Default)]
+pub(crate) struct Preview {
+    overlay: Rc<RefCell<Overlay>>,
+    is_registered: bool,
+    fitter: FitPreview,
+    /// Where the level was when it was marked.
+    marked: Option<u64>,
+}
+
+impl Preview {
+    pub fn drawing(&self) -> Ref<'_, Drawing> {
+        Ref::map(self.overlay.borrow(), |overlay| &overlay.drawing)
+    }
+
+    /// Call after the scene has been edited. Both caches are cheap to fill once, but not each frame.
+    pub fn forget(&mut self) {
+        (self.fitter, self.marked) = Default::default();
+    }
+
+    /// Draws the lines round `gauged`, and marks the level for `marked`. Either may be no node.
+    pub fn update(
+        &mut self,
+        engine: &mut Engine,
+        game: &GameScene,
+        gauged: Handle<Node>,
+        marked: Handle<Node>,
+    ) -> Readings {
+        // There is no renderer yet when a plugin starts.
+        if let GraphicsContext::Initialized(graphics) = &mut engine.graphics_context {
+            if !std::mem::replace(&mut self.is_registered, true) {
+                graphics.renderer.add_render_pass(self.overlay.clone());
+            }
+        }
+        let (graph, mut overlay) = (&engine.scenes[game.scene].graph, self.overlay.borrow_mut());
+        overlay.view = (game.scene, game.camera_controller.camera.to_base());
+
+        let mut canvas = SceneDrawingContext::default();
+        let readings = gauges::draw(graph, gauged, &mut self.fitter, &mut canvas);
+        let is_finite = |line: &Line| (line.begin + line.end).sum().is_finite();
+        canvas.lines.retain(is_finite);
+        overlay.drawing.lines = canvas.lines;
+
+        let movement = graph.try_get_node(marked).ok();
+        match movement.and_then(|node| node.try_get_script::<SlopeMovement>()) {
+            Some(movement) => {
+                let placement = Some(slopes::placement(graph, marked));
+                if std::mem::replace(&mut self.marked, placement) != placement {
+                    overlay.drawing.marks = slopes::marks(graph, marked, movement);
+                    overlay.has_new_marks = true;
+                }
+            }
+            None => (overlay.drawing.marks, self.marked) = Default::default(),
+        }
+        readings
+    }
+}

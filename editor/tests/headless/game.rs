@@ -1,0 +1,167 @@
+//! Loads the saved scene into a second engine and plays it, as the executor would.
+
+use crate::common::{project::SCENE, Vec3};
+use fyrox::{
+    asset::{io::FsResourceIo, manager::ResourceManager},
+    core::{futures::executor::block_on, pool::Handle, task::TaskPool},
+    engine::{ApplicationLoopController, Engine, EngineInitParams, SerializationContext},
+    graph::SceneGraph,
+    gui::message::KeyCode,
+    scene::{
+        animation::absm::AnimationBlendingStateMachine, graph::Graph, node::Node, Scene,
+        SceneLoader,
+    },
+};
+use std::{cell::Cell, sync::Arc};
+use surefoot::{checks, DynamicCapsule, FitPreview, PlayerInput, PoseFit, SlopeMovement};
+
+const DT: f32 = 1.0 / 60.0;
+
+pub struct Game {
+    engine: Engine,
+    scene: Handle<Scene>,
+    pub body: Handle<Node>,
+}
+
+/// What happened over some ticks.
+#[derive(Debug, Default)]
+pub struct Seen {
+    pub states: Vec<String>,
+    pub travel: Vec3,
+    pub rise: f32,
+    /// The furthest that a point of the skin has moved about the body, in metres.
+    pub swing: f32,
+}
+
+impl Game {
+    pub fn load(character: &str) -> Self {
+        let (tasks, scripts) = (
+            Arc::new(TaskPool::new()),
+            Arc::new(SerializationContext::new()),
+        );
+        surefoot::register(&scripts.script_constructors);
+        let mut engine = Engine::new(EngineInitParams {
+            graphics_context_params: Default::default(),
+            serialization_context: scripts.clone(),
+            widget_constructors: Default::default(),
+            dyn_type_constructors: Default::default(),
+            resource_manager: ResourceManager::new(Arc::new(FsResourceIo), tasks.clone()),
+            task_pool: tasks,
+        })
+        .unwrap();
+        let resources = engine.resource_manager.clone();
+        resources.update_or_load_registry();
+        let loader =
+            SceneLoader::from_file(SCENE, &FsResourceIo, scripts, Default::default(), resources);
+        let scene = block_on(block_on(loader).unwrap().0.finish());
+        let body = crate::common::named(&scene.graph, character);
+        let scene = engine.scenes.add(scene);
+        engine.register_scripted_scene(scene);
+        let mut game = Self {
+            engine,
+            scene,
+            body,
+        };
+        game.run(1.0);
+        game
+    }
+
+    pub fn graph(&mut self) -> &mut Graph {
+        &mut self.engine.scenes[self.scene].graph
+    }
+
+    pub fn movement(&mut self) -> &mut SlopeMovement {
+        let body = self.body;
+        self.graph()[body].try_get_script_mut().unwrap()
+    }
+
+    pub fn key(&mut self, key: KeyCode, is_down: bool) {
+        let body = self.body;
+        let input = self.graph()[body].try_get_script_mut::<PlayerInput>();
+        input.unwrap().set_key(key, is_down);
+    }
+
+    pub fn fit(&mut self) -> PoseFit {
+        let body = self.body;
+        let fit = FitPreview::default().fit(&DynamicCapsule::default(), self.graph(), body);
+        fit.unwrap()
+    }
+
+    fn state(&mut self) -> Option<String> {
+        let body = self.body;
+        let mut nodes = self.graph().traverse_iter(body);
+        let machine = nodes.find_map(|(_, node)| node.cast::<AnimationBlendingStateMachine>())?;
+        let layer = &machine.machine().layers()[0];
+        Some(
+            layer
+                .states()
+                .try_borrow(layer.active_state())
+                .ok()?
+                .name
+                .clone(),
+        )
+    }
+
+    pub fn run(&mut self, seconds: f32) -> Seen {
+        let (body, mut seen, mut fitter) = (self.body, Seen::default(), FitPreview::default());
+        let mut look = |graph: &Graph| {
+            let at = **graph[body].local_transform().position();
+            let fit = fitter.fit(&DynamicCapsule::default(), graph, body);
+            let points = fit.into_iter().flat_map(|fit| fit.points);
+            (at, points.map(|point| point - at).collect::<Vec<_>>())
+        };
+        let (start, pose) = look(self.graph());
+        for _ in 0..(seconds / DT).round() as usize {
+            let controller = ApplicationLoopController::Headless {
+                running: &Cell::new(true),
+            };
+            self.engine
+                .update(DT, controller, &mut 0.0, Default::default());
+            let state = self
+                .state()
+                .filter(|state| seen.states.last() != Some(state));
+            seen.states.extend(state);
+            let (at, points) = look(self.graph());
+            seen.travel = at - start;
+            seen.rise = seen.rise.max(seen.travel.y);
+            let swings = points.iter().zip(&pose).map(|(a, b)| (a - b).norm());
+            seen.swing = swings.fold(seen.swing, f32::max);
+        }
+        seen
+    }
+
+    pub fn assert_no_faults(&mut self) {
+        let body = self.body;
+        let faults = checks::check(self.graph(), body);
+        assert!(faults.is_empty(), "{faults:?}");
+    }
+
+    /// Stands, runs along +Z, stops, and jumps through the `flight` states.
+    pub fn assert_runs_and_jumps(&mut self, gait: &str, flight: &[&str]) {
+        self.assert_no_faults();
+        let standing = self.run(0.5);
+        assert_eq!(standing.states, ["idle"]);
+        assert!(standing.travel.norm() < 0.01, "{standing:?}");
+
+        self.key(KeyCode::KeyW, true);
+        self.run(0.7);
+        let running = self.run(1.0);
+        assert_eq!(running.states, [gait]);
+        assert!(
+            (running.travel - Vec3::z() * 4.0).norm() < 0.1,
+            "{running:?}"
+        );
+        assert!(running.swing > 0.3, "the limbs do not move: {running:?}");
+        self.key(KeyCode::KeyW, false);
+        self.run(0.7);
+
+        self.key(KeyCode::Space, true);
+        let jumping = self.run(3.0);
+        self.key(KeyCode::Space, false);
+        assert!((jumping.rise - 1.2).abs() < 0.05, "{jumping:?}");
+        let mut states = [&["idle"], flight, &["idle"]].concat();
+        states.dedup();
+        assert_eq!(jumping.states, states);
+        assert!(self.movement().is_grounded());
+    }
+}

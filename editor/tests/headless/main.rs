@@ -1,0 +1,11 @@
+//! The plugin in the real editor, with no window.
+
+mod bench;
+#[path = "../common/mod.rs"]
+mod common;
+mod game;
+mod make;
+mod panel;
+mod placing;
+mod preview;
+mod rigs;
