@@ -26,6 +26,8 @@ const SHARES: [f32; 4] = [1.0, 0.5, 0.25, 0.125];
 pub struct Room<'a> {
     pub solids: Solids<'a>,
     pub up: Vec3,
+    /// True while physics may not know the level yet, so that no space counts as free.
+    pub is_blind: bool,
     pub grounded: bool,
     /// False where game code places the body, and may not let a shift stand.
     pub is_dynamic: bool,
@@ -59,13 +61,17 @@ pub fn stands(solids: &Solids, fit: &Fit, velocity: Vec3, up: Vec3) -> bool {
 impl Room<'_> {
     /// As much of the change from `now` to `wanted` as there is room for.
     pub fn grow(&self, now: &Fit, wanted: &Fit) -> Growth {
+        let in_place = |fit| Growth {
+            fit,
+            shift: Vec3::zeros(),
+            refused_height: 0.0,
+            is_walled_in: false,
+        };
+        if self.is_blind {
+            return in_place(self.shrink(now, wanted));
+        }
         if self.is_plainly_free(now, wanted) {
-            return Growth {
-                fit: *wanted,
-                shift: Vec3::zeros(),
-                refused_height: 0.0,
-                is_walled_in: false,
-            };
+            return in_place(*wanted);
         }
         let mut fit = self.shrink(now, wanted);
         let down = fit.bottom - wanted.bottom;

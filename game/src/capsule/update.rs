@@ -13,7 +13,7 @@ use crate::{
     checks,
     math::Vec3,
     nodes,
-    physics::{self, Nearby, Pill, Surroundings, SKIN},
+    physics::{self, Nearby, Pill, Surroundings, BLIND_TICKS, SKIN},
     setup::{self, Reported, Reporter},
     SlopeMovement,
 };
@@ -30,6 +30,8 @@ const STOOP: f32 = 0.08;
 #[derive(Debug, Clone, Default)]
 pub struct Memory {
     pub skeleton: Skeleton,
+    /// Updates so far.
+    age: u8,
     /// With the model that it follows.
     fitter: Option<(Handle<Node>, Fitter)>,
     surroundings: Surroundings,
@@ -75,6 +77,7 @@ pub fn search<'a>(
 impl Update<'_> {
     pub fn run(&mut self, graph: &mut Graph, memory: &mut Memory) -> Option<()> {
         let body = self.body;
+        memory.age = memory.age.saturating_add(1);
         let mut reporter = self.reported.on(NAME, &graph[body]);
         checks::report_once(graph, body, self.settings, &mut reporter);
         let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut reporter)?;
@@ -149,16 +152,18 @@ impl Update<'_> {
         let (_, fitter) = memory
             .fitter
             .get_or_insert_with(|| (rig.model(), Fitter::default()));
+        let is_blind = memory.age <= BLIND_TICKS;
         let posture = Posture {
             grounded,
             crouching: memory.is_stooped || movement.is_some_and(SlopeMovement::is_crouching),
             bottom: now.bottom,
             size: rig.size,
-            dt: self.dt,
+            dt: if is_blind { 0.0 } else { self.dt },
         };
         let room = Room {
             solids,
             up,
+            is_blind,
             grounded,
             is_dynamic: physics::is_dynamic(graph, self.body),
             max_lift: match fitter.is_settling() {

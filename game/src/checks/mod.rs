@@ -45,7 +45,7 @@ pub(crate) const NO_SKELETON: &str = "no skeleton was found, so the capsule stay
                                       rigged model under the body, or remove this script.";
 
 /// The tick of the first round. By then a DynamicCapsule has replaced the authored capsule.
-const FIRST_ROUND: u32 = 3;
+const FIRST_ROUND: u32 = crate::physics::BLIND_TICKS as u32 + 2;
 /// Ticks between later rounds: about half a second, and too seldom to show in a crowd's time.
 const ROUND_PERIOD: u32 = 32;
 

@@ -11,11 +11,11 @@ use super::{
     motor::{Drive, Path, MAX_OBSTACLES},
     props::{Presence, Pushes, MAX_PUSHES},
     surprise::{Outcome, Surprise},
-    tick::{Tick, BLIND_TICKS},
+    tick::Tick,
 };
 use crate::{
     math::{level, Vec3, TINY},
-    physics::{self, BodyMotion, Nearby, Pill, Surroundings, SKIN},
+    physics::{self, BodyMotion, Nearby, Pill, Surroundings, BLIND_TICKS, SKIN},
 };
 use fyrox::{
     core::{arrayvec::ArrayVec, pool::Handle},

@@ -15,7 +15,7 @@ use crate::{
     checks,
     math::{finite_within, level, Vec3},
     nodes,
-    physics::{self, Gravity, Pill},
+    physics::{self, Gravity, Pill, BLIND_TICKS},
     setup::{self, Reported},
 };
 use fyrox::{
@@ -25,8 +25,6 @@ use fyrox::{
     script::Script,
 };
 
-/// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
-pub const BLIND_TICKS: u8 = 2;
 /// Beyond this multiple of gravity, a gravity scale is a mistake.
 const MAX_GRAVITY_SCALE: f32 = 1000.0;
 

@@ -19,7 +19,9 @@ pub use bodies::{
     BodyMotion, Gravity,
 };
 pub use casts::{Hit, RayHit, Solids, SKIN};
-
 pub use nearby::{Nearby, Surroundings};
 pub use pill::Pill;
 pub use rotation::{keep_readable, readable};
+
+/// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
+pub const BLIND_TICKS: u8 = 2;

@@ -69,6 +69,21 @@ fn the_mannequin_passes_a_low_roof_only_crouched_and_cannot_stand_up_into_it() {
 }
 
 #[test]
+fn a_character_that_starts_under_a_low_roof_does_not_grow_into_it() {
+    let mut lab = Lab::default();
+    lab.floor();
+    lab.block(v(-3.0, 2.0, -3.0), v(3.0, 2.1, 3.0));
+    let body = lab.spawn(Vec3::zeros());
+    lab.graph()[body].add_script(DynamicCapsule::default());
+    let rig = Rig::under(&mut lab, body, Vec3::zeros());
+    lab.pose(rig.head, v(0.0, 1.5, 0.0));
+    let end = lab.run(1.0).end();
+    expect("the movement", end.norm(), ..0.012);
+    expect_near("the top", end.y + lab.capsule_span().1, 1.99, 0.005);
+    assert!(lab.fitter().is_growth_blocked());
+}
+
+#[test]
 fn the_animator_keeps_the_crouch_under_a_roof() {
     let mut lab = Lab::with_player();
     let (body, standing) = (lab.body, lab.capsule_span().1);
