@@ -90,11 +90,11 @@ impl Room<'_> {
         let refused_height = wanted.top - fit.top;
 
         let mut shift = self.up * lift;
-        let is_walled_in = !self.reshape(&mut fit, wanted, &mut shift);
         // A body that game code places grows into the gap in the next tick, if it is still there.
         if self.is_dynamic {
             fit.bottom -= lift;
         }
+        let is_walled_in = !self.reshape(&mut fit, wanted, &mut shift);
         Growth {
             fit,
             shift,
@@ -165,11 +165,11 @@ impl Room<'_> {
         }
         let offset = wanted.centre - fit.centre;
         if let Some(heading) = direction(offset).filter(|_| offset.norm() > NEGLIGIBLE) {
-            let moved = Fit {
-                centre: fit.centre + level(*shift, self.up),
-                ..self.clear_of_ground(fit)
-            };
-            fit.centre += heading * self.free(&moved, heading, offset.norm());
+            let (foot, pill) = self.clear_of_ground(fit).shape(self.up);
+            let free = self
+                .solids
+                .room(pill, foot + *shift, heading, offset.norm());
+            fit.centre += heading * free;
         }
 
         let widening = wanted.radius.min((fit.top - fit.bottom) / 2.0) - fit.radius;
@@ -227,11 +227,16 @@ impl Room<'_> {
     /// Where the body must be shifted to, from `shift`, for `fit` to be clear of every wall. A lying
     /// capsule rises over a ramp; it moves aside only if it `may_push`.
     fn way_out(&self, fit: &Fit, mut shift: Vec3, may_push: bool) -> Option<Vec3> {
-        let (foot, pill) = self.clear_of_ground(fit).shape(self.up);
+        let clear = self.clear_of_ground(fit);
+        let (foot, pill) = clear.shape(self.up);
         let (start, mut raised) = (shift, Vec3::zeros());
         for _ in 0..MAX_PUSHES {
             let place = foot + shift + raised;
             let Some((gap, hit)) = self.solids.overlap(pill, place, LEAST_GAP) else {
+                if raised != Vec3::zeros() {
+                    // It was the lifted capsule that came clear of the ramp.
+                    raised += self.up * (clear.bottom - fit.bottom);
+                }
                 let is_near = (shift + raised - start).norm() <= pill.radius;
                 return is_near.then_some(shift + raised);
             };

@@ -62,8 +62,10 @@ impl Walker<'_> {
         let floor = self.solids.ray(head, -self.up, depth);
         let floor = floor.filter(|ray| self.is_floor(ray))?;
         let ball = Pill::ball(self.pill.radius);
-        let gap = ball.gap(foot, floor.point, floor.normal) - SKIN;
+        // The foot of a capsule that lies may be over other ground than its head.
+        let under_head = self.at_height(head, self.height(foot));
+        let gap = ball.gap(under_head, floor.point, floor.normal) - SKIN;
         let wanted = -gap / floor.normal.dot(&self.up);
-        Some(self.solids.room(ball, head, self.up, wanted))
+        (wanted > 0.0).then(|| self.solids.room(ball, head, self.up, wanted))
     }
 }

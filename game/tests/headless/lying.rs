@@ -215,7 +215,8 @@ fn the_mannequin_lies_to_die_and_to_swim_and_for_nothing_upright() {
 /// Every tick checks that the capsule is in no solid.
 #[test]
 fn a_body_that_lies_down_gets_up_and_tucks_at_random_never_enters_the_level() {
-    for seed in seeds() {
+    // Rare cases: turning on a slab over the floor, lying down on a slope, rising by a slanted roof.
+    for seed in seeds().chain([69, 622, 878, 891, 993, 4058]) {
         println!("seed {seed}");
         let random = &mut StdRng::seed_from_u64(seed);
         let made = Made::SOLID[seed as usize % 2];
