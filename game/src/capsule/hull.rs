@@ -86,9 +86,9 @@ pub struct Hull {
     errors: Vec<f32>,
     /// For each point, the other bones that it follows.
     pub blends: Vec<Blend>,
-    /// How far those can take a point from where this bone alone would put it.
-    pub slop: f32,
-    /// A ball that holds it.
+    /// For each quad, how far those can take its points from where this bone alone would put them.
+    pub slops: Vec<Vec4>,
+    /// A ball that holds it, however the other bones pull.
     pub centre: Vec3,
     pub radius: f32,
     /// From the bone's origin to its furthest vertex.
@@ -142,16 +142,16 @@ impl Hull {
                 .map(|pull| pull.weight * pull.point.norm().min(point.norm()));
             2.0 * arms.sum::<f32>()
         };
+        let slops: Vec<_> = points.iter().zip(&blends).map(swing).collect();
+        let radii = points.iter().zip(&slops);
+        let radii = radii.map(|(point, slop)| (point - centre).norm() + slop);
         Some(Self {
-            slop: points.iter().zip(&blends).map(swing).fold(0.0, f32::max),
+            slops: slops.chunks(4).map(Vec4::from_slice).collect(),
             blends,
             quads: points.chunks(4).map(Quad::new).collect(),
             errors,
             centre,
-            radius: points
-                .iter()
-                .map(|point| (point - centre).norm())
-                .fold(0.0, f32::max),
+            radius: radii.fold(0.0, f32::max),
             reach: vertices.iter().map(Vec3::norm).fold(0.0, f32::max),
             widths,
             volume: (high - low).product(),

@@ -2,7 +2,7 @@
 
 use super::{
     anatomy::{self, Anatomy},
-    hull::{extent, Hull, Quad},
+    hull::{Hull, Quad},
     parts::{Part, Parts},
     tree::{self, Search, Tree},
 };
@@ -12,7 +12,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{base::Base, node::Node},
 };
-use parry3d::glamx::{Mat4, Vec3A};
+use parry3d::glamx::{Mat4, Vec3A, Vec4};
 use std::{ops::Range, sync::Arc};
 
 /// The share of the body's size by which a bone's points may fall short of its skin.
@@ -253,24 +253,24 @@ impl Rig {
     }
 
     fn compose(&self, search: &Search, bones: Range<usize>, pose: &mut Pose) -> Option<()> {
-        for index in bones {
+        // The nodes are seldom in the cache. In a loop this short, they are fetched side by side.
+        for index in bones.clone() {
             let bone = &self.bones[index];
-            let (node, parent) = (
-                search.graph.try_get_node(bone.handle).ok()?,
-                usize::from(bone.parent),
-            );
             // Each use of a node goes through a virtual call, so it is resolved once.
-            let base: &Base = node;
+            let base: &Base = search.graph.try_get_node(bone.handle).ok()?;
             let is_same = base.children().len() as u16 == bone.child_count
                 && tree::is_shown(base) == bone.was_shown
-                && (index == 0 || base.parent() == self.bones[parent].handle);
+                && (index == 0 || base.parent() == self.bones[usize::from(bone.parent)].handle);
             if !is_same {
                 return None;
             }
+            pose.matrices[index] = tree::local(base, bone.parent == 0).into();
+        }
+        for index in bones {
             pose.is_posed[index] = index > 0;
             pose.matrices[index] = match index {
                 0 => search.frame.into(),
-                _ => pose.matrices[parent] * Mat4::from(tree::local(base, parent == 0)),
+                _ => pose.matrices[usize::from(self.bones[index].parent)] * pose.matrices[index],
             };
         }
         Some(())
@@ -291,7 +291,7 @@ impl Rig {
             }
             let centre = matrix.transform_point3a(Vec3A::from_slice(hull.centre.as_slice()));
             pose.bulk.push((centre, shell.weight));
-            let radius = (hull.radius + hull.slop) * largest_scale(&matrix);
+            let radius = hull.radius * largest_scale(&matrix);
             pose.ceilings.push((index, centre.dot(up) + radius));
         }
     }
@@ -299,12 +299,13 @@ impl Rig {
     /// The height of the highest point of the shells placed so far.
     pub fn top(&self, up: Vec3, pose: &Pose) -> f32 {
         // The likeliest goes first, and then rules out most of the rest.
-        let likeliest = pose
-            .ceilings
-            .iter()
+        let ceilings = pose.ceilings.iter().copied();
+        let likeliest = ceilings
+            .clone()
             .reduce(|a, b| if b.1 > a.1 { b } else { a });
+        let others = ceilings.filter(|other| Some(*other) != likeliest);
         let mut top = f32::MIN;
-        for &(shell, ceiling) in likeliest.into_iter().chain(&pose.ceilings) {
+        for (shell, ceiling) in likeliest.into_iter().chain(others) {
             if ceiling > top {
                 top = self.top_of(&self.shells[shell], up, pose, top);
             }
@@ -318,16 +319,19 @@ impl Rig {
         let (matrix, hull) = (&pose.matrices[usize::from(shell.bone)], &*shell.hull);
         let up = Vec3A::from_slice(up.as_slice());
         let in_bone = matrix.transpose() * up.extend(0.0);
-        let (axis, slop) = (
-            Vec3::from(in_bone.truncate()),
-            hull.slop * largest_scale(matrix),
-        );
-        let quads = &hull.quads[..usize::from(shell.quad_count)];
-        top = top.max(extent(quads, axis).1 + in_bone.w - slop);
-        for (quad, blends) in quads.iter().zip(hull.blends.chunks(4)) {
-            let heights = (quad.along(axis) + in_bone.w).to_array();
-            for (rigid, blend) in heights.into_iter().zip(blends) {
-                if rigid + slop <= top {
+        let (axis, scale) = (Vec3::from(in_bone.truncate()), largest_scale(matrix));
+        let quads = hull.quads[..usize::from(shell.quad_count)].iter();
+        let quads = quads.zip(&hull.slops);
+        let quads = quads.map(|(quad, slops)| (quad.along(axis) + in_bone.w, slops * scale));
+        let least = quads.clone().map(|(heights, slops)| heights - slops);
+        top = least.fold(Vec4::splat(top), Vec4::max).max_element();
+        for ((heights, slops), blends) in quads.zip(hull.blends.chunks(4)) {
+            if (heights + slops).max_element() <= top {
+                continue;
+            }
+            for (lane, blend) in blends.iter().enumerate() {
+                let rigid = heights[lane];
+                if rigid + slops[lane] <= top {
                     continue;
                 }
                 let pulls = blend.iter().filter_map(|pull| {

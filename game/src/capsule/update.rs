@@ -84,7 +84,10 @@ impl Update<'_> {
         let up = physics::up(graph);
         let (foot, pill) = Pill::read(graph, capsule, up)?;
         let now = Fit::of(foot, pill, up);
-        let growth = self.decide(graph, capsule, now, memory)?;
+        swap_surroundings(graph, body, memory);
+        let growth = self.decide(graph, capsule, now, memory);
+        swap_surroundings(graph, body, memory);
+        let growth = growth?;
 
         if std::mem::replace(&mut memory.weightless, capsule) != capsule {
             mass::move_to_body(graph, body, capsule);
@@ -134,7 +137,10 @@ impl Update<'_> {
         let origin = position + decided.map_or(Vec3::zeros(), |(_, m)| m.coming_move());
         let movement = movement.map(|(_, movement)| movement);
         let limbs = movement.map_or(&[][..], SlopeMovement::limbs);
-        let nearby = Nearby::new(graph, capsule, limbs, origin, &mut memory.surroundings);
+        let nearby = match decided {
+            Some(_) => Nearby::resume(graph, capsule, origin, &mut memory.surroundings),
+            None => Nearby::new(graph, capsule, limbs, origin, &mut memory.surroundings),
+        };
         let solids = nearby.solids();
         let grounded = match movement {
             Some(movement) => movement.is_supported(),
@@ -185,6 +191,13 @@ impl Update<'_> {
         let (foot, pill) = fit.shape(up);
         memory.fitted = Some((position, foot, pill));
         Some(growth)
+    }
+}
+
+/// Borrows, and then returns, what `SlopeMovement` knows of the level, which spares a search.
+fn swap_surroundings(graph: &mut Graph, body: Handle<Node>, memory: &mut Memory) {
+    if let Some(movement) = graph[body].try_get_script_mut::<SlopeMovement>() {
+        std::mem::swap(movement.surroundings_mut(), &mut memory.surroundings);
     }
 }
 

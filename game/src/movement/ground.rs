@@ -42,15 +42,17 @@ impl Foothold {
         }
     }
 
-    /// The same support, if `foot` is where that move ended.
+    /// The same support, if `foot` is about where that move ended.
     pub fn support_at(self, walker: &Walker, foot: Vec3) -> Option<Support> {
-        /// Metres.
-        const SAME_PLACE: f32 = 0.001;
+        /// Metres: what a fitted capsule changes by in a tick. The move ends with a probe of its own.
+        const SAME_PLACE: f32 = 0.02;
+        let sole = walker.pill.sole(walker.up);
         let (moved, mut support) = (walker.solids.origin - self.origin, self.support);
         support.hit.point -= moved;
         support.top -= walker.height(moved);
         let is_same = (moved + foot - self.foot).norm() < SAME_PLACE
-            && self.sole == walker.pill.sole(walker.up)
+            && (sole.radius - self.sole.radius).abs() < SAME_PLACE
+            && sole.spine == self.sole.spine
             && support.footing == Footing::Slope
             && walker.is_walkable(support.normal)
             && walker.is_ground(support.hit.collider);

@@ -35,6 +35,7 @@ pub use status::{Ground, GroundState, MovementEvent};
 
 use crate::{
     math::{finite_within, Vec3},
+    physics::Surroundings,
     setup::{KnownGood, Reported},
     sketch::Sketch,
 };
@@ -345,6 +346,10 @@ impl SlopeMovement {
     /// True while the feet are on the ground, which they are not during a small drop.
     pub(crate) fn is_supported(&self) -> bool {
         self.live.memory.motor.support.is_some()
+    }
+
+    pub(crate) fn surroundings_mut(&mut self) -> &mut Surroundings {
+        &mut self.live.memory.surroundings
     }
 
     /// The character's own bodies that may hang elsewhere in the graph.

@@ -71,6 +71,8 @@ pub struct Surroundings {
     pub(super) meshes: Meshes,
     pub(super) found: Vec<Solid>,
     searched: Option<Aabb>,
+    /// The world position that those two are measured from.
+    origin: Vec3,
     /// The character's limbs. Nothing on or under them is in the way.
     limbs: Vec<Handle<Node>>,
 }
@@ -98,6 +100,21 @@ impl<'a> Nearby<'a> {
         known.found.clear();
         known.searched = None;
         limbs.clone_into(&mut known.limbs);
+        Self::resume(graph, capsule, origin, known)
+    }
+
+    /// Goes on with what has been found for the same capsule earlier in this tick.
+    pub fn resume(
+        graph: &'a Graph,
+        capsule: Handle<Node>,
+        origin: Vec3,
+        known: &'a mut Surroundings,
+    ) -> Self {
+        let shift = std::mem::replace(&mut known.origin, origin) - origin;
+        for solid in &mut known.found {
+            solid.pose.translation.vector += shift;
+        }
+        known.searched = known.searched.map(|region| region.translated(shift.into()));
         let collider = graph.try_get_of_type::<Collider>(capsule).ok();
         Self {
             graph,
