@@ -23,6 +23,16 @@ struct Options {
     svg: PathBuf,
 }
 
+/// The engine panics when it is asked for a model of a kind that it has no loader for.
+fn model_file(name: &str) -> Outcome<PathBuf> {
+    let path = std::fs::canonicalize(name).map_err(|error| format!("{name}: {error}"))?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("glb" | "gltf" | "fbx" | "rgs") => Ok(path),
+        _ => Err(format!("{name} is not a .glb, .gltf, .fbx or .rgs file").into()),
+    }
+}
+
 fn options() -> Outcome<Options> {
     let (mut files, mut scale, mut svg) = (Vec::new(), None, PathBuf::from("fit_report.svg"));
     let mut arguments = std::env::args().skip(1);
@@ -35,9 +45,7 @@ fn options() -> Outcome<Options> {
             }
             "--svg" => svg = arguments.next().ok_or("--svg needs a file name")?.into(),
             flag if flag.starts_with('-') => return Err(USAGE.into()),
-            file => {
-                files.push(std::fs::canonicalize(file).map_err(|error| format!("{file}: {error}"))?)
-            }
+            file => files.push(model_file(file)?),
         }
     }
     if files.is_empty() {
