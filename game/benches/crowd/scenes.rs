@@ -2,7 +2,7 @@
 
 use crate::lab::*;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
-use fyrox::scene::animation::AnimationPlayer;
+use fyrox::scene::{animation::AnimationPlayer, graph::physics::CoefficientCombineRule};
 use std::time::{Duration, Instant};
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -160,6 +160,12 @@ impl Crowd {
                     lab.graph()[body].remove_all_scripts();
                     lab.rigid_body(body).lock_rotations(true);
                     lab.rigid_body(body).set_can_sleep(false);
+                    if gait == Gait::Standing {
+                        // With the default friction of 0 it would slide down the hills.
+                        let capsule = lab.collider(lab.capsule);
+                        capsule.set_friction(1.0);
+                        capsule.set_friction_combine_rule(CoefficientCombineRule::Max);
+                    }
                 }
                 _ => {}
             }
