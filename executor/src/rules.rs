@@ -6,7 +6,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, mesh::Mesh, node::Node},
 };
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap};
 use surefoot::{DynamicCapsule, PlayerInput, SlopeMovement};
 
 /// A node tagged with this and an angle, as in `ramp:35`, is coloured by whether it is walkable.
@@ -23,12 +23,17 @@ pub fn ramp_color(degrees: f32, max_slope_angle: f32) -> Color {
     }
 }
 
-/// The character with a `PlayerInput`, or else the first.
+/// The character with a `PlayerInput`, preferably one that is switched on, or else the first.
 pub fn player(graph: &Graph) -> Option<Handle<Node>> {
     let characters = graph
         .pair_iter()
         .filter(|(_, node)| node.has_script::<SlopeMovement>());
-    let first = characters.min_by_key(|(_, node)| !node.has_script::<PlayerInput>());
+    let first = characters.min_by_key(|(_, node)| {
+        Reverse(
+            node.try_get_script::<PlayerInput>()
+                .map(|input| *input.enabled),
+        )
+    });
     first.map(|(handle, _)| handle)
 }
 

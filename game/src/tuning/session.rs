@@ -19,6 +19,7 @@ use fyrox::{
     plugin::PluginContext,
     scene::{node::Node, Scene, SceneContainer},
 };
+use std::cmp::Reverse;
 
 const HINT: &str = "The keys still play. Hold the right button to look around. Point at a \
                     setting's name to read about it.";
@@ -50,7 +51,12 @@ impl Target {
         });
         let (scene, body, node) = nodes
             .filter(|(.., node)| node.has_script::<SlopeMovement>() && node.is_globally_enabled())
-            .min_by_key(|(.., node)| !node.has_script::<PlayerInput>())?;
+            .min_by_key(|(.., node)| {
+                Reverse(
+                    node.try_get_script::<PlayerInput>()
+                        .map(|input| *input.enabled),
+                )
+            })?;
         let known = known.filter(|known| (known.scene, known.body) == (scene, body));
         Some(known.unwrap_or_else(|| Self {
             scene,

@@ -164,6 +164,19 @@ fn a_typed_value_changes_how_the_character_moves() {
 }
 
 #[test]
+fn the_panel_passes_over_a_player_whose_input_is_switched_off() {
+    let mut game = Game::with_panel_open();
+    let old = game.lab.body;
+    *game.lab.script::<PlayerInput>(old).enabled = false;
+    let new = game.lab.spawn(v(3.0, 0.0, 0.0));
+    game.lab.graph()[new].add_script(PlayerInput::default());
+    (0..3).for_each(|_| game.tick());
+    game.enter("move_speed", "7");
+    let speeds = [old, new].map(|body| *game.lab.script::<SlopeMovement>(body).move_speed);
+    assert_eq!(speeds, [SPEED, 7.0]);
+}
+
+#[test]
 fn the_panel_shows_every_setting_of_a_preset_and_follows_the_game() {
     let mut game = Game::with_panel_open();
     let (text, mut path) = (game.settings().to_string(), Vec::new());
