@@ -27,8 +27,8 @@ use std::path::PathBuf;
 /// Shows the player's settings in the engine's inspector when F1 is pressed, and saves them as a
 /// [preset](crate::preset). Add it to the executor.
 ///
-/// It tunes the first character that has a [`PlayerInput`], or else the first of all. The keyboard
-/// still plays the game, except while a field is being typed in.
+/// It tunes the first character that has a [`PlayerInput`], preferably one that is switched on, or
+/// else the first of all. The keyboard still plays the game, except while a field is being typed in.
 #[derive(Debug, Visit, Reflect)]
 #[reflect(non_cloneable, hide_all)]
 pub struct TuningPanel {
