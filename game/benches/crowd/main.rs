@@ -35,25 +35,32 @@ const RATIOS: [(&str, &str, &str); 7] = [
     ("stairs/1000", "stairs/1000 bare", ""),
 ];
 
-fn build(name: &str) -> Tick {
+/// The subject of this name, and its twin if it is a crowd of mannequins.
+fn build(name: &str) -> Vec<(String, Tick)> {
     let (scene, rest) = name.split_once('/').expect("a scene and a count");
     let (count, variant) = rest.split_once(' ').unwrap_or((rest, ""));
     let count = count.parse().expect("a count");
-    let subject = match (scene, variant) {
-        (_, "rapier") => return rapier::crowd(count),
-        (_, "bare") => Subject::Bare,
-        ("jogging", _) => Subject::Mannequin {
-            fitted: variant.is_empty(),
-        },
-        _ => Subject::Scripted,
+    let (names, subjects) = match (scene, variant) {
+        (_, "rapier") => return vec![(name.into(), rapier::crowd(count))],
+        (_, "bare") => (vec![name.into()], vec![Subject::Bare]),
+        ("jogging", _) => (
+            ["", " no capsule"]
+                .map(|variant| format!("jogging/{count}{variant}"))
+                .into(),
+            [true, false]
+                .map(|fitted| Subject::Mannequin { fitted })
+                .into(),
+        ),
+        _ => (vec![name.into()], vec![Subject::Scripted]),
     };
     let (land, gait) = match scene {
         "standing" => (Land::Hills, Gait::Standing),
         "stairs" => (Land::StairsAndWalls, Gait::Circling),
         _ => (Land::Hills, Gait::Circling),
     };
-    let mut crowd = Crowd::new(land, gait, subject, count);
-    Box::new(move || crowd.tick())
+    let crowds = Crowd::for_each_of(&subjects, land, gait, count).into_iter();
+    let ticks = crowds.map(|mut crowd| Box::new(move || crowd.tick()) as Tick);
+    names.into_iter().zip(ticks).collect()
 }
 
 fn time(ticks: usize, tick: &mut Tick) -> Duration {
@@ -81,12 +88,13 @@ fn main() {
         .warm_up_time(Duration::from_millis(200));
     for name in names {
         group.bench_function(name, |bencher| {
-            let tick = subjects.entry(name).or_insert_with(|| {
-                let mut tick = build(name);
-                time(SETTLING_TICKS, &mut tick);
-                tick
-            });
-            bencher.iter(tick)
+            if !subjects.contains_key(name) {
+                for (name, mut tick) in build(name) {
+                    time(SETTLING_TICKS, &mut tick);
+                    subjects.insert(name, tick);
+                }
+            }
+            bencher.iter(subjects.get_mut(name).expect("it has been built"))
         });
     }
     group.finish();

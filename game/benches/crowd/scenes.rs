@@ -135,6 +135,7 @@ fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), fitted: bool) {
 
 pub struct Crowd {
     lab: Lab,
+    model: Option<(ModelResource, &'static str)>,
     bodies: Vec<Handle<Node>>,
     gait: Gait,
     subject: Subject,
@@ -142,41 +143,53 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    pub fn new(land: Land, gait: Gait, subject: Subject, count: usize) -> Self {
-        let mut lab = Lab::default();
-        match land {
-            Land::Hills => lab.mesh(hills()),
-            Land::StairsAndWalls => lab.mesh(stairs_and_walls()),
-        }
-        let model = matches!(subject, Subject::Mannequin { .. }).then(|| mannequin(&lab));
-        let bodies = places(count).map(|place| {
-            let body = lab.spawn(match land {
+    /// One crowd for each subject. They are filled by turns: a crowd that has the heap to itself
+    /// first is laid out better, and runs some 4% faster for it.
+    pub fn for_each_of(subjects: &[Subject], land: Land, gait: Gait, count: usize) -> Vec<Self> {
+        let empty = |subject: &Subject| {
+            let mut lab = Lab::default();
+            match land {
+                Land::Hills => lab.mesh(hills()),
+                Land::StairsAndWalls => lab.mesh(stairs_and_walls()),
+            }
+            Self {
+                model: matches!(subject, Subject::Mannequin { .. }).then(|| mannequin(&lab)),
+                lab,
+                bodies: Vec::new(),
+                gait,
+                subject: *subject,
+                ticks: 0,
+            }
+        };
+        let mut crowds: Vec<_> = subjects.iter().map(empty).collect();
+        for place in places(count) {
+            let place = match land {
                 Land::Hills => place,
                 Land::StairsAndWalls => v(place.x, 1.0, place.z),
-            });
-            match (subject, &model) {
-                (Subject::Mannequin { fitted }, Some(model)) => dress(&mut lab, model, fitted),
-                (Subject::Bare, _) => {
-                    lab.graph()[body].remove_all_scripts();
-                    lab.rigid_body(body).lock_rotations(true);
-                    lab.rigid_body(body).set_can_sleep(false);
-                    if gait == Gait::Standing {
-                        // With the default friction of 0 it would slide down the hills.
-                        let capsule = lab.collider(lab.capsule);
-                        capsule.set_friction(1.0);
-                        capsule.set_friction_combine_rule(CoefficientCombineRule::Max);
-                    }
+            };
+            crowds.iter_mut().for_each(|crowd| crowd.add(place));
+        }
+        crowds
+    }
+
+    fn add(&mut self, place: Vec3) {
+        let lab = &mut self.lab;
+        let body = lab.spawn(place);
+        self.bodies.push(body);
+        match (self.subject, &self.model) {
+            (Subject::Mannequin { fitted }, Some(model)) => dress(lab, model, fitted),
+            (Subject::Bare, _) => {
+                lab.graph()[body].remove_all_scripts();
+                lab.rigid_body(body).lock_rotations(true);
+                lab.rigid_body(body).set_can_sleep(false);
+                if self.gait == Gait::Standing {
+                    // With the default friction of 0 it would slide down the hills.
+                    let capsule = lab.collider(lab.capsule);
+                    capsule.set_friction(1.0);
+                    capsule.set_friction_combine_rule(CoefficientCombineRule::Max);
                 }
-                _ => {}
             }
-            body
-        });
-        Self {
-            bodies: bodies.collect(),
-            lab,
-            gait,
-            subject,
-            ticks: 0,
+            _ => {}
         }
     }
 
