@@ -11,7 +11,7 @@ mod rapier;
 mod scenes;
 
 use criterion::{Criterion, SamplingMode};
-use scenes::{Crowd, Gait, Land, Subject};
+use scenes::{Crowd, Gait, Land, Spawner, Subject};
 use std::{
     collections::HashMap,
     time::{Duration, Instant},
@@ -102,10 +102,16 @@ fn main() {
         ("spawn/mannequin", true),
         ("spawn/mannequin no capsule", false),
     ] {
+        let mut spawner = None;
         criterion.bench_function(name, |bencher| {
-            bencher.iter_custom(|count| scenes::spawn_time(count, fitted))
+            // Criterion's warm-up takes the first copy.
+            let spawner = spawner.get_or_insert_with(|| Spawner::new(fitted));
+            bencher.iter_custom(|count| spawner.time(count))
         });
     }
+    criterion.bench_function("spawn/first mannequin", |bencher| {
+        bencher.iter_custom(|count| (0..count).map(|_| Spawner::new(true).time(1)).sum())
+    });
 
     // Each pair takes turns, so that whatever else the machine does slows both alike.
     for (ours, theirs, target) in RATIOS {

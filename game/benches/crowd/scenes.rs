@@ -210,25 +210,32 @@ impl Crowd {
     }
 }
 
-/// The time to make `count` mannequins and run their first three ticks, fifty to a scene.
-pub fn spawn_time(count: u64, fitted: bool) -> Duration {
-    let mut lab = Lab::default();
-    lab.floor();
-    let model = mannequin(&lab);
-    let batches = (0..count as usize).step_by(50).map(|first| {
-        let start = Instant::now();
-        let bodies = places((count as usize - first).min(50)).map(|place| {
-            let body = lab.spawn(v(place.x, 0.0, place.z));
-            dress(&mut lab, &model, fitted);
-            body
-        });
-        let bodies: Vec<_> = bodies.collect();
-        lab.run_unchecked(3);
-        let time = start.elapsed();
-        bodies
-            .into_iter()
-            .for_each(|body| lab.graph().remove_node(body));
-        time
-    });
-    batches.sum()
+/// A floor and a freshly loaded mannequin, whose vertices the first copy will scan.
+pub struct Spawner {
+    lab: Lab,
+    model: (ModelResource, &'static str),
+    fitted: bool,
+}
+
+impl Spawner {
+    pub fn new(fitted: bool) -> Self {
+        let mut lab = Lab::default();
+        lab.floor();
+        let model = mannequin(&lab);
+        Self { lab, model, fitted }
+    }
+
+    /// The time to make `count` copies, one by one, and run the first three ticks of each.
+    pub fn time(&mut self, count: u64) -> Duration {
+        let spawn = |_| {
+            let start = Instant::now();
+            let body = self.lab.spawn(Vec3::zeros());
+            dress(&mut self.lab, &self.model, self.fitted);
+            self.lab.run_unchecked(3);
+            let time = start.elapsed();
+            self.lab.graph().remove_node(body);
+            time
+        };
+        (0..count).map(spawn).sum()
+    }
 }
