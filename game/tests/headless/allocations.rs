@@ -197,7 +197,7 @@ fn both_scripts_take_under_16_kb_for_each_copy_of_a_model() {
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
-fn so_they_do_for_a_rig_of_53_bones() {
+fn both_scripts_take_under_16_kb_for_a_rig_of_53_bones() {
     expect(
         "the bytes",
         bytes_for_both_scripts(crate::real_rigs::MANNEQUIN),
