@@ -2,13 +2,12 @@
 
 use executor::{player, Rules, NPC_TAG};
 use fyrox::{
-    core::{algebra::Vector3, futures::executor::block_on, log::Log, pool::Handle},
-    engine::{executor::Executor, ApplicationLoopController},
+    core::{algebra::Vector3, pool::Handle},
+    engine::Engine,
     graph::SceneGraph,
-    scene::{collider::ColliderShape, graph::Graph, node::Node, Scene, SceneLoader},
+    scene::{collider::ColliderShape, graph::Graph, node::Node, Scene},
 };
 use std::{
-    cell::Cell,
     fs,
     path::Path,
     sync::{LazyLock, Mutex},
@@ -27,12 +26,11 @@ static SCRATCH: LazyLock<Mutex<()>> = LazyLock::new(|| {
         fs::copy(entry.path(), scratch.join("data").join(entry.file_name())).unwrap();
     }
     std::env::set_current_dir(scratch).unwrap();
-    Log::set_log_info(false);
     Mutex::new(())
 });
 
 struct Game {
-    engine: Executor,
+    engine: Engine,
     scene: Handle<Scene>,
     rules: Rules,
     player: Handle<Node>,
@@ -44,26 +42,10 @@ impl Game {
         let _only_loader = SCRATCH
             .lock()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
-        let mut engine = Executor::new(None);
-        surefoot::register(&engine.serialization_context.script_constructors);
-        let resources = engine.resource_manager.clone();
-        resources.update_or_load_registry();
-        let (io, scripts) = (
-            resources.resource_io(),
-            engine.serialization_context.clone(),
-        );
-        let (loader, _) = block_on(SceneLoader::from_file(
-            "data/scene.rgs",
-            &*io,
-            scripts,
-            Default::default(),
-            resources,
-        ))
-        .unwrap();
-        let scene = block_on(loader.finish());
+        let mut engine = headless_engine::start(surefoot::register);
+        let scene = headless_engine::load(&engine, "data/scene.rgs");
         let player = player(&scene.graph).unwrap();
-        let scene = engine.scenes.add(scene);
-        engine.register_scripted_scene(scene);
+        let scene = headless_engine::play(&mut engine, scene);
         let mut game = Self {
             engine,
             scene,
@@ -105,11 +87,7 @@ impl Game {
         let mut highest = f32::MIN;
         for _ in 0..(seconds * 60.0).round() as usize {
             self.rules.update(&mut self.engine.scenes[self.scene].graph);
-            let controller = ApplicationLoopController::Headless {
-                running: &Cell::new(true),
-            };
-            self.engine
-                .update(1.0 / 60.0, controller, &mut 0.0, Default::default());
+            headless_engine::step(&mut self.engine, 1.0 / 60.0);
             let events = self.movement().events().iter();
             self.landings += events
                 .filter(|e| matches!(e, MovementEvent::Landed { .. }))

@@ -29,13 +29,15 @@
 mod capsule;
 pub mod checks;
 mod companions;
+mod engine;
+mod geometry;
 mod late_update;
 mod math;
 mod movement;
 mod nodes;
-mod physics;
 mod plugin;
 pub mod preset;
+mod scene_link;
 mod setup;
 mod sketch;
 pub mod tuning;
@@ -45,7 +47,8 @@ pub use companions::{
     AnimatorParameters, CharacterAnimator, ClipSpeed, FollowCamera, MovingPlatform, PlayerInput,
 };
 pub use movement::{
-    AirSettings, FacingSettings, FrontAxis, Ground, GroundSettings, GroundState, JumpSettings,
-    MovementEvent, PropSettings, SlopeMovement, SpeedSettings,
+    AirSettings, Contact, ContactKind, ContactMessage, FacingSettings, FrontAxis, Ground,
+    GroundSettings, GroundState, JumpSettings, MovementEvent, MovementMessage, PropSettings,
+    SlopeMovement, SpeedSettings,
 };
 pub use plugin::{register, SurefootPlugin};

@@ -1,9 +1,9 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed, DynamicCapsule, FacingSettings,
-    FollowCamera, FrontAxis, GroundSettings, JumpSettings, MovingPlatform, PlayerInput,
-    PropSettings, SlopeMovement, SpeedSettings,
+    companions::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed,
+    DynamicCapsule, FacingSettings, FollowCamera, FrontAxis, GroundSettings, JumpSettings,
+    MovingPlatform, PlayerInput, PropSettings, SlopeMovement, SpeedSettings,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -14,12 +14,13 @@ use fyrox::{
         inspectable::InspectablePropertyEditorDefinition as Group,
         PropertyEditorDefinitionContainer,
     },
-    plugin::{error::GameResult, Plugin, PluginRegistrationContext},
+    plugin::{error::GameResult, Plugin, PluginContext, PluginRegistrationContext},
     script::{constructor::ScriptConstructorContainer, ScriptTrait},
 };
 use std::sync::Arc;
 
-/// Registers the scripts and their property editors. Add it to both the editor and the executor.
+/// Registers the scripts and their property editors, and frees the cursor when a camera's scene is
+/// disabled or removed. Add it to the editor and to every executor.
 ///
 /// ```no_run
 /// let mut executor = fyrox::engine::executor::Executor::new(None);
@@ -32,6 +33,11 @@ pub struct SurefootPlugin;
 impl Plugin for SurefootPlugin {
     fn register(&self, context: PluginRegistrationContext) -> GameResult {
         register(&context.serialization_context.script_constructors);
+        Ok(())
+    }
+
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        cursor::free_if_abandoned(context.graphics_context);
         Ok(())
     }
 

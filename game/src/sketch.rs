@@ -1,8 +1,8 @@
 //! Debug lines that last one tick.
 
 use crate::{
+    geometry::Pill,
     math::{direction, Vec3},
-    physics::Pill,
 };
 use fyrox::{
     core::color::Color,

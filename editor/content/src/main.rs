@@ -8,14 +8,11 @@ mod playground;
 mod shapes;
 
 use fyrox::{
-    asset::{io::FsResourceIo, manager::ResourceManager, Resource, TypedResourceData},
-    core::{
-        algebra::Vector3, futures::executor::block_on, log::Log, task::TaskPool, visitor::Visitor,
-    },
-    engine::{Engine, EngineInitParams, SerializationContext},
+    asset::{manager::ResourceManager, Resource, TypedResourceData},
+    core::{algebra::Vector3, futures::executor::block_on, visitor::Visitor},
     scene::{base::BaseBuilder, transform::TransformBuilder, Scene},
 };
-use std::{error::Error, path::Path, sync::Arc};
+use std::{error::Error, path::Path};
 
 type Vec3 = Vector3<f32>;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -48,19 +45,7 @@ fn main() -> Result<()> {
     if !Path::new("data").is_dir() {
         return Err("there is no data/ here: run this from the workspace's root".into());
     }
-    Log::set_log_info(false);
-    let task_pool = Arc::new(TaskPool::new());
-    let serialization_context = Arc::new(SerializationContext::new());
-    surefoot::register(&serialization_context.script_constructors);
-    let engine = Engine::new(EngineInitParams {
-        graphics_context_params: Default::default(),
-        serialization_context,
-        widget_constructors: Default::default(),
-        dyn_type_constructors: Default::default(),
-        resource_manager: ResourceManager::new(Arc::new(FsResourceIo), task_pool.clone()),
-        task_pool,
-    })
-    .map_err(|error| format!("{error:?}"))?;
+    let engine = headless_engine::start(surefoot::register);
     let resources = &engine.resource_manager;
 
     std::fs::write("data/mannequin.glb", mannequin::glb())?;

@@ -11,8 +11,10 @@ use fyrox::{
         animation::{AnimationContainer, AnimationPlayer},
         base::{Base, ScriptRecord},
         camera::Camera,
-        graph::Graph,
+        collider::Collider,
+        graph::{physics::CoefficientCombineRule, Graph},
         node::Node,
+        rigidbody::RigidBody,
         transform::Transform,
     },
 };
@@ -29,6 +31,9 @@ enum Replaced {
     /// An animation player's clips, and whether it applies them itself.
     Clips(InheritableVariable<AnimationContainer>, bool),
     CameraEnabled(bool),
+    /// About X, Y and Z.
+    RotationLocks([bool; 3]),
+    Friction(f32, CoefficientCombineRule),
 }
 
 /// A record of changes to a graph. Undoing it also restores which values follow a prefab.
@@ -86,6 +91,19 @@ impl Replaced {
                     *enabled = camera.set_enabled(*enabled);
                 }
             }
+            Self::RotationLocks([x, y, z]) => {
+                if let Some(body) = graph[handle].cast_mut::<RigidBody>() {
+                    *x = body.lock_x_rotations(*x);
+                    *y = body.lock_y_rotations(*y);
+                    *z = body.lock_z_rotations(*z);
+                }
+            }
+            Self::Friction(friction, rule) => {
+                if let Some(collider) = graph[handle].cast_mut::<Collider>() {
+                    *friction = collider.set_friction(*friction);
+                    *rule = collider.set_friction_combine_rule(*rule);
+                }
+            }
         }
     }
 }
@@ -128,9 +146,26 @@ impl Edits {
     }
 
     pub fn switch_off_camera(&mut self, graph: &mut Graph, camera: Handle<Node>) {
-        let mut enabled = Replaced::CameraEnabled(false);
-        enabled.swap(graph, camera);
-        self.0.push((camera, enabled));
+        self.replace(graph, camera, Replaced::CameraEnabled(false));
+    }
+
+    pub fn lock_rotations(&mut self, graph: &mut Graph, body: Handle<Node>) {
+        self.replace(graph, body, Replaced::RotationLocks([true; 3]));
+    }
+
+    pub fn set_friction(
+        &mut self,
+        graph: &mut Graph,
+        collider: Handle<Node>,
+        friction: f32,
+        rule: CoefficientCombineRule,
+    ) {
+        self.replace(graph, collider, Replaced::Friction(friction, rule));
+    }
+
+    fn replace(&mut self, graph: &mut Graph, node: Handle<Node>, mut value: Replaced) {
+        value.swap(graph, node);
+        self.0.push((node, value));
     }
 
     pub fn undo(&mut self, graph: &mut Graph) {

@@ -102,6 +102,10 @@ impl Focus {
                 .map(|name| (name, faults().map(|fault| fault.to_string()).collect())),
             can_make: self.character.is_some() || is_candidate,
             marked_for: name(marked),
+            level_faults: checks::check_level(graph)
+                .iter()
+                .map(|f| f.to_string())
+                .collect(),
         }
     }
 }
@@ -160,6 +164,9 @@ impl SurefootEditorPlugin {
                     apply_preset(name.into(), preset, focus.character, editor);
                 }
             }
+            Request::FixRotations => editor
+                .message_sender
+                .do_command(Undoable::new(Action::FixRotations)),
             Request::ApplyFile => self.applying = ask_for_preset(FileSelectorMode::Open, ui),
             Request::Export => {
                 let default_file_name = "character.ron".into();

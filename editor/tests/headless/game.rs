@@ -2,17 +2,12 @@
 
 use crate::common::{project::SCENE, Vec3};
 use fyrox::{
-    asset::{io::FsResourceIo, manager::ResourceManager},
-    core::{futures::executor::block_on, pool::Handle, task::TaskPool},
-    engine::{ApplicationLoopController, Engine, EngineInitParams, SerializationContext},
+    core::pool::Handle,
+    engine::Engine,
     graph::SceneGraph,
     gui::message::KeyCode,
-    scene::{
-        animation::absm::AnimationBlendingStateMachine, graph::Graph, node::Node, Scene,
-        SceneLoader,
-    },
+    scene::{animation::absm::AnimationBlendingStateMachine, graph::Graph, node::Node, Scene},
 };
-use std::{cell::Cell, sync::Arc};
 use surefoot::{checks, DynamicCapsule, FitPreview, PlayerInput, PoseFit, SlopeMovement};
 
 const DT: f32 = 1.0 / 60.0;
@@ -35,28 +30,10 @@ pub struct Seen {
 
 impl Game {
     pub fn load(character: &str) -> Self {
-        let (tasks, scripts) = (
-            Arc::new(TaskPool::new()),
-            Arc::new(SerializationContext::new()),
-        );
-        surefoot::register(&scripts.script_constructors);
-        let mut engine = Engine::new(EngineInitParams {
-            graphics_context_params: Default::default(),
-            serialization_context: scripts.clone(),
-            widget_constructors: Default::default(),
-            dyn_type_constructors: Default::default(),
-            resource_manager: ResourceManager::new(Arc::new(FsResourceIo), tasks.clone()),
-            task_pool: tasks,
-        })
-        .unwrap();
-        let resources = engine.resource_manager.clone();
-        resources.update_or_load_registry();
-        let loader =
-            SceneLoader::from_file(SCENE, &FsResourceIo, scripts, Default::default(), resources);
-        let scene = block_on(block_on(loader).unwrap().0.finish());
+        let mut engine = headless_engine::start(surefoot::register);
+        let scene = headless_engine::load(&engine, SCENE);
         let body = crate::common::named(&scene.graph, character);
-        let scene = engine.scenes.add(scene);
-        engine.register_scripted_scene(scene);
+        let scene = headless_engine::play(&mut engine, scene);
         let mut game = Self {
             engine,
             scene,
@@ -112,11 +89,7 @@ impl Game {
         };
         let (start, pose) = look(self.graph());
         for _ in 0..(seconds / DT).round() as usize {
-            let controller = ApplicationLoopController::Headless {
-                running: &Cell::new(true),
-            };
-            self.engine
-                .update(DT, controller, &mut 0.0, Default::default());
+            headless_engine::step(&mut self.engine, DT);
             let state = self
                 .state()
                 .filter(|state| seen.states.last() != Some(state));

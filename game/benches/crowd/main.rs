@@ -1,28 +1,14 @@
 //! Times whole engine ticks, headless, and prints the ratios between them: `cargo bench`.
 
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "the tests use the rest of the lab"
-)]
-#[path = "../../tests/headless/lab/mod.rs"]
-mod lab;
+#[path = "../common/mod.rs"]
+mod common;
 mod rapier;
 mod scenes;
 
+use common::{lab, print_ratio, time, Tick, SETTLING_TICKS};
 use criterion::{Criterion, SamplingMode};
 use scenes::{Crowd, Gait, Land, Spawner, Subject};
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
-
-type Tick = Box<dyn FnMut()>;
-
-/// Ticks before any is timed, in which everyone lands and gets up to speed.
-const SETTLING_TICKS: usize = 90;
-/// Ticks that each of a pair runs before the other has its turn, and how many turns each has.
-const TURN: (usize, usize) = (10, 40);
+use std::{collections::HashMap, time::Duration};
 
 /// What is compared with what, and the target for the ratio.
 const RATIOS: [(&str, &str, &str); 7] = [
@@ -61,17 +47,6 @@ fn build(name: &str) -> Vec<(String, Tick)> {
     let crowds = Crowd::for_each_of(&subjects, land, gait, count).into_iter();
     let ticks = crowds.map(|mut crowd| Box::new(move || crowd.tick()) as Tick);
     names.into_iter().zip(ticks).collect()
-}
-
-fn time(ticks: usize, tick: &mut Tick) -> Duration {
-    let start = Instant::now();
-    (0..ticks).for_each(|_| tick());
-    start.elapsed()
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 fn main() {
@@ -113,17 +88,9 @@ fn main() {
         bencher.iter_custom(|count| (0..count).map(|_| Spawner::new(true).time(1)).sum())
     });
 
-    // Each pair takes turns, so that whatever else the machine does slows both alike.
     for (ours, theirs, target) in RATIOS {
-        let [Some(a), Some(b)] = subjects.get_disjoint_mut([ours, theirs]) else {
-            continue;
-        };
-        let milliseconds =
-            |tick: &mut Tick| time(TURN.0, tick).as_secs_f64() * 1000.0 / TURN.0 as f64;
-        let turns = (0..TURN.1).map(|_| (milliseconds(a), milliseconds(b)));
-        let (a, b): (Vec<_>, Vec<_>) = turns.unzip();
-        let ratio = median(a.iter().zip(&b).map(|(a, b)| a / b).collect());
-        let (a, b) = (median(a), median(b));
-        println!("{ours} {a:.2} ms / {theirs} {b:.2} ms = {ratio:.2}   {target}");
+        if let [Some(a), Some(b)] = subjects.get_disjoint_mut([ours, theirs]) {
+            print_ratio([ours, theirs], [a, b], target);
+        }
     }
 }

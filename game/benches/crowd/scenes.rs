@@ -151,7 +151,7 @@ impl Crowd {
             match land {
                 Land::Hills => lab.mesh(hills()),
                 Land::StairsAndWalls => lab.mesh(stairs_and_walls()),
-            }
+            };
             Self {
                 model: matches!(subject, Subject::Mannequin { .. }).then(|| mannequin(&lab)),
                 lab,
@@ -231,7 +231,7 @@ impl Spawner {
             let start = Instant::now();
             let body = self.lab.spawn(Vec3::zeros());
             dress(&mut self.lab, &self.model, self.fitted);
-            self.lab.run_unchecked(3);
+            self.lab.run_engine(3);
             let time = start.elapsed();
             self.lab.graph().remove_node(body);
             time

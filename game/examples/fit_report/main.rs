@@ -4,6 +4,7 @@
 //! `cargo run --example fit_report -- MODEL [CLIP_FILE...] [--scale FACTOR] [--svg FILE]`
 
 mod chart;
+mod files;
 mod skinning;
 mod stage;
 

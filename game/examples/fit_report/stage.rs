@@ -1,12 +1,14 @@
 //! A headless engine with the model on a character.
 
-use crate::{skinning, Outcome};
+use crate::{
+    files::{enter_copy_of, load_all},
+    skinning, Outcome,
+};
 use fyrox::{
-    asset::{io::FsResourceIo, manager::ResourceManager},
-    core::{algebra::Vector3, futures::executor::block_on, log::Log, pool::Handle, task::TaskPool},
-    engine::{ApplicationLoopController, Engine, EngineInitParams, SerializationContext},
+    core::{algebra::Vector3, pool::Handle},
+    engine::Engine,
     graph::SceneGraph,
-    resource::model::{Model, ModelResource, ModelResourceExtension},
+    resource::model::ModelResourceExtension,
     scene::{
         animation::{Animation, AnimationContainer, AnimationPlayer, AnimationPlayerBuilder},
         base::BaseBuilder,
@@ -19,7 +21,7 @@ use fyrox::{
         Scene,
     },
 };
-use std::{cell::Cell, fs, path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 use surefoot::{DynamicCapsule, FitPreview, SlopeMovement};
 use tempfile::TempDir;
 
@@ -73,64 +75,10 @@ pub struct Stage {
     _scratch: TempDir,
 }
 
-/// The engine reads only under the working directory, and writes beside what it reads.
-fn enter_copy_of(files: &[PathBuf]) -> Outcome<TempDir> {
-    let scratch = tempfile::tempdir()?;
-    for (index, file) in files.iter().enumerate() {
-        let folder = scratch.path().join(format!("data/{index}"));
-        fs::create_dir_all(&folder)?;
-        for entry in fs::read_dir(file.with_file_name("."))? {
-            let entry = entry?;
-            let is_buffer = entry
-                .path()
-                .extension()
-                .is_some_and(|extension| extension == "bin");
-            if entry.path() == *file || is_buffer {
-                fs::write(folder.join(entry.file_name()), fs::read(entry.path())?)?;
-            }
-        }
-    }
-    std::env::set_current_dir(&scratch)?;
-    Ok(scratch)
-}
-
-fn load_all(engine: &Engine, files: &[PathBuf]) -> Outcome<Vec<ModelResource>> {
-    // The engine would list every texture and `.meta` file that was not copied.
-    Log::set_log_info(false);
-    Log::set_log_warning(false);
-    engine.resource_manager.update_or_load_registry();
-    let load = |(index, file): (usize, &PathBuf)| {
-        let path =
-            PathBuf::from(format!("data/{index}")).join(file.file_name().unwrap_or_default());
-        let model = block_on(engine.resource_manager.request::<Model>(path));
-        model.map_err(|error| {
-            format!(
-                "{} is not a model that Fyrox can load: {error}",
-                file.display()
-            )
-            .into()
-        })
-    };
-    let models = files.iter().enumerate().map(load).collect();
-    Log::set_log_warning(true);
-    models
-}
-
 impl Stage {
     pub fn new(files: &[PathBuf], scale: Option<f32>) -> Outcome<Self> {
         let scratch = enter_copy_of(files)?;
-        Log::set_log_info(false);
-        let tasks = Arc::new(TaskPool::new());
-        let serialization_context = Arc::new(SerializationContext::new());
-        surefoot::register(&serialization_context.script_constructors);
-        let mut engine = Engine::new(EngineInitParams {
-            graphics_context_params: Default::default(),
-            serialization_context,
-            widget_constructors: Default::default(),
-            dyn_type_constructors: Default::default(),
-            resource_manager: ResourceManager::new(Arc::new(FsResourceIo), tasks.clone()),
-            task_pool: tasks,
-        })?;
+        let mut engine = headless_engine::start(surefoot::register);
         let resources = load_all(&engine, files)?;
         let mut scene = Scene::new();
         let model = resources[0].instantiate(&mut scene);
@@ -183,8 +131,7 @@ impl Stage {
         let rest_pose = nodes
             .map(|(handle, node)| (handle, node.local_transform().clone()))
             .collect();
-        let scene = engine.scenes.add(scene);
-        engine.register_scripted_scene(scene);
+        let scene = headless_engine::play(&mut engine, scene);
         let mut stage = Self {
             engine,
             scene,
@@ -239,10 +186,7 @@ impl Stage {
     }
 
     fn tick(&mut self) {
-        let running = &Cell::new(true);
-        let controller = ApplicationLoopController::Headless { running };
-        self.engine
-            .update(TICK, controller, &mut 0.0, Default::default());
+        headless_engine::step(&mut self.engine, TICK);
     }
 
     /// Holds the clip's first pose for some seconds, and leaves it ready to play once.

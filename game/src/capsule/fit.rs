@@ -1,8 +1,8 @@
 //! A capsule, in the terms that a pose is fitted in.
 
 use crate::{
+    geometry::Pill,
     math::{level, Vec3},
-    physics::Pill,
 };
 
 /// Metres. A smaller change is not worth giving physics a new shape.

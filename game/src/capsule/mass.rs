@@ -1,6 +1,6 @@
 //! Keeps the body's mass from changing with the capsule's size.
 
-use crate::physics;
+use crate::engine;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -17,11 +17,11 @@ pub fn move_to_body(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>
     if density.is_some_and(|density| density <= WEIGHTLESS) {
         return None;
     }
-    let mass = physics::collider_mass(collider);
+    let mass = engine::collider_mass(collider);
     collider.set_density(Some(WEIGHTLESS));
     let node = graph.try_get_mut_of_type::<RigidBody>(body).ok()?;
     if mass.is_finite() && (density.is_some() || node.mass() <= 0.0) {
         node.set_mass(node.mass() + mass);
     }
-    physics::renew_collider(graph, capsule)
+    engine::renew_collider(graph, capsule)
 }

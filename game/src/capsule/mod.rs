@@ -18,7 +18,8 @@ mod update;
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{
-    physics,
+    engine,
+    scene_link::SceneLink,
     setup::{KnownGood, Reported},
     sketch::Sketch,
 };
@@ -29,7 +30,9 @@ use fyrox::{
     },
     plugin::error::GameResult,
     scene::node::Node,
-    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+    },
 };
 use update::{Memory, Update};
 
@@ -101,6 +104,7 @@ pub struct DynamicCapsule {
 #[derive(Debug, Clone, Default)]
 struct Live {
     memory: Memory,
+    link: SceneLink,
     known_good: KnownGood<[f32; 7]>,
     reported: Reported,
     sketch: Sketch,
@@ -151,6 +155,10 @@ impl DynamicCapsule {
     pub(crate) fn is_stooped(&self) -> bool {
         self.live.memory.is_stooped
     }
+
+    pub(crate) fn scene_link(&self) -> &SceneLink {
+        &self.live.link
+    }
 }
 
 impl ScriptTrait for DynamicCapsule {
@@ -161,6 +169,7 @@ impl ScriptTrait for DynamicCapsule {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let mut live = std::mem::take(&mut self.live);
+        let scene = live.link.update(ctx);
         let (graph, memory) = (&mut ctx.scene.graph, &mut live.memory);
         (memory.blocked, memory.fitted) = (false, None);
         if *self.enabled {
@@ -170,10 +179,11 @@ impl ScriptTrait for DynamicCapsule {
                 .in_range(self, self.numbers(), &mut reporter);
             let mut update = Update {
                 body: ctx.handle,
+                scene: &mut scene.lock(),
                 settings: &settings,
                 reported: &mut live.reported,
                 slot: ctx.script_index,
-                dt: physics::step_time(graph, ctx.dt).unwrap_or(0.0),
+                dt: engine::step_time(graph, ctx.dt).unwrap_or(0.0),
             };
             update.run(graph, memory);
         }
@@ -197,7 +207,17 @@ impl ScriptTrait for DynamicCapsule {
         Ok(())
     }
 
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        self.live.link.hear(message, ctx);
+        Ok(())
+    }
+
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        self.live.link.leave(ctx);
         self.live.sketch.erase(&mut ctx.scene.drawing_context);
         Ok(())
     }

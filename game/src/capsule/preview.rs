@@ -7,9 +7,9 @@ use super::{
     DynamicCapsule, NAME,
 };
 use crate::{
+    geometry::Pill,
     math::Vec3,
     nodes,
-    physics::Pill,
     setup::{self, Reported},
     sketch::Pen,
 };

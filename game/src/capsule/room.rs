@@ -2,8 +2,8 @@
 
 use super::fit::{Fit, NEGLIGIBLE};
 use crate::{
+    engine::{Solids, SKIN},
     math::{direction, level, Vec3},
-    physics::{Solids, SKIN},
 };
 
 /// Metres under the capsule within which a body with no movement script counts as standing.

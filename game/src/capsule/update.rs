@@ -11,9 +11,10 @@ use super::{
 };
 use crate::{
     checks,
+    engine::{self, Nearby, SceneState, Surroundings, BLIND_TICKS, SKIN},
+    geometry::Pill,
     math::Vec3,
     nodes,
-    physics::{self, Nearby, Pill, Surroundings, BLIND_TICKS, SKIN},
     setup::{self, Reported, Reporter},
     SlopeMovement,
 };
@@ -30,7 +31,7 @@ const STOOP: f32 = 0.08;
 #[derive(Debug, Clone, Default)]
 pub struct Memory {
     pub skeleton: Skeleton,
-    /// Updates so far.
+    /// Updates so far, but for those in a pause.
     age: u8,
     /// With the model that it follows.
     fitter: Option<(Handle<Node>, Fitter)>,
@@ -46,6 +47,7 @@ pub struct Memory {
 
 pub struct Update<'a> {
     pub body: Handle<Node>,
+    pub scene: &'a mut SceneState,
     pub settings: &'a DynamicCapsule,
     pub reported: &'a mut Reported,
     /// This script's place among the node's scripts.
@@ -69,7 +71,7 @@ pub fn search<'a>(
         settings,
         root: root.unwrap_or(body),
         frame,
-        up: physics::up(graph),
+        up: engine::up(graph),
     };
     (search, position)
 }
@@ -77,11 +79,11 @@ pub fn search<'a>(
 impl Update<'_> {
     pub fn run(&mut self, graph: &mut Graph, memory: &mut Memory) -> Option<()> {
         let body = self.body;
-        memory.age = memory.age.saturating_add(1);
+        memory.age = memory.age.saturating_add(self.scene.has_stepped.into());
         let mut reporter = self.reported.on(NAME, &graph[body]);
         checks::report_once(graph, body, self.settings, &mut reporter);
         let capsule = setup::find_capsule(graph, body, *self.settings.collider, &mut reporter)?;
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         let (foot, pill) = Pill::read(graph, capsule, up)?;
         let now = Fit::of(foot, pill, up);
         swap_surroundings(graph, body, memory);
@@ -108,7 +110,7 @@ impl Update<'_> {
             && growth.shift != Vec3::zeros()
         {
             // This body touches the floor, and would sink back to where its old shape did.
-            return physics::renew_collider(graph, capsule);
+            return engine::renew_collider(graph, capsule);
         }
         let movement = movement?;
         movement.note_fit(fitter.standing_height, growth.shift);
@@ -136,10 +138,9 @@ impl Update<'_> {
         let decided = movement.filter(|(slot, _)| *slot < self.slot);
         let origin = position + decided.map_or(Vec3::zeros(), |(_, m)| m.coming_move());
         let movement = movement.map(|(_, movement)| movement);
-        let limbs = movement.map_or(&[][..], SlopeMovement::limbs);
         let nearby = match decided {
-            Some(_) => Nearby::resume(graph, capsule, origin, &mut memory.surroundings),
-            None => Nearby::new(graph, capsule, limbs, origin, &mut memory.surroundings),
+            Some(_) => Nearby::resume(graph, self.scene, capsule, origin, &mut memory.surroundings),
+            None => Nearby::new(graph, self.scene, capsule, origin, &mut memory.surroundings),
         };
         let solids = nearby.solids();
         let grounded = match movement {
@@ -171,7 +172,7 @@ impl Update<'_> {
             up,
             is_blind,
             grounded,
-            is_dynamic: physics::is_dynamic(graph, self.body),
+            is_dynamic: engine::is_dynamic(graph, self.body),
             max_lift: match fitter.is_settling() {
                 true => f32::MAX,
                 false => *self.settings.untuck_speed * self.dt,

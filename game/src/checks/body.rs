@@ -1,7 +1,13 @@
 //! Checks on the rigid body and its capsule.
 
 use super::{handles, Checked, FaultKind};
-use crate::{math::Vec3, nodes, physics, setup::Reporter, SlopeMovement};
+use crate::{
+    engine::{self, BodySettings},
+    math::Vec3,
+    nodes,
+    setup::Reporter,
+    SlopeMovement,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -110,7 +116,7 @@ pub fn can_move(
     has_ragdoll: impl FnOnce() -> bool,
     reporter: &mut Reporter,
 ) -> bool {
-    if !physics::is_dynamic(graph, body) {
+    if !engine::is_dynamic(graph, body) {
         if !has_ragdoll() {
             let message = "the body is not dynamic. Set its Body Type to Dynamic, or switch \
                            `enabled` off while your code moves it.";
@@ -125,6 +131,21 @@ pub fn can_move(
         reporter.fault(FaultKind::TranslationLocked, message);
     }
     !is_locked
+}
+
+/// `authored` is how the body is when the script lets go of it.
+pub fn check_upright(
+    graph: &Graph,
+    body: Handle<Node>,
+    authored: &BodySettings,
+    reporter: &mut Reporter,
+) {
+    if engine::is_dynamic(graph, body) && authored.topples(engine::up(graph)) {
+        let message = "the body topples whenever this script is switched off, as for a cutscene. \
+                       Switch on its X, Y and Z Rotation Locked, and give the capsule a Friction of 1 \
+                       so that it stops.";
+        reporter.fault(FaultKind::Topples, message);
+    }
 }
 
 pub fn check_scale(graph: &Graph, body: Handle<Node>, reporter: &mut Reporter) {

@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 pub struct Fault {
     /// What is wrong.
     pub kind: FaultKind,
-    /// The node whose script found it.
+    /// The node whose script found it, or the level's body that has it.
     pub node: Handle<Node>,
     message: String,
 }
@@ -51,6 +51,11 @@ pub enum FaultKind {
     MissingAnimation,
     /// A number is out of its range.
     BadValue,
+    /// The body's rotation is not locked, so it falls over whenever the script is switched off.
+    Topples,
+    /// Physics puts a body of the level at another angle than its node, as it does after a half
+    /// turn. [`fix_rotation`](super::fix_rotation) cures it.
+    MisreadRotation,
 }
 
 impl Fault {

@@ -21,14 +21,17 @@ mod body;
 mod fault;
 mod ground;
 mod handles;
+mod level;
 mod scripts;
 
 pub(crate) use animation::find_state_machine;
-pub(crate) use body::{can_move, find_capsule};
+pub(crate) use body::{can_move, check_upright, find_capsule};
 pub use fault::{Fault, FaultKind};
 pub(crate) use handles::{
     facing_node, find_camera_target, find_character, input_camera, skeleton_root,
 };
+pub(crate) use level::report_level;
+pub use level::{check_level, fix_rotation};
 
 use crate::{
     setup::{Reported, Reporter},
@@ -45,11 +48,11 @@ pub(crate) const NO_SKELETON: &str = "no skeleton was found, so the capsule stay
                                       rigged model under the body, or remove this script.";
 
 /// The tick of the first round. By then a DynamicCapsule has replaced the authored capsule.
-const FIRST_ROUND: u32 = crate::physics::BLIND_TICKS as u32 + 2;
+const FIRST_ROUND: u32 = crate::engine::BLIND_TICKS as u32 + 2;
 /// Ticks between later rounds: about half a second, and too seldom to show in a crowd's time.
 const ROUND_PERIOD: u32 = 32;
 
-/// Every fault of the Surefoot scripts on `node` and under it. The root checks the whole scene.
+/// Every fault of the scripts and the bodies on `node` and under it. The root checks the whole scene.
 pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
     let mut faults = Vec::new();
     if graph.is_valid_handle(node) {
@@ -60,6 +63,7 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
             list::<CharacterAnimator>(graph, node, &mut faults);
             list::<FollowCamera>(graph, node, &mut faults);
             list::<MovingPlatform>(graph, node, &mut faults);
+            faults.extend(level::check_rotation(graph, node));
         }
     }
     faults

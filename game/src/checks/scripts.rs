@@ -2,7 +2,8 @@
 
 use super::{animation, body, ground, handles, Checked, FaultKind, Round, NO_SKELETON};
 use crate::{
-    physics::{self, Pill},
+    engine::{self, RagdollState},
+    geometry::Pill,
     setup::{self, Reported, Reporter},
     CharacterAnimator, DynamicCapsule, FitPreview, FollowCamera, MovingPlatform, PlayerInput,
     SlopeMovement,
@@ -18,11 +19,17 @@ impl Checked for SlopeMovement {
 
     fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
         setup::in_range(self, reporter);
-        body::find_capsule(graph, node, *self.collider, reporter);
+        let capsule = body::find_capsule(graph, node, *self.collider, reporter);
+        if let Some(authored) = capsule.and_then(|capsule| self.authored(graph, node, capsule)) {
+            body::check_upright(graph, node, &authored, reporter);
+        }
         if *self.enabled && graph[node].is_rigid_body() {
             let has_ragdoll = || {
                 let mut ragdolls = graph.linear_iter().filter_map(Node::cast::<Ragdoll>);
-                ragdolls.any(|ragdoll| ragdoll.character_rigid_body.to_base() == node)
+                ragdolls.any(|ragdoll| {
+                    ragdoll.character_rigid_body.to_base() == node
+                        && RagdollState::of(ragdoll) != RagdollState::None
+                })
             };
             super::can_move(graph, node, has_ragdoll, reporter);
         }
@@ -38,7 +45,7 @@ impl Checked for SlopeMovement {
         let Some(capsule) = body::capsule_of(graph, node, *self.collider) else {
             return;
         };
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         let now = Pill::read(graph, capsule, up).map(|(_, pill)| pill);
         let fitter = graph[node].try_get_script::<DynamicCapsule>();
         let fitter = fitter.filter(|fitter| *fitter.enabled && round == Round::Listing);

@@ -3,9 +3,9 @@
 use super::machine;
 use crate::{
     checks::{self, Checked},
+    engine,
     late_update::LateUpdate,
     math::{level, Vec3},
-    physics,
     setup::{self, Reported},
     DynamicCapsule, MovementEvent, SlopeMovement,
 };
@@ -103,8 +103,9 @@ struct Live {
     running: bool,
     /// Whether the machine was between states when it was last fed.
     was_blending: bool,
-    /// The length of the last tick, and the root motion's velocity in it.
-    last_dt: f32,
+    /// The lengths of the tick before last, and of the last. A clip is posed before it is advanced,
+    /// so the root motion that can be read now is that of the tick before last.
+    past_dts: [f32; 2],
     root_velocity: Option<Vec3>,
     machine: Handle<Node>,
     late_update: LateUpdate,
@@ -186,7 +187,7 @@ impl CharacterAnimator {
         checks::report_once(graph, node, self, &mut reporter);
         let movement = graph[character].try_get_script::<SlopeMovement>()?;
 
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         let (grounded, velocity) = (movement.is_grounded(), movement.relative_velocity());
         // Root motion must not be fed its own speed, or it would never start or never settle.
         let speed = match (*self.root_motion, grounded) {
@@ -235,10 +236,10 @@ impl CharacterAnimator {
         let vetoed = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
         let had_root_motion = live.root_velocity.is_some();
         live.root_velocity = self.root_motion.then(|| {
-            let measured = machine::root_velocity(graph, state_machine, live.last_dt);
+            let measured = machine::root_velocity(graph, state_machine, live.past_dts[0]);
             measured.or(live.root_velocity).unwrap_or_default()
         });
-        live.last_dt = dt;
+        live.past_dts = [live.past_dts[1], dt];
         let player = state_machine.animation_player();
 
         let movement = graph[character].try_get_script_mut::<SlopeMovement>()?;

@@ -1,11 +1,14 @@
 //! A third-person camera.
 
+use super::cursor;
 use crate::{
     checks::{self, Checked},
+    engine::{self, Nearby, SceneState, Surroundings},
+    geometry::Pill,
     late_update::LateUpdate,
     math::{direction, ease, level, turn_about, Vec3},
     nodes,
-    physics::{self, Nearby, Pill, Surroundings},
+    scene_link::SceneLink,
     setup::{self, Reported},
     SlopeMovement,
 };
@@ -14,13 +17,13 @@ use fyrox::{
         algebra::UnitQuaternion, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         variable::InheritableVariable, visitor::prelude::*,
     },
-    engine::GraphicsContext,
     event::{DeviceEvent, Event, MouseButton, WindowEvent},
     keyboard::KeyCode,
     plugin::error::GameResult,
-    scene::{graph::Graph, node::Node},
-    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
-    window::CursorGrabMode,
+    scene::{camera::Camera, graph::Graph, node::Node},
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+    },
 };
 use std::mem::take;
 
@@ -54,7 +57,7 @@ pub struct FollowCamera {
     /// How far the camera keeps from walls, in metres (0.01 to 2). Keep it above the near plane.
     #[reflect(min_value = 0.01, max_value = 2.0, step = 0.01)]
     pub wall_clearance: InheritableVariable<f32>,
-    /// Hides the cursor and keeps it in the window from the start.
+    /// Hides the cursor and keeps it in the window. Off leaves the cursor and the mouse to your code.
     pub capture_cursor: InheritableVariable<bool>,
     /// The character's body. Unassigned: the character above this node, or else the first with
     /// a PlayerInput.
@@ -74,10 +77,12 @@ struct Live {
     /// The smoothed height of the point looked at, and the distance from it.
     focus_height: Option<f32>,
     distance: Option<f32>,
-    /// `None` until there is a window to capture the cursor in.
-    captured: Option<bool>,
-    /// While the tuning panel has the cursor: whether to capture it again afterwards.
+    /// Whether the player has freed the cursor, by Esc or by leaving the window.
+    is_cursor_freed: bool,
+    /// While the tuning panel has the cursor: whether the right button is down.
     lent: Option<bool>,
+    holds_cursor: bool,
+    link: SceneLink,
     surroundings: Surroundings,
     late_update: LateUpdate,
     reported: Reported,
@@ -108,35 +113,32 @@ impl FollowCamera {
     }
 
     /// While it is lent, the view turns only with the right button held.
-    pub(crate) fn lend_cursor(&mut self, is_lent: bool, graphics: &GraphicsContext) {
-        if is_lent && self.live.lent.is_none() {
-            self.live.lent = Some(self.live.captured.unwrap_or(*self.capture_cursor));
-            self.capture(graphics, false);
-        } else if let Some(captured) = self.live.lent.take_if(|_| !is_lent) {
-            self.capture(graphics, captured);
-        }
+    pub(crate) fn lend_cursor(&mut self, is_lent: bool) {
+        self.live.lent = is_lent.then(|| self.live.lent.unwrap_or(false));
     }
 
-    fn capture(&mut self, graphics: &GraphicsContext, captured: bool) {
-        let GraphicsContext::Initialized(graphics) = graphics else {
-            return;
-        };
-        // Each platform supports only one of the two modes, and the view turns without either.
-        let modes: &[_] = match captured {
-            true => &[CursorGrabMode::Locked, CursorGrabMode::Confined],
-            false => &[CursorGrabMode::None],
-        };
-        let window = &graphics.window;
-        let _ = modes
-            .iter()
-            .any(|mode| window.set_cursor_grab(*mode).is_ok());
-        window.set_cursor_visible(!captured);
-        self.live.captured = Some(captured);
+    pub(crate) fn scene_link(&self) -> &SceneLink {
+        &self.live.link
+    }
+
+    fn update_cursor(&mut self, ctx: &ScriptContext) {
+        let (graph, live) = (&ctx.scene.graph, &mut self.live);
+        let camera = graph[ctx.handle].cast::<Camera>();
+        let is_playing = camera.is_none_or(Camera::is_enabled) && !engine::is_paused(graph);
+        let is_wanted = *self.capture_cursor && !live.is_cursor_freed;
+        let holds = is_playing && live.lent.unwrap_or(is_wanted);
+        if holds {
+            cursor::hold(ctx.graphics_context);
+        } else if live.holds_cursor {
+            cursor::free(ctx.graphics_context);
+        }
+        live.holds_cursor = holds;
     }
 
     fn follow(
         &self,
         live: &mut Live,
+        scene: &mut SceneState,
         graph: &mut Graph,
         node: Handle<Node>,
         dt: f32,
@@ -145,7 +147,7 @@ impl FollowCamera {
         let settings = setup::in_range(self, &mut reporter);
         let target = checks::find_camera_target(graph, node, *self.target, &mut reporter)?;
         let capsule = setup::find_capsule(graph, target, Handle::NONE, &mut reporter)?;
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         let (foot, pill) = Pill::read(graph, capsule, up)?;
         let movement = graph[target].try_get_script::<SlopeMovement>();
 
@@ -165,9 +167,8 @@ impl FollowCamera {
 
         // The camera starts inside the capsule, which is known to be free, and is swept out.
         let position = nodes::world_pose(graph, target).translation.vector;
-        let limbs = movement.map_or(&[][..], |movement| movement.limbs());
-        let nearby = Nearby::new(graph, capsule, limbs, position, &mut live.surroundings);
-        let is_scenery = |body| !physics::is_dynamic(graph, body);
+        let nearby = Nearby::new(graph, scene, capsule, position, &mut live.surroundings);
+        let is_scenery = |body| !engine::is_dynamic(graph, body);
         let solids = nearby.solids().only(&is_scenery);
         let ball = Pill::ball(settings.wall_clearance.min(pill.radius));
         let sweep = |from: Vec3, motion: Vec3| {
@@ -201,6 +202,28 @@ impl FollowCamera {
     }
 }
 
+impl Live {
+    /// Notes whether the player wants the cursor.
+    fn hear(&mut self, event: &WindowEvent) {
+        match (event, &mut self.lent) {
+            (WindowEvent::MouseInput { state, button, .. }, Some(is_looking)) => {
+                *is_looking = *button == MouseButton::Right && state.is_pressed();
+            }
+            (WindowEvent::Focused(false), Some(is_looking)) => *is_looking = false,
+            (_, Some(_)) => {}
+            (WindowEvent::MouseInput { state, .. }, None) if state.is_pressed() => {
+                self.is_cursor_freed = false;
+            }
+            (WindowEvent::KeyboardInput { event, .. }, None) => {
+                self.is_cursor_freed |=
+                    event.physical_key == KeyCode::Escape && event.state.is_pressed();
+            }
+            (WindowEvent::Focused(false), None) => self.is_cursor_freed = true,
+            _ => {}
+        }
+    }
+}
+
 impl ScriptTrait for FollowCamera {
     fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
         self.live = Live::default();
@@ -212,37 +235,35 @@ impl ScriptTrait for FollowCamera {
             Event::DeviceEvent {
                 event: DeviceEvent::MouseMotion { delta },
                 ..
-            } if self.live.captured == Some(true) => {
+            } if self.live.holds_cursor => {
                 let flip = if *self.invert_y { -1.0 } else { 1.0 };
                 let degrees = |pixels: f64| pixels as f32 * *self.sensitivity;
                 self.orbit(degrees(delta.0), degrees(delta.1) * flip);
             }
-            Event::WindowEvent { event, .. } => match event {
-                WindowEvent::KeyboardInput { event, .. }
-                    if event.physical_key == KeyCode::Escape =>
-                {
-                    self.capture(ctx.graphics_context, false);
+            Event::WindowEvent { event, .. } => {
+                self.live.hear(event);
+                // At once, since a browser gives the cursor only in answer to a click.
+                if matches!(event, WindowEvent::MouseInput { .. }) {
+                    self.update_cursor(ctx);
                 }
-                WindowEvent::Focused(false) => self.capture(ctx.graphics_context, false),
-                WindowEvent::MouseInput { state, button, .. } if self.live.lent.is_some() => {
-                    let is_looking = *button == MouseButton::Right && state.is_pressed();
-                    self.capture(ctx.graphics_context, is_looking);
-                }
-                WindowEvent::MouseInput { state, .. } if state.is_pressed() => {
-                    self.capture(ctx.graphics_context, true);
-                }
-                _ => {}
-            },
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        if self.live.captured.is_none() && *self.capture_cursor {
-            self.capture(ctx.graphics_context, true);
-        }
+        self.update_cursor(ctx);
+        self.live.link.update(ctx);
         self.live.late_update.request(ctx);
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        if self.live.holds_cursor {
+            cursor::free(ctx.graphics_context);
+        }
+        self.live.link.leave(ctx);
         Ok(())
     }
 
@@ -251,9 +272,11 @@ impl ScriptTrait for FollowCamera {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        if self.live.late_update.is_due(message) {
-            let mut live = take(&mut self.live);
-            self.follow(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt);
+        self.live.link.hear(message, ctx);
+        let is_due = self.live.late_update.is_due(message);
+        if let Some(scene) = self.live.link.shared().filter(|_| is_due) {
+            let (mut live, graph) = (take(&mut self.live), &mut ctx.scene.graph);
+            self.follow(&mut live, &mut scene.lock(), graph, ctx.handle, ctx.dt);
             self.live = live;
         }
         Ok(())

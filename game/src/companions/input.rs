@@ -2,8 +2,9 @@
 
 use crate::{
     checks::{self, Checked},
+    engine,
     math::{direction, level, Vec3},
-    nodes, physics,
+    nodes,
     setup::Reported,
     SlopeMovement,
 };
@@ -19,7 +20,7 @@ use fyrox::{
     plugin::error::GameResult,
     scene::{camera::Camera, graph::Graph, node::Node},
     script::{ScriptContext, ScriptTrait},
-    utils::translate_key_to_ui,
+    utils::{translate_key_from_ui, translate_key_to_ui},
 };
 
 /// Drives the [`SlopeMovement`] on its node from the keyboard, relative to the camera.
@@ -55,6 +56,10 @@ pub struct PlayerInput {
 #[derive(Debug, Clone, Default)]
 struct Live {
     held: Vec<KeyCode>,
+    /// Those that game code has pressed since the last update.
+    just_set: Vec<KeyCode>,
+    /// The engine's time at which the next update is due, unless the script is put to sleep.
+    next_update: Option<f32>,
     /// Whether the jump key went down, and whether it then came up, since the last update.
     jump_pressed: bool,
     jump_released: bool,
@@ -87,6 +92,13 @@ impl Default for PlayerInput {
 impl PlayerInput {
     /// Presses or lets go of a key as the keyboard would, for on-screen buttons and tests.
     pub fn set_key(&mut self, key: KeyCode, down: bool) {
+        if down && !self.live.just_set.contains(&key) {
+            self.live.just_set.push(key);
+        }
+        self.note_key(key, down);
+    }
+
+    fn note_key(&mut self, key: KeyCode, down: bool) {
         let live = &mut self.live;
         if live.is_lent || live.held.contains(&key) == down {
             return;
@@ -107,6 +119,18 @@ impl PlayerInput {
         if is_lent {
             self.live.held.clear();
         }
+    }
+
+    /// A script hears no key come up while its scene or its node is disabled.
+    fn drop_missed_keys(&mut self, ctx: &ScriptContext) {
+        let due = self.live.next_update.replace(ctx.elapsed_time + ctx.dt);
+        if due.is_some_and(|due| ctx.elapsed_time > due) {
+            for key in self.live.held.clone() {
+                let is_down = ctx.input_state.is_key_down(translate_key_from_ui(key));
+                self.note_key(key, is_down || self.live.just_set.contains(&key));
+            }
+        }
+        self.live.just_set.clear();
     }
 
     fn is_held(&self, binding: &KeyBinding) -> bool {
@@ -137,7 +161,7 @@ impl PlayerInput {
         if (ahead, leftward) == (0.0, 0.0) {
             return Vec3::zeros();
         }
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         let camera = self.find_camera(graph, character);
         let view = camera.map(|camera| nodes::world_pose(graph, camera).rotation);
         // From the camera's side, which stays level even when it looks straight down.
@@ -192,7 +216,7 @@ impl ScriptTrait for PlayerInput {
                 ..
             } => {
                 if let PhysicalKey::Code(code) = event.physical_key {
-                    self.set_key(translate_key_to_ui(code), event.state.is_pressed());
+                    self.note_key(translate_key_to_ui(code), event.state.is_pressed());
                 }
             }
             // Keys that come up while another window has the focus are never reported.
@@ -208,6 +232,7 @@ impl ScriptTrait for PlayerInput {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.drop_missed_keys(ctx);
         self.drive(&mut ctx.scene.graph, ctx.handle);
         Ok(())
     }

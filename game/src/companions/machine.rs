@@ -82,14 +82,26 @@ pub fn root_bone(graph: &Graph, player: Handle<AnimationPlayer>) -> Option<Handl
     graph.is_valid_handle(bone).then_some(bone)
 }
 
-/// The world velocity of the root motion that the machine produced over the last `dt` seconds.
+/// The world velocity of the machine's last root motion, which spans `dt` seconds.
 pub fn root_velocity(
     graph: &Graph,
     machine: &AnimationBlendingStateMachine,
     dt: f32,
 ) -> Option<Vec3> {
     let bone = root_bone(graph, machine.animation_player())?;
-    let step = machine.machine().pose().root_motion()?.delta_position;
+    // The machine's own result is blended towards every layer, even one that leaves the bone alone.
+    let layers = machine.machine().layers().iter();
+    let step = layers
+        .filter(|layer| layer.pose().poses().contains_key(&bone))
+        .map(|layer| {
+            let step = layer
+                .pose()
+                .root_motion()
+                .map(|motion| motion.delta_position);
+            (step.unwrap_or_default(), layer.weight())
+        })
+        .reduce(|(below, _), (step, weight)| (below.lerp(&step, weight), weight))
+        .map_or(Vec3::zeros(), |(step, _)| step);
     let velocity = nodes::world_matrix(graph, graph[bone].parent()).transform_vector(&step) / dt;
     (velocity.norm() < ROOT_MOTION_LEAP).then_some(velocity)
 }

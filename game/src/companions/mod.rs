@@ -2,6 +2,7 @@
 
 mod animator;
 mod camera;
+pub(crate) mod cursor;
 mod input;
 pub mod machine;
 mod platform;

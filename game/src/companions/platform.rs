@@ -2,8 +2,9 @@
 
 use crate::{
     checks::Checked,
+    engine,
     math::{direction, finite_within, Vec3},
-    nodes, physics,
+    nodes,
     setup::{self, Reported},
     SlopeMovement,
 };
@@ -70,6 +71,9 @@ struct Journey {
     /// The world position of the start, once known in this run.
     #[visit(skip)]
     home: Option<Vec3>,
+    /// Where the body was in the last tick, and where it was sent.
+    #[visit(skip)]
+    last_move: Option<[Isometry3<f32>; 2]>,
 }
 
 impl Default for MovingPlatform {
@@ -108,7 +112,7 @@ impl Journey {
 fn crushes_someone(graph: &Graph, platform: Handle<Node>) -> bool {
     let mut colliders = graph[platform].children().iter();
     colliders.any(|collider| {
-        physics::neighbours(graph, *collider).any(|(body, _)| {
+        engine::neighbours(graph, *collider).any(|(body, _)| {
             let character = graph
                 .try_get_node(body)
                 .ok()
@@ -120,7 +124,7 @@ fn crushes_someone(graph: &Graph, platform: Handle<Node>) -> bool {
 
 impl ScriptTrait for MovingPlatform {
     fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.journey.home = None;
+        (self.journey.home, self.journey.last_move) = (None, None);
         Ok(())
     }
 
@@ -130,7 +134,8 @@ impl ScriptTrait for MovingPlatform {
         let mut reporter = reported.on("MovingPlatform", &graph[ctx.handle]);
         let settings = setup::in_range(self, &mut reporter);
         self.check_needs(graph, ctx.handle, &mut reporter);
-        if let Some(dt) = physics::step_time(graph, ctx.dt) {
+        let dt = engine::step_time(graph, ctx.dt);
+        if let Some(dt) = dt.filter(|_| !engine::is_paused(graph)) {
             settings.advance(&mut journey, graph, ctx.handle, dt);
         }
         (self.reported, self.journey) = (reported, journey);
@@ -142,6 +147,11 @@ impl MovingPlatform {
     fn advance(&self, journey: &mut Journey, graph: &mut Graph, node: Handle<Node>, dt: f32) {
         let travel = finite_within(*self.travel, MAX_TRAVEL);
         let pose = nodes::world_pose(graph, node);
+        // While the game keeps physics from stepping, the last move is yet to be made.
+        let is_pending = |[from, to]: &[_; 2]| pose == *from && is_apart(from, to);
+        if let Some([_, next]) = journey.last_move.filter(is_pending) {
+            return send(graph, node, next);
+        }
         let covered = travel * journey.share();
         let home = *journey
             .home
@@ -156,14 +166,28 @@ impl MovingPlatform {
         let turn = UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.spin.to_radians() * dt);
         let next = Isometry3::from_parts(
             (home + travel * journey.share()).into(),
-            physics::readable(pose.rotation * turn, pose * Vec3::y()),
+            engine::readable(pose.rotation * turn, pose * Vec3::y()),
         );
-        if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
-            if body.body_type() != RigidBodyType::KinematicPositionBased {
-                body.set_body_type(RigidBodyType::KinematicPositionBased);
-            }
-            body.wake_up();
-            body.set_next_kinematic_position(next);
+        journey.last_move = Some([pose, next]);
+        send(graph, node, next);
+    }
+}
+
+/// True if the way from one pose to the other is too long to be lost in rounding.
+fn is_apart(a: &Isometry3<f32>, b: &Isometry3<f32>) -> bool {
+    /// The last digits of a position or a rotation.
+    const ROUNDING: f32 = 64.0 * f32::EPSILON;
+    let (from, to) = (a.translation.vector, b.translation.vector);
+    (to - from).norm() > ROUNDING * from.norm().max(1.0)
+        || (a.rotation.inverse() * b.rotation).imag().norm() > ROUNDING
+}
+
+fn send(graph: &mut Graph, node: Handle<Node>, next: Isometry3<f32>) {
+    if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
+        if body.body_type() != RigidBodyType::KinematicPositionBased {
+            body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
+        body.wake_up();
+        body.set_next_kinematic_position(next);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::footing::{Support, Walker};
 use crate::{
+    engine::{Hit, SKIN},
     math::{clip, direction, level, Vec3},
-    physics::{Hit, SKIN},
 };
 use fyrox::core::arrayvec::ArrayVec;
 

@@ -1,6 +1,7 @@
 //! What the world does to the character, before and after its own motion.
 
 use super::{
+    contacts::Touches,
     footing::Walker,
     motor::Path,
     props::Presence,
@@ -10,8 +11,8 @@ use super::{
     MovementEvent,
 };
 use crate::{
+    engine::{self, SKIN},
     math::{level, Vec3},
-    physics::{self, SKIN},
 };
 use fyrox::{core::pool::Handle, scene::node::Node};
 
@@ -32,11 +33,12 @@ impl Tick<'_> {
         walker: &Walker,
         who: &Presence,
         surprise: &Surprise,
+        touches: &mut Touches,
     ) -> (Vec3, Option<Track>) {
         let graph = walker.solids.graph;
         let mut foot = Vec3::zeros();
         if let Some(stray) = surprise.stray.filter(|stray| stray.norm() > SKIN) {
-            let is_fixed = |body| !physics::is_dynamic(graph, body);
+            let is_fixed = |body| !engine::is_dynamic(graph, body);
             foot = walker.among(&is_fixed).slide(-stray, stray, &[]).foot;
         }
         let ride = self.memory.ride.take();
@@ -50,14 +52,14 @@ impl Tick<'_> {
                 false => walker.among(&is_other).slide(foot, missed, &[]).foot,
             };
         }
-        let escape = walker.escape(foot);
+        let escape = walker.escape(foot, touches);
         self.status.crushed_by = escape
             .trapped_by
-            .map(|hit| physics::body_of(graph, hit.collider));
+            .map(|hit| engine::body_of(graph, hit.collider));
 
         let pusher = self.memory.pusher.take();
         self.memory.pusher = escape.wall.or(pusher.map(|(_, hit)| hit)).and_then(|hit| {
-            let body = physics::body_of(graph, hit.collider);
+            let body = engine::body_of(graph, hit.collider);
             let before = pusher.as_ref().map(|(track, _)| track);
             Some((Track::observe(graph, body, before, who.dt)?, hit))
         });
@@ -79,14 +81,14 @@ impl Tick<'_> {
             let is_other = |body| body != mover;
             let moved = walker.among(&is_other).slide(*foot, motion, &[]).foot - *foot;
             *foot += moved;
-            if (motion - moved).dot(&away) > SQUEEZE && !physics::is_dynamic(graph, mover) {
+            if (motion - moved).dot(&away) > SQUEEZE && !engine::is_dynamic(graph, mover) {
                 *crushed_by = Some(mover);
             }
         };
         let ground = memory
             .motor
             .support
-            .map(|s| physics::body_of(graph, s.hit.collider));
+            .map(|s| engine::body_of(graph, s.hit.collider));
         let known = before.filter(|track| Some(track.body) == ground);
         let platform = known.or_else(|| Track::observe(graph, ground?, None, who.dt));
         self.status.ground_velocity = memory.motor.speed.inherited;

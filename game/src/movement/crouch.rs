@@ -1,10 +1,7 @@
 //! Crouching, and waiting for headroom to stand.
 
 use super::footing::Walker;
-use crate::{
-    math::Vec3,
-    physics::{Pill, SKIN},
-};
+use crate::{engine::SKIN, geometry::Pill, math::Vec3};
 use fyrox::core::visitor::prelude::*;
 
 #[derive(Visit, Clone, Copy, Debug, Default)]

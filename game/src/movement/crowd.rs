@@ -2,8 +2,8 @@
 
 use super::SlopeMovement;
 use crate::{
+    engine::{self, Hit},
     math::{direction, level, Vec3},
-    physics::{self, Hit},
 };
 use fyrox::{
     core::pool::Handle,
@@ -75,7 +75,7 @@ impl Manners {
             return;
         }
         let rival = progress.obstacles.iter().find_map(|hit| {
-            let body = physics::body_of(graph, hit.collider);
+            let body = engine::body_of(graph, hit.collider);
             let theirs = graph[body].try_get_script::<SlopeMovement>()?;
             let away = direction(level(hit.normal, up))?;
             let is_stuck =

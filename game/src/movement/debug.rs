@@ -1,10 +1,6 @@
 //! What the last tick saw, kept for drawing.
 
-use crate::{
-    math::Vec3,
-    physics::{Pill, SKIN},
-    sketch::Pen,
-};
+use crate::{engine::SKIN, geometry::Pill, math::Vec3, sketch::Pen};
 use fyrox::core::color::Color;
 
 /// Metres.

@@ -4,6 +4,7 @@
 
 use super::{
     air::Airspeed,
+    contacts::Touches,
     crouch::Stance,
     crowd::{self, Progress},
     footing::{Support, Walker},
@@ -14,12 +15,13 @@ use super::{
     tick::Tick,
 };
 use crate::{
+    engine::{self, BodyMotion, Nearby, SceneState, Surroundings, BLIND_TICKS, SKIN},
+    geometry::Pill,
     math::{level, Vec3, TINY},
-    physics::{self, BodyMotion, Nearby, Pill, Surroundings, BLIND_TICKS, SKIN},
 };
 use fyrox::{
     core::{arrayvec::ArrayVec, pool::Handle},
-    scene::graph::Graph,
+    scene::{graph::Graph, node::Node},
 };
 
 /// Seconds. A longer tick is taken in several steps, so that it changes nothing.
@@ -72,7 +74,7 @@ fn first_ground(drive: &Drive, foot: Vec3, dt: f32) -> Option<Support> {
     let (walker, reach) = (&drive.walker, *drive.settings.ground.reach);
     let graph = walker.solids.graph;
     let below = walker.probe_within(foot, drive.snap() + reach)?;
-    let lift = BodyMotion::of(graph, physics::body_of(graph, below.hit.collider))?;
+    let lift = BodyMotion::of(graph, engine::body_of(graph, below.hit.collider))?;
     let sunk = walker.height(-lift.velocity).max(0.0) * dt * f32::from(BLIND_TICKS);
     walker.probe_within(foot, reach + sunk)
 }
@@ -81,23 +83,18 @@ impl Tick<'_> {
     pub fn decide(
         &mut self,
         graph: &Graph,
+        scene: &mut SceneState,
         sensed: &Sensed,
         surroundings: &mut Surroundings,
     ) -> Decision {
         let origin = sensed.position + sensed.foot_offset;
         let memory = &self.memory;
         let others_move = |body| crowd::coming_move(graph, body, sensed.dt);
-        let nearby = Nearby::new(
-            graph,
-            memory.capsule,
-            &memory.ragdoll.limbs,
-            origin,
-            surroundings,
-        )
-        .foreseeing(&others_move);
-        if let Some(ride) = &memory.ride {
-            nearby.include(ride.track.body);
-        }
+        let ridden = memory.ride.map_or(Handle::NONE, |ride| ride.track.body);
+        let surprise = self.surprise(graph, sensed, ridden, scene.ties.is_jointed(self.body));
+        let nearby = Nearby::new(graph, scene, memory.capsule, origin, surroundings)
+            .foreseeing(&others_move)
+            .riding(ridden);
         let slope_limit = *self.settings.max_slope_angle + SLOPE_TOLERANCE;
         let mut walker = Walker {
             solids: nearby.solids(),
@@ -119,9 +116,9 @@ impl Tick<'_> {
             .glide
             .publish(*self.settings.crouch_lowers_camera);
 
-        let surprise = self.surprise(graph, sensed);
         self.watch_for_rival(graph, surprise.was_overwritten, sensed.dt);
-        let (start, platform) = self.correct(&walker, &presence, &surprise);
+        let mut touches = Touches::default();
+        let (start, platform) = self.correct(&walker, &presence, &surprise, &mut touches);
         walker.pill = self.crouch(&walker, start);
         let is_fixed = platform.is_some_and(|track| track.is_still());
         let known = self.memory.foothold.take().filter(|_| is_fixed);
@@ -134,7 +131,7 @@ impl Tick<'_> {
             .map(|support| Foothold::new(&walker, path.foot, support));
         let carried = self.carry(&walker, &presence, platform, &mut path);
         let pushes = self.lean_on_props(graph, &presence, &path, sensed.gravity);
-        self.record(&walker, sensed, &path);
+        self.record(&walker, sensed, &path, &touches);
 
         let warp = if start.norm() > WARP_DISTANCE {
             start
@@ -162,15 +159,19 @@ impl Tick<'_> {
         }
     }
 
-    fn surprise(&self, graph: &Graph, sensed: &Sensed) -> Surprise {
+    fn surprise(
+        &self,
+        graph: &Graph,
+        sensed: &Sensed,
+        ground: Handle<Node>,
+        is_jointed: bool,
+    ) -> Surprise {
         let outcome = Outcome {
             position: sensed.position,
             velocity: sensed.velocity,
             capsule: self.memory.capsule,
-            ground: self
-                .memory
-                .ride
-                .map_or(Handle::NONE, |ride| ride.track.body),
+            ground,
+            is_jointed,
             mass: sensed.mass,
             up: sensed.up,
         };
@@ -277,10 +278,10 @@ impl Tick<'_> {
         // Pushing what it stands on would move the character by its own bootstraps.
         let mut done: ArrayVec<_, { MAX_OBSTACLES + 1 }> = ground
             .iter()
-            .map(|hit| physics::body_of(graph, hit.collider))
+            .map(|hit| engine::body_of(graph, hit.collider))
             .collect();
         let pushes = path.obstacles.iter().rev().filter_map(|hit| {
-            let body = physics::body_of(graph, hit.collider);
+            let body = engine::body_of(graph, hit.collider);
             if done.contains(&body) {
                 return None;
             }

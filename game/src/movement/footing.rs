@@ -4,8 +4,9 @@
 //! a cliff. A few rays across the contact can: they find the floor before it and the top behind.
 
 use crate::{
+    engine::{Hit, RayHit, Solids, SKIN},
+    geometry::Pill,
     math::{direction, level, rise, Vec3},
-    physics::{Hit, Pill, RayHit, Solids, SKIN},
 };
 use fyrox::{
     core::pool::Handle,

@@ -6,8 +6,8 @@ use super::{
     SlopeMovement,
 };
 use crate::{
+    engine::SKIN,
     math::{direction, ease, level, rise, Vec3},
-    physics::SKIN,
 };
 
 /// Metres along the way at which the floor is sampled. They span about one tread, so that their mean

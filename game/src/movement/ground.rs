@@ -2,8 +2,9 @@
 
 use super::footing::{Footing, Support, Walker};
 use crate::{
+    engine::{Hit, SKIN},
+    geometry::Pill,
     math::{level, Vec3},
-    physics::{Hit, Pill, SKIN},
 };
 
 /// Metres above the foot that the probe starts, so that it still sees ground that it has sunk into.

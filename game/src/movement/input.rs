@@ -18,6 +18,7 @@ pub struct Input {
     pub jump_vetoed: bool,
     pub jump_vetoed_by_animation: bool,
     pub jump_released: bool,
+    pub sends_messages: bool,
     // Used up by the next update.
     pub jump_pressed: bool,
     pub knockback: Vec3,

@@ -9,16 +9,15 @@ use super::{
     ground::Foothold,
     looks::{Looks, Shifts},
     motor::Motor,
-    ownership::BodySettings,
     props::Weight,
-    ragdoll::Limbs,
     riding::{Ride, Track},
     status::Status,
     surprise::Plan,
 };
 use crate::{
+    engine::{self, BodySettings, Hit, Surroundings},
+    geometry::Pill,
     math::Vec3,
-    physics::{self, Hit, Pill, Surroundings},
 };
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
@@ -33,11 +32,12 @@ const SAME_VELOCITY: f32 = 0.01;
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
     pub capsule: Handle<Node>,
-    pub ragdoll: Limbs,
+    /// Whether a ragdoll has made the body kinematic, and not yet dynamic again.
+    pub was_limp: bool,
     pub surroundings: Surroundings,
     /// A rotation of the body that physics is known to read rightly.
     pub safe_rotation: UnitQuaternion<f32>,
-    /// How many ticks have passed, counted only as far as it matters.
+    /// How many ticks have passed outside of pauses, counted only as far as it matters.
     pub age: u8,
     pub written: Option<BodySettings>,
     pub plan: Option<Plan>,
@@ -100,7 +100,6 @@ impl Borrowed {
                 original.adopt_changes(&now, &written);
             }
             original.write(graph, body, capsule);
-            memory.ragdoll.set_tangible(graph, true);
             let node = graph.try_get_mut_of_type::<RigidBody>(body);
             if let (Ok(node), Some(plan)) = (node, memory.plan) {
                 // The body's own velocity may hold the jolt of a step.
@@ -110,7 +109,7 @@ impl Borrowed {
                 node.wake_up();
             }
         }
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         if let Some(height) = self.crouch.standing_height.take() {
             if let Some((foot, pill)) = Pill::read(graph, capsule, up) {
                 Pill::upright(height, pill.radius, up).write(graph, capsule, foot);

@@ -2,6 +2,7 @@
 
 mod air;
 mod carry;
+mod contacts;
 mod crouch;
 mod crowd;
 mod debug;
@@ -14,11 +15,10 @@ mod input;
 mod jump;
 mod looks;
 mod memory;
+mod messages;
 mod motor;
 mod overlap;
-mod ownership;
 mod props;
-mod ragdoll;
 mod record;
 mod riding;
 mod settings;
@@ -27,6 +27,8 @@ mod surprise;
 mod tick;
 mod walk;
 
+pub use contacts::{Contact, ContactKind};
+pub use messages::{ContactMessage, MovementMessage};
 pub use settings::{
     AirSettings, FacingSettings, FrontAxis, GroundSettings, JumpSettings, PropSettings,
     SpeedSettings,
@@ -34,8 +36,9 @@ pub use settings::{
 pub use status::{Ground, GroundState, MovementEvent};
 
 use crate::{
+    engine::{BodySettings, Surroundings},
     math::{finite_within, Vec3},
-    physics::Surroundings,
+    scene_link::SceneLink,
     setup::{KnownGood, Reported},
     sketch::Sketch,
 };
@@ -46,8 +49,10 @@ use fyrox::{
     },
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::node::Node,
-    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+    scene::{graph::Graph, node::Node},
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+    },
 };
 use input::{Input, SPEED_LIMIT};
 use memory::{Borrowed, Memory};
@@ -140,6 +145,7 @@ struct Live {
     input: Input,
     status: Status,
     memory: Memory,
+    link: SceneLink,
     known_good: KnownGood<settings::Numbers>,
     reported: Reported,
     sketch: Sketch,
@@ -238,6 +244,12 @@ impl SlopeMovement {
     pub fn teleport(&mut self, position: Vector3<f32>) {
         self.live.input.teleport = Some(position);
     }
+
+    /// While on, each event is also sent as a [`MovementMessage`] and each new contact as a
+    /// [`ContactMessage`], to every node that has subscribed. It is not saved.
+    pub fn set_sends_messages(&mut self, sends: bool) {
+        self.live.input.sends_messages = sends;
+    }
 }
 
 /// State as of the last update.
@@ -310,6 +322,23 @@ impl SlopeMovement {
         &self.live.status.events
     }
 
+    /// What the character touched in the last update, with the floor that it stands on first.
+    /// Each side of a collider is listed once, and twelve at most. Sensors are not listed.
+    ///
+    /// ```
+    /// use surefoot::{ContactKind, SlopeMovement};
+    ///
+    /// fn wall_jump(movement: &mut SlopeMovement) {
+    ///     let mut contacts = movement.contacts().iter();
+    ///     if let Some(wall) = contacts.find(|contact| contact.kind == ContactKind::Wall) {
+    ///         movement.knock_back(wall.normal * 5.0);
+    ///     }
+    /// }
+    /// ```
+    pub fn contacts(&self) -> &[Contact] {
+        &self.live.status.contacts
+    }
+
     /// How far above the body to show a camera for it to glide over steps, in metres. Cameras
     /// under the body are given this already.
     pub fn view_offset(&self) -> f32 {
@@ -352,9 +381,19 @@ impl SlopeMovement {
         &mut self.live.memory.surroundings
     }
 
-    /// The character's own bodies that may hang elsewhere in the graph.
-    pub(crate) fn limbs(&self) -> &[Handle<Node>] {
-        &self.live.memory.ragdoll.limbs
+    pub(crate) fn scene_link(&self) -> &SceneLink {
+        &self.live.link
+    }
+
+    /// The user's settings for the body and the capsule, whether or not the script has them now.
+    pub(crate) fn authored(
+        &self,
+        graph: &Graph,
+        body: Handle<Node>,
+        capsule: Handle<Node>,
+    ) -> Option<BodySettings> {
+        let on_body = || BodySettings::authored(graph, body, capsule);
+        self.borrowed.settings.or_else(on_body)
     }
 
     /// The velocity that input asks for, in m/s.
@@ -385,6 +424,11 @@ impl ScriptTrait for SlopeMovement {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let (mut live, mut borrowed) = (take(&mut self.live), take(&mut self.borrowed));
+        let scene = live.link.update(ctx);
+        let touched = live
+            .input
+            .sends_messages
+            .then(|| live.status.contacts.clone());
         let graph = &mut ctx.scene.graph;
         let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
         let settings = live
@@ -401,7 +445,10 @@ impl ScriptTrait for SlopeMovement {
             borrowed: &mut borrowed,
             reported: &mut live.reported,
         };
-        tick.run(graph, ctx.dt);
+        tick.run(graph, &mut scene.lock(), ctx.dt);
+        if let Some(touched) = touched {
+            messages::send(ctx, &live.status, &touched);
+        }
 
         let canvas = &mut ctx.scene.drawing_context;
         live.sketch.erase(canvas);
@@ -409,6 +456,15 @@ impl ScriptTrait for SlopeMovement {
             live.sketch.draw(canvas, |pen| live.memory.trace.draw(pen));
         }
         (self.live, self.borrowed) = (live, borrowed);
+        Ok(())
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        self.live.link.hear(message, ctx);
         Ok(())
     }
 
@@ -420,6 +476,7 @@ impl ScriptTrait for SlopeMovement {
             self.borrowed
                 .give_back(graph, ctx.node_handle, memory, status);
         }
+        self.live.link.leave(ctx);
         Ok(())
     }
 }

@@ -9,8 +9,8 @@ use super::{
     MovementEvent, SlopeMovement,
 };
 use crate::{
+    engine::{Hit, SKIN},
     math::{approach, direction, level, rise, Vec3, TINY},
-    physics::{Hit, SKIN},
 };
 use fyrox::core::arrayvec::ArrayVec;
 

@@ -1,9 +1,13 @@
 //! Gets the capsule out of solids that it spawned in or that moved into it.
 
-use super::footing::Walker;
+use super::{
+    contacts::{Touches, TOUCHING},
+    footing::Walker,
+};
 use crate::{
+    engine::{self, Hit, SKIN},
+    geometry::Pill,
     math::Vec3,
-    physics::{self, Hit, Pill, SKIN},
 };
 
 /// Metres of skin that may wear away before it is restored. Less than all of it, so that a capsule
@@ -23,14 +27,23 @@ pub struct Escape {
 
 impl Walker<'_> {
     /// Dynamic bodies are left to the solver: backing away from them would let a tin can push
-    /// the character around.
-    pub fn escape(&self, foot: Vec3) -> Escape {
-        let immovable = |body| !physics::is_dynamic(self.solids.graph, body);
+    /// the character around. What is right beside the capsule goes in `touches`.
+    pub fn escape(&self, foot: Vec3, touches: &mut Touches) -> Escape {
+        let immovable = |body| !engine::is_dynamic(self.solids.graph, body);
         let solids = self.solids.only(&immovable);
         let mut escape = Escape {
             foot,
             ..Default::default()
         };
+        let mut is_clear = true;
+        self.solids
+            .for_each_within(self.pill, foot, TOUCHING, |gap, hit| {
+                is_clear &= gap >= MARGIN;
+                touches.add(hit);
+            });
+        if is_clear {
+            return escape;
+        }
         for _ in 0..MAX_PUSHES {
             let Some((gap, hit)) = solids.overlap(self.pill, escape.foot, MARGIN) else {
                 return escape;

@@ -2,8 +2,8 @@
 
 use super::SlopeMovement;
 use crate::{
+    engine::{self, BodyMotion, Hit},
     math::{direction, level, Vec3},
-    physics::{self, BodyMotion, Hit},
 };
 use fyrox::{
     core::{arrayvec::ArrayVec, pool::Handle},
@@ -55,16 +55,16 @@ pub struct Presence {
 }
 
 fn prop(graph: &Graph, body: Handle<Node>) -> Option<(BodyMotion, f32)> {
-    if !physics::is_dynamic(graph, body) || graph[body].has_script::<SlopeMovement>() {
+    if !engine::is_dynamic(graph, body) || graph[body].has_script::<SlopeMovement>() {
         return None;
     }
-    Some((BodyMotion::of(graph, body)?, physics::mass_of(graph, body)))
+    Some((BodyMotion::of(graph, body)?, engine::mass_of(graph, body)))
 }
 
 impl Presence {
     /// Brings the prop at `hit` towards `velocity`, with at most `force` newtons.
     pub fn push(&self, graph: &Graph, hit: &Hit, velocity: Vec3, force: f32) -> Option<Push> {
-        let body = physics::body_of(graph, hit.collider);
+        let body = engine::body_of(graph, hit.collider);
         let (motion, mass) = prop(graph, body)?;
         let inward = direction(level(-hit.normal, self.up))?;
         let heading = direction(level(velocity, self.up))?;
@@ -125,7 +125,7 @@ impl Weight {
     ) -> Option<Push> {
         let before = std::mem::take(self);
         let hit = hit?;
-        let body = physics::body_of(graph, hit.collider);
+        let body = engine::body_of(graph, hit.collider);
         let (motion, mass) = prop(graph, body)?;
         let point = who.origin + hit.point;
         let sinking = -motion.velocity_at(point).dot(&who.up);

@@ -1,13 +1,13 @@
 //! Turns a tick's outcome into what game code reads and what is shown.
 
 use super::{
-    debug::Trace, decide::Sensed, footing::Walker, glide::Stand, motor::Path, tick::Tick, Ground,
-    GroundState,
+    contacts::Touches, debug::Trace, decide::Sensed, footing::Walker, glide::Stand, motor::Path,
+    tick::Tick, Ground, GroundState,
 };
 use crate::math::Vec3;
 
 impl Tick<'_> {
-    pub fn record(&mut self, walker: &Walker, sensed: &Sensed, path: &Path) {
+    pub fn record(&mut self, walker: &Walker, sensed: &Sensed, path: &Path, touches: &Touches) {
         let (status, memory) = (&mut *self.status, &mut *self.memory);
         let (motor, origin) = (&memory.motor, walker.solids.origin);
         status.active = true;
@@ -30,6 +30,7 @@ impl Tick<'_> {
         status.relative_velocity = path.velocity;
         status.velocity = path.velocity + status.ground_velocity;
         status.events.clone_from(&path.events);
+        status.contacts = touches.list(walker, stood_on, &path.obstacles);
 
         let standing = self.borrowed.crouch.standing_height;
         let stand = Stand {

@@ -3,7 +3,7 @@
 //! Its motion over the coming step can only be guessed. The next tick measures how wrong the guess
 //! was and makes that up, so errors never add up to slipping.
 
-use crate::{math::Vec3, physics::BodyMotion};
+use crate::{engine::BodyMotion, math::Vec3};
 use fyrox::{
     core::{
         algebra::{Isometry3, UnitQuaternion},

@@ -1,8 +1,8 @@
 //! What game code can read.
 
-use fyrox::core::arrayvec::ArrayVec;
+use super::contacts::Contacts;
 use fyrox::{
-    core::{algebra::Vector3, pool::Handle},
+    core::{algebra::Vector3, arrayvec::ArrayVec, pool::Handle},
     scene::{collider::Collider, node::Node},
 };
 
@@ -64,6 +64,7 @@ pub struct Status {
     /// False while the body is handed back, and until the script has had a look at the world.
     pub active: bool,
     pub events: Events,
+    pub contacts: Contacts,
 }
 
 pub type Events = ArrayVec<MovementEvent, 12>;

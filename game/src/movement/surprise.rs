@@ -2,8 +2,8 @@
 
 use super::SlopeMovement;
 use crate::{
+    engine,
     math::{direction, finite_within, level, Vec3},
-    physics,
 };
 use fyrox::{
     core::{arrayvec::ArrayVec, pool::Handle},
@@ -27,8 +27,10 @@ pub struct Plan {
     /// The world position of the body's origin at the start.
     pub start: Vec3,
     pub motion: Vec3,
-    /// The body's velocity at the end.
+    /// The body's velocity at the start, and at the end.
+    pub start_velocity: Vec3,
     pub velocity: Vec3,
+    pub has_gravity: bool,
     pub dt: f32,
 }
 
@@ -52,15 +54,29 @@ pub struct Outcome {
     pub capsule: Handle<Node>,
     /// The body stood on, whose bumps are no shoves.
     pub ground: Handle<Node>,
+    pub is_jointed: bool,
     /// The mass that props should feel, in kg.
     pub mass: f32,
     pub up: Vec3,
 }
 
 impl Plan {
+    fn rounding(&self) -> f32 {
+        ROUNDING_STEPS * f32::EPSILON * self.start.norm().max(1.0)
+    }
+
+    /// True if the game is paused, and so the body has yet to make this move. A step that takes no
+    /// time shows only in a velocity that has not changed by so much as a digit.
+    pub fn is_pending(&self, position: Vec3, velocity: Vec3, has_stepped: bool) -> bool {
+        let is_at_rest = self.start_velocity == Vec3::zeros() && self.velocity == Vec3::zeros();
+        velocity == self.start_velocity
+            && (position - self.start).norm() <= self.rounding()
+            && !(has_stepped && is_at_rest)
+    }
+
     pub fn compare(&self, graph: &Graph, outcome: &Outcome) -> Surprise {
         let off = (outcome.position - self.start) - self.motion;
-        let rounding = ROUNDING_STEPS * f32::EPSILON * self.start.norm().max(1.0);
+        let rounding = self.rounding();
         let change = finite_within(outcome.velocity - self.velocity, super::SPEED_LIMIT);
         let was_rounded = off.norm() <= rounding;
         let mut surprise = Surprise {
@@ -71,17 +87,18 @@ impl Plan {
             return surprise;
         }
 
-        let neighbours = physics::neighbours(graph, outcome.capsule);
+        let neighbours = engine::neighbours(graph, outcome.capsule);
         let touching = neighbours.filter_map(|(body, touches)| touches.then_some(body));
         let touching: ArrayVec<_, MAX_TOUCHING> = touching.take(MAX_TOUCHING).collect();
         // A written velocity acts through all of a step or none of it, and a force through a part.
         let sideways = level(change, outcome.up);
         let share = off.dot(&sideways) / (sideways.norm_squared() * self.dt);
         surprise.was_overwritten = sideways.norm() >= NOISE
+            && !outcome.is_jointed
             && !FORCE_SHARE.contains(&share)
             && touching
                 .iter()
-                .all(|body| *body == outcome.ground && !physics::is_dynamic(graph, *body));
+                .all(|body| *body == outcome.ground && !engine::is_dynamic(graph, *body));
         let mut fastest = change.norm();
         if touching.is_empty() {
             if change.norm() >= NOISE {
@@ -107,12 +124,12 @@ impl Plan {
     ) -> Vec3 {
         let is_prop = |body: &&Handle<Node>| {
             **body != outcome.ground
-                && physics::is_dynamic(graph, **body)
+                && engine::is_dynamic(graph, **body)
                 && !graph[**body].has_script::<SlopeMovement>()
         };
         let masses = touching.iter().filter(is_prop);
         let heaviest = masses
-            .map(|body| physics::mass_of(graph, *body))
+            .map(|body| engine::mass_of(graph, *body))
             .reduce(f32::max);
         let (Some(other), Some(away)) = (heaviest, direction(change)) else {
             return Vec3::zeros();
@@ -120,7 +137,7 @@ impl Plan {
         // What only stopped the character's own motion is no shove.
         let gained = change.norm() + self.velocity.dot(&away).min(0.0);
         // The solver used the body's real mass, which may be the engine's default of 1 kg.
-        let real = physics::mass_of(graph, physics::body_of(graph, outcome.capsule));
+        let real = engine::mass_of(graph, engine::body_of(graph, outcome.capsule));
         let share = (real + other) / (outcome.mass + other).max(f32::EPSILON);
         away * gained.max(0.0) * share.min(1.0)
     }

@@ -6,22 +6,26 @@ use super::{
     input::Input,
     looks::Shifts,
     memory::{Borrowed, Memory},
-    ownership::{self, BodySettings},
     status::Status,
     surprise::Plan,
     SlopeMovement, NAME, SPEED_LIMIT,
 };
 use crate::{
     checks,
+    engine::{self, BodySettings, Gravity, Owner, RagdollState, SceneState, BLIND_TICKS},
+    geometry::Pill,
     math::{finite_within, level, Vec3},
     nodes,
-    physics::{self, Gravity, Pill, BLIND_TICKS},
     setup::{self, Reported},
 };
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
     script::Script,
 };
 
@@ -41,24 +45,35 @@ pub struct Tick<'a> {
 }
 
 impl Tick<'_> {
-    pub fn run(&mut self, graph: &mut Graph, dt: f32) {
-        self.memory.age = self.memory.age.saturating_add(1);
+    pub fn run(&mut self, graph: &mut Graph, scene: &mut SceneState, dt: f32) {
+        self.memory.age = self.memory.age.saturating_add(scene.has_stepped.into());
         self.status.events.clear();
         self.status.ground_turn = 0.0;
         self.teleport(graph);
-        let Some(original) = self.take_body(graph) else {
+        let Some(original) = self.take_body(graph, scene) else {
             self.borrowed
                 .give_back(graph, self.body, self.memory, self.status);
             self.input.clear_presses();
             return;
         };
-        let dt = physics::step_time(graph, dt);
+        let dt = engine::step_time(graph, dt);
         let Some(sensed) = dt.and_then(|dt| self.sense(graph, &original, dt)) else {
             return;
         };
+        let is_pending =
+            |plan: &Plan| plan.is_pending(sensed.position, sensed.velocity, scene.has_stepped);
+        if let Some(plan) = self.memory.plan.filter(is_pending) {
+            let again = Decision {
+                motion: plan.motion,
+                has_gravity: plan.has_gravity,
+                pill: sensed.pill,
+                ..Default::default()
+            };
+            return self.apply(graph, &original, &sensed, &again);
+        }
         let decision = if self.memory.age > BLIND_TICKS {
             let mut surroundings = std::mem::take(&mut self.memory.surroundings);
-            let decision = self.decide(graph, &sensed, &mut surroundings);
+            let decision = self.decide(graph, scene, &sensed, &mut surroundings);
             self.memory.surroundings = surroundings;
             self.input.clear_presses();
             decision
@@ -103,7 +118,7 @@ impl Tick<'_> {
     }
 
     /// The user's own settings for the body, or `None` if the script is to leave it alone.
-    fn take_body(&mut self, graph: &mut Graph) -> Option<BodySettings> {
+    fn take_body(&mut self, graph: &mut Graph, scene: &mut SceneState) -> Option<BodySettings> {
         let mut reporter = self.reported.on(NAME, &graph[self.body]);
         let is_twin = |script: &Script| {
             script
@@ -124,37 +139,71 @@ impl Tick<'_> {
                 .give_back(graph, self.body, self.memory, self.status);
         }
         self.memory.capsule = capsule;
-        if self.memory.ragdoll.refresh(graph, self.body) {
+        if scene.has_grown(self.body) {
             self.memory.looks.expire();
         }
-        if !*self.settings.enabled || self.memory.ragdoll.is_limp(graph) {
+        let now = BodySettings::read(graph, self.body, capsule)?;
+        if let (Some(original), Some(written)) = (&mut self.borrowed.settings, &self.memory.written)
+        {
+            original.adopt_changes(&now, written);
+        }
+        let ragdoll = scene.ties.ragdoll(self.body);
+        self.memory.was_limp |= ragdoll == RagdollState::Limp;
+        if !*self.settings.enabled {
+            if let Some(original) = &self.borrowed.settings {
+                let mut reporter = self.reported.on(NAME, &graph[self.body]);
+                checks::check_upright(graph, self.body, original, &mut reporter);
+            }
             return None;
         }
-        let has_ragdoll = || self.memory.ragdoll.has_ragdoll();
+        let authored = || BodySettings::authored(graph, self.body, capsule);
+        let original = self.borrowed.settings.or_else(authored)?;
+        let owner = Owner {
+            capsule,
+            solver_groups: original.solver_groups,
+        };
+        if ragdoll == RagdollState::Limp {
+            // For one more step the body is dynamic and the limbs are not, and they would throw it.
+            if engine::is_dynamic(graph, self.body) {
+                scene.own_bodies.claim(self.body, owner);
+            }
+            return None;
+        }
+        self.revive(graph, ragdoll);
+        let has_ragdoll = || ragdoll != RagdollState::None;
         let mut reporter = self.reported.on(NAME, &graph[self.body]);
         if !checks::can_move(graph, self.body, has_ragdoll, &mut reporter) {
             return None;
         }
         if self.memory.written.is_none() {
-            ownership::stand_up(graph, self.body, capsule);
+            engine::stand_up(graph, self.body, capsule);
         }
-        let now = BodySettings::read(graph, self.body, capsule)?;
-        let original = self.borrowed.settings.get_or_insert(now);
-        if let Some(written) = &self.memory.written {
-            original.adopt_changes(&now, written);
-        }
-        self.memory.ragdoll.set_tangible(graph, false);
-        physics::keep_readable(
+        self.borrowed.settings = Some(original);
+        scene.own_bodies.claim(self.body, owner);
+        engine::keep_readable(
             graph,
             self.body,
-            physics::up(graph),
+            engine::up(graph),
             &mut self.memory.safe_rotation,
         );
-        Some(*original)
+        Some(original)
+    }
+
+    /// A ragdoll that is disabled or removed while it is active leaves the body kinematic.
+    fn revive(&mut self, graph: &mut Graph, ragdoll: RagdollState) {
+        let was_limp = std::mem::take(&mut self.memory.was_limp);
+        let is_left =
+            ragdoll == RagdollState::Abandoned || was_limp && ragdoll == RagdollState::None;
+        match graph.try_get_mut_of_type::<RigidBody>(self.body) {
+            Ok(body) if is_left && body.body_type() == RigidBodyType::KinematicPositionBased => {
+                body.set_body_type(RigidBodyType::Dynamic);
+            }
+            _ => {}
+        }
     }
 
     fn sense(&mut self, graph: &Graph, original: &BodySettings, dt: f32) -> Option<Sensed> {
-        let up = physics::up(graph);
+        let up = engine::up(graph);
         let (foot_offset, pill) = Pill::read(graph, self.memory.capsule, up)?;
         let matrix = nodes::world_matrix(graph, self.body);
         let position = matrix.column(3).xyz();
@@ -187,7 +236,7 @@ impl Tick<'_> {
                 * up,
             gravity_scale,
             gravity: -graph.physics.gravity.dot(&up) * gravity_scale,
-            mass: physics::mass_of(graph, self.body).max(*self.settings.props.min_mass),
+            mass: engine::mass_of(graph, self.body).max(*self.settings.props.min_mass),
             dt,
         })
     }
@@ -219,18 +268,14 @@ impl Tick<'_> {
         if decision.warp != Vec3::zeros() {
             nodes::shift_in_world(graph, self.body, decision.warp);
         }
-        let gravity_scale = if decision.has_gravity {
-            sensed.gravity_scale
-        } else {
-            0.0
-        };
+        let gravity_scale = decision.has_gravity.then_some(sensed.gravity_scale);
         let is_stuck = self.status.crushed_by.is_some() || !self.memory.placed;
         let written = original.for_movement(gravity_scale, is_stuck);
         written.write(graph, self.body, capsule);
         self.memory.written = Some(written);
 
         // The velocity with which the body, pulled by gravity, ends the step where it should.
-        let gravity = Gravity::over(graph, gravity_scale, sensed.dt);
+        let gravity = Gravity::over(graph, gravity_scale.unwrap_or(0.0), sensed.dt);
         let velocity = (decision.motion - gravity.distance) / sensed.dt;
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(self.body) {
             if body.lin_vel() != velocity {
@@ -240,7 +285,9 @@ impl Tick<'_> {
         self.memory.plan = Some(Plan {
             start: sensed.position + decision.warp,
             motion: decision.motion,
+            start_velocity: velocity,
             velocity: velocity + gravity.velocity,
+            has_gravity: decision.has_gravity,
             dt: sensed.dt,
         });
         for push in &decision.pushes {

@@ -2,8 +2,8 @@
 
 use super::footing::{Footing, Support, Walker, STEP_TOLERANCE};
 use crate::{
+    engine::{Hit, SKIN},
     math::{clip, direction, level, rise, Vec3, TINY},
-    physics::{Hit, SKIN},
 };
 use fyrox::core::arrayvec::ArrayVec;
 

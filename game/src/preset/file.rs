@@ -24,19 +24,9 @@ pub fn read(path: &Path) -> Result<String, PresetError> {
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| PresetError::new(None, format!("it cannot be read: {error}")))?;
     check_size(bytes.len())?;
-    Ok(decode(&bytes))
-}
-
-/// Windows tools write UTF-16 or a local code page. Only comments can hold anything but ASCII, so
-/// no value is lost by replacing what does not decode.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-    String::from_utf16_lossy(&units.collect::<Vec<_>>())
+    // A byte order mark chooses UTF-16. Only comments can hold anything but ASCII, so no value is
+    // lost by replacing what does not decode.
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 pub fn write(path: &Path, text: &str) -> Result<(), PresetError> {

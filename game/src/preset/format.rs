@@ -38,6 +38,7 @@ pub fn parse(text: &str) -> Result<Vec<Setting>, PresetError> {
     let group = Group {
         path: "",
         settings: &mut settings,
+        is_open: &mut false,
     };
     let outcome = ron::Options::default().from_str_seed(&text, group);
     let given = outcome.map_err(|error| refusal(&text, error))?;
@@ -63,19 +64,43 @@ fn tidy(text: &str) -> String {
 fn refusal(text: &str, error: ron::error::SpannedError) -> PresetError {
     let last_line = text.trim_end().lines().count().max(1);
     let line = error.span.end.line.clamp(1, last_line);
+    let whole_line = text.lines().nth(line - 1).unwrap_or_default().trim();
+    let quote: String = whole_line.chars().take(QUOTE_LENGTH).collect();
+    let code = whole_line.split("//").next().unwrap_or_default();
     let cause = match error.code {
         ron::Error::Message(message) => message,
         _ if text.trim().is_empty() => "it is empty. The least is `(version: 1)`".into(),
         _ if error.span.end.line > last_line => {
             "it ends too soon. Close each bracket and comment".into()
         }
-        syntax => {
-            let quote = text.lines().nth(line - 1).unwrap_or_default().trim();
-            let quote: String = quote.chars().take(QUOTE_LENGTH).collect();
-            format!("{syntax} in `{quote}`")
-        }
+        _ if has_comma_in_number(code) => format!(
+            "a number has a comma in `{quote}`. Use a point for decimals, as in 4.5, and nothing \
+             between thousands"
+        ),
+        _ if has_dotted_name(code) => format!(
+            "a name has a point in `{quote}`. Put a section's settings in round brackets, as in \
+             `speed: (sprint: 7)`"
+        ),
+        syntax => format!("{syntax} in `{quote}`"),
     };
     PresetError::new(Some(line), cause)
+}
+
+/// True for a comma between digits, as in `4,5` or `1, 000`.
+fn has_comma_in_number(line: &str) -> bool {
+    line.match_indices(',').any(|(at, _)| {
+        line[..at].ends_with(|c: char| c.is_ascii_digit())
+            && line[at + 1..]
+                .trim_start()
+                .starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
+/// True for a point between letters, as in `speed.sprint`.
+fn has_dotted_name(line: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    line.match_indices('.')
+        .any(|(at, _)| line[..at].ends_with(is_letter) && line[at + 1..].starts_with(is_letter))
 }
 
 impl Serialize for Value {
@@ -100,6 +125,8 @@ struct Group<'a> {
     /// Empty, or ends in a dot.
     path: &'a str,
     settings: &'a mut [Setting],
+    /// Set once its bracket has been read.
+    is_open: &'a mut bool,
 }
 
 impl<'de> DeserializeSeed<'de> for Group<'_> {
@@ -119,6 +146,7 @@ impl<'de> Visitor<'de> for Group<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        *self.is_open = true;
         let mut given = Vec::new();
         while let Some(name) = fields.next_key::<String>()? {
             let path = format!("{}{name}", self.path);
@@ -182,8 +210,22 @@ impl<'de> DeserializeSeed<'de> for Field<'_> {
                 *switch = bool::deserialize(input).map_err(|_| must_be("`true` or `false`"))?;
             }
             Value::Group(settings) => {
-                let path = &format!("{path}.");
-                Group { path, settings }.deserialize(input)?;
+                let (prefix, mut is_open) = (format!("{path}."), false);
+                let group = Group {
+                    path: &prefix,
+                    settings,
+                    is_open: &mut is_open,
+                };
+                let outcome = group.deserialize(input);
+                if outcome.is_err() && !is_open {
+                    let name = path.rsplit('.').next().unwrap_or(path);
+                    let first = settings.first().map_or("", |setting| setting.name);
+                    return Err(Error::custom(format!(
+                        "`{path}` is a section. Put its settings in round brackets, as in \
+                         `{name}: ({first}: ...)`"
+                    )));
+                }
+                outcome?;
             }
         }
         Ok(())

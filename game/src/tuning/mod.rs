@@ -10,15 +10,13 @@ mod library;
 mod session;
 mod view;
 
-use crate::{preset, FollowCamera, PlayerInput};
+use crate::{companions::cursor, preset, FollowCamera, PlayerInput};
 use fyrox::{
     core::{reflect::prelude::*, visitor::prelude::*},
-    engine::GraphicsContext,
     event::{Event, WindowEvent},
     graph::SceneGraph,
     keyboard::KeyCode,
     plugin::{error::GameResult, Plugin, PluginContext},
-    window::CursorGrabMode,
 };
 use library::Library;
 use session::{Session, Target};
@@ -96,7 +94,8 @@ impl TuningPanel {
         self.session
             .take_if(|session| !session.exists(context.user_interfaces));
         let session = self.session.get_or_insert_with(|| {
-            free_cursor(context.graphics_context);
+            // For a game whose own code has taken it.
+            cursor::free(context.graphics_context);
             Session::new(context.user_interfaces, &self.library.name)
         });
         if !self.wants_open {
@@ -114,19 +113,10 @@ impl TuningPanel {
                     input.lend_keyboard(is_typing);
                 }
                 if let Some(camera) = node.try_get_script_mut::<FollowCamera>() {
-                    camera.lend_cursor(is_open, context.graphics_context);
+                    camera.lend_cursor(is_open);
                 }
             }
         }
-    }
-}
-
-/// For a game whose own code has taken the cursor.
-fn free_cursor(graphics: &GraphicsContext) {
-    if let GraphicsContext::Initialized(graphics) = graphics {
-        // A platform that cannot let go of the cursor cannot have taken it.
-        let _ = graphics.window.set_cursor_grab(CursorGrabMode::None);
-        graphics.window.set_cursor_visible(true);
     }
 }
 

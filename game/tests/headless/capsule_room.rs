@@ -326,7 +326,7 @@ fn a_kinematic_body_regrows_without_entering_the_floor() {
         regrowth
             .samples
             .iter()
-            .for_each(|sample| expect("the gap", sample.gap, 0.0..));
+            .for_each(|sample| expect("the gap", sample.gaps.any, 0.0..));
         expect_near("the end", regrowth.end().y, end, 0.045);
     }
 }

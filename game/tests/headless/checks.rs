@@ -4,11 +4,7 @@ use crate::{lab::*, saving};
 use fyrox::{
     core::reflect::prelude::*,
     generic_animation::machine::Parameter,
-    scene::{
-        animation::absm::AnimationBlendingStateMachine as StateMachine,
-        camera::Camera,
-        collider::{BitMask, InteractionGroups},
-    },
+    scene::{animation::absm::AnimationBlendingStateMachine as StateMachine, camera::Camera},
 };
 use surefoot::checks::{check, FaultKind, FaultKind::*};
 
@@ -229,6 +225,7 @@ fn a_ground_mask_is_judged_by_the_level_alone_and_once_for_a_crowd() {
     for index in 0..20 {
         let body = lab.spawn(v(index as f32, 0.0, 0.0));
         lab.graph()[body].set_name("One of many");
+        lab.rigid_body(body).lock_rotations(true);
         *lab.movement().ground.groups = BitMask(2);
     }
     assert_eq!(listed(&mut lab), [], "a prefab has no level");

@@ -176,7 +176,7 @@ fn a_preset_loads() {
 
 #[test]
 fn scripts_keep_their_uuids() {
-    let engine = headless_engine();
+    let engine = logged_engine();
     let constructors = engine.serialization_context.script_constructors.map();
     let mut registered: Vec<_> = constructors
         .iter()
@@ -220,7 +220,7 @@ fn region(lines: &[&str], first: usize) -> std::ops::Range<usize> {
 
 #[test]
 fn a_scene_that_lacks_a_field_or_has_an_unknown_one_keeps_all_its_scripts() {
-    let (engine, defaults) = (headless_engine(), defaults());
+    let (engine, defaults) = (logged_engine(), defaults());
     let text = fs::read_to_string(fixture("character.rgs")).unwrap();
     let lines: Vec<_> = text.lines().collect();
     let whole = values_in(&engine, &lines);

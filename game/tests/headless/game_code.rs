@@ -1,10 +1,7 @@
 //! What a game's own code can ask for and read.
 
 use crate::lab::*;
-use fyrox::scene::{
-    collider::{BitMask, InteractionGroups},
-    ragdoll::{Limb, RagdollBuilder},
-};
+use fyrox::scene::ragdoll::{Limb, RagdollBuilder};
 
 fn flat() -> Lab {
     Lab::on_floor(Setting::default())

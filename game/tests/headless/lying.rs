@@ -2,7 +2,7 @@
 
 use crate::{
     lab::*,
-    random_walk::{arena, seeds},
+    random_walk::{arena, for_each_seed},
     real_rigs::{wearing, MANNEQUIN},
 };
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
@@ -50,7 +50,7 @@ fn turns_beside_a_wall(lab: &mut Lab) {
     for way in [90.0, 180.0, -90.0, 0.0, 135.0, 45.0] {
         lab.movement().set_facing_direction(Some(heading(way)));
         for sample in &lab.run(0.5).hugs().samples {
-            expect("the gap", sample.gap, 0.0..);
+            expect("the gap", sample.gaps.any, 0.0..);
         }
         let (a, b, _) = lab.capsule_shape();
         expect(
@@ -216,8 +216,7 @@ fn the_mannequin_lies_to_die_and_to_swim_and_for_nothing_upright() {
 #[test]
 fn a_body_that_lies_down_gets_up_and_tucks_at_random_never_enters_the_level() {
     // Rare cases: turning on a slab over the floor, lying down on a slope, rising by a slanted roof.
-    for seed in seeds().chain([69, 622, 878, 891, 993, 4058]) {
-        println!("seed {seed}");
+    for_each_seed(60, &[69, 622, 878, 891, 993, 4058], |seed| {
         let random = &mut StdRng::seed_from_u64(seed);
         let made = Made::SOLID[seed as usize % 2];
         let mut lab = Lab::new(Setting {
@@ -238,7 +237,7 @@ fn a_body_that_lies_down_gets_up_and_tucks_at_random_never_enters_the_level() {
             let walk = lab.walk(heading(random.gen_range(0.0..360.0)), 0.4);
             expect("the height", walk.end().y, -0.6..8.0);
         }
-    }
+    });
 }
 
 #[test]

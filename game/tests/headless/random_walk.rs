@@ -1,14 +1,30 @@
 //! Seeded random input over seeded random geometry.
 
 use crate::lab::*;
-use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
+use fyrox::{
+    core::rand::{rngs::StdRng, Rng, SeedableRng},
+    resource::model::ModelResourceExtension,
+};
+use std::panic::{catch_unwind, AssertUnwindSafe};
 
-/// Set `SUREFOOT_SEEDS` for a longer run.
-pub fn seeds() -> std::ops::Range<u64> {
-    let count = std::env::var("SUREFOOT_SEEDS")
-        .ok()
-        .and_then(|n| n.parse().ok());
-    0..count.unwrap_or(60)
+/// Runs a case for its first `count` seeds and for those that have `failed` before, and names all
+/// that fail. `SUREFOOT_SEEDS` replaces them with a count, as in 5000, or a range, as in 852..853.
+pub fn for_each_seed<T>(count: u64, failed: &[u64], case: impl Fn(u64) -> T) -> Vec<T> {
+    let seeds: Vec<_> = match std::env::var("SUREFOOT_SEEDS") {
+        Ok(seeds) => {
+            let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
+            (first.parse().unwrap()..end.parse().unwrap()).collect()
+        }
+        Err(_) => (0..count).chain(failed.iter().copied()).collect(),
+    };
+    let run = |seed| {
+        println!("seed {seed}");
+        catch_unwind(AssertUnwindSafe(|| case(seed))).map_err(|_| seed)
+    };
+    let results: Vec<_> = seeds.into_iter().map(run).collect();
+    let failed: Vec<_> = results.iter().filter_map(|r| r.as_ref().err()).collect();
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    results.into_iter().flatten().collect()
 }
 
 pub fn arena(random: &mut StdRng) -> Vec<Block> {
@@ -66,14 +82,13 @@ fn has_floor_near(blocks: &[Block], feet: Vec3) -> bool {
     })
 }
 
-fn wander(seed: u64) -> f32 {
+fn wander(seed: u64, made: Made) -> f32 {
     let mut random = StdRng::seed_from_u64(seed);
     let setting = Setting {
         hertz: [60.0, 30.0, 144.0][seed as usize % 3],
-        made: Made::SOLID[seed as usize % 2],
+        made,
         ..Default::default()
     };
-    println!("seed {seed}: {setting:?}");
     let blocks = arena(&mut random);
     let mut lab = Lab::new(setting);
     lab.blocks(&blocks);
@@ -130,24 +145,26 @@ fn wander(seed: u64) -> f32 {
 
 #[test]
 fn a_random_walk_stays_sane() {
-    let results: Vec<_> = seeds()
-        .map(|seed| std::panic::catch_unwind(|| wander(seed)).map_err(|_| seed))
-        .collect();
-    let failed: Vec<_> = results.iter().filter_map(|result| result.err()).collect();
-    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
-    let shares: Vec<_> = results.into_iter().flatten().collect();
+    let shares = for_each_seed(60, &[852], |seed| {
+        wander(seed, Made::SOLID[seed as usize % 2])
+    });
     let mean = shares.iter().sum::<f32>() / shares.len() as f32;
     expect("the mean share of full speed", mean, 0.45..);
 }
 
 #[test]
+fn a_random_walk_among_polyhedra_stays_sane() {
+    for_each_seed(2, &[], |seed| wander(seed, Made::Polyhedra));
+}
+
+#[test]
 fn an_animated_character_on_a_random_walk_stays_out_of_solids() {
-    for seed in seeds().step_by(6) {
-        println!("seed {seed}");
+    let player = Lab::default().load("player.rgs");
+    for_each_seed(10, &[], |seed| {
         let mut random = StdRng::seed_from_u64(seed);
         let mut lab = Lab::default();
         lab.blocks(&arena(&mut random));
-        lab.instantiate("player.rgs");
+        player.instantiate(&mut lab.engine.scenes[lab.scene]);
         lab.watch_first_character();
         for _ in 0..40 {
             lab.movement().set_crouching(random.gen_bool(0.25));
@@ -159,13 +176,12 @@ fn an_animated_character_on_a_random_walk_stays_out_of_solids() {
             let leg = lab.walk(heading(random.gen_range(0.0..360.0)) * pace, 0.6);
             expect("the top speed", leg.top_level_speed(), ..8.0);
         }
-    }
+    });
 }
 
 #[test]
 fn a_random_walk_over_mountains_climbs_only_what_is_walkable() {
-    for seed in seeds().step_by(6) {
-        println!("seed {seed}");
+    for_each_seed(10, &[], |seed| {
         let mut random = StdRng::seed_from_u64(seed);
         let [a, b] = [0; 2].map(|_| random.gen_range(0.3..0.6));
         let height =
@@ -185,7 +201,7 @@ fn a_random_walk_over_mountains_climbs_only_what_is_walkable() {
             rise(side, 0.0).hypot(rise(0.0, side)).atan().to_degrees()
         };
         let mut lab = Lab::new(Setting {
-            hertz: [60.0, 30.0, 144.0][seed as usize / 6 % 3],
+            hertz: [60.0, 30.0, 144.0][seed as usize % 3],
             ..Default::default()
         });
         lab.terrain(height);
@@ -219,5 +235,5 @@ fn a_random_walk_over_mountains_climbs_only_what_is_walkable() {
                 }
             }
         }
-    }
+    });
 }

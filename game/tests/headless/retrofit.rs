@@ -15,8 +15,12 @@ use fyrox::{
     },
     scene::{
         animation::{
-            absm::{AnimationBlendingStateMachineBuilder, Machine, PoseNode, State, Transition},
-            Animation, AnimationContainer, AnimationPlayerBuilder,
+            absm::{
+                AnimationBlendingStateMachine as StateMachine,
+                AnimationBlendingStateMachineBuilder, Machine, MachineLayer, PoseNode, State,
+                Transition,
+            },
+            Animation, AnimationContainer, AnimationPlayer, AnimationPlayerBuilder,
         },
         camera::CameraBuilder,
         mesh::MeshBuilder,
@@ -231,6 +235,50 @@ fn the_role_player_moves_by_root_motion_under_the_slope_rules() {
         expect("the drift", lab.run(0.5).path_length(), ..0.001);
         assert_eq!(warnings_about("Role player"), [""; 0]);
     });
+}
+
+#[test]
+fn a_layer_for_the_upper_body_leaves_root_motion_as_it_is() {
+    let mut lab = Lab::default();
+    lab.floor();
+    role_player(&mut lab);
+    let (player, node) = (lab.find::<AnimationPlayer>(), lab.find::<StateMachine>());
+    let clips = lab.graph()[player]
+        .cast::<AnimationPlayer>()
+        .unwrap()
+        .animations();
+    let (idle, clip) = clips.find_by_name_ref("idle").unwrap();
+    let hips = clip.root_motion_settings_ref().unwrap().node;
+    let mut arms = MachineLayer::new();
+    let aim = arms.add_node(PoseNode::make_play_animation(idle));
+    let aim = arms.add_state(State::new("aim", aim));
+    arms.set_entry_state(aim);
+    arms.set_mask(vec![hips].into());
+    let machine = lab.graph()[node].cast_mut::<StateMachine>().unwrap();
+    machine.machine_mut().add_layer(arms);
+    lab.walk(Vec3::z(), 1.0);
+    expect_near("the speed", lab.run(2.0).speed(), STRIDE_SPEED, 0.02);
+}
+
+#[test]
+fn root_motion_keeps_its_speed_through_a_long_tick() {
+    let mut lab = Lab::default();
+    lab.floor();
+    role_player(&mut lab);
+    lab.walk(Vec3::z(), 1.0);
+    // The hitch falls on each part of the clip in turn.
+    for tick in 0..300 {
+        let (dt, before) = (
+            if tick % 13 == 0 { 0.1 } else { 1.0 / 60.0 },
+            lab.position(),
+        );
+        expect_near(
+            "the speed",
+            (lab.tick_by(dt).position - before).z / dt,
+            STRIDE_SPEED,
+            0.02,
+        );
+    }
 }
 
 #[test]

@@ -11,15 +11,20 @@ use fyrox::{
     scene::{
         camera::{CameraBuilder, PerspectiveProjection, Projection},
         collider::{ColliderBuilder, ColliderShape},
-        graph::Graph,
+        graph::{physics::CoefficientCombineRule, Graph},
         node::Node,
         rigidbody::{RigidBody, RigidBodyBuilder},
     },
 };
-use surefoot::{FollowCamera, PoseFit};
+use surefoot::{
+    checks::{self, Fault, FaultKind},
+    FollowCamera, PoseFit,
+};
 
 /// Kilograms.
 const MASS: f32 = 70.0;
+/// While the script is off, this stops a run within a metre, and holds on a slope of up to 45°.
+const FRICTION: f32 = 1.0;
 /// Metres: the capsule's radius when there is no model to measure.
 const HUMAN_RADIUS: f32 = 0.3;
 /// Radians. Physics misreads a half turn, so a body stops this short of one.
@@ -74,7 +79,10 @@ pub fn wrap(
     let position = nodes::world_position(graph, model);
     let position = to_home.map_or(position, |m| m.transform_point(&position.into()).coords);
     let base = named(&free_name(graph, name));
-    let mut body = RigidBodyBuilder::new(base).with_mass(MASS).build_node();
+    let mut body = RigidBodyBuilder::new(base)
+        .with_mass(MASS)
+        .with_locked_rotations(true)
+        .build_node();
     body.local_transform_mut()
         .set_position(position)
         .set_rotation(nodes::world_rotation(graph, home).inverse() * facing);
@@ -109,8 +117,25 @@ pub fn add_capsule(
     // Node scale never scales a capsule.
     let to_body = nodes::world_rotation(graph, body).inverse();
     let shape = ColliderShape::capsule(to_body * begin, to_body * end, radius);
-    let collider = ColliderBuilder::new(named("Capsule")).with_shape(shape);
+    let collider = ColliderBuilder::new(named("Capsule"))
+        .with_shape(shape)
+        .with_friction(FRICTION)
+        .with_friction_combine_rule(CoefficientCombineRule::Max);
     edits.add(graph, collider.build_node(), body);
+}
+
+/// Makes a body that the user built stay upright and stop while the script is off. False if it does.
+pub fn steady(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>) -> bool {
+    let topples = |fault: &Fault| fault.kind == FaultKind::Topples && fault.node == body;
+    if !checks::check(graph, body).iter().any(topples) {
+        return false;
+    }
+    edits.lock_rotations(graph, body);
+    // The engine's default. Any other friction is the user's choice.
+    if let Some((capsule, ..)) = nodes::capsule(graph, body).filter(|c| c.1.friction() == 0.0) {
+        edits.set_friction(graph, capsule, FRICTION, CoefficientCombineRule::Max);
+    }
+    true
 }
 
 /// Adds a camera where it will be once the game runs, as far back as suits the capsule's height.

@@ -183,6 +183,9 @@ impl Made {
             edits.scripts(graph, body).add_script(movement);
             self.added.push("SlopeMovement");
         }
+        if body::steady(graph, edits, body) {
+            self.added.push("rotation locks");
+        }
         // With nothing to measure it could only complain.
         if own.is_none() && fit.is_some() {
             let capsule = DynamicCapsule::default();

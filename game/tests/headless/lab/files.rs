@@ -63,7 +63,14 @@ impl Lab {
 
     /// Puts a model under the character.
     pub fn wear(&mut self, file: &str, scale: f32) -> Handle<Node> {
-        let (model, body) = (self.instantiate(file), self.body);
+        self.wear_model(&self.load(file), scale)
+    }
+
+    pub fn wear_model(&mut self, model: &ModelResource, scale: f32) -> Handle<Node> {
+        let (model, body) = (
+            model.instantiate(&mut self.engine.scenes[self.scene]),
+            self.body,
+        );
         self.graph().link_nodes(model, body);
         let transform = self.graph()[model].local_transform_mut();
         transform.set_scale(Vec3::repeat(scale));

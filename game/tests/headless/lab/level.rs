@@ -1,10 +1,10 @@
-//! Builds level geometry out of each kind of collider, and measures distances to it exactly.
+//! Builds level geometry out of each kind of collider.
 
 use super::*;
 use fyrox::{
     core::{algebra::Vector2, math::TriangleDefinition},
     scene::{
-        collider::GeometrySource,
+        collider::{ConvexPolyhedronShape, GeometrySource},
         mesh::{
             buffer::{TriangleBuffer, VertexBuffer},
             surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
@@ -25,6 +25,8 @@ pub enum Made {
     Boxes,
     Mesh,
     Terrain,
+    /// One convex polyhedron for each block.
+    Polyhedra,
 }
 
 impl Made {
@@ -88,7 +90,7 @@ impl Block {
         outside.sup(&Vec3::zeros()).norm() + outside.max().min(0.0)
     }
 
-    fn quads(&self) -> impl Iterator<Item = [Vec3; 4]> + '_ {
+    pub fn quads(&self) -> impl Iterator<Item = [Vec3; 4]> + '_ {
         (0..6).map(|face| {
             let side = if face < 3 { 1.0 } else { -1.0 };
             [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|(a, b)| {
@@ -106,35 +108,39 @@ impl Block {
     }
 }
 
-#[derive(Default)]
-pub struct Level {
-    blocks: Vec<Block>,
+/// A mesh's data, as two triangles for each quad.
+pub fn surface_of(quads: impl Iterator<Item = [Vec3; 4]>) -> SurfaceData {
+    let vertex = |corner| StaticVertex::from_pos_uv(corner, Vector2::zeros());
+    let vertices: Vec<_> = quads.flatten().map(vertex).collect();
+    let firsts = (0..vertices.len() as u32).step_by(4);
+    let triangles =
+        firsts.flat_map(|i| [[i, i + 1, i + 2], [i, i + 2, i + 3]].map(TriangleDefinition));
+    SurfaceData::new(
+        VertexBuffer::new(vertices.len(), vertices).unwrap(),
+        TriangleBuffer::new(triangles.collect()),
+    )
 }
 
-impl Level {
-    /// From the segment to the nearest block.
-    pub fn distance(&self, a: Vec3, b: Vec3) -> f32 {
-        let near = |block: &&Block| block.distance((a + b) / 2.0) < (b - a).norm() + 2.0;
-        let to_block = |block: &Block| {
-            // The distance to a convex solid has one minimum along a line.
-            let along = |share: f32| block.distance(a.lerp(&b, share));
-            let (mut low, mut high) = (0.0, 1.0);
-            for _ in 0..24 {
-                let third = (high - low) / 3.0;
-                if along(low + third) < along(high - third) {
-                    high -= third;
-                } else {
-                    low += third;
-                }
-            }
-            along(low)
-        };
-        self.blocks
-            .iter()
-            .filter(near)
-            .map(to_block)
-            .fold(f32::MAX, f32::min)
-    }
+/// A square of `side` by `side` quads around the origin, each `cell` metres wide.
+pub fn grid(
+    side: i32,
+    cell: f32,
+    height: impl Fn(f32, f32) -> f32 + Copy,
+) -> impl Iterator<Item = [Vec3; 4]> {
+    let corner = move |[x, z]: [i32; 2]| {
+        let [x, z] = [x, z].map(|index| (index - side / 2) as f32 * cell);
+        v(x, height(x, z), z)
+    };
+    let places = (0..side).flat_map(move |x| (0..side).map(move |z| (x, z)));
+    places.map(move |(x, z)| [[x, z], [x, z + 1], [x + 1, z + 1], [x + 1, z]].map(corner))
+}
+
+/// A static body with one collider that is baked from another node.
+#[derive(Clone, Copy, Debug)]
+pub struct Baked {
+    pub source: Handle<Node>,
+    pub body: Handle<Node>,
+    pub collider: Handle<Node>,
 }
 
 impl Lab {
@@ -159,7 +165,7 @@ impl Lab {
             })
             .collect();
         match self.setting.made {
-            Made::Boxes => return self.blocks(&slabs),
+            Made::Boxes | Made::Polyhedra => return self.blocks(&slabs),
             Made::Mesh => self.mesh(edges().map(|((z0, y0), (z1, y1))| {
                 let x = HALF_WIDTH;
                 [v(-x, y0, z0), v(-x, y1, z1), v(x, y1, z1), v(x, y0, z0)]
@@ -169,8 +175,8 @@ impl Lab {
                 let ((z0, y0), (z1, y1)) = edges().find(|(_, end)| z <= end.0).unwrap();
                 y0 + (y1 - y0) * (z - z0) / (z1 - z0)
             }),
-        }
-        self.level.blocks.extend(slabs);
+        };
+        self.fill(&slabs);
     }
 
     pub fn block(&mut self, low: Vec3, high: Vec3) {
@@ -178,11 +184,15 @@ impl Lab {
     }
 
     pub fn blocks(&mut self, blocks: &[Block]) {
-        self.level.blocks.extend(blocks);
         if self.setting.made == Made::Mesh {
-            return self.mesh(blocks.iter().flat_map(Block::quads));
+            self.mesh(blocks.iter().flat_map(Block::quads));
+            return self.fill(blocks);
         }
         for block in blocks {
+            if self.setting.made == Made::Polyhedra {
+                self.polyhedron(surface_of(block.quads()));
+                continue;
+            }
             let shape = ColliderShape::cuboid(block.half.x, block.half.y, block.half.z);
             let body = self.add_body(
                 RigidBodyType::Static,
@@ -196,47 +206,76 @@ impl Lab {
         }
     }
 
-    /// One triangle mesh, which the level's own measurements do not know of.
-    pub fn mesh(&mut self, quads: impl Iterator<Item = [Vec3; 4]>) {
-        let vertex = |corner| StaticVertex::from_pos_uv(corner, Vector2::zeros());
-        let vertices: Vec<_> = quads.flatten().map(vertex).collect();
-        let firsts = (0..vertices.len() as u32).step_by(4);
-        let triangles =
-            firsts.flat_map(|i| [[i, i + 1, i + 2], [i, i + 2, i + 3]].map(TriangleDefinition));
-        let data = SurfaceData::new(
-            VertexBuffer::new(vertices.len(), vertices).unwrap(),
-            TriangleBuffer::new(triangles.collect()),
-        );
+    fn fill(&mut self, blocks: &[Block]) {
+        let in_world = blocks.iter().map(|block| Block {
+            pose: Isometry3::from(self.setting.origin) * block.pose,
+            ..*block
+        });
+        self.oracle.fillings.extend(in_world);
+    }
+
+    /// A mesh node with no collider.
+    pub fn mesh_node(&mut self, data: SurfaceData) -> Handle<Node> {
         let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(data)).build();
         let mesh = MeshBuilder::new(at(self.setting.origin)).with_surfaces(vec![surface]);
-        let source = GeometrySource(mesh.build(self.graph()).to_base());
-        self.add_body(
-            RigidBodyType::Static,
-            ColliderShape::trimesh(vec![source]),
-            Vec3::zeros(),
-            1.0,
-        );
+        mesh.build(self.graph()).to_base()
+    }
+
+    pub fn baked(&mut self, source: Handle<Node>, shape: ColliderShape) -> Baked {
+        let body = self.add_body(RigidBodyType::Static, shape, Vec3::zeros(), 1.0);
+        let collider = self.collider_of(body);
+        Baked {
+            source,
+            body,
+            collider,
+        }
+    }
+
+    /// One triangle mesh.
+    pub fn mesh(&mut self, quads: impl Iterator<Item = [Vec3; 4]>) -> Baked {
+        let source = self.mesh_node(surface_of(quads));
+        self.baked(source, ColliderShape::trimesh(vec![GeometrySource(source)]))
+    }
+
+    /// The engine cuts the mesh into convex parts.
+    pub fn polyhedron(&mut self, data: SurfaceData) -> Baked {
+        let geometry_source = GeometrySource(self.mesh_node(data));
+        let shape = ColliderShape::Polyhedron(ConvexPolyhedronShape { geometry_source });
+        self.baked(geometry_source.0, shape)
+    }
+
+    /// Makes the engine bake a collider again from its sources.
+    pub fn rebuild(&mut self, collider: Handle<Node>) {
+        let shape = self.collider(collider).shape_value();
+        self.collider(collider).set_shape(shape);
     }
 
     /// The engine's terrain node, with the height for each x and z.
-    pub fn terrain(&mut self, height: impl Fn(f32, f32) -> f32) {
-        let corner = v(-HALF_WIDTH, 0.0, -HALF_WIDTH);
-        let mut node = TerrainBuilder::new(at(self.setting.origin + corner))
-            .with_chunk_size(Vector2::repeat(2.0 * HALF_WIDTH))
-            .with_width_chunks(0..1)
-            .with_length_chunks(0..1)
-            .with_height_map_size(Vector2::repeat((2.0 * HALF_WIDTH / CELL) as u32 + 3))
+    pub fn terrain(&mut self, height: impl Fn(f32, f32) -> f32) -> Baked {
+        self.terrain_in_chunks(HALF_WIDTH, 1, height)
+    }
+
+    /// A terrain that reaches `half` metres each way, with this many chunks along each side.
+    pub fn terrain_in_chunks(
+        &mut self,
+        half: f32,
+        chunks: i32,
+        height: impl Fn(f32, f32) -> f32,
+    ) -> Baked {
+        let size = 2.0 * half / chunks as f32;
+        let mut node = TerrainBuilder::new(at(self.setting.origin - v(half, 0.0, half)))
+            .with_chunk_size(Vector2::repeat(size))
+            .with_width_chunks(0..chunks)
+            .with_length_chunks(0..chunks)
+            .with_height_map_size(Vector2::repeat((size / CELL) as u32 + 3))
+            .with_block_size(Vector2::repeat(17))
+            .with_mask_size(Vector2::repeat(4))
             .build_node();
         node.as_terrain_mut()
             .for_each_height_map_pixel(|pixel, place| {
-                *pixel = height(place.x - HALF_WIDTH, place.y - HALF_WIDTH);
+                *pixel = height(place.x - half, place.y - half);
             });
-        let source = GeometrySource(self.graph().add_node(node));
-        self.add_body(
-            RigidBodyType::Static,
-            ColliderShape::heightfield(source),
-            Vec3::zeros(),
-            1.0,
-        );
+        let source = self.graph().add_node(node);
+        self.baked(source, ColliderShape::heightfield(GeometrySource(source)))
     }
 }

@@ -3,12 +3,14 @@
 mod engine;
 mod files;
 mod level;
+pub mod oracle;
+mod props;
 mod recording;
 mod rig;
 #[path = "../../../examples/fit_report/skinning.rs"]
 mod skinning;
 
-pub use engine::{headless_engine, step, warnings_about};
+pub use engine::{logged_engine, warnings_about};
 pub use fyrox::{
     core::{
         algebra::{Isometry3, UnitQuaternion},
@@ -17,15 +19,17 @@ pub use fyrox::{
     graph::SceneGraph,
     scene::{
         base::BaseBuilder,
-        collider::{Collider, ColliderBuilder, ColliderShape},
-        graph::Graph,
+        collider::{BitMask, Collider, ColliderBuilder, ColliderShape, InteractionGroups},
+        graph::{Graph, GraphUpdateSwitches},
         node::Node,
         pivot::PivotBuilder,
         rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
         transform::TransformBuilder,
     },
 };
-pub use level::{ramp, stairs, Block, Made};
+pub use headless_engine::step;
+pub use level::{grid, ramp, stairs, surface_of, Baked, Block, Made};
+pub use props::{pick_up, put_down};
 pub use recording::{Recording, Sample};
 pub use rig::Rig;
 pub use surefoot::*;
@@ -56,6 +60,10 @@ pub fn tan(degrees: f32) -> f32 {
 pub fn at(position: Vec3) -> BaseBuilder {
     let transform = TransformBuilder::new().with_local_position(position);
     BaseBuilder::new().with_local_transform(transform.build())
+}
+
+pub fn groups(memberships: u32, filter: u32) -> InteractionGroups {
+    InteractionGroups::new(BitMask(memberships), BitMask(filter))
 }
 
 /// Asserts that a measurement is in a range, and shows both if it is not.
@@ -121,7 +129,9 @@ pub struct Lab {
     pub setting: Setting,
     pub body: Handle<Node>,
     pub capsule: Handle<Node>,
-    level: level::Level,
+    pub oracle: oracle::Oracle,
+    /// What the engine is told to leave out of each update.
+    pub switches: GraphUpdateSwitches,
 }
 
 impl Default for Lab {
@@ -132,16 +142,16 @@ impl Default for Lab {
 
 impl Lab {
     pub fn new(setting: Setting) -> Self {
-        let mut engine = headless_engine();
-        let scene = engine.scenes.add(Scene::new());
-        engine.register_scripted_scene(scene);
+        let mut engine = logged_engine();
+        let scene = headless_engine::play(&mut engine, Scene::new());
         Self {
             engine,
             scene,
             setting,
             body: Handle::NONE,
             capsule: Handle::NONE,
-            level: Default::default(),
+            oracle: Default::default(),
+            switches: Default::default(),
         }
     }
 
@@ -167,6 +177,11 @@ impl Lab {
 
     pub fn collider(&mut self, node: Handle<Node>) -> &mut Collider {
         self.graph()[node].cast_mut().unwrap()
+    }
+
+    /// A body's first collider.
+    pub fn collider_of(&self, body: Handle<Node>) -> Handle<Node> {
+        self.node(body).children()[0]
     }
 
     pub fn script<T: fyrox::script::ScriptTrait>(&mut self, node: Handle<Node>) -> &mut T {
@@ -262,25 +277,36 @@ impl Lab {
         (point - a.lerp(&b, share.clamp(0.0, 1.0))).norm() - radius
     }
 
+    pub fn gaps_of(&self, capsule: Handle<Node>) -> oracle::Gaps {
+        self.oracle
+            .gaps(&self.engine.scenes[self.scene].graph, capsule)
+    }
+
+    fn step(&mut self, dt: f32) {
+        let scene = &self.engine.scenes[self.scene];
+        if *scene.enabled && !self.switches.paused {
+            self.oracle.follow(&scene.graph);
+        }
+        let switches =
+            (self.switches != Default::default()).then(|| (self.scene, self.switches.clone()));
+        headless_engine::step_with(&mut self.engine, dt, switches);
+    }
+
+    /// Asserts that the body ends the tick in no solid.
     pub fn tick_by(&mut self, dt: f32) -> Sample {
-        step(&mut self.engine, dt);
+        self.step(dt);
         let position = self.position();
         assert!(position.norm().is_finite(), "the body is at {position:?}");
-        let (a, b, radius) = self.capsule_shape();
-        let turn = **self.node(self.body).local_transform().rotation();
-        let gap = self
-            .level
-            .distance(position + turn * a, position + turn * b)
-            - radius;
+        let gaps = self.gaps_of(self.capsule);
         assert!(
-            gap > -VISIBLY_INSIDE,
+            gaps.any > -VISIBLY_INSIDE,
             "{} m inside a solid at {position:?}",
-            -gap
+            -gaps.any
         );
         let movement = self.node(self.body).try_get_script::<SlopeMovement>();
         Sample {
             position,
-            gap,
+            gaps,
             state: movement.map(|m| m.ground_state()).unwrap_or_default(),
             events: movement.map_or(Vec::new(), |m| m.events().to_vec()),
         }
@@ -316,8 +342,13 @@ impl Lab {
     /// Ticks with no check that the body is clear of the level.
     pub fn run_unchecked(&mut self, ticks: usize) {
         for _ in 0..ticks {
-            step(&mut self.engine, 1.0 / self.setting.hertz);
+            self.step(1.0 / self.setting.hertz);
         }
+    }
+
+    /// Ticks the engine alone, for measuring it. The lab's own geometry may fall behind.
+    pub fn run_engine(&mut self, ticks: usize) {
+        (0..ticks).for_each(|_| step(&mut self.engine, 1.0 / self.setting.hertz));
     }
 
     pub fn walk(&mut self, direction: Vec3, seconds: f32) -> Recording {

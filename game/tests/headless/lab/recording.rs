@@ -1,13 +1,16 @@
 //! What the body did, and the measurements taken from it.
 
-use super::{expect, Vec3};
+use super::{oracle::Gaps, Vec3};
 use surefoot::{GroundState, MovementEvent};
+
+/// Metres from the ground at which a character is seen to be off it.
+const OFF_THE_GROUND: f32 = 0.03;
 
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub position: Vec3,
-    /// From the capsule to the nearest part of the level, by the test's own geometry.
-    pub gap: f32,
+    /// By the test's own geometry.
+    pub gaps: Gaps,
     pub state: GroundState,
     pub events: Vec<MovementEvent>,
 }
@@ -81,8 +84,12 @@ impl Recording {
         self.events().into_iter().filter_map(speed).collect()
     }
 
+    /// On every tick something is within 3 cm under the foot, and the script agrees.
     #[track_caller]
     pub fn stays_grounded(&self) -> &Self {
+        let is_off = |s: &&Sample| s.gaps.underfoot > OFF_THE_GROUND;
+        let off = self.samples.iter().find(is_off);
+        assert!(off.is_none(), "off the ground: {off:?}");
         let lost = self
             .samples
             .iter()
@@ -91,16 +98,11 @@ impl Recording {
         self
     }
 
-    /// Grounded on every tick, and never more than 3 cm from the ground.
+    /// Grounded on every tick, and the capsule itself never more than 3 cm from the ground.
     #[track_caller]
     pub fn hugs(&self) -> &Self {
-        for sample in &self.stays_grounded().samples {
-            expect(
-                &format!("the gap at {:?}", sample.position),
-                sample.gap,
-                ..=0.03,
-            );
-        }
-        self
+        let off = self.samples.iter().find(|s| s.gaps.ground > OFF_THE_GROUND);
+        assert!(off.is_none(), "not hugging the ground: {off:?}");
+        self.stays_grounded()
     }
 }

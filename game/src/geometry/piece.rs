@@ -1,12 +1,12 @@
 //! Exact distances to one convex piece of a collider, in the collider's space.
 
-use super::Pill;
+use super::{Hull, Pill};
 use crate::math::{direction, Vec3, TINY};
-use fyrox::scene::collider::ColliderShape;
 use parry3d::{
     query::Ray,
     shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Segment, Shape},
 };
+use std::sync::Arc;
 
 /// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
 const BISECTIONS: usize = 18;
@@ -15,13 +15,13 @@ const MAX_ROUNDS: usize = 16;
 /// Metres from the wanted distance at which a cast has arrived.
 const ARRIVED: f32 = 2.0e-5;
 /// The sine of the angle under which a motion counts as parallel to a surface.
-pub const PARALLEL: f32 = 1.0e-3;
+const PARALLEL: f32 = 1.0e-3;
 /// The cosine of 2°. A face and a contact that agree this well are one, to within 0.2 mm.
-pub const SAME_NORMAL: f32 = 0.9994;
+const SAME_NORMAL: f32 = 0.9994;
 /// Metres by which a ray may pass a triangle, so that none slips between two.
-const EDGE_SLACK: f32 = 1.0e-5;
+const EDGE_SLACK: f32 = 5.0e-5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Piece {
     /// Half extents.
     Box(Vec3),
@@ -29,6 +29,8 @@ pub enum Piece {
     Triangle([Vec3; 3], Vec3),
     /// Any other primitive.
     Round(Round),
+    /// One part of a polyhedron collider.
+    Hull(Arc<Hull>),
 }
 
 /// The primitives other than a box and a triangle.
@@ -42,21 +44,6 @@ pub enum Round {
 }
 
 impl Round {
-    pub fn of(shape: &ColliderShape) -> Option<Self> {
-        use ColliderShape as S;
-        Some(match shape {
-            S::Ball(s) => Self::Ball(Ball::new(s.radius)),
-            S::Cone(s) => Self::Cone(Cone::new(s.half_height, s.radius)),
-            S::Cylinder(s) => Self::Cylinder(Cylinder {
-                half_height: s.half_height.abs(),
-                radius: s.radius.abs(),
-            }),
-            S::Capsule(s) => Self::Capsule(Capsule::new(s.begin.into(), s.end.into(), s.radius)),
-            S::Segment(s) => Self::Segment(Segment::new(s.begin.into(), s.end.into())),
-            _ => return None,
-        })
-    }
-
     pub fn shape(&self) -> &dyn Shape {
         match self {
             Self::Ball(shape) => shape,
@@ -83,7 +70,7 @@ impl Piece {
     }
 
     /// The nearest point of the surface.
-    fn project(&self, from: Vec3) -> Touch {
+    pub(super) fn project(&self, from: Vec3) -> Touch {
         let towards = |point: Vec3, otherwise: Vec3| Touch {
             point,
             normal: direction(from - point).unwrap_or(otherwise),
@@ -135,6 +122,7 @@ impl Piece {
                     ..touch
                 }
             }
+            Self::Hull(ref hull) => hull.project(from),
         }
     }
 
@@ -230,6 +218,7 @@ impl Piece {
         let normal = match *self {
             Self::Box(_) => Vec3::ith(touch.normal.iamax(), 1.0),
             Self::Triangle(_, normal) => normal,
+            Self::Hull(ref hull) => hull.face_most_like(touch.normal),
             Self::Round(_) => {
                 // On an edge, a point that is moved sideways swings the normal round sharply.
                 const OUT: f32 = 0.002;
@@ -257,6 +246,7 @@ impl Piece {
         match *self {
             Self::Box(half) => cast(&Cuboid::new(half.into())),
             Self::Round(round) => cast(round.shape()),
+            Self::Hull(ref hull) => hull.ray(from, heading, length),
             Self::Triangle(corners, normal) => {
                 let distance = (corners[0] - from).dot(&normal) / heading.dot(&normal);
                 let is_hit = (0.0..=length).contains(&distance)
@@ -267,7 +257,7 @@ impl Piece {
     }
 }
 
-fn edges([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
+pub(super) fn edges([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
     [(a, b), (b, c), (c, a)]
 }
 

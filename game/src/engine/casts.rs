@@ -1,18 +1,15 @@
 //! Rays, sweeps and overlaps against the solids around a character.
 
-use super::{
-    nearby::{Form, Solid},
-    opaque,
-    piece::{Piece, Touch},
-    Nearby, Pill, Surroundings,
+use super::{nearby::Solid, Nearby, SceneState};
+use crate::{
+    geometry::{Piece, Pill, Touch},
+    math::{direction, Vec3},
 };
-use crate::math::{direction, Vec3};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
 use parry3d::bounding_volume::Aabb;
-use std::cell::RefMut;
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
 /// range, so that seams never catch, and too little to see.
@@ -56,32 +53,32 @@ pub struct Solids<'a> {
 
 /// Hides the lifetime of what [`Nearby`] borrows.
 trait Search {
-    fn around(&self, region: &Aabb) -> RefMut<'_, Surroundings>;
+    fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut SceneState));
 }
 
 impl Search for Nearby<'_> {
-    fn around(&self, region: &Aabb) -> RefMut<'_, Surroundings> {
-        Nearby::around(self, region)
+    fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut SceneState)) {
+        Nearby::around(self, region, visit)
     }
 }
 
 /// A capsule and its motion.
 #[derive(Clone, Copy)]
-struct Probe {
+struct Cast {
     pill: Pill,
     foot: Vec3,
     heading: Vec3,
     length: f32,
 }
 
-impl Probe {
+impl Cast {
     fn region(&self) -> Aabb {
         let (half_spine, half_motion) = (self.pill.spine / 2.0, self.heading * self.length / 2.0);
         let half = (half_spine.abs() + half_motion.abs()).add_scalar(self.pill.radius + SKIN);
         Aabb::from_half_extents((self.foot + half_spine + half_motion).into(), half.into())
     }
 
-    fn cast(&self, piece: &Piece, length: f32, margin: f32) -> Option<(f32, Touch)> {
+    fn against(&self, piece: &Piece, length: f32, margin: f32) -> Option<(f32, Touch)> {
         piece.cast(self.pill, self.foot, self.heading, length, margin)
     }
 
@@ -146,65 +143,35 @@ impl<'a> Solids<'a> {
         }
     }
 
-    /// Calls `on_piece` with each piece near the probe, and the probe in that piece's space.
-    /// A solid that has no pieces to offer comes once, with `None`.
-    fn visit(&self, probe: &Probe, mut on_piece: impl FnMut(&Solid, Option<&Piece>, &Probe)) {
-        let Surroundings { found, meshes, .. } = &mut *self.nearby.around(&probe.region());
-        for solid in found
-            .iter()
-            .filter(|s| self.keep.is_none_or(|keep| keep(s.body)))
-        {
-            if matches!(solid.form, Form::Opaque) {
-                on_piece(solid, None, probe);
+    /// Calls `on_piece` with each piece near the cast, and the cast in that piece's space.
+    fn visit(&self, cast: &Cast, mut on_piece: impl FnMut(&Solid, &Piece, &Cast)) {
+        self.nearby.around(&cast.region(), &mut |solids, scene| {
+            let is_kept = |solid: &&Solid| self.keep.is_none_or(|keep| keep(solid.body));
+            for solid in solids.iter().filter(is_kept) {
+                let local = cast.within(solid);
+                let mut found = |piece: &Piece| on_piece(solid, piece, &local);
+                match &solid.piece {
+                    Some(piece) => found(piece),
+                    None => {
+                        let level = &mut scene.level;
+                        level.for_each_piece(self.graph, solid.collider, &local.region(), found)
+                    }
+                }
             }
-            let local = probe.within(solid);
-            solid.for_each_piece(self.graph, meshes, &local.region(), |piece| {
-                on_piece(solid, Some(piece), &local)
-            });
-        }
-    }
-
-    fn cast_opaque(
-        &self,
-        collider: Handle<Node>,
-        pill: Pill,
-        foot: Vec3,
-        motion: Option<(Vec3, f32)>,
-    ) -> Option<Hit> {
-        let (touch, on_face) =
-            opaque::cast(self.graph, collider, pill, self.origin + foot, motion)?;
-        Some(Hit {
-            collider,
-            point: touch.point - self.origin,
-            normal: touch.normal,
-            on_face,
-        })
+        });
     }
 
     pub fn ray(&self, from: Vec3, heading: Vec3, length: f32) -> Option<RayHit> {
-        let probe = Probe {
+        let cast = Cast {
             pill: Pill::ball(0.0),
             foot: from,
             heading,
             length,
         };
         let mut nearest = Nearest(None);
-        self.visit(&probe, |solid, piece, local| {
-            let hit = match piece {
-                Some(piece) => {
-                    let hit = piece.ray(local.foot, local.heading, length);
-                    hit.map(|(distance, normal)| (distance, solid.pose * normal))
-                }
-                None => opaque::ray(
-                    self.graph,
-                    solid.collider,
-                    self.origin + from,
-                    heading,
-                    length,
-                ),
-            };
-            if let Some((distance, normal)) = hit {
-                nearest.offer(distance, || (solid.collider, normal));
+        self.visit(&cast, |solid, piece, local| {
+            if let Some((distance, normal)) = piece.ray(local.foot, local.heading, length) {
+                nearest.offer(distance, || (solid.collider, solid.pose * normal));
             }
         });
         let (distance, (collider, normal)) = nearest.0?;
@@ -227,7 +194,7 @@ impl<'a> Solids<'a> {
             let start = leg as f32 * LEG;
             let length = (length - start).min(LEG);
             let foot = foot + heading * start;
-            let (free, hit) = self.first_hit(&Probe {
+            let (free, hit) = self.first_hit(&Cast {
                 pill,
                 foot,
                 heading,
@@ -243,61 +210,50 @@ impl<'a> Solids<'a> {
         stop.map_or(length, |(free, _)| free)
     }
 
-    fn first_hit(&self, probe: &Probe) -> Option<(f32, Hit)> {
-        let (mut nearest, mut first) = (Nearest(None), Nearest(None));
-        self.visit(probe, |solid, piece, local| {
-            let Some(piece) = piece else {
-                let motion = Some((probe.heading, probe.length));
-                if let Some(hit) = self.cast_opaque(solid.collider, probe.pill, probe.foot, motion)
-                {
-                    let gap = probe.pill.gap(probe.foot, hit.point, hit.normal);
-                    let until =
-                        |margin: f32| (gap - margin).max(0.0) / -hit.normal.dot(&probe.heading);
-                    first.offer(until(OBSTRUCTS), || (until(SKIN), hit));
-                }
-                return;
-            };
+    fn first_hit(&self, cast: &Cast) -> Option<(f32, Hit)> {
+        let mut nearest = Nearest(None);
+        self.visit(cast, |solid, piece, local| {
             // Nothing beyond the nearest hit so far can matter.
-            let length = nearest.0.map_or(local.length, |(distance, _)| distance);
-            if let Some((distance, touch)) = local.cast(piece, length, OBSTRUCTS) {
-                nearest.offer(distance, || (*solid, *piece, *local, touch));
+            let length = nearest.0.as_ref().map_or(local.length, |(best, _)| *best);
+            if let Some((distance, touch)) = local.against(piece, length, OBSTRUCTS) {
+                nearest.offer(distance, || (solid.clone(), piece.clone(), *local, touch));
             }
         });
-        if let Some((distance, (solid, piece, local, touch))) = nearest.0 {
-            let (free, touch) = local
-                .cast(&piece, distance, SKIN)
-                .unwrap_or((distance, touch));
-            first.offer(distance, || (free, hit(&solid, &piece, touch)));
-        }
-        first.0.map(|(_, found)| found)
+        let (distance, (solid, piece, local, touch)) = nearest.0?;
+        let at_skin = local.against(&piece, distance, SKIN);
+        let (free, touch) = at_skin.unwrap_or((distance, touch));
+        Some((free, hit(&solid, &piece, touch)))
     }
 
-    /// The solid nearest to the capsule and the gap to it, if that is less than `margin`, which
-    /// may be at most a skin.
-    pub fn overlap(&self, pill: Pill, foot: Vec3, margin: f32) -> Option<(f32, Hit)> {
-        let probe = Probe {
+    /// Calls `found` with the gap to each piece that is nearer than `margin`, and where it is.
+    pub fn for_each_within(
+        &self,
+        pill: Pill,
+        foot: Vec3,
+        margin: f32,
+        mut found: impl FnMut(f32, Hit),
+    ) {
+        let pill = pill.widened(margin);
+        let cast = Cast {
             pill,
             foot,
             heading: Vec3::zeros(),
             length: 0.0,
         };
-        let mut nearest = Nearest(None);
-        self.visit(&probe, |solid, piece, local| match piece {
-            Some(piece) if piece.is_beyond(local.pill, local.foot, Vec3::zeros(), margin) => {}
-            Some(piece) => {
+        self.visit(&cast, |solid, piece, local| {
+            if !piece.is_beyond(local.pill, local.foot, Vec3::zeros(), 0.0) {
                 let (gap, touch) = piece.nearest(local.pill, local.foot);
-                if gap < margin {
-                    nearest.offer(gap, || hit(solid, piece, touch));
-                }
-            }
-            None => {
-                if let Some(hit) =
-                    self.cast_opaque(solid.collider, pill.widened(margin), foot, None)
-                {
-                    nearest.offer(pill.gap(foot, hit.point, hit.normal), || hit);
+                if gap < 0.0 {
+                    found(gap + margin, hit(solid, piece, touch));
                 }
             }
         });
-        nearest.0.filter(|(gap, _)| *gap < margin)
+    }
+
+    /// The solid nearest to the capsule and the gap to it, if that is less than `margin`.
+    pub fn overlap(&self, pill: Pill, foot: Vec3, margin: f32) -> Option<(f32, Hit)> {
+        let mut nearest = Nearest(None);
+        self.for_each_within(pill, foot, margin, |gap, hit| nearest.offer(gap, || hit));
+        nearest.0
     }
 }

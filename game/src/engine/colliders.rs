@@ -1,6 +1,9 @@
-//! A capsule as plain data.
+//! Reads the shape and the place of a collider node.
 
-use crate::math::{level, Vec3, TINY};
+use crate::{
+    geometry::{Piece, Pill, Round},
+    math::Vec3,
+};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     graph::SceneGraph,
@@ -10,61 +13,37 @@ use fyrox::{
         node::Node,
     },
 };
+use parry3d::shape::{Ball, Capsule, Cone, Cylinder, Segment};
 
-/// A capsule's shape. Its place is given apart, as its "foot": the centre of its lower ball.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pill {
-    /// From the foot to the centre of the upper ball.
-    pub spine: Vec3,
-    pub radius: f32,
+impl Round {
+    pub fn of(shape: &ColliderShape) -> Option<Self> {
+        use ColliderShape as S;
+        Some(match shape {
+            S::Ball(s) => Self::Ball(Ball::new(s.radius)),
+            S::Cone(s) => Self::Cone(Cone::new(s.half_height, s.radius)),
+            S::Cylinder(s) => Self::Cylinder(Cylinder {
+                half_height: s.half_height.abs(),
+                radius: s.radius.abs(),
+            }),
+            S::Capsule(s) => Self::Capsule(Capsule::new(s.begin.into(), s.end.into(), s.radius)),
+            S::Segment(s) => Self::Segment(Segment::new(s.begin.into(), s.end.into())),
+            _ => return None,
+        })
+    }
+}
+
+impl Piece {
+    /// `None` for a shape that the engine bakes from other nodes, and for one with no area.
+    pub fn of(shape: &ColliderShape) -> Option<Self> {
+        match shape {
+            ColliderShape::Cuboid(s) => Some(Self::Box(s.half_extents.abs())),
+            ColliderShape::Triangle(s) => Self::triangle([s.a, s.b, s.c]),
+            other => Round::of(other).map(Self::Round),
+        }
+    }
 }
 
 impl Pill {
-    pub fn ball(radius: f32) -> Self {
-        let spine = Vec3::zeros();
-        Self { spine, radius }
-    }
-
-    pub fn upright(height: f32, radius: f32, up: Vec3) -> Self {
-        let spine = up * (height - 2.0 * radius).max(0.0);
-        Self { spine, radius }
-    }
-
-    pub fn height(&self, up: Vec3) -> f32 {
-        self.spine.dot(&up).abs() + 2.0 * self.radius
-    }
-
-    /// True unless it is upright.
-    pub fn leans(&self, up: Vec3) -> bool {
-        /// Metres between the ends, horizontally. Rounding alone never gives this much.
-        const LEAN: f32 = 0.005;
-        level(self.spine, up).norm_squared() > LEAN * LEAN
-    }
-
-    /// The part that can touch the ground: the lower ball, or all of a capsule that leans.
-    pub fn sole(self, up: Vec3) -> Self {
-        match self.leans(up) {
-            true => self,
-            false => Self::ball(self.radius),
-        }
-    }
-
-    pub fn widened(self, by: f32) -> Self {
-        let radius = self.radius + by;
-        Self { radius, ..self }
-    }
-
-    /// The point on the capsule's axis that is closest to `point`.
-    pub fn axis_near(&self, foot: Vec3, point: Vec3) -> Vec3 {
-        let share = (point - foot).dot(&self.spine) / self.spine.norm_squared().max(TINY);
-        foot + self.spine * share.clamp(0.0, 1.0)
-    }
-
-    /// The distance from the capsule to a plane: negative when it reaches through.
-    pub fn gap(&self, foot: Vec3, point: Vec3, normal: Vec3) -> f32 {
-        (foot - point).dot(&normal) + self.spine.dot(&normal).min(0.0) - self.radius
-    }
-
     /// A capsule collider's foot, measured from its body's origin, and its shape, in world axes.
     pub fn read(graph: &Graph, collider: Handle<Node>, up: Vec3) -> Option<(Vec3, Self)> {
         let node = graph.try_get_of_type::<Collider>(collider).ok()?;

@@ -1,7 +1,7 @@
 //! What physics knows about bodies, gravity and time.
 
-use super::piece::Round;
 use crate::{
+    geometry::Round,
     math::{direction, finite_within, Vec3},
     nodes,
 };
@@ -24,6 +24,11 @@ pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
     let fixed = graph.physics.integration_parameters.dt;
     let dt = fixed.filter(|dt| *dt != 0.0).unwrap_or(dt);
     (*graph.physics.enabled && dt.is_finite() && dt >= SHORTEST_TICK).then_some(dt)
+}
+
+/// True if the scene's last update had the `paused` switch on, which only its sound is told of.
+pub fn is_paused(graph: &Graph) -> bool {
+    graph.sound_context.state().is_paused()
 }
 
 /// Against the scene's gravity, or +Y where there is none.
@@ -134,14 +139,15 @@ impl BodyMotion {
         let pose = nodes::world_pose(graph, handle);
         // A static body keeps whatever velocity it was given, and never uses it.
         let moves = f32::from(body.body_type() != RigidBodyType::Static);
-        let (sum, count) = body
-            .children()
+        let (velocity, spin) = (body.lin_vel() * moves, body.ang_vel() * moves);
+        // A level may be one body with thousands of colliders, and its centre is of no use.
+        let can_turn = is_dynamic(graph, handle) || spin != Vec3::zeros();
+        let (sum, count) = (if can_turn { body.children() } else { &[] })
             .iter()
             .filter_map(|child| graph.try_get_of_type::<Collider>(*child).ok())
             .fold((Vec3::zeros(), 0.0f32), |(sum, count), collider| {
                 (sum + **collider.local_transform().position(), count + 1.0)
             });
-        let (velocity, spin) = (body.lin_vel() * moves, body.ang_vel() * moves);
         // The engine multiplies transforms in another order, which rounds differently.
         let rounding = 4.0 * f32::EPSILON * pose.translation.vector.amax().max(1.0);
         let unsynced = nodes::world_matrix(graph, handle) - body.global_transform();

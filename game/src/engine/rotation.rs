@@ -53,6 +53,24 @@ pub fn in_physics(graph: &Graph, body: Handle<Node>) -> Isometry3<f32> {
     pose
 }
 
+/// How far off physics has a body that a nudge would put right, in radians, and the rotation in the
+/// world that does.
+pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<(f32, UnitQuaternion<f32>)> {
+    let matrix = nodes::world_matrix(graph, body);
+    let basis = matrix.fixed_view::<3, 3>(0, 0).into_owned();
+    let rotation = nodes::without_scale(&matrix).rotation;
+    let error = misread(&basis, &rotation)?.angle_to(&rotation);
+    // About its own axis, which keeps a wall upright and a floor level.
+    let axis = rotation.axis()?.into_inner();
+    let mut turns = (1..8).map(|step| turn_about(axis, NUDGE * step as f32));
+    let turn = turns.find(|turn| {
+        let nudged = turn * rotation;
+        readable(nudged, axis) == nudged
+            && misread(&(turn.to_rotation_matrix() * basis), &nudged).is_none()
+    })?;
+    (basis.determinant() > 0.0).then_some((error, turn * rotation))
+}
+
 /// Keeps a character that faces exactly backwards from being spun round or tipped over.
 /// `safe` is the rotation that it was last left with, which need not be tried again.
 pub fn keep_readable(

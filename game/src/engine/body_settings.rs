@@ -1,26 +1,28 @@
 //! The settings that the script takes over on the body and its capsule, and gives back.
 
+use super::groups::{self, INTANGIBLE};
 use crate::{
+    geometry::Pill,
     math::{direction, Vec3},
     nodes,
-    physics::{self, Pill},
 };
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{
-        collider::{BitMask, Collider, InteractionGroups},
+        collider::{Collider, InteractionGroups},
         graph::{physics::CoefficientCombineRule, Graph},
         node::Node,
         rigidbody::RigidBody,
     },
 };
 
-/// Solver groups that meet nothing. No user would pick the value, so it marks the library's work.
-pub const INTANGIBLE: InteractionGroups = InteractionGroups {
-    memberships: BitMask(0),
-    filter: BitMask(0x5F00_7000),
-};
+/// Zero, as the script writes it. Its sign tells it from a zero that game code has set.
+const OUR_ZERO: f32 = -0.0;
+
+/// Per second. Too little to slow anything, but it changes the last digits of the velocity, and
+/// so shows whether a step took any time.
+const TRACE_OF_DAMPING: f32 = 1.0e-4;
 
 /// The user's values are kept in one of these, which is saved with the script: a character that is
 /// saved or copied while grounded has a gravity scale of zero on its body.
@@ -38,34 +40,51 @@ pub struct BodySettings {
     friction_rule: CoefficientCombineRule,
     restitution: f32,
     restitution_rule: CoefficientCombineRule,
-    solver_groups: InteractionGroups,
+    pub solver_groups: InteractionGroups,
 }
+
+/// Equality that tells [`OUR_ZERO`] from zero.
+trait Same: PartialEq {
+    fn is(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl Same for f32 {
+    fn is(&self, other: &Self) -> bool {
+        self.to_bits() == other.to_bits()
+    }
+}
+
+impl Same for bool {}
+impl Same for CoefficientCombineRule {}
+impl Same for InteractionGroups {}
 
 /// Calls a setter only for a change, since each call makes the engine sync the body again.
 macro_rules! set_changed {
     ($target:ident, $now:ident, $wanted:ident: $($field:ident => $setter:ident),*) => {
-        $(if $now.$field != $wanted.$field {
+        $(if !$now.$field.is(&$wanted.$field) {
             $target.$setter($wanted.$field);
         })*
     };
 }
 
 impl BodySettings {
-    /// What movement needs. A capsule that may be `stuck` in something is kept from the solver,
-    /// which would squeeze it through the level.
-    pub fn for_movement(&self, gravity_scale: f32, stuck: bool) -> Self {
+    /// What movement needs. With no `gravity_scale`, gravity is off. A capsule that may be `stuck`
+    /// in something is kept from the solver, which would squeeze it through the level.
+    pub fn for_movement(&self, gravity_scale: Option<f32>, stuck: bool) -> Self {
         Self {
-            gravity_scale,
-            damping: 0.0,
+            gravity_scale: gravity_scale.unwrap_or(OUR_ZERO),
+            damping: TRACE_OF_DAMPING,
             x_locked: true,
             y_locked: true,
             z_locked: true,
             can_sleep: false,
             // Every move is swept already, and CCD would stop the body on a stair's edge.
             ccd: false,
-            friction: 0.0,
+            friction: OUR_ZERO,
             friction_rule: CoefficientCombineRule::Min,
-            restitution: 0.0,
+            restitution: OUR_ZERO,
             restitution_rule: CoefficientCombineRule::Min,
             solver_groups: if stuck {
                 INTANGIBLE
@@ -77,12 +96,45 @@ impl BodySettings {
 
     /// Takes in what game code has changed on the body since `written` was written to it.
     pub fn adopt_changes(&mut self, now: &Self, written: &Self) {
-        if now.gravity_scale != written.gravity_scale {
-            self.gravity_scale = now.gravity_scale;
+        macro_rules! adopt {
+            ($($field:ident),*) => {
+                $(if !now.$field.is(&written.$field) {
+                    self.$field = now.$field;
+                })*
+            };
         }
-        if now.solver_groups != written.solver_groups {
-            self.solver_groups = now.solver_groups;
-        }
+        adopt!(
+            gravity_scale,
+            damping,
+            x_locked,
+            y_locked,
+            z_locked,
+            can_sleep,
+            ccd
+        );
+        adopt!(
+            friction,
+            friction_rule,
+            restitution,
+            restitution_rule,
+            solver_groups
+        );
+    }
+
+    /// False if physics, left to itself, keeps the body upright.
+    pub fn topples(&self, up: Vec3) -> bool {
+        let mut locks = [self.x_locked, self.y_locked, self.z_locked];
+        locks[up.iamax()] = true;
+        locks.contains(&false)
+    }
+
+    /// As [`Self::read`], for a body that the script has not yet taken. It may be another
+    /// character's own, whose capsule is out of the solver.
+    pub fn authored(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>) -> Option<Self> {
+        Some(Self {
+            solver_groups: groups::authored(graph.try_get_of_type(capsule).ok()?),
+            ..Self::read(graph, body, capsule)?
+        })
     }
 
     pub fn read(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>) -> Option<Self> {
@@ -108,7 +160,7 @@ impl BodySettings {
     }
 
     pub fn write(&self, graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
-        let Some(now) = Self::read(graph, body, capsule).filter(|now| now != self) else {
+        let Some(now) = Self::read(graph, body, capsule) else {
             return;
         };
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) {
@@ -136,7 +188,7 @@ impl BodySettings {
 pub fn stand_up(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
     /// The cosine of 0.1°.
     const UPRIGHT: f32 = 0.999_998;
-    let up = physics::up(graph);
+    let up = super::up(graph);
     let world = nodes::world_pose(graph, body).rotation;
     let spine = Pill::read(graph, capsule, up).and_then(|(_, pill)| direction(pill.spine));
     let mut axes = spine.into_iter().chain([world * Vec3::y()]);

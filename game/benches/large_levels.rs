@@ -1,0 +1,203 @@
+//! Times whole engine ticks on large levels, headless: `cargo bench --bench large_levels`.
+
+mod common;
+
+use common::{lab::*, median, print_ratio, time, Tick, SETTLING_TICKS};
+use fyrox::{
+    core::algebra::Vector2,
+    resource::model::ModelResourceExtension,
+    scene::{
+        collider::GeometrySource,
+        mesh::buffer::{VertexAttributeUsage, VertexWriteTrait},
+    },
+};
+
+/// Each worst tick is the median of this many runs, since one run's may be the machine's doing.
+const RUNS: usize = 3;
+
+fn rolling(x: f32, z: f32) -> f32 {
+    0.5 * (x / 3.0).sin() * (z / 4.0).sin()
+}
+
+/// Every character walks in circles, and `meddle` runs before each tick.
+fn circling(mut lab: Lab, mut meddle: impl FnMut(&mut Lab) + 'static) -> Tick {
+    let characters = lab
+        .graph()
+        .pair_iter()
+        .filter(|(_, node)| node.has_script::<SlopeMovement>());
+    let bodies: Vec<_> = characters.map(|(body, _)| body).collect();
+    let mut degrees = 0.0;
+    let mut tick: Tick = Box::new(move || {
+        degrees += 1.0;
+        for body in &bodies {
+            lab.script::<SlopeMovement>(*body)
+                .set_move_direction(heading(degrees));
+        }
+        meddle(&mut lab);
+        lab.run_engine(1);
+    });
+    time(SETTLING_TICKS, &mut tick);
+    tick
+}
+
+fn static_body(lab: &mut Lab) -> Handle<Node> {
+    let body = RigidBodyBuilder::new(BaseBuilder::new()).with_body_type(RigidBodyType::Static);
+    body.build(lab.graph()).to_base()
+}
+
+fn box_tiles(is_one_body: bool) -> Tick {
+    let mut lab = Lab::default();
+    let floor = static_body(&mut lab);
+    for tile in 0..4900 {
+        let body = if is_one_body {
+            floor
+        } else {
+            static_body(&mut lab)
+        };
+        let place = v((tile % 70 - 35) as f32, -0.5, (tile / 70 - 35) as f32);
+        let tile = ColliderBuilder::new(at(place)).with_shape(ColliderShape::cuboid(0.5, 0.5, 0.5));
+        lab.attach(body, tile.build_node());
+    }
+    lab.spawn(Vec3::zeros());
+    circling(lab, |_| {})
+}
+
+fn square_of_100() -> impl Iterator<Item = Vec3> {
+    (0..100).map(|index| {
+        v(
+            (index % 10 - 5) as f32 * 3.0,
+            0.6,
+            (index / 10 - 5) as f32 * 3.0,
+        )
+    })
+}
+
+fn terrain(chunks: i32) -> Tick {
+    let mut lab = Lab::default();
+    lab.terrain_in_chunks(128.0, chunks, rolling);
+    square_of_100().for_each(|place| _ = lab.spawn(place));
+    circling(lab, |_| {})
+}
+
+fn scrolling_texture(is_edited: bool) -> Tick {
+    let mut lab = Lab::default();
+    let level = lab.mesh(grid(224, 0.5, rolling));
+    lab.spawn(Vec3::zeros());
+    let data = lab.node(level.source).as_mesh().surfaces()[0].data();
+    circling(lab, move |_| {
+        if is_edited {
+            let vertices = &mut data.data_ref().vertex_buffer;
+            let mut vertices = vertices.modify();
+            let mut vertex = vertices.get_mut(0).unwrap();
+            vertex
+                .write_2_f32(VertexAttributeUsage::TexCoord0, Vector2::x())
+                .unwrap();
+        }
+    })
+}
+
+fn rigged_crowd(is_spawning: bool) -> Tick {
+    let mut lab = Lab::default();
+    lab.floor();
+    let prefab = lab.load("npc.rgs");
+    for place in square_of_100() {
+        let body = prefab.instantiate(&mut lab.engine.scenes[lab.scene]);
+        lab.pose(body, place);
+    }
+    circling(lab, move |lab| {
+        if is_spawning {
+            PivotBuilder::new(BaseBuilder::new()).build(lab.graph());
+        }
+    })
+}
+
+/// Builds a level and loads it with no character. Then one spawns, walks for 8 s over ground that it
+/// has never seen, and respawns. Prints the load, and the worst tick after it.
+fn print_worst_tick(name: &str, build: impl Fn(&mut Lab) -> Handle<Node>) {
+    let runs = (0..RUNS).map(|_| {
+        let mut lab = Lab::default();
+        let mesh = build(&mut lab);
+        let load = time(3, &mut || lab.run_engine(1));
+        lab.pose(mesh, Vec3::y() * 0.02);
+        let mut worst = 0.0f64;
+        for _ in 0..2 {
+            let body = lab.spawn(v(-14.0, 0.7, -8.0));
+            lab.movement().set_move_direction(heading(60.0));
+            for _ in 0..480 {
+                worst = worst.max(time(1, &mut || lab.run_engine(1)).as_secs_f64());
+            }
+            expect("the walk", lab.position().x, 12.0..);
+            expect("the height", lab.position().y, -0.6..0.6);
+            lab.graph().remove_node(body);
+            worst = worst.max(time(1, &mut || lab.run_engine(1)).as_secs_f64());
+        }
+        (load.as_secs_f64() * 1000.0, worst * 1000.0)
+    });
+    let (loads, worsts) = runs.unzip();
+    let (load, worst) = (median(loads), median(worsts));
+    let share = 100.0 * worst / load;
+    println!("{name}: loads in {load:.0} ms, worst tick {worst:.2} ms = {share:.2}%");
+}
+
+fn main() {
+    for (name, side, cell) in [
+        ("500,000 triangles of 50 cm", 500, 0.5),
+        ("500,000 triangles of 10 cm", 500, 0.1),
+        ("1,000,000 triangles of 25 cm", 708, 0.25),
+    ] {
+        print_worst_tick(name, |lab| lab.mesh(grid(side, cell, rolling)).source);
+    }
+    print_worst_tick(
+        "The same, with a body scale of 2 and an offset collider",
+        |lab| {
+            let level = lab.mesh(grid(708, 0.25, rolling));
+            lab.graph()[level.body].set_scale(Vec3::repeat(2.0));
+            lab.pose(level.collider, v(0.3, 0.1, 0.2));
+            level.source
+        },
+    );
+    print_worst_tick("400 meshes of 2,000 triangles on one body", |lab| {
+        let body = static_body(lab);
+        let tiles = (0..400).map(|tile| {
+            let place = v((tile % 20 - 10) as f32, 0.0, (tile / 20 - 10) as f32) * 8.0;
+            let quads = grid(32, 0.25, |x, z| rolling(x + place.x, z + place.z));
+            let mesh = lab.mesh_node(surface_of(quads.map(|quad| quad.map(|c| c + place))));
+            let shape = ColliderShape::trimesh(vec![GeometrySource(mesh)]);
+            lab.attach(
+                body,
+                ColliderBuilder::new(BaseBuilder::new())
+                    .with_shape(shape)
+                    .build_node(),
+            );
+            mesh
+        });
+        tiles.fold(Handle::NONE, |_, last| last)
+    });
+
+    type Pair = ([&'static str; 2], fn(bool) -> Tick, &'static str);
+    let pairs: [Pair; 4] = [
+        (
+            ["4,900 tiles on one body", "a body for each"],
+            box_tiles,
+            "1.3 or less",
+        ),
+        (
+            ["100 on 1,024 chunks", "one chunk"],
+            |is_cut| terrain(if is_cut { 32 } else { 1 }),
+            "1.5 or less",
+        ),
+        (
+            ["100,000 triangles, a UV edited each tick", "none"],
+            scrolling_texture,
+            "about 1",
+        ),
+        (
+            ["100 rigged, a node spawned each tick", "none"],
+            rigged_crowd,
+            "about 1",
+        ),
+    ];
+    for (names, build, target) in pairs {
+        print_ratio(names, [true, false].map(build).each_mut(), target);
+    }
+}

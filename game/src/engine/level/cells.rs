@@ -1,0 +1,203 @@
+//! What has been read of one baked collider: a grid of cubes, each an octree, filled on demand.
+//!
+//! Everything here is in the collider's space.
+
+use super::reader::{is_same_corner, Reader};
+use crate::{
+    geometry::{Hull, Piece},
+    math::Vec3,
+};
+use fyrox::fxhash::FxHashMap;
+use parry3d::{
+    bounding_volume::{Aabb, BoundingVolume},
+    math::{IVector, Vector},
+};
+use std::{ops::Range, sync::Arc};
+
+/// Metres along the side of a cube of the grid. A query over twice as long uses a coarser grid.
+const GRID_SIZE: f32 = 2.0;
+/// Metres. The grid starts off the round numbers, or a floor would lie in two layers of cubes.
+const GRID_ORIGIN: Vector = Vector::new(0.0371, -0.0413, 0.0291);
+/// Metres along the side of the smallest cube.
+const SMALLEST: f32 = 0.125;
+/// A cube with more pieces is split, since reading one piece passes by all the others.
+const CROWDED: u32 = 32;
+/// Splitting is of no use where each piece would be in this many of the eight parts.
+const SPANNING: u32 = 3;
+/// Metres that a cube reaches past its sides. Far from the world's origin, physics rounds by less.
+const OVERLAP: f32 = 0.002;
+/// Room for this many pieces and cubes is made at once, so that a walk seldom allocates.
+const RESERVED: usize = 256;
+
+#[derive(Clone, Debug)]
+enum Cell {
+    Unread,
+    /// The index of the first of its eight parts.
+    Split(u32),
+    Read(Range<u32>),
+}
+
+#[derive(Clone, Copy)]
+struct Cube {
+    low: Vector,
+    size: f32,
+}
+
+impl Cube {
+    fn part(&self, index: u32) -> Self {
+        let size = self.size / 2.0;
+        let [x, y, z] = [1, 2, 4].map(|bit| f32::from(index & bit != 0));
+        let low = self.low + Vector::new(x, y, z) * size;
+        Self { low, size }
+    }
+
+    fn bounds(&self) -> Aabb {
+        Aabb::new(self.low, self.low + self.size).loosened(OVERLAP)
+    }
+}
+
+/// Which cube of which grid: the grid's coarseness, and the cube's place in it.
+type GridKey = (u8, IVector);
+
+pub struct Cells {
+    grid: FxHashMap<GridKey, u32>,
+    cells: Vec<Cell>,
+    /// A piece is listed for each cube that its bounds reach into.
+    bounds: Vec<Aabb>,
+    pieces: Vec<Piece>,
+    /// The parts of a polyhedron, which take long to read, with what they are known again by.
+    parts: Vec<([Vec3; 6], Arc<Hull>)>,
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self {
+            grid: FxHashMap::with_capacity_and_hasher(RESERVED / 2, Default::default()),
+            cells: Vec::with_capacity(RESERVED),
+            bounds: Vec::with_capacity(RESERVED),
+            pieces: Vec::with_capacity(RESERVED),
+            parts: Vec::new(),
+        }
+    }
+}
+
+impl Cells {
+    /// False once it holds more memory than is worth keeping for another collider.
+    pub fn is_small(&self) -> bool {
+        self.pieces.capacity().max(self.cells.capacity()) <= 16 * RESERVED
+    }
+
+    /// Keeps the memory, for another collider.
+    pub fn clear(&mut self) {
+        self.grid.clear();
+        self.cells.clear();
+        self.bounds.clear();
+        self.pieces.clear();
+        self.parts.clear();
+    }
+
+    /// Calls `found` with each piece whose bounds meet `region`, after reading those that are new.
+    pub fn for_each(&mut self, reader: &mut Reader, region: &Aabb, found: &mut impl FnMut(&Piece)) {
+        let (mut coarseness, mut size) = (0, GRID_SIZE);
+        while region.extents().max_element() > 2.0 * size {
+            (coarseness, size) = (coarseness + 1, 2.0 * size);
+        }
+        let place = |point: Vector| ((point - GRID_ORIGIN) / size).floor().as_ivec3();
+        let (first, last) = (place(region.mins), place(region.maxs));
+        for x in first.x..=last.x {
+            for y in first.y..=last.y {
+                for z in first.z..=last.z {
+                    let place = IVector::new(x, y, z);
+                    let index = *self.grid.entry((coarseness, place)).or_insert_with(|| {
+                        self.cells.push(Cell::Unread);
+                        self.cells.len() as u32 - 1
+                    });
+                    let low = GRID_ORIGIN + place.as_vec3() * size;
+                    self.visit(index as usize, Cube { low, size }, reader, region, found);
+                }
+            }
+        }
+    }
+
+    fn visit(
+        &mut self,
+        index: usize,
+        cube: Cube,
+        reader: &mut Reader,
+        region: &Aabb,
+        found: &mut impl FnMut(&Piece),
+    ) {
+        match self.cells[index].clone() {
+            Cell::Unread => {
+                self.cells[index] = self.read(cube, reader);
+                self.visit(index, cube, reader, region, found);
+            }
+            Cell::Split(first) => {
+                let middle = cube.low + cube.size / 2.0;
+                // One bit for each axis, as in the number of a part.
+                let only_high = region.mins.cmpge(middle).bitmask();
+                let only_low = region.maxs.cmplt(middle).bitmask();
+                for part in (0..8).filter(|p| p & only_low == 0 && !p & only_high == 0) {
+                    let index = (first + part) as usize;
+                    self.visit(index, cube.part(part), reader, region, found);
+                }
+            }
+            Cell::Read(listed) => {
+                let listed = listed.start as usize..listed.end as usize;
+                let pieces = &self.pieces[listed.clone()];
+                for (bounds, piece) in self.bounds[listed].iter().zip(pieces) {
+                    // Of the cubes that list it, the one in which it first meets the region tells.
+                    let start = bounds.mins.max(region.mins);
+                    let meets = start.cmple(bounds.maxs.min(region.maxs));
+                    if (meets & start.cmpge(cube.low - OVERLAP)).all() {
+                        found(piece);
+                    }
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn read(&mut self, cube: Cube, reader: &mut Reader) -> Cell {
+        let count = reader.select(cube.bounds());
+        if count > CROWDED && cube.size > SMALLEST {
+            let in_parts: u32 = (0..8).map(|i| reader.select(cube.part(i).bounds())).sum();
+            if in_parts < SPANNING * count {
+                let first = self.cells.len();
+                self.cells.resize(first + 8, Cell::Unread);
+                return Cell::Split(first as u32);
+            }
+            reader.select(cube.bounds());
+        }
+        let first = self.pieces.len() as u32;
+        for number in 0..count {
+            let read = match reader.is_polyhedron {
+                true => self.read_part(number, reader),
+                false => reader.corners(number).and_then(|corners| {
+                    let bounds = Aabb::from_points(corners.map(Into::into));
+                    Some((bounds, Piece::triangle(corners)?))
+                }),
+            };
+            if let Some((bounds, piece)) = read {
+                self.bounds.push(bounds);
+                self.pieces.push(piece);
+            }
+        }
+        Cell::Read(first..self.pieces.len() as u32)
+    }
+
+    fn read_part(&mut self, number: u32, reader: &mut Reader) -> Option<(Aabb, Piece)> {
+        let outline = reader.outline(number)?;
+        let is_it = |known: &[Vec3; 6]| (0..6).all(|i| is_same_corner(known[i], outline[i]));
+        let known = self.parts.iter().find(|(known, _)| is_it(known));
+        let hull = match known {
+            Some((_, hull)) => hull.clone(),
+            None => {
+                let hull = Arc::new(reader.hull(number)?);
+                self.parts.push((outline, hull.clone()));
+                hull
+            }
+        };
+        Some((hull.bounds, Piece::Hull(hull)))
+    }
+}

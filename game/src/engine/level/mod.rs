@@ -1,0 +1,138 @@
+//! One scene's store of the geometry that the engine bakes: meshes, terrain and polyhedra.
+//!
+//! It is read from physics itself, a cube at a time as characters come near, so it never depends on
+//! the nodes that a collider was made from. It is thrown away when the engine bakes anew.
+
+mod cells;
+mod probe;
+mod reader;
+
+use super::search::for_each_collider_in;
+use crate::geometry::Piece;
+use cells::Cells;
+use fyrox::{
+    core::{pool::Handle, reflect::Reflect, variable::VariableFlags},
+    fxhash::FxHashMap,
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        node::Node,
+    },
+};
+use parry3d::bounding_volume::Aabb;
+use probe::Probe;
+use reader::Reader;
+
+/// Ticks for which a collider is kept once nobody is near it. Keeping one means watching it.
+const KEPT_FOR: u32 = 600;
+/// How many emptied stores are kept for their memory.
+const SPARES: usize = 8;
+
+struct Baked {
+    cells: Cells,
+    is_polyhedron: bool,
+    /// The region of the world in which physics last showed it.
+    seen_in: Aabb,
+    unseen_for: u32,
+    /// Whether physics is known to have it now, and to keep it as it is through the coming step.
+    is_lasting: bool,
+}
+
+#[derive(Default)]
+pub struct Level {
+    baked: FxHashMap<Handle<Node>, Baked>,
+    spares: Vec<Cells>,
+    probe: Probe,
+    /// Kept for their memory.
+    regions: Vec<(Handle<Node>, Aabb)>,
+}
+
+/// True from `set_shape` until the engine has baked the shape.
+fn awaits_baking(collider: &Collider) -> bool {
+    let mut awaits = false;
+    collider.field("shape", &mut |shape| {
+        shape.inspect(|shape| {
+            shape.as_inheritable_variable(&mut |variable| {
+                awaits = variable.is_some_and(|v| v.flags().contains(VariableFlags::NEED_SYNC));
+            })
+        });
+    });
+    awaits
+}
+
+impl Level {
+    /// Notes that physics has a baked collider in this `region` of the world.
+    pub fn note(&mut self, collider: Handle<Node>, shape: &ColliderShape, region: Aabb) {
+        let baked = self.baked.entry(collider).or_insert_with(|| Baked {
+            cells: self.spares.pop().unwrap_or_default(),
+            is_polyhedron: matches!(shape, ColliderShape::Polyhedron(_)),
+            seen_in: region,
+            unseen_for: 0,
+            is_lasting: false,
+        });
+        (baked.seen_in, baked.unseen_for) = (region, 0);
+    }
+
+    /// Calls `found` with each piece of a noted collider that may reach into `region`, which is in
+    /// the collider's space.
+    pub fn for_each_piece(
+        &mut self,
+        graph: &Graph,
+        collider: Handle<Node>,
+        region: &Aabb,
+        mut found: impl FnMut(&Piece),
+    ) {
+        let is_sound = (region.mins + region.maxs).length().is_finite();
+        let Some(baked) = self.baked.get_mut(&collider).filter(|_| is_sound) else {
+            return;
+        };
+        let mut reader = Reader {
+            graph,
+            collider,
+            is_polyhedron: baked.is_polyhedron,
+            seen_in: &baked.seen_in,
+            probe: &mut self.probe,
+            pose: None,
+        };
+        baked.cells.for_each(&mut reader, region, &mut found);
+    }
+
+    /// Finds out which colliders the coming step will leave as they are. The engine bakes one again
+    /// after `set_shape`, and after it has been out of physics: linked anew, or disabled.
+    pub fn watch(&mut self, graph: &Graph) {
+        self.regions.clear();
+        for (collider, baked) in &mut self.baked {
+            baked.is_lasting = false;
+            self.regions.push((*collider, baked.seen_in));
+        }
+        for (collider, region) in &self.regions {
+            if !self.baked[collider].is_lasting {
+                for_each_collider_in(graph, region, |present| {
+                    if let Some(baked) = self.baked.get_mut(&present) {
+                        baked.is_lasting = true;
+                    }
+                });
+            }
+        }
+        for (handle, baked) in &mut self.baked {
+            let collider = graph.try_get_of_type::<Collider>(*handle);
+            baked.is_lasting &=
+                collider.is_ok_and(|c| c.is_globally_enabled() && !awaits_baking(c));
+        }
+    }
+
+    /// Call after each step. Without `was_watched`, anything may have been baked again.
+    pub fn drop_outdated(&mut self, was_watched: bool) {
+        let outdated = self.baked.extract_if(|_, baked| {
+            baked.unseen_for += 1;
+            !(was_watched && baked.is_lasting && baked.unseen_for <= KEPT_FOR)
+        });
+        for (_, Baked { mut cells, .. }) in outdated {
+            if self.spares.len() < SPARES && cells.is_small() {
+                cells.clear();
+                self.spares.push(cells);
+            }
+        }
+    }
+}

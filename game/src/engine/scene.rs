@@ -1,0 +1,123 @@
+//! What all the scripts of one scene share, and when in a tick it is brought up to date.
+
+use super::{level::Level, own_bodies::OwnBodies, ties::Ties};
+use crate::nodes;
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHashSet,
+    graph::SceneGraph,
+    scene::{
+        graph::{event::GraphEvent, Graph},
+        node::Node,
+    },
+};
+use std::{
+    sync::mpsc::{channel, Receiver},
+    time::Duration,
+};
+
+/// Written over the last step's duration, which the next step replaces. No step is this quick.
+const NO_STEP: Duration = Duration::from_nanos(1);
+
+pub struct SceneState {
+    pub level: Level,
+    pub ties: Ties,
+    pub own_bodies: OwnBodies,
+    /// Whether physics has run since the last tick. Scripts are not told of a pause.
+    pub has_stepped: bool,
+    events: Receiver<GraphEvent>,
+    /// The nodes that have come since the last tick began.
+    added: Vec<Handle<Node>>,
+    /// Those that had come as this one began, and all that is above them.
+    pub new_nodes: Vec<Handle<Node>>,
+    grown: FxHashSet<Handle<Node>>,
+    /// The engine's time at the start of the last tick, and at its end.
+    last_tick: Option<(f32, f32)>,
+    is_in_tick: bool,
+    had_physics: bool,
+}
+
+impl SceneState {
+    pub fn new(graph: &mut Graph) -> Self {
+        let (sender, events) = channel();
+        for (handle, _) in graph.pair_iter() {
+            // The receiver is right here.
+            let _ = sender.send(GraphEvent::Added(handle));
+        }
+        graph.event_broadcaster.subscribe(sender);
+        Self {
+            level: Level::default(),
+            ties: Ties::default(),
+            own_bodies: OwnBodies::default(),
+            has_stepped: true,
+            events,
+            added: Vec::new(),
+            new_nodes: Vec::new(),
+            grown: FxHashSet::default(),
+            last_tick: None,
+            is_in_tick: false,
+            had_physics: true,
+        }
+    }
+
+    /// Every script calls it as its update begins. True for the first in a tick, which must see to
+    /// it that [`Self::end_tick`] is called.
+    pub fn begin_tick(&mut self, graph: &Graph, time: f32, dt: f32) -> bool {
+        if self.is_in_tick && self.began_at(time) {
+            return false;
+        }
+        let has_run = graph.physics.performance_statistics.step_time != NO_STEP;
+        let follows_on = self.last_tick.is_some_and(|(_, end)| time <= end);
+        self.level
+            .drop_outdated(!self.is_in_tick && (follows_on || !has_run));
+        self.has_stepped = has_run && self.had_physics;
+        (self.last_tick, self.is_in_tick) = (Some((time, time + dt)), true);
+
+        self.follow_graph(graph);
+        self.new_nodes.clear();
+        std::mem::swap(&mut self.new_nodes, &mut self.added);
+        self.grown.clear();
+        for node in &self.new_nodes {
+            let mut above = nodes::ancestry(graph, *node);
+            // Above a node that is listed already, all are.
+            above.all(|(handle, _)| self.grown.insert(handle));
+        }
+        true
+    }
+
+    pub fn began_at(&self, time: f32) -> bool {
+        self.last_tick.is_some_and(|(start, _)| start == time)
+    }
+
+    /// Call once all scripts have run, just before physics does.
+    pub fn end_tick(&mut self, graph: &mut Graph) {
+        if std::mem::take(&mut self.is_in_tick) {
+            self.follow_graph(graph);
+            self.own_bodies.settle(graph, &self.ties);
+            self.level.watch(graph);
+            self.had_physics = *graph.physics.enabled;
+            graph.physics.performance_statistics.step_time = NO_STEP;
+        }
+    }
+
+    /// Whether a node has been added under `node` since the last tick.
+    pub fn has_grown(&self, node: Handle<Node>) -> bool {
+        self.grown.contains(&node)
+    }
+
+    fn follow_graph(&mut self, graph: &Graph) {
+        for event in self.events.try_iter() {
+            match event {
+                GraphEvent::Added(handle) => {
+                    if let Ok(node) = graph.try_get_node(handle) {
+                        self.ties.add(handle, node);
+                        self.own_bodies.add(handle, node);
+                        self.added.push(handle);
+                    }
+                }
+                GraphEvent::Removed(handle) => self.ties.remove(handle),
+            }
+        }
+        self.ties.refresh(graph);
+    }
+}

@@ -1,0 +1,35 @@
+//! Asks physics which colliders are in a region.
+
+use crate::math::Vec3;
+use fyrox::{
+    core::{algebra::Isometry3, pool::Handle},
+    scene::{
+        collider::Collider,
+        graph::{physics::QueryFilter, Graph},
+        node::Node,
+    },
+};
+use parry3d::{bounding_volume::Aabb, shape::Cuboid};
+use std::cell::RefCell;
+
+/// Calls `found` with each collider whose bounds met `region` of the world in the last step.
+pub fn for_each_collider_in(graph: &Graph, region: &Aabb, found: impl FnMut(Handle<Node>)) {
+    if !(region.mins + region.maxs).length().is_finite() {
+        return;
+    }
+    // There is no overlap query, but a cast offers each candidate to its predicate. The filter's
+    // flags and its body exclusion do not do what they say.
+    let found = RefCell::new(found);
+    let note = |collider, _: &Collider| {
+        found.borrow_mut()(collider);
+        false
+    };
+    let filter = QueryFilter {
+        predicate: Some(&note),
+        ..Default::default()
+    };
+    let shape = Cuboid::new(region.half_extents());
+    let place = Isometry3::from(Vec3::from(region.center()));
+    let physics = &graph.physics;
+    physics.cast_shape(graph, &shape, &place, &Vec3::zeros(), 1.0, true, filter);
+}
