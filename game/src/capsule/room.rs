@@ -20,6 +20,10 @@ const ROUNDING: f32 = 1.0e-5;
 const MAX_PUSHES: usize = 4;
 /// The cosine of 50°. A capsule that swings into a flatter surface rises over it.
 const RAMP: f32 = 0.64;
+/// Metres that no new shape comes nearer to a solid than: just outside the solver's contact range.
+const SOLVER_GAP: f32 = 0.25 * SKIN;
+/// The most steps of a turn in one tick. The rest of the turn waits for the next.
+const MAX_TURN_STEPS: usize = 16;
 /// The shares of a change of shape that are tried in turn.
 const SHARES: [f32; 4] = [1.0, 0.5, 0.25, 0.125];
 
@@ -33,6 +37,10 @@ pub struct Room<'a> {
     pub is_dynamic: bool,
     /// The most that the body may be lifted in this tick, in metres.
     pub max_lift: f32,
+    /// Metres that a turn may push the body in this tick before the rest of it has to wait.
+    pub max_push: f32,
+    /// Where the body is as the step begins, from where it will end. Room is found at the end.
+    pub start: Vec3,
 }
 
 pub struct Growth {
@@ -73,7 +81,36 @@ impl Room<'_> {
         if self.is_plainly_free(now, wanted) {
             return in_place(*wanted);
         }
-        let mut fit = self.shrink(now, wanted);
+        let shrunk = self.shrink(now, wanted);
+        let growth = self.expand(shrunk, wanted);
+        if self.is_safe(now, &growth.fit, growth.shift) {
+            return growth;
+        }
+        let is_safe = |fit: &Fit| self.is_safe(now, fit, Vec3::zeros());
+        Growth {
+            fit: Some(shrunk).filter(is_safe).unwrap_or(*now),
+            shift: Vec3::zeros(),
+            ..growth
+        }
+    }
+
+    /// Whether `fit` is clear of the level at both ends of the step, or no worse off than `now`.
+    /// If it began the step in a solid, the solver would push it off its swept path.
+    fn is_safe(&self, now: &Fit, fit: &Fit, shift: Vec3) -> bool {
+        let gap = |fit: &Fit, place: Vec3| {
+            let (foot, pill) = fit.shape(self.up);
+            let nearest = self.solids.overlap(pill, foot + place, SOLVER_GAP);
+            nearest.map_or(SOLVER_GAP, |(gap, _)| gap)
+        };
+        let start = Some(self.start).filter(|start| start.norm() > SOLVER_GAP);
+        start.into_iter().chain([Vec3::zeros()]).all(|place| {
+            let left = gap(fit, place + shift);
+            left >= SOLVER_GAP || left >= gap(now, place) - ROUNDING
+        })
+    }
+
+    /// Grows `fit` towards `wanted`, one way at a time.
+    fn expand(&self, mut fit: Fit, wanted: &Fit) -> Growth {
         let down = fit.bottom - wanted.bottom;
         let free = self.free(&fit, -self.up, down);
         fit.bottom -= free;
@@ -135,16 +172,18 @@ impl Room<'_> {
         }
     }
 
-    /// The usual case, which takes one query at most: an upright capsule in the open, that changes
+    /// The usual case, which seldom takes more than one query: an upright capsule in the open, that changes
     /// too little to get through anything.
     fn is_plainly_free(&self, now: &Fit, wanted: &Fit) -> bool {
         let outward = (wanted.centre - now.centre).norm() + wanted.radius - now.radius;
         let growth = outward.max(wanted.top - now.top);
+        let is_clear_at = |place| self.way_out(wanted, place, false).is_some();
         wanted.reach == Vec3::zeros()
             && now.reach.norm() < NEGLIGIBLE
             && wanted.bottom > now.bottom - ROUNDING
             && growth < now.radius / 2.0
-            && (growth < ROUNDING || self.way_out(wanted, Vec3::zeros(), false).is_some())
+            && (growth < ROUNDING || is_clear_at(Vec3::zeros()))
+            && (growth < SKIN || self.start == Vec3::zeros() || is_clear_at(self.start))
     }
 
     /// How much of `length` the capsule can move along `heading`.
@@ -205,11 +244,14 @@ impl Room<'_> {
         } else {
             reach
         };
-        // In steps short enough that no end gets through a thin wall.
-        let steps =
-            ((reach - fit.reach).norm() + (wanted.centre - fit.centre).norm()) / (fit.radius / 2.0);
-        let (from, steps) = (*fit, steps.ceil().clamp(1.0, 16.0));
-        for step in 1..=steps as usize {
+        // In steps short enough that no end gets through a thin wall, and no push is a jump.
+        let length = (reach - fit.reach).norm() + (wanted.centre - fit.centre).norm();
+        let steps = (2.0 * length / fit.radius.min(self.max_push)).ceil();
+        let (from, lifted) = (*fit, *shift);
+        for step in (1..=steps as usize).take(MAX_TURN_STEPS) {
+            if (*shift - lifted).norm() > self.max_push {
+                return;
+            }
             let share = step as f32 / steps;
             let way = direction(from.reach.lerp(&reach, share)).unwrap_or_default();
             let turned = Fit {

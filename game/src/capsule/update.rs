@@ -26,6 +26,9 @@ use fyrox::{
 
 /// A roof that refuses more than this share of the standing height is one to crouch under.
 const STOOP: f32 = 0.08;
+/// Metres per second at which a capsule that turns may push the body from a wall: what the ends of
+/// a 1 m animal do in the quickest turn.
+const PUSH_SPEED: f32 = 6.0;
 
 /// What the script carries from one tick to the next.
 #[derive(Debug, Clone, Default)]
@@ -136,7 +139,8 @@ impl Update<'_> {
         let movement = movement.filter(|(_, movement)| movement.is_active());
         // Room is looked for where the body is about to be, if this tick's move is already decided.
         let decided = movement.filter(|(slot, _)| *slot < self.slot);
-        let origin = position + decided.map_or(Vec3::zeros(), |(_, m)| m.coming_move());
+        let coming_move = decided.map_or(Vec3::zeros(), |(_, m)| m.coming_move());
+        let origin = position + coming_move;
         let movement = movement.map(|(_, movement)| movement);
         let nearby = match decided {
             Some(_) => Nearby::resume(graph, self.scene, capsule, origin, &mut memory.surroundings),
@@ -177,6 +181,8 @@ impl Update<'_> {
                 true => f32::MAX,
                 false => *self.settings.untuck_speed * self.dt,
             },
+            max_push: PUSH_SPEED * self.dt,
+            start: -coming_move,
         };
         let wanted = fitter.next(self.settings, bounds, posture);
         let growth = room.grow(&now.aligned_with(&wanted), &wanted);

@@ -2,7 +2,7 @@
 
 use crate::{
     checks::Checked,
-    engine,
+    engine::{self, BodyMotion},
     math::{direction, finite_within, Vec3},
     nodes,
     setup::{self, Reported},
@@ -147,10 +147,17 @@ impl MovingPlatform {
     fn advance(&self, journey: &mut Journey, graph: &mut Graph, node: Handle<Node>, dt: f32) {
         let travel = finite_within(*self.travel, MAX_TRAVEL);
         let pose = nodes::world_pose(graph, node);
-        // While the game keeps physics from stepping, the last move is yet to be made.
-        let is_pending = |[from, to]: &[_; 2]| pose == *from && is_apart(from, to);
-        if let Some([_, next]) = journey.last_move.filter(is_pending) {
-            return send(graph, node, next);
+        if let Some([from, to]) = journey.last_move.filter(|[from, to]| is_apart(from, to)) {
+            // While the game keeps physics from stepping, the last move is yet to be made.
+            if pose == from {
+                return send(graph, node, to);
+            }
+            // A step that takes no time is a pause too. It makes the move, but gives no velocity.
+            let is_simulated = BodyMotion::of(graph, node).is_some_and(|body| body.is_simulated);
+            if !is_simulated && !is_apart(&pose, &to) {
+                engine::put_back(graph, node, &from);
+                return send(graph, node, to);
+            }
         }
         let covered = travel * journey.share();
         let home = *journey

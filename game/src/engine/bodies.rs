@@ -17,6 +17,9 @@ use fyrox::{
 };
 use parry3d::shape::{Cuboid, Shape};
 
+/// Metres. The engine does not tell physics of a smaller change to a body's transform.
+const LEAST_MOVE: f32 = 0.001;
+
 /// The time that physics will advance by in a tick of `dt` seconds, unless it will stand still.
 pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
     /// Seconds. Dividing a position's rounding error by less gives absurd velocities.
@@ -99,6 +102,25 @@ pub fn renew_collider(graph: &mut Graph, collider: Handle<Node>) -> Option<()> {
     graph.link_nodes(collider, body);
     graph[body].set_child_position(collider, place);
     Some(())
+}
+
+/// The engine overlooks the transform of a node that takes the pool slot of one that has just moved
+/// and been removed. A character that respawns in one tick would start at the world's origin.
+pub fn place_new_node(graph: &mut Graph, handle: Handle<Node>) {
+    let Ok(known) = graph.try_get_node(handle).map(|n| n.global_transform()) else {
+        return;
+    };
+    if (nodes::world_matrix(graph, handle) - known).amax() > LEAST_MOVE {
+        graph.update_hierarchical_data_for_descendants(handle);
+    }
+}
+
+/// Teleports a body, even by less than the engine would notice.
+pub fn put_back(graph: &mut Graph, body: Handle<Node>, pose: &Isometry3<f32>) {
+    nodes::shift_in_world(graph, body, Vec3::y());
+    graph.update_hierarchical_data_for_descendants(body);
+    nodes::set_world_position(graph, body, pose.translation.vector);
+    nodes::set_world_rotation(graph, body, pose.rotation);
 }
 
 /// The bodies that were right next to `collider` in the last step, and whether each touched it.

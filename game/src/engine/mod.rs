@@ -18,8 +18,8 @@ mod search;
 mod ties;
 
 pub use bodies::{
-    body_of, collider_mass, is_dynamic, is_paused, mass_of, neighbours, renew_collider, step_time,
-    up, BodyMotion, Gravity,
+    body_of, collider_mass, is_dynamic, is_paused, mass_of, neighbours, put_back, renew_collider,
+    step_time, up, BodyMotion, Gravity,
 };
 pub use body_settings::{stand_up, BodySettings};
 pub use casts::{Hit, RayHit, Solids, SKIN};

@@ -1,6 +1,6 @@
 //! What all the scripts of one scene share, and when in a tick it is brought up to date.
 
-use super::{level::Level, own_bodies::OwnBodies, ties::Ties};
+use super::{bodies, level::Level, own_bodies::OwnBodies, ties::Ties};
 use crate::nodes;
 use fyrox::{
     core::pool::Handle,
@@ -93,6 +93,9 @@ impl SceneState {
     pub fn end_tick(&mut self, graph: &mut Graph) {
         if std::mem::take(&mut self.is_in_tick) {
             self.follow_graph(graph);
+            for node in self.new_nodes.iter().chain(&self.added) {
+                bodies::place_new_node(graph, *node);
+            }
             self.own_bodies.settle(graph, &self.ties);
             self.level.watch(graph);
             self.had_physics = *graph.physics.enabled;

@@ -3,7 +3,11 @@
 //! Three things judge: the lab's own geometry on every tick, the engine's queries after every
 //! change, and at the end a fresh character that has seen none of the changes.
 
-use crate::{lab::*, pausing::PAUSES, random_walk::for_each_seed};
+use crate::{
+    lab::*,
+    pausing::PAUSES,
+    random_walk::{for_each_seed, rate_for},
+};
 use fyrox::{
     core::rand::{rngs::StdRng, seq::SliceRandom, Rng, SeedableRng},
     scene::graph::physics::QueryFilter,
@@ -48,7 +52,7 @@ struct Game {
 impl Game {
     fn new(seed: u64) -> Self {
         let mut lab = Lab::new(Setting {
-            hertz: [60.0, 30.0, 144.0][seed as usize % 3],
+            hertz: rate_for(seed),
             ..Default::default()
         });
         let terrain = lab.terrain_in_chunks(8.0, 2, |x, z| 0.2 * (x.sin() * z.cos() - 1.0));
@@ -180,7 +184,8 @@ impl Game {
         let turn =
             UnitQuaternion::new(tilt) * UnitQuaternion::new(Vec3::y() * self.between(0.0, 6.0));
         let place = self.somewhere(-0.2);
-        self.lab.graph()[piece.nodes.source].local_transform_mut()
+        self.lab.graph()[piece.nodes.source]
+            .local_transform_mut()
             .set_position(place)
             .set_rotation(turn);
         piece.shown = Block {

@@ -82,6 +82,8 @@ fn a_mesh_collider_that_is_rebuilt_underfoot() {
         .set_scale(v(1.0, 0.5, 1.0));
     let collider = lab.node(body).children()[0];
     lab.collider(collider).set_shape(shape);
+    // The engine bakes the shape after this tick's scripts.
+    lab.run(1.0 / 60.0).reports_grounded();
     expect_near(
         "the height",
         lab.run(3.0).stays_grounded().end().y,

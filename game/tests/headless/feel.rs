@@ -151,7 +151,7 @@ fn the_cooldown_the_landing_lock_and_a_veto_each_refuse_jumps() {
 #[test]
 fn a_small_drop_is_not_a_fall_and_a_cliff_is() {
     let small = at_a_cliff(0.42).walk(Vec3::z(), 2.0);
-    assert_eq!(small.stays_grounded().events(), []);
+    assert_eq!(small.reports_grounded().events(), []);
     expect_near("the bottom", small.end().y, -0.42, 0.02);
 
     let cliff = at_a_cliff(0.6).walk(Vec3::z(), 2.0);

@@ -111,7 +111,11 @@ fn a_game_that_holds_the_body_in_place_is_not_taken_for_a_pause() {
     let mut lab = Lab::on_floor(Setting::default());
     let (body, place) = (lab.body, lab.position());
     lab.movement().set_move_direction(Vec3::z());
-    let treadmill = lab.run_with(1.0, |lab, _| lab.pose(body, place));
+    let treadmill = lab.run_with(1.0, |lab, _| {
+        // Without this the engine sees no change, and physics is not told.
+        lab.graph().update_hierarchical_data_for_descendants(body);
+        lab.pose(body, place)
+    });
     expect_near(
         "the last tick's speed",
         (treadmill.end() - place).z * 60.0,

@@ -5,11 +5,14 @@ use fyrox::{
     core::rand::{rngs::StdRng, Rng, SeedableRng},
     resource::model::ModelResourceExtension,
 };
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::{
+    collections::HashMap,
+    panic::{catch_unwind, AssertUnwindSafe},
+};
 
 /// Runs a case for its first `count` seeds and for those that have `failed` before, and names all
 /// that fail. `SUREFOOT_SEEDS` replaces them with a count, as in 5000, or a range, as in 852..853.
-pub fn for_each_seed<T>(count: u64, failed: &[u64], case: impl Fn(u64) -> T) -> Vec<T> {
+pub fn for_each_seed<T>(count: u64, failed: &[u64], mut case: impl FnMut(u64) -> T) -> Vec<T> {
     let seeds: Vec<_> = match std::env::var("SUREFOOT_SEEDS") {
         Ok(seeds) => {
             let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
@@ -25,6 +28,11 @@ pub fn for_each_seed<T>(count: u64, failed: &[u64], case: impl Fn(u64) -> T) -> 
     let failed: Vec<_> = results.iter().filter_map(|r| r.as_ref().err()).collect();
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     results.into_iter().flatten().collect()
+}
+
+/// Ticks a second.
+pub fn rate_for(seed: u64) -> f32 {
+    [60.0, 30.0, 144.0][seed as usize % 3]
 }
 
 pub fn arena(random: &mut StdRng) -> Vec<Block> {
@@ -82,16 +90,9 @@ fn has_floor_near(blocks: &[Block], feet: Vec3) -> bool {
     })
 }
 
-fn wander(seed: u64, made: Made) -> f32 {
-    let mut random = StdRng::seed_from_u64(seed);
-    let setting = Setting {
-        hertz: [60.0, 30.0, 144.0][seed as usize % 3],
-        made,
-        ..Default::default()
-    };
-    let blocks = arena(&mut random);
-    let mut lab = Lab::new(setting);
-    lab.blocks(&blocks);
+/// A character that walks about an arena of these `blocks` for 20 s. Returns its share of full speed.
+fn wander(lab: &mut Lab, blocks: &[Block], random: &mut StdRng) -> f32 {
+    let setting = lab.setting;
     lab.spawn(Vec3::zeros());
     let (speed, radius) = (random.gen_range(1.5..9.0), random.gen_range(0.15..0.31));
     lab.collider(lab.capsule).set_shape(ColliderShape::capsule(
@@ -128,7 +129,7 @@ fn wander(seed: u64, made: Made) -> f32 {
                 ..speed * 1.02 / setting.hertz + 0.001,
             );
         }
-        if !walking || step.y > 0.0 && has_floor_near(&blocks, place) {
+        if !walking || step.y > 0.0 && has_floor_near(blocks, place) {
             last_floor = place.y;
         }
         last_floor = last_floor.min(place.y);
@@ -146,7 +147,15 @@ fn wander(seed: u64, made: Made) -> f32 {
 #[test]
 fn a_random_walk_stays_sane() {
     let shares = for_each_seed(60, &[852], |seed| {
-        wander(seed, Made::SOLID[seed as usize % 2])
+        let random = &mut StdRng::seed_from_u64(seed);
+        let mut lab = Lab::new(Setting {
+            hertz: rate_for(seed),
+            made: Made::SOLID[seed as usize % 2],
+            ..Default::default()
+        });
+        let blocks = arena(random);
+        lab.blocks(&blocks);
+        wander(&mut lab, &blocks, random)
     });
     let mean = shares.iter().sum::<f32>() / shares.len() as f32;
     expect("the mean share of full speed", mean, 0.45..);
@@ -154,7 +163,27 @@ fn a_random_walk_stays_sane() {
 
 #[test]
 fn a_random_walk_among_polyhedra_stays_sane() {
-    for_each_seed(2, &[], |seed| wander(seed, Made::Polyhedra));
+    /// The engine takes a second to bake each polyhedron, so one arena serves this many walks.
+    const WALKS: u64 = 100;
+    let build = |number: u64| {
+        let (mut lab, blocks) = (Lab::default(), arena(&mut StdRng::seed_from_u64(number)));
+        let (boxes, polyhedra) = blocks.split_at(blocks.len() - 10);
+        lab.blocks(boxes);
+        lab.setting.made = Made::Polyhedra;
+        lab.blocks(polyhedra);
+        (lab, blocks)
+    };
+    let mut arenas = HashMap::new();
+    for_each_seed(20, &[], |seed| {
+        let number = seed / WALKS;
+        let (lab, blocks) = arenas.entry(number).or_insert_with(|| build(number));
+        let last = lab.body;
+        if last.is_some() {
+            lab.graph().remove_node(last);
+        }
+        lab.setting.hertz = rate_for(seed);
+        wander(lab, blocks, &mut StdRng::seed_from_u64(seed))
+    });
 }
 
 #[test]
@@ -201,7 +230,7 @@ fn a_random_walk_over_mountains_climbs_only_what_is_walkable() {
             rise(side, 0.0).hypot(rise(0.0, side)).atan().to_degrees()
         };
         let mut lab = Lab::new(Setting {
-            hertz: [60.0, 30.0, 144.0][seed as usize % 3],
+            hertz: rate_for(seed),
             ..Default::default()
         });
         lab.terrain(height);

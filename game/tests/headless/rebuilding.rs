@@ -203,7 +203,7 @@ fn a_half_turned_piece_is_named_once_and_a_nudge_puts_it_where_it_is_drawn() {
         let wall = lab.add_body(RigidBodyType::Static, shape, v(0.0, 2.0, 5.0), 1.0);
         let half_turn = UnitQuaternion::from_scaled_axis(axis * std::f32::consts::PI);
         lab.graph()[wall].set_rotation(half_turn);
- lab.graph()[wall].set_name(&name);
+        lab.graph()[wall].set_name(&name);
         lab.stand_at(Vec3::zeros());
         lab.run(1.0);
         let faults = checks::check_level(lab.graph());

@@ -26,8 +26,16 @@ const CROWDED: u32 = 32;
 const SPANNING: u32 = 3;
 /// Metres that a cube reaches past its sides. Far from the world's origin, physics rounds by less.
 const OVERLAP: f32 = 0.002;
-/// Room for this many pieces and cubes is made at once, so that a walk seldom allocates.
+/// Room for this many pieces and cubes is made at once, so that a walk seldom allocates…
 const RESERVED: usize = 256;
+/// …and a list that is full grows this many times over.
+const GROWTH: usize = 8;
+
+fn make_room<T>(list: &mut Vec<T>, more: usize) {
+    if list.len() + more > list.capacity() {
+        list.reserve(more.max((GROWTH - 1) * list.capacity()));
+    }
+}
 
 #[derive(Clone, Debug)]
 enum Cell {
@@ -84,7 +92,7 @@ impl Default for Cells {
 impl Cells {
     /// False once it holds more memory than is worth keeping for another collider.
     pub fn is_small(&self) -> bool {
-        self.pieces.capacity().max(self.cells.capacity()) <= 16 * RESERVED
+        self.pieces.capacity().max(self.cells.capacity()) <= 2 * GROWTH * RESERVED
     }
 
     /// Keeps the memory, for another collider.
@@ -109,6 +117,7 @@ impl Cells {
                 for z in first.z..=last.z {
                     let place = IVector::new(x, y, z);
                     let index = *self.grid.entry((coarseness, place)).or_insert_with(|| {
+                        make_room(&mut self.cells, 1);
                         self.cells.push(Cell::Unread);
                         self.cells.len() as u32 - 1
                     });
@@ -164,12 +173,15 @@ impl Cells {
             let in_parts: u32 = (0..8).map(|i| reader.select(cube.part(i).bounds())).sum();
             if in_parts < SPANNING * count {
                 let first = self.cells.len();
+                make_room(&mut self.cells, 8);
                 self.cells.resize(first + 8, Cell::Unread);
                 return Cell::Split(first as u32);
             }
             reader.select(cube.bounds());
         }
         let first = self.pieces.len() as u32;
+        make_room(&mut self.bounds, count as usize);
+        make_room(&mut self.pieces, count as usize);
         for number in 0..count {
             let read = match reader.is_polyhedron {
                 true => self.read_part(number, reader),

@@ -28,6 +28,8 @@ const REACH: f32 = 0.2;
 const GROUND: f32 = 0.3;
 /// The same for the edge of a step, which a round foot climbs from the side.
 const UNDERFOOT: f32 = 0.1;
+/// Metres over the middle of the foot from which that is judged, since an edge may be level with it.
+const OVER_THE_EDGE: f32 = 0.05;
 
 /// Metres from a capsule to the solids around it, or [`REACH`] if that is less.
 #[derive(Clone, Copy, Debug)]
@@ -209,10 +211,9 @@ impl Measure<'_> {
             let point = a.lerp(&b, share);
             let projection = shape.project_local_point(point.into(), false);
             let out = point - Vec3::from(projection.point);
-            (
-                out,
-                out.norm() * if projection.is_inside { -1.0 } else { 1.0 },
-            )
+            // Parry says that every point over a triangle is inside it.
+            let is_inside = projection.is_inside && shape.as_triangle().is_none();
+            (out, out.norm() * if is_inside { -1.0 } else { 1.0 })
         };
         // The distance to a convex solid has one minimum along a line.
         let (mut low, mut high) = (0.0, 1.0);
@@ -225,15 +226,19 @@ impl Measure<'_> {
             }
         }
         let lower_end = f32::from((b - a).dot(&self.up) < 0.0);
+        let (gaps, up) = (&mut *self.gaps, self.up);
         for share in [low, lower_end] {
-            let ((out, distance), gaps) = (at(share), &mut *self.gaps);
-            let (gap, height) = (distance - self.radius, out.dot(&self.up));
-            gaps.any = gaps.any.min(gap);
-            if height > GROUND * out.norm() {
-                gaps.ground = gaps.ground.min(gap);
+            let (out, distance) = at(share);
+            gaps.any = gaps.any.min(distance - self.radius);
+            if out.dot(&up) > GROUND * out.norm() {
+                gaps.ground = gaps.ground.min(distance - self.radius);
             }
-            if height > UNDERFOOT * out.norm() {
-                let is_under = (out - self.up * height).norm() < self.radius;
+            let point = a.lerp(&b, share);
+            let over = point + up * OVER_THE_EDGE;
+            let from_over = over - Vec3::from(shape.project_local_point(over.into(), true).point);
+            if from_over.dot(&up) > UNDERFOOT * from_over.norm() {
+                let (gap, height) = (distance - self.radius, out.dot(&up));
+                let is_under = (out - up * height).norm() < self.radius;
                 let by_height = if is_under { height - self.radius } else { gap };
                 gaps.underfoot = gaps.underfoot.min(gap).min(by_height.abs());
             }

@@ -90,6 +90,12 @@ impl Recording {
         let is_off = |s: &&Sample| s.gaps.underfoot > OFF_THE_GROUND;
         let off = self.samples.iter().find(is_off);
         assert!(off.is_none(), "off the ground: {off:?}");
+        self.reports_grounded()
+    }
+
+    /// What the script tells game code, which through a small drop is not what is seen.
+    #[track_caller]
+    pub fn reports_grounded(&self) -> &Self {
         let lost = self
             .samples
             .iter()
