@@ -109,6 +109,16 @@ impl Game {
         assert!(faults.is_empty(), "{faults:?}");
     }
 
+    /// Switches the script off in mid-run, as for a cutscene.
+    pub fn assert_stops_upright_when_switched_off(&mut self) {
+        self.key(KeyCode::KeyW, true);
+        assert!(self.run(0.7).travel.z > 2.0);
+        *self.movement().enabled = false;
+        let (slide, body) = (self.run(6.0).travel, self.body);
+        assert!(slide.norm() < 1.0, "it slid by {slide:?}");
+        assert!(self.graph()[body].up_vector().y > 0.9999);
+    }
+
     /// Stands, runs along +Z, stops, and jumps through the `flight` states.
     pub fn assert_runs_and_jumps(&mut self, gait: &str, flight: &[&str]) {
         self.assert_no_faults();

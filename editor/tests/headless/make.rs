@@ -186,8 +186,16 @@ fn an_existing_body_keeps_what_it_has() {
     assert_eq!(bench.graph(move |graph| graph[hero].script_count()), 4);
     bench.save();
     Game::load("Hero").assert_runs_and_jumps("run", &FLIGHT);
+    Game::load("Hero").assert_stops_upright_when_switched_off();
     bench.undo();
     assert_same_scene(&bench.save(), &before);
+}
+
+#[test]
+fn a_new_player_stops_upright_when_it_is_switched_off() {
+    let bench = Bench::with_player("cutscene", |_| {});
+    bench.save();
+    Game::load("Player").assert_stops_upright_when_switched_off();
 }
 
 #[test]

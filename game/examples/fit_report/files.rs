@@ -69,3 +69,13 @@ pub fn load_all(engine: &Engine, models: &[PathBuf]) -> Outcome<Vec<ModelResourc
     Log::set_log_warning(true);
     models
 }
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn a_model_whose_texture_is_a_separate_file_loads() {
+    let assets = fs::canonicalize(std::env::var("SUREFOOT_ASSETS").unwrap()).unwrap();
+    let models = [assets.join("rigs/kenney/character.glb")];
+    let _scratch = enter_copy_of(&models).unwrap();
+    let loaded = load_all(&headless_engine::start(surefoot::register), &models).unwrap();
+    assert!(loaded[0].data_ref().get_scene().graph.node_count() > 5);
+}
