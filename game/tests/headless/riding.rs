@@ -37,6 +37,7 @@ struct Deck {
     lab: Lab,
     deck: Handle<Node>,
     by: By,
+    velocity: Vec3,
 }
 
 impl Deck {
@@ -55,7 +56,12 @@ impl Deck {
             1.0,
         );
         lab.stand_at(v(2.0, 0.0, 0.0));
-        Self { lab, deck, by }
+        Self {
+            lab,
+            deck,
+            by,
+            velocity: Vec3::zeros(),
+        }
     }
 
     /// Where the character is in the deck's own space.
@@ -71,6 +77,11 @@ impl Deck {
 
     fn run(&mut self, velocity: Vec3, spin: f32, seconds: f32) -> Recording {
         let (deck, by, dt) = (self.deck, self.by, 1.0 / self.lab.setting.hertz);
+        let change = velocity - std::mem::replace(&mut self.velocity, velocity);
+        if by == By::NextPosition {
+            // The engine shows nobody where a body has been sent.
+            self.lab.unforeseen = change.norm() * dt;
+        }
         self.lab.run_with(seconds, |lab, _| {
             let body = lab.rigid_body(deck);
             let position = **body.local_transform().position() + velocity * dt;
@@ -248,6 +259,7 @@ fn an_animated_platform_carries_its_rider() {
 
     let spot = deck.spot();
     let mut highest = 0.0f32;
+    deck.lab.oracle.ignored.push(deck.deck);
     for _ in 0..400 {
         assert_eq!(deck.lab.tick().state, GroundState::Walkable);
         // As drawn: the node's own transform is already a frame ahead.
@@ -283,6 +295,8 @@ fn a_lift_does_not_push_its_rider_through_a_roof() {
             let mut deck = Deck::new(setting, by);
             deck.lab.block(v(-9.0, 2.5, -9.0), v(9.0, 2.6, 9.0));
             deck.lab.block(v(-9.0, -2.0, -9.0), v(9.0, -1.0, 9.0));
+            // The lift passes through instead.
+            deck.lab.oracle.ignored.push(deck.deck);
             deck.run(Vec3::y(), 0.0, 1.0);
             assert!(deck.lab.movement().is_crushed());
             let squeeze = deck.run(Vec3::y(), 0.0, 4.0);

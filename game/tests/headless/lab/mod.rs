@@ -132,6 +132,9 @@ pub struct Lab {
     pub oracle: oracle::Oracle,
     /// What the engine is told to leave out of each update.
     pub switches: GraphUpdateSwitches,
+    /// Metres that a solid moves in the next tick in a way that no script can know of beforehand.
+    /// That one tick's gaps are allowed as much.
+    pub unforeseen: f32,
 }
 
 impl Default for Lab {
@@ -152,6 +155,7 @@ impl Lab {
             capsule: Handle::NONE,
             oracle: Default::default(),
             switches: Default::default(),
+            unforeseen: 0.0,
         }
     }
 
@@ -297,7 +301,11 @@ impl Lab {
         self.step(dt);
         let position = self.position();
         assert!(position.norm().is_finite(), "the body is at {position:?}");
-        let gaps = self.gaps_of(self.capsule);
+        let mut gaps = self.gaps_of(self.capsule);
+        let allowed = std::mem::take(&mut self.unforeseen);
+        gaps.any += allowed;
+        gaps.ground -= allowed;
+        gaps.underfoot -= allowed;
         assert!(
             gaps.any > -VISIBLY_INSIDE,
             "{} m inside a solid at {position:?}",
