@@ -36,6 +36,8 @@ struct Piece {
     shape: Block,
     shown: Block,
     baked: Block,
+    /// Until the next step, moving the mesh would move what is baked.
+    is_baking: bool,
 }
 
 struct Game {
@@ -82,6 +84,7 @@ impl Game {
                 shape,
                 shown: shape,
                 baked: shape,
+                is_baking: true,
             };
             game.move_mesh(&mut piece);
             piece.baked = piece.shown;
@@ -198,7 +201,7 @@ impl Game {
         let mut piece = self.pieces.swap_remove(self.random.gen_range(0..4));
         let Baked { body, collider, .. } = piece.nodes;
         match self.random.gen_range(0..5) {
-            0 | 1 => self.move_mesh(&mut piece),
+            0 | 1 if !piece.is_baking => self.move_mesh(&mut piece),
             2 if self.is_vacant(&piece.baked) => {
                 let choices = [InteractionGroups::default(), groups(0, 0)];
                 let [a, b] = [0; 2].map(|_| choices[usize::from(self.random.gen_bool(0.3))]);
@@ -206,7 +209,7 @@ impl Game {
                 self.lab.collider(collider).set_collision_groups(b);
             }
             way if self.is_vacant(&piece.shown) => {
-                piece.baked = piece.shown;
+                (piece.baked, piece.is_baking) = (piece.shown, true);
                 if way == 3 {
                     self.lab.graph().link_nodes(collider, body);
                     self.lab.oracle.forget(collider);
@@ -256,6 +259,9 @@ impl Game {
     }
 
     fn play(&mut self, seconds: f32) {
+        for piece in &mut self.pieces {
+            piece.is_baking = false;
+        }
         // A falling item is the solver's to stop, and it lets one in by a tick's travel.
         let loose: Vec<_> = self.items.iter().map(|item| item.body).collect();
         self.lab.oracle.ignored.retain(|body| !loose.contains(body));

@@ -140,7 +140,8 @@ fn a_crawler_rests_and_turns_on_a_slope() {
     let start = lab.position();
     for way in [90.0, 180.0, 300.0, 0.0] {
         lab.movement().set_facing_direction(Some(heading(way)));
-        lab.run(0.7).stays_grounded();
+        // As its uphill end swings away, it is set down again a tick later.
+        lab.run(0.7).reports_grounded();
         expect("the creep", lab.run(1.0).hugs().path_length(), ..0.001);
     }
     expect("the drift", (lab.position() - start).norm(), ..0.02);

@@ -138,12 +138,19 @@ fn a_seesaw_is_weighed_down_and_walked_over() {
                 .to_degrees()
         };
         lab.movement().teleport(v(0.0, 0.6, 4.2));
+        // The plank stops at once when its end meets the floor.
+        let may_stop = |lab: &mut Lab, _: f32| {
+            let arm = (lab.position() - pivot).z.abs();
+            lab.unforeseen = lab.rigid_body(plank).ang_vel().norm() * arm / lab.setting.hertz;
+        };
         lab.run(0.2);
-        lab.run(2.0).stays_grounded();
+        lab.run_with(2.0, may_stop).stays_grounded();
         expect("the tilt", tilt(lab), ..-9.0);
         expect("the movement", lab.run(1.0).path_length(), ..0.01);
-        lab.walk(Vec3::z() * 0.4, 2.2).stays_grounded();
-        lab.stop(1.5).stays_grounded();
+        for (pace, seconds) in [(0.4, 2.2), (0.0, 1.5)] {
+            lab.movement().set_move_direction(Vec3::z() * pace);
+            lab.run_with(seconds, may_stop).stays_grounded();
+        }
         expect("the tilt", tilt(lab), 9.0..);
     });
 }
@@ -159,7 +166,12 @@ fn a_heavy_ball_shoves_and_a_light_one_does_not() {
                 mass,
             );
             lab.rigid_body(ball).set_lin_vel(Vec3::z() * 6.0);
-            let hit = lab.run(2.0);
+            // The solver lets it in by up to a tick's travel before it stops it.
+            lab.oracle.ignored.push(ball);
+            let hit = lab.run_with(2.0, |lab, _| {
+                let apart = (lab.place_of(ball) - lab.position()).xz().norm();
+                expect("the depth", 0.5 + RADIUS - apart, ..6.0 / lab.setting.hertz);
+            });
             expect("the shove", hit.stays_grounded().moved().z, shove.clone());
             expect("the top speed", hit.top_level_speed(), ..9.0);
         });

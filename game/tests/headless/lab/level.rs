@@ -203,6 +203,8 @@ impl Lab {
             self.graph()[body]
                 .local_transform_mut()
                 .set_rotation(block.pose.rotation);
+            // As its warning asks: physics would put a few random rotations degrees off.
+            checks::fix_rotation(self.graph(), body);
         }
     }
 
