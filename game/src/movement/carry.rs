@@ -99,7 +99,12 @@ impl Tick<'_> {
             let motion = gripped(track.next(anchor), grip, walker.up);
             let full = track.course.of(anchor);
             move_with(track.body, &mut foot, motion, walker.up);
-            memory.ride = Some(Ride { track, anchor });
+            memory.ride = Some(Ride {
+                track,
+                anchor,
+                parent: graph[track.body].parent(),
+                is_light: kept < 1.0,
+            });
             memory.motor.ground_velocity = full * kept / who.dt;
             self.status.ground_velocity = gripped(full, grip, walker.up) / who.dt;
             self.status.ground_turn = track.last.turn.scaled_axis().dot(&walker.up) * grip;

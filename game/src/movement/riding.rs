@@ -125,12 +125,20 @@ pub struct Ride {
     pub track: Track,
     /// The point of the platform that was stood on, in the world.
     pub anchor: Vec3,
+    /// The node that the platform hung under.
+    pub parent: Handle<Node>,
+    /// Whether it was a loose prop, lighter than the character.
+    pub is_light: bool,
 }
 
 impl Ride {
-    /// The platform now, and how far it took the anchor beyond what was expected.
+    /// The platform now, and how far it took the anchor beyond what was expected. `None` if it
+    /// has been picked up, or is a light prop that was put somewhere else.
     pub fn catch_up(&self, graph: &Graph, dt: f32) -> Option<(Track, Vec3)> {
         let now = Track::observe(graph, self.track.body, Some(&self.track), dt)?;
+        if graph[now.body].parent() != self.parent || self.is_light && now.teleported {
+            return None;
+        }
         Some((now, now.last.of(self.anchor) - self.track.next(self.anchor)))
     }
 }

@@ -94,6 +94,34 @@ fn a_dropped_item_lands_whatever_else_that_tick_does() {
 }
 
 #[test]
+fn an_item_that_is_taken_from_under_the_feet_does_not_take_the_character_along() {
+    type Take = fn(&mut Graph, Handle<Node>, [Handle<Node>; 2]);
+    let takes: [(RigidBodyType, Take); 3] = [
+        (
+            RigidBodyType::KinematicPositionBased,
+            |graph, item, [own, _]| pick_up(graph, item, own),
+        ),
+        (
+            RigidBodyType::KinematicPositionBased,
+            |graph, item, [_, other]| pick_up(graph, item, other),
+        ),
+        (RigidBodyType::Dynamic, |graph, item, _| {
+            _ = graph[item].set_position(v(0.0, 3.0, 5.0))
+        }),
+    ];
+    for (kind, take) in takes {
+        let mut lab = flat();
+        let (other, item) = (lab.body, lab.item(v(3.0, 0.15, 0.0)));
+        lab.rigid_body(item).set_body_type(kind);
+        let own = lab.stand_at(v(3.0, 0.31, 0.0));
+        take(lab.graph(), item, [own, other]);
+        let drop = lab.run(1.0);
+        expect("the rise", drop.apex(), ..0.01);
+        expect("the miss", (drop.end() - v(3.0, 0.01, 0.0)).norm(), ..0.01);
+    }
+}
+
+#[test]
 fn an_item_that_is_set_down_blocks() {
     let (mut lab, item) = holding(InteractionGroups::default());
     put_down(lab.graph(), item, v(0.0, 1.0, 2.0), RigidBodyType::Static);

@@ -80,7 +80,7 @@ impl Deck {
         let change = velocity - std::mem::replace(&mut self.velocity, velocity);
         if by == By::NextPosition {
             // The engine shows nobody where a body has been sent.
-            self.lab.unforeseen = change.norm() * dt;
+            self.lab.unforeseen += change.norm() * dt;
         }
         self.lab.run_with(seconds, |lab, _| {
             let body = lab.rigid_body(deck);
