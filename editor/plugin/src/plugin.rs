@@ -129,7 +129,7 @@ fn make_character(survey: Survey, recipe: Recipe, focus: Focus, editor: &mut Edi
     editor.message_sender.do_command(Undoable::new(action));
 }
 
-/// A window that closes takes the keyboard's focus with it, and Ctrl+Z would go unheard.
+/// A window or a button that goes takes the keyboard's focus with it, and Ctrl+Z would go unheard.
 fn return_keyboard(editor: &Editor) {
     let ui = editor.engine.user_interfaces.first();
     ui.send(editor.scene_viewer.frame(), WidgetMessage::Focus);
@@ -164,9 +164,12 @@ impl SurefootEditorPlugin {
                     apply_preset(name.into(), preset, focus.character, editor);
                 }
             }
-            Request::FixRotations => editor
-                .message_sender
-                .do_command(Undoable::new(Action::FixRotations)),
+            Request::FixRotations => {
+                editor
+                    .message_sender
+                    .do_command(Undoable::new(Action::FixRotations));
+                return_keyboard(editor);
+            }
             Request::ApplyFile => self.applying = ask_for_preset(FileSelectorMode::Open, ui),
             Request::Export => {
                 let default_file_name = "character.ron".into();
