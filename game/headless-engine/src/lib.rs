@@ -30,8 +30,13 @@ pub fn start(register: fn(&ScriptConstructorContainer)) -> Engine {
     engine.expect("an engine with no window needs nothing that can be missing")
 }
 
-/// Adds a scene whose scripts will run.
+/// Adds a scene whose scripts will run from its first tick.
 pub fn play(engine: &mut Engine, scene: Scene) -> Handle<Scene> {
+    // While a resource such as a model's texture is loading, the engine runs physics but no script.
+    let resources = engine.resource_manager.state().get_wait_context();
+    while !resources.is_all_loaded() {
+        std::thread::yield_now();
+    }
     let scene = engine.scenes.add(scene);
     engine.register_scripted_scene(scene);
     scene
