@@ -8,7 +8,7 @@ use super::{
     riding::{Ride, Track},
     surprise::Surprise,
     tick::Tick,
-    MovementEvent,
+    MovementEvent, SlopeMovement,
 };
 use crate::{
     engine::{self, SKIN},
@@ -88,10 +88,13 @@ impl Tick<'_> {
         let ground = memory
             .motor
             .support
-            .map(|s| engine::body_of(graph, s.hit.collider));
+            .map(|s| engine::body_of(graph, s.hit.collider))
+            // Another character may stop at any moment, and its rider would be carried into it.
+            .filter(|body| !graph[*body].has_script::<SlopeMovement>());
         let known = before.filter(|track| Some(track.body) == ground);
         let platform = known.or_else(|| Track::observe(graph, ground?, None, who.dt));
         self.status.ground_velocity = memory.motor.speed.inherited;
+        memory.motor.ground_velocity = Vec3::zeros();
         if let Some(track) = platform {
             let anchor = who.origin + who.axis + foot - walker.up * walker.clearance();
             let (grip, kept) = who.grip_on(graph, track.body);

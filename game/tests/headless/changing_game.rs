@@ -380,7 +380,7 @@ impl Game {
 
 #[test]
 fn characters_walk_soundly_through_random_changes_to_the_scene() {
-    for_each_seed(60, &[407], |seed| {
+    for_each_seed(60, &[407, 1158, 2215], |seed| {
         let mut game = Game::new(seed);
         for _ in 0..24 {
             for _ in 0..game.random.gen_range(1..4) {

@@ -179,6 +179,27 @@ fn a_heavy_ball_shoves_and_a_light_one_does_not() {
 }
 
 #[test]
+fn one_that_falls_on_a_falling_characters_head_does_not_sink_into_it() {
+    sweep(&[Made::Boxes], |setting| {
+        let mut lab = Lab::new(setting);
+        lab.floor();
+        let upper = lab.spawn(v(0.0, 4.0, 0.0));
+        let (capsule, lower) = (lab.capsule, lab.spawn(v(0.02, 2.0, 0.0)));
+        (lab.body, lab.capsule) = (upper, capsule);
+        lab.movement().launch(-Vec3::y() * 2.0);
+        expect_near("the height", lab.run(2.0).end().y, 1.82, 0.01);
+        lab.script::<SlopeMovement>(lower)
+            .set_move_direction(Vec3::x());
+        expect_near(
+            "the height once it has left",
+            lab.run(2.0).end().y,
+            0.01,
+            0.01,
+        );
+    });
+}
+
+#[test]
 fn two_characters_share_a_doorway() {
     let face_to_face = [(v(0.0, 0.0, -2.0), 1.0), (v(0.0, 0.0, 2.0), -1.0)];
     let side_by_side = [(v(-1.0, 0.0, -2.0), 1.0), (v(1.0, 0.0, -2.0), 1.0)];
