@@ -1,8 +1,8 @@
 //! A convex polyhedron, rebuilt from its support points.
 
-use super::{piece::edges, Piece, Touch};
+use super::{piece::edges, wrap::wrap, Piece, Touch};
 use crate::math::{direction, Vec3};
-use parry3d::{bounding_volume::Aabb, transformation::try_convex_hull};
+use parry3d::bounding_volume::Aabb;
 
 /// Metres. A corner that stands out from the others by less is left out.
 const TOLERANCE: f32 = 2.0e-4;
@@ -49,20 +49,12 @@ impl Hull {
     }
 
     fn around(corners: &[Vec3]) -> Option<Self> {
-        let corners: Vec<_> = corners.iter().map(|corner| (*corner).into()).collect();
-        let (points, triangles) = try_convex_hull(&corners).ok()?;
-        let face = |triangle: &[u32; 3]| match Piece::triangle(
-            triangle.map(|index| points[index as usize].into()),
-        )? {
-            Piece::Triangle(corners, normal) => Some((corners, normal)),
-            _ => None,
-        };
-        let faces: Vec<_> = triangles.iter().filter_map(face).collect();
+        let faces = wrap(corners)?;
         let (_, first) = *faces.first()?;
         Some(Self {
             is_flat: faces.iter().all(|(_, n)| n.cross(&first).norm() < FLAT),
             faces,
-            bounds: Aabb::from_points(corners),
+            bounds: Aabb::from_points(corners.iter().map(|corner| (*corner).into())),
         })
     }
 

@@ -3,6 +3,7 @@
 mod hull;
 mod piece;
 mod pill;
+mod wrap;
 
 pub use hull::Hull;
 pub use piece::{Piece, Round, Touch};

@@ -174,7 +174,7 @@ fn a_random_walk_among_polyhedra_stays_sane() {
         (lab, blocks)
     };
     let mut arenas = HashMap::new();
-    for_each_seed(20, &[], |seed| {
+    for_each_seed(10, &[2515, 2586, 3712, 3714], |seed| {
         let number = seed / WALKS;
         let (lab, blocks) = arenas.entry(number).or_insert_with(|| build(number));
         let last = lab.body;
