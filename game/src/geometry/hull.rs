@@ -8,7 +8,7 @@ use parry3d::bounding_volume::Aabb;
 const TOLERANCE: f32 = 2.0e-4;
 /// Metres by which a point on a face may seem to be off it.
 const ROUNDING: f32 = 1.0e-6;
-/// The sine of the angle under which all faces of a flat hull are parallel.
+/// A hull that is thinner than this share of its size is flat.
 const FLAT: f32 = 0.01;
 /// A round shape has no last corner, so the search must end somewhere.
 const MAX_CORNERS: usize = 1024;
@@ -17,7 +17,7 @@ const MAX_CORNERS: usize = 1024;
 pub struct Hull {
     /// Corners, and the unit normal that points outwards.
     faces: Vec<([Vec3; 3], Vec3)>,
-    /// Whether it has no thickness, and so only a front and a back.
+    /// Whether it is so thin that the planes of its faces do not show where its edges are.
     is_flat: bool,
     pub bounds: Aabb,
 }
@@ -50,11 +50,17 @@ impl Hull {
 
     fn around(corners: &[Vec3]) -> Option<Self> {
         let faces = wrap(corners)?;
-        let (_, first) = *faces.first()?;
+        let bounds = Aabb::from_points(corners.iter().map(|corner| (*corner).into()));
+        let thin = FLAT * bounds.extents().length();
+        let is_near_all = |([on, ..], normal): &([Vec3; 3], Vec3)| {
+            corners
+                .iter()
+                .all(|corner| (on - corner).dot(normal) < thin)
+        };
         Some(Self {
-            is_flat: faces.iter().all(|(_, n)| n.cross(&first).norm() < FLAT),
+            is_flat: faces.iter().any(is_near_all),
             faces,
-            bounds: Aabb::from_points(corners.iter().map(|corner| (*corner).into())),
+            bounds,
         })
     }
 
