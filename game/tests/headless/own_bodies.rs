@@ -106,7 +106,7 @@ fn an_item_that_is_taken_from_under_the_feet_does_not_take_the_character_along()
             |graph, item, [_, other]| pick_up(graph, item, other),
         ),
         (RigidBodyType::Dynamic, |graph, item, _| {
-            _ = graph[item].set_position(v(0.0, 3.0, 5.0))
+            graph[item].set_position(v(0.0, 3.0, 5.0))
         }),
     ];
     for (kind, take) in takes {

@@ -46,7 +46,7 @@ fn thrash<P: FnMut(&mut Lab, &mut StdRng)>(seed: u64, dress: impl FnOnce(&mut La
     let half = room(&mut lab, random);
     let body = lab.spawn(Vec3::zeros());
     lab.graph()[body].add_script(DynamicCapsule::default());
-    if seed % 5 == 0 {
+    if seed.is_multiple_of(5) {
         // The two scripts work in either order.
         lab.graph()[body].remove_script(0);
         lab.graph()[body].add_script(SlopeMovement::default());
