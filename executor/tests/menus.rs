@@ -22,7 +22,7 @@ use fyrox::{
 use std::{
     process::Command,
     sync::mpsc::{channel, Receiver, Sender},
-    thread,
+    thread::{self, JoinHandle},
     time::Duration,
 };
 use surefoot::{FollowCamera, PlayerInput, SlopeMovement};
@@ -30,7 +30,7 @@ use surefoot::{FollowCamera, PlayerInput, SlopeMovement};
 /// Pixels along the side of the window, which is in the screen's corner.
 const SIZE: u32 = 200;
 
-type Job = Box<dyn FnOnce(&mut SceneContainer) + Send>;
+type Job = Box<dyn FnOnce(&mut PluginContext) + Send>;
 
 /// Runs one of the test's jobs in each tick.
 #[derive(Debug, Visit, Reflect)]
@@ -44,13 +44,16 @@ struct Jobs {
 impl Plugin for Jobs {
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         if let Ok(job) = self.queue.try_recv() {
-            job(context.scenes);
+            job(context);
         }
         Ok(())
     }
 }
 
-struct Game(Sender<Job>);
+struct Game {
+    jobs: Sender<Job>,
+    thread: JoinHandle<()>,
+}
 
 fn xdotool(line: &str) -> String {
     let output = Command::new("xdotool").args(line.split(' ')).output();
@@ -60,7 +63,7 @@ fn xdotool(line: &str) -> String {
 impl Game {
     fn start() -> Self {
         let (jobs, queue) = channel();
-        thread::spawn(|| {
+        let thread = thread::spawn(|| {
             let events = EventLoop::builder()
                 .with_x11()
                 .with_any_thread(true)
@@ -77,10 +80,17 @@ impl Game {
             executor.add_plugin(Jobs { queue });
             executor.run();
         });
-        let game = Self(jobs);
+        let game = Self { jobs, thread };
         game.wait();
         game.input("search --name Menus windowfocus --sync");
         game
+    }
+
+    /// The graphics driver crashes if the process exits while the game still draws.
+    fn quit(self) {
+        let exit: Job = Box::new(|context| context.loop_controller.exit());
+        self.jobs.send(exit).unwrap();
+        self.thread.join().unwrap();
     }
 
     fn ask<T: Send + 'static>(
@@ -88,8 +98,8 @@ impl Game {
         job: impl FnOnce(&mut SceneContainer) -> T + Send + 'static,
     ) -> T {
         let (sender, answer) = channel();
-        let job: Job = Box::new(move |scenes| drop(sender.send(job(scenes))));
-        self.0.send(job).unwrap();
+        let job: Job = Box::new(move |context| drop(sender.send(job(context.scenes))));
+        self.jobs.send(job).unwrap();
         answer.recv_timeout(Duration::from_secs(240)).unwrap()
     }
 
@@ -202,4 +212,5 @@ fn a_menu_gets_the_cursor_and_no_key_sticks() {
     assert!(game.holds_cursor());
     game.change(move |scenes| scenes.remove(scene));
     assert!(!game.holds_cursor());
+    game.quit();
 }
