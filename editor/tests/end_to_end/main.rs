@@ -63,7 +63,9 @@ fn play_with_built_executor() -> impl FnOnce(&mut Settings) {
         profile.run_command.args.clear();
         profile.run_command.skip_passthrough_marker = true;
         profile.build_commands.truncate(1);
-        profile.build_commands[0].command = "true".into();
+        // The editor never closes its modal dialog for a build that ends in the frame it starts in.
+        profile.build_commands[0].command = "sleep".into();
+        profile.build_commands[0].args = vec!["2".into()];
     }
 }
 
