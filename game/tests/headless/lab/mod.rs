@@ -4,6 +4,7 @@ mod engine;
 mod files;
 mod level;
 pub mod oracle;
+mod paths;
 mod props;
 mod recording;
 mod rig;
@@ -135,6 +136,7 @@ pub struct Lab {
     /// Metres that a solid moves in the next tick in a way that no script can know of beforehand.
     /// That one tick's gaps are allowed as much.
     pub unforeseen: f32,
+    path: paths::Path,
 }
 
 impl Default for Lab {
@@ -156,6 +158,7 @@ impl Lab {
             oracle: Default::default(),
             switches: Default::default(),
             unforeseen: 0.0,
+            path: Default::default(),
         }
     }
 
@@ -294,6 +297,9 @@ impl Lab {
         let switches =
             (self.switches != Default::default()).then(|| (self.scene, self.switches.clone()));
         headless_engine::step_with(&mut self.engine, dt, switches);
+        if let Ok(body) = self.engine.scenes[self.scene].graph.try_get_node(self.body) {
+            self.path.add(**body.local_transform().position());
+        }
     }
 
     /// Asserts that the body ends the tick in no solid.
