@@ -26,29 +26,24 @@
 
 #![deny(missing_docs)]
 
-mod capsule;
-pub mod checks;
-mod companions;
 mod engine;
 mod geometry;
-mod late_update;
-mod math;
-mod movement;
-mod nodes;
-mod plugin;
-pub mod preset;
-mod scene_link;
-mod setup;
-mod sketch;
-pub mod tuning;
+mod present;
+mod scripts;
+mod tools;
 
-pub use capsule::{DynamicCapsule, FitPreview, PoseFit};
-pub use companions::{
-    AnimatorParameters, CharacterAnimator, ClipSpeed, FollowCamera, MovingPlatform, PlayerInput,
+pub use scripts::{
+    animator::{AnimatorParameters, CharacterAnimator, ClipSpeed},
+    camera::FollowCamera,
+    capsule::{DynamicCapsule, FitPreview, PoseFit},
+    checks,
+    input::PlayerInput,
+    movement::{
+        AirSettings, Contact, ContactKind, ContactMessage, FacingSettings, FrontAxis, Ground,
+        GroundSettings, GroundState, JumpSettings, MovementEvent, MovementMessage, PropSettings,
+        SlopeMovement, SpeedSettings,
+    },
+    platform::MovingPlatform,
+    plugin::{register, SurefootPlugin},
 };
-pub use movement::{
-    AirSettings, Contact, ContactKind, ContactMessage, FacingSettings, FrontAxis, Ground,
-    GroundSettings, GroundState, JumpSettings, MovementEvent, MovementMessage, PropSettings,
-    SlopeMovement, SpeedSettings,
-};
-pub use plugin::{register, SurefootPlugin};
+pub use tools::{preset, tuning};

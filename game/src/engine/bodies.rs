@@ -1,9 +1,8 @@
 //! What physics knows about bodies, gravity and time.
 
 use crate::{
-    geometry::Round,
-    math::{direction, finite_within, Vec3},
-    nodes,
+    engine::nodes,
+    geometry::{direction, finite_within, Round, Vec3},
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},

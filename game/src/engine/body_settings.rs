@@ -2,9 +2,8 @@
 
 use super::groups::{self, INTANGIBLE};
 use crate::{
-    geometry::Pill,
-    math::{direction, Vec3},
-    nodes,
+    engine::nodes,
+    geometry::{direction, Capsule, Vec3},
 };
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
@@ -190,7 +189,7 @@ pub fn stand_up(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
     const UPRIGHT: f32 = 0.999_998;
     let up = super::up(graph);
     let world = nodes::world_pose(graph, body).rotation;
-    let spine = Pill::read(graph, capsule, up).and_then(|(_, pill)| direction(pill.spine));
+    let spine = Capsule::read(graph, capsule, up).and_then(|(_, shape)| direction(shape.spine));
     let mut axes = spine.into_iter().chain([world * Vec3::y()]);
     if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) {
         body.set_ang_vel(Vec3::zeros());

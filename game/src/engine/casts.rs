@@ -1,10 +1,7 @@
 //! Rays, sweeps and overlaps against the solids around a character.
 
 use super::{nearby::Solid, Nearby, SceneState};
-use crate::{
-    geometry::{Piece, Pill, Touch},
-    math::{direction, Vec3},
-};
+use crate::geometry::{direction, Capsule, Piece, Touch, Vec3};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
@@ -13,10 +10,10 @@ use parry3d::bounding_volume::Aabb;
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
 /// range, so that seams never catch, and too little to see.
-pub const SKIN: f32 = 0.01;
+pub const CONTACT_GAP: f32 = 0.01;
 /// Metres. Only what would come nearer than this is in the way, so that a capsule that slides along
 /// one piece of a wall at a skin's distance is not stopped by the next.
-const OBSTRUCTS: f32 = 0.6 * SKIN;
+const OBSTRUCTS: f32 = 0.6 * CONTACT_GAP;
 /// Metres that a sweep looks past its end, to keep the skin when it meets a wall at a glance.
 const LOOK_AHEAD: f32 = 0.15;
 /// Metres. A longer cast is made in legs, each of which meets few triangles.
@@ -65,7 +62,7 @@ impl Search for Nearby<'_> {
 /// A capsule and its motion.
 #[derive(Clone, Copy)]
 struct Cast {
-    pill: Pill,
+    shape: Capsule,
     foot: Vec3,
     heading: Vec3,
     length: f32,
@@ -73,21 +70,22 @@ struct Cast {
 
 impl Cast {
     fn region(&self) -> Aabb {
-        let (half_spine, half_motion) = (self.pill.spine / 2.0, self.heading * self.length / 2.0);
-        let half = (half_spine.abs() + half_motion.abs()).add_scalar(self.pill.radius + SKIN);
+        let (half_spine, half_motion) = (self.shape.spine / 2.0, self.heading * self.length / 2.0);
+        let half =
+            (half_spine.abs() + half_motion.abs()).add_scalar(self.shape.radius + CONTACT_GAP);
         Aabb::from_half_extents((self.foot + half_spine + half_motion).into(), half.into())
     }
 
     fn against(&self, piece: &Piece, length: f32, margin: f32) -> Option<(f32, Touch)> {
-        piece.cast(self.pill, self.foot, self.heading, length, margin)
+        piece.cast(self.shape, self.foot, self.heading, length, margin)
     }
 
     fn within(&self, solid: &Solid) -> Self {
         let turned = |vector: Vec3| solid.pose.inverse_transform_vector(&vector);
         Self {
-            pill: Pill {
-                spine: turned(self.pill.spine),
-                ..self.pill
+            shape: Capsule {
+                spine: turned(self.shape.spine),
+                ..self.shape
             },
             foot: turned(self.foot - solid.pose.translation.vector),
             heading: turned(self.heading),
@@ -163,7 +161,7 @@ impl<'a> Solids<'a> {
 
     pub fn ray(&self, from: Vec3, heading: Vec3, length: f32) -> Option<RayHit> {
         let cast = Cast {
-            pill: Pill::ball(0.0),
+            shape: Capsule::ball(0.0),
             foot: from,
             heading,
             length,
@@ -188,14 +186,20 @@ impl<'a> Solids<'a> {
 
     /// How far the capsule can go along the unit vector `heading` and keep its skin, and what
     /// stops it, if that is less than `length`.
-    pub fn sweep(&self, pill: Pill, foot: Vec3, heading: Vec3, length: f32) -> Option<(f32, Hit)> {
+    pub fn sweep(
+        &self,
+        shape: Capsule,
+        foot: Vec3,
+        heading: Vec3,
+        length: f32,
+    ) -> Option<(f32, Hit)> {
         let legs = (length / LEG).ceil() as usize;
         (0..legs).find_map(|leg| {
             let start = leg as f32 * LEG;
             let length = (length - start).min(LEG);
             let foot = foot + heading * start;
             let (free, hit) = self.first_hit(&Cast {
-                pill,
+                shape,
                 foot,
                 heading,
                 length: length + LOOK_AHEAD,
@@ -205,8 +209,8 @@ impl<'a> Solids<'a> {
     }
 
     /// As [`Self::sweep`], for the distance alone.
-    pub fn room(&self, pill: Pill, foot: Vec3, heading: Vec3, length: f32) -> f32 {
-        let stop = self.sweep(pill, foot, heading, length);
+    pub fn room(&self, shape: Capsule, foot: Vec3, heading: Vec3, length: f32) -> f32 {
+        let stop = self.sweep(shape, foot, heading, length);
         stop.map_or(length, |(free, _)| free)
     }
 
@@ -220,7 +224,7 @@ impl<'a> Solids<'a> {
             }
         });
         let (distance, (solid, piece, local, touch)) = nearest.0?;
-        let at_skin = local.against(&piece, distance, SKIN);
+        let at_skin = local.against(&piece, distance, CONTACT_GAP);
         let (free, touch) = at_skin.unwrap_or((distance, touch));
         Some((free, hit(&solid, &piece, touch)))
     }
@@ -228,21 +232,21 @@ impl<'a> Solids<'a> {
     /// Calls `found` with the gap to each piece that is nearer than `margin`, and where it is.
     pub fn for_each_within(
         &self,
-        pill: Pill,
+        shape: Capsule,
         foot: Vec3,
         margin: f32,
         mut found: impl FnMut(f32, Hit),
     ) {
-        let pill = pill.widened(margin);
+        let shape = shape.widened(margin);
         let cast = Cast {
-            pill,
+            shape,
             foot,
             heading: Vec3::zeros(),
             length: 0.0,
         };
         self.visit(&cast, |solid, piece, local| {
-            if !piece.is_beyond(local.pill, local.foot, Vec3::zeros(), 0.0) {
-                let (gap, touch) = piece.nearest(local.pill, local.foot);
+            if !piece.is_beyond(local.shape, local.foot, Vec3::zeros(), 0.0) {
+                let (gap, touch) = piece.nearest(local.shape, local.foot);
                 if gap < 0.0 {
                     found(gap + margin, hit(solid, piece, touch));
                 }
@@ -251,9 +255,9 @@ impl<'a> Solids<'a> {
     }
 
     /// The solid nearest to the capsule and the gap to it, if that is less than `margin`.
-    pub fn overlap(&self, pill: Pill, foot: Vec3, margin: f32) -> Option<(f32, Hit)> {
+    pub fn overlap(&self, shape: Capsule, foot: Vec3, margin: f32) -> Option<(f32, Hit)> {
         let mut nearest = Nearest(None);
-        self.for_each_within(pill, foot, margin, |gap, hit| nearest.offer(gap, || hit));
+        self.for_each_within(shape, foot, margin, |gap, hit| nearest.offer(gap, || hit));
         nearest.0
     }
 }

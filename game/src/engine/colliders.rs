@@ -1,9 +1,6 @@
 //! Reads the shape and the place of a collider node.
 
-use crate::{
-    geometry::{Piece, Pill, Round},
-    math::Vec3,
-};
+use crate::geometry::{Capsule, Piece, Round, Vec3};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     graph::SceneGraph,
@@ -13,7 +10,7 @@ use fyrox::{
         node::Node,
     },
 };
-use parry3d::shape::{Ball, Capsule, Cone, Cylinder, Segment};
+use parry3d::shape::{Ball, Cone, Cylinder, Segment};
 
 impl Round {
     pub fn of(shape: &ColliderShape) -> Option<Self> {
@@ -25,7 +22,11 @@ impl Round {
                 half_height: s.half_height.abs(),
                 radius: s.radius.abs(),
             }),
-            S::Capsule(s) => Self::Capsule(Capsule::new(s.begin.into(), s.end.into(), s.radius)),
+            S::Capsule(s) => Self::Capsule(parry3d::shape::Capsule::new(
+                s.begin.into(),
+                s.end.into(),
+                s.radius,
+            )),
             S::Segment(s) => Self::Segment(Segment::new(s.begin.into(), s.end.into())),
             _ => return None,
         })
@@ -43,7 +44,7 @@ impl Piece {
     }
 }
 
-impl Pill {
+impl Capsule {
     /// A capsule collider's foot, measured from its body's origin, and its shape, in world axes.
     pub fn read(graph: &Graph, collider: Handle<Node>, up: Vec3) -> Option<(Vec3, Self)> {
         let node = graph.try_get_of_type::<Collider>(collider).ok()?;

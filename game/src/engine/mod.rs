@@ -8,10 +8,14 @@ mod bodies;
 mod body_settings;
 mod casts;
 mod colliders;
+mod fault;
 mod groups;
 mod level;
 mod nearby;
+pub mod nodes;
 mod own_bodies;
+mod ranges;
+mod report;
 mod rotation;
 mod scene;
 mod search;
@@ -22,9 +26,12 @@ pub use bodies::{
     step_time, up, BodyMotion, Gravity,
 };
 pub use body_settings::{stand_up, BodySettings};
-pub use casts::{Hit, RayHit, Solids, SKIN};
+pub use casts::{Hit, RayHit, Solids, CONTACT_GAP};
+pub use fault::{Fault, FaultKind};
 pub use nearby::{Nearby, Surroundings};
 pub use own_bodies::Owner;
+pub use ranges::{in_range, KnownGood};
+pub use report::{Reported, Reporter};
 pub use rotation::{keep_readable, misreading, readable};
 pub use scene::SceneState;
 pub use ties::RagdollState;

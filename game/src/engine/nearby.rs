@@ -1,7 +1,10 @@
 //! Collects the colliders that a character's capsule would hit.
 
 use super::{colliders, groups, own_bodies, search::for_each_collider_in, SceneState, Solids};
-use crate::{geometry::Piece, math::Vec3, nodes};
+use crate::{
+    engine::nodes,
+    geometry::{Piece, Vec3},
+};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     graph::SceneGraph,

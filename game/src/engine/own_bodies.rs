@@ -9,7 +9,7 @@ use super::{
     groups::{self, INTANGIBLE},
     ties::Ties,
 };
-use crate::nodes;
+use crate::engine::nodes;
 use fyrox::{
     core::pool::Handle,
     fxhash::{FxHashMap, FxHashSet},

@@ -2,8 +2,8 @@
 //! 180° among them. Such a body ends up tens of degrees off in physics.
 
 use crate::{
-    math::{turn_about, Vec3},
-    nodes,
+    engine::nodes,
+    geometry::{turn_about, Vec3},
 };
 use fyrox::{
     core::{

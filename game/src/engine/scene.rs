@@ -1,7 +1,7 @@
 //! What all the scripts of one scene share, and when in a tick it is brought up to date.
 
 use super::{bodies, level::Level, own_bodies::OwnBodies, ties::Ties};
-use crate::nodes;
+use crate::engine::nodes;
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashSet,

@@ -1,6 +1,6 @@
 //! Asks physics which colliders are in a region.
 
-use crate::math::Vec3;
+use crate::geometry::Vec3;
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     scene::{

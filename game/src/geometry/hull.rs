@@ -1,7 +1,7 @@
 //! A convex polyhedron, rebuilt from its support points.
 
 use super::{piece::edges, wrap::wrap, Piece, Touch};
-use crate::math::{direction, Vec3};
+use crate::geometry::{direction, Vec3};
 use parry3d::bounding_volume::Aabb;
 
 /// Metres. A corner that stands out from the others by less is left out.

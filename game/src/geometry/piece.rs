@@ -1,10 +1,10 @@
 //! Exact distances to one convex piece of a collider, in the collider's space.
 
-use super::{Hull, Pill};
-use crate::math::{direction, Vec3, TINY};
+use super::{Capsule, Hull};
+use crate::geometry::{direction, Vec3, TINY};
 use parry3d::{
     query::Ray,
-    shape::{Ball, Capsule, Cone, Cuboid, Cylinder, Segment, Shape},
+    shape::{Ball, Cone, Cuboid, Cylinder, Segment, Shape},
 };
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ pub enum Round {
     Ball(Ball),
     Cone(Cone),
     Cylinder(Cylinder),
-    Capsule(Capsule),
+    Capsule(parry3d::shape::Capsule),
     Segment(Segment),
 }
 
@@ -127,17 +127,17 @@ impl Piece {
     }
 
     /// Where the piece is nearest to the capsule's axis, and how far it is from its surface.
-    pub fn nearest(&self, pill: Pill, foot: Vec3) -> (f32, Touch) {
+    pub fn nearest(&self, capsule: Capsule, foot: Vec3) -> (f32, Touch) {
         // The distance to a convex piece has one minimum along the axis: where the normal stops
         // leaning one way. Of a level stretch, such as a wall gives, the lowest point is taken.
-        let level = -1.0e-6 * pill.spine.norm();
-        let at = |share: f32| self.project(foot + pill.spine * share);
-        let is_past = |touch: &Touch| touch.normal.dot(&pill.spine) >= level;
+        let level = -1.0e-6 * capsule.spine.norm();
+        let at = |share: f32| self.project(foot + capsule.spine * share);
+        let is_past = |touch: &Touch| touch.normal.dot(&capsule.spine) >= level;
         let mut touch = at(0.0);
         if !is_past(&touch) {
             // Beside a level edge, such as a stair's, it is the point level with that edge.
-            touch = self.project(pill.axis_near(foot, touch.point));
-            let is_beside = touch.normal.dot(&pill.spine).abs() <= -level;
+            touch = self.project(capsule.axis_near(foot, touch.point));
+            let is_beside = touch.normal.dot(&capsule.spine).abs() <= -level;
             if !is_beside {
                 touch = at(1.0);
             }
@@ -156,9 +156,9 @@ impl Piece {
                 }
             }
         }
-        let gap = pill.gap(foot, touch.point, touch.normal);
+        let gap = capsule.gap(foot, touch.point, touch.normal);
         // Where the axis goes right through, the way out is the shorter of the two.
-        let flipped = pill.gap(foot, touch.point, -touch.normal);
+        let flipped = capsule.gap(foot, touch.point, -touch.normal);
         if matches!(self, Self::Triangle(..)) && flipped > gap {
             return (
                 flipped,
@@ -173,31 +173,31 @@ impl Piece {
 
     /// True if the capsule plainly stays more than `margin` away all through `motion`: it is on one
     /// side of a triangle's plane. This spares most pieces of a floor the search for a nearest point.
-    pub fn is_beyond(&self, pill: Pill, foot: Vec3, motion: Vec3, margin: f32) -> bool {
+    pub fn is_beyond(&self, capsule: Capsule, foot: Vec3, motion: Vec3, margin: f32) -> bool {
         let Self::Triangle([corner, ..], normal) = self else {
             return false;
         };
         let normal = normal * (foot - corner).dot(normal).signum();
-        pill.gap(foot, *corner, normal) + motion.dot(&normal).min(0.0) > margin
+        capsule.gap(foot, *corner, normal) + motion.dot(&normal).min(0.0) > margin
     }
 
     /// How far the capsule goes along `heading`, up to `length`, until it is `margin` away.
     pub fn cast(
         &self,
-        pill: Pill,
+        capsule: Capsule,
         foot: Vec3,
         heading: Vec3,
         length: f32,
         margin: f32,
     ) -> Option<(f32, Touch)> {
-        if self.is_beyond(pill, foot, heading * length, margin) {
+        if self.is_beyond(capsule, foot, heading * length, margin) {
             return None;
         }
         let mut distance = 0.0;
         // The piece lies wholly behind the plane through its nearest point, so going as far as that
         // plane never overshoots.
         for round in 1..=MAX_ROUNDS {
-            let (gap, touch) = self.nearest(pill, foot + heading * distance);
+            let (gap, touch) = self.nearest(capsule, foot + heading * distance);
             let closing = -touch.normal.dot(&heading);
             if closing < PARALLEL {
                 return None;

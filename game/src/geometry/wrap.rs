@@ -3,7 +3,7 @@
 //! A polyhedron's corners are mostly in a few planes, but for rounding. On such points parry's hull
 //! now and then fails, or has a face that cuts through the solid.
 
-use crate::math::Vec3;
+use crate::geometry::Vec3;
 use fyrox::core::algebra::Vector3;
 
 /// Points are rounded to this many steps in a metre. Volumes then fit 128 bits up to 1,000 km.

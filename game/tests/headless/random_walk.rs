@@ -6,7 +6,7 @@ use fyrox::{
     resource::model::ModelResourceExtension,
 };
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     panic::{catch_unwind, AssertUnwindSafe},
 };
 
@@ -173,7 +173,7 @@ fn a_random_walk_among_polyhedra_stays_sane() {
         lab.blocks(polyhedra);
         (lab, blocks)
     };
-    let mut arenas = HashMap::new();
+    let mut arenas = BTreeMap::new();
     for_each_seed(10, &[2515, 2586, 3712, 3714], |seed| {
         let number = seed / WALKS;
         let (lab, blocks) = arenas.entry(number).or_insert_with(|| build(number));

@@ -3,10 +3,7 @@
 //! Everything here is in the collider's space.
 
 use super::reader::{is_same_corner, Reader};
-use crate::{
-    geometry::{Hull, Piece},
-    math::Vec3,
-};
+use crate::geometry::{Hull, Piece, Vec3};
 use fyrox::fxhash::FxHashMap;
 use parry3d::{
     bounding_volume::{Aabb, BoundingVolume},

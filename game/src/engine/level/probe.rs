@@ -8,7 +8,7 @@
 //! - For the chosen piece alone, that part is a half-space. A cast against a half-space is not
 //!   iterated as other casts are: it reports the piece's furthest corner, exactly.
 
-use crate::math::Vec3;
+use crate::geometry::Vec3;
 use fyrox::core::parking_lot::Mutex;
 use parry3d::{
     bounding_volume::{Aabb, BoundingSphere},

@@ -1,10 +1,7 @@
 //! Reads the triangles or the convex parts of one baked collider, through the [`Probe`].
 
 use super::probe::Probe;
-use crate::{
-    geometry::Hull,
-    math::{direction, Vec3},
-};
+use crate::geometry::{direction, Hull, Vec3};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     scene::{

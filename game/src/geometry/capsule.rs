@@ -1,0 +1,58 @@
+//! A capsule as plain data.
+
+use crate::geometry::{level, Vec3, TINY};
+
+/// A capsule's shape. Its place is given apart, as its "foot": the centre of its lower ball.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Capsule {
+    /// From the foot to the centre of the upper ball.
+    pub spine: Vec3,
+    pub radius: f32,
+}
+
+impl Capsule {
+    pub fn ball(radius: f32) -> Self {
+        let spine = Vec3::zeros();
+        Self { spine, radius }
+    }
+
+    pub fn upright(height: f32, radius: f32, up: Vec3) -> Self {
+        let spine = up * (height - 2.0 * radius).max(0.0);
+        Self { spine, radius }
+    }
+
+    pub fn height(&self, up: Vec3) -> f32 {
+        self.spine.dot(&up).abs() + 2.0 * self.radius
+    }
+
+    /// True unless it is upright.
+    pub fn leans(&self, up: Vec3) -> bool {
+        /// Metres between the ends, horizontally. Rounding alone never gives this much.
+        const LEAN: f32 = 0.005;
+        level(self.spine, up).norm_squared() > LEAN * LEAN
+    }
+
+    /// The part that can touch the ground: the lower ball, or all of a capsule that leans.
+    pub fn sole(self, up: Vec3) -> Self {
+        match self.leans(up) {
+            true => self,
+            false => Self::ball(self.radius),
+        }
+    }
+
+    pub fn widened(self, by: f32) -> Self {
+        let radius = self.radius + by;
+        Self { radius, ..self }
+    }
+
+    /// The point on the capsule's axis that is closest to `point`.
+    pub fn axis_near(&self, foot: Vec3, point: Vec3) -> Vec3 {
+        let share = (point - foot).dot(&self.spine) / self.spine.norm_squared().max(TINY);
+        foot + self.spine * share.clamp(0.0, 1.0)
+    }
+
+    /// The distance from the capsule to a plane: negative when it reaches through.
+    pub fn gap(&self, foot: Vec3, point: Vec3, normal: Vec3) -> f32 {
+        (foot - point).dot(&normal) + self.spine.dot(&normal).min(0.0) - self.radius
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads the engine's animation state machine.
+
+use crate::{engine::nodes, geometry::Vec3};
+use fyrox::{
+    core::pool::Handle,
+    generic_animation::machine::{transition::LogicNode, PoseWeight},
+    graph::SceneGraph,
+    scene::{
+        animation::{
+            absm::{AnimationBlendingStateMachine, Machine, PoseNode},
+            AnimationPlayer,
+        },
+        graph::Graph,
+        node::Node,
+    },
+};
+
+/// Metres per second. The engine reports a leap in root motion when a clip starts or rewinds, and
+/// no gait is this fast.
+const ROOT_MOTION_LEAP: f32 = 20.0;
+
+/// The first state machine at or under `node`.
+pub fn first_under(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
+    let found = graph.find(node, &mut |node| {
+        node.cast::<AnimationBlendingStateMachine>().is_some()
+    });
+    found.map(|(handle, _)| handle)
+}
+
+/// True if a transition or a blend depends on the parameter.
+pub fn reads(machine: &Machine, name: &str) -> bool {
+    let weighs = |node: &PoseNode| match node {
+        PoseNode::BlendAnimations(blend) => {
+            let mut sources = blend.pose_sources.iter();
+            sources.any(|source| matches!(&source.weight, PoseWeight::Parameter(p) if p == name))
+        }
+        _ => false,
+    };
+    machine.layers().iter().any(|layer| {
+        let mut transitions = layer.transitions().iter();
+        transitions.any(|transition| mentions(transition.condition(), name))
+            || layer.nodes().iter().any(weighs)
+    })
+}
+
+fn mentions(condition: &LogicNode<Handle<Node>>, name: &str) -> bool {
+    match condition {
+        LogicNode::Parameter(parameter) => parameter == name,
+        LogicNode::And(and) => mentions(&and.lhs, name) || mentions(&and.rhs, name),
+        LogicNode::Or(or) => mentions(&or.lhs, name) || mentions(&or.rhs, name),
+        LogicNode::Xor(xor) => mentions(&xor.lhs, name) || mentions(&xor.rhs, name),
+        LogicNode::Not(not) => mentions(&not.lhs, name),
+        LogicNode::IsAnimationEnded(_) => false,
+    }
+}
+
+/// True while any layer is between two states, when it looks at no rules.
+pub fn is_blending(machine: &Machine) -> bool {
+    let mut layers = machine.layers().iter();
+    layers.any(|layer| layer.active_transition().is_some())
+}
+
+pub fn has_state(machine: &Machine, name: &str) -> bool {
+    let mut layers = machine.layers().iter();
+    layers.any(|layer| layer.find_state_by_name_ref(name).is_some())
+}
+
+/// True if a layer is in, or on its way into, a state with one of these names.
+pub fn is_in_any(machine: &Machine, names: &[String]) -> bool {
+    machine.layers().iter().any(|layer| {
+        let transition = layer.transitions().try_borrow(layer.active_transition());
+        let state = transition.map_or(layer.active_state(), |transition| transition.dest());
+        let state = layer.states().try_borrow(state);
+        state.is_ok_and(|state| names.contains(&state.name))
+    })
+}
+
+/// The bone whose motion the clips hand over.
+pub fn root_bone(graph: &Graph, player: Handle<AnimationPlayer>) -> Option<Handle<Node>> {
+    let mut clips = graph.try_get(player).ok()?.animations().iter();
+    let bone = clips.find_map(|clip| clip.root_motion_settings_ref())?.node;
+    graph.is_valid_handle(bone).then_some(bone)
+}
+
+/// The world velocity of the machine's last root motion, which spans `dt` seconds.
+pub fn root_velocity(
+    graph: &Graph,
+    machine: &AnimationBlendingStateMachine,
+    dt: f32,
+) -> Option<Vec3> {
+    let bone = root_bone(graph, machine.animation_player())?;
+    // The machine's own result is blended towards every layer, even one that leaves the bone alone.
+    let layers = machine.machine().layers().iter();
+    let step = layers
+        .filter(|layer| layer.pose().poses().contains_key(&bone))
+        .map(|layer| {
+            let step = layer
+                .pose()
+                .root_motion()
+                .map(|motion| motion.delta_position);
+            (step.unwrap_or_default(), layer.weight())
+        })
+        .reduce(|(below, _), (step, weight)| (below.lerp(&step, weight), weight))
+        .map_or(Vec3::zeros(), |(step, _)| step);
+    let velocity = nodes::world_matrix(graph, graph[bone].parent()).transform_vector(&step) / dt;
+    (velocity.norm() < ROOT_MOTION_LEAP).then_some(velocity)
+}

@@ -1,0 +1,223 @@
+//! The capsule script: its settings and its place in the engine's tick.
+
+mod anatomy;
+mod bounds;
+mod fit;
+mod fitter;
+mod mass;
+mod parts;
+mod preview;
+mod rig;
+mod room;
+mod skeleton;
+mod skin;
+mod support_points;
+mod tree;
+mod update;
+
+pub use preview::{FitPreview, PoseFit};
+
+use crate::{
+    engine::{self, KnownGood, Reported},
+    present::Sketch,
+    scripts::scene_link::SceneLink,
+};
+use fyrox::{
+    core::{
+        color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
+    },
+    plugin::error::GameResult,
+    scene::node::Node,
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+    },
+};
+use update::{Memory, Update};
+
+const NAME: &str = "DynamicCapsule";
+
+/// Fits the body's capsule collider to the animated pose.
+///
+/// On the ground the capsule's bottom stays at the feet; in the air it follows them. It shrinks
+/// freely, grows only into free space, and lies down along a body that does.
+///
+/// ```
+/// use fyrox::{core::pool::Handle, scene::node::Node};
+/// use surefoot::DynamicCapsule;
+///
+/// fn fit_all_but(tail: Handle<Node>, body: &mut Node) {
+///     let mut capsule = DynamicCapsule::default();
+///     capsule.ignored_nodes.push(tail);
+///     *capsule.max_radius = 0.35;
+///     body.add_script(capsule);
+/// }
+/// ```
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4")]
+#[visit(optional)]
+pub struct DynamicCapsule {
+    /// Added above the top of the pose, in metres (-1 to 1).
+    #[reflect(min_value = -1.0, max_value = 1.0, step = 0.01)]
+    pub height_padding: InheritableVariable<f32>,
+    /// Added to the radius, in metres (-1 to 1). Raise it to keep the shoulders out of walls.
+    #[reflect(min_value = -1.0, max_value = 1.0, step = 0.01)]
+    pub radius_padding: InheritableVariable<f32>,
+    /// Off leaves the capsule as it is.
+    pub enabled: InheritableVariable<bool>,
+    /// Draws the capsule, in red while it has no room to grow, and the points measured on each bone.
+    pub debug_draw: InheritableVariable<bool>,
+    /// How fast the bottom returns to the feet after a landing with tucked legs, in m/s (0.1 to 20).
+    #[reflect(min_value = 0.1, max_value = 20.0, step = 0.1)]
+    pub untuck_speed: InheritableVariable<f32>,
+    /// Only this node and those under it are measured. Unassigned: every skeleton under the body.
+    pub skeleton_root: InheritableVariable<Handle<Node>>,
+    /// Nodes to leave out, with all that is under them: a cape, a tail, wings.
+    pub ignored_nodes: InheritableVariable<Vec<Handle<Node>>>,
+    /// The capsule to fit. Unassigned: the tallest solid capsule directly under the body.
+    pub collider: InheritableVariable<Handle<Node>>,
+    /// Fits to the joints and not to the skin. The top joint is well under the top of the head, so
+    /// add Height Padding.
+    pub joints_only: InheritableVariable<bool>,
+    /// Never lets the capsule lie down, even for a crawl, a swim, a death or a quadruped.
+    pub keep_upright: InheritableVariable<bool>,
+    /// The least distance from the capsule's bottom to its top, in metres (0.04 to 100).
+    #[reflect(min_value = 0.04, max_value = 100.0, step = 0.05)]
+    pub min_height: InheritableVariable<f32>,
+    /// The greatest distance from the capsule's bottom to its top, in metres (0.04 to 100).
+    #[reflect(min_value = 0.04, max_value = 100.0, step = 0.05)]
+    pub max_height: InheritableVariable<f32>,
+    /// The smallest radius, in metres (0.02 to 50). A very thin capsule slips into cracks.
+    #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
+    pub min_radius: InheritableVariable<f32>,
+    /// The largest radius, in metres (0.02 to 50). Keep it under half of your narrowest door.
+    #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
+    pub max_radius: InheritableVariable<f32>,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    live: Live,
+}
+
+/// State that is neither shown nor saved.
+#[derive(Debug, Clone, Default)]
+struct Live {
+    memory: Memory,
+    link: SceneLink,
+    known_good: KnownGood<[f32; 7]>,
+    reported: Reported,
+    sketch: Sketch,
+}
+
+impl Default for DynamicCapsule {
+    fn default() -> Self {
+        Self {
+            height_padding: 0.0.into(),
+            radius_padding: 0.02.into(),
+            enabled: true.into(),
+            debug_draw: false.into(),
+            untuck_speed: 2.5.into(),
+            skeleton_root: Default::default(),
+            ignored_nodes: Default::default(),
+            collider: Default::default(),
+            joints_only: false.into(),
+            keep_upright: false.into(),
+            min_height: 0.1.into(),
+            max_height: 100.0.into(),
+            min_radius: 0.05.into(),
+            max_radius: 50.0.into(),
+            live: Default::default(),
+        }
+    }
+}
+
+impl DynamicCapsule {
+    /// True if, in the last update, the character had no room to be as large as its pose, or to
+    /// stand up.
+    pub fn is_growth_blocked(&self) -> bool {
+        self.live.memory.blocked
+    }
+
+    fn numbers(&self) -> [f32; 7] {
+        [
+            *self.height_padding,
+            *self.radius_padding,
+            *self.untuck_speed,
+            *self.min_height,
+            *self.max_height,
+            *self.min_radius,
+            *self.max_radius,
+        ]
+    }
+
+    /// True from when a roof stops the pose from standing up until there is room for it.
+    pub(crate) fn is_stooped(&self) -> bool {
+        self.live.memory.is_stooped
+    }
+
+    pub(crate) fn scene_link(&self) -> &SceneLink {
+        &self.live.link
+    }
+}
+
+impl ScriptTrait for DynamicCapsule {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        self.live = Live::default();
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let mut live = std::mem::take(&mut self.live);
+        let scene = live.link.update(ctx);
+        let (graph, memory) = (&mut ctx.scene.graph, &mut live.memory);
+        (memory.blocked, memory.fitted) = (false, None);
+        if *self.enabled {
+            let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
+            let settings = live
+                .known_good
+                .in_range(self, self.numbers(), &mut reporter);
+            let mut update = Update {
+                body: ctx.handle,
+                scene: &mut scene.lock(),
+                settings: &settings,
+                reported: &mut live.reported,
+                slot: ctx.script_index,
+                dt: engine::step_time(graph, ctx.dt).unwrap_or(0.0),
+            };
+            update.run(graph, memory);
+        }
+        memory.is_stooped &= memory.fitted.is_some();
+
+        let canvas = &mut ctx.scene.drawing_context;
+        live.sketch.erase(canvas);
+        if let Some((position, foot, shape)) = memory.fitted.filter(|_| *self.debug_draw) {
+            let color = if memory.blocked {
+                Color::RED
+            } else {
+                preview::FREE_COLOR
+            };
+            live.sketch.draw(canvas, |pen| {
+                pen.capsule(position + foot, shape, color);
+                let mark = |point| preview::mark_point(pen, position + point);
+                memory.skeleton.for_each_point(mark);
+            });
+        }
+        self.live = live;
+        Ok(())
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        self.live.link.hear(message, ctx);
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        self.live.link.leave(ctx);
+        self.live.sketch.erase(&mut ctx.scene.drawing_context);
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! The fit for one pose, for tools that run no scripts.
+
+use super::{
+    fitter::{Fitter, Posture},
+    skeleton::Skeleton,
+    update::search,
+    DynamicCapsule, NAME,
+};
+use crate::{
+    engine::{self, nodes, Reported},
+    geometry::{Capsule, Vec3},
+    present::Pen,
+};
+use fyrox::{
+    core::{
+        algebra::{Matrix4, Vector3},
+        color::Color,
+        pool::Handle,
+    },
+    graph::SceneGraph,
+    scene::{debug::SceneDrawingContext, graph::Graph, node::Node},
+};
+
+/// Metres: the arms of the cross that marks each measured point.
+const POINT_MARK: f32 = 0.008;
+pub const FREE_COLOR: Color = Color::opaque(0, 220, 255);
+
+pub fn mark_point(pen: &mut Pen, point: Vec3) {
+    pen.cross(point, POINT_MARK, Color::opaque(255, 230, 0));
+}
+
+/// Works out the capsule for a pose without changing the scene. Keep one for each character.
+///
+/// ```
+/// use fyrox::{core::pool::Handle, scene::{graph::Graph, node::Node}};
+/// use surefoot::{DynamicCapsule, FitPreview};
+///
+/// fn radius(graph: &Graph, body: Handle<Node>) -> Option<f32> {
+///     let fit = FitPreview::default().fit(&DynamicCapsule::default(), graph, body)?;
+///     Some(fit.radius)
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct FitPreview {
+    skeleton: Skeleton,
+    /// The model's place under the body, from which the floor was found.
+    placed_at: Option<Matrix4<f32>>,
+    reported: Reported,
+}
+
+/// The capsule for a pose, in world space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PoseFit {
+    /// The centre of the lower ball.
+    pub begin: Vector3<f32>,
+    /// The centre of the upper ball. For a body that lies, it is level with the other.
+    pub end: Vector3<f32>,
+    /// In metres.
+    pub radius: f32,
+    /// The points that were measured.
+    pub points: Vec<Vector3<f32>>,
+    /// The bones and rigid meshes that shape the capsule, each once.
+    pub used: Vec<Handle<Node>>,
+}
+
+impl FitPreview {
+    /// The capsule that `settings` give the model under `body` as it is posed now, standing on the
+    /// ground with room all round. `None` if there is no skeleton, or it has no size.
+    pub fn fit(
+        &mut self,
+        settings: &DynamicCapsule,
+        graph: &Graph,
+        body: Handle<Node>,
+    ) -> Option<PoseFit> {
+        let mut reporter = self.reported.on(NAME, graph.try_get_node(body).ok()?);
+        let settings = engine::in_range(settings, &mut reporter);
+        let (search, position) = search(graph, body, &settings);
+        let placed_at = |skeleton: &Skeleton| {
+            let above = nodes::ancestry(graph, skeleton.rig()?.model());
+            let below_body = above.take_while(|(handle, _)| *handle != body);
+            let local = |below, (_, node): (_, &Node)| node.local_transform().matrix() * below;
+            Some(search.frame * below_body.fold(Matrix4::identity(), local))
+        };
+        if placed_at(&self.skeleton) != self.placed_at {
+            self.skeleton = Skeleton::default();
+        }
+        let bounds = self.skeleton.measure(&search, true, f32::MAX).ok()?;
+        self.placed_at = placed_at(&self.skeleton);
+        let rig = self.skeleton.rig()?;
+        let standing = Posture {
+            grounded: true,
+            crouching: false,
+            bottom: bounds.floor,
+            size: rig.size,
+            dt: 0.0,
+        };
+        let fit = Fitter::default().next(&settings, bounds, standing);
+        let (foot, shape) = fit.shape(search.up);
+        let (mut points, mut used) = (Vec::new(), Vec::from_iter(rig.used()));
+        self.skeleton
+            .for_each_point(|point| points.push(position + point));
+        used.sort_by_key(|handle| handle.index());
+        used.dedup();
+        Some(PoseFit {
+            begin: position + foot,
+            end: position + foot + shape.spine,
+            radius: shape.radius,
+            points,
+            used,
+        })
+    }
+}
+
+impl PoseFit {
+    /// Adds the capsule's outline and its points to `canvas`.
+    pub fn draw(&self, canvas: &mut SceneDrawingContext) {
+        let (spine, radius) = (self.end - self.begin, self.radius);
+        let pen = &mut Pen(canvas);
+        pen.capsule(self.begin, Capsule { spine, radius }, FREE_COLOR);
+        self.points.iter().for_each(|point| mark_point(pen, *point));
+    }
+}

@@ -1,0 +1,13 @@
+//! One file or folder for each script: its settings, its methods and its place in the engine's tick.
+
+pub mod animator;
+pub mod camera;
+pub mod capsule;
+pub mod checks;
+pub mod cursor;
+pub mod input;
+mod late_update;
+pub mod movement;
+pub mod platform;
+pub mod plugin;
+mod scene_link;

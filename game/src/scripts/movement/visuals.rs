@@ -1,0 +1,154 @@
+//! Finds the model and the cameras under the body, and shifts them.
+
+use crate::{engine::nodes, geometry::Vec3};
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{
+        camera::Camera, collider::Collider, graph::Graph, joint::Joint, mesh::Mesh, node::Node,
+        pivot::Pivot, ragdoll::Ragdoll, rigidbody::RigidBody,
+    },
+};
+
+/// Seconds between searches, which walk the whole model. Most changes are noticed at once.
+const SEARCH_PERIOD: f32 = 0.5;
+
+fn is_camera(node: &Node) -> bool {
+    node.cast::<Camera>().is_some()
+}
+
+fn is_mesh(node: &Node) -> bool {
+    node.cast::<Mesh>().is_some()
+}
+
+fn is_skin(node: &Node) -> bool {
+    let mesh = node.cast::<Mesh>();
+    mesh.is_some_and(|mesh| mesh.surfaces().iter().any(|s| !s.bones().is_empty()))
+}
+
+fn is_physical(node: &Node) -> bool {
+    node.cast::<Collider>().is_some()
+        || node.cast::<RigidBody>().is_some()
+        || node.cast::<Ragdoll>().is_some()
+        || node.cast::<Joint>().is_some()
+}
+
+/// The highest node under `parent` that holds the model and no camera.
+fn find_model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
+    let children = || {
+        let children = graph[parent].children().iter().copied();
+        children.filter(|child| !is_physical(&graph[*child]))
+    };
+    let holding = |test: fn(&Node) -> bool| {
+        children().find_map(|child| {
+            if is_camera(&graph[child]) || !nodes::contains(graph, child, test) {
+                None
+            } else if nodes::contains(graph, child, is_camera) {
+                find_model(graph, child).filter(|model| nodes::contains(graph, *model, is_skin))
+            } else {
+                Some(child)
+            }
+        })
+    };
+    // A pivot with no mesh yet stands in for a model, but beside a camera it is more likely a
+    // muzzle or a hand.
+    let stand_in = || {
+        let pivots = children().filter(|child| graph[*child].cast::<Pivot>().is_some());
+        let largest = pivots
+            .rev()
+            .max_by_key(|child| graph[*child].children().len());
+        largest.filter(|_| !nodes::contains(graph, parent, is_camera))
+    };
+    holding(is_skin)
+        .or_else(|| holding(is_mesh))
+        .or_else(stand_in)
+}
+
+/// What has been added to the body's children, in the body's space. It is saved with the script,
+/// so that a copy can take it off again.
+#[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
+#[visit(optional)]
+pub struct Shifts {
+    pub model: Vec3,
+    pub view: Vec3,
+}
+
+/// The nodes under the body that are seen.
+#[derive(Clone, Debug, Default)]
+pub struct Visuals {
+    /// The body's children at the last search, and the seconds since.
+    searched: Option<(Vec<Handle<Node>>, f32)>,
+    pub model: Option<Handle<Node>>,
+    /// The children that carry the shifts, and for each whether it holds a camera.
+    shifted: Vec<(Handle<Node>, bool)>,
+}
+
+impl Visuals {
+    /// Searches again if the nodes may have changed. New ones take over the `shifts`.
+    pub fn refresh(&mut self, graph: &mut Graph, body: Handle<Node>, shifts: Shifts, dt: f32) {
+        let is_first = self.searched.is_none();
+        let (children, age) = self.searched.get_or_insert_default();
+        *age += dt;
+        let has_model = self
+            .model
+            .is_none_or(|model| nodes::is_within(graph, model, body));
+        if !is_first && *age < SEARCH_PERIOD && has_model && graph[body].children() == children {
+            return;
+        }
+        *age = 0.0;
+        graph[body].children().clone_into(children);
+        self.model = find_model(graph, body);
+        let seen = || {
+            let children = graph[body].children().iter().copied();
+            let seen = children.filter(|child| !is_physical(&graph[*child]));
+            seen.map(|child| (child, nodes::contains(graph, child, is_camera)))
+        };
+        if !seen().eq(self.shifted.iter().copied()) {
+            let seen = seen().collect();
+            // The nodes of a copy or a saved game come with the shifts already on them.
+            if is_first {
+                self.shifted = seen;
+                return;
+            }
+            self.add(graph, shifts, -1.0);
+            self.shifted = seen;
+            self.add(graph, shifts, 1.0);
+        }
+    }
+
+    /// Whether anything but cameras is shifted.
+    pub fn has_feet(&self) -> bool {
+        self.shifted.iter().any(|(_, holds_camera)| !holds_camera)
+    }
+
+    /// Makes the next refresh search.
+    pub fn expire(&mut self) {
+        if let Some((_, age)) = &mut self.searched {
+            *age = SEARCH_PERIOD;
+        }
+    }
+
+    pub fn shift(&self, graph: &mut Graph, now: &mut Shifts, wanted: Shifts) {
+        if *now != wanted {
+            self.add(graph, *now, -1.0);
+            self.add(graph, wanted, 1.0);
+            *now = wanted;
+        }
+    }
+
+    /// Shifts go in the transform's rotation offset, which moves a node just as its position does
+    /// and leaves the position to game code and animations.
+    fn add(&self, graph: &mut Graph, shifts: Shifts, sign: f32) {
+        for (handle, holds_camera) in &self.shifted {
+            if let Ok(node) = graph.try_get_node_mut(*handle) {
+                let shift = if *holds_camera {
+                    shifts.view
+                } else {
+                    shifts.model
+                };
+                let offset = **node.local_transform().rotation_offset() + shift * sign;
+                node.local_transform_mut().set_rotation_offset(offset);
+            }
+        }
+    }
+}

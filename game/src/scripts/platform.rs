@@ -1,0 +1,198 @@
+//! Lifts, ferries and turntables.
+
+use crate::{
+    engine::{self, nodes, BodyMotion, Reported},
+    geometry::{direction, finite_within, Vec3},
+    scripts::checks::Checked,
+    SlopeMovement,
+};
+use fyrox::{
+    core::{
+        algebra::{Isometry3, UnitQuaternion, Vector3},
+        pool::Handle,
+        reflect::prelude::*,
+        type_traits::prelude::*,
+        variable::InheritableVariable,
+        visitor::prelude::*,
+    },
+    graph::SceneGraph,
+    plugin::error::GameResult,
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+    script::{ScriptContext, ScriptTrait},
+};
+use std::{f32::consts::PI, mem::take};
+
+/// Metres. Keeps the arithmetic finite.
+const MAX_TRAVEL: f32 = 1.0e6;
+/// Seconds after turning back in which it does not turn again, while the character gets free.
+const REVERSAL_TIME: f32 = 0.5;
+
+/// Moves its rigid body back and forth, spins it, or both. It makes the body kinematic.
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8")]
+#[visit(optional)]
+pub struct MovingPlatform {
+    /// From where it starts to the far end, in metres along the world's axes. Zero stays in place.
+    pub travel: InheritableVariable<Vector3<f32>>,
+    /// The average speed between the ends, in m/s (0 to 100). It eases in and out.
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    pub speed: InheritableVariable<f32>,
+    /// How long it waits at each end, in seconds (0 to 600).
+    #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
+    pub pause: InheritableVariable<f32>,
+    /// How fast it turns about its own Y axis, in degrees per second (-720 to 720).
+    #[reflect(min_value = -720.0, max_value = 720.0, step = 1.0)]
+    pub spin: InheritableVariable<f32>,
+    /// Turns back rather than crush a character.
+    pub spare_characters: InheritableVariable<bool>,
+
+    #[reflect(hidden)]
+    journey: Journey,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    reported: Reported,
+}
+
+/// Saved, so that a game saved halfway goes on from there.
+#[derive(Visit, Debug, Clone, Default)]
+#[visit(optional)]
+struct Journey {
+    /// From 0 at the start to 1 at the far end, in time.
+    progress: f32,
+    returning: bool,
+    waited: f32,
+    since_reversal: f32,
+    /// The world position of the start, once known in this run.
+    #[visit(skip)]
+    home: Option<Vec3>,
+    /// Where the body was in the last tick, and where it was sent.
+    #[visit(skip)]
+    last_move: Option<[Isometry3<f32>; 2]>,
+}
+
+impl Default for MovingPlatform {
+    fn default() -> Self {
+        Self {
+            travel: Vector3::new(0.0, 3.0, 0.0).into(),
+            speed: 1.5.into(),
+            pause: 1.0.into(),
+            spin: 0.0.into(),
+            spare_characters: true.into(),
+            journey: Default::default(),
+            reported: Default::default(),
+        }
+    }
+}
+
+impl Journey {
+    /// The share of the distance that has been covered.
+    fn share(&self) -> f32 {
+        (1.0 - (self.progress * PI).cos()) / 2.0
+    }
+
+    fn advance(&mut self, rate: f32, pause: f32, dt: f32) {
+        self.since_reversal += dt;
+        let moving_time = (self.waited + dt - pause).clamp(0.0, dt);
+        self.waited += dt;
+        self.progress += rate * moving_time * if self.returning { -1.0 } else { 1.0 };
+        if !(0.0..=1.0).contains(&self.progress) {
+            let arrived = self.progress.clamp(0.0, 1.0);
+            self.waited = (self.progress - arrived).abs() / rate;
+            (self.progress, self.returning) = (arrived, !self.returning);
+        }
+    }
+}
+
+fn crushes_someone(graph: &Graph, platform: Handle<Node>) -> bool {
+    let mut colliders = graph[platform].children().iter();
+    colliders.any(|collider| {
+        engine::neighbours(graph, *collider).any(|(body, _)| {
+            let character = graph
+                .try_get_node(body)
+                .ok()
+                .and_then(|node| node.try_get_script::<SlopeMovement>());
+            character.is_some_and(|character| character.crushed_by() == Some(platform))
+        })
+    })
+}
+
+impl ScriptTrait for MovingPlatform {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        (self.journey.home, self.journey.last_move) = (None, None);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));
+        let mut reporter = reported.on("MovingPlatform", &graph[ctx.handle]);
+        let settings = engine::in_range(self, &mut reporter);
+        self.check_needs(graph, ctx.handle, &mut reporter);
+        let dt = engine::step_time(graph, ctx.dt);
+        if let Some(dt) = dt.filter(|_| !engine::is_paused(graph)) {
+            settings.advance(&mut journey, graph, ctx.handle, dt);
+        }
+        (self.reported, self.journey) = (reported, journey);
+        Ok(())
+    }
+}
+
+impl MovingPlatform {
+    fn advance(&self, journey: &mut Journey, graph: &mut Graph, node: Handle<Node>, dt: f32) {
+        let travel = finite_within(*self.travel, MAX_TRAVEL);
+        let pose = nodes::world_pose(graph, node);
+        if let Some([from, to]) = journey.last_move.filter(|[from, to]| is_apart(from, to)) {
+            // While the game keeps physics from stepping, the last move is yet to be made.
+            if pose == from {
+                return send(graph, node, to);
+            }
+            // A step that takes no time is a pause too. It makes the move, but gives no velocity.
+            let is_simulated = BodyMotion::of(graph, node).is_some_and(|body| body.is_simulated);
+            if !is_simulated && !is_apart(&pose, &to) {
+                engine::put_back(graph, node, &from);
+                return send(graph, node, to);
+            }
+        }
+        let covered = travel * journey.share();
+        let home = *journey
+            .home
+            .get_or_insert(pose.translation.vector - covered);
+        if direction(travel).is_some() {
+            let may_turn = *self.spare_characters && journey.since_reversal > REVERSAL_TIME;
+            if may_turn && crushes_someone(graph, node) {
+                (journey.returning, journey.since_reversal) = (!journey.returning, 0.0);
+            }
+            journey.advance(*self.speed / travel.norm(), *self.pause, dt);
+        }
+        let turn = UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.spin.to_radians() * dt);
+        let next = Isometry3::from_parts(
+            (home + travel * journey.share()).into(),
+            engine::readable(pose.rotation * turn, pose * Vec3::y()),
+        );
+        journey.last_move = Some([pose, next]);
+        send(graph, node, next);
+    }
+}
+
+/// True if the way from one pose to the other is too long to be lost in rounding.
+fn is_apart(a: &Isometry3<f32>, b: &Isometry3<f32>) -> bool {
+    /// The last digits of a position or a rotation.
+    const ROUNDING: f32 = 64.0 * f32::EPSILON;
+    let (from, to) = (a.translation.vector, b.translation.vector);
+    (to - from).norm() > ROUNDING * from.norm().max(1.0)
+        || (a.rotation.inverse() * b.rotation).imag().norm() > ROUNDING
+}
+
+fn send(graph: &mut Graph, node: Handle<Node>, next: Isometry3<f32>) {
+    if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
+        if body.body_type() != RigidBodyType::KinematicPositionBased {
+            body.set_body_type(RigidBodyType::KinematicPositionBased);
+        }
+        body.wake_up();
+        body.set_next_kinematic_position(next);
+    }
+}

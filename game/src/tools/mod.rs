@@ -1,0 +1,4 @@
+//! What works on scripts from outside: checks, presets, the tuning panel and the editor's needs.
+
+pub mod preset;
+pub mod tuning;
