@@ -27,23 +27,30 @@
 #![deny(missing_docs)]
 
 mod engine;
+mod fit;
 mod geometry;
 mod present;
 mod scripts;
+mod sim;
 mod tools;
 
 pub use scripts::{
     animator::{AnimatorParameters, CharacterAnimator, ClipSpeed},
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
-    checks,
+    gravity_zone::{GravityPull, GravityZone},
     input::PlayerInput,
     movement::{
-        AirSettings, Contact, ContactKind, ContactMessage, FacingSettings, FrontAxis, Ground,
-        GroundSettings, GroundState, JumpSettings, MovementEvent, MovementMessage, PropSettings,
-        SlopeMovement, SpeedSettings,
+        replay, snapshot, AirSettings, Contact, ContactMessage, FacingSettings, FrontAxis, Ground,
+        GroundSettings, JumpSettings, MovementMessage, PropSettings, SlopeMovement, SpeedSettings,
     },
     platform::MovingPlatform,
     plugin::{register, SurefootPlugin},
 };
-pub use tools::{preset, tuning};
+pub use sim::{
+    Command, ContactKind, Fly, GroundState, Mode, ModeContext, ModeFlow, ModeHit, MovementEvent,
+    Snapshot,
+};
+#[doc(hidden)]
+pub use tools::editor;
+pub use tools::{checks, preset, tuning};

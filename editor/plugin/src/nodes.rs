@@ -2,7 +2,7 @@
 
 use fyrox::{
     core::{
-        algebra::{Matrix4, UnitQuaternion, Vector3},
+        algebra::{UnitQuaternion, Vector3},
         pool::Handle,
     },
     graph::SceneGraph,
@@ -14,17 +14,11 @@ use fyrox::{
 };
 use surefoot::{DynamicCapsule, SlopeMovement};
 
+pub use surefoot::editor::{
+    ancestry, direction, is_within, level, up, world_matrix, world_position,
+};
+
 pub type Vec3 = Vector3<f32>;
-
-/// `node`, then its parent, and so on up to the root.
-pub fn ancestry(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = (Handle<Node>, &Node)> {
-    let entry = |handle| Some((handle, graph.try_get_node(handle).ok()?));
-    std::iter::successors(entry(node), move |(_, node)| entry(node.parent()))
-}
-
-pub fn is_within(graph: &Graph, node: Handle<Node>, ancestor: Handle<Node>) -> bool {
-    ancestry(graph, node).any(|(handle, _)| handle == ancestor)
-}
 
 /// The nodes of one kind at or under `root`.
 pub fn all<T: NodeTrait>(
@@ -35,13 +29,6 @@ pub fn all<T: NodeTrait>(
     nodes.filter_map(|(handle, node)| Some((handle, node.cast::<T>()?)))
 }
 
-/// From local transforms: the engine's global ones miss the changes of this frame.
-pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
-    ancestry(graph, node).fold(Matrix4::identity(), |below, (_, node)| {
-        node.local_transform().matrix() * below
-    })
-}
-
 pub fn world_rotation(graph: &Graph, node: Handle<Node>) -> UnitQuaternion<f32> {
     ancestry(graph, node).fold(UnitQuaternion::identity(), |below, (_, node)| {
         let transform = node.local_transform();
@@ -49,28 +36,10 @@ pub fn world_rotation(graph: &Graph, node: Handle<Node>) -> UnitQuaternion<f32> 
     })
 }
 
-pub fn world_position(graph: &Graph, node: Handle<Node>) -> Vec3 {
-    world_matrix(graph, node).column(3).xyz()
-}
-
 pub fn world_scale(graph: &Graph, node: Handle<Node>) -> Vec3 {
     ancestry(graph, node).fold(Vec3::repeat(1.0), |below, (_, node)| {
         below.component_mul(node.local_transform().scale())
     })
-}
-
-/// `None` for a vector that is too short to have a direction, or is not finite.
-pub fn direction(vector: Vec3) -> Option<Vec3> {
-    vector.try_normalize(1e-6).filter(|v| v.sum().is_finite())
-}
-
-pub fn level(vector: Vec3, up: Vec3) -> Vec3 {
-    vector - up * vector.dot(&up)
-}
-
-/// Against gravity, as for the scripts.
-pub fn up(graph: &Graph) -> Vec3 {
-    direction(-*graph.physics.gravity).unwrap_or_else(Vec3::y)
 }
 
 /// The level direction nearest to `look`.
@@ -95,25 +64,15 @@ pub fn character_at(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
         })
 }
 
-/// The capsule that the scripts use: the one assigned, or else the tallest solid one.
+/// The capsule that the scripts use.
 pub fn capsule(
     graph: &Graph,
     body: Handle<Node>,
 ) -> Option<(Handle<Node>, &Collider, &CapsuleShape)> {
-    let node = graph.try_get_node(body).ok()?;
-    let movement = node.try_get_script::<SlopeMovement>();
-    let assigned = movement.map_or(Handle::NONE, |movement| *movement.collider);
-    let capsules = node.children().iter().filter_map(|child| {
-        let collider = graph[*child].cast::<Collider>()?;
-        let ColliderShape::Capsule(shape) = collider.shape() else {
-            return None;
-        };
-        let is_solid = collider.is_enabled() && !collider.is_sensor() && shape.radius > 0.0;
-        is_solid.then_some((*child, collider, shape))
-    });
-    let rank = |(handle, _, shape): &(Handle<Node>, &Collider, &CapsuleShape)| match *handle {
-        handle if handle == assigned => f32::INFINITY,
-        _ => (shape.end - shape.begin).norm() + 2.0 * shape.radius,
-    };
-    capsules.max_by(|a, b| rank(a).total_cmp(&rank(b)))
+    let handle = surefoot::editor::capsule(graph, body)?;
+    let collider = graph[handle].cast::<Collider>()?;
+    match collider.shape() {
+        ColliderShape::Capsule(shape) => Some((handle, collider, shape)),
+        _ => None,
+    }
 }

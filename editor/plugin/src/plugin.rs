@@ -95,7 +95,8 @@ impl Focus {
             let body = node.cast::<RigidBody>();
             let is_upright = || nodes::capsule(graph, self.selected).is_some();
             self.selected != self.root
-                && (body.is_some() && is_upright() || make::has_skin(graph, self.selected))
+                && (body.is_some() && is_upright()
+                    || surefoot::editor::has_skin(graph, self.selected))
         });
         Summary {
             character: name(self.character)

@@ -2,19 +2,19 @@
 
 use crate::{
     engine::nodes,
-    geometry::{direction, finite_within, Round, Vec3},
+    geometry::{Piece, Vec3},
+    sim::Push,
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     graph::{SceneGraph, SceneGraphNode},
     scene::{
-        collider::{Collider, ColliderShape},
+        collider::Collider,
         graph::Graph,
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
-use parry3d::shape::{Cuboid, Shape};
 
 /// Metres. The engine does not tell physics of a smaller change to a body's transform.
 const LEAST_MOVE: f32 = 0.001;
@@ -31,11 +31,6 @@ pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
 /// True if the scene's last update had the `paused` switch on, which only its sound is told of.
 pub fn is_paused(graph: &Graph) -> bool {
     graph.sound_context.state().is_paused()
-}
-
-/// Against the scene's gravity, or +Y where there is none.
-pub fn up(graph: &Graph) -> Vec3 {
-    direction(-finite_within(*graph.physics.gravity, f32::MAX)).unwrap_or_else(Vec3::y)
 }
 
 /// What gravity does to a free body during one physics step.
@@ -68,6 +63,24 @@ pub fn is_dynamic(graph: &Graph, body: Handle<Node>) -> bool {
         .is_ok_and(|body| body.body_type() == RigidBodyType::Dynamic)
 }
 
+/// Whether physics moves the body, and so knows its velocity.
+pub fn is_simulated(graph: &Graph, body: Handle<Node>) -> bool {
+    graph
+        .try_get_of_type::<RigidBody>(body)
+        .is_ok_and(|body| match body.body_type() {
+            RigidBodyType::Dynamic => true,
+            RigidBodyType::Static => false,
+            _ => body.lin_vel() != Vec3::zeros() || body.ang_vel() != Vec3::zeros(),
+        })
+}
+
+pub fn apply_push(graph: &mut Graph, push: &Push) {
+    if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(push.body.into()) {
+        body.wake_up();
+        body.apply_force_at_point(push.force, push.point);
+    }
+}
+
 /// Kilograms. A body's `mass` comes on top of its colliders', which the engine does not report.
 /// Colliders made from meshes are left out.
 pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
@@ -82,15 +95,8 @@ pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
 
 /// Kilograms, or zero for a collider made from a mesh.
 pub fn collider_mass(collider: &Collider) -> f32 {
-    let mass = |shape: &dyn Shape| {
-        shape
-            .mass_properties(collider.density().unwrap_or(1.0))
-            .mass()
-    };
-    match collider.shape() {
-        ColliderShape::Cuboid(s) => mass(&Cuboid::new(s.half_extents.into())),
-        other => Round::of(other).map_or(0.0, |round| mass(round.shape())),
-    }
+    let volume = Piece::of(collider.shape()).map_or(0.0, |piece| piece.volume());
+    volume * collider.density().unwrap_or(1.0)
 }
 
 /// Makes physics build the collider anew. Only a new collider takes a density, and only a new one
@@ -137,13 +143,9 @@ pub fn neighbours(
     })
 }
 
-/// Where a body is and how it moves.
+/// How a body moves.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyMotion {
-    /// The pose that its node has now.
-    pub pose: Isometry3<f32>,
-    /// Whether physics moves it, and so knows its velocity.
-    pub is_simulated: bool,
     /// Whether its node has moved since physics last heard from it.
     pub is_unsynced: bool,
     /// As physics reports it: zero for a body that is moved by its transform.
@@ -173,18 +175,10 @@ impl BodyMotion {
         let rounding = 4.0 * f32::EPSILON * pose.translation.vector.amax().max(1.0);
         let unsynced = nodes::world_matrix(graph, handle) - body.global_transform();
         Some(Self {
-            pose,
-            is_simulated: is_dynamic(graph, handle)
-                || velocity != Vec3::zeros()
-                || spin != Vec3::zeros(),
             is_unsynced: unsynced.amax() > rounding,
             velocity,
             spin,
             centre: pose.transform_point(&(sum / count.max(1.0)).into()).coords,
         })
-    }
-
-    pub fn velocity_at(&self, world_point: Vec3) -> Vec3 {
-        self.velocity + self.spin.cross(&(world_point - self.centre))
     }
 }

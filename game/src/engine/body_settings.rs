@@ -1,12 +1,9 @@
 //! The settings that the script takes over on the body and its capsule, and gives back.
 
 use super::groups::{self, INTANGIBLE};
-use crate::{
-    engine::nodes,
-    geometry::{direction, Capsule, Vec3},
-};
+use crate::geometry::Vec3;
 use fyrox::{
-    core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
+    core::{pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{
         collider::{Collider, InteractionGroups},
@@ -180,23 +177,5 @@ impl BodySettings {
                 restitution_rule => set_restitution_combine_rule,
                 solver_groups => set_solver_groups);
         }
-    }
-}
-
-/// A body that was left to physics may be toppling, and locking its rotation does not stop that.
-pub fn stand_up(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
-    /// The cosine of 0.1°.
-    const UPRIGHT: f32 = 0.999_998;
-    let up = super::up(graph);
-    let world = nodes::world_pose(graph, body).rotation;
-    let spine = Capsule::read(graph, capsule, up).and_then(|(_, shape)| direction(shape.spine));
-    let mut axes = spine.into_iter().chain([world * Vec3::y()]);
-    if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) {
-        body.set_ang_vel(Vec3::zeros());
-    }
-    if !axes.any(|axis| axis.dot(&up) > UPRIGHT) {
-        let righting = UnitQuaternion::rotation_between(&(world * Vec3::y()), &up);
-        let upright = righting.map(|righting| righting * world);
-        nodes::set_world_rotation(graph, body, upright.unwrap_or_default());
     }
 }

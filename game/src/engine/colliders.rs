@@ -1,5 +1,6 @@
 //! Reads the shape and the place of a collider node.
 
+use super::{nodes, rotation};
 use crate::geometry::{Capsule, Piece, Round, Vec3};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -53,13 +54,8 @@ impl Capsule {
         };
         let (_, placement) = placement(graph, node);
         let [a, b] = [capsule.begin, capsule.end].map(|end| placement.transform_point(&end.into()));
-        let (foot, head) = if (b - a).dot(&up) >= 0.0 {
-            (a, b)
-        } else {
-            (b, a)
-        };
-        let (spine, radius) = (head - foot, capsule.radius);
-        Some((foot.coords, Self { spine, radius }))
+        let (spine, radius) = (b - a, capsule.radius);
+        Some(Self { spine, radius }.foot_down(a.coords, up))
     }
 
     /// The inverse of [`Self::read`]. The collider's own transform is left as authored.
@@ -79,10 +75,15 @@ impl Capsule {
 /// The position of a collider's body, and the collider's pose in world axes, measured from there.
 /// Physics ignores scale.
 pub(super) fn placement(graph: &Graph, collider: &Collider) -> (Vec3, Isometry3<f32>) {
-    let (body, local) = (
-        super::rotation::in_physics(graph, collider.parent()),
-        collider.local_transform(),
-    );
-    let local = Isometry3::from_parts((**local.position()).into(), **local.rotation());
-    (body.translation.vector, body.rotation * local)
+    let matrix = nodes::world_matrix(graph, collider.parent());
+    let body = rotation::read_by_physics(graph, collider.parent(), &matrix);
+    (
+        body.translation.vector,
+        body.rotation * local_pose(collider),
+    )
+}
+
+pub(super) fn local_pose(collider: &Collider) -> Isometry3<f32> {
+    let local = collider.local_transform();
+    Isometry3::from_parts((**local.position()).into(), **local.rotation())
 }

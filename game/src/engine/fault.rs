@@ -54,8 +54,10 @@ pub enum FaultKind {
     /// The body's rotation is not locked, so it falls over whenever the script is switched off.
     Topples,
     /// Physics puts a body of the level at another angle than its node, as it does after a half
-    /// turn. [`fix_rotation`](super::fix_rotation) cures it.
+    /// turn. [`fix_rotation`](crate::checks::fix_rotation) cures it.
     MisreadRotation,
+    /// A zone has no sensor collider that has an inside.
+    NoSensor,
 }
 
 impl Fault {

@@ -20,6 +20,19 @@ pub fn meet(a: InteractionGroups, b: InteractionGroups) -> bool {
     a.memberships.0 & b.filter.0 != 0 && b.memberships.0 & a.filter.0 != 0
 }
 
+/// Whether `other`, with these solver groups, stops a capsule that has these collision groups and
+/// solver groups.
+pub fn blocks(
+    [collision, solver]: [InteractionGroups; 2],
+    other: &Collider,
+    others_solver: InteractionGroups,
+) -> bool {
+    !other.is_sensor()
+        && other.is_globally_enabled()
+        && meet(collision, other.collision_groups())
+        && meet(solver, others_solver)
+}
+
 /// The solver groups that the user gave the collider.
 pub fn authored(collider: &Collider) -> InteractionGroups {
     if collider.solver_groups() != INTANGIBLE {

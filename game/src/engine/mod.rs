@@ -1,4 +1,4 @@
-//! All that asks physics or changes a body for a character, with the workarounds for the engine.
+//! All that reads the scene for a character or changes its body, with the workarounds for the engine.
 //!
 //! The engine's shape casts are centimetres off on large colliders and now and then miss a wall
 //! altogether. So the engine only says which colliders are near and what shape they have, and the
@@ -6,12 +6,16 @@
 
 mod bodies;
 mod body_settings;
-mod casts;
 mod colliders;
+mod control;
 mod fault;
+mod feedback;
+pub mod find;
 mod groups;
 mod level;
+mod mass;
 mod nearby;
+mod neighbours;
 pub mod nodes;
 mod own_bodies;
 mod ranges;
@@ -19,22 +23,36 @@ mod report;
 mod rotation;
 mod scene;
 mod search;
+mod sightings;
+mod skeleton;
+mod skin;
 mod ties;
+mod upright;
+mod walk;
+mod zones;
 
 pub use bodies::{
-    body_of, collider_mass, is_dynamic, is_paused, mass_of, neighbours, put_back, renew_collider,
-    step_time, up, BodyMotion, Gravity,
+    apply_push, is_dynamic, is_paused, is_simulated, mass_of, neighbours, put_back, renew_collider,
+    step_time,
 };
-pub use body_settings::{stand_up, BodySettings};
-pub use casts::{Hit, RayHit, Solids, CONTACT_GAP};
+use bodies::{body_of, collider_mass, BodyMotion};
+pub use body_settings::BodySettings;
+pub use control::{BodyControl, Drive};
 pub use fault::{Fault, FaultKind};
-pub use nearby::{Nearby, Surroundings};
-pub use own_bodies::Owner;
+pub use feedback::Feedback;
+pub use groups::blocks;
+pub use mass::make_weightless;
+pub use nearby::{Nearby, Time};
 pub use ranges::{in_range, KnownGood};
-pub use report::{Reported, Reporter};
-pub use rotation::{keep_readable, misreading, readable};
+pub use report::{Named, Reported, Reporter};
+pub use rotation::{misreading, readable};
 pub use scene::SceneState;
+pub use sightings::Sightings;
+pub use skeleton::{Skeleton, NO_SKELETON};
 pub use ties::RagdollState;
+pub use upright::{head_axis, standing_up, up};
+pub use walk::Search;
+pub use zones::{Field, Zone};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
 pub const BLIND_TICKS: u8 = 2;

@@ -1,9 +1,16 @@
-//! Collects the colliders that a character's capsule would hit.
+//! Gathers the world of one character from the scene.
 
-use super::{colliders, groups, own_bodies, search::for_each_collider_in, SceneState, Solids};
+use super::{
+    colliders, groups,
+    level::Level,
+    nodes, own_bodies,
+    search::for_each_collider_in,
+    sightings::{Sighting, View},
+    BodyMotion, SceneState, Sightings,
+};
 use crate::{
-    engine::nodes,
     geometry::{Piece, Vec3},
+    sim::{BakedPieces, BodyKind, Id, Motion, Neighbour, Prop, Solid, Source, World},
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -19,24 +26,31 @@ use std::cell::RefCell;
 
 /// Metres that are searched beyond a query, so that one search serves a whole tick.
 const SEARCH_MARGIN: f32 = 0.8;
+/// Metres. A body that is further than this from where physics has it is looked for there too.
+const DISPLACED: f32 = 0.05;
 
-#[derive(Clone, Debug)]
-pub struct Solid {
-    pub collider: Handle<Node>,
-    pub body: Handle<Node>,
-    /// Relative to the search's origin.
-    pub pose: Isometry3<f32>,
-    /// `None` for a baked collider, whose pieces the scene's store has.
-    pub piece: Option<Piece>,
-}
-
-/// What a script keeps between its updates, so that a search allocates nothing.
-#[derive(Clone, Debug, Default)]
+/// The scene's last search, which the next may go on from.
+#[derive(Default)]
 pub struct Surroundings {
-    pub(super) found: Vec<Solid>,
+    /// The capsule that it was made for, and in which tick.
+    pub(super) made_for: (Handle<Node>, u64),
+    found: Vec<Solid>,
     searched: Option<Aabb>,
     /// The world position that those two are measured from.
     origin: Vec3,
+}
+
+/// When the scene is seen.
+pub enum Time<'a> {
+    /// Now, with everything held still.
+    Still,
+    /// Now, with how each body moves. The character's `ground` is found even if it has teleported.
+    Live {
+        sightings: &'a mut Sightings,
+        ground: Handle<Node>,
+    },
+    /// As it was seen in an earlier tick. `latest` tells what has been moving since.
+    Past { view: &'a View, latest: &'a View },
 }
 
 /// Whatever would block a plain body with the character's capsule, for the length of one update.
@@ -46,33 +60,35 @@ pub struct Nearby<'a> {
     body: Handle<Node>,
     collision_groups: InteractionGroups,
     solver_groups: InteractionGroups,
-    foresight: Option<&'a dyn Fn(Handle<Node>) -> Option<Vec3>>,
-    /// A body that may have moved far since the last step.
-    platform: Handle<Node>,
-    known: RefCell<(&'a mut Surroundings, &'a mut SceneState)>,
+    known: RefCell<(&'a mut SceneState, Time<'a>)>,
 }
 
 impl<'a> Nearby<'a> {
+    /// Positions are measured from `origin`.
     pub fn new(
         graph: &'a Graph,
         scene: &'a mut SceneState,
         capsule: Handle<Node>,
         origin: Vec3,
-        known: &'a mut Surroundings,
+        time: Time<'a>,
     ) -> Self {
-        known.found.clear();
-        known.searched = None;
-        Self::resume(graph, scene, capsule, origin, known)
+        scene.forget_search();
+        Self::resume(graph, scene, capsule, origin, time)
     }
 
-    /// Goes on with what has been found for the same capsule earlier in this tick.
+    /// Goes on with the last search, if that was for the same capsule in this tick.
     pub fn resume(
         graph: &'a Graph,
         scene: &'a mut SceneState,
         capsule: Handle<Node>,
         origin: Vec3,
-        known: &'a mut Surroundings,
+        time: Time<'a>,
     ) -> Self {
+        let (known, purpose) = (&mut scene.surroundings, (capsule, scene.tick));
+        if std::mem::replace(&mut known.made_for, purpose) != purpose {
+            known.found.clear();
+            known.searched = None;
+        }
         let shift = std::mem::replace(&mut known.origin, origin) - origin;
         for solid in &mut known.found {
             solid.pose.translation.vector += shift;
@@ -88,107 +104,217 @@ impl<'a> Nearby<'a> {
             solver_groups: solver_groups
                 .filter(|own| *own != groups::INTANGIBLE)
                 .unwrap_or_default(),
-            foresight: None,
-            platform: Handle::NONE,
-            known: RefCell::new((known, scene)),
+            known: RefCell::new((scene, time)),
         }
     }
 
-    /// A body for which `motion` has an answer is in the way both where it is and that far on.
-    pub fn foreseeing(self, motion: &'a dyn Fn(Handle<Node>) -> Option<Vec3>) -> Self {
-        Self {
-            foresight: Some(motion),
-            ..self
-        }
+    /// For a character that is `size` metres long.
+    pub fn world(&self, size: f32) -> World<'_> {
+        World::new(self, self.origin, size)
     }
 
-    /// Finds the platform's colliders even if physics has yet to hear that it was teleported.
-    pub fn riding(self, platform: Handle<Node>) -> Self {
-        Self { platform, ..self }
-    }
-
-    pub fn solids(&self) -> Solids<'_> {
-        Solids::new(self, self.graph, self.origin)
-    }
-
-    /// Calls `visit` with every solid that may reach into `region`, among others.
-    pub(super) fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut SceneState)) {
-        let (known, scene) = &mut *self.known.borrow_mut();
-        if !known.searched.is_some_and(|known| known.contains(region)) {
-            let region = region.loosened(SEARCH_MARGIN);
-            known.searched = Some(region);
-            self.search(region.translated(self.origin.into()), known, scene);
-        }
-        visit(&known.found, scene)
-    }
-
-    /// `region` is in the world.
-    fn search(&self, region: Aabb, known: &mut Surroundings, scene: &mut SceneState) {
+    /// `region` is in world space.
+    fn search(&self, region: Aabb, scene: &mut SceneState, time: &mut Time) {
         let graph = self.graph;
         for_each_collider_in(graph, &region, |found| {
-            self.add(found, region, known, scene)
+            _ = self.add(found, region, scene, time)
         });
-        let Ok(platform) = graph.try_get_node(self.platform) else {
-            return;
+        // Searches round a body that is seen at one pose while physics has it at another.
+        let mut search_at = |seen: Isometry3<f32>, in_physics: Isometry3<f32>, time: &mut Time| {
+            let there = region.transform_by(&(in_physics * seen.inverse()).into());
+            if there.center().distance(region.center()) > DISPLACED {
+                for_each_collider_in(graph, &there, |found| {
+                    _ = self.add(found, there, scene, time)
+                });
+            }
         };
-        let stepped = nodes::without_scale(&platform.global_transform());
-        let back = stepped * nodes::world_pose(graph, self.platform).inverse();
-        let before = region.transform_by(&back.into());
-        if before.center().distance(region.center()) > SEARCH_MARGIN / 4.0 {
-            for_each_collider_in(graph, &before, |found| {
-                if super::body_of(graph, found) == self.platform {
-                    self.add(found, before, known, scene);
+        match *time {
+            Time::Still => {}
+            Time::Live {
+                ref sightings,
+                ground,
+            } => {
+                let vehicle = sightings.moved_first().filter(|vehicle| *vehicle != ground);
+                for body in vehicle.into_iter().chain([ground]) {
+                    let Ok(node) = graph.try_get_node(body) else {
+                        continue;
+                    };
+                    let (stepped, now) =
+                        (node.global_transform(), nodes::world_matrix(graph, body));
+                    if stepped != now {
+                        search_at(
+                            nodes::without_scale(&now),
+                            nodes::without_scale(&stepped),
+                            time,
+                        );
+                    }
                 }
-            });
+            }
+            Time::Past { view, .. } => {
+                for seen in &view.bodies {
+                    search_at(seen.node_pose, nodes::world_pose(graph, seen.body), time);
+                }
+            }
         }
     }
 
     fn blocks(&self, handle: Handle<Node>, collider: &Collider, scene: &SceneState) -> bool {
         let solver_groups = scene.own_bodies.solver_groups(handle, collider);
-        !collider.is_sensor()
-            && collider.is_globally_enabled()
-            && groups::meet(self.collision_groups, collider.collision_groups())
-            && groups::meet(self.solver_groups, solver_groups)
-            && !scene.ties.excuses(self.body, collider.parent())
+        groups::blocks(
+            [self.collision_groups, self.solver_groups],
+            collider,
+            solver_groups,
+        ) && !scene.ties.excuses(self.body, collider.parent())
             && !own_bodies::is_own(self.graph, &scene.ties, self.body, collider.parent())
     }
 
+    /// `None` for a body that is gone, or in the past one that may have come since.
+    fn sight(&self, body: Handle<Node>, scene: &SceneState, time: &mut Time) -> Option<Sighting> {
+        let still = || Sighting::still(self.graph, scene, body, None);
+        match time {
+            Time::Still => still(),
+            Time::Live { sightings, .. } => sightings
+                .observe(self.graph, scene, body, self.body)
+                .copied(),
+            Time::Past { view, latest } => view.find(body).copied().or_else(|| {
+                let moves = latest.find(body).is_some_and(|seen| seen.motion.is_some());
+                still().filter(|seen| seen.kind == BodyKind::Level && !moves)
+            }),
+        }
+    }
+
+    fn sighting(&self, body: Id) -> Option<Sighting> {
+        let (scene, time) = &mut *self.known.borrow_mut();
+        self.sight(body.into(), scene, time)
+    }
+
+    /// `seen_in` is a region of the world in which physics has the collider.
     fn add(
         &self,
         handle: Handle<Node>,
         seen_in: Aabb,
-        known: &mut Surroundings,
         scene: &mut SceneState,
-    ) {
-        let Ok(collider) = self.graph.try_get_of_type::<Collider>(handle) else {
-            return;
-        };
-        let is_known = known.found.iter().any(|solid| solid.collider == handle);
-        if is_known || !self.blocks(handle, collider, scene) {
-            return;
+        time: &mut Time,
+    ) -> Option<()> {
+        let collider = self.graph.try_get_of_type::<Collider>(handle).ok()?;
+        let mut known = scene.surroundings.found.iter();
+        if known.any(|solid| solid.collider == handle.into())
+            || !self.blocks(handle, collider, scene)
+        {
+            return None;
         }
+        let seen = self.sight(collider.parent(), scene, time)?;
         let piece = Piece::of(collider.shape());
         match collider.shape() {
             _ if piece.is_some() => {}
-            ColliderShape::Triangle(_) => return,
+            ColliderShape::Triangle(_) => return None,
             baked => scene.level.note(handle, baked, seen_in),
         }
-        let (body_position, mut pose) = colliders::placement(self.graph, collider);
-        pose.translation.vector += body_position - self.origin;
+        let mut pose = seen.pose.rotation * colliders::local_pose(collider);
+        pose.translation.vector += seen.pose.translation.vector - self.origin;
+        let motion = seen.motion.filter(|motion| !motion.has_teleported);
         let solid = Solid {
-            collider: handle,
-            body: collider.parent(),
+            collider: handle.into(),
+            body: seen.body.into(),
+            kind: seen.kind,
+            groups: collider.collision_groups().memberships.0,
             pose,
             piece,
+            moved: motion.map_or(Vec3::zeros(), |motion| motion.missed(self.origin)),
+            coming: motion.map_or(Vec3::zeros(), |motion| motion.coming(self.origin)),
         };
-        let motion = self.foresight.and_then(|motion| motion(solid.body));
-        if let Some(motion) = motion.filter(|motion| *motion != Vec3::zeros()) {
-            let pose = Isometry3::from(motion) * pose;
-            known.found.push(Solid {
+        // Another character is in the way both where it is and where it is going. Two that each
+        // walked up to where the other stands would meet in the middle, overlapping.
+        let walking = seen
+            .neighbour
+            .map(|other| other.velocity)
+            .filter(|v| *v != Vec3::zeros());
+        if let Some((velocity, view)) = walking.zip(time.view()) {
+            let pose = Isometry3::from(velocity * view.dt) * pose;
+            scene.surroundings.found.push(Solid {
                 pose,
                 ..solid.clone()
             });
         }
-        known.found.push(solid);
+        scene.surroundings.found.push(solid);
+        Some(())
+    }
+}
+
+impl Time<'_> {
+    fn view(&self) -> Option<&View> {
+        match self {
+            Self::Still => None,
+            Self::Live { sightings, .. } => Some(&sightings.now),
+            Self::Past { view, .. } => Some(view),
+        }
+    }
+}
+
+impl BakedPieces for (&Graph, &mut Level) {
+    fn for_each(&mut self, collider: Id, region: &Aabb, found: &mut dyn FnMut(&Piece)) {
+        self.1
+            .for_each_piece(self.0, collider.into(), region, found);
+    }
+}
+
+impl Source for Nearby<'_> {
+    fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut dyn BakedPieces)) {
+        let (scene, time) = &mut *self.known.borrow_mut();
+        if !scene
+            .surroundings
+            .searched
+            .is_some_and(|known| known.contains(region))
+        {
+            let region = region.loosened(SEARCH_MARGIN);
+            scene.surroundings.searched = Some(region);
+            self.search(region.translated(self.origin.into()), scene, time);
+        }
+        visit(
+            &scene.surroundings.found,
+            &mut (self.graph, &mut scene.level),
+        )
+    }
+
+    fn motion(&self, body: Id) -> Option<Motion> {
+        self.sighting(body)?.motion
+    }
+
+    fn neighbour(&self, body: Id) -> Option<Neighbour> {
+        self.sighting(body)?.neighbour
+    }
+
+    fn gravity(&self, point: Vec3) -> Vec3 {
+        let (scene, time) = &*self.known.borrow();
+        let outside = time
+            .view()
+            .map_or(*self.graph.physics.gravity, |view| view.gravity);
+        scene
+            .zones
+            .at(point)
+            .map_or(outside, |zone| zone.field.at(point))
+    }
+
+    fn prop(&self, body: Id) -> Option<Prop> {
+        let kind = self
+            .known
+            .borrow()
+            .0
+            .neighbours
+            .kind_of(self.graph, body.into());
+        let motion = (kind == BodyKind::Prop).then(|| BodyMotion::of(self.graph, body.into()));
+        let BodyMotion {
+            centre,
+            velocity,
+            spin,
+            ..
+        } = motion??;
+        let mass = super::mass_of(self.graph, body.into());
+        Some(Prop {
+            mass,
+            centre,
+            velocity,
+            spin,
+        })
     }
 }

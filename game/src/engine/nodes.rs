@@ -35,6 +35,11 @@ pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
     })
 }
 
+/// The node's world position as of now.
+pub fn world_position(graph: &Graph, node: Handle<Node>) -> Vec3 {
+    world_matrix(graph, node).column(3).xyz()
+}
+
 /// The node's world position and rotation as of now.
 pub fn world_pose(graph: &Graph, node: Handle<Node>) -> Isometry3<f32> {
     without_scale(&world_matrix(graph, node))
@@ -84,7 +89,7 @@ pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQ
 }
 
 pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {
-    let end = world_matrix(graph, node).column(3).xyz() + shift;
+    let end = world_position(graph, node) + shift;
     let local = prepare_move(graph, node, end).transform_vector(&shift);
     graph[node].local_transform_mut().offset(local);
 }

@@ -2,29 +2,37 @@
 
 use crate::engine::{Fault, FaultKind};
 use fyrox::{core::log::Log, scene::node::Node};
-use std::fmt::Display;
+use std::{fmt::Display, marker::PhantomData};
 
-/// The faults that a script has already told the user about.
+/// A script, by the name that its messages give it.
+pub trait Named {
+    const NAME: &'static str;
+}
+
+/// The faults that a script of type `T` has already told the user about.
 #[derive(Clone, Debug, Default)]
-pub struct Reported {
+pub struct Reported<T>(Told, PhantomData<fn() -> T>);
+
+#[derive(Clone, Debug, Default)]
+struct Told {
     topics: Vec<String>,
     ticks: u32,
 }
 
 /// Tells the user about the faults of one script on one node, once each.
 pub struct Reporter<'a> {
-    reported: &'a mut Reported,
+    reported: &'a mut Told,
     script: &'static str,
     node: &'a Node,
     /// Takes the faults in place of the log.
     list: Option<&'a mut Vec<Fault>>,
 }
 
-impl Reported {
-    pub fn on<'a>(&'a mut self, script: &'static str, node: &'a Node) -> Reporter<'a> {
+impl<T: Named> Reported<T> {
+    pub fn on<'a>(&'a mut self, node: &'a Node) -> Reporter<'a> {
         Reporter {
-            reported: self,
-            script,
+            reported: &mut self.0,
+            script: T::NAME,
             node,
             list: None,
         }

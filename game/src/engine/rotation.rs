@@ -7,7 +7,7 @@ use crate::{
 };
 use fyrox::{
     core::{
-        algebra::{Isometry3, Matrix3, UnitQuaternion},
+        algebra::{Isometry3, Matrix3, Matrix4, UnitQuaternion},
         pool::Handle,
     },
     scene::{graph::Graph, node::Node},
@@ -28,7 +28,7 @@ fn misread(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQ
     ((read.inverse() * rotation).imag().norm() > WRONG).then_some(read)
 }
 
-/// `rotation`, turned a little further about `up` if the engine could get it wrong.
+/// `rotation`, turned a little further if the engine could get it wrong: about `up` if that will do.
 pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
     let is_safe = |rotation: &UnitQuaternion<f32>| {
         // Rounding decides the closest cases, so its neighbours must be read rightly too.
@@ -37,14 +37,18 @@ pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> 
             misread(near.to_rotation_matrix().matrix(), &near).is_none()
         })
     };
-    let mut nudged = (0..8).map(|step| turn_about(up, NUDGE * step as f32) * rotation);
+    // Upside down is a half turn at any heading, so there the nudge has to be a tilt.
+    let axes = [up]
+        .into_iter()
+        .chain(rotation.axis().map(|axis| axis.into_inner()));
+    let mut nudged = axes
+        .flat_map(|axis| (0..8).map(move |step| turn_about(axis, NUDGE * step as f32) * rotation));
     nudged.find(is_safe).unwrap_or(rotation)
 }
 
-/// The world pose that physics gives the body.
-pub fn in_physics(graph: &Graph, body: Handle<Node>) -> Isometry3<f32> {
-    let matrix = nodes::world_matrix(graph, body);
-    let mut pose = nodes::without_scale(&matrix);
+/// The world pose that physics gives the body, whose world transform is `matrix`.
+pub fn read_by_physics(graph: &Graph, body: Handle<Node>, matrix: &Matrix4<f32>) -> Isometry3<f32> {
+    let mut pose = nodes::without_scale(matrix);
     if pose.rotation.imag() != Vec3::zeros() && super::is_dynamic(graph, body) {
         return pose;
     }
@@ -69,21 +73,4 @@ pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<(f32, UnitQuatern
             && misread(&(turn.to_rotation_matrix() * basis), &nudged).is_none()
     })?;
     (basis.determinant() > 0.0).then_some((error, turn * rotation))
-}
-
-/// Keeps a character that faces exactly backwards from being spun round or tipped over.
-/// `safe` is the rotation that it was last left with, which need not be tried again.
-pub fn keep_readable(
-    graph: &mut Graph,
-    body: Handle<Node>,
-    up: Vec3,
-    safe: &mut UnitQuaternion<f32>,
-) {
-    let world = nodes::world_pose(graph, body).rotation;
-    if world != *safe {
-        *safe = readable(world, up);
-        if *safe != world {
-            nodes::set_world_rotation(graph, body, *safe);
-        }
-    }
 }

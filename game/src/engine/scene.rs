@@ -1,7 +1,10 @@
 //! What all the scripts of one scene share, and when in a tick it is brought up to date.
 
-use super::{bodies, level::Level, own_bodies::OwnBodies, ties::Ties};
-use crate::engine::nodes;
+use super::{
+    bodies, level::Level, nearby::Surroundings, neighbours::Neighbours, own_bodies::OwnBodies,
+    ties::Ties, zones::Zones,
+};
+use crate::{engine::nodes, fit::Pose};
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashSet,
@@ -23,6 +26,13 @@ pub struct SceneState {
     pub level: Level,
     pub ties: Ties,
     pub own_bodies: OwnBodies,
+    pub neighbours: Neighbours,
+    pub zones: Zones,
+    /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
+    pub(super) surroundings: Surroundings,
+    pub pose: Pose,
+    /// How many ticks have begun.
+    pub tick: u64,
     /// Whether physics has run since the last tick. Scripts are not told of a pause.
     pub has_stepped: bool,
     events: Receiver<GraphEvent>,
@@ -49,6 +59,11 @@ impl SceneState {
             level: Level::default(),
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
+            neighbours: Neighbours::default(),
+            zones: Zones::default(),
+            surroundings: Surroundings::default(),
+            pose: Pose::default(),
+            tick: 0,
             has_stepped: true,
             events,
             added: Vec::new(),
@@ -73,6 +88,11 @@ impl SceneState {
         self.has_stepped = has_run && self.had_physics;
         (self.last_tick, self.is_in_tick) = (Some((time, time + dt)), true);
 
+        // A script that has not run since the last tick began is gone, or asleep.
+        self.neighbours.forget_before(self.tick);
+        self.zones.forget_before(self.tick);
+        self.tick += 1;
+
         self.follow_graph(graph);
         self.new_nodes.clear();
         std::mem::swap(&mut self.new_nodes, &mut self.added);
@@ -83,6 +103,16 @@ impl SceneState {
             above.all(|(handle, _)| self.grown.insert(handle));
         }
         true
+    }
+
+    /// True if the tick of this number is under way, and its physics step is still to come.
+    pub fn is_in_tick(&self, tick: u64) -> bool {
+        self.is_in_tick && self.tick == tick
+    }
+
+    /// Keeps the next search from going on with the last.
+    pub fn forget_search(&mut self) {
+        self.surroundings.made_for = Default::default();
     }
 
     pub fn began_at(&self, time: f32) -> bool {

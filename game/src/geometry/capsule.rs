@@ -1,9 +1,10 @@
 //! A capsule as plain data.
 
-use crate::geometry::{level, Vec3, TINY};
+use super::{level, Vec3, TINY};
+use serde::{Deserialize, Serialize};
 
 /// A capsule's shape. Its place is given apart, as its "foot": the centre of its lower ball.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Capsule {
     /// From the foot to the centre of the upper ball.
     pub spine: Vec3,
@@ -25,11 +26,26 @@ impl Capsule {
         self.spine.dot(&up).abs() + 2.0 * self.radius
     }
 
+    /// From tip to tip.
+    pub fn length(&self) -> f32 {
+        self.spine.norm() + 2.0 * self.radius
+    }
+
+    /// The same capsule in the same place, with the end that is lower along `up` as its foot.
+    pub fn foot_down(self, foot: Vec3, up: Vec3) -> (Vec3, Self) {
+        let spine = -self.spine;
+        match spine.dot(&up) > 0.0 {
+            true => (foot - spine, Self { spine, ..self }),
+            false => (foot, self),
+        }
+    }
+
     /// True unless it is upright.
     pub fn leans(&self, up: Vec3) -> bool {
-        /// Metres between the ends, horizontally. Rounding alone never gives this much.
-        const LEAN: f32 = 0.005;
-        level(self.spine, up).norm_squared() > LEAN * LEAN
+        /// The share of its length between the ends, horizontally. Neither rounding nor the nudge
+        /// that the engine needs for a half turn gives this much.
+        const LEAN: f32 = 0.004;
+        level(self.spine, up).norm_squared() > (LEAN * self.length()).powi(2)
     }
 
     /// The part that can touch the ground: the lower ball, or all of a capsule that leans.

@@ -1,12 +1,16 @@
-//! Distances between a capsule and convex pieces of the level. Nothing here knows the scene.
+//! Vectors, capsules, and the distances from a capsule to convex pieces of the level.
 
 mod capsule;
+mod fit;
 mod hull;
 mod piece;
+mod rigid_move;
 mod vectors;
 mod wrap;
 
 pub use capsule::Capsule;
+pub use fit::{Fit, NEGLIGIBLE};
 pub use hull::Hull;
 pub use piece::{Piece, Round, Touch};
+pub use rigid_move::RigidMove;
 pub use vectors::*;

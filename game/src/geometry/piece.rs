@@ -69,6 +69,27 @@ impl Piece {
         Some(Self::Triangle(corners, normal))
     }
 
+    /// Asks a box or a round shape. Triangles and hulls are only ever surfaces.
+    fn ask_solid<T: Default>(&self, ask: impl FnOnce(&dyn Shape) -> T) -> T {
+        match self {
+            Self::Box(half) => ask(&Cuboid::new((*half).into())),
+            Self::Round(round) => ask(round.shape()),
+            _ => T::default(),
+        }
+    }
+
+    pub fn volume(&self) -> f32 {
+        self.ask_solid(|shape| shape.mass_properties(1.0).mass())
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.ask_solid(|shape| shape.contains_local_point(point.into()))
+    }
+
+    pub fn half_extents(&self) -> Vec3 {
+        self.ask_solid(|shape| shape.compute_local_aabb().half_extents().into())
+    }
+
     /// The nearest point of the surface.
     pub(super) fn project(&self, from: Vec3) -> Touch {
         let towards = |point: Vec3, otherwise: Vec3| Touch {

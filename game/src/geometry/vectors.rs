@@ -7,6 +7,7 @@ pub type Vec3 = Vector3<f32>;
 /// Lengths (m) and speeds (m/s) under this have no usable direction.
 pub const TINY: f32 = 1.0e-6;
 
+/// `None` for a vector that is too short to have a direction.
 pub fn direction(vector: Vec3) -> Option<Vec3> {
     vector.try_normalize(TINY)
 }
@@ -62,6 +63,61 @@ pub fn angle_about(from: Vec3, to: Vec3, up: Vec3) -> f32 {
 
 pub fn turn_about(up: Vec3, angle: f32) -> UnitQuaternion<f32> {
     UnitQuaternion::from_axis_angle(&Unit::new_unchecked(up), angle)
+}
+
+/// The least turn from one unit vector to another. Between opposites it is a half turn about `axis`.
+pub fn shortest_turn(from: Vec3, to: Vec3, axis: Vec3) -> UnitQuaternion<f32> {
+    /// The sine of 1°. Nearer than this to opposite, only rounding and nudges would choose the axis.
+    const OPPOSITE: f32 = 0.0175;
+    let (across, along) = (from.cross(&to), from.dot(&to));
+    let is_opposite = along < 0.0 && across.norm() < OPPOSITE;
+    match direction(if is_opposite {
+        level(axis, from)
+    } else {
+        across
+    }) {
+        Some(axis) if is_opposite => {
+            let half = turn_about(axis, std::f32::consts::PI);
+            shortest_turn(half * from, to, axis) * half
+        }
+        Some(axis) => turn_about(axis, across.norm().atan2(along)),
+        None => UnitQuaternion::identity(),
+    }
+}
+
+/// A plane that moves: a motion must go at least `advance` along its unit normal to stay clear.
+#[derive(Clone, Copy, Debug)]
+pub struct Plane {
+    pub normal: Vec3,
+    pub advance: f32,
+}
+
+/// The motion closest to `motion` that stays clear of up to eight planes. `None` if they close in
+/// on each other, so that there is no way out or only a far one.
+pub fn solve_planes(motion: Vec3, planes: &[Plane]) -> Option<Vec3> {
+    /// Planes that are 160° or less apart are solved in this many rounds.
+    const ROUNDS: usize = 128;
+    /// The error allowed, as a share of the deepest that a plane cuts into the motion.
+    const SLACK: f32 = 1.0e-3;
+    let depth = |motion: Vec3, plane: &Plane| plane.advance - motion.dot(&plane.normal);
+    let deepest = planes
+        .iter()
+        .map(|plane| depth(motion, plane))
+        .fold(0.0, f32::max);
+    // Each plane in turn pushes as far as it must, or takes back what it need not have.
+    let (mut solved, mut pushes) = (motion, [0.0f32; 8]);
+    for _ in 0..ROUNDS {
+        let mut change = 0.0f32;
+        for (plane, push) in planes.iter().zip(&mut pushes) {
+            let more = depth(solved, plane).max(-*push);
+            solved += plane.normal * more;
+            (*push, change) = (*push + more, change.max(more.abs()));
+        }
+        if change <= SLACK * deepest + TINY {
+            return Some(solved);
+        }
+    }
+    None
 }
 
 /// The motion closest to `motion` that enters none of the planes with these unit normals.

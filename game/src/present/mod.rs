@@ -1,5 +1,14 @@
-//! What is seen: the only layer that writes to the model, the cameras and the debug lines.
+//! What is seen: the only layer that writes to the model, the cameras under the body and the debug
+//! lines. Nothing that it does changes the simulation.
 
+mod debug;
+mod facing;
 mod sketch;
+mod step_smoothing;
+mod visuals;
 
+pub use debug::Trace;
+pub use facing::{Facing, Turn};
 pub use sketch::{Pen, Sketch};
+pub use step_smoothing::{Smoothing, StepSmoothing};
+pub use visuals::{Shifts, Visuals};

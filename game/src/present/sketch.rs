@@ -48,6 +48,16 @@ impl Pen<'_> {
         self.0.add_line(Line { begin, end, color });
     }
 
+    pub fn arrow(&mut self, from: Vec3, shaft: Vec3, color: Color) {
+        let tip = from + shaft;
+        self.line(from, tip, color);
+        let side = shaft.cross(&Vec3::ith(shaft.iamin(), 1.0)) * 0.15;
+        let across = direction(shaft).unwrap_or_default().cross(&side);
+        for barb in [side, -side, across, -across] {
+            self.line(tip, tip - shaft * 0.3 + barb, color);
+        }
+    }
+
     pub fn cross(&mut self, at: Vec3, arm: f32, color: Color) {
         for axis in [Vec3::x(), Vec3::y(), Vec3::z()] {
             self.line(at - axis * arm, at + axis * arm, color);

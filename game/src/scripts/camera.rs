@@ -1,15 +1,15 @@
 //! A third-person camera.
 
-use super::cursor;
+use super::{
+    checked::Checked,
+    cursor,
+    movement::{character_at, find_capsule},
+};
 use crate::{
-    engine::{self, nodes, Nearby, Reported, SceneState, Surroundings},
-    geometry::{direction, ease, level, turn_about, Capsule, Vec3},
-    scripts::{
-        checks::{self, Checked},
-        late_update::LateUpdate,
-        scene_link::SceneLink,
-    },
-    SlopeMovement,
+    engine::{self, find, nodes, FaultKind, Named, Nearby, Reported, Reporter, SceneState, Time},
+    geometry::{direction, ease, level, shortest_turn, turn_about, Capsule, Vec3},
+    scripts::{late_update::LateUpdate, scene_link::SceneLink},
+    PlayerInput, SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -17,6 +17,7 @@ use fyrox::{
         variable::InheritableVariable, visitor::prelude::*,
     },
     event::{DeviceEvent, Event, MouseButton, WindowEvent},
+    graph::SceneGraph,
     keyboard::KeyCode,
     plugin::error::GameResult,
     scene::{camera::Camera, graph::Graph, node::Node},
@@ -34,6 +35,8 @@ const RETURN_TIME: f32 = 0.3;
 const HEIGHT_TIME: f32 = 0.1;
 /// Metres that it may trail by, so that a long fall stays in view.
 const MAX_TRAIL: f32 = 0.8;
+/// Degrees per second at which the view follows a character that is turned over at once.
+const TURN_OVER_RATE: f32 = 720.0;
 
 /// Orbits a character with the mouse and stays out of walls. Attach it to a camera.
 ///
@@ -64,6 +67,10 @@ pub struct FollowCamera {
 
     #[reflect(hidden)]
     #[visit(skip)]
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    #[visit(skip)]
     live: Live,
 }
 
@@ -73,18 +80,18 @@ struct Live {
     view: Option<(Vec3, f32)>,
     /// Degrees to the right and downwards that are yet to be turned.
     turn: (f32, f32),
-    /// The smoothed height of the point looked at, and the distance from it.
-    focus_height: Option<f32>,
+    /// The view's own up, which follows the character's.
+    up: Option<Vec3>,
+    /// The smoothed point looked at, in world space, and the distance from it.
+    focus: Option<Vec3>,
     distance: Option<f32>,
     /// Whether the player has freed the cursor, by Esc or by leaving the window.
     is_cursor_freed: bool,
     /// While the tuning panel has the cursor: whether the right button is down.
     lent: Option<bool>,
     holds_cursor: bool,
-    link: SceneLink,
-    surroundings: Surroundings,
     late_update: LateUpdate,
-    reported: Reported,
+    reported: Reported<FollowCamera>,
 }
 
 impl Default for FollowCamera {
@@ -97,6 +104,7 @@ impl Default for FollowCamera {
             wall_clearance: 0.15.into(),
             capture_cursor: true.into(),
             target: Default::default(),
+            link: Default::default(),
             live: Default::default(),
         }
     }
@@ -114,10 +122,6 @@ impl FollowCamera {
     /// While it is lent, the view turns only with the right button held.
     pub(crate) fn lend_cursor(&mut self, is_lent: bool) {
         self.live.lent = is_lent.then(|| self.live.lent.unwrap_or(false));
-    }
-
-    pub(crate) fn scene_link(&self) -> &SceneLink {
-        &self.live.link
     }
 
     fn update_cursor(&mut self, ctx: &ScriptContext) {
@@ -142,13 +146,17 @@ impl FollowCamera {
         node: Handle<Node>,
         dt: f32,
     ) -> Option<()> {
-        let mut reporter = live.reported.on(Self::NAME, &graph[node]);
+        let mut reporter = live.reported.on(&graph[node]);
         let settings = engine::in_range(self, &mut reporter);
-        let target = checks::find_camera_target(graph, node, *self.target, &mut reporter)?;
-        let capsule = checks::find_capsule(graph, target, Handle::NONE, &mut reporter)?;
-        let up = engine::up(graph);
-        let (foot, shape) = Capsule::read(graph, capsule, up)?;
+        let target = find_camera_target(graph, node, *self.target, &mut reporter)?;
+        let capsule = find_capsule(graph, target, Handle::NONE, &mut reporter)?;
         let movement = graph[target].try_get_script::<SlopeMovement>();
+        let own_up = movement.and_then(SlopeMovement::up);
+        let up = live.turn_over(
+            own_up.unwrap_or_else(|| engine::standing_up(graph, target, capsule, live.up)),
+            dt,
+        );
+        let (foot, shape) = Capsule::read(graph, capsule, up)?;
 
         let (heading, pitch) = live.view.unwrap_or_else(|| {
             let look = nodes::world_pose(graph, node).rotation * Vec3::z();
@@ -166,21 +174,26 @@ impl FollowCamera {
 
         // The camera starts inside the capsule, which is known to be free, and is swept out.
         let position = nodes::world_pose(graph, target).translation.vector;
-        let nearby = Nearby::new(graph, scene, capsule, position, &mut live.surroundings);
-        let is_scenery = |body| !engine::is_dynamic(graph, body);
-        let solids = nearby.solids().only(&is_scenery);
+        let nearby = Nearby::new(graph, scene, capsule, position, Time::Still);
+        let scenery = nearby.world(shape.length()).level();
         let ball = Capsule::ball(settings.wall_clearance.min(shape.radius));
         let sweep = |from: Vec3, motion: Vec3| {
-            direction(motion).map_or(0.0, |way| solids.room(ball, from, way, motion.norm()))
+            direction(motion).map_or(0.0, |way| scenery.room(ball, from, way, motion.norm()))
         };
         let middle = foot + shape.spine / 2.0;
         let above_bottom = shape.height(up) * *settings.focus_height - shape.radius;
-        let wanted = (position + foot).dot(&up) + above_bottom;
-        let trail = live.focus_height.map_or(0.0, |height| height - wanted);
-        let trail = trail.clamp(-MAX_TRAIL, MAX_TRAIL) * (1.0 - ease(dt, HEIGHT_TIME));
-        live.focus_height = Some(wanted + trail);
         // Over the body's origin, not the capsule's centre, which sways with the pose.
-        let to_focus = up * (wanted + trail - position.dot(&up)) - middle;
+        let wanted = up * (foot.dot(&up) + above_bottom);
+        let carried = movement.map_or(Vec3::zeros(), |m| {
+            (m.velocity() - m.relative_velocity()) * dt
+        });
+        let trail = live
+            .focus
+            .map_or(0.0, |last| (last + carried - position - wanted).dot(&up));
+        let trail = trail.clamp(-MAX_TRAIL, MAX_TRAIL) * (1.0 - ease(dt, HEIGHT_TIME));
+        live.focus = Some(position + wanted + up * trail);
+        let correction = movement.map_or(Vec3::zeros(), SlopeMovement::correction_offset);
+        let to_focus = wanted + up * trail + correction - middle;
         let focus = middle + to_focus.cap_magnitude(sweep(middle, to_focus));
 
         let free = sweep(focus, -look * *settings.distance);
@@ -202,6 +215,21 @@ impl FollowCamera {
 }
 
 impl Live {
+    /// Turns the view's up towards `wanted`, and its heading with it. Returns the new up.
+    fn turn_over(&mut self, wanted: Vec3, dt: f32) -> Vec3 {
+        let (Some(up), Some((heading, _))) = (self.up.replace(wanted), &mut self.view) else {
+            return wanted;
+        };
+        let turn = shortest_turn(up, wanted, *heading);
+        let share = TURN_OVER_RATE.to_radians() * dt / turn.angle();
+        if share < 1.0 {
+            *heading = turn.powf(share) * *heading;
+            return *self.up.insert((turn.powf(share) * up).normalize());
+        }
+        *heading = turn * *heading;
+        wanted
+    }
+
     /// Notes whether the player wants the cursor.
     fn hear(&mut self, event: &WindowEvent) {
         match (event, &mut self.lent) {
@@ -253,7 +281,7 @@ impl ScriptTrait for FollowCamera {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.update_cursor(ctx);
-        self.live.link.update(ctx);
+        self.link.update(ctx);
         self.live.late_update.request(ctx);
         Ok(())
     }
@@ -262,7 +290,7 @@ impl ScriptTrait for FollowCamera {
         if self.live.holds_cursor {
             cursor::free(ctx.graphics_context);
         }
-        self.live.link.leave(ctx);
+        self.link.leave(ctx);
         Ok(())
     }
 
@@ -271,13 +299,52 @@ impl ScriptTrait for FollowCamera {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        self.live.link.hear(message, ctx);
+        self.link.hear(message, ctx);
         let is_due = self.live.late_update.is_due(message);
-        if let Some(scene) = self.live.link.shared().filter(|_| is_due) {
+        if let Some(scene) = self.link.shared().filter(|_| is_due) {
             let (mut live, graph) = (take(&mut self.live), &mut ctx.scene.graph);
             self.follow(&mut live, &mut scene.lock(), graph, ctx.handle, ctx.dt);
             self.live = live;
         }
         Ok(())
     }
+}
+
+impl Named for FollowCamera {
+    const NAME: &'static str = "FollowCamera";
+}
+
+impl Checked for FollowCamera {
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+        engine::in_range(self, reporter);
+        if let Some(target) = find_camera_target(graph, node, *self.target, reporter) {
+            find_capsule(graph, target, Handle::NONE, reporter);
+        }
+    }
+}
+
+/// The body that a FollowCamera on `node` follows.
+fn find_camera_target(
+    graph: &Graph,
+    node: Handle<Node>,
+    target: Handle<Node>,
+    reporter: &mut Reporter,
+) -> Option<Handle<Node>> {
+    let fits = || target != node && graph[target].is_rigid_body();
+    let player = || {
+        let mut all = graph.pair_iter();
+        let (input, _) = all.find(|(_, node)| node.has_script::<PlayerInput>())?;
+        character_at(graph, input)
+    };
+    let wanted = "a character's body";
+    let found = find::assigned(graph, "target", target, wanted, fits, reporter)
+        .or_else(|| character_at(graph, node))
+        .or_else(player)
+        .filter(|found| *found != node);
+    if found.is_none() {
+        let message = "there is no character to follow. Put this script on a camera, and that \
+                       under the character or assign `target`.";
+        reporter.fault_about(FaultKind::NoCharacter, "target", message);
+    }
+    found
 }

@@ -1,9 +1,9 @@
 //! Drives a character from the keyboard.
 
+use super::{checked::Checked, movement::find_character};
 use crate::{
-    engine::{self, nodes, Reported},
+    engine::{self, find, nodes, Named, Reported, Reporter},
     geometry::{direction, level, Vec3},
-    scripts::checks::{self, Checked},
     SlopeMovement,
 };
 use fyrox::{
@@ -66,7 +66,7 @@ struct Live {
     /// Whether the keyboard is typing in the tuning panel.
     is_lent: bool,
     camera: Handle<Node>,
-    reported: Reported,
+    reported: Reported<PlayerInput>,
 }
 
 impl Default for PlayerInput {
@@ -159,7 +159,10 @@ impl PlayerInput {
         if (ahead, leftward) == (0.0, 0.0) {
             return Vec3::zeros();
         }
-        let up = engine::up(graph);
+        let own_up = graph[character]
+            .try_get_script()
+            .and_then(SlopeMovement::up);
+        let up = own_up.unwrap_or_else(|| engine::up(graph));
         let camera = self.find_camera(graph, character);
         let view = camera.map(|camera| nodes::world_pose(graph, camera).rotation);
         // From the camera's side, which stays level even when it looks straight down.
@@ -168,9 +171,9 @@ impl PlayerInput {
     }
 
     fn drive(&mut self, graph: &mut Graph, node: Handle<Node>) {
-        let mut reporter = self.live.reported.on(Self::NAME, &graph[node]);
-        checks::input_camera(graph, *self.camera, &mut reporter);
-        let Some(character) = checks::find_character(graph, node, &mut reporter) else {
+        let mut reporter = self.live.reported.on(&graph[node]);
+        input_camera(graph, *self.camera, &mut reporter);
+        let Some(character) = find_character(graph, node, &mut reporter) else {
             return;
         };
         let direction = self.direction(graph, character);
@@ -234,4 +237,24 @@ impl ScriptTrait for PlayerInput {
         self.drive(&mut ctx.scene.graph, ctx.handle);
         Ok(())
     }
+}
+
+impl Named for PlayerInput {
+    const NAME: &'static str = "PlayerInput";
+}
+
+impl Checked for PlayerInput {
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+        find_character(graph, node, reporter);
+        input_camera(graph, *self.camera, reporter);
+    }
+}
+
+/// `camera`, if it is to be used.
+fn input_camera(
+    graph: &Graph,
+    camera: Handle<Node>,
+    reporter: &mut Reporter,
+) -> Option<Handle<Node>> {
+    find::assigned(graph, "camera", camera, "a camera", || true, reporter)
 }

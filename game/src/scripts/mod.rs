@@ -3,10 +3,12 @@
 pub mod animator;
 pub mod camera;
 pub mod capsule;
-pub mod checks;
+pub mod checked;
 pub mod cursor;
+pub mod gravity_zone;
 pub mod input;
 mod late_update;
+pub mod level_checks;
 pub mod movement;
 pub mod platform;
 pub mod plugin;

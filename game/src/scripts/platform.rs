@@ -1,9 +1,9 @@
 //! Lifts, ferries and turntables.
 
+use super::checked::Checked;
 use crate::{
-    engine::{self, nodes, BodyMotion, Reported},
+    engine::{self, nodes, FaultKind, Named, Reported, Reporter},
     geometry::{direction, finite_within, Vec3},
-    scripts::checks::Checked,
     SlopeMovement,
 };
 use fyrox::{
@@ -54,7 +54,7 @@ pub struct MovingPlatform {
     journey: Journey,
     #[reflect(hidden)]
     #[visit(skip)]
-    reported: Reported,
+    reported: Reported<MovingPlatform>,
 }
 
 /// Saved, so that a game saved halfway goes on from there.
@@ -129,7 +129,7 @@ impl ScriptTrait for MovingPlatform {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
         let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));
-        let mut reporter = reported.on("MovingPlatform", &graph[ctx.handle]);
+        let mut reporter = reported.on(&graph[ctx.handle]);
         let settings = engine::in_range(self, &mut reporter);
         self.check_needs(graph, ctx.handle, &mut reporter);
         let dt = engine::step_time(graph, ctx.dt);
@@ -151,7 +151,7 @@ impl MovingPlatform {
                 return send(graph, node, to);
             }
             // A step that takes no time is a pause too. It makes the move, but gives no velocity.
-            let is_simulated = BodyMotion::of(graph, node).is_some_and(|body| body.is_simulated);
+            let is_simulated = engine::is_simulated(graph, node);
             if !is_simulated && !is_apart(&pose, &to) {
                 engine::put_back(graph, node, &from);
                 return send(graph, node, to);
@@ -194,5 +194,22 @@ fn send(graph: &mut Graph, node: Handle<Node>, next: Isometry3<f32>) {
         }
         body.wake_up();
         body.set_next_kinematic_position(next);
+    }
+}
+
+impl Named for MovingPlatform {
+    const NAME: &'static str = "MovingPlatform";
+}
+
+impl Checked for MovingPlatform {
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+        engine::in_range(self, reporter);
+        if !graph[node].is_rigid_body() {
+            let message = "this node is not a rigid body. Move the script to the platform's body.";
+            reporter.fault(FaultKind::NotOnRigidBody, message);
+        }
+        if !self.travel.norm().is_finite() {
+            reporter.warn("`travel` is not finite, so the platform stays. Set it in metres.");
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::{
     scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed, DynamicCapsule,
-    FacingSettings, FollowCamera, FrontAxis, GroundSettings, JumpSettings, MovingPlatform,
-    PlayerInput, PropSettings, SlopeMovement, SpeedSettings,
+    FacingSettings, FollowCamera, FrontAxis, GravityPull, GravityZone, GroundSettings,
+    JumpSettings, MovingPlatform, PlayerInput, PropSettings, SlopeMovement, SpeedSettings,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -56,6 +56,8 @@ impl Plugin for SurefootPlugin {
         editors.insert(Inheritable::<Vec<String>>::new());
         editors.insert(Choice::<FrontAxis>::new());
         editors.insert(Inheritable::<FrontAxis>::new());
+        editors.insert(Choice::<GravityPull>::new());
+        editors.insert(Inheritable::<GravityPull>::new());
     }
 }
 
@@ -67,6 +69,7 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<FollowCamera>(scripts, "FollowCamera");
     add::<CharacterAnimator>(scripts, "CharacterAnimator");
     add::<MovingPlatform>(scripts, "MovingPlatform");
+    add::<GravityZone>(scripts, "GravityZone");
 }
 
 fn add<T>(scripts: &ScriptConstructorContainer, name: &str)

@@ -2,7 +2,8 @@
 //!
 //! The scripts own that state between them, so it needs no plugin and goes with the scene.
 
-use crate::{engine::SceneState, scripts::checks, DynamicCapsule, FollowCamera, SlopeMovement};
+use super::level_checks;
+use crate::engine::SceneState;
 use fyrox::{
     core::parking_lot::Mutex,
     scene::graph::Graph,
@@ -44,11 +45,9 @@ impl fmt::Debug for SceneLink {
     }
 }
 
+/// Each script that has a link offers it as a component.
 fn shared_by(script: &Script) -> Option<Shared> {
-    let movement = || script.cast().map(SlopeMovement::scene_link);
-    let capsule = || script.cast().map(DynamicCapsule::scene_link);
-    let camera = || script.cast().map(FollowCamera::scene_link);
-    movement().or_else(capsule).or_else(camera)?.shared.clone()
+    script.query_component_ref::<SceneLink>()?.shared()
 }
 
 fn find_or_make(graph: &mut Graph) -> Shared {
@@ -65,7 +64,7 @@ impl SceneLink {
         let shared = self.shared.get_or_insert_with(|| find_or_make(graph));
         let mut scene = shared.lock();
         if scene.begin_tick(graph, ctx.elapsed_time, ctx.dt) {
-            checks::report_level(graph, &scene.new_nodes);
+            level_checks::report_level(graph, &scene.new_nodes);
             // Every tick, because removing any script from a node drops all of its subscriptions.
             ctx.message_dispatcher.subscribe_to::<EndOfTick>(ctx.handle);
             ctx.message_sender.send_to_target(ctx.handle, EndOfTick);

@@ -1,4 +1,6 @@
 //! What works on scripts from outside: checks, presets, the tuning panel and the editor's needs.
 
+pub mod checks;
+pub mod editor;
 pub mod preset;
 pub mod tuning;

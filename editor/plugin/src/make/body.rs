@@ -18,7 +18,7 @@ use fyrox::{
 };
 use surefoot::{
     checks::{self, Fault, FaultKind},
-    FollowCamera, PoseFit,
+    editor, FollowCamera, PoseFit,
 };
 
 /// Kilograms.
@@ -27,8 +27,6 @@ const MASS: f32 = 70.0;
 const FRICTION: f32 = 1.0;
 /// Metres: the capsule's radius when there is no model to measure.
 const HUMAN_RADIUS: f32 = 0.3;
-/// Radians. Physics misreads a half turn, so a body stops this short of one.
-const SHORT_OF_HALF_TURN: f32 = 0.002;
 /// Degrees: the camera's field of view, and how far down it looks at first.
 const FIELD_OF_VIEW: f32 = 62.0;
 const TILT: f32 = 14.0;
@@ -68,11 +66,8 @@ pub fn wrap(
         let ways = axes.into_iter().flat_map(|axis| [axis, -axis]);
         ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
     });
-    let mut facing =
-        UnitQuaternion::face_towards(&nodes::heading(look.unwrap_or(axes[0]), up), &up);
-    if facing.angle() > std::f32::consts::PI - SHORT_OF_HALF_TURN / 2.0 {
-        facing = UnitQuaternion::new(up * SHORT_OF_HALF_TURN) * facing;
-    }
+    let heading = nodes::heading(look.unwrap_or(axes[0]), up);
+    let facing = editor::readable(UnitQuaternion::face_towards(&heading, &up), up);
 
     let home = home(graph, model, scene_root);
     let to_home = nodes::world_matrix(graph, home).try_inverse();

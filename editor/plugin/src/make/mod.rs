@@ -8,7 +8,6 @@ mod roles;
 mod survey;
 
 pub use roles::{Cast, Role};
-pub(crate) use survey::has_skin;
 pub use survey::{Refusal, Survey};
 
 use crate::{edits::Edits, nodes};

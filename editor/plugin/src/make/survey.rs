@@ -16,7 +16,7 @@ use fyrox::{
     },
 };
 use std::{fmt, ops::RangeInclusive};
-use surefoot::{FollowCamera, PlayerInput};
+use surefoot::{editor, FollowCamera, PlayerInput};
 
 /// Metres: the height that the scripts' defaults were chosen for.
 pub(super) const HUMAN_HEIGHT: f32 = 1.8;
@@ -60,11 +60,6 @@ pub struct Survey {
     is_sized: bool,
 }
 
-pub(crate) fn has_skin(graph: &Graph, node: Handle<Node>) -> bool {
-    let mut surfaces = all::<Mesh>(graph, node).flat_map(|(_, mesh)| mesh.surfaces());
-    surfaces.any(|surface| !surface.bones().is_empty())
-}
-
 fn is_static(body: &RigidBody) -> bool {
     body.body_type() == RigidBodyType::Static
 }
@@ -80,17 +75,6 @@ fn find_body(graph: &Graph, selected: Handle<Node>) -> Option<Handle<Node>> {
             nodes::capsule(graph, handle).is_some() || all::<Collider>(graph, handle).count() == 0;
         (handle == selected || !is_static(body) && is_shaped_like_one).then_some(handle)
     })
-}
-
-/// The highest node under `parent` that holds a skin, or else a mesh, and no camera.
-fn find_model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
-    let children = graph[parent].children().iter().copied();
-    let models = children.filter_map(|child| match all::<Camera>(graph, child).next() {
-        None => all::<Mesh>(graph, child).next().map(|_| child),
-        Some((camera, _)) if camera == child => None,
-        Some(_) => find_model(graph, child).filter(|model| has_skin(graph, *model)),
-    });
-    models.min_by_key(|model| !has_skin(graph, *model))
 }
 
 /// The whole model that `selected` is a part of.
@@ -134,7 +118,10 @@ impl Survey {
                 return refuse("has no mesh. Select a model or a rigid body.");
             }
         }
-        let model = body.map_or(Some(subject), |body| find_model(graph, body));
+        let has_mesh = |model: &Handle<Node>| all::<Mesh>(graph, *model).next().is_some();
+        let model = body.map_or(Some(subject), |body| {
+            editor::model(graph, body).filter(has_mesh)
+        });
         let players = all::<AnimationPlayer>(graph, subject);
         let player = players.max_by_key(|(_, player)| player.animations().alive_count());
         let clips = player.iter().flat_map(|(_, p)| p.animations().iter());

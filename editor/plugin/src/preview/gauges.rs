@@ -126,7 +126,7 @@ pub fn draw(
     let (reach, step) = (*movement.ground.reach, *movement.max_step_height);
     readings.movement = Some([reach, step, *movement.max_slope_angle]);
 
-    let up = nodes::up(graph);
+    let up = surefoot::editor::standing_up(graph, body);
     let rise = (ends[1] - ends[0]).dot(&up);
     let spine = nodes::level(ends[1] - ends[0], up);
     let foot = (ends[0] + ends[1]) / 2.0 - up * rise.abs() / 2.0;

@@ -9,10 +9,11 @@ use fyrox::{
     scene::{collider::Collider, graph::Graph, node::Node, rigidbody::RigidBody},
 };
 use std::hash::{Hash, Hasher};
-use surefoot::SlopeMovement;
+use surefoot::{
+    editor::{self, SLOPE_TOLERANCE},
+    SlopeMovement,
+};
 
-/// Degrees that movement adds to its limit, so that a slope of exactly that angle is walkable.
-const SLOPE_TOLERANCE: f32 = 0.1;
 /// Degrees either side of vertical within which a face is a wall. No limit can be set that high.
 const WALL: f32 = 4.0;
 
@@ -52,17 +53,12 @@ pub struct Mark {
 
 /// The colliders that the character would run into, except other characters'.
 fn level(graph: &Graph, body: Handle<Node>) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
-    let own = nodes::capsule(graph, body).map(|(_, capsule, _)| capsule.collision_groups());
-    let own = own.unwrap_or_default();
+    let own = nodes::capsule(graph, body).map(|(_, capsule, _)| capsule);
     all::<Collider>(graph, graph.get_root()).filter(move |(handle, collider)| {
-        let groups = collider.collision_groups();
-        !collider.is_sensor()
-            && collider.is_globally_enabled()
+        editor::blocks(own, collider)
             && graph
                 .try_get_of_type::<RigidBody>(collider.parent())
                 .is_ok()
-            && own.memberships.0 & groups.filter.0 != 0
-            && groups.memberships.0 & own.filter.0 != 0
             && !ancestry(graph, *handle).any(|(_, node)| nodes::is_character(node))
     })
 }
@@ -82,7 +78,7 @@ pub fn placement(graph: &Graph, body: Handle<Node>) -> u64 {
 
 /// Every face of the level but its ceilings.
 pub fn marks(graph: &Graph, body: Handle<Node>, movement: &SlopeMovement) -> Vec<Mark> {
-    let (up, limit) = (nodes::up(graph), *movement.max_slope_angle);
+    let (up, limit) = (editor::standing_up(graph, body), *movement.max_slope_angle);
     let mut marks = Vec::new();
     for (handle, collider) in level(graph, body) {
         let is_ground = collider.collision_groups().memberships.0 & movement.ground.groups.0 != 0;

@@ -1,14 +1,13 @@
 //! Feeds a character's movement to its animation state machine.
 
-pub mod machine;
+mod checks;
+mod machine;
 
+use super::{checked::report_once, movement::find_character};
 use crate::{
     engine::{self, Reported},
     geometry::{level, Vec3},
-    scripts::{
-        checks::{self, Checked},
-        late_update::LateUpdate,
-    },
+    scripts::late_update::LateUpdate,
     DynamicCapsule, MovementEvent, SlopeMovement,
 };
 use fyrox::{
@@ -111,7 +110,7 @@ struct Live {
     root_velocity: Option<Vec3>,
     machine: Handle<Node>,
     late_update: LateUpdate,
-    reported: Reported,
+    reported: Reported<CharacterAnimator>,
 }
 
 impl Default for CharacterAnimator {
@@ -179,22 +178,22 @@ impl CharacterAnimator {
         node: Handle<Node>,
         dt: f32,
     ) -> Option<()> {
-        let mut reporter = live.reported.on(Self::NAME, &graph[node]);
+        let mut reporter = live.reported.on(&graph[node]);
         let settings = engine::in_range(self, &mut reporter);
-        let character = checks::find_character(graph, node, &mut reporter)?;
+        let character = find_character(graph, node, &mut reporter)?;
         let (assigned, known) = (*self.state_machine, live.machine);
         let handle = checks::find_state_machine(graph, character, assigned, known, &mut reporter)?;
         live.machine = handle;
         let state_machine = graph.try_get_of_type::<StateMachine>(handle).ok()?;
-        checks::report_once(graph, node, self, &mut reporter);
+        report_once(graph, node, self, &mut reporter);
         let movement = graph[character].try_get_script::<SlopeMovement>()?;
 
-        let up = engine::up(graph);
+        let up = movement.up().unwrap_or_else(|| engine::up(graph));
         let (grounded, velocity) = (movement.is_grounded(), movement.relative_velocity());
         // Root motion must not be fed its own speed, or it would never start or never settle.
         let speed = match (*self.root_motion, grounded) {
             (true, _) => movement.wanted_velocity().norm(),
-            (false, true) if movement.is_supported() => velocity.norm(),
+            (false, true) if movement.is_on_its_feet() => velocity.norm(),
             (false, _) => level(velocity, up).norm(),
         };
         let is_blending = machine::is_blending(state_machine.machine());

@@ -1,31 +1,27 @@
 //! The capsule script: its settings and its place in the engine's tick.
 
-mod anatomy;
-mod bounds;
-mod fit;
-mod fitter;
-mod mass;
-mod parts;
+mod checks;
 mod preview;
-mod rig;
-mod room;
-mod skeleton;
-mod skin;
-mod support_points;
-mod tree;
 mod update;
 
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{
-    engine::{self, KnownGood, Reported},
+    engine::{self, nodes, KnownGood, Reported, Skeleton},
+    fit::Fitter,
+    geometry::Vec3,
     present::Sketch,
     scripts::scene_link::SceneLink,
+    SlopeMovement,
 };
 use fyrox::{
     core::{
-        color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
-        variable::InheritableVariable, visitor::prelude::*,
+        color::Color,
+        pool::{ErasedHandle, Handle},
+        reflect::prelude::*,
+        type_traits::prelude::*,
+        variable::InheritableVariable,
+        visitor::prelude::*,
     },
     plugin::error::GameResult,
     scene::node::Node,
@@ -33,9 +29,6 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
-use update::{Memory, Update};
-
-const NAME: &str = "DynamicCapsule";
 
 /// Fits the body's capsule collider to the animated pose.
 ///
@@ -96,16 +89,29 @@ pub struct DynamicCapsule {
 
     #[reflect(hidden)]
     #[visit(skip)]
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    #[visit(skip)]
     live: Live,
 }
 
 /// State that is neither shown nor saved.
 #[derive(Debug, Clone, Default)]
 struct Live {
-    memory: Memory,
-    link: SceneLink,
+    skeleton: Skeleton,
+    /// With the model that it follows.
+    fitter: Option<(ErasedHandle, Fitter)>,
+    /// Updates so far, but for those in a pause.
+    age: u8,
+    /// The up that the last pose was measured by.
+    up: Option<Vec3>,
+    /// The capsule that has been made weightless.
+    weightless: Handle<Node>,
+    is_blocked: bool,
+    is_stooped: bool,
     known_good: KnownGood<[f32; 7]>,
-    reported: Reported,
+    reported: Reported<DynamicCapsule>,
     sketch: Sketch,
 }
 
@@ -126,6 +132,7 @@ impl Default for DynamicCapsule {
             max_height: 100.0.into(),
             min_radius: 0.05.into(),
             max_radius: 50.0.into(),
+            link: Default::default(),
             live: Default::default(),
         }
     }
@@ -135,7 +142,7 @@ impl DynamicCapsule {
     /// True if, in the last update, the character had no room to be as large as its pose, or to
     /// stand up.
     pub fn is_growth_blocked(&self) -> bool {
-        self.live.memory.blocked
+        self.live.is_blocked
     }
 
     fn numbers(&self) -> [f32; 7] {
@@ -151,12 +158,8 @@ impl DynamicCapsule {
     }
 
     /// True from when a roof stops the pose from standing up until there is room for it.
-    pub(crate) fn is_stooped(&self) -> bool {
-        self.live.memory.is_stooped
-    }
-
-    pub(crate) fn scene_link(&self) -> &SceneLink {
-        &self.live.link
+    pub fn is_stooped(&self) -> bool {
+        self.live.is_stooped
     }
 }
 
@@ -167,39 +170,39 @@ impl ScriptTrait for DynamicCapsule {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let mut live = std::mem::take(&mut self.live);
-        let scene = live.link.update(ctx);
-        let (graph, memory) = (&mut ctx.scene.graph, &mut live.memory);
-        (memory.blocked, memory.fitted) = (false, None);
-        if *self.enabled {
-            let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
-            let settings = live
-                .known_good
-                .in_range(self, self.numbers(), &mut reporter);
-            let mut update = Update {
-                body: ctx.handle,
-                scene: &mut scene.lock(),
-                settings: &settings,
-                reported: &mut live.reported,
-                slot: ctx.script_index,
-                dt: engine::step_time(graph, ctx.dt).unwrap_or(0.0),
-            };
-            update.run(graph, memory);
-        }
-        memory.is_stooped &= memory.fitted.is_some();
+        let (scene, mut live) = (self.link.update(ctx), std::mem::take(&mut self.live));
+        let (scene, graph, body) = (&mut *scene.lock(), &mut ctx.scene.graph, ctx.handle);
+        let answer = self.enabled.then(|| {
+            let reporter = &mut live.reported.on(&graph[body]);
+            let settings = live.known_good.in_range(self, self.numbers(), reporter);
+            let dt = engine::step_time(graph, ctx.dt).unwrap_or(0.0);
+            settings.update(&mut live, graph, scene, body, dt)
+        });
+        let answer = answer.flatten();
+        let is_held_down = || {
+            graph[body]
+                .try_get_script()
+                .is_some_and(SlopeMovement::is_held_down)
+        };
+        live.is_blocked = answer.is_some_and(|answer| answer.is_blocked || is_held_down());
+        live.is_stooped = answer.is_some_and(|answer| answer.is_stooped);
 
         let canvas = &mut ctx.scene.drawing_context;
         live.sketch.erase(canvas);
-        if let Some((position, foot, shape)) = memory.fitted.filter(|_| *self.debug_draw) {
-            let color = if memory.blocked {
+        if let Some((answer, up)) = answer.zip(live.up).filter(|_| *self.debug_draw) {
+            let (position, (foot, shape)) =
+                (nodes::world_position(graph, body), answer.fit.shape(up));
+            let color = if live.is_blocked {
                 Color::RED
             } else {
                 preview::FREE_COLOR
             };
             live.sketch.draw(canvas, |pen| {
                 pen.capsule(position + foot, shape, color);
-                let mark = |point| preview::mark_point(pen, position + point);
-                memory.skeleton.for_each_point(mark);
+                scene
+                    .pose
+                    .points()
+                    .for_each(|point| preview::mark_point(pen, position + point));
             });
         }
         self.live = live;
@@ -211,12 +214,12 @@ impl ScriptTrait for DynamicCapsule {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        self.live.link.hear(message, ctx);
+        self.link.hear(message, ctx);
         Ok(())
     }
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
-        self.live.link.leave(ctx);
+        self.link.leave(ctx);
         self.live.sketch.erase(&mut ctx.scene.drawing_context);
         Ok(())
     }

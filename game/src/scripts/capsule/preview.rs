@@ -1,13 +1,9 @@
 //! The fit for one pose, for tools that run no scripts.
 
-use super::{
-    fitter::{Fitter, Posture},
-    skeleton::Skeleton,
-    update::search,
-    DynamicCapsule, NAME,
-};
+use super::DynamicCapsule;
 use crate::{
-    engine::{self, nodes, Reported},
+    engine::{self, find, nodes, Reported, Skeleton},
+    fit::{Fitter, Pose, Posture},
     geometry::{Capsule, Vec3},
     present::Pen,
 };
@@ -43,9 +39,10 @@ pub fn mark_point(pen: &mut Pen, point: Vec3) {
 #[derive(Clone, Debug, Default)]
 pub struct FitPreview {
     skeleton: Skeleton,
+    pose: Pose,
     /// The model's place under the body, from which the floor was found.
     placed_at: Option<Matrix4<f32>>,
-    reported: Reported,
+    reported: Reported<DynamicCapsule>,
 }
 
 /// The capsule for a pose, in world space.
@@ -73,11 +70,13 @@ impl FitPreview {
         graph: &Graph,
         body: Handle<Node>,
     ) -> Option<PoseFit> {
-        let mut reporter = self.reported.on(NAME, graph.try_get_node(body).ok()?);
+        let mut reporter = self.reported.on(graph.try_get_node(body).ok()?);
         let settings = engine::in_range(settings, &mut reporter);
-        let (search, position) = search(graph, body, &settings);
+        let capsule = find::capsule_of(graph, body, *settings.collider).unwrap_or_default();
+        let search = settings.search(graph, body, engine::standing_up(graph, body, capsule, None));
+        let position = nodes::world_position(graph, body);
         let placed_at = |skeleton: &Skeleton| {
-            let above = nodes::ancestry(graph, skeleton.rig()?.model());
+            let above = nodes::ancestry(graph, skeleton.rig()?.model().into());
             let below_body = above.take_while(|(handle, _)| *handle != body);
             let local = |below, (_, node): (_, &Node)| node.local_transform().matrix() * below;
             Some(search.frame * below_body.fold(Matrix4::identity(), local))
@@ -85,7 +84,10 @@ impl FitPreview {
         if placed_at(&self.skeleton) != self.placed_at {
             self.skeleton = Skeleton::default();
         }
-        let bounds = self.skeleton.measure(&search, true, f32::MAX).ok()?;
+        let bounds = self
+            .skeleton
+            .measure(&search, &mut self.pose, true, f32::MAX)
+            .ok()?;
         self.placed_at = placed_at(&self.skeleton);
         let rig = self.skeleton.rig()?;
         let standing = Posture {
@@ -95,11 +97,10 @@ impl FitPreview {
             size: rig.size,
             dt: 0.0,
         };
-        let fit = Fitter::default().next(&settings, bounds, standing);
+        let fit = Fitter::default().next(&settings.config(), bounds, standing);
         let (foot, shape) = fit.shape(search.up);
-        let (mut points, mut used) = (Vec::new(), Vec::from_iter(rig.used()));
-        self.skeleton
-            .for_each_point(|point| points.push(position + point));
+        let points = self.pose.points().map(|point| position + point).collect();
+        let mut used: Vec<Handle<Node>> = rig.used().map(Into::into).collect();
         used.sort_by_key(|handle| handle.index());
         used.dedup();
         Some(PoseFit {

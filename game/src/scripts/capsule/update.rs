@@ -1,234 +1,186 @@
-//! One update: measure the pose, find the room for it, and write the shape.
+//! One update: measure the pose, choose a capsule for it, and ask for that.
 
-use super::{
-    fit::Fit,
-    fitter::{Fitter, Posture},
-    mass,
-    room::{self, Growth, Room},
-    skeleton::Skeleton,
-    tree::Search,
-    DynamicCapsule, NAME,
-};
+use super::{DynamicCapsule, Live};
 use crate::{
-    engine::{
-        self, nodes, Nearby, Reported, Reporter, SceneState, Surroundings, BLIND_TICKS, CONTACT_GAP,
+    engine::{self, find, nodes, Nearby, Reporter, SceneState, Search, Time, BLIND_TICKS},
+    fit::{FitConfig, Fitter, Posture},
+    geometry::{Capsule, Fit, Vec3},
+    scripts::{
+        checked::report_once,
+        movement::{ask_for_shape, find_capsule, SlopeMovement},
     },
-    geometry::{Capsule, Vec3},
-    scripts::checks,
-    SlopeMovement,
+    sim::{self, ShapeAnswer, ShapeRequest},
 };
 use fyrox::{
-    core::{algebra::Matrix4, pool::Handle},
+    core::pool::Handle,
     graph::SceneGraph,
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
 
-/// A roof that refuses more than this share of the standing height is one to crouch under.
-const STOOP: f32 = 0.08;
-/// Metres per second at which a capsule that turns may push the body from a wall: what the ends of
-/// a 1 m animal do in the quickest turn.
-const PUSH_SPEED: f32 = 6.0;
-
-/// What the script carries from one tick to the next.
-#[derive(Debug, Clone, Default)]
-pub struct Memory {
-    pub skeleton: Skeleton,
-    /// Updates so far, but for those in a pause.
-    age: u8,
-    /// With the model that it follows.
-    fitter: Option<(Handle<Node>, Fitter)>,
-    surroundings: Surroundings,
-    /// The capsule that has been made weightless.
-    weightless: Handle<Node>,
-    pub blocked: bool,
-    /// True from when a roof refuses the standing pose until there is room for it.
-    pub is_stooped: bool,
-    /// The body's position, the capsule's foot from there, and its shape, for drawing.
-    pub fitted: Option<(Vec3, Vec3, Capsule)>,
-}
-
-pub struct Update<'a> {
-    pub body: Handle<Node>,
-    pub scene: &'a mut SceneState,
-    pub settings: &'a DynamicCapsule,
-    pub reported: &'a mut Reported,
-    /// This script's place among the node's scripts.
-    pub slot: usize,
-    pub dt: f32,
-}
-
-/// What to measure under `body`, and the body's position in the world.
-pub fn search<'a>(
-    graph: &'a Graph,
-    body: Handle<Node>,
-    settings: &'a DynamicCapsule,
-) -> (Search<'a>, Vec3) {
-    let mut frame = nodes::world_matrix(graph, body);
-    let position = frame.column(3).xyz();
-    frame.set_column(3, &Matrix4::identity().column(3));
-    let root = Some(*settings.skeleton_root).filter(|root| nodes::is_within(graph, *root, body));
-    let search = Search {
-        graph,
-        body,
-        settings,
-        root: root.unwrap_or(body),
-        frame,
-        up: engine::up(graph),
-    };
-    (search, position)
-}
-
-impl Update<'_> {
-    pub fn run(&mut self, graph: &mut Graph, memory: &mut Memory) -> Option<()> {
-        let body = self.body;
-        memory.age = memory.age.saturating_add(self.scene.has_stepped.into());
-        let mut reporter = self.reported.on(NAME, &graph[body]);
-        checks::report_once(graph, body, self.settings, &mut reporter);
-        let capsule = checks::find_capsule(graph, body, *self.settings.collider, &mut reporter)?;
-        let up = engine::up(graph);
-        let (foot, shape) = Capsule::read(graph, capsule, up)?;
-        let now = Fit::of(foot, shape, up);
-        swap_surroundings(graph, body, memory);
-        let growth = self.decide(graph, capsule, now, memory);
-        swap_surroundings(graph, body, memory);
-        let growth = growth?;
-
-        if std::mem::replace(&mut memory.weightless, capsule) != capsule {
-            mass::move_to_body(graph, body, capsule);
-        }
-        if growth.fit.differs_from(&now.aligned_with(&growth.fit)) {
-            let (foot, shape) = growth.fit.shape(up);
-            shape.write(graph, capsule, foot);
-        }
-        if growth.shift != Vec3::zeros() {
-            nodes::shift_in_world(graph, body, growth.shift);
-        }
-        let (_, fitter) = memory.fitter.as_ref()?;
-        let movement = graph[body].try_get_script_mut::<SlopeMovement>();
-        if !movement
-            .as_ref()
-            .is_some_and(|movement| movement.is_active())
-            && growth.fit.bottom < now.bottom
-            && growth.shift != Vec3::zeros()
-        {
-            // This body touches the floor, and would sink back to where its old shape did.
-            return engine::renew_collider(graph, capsule);
-        }
-        let movement = movement?;
-        movement.note_fit(fitter.standing_height, growth.shift);
-        memory.blocked |= movement.is_held_down();
-        Some(())
+impl DynamicCapsule {
+    pub(super) fn search<'a>(
+        &'a self,
+        graph: &'a Graph,
+        body: Handle<Node>,
+        up: Vec3,
+    ) -> Search<'a> {
+        Search::new(
+            graph,
+            body,
+            *self.skeleton_root,
+            &self.ignored_nodes,
+            *self.joints_only,
+            up,
+        )
     }
 
-    fn decide(
-        &mut self,
+    pub(super) fn config(&self) -> FitConfig {
+        FitConfig {
+            height_padding: *self.height_padding,
+            radius_padding: *self.radius_padding,
+            untuck_speed: *self.untuck_speed,
+            keep_upright: *self.keep_upright,
+            min_height: *self.min_height,
+            max_height: *self.max_height,
+            min_radius: *self.min_radius,
+            max_radius: *self.max_radius,
+        }
+    }
+
+    /// `self` has its settings in range. `None` if the capsule is left as it is.
+    pub(super) fn update(
+        &self,
+        live: &mut Live,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        body: Handle<Node>,
+        dt: f32,
+    ) -> Option<ShapeAnswer> {
+        live.age = live.age.saturating_add(scene.has_stepped.into());
+        let reporter = &mut live.reported.on(&graph[body]);
+        report_once(graph, body, self, reporter);
+        let capsule = find_capsule(graph, body, *self.collider, reporter)?;
+        let moved_up = graph[body].try_get_script().and_then(SlopeMovement::up);
+        let up = moved_up.unwrap_or_else(|| engine::standing_up(graph, body, capsule, live.up));
+        live.up = Some(up);
+        let request = self.request(live, graph, scene, [body, capsule], up, dt)?;
+
+        if std::mem::replace(&mut live.weightless, capsule) != capsule {
+            engine::make_weightless(graph, body, capsule);
+        }
+        match moved_up {
+            Some(_) => ask_for_shape(graph, scene, body, request),
+            None => resize_alone(graph, scene, [body, capsule], &request, dt),
+        }
+    }
+
+    fn request(
+        &self,
+        live: &mut Live,
         graph: &Graph,
-        capsule: Handle<Node>,
-        now: Fit,
-        memory: &mut Memory,
-    ) -> Option<Growth> {
-        let (search, position) = search(graph, self.body, self.settings);
-        let (up, body) = (
-            search.up,
-            graph.try_get_of_type::<RigidBody>(self.body).ok()?,
+        scene: &mut SceneState,
+        [body, capsule]: [Handle<Node>; 2],
+        up: Vec3,
+        dt: f32,
+    ) -> Option<ShapeRequest> {
+        let (foot, shape) = Capsule::read(graph, capsule, up)?;
+        let (now, node) = (
+            Fit::of(foot, shape, up),
+            graph.try_get_of_type::<RigidBody>(body).ok()?,
         );
-        let mut scripts = body.scripts().enumerate();
-        let movement =
-            scripts.find_map(|(slot, script)| Some((slot, script.cast::<SlopeMovement>()?)));
-        let movement = movement.filter(|(_, movement)| movement.is_active());
-        // Room is looked for where the body is about to be, if this tick's move is already decided.
-        let decided = movement.filter(|(slot, _)| *slot < self.slot);
-        let coming_move = decided.map_or(Vec3::zeros(), |(_, m)| m.coming_move());
-        let origin = position + coming_move;
-        let movement = movement.map(|(_, movement)| movement);
-        let nearby = match decided {
-            Some(_) => Nearby::resume(graph, self.scene, capsule, origin, &mut memory.surroundings),
-            None => Nearby::new(graph, self.scene, capsule, origin, &mut memory.surroundings),
-        };
-        let solids = nearby.solids();
-        let grounded = match movement {
-            Some(movement) => movement.is_supported(),
-            None => room::stands(&solids, &now, body.lin_vel(), up),
+        let movement = node
+            .try_get_script::<SlopeMovement>()
+            .filter(|movement| movement.is_active());
+        let is_grounded = match movement {
+            Some(movement) => movement.is_on_its_feet(),
+            None => {
+                let origin = nodes::world_position(graph, body);
+                let nearby = Nearby::new(graph, scene, capsule, origin, Time::Still);
+                sim::stands(&nearby.world(shape.length()), &now, node.lin_vel(), up)
+            }
         };
 
-        let measured = memory.skeleton.measure(&search, !grounded, self.dt);
-        let mut reporter = self.reported.on(NAME, &graph[self.body]);
-        check(&search, &memory.skeleton, &mut reporter);
-        let bounds = measured
-            .inspect_err(|fault| fault.report(&mut reporter))
-            .ok()?;
-        let rig = memory.skeleton.rig()?;
-        memory.fitter.take_if(|(model, _)| *model != rig.model());
-        let (_, fitter) = memory
+        let search = self.search(graph, body, up);
+        let measured = live
+            .skeleton
+            .measure(&search, &mut scene.pose, !is_grounded, dt);
+        let reporter = &mut live.reported.on(&graph[body]);
+        self.check(&search, live.skeleton.broken_mesh, reporter);
+        let bounds = measured.inspect_err(|fault| fault.report(reporter)).ok()?;
+        let rig = live.skeleton.rig()?;
+        live.fitter.take_if(|(model, _)| *model != rig.model());
+        let (_, fitter) = live
             .fitter
             .get_or_insert_with(|| (rig.model(), Fitter::default()));
-        let is_blind = memory.age <= BLIND_TICKS;
+        let (is_blind, was_stooped) = (live.age <= BLIND_TICKS, live.is_stooped);
         let posture = Posture {
-            grounded,
-            crouching: memory.is_stooped || movement.is_some_and(SlopeMovement::is_crouching),
+            grounded: is_grounded,
+            crouching: was_stooped || movement.is_some_and(SlopeMovement::is_crouching),
             bottom: now.bottom,
             size: rig.size,
-            dt: if is_blind { 0.0 } else { self.dt },
+            dt: if is_blind { 0.0 } else { dt },
         };
-        let room = Room {
-            solids,
+        let lift_speed = (!fitter.is_settling()).then_some(*self.untuck_speed);
+        Some(ShapeRequest {
+            wanted: fitter.next(&self.config(), bounds, posture),
             up,
+            floor: bounds.floor,
+            standing_height: fitter.standing_height,
+            size: rig.size,
+            lift_speed,
+            is_grounded,
+            is_lying: fitter.is_lying,
+            was_stooped,
             is_blind,
-            grounded,
-            is_dynamic: engine::is_dynamic(graph, self.body),
-            max_lift: match fitter.is_settling() {
-                true => f32::MAX,
-                false => *self.settings.untuck_speed * self.dt,
-            },
-            max_push: PUSH_SPEED * self.dt,
-            start: -coming_move,
-        };
-        let wanted = fitter.next(self.settings, bounds, posture);
-        let growth = room.grow(&now.aligned_with(&wanted), &wanted);
+            is_dynamic: engine::is_dynamic(graph, body),
+        })
+    }
 
-        let (fit, standing) = (&growth.fit, fitter.standing_height);
-        memory.is_stooped = if memory.is_stooped {
-            let missing = bounds.floor + standing - fit.top;
-            room.free(fit, up, missing) < missing - CONTACT_GAP
-        } else {
-            grounded && !fitter.is_lying && growth.refused_height > STOOP * standing
-        };
-        memory.blocked = growth.is_blocked() || memory.is_stooped;
-        let (foot, shape) = fit.shape(up);
-        memory.fitted = Some((position, foot, shape));
-        Some(growth)
+    /// The faults that do not stop the fit.
+    fn check(&self, search: &Search, broken_mesh: Option<Handle<Node>>, reporter: &mut Reporter) {
+        find::skeleton_root(search.graph, search.body, *self.skeleton_root, reporter);
+        let least_height = self.min_height.max(2.0 * *self.min_radius);
+        if least_height > *self.max_height || *self.min_radius > *self.max_radius {
+            reporter.warn(
+                "the bounds contradict each other, and the maximum wins. Lower `min_height` and \
+                 `min_radius`, or raise `max_height` and `max_radius`.",
+            );
+        }
+        if let Some(mesh) = broken_mesh.and_then(|mesh| search.graph.try_get_node(mesh).ok()) {
+            reporter.warn_about(
+                "shuffled",
+                format_args!(
+                    "the mesh \"{}\" has bones but no weights, so the importer has shuffled this \
+                     model's meshes. Export it again with its meshes in the order of its nodes.",
+                    mesh.name()
+                ),
+            );
+        }
     }
 }
 
-/// Borrows, and then returns, what `SlopeMovement` knows of the level, which spares a search.
-fn swap_surroundings(graph: &mut Graph, body: Handle<Node>, memory: &mut Memory) {
-    if let Some(movement) = graph[body].try_get_script_mut::<SlopeMovement>() {
-        std::mem::swap(movement.surroundings_mut(), &mut memory.surroundings);
+/// Answers the script's own request, on a body that no movement script holds.
+fn resize_alone(
+    graph: &mut Graph,
+    scene: &mut SceneState,
+    [body, capsule]: [Handle<Node>; 2],
+    request: &ShapeRequest,
+    dt: f32,
+) -> Option<ShapeAnswer> {
+    let (foot, shape) = Capsule::read(graph, capsule, request.up)?;
+    let origin = nodes::world_position(graph, body);
+    let nearby = Nearby::resume(graph, scene, capsule, origin, Time::Still);
+    let answer = request.answer(nearby.world(request.size), foot, shape, Vec3::zeros(), dt);
+    if answer.is_new {
+        let (foot, shape) = answer.fit.shape(request.up);
+        shape.write(graph, capsule, foot);
     }
-}
-
-/// The faults that do not stop the fit.
-fn check(search: &Search, skeleton: &Skeleton, reporter: &mut Reporter) {
-    let settings = search.settings;
-    checks::skeleton_root(search.graph, search.body, *settings.skeleton_root, reporter);
-    let least_height = settings.min_height.max(2.0 * *settings.min_radius);
-    if least_height > *settings.max_height || *settings.min_radius > *settings.max_radius {
-        reporter.warn(
-            "the bounds contradict each other, and the maximum wins. Lower `min_height` and \
-             `min_radius`, or raise `max_height` and `max_radius`.",
-        );
+    if answer.shift != Vec3::zeros() {
+        nodes::shift_in_world(graph, body, answer.shift);
+        if answer.fit.bottom < Fit::of(foot, shape, request.up).bottom {
+            // This body touches the floor, and would sink back to where its old shape did.
+            engine::renew_collider(graph, capsule);
+        }
     }
-    if let Some(mesh) = skeleton
-        .broken_mesh
-        .and_then(|mesh| search.graph.try_get_node(mesh).ok())
-    {
-        reporter.warn_about(
-            "shuffled",
-            format_args!(
-                "the mesh \"{}\" has bones but no weights, so the importer has shuffled this \
-                 model's meshes. Export it again with its meshes in the order of its nodes.",
-                mesh.name()
-            ),
-        );
-    }
+    Some(answer)
 }

@@ -1,7 +1,10 @@
 //! What game code tells the character to do.
 
-use super::{input::SPEED_LIMIT, SlopeMovement};
-use crate::geometry::finite_within;
+use super::SlopeMovement;
+use crate::{
+    geometry::finite_within,
+    sim::{Command, Mode, ModeChange, GRAVITY_LIMIT, SPEED_LIMIT},
+};
 use fyrox::core::algebra::Vector3;
 
 /// Commands. All take world space and may be given before the first update.
@@ -9,74 +12,115 @@ impl SlopeMovement {
     /// Walks this way until told otherwise. A length under 1 walks slower and one over 1 counts
     /// as 1. A tilted direction is levelled; one that is not finite counts as zero.
     pub fn set_move_direction(&mut self, direction: Vector3<f32>) {
-        self.live.input.direction = finite_within(direction, 1.0);
-        self.live.input.velocity = None;
+        self.steer(direction);
+        self.live.command.velocity = None;
+    }
+
+    /// As [`set_move_direction`](Self::set_move_direction), but a velocity that has been set, such
+    /// as a dash, goes on. For held keys and sticks.
+    pub fn steer(&mut self, direction: Vector3<f32>) {
+        self.live.command.direction = finite_within(direction, 1.0);
     }
 
     /// Moves at this velocity (m/s along the ground) with no acceleration, for navmesh agents and
     /// dashes. It holds until it or a direction is set again; slopes and steps still apply.
     pub fn set_move_velocity(&mut self, velocity: Vector3<f32>) {
-        self.live.input.velocity = Some(finite_within(velocity, SPEED_LIMIT));
+        self.live.command.velocity = Some(finite_within(velocity, SPEED_LIMIT));
     }
 
     /// Takes the ground velocity (m/s) from an animation, or stops doing so. The move direction
     /// then only turns the model and steers in the air, where momentum is kept.
     pub fn set_root_motion(&mut self, velocity: Option<Vector3<f32>>) {
-        self.live.input.root_motion = velocity.map(|v| finite_within(v, SPEED_LIMIT));
+        self.live.command.root_motion = velocity.map(|v| finite_within(v, SPEED_LIMIT));
     }
 
     /// Makes the model face this way whichever way it moves, for strafing. With `None` it faces
     /// its motion again.
     pub fn set_facing_direction(&mut self, direction: Option<Vector3<f32>>) {
-        self.live.input.facing = direction.map(|v| finite_within(v, 1.0));
+        self.live.command.facing = direction.map(|v| finite_within(v, 1.0));
     }
 
     /// Moves at the sprint speed while on.
     pub fn set_sprinting(&mut self, sprinting: bool) {
-        self.live.input.sprint = sprinting;
+        self.live.command.sprint = sprinting;
     }
 
     /// Crouches while on. Standing up again waits for headroom.
     pub fn set_crouching(&mut self, crouching: bool) {
-        self.live.input.crouch = crouching;
+        self.live.command.crouch = crouching;
     }
 
     /// One press of the jump button, remembered for the buffer time. The jump is full height
     /// unless [`release_jump`](Self::release_jump) cuts it.
     pub fn jump(&mut self) {
-        self.live.input.jump_pressed = true;
-        self.live.input.jump_released = false;
+        self.live.command.jump_pressed = true;
+        self.live.command.jump_held = true;
     }
 
     /// Lets go of the jump button, which shortens a jump that is still rising.
     pub fn release_jump(&mut self) {
-        self.live.input.jump_released = true;
+        self.live.command.jump_held = false;
     }
 
     /// Refuses jumps while on.
     pub fn set_jump_vetoed(&mut self, vetoed: bool) {
-        self.live.input.jump_vetoed = vetoed;
+        self.live.command.jump_vetoed = vetoed;
+    }
+
+    /// A second veto, for whatever drives the animation, so that it and game code never undo each
+    /// other's.
+    pub fn set_jump_vetoed_by_animation(&mut self, vetoed: bool) {
+        self.live.is_jump_vetoed_by_animation = vetoed;
+    }
+
+    /// Gives this character a gravity of its own, in m/s², which zones and the body's gravity scale
+    /// do not change. With `None` it has the scene's again, or that of the
+    /// [`GravityZone`](crate::GravityZone) that it is in. One that is not finite counts as zero.
+    /// It is not saved.
+    pub fn set_gravity(&mut self, gravity: Option<Vector3<f32>>) {
+        self.live.command.gravity = gravity.map(|v| finite_within(v, GRAVITY_LIMIT));
+    }
+
+    /// Lets `mode` start whenever it wants to. It replaces any mode of the same name, and is not saved.
+    pub fn add_mode(&mut self, mode: impl Mode) {
+        self.live.modes.add(mode);
+    }
+
+    /// Adds `mode`, and starts it in the next update in place of any other.
+    pub fn enter_mode(&mut self, mode: impl Mode) {
+        self.live.command.mode = Some(ModeChange::Enter(self.live.modes.add(mode)));
+    }
+
+    /// Goes back to walking or falling in the next update.
+    pub fn leave_mode(&mut self) {
+        self.live.command.mode = Some(ModeChange::Leave);
+    }
+
+    /// Makes the next update act on another character's [`last_command`](Self::last_command), as a
+    /// server does for a client. What is held in it, such as the direction, holds from then on. A
+    /// knockback or a teleport that your own code gives besides still counts.
+    pub fn set_command(&mut self, command: Command) {
+        self.live.command.replace_with(command);
     }
 
     /// Adds a velocity (m/s) that input does not erase. It dies away on the ground.
     pub fn knock_back(&mut self, velocity: Vector3<f32>) {
-        let total = self.live.input.knockback + finite_within(velocity, SPEED_LIMIT);
-        self.live.input.knockback = finite_within(total, SPEED_LIMIT);
+        self.live.command.add_knockback(velocity);
     }
 
     /// Replaces the whole velocity (m/s) with one that input does not erase, as a jump pad does.
     pub fn launch(&mut self, velocity: Vector3<f32>) {
-        self.live.input.launch = Some(finite_within(velocity, SPEED_LIMIT));
+        self.live.command.launch = Some(finite_within(velocity, SPEED_LIMIT));
     }
 
     /// Puts the body's origin at `position`, at rest, in the next update.
     pub fn teleport(&mut self, position: Vector3<f32>) {
-        self.live.input.teleport = Some(position);
+        self.live.command.teleport = Some(position);
     }
 
     /// While on, each event is also sent as a [`MovementMessage`](super::MovementMessage) and each new contact as a
     /// [`ContactMessage`](super::ContactMessage), to every node that has subscribed. It is not saved.
     pub fn set_sends_messages(&mut self, sends: bool) {
-        self.live.input.sends_messages = sends;
+        self.live.sends_messages = sends;
     }
 }

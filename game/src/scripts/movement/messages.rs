@@ -1,6 +1,7 @@
 //! Events and new contacts as script messages.
 
-use super::{status::Status, Contact, MovementEvent};
+use super::{status::Status, Contact};
+use crate::sim::MovementEvent;
 use fyrox::{
     core::pool::Handle,
     scene::node::Node,

@@ -1,66 +1,47 @@
 //! The movement script: its settings, its methods and its place in the engine's tick.
 
-mod air;
-mod avoidance;
-mod carry;
+mod checks;
 mod commands;
-mod contacts;
-mod crouch;
-mod debug;
-mod decide;
-mod depenetrate;
-mod facing;
-mod feedback;
-mod footing;
-mod ground;
-mod input;
-mod jump;
-mod memory;
 mod messages;
-mod motor;
-mod props;
-mod record;
-mod riding;
+mod readings;
+mod replay;
 mod settings;
+mod shape;
 mod status;
-mod step_smoothing;
-mod tick;
-mod visuals;
-mod walk;
+mod update;
 
-pub use contacts::{Contact, ContactKind};
+pub use checks::{character_at, check_scale, find_capsule, find_character};
 pub use messages::{ContactMessage, MovementMessage};
+pub use replay::{replay, snapshot};
 pub use settings::{
     AirSettings, FacingSettings, FrontAxis, GroundSettings, JumpSettings, PropSettings,
     SpeedSettings,
 };
-pub use status::{Ground, GroundState, MovementEvent};
+pub use shape::ask_for_shape;
+pub use status::{Contact, Ground};
 
+use super::{checked::report_once, scene_link::SceneLink};
 use crate::{
-    engine::{BodySettings, KnownGood, Reported, Surroundings},
+    engine::{BodyControl, BodySettings, KnownGood, Reported, Sightings},
     geometry::Vec3,
-    present::Sketch,
-    scripts::scene_link::SceneLink,
+    present::{Facing, Shifts, Sketch, StepSmoothing, Trace, Visuals},
+    sim::{Command, Config, Modes, ShapeAnswer, State},
 };
 use fyrox::{
     core::{
-        algebra::Vector3, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
-        variable::InheritableVariable, visitor::prelude::*,
+        pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
+        visitor::prelude::*,
     },
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{graph::Graph, node::Node},
+    scene::node::Node,
     script::{
-        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+        Script, ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload,
+        ScriptTrait,
     },
 };
-use input::{Input, SPEED_LIMIT};
-use memory::{Borrowed, Memory};
 use status::Status;
 use std::mem::take;
-use tick::Tick;
-
-const NAME: &str = "SlopeMovement";
 
 /// Moves a dynamic rigid body over slopes, steps, platforms and props.
 ///
@@ -117,6 +98,12 @@ pub struct SlopeMovement {
     pub crouch_height: InheritableVariable<f32>,
     /// Lowers the cameras under the body along with the capsule's top, as a first-person view needs.
     pub crouch_lowers_camera: InheritableVariable<bool>,
+    /// How fast the body turns to follow a change of gravity, in degrees per second (1 to 10000).
+    #[reflect(min_value = 1.0, max_value = 10000.0, step = 10.0)]
+    pub turn_over_rate: InheritableVariable<f32>,
+    /// A rising lift that stops faster than gravity would stop its rider throws it into the air.
+    /// Off keeps the rider on the floor.
+    pub thrown_by_lifts: InheritableVariable<bool>,
     /// The capsule to move. Unassigned: the tallest solid capsule directly under the body.
     pub collider: InheritableVariable<Handle<Node>>,
     /// Sprinting, crouching, acceleration and braking.
@@ -136,19 +123,67 @@ pub struct SlopeMovement {
     borrowed: Borrowed,
     #[reflect(hidden)]
     #[visit(skip)]
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    #[visit(skip)]
     live: Live,
 }
 
-/// State that is neither shown nor saved.
+/// What the script has changed on other nodes. Saved, so that it can always be undone.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct Borrowed {
+    settings: Option<BodySettings>,
+    crouch: SavedCrouch,
+    shifts: Shifts,
+    /// Radians that the model is turned from its authored rotation.
+    yaw: f32,
+}
+
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
+struct SavedCrouch {
+    /// The capsule's height before the script lowered it, in metres.
+    standing_height: Option<f32>,
+}
+
+/// What is neither shown nor saved.
 #[derive(Debug, Clone, Default)]
 struct Live {
-    input: Input,
+    // What game code has asked for.
+    command: Command,
+    modes: Modes,
+    is_jump_vetoed_by_animation: bool,
+    sends_messages: bool,
+
+    // The simulation, and what its last update took and gave.
+    state: State,
+    config: Config,
+    dt: f32,
+    last_command: Command,
     status: Status,
-    memory: Memory,
-    link: SceneLink,
-    known_good: KnownGood<settings::Numbers>,
-    reported: Reported,
+    own_move: Vec3,
+    shape_answer: Option<ShapeAnswer>,
+
+    // The body and the scene.
+    control: BodyControl,
+    sightings: Sightings,
+    /// The scene's tick of the last update.
+    updated_in: u64,
+    /// How many ticks have passed outside of pauses, counted only as far as it matters.
+    age: u8,
+    /// Seconds for which other code has been writing the velocity.
+    overwritten_for: f32,
+
+    // What is seen and told.
+    visuals: Visuals,
+    step_smoothing: StepSmoothing,
+    facing: Facing,
+    trace: Trace,
     sketch: Sketch,
+    known_good: KnownGood<settings::Numbers>,
+    reported: Reported<SlopeMovement>,
 }
 
 impl Default for SlopeMovement {
@@ -162,6 +197,8 @@ impl Default for SlopeMovement {
             debug_draw: false.into(),
             crouch_height: 1.1.into(),
             crouch_lowers_camera: true.into(),
+            turn_over_rate: 360.0.into(),
+            thrown_by_lifts: false.into(),
             collider: Default::default(),
             speed: Default::default(),
             jumping: Default::default(),
@@ -170,215 +207,67 @@ impl Default for SlopeMovement {
             props: Default::default(),
             facing: Default::default(),
             borrowed: Default::default(),
+            link: Default::default(),
             live: Default::default(),
         }
     }
 }
 
-/// State as of the last update.
-impl SlopeMovement {
-    /// True on walkable ground.
-    pub fn is_grounded(&self) -> bool {
-        self.ground_state() == GroundState::Walkable
-    }
-
-    /// Whether the character is on walkable ground, on a steep face or in the air.
-    pub fn ground_state(&self) -> GroundState {
-        self.live.status.state
-    }
-
-    /// The surface stood or slid on.
-    pub fn ground(&self) -> Option<Ground> {
-        self.live.status.ground
-    }
-
-    /// The velocity in the world, in m/s, without the jolts of stepping.
-    pub fn velocity(&self) -> Vector3<f32> {
-        self.live.status.velocity
-    }
-
-    /// The velocity relative to the ground, in m/s. In the air, relative to the ground left.
-    pub fn relative_velocity(&self) -> Vector3<f32> {
-        self.live.status.relative_velocity
-    }
-
-    /// How far the ground turned the character about the up axis, in radians. The model turns by
-    /// itself; add this to a yaw that your own code sets.
-    pub fn ground_turn(&self) -> f32 {
-        self.live.status.ground_turn
-    }
-
-    /// True while crouching, whether by choice or for lack of headroom.
-    pub fn is_crouching(&self) -> bool {
-        self.live.status.crouching
-    }
-
-    /// True while sprinting is asked for and crouching does not overrule it.
-    pub fn is_sprinting(&self) -> bool {
-        self.live.input.sprint && !self.is_crouching()
-    }
-
-    /// True while something that moves squeezes the character against something else.
-    pub fn is_crushed(&self) -> bool {
-        self.crushed_by().is_some()
-    }
-
-    /// False while the body is handed back: switched off, a ragdoll, or not set up.
-    pub fn is_active(&self) -> bool {
-        self.live.status.active
-    }
-
-    /// What happened in the last update. Read it once a tick to see each event once.
-    ///
-    /// ```
-    /// use surefoot::{MovementEvent, SlopeMovement};
-    ///
-    /// fn fall_damage(movement: &SlopeMovement) -> f32 {
-    ///     let damage = |event: &MovementEvent| match event {
-    ///         MovementEvent::Landed { impact_speed } => (impact_speed - 10.0).max(0.0),
-    ///         _ => 0.0,
-    ///     };
-    ///     movement.events().iter().map(damage).sum()
-    /// }
-    /// ```
-    pub fn events(&self) -> &[MovementEvent] {
-        &self.live.status.events
-    }
-
-    /// What the character touched in the last update, with the floor that it stands on first.
-    /// Each side of a collider is listed once, and twelve at most. Sensors are not listed.
-    ///
-    /// ```
-    /// use surefoot::{ContactKind, SlopeMovement};
-    ///
-    /// fn wall_jump(movement: &mut SlopeMovement) {
-    ///     let mut contacts = movement.contacts().iter();
-    ///     if let Some(wall) = contacts.find(|contact| contact.kind == ContactKind::Wall) {
-    ///         movement.knock_back(wall.normal * 5.0);
-    ///     }
-    /// }
-    /// ```
-    pub fn contacts(&self) -> &[Contact] {
-        &self.live.status.contacts
-    }
-
-    /// How far above the body to show a camera for it to glide over steps, in metres. Cameras
-    /// under the body are given this already.
-    pub fn view_offset(&self) -> f32 {
-        self.live.memory.step_smoothing.shown_view
-    }
-}
-
-/// For the capsule and the companions.
-impl SlopeMovement {
-    /// Says, for this tick, that another script sizes the capsule: how tall it stands, and how far
-    /// that script has moved the body.
-    pub(crate) fn note_fit(&mut self, standing_height: f32, shift: Vec3) {
-        if let Some(plan) = &mut self.live.memory.plan {
-            plan.start += shift;
-        }
-        self.live.memory.fitted_height = Some(standing_height);
-    }
-
-    /// True while crouching only for lack of headroom.
-    pub(crate) fn is_held_down(&self) -> bool {
-        self.is_crouching() && !self.live.input.crouch
-    }
-
-    /// Sets the direction without ending a velocity that game code has set, such as a dash.
-    pub(crate) fn steer(&mut self, direction: Vec3) {
-        self.live.input.direction = direction;
-    }
-
-    /// How far the body is about to move, leaving out what the ground carries it by.
-    pub(crate) fn coming_move(&self) -> Vec3 {
-        self.live.memory.coming_move
-    }
-
-    /// True while the feet are on the ground, which they are not during a small drop.
-    pub(crate) fn is_supported(&self) -> bool {
-        self.live.memory.motor.support.is_some()
-    }
-
-    pub(crate) fn surroundings_mut(&mut self) -> &mut Surroundings {
-        &mut self.live.memory.surroundings
-    }
-
-    pub(crate) fn scene_link(&self) -> &SceneLink {
-        &self.live.link
-    }
-
-    /// The user's settings for the body and the capsule, whether or not the script has them now.
-    pub(crate) fn authored(
-        &self,
-        graph: &Graph,
-        body: Handle<Node>,
-        capsule: Handle<Node>,
-    ) -> Option<BodySettings> {
-        let on_body = || BodySettings::authored(graph, body, capsule);
-        self.borrowed.settings.or_else(on_body)
-    }
-
-    /// The velocity that input asks for, in m/s.
-    pub(crate) fn wanted_velocity(&self) -> Vec3 {
-        self.live.status.wanted_velocity
-    }
-
-    /// The body that there is no room to get out of.
-    pub(crate) fn crushed_by(&self) -> Option<Handle<Node>> {
-        self.live.status.crushed_by
-    }
-
-    pub(crate) fn set_jump_vetoed_by_animation(&mut self, vetoed: bool) {
-        self.live.input.jump_vetoed_by_animation = vetoed;
-    }
-}
-
 impl ScriptTrait for SlopeMovement {
     fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        // A copy of a running character starts with the original's memory.
-        let input = take(&mut self.live.input);
+        // A copy of a running character starts with all that the original knew.
+        let copied = take(&mut self.live);
         self.live = Live {
-            input,
+            command: copied.command,
+            modes: copied.modes,
+            is_jump_vetoed_by_animation: copied.is_jump_vetoed_by_animation,
+            sends_messages: copied.sends_messages,
             ..Default::default()
         };
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (mut live, mut borrowed) = (take(&mut self.live), take(&mut self.borrowed));
-        let scene = live.link.update(ctx);
-        let touched = live
-            .input
+        let (scene, body) = (self.link.update(ctx), ctx.handle);
+        let touched = self
+            .live
             .sends_messages
-            .then(|| live.status.contacts.clone());
-        let graph = &mut ctx.scene.graph;
-        let mut reporter = live.reported.on(NAME, &graph[ctx.handle]);
-        let settings = live
-            .known_good
-            .in_range(self, self.numbers(), &mut reporter);
+            .then(|| self.live.status.contacts.clone());
+        let (scene, graph) = (&mut *scene.lock(), &mut ctx.scene.graph);
+        (self.live.control.body, self.live.updated_in) = (body, scene.tick);
 
-        let mut tick = Tick {
-            body: ctx.handle,
-            slot: ctx.script_index,
-            settings: &settings,
-            input: &mut live.input,
-            status: &mut live.status,
-            memory: &mut live.memory,
-            borrowed: &mut borrowed,
-            reported: &mut live.reported,
-        };
-        tick.run(graph, &mut scene.lock(), ctx.dt);
+        let (mut known_good, mut reported) = (
+            take(&mut self.live.known_good),
+            take(&mut self.live.reported),
+        );
+        let reporter = &mut reported.on(&graph[body]);
+        let in_range = known_good.in_range(self, self.numbers(), reporter);
+        let mut settings = in_range.settings();
+        let is_twin = |script: &Script| script.cast::<Self>().is_some_and(|other| *other.enabled);
+        let has_twin = graph[body].scripts().take(ctx.script_index).any(is_twin);
+        if !has_twin {
+            report_once(graph, body, &*in_range, reporter);
+        } else if take(&mut settings.is_enabled) {
+            reporter.warn("the body has two of these, and only the first works. Remove one.");
+        }
+        (self.live.known_good, self.live.reported) = (known_good, reported);
+
+        self.update(graph, scene, settings, ctx.dt);
+        self.answer_waiting_request(graph, scene);
+        let live = &mut self.live;
+        if !has_twin {
+            scene
+                .neighbours
+                .publish(body, live.status.as_neighbour(), scene.tick);
+        }
         if let Some(touched) = touched {
             messages::send(ctx, &live.status, &touched);
         }
-
         let canvas = &mut ctx.scene.drawing_context;
         live.sketch.erase(canvas);
         if *self.debug_draw && live.status.active {
-            live.sketch.draw(canvas, |pen| live.memory.trace.draw(pen));
+            live.sketch.draw(canvas, |pen| live.trace.draw(pen));
         }
-        (self.live, self.borrowed) = (live, borrowed);
         Ok(())
     }
 
@@ -387,7 +276,7 @@ impl ScriptTrait for SlopeMovement {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        self.live.link.hear(message, ctx);
+        self.link.hear(message, ctx);
         Ok(())
     }
 
@@ -395,11 +284,10 @@ impl ScriptTrait for SlopeMovement {
         self.live.sketch.erase(&mut ctx.scene.drawing_context);
         let graph = &mut ctx.scene.graph;
         if graph.is_valid_handle(ctx.node_handle) {
-            let Live { memory, status, .. } = &mut self.live;
-            self.borrowed
-                .give_back(graph, ctx.node_handle, memory, status);
+            self.live.control.body = ctx.node_handle;
+            self.live.give_back(graph, &mut self.borrowed);
         }
-        self.live.link.leave(ctx);
+        self.link.leave(ctx);
         Ok(())
     }
 }

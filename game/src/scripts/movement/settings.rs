@@ -1,5 +1,11 @@
 //! The groups of settings under the four that matter most.
 
+use super::update::Settings;
+use crate::{
+    geometry::Vec3,
+    present::{Smoothing, Turn},
+    sim::Config,
+};
 use fyrox::{
     core::{
         pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
@@ -10,7 +16,7 @@ use fyrox::{
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// A copy of every setting that has a range.
-pub type Numbers = [f32; 25];
+pub type Numbers = [f32; 26];
 
 impl super::SlopeMovement {
     pub(super) fn numbers(&self) -> Numbers {
@@ -29,6 +35,7 @@ impl super::SlopeMovement {
             *self.max_step_height,
             *self.jump_height,
             *self.crouch_height,
+            *self.turn_over_rate,
             *speed.sprint,
             *speed.crouch,
             *speed.acceleration,
@@ -50,6 +57,70 @@ impl super::SlopeMovement {
             *props.min_mass,
             *facing.turn_rate,
         ]
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        let Self {
+            speed,
+            jumping,
+            air,
+            ground,
+            props,
+            facing,
+            ..
+        } = self;
+        Settings {
+            is_enabled: *self.enabled,
+            collider: *self.collider,
+            config: Config {
+                move_speed: *self.move_speed,
+                sprint_speed: *speed.sprint,
+                crouch_speed: *speed.crouch,
+                acceleration: *speed.acceleration,
+                braking: *speed.braking,
+                knockback_braking: *speed.knockback_braking,
+                max_slope_angle: *self.max_slope_angle,
+                max_step_height: *self.max_step_height,
+                crouch_height: *self.crouch_height,
+                ground_reach: *ground.reach,
+                ground_groups: ground.groups.0,
+                thrown_by_lifts: *self.thrown_by_lifts,
+                jump_height: *self.jump_height,
+                coyote_time: *jumping.coyote_time,
+                jump_buffer_time: *jumping.buffer_time,
+                jump_cooldown: *jumping.cooldown,
+                landing_lock: *jumping.landing_lock,
+                release_factor: *jumping.release_factor,
+                air_jumps: *jumping.air_jumps,
+                air_control: *air.control,
+                air_braking: *air.braking,
+                fall_multiplier: *air.fall_multiplier,
+                max_fall_speed: *air.max_fall_speed,
+                fall_threshold: *air.fall_threshold,
+                turn_over_rate: self.turn_over_rate.to_radians(),
+                push_force: *props.push_force,
+                // These two are completed from the body.
+                mass: *props.min_mass,
+                gravity_scale: 1.0,
+            },
+            smoothing: Smoothing {
+                lag: *ground.step_smoothing,
+                plants_feet: *ground.plant_feet,
+                lowers_camera: *self.crouch_lowers_camera,
+            },
+            turn: Turn {
+                is_enabled: *facing.enabled,
+                rate: facing.turn_rate.to_radians(),
+                node: *facing.node,
+                front: match *facing.front {
+                    FrontAxis::PositiveZ => Vec3::z(),
+                    FrontAxis::NegativeZ => -Vec3::z(),
+                    FrontAxis::PositiveX => Vec3::x(),
+                    FrontAxis::NegativeX => -Vec3::x(),
+                },
+                ..Default::default()
+            },
+        }
     }
 }
 

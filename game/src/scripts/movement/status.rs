@@ -1,22 +1,16 @@
 //! What game code can read.
 
-use super::contacts::Contacts;
+use crate::{
+    geometry::Vec3,
+    sim::{
+        Config, ContactKind, Events, GroundState, Hit, Neighbour, Output, Snapshot, State, Walker,
+        MAX_CONTACTS,
+    },
+};
 use fyrox::{
     core::{algebra::Vector3, arrayvec::ArrayVec, pool::Handle},
     scene::{collider::Collider, node::Node},
 };
-
-/// What is under the character.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum GroundState {
-    /// Standing or walking, or in a drop smaller than the fall threshold.
-    Walkable,
-    /// Sliding on something too steep to stand on.
-    Steep,
-    /// Jumping or falling.
-    #[default]
-    InAir,
-}
 
 /// The surface that the character stands or slides on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,19 +28,25 @@ pub struct Ground {
     pub slope_angle: f32,
 }
 
-/// Something that happened during an update.
+/// Something that the character touched during an update.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum MovementEvent {
-    /// A jump began, from the ground or in the air.
-    Jumped,
-    /// The character stopped being grounded, by a jump, a fall or a launch.
-    LeftGround,
-    /// The character became grounded again.
-    Landed {
-        /// How fast it came down, relative to the ground, in m/s.
-        impact_speed: f32,
-    },
+pub struct Contact {
+    /// What it is to the character.
+    pub kind: ContactKind,
+    /// The collider. Its parent is its body.
+    pub collider: Handle<Collider>,
+    /// A point on its surface, in world space.
+    pub point: Vector3<f32>,
+    /// The unit normal there, towards the character, in world space.
+    pub normal: Vector3<f32>,
+}
+
+impl Contact {
+    /// True if this is `earlier` still: the same collider, touched as the same kind of thing.
+    pub(super) fn continues(&self, earlier: &Self) -> bool {
+        (self.collider, self.kind) == (earlier.collider, earlier.kind)
+    }
 }
 
 /// The outcome of the last update.
@@ -54,17 +54,101 @@ pub enum MovementEvent {
 pub struct Status {
     pub state: GroundState,
     pub ground: Option<Ground>,
-    pub velocity: Vector3<f32>,
-    pub relative_velocity: Vector3<f32>,
-    pub wanted_velocity: Vector3<f32>,
-    pub ground_velocity: Vector3<f32>,
+    pub relative_velocity: Vec3,
+    pub wanted_velocity: Vec3,
+    pub ground_velocity: Vec3,
+    ground_moves_first: bool,
     pub ground_turn: f32,
-    pub crouching: bool,
+    pub gravity: Vec3,
     pub crushed_by: Option<Handle<Node>>,
     /// False while the body is handed back, and until the script has had a look at the world.
     pub active: bool,
     pub events: Events,
-    pub contacts: Contacts,
+    pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
 }
 
-pub type Events = ArrayVec<MovementEvent, 12>;
+impl Status {
+    pub fn velocity(&self) -> Vec3 {
+        self.relative_velocity + self.ground_velocity
+    }
+
+    /// What other characters are told.
+    pub fn as_neighbour(&self) -> Neighbour {
+        Neighbour {
+            velocity: self.relative_velocity,
+            wanted_velocity: self.wanted_velocity,
+            ground_velocity: self.ground_velocity,
+            ground_moves_first: self.ground_moves_first,
+            has_right_of_way: false,
+        }
+    }
+
+    /// The output's points are measured from `origin`.
+    pub fn record(&mut self, state: &State, output: &Output, origin: Vec3) {
+        (self.active, self.state) = (true, state.travel.ground_state());
+        (self.relative_velocity, self.wanted_velocity) =
+            (output.path.velocity, output.wanted_velocity);
+        (self.ground_velocity, self.ground_moves_first) =
+            (output.ground_velocity, output.ground_moves_first);
+        (self.ground_turn, self.gravity) = (output.ground_turn, output.gravity);
+        self.crushed_by = output.crushed_by.map(Into::into);
+        self.events.clone_from(&output.path.events);
+        self.contacts.clear();
+        self.contacts
+            .extend(output.contacts.iter().map(|(kind, hit)| Contact {
+                kind: *kind,
+                collider: hit.owner.collider.into(),
+                point: origin + hit.point,
+                normal: hit.normal,
+            }));
+
+        let stood_on = state
+            .travel
+            .support
+            .map(|s| Ground::of(&s.hit, s.normal, self.ground_velocity, origin, state.up));
+        let slid_on = || {
+            output
+                .path
+                .steep
+                .map(|hit| Ground::of(&hit, hit.normal, Vec3::zeros(), origin, state.up))
+        };
+        // Through a small drop the character counts as grounded, on the ground that it left.
+        self.ground = stood_on
+            .or_else(slid_on)
+            .or(self.ground.filter(|_| state.travel.is_grounded()));
+    }
+
+    /// `walker` is where the snapshot puts the character.
+    pub fn restore(&mut self, snapshot: &Snapshot, walker: &Walker, config: &Config) {
+        let travel = &snapshot.state.travel;
+        self.state = travel.ground_state();
+        (self.relative_velocity, self.ground_velocity) =
+            (snapshot.relative_velocity, snapshot.ground_velocity);
+        let below = travel
+            .support
+            .and_then(|_| walker.probe_within(Vec3::zeros(), walker.snap(config)));
+        self.ground = below.map(|s| {
+            Ground::of(
+                &s.hit,
+                s.normal,
+                self.ground_velocity,
+                walker.world.origin,
+                walker.up,
+            )
+        });
+        self.contacts.clear();
+        self.crushed_by = None;
+    }
+}
+
+impl Ground {
+    fn of(hit: &Hit, normal: Vec3, velocity: Vec3, origin: Vec3, up: Vec3) -> Self {
+        Self {
+            normal,
+            point: origin + hit.point,
+            collider: hit.owner.collider.into(),
+            velocity,
+            slope_angle: normal.angle(&up).to_degrees(),
+        }
+    }
+}

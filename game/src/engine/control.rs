@@ -1,0 +1,250 @@
+//! Takes a character's body from game code, drives it, and gives it back.
+
+use super::{
+    bodies::Gravity,
+    feedback::{Outcome, Plan},
+    find, nodes,
+    own_bodies::Owner,
+    rotation, BodySettings, Feedback, Named, RagdollState, Reported, SceneState,
+};
+use crate::{
+    geometry::{finite_within, Vec3},
+    sim::SPEED_LIMIT,
+};
+use fyrox::{
+    core::{algebra::UnitQuaternion, pool::Handle},
+    graph::SceneGraph,
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+
+/// Metres per second. A body whose velocity is further than this from the plan has been given one.
+const SAME_VELOCITY: f32 = 0.01;
+
+#[derive(Clone, Debug, Default)]
+pub struct BodyControl {
+    pub body: Handle<Node>,
+    pub capsule: Handle<Node>,
+    /// The settings on the body, while it is held.
+    written: Option<BodySettings>,
+    plan: Option<Plan>,
+    /// Whether a ragdoll has made the body kinematic, and not yet dynamic again.
+    was_limp: bool,
+    /// A rotation of the body that physics is known to read rightly.
+    safe_rotation: UnitQuaternion<f32>,
+}
+
+/// What the body is to do in one physics step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drive {
+    /// Where its origin is before the step, in world space, and how far it goes in it.
+    pub start: Vec3,
+    pub motion: Vec3,
+    /// `None` switches gravity off.
+    pub gravity_scale: Option<f32>,
+    /// Whether it may be inside something, so that the solver must leave it alone.
+    pub is_stuck: bool,
+    pub dt: f32,
+}
+
+impl BodyControl {
+    pub fn holds(&self) -> bool {
+        self.written.is_some()
+    }
+
+    /// False if the body is to be left alone. `original` keeps the user's own settings for it.
+    pub fn take(
+        &mut self,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        is_enabled: bool,
+        original: &mut Option<BodySettings>,
+        reported: &mut Reported<impl Named>,
+    ) -> bool {
+        let (body, capsule) = (self.body, self.capsule);
+        self.adopt_changes(graph, original);
+        let ragdoll = scene.ties.ragdoll(body);
+        self.was_limp |= ragdoll == RagdollState::Limp;
+        if !is_enabled {
+            if let Some(original) = original {
+                find::check_upright(graph, body, original, &mut reported.on(&graph[body]));
+            }
+            return false;
+        }
+        let Some(settings) = original.or_else(|| BodySettings::authored(graph, body, capsule))
+        else {
+            return false;
+        };
+        let owner = Owner {
+            capsule,
+            solver_groups: settings.solver_groups,
+        };
+        if ragdoll == RagdollState::Limp {
+            // For one more step the body is dynamic and the limbs are not, and they would throw it.
+            if super::is_dynamic(graph, body) {
+                scene.own_bodies.claim(body, owner);
+            }
+            return false;
+        }
+        self.revive(graph, ragdoll);
+        let has_ragdoll = || ragdoll != RagdollState::None;
+        if !find::can_move(graph, body, has_ragdoll, &mut reported.on(&graph[body])) {
+            return false;
+        }
+        if let Some(node) = self.node(graph).filter(|_| !self.holds()) {
+            // It may be toppling, and locking its rotation does not stop that.
+            node.set_ang_vel(Vec3::zeros());
+        }
+        *original = Some(settings);
+        scene.own_bodies.claim(body, owner);
+        true
+    }
+
+    /// `velocity` is the character's own: the body's may hold the jolt of a step.
+    pub fn give_back(
+        &mut self,
+        graph: &mut Graph,
+        original: &mut Option<BodySettings>,
+        velocity: Vec3,
+    ) {
+        self.adopt_changes(graph, original);
+        let plan = self.plan.take();
+        self.written = None;
+        if let Some(original) = original.take() {
+            original.write(graph, self.body, self.capsule);
+            if let Some((node, plan)) = self.node(graph).zip(plan) {
+                if (node.lin_vel() - plan.velocity).norm() < SAME_VELOCITY {
+                    node.set_lin_vel(velocity);
+                }
+                node.wake_up();
+            }
+        }
+    }
+
+    fn node<'a>(&self, graph: &'a mut Graph) -> Option<&'a mut RigidBody> {
+        graph.try_get_mut_of_type(self.body).ok()
+    }
+
+    fn adopt_changes(&self, graph: &Graph, original: &mut Option<BodySettings>) {
+        let now = BodySettings::read(graph, self.body, self.capsule);
+        if let (Some(original), Some(now), Some(written)) = (original, now, &self.written) {
+            original.adopt_changes(&now, written);
+        }
+    }
+
+    /// A ragdoll that is disabled or removed while it is active leaves the body kinematic.
+    fn revive(&mut self, graph: &mut Graph, ragdoll: RagdollState) {
+        let was_limp = std::mem::take(&mut self.was_limp);
+        if ragdoll == RagdollState::Abandoned || was_limp && ragdoll == RagdollState::None {
+            let is_left =
+                |body: &&mut RigidBody| body.body_type() == RigidBodyType::KinematicPositionBased;
+            if let Some(body) = self.node(graph).filter(is_left) {
+                body.set_body_type(RigidBodyType::Dynamic);
+            }
+        }
+    }
+
+    /// Keeps a body that faces exactly backwards, or hangs upside down, from being misread.
+    pub fn keep_readable(&mut self, graph: &mut Graph, up: Vec3) {
+        let world = nodes::world_pose(graph, self.body).rotation;
+        if world != self.safe_rotation {
+            self.safe_rotation = rotation::readable(world, up);
+            if self.safe_rotation != world {
+                nodes::set_world_rotation(graph, self.body, self.safe_rotation);
+            }
+        }
+    }
+
+    pub fn velocity(&self, graph: &Graph) -> Vec3 {
+        let body = graph.try_get_of_type::<RigidBody>(self.body);
+        finite_within(
+            body.map_or(Vec3::zeros(), |body| body.lin_vel()),
+            SPEED_LIMIT,
+        )
+    }
+
+    /// The last drive, if the body at `position` has yet to make it, as in a pause.
+    pub fn pending(&self, graph: &Graph, position: Vec3, has_stepped: bool) -> Option<Drive> {
+        let is_pending = |plan: &Plan| plan.is_pending(position, self.velocity(graph), has_stepped);
+        self.plan.filter(is_pending).map(|plan| plan.drive)
+    }
+
+    /// What happened to the body, which is now at `position`, besides the last drive.
+    pub fn feedback(
+        &self,
+        graph: &Graph,
+        scene: &SceneState,
+        position: Vec3,
+        ground: Handle<Node>,
+        mass: f32,
+        up: Vec3,
+    ) -> Feedback {
+        let outcome = Outcome {
+            position,
+            velocity: self.velocity(graph),
+            capsule: self.capsule,
+            ground,
+            mass,
+            up,
+        };
+        self.plan.map_or_else(Feedback::default, |plan| {
+            plan.compare(graph, scene, &outcome)
+        })
+    }
+
+    pub fn drive(&mut self, graph: &mut Graph, original: &BodySettings, drive: Drive) {
+        let written = original.for_movement(drive.gravity_scale, drive.is_stuck);
+        written.write(graph, self.body, self.capsule);
+        self.written = Some(written);
+        // The velocity with which the body, pulled by gravity, ends the step where it should.
+        let gravity = Gravity::over(graph, drive.gravity_scale.unwrap_or(0.0), drive.dt);
+        let velocity = (drive.motion - gravity.distance) / drive.dt;
+        if let Some(body) = self.node(graph).filter(|body| body.lin_vel() != velocity) {
+            body.set_lin_vel(velocity);
+        }
+        self.plan = Some(Plan {
+            drive,
+            start_velocity: Some(velocity),
+            velocity: velocity + gravity.velocity,
+        });
+    }
+
+    /// Moves the body before the step, and its planned path with it.
+    pub fn shift(&mut self, graph: &mut Graph, shift: Vec3) {
+        if shift != Vec3::zeros() {
+            nodes::shift_in_world(graph, self.body, shift);
+            if let Some(plan) = &mut self.plan {
+                plan.drive.start += shift;
+            }
+        }
+    }
+
+    /// Puts the body at rest, with no plan.
+    pub fn teleport(&mut self, graph: &mut Graph, position: Vec3) {
+        nodes::set_world_position(graph, self.body, position);
+        if let Some(body) = self.node(graph) {
+            body.set_lin_vel(Vec3::zeros());
+        }
+        self.plan = None;
+    }
+
+    /// Takes it that a step has just left the body at `position` with this velocity.
+    pub fn assume(&mut self, graph: &mut Graph, position: Vec3, velocity: Vec3, dt: f32) {
+        if let Some(body) = self.node(graph) {
+            body.set_lin_vel(velocity);
+        }
+        let drive = Drive {
+            start: position,
+            dt,
+            ..Default::default()
+        };
+        self.plan = self.holds().then_some(Plan {
+            drive,
+            start_velocity: None,
+            velocity,
+        });
+    }
+}

@@ -1,0 +1,141 @@
+//! Solver feedback: explains the difference between the last tick's plan and what physics did.
+
+use super::{Drive, SceneState};
+use crate::{
+    engine,
+    geometry::{direction, finite_within, level, Vec3},
+    sim::{BodyKind, SPEED_LIMIT},
+};
+use fyrox::{
+    core::{arrayvec::ArrayVec, pool::Handle},
+    scene::{graph::Graph, node::Node},
+};
+use std::ops::Range;
+
+/// Metres per second. A smaller difference is rounding.
+const NOISE: f32 = 0.01;
+/// How many of a position's last digits the solver's four moves can lose.
+const ROUNDING_STEPS: f32 = 4.0;
+
+/// The share of a step for which a velocity gained from a steady force seems to have acted.
+const FORCE_SHARE: Range<f32> = 0.3..0.9;
+/// The most bodies that a shove is looked for among.
+const MAX_TOUCHING: usize = 16;
+
+/// What the body was set to do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Plan {
+    pub drive: Drive,
+    /// The body's velocity at the start, unless no step is to come, and at the end.
+    pub start_velocity: Option<Vec3>,
+    pub velocity: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Feedback {
+    /// Velocity gained from game code or from a body that hit the character.
+    pub shove: Vec3,
+    /// How far physics took the body off the plan, where no sweep has checked the way.
+    pub stray: Option<Vec3>,
+    /// Motion lost to rounding. Far from the world's origin it would change the speed by several
+    /// per cent.
+    pub lost: Vec3,
+    /// Whether game code has written the horizontal velocity.
+    pub was_overwritten: bool,
+}
+
+/// The character's body, as the step left it.
+pub struct Outcome {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub capsule: Handle<Node>,
+    /// The body stood on, whose bumps are no shoves.
+    pub ground: Handle<Node>,
+    /// The mass that props should feel, in kg.
+    pub mass: f32,
+    pub up: Vec3,
+}
+
+impl Plan {
+    fn rounding(&self) -> f32 {
+        ROUNDING_STEPS * f32::EPSILON * self.drive.start.norm().max(1.0)
+    }
+
+    /// True if the game is paused, and so the body has yet to make this move. A step that takes no
+    /// time shows only in a velocity that has not changed by so much as a digit.
+    pub fn is_pending(&self, position: Vec3, velocity: Vec3, has_stepped: bool) -> bool {
+        let is_at_rest = velocity == Vec3::zeros() && self.velocity == Vec3::zeros();
+        Some(velocity) == self.start_velocity
+            && (position - self.drive.start).norm() <= self.rounding()
+            && !(has_stepped && is_at_rest)
+    }
+
+    pub fn compare(&self, graph: &Graph, scene: &SceneState, outcome: &Outcome) -> Feedback {
+        let off = (outcome.position - self.drive.start) - self.drive.motion;
+        let rounding = self.rounding();
+        let change = finite_within(outcome.velocity - self.velocity, SPEED_LIMIT);
+        let was_rounded = off.norm() <= rounding;
+        let mut feedback = Feedback {
+            lost: if was_rounded { -off } else { Vec3::zeros() },
+            ..Default::default()
+        };
+        if was_rounded && change.norm() < NOISE {
+            return feedback;
+        }
+
+        let neighbours = engine::neighbours(graph, outcome.capsule);
+        let touching = neighbours.filter_map(|(body, touches)| touches.then_some(body));
+        let touching: ArrayVec<_, MAX_TOUCHING> = touching.take(MAX_TOUCHING).collect();
+        // A written velocity acts through all of a step or none of it, and a force through a part.
+        let sideways = level(change, outcome.up);
+        let share = off.dot(&sideways) / (sideways.norm_squared() * self.drive.dt);
+        feedback.was_overwritten = sideways.norm() >= NOISE
+            && !scene
+                .ties
+                .is_jointed(engine::body_of(graph, outcome.capsule))
+            && !FORCE_SHARE.contains(&share)
+            && touching
+                .iter()
+                .all(|body| *body == outcome.ground && !engine::is_dynamic(graph, *body));
+        let mut fastest = change.norm();
+        if touching.is_empty() {
+            if change.norm() >= NOISE {
+                feedback.shove = change;
+            }
+        } else {
+            let solver = &graph.physics.integration_parameters;
+            fastest += solver.normalized_max_corrective_velocity;
+            feedback.shove = self.shove_from(graph, scene, &touching, change, outcome);
+        }
+        // Any further than that, and game code has moved the body on purpose.
+        let is_physics = off.norm() <= fastest * self.drive.dt + rounding;
+        feedback.stray = (is_physics && !was_rounded).then_some(off);
+        feedback
+    }
+
+    fn shove_from(
+        &self,
+        graph: &Graph,
+        scene: &SceneState,
+        touching: &[Handle<Node>],
+        change: Vec3,
+        outcome: &Outcome,
+    ) -> Vec3 {
+        let is_prop = |body: &&Handle<Node>| {
+            **body != outcome.ground && scene.neighbours.kind_of(graph, **body) == BodyKind::Prop
+        };
+        let masses = touching.iter().filter(is_prop);
+        let heaviest = masses
+            .map(|body| engine::mass_of(graph, *body))
+            .reduce(f32::max);
+        let (Some(other), Some(away)) = (heaviest, direction(change)) else {
+            return Vec3::zeros();
+        };
+        // What only stopped the character's own motion is no shove.
+        let gained = change.norm() + self.velocity.dot(&away).min(0.0);
+        // The solver used the body's real mass, which may be the engine's default of 1 kg.
+        let real = engine::mass_of(graph, engine::body_of(graph, outcome.capsule));
+        let share = (real + other) / (outcome.mass + other).max(f32::EPSILON);
+        away * gained.max(0.0) * share.min(1.0)
+    }
+}

@@ -1,0 +1,99 @@
+//! Keeps a rig in step with the node graph, and measures its pose.
+
+use super::{walk::TOO_LARGE, FaultKind, Reporter, Search};
+use crate::fit::{Bounds, Parts, Pose, Rig};
+use fyrox::{core::pool::Handle, scene::node::Node};
+
+/// Seconds between looks at the whole subtree. The nodes that are posed are checked every tick, so
+/// this only finds rarer changes: a surface that has loaded, a mesh put on an unused bone.
+const RECHECK_TIME: f32 = 0.25;
+
+pub const NO_SKELETON: &str = "no skeleton was found, so the capsule stays as it is. Put a rigged \
+                               model under the body, or remove this script.";
+
+/// Why there is nothing to fit to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Unfit {
+    #[default]
+    NoSkeleton,
+    TooLarge,
+    /// Scaled to nothing, or not finite.
+    Shapeless,
+}
+
+impl Unfit {
+    pub fn report(self, reporter: &mut Reporter) {
+        match self {
+            Self::NoSkeleton => reporter.fault(FaultKind::NoSkeleton, NO_SKELETON),
+            Self::TooLarge => reporter.warn(TOO_LARGE),
+            Self::Shapeless => reporter.warn(
+                "the pose has no size, is over a kilometre across or is not finite, so the \
+                 capsule stays as it is. Check the model's scale.",
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Skeleton {
+    rig: Option<Rig>,
+    /// Why there is no rig.
+    fault: Unfit,
+    /// The settings and the graph that the rig was laid out for.
+    laid_out_for: Option<(u64, u64)>,
+    since_check: f32,
+    /// A mesh that the importer has left with bones but no weights.
+    pub broken_mesh: Option<Handle<Node>>,
+}
+
+impl Skeleton {
+    pub fn rig(&self) -> Option<&Rig> {
+        self.rig.as_ref()
+    }
+
+    /// `needs_lowest` asks for the lowest point to be exact. `pose` is left with the points.
+    pub fn measure(
+        &mut self,
+        search: &Search,
+        pose: &mut Pose,
+        needs_lowest: bool,
+        dt: f32,
+    ) -> Result<Bounds, Unfit> {
+        self.since_check += dt;
+        let has_same_choices =
+            self.laid_out_for.map(|(choices, _)| choices) == Some(search.choices());
+        if !has_same_choices || self.since_check >= RECHECK_TIME || self.rig.is_none() {
+            self.since_check = 0.0;
+            let is_current = self.laid_out_for == Some((search.choices(), search.signature()));
+            if !is_current || self.rig.is_none() && self.fault == Unfit::Shapeless {
+                self.lay_out(search);
+            }
+        }
+        let mut measure = |rig: &Option<Rig>| {
+            Bounds::measure(rig.as_ref()?, search, search.up, needs_lowest, pose)
+        };
+        let mut bounds = measure(&self.rig);
+        if bounds.is_none() && self.rig.is_some() {
+            self.lay_out(search);
+            bounds = measure(&self.rig);
+        }
+        let bounds = bounds.ok_or(self.fault)?;
+        bounds.is_sound().then_some(bounds).ok_or(Unfit::Shapeless)
+    }
+
+    fn lay_out(&mut self, search: &Search) {
+        self.laid_out_for = Some((search.choices(), search.signature()));
+        let before = self.rig.take();
+        let Some(tree) = search.walk() else {
+            self.fault = Unfit::TooLarge;
+            return;
+        };
+        let parts = Parts::choose(&tree, search.joints_only, search.up);
+        self.broken_mesh = parts.broken_mesh.map(Into::into);
+        self.rig = Rig::new(&tree, &parts, search.up, before.as_ref());
+        self.fault = match parts.all.is_empty() {
+            true => Unfit::NoSkeleton,
+            false => Unfit::Shapeless,
+        };
+    }
+}

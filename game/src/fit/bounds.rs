@@ -1,0 +1,186 @@
+//! The measurements of one pose.
+
+use super::{build::support_points::extent, Joints, Pose, Rig};
+use crate::geometry::{direction, level, Vec3};
+use fyrox::core::algebra::Vector2;
+use parry3d::glamx::{Vec3A, Vec4};
+use std::f32::consts::FRAC_1_SQRT_2;
+
+/// Across and along the model.
+pub type Flat = Vector2<f32>;
+
+/// The limbs widen an upright capsule to at most this multiple of the torso's radius, so that
+/// elbows do not close doors.
+const LIMB_ALLOWANCE: f32 = 1.35;
+
+/// The horizontal axes of the model, in the world.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heading {
+    side: Vec3,
+    front: Vec3,
+}
+
+impl Heading {
+    pub fn to_world(self, flat: Flat) -> Vec3 {
+        self.side * flat.x + self.front * flat.y
+    }
+}
+
+/// In metres from the body's origin. Horizontal figures turn with the model.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub low: f32,
+    pub high: f32,
+    pub floor: f32,
+    pub heading: Heading,
+    /// Across and along.
+    pub widths: Flat,
+    /// The middle of the torso, and the radius of an upright capsule there.
+    pub centre: Flat,
+    pub radius: f32,
+    /// The radius that just holds the torso.
+    pub torso_radius: f32,
+    /// True if the torso is under the floor, as a swimmer's is.
+    pub is_submerged: bool,
+    /// The middle of the body, and the way from there to its higher end, were it lying.
+    pub middle: Flat,
+    pub half_length: Flat,
+    /// How widely the bulk is spread horizontally, over how widely vertically.
+    pub sprawl: f32,
+}
+
+impl Bounds {
+    /// `None` if the graph has changed. `needs_lowest` asks for the lowest point to be exact.
+    pub fn measure(
+        rig: &Rig,
+        joints: &impl Joints,
+        up: Vec3,
+        needs_lowest: bool,
+        pose: &mut Pose,
+    ) -> Option<Self> {
+        pose.is_exact = needs_lowest;
+        rig.pose(joints, up, pose)?;
+        let across = [pose.side, Vec3::x(), Vec3::z()].into_iter();
+        let side = across.filter_map(|way| direction(level(way, up))).next()?;
+        let heading = Heading {
+            side,
+            front: side.cross(&up),
+        };
+        let (all, torso) = (&pose.quads[..], &pose.quads[..pose.torso_quads]);
+        let span = |quads, way: Flat| {
+            let (near, far) = extent(quads, heading.to_world(way));
+            ((near + far) / 2.0, far - near)
+        };
+        let (low, high) = (extent(all, up).0, rig.top(up, pose));
+        let [across, along] = [Flat::x(), Flat::y()].map(|way| span(all, way));
+        // Not only across and along: a fighting stance is narrowest on a diagonal.
+        let [left, right] = [1.0, -1.0].map(|y| span(all, Flat::new(1.0, y) * FRAC_1_SQRT_2).1);
+        let mut radius = across.1.min(along.1).min(left).min(right) / 2.0;
+        let (mut centre, mut torso_radius) = (Flat::new(across.0, along.0), 0.0);
+        if !torso.is_empty() {
+            centre = Flat::new(span(torso, Flat::x()).0, span(torso, Flat::y()).0);
+            let squares = torso.iter().map(|quad| {
+                let x = quad.along(heading.side) - centre.x;
+                let y = quad.along(heading.front) - centre.y;
+                x * x + y * y
+            });
+            torso_radius = squares.fold(Vec4::ZERO, Vec4::max).max_element().sqrt();
+            let most = if rig.has_flesh {
+                LIMB_ALLOWANCE * torso_radius
+            } else {
+                f32::MAX
+            };
+            radius = radius.min(most).max(torso_radius);
+        }
+        let (bulk_centre, way, sprawl) = spread(&pose.bulk, heading, up);
+        let (middle, length) = span(all, way);
+        let offset = Flat::new(
+            heading.side.dot(&bulk_centre),
+            heading.front.dot(&bulk_centre),
+        );
+        let mut bounds = Self {
+            low,
+            high,
+            floor: pose.floor,
+            heading,
+            widths: Flat::new(across.1, along.1),
+            centre,
+            radius,
+            torso_radius,
+            is_submerged: bulk_centre.dot(&up) < pose.floor,
+            middle: offset + way * (middle - offset.dot(&way)),
+            half_length: way * length / 2.0,
+            sprawl,
+        };
+
+        let posed = pose.quads.len();
+        rig.pose_extremities(
+            joints,
+            up,
+            if needs_lowest { low } else { f32::MIN },
+            high,
+            pose,
+        )?;
+        if pose.quads.len() > posed {
+            bounds.low = low.min(extent(&pose.quads[posed..], up).0);
+            bounds.high = rig.top(up, pose);
+        }
+        Some(bounds)
+    }
+
+    /// False for a pose with no size, or one that is not finite or larger than any character.
+    pub fn is_sound(&self) -> bool {
+        /// Metres.
+        const FARTHEST: f32 = 1000.0;
+        const SMALLEST: f32 = 0.001;
+        let lengths = [
+            self.low,
+            self.high,
+            self.floor,
+            self.radius,
+            self.centre.norm(),
+            self.middle.norm(),
+            self.half_length.norm(),
+        ];
+        self.high - self.low > SMALLEST && lengths.iter().all(|length| length.abs() < FARTHEST)
+    }
+
+    /// How much wider than `before` the pose is, if it is spread out as a T-pose or an A-pose is.
+    pub fn spread_since(&self, before: &Self) -> f32 {
+        /// The least span of spread arms, as a share of the height.
+        const SPAN: f32 = 0.6;
+        let widest = self.widths.imax();
+        let is_spread = self.widths[widest] > SPAN * (self.high - self.low);
+        (self.widths[widest] - before.widths[widest]) * f32::from(is_spread)
+    }
+}
+
+/// The bulk's centre, the horizontal way in which it is spread most, which leads to its higher end,
+/// and that spread over the vertical one.
+fn spread(bulk: &[(Vec3A, f32)], heading: Heading, up: Vec3) -> (Vec3, Flat, f32) {
+    let total = bulk
+        .iter()
+        .map(|(_, weight)| weight)
+        .sum::<f32>()
+        .max(f32::MIN_POSITIVE);
+    let centre = bulk.iter().map(|(at, weight)| at * *weight).sum::<Vec3A>() / total;
+    let axes = [heading.side, heading.front, up].map(|axis| Vec3A::from_slice(axis.as_slice()));
+    let (mut squares, mut products) = (Vec3A::ZERO, Vec3A::ZERO);
+    for (at, weight) in bulk {
+        let [x, y, z] = axes.map(|axis| axis.dot(at - centre));
+        squares += Vec3A::new(x * x, y * y, z * z) * *weight;
+        products += Vec3A::new(x * y, x * z, y * z) * *weight;
+    }
+    // The larger eigenvalue of the horizontal covariance, and its eigenvector.
+    let half_gap = (squares.x - squares.y) / 2.0;
+    let excess = (half_gap * half_gap + products.x * products.x).sqrt();
+    let way = match half_gap > 0.0 {
+        true => Flat::new(half_gap + excess, products.x),
+        false => Flat::new(products.x, excess - half_gap),
+    };
+    let way = way.try_normalize(f32::MIN_POSITIVE).unwrap_or_else(Flat::y);
+    let rises = way.dot(&Flat::new(products.y, products.z));
+    let widest = (squares.x + squares.y) / 2.0 + excess;
+    let sprawl = (widest / squares.z.max(f32::MIN_POSITIVE)).sqrt();
+    (centre.to_array().into(), way * rises.signum(), sprawl)
+}

@@ -1,0 +1,10 @@
+//! Finds the parts that make up a body, and reduces each to a few points.
+
+pub mod anatomy;
+pub mod parts;
+pub mod support_points;
+mod tree;
+
+pub use parts::Parts;
+pub use support_points::{Blend, Pull, SupportPoints};
+pub use tree::{Scan, Skin, Tree, Visited};

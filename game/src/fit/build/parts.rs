@@ -1,0 +1,268 @@
+//! Chooses what makes up the body: skin if there is any, then rigid meshes, then bare joints.
+
+use super::{support_points, SupportPoints, Tree};
+use crate::geometry::Vec3;
+use fyrox::{
+    core::pool::ErasedHandle,
+    fxhash::{FxHashMap, FxHashSet},
+};
+use std::sync::{Arc, LazyLock};
+
+/// Skin that spans less than this share of the joints' height, such as a robot's gloves, is not the
+/// body. Meshes that are fixed to the bones then count too; otherwise they are things held or worn.
+const SKIN_COVERAGE: f32 = 0.7;
+/// Fewer bare nodes than this are not taken for a skeleton.
+const MIN_JOINTS: usize = 3;
+/// Within this share of the height of the lowest point, a thing is on the floor.
+pub const ON_FLOOR: f32 = 0.05;
+/// A bare joint whose child is this share of the height above it is a root on the floor, not a foot.
+const ROOT_GAP: f32 = 0.35;
+/// A mesh in a hand is a weapon if it is longer than this share of the height…
+const WEAPON_LENGTH: f32 = 0.25;
+/// …and thinner than this share of its own length.
+const WEAPON_THICKNESS: f32 = 0.35;
+/// A hand has at least this many parts of the body above it: a torso and an arm.
+const HAND_DEPTH: usize = 2;
+
+static JOINT: LazyLock<Option<Arc<SupportPoints>>> =
+    LazyLock::new(|| SupportPoints::around(&[Vec3::zeros()], |_| Default::default()).map(Arc::new));
+
+/// Points that follow one node of the tree.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub node: usize,
+    pub points: Arc<SupportPoints>,
+    /// The mesh that the points are from. `None` for a bare joint.
+    pub mesh: Option<usize>,
+    /// An index into [`Parts::palettes`].
+    pub palette: usize,
+}
+
+impl Part {
+    fn is_rigid(&self) -> bool {
+        self.mesh == Some(self.node)
+    }
+
+    /// The joint that moves it. A rigid mesh with nothing under it is no joint of its own.
+    pub fn bone(&self, tree: &Tree) -> usize {
+        let next = tree.nodes.get(self.node + 1);
+        match self.is_rigid() && next.is_none_or(|next| next.parent != self.node) {
+            true => tree.nodes[self.node].parent,
+            false => self.node,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Parts {
+    pub all: Vec<Part>,
+    /// The node that the skeleton hangs from, which no clip moves.
+    pub model: usize,
+    /// For each surface, the nodes that its bones are, where those count.
+    pub palettes: Vec<Vec<Option<usize>>>,
+    /// A mesh that has bones but no weights.
+    pub broken_mesh: Option<ErasedHandle>,
+}
+
+/// The lowest and highest of the parts' points along `axis`.
+pub fn extent<'a>(
+    tree: &Tree,
+    parts: impl IntoIterator<Item = &'a Part>,
+    axis: Vec3,
+) -> (f32, f32) {
+    parts
+        .into_iter()
+        .fold((f32::MAX, f32::MIN), |(low, high), part| {
+            let in_bone = tree.nodes[part.node].matrix.tr_mul(&axis.push(0.0));
+            let (near, far) = support_points::extent(&part.points.quads, in_bone.xyz());
+            (low.min(near + in_bone.w), high.max(far + in_bone.w))
+        })
+}
+
+impl Parts {
+    pub fn choose(tree: &Tree, joints_only: bool, up: Vec3) -> Self {
+        // A first-person game hides the whole model, and still wants it measured.
+        let [shown, hidden] = [true, false].map(|shown| Meshes::scan(tree, shown));
+        let is_skin = |meshes: &Meshes| meshes.parts.iter().any(|part| !part.is_rigid());
+        let meshes = match shown.parts.is_empty() || is_skin(&hidden) && !is_skin(&shown) {
+            true => hidden,
+            false => shown,
+        };
+        let mut joints = meshes.joints;
+        let model = match (joints.iter().min(), meshes.parts.first()) {
+            (Some(first), _) => tree.nodes[*first].parent,
+            (None, part) => {
+                let is_pivot = |i: &usize| {
+                    let node = &tree.nodes[*i];
+                    node.counts && node.is_pivot
+                };
+                joints.extend((1..tree.nodes.len()).filter(is_pivot));
+                let first = part.map(|part| part.node).or(joints.first().copied());
+                // The highest node of the model, or the only mesh.
+                let above = tree.lineage(first.unwrap_or(0));
+                let highest = above.filter(|i| joints.binary_search(i).is_ok()).last();
+                highest.or(first).unwrap_or(0)
+            }
+        };
+        let (rigid, skin): (Vec<_>, Vec<_>) = meshes.parts.into_iter().partition(Part::is_rigid);
+        if joints_only {
+            keep_deforming(&mut joints, tree, &skin, &rigid);
+        }
+        joints.sort_unstable();
+        joints.dedup();
+        let bare = bare_joints(tree, &joints, up);
+        let span = |parts: &[Part]| {
+            let (low, high) = extent(tree, parts, up);
+            (high - low).max(0.0)
+        };
+        let covers =
+            |parts: &[Part]| !parts.is_empty() && span(parts) >= SKIN_COVERAGE * span(&bare);
+        let both = [skin.clone(), rigid].concat();
+        let all = if joints_only {
+            bare
+        } else if covers(&skin) {
+            without_weapons(tree, skin, up)
+        } else if covers(&both) {
+            without_weapons(tree, both, up)
+        } else if joints.len() >= MIN_JOINTS {
+            [both, bare].concat()
+        } else {
+            Vec::new()
+        };
+        Self {
+            all,
+            model,
+            palettes: meshes.palettes,
+            broken_mesh: meshes.broken,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Meshes {
+    parts: Vec<Part>,
+    /// Every bone that a surface lists.
+    joints: Vec<usize>,
+    palettes: Vec<Vec<Option<usize>>>,
+    broken: Option<ErasedHandle>,
+}
+
+impl Meshes {
+    fn scan(tree: &Tree, shown: bool) -> Self {
+        let nodes = || tree.nodes.iter().enumerate();
+        let counted = nodes().filter(|(_, node)| node.counts);
+        let indices: FxHashMap<_, _> = counted.map(|(i, node)| (node.handle, i)).collect();
+        let mut found = Self::default();
+        // A skin is often a sibling of its skeleton, so it need not be under the root itself.
+        for (mesh, node) in nodes().filter(|(_, node)| node.is_shown == shown) {
+            for surface in &node.surfaces {
+                let bones = &surface.bones;
+                found
+                    .joints
+                    .extend(bones.iter().filter_map(|b| indices.get(b)));
+                let Some(scan) = &surface.scan else {
+                    continue;
+                };
+                if scan.lacks_weights {
+                    found.broken = Some(node.handle);
+                }
+                found
+                    .parts
+                    .extend(scan.parts.iter().filter_map(|(bone, points)| {
+                        Some(Part {
+                            node: *indices.get(&bone.map_or(node.handle, |bone| bones[bone]))?,
+                            points: points.clone(),
+                            mesh: Some(mesh),
+                            palette: found.palettes.len(),
+                        })
+                    }));
+                found.palettes.push(
+                    bones
+                        .iter()
+                        .map(|bone| indices.get(bone).copied())
+                        .collect(),
+                );
+            }
+        }
+        found
+    }
+}
+
+/// Drops the IK, pole and control bones: those with nothing to be seen on or under them.
+fn keep_deforming(joints: &mut Vec<usize>, tree: &Tree, skin: &[Part], rigid: &[Part]) {
+    let mut deforms = vec![skin.is_empty() && rigid.is_empty(); tree.nodes.len()];
+    for part in skin.iter().chain(rigid) {
+        tree.lineage(part.node).for_each(|i| deforms[i] = true);
+    }
+    joints.retain(|joint| deforms[*joint]);
+}
+
+/// The joints' own positions, without the roots that stay on the floor.
+fn bare_joints(tree: &Tree, joints: &[usize], up: Vec3) -> Vec<Part> {
+    let height = |index: usize| tree.nodes[index].origin().dot(&up);
+    let heights = || joints.iter().map(|joint| height(*joint));
+    let (low, high) = (
+        heights().fold(f32::MAX, f32::min),
+        heights().fold(f32::MIN, f32::max),
+    );
+    let mut bears_weight = vec![false; tree.nodes.len()];
+    for &joint in joints.iter().rev() {
+        if height(joint) > low + ROOT_GAP * (high - low) && !bears_weight[joint] {
+            tree.lineage(joint).for_each(|i| bears_weight[i] = true);
+        }
+    }
+    let is_root =
+        |joint: usize| bears_weight[joint] && height(joint) < low + ON_FLOOR * (high - low);
+    let kept = joints.iter().filter(|joint| !is_root(**joint));
+    let part = |&node: &usize| {
+        let (points, mesh) = (JOINT.clone()?, None);
+        Some(Part {
+            node,
+            points,
+            mesh,
+            palette: 0,
+        })
+    };
+    kept.filter_map(part).collect()
+}
+
+/// Drops each long, thin mesh that follows a single node at the end of a limb.
+fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
+    let mut meshes_on = vec![FxHashSet::default(); tree.nodes.len()];
+    let mut nodes_of = meshes_on.clone();
+    for (part, mesh) in parts.iter().filter_map(|part| Some((part, part.mesh?))) {
+        meshes_on[part.bone(tree)].insert(mesh);
+        nodes_of[mesh].insert(part.node);
+    }
+    let mut leads_on = vec![false; tree.nodes.len()];
+    for node in (1..tree.nodes.len()).rev() {
+        leads_on[tree.nodes[node].parent] |= leads_on[node] || !meshes_on[node].is_empty();
+    }
+    let joint_height = |part: &Part| tree.nodes[part.bone(tree)].origin().dot(&up);
+    let heights = || parts.iter().map(joint_height);
+    let (lowest, highest) = (
+        heights().fold(f32::MAX, f32::min),
+        heights().fold(f32::MIN, f32::max),
+    );
+    let looks_held = |part: &Part| {
+        let (bone, (thickness, length)) = (part.bone(tree), part.points.widths);
+        let above = tree.lineage(bone).skip(1);
+        part.mesh.is_some_and(|mesh| nodes_of[mesh].len() == 1)
+            && thickness < WEAPON_THICKNESS * length
+            // An arm is long and thin too, but is all there is between its joint and the next.
+            && (!leads_on[bone] || meshes_on[bone].len() > 1)
+            // So is a shin with no foot, but no joint is lower than its knee.
+            && joint_height(part) > lowest + ON_FLOOR * (highest - lowest)
+            && above.filter(|i| !meshes_on[*i].is_empty()).count() >= HAND_DEPTH
+    };
+    let (low, high) = extent(tree, parts.iter().filter(|part| !looks_held(part)), up);
+    let is_weapon = |part: &Part| {
+        let length = part.points.widths.1 * tree.nodes[part.node].scale();
+        looks_held(part) && length > WEAPON_LENGTH * (high - low)
+    };
+    parts
+        .iter()
+        .filter(|part| !is_weapon(part))
+        .cloned()
+        .collect()
+}

@@ -1,0 +1,212 @@
+//! Chooses the capsule for a pose, and evens it out over time.
+
+use super::bounds::{Bounds, Flat};
+use crate::geometry::{ease, Fit, NEGLIGIBLE};
+
+/// Metres that the radius, the centre and the length may be off before they follow. On a slope each
+/// of them moves the body, so breathing must not.
+const SLACK: f32 = 0.03;
+/// Metres off at which they stop following again.
+const CAUGHT_UP: f32 = 0.004;
+/// Seconds that they take to follow, which evens out the swing of the limbs.
+const FOLLOW_TIME: f32 = 0.15;
+/// Metres that they may fall behind by, where the torso would be left outside.
+const MAX_LAG: f32 = 0.06;
+/// Seconds after the first fit during which there is no slack, while the first clip takes over
+/// from the rest pose.
+const SETTLING_TIME: f32 = 0.1;
+/// Metres per second at which a height that was only a stretch or a wave is forgotten.
+const FORGET_SPEED: f32 = 0.05;
+/// A body lies down when its length over its height, and its sprawl, pass the first pair, and gets
+/// up when either falls under the second.
+const LIES: (f32, f32) = (1.25, 1.2);
+const GETS_UP: (f32, f32) = (1.05, 0.8);
+/// The share of a lying body's length that the capsule's axis always has. One that swims high over
+/// the floor would otherwise get a ball.
+const LEAST_REACH: f32 = 0.25;
+/// Seconds that a pose must lie for before the capsule does, so that a lunge does not flip it.
+const LIE_DELAY: f32 = 0.06;
+/// Seconds after getting up during which it does not lie again, so that a roll flips it only once.
+const STAY_UP: f32 = 0.7;
+/// A pose that spreads by more than this share of the body's size in a tick…
+const LEAP: f32 = 0.22;
+/// …and by more than this many sizes in a second has leapt. It counts only if it lasts.
+const LEAP_SPEED: f32 = 4.0;
+
+/// `DynamicCapsule`'s settings as plain numbers, each in its range.
+pub struct FitConfig {
+    pub height_padding: f32,
+    pub radius_padding: f32,
+    pub untuck_speed: f32,
+    pub keep_upright: bool,
+    pub min_height: f32,
+    pub max_height: f32,
+    pub min_radius: f32,
+    pub max_radius: f32,
+}
+
+/// The horizontal part of a fit. It turns with the model.
+#[derive(Clone, Copy, Debug, Default)]
+struct Girth {
+    radius: f32,
+    centre: Flat,
+    reach: Flat,
+}
+
+/// How the body is placed in one tick.
+#[derive(Clone, Copy)]
+pub struct Posture {
+    pub grounded: bool,
+    pub crouching: bool,
+    /// The height of the capsule's bottom now.
+    pub bottom: f32,
+    /// Metres along the body's longest side.
+    pub size: f32,
+    pub dt: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Fitter {
+    /// Seconds since the first fit.
+    age: f32,
+    girth: Girth,
+    is_following: bool,
+    pub is_lying: bool,
+    lain_for: f32,
+    stays_up_for: f32,
+    /// The last pose, and whether it was reached by a leap.
+    last: Option<(Bounds, bool)>,
+    /// How tall the capsule is when the character stands, in metres.
+    pub standing_height: f32,
+}
+
+impl Fitter {
+    pub fn is_settling(&self) -> bool {
+        self.age < SETTLING_TIME
+    }
+
+    /// The capsule to have after this tick, were there room for it.
+    pub fn next(&mut self, config: &FitConfig, pose: Bounds, now: Posture) -> Fit {
+        let (pose, is_settling) = (self.without_glitch(pose, &now), self.is_settling());
+        let bottom = if is_settling {
+            pose.floor
+        } else if now.grounded {
+            // Following the feet here would bounce the body with every stride.
+            pose.floor.max(now.bottom - config.untuck_speed * now.dt)
+        } else if pose.is_submerged {
+            pose.low
+        } else {
+            // Pointed toes would make a landing early.
+            pose.low.max(pose.floor)
+        };
+        let min_radius = config.min_radius.min(config.max_radius);
+        let height = (pose.high + config.height_padding - bottom)
+            .max(config.min_height.max(2.0 * min_radius))
+            .min(config.max_height);
+        let standing = bottom + height - pose.floor;
+        if is_settling {
+            self.standing_height = standing;
+        } else if now.grounded && !now.crouching {
+            self.standing_height = standing.max(self.standing_height - FORGET_SPEED * now.dt);
+        }
+
+        self.choose_stance(&pose, config.keep_upright, now.dt);
+        let bounded = |radius: f32| {
+            radius
+                .min(height / 2.0)
+                .max(min_radius)
+                .min(config.max_radius)
+        };
+        let target = if self.is_lying {
+            let (radius, half) = (bounded(height / 2.0), pose.half_length.norm());
+            let spare = (half + config.radius_padding - radius).max(LEAST_REACH * half);
+            let reach = pose.half_length * spare / half.max(NEGLIGIBLE);
+            // Which end is the higher may change, and the capsule must not swing round for that.
+            let reach = if reach.dot(&self.girth.reach) < 0.0 {
+                -reach
+            } else {
+                reach
+            };
+            Girth {
+                radius,
+                centre: pose.middle,
+                reach,
+            }
+        } else {
+            Girth {
+                radius: bounded(pose.radius + config.radius_padding),
+                // A centre on the model's axis needs no new shape when the model turns.
+                centre: pose.centre * f32::from(pose.centre.norm() > SLACK),
+                reach: Flat::zeros(),
+            }
+        };
+        self.follow(target, now.dt);
+        // However fast the torso moves, it is not left behind.
+        let girth = &mut self.girth;
+        girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(MAX_LAG);
+        girth.radius = girth
+            .radius
+            .max(target.radius.min(pose.torso_radius) - MAX_LAG);
+        if self.is_lying {
+            girth.radius = target.radius;
+            girth.reach = target.reach + (girth.reach - target.reach).cap_magnitude(MAX_LAG);
+        } else {
+            girth.reach = Flat::zeros();
+        }
+        self.age += now.dt;
+        Fit {
+            bottom,
+            top: bottom + height,
+            radius: bounded(self.girth.radius).min(height / 2.0),
+            centre: pose.heading.to_world(self.girth.centre),
+            reach: pose.heading.to_world(self.girth.reach),
+        }
+    }
+
+    /// A pose that leaps is held back for a tick, in case it is a T-pose between two clips.
+    fn without_glitch(&mut self, pose: Bounds, now: &Posture) -> Bounds {
+        let limit = now.size * LEAP.max(LEAP_SPEED * now.dt);
+        let leapt = self
+            .last
+            .is_some_and(|(last, _)| pose.spread_since(&last) > limit);
+        match self.last.replace((pose, leapt)) {
+            Some((last, false)) if leapt && !self.is_settling() => Bounds {
+                heading: pose.heading,
+                high: last.high.min(pose.high),
+                ..last
+            },
+            _ => pose,
+        }
+    }
+
+    fn choose_stance(&mut self, pose: &Bounds, keep_upright: bool, dt: f32) {
+        let aspect = 2.0 * pose.half_length.norm() / (pose.high - pose.low);
+        let (least_aspect, least_sprawl) = if self.is_lying { GETS_UP } else { LIES };
+        let lies = !keep_upright && aspect > least_aspect && pose.sprawl > least_sprawl;
+        self.lain_for = if lies { self.lain_for + dt } else { 0.0 };
+        self.stays_up_for = if self.is_lying {
+            STAY_UP
+        } else {
+            self.stays_up_for - dt
+        };
+        let is_due = self.lain_for > LIE_DELAY && self.stays_up_for <= 0.0;
+        self.is_lying = lies && (self.is_lying || self.is_settling() || is_due);
+    }
+
+    fn follow(&mut self, target: Girth, dt: f32) {
+        let is_settling = self.is_settling();
+        let girth = &mut self.girth;
+        let widening = target.radius - girth.radius;
+        let (shift, stretch) = (target.centre - girth.centre, target.reach - girth.reach);
+        let off = widening.abs().max(shift.norm()).max(stretch.norm());
+        self.is_following = off > if self.is_following { CAUGHT_UP } else { SLACK };
+        let share = match (is_settling, self.is_following) {
+            (true, _) => 1.0,
+            (false, true) => ease(dt, FOLLOW_TIME).max(2.0 * NEGLIGIBLE / off),
+            (false, false) => 0.0,
+        };
+        girth.radius += widening * share;
+        girth.centre += shift * share;
+        girth.reach += stretch * share;
+    }
+}

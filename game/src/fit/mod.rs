@@ -1,0 +1,14 @@
+//! From a skeleton's pose to the capsule that it should have.
+//!
+//! `build` works out what the body is made of, once for each change of its nodes. Each tick, `rig`
+//! poses that, `bounds` measures it and `fitter` chooses a capsule.
+
+mod bounds;
+mod build;
+mod fitter;
+mod rig;
+
+pub use bounds::Bounds;
+pub use build::{Blend, Parts, Pull, Scan, Skin, SupportPoints, Tree, Visited};
+pub use fitter::{FitConfig, Fitter, Posture};
+pub use rig::{Joint, Joints, Pose, Rig};

@@ -1,0 +1,378 @@
+//! The few nodes that shape a body, laid out to be posed quickly every tick.
+
+use super::build::{
+    anatomy::{self, Anatomy},
+    parts::Part,
+    support_points::Quad,
+    Parts, SupportPoints, Tree,
+};
+use crate::geometry::Vec3;
+use fyrox::core::{algebra::Matrix4, pool::ErasedHandle};
+use parry3d::glamx::{Mat4, Vec3A, Vec4};
+use std::{ops::Range, sync::Arc};
+
+/// The share of the body's size by which a bone's points may fall short of its skin.
+const TOLERANCE: f32 = 0.006;
+/// The same, for how far a limb reaches sideways, which the capsule follows only loosely.
+const ROUGH_TOLERANCE: f32 = 0.025;
+
+/// A node as it is now.
+pub struct Joint {
+    pub parent: ErasedHandle,
+    pub child_count: u16,
+    pub is_switched_on: bool,
+    pub local: Mat4,
+}
+
+/// Supplies the nodes that a rig is posed from.
+pub trait Joints {
+    /// Takes the body's space to world axes, measured from the body's origin.
+    fn frame(&self) -> Matrix4<f32>;
+    fn joint(&self, handle: ErasedHandle, is_bodys_child: bool) -> Option<Joint>;
+}
+
+#[derive(Clone, Debug)]
+struct Bone {
+    handle: ErasedHandle,
+    /// An index into the bones. The body, which comes first, is its own parent.
+    parent: u16,
+    /// As they were when the rig was laid out.
+    child_count: u16,
+    was_shown: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Shell {
+    points: Arc<SupportPoints>,
+    /// Its share of the body's bulk.
+    weight: f32,
+    bone: u16,
+    quad_count: u16,
+    rough_count: u16,
+    palette: u16,
+}
+
+/// The short branches on one bone. They are posed only when they may be the top or the bottom.
+#[derive(Clone, Debug)]
+struct Extremities {
+    stem: usize,
+    /// From the stem's origin, in its units.
+    reach: f32,
+    bones: Range<usize>,
+    shells: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rig {
+    /// Extremities come last.
+    bones: Vec<Bone>,
+    /// The torso's come first and the extremities' last.
+    shells: Vec<Shell>,
+    extremities: Vec<Extremities>,
+    /// For each surface, the places of its bones among `bones`. A bone that is left out has the body's place.
+    palettes: Vec<Vec<u16>>,
+    torso_shells: usize,
+    model: usize,
+    /// The model's own axis that was most level.
+    side_axis: usize,
+    /// The floor's height over the body's origin, at the model's scale of the time.
+    floor: Floor,
+    /// Whether the torso is skin or mesh, and so has a girth.
+    pub has_flesh: bool,
+    /// Metres along the body's longest side.
+    pub size: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Floor {
+    model_height: f32,
+    /// From the model's origin, in the model's units.
+    offset: f32,
+}
+
+/// A rig as it is posed now, in world axes from the body's origin. Reused from rig to rig.
+#[derive(Clone, Debug, Default)]
+pub struct Pose {
+    matrices: Vec<Mat4>,
+    is_posed: Vec<bool>,
+    /// Each shell that has been placed, and a height that it is under.
+    ceilings: Vec<(usize, f32)>,
+    /// Whether `quads` is to have every point. The top is exact either way.
+    pub is_exact: bool,
+    /// The torso's, then those of the limbs, then those of any extremities that have been posed.
+    pub quads: Vec<Quad>,
+    pub torso_quads: usize,
+    /// The middle of each part and its share of the bulk.
+    pub bulk: Vec<(Vec3A, f32)>,
+    /// An axis of the model, which turns as it does.
+    pub side: Vec3,
+    /// The height of the plane that the feet stand on.
+    pub floor: f32,
+}
+
+impl Pose {
+    /// The points that were measured.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.quads.iter().flat_map(Quad::points)
+    }
+}
+
+impl Rig {
+    /// `None` if there is nothing to measure. A rig of the same model keeps the floor of `before`,
+    /// since the pose by now may be anything.
+    pub fn new(tree: &Tree, parts: &Parts, up: Vec3, before: Option<&Self>) -> Option<Self> {
+        let nodes = &tree.nodes;
+        let anatomy = Anatomy::of(tree, &parts.all)?;
+        let mut is_needed: Vec<_> = anatomy.reaches.iter().map(Option::is_some).collect();
+        // Meshes are among the bones so that one that is hidden or removed is noticed at once.
+        for node in parts
+            .all
+            .iter()
+            .filter_map(|part| part.mesh)
+            .chain([parts.model])
+        {
+            tree.lineage(node).for_each(|i| is_needed[i] = true);
+        }
+        let stem_of = |node| tree.lineage(node).find(|i| !anatomy.is_extremity[*i]);
+        let stem_of = |node: usize| stem_of(node).filter(|stem| *stem != node);
+        let mut order: Vec<_> = (0..nodes.len()).filter(|i| is_needed[*i]).collect();
+        order.sort_by_cached_key(|node| stem_of(*node));
+        let mut places = vec![0; nodes.len()];
+        order
+            .iter()
+            .zip(0..)
+            .for_each(|(node, place)| places[*node] = place);
+
+        let is_torso = |part: &Part| anatomy.is_torso[part.bone(tree)];
+        let mut sorted: Vec<_> = parts.all.iter().collect();
+        sorted.sort_by_cached_key(|part| (stem_of(part.node), !is_torso(part)));
+        let torso_shells = sorted.partition_point(|p| stem_of(p.node).is_none() && is_torso(p));
+        let shell = |part: &&Part| {
+            let unit = nodes[part.node].scale() / anatomy.size;
+            Shell {
+                points: part.points.clone(),
+                weight: match part.mesh {
+                    Some(_) => part.points.volume * unit.powi(3),
+                    None => f32::from(!anatomy.is_minor(part.node)),
+                },
+                bone: places[part.node],
+                palette: part.palette as u16,
+                quad_count: part.points.quads_within(TOLERANCE / unit) as u16,
+                rough_count: part.points.quads_within(
+                    if is_torso(part) {
+                        TOLERANCE
+                    } else {
+                        ROUGH_TOLERANCE
+                    } / unit,
+                ) as u16,
+            }
+        };
+        let bone = |index: &usize| {
+            let (handle, parent) = (nodes[*index].handle, nodes[*index].parent);
+            Bone {
+                handle,
+                parent: places[parent],
+                child_count: nodes[*index].child_count,
+                was_shown: nodes[*index].is_switched_on,
+            }
+        };
+        let palette = |nodes: &Vec<Option<usize>>| {
+            nodes.iter().map(|node| places[node.unwrap_or(0)]).collect()
+        };
+        let mut stems: Vec<_> = order.iter().filter_map(|node| stem_of(*node)).collect();
+        stems.dedup();
+        let extremities = stems.into_iter().map(|stem| {
+            let bones = order.partition_point(|node| stem_of(*node) < Some(stem))
+                ..order.partition_point(|node| stem_of(*node) <= Some(stem));
+            let reaches = order[bones.clone()]
+                .iter()
+                .filter_map(|i| anatomy.reaches[*i]);
+            Extremities {
+                stem: places[stem].into(),
+                reach: reaches.fold(0.0, f32::max) / nodes[stem].scale(),
+                bones,
+                shells: sorted.partition_point(|part| stem_of(part.node) < Some(stem))
+                    ..sorted.partition_point(|part| stem_of(part.node) <= Some(stem)),
+            }
+        });
+
+        let model = &nodes[parts.model];
+        let tilt = |axis: &usize| model.matrix.column(*axis).xyz().normalize().dot(&up).abs();
+        let side_axis = (0..3).min_by(|a, b| tilt(a).total_cmp(&tilt(b)))?;
+        let model_height = model.origin().dot(&up);
+        let offset = anatomy::floor(tree, &parts.all, parts.model, up) - model_height;
+        let floor = Floor {
+            model_height,
+            offset: offset / model.matrix.column(side_axis).norm(),
+        };
+        let before = before.filter(|before| before.model() == model.handle);
+        Some(Self {
+            bones: order.iter().map(bone).collect(),
+            shells: sorted.iter().map(shell).collect(),
+            extremities: extremities.collect(),
+            palettes: parts.palettes.iter().map(palette).collect(),
+            torso_shells,
+            model: places[parts.model].into(),
+            side_axis: before.map_or(side_axis, |before| before.side_axis),
+            floor: before.map_or(floor, |before| before.floor),
+            has_flesh: sorted[..torso_shells]
+                .iter()
+                .any(|part| part.mesh.is_some()),
+            size: anatomy.size,
+        })
+    }
+
+    pub fn model(&self) -> ErasedHandle {
+        self.bones[self.model].handle
+    }
+
+    /// The nodes that have points.
+    pub fn used(&self) -> impl Iterator<Item = ErasedHandle> + '_ {
+        let shells = self.shells.iter();
+        shells.map(|shell| self.bones[usize::from(shell.bone)].handle)
+    }
+
+    /// Poses all but the extremities. `None` if the graph is no longer as it was.
+    pub fn pose(&self, joints: &impl Joints, up: Vec3, pose: &mut Pose) -> Option<()> {
+        pose.matrices.resize(self.bones.len(), Mat4::IDENTITY);
+        pose.is_posed.clear();
+        pose.is_posed.resize(self.bones.len(), false);
+        pose.ceilings.clear();
+        pose.quads.clear();
+        pose.bulk.clear();
+        let (bones, shells) = match self.extremities.first() {
+            Some(extremities) => (extremities.bones.start, extremities.shells.start),
+            None => (self.bones.len(), self.shells.len()),
+        };
+        self.compose(joints, 0..bones, pose)?;
+        self.place(0..self.torso_shells, up, pose);
+        pose.torso_quads = pose.quads.len();
+        self.place(self.torso_shells..shells, up, pose);
+        pose.side = pose.matrices[self.model]
+            .col(self.side_axis)
+            .truncate()
+            .into();
+        pose.floor = self.floor.model_height + self.floor.offset * pose.side.norm();
+        Some(())
+    }
+
+    /// Adds the extremities that may reach outside these heights.
+    pub fn pose_extremities(
+        &self,
+        joints: &impl Joints,
+        up: Vec3,
+        low: f32,
+        high: f32,
+        pose: &mut Pose,
+    ) -> Option<()> {
+        for extremities in &self.extremities {
+            let stem = &pose.matrices[extremities.stem];
+            let height = stem.w_axis.truncate().dot(up.into());
+            let reach = extremities.reach * largest_scale(stem);
+            if height + reach > high || height - reach < low {
+                self.compose(joints, extremities.bones.clone(), pose)?;
+                self.place(extremities.shells.clone(), up, pose);
+            }
+        }
+        Some(())
+    }
+
+    fn compose(&self, joints: &impl Joints, bones: Range<usize>, pose: &mut Pose) -> Option<()> {
+        // The nodes are seldom in the cache. In a loop this short, they are fetched side by side.
+        for index in bones.clone() {
+            let bone = &self.bones[index];
+            let joint = joints.joint(bone.handle, bone.parent == 0)?;
+            let is_same = joint.child_count == bone.child_count
+                && joint.is_switched_on == bone.was_shown
+                && (index == 0 || joint.parent == self.bones[usize::from(bone.parent)].handle);
+            if !is_same {
+                return None;
+            }
+            pose.matrices[index] = joint.local;
+        }
+        for index in bones {
+            pose.is_posed[index] = index > 0;
+            pose.matrices[index] = match index {
+                0 => joints.frame().into(),
+                _ => pose.matrices[usize::from(self.bones[index].parent)] * pose.matrices[index],
+            };
+        }
+        Some(())
+    }
+
+    fn place(&self, shells: Range<usize>, up: Vec3, pose: &mut Pose) {
+        let up = Vec3A::from_slice(up.as_slice());
+        for index in shells {
+            let shell = &self.shells[index];
+            let (matrix, points) = (pose.matrices[usize::from(shell.bone)], &*shell.points);
+            let count = if pose.is_exact {
+                shell.quad_count
+            } else {
+                shell.rough_count
+            };
+            for quad in &points.quads[..usize::from(count)] {
+                pose.quads.push(quad.moved_by(&matrix));
+            }
+            let centre = matrix.transform_point3a(Vec3A::from_slice(points.centre.as_slice()));
+            pose.bulk.push((centre, shell.weight));
+            let radius = points.radius * largest_scale(&matrix);
+            pose.ceilings.push((index, centre.dot(up) + radius));
+        }
+    }
+
+    /// The height of the highest point of the shells placed so far.
+    pub fn top(&self, up: Vec3, pose: &Pose) -> f32 {
+        // The likeliest goes first, and then rules out most of the rest.
+        let ceilings = pose.ceilings.iter().copied();
+        let likeliest = ceilings
+            .clone()
+            .reduce(|a, b| if b.1 > a.1 { b } else { a });
+        let others = ceilings.filter(|other| Some(*other) != likeliest);
+        let mut top = f32::MIN;
+        for (shell, ceiling) in likeliest.into_iter().chain(others) {
+            if ceiling > top {
+                top = self.top_of(&self.shells[shell], up, pose, top);
+            }
+        }
+        top
+    }
+
+    /// The shell's top, if that is over `top`. A point that follows its one bone alone is a few
+    /// centimetres off at a bent joint, so those that may be the top are skinned in full.
+    fn top_of(&self, shell: &Shell, up: Vec3, pose: &Pose, mut top: f32) -> f32 {
+        let (matrix, points) = (&pose.matrices[usize::from(shell.bone)], &*shell.points);
+        let up = Vec3A::from_slice(up.as_slice());
+        let in_bone = matrix.transpose() * up.extend(0.0);
+        let (axis, scale) = (Vec3::from(in_bone.truncate()), largest_scale(matrix));
+        let quads = points.quads[..usize::from(shell.quad_count)].iter();
+        let quads = quads.zip(&points.slops);
+        let quads = quads.map(|(quad, slops)| (quad.along(axis) + in_bone.w, slops * scale));
+        let least = quads.clone().map(|(heights, slops)| heights - slops);
+        top = least.fold(Vec4::splat(top), Vec4::max).max_element();
+        for ((heights, slops), blends) in quads.zip(points.blends.chunks(4)) {
+            if (heights + slops).max_element() <= top {
+                continue;
+            }
+            for (lane, blend) in blends.iter().enumerate() {
+                let rigid = heights[lane];
+                if rigid + slops[lane] <= top {
+                    continue;
+                }
+                let pulls = blend.iter().filter_map(|pull| {
+                    let bone = usize::from(self.palettes[usize::from(shell.palette)][pull.bone]);
+                    let point = Vec3A::from_slice(pull.point.as_slice());
+                    let height = pose.matrices[bone].transform_point3a(point).dot(up);
+                    pose.is_posed[bone].then_some((height - rigid) * pull.weight)
+                });
+                top = top.max(rigid + pulls.sum::<f32>());
+            }
+        }
+        top
+    }
+}
+
+fn largest_scale(matrix: &Mat4) -> f32 {
+    let rows = matrix.transpose();
+    let squares = rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis;
+    squares.truncate().max_element().sqrt()
+}

@@ -1,0 +1,175 @@
+//! How far from the body to show the model and the cameras, so that they glide over steps and
+//! ease across the corrections of a replay.
+
+use super::Shifts;
+use crate::{
+    geometry::{direction, ease, level, rise, Vec3},
+    sim::{Footing, Path, State, Support, Walker},
+};
+use fyrox::core::algebra::Matrix4;
+
+/// Metres along the way at which the floor is sampled. They span about one tread, so that their mean
+/// is the line through the middle of a flight's steps.
+const STRIDE_SAMPLES: [f32; 4] = [-0.105, -0.035, 0.035, 0.105];
+/// Metres. Stairs seldom have more than one step in this distance.
+const SHORT_TREAD: f32 = 0.25;
+/// The cosine of 5°. Floors this nearly parallel are treads; a change of slope is no step.
+const PARALLEL_FLOORS: f32 = 0.996;
+/// Metres per second. Faster than this, the treads pass too quickly for the feet to follow each.
+const BRISK: f32 = 1.0;
+/// Metres. An offset this small is over; ending it lets the nodes rest.
+const SETTLED: f32 = 1.0e-4;
+
+/// Seconds in which all but a third of a correction is made up.
+const CORRECTION_TIME: f32 = 0.08;
+/// The character's heights beyond which a correction is a cut: easing would fly through the level.
+const LONGEST_CORRECTION: f32 = 2.0;
+
+pub struct Smoothing {
+    /// Seconds that the model and the cameras take to follow a step.
+    pub lag: f32,
+    pub plants_feet: bool,
+    pub lowers_camera: bool,
+}
+
+/// Offsets in metres along the up axis.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StepSmoothing {
+    pub shown_view: f32,
+    shown_model: f32,
+    view: f32,
+    model: f32,
+    /// How far the camera has followed a crouch down.
+    duck: f32,
+    /// In world axes: what a replay has moved the body by and is yet to be shown, the other way.
+    pub correction: Vec3,
+}
+
+impl StepSmoothing {
+    /// Shows the character at this `offset` from its body, and then less and less so.
+    pub fn ease_from(&mut self, offset: Vec3, size: f32) {
+        let total = self.correction + offset;
+        self.correction = if total.norm() < LONGEST_CORRECTION * size {
+            total
+        } else {
+            Vec3::zeros()
+        };
+    }
+
+    /// For a body with this world transform.
+    pub fn shifts(&self, body: &Matrix4<f32>, up: Vec3) -> Shifts {
+        let to_body = body
+            .fixed_view::<3, 3>(0, 0)
+            .try_inverse()
+            .unwrap_or_default();
+        Shifts {
+            model: to_body * (up * self.shown_model + self.correction),
+            view: to_body * (up * self.shown_view + self.correction),
+        }
+    }
+
+    pub fn update(
+        &mut self,
+        walker: &Walker,
+        smoothing: &Smoothing,
+        state: &State,
+        path: &Path,
+        has_feet: bool,
+        dt: f32,
+    ) {
+        // A frame draws the body where it was before the physics step, so the offsets that belong
+        // to a move are shown a tick later too.
+        self.shown_view = self.view
+            + if smoothing.lowers_camera {
+                self.duck
+            } else {
+                0.0
+            };
+        self.shown_model = self.model;
+        self.correction *=
+            (1.0 - ease(dt, CORRECTION_TIME)) * f32::from(self.correction.norm() > SETTLED);
+
+        let share = ease(dt, smoothing.lag);
+        let plants = has_feet && smoothing.plants_feet && state.attitude.turn_speed.is_none();
+        let planted = match state.travel.support.filter(|_| plants) {
+            Some(support) => planted(
+                walker,
+                &support,
+                path,
+                path.foot - state.foot_offset,
+                smoothing.lag,
+            ),
+            None => 0.0,
+        };
+        let standing = state.crouch.standing_height;
+        let crouched_by = standing.map_or(0.0, |height| height - walker.shape.length());
+        let limit =
+            walker.max_step + walker.clearance() + level(walker.shape.spine, walker.up).norm();
+        let follow = |offset: &mut f32, target: f32| {
+            let missing = (target - *offset) * (1.0 - share);
+            *offset = target
+                - if missing.abs() < SETTLED {
+                    0.0
+                } else {
+                    missing
+                };
+        };
+        for (offset, target) in [(&mut self.view, 0.0), (&mut self.model, planted)] {
+            *offset = (*offset - path.stepped_up).clamp(-limit, limit);
+            follow(offset, target);
+        }
+        follow(&mut self.duck, -crouched_by);
+    }
+}
+
+/// The model's offset with its feet on the ground. It stands over the body's `origin`.
+fn planted(walker: &Walker, support: &Support, path: &Path, origin: Vec3, lag: f32) -> f32 {
+    let (foot, up) = (path.foot, walker.up);
+    let bottom = walker.height(foot) - walker.shape.radius;
+    let on_plane = match support.footing {
+        Footing::Perch => return support.top - bottom,
+        Footing::Slope if walker.shape.leans(up) => {
+            let (contact, normal) = (support.hit.point, support.normal);
+            walker.height(contact) + rise(level(origin - contact, up), normal, up) - bottom
+        }
+        Footing::Slope => {
+            -walker.gap() - walker.clearance() * (1.0 / support.normal.dot(&up) - 1.0)
+        }
+        Footing::Step => support.top - bottom,
+    };
+    // The height of the floor `ahead` of the origin, less what the slope accounts for, if it is
+    // within some `steps` of the height `near`.
+    let floor = |ahead: Vec3, near: f32, steps: f32| {
+        let (slope, reach) = (
+            rise(ahead, support.normal, up),
+            steps * walker.max_step + walker.gap(),
+        );
+        let from = walker.at_height(origin + ahead, bottom + near + slope + reach);
+        let ray = walker.world.ray(from, -up, 2.0 * reach)?;
+        let is_tread = walker.is_floor(&ray) && ray.normal.dot(&support.normal) > PARALLEL_FLOORS;
+        is_tread.then_some(walker.height(ray.point) - slope - bottom)
+    };
+    let is_on_step = support.footing == Footing::Step;
+    let steps_in = |distance: f32| {
+        if is_on_step {
+            1.0 + (distance / (SHORT_TREAD * walker.unit)).floor()
+        } else {
+            1.0
+        }
+    };
+    let here = floor(Vec3::zeros(), on_plane, steps_in(walker.clearance())).unwrap_or(on_plane);
+    let velocity = level(path.velocity, up);
+    let Some(heading) = direction(velocity) else {
+        return here;
+    };
+    // Smoothing trails by its lag, so the floor is taken from where the feet will be by then.
+    let pace = (velocity.norm() / BRISK).min(walker.unit);
+    let mut last = (0.0, here);
+    let samples = STRIDE_SAMPLES.map(|along| {
+        let ahead = velocity.norm() * lag + along * pace;
+        let height = floor(heading * ahead, last.1, steps_in((ahead - last.0).abs()));
+        last = (ahead, height.unwrap_or(last.1));
+        last.1
+    });
+    samples.iter().sum::<f32>() / samples.len() as f32
+}

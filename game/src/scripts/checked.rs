@@ -1,0 +1,45 @@
+//! How a script checks its own set-up: in play, and for [`check`](crate::checks::check).
+
+use crate::engine::{Named, Reporter, BLIND_TICKS};
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+    script::ScriptTrait,
+};
+
+/// The tick of the first round. By then a DynamicCapsule has replaced the authored capsule.
+const FIRST_ROUND: u32 = BLIND_TICKS as u32 + 2;
+/// Ticks between later rounds: about half a second, and too seldom to show in a crowd's time.
+const ROUND_PERIOD: u32 = 32;
+
+/// Logs the faults that a script does not meet in its own work. Call it once every tick: on nearly
+/// all of them it only counts.
+pub fn report_once<T: Checked>(
+    graph: &Graph,
+    node: Handle<Node>,
+    script: &T,
+    reporter: &mut Reporter,
+) {
+    match reporter.count_tick() {
+        FIRST_ROUND => script.check_rest(graph, node, Round::First, reporter),
+        tick if tick % ROUND_PERIOD == 0 => script.check_rest(graph, node, Round::Later, reporter),
+        _ => {}
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Round<'a> {
+    /// The scripts may never have run. It gives the height that the capsule will be fitted to.
+    Listing(&'a dyn Fn() -> Option<f32>),
+    First,
+    /// Only what is cheap, and cannot be upset by play such as a crouch.
+    Later,
+}
+
+pub trait Checked: ScriptTrait + Named {
+    /// Makes the calls that the script itself makes each tick to find what it works on.
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter);
+
+    /// Looks for the faults that the script would not notice.
+    fn check_rest(&self, _: &Graph, _node: Handle<Node>, _: Round, _: &mut Reporter) {}
+}

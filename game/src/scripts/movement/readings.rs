@@ -1,0 +1,153 @@
+//! What game code can ask the character.
+
+use super::{Contact, Ground, SlopeMovement};
+use crate::sim::{Command, GroundState, MovementEvent};
+use fyrox::{
+    core::{algebra::Vector3, pool::Handle},
+    scene::node::Node,
+};
+
+/// State as of the last update.
+impl SlopeMovement {
+    /// True on walkable ground.
+    pub fn is_grounded(&self) -> bool {
+        self.ground_state() == GroundState::Walkable
+    }
+
+    /// Whether the character is on walkable ground, on a steep face or in the air.
+    pub fn ground_state(&self) -> GroundState {
+        self.live.status.state
+    }
+
+    /// True while the feet carry the character: not in a small drop, nor while it turns over.
+    pub fn is_on_its_feet(&self) -> bool {
+        let state = &self.live.state;
+        state.travel.support.is_some() && state.attitude.turn_speed.is_none()
+    }
+
+    /// The surface stood or slid on.
+    pub fn ground(&self) -> Option<Ground> {
+        self.live.status.ground
+    }
+
+    /// The velocity in the world, in m/s, without the jolts of stepping.
+    pub fn velocity(&self) -> Vector3<f32> {
+        self.live.status.velocity()
+    }
+
+    /// The velocity relative to the ground, in m/s. In the air, relative to the ground left.
+    pub fn relative_velocity(&self) -> Vector3<f32> {
+        self.live.status.relative_velocity
+    }
+
+    /// The level velocity that input asks for, in m/s.
+    pub fn wanted_velocity(&self) -> Vector3<f32> {
+        self.live.status.wanted_velocity
+    }
+
+    /// How far the ground turned the character about the up axis, in radians. The model turns by
+    /// itself; add this to a yaw that your own code sets.
+    pub fn ground_turn(&self) -> f32 {
+        self.live.status.ground_turn
+    }
+
+    /// True while crouching, whether by choice or for lack of headroom.
+    pub fn is_crouching(&self) -> bool {
+        self.live.state.crouch.is_crouching
+    }
+
+    /// True while crouching only for lack of headroom.
+    pub fn is_held_down(&self) -> bool {
+        self.is_crouching() && !self.live.command.crouch
+    }
+
+    /// True while sprinting is asked for and crouching does not overrule it.
+    pub fn is_sprinting(&self) -> bool {
+        self.live.command.sprint && !self.is_crouching()
+    }
+
+    /// True while something that moves squeezes the character against something else.
+    pub fn is_crushed(&self) -> bool {
+        self.crushed_by().is_some()
+    }
+
+    /// The body that does so.
+    pub fn crushed_by(&self) -> Option<Handle<Node>> {
+        self.live.status.crushed_by
+    }
+
+    /// False while the body is handed back: switched off, a ragdoll, or not set up.
+    pub fn is_active(&self) -> bool {
+        self.live.status.active
+    }
+
+    /// What happened in the last update. Read it once a tick to see each event once.
+    ///
+    /// ```
+    /// use surefoot::{MovementEvent, SlopeMovement};
+    ///
+    /// fn fall_damage(movement: &SlopeMovement) -> f32 {
+    ///     let damage = |event: &MovementEvent| match event {
+    ///         MovementEvent::Landed { impact_speed } => (impact_speed - 10.0).max(0.0),
+    ///         _ => 0.0,
+    ///     };
+    ///     movement.events().iter().map(damage).sum()
+    /// }
+    /// ```
+    pub fn events(&self) -> &[MovementEvent] {
+        &self.live.status.events
+    }
+
+    /// What the character touched in the last update, with the floor that it stands on first.
+    /// Each side of a collider is listed once, and twelve at most. Sensors are not listed.
+    ///
+    /// ```
+    /// use surefoot::{ContactKind, SlopeMovement};
+    ///
+    /// fn wall_jump(movement: &mut SlopeMovement) {
+    ///     let mut contacts = movement.contacts().iter();
+    ///     if let Some(wall) = contacts.find(|contact| contact.kind == ContactKind::Wall) {
+    ///         movement.knock_back(wall.normal * 5.0);
+    ///     }
+    /// }
+    /// ```
+    pub fn contacts(&self) -> &[Contact] {
+        &self.live.status.contacts
+    }
+
+    /// How far above the body to show a camera for it to glide over steps, in metres. Cameras
+    /// under the body are given this already.
+    pub fn view_offset(&self) -> f32 {
+        self.live.step_smoothing.shown_view
+    }
+
+    /// How far from the body to show a camera for it to ease across a [`replay`](crate::replay)'s
+    /// correction. The model, cameras under the body and a `FollowCamera` are given this already.
+    pub fn correction_offset(&self) -> Vector3<f32> {
+        self.live.step_smoothing.correction
+    }
+
+    /// The input that the last update acted on, with any knockback from physics and any shape that
+    /// a [`DynamicCapsule`](crate::DynamicCapsule) asked for. Read it once all scripts have run.
+    pub fn last_command(&self) -> Command {
+        self.live.sightings.keep_history();
+        self.live.last_command
+    }
+
+    /// The [name](crate::Mode::NAME) of the mode that the character is in: `"ground"`, `"air"`, or
+    /// that of one that has been entered.
+    pub fn mode(&self) -> &'static str {
+        self.live.modes.name(&self.live.state)
+    }
+
+    /// The unit vector from the feet to the head, in world space. It follows a change of gravity
+    /// smoothly. `None` while the script does not hold the body.
+    pub fn up(&self) -> Option<Vector3<f32>> {
+        self.live.control.holds().then(|| self.live.state.own_up())
+    }
+
+    /// What pulls the character, in m/s²: its own gravity, a zone's or the scene's.
+    pub fn gravity(&self) -> Vector3<f32> {
+        self.live.status.gravity
+    }
+}

@@ -1,0 +1,236 @@
+//! Snapshots and replay, for games that predict on a client and correct from a server.
+
+use super::{Live, SlopeMovement};
+use crate::{
+    engine::{self, nodes, Drive, Nearby, SceneState, Time},
+    geometry::{finite_within, shortest_turn, Capsule, Vec3, NEGLIGIBLE},
+    sim::{self, Command, Snapshot, State, Walker, SPEED_LIMIT},
+};
+use fyrox::{
+    core::{algebra::Isometry3, pool::Handle},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use std::mem::take;
+
+/// The state of the character on `body` after its last update and the physics step that follows.
+/// `None` if it has no [`SlopeMovement`], or that does not hold the body.
+///
+/// ```
+/// use fyrox::{core::pool::Handle, scene::{graph::Graph, node::Node}};
+///
+/// fn state_for_the_client(graph: &Graph, body: Handle<Node>) -> Option<String> {
+///     ron::to_string(&surefoot::snapshot(graph, body)?).ok()
+/// }
+/// ```
+pub fn snapshot(graph: &Graph, body: Handle<Node>) -> Option<Snapshot> {
+    let live = &graph
+        .try_get_node(body)
+        .ok()?
+        .try_get_script::<SlopeMovement>()?
+        .live;
+    live.sightings.keep_history();
+    let state = State {
+        position: live.end_of_move(graph),
+        ..live.state
+    };
+    let (relative, ground) = (live.status.relative_velocity, live.status.ground_velocity);
+    (live.control.holds() && state.position.norm().is_finite())
+        .then(|| Snapshot::new(state, relative, ground))
+}
+
+/// Restores `snapshot`, runs `commands` of `dt` seconds each at once, and leaves the body where they
+/// end. With no commands it only restores. The model and the cameras ease across to the new place.
+///
+/// The commands are taken to be those of the character's latest updates. So platforms, props and
+/// other characters are where it saw them in each of those updates, for up to 256. A replay moves
+/// nothing but the character, and reports no event.
+///
+/// A body that the script does not hold, as before its first update, is only given the snapshot's
+/// position and velocity.
+///
+/// ```
+/// use fyrox::{core::pool::Handle, scene::{graph::Graph, node::Node}};
+/// use surefoot::{Command, Snapshot};
+///
+/// /// `unconfirmed` are the commands that the server had not yet run when it took the snapshot.
+/// fn correct(graph: &mut Graph, body: Handle<Node>, truth: &Snapshot, unconfirmed: &[Command]) {
+///     surefoot::replay(graph, body, truth, unconfirmed, 1.0 / 60.0);
+/// }
+/// ```
+pub fn replay(
+    graph: &mut Graph,
+    body: Handle<Node>,
+    snapshot: &Snapshot,
+    commands: &[Command],
+    dt: f32,
+) {
+    let Some(script) = script_on(graph, body) else {
+        return;
+    };
+    // The script is in the graph, so what changes is taken out of it meanwhile.
+    let (mut live, mut borrowed) = (take(&mut script.live), take(&mut script.borrowed));
+    let scene = script.link.shared().filter(|_| live.control.holds());
+    live.control.body = body;
+    live.sightings.keep_history();
+    match scene.zip(borrowed.settings) {
+        Some((scene, original)) => {
+            let (scene, was_at) = (&mut *scene.lock(), live.end_of_move(graph));
+            live.rerun(graph, scene, snapshot, commands, dt);
+            live.place_body(graph);
+            live.step_smoothing
+                .ease_from(was_at - live.state.position, live.state.size());
+            borrowed.crouch.standing_height = live.state.crouch.standing_height;
+            let (start, dt) = (live.state.position, live.dt);
+            if scene.is_in_tick(live.updated_in) {
+                // This tick's move has been made already, and its physics step is still to come.
+                live.control.drive(
+                    graph,
+                    &original,
+                    Drive {
+                        start,
+                        dt,
+                        ..Default::default()
+                    },
+                );
+            } else {
+                live.status.events.clear();
+                live.control.assume(
+                    graph,
+                    start,
+                    finite_within(live.status.velocity(), SPEED_LIMIT),
+                    dt,
+                );
+            }
+        }
+        None => {
+            live.control.teleport(graph, snapshot.position());
+            live.control
+                .assume(graph, snapshot.position(), snapshot.velocity(), dt);
+        }
+    }
+    if let Some(script) = script_on(graph, body) {
+        (script.live, script.borrowed) = (live, borrowed);
+    }
+}
+
+fn script_on(graph: &mut Graph, body: Handle<Node>) -> Option<&mut SlopeMovement> {
+    graph.try_get_node_mut(body).ok()?.try_get_script_mut()
+}
+
+impl Live {
+    /// Where the body's origin is once physics has made the last update's move.
+    fn end_of_move(&self, graph: &Graph) -> Vec3 {
+        let position = nodes::world_position(graph, self.control.body);
+        let pending = self.control.pending(graph, position, true);
+        position + pending.map_or(Vec3::zeros(), |drive| drive.motion)
+    }
+
+    fn rerun(
+        &mut self,
+        graph: &Graph,
+        scene: &mut SceneState,
+        snapshot: &Snapshot,
+        mut commands: &[Command],
+        dt: f32,
+    ) {
+        let dt = engine::step_time(graph, dt).unwrap_or_else(|| {
+            if !take(&mut commands).is_empty() {
+                let message = "`replay` only restored the snapshot. Give it a `dt` above zero, in \
+                               seconds, and call it while physics is enabled.";
+                self.warn(graph, message);
+            }
+            self.dt
+        });
+        let (capsule, config, events) = (
+            self.control.capsule,
+            self.config,
+            take(&mut self.status.events),
+        );
+        let mut state = State {
+            weight: self.state.weight,
+            ..snapshot.state
+        };
+        let nearby = Nearby::new(graph, scene, capsule, state.foot(), Time::Still);
+        self.status.restore(
+            snapshot,
+            &Walker::new(&config, nearby.world(state.size()), &state),
+            &config,
+        );
+
+        let mut ticks_left = commands
+            .iter()
+            .filter(|command| command.was_simulated)
+            .count();
+        let mut mode_fault = None;
+        for command in commands {
+            if let Some(position) = command.teleport {
+                state.teleport(position);
+            }
+            if !command.was_simulated {
+                continue;
+            }
+            ticks_left -= 1;
+            let time = || match self.sightings.ago(ticks_left) {
+                Some(view) => Time::Past {
+                    view,
+                    latest: &self.sightings.now,
+                },
+                None => Time::Still,
+            };
+            let (origin, size) = (state.foot(), state.size());
+            let nearby = Nearby::new(graph, scene, capsule, origin, time());
+            let output = sim::simulate(
+                &config,
+                &self.modes,
+                command,
+                nearby.world(size),
+                &mut state,
+                dt,
+            );
+            self.status.record(&state, &output, origin);
+            mode_fault = mode_fault.or(output.path.mode_fault);
+            if let Some(request) = &command.shape {
+                let nearby =
+                    Nearby::resume(graph, scene, capsule, state.position - output.carry, time());
+                sim::reshape(
+                    request,
+                    nearby.world(request.size),
+                    &mut state,
+                    output.own_move,
+                    dt,
+                );
+            }
+        }
+        scene.forget_search();
+        (self.state, self.own_move, self.status.events) = (state, Vec3::zeros(), events);
+        self.report(graph, mode_fault);
+    }
+
+    /// The body takes the state's tilt but keeps its heading, which game code may be steering.
+    fn place_body(&mut self, graph: &mut Graph) {
+        let (body, capsule, state) = (self.control.body, self.control.capsule, &mut self.state);
+        let (now, attitude) = (nodes::world_pose(graph, body).rotation, &mut state.attitude);
+        let [from, to] = [now, attitude.rotation].map(|rotation| rotation * attitude.head_axis);
+        let rotation = shortest_turn(from, to, now * Vec3::z()) * now;
+        let yaw = rotation * attitude.rotation.inverse();
+        attitude.rotation = rotation;
+        (state.foot_offset, state.shape.spine) = (yaw * state.foot_offset, yaw * state.shape.spine);
+        engine::put_back(
+            graph,
+            body,
+            &Isometry3::from_parts(state.position.into(), rotation),
+        );
+        self.control.keep_readable(graph, state.own_up());
+
+        let is_same = Capsule::read(graph, capsule, state.up).is_some_and(|(foot, shape)| {
+            let moved = (foot - state.foot_offset)
+                .norm()
+                .max((shape.spine - state.shape.spine).norm());
+            moved.max((shape.radius - state.shape.radius).abs()) < NEGLIGIBLE / 10.0
+        });
+        if !is_same {
+            state.shape.write(graph, capsule, state.foot_offset);
+        }
+    }
+}

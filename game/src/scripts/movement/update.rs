@@ -1,0 +1,410 @@
+//! One update: gather, reconcile, simulate, apply and present.
+
+use super::{find_capsule, status::Status, Borrowed, Live, SlopeMovement};
+use crate::{
+    engine::{self, find, nodes, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
+    geometry::{level, Capsule, Vec3, TINY},
+    present::{Shifts, Smoothing, Trace, Turn},
+    sim::{self, Attitude, Command, Config, ModeFault, Output, State, Walker},
+};
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
+
+/// Beyond this multiple of gravity, a gravity scale is a mistake.
+const MAX_GRAVITY_SCALE: f32 = 1000.0;
+
+/// The script's settings for one update, each in its range.
+pub struct Settings {
+    pub is_enabled: bool,
+    pub collider: Handle<Node>,
+    pub config: Config,
+    pub smoothing: Smoothing,
+    pub turn: Turn,
+}
+
+impl SlopeMovement {
+    pub(super) fn update(
+        &mut self,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        settings: Settings,
+        dt: f32,
+    ) {
+        let (live, borrowed) = (&mut self.live, &mut self.borrowed);
+        live.begin(graph, scene.has_stepped);
+        if !live.take_body(graph, scene, &settings, borrowed) {
+            live.give_back(graph, borrowed);
+            return live.command.clear_presses();
+        }
+        let dt = engine::step_time(graph, dt);
+        let Some(((config, dt), original)) = live
+            .gather(graph, scene, borrowed, settings.config)
+            .zip(dt)
+            .zip(borrowed.settings)
+        else {
+            return;
+        };
+        (live.config, live.dt) = (config, dt);
+        let position = live.state.position;
+        if let Some(drive) = live.control.pending(graph, position, scene.has_stepped) {
+            live.state.position = position + drive.motion;
+            return live.control.drive(
+                graph,
+                &original,
+                Drive {
+                    start: position,
+                    dt,
+                    ..drive
+                },
+            );
+        }
+        if live.age <= BLIND_TICKS {
+            // No floor can be seen yet, and a scene's first ticks may be long ones.
+            live.state.wait(live.control.velocity(graph), dt);
+            let hold = Drive {
+                start: position,
+                is_stuck: true,
+                dt,
+                ..Default::default()
+            };
+            live.control.drive(graph, &original, hold);
+            return live.present(graph, borrowed, &settings, Vec3::zeros());
+        }
+
+        let feedback = live.reconcile(graph, scene);
+        let output = live.simulate(graph, scene, &settings.smoothing);
+        let drive = live.apply(graph, position, &output, &feedback);
+        live.control.drive(graph, &original, drive);
+        borrowed.crouch.standing_height = live.state.crouch.standing_height;
+        live.present(graph, borrowed, &settings, output.path.heading);
+    }
+}
+
+impl Live {
+    pub(super) fn warn(&mut self, graph: &Graph, message: &str) {
+        self.reported.on(&graph[self.control.body]).warn(message);
+    }
+
+    /// Forgets what was news for one update, and makes any teleport: that works in a pause too.
+    fn begin(&mut self, graph: &mut Graph, has_stepped: bool) {
+        self.age = self.age.saturating_add(has_stepped.into());
+        self.status.events.clear();
+        self.status.ground_turn = 0.0;
+        self.last_command = Command::default();
+        match self.command.teleport.take() {
+            Some(position) if position.norm().is_finite() => {
+                self.control.teleport(graph, position);
+                self.state.teleport(position);
+                self.forget_motion();
+                self.last_command.teleport = Some(position);
+            }
+            Some(_) => self.warn(
+                graph,
+                "`teleport` was ignored. Give it a position that is finite.",
+            ),
+            None => {}
+        }
+    }
+
+    fn forget_motion(&mut self) {
+        (self.state.travel, self.step_smoothing, self.own_move) = Default::default();
+        self.facing.forget_target();
+    }
+
+    fn take_body(
+        &mut self,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        settings: &Settings,
+        borrowed: &mut Borrowed,
+    ) -> bool {
+        let body = self.control.body;
+        let reporter = &mut self.reported.on(&graph[body]);
+        let Some(capsule) = find_capsule(graph, body, settings.collider, reporter) else {
+            return false;
+        };
+        if self.control.capsule.is_some() && self.control.capsule != capsule {
+            self.give_back(graph, borrowed);
+        }
+        self.control.capsule = capsule;
+        if scene.has_grown(body) {
+            self.visuals.expire();
+        }
+        self.control.take(
+            graph,
+            scene,
+            settings.is_enabled,
+            &mut borrowed.settings,
+            &mut self.reported,
+        )
+    }
+
+    /// Returns the body to game code. The model keeps facing the way it does.
+    pub(super) fn give_back(&mut self, graph: &mut Graph, borrowed: &mut Borrowed) {
+        let (body, capsule) = (self.control.body, self.control.capsule);
+        if let Some(height) = borrowed.crouch.standing_height.take() {
+            let held = self
+                .control
+                .holds()
+                .then(|| self.state.attitude.rotation * self.state.attitude.head_axis);
+            let up = held.unwrap_or_else(|| engine::standing_up(graph, body, capsule, None));
+            if let Some((foot, shape)) = Capsule::read(graph, capsule, up) {
+                Capsule::upright(height, shape.radius, up).write(graph, capsule, foot);
+            }
+        }
+        self.control
+            .give_back(graph, &mut borrowed.settings, self.status.velocity());
+        if borrowed.shifts != Shifts::default() {
+            self.visuals.refresh(graph, body, borrowed.shifts, 0.0);
+            self.visuals
+                .shift(graph, &mut borrowed.shifts, Shifts::default());
+        }
+        self.forget_motion();
+        self.sightings.lose_sight();
+        (self.state.crouch, self.command.shape, self.shape_answer) = Default::default();
+        self.status = Status::default();
+    }
+
+    /// Reads the body into the state, and completes the settings. `None` if it is nowhere.
+    fn gather(
+        &mut self,
+        graph: &mut Graph,
+        scene: &SceneState,
+        borrowed: &Borrowed,
+        mut config: Config,
+    ) -> Option<Config> {
+        let (body, capsule) = (self.control.body, self.control.capsule);
+        if !self.control.holds() {
+            self.state = self.first_state(graph, scene);
+            self.state.crouch.standing_height = borrowed.crouch.standing_height;
+        }
+        self.control.keep_readable(graph, self.state.own_up());
+        let (pose, state) = (nodes::world_pose(graph, body), &mut self.state);
+        (state.position, state.attitude.rotation) = (pose.translation.vector, pose.rotation);
+        (state.foot_offset, state.shape) = Capsule::read(graph, capsule, state.up)?;
+        if !state.foot().norm().is_finite() {
+            self.warn(
+                graph,
+                "the body's position is not finite. Teleport it somewhere.",
+            );
+            return None;
+        }
+        config.mass = engine::mass_of(graph, body).max(config.mass);
+        config.gravity_scale = borrowed.settings?.gravity_scale;
+        if !(-MAX_GRAVITY_SCALE..=MAX_GRAVITY_SCALE).contains(&config.gravity_scale) {
+            self.warn(
+                graph,
+                "the body's Gravity Scale is out of range; using 1. Set it near 1.",
+            );
+            config.gravity_scale = 1.0;
+        }
+        Some(config)
+    }
+
+    /// For a body that has just been taken over, and may have to be stood up.
+    fn first_state(&self, graph: &Graph, scene: &SceneState) -> State {
+        let (body, capsule) = (self.control.body, self.control.capsule);
+        let pose = nodes::world_pose(graph, body);
+        let zone = scene.zones.at(pose.translation.vector);
+        let gravity = self
+            .command
+            .gravity
+            .or(zone.map(|zone| zone.field.at(pose.translation.vector)));
+        let up = gravity.and_then(|gravity| (-gravity).try_normalize(TINY));
+        let up = up.unwrap_or_else(|| engine::up(graph));
+        let attitude = Attitude {
+            rotation: pose.rotation,
+            head_axis: engine::head_axis(graph, body, capsule, up),
+            turn_speed: Some(0.0),
+        };
+        State {
+            up,
+            attitude,
+            mode: self.state.mode,
+            ..Default::default()
+        }
+    }
+
+    fn ground_body(&self) -> Handle<Node> {
+        let support = self.state.travel.support;
+        support.map_or(Handle::NONE, |support| support.hit.owner.body.into())
+    }
+
+    /// Turns what the solver and game code did to the body into a knockback and a correction.
+    fn reconcile(&mut self, graph: &Graph, scene: &SceneState) -> Feedback {
+        /// Seconds for which the velocity must be written in most ticks. Now and then, it is a
+        /// knockback. A hitch counts for a tenth of this at most.
+        const PATIENCE: f32 = 0.5;
+        let (position, up) = (self.state.position, self.state.up);
+        let feedback = self.control.feedback(
+            graph,
+            scene,
+            position,
+            self.ground_body(),
+            self.config.mass,
+            up,
+        );
+        self.state.stray = feedback.stray;
+        if self.state.travel.is_placed {
+            self.command.add_knockback(feedback.shove);
+        } else {
+            self.state.wait(self.control.velocity(graph), 0.0);
+        }
+
+        let change =
+            self.dt.min(PATIENCE / 10.0) * if feedback.was_overwritten { 1.0 } else { -1.0 };
+        self.overwritten_for = (self.overwritten_for + change).max(0.0);
+        if self.overwritten_for > PATIENCE {
+            let message = "other code keeps setting this body's velocity, and the two fight. Call \
+                           `set_move_velocity` or `knock_back` there instead, or switch `enabled` \
+                           off while that code moves the body.";
+            self.warn(graph, message);
+        }
+        feedback
+    }
+
+    fn simulate(&mut self, graph: &Graph, scene: &mut SceneState, smoothing: &Smoothing) -> Output {
+        self.last_command = Command {
+            jump_vetoed: self.command.jump_vetoed || self.is_jump_vetoed_by_animation,
+            teleport: self.last_command.teleport,
+            shape: None,
+            was_simulated: true,
+            ..self.command
+        };
+        self.command.clear_presses();
+        self.command.mode = None;
+
+        let (origin, ground, size) = (self.state.foot(), self.ground_body(), self.state.size());
+        self.sightings.begin_tick(*graph.physics.gravity, self.dt);
+        let time = Time::Live {
+            sightings: &mut self.sightings,
+            ground,
+        };
+        let nearby = Nearby::new(graph, scene, self.control.capsule, origin, time);
+        let (world, config) = (nearby.world(size), &self.config);
+        let output = sim::simulate(
+            config,
+            &self.modes,
+            &self.last_command,
+            world,
+            &mut self.state,
+            self.dt,
+        );
+
+        let walker = Walker::new(config, world, &self.state);
+        self.status.record(&self.state, &output, origin);
+        self.step_smoothing.update(
+            &walker,
+            smoothing,
+            &self.state,
+            &output.path,
+            self.visuals.has_feet(),
+            self.dt,
+        );
+        self.trace = Trace::of(&walker, config, &self.state, &output.path);
+        self.report(graph, output.path.mode_fault);
+        output
+    }
+
+    pub(super) fn report(&mut self, graph: &Graph, fault: Option<ModeFault>) {
+        match fault {
+            None => {}
+            Some(ModeFault::Unknown) => {
+                let message = "a command or a snapshot names a mode that this character does not \
+                               have, so it is ignored. Call `add_mode` with it at both ends.";
+                self.warn(graph, message);
+            }
+            Some(ModeFault::Data(name)) => {
+                let message = format!(
+                    "the mode \"{name}\" has ended, since its data cannot be stored. Keep its `Data` \
+                     within 64 bytes, with serde's plain derives."
+                );
+                self.warn(graph, &message);
+            }
+        }
+    }
+
+    /// Writes the tick's outcome to the scene, and returns what is left for physics to do.
+    fn apply(
+        &mut self,
+        graph: &mut Graph,
+        position: Vec3,
+        output: &Output,
+        feedback: &Feedback,
+    ) -> Drive {
+        let state = &self.state;
+        if output.has_turned {
+            nodes::set_world_rotation(graph, self.control.body, state.attitude.rotation);
+            self.control.keep_readable(graph, state.own_up());
+        }
+        if output.is_resized {
+            state
+                .shape
+                .write(graph, self.control.capsule, state.foot_offset);
+        }
+        self.control.shift(graph, output.warp);
+        output
+            .pushes
+            .iter()
+            .for_each(|push| engine::apply_push(graph, push));
+        self.own_move = output.own_move;
+
+        let (mut motion, is_supported) = (
+            output.own_move + output.carry,
+            state.travel.support.is_some(),
+        );
+        if motion.norm() > TINY {
+            // On the ground, the probe has already made up for any height that was lost.
+            motion += if is_supported {
+                level(feedback.lost, state.up)
+            } else {
+                feedback.lost
+            };
+        }
+        let falls =
+            !is_supported && state.mode.is_none() && output.gravity == *graph.physics.gravity;
+        Drive {
+            start: position + output.warp,
+            motion,
+            gravity_scale: falls.then_some(self.config.gravity_scale),
+            is_stuck: output.crushed_by.is_some(),
+            dt: self.dt,
+        }
+    }
+
+    /// Shifts and turns the nodes that are seen.
+    fn present(
+        &mut self,
+        graph: &mut Graph,
+        borrowed: &mut Borrowed,
+        settings: &Settings,
+        heading: Vec3,
+    ) {
+        let (body, up) = (self.control.body, self.state.own_up());
+        self.visuals.refresh(graph, body, borrowed.shifts, self.dt);
+        let wanted = self
+            .step_smoothing
+            .shifts(&nodes::world_matrix(graph, body), self.state.up);
+        self.visuals.shift(graph, &mut borrowed.shifts, wanted);
+
+        let assigned = find::facing_node(
+            graph,
+            body,
+            settings.turn.node,
+            &mut self.reported.on(&graph[body]),
+        );
+        if let Some(node) = assigned.or(self.visuals.model) {
+            let turn = Turn {
+                node,
+                towards: self.command.facing.unwrap_or(heading),
+                with_ground: self.status.ground_turn,
+                up,
+                dt: self.dt,
+                ..settings.turn
+            };
+            self.facing.update(graph, turn, &mut borrowed.yaw);
+        }
+    }
+}

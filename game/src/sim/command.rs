@@ -1,0 +1,131 @@
+//! What a character is told to do in one tick.
+
+use super::{
+    modes::ModeId,
+    wire::{self, Version},
+    Config, ShapeRequest,
+};
+use crate::geometry::{finite_within, level, level_keeping_length, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Metres per second. Caps what game code may ask for, so that no arithmetic overflows.
+pub const SPEED_LIMIT: f32 = 1000.0;
+
+/// All the input of one update: see [`SlopeMovement::last_command`](crate::SlopeMovement::last_command).
+///
+/// It goes through serde. Reading one fails if it is of another version, or holds a number that is
+/// not finite or that no character could have made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Command {
+    pub(crate) version: Version,
+    // Held until set again.
+    #[serde(deserialize_with = "wire::direction")]
+    pub(crate) direction: Vec3,
+    #[serde(deserialize_with = "wire::velocity")]
+    pub(crate) velocity: Option<Vec3>,
+    #[serde(deserialize_with = "wire::velocity")]
+    pub(crate) root_motion: Option<Vec3>,
+    #[serde(deserialize_with = "wire::direction")]
+    pub(crate) facing: Option<Vec3>,
+    #[serde(deserialize_with = "wire::gravity")]
+    pub(crate) gravity: Option<Vec3>,
+    pub(crate) sprint: bool,
+    pub(crate) crouch: bool,
+    pub(crate) jump_held: bool,
+    pub(crate) jump_vetoed: bool,
+    // Used up by one update.
+    pub(crate) jump_pressed: bool,
+    #[serde(deserialize_with = "wire::velocity")]
+    pub(crate) knockback: Vec3,
+    #[serde(deserialize_with = "wire::velocity")]
+    pub(crate) launch: Option<Vec3>,
+    #[serde(deserialize_with = "wire::position")]
+    pub(crate) teleport: Option<Vec3>,
+    pub(crate) mode: Option<ModeChange>,
+    #[serde(deserialize_with = "wire::shape")]
+    pub(crate) shape: Option<ShapeRequest>,
+    /// False for an update that simulated nothing, as in a pause.
+    pub(crate) was_simulated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ModeChange {
+    Enter(ModeId),
+    Leave,
+}
+
+/// The horizontal motion that the character aims for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wish {
+    pub velocity: Vec3,
+    /// The speed at full input.
+    pub top_speed: f32,
+    /// A velocity to take at once on the ground, with no acceleration.
+    pub exact_on_ground: Option<Vec3>,
+    /// Whether that holds in the air too.
+    pub exact_in_air: bool,
+}
+
+impl Command {
+    /// Only what a player's keys and sticks can say: the direction, the facing, sprint, crouch and
+    /// jump. A server that does not trust its clients acts on this.
+    #[must_use]
+    pub fn player_input(&self) -> Self {
+        Self {
+            direction: self.direction,
+            facing: self.facing,
+            sprint: self.sprint,
+            crouch: self.crouch,
+            jump_held: self.jump_held,
+            jump_pressed: self.jump_pressed,
+            was_simulated: self.was_simulated,
+            ..Default::default()
+        }
+    }
+
+    /// Takes the place of this one. What game code has asked for besides is kept, unless `given`
+    /// asks for the same thing.
+    pub(crate) fn replace_with(&mut self, given: Self) {
+        *self = Self {
+            gravity: given.gravity.or(self.gravity),
+            jump_pressed: given.jump_pressed || self.jump_pressed,
+            knockback: self.knockback,
+            launch: given.launch.or(self.launch),
+            teleport: given.teleport.or(self.teleport),
+            mode: given.mode.or(self.mode),
+            was_simulated: false,
+            ..given
+        };
+        self.add_knockback(given.knockback);
+    }
+
+    pub(crate) fn add_knockback(&mut self, velocity: Vec3) {
+        self.knockback = finite_within(
+            self.knockback + finite_within(velocity, SPEED_LIMIT),
+            SPEED_LIMIT,
+        );
+    }
+
+    pub(crate) fn clear_presses(&mut self) {
+        self.jump_pressed = false;
+        self.knockback = Vec3::zeros();
+        self.launch = None;
+    }
+
+    pub(super) fn wish(&self, config: &Config, crouching: bool, up: Vec3) -> Wish {
+        let normal = config.move_speed;
+        let top_speed = match (crouching, self.sprint) {
+            (true, _) => config.crouch_speed.min(normal),
+            (false, true) => config.sprint_speed.max(normal),
+            (false, false) => normal,
+        };
+        let given = self.velocity.map(|v| level_keeping_length(v, up));
+        Wish {
+            velocity: given.unwrap_or(level_keeping_length(self.direction, up) * top_speed),
+            top_speed,
+            exact_on_ground: given.or(self.root_motion.map(|v| level(v, up))),
+            exact_in_air: given.is_some(),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! What other bodies do to a character whatever mode it is in, and it to them.
+
+pub mod avoidance;
+pub mod platforms;
+pub mod props;

@@ -1,0 +1,160 @@
+//! What the character does to dynamic bodies, which its capsule never quite touches.
+
+use crate::{
+    geometry::{direction, level, Vec3},
+    sim::{BodyKind, Config, Hit, Id, Output, Prop, State, Walker},
+};
+use fyrox::core::arrayvec::ArrayVec;
+
+/// The cosine of 25°. Within this of head-on, hands grip and a prop goes the way the character does.
+const GRIP: f32 = 0.9;
+/// The share of a body's mass that resists a push at its far end, as for a rod.
+const END_MASS: f32 = 0.25;
+/// The most weight put on a prop, as a multiple of its own. The solver's contacts are springs, so
+/// more would press a light prop into the floor.
+const MAX_LOAD: f32 = 20.0;
+/// Radians per second. A light prop that tumbles faster than this takes nobody with it.
+const TUMBLING: f32 = 1.0;
+
+/// The most bodies that are pushed in one tick, the ground included.
+const MAX_PUSHED: usize = 6;
+
+/// Each push has its reaction on the ground.
+pub type Pushes = ArrayVec<Push, { 2 * MAX_PUSHED }>;
+
+/// A force on a body for one step, in newtons, at a point in world space.
+#[derive(Clone, Copy, Debug)]
+pub struct Push {
+    pub body: Id,
+    pub force: Vec3,
+    pub point: Vec3,
+}
+
+fn prop_at(walker: &Walker, hit: &Hit) -> Option<Prop> {
+    (hit.owner.kind == BodyKind::Prop).then(|| walker.world.source.prop(hit.owner.body))?
+}
+
+/// The share of the ground's motion that carries the character, and the share that it keeps on
+/// leaving. A light prop cannot throw a heavy character.
+pub fn grip_on(walker: &Walker, config: &Config, body: Id) -> (f32, f32) {
+    match walker.world.source.prop(body) {
+        Some(prop) if prop.mass < config.mass => {
+            let grip = f32::from(level(prop.spin, walker.up).norm() <= TUMBLING);
+            (grip, grip * prop.mass / config.mass)
+        }
+        _ => (1.0, 1.0),
+    }
+}
+
+/// The character's weight on what it stands on, and its push on what is in its way.
+pub fn lean_on(
+    walker: &Walker,
+    config: &Config,
+    state: &mut State,
+    output: &Output,
+    gravity: f32,
+    dt: f32,
+) -> Pushes {
+    let ground = state.travel.support.map(|support| support.hit);
+    let weight = state
+        .weight
+        .press(walker, config, ground.as_ref(), gravity, dt);
+    let velocity =
+        state.travel.velocity.own + state.travel.velocity.thrown + output.ground_velocity;
+    let mut pushes = Pushes::from_iter(weight);
+    for hit in output.path.obstacles.iter().rev() {
+        // The ground is among those done: pushing it would move the character by its own bootstraps.
+        let is_done = pushes.iter().any(|push| push.body == hit.owner.body);
+        if is_done || pushes.remaining_capacity() < 2 {
+            continue;
+        }
+        pushes.extend(push(
+            walker,
+            hit,
+            velocity,
+            output.ground_velocity,
+            config.push_force,
+            dt,
+        ));
+    }
+    pushes
+}
+
+/// Brings the prop at `hit` towards `velocity`, with at most `force` newtons.
+fn push(
+    walker: &Walker,
+    hit: &Hit,
+    velocity: Vec3,
+    ground_velocity: Vec3,
+    force: f32,
+    dt: f32,
+) -> Option<Push> {
+    let (prop, up, radius) = (prop_at(walker, hit)?, walker.up, walker.shape.radius);
+    let inward = direction(level(-hit.normal, up))?;
+    let heading = direction(level(velocity - ground_velocity, up))?;
+    let grips = heading.dot(&inward) > GRIP;
+    let along = if grips { heading } else { inward };
+    // The push is as wide as the character and level with the prop's middle, so that a crate
+    // neither spins away nor tips, while a door still swings.
+    let arm = level(
+        level(walker.world.origin + hit.point - prop.centre, up),
+        along,
+    );
+    let point = prop.centre + (arm - arm.cap_magnitude(radius));
+    let mass = prop.mass * if arm.norm() > radius { END_MASS } else { 1.0 };
+    let closing = (velocity - prop.velocity_at(point)).dot(&along);
+    (closing > 0.0).then(|| Push {
+        body: hit.owner.body,
+        force: along * (mass * closing / dt).min(force),
+        point,
+    })
+}
+
+/// The force with which the character presses on a prop that it stands on. With gravity off, it
+/// would otherwise weigh nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Weight {
+    body: Id,
+    newtons: f32,
+    /// How fast the spot under the feet was sinking, in m/s.
+    sinking: f32,
+}
+
+impl Weight {
+    fn press(
+        &mut self,
+        walker: &Walker,
+        config: &Config,
+        hit: Option<&Hit>,
+        gravity: f32,
+        dt: f32,
+    ) -> Option<Push> {
+        let (before, hit) = (std::mem::take(self), hit?);
+        let (prop, body) = (prop_at(walker, hit)?, hit.owner.body);
+        let point = walker.world.origin + hit.point;
+        let sinking = -walker.height(prop.velocity_at(point));
+        let (last_force, gives_way) = if before.body == body {
+            (before.newtons, (sinking - before.sinking) / dt)
+        } else {
+            (0.0, 0.0)
+        };
+        // A rider presses with m·(g − a). Moving towards that by the prop's share of the joint
+        // mass is stable however light the prop is.
+        let target = config.mass * (gravity - gives_way);
+        let share = END_MASS * prop.mass / (END_MASS * prop.mass + config.mass).max(f32::EPSILON);
+        let heaviest = config.mass.min(MAX_LOAD * prop.mass) * gravity;
+        let newtons = (last_force + (target - last_force) * share)
+            .min(heaviest)
+            .max(0.0);
+        *self = Self {
+            body,
+            newtons,
+            sinking,
+        };
+        Some(Push {
+            body,
+            force: -walker.up * newtons,
+            point,
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! A character's movement as a function of plain data: see [`simulate`].
+//!
+//! Positions are those of the capsule's *foot*, the centre of its lower ball, and are measured from
+//! the [`World`]'s origin unless they say otherwise.
+
+mod casts;
+mod command;
+mod config;
+mod contacts;
+mod crouch;
+mod gravity;
+mod influences;
+mod modes;
+mod mover;
+mod output;
+mod reshape;
+mod room;
+mod state;
+mod step;
+mod wire;
+mod world;
+
+pub use casts::{Hit, RayHit};
+pub use command::{Command, ModeChange, SPEED_LIMIT};
+pub use config::Config;
+pub use contacts::{ContactKind, MAX_CONTACTS};
+pub use gravity::{Attitude, GRAVITY_LIMIT};
+pub use influences::props::Push;
+pub use modes::{Fly, Mode, ModeContext, ModeFault, ModeFlow, ModeHit, Modes};
+pub use mover::{Footing, Support, Walker, SLOPE_TOLERANCE};
+pub use output::{Events, GroundState, MovementEvent, Output, Path};
+pub use reshape::{reshape, ShapeAnswer, ShapeRequest};
+pub use room::stands;
+pub use state::State;
+pub use step::simulate;
+pub use wire::Snapshot;
+pub use world::{BakedPieces, BodyKind, Id, Motion, Neighbour, Prop, Solid, Source, World};

@@ -1,0 +1,282 @@
+//! What a mode can ask and do.
+
+use crate::{
+    geometry::{direction, finite_within, level, Vec3},
+    sim::{
+        command::Wish, influences::platforms::Frame, mover::Velocity, state::Travel, Command,
+        Config, ContactKind, Hit, MovementEvent, Path, Walker, SPEED_LIMIT,
+    },
+};
+
+/// Metres. No query looks further.
+const MAX_REACH: f32 = 1000.0;
+
+/// What stays the same through the steps of one tick.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub config: &'a Config,
+    pub command: &'a Command,
+    pub wish: Wish,
+    /// Downward acceleration, in m/s².
+    pub gravity: f32,
+    pub frame: &'a Frame,
+}
+
+/// The character, as a [`Mode`](crate::Mode) sees it for one step.
+///
+/// Points and directions are in world space. Velocities are in m/s and relative to the vehicle that
+/// the character is on or beside, so a mode works on a train as it does on the spot. A vector that
+/// is not finite counts as zero.
+pub struct ModeContext<'a> {
+    pub(super) walker: &'a Walker<'a>,
+    pub(super) config: &'a Config,
+    pub(super) command: &'a Command,
+    pub(super) wish: Wish,
+    pub(super) gravity: f32,
+    pub(super) frame: &'a Frame,
+    pub(super) travel: &'a mut Travel,
+    pub(super) path: &'a mut Path,
+    foot_offset: Vec3,
+    pub(super) dt: f32,
+    /// Seconds of this step in which the character has not yet moved.
+    pub(super) time_left: f32,
+    /// Its own velocity over this step and the most that it reaches, once input has steered it.
+    pub(super) steered: Option<(Vec3, f32)>,
+    pub(super) facing: Option<Vec3>,
+}
+
+/// Where a ray, a sweep or a move meets a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModeHit {
+    /// What it is to the character.
+    pub kind: ContactKind,
+    /// Metres that the ray or the capsule goes before it.
+    pub distance: f32,
+    /// A point on its surface.
+    pub point: Vec3,
+    /// The unit normal there, towards the character.
+    pub normal: Vec3,
+}
+
+/// What a mode can ask.
+impl ModeContext<'_> {
+    /// The length of this step, in seconds.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The unit vector against gravity.
+    pub fn up(&self) -> Vec3 {
+        self.walker.up
+    }
+
+    /// The strength of gravity, in m/s².
+    pub fn gravity(&self) -> f32 {
+        self.gravity
+    }
+
+    /// The body's origin.
+    pub fn position(&self) -> Vec3 {
+        self.walker.world.origin + self.path.foot - self.foot_offset
+    }
+
+    /// The capsule's radius, in metres.
+    pub fn radius(&self) -> f32 {
+        self.walker.shape.radius
+    }
+
+    /// The capsule's height, in metres.
+    pub fn height(&self) -> f32 {
+        self.walker.shape.height(self.up())
+    }
+
+    /// The velocity, with any knockback.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity_in_frame().total(self.up())
+    }
+
+    /// True on walkable ground.
+    pub fn is_grounded(&self) -> bool {
+        self.travel.is_grounded()
+    }
+
+    /// The level velocity that input asks for.
+    pub fn wanted_velocity(&self) -> Vec3 {
+        self.wish.velocity
+    }
+
+    /// The move direction as it was given: up to 1 long, and not levelled.
+    pub fn move_direction(&self) -> Vec3 {
+        self.command.direction
+    }
+
+    /// True while crouching is asked for.
+    pub fn wants_to_crouch(&self) -> bool {
+        self.command.crouch
+    }
+
+    /// True from a press of the jump button until it is let go.
+    pub fn is_jump_held(&self) -> bool {
+        self.command.jump_held
+    }
+
+    /// What the capsule would meet if it moved by `motion`.
+    pub fn sweep(&self, motion: Vec3) -> Option<ModeHit> {
+        let (walker, motion) = (self.walker, finite_within(motion, MAX_REACH));
+        let stop = walker.world.sweep(
+            walker.shape,
+            self.path.foot,
+            direction(motion)?,
+            motion.norm(),
+        );
+        stop.map(|(distance, hit)| self.mode_hit(distance, &hit))
+    }
+
+    /// The first solid on the line from `from` to `from + reach`.
+    pub fn ray(&self, from: Vec3, reach: Vec3) -> Option<ModeHit> {
+        let (world, reach) = (&self.walker.world, finite_within(reach, MAX_REACH));
+        let ray = world.ray(from - world.origin, direction(reach)?, reach.norm())?;
+        let hit = Hit {
+            owner: ray.owner,
+            point: ray.point,
+            normal: ray.normal,
+            on_face: true,
+        };
+        Some(self.mode_hit(ray.distance, &hit))
+    }
+
+    fn mode_hit(&self, distance: f32, hit: &Hit) -> ModeHit {
+        ModeHit {
+            kind: ContactKind::of(self.walker, hit),
+            distance,
+            point: self.walker.world.origin + hit.point,
+            normal: hit.normal,
+        }
+    }
+}
+
+/// What a mode can do. It moves once in a step, by [`slide`](Self::slide) or [`walk`](Self::walk).
+impl ModeContext<'_> {
+    /// Leaves the ground and moves at `velocity` for this step, along whatever is in the way.
+    /// Gravity is left to the mode. Returns the first thing met.
+    pub fn slide(&mut self, velocity: Vec3) -> Option<ModeHit> {
+        let (velocity, dt) = (finite_within(velocity, SPEED_LIMIT), self.take_time());
+        self.take_off();
+        let (from, slide) = (
+            self.path.foot,
+            self.walker.slide(self.path.foot, velocity * dt, &[]),
+        );
+        self.path.foot = slide.foot;
+        self.path.air_time += dt;
+        self.path.meet(&slide.hits);
+        self.set_velocity(slide.clip(velocity));
+        slide
+            .hits
+            .first()
+            .map(|hit| self.mode_hit((slide.foot - from).norm(), hit))
+    }
+
+    /// Moves at the level `velocity` for this step, over slopes and steps as usual. False, with no
+    /// move, if there is no ground under the feet.
+    pub fn walk(&mut self, velocity: Vec3) -> bool {
+        let Some(ground) = self.travel.support else {
+            return false;
+        };
+        let own = level(finite_within(velocity, SPEED_LIMIT), self.up());
+        self.travel.velocity.own = own;
+        self.stride(&ground, own);
+        true
+    }
+
+    /// Uses up a press of the jump button, if one is waiting.
+    pub fn take_jump_press(&mut self) -> bool {
+        self.travel.jump.take_press()
+    }
+
+    /// Sets off at `velocity` and reports a jump. End the mode next, and the air takes over.
+    pub fn jump(&mut self, velocity: Vec3) {
+        self.path.note(MovementEvent::Jumped);
+        self.take_off();
+        self.set_velocity(finite_within(velocity, SPEED_LIMIT));
+    }
+
+    /// Turns the model this way, rather than the way that input asks for.
+    pub fn face(&mut self, direction: Vec3) {
+        self.facing = Some(finite_within(direction, 1.0));
+    }
+}
+
+impl<'a> ModeContext<'a> {
+    pub(super) fn new(
+        walker: &'a Walker<'a>,
+        input: Input<'a>,
+        travel: &'a mut Travel,
+        path: &'a mut Path,
+        foot_offset: Vec3,
+    ) -> Self {
+        let (avoiding, mut wish) = (|way| travel.avoidance.adjust(way, walker.up), input.wish);
+        (wish.velocity, wish.exact_on_ground) =
+            (avoiding(wish.velocity), wish.exact_on_ground.map(avoiding));
+        Self {
+            walker,
+            config: input.config,
+            command: input.command,
+            wish,
+            gravity: input.gravity,
+            frame: input.frame,
+            travel,
+            path,
+            foot_offset,
+            dt: 0.0,
+            time_left: 0.0,
+            steered: None,
+            facing: None,
+        }
+    }
+
+    pub(super) fn begin_step(&mut self, dt: f32) {
+        (self.dt, self.time_left, self.steered) = (dt, dt, None);
+    }
+
+    /// Does for any other mode what steering does on the ground and in the air.
+    pub(super) fn end_custom_step(&mut self) {
+        self.travel.jump.wait(self.config, self.dt);
+        self.travel.blocked_by = None;
+        if self.time_left > 0.0 {
+            self.path.velocity = Vec3::zeros();
+        }
+    }
+
+    pub(super) fn take_time(&mut self) -> f32 {
+        std::mem::take(&mut self.time_left)
+    }
+
+    /// What is left of the velocity inherited from the last ground, as seen from the frame.
+    pub(super) fn momentum(&self) -> Vec3 {
+        match self.travel.support {
+            Some(_) => Vec3::zeros(),
+            None => self.travel.velocity.inherited - self.frame.velocity,
+        }
+    }
+
+    pub(super) fn velocity_in_frame(&self) -> Velocity {
+        let (momentum, velocity) = (self.momentum(), self.travel.velocity);
+        Velocity {
+            inherited: level(momentum, self.up()),
+            vertical: velocity.vertical + self.walker.height(momentum),
+            ..velocity
+        }
+    }
+
+    fn set_velocity(&mut self, in_frame: Vec3) {
+        self.travel.velocity = Velocity {
+            own: level(in_frame, self.up()),
+            thrown: Vec3::zeros(),
+            inherited: self.frame.velocity,
+            vertical: self.walker.height(in_frame),
+        };
+        (self.travel.steep, self.path.steep) = (None, None);
+        self.path.velocity = in_frame;
+    }
+}

@@ -1,0 +1,45 @@
+//! Free flight.
+
+use super::{Mode, ModeContext, ModeFlow};
+use crate::geometry::approach;
+
+/// A [`Mode`] with no gravity, for cutscenes, debugging and things that fly. It still collides.
+///
+/// The character follows the move direction in all three dimensions, at its walking or sprinting
+/// speed. Holding jump climbs, and crouch sinks. `set_move_velocity` is taken as it is.
+///
+/// ```
+/// use surefoot::{Fly, Mode, SlopeMovement};
+///
+/// fn toggle_flight(movement: &mut SlopeMovement) {
+///     match movement.mode() {
+///         Fly::NAME => movement.leave_mode(),
+///         _ => movement.enter_mode(Fly),
+///     }
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fly;
+
+impl Mode for Fly {
+    const NAME: &'static str = "fly";
+    /// Whether jump has been pressed in flight, and is still held.
+    type Data = bool;
+
+    fn step(&self, character: &mut ModeContext, is_climbing: &mut bool) -> ModeFlow {
+        *is_climbing = (character.take_jump_press() || *is_climbing) && character.is_jump_held();
+        let (config, command) = (character.config, character.command);
+        let climb = f32::from(*is_climbing) - f32::from(character.wants_to_crouch());
+        let way = (character.move_direction() + character.up() * climb).cap_magnitude(1.0);
+        let speed = config
+            .move_speed
+            .max(config.sprint_speed * f32::from(command.sprint));
+        let steered = approach(
+            character.velocity(),
+            way * speed,
+            config.acceleration * character.dt(),
+        );
+        character.slide(command.velocity.unwrap_or(steered));
+        ModeFlow::Continue
+    }
+}

@@ -1,0 +1,88 @@
+//! Walking, and leaving the ground.
+
+use super::{Mode, ModeContext, ModeFlow};
+use crate::{
+    geometry::{approach, direction, level, rise, Vec3},
+    sim::{MovementEvent, Support},
+};
+
+/// Ends with a jump, or where the ground does.
+pub struct Ground;
+
+impl Mode for Ground {
+    const NAME: &'static str = "ground";
+    type Data = ();
+
+    fn step(&self, character: &mut ModeContext, _: &mut ()) -> ModeFlow {
+        let (velocity, fastest) = character.steer();
+        let Some(ground) = character.travel.support else {
+            return ModeFlow::End;
+        };
+        character.stride(&ground, velocity.cap_magnitude(fastest));
+        ModeFlow::Continue
+    }
+}
+
+impl ModeContext<'_> {
+    /// Walks for the rest of the step, at its `own` velocity and that of any knockback.
+    pub(super) fn stride(&mut self, ground: &Support, own: Vec3) {
+        let (walker, dt) = (self.walker, self.take_time());
+        if dt <= 0.0 {
+            return;
+        }
+        let (thrown, path) = (&mut self.travel.velocity.thrown, &mut *self.path);
+        let before = *thrown;
+        *thrown = approach(before, Vec3::zeros(), self.config.knockback_braking * dt);
+        let motion = (own + (before + *thrown) / 2.0) * dt;
+
+        let stride = walker.walk(path.foot, ground, motion, walker.snap(self.config));
+        let travel = level(stride.foot - path.foot, walker.up);
+        let normal = stride.support.map_or(ground.normal, |next| next.normal);
+        path.velocity = (travel + walker.up * rise(travel, normal, walker.up)) / dt;
+        path.foot = stride.foot;
+        path.stepped_up += stride.stepped_up;
+        for hit in &stride.obstacles {
+            if let Some(wall) = direction(level(hit.normal, walker.up)) {
+                *thrown -= wall * thrown.dot(&wall).min(0.0);
+            }
+        }
+        self.meet(&stride.obstacles);
+        match stride.support {
+            Some(support) => self.travel.support = Some(support),
+            None => self.lose_ground(),
+        }
+    }
+
+    pub(super) fn take_off(&mut self) {
+        self.leave_ground();
+        self.start_falling();
+        self.travel.jump.end_coyote_time();
+        self.travel.may_cut_jump = false;
+    }
+
+    /// The ground is gone from under the character: a fall, unless there is more just below.
+    pub(super) fn lose_ground(&mut self) {
+        self.leave_ground();
+        let reach = self.config.fall_threshold + 2.0 * self.walker.gap();
+        match self.walker.floor_gap(self.path.foot, reach) {
+            Some(_) => self.travel.drop_left = Some(reach),
+            None => self.start_falling(),
+        }
+    }
+
+    fn leave_ground(&mut self) {
+        let travel = &mut *self.travel;
+        if travel.support.take().is_some() {
+            (travel.velocity.inherited, travel.velocity.vertical) = (self.frame.kept_velocity, 0.0);
+            travel.take_off_speed = travel.velocity.own.norm();
+            (travel.drop_left, travel.free_rise) = (Some(0.0), 0.0);
+        }
+    }
+
+    pub(super) fn start_falling(&mut self) {
+        if self.travel.drop_left.take().is_some() {
+            self.path.note(MovementEvent::LeftGround);
+        }
+        self.travel.is_falling = true;
+    }
+}

@@ -1,0 +1,139 @@
+//! The modes that one character knows, with their data as plain bytes.
+
+use super::{air::Air, ground::Ground, Fly, Mode, ModeContext, ModeFlow};
+use crate::sim::State;
+use serde::{Deserialize, Serialize};
+use std::{fmt, sync::Arc};
+
+/// A hash of a mode's name, the same in every program.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModeId(u32);
+
+impl ModeId {
+    /// 32-bit FNV-1a.
+    fn of(name: &str) -> Self {
+        let mix = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        Self(name.bytes().fold(0x811c_9dc5, mix))
+    }
+}
+
+/// In two halves, since serde takes arrays of up to 32.
+type Bytes = [[u8; 32]; 2];
+
+/// A mode other than ground and air, and its data.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Running {
+    id: ModeId,
+    data: Bytes,
+}
+
+/// Why a mode has ended or not begun.
+#[derive(Clone, Copy, Debug)]
+pub enum ModeFault {
+    Unknown,
+    /// The data of the mode of this name is too large, or cannot be read back.
+    Data(&'static str),
+}
+
+/// [`Mode`] without its type of data.
+trait AnyMode: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn start(&self, character: &ModeContext, is_forced: bool)
+        -> Option<Result<Running, ModeFault>>;
+    fn step(&self, character: &mut ModeContext, data: &Bytes)
+        -> Result<Option<Running>, ModeFault>;
+}
+
+fn running<M: Mode>(data: &M::Data) -> Result<Running, ModeFault> {
+    let (id, mut bytes) = (ModeId::of(M::NAME), Bytes::default());
+    postcard::to_slice(data, bytes.as_flattened_mut()).map_err(|_| ModeFault::Data(M::NAME))?;
+    Ok(Running { id, data: bytes })
+}
+
+impl<M: Mode> AnyMode for M {
+    fn name(&self) -> &'static str {
+        M::NAME
+    }
+
+    fn start(
+        &self,
+        character: &ModeContext,
+        is_forced: bool,
+    ) -> Option<Result<Running, ModeFault>> {
+        let data = self
+            .wants_to_start(character)
+            .or_else(|| is_forced.then(Default::default));
+        Some(running::<M>(&data?))
+    }
+
+    fn step(
+        &self,
+        character: &mut ModeContext,
+        data: &Bytes,
+    ) -> Result<Option<Running>, ModeFault> {
+        let data = postcard::from_bytes(data.as_flattened());
+        let mut data = data.map_err(|_| ModeFault::Data(M::NAME))?;
+        let goes_on = Mode::step(self, character, &mut data) == ModeFlow::Continue;
+        goes_on.then(|| running::<M>(&data)).transpose()
+    }
+}
+
+/// Those that game code has added, in the order in which they are asked to start.
+#[derive(Clone, Default)]
+pub struct Modes(Vec<Arc<dyn AnyMode>>);
+
+impl fmt::Debug for Modes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_list()
+            .entries(self.0.iter().map(|mode| mode.name()))
+            .finish()
+    }
+}
+
+impl Modes {
+    /// Replaces any mode of the same name.
+    pub fn add<M: Mode>(&mut self, mode: M) -> ModeId {
+        match self.0.iter_mut().find(|known| known.name() == M::NAME) {
+            Some(known) => *known = Arc::new(mode),
+            None => self.0.push(Arc::new(mode)),
+        }
+        ModeId::of(M::NAME)
+    }
+
+    fn find(&self, id: ModeId) -> Result<&dyn AnyMode, ModeFault> {
+        let mut all = self.0.iter().map(Arc::as_ref).chain([&Fly as &dyn AnyMode]);
+        all.find(|mode| ModeId::of(mode.name()) == id)
+            .ok_or(ModeFault::Unknown)
+    }
+
+    /// The name of the mode that the character is in.
+    pub fn name(&self, state: &State) -> &'static str {
+        match state.mode.and_then(|running| self.find(running.id).ok()) {
+            Some(mode) => mode.name(),
+            None if state.travel.is_grounded() => Ground::NAME,
+            None => Air::NAME,
+        }
+    }
+
+    pub(super) fn enter(
+        &self,
+        id: ModeId,
+        character: &ModeContext,
+    ) -> Result<Option<Running>, ModeFault> {
+        self.find(id)?.start(character, true).transpose()
+    }
+
+    /// Lets the mode that is `running`, or else the first that wants to start, take a step.
+    pub(super) fn step(
+        &self,
+        running: Option<Running>,
+        character: &mut ModeContext,
+    ) -> Result<Option<Running>, ModeFault> {
+        let starting = || self.0.iter().find_map(|mode| mode.start(character, false));
+        match running.map(Ok).or_else(starting).transpose()? {
+            Some(running) => self.find(running.id)?.step(character, &running.data),
+            None => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What input does in a step on the ground or in the air: it steers, and it may jump.
+
+use super::ModeContext;
+use crate::{
+    geometry::{approach, direction, level, Vec3, TINY},
+    sim::{Hit, MovementEvent},
+};
+
+/// The share of the jump speed by which a jump always outruns the slope that it is made on.
+const UPHILL_CLEARANCE: f32 = 0.3;
+/// Aiming for less than this share of the present speed is braking; a turn at full speed is not.
+const SLOWING: f32 = 0.99;
+
+impl ModeContext<'_> {
+    /// The character's own velocity over this step, and the most that its speed reaches. Input acts
+    /// once in a step, even if the ground and the air share it.
+    pub(super) fn steer(&mut self) -> (Vec3, f32) {
+        if let Some(steered) = self.steered {
+            return steered;
+        }
+        let before = self.travel.velocity.own;
+        let exact = self.accelerate();
+        let after = self.travel.velocity.own;
+        self.try_jump();
+        // The mean makes the distance covered the same at any tick rate.
+        let velocity = exact.unwrap_or((before + after) / 2.0);
+        *self
+            .steered
+            .insert((velocity, before.norm().max(after.norm())))
+    }
+
+    pub(super) fn meet(&mut self, hits: &[Hit]) {
+        self.path.meet(hits);
+        if let Some(last) = hits.last() {
+            self.travel.blocked_by = direction(level(last.normal, self.walker.up));
+        }
+    }
+
+    /// Changes the character's own velocity. Returns it if it was set rather than approached.
+    fn accelerate(&mut self) -> Option<Vec3> {
+        let (wish, config, grounded) = (&self.wish, self.config, self.travel.is_grounded());
+        let is_sinking = self.velocity_in_frame().vertical <= 0.0;
+        let travel = &mut *self.travel;
+        let own = &mut travel.velocity.own;
+        // Pressing on a wall keeps the speed, so that it is all there once past the corner. It
+        // must not delay turning away.
+        if let Some(wall) = travel
+            .blocked_by
+            .take()
+            .filter(|w| wish.velocity.dot(w) >= 0.0)
+        {
+            *own -= wall * own.dot(&wall).min(0.0);
+        }
+        let exact = wish.exact_on_ground;
+        if let Some(exact) =
+            exact.filter(|_| grounded || wish.exact_in_air && travel.steep.is_none())
+        {
+            *own = exact;
+            return Some(exact);
+        }
+        let mut target = wish.velocity;
+        let has_input = target.norm() > TINY;
+        let rate = match (grounded, has_input) {
+            (true, _) if target.norm() < own.norm() * SLOWING => config.braking,
+            (true, _) => config.acceleration,
+            (false, true) => config.air_control,
+            (false, false) if exact.is_some() => 0.0,
+            (false, false) => config.air_braking,
+        };
+        if exact.is_some() && !wish.exact_in_air && travel.take_off_speed > TINY {
+            target *= travel.take_off_speed / wish.top_speed.max(TINY);
+        }
+        // On a steep face input steers across it and away, and does not hold the slide back.
+        let face = travel.steep.map(|normal| level(normal, self.walker.up));
+        if let Some(downhill) = face.and_then(direction).filter(|_| is_sinking) {
+            let slide = downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
+            target = (target + slide).cap_magnitude(own.norm().max(target.norm()));
+        }
+        *own = approach(*own, target, rate * self.dt);
+        None
+    }
+
+    fn try_jump(&mut self) {
+        let (config, up, grounded) = (self.config, self.walker.up, self.travel.is_grounded());
+        let jump_speed = (2.0 * self.gravity.max(0.0) * config.jump_height).sqrt();
+        let allowed = jump_speed > 0.0 && !self.command.jump_vetoed;
+        if self.travel.jump.advance(config, grounded, allowed, self.dt) {
+            let ground = self.travel.support.map(|support| support.normal);
+            self.path.note(MovementEvent::Jumped);
+            self.take_off();
+            let velocity = &mut self.travel.velocity;
+            let uphill = ground.map_or(0.0, |normal| -velocity.own.dot(&normal) / normal.dot(&up));
+            velocity.vertical = jump_speed.max(uphill + UPHILL_CLEARANCE * jump_speed);
+            // A rising lift adds to a jump, but a sinking one does not swallow it.
+            velocity.inherited -= up * velocity.inherited.dot(&up).min(0.0);
+            self.travel.may_cut_jump = true;
+        }
+        if !self.command.jump_held && std::mem::take(&mut self.travel.may_cut_jump) {
+            let vertical = &mut self.travel.velocity.vertical;
+            *vertical -= vertical.max(0.0) * (1.0 - config.release_factor);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The character's own move in one tick: what game code has done to it, and then short steps.
+
+use super::{air::Air, ground::Ground, Input, Mode, ModeContext, ModeFlow, Modes};
+use crate::{
+    geometry::{level, Vec3},
+    sim::{mover::Velocity, ModeChange, Path, State, Walker},
+};
+
+/// Seconds. A longer tick is taken in several steps, so that it changes nothing.
+const LONGEST_STEP: f32 = 1.0 / 59.0;
+/// Bounds the work after a freeze; steps then grow longer, and are still swept.
+const MAX_STEPS: f32 = 64.0;
+/// Metres per second upwards at which a shove lifts the character off the ground.
+const LIFT_OFF_SPEED: f32 = 0.5;
+/// The share of its speed that a character must make along a wall to face along it.
+const SLIDING_ALONG: f32 = 0.3;
+
+impl Modes {
+    pub(in crate::sim) fn travel(
+        &self,
+        walker: &Walker,
+        input: Input,
+        state: &mut State,
+        foot: Vec3,
+        dt: f32,
+    ) -> Path {
+        let (mut path, up, wanted) = (
+            Path {
+                foot,
+                ..Default::default()
+            },
+            walker.up,
+            input.wish.velocity,
+        );
+        let mut character = ModeContext::new(
+            walker,
+            input,
+            &mut state.travel,
+            &mut path,
+            state.foot_offset,
+        );
+        character.find_ground();
+        character.take_impulses();
+        let mut mode = match input.command.mode {
+            Some(ModeChange::Enter(id)) => self.enter(id, &character),
+            Some(ModeChange::Leave) => Ok(None),
+            None => Ok(state.mode),
+        };
+
+        // Short enough for the foot to meet every stair.
+        let velocity = character.velocity_in_frame().total(up);
+        let speed = level(velocity, up)
+            .norm()
+            .max(character.wish.velocity.norm());
+        let by_distance = speed * dt / (walker.shape.radius / 2.0);
+        let steps = (dt / LONGEST_STEP).max(by_distance).ceil().min(MAX_STEPS);
+        for _ in 0..steps as usize {
+            character.begin_step(dt / steps);
+            mode = mode.and_then(|running| self.step(running, &mut character));
+            if matches!(mode, Ok(Some(_))) || character.time_left == 0.0 {
+                character.end_custom_step();
+            } else if Ground.step(&mut character, &mut ()) == ModeFlow::End
+                && Air.step(&mut character, &mut ()) == ModeFlow::End
+            {
+                // It has landed, and walks for the rest of the step.
+                Ground.step(&mut character, &mut ());
+            }
+        }
+        let facing = character.facing;
+        (state.mode, path.mode_fault) = (mode.unwrap_or(None), mode.err());
+        state.travel.avoidance.note(walker, &path, wanted, dt);
+
+        // The way it is asked to go, or along the wall that turns it.
+        let is_turned = !path.obstacles.is_empty()
+            && input.command.root_motion.is_none()
+            && state.travel.support.is_some()
+            && path.velocity.dot(&wanted) > SLIDING_ALONG.powi(2) * wanted.norm_squared();
+        path.heading = facing.unwrap_or(if is_turned { path.velocity } else { wanted });
+        path
+    }
+}
+
+impl ModeContext<'_> {
+    fn find_ground(&mut self) {
+        let (walker, foot) = (self.walker, self.path.foot);
+        if !std::mem::replace(&mut self.travel.is_placed, true) {
+            return self.arrive();
+        }
+        let Some(last) = self.travel.support else {
+            return;
+        };
+        let foothold = self.travel.foothold.filter(|_| self.frame.is_still());
+        let known = foothold.and_then(|foothold| foothold.support_at(walker, last, foot));
+        match known.or_else(|| walker.probe_within(foot, walker.snap(self.config))) {
+            Some(support) => self.travel.support = Some(support),
+            None => self.lose_ground(),
+        }
+    }
+
+    /// Takes over a body that has just been put somewhere, at the velocity that it came with.
+    fn arrive(&mut self) {
+        let (walker, config) = (self.walker, self.config);
+        let arrival = std::mem::take(&mut self.travel.arrival);
+        // A game that was saved on the run goes on running; only what is faster was a throw.
+        let fastest = match arrival.waited > 0.0 {
+            true => config.sprint_speed.max(config.move_speed),
+            false => f32::MAX,
+        };
+        let own = level(arrival.velocity, walker.up).cap_magnitude(fastest);
+        let is_rising = arrival.waited == 0.0 && self.lifts_off(arrival.velocity);
+        let below = walker.probe_within(self.path.foot, config.ground_reach);
+        self.travel.support = below.filter(|_| !is_rising);
+        self.travel.velocity.own = own;
+        if self.travel.support.is_some() {
+            self.travel.velocity.inherited = Vec3::zeros();
+        }
+        self.shove(arrival.velocity - own);
+    }
+
+    fn take_impulses(&mut self) {
+        let up = self.walker.up;
+        if let Some(rise) = self.frame.throw {
+            self.take_off();
+            let velocity = &mut self.travel.velocity;
+            (velocity.inherited, velocity.vertical) = (level(velocity.inherited, up), rise);
+        }
+        if let Some(velocity) = self.command.launch {
+            self.travel.velocity = Velocity::default();
+            self.shove(velocity);
+            self.travel.velocity.inherited = Vec3::zeros();
+        }
+        self.shove(self.command.knockback);
+        if self.command.jump_pressed {
+            self.travel.jump.press();
+        }
+    }
+
+    fn lifts_off(&self, velocity: Vec3) -> bool {
+        self.walker.height(velocity) >= LIFT_OFF_SPEED * self.walker.unit
+    }
+
+    /// Adds a velocity from outside.
+    fn shove(&mut self, velocity: Vec3) {
+        if self.lifts_off(velocity) {
+            self.take_off();
+        }
+        self.travel.velocity.thrown += level(velocity, self.walker.up);
+        if self.travel.support.is_none() {
+            self.travel.velocity.vertical += self.walker.height(velocity);
+        }
+    }
+}

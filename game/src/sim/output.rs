@@ -1,0 +1,101 @@
+//! What one tick of the simulation did.
+
+use super::{contacts::Contacts, influences::props::Pushes, Hit, Id, ModeFault};
+use crate::geometry::Vec3;
+use fyrox::core::arrayvec::ArrayVec;
+
+const MAX_OBSTACLES: usize = 12;
+
+pub type Events = ArrayVec<MovementEvent, 12>;
+
+/// What is under the character.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GroundState {
+    /// Standing or walking, or in a drop smaller than the fall threshold.
+    Walkable,
+    /// Sliding on something too steep to stand on.
+    Steep,
+    /// Jumping or falling.
+    #[default]
+    InAir,
+}
+
+/// Something that happened during an update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum MovementEvent {
+    /// A jump began, from the ground or in the air.
+    Jumped,
+    /// The character stopped being grounded, by a jump, a fall or a launch.
+    LeftGround,
+    /// The character became grounded again.
+    Landed {
+        /// How fast it came down, relative to the ground, in m/s.
+        impact_speed: f32,
+    },
+}
+
+/// Vectors are in world axes.
+#[derive(Debug, Default)]
+pub struct Output {
+    /// The body's move in three parts: how far to put it before the physics step, its own motion
+    /// during the step, and how far other bodies take it meanwhile.
+    pub warp: Vec3,
+    pub own_move: Vec3,
+    pub carry: Vec3,
+    /// Whether the body has a new rotation, and the capsule a new size.
+    pub has_turned: bool,
+    pub is_resized: bool,
+    pub pushes: Pushes,
+
+    pub path: Path,
+    /// What pulls the character, in m/s², before the body's gravity scale.
+    pub gravity: Vec3,
+    /// What input asks for, in m/s.
+    pub wanted_velocity: Vec3,
+    /// The velocity of the ground that is stood on, or that was left.
+    pub ground_velocity: Vec3,
+    /// Whether that ground makes its move before the character's update.
+    pub ground_moves_first: bool,
+    /// Radians that the ground has turned the character by.
+    pub ground_turn: f32,
+    /// The body that there is no room to get out of.
+    pub crushed_by: Option<Id>,
+    pub contacts: Contacts,
+}
+
+/// The character's own motion, as seen from the ground that carries it.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    pub foot: Vec3,
+    /// Metres of height that steps, rather than slopes, account for.
+    pub stepped_up: f32,
+    /// The velocity at the end, relative to the ground.
+    pub velocity: Vec3,
+    /// The way the model should face; zero to leave it.
+    pub heading: Vec3,
+    /// The latest of what it ran into.
+    pub obstacles: ArrayVec<Hit, MAX_OBSTACLES>,
+    /// The face, too steep to stand on, that it ended against.
+    pub steep: Option<Hit>,
+    /// Seconds spent off the ground.
+    pub air_time: f32,
+    pub events: Events,
+    pub mode_fault: Option<ModeFault>,
+}
+
+impl Path {
+    pub(super) fn meet(&mut self, hits: &[Hit]) {
+        for hit in hits {
+            if self.obstacles.is_full() {
+                self.obstacles.remove(0);
+            }
+            self.obstacles.push(*hit);
+        }
+    }
+
+    pub(super) fn note(&mut self, event: MovementEvent) {
+        // Only a freeze of many seconds could hold more.
+        let _ = self.events.try_push(event);
+    }
+}

@@ -1,0 +1,109 @@
+//! The capsule asks for a shape, and gets as much of it as there is room for.
+
+use super::{room::Room, state::Fitted, State, World};
+use crate::geometry::{Capsule, Fit, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// A roof that refuses more than this share of the standing height is one to crouch under.
+const STOOP: f32 = 0.08;
+/// Metres per second at which a capsule that turns may push the body from a wall: what the ends of
+/// a 1 m animal do in the quickest turn.
+const PUSH_SPEED: f32 = 6.0;
+
+/// Heights are in metres over the body's origin, along `up`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ShapeRequest {
+    pub wanted: Fit,
+    /// The way from the feet to the head.
+    pub up: Vec3,
+    /// The height of the plane that the feet stand on, and how tall the character stands over it.
+    pub floor: f32,
+    pub standing_height: f32,
+    /// Metres along the body's longest side.
+    pub size: f32,
+    /// How fast the body may be lifted to let the legs down, in m/s. `None` is at once.
+    pub lift_speed: Option<f32>,
+    pub is_grounded: bool,
+    pub is_lying: bool,
+    pub was_stooped: bool,
+    /// True while physics may not know the level yet, so that no space counts as free.
+    pub is_blind: bool,
+    /// False where game code places the body, and may not let a shift stand.
+    pub is_dynamic: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ShapeAnswer {
+    pub fit: Fit,
+    /// Whether that is another shape than before.
+    pub is_new: bool,
+    /// How far to move the body to make room for it.
+    pub shift: Vec3,
+    /// Whether any of the request was refused.
+    pub is_blocked: bool,
+    /// True from when a roof refuses the standing pose until there is room for it.
+    pub is_stooped: bool,
+}
+
+impl ShapeRequest {
+    /// For a capsule that now has this foot and shape. The world's origin is where the body's is
+    /// after its `own_move`, and the new shape must fit at both ends of that move.
+    pub fn answer(
+        &self,
+        world: World,
+        foot: Vec3,
+        shape: Capsule,
+        own_move: Vec3,
+        dt: f32,
+    ) -> ShapeAnswer {
+        let (up, standing) = (self.up, self.standing_height);
+        let (foot, shape) = shape.foot_down(foot, up);
+        let now = Fit::of(foot, shape, up);
+        let room = Room {
+            world,
+            up,
+            is_blind: self.is_blind,
+            grounded: self.is_grounded,
+            is_dynamic: self.is_dynamic,
+            max_lift: self.lift_speed.map_or(f32::MAX, |speed| speed * dt),
+            max_push: PUSH_SPEED * world.scale * dt,
+            start: -own_move,
+        };
+        let growth = room.grow(&now.aligned_with(&self.wanted), &self.wanted);
+        let is_stooped = if self.was_stooped {
+            let missing = self.floor + standing - growth.fit.top;
+            room.free(&growth.fit, up, missing) < missing - world.contact_gap()
+        } else {
+            self.is_grounded && !self.is_lying && growth.refused_height > STOOP * standing
+        };
+        ShapeAnswer {
+            fit: growth.fit,
+            is_new: growth.fit.differs_from(&now.aligned_with(&growth.fit)),
+            shift: growth.shift,
+            is_blocked: growth.is_blocked() || is_stooped,
+            is_stooped,
+        }
+    }
+}
+
+/// Answers a request at the end of a tick, and gives the character its new shape.
+pub fn reshape(
+    request: &ShapeRequest,
+    world: World,
+    state: &mut State,
+    own_move: Vec3,
+    dt: f32,
+) -> ShapeAnswer {
+    let answer = request.answer(world, state.foot_offset, state.shape, own_move, dt);
+    if answer.is_new {
+        let (foot, shape) = answer.fit.shape(request.up);
+        (state.foot_offset, state.shape) = shape.foot_down(foot, state.up);
+    }
+    state.position += answer.shift;
+    state.fitted = Some(Fitted {
+        standing_height: request.standing_height,
+        size: request.size,
+    });
+    answer
+}

@@ -1,0 +1,124 @@
+//! All that the simulation carries from one tick to the next.
+
+use super::{
+    crouch::Crouch,
+    influences::{avoidance::Avoidance, props::Weight},
+    modes::{JumpClock, Running},
+    mover::{Foothold, Velocity},
+    Attitude, GroundState, Support,
+};
+use crate::geometry::{Capsule, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Vectors are in world axes. What names a collider or a body is left out of its serde form.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct State {
+    /// The body's origin, in world space.
+    pub position: Vec3,
+    /// From there to the capsule's foot.
+    pub foot_offset: Vec3,
+    pub shape: Capsule,
+    /// Against gravity. The body follows it in its own time: see `attitude`.
+    pub up: Vec3,
+    pub attitude: Attitude,
+    pub crouch: Crouch,
+    /// Set for one tick by a shape request.
+    pub fitted: Option<Fitted>,
+    pub travel: Travel,
+    pub mode: Option<Running>,
+    #[serde(skip)]
+    pub weight: Weight,
+    /// How far the solver took the body off its swept path in the last step.
+    #[serde(skip)]
+    pub stray: Option<Vec3>,
+}
+
+/// What is known of a character whose capsule follows its pose, in metres.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Fitted {
+    pub standing_height: f32,
+    /// Along the body's longest side.
+    pub size: f32,
+}
+
+/// How the character is moving: all that a teleport forgets.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Travel {
+    /// False when the body has just been put somewhere, and the ground there is unknown.
+    pub is_placed: bool,
+    /// Until then: the velocity that the body came with, and how long it has been held still.
+    pub arrival: Arrival,
+    pub velocity: Velocity,
+    pub support: Option<Support>,
+    #[serde(skip)]
+    pub foothold: Option<Foothold>,
+    /// The normal of the face, too steep to stand on, that the capsule lies against.
+    pub steep: Option<Vec3>,
+    pub jump: JumpClock,
+    /// Metres that the body may yet sink before a drop becomes a fall.
+    pub drop_left: Option<f32>,
+    /// Whether `LeftGround` or a fall from the start awaits its `Landed`.
+    pub is_falling: bool,
+    /// Whether letting go of the button would still shorten a jump.
+    pub may_cut_jump: bool,
+    /// The speed that a jump out of root motion is steered at.
+    pub take_off_speed: f32,
+    /// The horizontal normal of what blocked the last step.
+    pub blocked_by: Option<Vec3>,
+    /// How fast the character would be rising if it were not held to its lift, in m/s.
+    pub free_rise: f32,
+    pub avoidance: Avoidance,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Arrival {
+    pub velocity: Vec3,
+    /// Seconds.
+    pub waited: f32,
+}
+
+impl Travel {
+    /// True through a small drop too.
+    pub fn is_grounded(&self) -> bool {
+        self.support.is_some() || self.drop_left.is_some()
+    }
+
+    pub fn ground_state(&self) -> GroundState {
+        match (self.is_grounded(), self.steep) {
+            (true, _) => GroundState::Walkable,
+            (false, Some(_)) => GroundState::Steep,
+            (false, None) => GroundState::InAir,
+        }
+    }
+}
+
+impl State {
+    /// The capsule's foot, in world space.
+    pub fn foot(&self) -> Vec3 {
+        self.position + self.foot_offset
+    }
+
+    /// The way from the character's feet to its head.
+    pub fn own_up(&self) -> Vec3 {
+        self.attitude.own_up(self.up)
+    }
+
+    /// Metres along the character's longest side, whatever its pose.
+    pub fn size(&self) -> f32 {
+        let fitted = self.fitted.map(|fitted| fitted.size);
+        let standing = fitted.or(self.crouch.standing_height);
+        standing.unwrap_or(self.shape.length())
+    }
+
+    pub fn teleport(&mut self, position: Vec3) {
+        (self.position, self.travel) = (position, Travel::default());
+    }
+
+    /// Lets `dt` seconds pass with the body held still, and keeps the `velocity` that it had.
+    pub fn wait(&mut self, velocity: Vec3, dt: f32) {
+        self.travel.arrival.velocity += velocity;
+        self.travel.arrival.waited += dt;
+    }
+}

@@ -1,0 +1,76 @@
+//! One tick.
+
+use super::{
+    contacts::Touches,
+    gravity,
+    influences::{platforms, props},
+    modes,
+    mover::Foothold,
+    Command, Config, Modes, Output, State, Walker, World,
+};
+use crate::geometry::Vec3;
+
+/// Metres. A larger correction moves the body at once: as a velocity it would knock props away.
+const WARP_DISTANCE: f32 = 0.01;
+
+/// Advances `state` by `dt` seconds. The world's origin must be at the capsule's foot.
+pub fn simulate(
+    config: &Config,
+    modes: &Modes,
+    command: &Command,
+    world: World,
+    state: &mut State,
+    dt: f32,
+) -> Output {
+    let (mut output, mut touches) = (Output::default(), Touches::default());
+    let first_offset = state.foot_offset;
+    let body_move = |state: &State, foot: Vec3| foot - (state.foot_offset - first_offset);
+
+    // Before the character's own move: what the world has done to it since the last tick.
+    let pull = gravity::adopt(config, command, &world, state);
+    let mut walker = Walker::new(config, world, state);
+    let mut foot = state.foot_offset - first_offset;
+    if let Some(stray) = state
+        .stray
+        .take()
+        .filter(|s| s.norm() > world.contact_gap())
+    {
+        foot = walker
+            .in_world(world.level())
+            .slide(foot - stray, stray, &[])
+            .foot;
+    }
+    let frame = platforms::catch_up(&walker, config, state, &mut foot, pull.strength, dt);
+    output.crushed_by = walker
+        .depenetrate(&mut foot, &mut touches)
+        .or(frame.crushed_by);
+    output.has_turned = gravity::turn_over(&mut walker, config, state, &mut foot, &pull, dt);
+    output.is_resized = state.update_crouch(&walker, config, command.crouch, foot);
+    walker.shape = state.shape;
+    let start = body_move(state, foot);
+    if output.has_turned || start.norm() > WARP_DISTANCE {
+        output.warp = start;
+    }
+
+    // Its own move, with the world held still.
+    let wish = command.wish(config, state.crouch.is_crouching, state.up);
+    let input = modes::Input {
+        config,
+        command,
+        wish,
+        gravity: pull.strength,
+        frame: &frame,
+    };
+    output.path = modes.travel(&walker, input, state, foot, dt);
+    let (path, travel) = (&output.path, &mut state.travel);
+    travel.foothold = travel.support.map(|_| Foothold::new(&walker, path.foot));
+    output.own_move = body_move(state, path.foot) - output.warp;
+    (output.gravity, output.wanted_velocity) = (pull.unscaled, wish.velocity);
+
+    // What the world does to it during the physics step, and it to the world.
+    platforms::carry(&walker, config, state, &frame, &mut output, dt);
+    output.pushes = props::lean_on(&walker, config, state, &output, pull.strength, dt);
+    output.contacts = touches.list(&walker, state.travel.support, &output.path.obstacles);
+    state.position += output.warp + output.own_move + output.carry;
+    output
+}

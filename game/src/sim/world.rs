@@ -1,0 +1,188 @@
+//! What a character can know of the things around it in one tick.
+
+use crate::geometry::{Piece, RigidMove, Vec3};
+use fyrox::core::{algebra::Isometry3, pool::ErasedHandle};
+use parry3d::bounding_volume::Aabb;
+
+/// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
+/// range, so that seams never catch, and too little to see.
+const CONTACT_GAP: f32 = 0.01;
+/// Metres. Every length and speed in the simulation is written for a character this tall.
+const HUMAN_HEIGHT: f32 = 1.8;
+/// A character that is up to this many times larger or smaller lives among things made for people.
+const HUMAN_RANGE: f32 = 2.5;
+
+/// Tells one collider or body from another. It means nothing outside its scene.
+pub type Id = ErasedHandle;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum BodyKind {
+    /// Static or kinematic: nothing that the character does moves it.
+    #[default]
+    Level,
+    /// Any dynamic body but a character's.
+    Prop,
+    Character,
+}
+
+/// How a body moves in this tick. Its points are in world space.
+///
+/// A body's move in the coming physics step can only be predicted. The next tick measures the error
+/// and makes it up, so errors never add up to slipping.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    /// What it has done since the last tick…
+    pub last: RigidMove,
+    /// …and what it was predicted to do.
+    pub predicted: RigidMove,
+    /// What it does in a tick at its present speed.
+    pub course: RigidMove,
+    /// Whether a script or an animation has already made this tick's move, before the character's
+    /// update. The body then stays put during the step.
+    pub has_moved: bool,
+    pub has_teleported: bool,
+    /// Whether it hangs under another node than before, as an item does that has been picked up.
+    pub was_relinked: bool,
+}
+
+impl Motion {
+    /// How much further than predicted it has taken what should now be at `point`.
+    pub fn missed(&self, point: Vec3) -> Vec3 {
+        let before = point - self.predicted.of(point);
+        self.last.of(before) - self.predicted.of(before)
+    }
+
+    /// How far it will take `point` during the coming step.
+    pub fn coming(&self, point: Vec3) -> Vec3 {
+        self.course.of(point) * f32::from(!self.has_moved)
+    }
+}
+
+/// One collider.
+#[derive(Clone, Debug)]
+pub struct Solid {
+    pub collider: Id,
+    pub body: Id,
+    pub kind: BodyKind,
+    /// The collision groups that it is a member of.
+    pub groups: u32,
+    pub pose: Isometry3<f32>,
+    /// `None` for a mesh, terrain or polyhedron, which is made of [`BakedPieces`].
+    pub piece: Option<Piece>,
+    /// How far it had moved in this tick before the character's update, and how far it will during
+    /// the step, both at the world's origin. A teleport is neither.
+    pub moved: Vec3,
+    pub coming: Vec3,
+}
+
+impl Solid {
+    pub fn moves(&self) -> bool {
+        self.moved != Vec3::zeros() || self.coming != Vec3::zeros()
+    }
+}
+
+/// What it takes to push a dynamic body, in world space.
+#[derive(Clone, Copy, Debug)]
+pub struct Prop {
+    /// Kilograms.
+    pub mass: f32,
+    pub centre: Vec3,
+    pub velocity: Vec3,
+    /// Radians per second about each axis.
+    pub spin: Vec3,
+}
+
+impl Prop {
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(&(point - self.centre))
+    }
+}
+
+/// Another character as of its last update, in m/s.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Neighbour {
+    /// Relative to its ground.
+    pub velocity: Vec3,
+    pub wanted_velocity: Vec3,
+    pub ground_velocity: Vec3,
+    /// Whether that ground makes its move before the character's update.
+    pub ground_moves_first: bool,
+    /// True for just one of any two, so that only the other backs off in a jam.
+    pub has_right_of_way: bool,
+}
+
+pub trait BakedPieces {
+    /// Calls `found` with each piece that may reach into `region`, which is in the collider's space.
+    fn for_each(&mut self, collider: Id, region: &Aabb, found: &mut dyn FnMut(&Piece));
+}
+
+/// Supplies a [`World`] as it is asked, since a level is too large to copy.
+pub trait Source {
+    /// Calls `visit` with every solid that may reach into `region`, among others. `visit` must not ask
+    /// the source anything.
+    fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut dyn BakedPieces));
+    /// `None` for a body that is gone, or still.
+    fn motion(&self, body: Id) -> Option<Motion>;
+    fn prop(&self, body: Id) -> Option<Prop>;
+    fn neighbour(&self, body: Id) -> Option<Neighbour>;
+    /// In m/s², at a point in world space.
+    fn gravity(&self, point: Vec3) -> Vec3;
+}
+
+/// The surroundings of one character.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub source: &'a dyn Source,
+    /// The place in world space that positions are measured from, which keeps them precise.
+    pub origin: Vec3,
+    /// How many times a person's size the character counts as.
+    pub scale: f32,
+    pub(super) keep: Option<&'a dyn Fn(&Solid) -> bool>,
+}
+
+/// 1 for a `ratio` of sizes near 1, the ratio itself far from it, and no jump between the two.
+pub fn scale_for(ratio: f32) -> f32 {
+    if ratio < 1.0 {
+        (ratio * HUMAN_RANGE).powi(2).max(ratio).min(1.0)
+    } else {
+        (ratio / HUMAN_RANGE).powi(2).min(ratio).max(1.0)
+    }
+}
+
+impl<'a> World<'a> {
+    /// For a character that is `size` metres long.
+    pub fn new(source: &'a dyn Source, origin: Vec3, size: f32) -> Self {
+        Self {
+            source,
+            origin,
+            scale: scale_for(size / HUMAN_HEIGHT),
+            keep: None,
+        }
+    }
+
+    /// A small distance, in metres for a person, made smaller for a small character.
+    pub fn fine(&self, metres: f32) -> f32 {
+        metres * self.scale.min(1.0)
+    }
+
+    /// Metres that the capsule keeps from everything.
+    pub fn contact_gap(&self) -> f32 {
+        self.fine(CONTACT_GAP)
+    }
+
+    /// Only the solids that pass the test.
+    pub fn only<'b>(&self, keep: &'b dyn Fn(&Solid) -> bool) -> World<'b>
+    where
+        'a: 'b,
+    {
+        World {
+            keep: Some(keep),
+            ..*self
+        }
+    }
+
+    /// Without props and characters.
+    pub fn level(&self) -> Self {
+        self.only(&|solid| solid.kind == BodyKind::Level)
+    }
+}

@@ -1,0 +1,45 @@
+//! What `fyrox-surefoot-editor` shares with the scripts, so that it shows and builds what they will
+//! find. It is no part of the API, and may change in any version.
+
+pub use crate::{
+    engine::{
+        find::{has_skin, model},
+        nodes::{ancestry, is_within, world_matrix, world_position},
+        readable, up,
+    },
+    geometry::{direction, level},
+    sim::SLOPE_TOLERANCE,
+};
+
+use crate::{
+    engine::{self, find},
+    DynamicCapsule, SlopeMovement,
+};
+use fyrox::{
+    core::{algebra::Vector3, pool::Handle},
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph, node::Node},
+};
+
+/// The capsule that the scripts on `body` use.
+pub fn capsule(graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
+    let node = graph.try_get_node(body).ok()?;
+    let moved = node
+        .try_get_script::<SlopeMovement>()
+        .map(|script| *script.collider);
+    let fitted = node
+        .try_get_script::<DynamicCapsule>()
+        .map(|script| *script.collider);
+    find::capsule_of(graph, body, moved.or(fitted).unwrap_or_default())
+}
+
+/// The up that the character on `body` stands by.
+pub fn standing_up(graph: &Graph, body: Handle<Node>) -> Vector3<f32> {
+    engine::standing_up(graph, body, capsule(graph, body).unwrap_or_default(), None)
+}
+
+/// Whether the groups of `other` let it stop `capsule`, or one with the default groups.
+pub fn blocks(capsule: Option<&Collider>, other: &Collider) -> bool {
+    let groups = capsule.map(|capsule| [capsule.collision_groups(), capsule.solver_groups()]);
+    engine::blocks(groups.unwrap_or_default(), other, other.solver_groups())
+}
