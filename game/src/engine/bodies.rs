@@ -146,6 +146,8 @@ pub fn neighbours(
 /// How a body moves.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyMotion {
+    /// Whether it is kinematic, and is given poses rather than velocities.
+    pub is_sent: bool,
     /// Whether its node has moved since physics last heard from it.
     pub is_unsynced: bool,
     /// As physics reports it: zero for a body that is moved by its transform.
@@ -175,6 +177,7 @@ impl BodyMotion {
         let rounding = 4.0 * f32::EPSILON * pose.translation.vector.amax().max(1.0);
         let unsynced = nodes::world_matrix(graph, handle) - body.global_transform();
         Some(Self {
+            is_sent: body.body_type() == RigidBodyType::KinematicPositionBased,
             is_unsynced: unsynced.amax() > rounding,
             velocity,
             spin,

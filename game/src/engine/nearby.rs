@@ -222,6 +222,7 @@ impl<'a> Nearby<'a> {
             piece,
             moved: motion.map_or(Vec3::zeros(), |motion| motion.missed(self.origin)),
             coming: motion.map_or(Vec3::zeros(), |motion| motion.coming(self.origin)),
+            is_sudden: motion.is_some_and(|motion| motion.is_sudden),
         };
         // Another character is in the way both where it is and where it is going. Two that each
         // walked up to where the other stands would meet in the middle, overlapping.

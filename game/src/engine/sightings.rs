@@ -25,6 +25,10 @@ use std::{
 const TELEPORT_DISTANCE: f32 = 0.5;
 /// …unless this speed, in m/s or rad/s, explains it, or it has just done the same.
 const TELEPORT_SPEED: f32 = 40.0;
+/// Metres per second. A larger change of speed in one tick may be a single move by hand.
+const SUDDEN: f32 = 8.0;
+/// Radians in a tick by which a reported spin may be over the one that was seen.
+const MISREAD_TURN: f32 = 0.02;
 /// How many ticks are kept for a replay: over a second at 240 Hz.
 const HISTORY: usize = 256;
 
@@ -230,7 +234,12 @@ impl Sighting {
 
         let position = self.node_pose.translation.vector;
         let rate = |seen: &RigidMove| (seen.shift / last_dt, seen.turn.scaled_axis() / last_dt);
-        let ((velocity, spin), pivot) = if is_simulated {
+        // The spin that physics works out for a body that is sent from pose to pose is wild whenever
+        // it has misread the first of the two.
+        let is_misread = body.is_sent
+            && before.is_some()
+            && body.spin.norm() * last_dt > last.turn.angle() + MISREAD_TURN;
+        let ((velocity, spin), pivot) = if is_simulated && !is_misread {
             ((body.velocity, body.spin), body.centre)
         } else if has_teleported {
             (rate(&earlier.course), position)
@@ -257,7 +266,13 @@ impl Sighting {
                 course,
                 has_moved,
                 has_teleported,
-                was_relinked: before.is_some_and(|before| before.parent != self.parent),
+                is_placed_by_hand: !is_simulated,
+                is_sudden: !is_simulated
+                    && before.is_some()
+                    && (course.shift - earlier.course.shift).norm() > SUDDEN * dt,
+                was_taken: before.is_some_and(|before| {
+                    before.parent != self.parent || has_teleported && before.kind != self.kind
+                }),
             })
     }
 }

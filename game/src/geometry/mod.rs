@@ -14,3 +14,6 @@ pub use hull::Hull;
 pub use piece::{Piece, Round, Touch};
 pub use rigid_move::RigidMove;
 pub use vectors::*;
+
+#[cfg(test)]
+mod tests;

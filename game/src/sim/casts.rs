@@ -263,7 +263,7 @@ impl World<'_> {
 
     /// A sweep by `motion` while solids move too. `course` says how far from its pose a solid starts
     /// and how far it goes, or leaves it out. Returns the share of the way that is free, what is hit
-    /// and how far that goes. A solid that is in the capsule already is left out.
+    /// and how far that goes. A solid that is well inside the capsule already is left out.
     pub fn sweep_among(
         &self,
         shape: Capsule,
@@ -293,7 +293,8 @@ impl World<'_> {
                         return;
                     };
                     let (free, touch) = local.against(piece, near.0, gap).unwrap_or(near);
-                    if free < length && local.shape.gap(local.foot, touch.point, touch.normal) > 0.0
+                    if free < length
+                        && local.shape.gap(local.foot, touch.point, touch.normal) > -gap
                     {
                         nearest.offer(free / length, || (hit(solid, piece, touch), shift));
                     }

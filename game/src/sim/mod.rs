@@ -35,3 +35,6 @@ pub use state::State;
 pub use step::simulate;
 pub use wire::Snapshot;
 pub use world::{BakedPieces, BodyKind, Id, Motion, Neighbour, Prop, Solid, Source, World};
+
+#[cfg(test)]
+mod tests;

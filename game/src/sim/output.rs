@@ -43,6 +43,11 @@ pub struct Output {
     pub warp: Vec3,
     pub own_move: Vec3,
     pub carry: Vec3,
+    /// Whether what carries it will be put at its next pose before the step, as the body then must
+    /// be. Otherwise the solver would find the two overlapping.
+    pub is_carried_at_once: bool,
+    /// Whether the solver has nothing to add in this step, and would only get in the way.
+    pub shuns_solver: bool,
     /// Whether the body has a new rotation, and the capsule a new size.
     pub has_turned: bool,
     pub is_resized: bool,

@@ -6,12 +6,15 @@ use super::{
     influences::{platforms, props},
     modes,
     mover::Foothold,
-    Command, Config, Modes, Output, State, Walker, World,
+    BodyKind, Command, Config, Modes, Output, Solid, State, Walker, World,
 };
 use crate::geometry::Vec3;
 
 /// Metres. A larger correction moves the body at once: as a velocity it would knock props away.
 const WARP_DISTANCE: f32 = 0.01;
+/// Metres. With a contact gap less than this, as a small character has, the solver takes the
+/// capsule to be touching the level, and catches it on seams and edges.
+const SOLVER_RANGE: f32 = 0.005;
 
 /// Advances `state` by `dt` seconds. The world's origin must be at the capsule's foot.
 pub fn simulate(
@@ -71,6 +74,11 @@ pub fn simulate(
     platforms::carry(&walker, config, state, &frame, &mut output, dt);
     output.pushes = props::lean_on(&walker, config, state, &output, pull.strength, dt);
     output.contacts = touches.list(&walker, state.travel.support, &output.path.obstacles);
+    output.is_carried_at_once &= output.carry.norm() > WARP_DISTANCE;
+    let is_loose = |solid: &Solid| solid.kind != BodyKind::Level;
+    output.shuns_solver = output.crushed_by.is_some()
+        || walker.gap() < SOLVER_RANGE
+            && !world.any_near(walker.shape, output.path.foot, 0.0, is_loose);
     state.position += output.warp + output.own_move + output.carry;
     output
 }

@@ -37,12 +37,17 @@ pub struct Motion {
     pub predicted: RigidMove,
     /// What it does in a tick at its present speed.
     pub course: RigidMove,
+    /// Whether it is moved by its transform, and so all at once before the step.
+    pub is_placed_by_hand: bool,
     /// Whether a script or an animation has already made this tick's move, before the character's
     /// update. The body then stays put during the step.
     pub has_moved: bool,
     pub has_teleported: bool,
-    /// Whether it hangs under another node than before, as an item does that has been picked up.
-    pub was_relinked: bool,
+    /// Whether it has only just been set moving by its transform. That may be a single move, which
+    /// pushes what is in the way but must not throw it.
+    pub is_sudden: bool,
+    /// Whether it is an item that has been picked up or put down.
+    pub was_taken: bool,
 }
 
 impl Motion {
@@ -73,6 +78,7 @@ pub struct Solid {
     /// the step, both at the world's origin. A teleport is neither.
     pub moved: Vec3,
     pub coming: Vec3,
+    pub is_sudden: bool,
 }
 
 impl Solid {

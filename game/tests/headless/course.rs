@@ -1,5 +1,6 @@
-//! The course. Each row runs at 30 to 240 Hz, at the origin and 5 km from it, on each kind of
-//! collider that can form it, and for each of its values. No row may sink into a solid.
+//! The course. Each row runs at 30 to 240 Hz, at the origin and 5 km from it, under a tilted and
+//! an inverted gravity, at a tenth and ten times the size, on each kind of collider that can form it,
+//! and for each of its values. No row may sink into a solid.
 
 use crate::lab::*;
 
@@ -9,10 +10,12 @@ macro_rules! course {
         fn $name() {
             for value in $values {
                 println!("with {value:?}");
-                sweep(Made::$kinds, |setting| {
+                let case = |setting| {
                     let ($value, $lab) = (value, &mut Lab::new(setting));
                     $case
-                });
+                };
+                sweep(Made::$kinds, case);
+                sweep_worlds(Made::$kinds, case);
             }
         }
     )*};
@@ -43,7 +46,7 @@ course! {
     for (degrees, speed) in [(35.0, 4.0), (40.0, 1.0), (20.0, 6.0), (35.0, 9.0)], |lab| {
         lab.ground(&ramp(degrees, 3.0));
         lab.stand_at(v(0.0, 3.0 * tan(degrees), 7.0));
-        *lab.movement().move_speed = speed;
+        *lab.movement().move_speed = speed * lab.setting.scale;
         expect("the bottom", lab.walk(DOWN, 8.0 / speed).hugs().end().y, ..0.03);
         expect("the top", lab.walk(UP, 8.0 / speed + 0.5).hugs().end().z, 5.5..);
     }
@@ -96,7 +99,7 @@ course! {
     a_jump_reaches_its_height_and_lands_once on ALL,
     for (height, degrees) in [(1.2, 0.0), (0.4, 0.0), (3.0, 0.0), (1.2, 35.0)], |lab| {
         on_ramp(lab, degrees, 5.0);
-        *lab.movement().jump_height = height;
+        *lab.movement().jump_height = height * lab.setting.scale;
         let jump = lab.jump(2.5);
         expect_near("the apex", jump.apex(), height, 0.02 * height);
         assert_eq!(jump.landings().len(), 1);
@@ -105,7 +108,7 @@ course! {
 
     jumping_does_not_climb_a_steep_face on ALL, for degrees in [45.0, 55.0, 70.0], |lab| {
         before(lab, &ramp(degrees, 8.0));
-        lab.movement().set_move_direction(UP);
+        lab.steer(UP);
         let tries = lab.run_with(6.0, |lab, _| lab.movement().jump());
         expect("the height reached", tries.apex(), 1.0..1.2 * 1.02);
     }
@@ -144,6 +147,42 @@ course! {
         expect_near("the apex", lab.jump(1.2).apex(), 1.2, 0.024);
     }
 
+    an_overhang_hardly_shortens_a_jump on SOLID, for degrees in [4.0, 10.0, 20.0], |lab| {
+        let wall = Block::between(v(-9.0, -1.0, 2.0), v(9.0, 6.0, 3.0));
+        lab.blocks(&[wall.turned(-Vec3::x() * degrees, v(0.0, 0.0, 2.0))]);
+        lab.floor();
+        lab.stand_at(Vec3::zeros());
+        lab.walk(UP, 1.0);
+        expect("the apex", lab.jump(1.2).apex(), 1.05..1.224);
+    }
+
+    a_door_in_proportion_is_passed on SOLID, for (width, height) in [(0.9, 2.0), (0.7, 1.9)], |lab| {
+        lab.floor();
+        lab.block(v(-5.0, 0.0, 2.0), v(-width / 2.0, 3.0, 2.2));
+        lab.block(v(width / 2.0, 0.0, 2.0), v(5.0, 3.0, 2.2));
+        lab.block(v(-5.0, height, 2.0), v(5.0, 3.0, 2.2));
+        lab.stand_at(Vec3::zeros());
+        expect("the way", lab.walk(UP, 1.0).hugs().end().z, 3.7..);
+    }
+
+    spiral_stairs_are_climbed_close_to_their_post on SOLID, for (post, inward) in [(0.1, 0.3), (0.1, 1.0), (0.25, 0.5)], |lab| {
+        let steps = (1..=24).map(|step| {
+            let (top, turn) = (0.18 * step as f32, Vec3::y() * 22.5 * step as f32);
+            Block::between(v(0.0, top - 0.18, 0.0), v(0.35, top, 0.9)).turned(turn, Vec3::zeros())
+        });
+        lab.blocks(&steps.collect::<Vec<_>>());
+        lab.floor();
+        let post = lab.add_body(RigidBodyType::Static, ColliderShape::cylinder(8.0, post), Vec3::zeros(), 1.0);
+        let (post, turn) = (lab.collider_of(post), lab.setting.turn);
+        lab.graph()[post].local_transform_mut().set_rotation(turn);
+        lab.stand_at(v(-0.2, 0.0, 0.65));
+        let climb = lab.run_with(4.0, |lab, _| {
+            let out = v(lab.position().x, 0.0, lab.position().z).normalize();
+            lab.steer((Vec3::y().cross(&out) - out * inward).normalize());
+        });
+        expect("the height", climb.apex(), 4.3..);
+    }
+
     a_corner_is_rested_in on SOLID, for (angle, way) in [(50.0, 0.0), (50.0, 15.0), (90.0, 10.0), (140.0, 5.0)], |lab| {
         let tip = v(0.0, 0.0, 3.0);
         lab.floor();
@@ -159,7 +198,7 @@ course! {
     a_long_fall_stops_on_thin_ground on ALL, for top_speed in [50.0, 300.0], |lab| {
         lab.floor();
         lab.spawn(v(0.1, 150.0, 0.2));
-        *lab.movement().air.max_fall_speed = top_speed;
+        *lab.movement().air.max_fall_speed = (top_speed * lab.setting.scale).min(500.0);
         let fall = lab.run(6.0);
         expect("the lowest point", fall.lowest(), -0.005..0.02);
         assert_eq!(fall.landings().len(), 1);
@@ -188,6 +227,23 @@ fn seams_in_a_flat_mesh_cost_no_speed() {
         for step in lab.run(3.0).stays_grounded().steps() {
             expect_near("a tick's speed", step.norm() * hertz, SPEED, 0.02 * SPEED);
         }
+    }
+}
+
+#[test]
+fn a_character_of_10_cm_passes_a_door_in_proportion_with_any_step_height() {
+    for step in [0.017, 0.09] {
+        let mut lab = Lab::new(Setting {
+            scale: 0.1 / HEIGHT,
+            ..Default::default()
+        });
+        lab.floor();
+        lab.block(v(-5.0, 0.0, 2.0), v(-0.45, 3.0, 2.2));
+        lab.block(v(0.45, 0.0, 2.0), v(5.0, 3.0, 2.2));
+        lab.block(v(-5.0, 2.0, 2.0), v(5.0, 3.0, 2.2));
+        lab.stand_at(Vec3::zeros());
+        *lab.movement().max_step_height = step;
+        expect("the way", lab.walk(UP, 1.0).hugs().end().z, 3.7..);
     }
 }
 

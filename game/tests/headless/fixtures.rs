@@ -187,6 +187,7 @@ fn scripts_keep_their_uuids() {
         "CharacterAnimator e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83",
         "DynamicCapsule 4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4",
         "FollowCamera d05c7e29-3b84-41a6-9f72-6e1b8c4a5d30",
+        "GravityZone c41f8d27-95b3-4e6a-8a70-2b6d3f19e5c8",
         "MovingPlatform 1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8",
         "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",
         "SlopeMovement b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52",

@@ -7,7 +7,7 @@ use fyrox::{
 };
 use std::{any::TypeId, sync::Arc};
 
-pub fn scripts() -> [Script; 6] {
+pub fn scripts() -> [Script; 7] {
     [
         Script::new(SlopeMovement::default()),
         Script::new(DynamicCapsule::default()),
@@ -15,6 +15,7 @@ pub fn scripts() -> [Script; 6] {
         Script::new(FollowCamera::default()),
         Script::new(CharacterAnimator::default()),
         Script::new(MovingPlatform::default()),
+        Script::new(GravityZone::default()),
     ]
 }
 

@@ -81,8 +81,8 @@ pub struct SlopeMovement {
     /// The steepest ground that can be walked on, inclusive, in degrees (0 to 85).
     #[reflect(min_value = 0.0, max_value = 85.0, step = 1.0)]
     pub max_slope_angle: InheritableVariable<f32>,
-    /// The tallest step that is walked up or down, in metres (0 to 2).
-    #[reflect(min_value = 0.0, max_value = 2.0, step = 0.01)]
+    /// The tallest step that is walked up or down, in metres (0 to 10).
+    #[reflect(min_value = 0.0, max_value = 10.0, step = 0.01)]
     pub max_step_height: InheritableVariable<f32>,
     /// How high a full jump lifts the body, in metres (0 to 50). At 0 there is no jump.
     #[reflect(min_value = 0.0, max_value = 50.0, step = 0.1)]
@@ -92,9 +92,9 @@ pub struct SlopeMovement {
     pub enabled: InheritableVariable<bool>,
     /// Draws the capsule, the ground probe, the ground's normal and, in red, a rejected step.
     pub debug_draw: InheritableVariable<bool>,
-    /// The capsule's height while crouching, in metres (0.1 to 10). With a DynamicCapsule, the
+    /// The capsule's height while crouching, in metres (0.01 to 50). With a DynamicCapsule, the
     /// pose sets the height instead.
-    #[reflect(min_value = 0.1, max_value = 10.0, step = 0.05)]
+    #[reflect(min_value = 0.01, max_value = 50.0, step = 0.05)]
     pub crouch_height: InheritableVariable<f32>,
     /// Lowers the cameras under the body along with the capsule's top, as a first-person view needs.
     pub crouch_lowers_camera: InheritableVariable<bool>,
@@ -163,7 +163,9 @@ struct Live {
     dt: f32,
     last_command: Command,
     status: Status,
+    /// The move that physics is yet to make, and how far the body has been put ahead of its ground.
     own_move: Vec3,
+    carried: Vec3,
     shape_answer: Option<ShapeAnswer>,
 
     // The body and the scene.

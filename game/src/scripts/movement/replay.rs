@@ -203,7 +203,8 @@ impl Live {
             }
         }
         scene.forget_search();
-        (self.state, self.own_move, self.status.events) = (state, Vec3::zeros(), events);
+        (self.state, self.status.events) = (state, events);
+        (self.own_move, self.carried) = Default::default();
         self.report(graph, mode_fault);
     }
 

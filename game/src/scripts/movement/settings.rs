@@ -233,9 +233,9 @@ impl Default for AirSettings {
 #[derive(Visit, Reflect, Debug, Clone, PartialEq)]
 #[visit(optional)]
 pub struct GroundSettings {
-    /// How far under the capsule the ground check reaches, in metres (0.02 to 2). Steps down are
+    /// How far under the capsule the ground check reaches, in metres (0.002 to 10). Steps down are
     /// followed to Max Step Height whatever this is. A long reach pulls the character down drops.
-    #[reflect(min_value = 0.02, max_value = 2.0, step = 0.01)]
+    #[reflect(min_value = 0.002, max_value = 10.0, step = 0.01)]
     pub reach: InheritableVariable<f32>,
     /// The collision groups that can be stood on. Other solids still block the way.
     pub groups: InheritableVariable<BitMask>,

@@ -27,7 +27,7 @@ pub fn ask_for_shape(
     } else if live.last_command.shape.is_none() {
         // The script is in the graph, so what changes is taken out of it meanwhile.
         let (mut control, mut state) = (live.control.clone(), live.state);
-        let step = (live.own_move, live.dt);
+        let step = (live.own_move, live.carried, live.dt);
         let answer = answer(graph, scene, &request, &mut control, &mut state, step);
         let live = &mut graph[body].try_get_script_mut::<SlopeMovement>()?.live;
         (live.control, live.state) = (control, state);
@@ -42,7 +42,7 @@ impl SlopeMovement {
     pub(super) fn answer_waiting_request(&mut self, graph: &mut Graph, scene: &mut SceneState) {
         let live = &mut self.live;
         if let Some(request) = live.command.shape.take().filter(|_| live.control.holds()) {
-            let step = (live.own_move, live.dt);
+            let step = (live.own_move, live.carried, live.dt);
             live.shape_answer = answer(
                 graph,
                 scene,
@@ -62,10 +62,10 @@ fn answer(
     request: &ShapeRequest,
     control: &mut BodyControl,
     state: &mut State,
-    (own_move, dt): (Vec3, f32),
+    (own_move, carried, dt): (Vec3, Vec3, f32),
 ) -> Option<ShapeAnswer> {
     (state.foot_offset, state.shape) = Capsule::read(graph, control.capsule, state.up)?;
-    let origin = nodes::world_position(graph, control.body) + own_move;
+    let origin = nodes::world_position(graph, control.body) + own_move - carried;
     let nearby = Nearby::resume(graph, scene, control.capsule, origin, Time::Still);
     let answer = sim::reshape(request, nearby.world(request.size), state, own_move, dt);
     if answer.is_new {

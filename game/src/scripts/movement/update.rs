@@ -109,7 +109,12 @@ impl Live {
     }
 
     fn forget_motion(&mut self) {
-        (self.state.travel, self.step_smoothing, self.own_move) = Default::default();
+        (
+            self.state.travel,
+            self.step_smoothing,
+            self.own_move,
+            self.carried,
+        ) = Default::default();
         self.facing.forget_target();
     }
 
@@ -344,7 +349,8 @@ impl Live {
                 .shape
                 .write(graph, self.control.capsule, state.foot_offset);
         }
-        self.control.shift(graph, output.warp);
+        self.carried = output.carry * f32::from(output.is_carried_at_once);
+        self.control.shift(graph, output.warp + self.carried);
         output
             .pushes
             .iter()
@@ -352,7 +358,7 @@ impl Live {
         self.own_move = output.own_move;
 
         let (mut motion, is_supported) = (
-            output.own_move + output.carry,
+            output.own_move + (output.carry - self.carried),
             state.travel.support.is_some(),
         );
         if motion.norm() > TINY {
@@ -366,10 +372,10 @@ impl Live {
         let falls =
             !is_supported && state.mode.is_none() && output.gravity == *graph.physics.gravity;
         Drive {
-            start: position + output.warp,
+            start: position + output.warp + self.carried,
             motion,
             gravity_scale: falls.then_some(self.config.gravity_scale),
-            is_stuck: output.crushed_by.is_some(),
+            is_stuck: output.shuns_solver,
             dt: self.dt,
         }
     }

@@ -31,6 +31,7 @@ pub struct Frame {
     coming: Vec3,
     /// Whether `moved` is this tick's travel, rather than the error of the last one's prediction.
     moves_first: bool,
+    is_placed_by_hand: bool,
     /// Its velocity in this tick, and what of that the character keeps on leaving it, in m/s.
     pub velocity: Vec3,
     pub kept_velocity: Vec3,
@@ -54,14 +55,16 @@ impl Frame {
         let moved = gripped(motion.missed(point));
         let now = point + moved;
         let coming = gripped(motion.coming(now));
+        let steady = f32::from(!motion.is_sudden);
         let moves_first = motion.has_moved && !motion.has_teleported;
         Self {
             body,
             moved,
             coming,
             moves_first,
-            velocity: if moves_first { moved } else { coming } / dt,
-            kept_velocity: motion.course.of(now) * kept / dt,
+            is_placed_by_hand: motion.is_placed_by_hand,
+            velocity: if moves_first { moved } else { coming } * steady / dt,
+            kept_velocity: motion.course.of(now) * kept * steady / dt,
             ..Default::default()
         }
     }
@@ -116,7 +119,7 @@ pub fn catch_up(
         }
     };
     let is_left_behind = |motion: &Motion| {
-        motion.was_relinked || motion.has_teleported && grip_on(walker, config, body).1 < 1.0
+        motion.was_taken || motion.has_teleported && grip_on(walker, config, body).1 < 1.0
     };
     let motion = walker.world.source.motion(body);
     if motion.is_some() {
@@ -167,7 +170,7 @@ fn frame_in_air(
     let mut heavy = moving_bodies(walker, foot, reach);
     heavy.retain(|body| grip_on(walker, config, *body).1 == 1.0);
     let is_vehicle = |solid: &Solid| match solid.kind {
-        BodyKind::Level => true,
+        BodyKind::Level => !solid.is_sudden,
         BodyKind::Prop => heavy.contains(&solid.body),
         BodyKind::Character => false,
     };
@@ -263,7 +266,8 @@ pub fn carry(
     let path = &mut output.path;
     let (mut motion, mut carrier) = (frame.coming, frame.body);
     output.ground_velocity = state.travel.velocity.inherited;
-    output.ground_moves_first = frame.moves_first;
+    (output.ground_moves_first, output.is_carried_at_once) =
+        (frame.moves_first, frame.is_placed_by_hand);
     if let Some(support) = state.travel.support {
         let (body, point) = (support.hit.owner.body, anchor(walker, state, path.foot));
         let mut ground = Frame::default();
@@ -279,7 +283,8 @@ pub fn carry(
             );
             let full = motion.course.of(point) / dt;
             output.ground_velocity = full - level(full, walker.up) * (1.0 - grip);
-            output.ground_moves_first = ground.moves_first;
+            (output.ground_moves_first, output.is_carried_at_once) =
+                (ground.moves_first, ground.is_placed_by_hand);
             if body == frame.body {
                 output.ground_turn = walker.height(motion.last.turn.scaled_axis()) * grip;
             }

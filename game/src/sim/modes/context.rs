@@ -133,10 +133,11 @@ impl ModeContext<'_> {
         stop.map(|(distance, hit)| self.mode_hit(distance, &hit))
     }
 
-    /// The first solid on the line from `from` to `from + reach`.
+    /// The first solid on the line from `from` to `from + reach`, within a kilometre.
     pub fn ray(&self, from: Vec3, reach: Vec3) -> Option<ModeHit> {
         let (world, reach) = (&self.walker.world, finite_within(reach, MAX_REACH));
-        let ray = world.ray(from - world.origin, direction(reach)?, reach.norm())?;
+        let from = Some(from - world.origin).filter(|from| from.norm() <= MAX_REACH)?;
+        let ray = world.ray(from, direction(reach)?, reach.norm())?;
         let hit = Hit {
             owner: ray.owner,
             point: ray.point,

@@ -14,6 +14,8 @@ const MAX_PLANES: usize = 6;
 const UPRIGHT: f32 = 0.05;
 /// The cosine of 45°. A roof flatter than this stops a jump rather than throwing it aside.
 const FLAT_ROOF: f32 = 0.707;
+/// The sine of 30°. A wall that leans out by less does not slow a jump.
+const OVERHANG: f32 = 0.5;
 /// The cosine of 55°. Landing needs more of the foot on an edge than staying does, or a character
 /// that has just walked off would land again.
 const LANDING_LIMIT: f32 = 0.574;
@@ -148,7 +150,14 @@ impl Walker<'_> {
         let walls: ArrayVec<_, MAX_PLANES> = slide
             .hits
             .iter()
-            .filter(|hit| upness(hit) > -UPRIGHT)
+            .filter(|hit| {
+                upness(hit)
+                    > if velocity.vertical > 0.0 {
+                        -FLAT_ROOF
+                    } else {
+                        -UPRIGHT
+                    }
+            })
             .filter_map(|hit| direction(level(hit.normal, self.up)))
             .collect();
         if slide.hits.iter().any(|hit| upness(hit) < -FLAT_ROOF) {
@@ -158,6 +167,19 @@ impl Walker<'_> {
         let rising = slide.clip(velocity.total(self.up));
         let keeps_height = velocity.vertical > 0.0 && self.height(rising) > velocity.vertical;
         velocity.own = clip(velocity.own, &walls);
+        // An overhang moves a jump aside, and leaves it its height.
+        for hit in slide
+            .hits
+            .iter()
+            .filter(|hit| (-OVERHANG..0.0).contains(&upness(hit)))
+        {
+            let (out, closing) = (
+                level(hit.normal, self.up),
+                -velocity.total(self.up).dot(&hit.normal),
+            );
+            let lift = -upness(hit) * velocity.vertical;
+            velocity.own += out * closing.min(lift).max(0.0) / out.norm_squared();
+        }
         let mut total = slide.clip(velocity.total(self.up));
         if keeps_height && self.height(total) <= velocity.vertical {
             total = rising * (velocity.vertical / self.height(rising));

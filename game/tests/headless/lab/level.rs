@@ -200,9 +200,16 @@ impl Lab {
                 block.pose.translation.vector,
                 1.0,
             );
-            self.graph()[body]
+            // A collider's rotation is never misread, which a level that is upside down needs.
+            let turn = self.setting.turn;
+            let turned = if turn == Default::default() {
+                body
+            } else {
+                self.collider_of(body)
+            };
+            self.graph()[turned]
                 .local_transform_mut()
-                .set_rotation(block.pose.rotation);
+                .set_rotation(turn * block.pose.rotation);
             // As its warning asks: physics would put a few random rotations degrees off.
             checks::fix_rotation(self.graph(), body);
         }
@@ -210,8 +217,11 @@ impl Lab {
 
     fn fill(&mut self, blocks: &[Block]) {
         let in_world = blocks.iter().map(|block| Block {
-            pose: Isometry3::from(self.setting.origin) * block.pose,
-            ..*block
+            pose: Isometry3::from_parts(
+                self.setting.to_world(block.pose.translation.vector).into(),
+                self.setting.turn * block.pose.rotation,
+            ),
+            half: block.half * self.setting.scale,
         });
         self.oracle.fillings.extend(in_world);
     }
@@ -235,7 +245,10 @@ impl Lab {
 
     /// One triangle mesh.
     pub fn mesh(&mut self, quads: impl Iterator<Item = [Vec3; 4]>) -> Baked {
-        let source = self.mesh_node(surface_of(quads));
+        let Setting { turn, scale, .. } = self.setting;
+        let source = self.mesh_node(surface_of(
+            quads.map(|quad| quad.map(|corner| turn * corner * scale)),
+        ));
         self.baked(source, ColliderShape::trimesh(vec![GeometrySource(source)]))
     }
 
@@ -277,7 +290,13 @@ impl Lab {
             .for_each_height_map_pixel(|pixel, place| {
                 *pixel = height(place.x - half, place.y - half);
             });
+        let Setting { turn, scale, .. } = self.setting;
+        node.local_transform_mut().set_scale(Vec3::repeat(scale));
         let source = self.graph().add_node(node);
-        self.baked(source, ColliderShape::heightfield(GeometrySource(source)))
+        let baked = self.baked(source, ColliderShape::heightfield(GeometrySource(source)));
+        self.graph()[baked.collider]
+            .local_transform_mut()
+            .set_rotation(turn);
+        baked
     }
 }

@@ -8,8 +8,10 @@ mod paths;
 mod props;
 mod recording;
 mod rig;
+mod setting;
 #[path = "../../../examples/fit_report/skinning.rs"]
 mod skinning;
+mod vehicle;
 
 pub use engine::{logged_engine, warnings_about};
 pub use fyrox::{
@@ -33,7 +35,9 @@ pub use level::{grid, ramp, stairs, surface_of, Baked, Block, Made};
 pub use props::{pick_up, put_down};
 pub use recording::{Recording, Sample};
 pub use rig::Rig;
+pub use setting::{sweep, sweep_worlds, Setting};
 pub use surefoot::*;
+pub use vehicle::{Build, Driven, Vehicle};
 
 use fyrox::{core::algebra::Vector3, engine::Engine, scene::Scene};
 
@@ -81,49 +85,6 @@ pub fn expect_near(what: &str, value: f32, target: f32, tolerance: f32) {
     expect(what, value, target - tolerance..=target + tolerance);
 }
 
-/// The conditions that a case is swept over.
-#[derive(Clone, Copy, Debug)]
-pub struct Setting {
-    pub hertz: f32,
-    pub made: Made,
-    /// Where the case's own origin lies in the world.
-    pub origin: Vec3,
-}
-
-impl Default for Setting {
-    fn default() -> Self {
-        Self {
-            hertz: 60.0,
-            made: Made::Boxes,
-            origin: Vec3::zeros(),
-        }
-    }
-}
-
-/// Runs a case at each rate, on each kind of collider, near the origin and 5 km out.
-pub fn sweep(kinds: &[Made], case: impl Fn(Setting)) {
-    let near = Vec3::zeros();
-    let far = v(3000.0, 0.0, -4000.0);
-    for &made in kinds {
-        for (hertz, origin) in [
-            (60.0, near),
-            (30.0, near),
-            (240.0, near),
-            (60.0, far),
-            (144.0, far),
-        ] {
-            let setting = Setting {
-                hertz,
-                made,
-                origin,
-            };
-            // Shown only when the test fails, where the last line is the culprit.
-            println!("{setting:?}");
-            case(setting);
-        }
-    }
-}
-
 pub struct Lab {
     pub engine: Engine,
     pub scene: Handle<Scene>,
@@ -148,7 +109,9 @@ impl Default for Lab {
 impl Lab {
     pub fn new(setting: Setting) -> Self {
         let mut engine = logged_engine();
-        let scene = headless_engine::play(&mut engine, Scene::new());
+        let mut scene = Scene::new();
+        *scene.graph.physics.gravity = setting.turn * *scene.graph.physics.gravity * setting.scale;
+        let scene = headless_engine::play(&mut engine, scene);
         Self {
             engine,
             scene,
@@ -207,7 +170,7 @@ impl Lab {
         place: Vec3,
         mass: f32,
     ) -> Handle<Node> {
-        let base = at(self.setting.origin + place);
+        let (base, shape) = (at(self.setting.to_world(place)), self.setting.scaled(shape));
         let graph = self.graph();
         let collider = ColliderBuilder::new(BaseBuilder::new())
             .with_shape(shape)
@@ -225,7 +188,11 @@ impl Lab {
         let shape =
             ColliderShape::capsule(v(0.0, RADIUS, 0.0), v(0.0, HEIGHT - RADIUS, 0.0), RADIUS);
         let body = self.add_body(RigidBodyType::Dynamic, shape, feet, 70.0);
-        self.graph()[body].add_script(SlopeMovement::default());
+        let setting = self.setting;
+        self.graph()[body].add_script(setting.movement());
+        self.graph()[body]
+            .local_transform_mut()
+            .set_rotation(setting.turn);
         (self.body, self.capsule) = (body, self.node(body).children()[0]);
         body
     }
@@ -249,12 +216,13 @@ impl Lab {
 
     /// Where a node at the top of the graph is now, in the case's own coordinates.
     pub fn place_of(&self, node: Handle<Node>) -> Vec3 {
-        **self.node(node).local_transform().position() - self.setting.origin
+        self.setting
+            .to_case(**self.node(node).local_transform().position())
     }
 
     /// Where a node would be drawn.
     pub fn shown_at(&self, node: Handle<Node>) -> Vec3 {
-        self.node(node).global_position() - self.setting.origin
+        self.setting.to_case(self.node(node).global_position())
     }
 
     pub fn position(&self) -> Vec3 {
@@ -285,8 +253,11 @@ impl Lab {
     }
 
     pub fn gaps_of(&self, capsule: Handle<Node>) -> oracle::Gaps {
-        self.oracle
-            .gaps(&self.engine.scenes[self.scene].graph, capsule)
+        self.oracle.gaps(
+            &self.engine.scenes[self.scene].graph,
+            capsule,
+            self.setting.scale,
+        )
     }
 
     fn step(&mut self, dt: f32) {
@@ -365,8 +336,13 @@ impl Lab {
         (0..ticks).for_each(|_| step(&mut self.engine, 1.0 / self.setting.hertz));
     }
 
-    pub fn walk(&mut self, direction: Vec3, seconds: f32) -> Recording {
+    pub fn steer(&mut self, direction: Vec3) {
+        let direction = self.setting.turn * direction;
         self.movement().set_move_direction(direction);
+    }
+
+    pub fn walk(&mut self, direction: Vec3, seconds: f32) -> Recording {
+        self.steer(direction);
         self.run(seconds)
     }
 

@@ -193,12 +193,13 @@ struct Measure<'a> {
     ends: [Vec3; 2],
     radius: f32,
     up: Vec3,
+    scale: f32,
     gaps: &'a mut Gaps,
 }
 
 impl Measure<'_> {
     fn region(&self) -> Aabb {
-        Aabb::from_points(self.ends.map(Into::into)).loosened(self.radius + REACH)
+        Aabb::from_points(self.ends.map(Into::into)).loosened(self.radius + REACH * self.scale)
     }
 
     fn convex(&mut self, shape: &dyn Shape) {
@@ -234,7 +235,7 @@ impl Measure<'_> {
                 gaps.ground = gaps.ground.min(distance - self.radius);
             }
             let point = a.lerp(&b, share);
-            let over = point + up * OVER_THE_EDGE;
+            let over = point + up * OVER_THE_EDGE * self.scale;
             let from_over = over - Vec3::from(shape.project_local_point(over.into(), true).point);
             if from_over.dot(&up) > UNDERFOOT * from_over.norm() {
                 let (gap, height) = (distance - self.radius, out.dot(&up));
@@ -285,7 +286,8 @@ impl Oracle {
         self.baked.remove(&collider);
     }
 
-    pub fn gaps(&self, graph: &Graph, capsule: Handle<Node>) -> Gaps {
+    /// For a character `scale` times the usual size, in that many metres.
+    pub fn gaps(&self, graph: &Graph, capsule: Handle<Node>, scale: f32) -> Gaps {
         let own: &Collider = graph[capsule].cast().unwrap();
         let ColliderShape::Capsule(shape) = own.shape() else {
             panic!("the collider is no longer a capsule");
@@ -295,9 +297,9 @@ impl Oracle {
             .try_normalize(0.0)
             .unwrap_or(Vec3::y());
         let mut gaps = Gaps {
-            any: REACH,
-            ground: REACH,
-            underfoot: REACH,
+            any: REACH * scale,
+            ground: REACH * scale,
+            underfoot: REACH * scale,
         };
         let mut measure = |pose: Isometry3<f32>, solid: &dyn Shape| {
             let within = pose.inv_mul(&own_pose);
@@ -308,6 +310,7 @@ impl Oracle {
                 ends,
                 radius,
                 up,
+                scale,
                 gaps: &mut gaps,
             }
             .any(solid);
@@ -327,7 +330,11 @@ impl Oracle {
                 measure(collider_pose(graph, node), &*solid);
             }
         }
-        gaps
+        Gaps {
+            any: gaps.any / scale,
+            ground: gaps.ground / scale,
+            underfoot: gaps.underfoot / scale,
+        }
     }
 }
 

@@ -1,0 +1,223 @@
+//! The exact methods against brute force, on seeded random shapes.
+
+use super::*;
+use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
+use parry3d::{
+    query::PointQuery,
+    shape::{Ball, Cone, Cuboid, Cylinder, Triangle},
+};
+
+/// Points along the capsule's axis, or along a cast, that brute force tries.
+const SAMPLES: usize = 400;
+
+struct Random(StdRng);
+
+impl Random {
+    fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.0.gen_range(low..high)
+    }
+
+    fn point(&mut self, size: f32) -> Vec3 {
+        Vec3::from_fn(|_, _| self.between(-size, size))
+    }
+
+    fn way(&mut self) -> Vec3 {
+        self.point(1.0).normalize()
+    }
+
+    fn capsule(&mut self) -> Capsule {
+        let upright = Vec3::y() * self.between(0.0, 1.5);
+        let spine = if self.0.gen() {
+            upright
+        } else {
+            self.point(1.0)
+        };
+        Capsule {
+            spine,
+            radius: self.between(0.05, 0.5),
+        }
+    }
+
+    /// A piece, and parry's own shape for it.
+    fn piece(&mut self) -> (Piece, Box<dyn PointQuery>) {
+        let (half, corners) = (
+            self.point(1.0).abs().add_scalar(0.05),
+            [0; 3].map(|_| self.point(1.5)),
+        );
+        let (cuboid, [a, b, c]) = (Cuboid::new(half.into()), corners.map(Into::into));
+        let (cone, cylinder) = (Cone::new(half.x, half.y), Cylinder::new(half.x, half.y));
+        let support = |way: Vec3| Some(way.map(f32::signum).component_mul(&half));
+        let start = [Vec3::x(), Vec3::y(), Vec3::z()]
+            .map(|axis| (axis * 2.0).add_scalar(-1.0).component_mul(&half));
+        match self.0.gen_range(0..6) {
+            0 => (Piece::Box(half), Box::new(cuboid)),
+            1 => (
+                Piece::triangle(corners).unwrap(),
+                Box::new(Triangle::new(a, b, c)),
+            ),
+            2 => (
+                Piece::Round(Round::Ball(Ball::new(half.x))),
+                Box::new(Ball::new(half.x)),
+            ),
+            3 => (Piece::Round(Round::Cone(cone)), Box::new(cone)),
+            4 => (Piece::Round(Round::Cylinder(cylinder)), Box::new(cylinder)),
+            _ => (
+                Piece::Hull(Hull::grow(start.to_vec(), support).unwrap().into()),
+                Box::new(cuboid),
+            ),
+        }
+    }
+}
+
+fn for_each_seed(count: u64, case: impl Fn(&mut Random)) {
+    for seed in 0..count {
+        println!("seed {seed}");
+        case(&mut Random(StdRng::seed_from_u64(seed)));
+    }
+}
+
+fn shares(count: usize) -> impl Iterator<Item = f32> {
+    (0..=count).map(move |index| index as f32 / count as f32)
+}
+
+/// To the surface, from outside or inside.
+fn distance(solid: &dyn PointQuery, point: Vec3) -> f32 {
+    (Vec3::from(solid.project_local_point(point.into(), false).point) - point).norm()
+}
+
+fn gap(solid: &dyn PointQuery, capsule: Capsule, foot: Vec3, samples: usize) -> f32 {
+    let distances = shares(samples).map(|share| distance(solid, foot + capsule.spine * share));
+    distances.fold(f32::MAX, f32::min) - capsule.radius
+}
+
+#[test]
+fn the_gap_to_a_piece_is_the_least_along_the_axis() {
+    for_each_seed(3000, |random| {
+        let ((piece, solid), capsule) = (random.piece(), random.capsule());
+        let foot = random.way() * random.between(2.0, 3.0) - capsule.spine / 2.0;
+        let (expected, (found, touch)) = (
+            gap(&*solid, capsule, foot, SAMPLES),
+            piece.nearest(capsule, foot),
+        );
+        if expected > 0.02 - capsule.radius {
+            assert!((found - expected).abs() < 5.0e-4, "{found} for {expected}");
+            assert!(distance(&*solid, touch.point) < 1.0e-4);
+            let towards = capsule.axis_near(foot, touch.point) - touch.point;
+            assert!((towards - touch.normal * towards.norm()).norm() < 0.005);
+        }
+    });
+}
+
+#[test]
+fn a_cast_stops_where_small_steps_first_come_within_the_margin() {
+    const MARGIN: f32 = 0.01;
+    let hits = std::cell::Cell::new(0);
+    for_each_seed(600, |random| {
+        let ((piece, solid), capsule) = (random.piece(), random.capsule());
+        let foot = random.way() * 5.0;
+        let (heading, length) = (
+            (random.point(1.5) - foot).normalize(),
+            random.between(2.0, 7.0),
+        );
+        let gap_at = |along: f32, samples| gap(&*solid, capsule, foot + heading * along, samples);
+        let stop = piece.cast(capsule, foot, heading, length, MARGIN);
+        let free = stop.map_or(length, |(distance, _)| distance);
+        assert!(shares(100).all(|share| gap_at(free * share, 40) > MARGIN - 5.0e-4));
+        if stop.is_some() {
+            assert!((gap_at(free, SAMPLES) - MARGIN).abs() < 5.0e-4);
+            hits.set(hits.get() + 1);
+        }
+    });
+    assert!(
+        (150..450).contains(&hits.get()),
+        "hits and misses are both tried"
+    );
+}
+
+#[test]
+fn a_ray_stops_where_it_first_meets_the_surface() {
+    for_each_seed(2000, |random| {
+        let ((piece, solid), from) = (random.piece(), random.way() * 4.0);
+        let heading = (random.point(1.0) - from).normalize();
+        // Steps as long as the distance to the surface never pass it.
+        let march = |along: f32, _| (along + distance(&*solid, from + heading * along)).min(8.0);
+        let marched = (0..SAMPLES).fold(0.0, march);
+        match piece.ray(from, heading, 8.0) {
+            Some((along, _)) => {
+                assert!(distance(&*solid, from + heading * along) < 0.002);
+                assert!(
+                    along < marched + 0.002 || distance(&*solid, from + heading * marched) > 1.0e-5
+                );
+            }
+            None => assert!(marched == 8.0 || distance(&*solid, from + heading * marched) > 1.0e-5),
+        }
+    });
+}
+
+#[test]
+fn clipping_and_moving_planes_give_the_closest_motion_that_is_free() {
+    for_each_seed(500, |random| {
+        let (motion, count) = (random.point(1.0), random.0.gen_range(1..5));
+        let normals: Vec<_> = (0..count).map(|_| random.way()).collect();
+        let still: Vec<_> = normals
+            .iter()
+            .map(|&normal| Plane {
+                normal,
+                advance: 0.0,
+            })
+            .collect();
+        // Planes less than 140° apart, which leave a near way out.
+        let moving: Vec<_> = (0..count)
+            .map(|_| Plane {
+                normal: (random.way() + Vec3::y() * 1.07).normalize(),
+                advance: random.between(-0.5, 0.5),
+            })
+            .collect();
+        for (planes, found) in [
+            (&still, clip(motion, &normals)),
+            (&moving, solve_planes(motion, &moving).unwrap()),
+        ] {
+            let is_free = |way: &Vec3, slack: f32| {
+                planes
+                    .iter()
+                    .all(|p| way.dot(&p.normal) >= p.advance - slack)
+            };
+            assert!(is_free(&found, 0.005));
+            let others =
+                (0..2000).map(|index| found + random.point(if index % 2 == 0 { 0.1 } else { 1.0 }));
+            for other in others.filter(|other| is_free(other, 0.0)) {
+                assert!((other - motion).norm() > (found - motion).norm() - 0.01);
+            }
+        }
+    });
+}
+
+#[test]
+fn planes_that_close_in_on_each_other_leave_no_way_out() {
+    let planes =
+        [(Vec3::y(), 0.1), (-Vec3::y(), 0.0)].map(|(normal, advance)| Plane { normal, advance });
+    assert_eq!(solve_planes(Vec3::zeros(), &planes), None);
+}
+
+#[test]
+fn the_shortest_turn_arrives_even_between_opposites() {
+    for_each_seed(500, |random| {
+        let from = random.way();
+        let near = (random.point(0.01) - from).normalize();
+        for to in [random.way(), from, -from, near] {
+            let turn = shortest_turn(from, to, from.cross(&random.way()));
+            assert!((turn * from - to).norm() < 1.0e-4);
+            assert!(turn.angle() < from.angle(&to) + 0.04);
+        }
+    });
+}
+
+#[test]
+fn a_fit_gives_back_the_capsule_that_it_was_made_of() {
+    for_each_seed(200, |random| {
+        let up = random.way();
+        let (foot, capsule) = random.capsule().foot_down(random.point(2.0), up);
+        let (found_foot, found) = Fit::of(foot, capsule, up).shape(up);
+        assert!((found_foot - foot).norm() + (found.spine - capsule.spine).norm() < 1.0e-5);
+    });
+}
