@@ -150,12 +150,21 @@ impl BodyControl {
     /// Keeps a body that faces exactly backwards, or hangs upside down, from being misread.
     pub fn keep_readable(&mut self, graph: &mut Graph, up: Vec3) {
         let world = nodes::world_pose(graph, self.body).rotation;
-        if world != self.safe_rotation {
-            self.safe_rotation = rotation::readable(world, up);
-            if self.safe_rotation != world {
-                nodes::set_world_rotation(graph, self.body, self.safe_rotation);
-            }
+        if world == self.safe_rotation {
+            return;
         }
+        if !rotation::has_drifted(&self.safe_rotation, &world) {
+            self.safe_rotation = rotation::readable(world, up);
+        }
+        if self.safe_rotation != world {
+            nodes::set_world_rotation(graph, self.body, self.safe_rotation);
+        }
+    }
+
+    /// Turns the body to a rotation that is known to be read rightly.
+    pub fn turn_to(&mut self, graph: &mut Graph, rotation: UnitQuaternion<f32>) {
+        self.safe_rotation = rotation;
+        nodes::set_world_rotation(graph, self.body, rotation);
     }
 
     pub fn velocity(&self, graph: &Graph) -> Vec3 {

@@ -40,6 +40,8 @@ pub struct Feedback {
     /// Motion lost to rounding. Far from the world's origin it would change the speed by several
     /// per cent.
     pub lost: Vec3,
+    /// The horizontal momentum that props have given the body, in N·s.
+    pub impulse: Vec3,
     /// Whether game code has written the horizontal velocity.
     pub was_overwritten: bool,
 }
@@ -106,6 +108,12 @@ impl Plan {
             let solver = &graph.physics.integration_parameters;
             fastest += solver.normalized_max_corrective_velocity;
             feedback.shove = self.shove_from(graph, scene, &touching, change, outcome);
+            let is_loose =
+                |body: &Handle<Node>| *body != outcome.ground && engine::is_dynamic(graph, *body);
+            if touching.iter().all(is_loose) {
+                feedback.impulse =
+                    sideways * engine::mass_of(graph, engine::body_of(graph, outcome.capsule));
+            }
         }
         // Any further than that, and game code has moved the body on purpose.
         let is_physics = off.norm() <= fastest * self.drive.dt + rounding;

@@ -85,7 +85,7 @@ pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQ
     let now = world_pose(graph, node).rotation;
     let transform = graph[node].local_transform_mut();
     let local = **transform.rotation() * now.inverse() * rotation;
-    transform.set_rotation(local);
+    transform.set_rotation(UnitQuaternion::new_normalize(local.into_inner()));
 }
 
 pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {

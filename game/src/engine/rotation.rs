@@ -18,24 +18,75 @@ const NUDGE: f32 = 0.002;
 /// The sine of half the angle at which the engine's answer counts as wrong: about 0.05°.
 const WRONG: f32 = 0.0005;
 
+/// Rounds of the engine's iteration.
+const ITERATIONS: usize = 16;
+
+/// The engine's own calculation.
+fn read(basis: &Matrix3<f32>) -> UnitQuaternion<f32> {
+    UnitQuaternion::from_matrix_eps(basis, f32::EPSILON, ITERATIONS, UnitQuaternion::identity())
+}
+
+/// The sine of half the angle between two rotations, which is precise for the smallest angles too.
+fn apart(a: &UnitQuaternion<f32>, b: &UnitQuaternion<f32>) -> f32 {
+    (a.inverse() * b).imag().norm()
+}
+
 /// The engine's answer, if it is not `rotation`.
 fn misread(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQuaternion<f32>> {
     let volume = basis.determinant();
     if volume > 0.0 && rotation.imag() == Vec3::zeros() || !volume.is_normal() {
         return None;
     }
-    let read = UnitQuaternion::from_matrix_eps(basis, f32::EPSILON, 16, UnitQuaternion::identity());
-    ((read.inverse() * rotation).imag().norm() > WRONG).then_some(read)
+    Some(read(basis)).filter(|read| apart(read, rotation) > WRONG)
+}
+
+/// How far off a moving body is after one tick. Its rotation is read on the way into physics, and
+/// again on the way back to its node.
+fn round_trip_error(rotation: &UnitQuaternion<f32>) -> f32 {
+    let in_physics = read(rotation.to_rotation_matrix().matrix());
+    let on_node = read(in_physics.to_rotation_matrix().matrix());
+    apart(&in_physics, rotation).max(apart(&on_node, rotation))
+}
+
+/// Whether `now` is no more than what the engine makes of `before` in a tick. Near a half turn that
+/// is a little off each time, and would add up.
+pub fn has_drifted(before: &UnitQuaternion<f32>, now: &UnitQuaternion<f32>) -> bool {
+    /// Rounding alone gives less than this.
+    const NOTICEABLE: f32 = 1.0e-6;
+    let drift = apart(before, now);
+    (NOTICEABLE..WRONG).contains(&drift) && drift < 2.0 * round_trip_error(before)
+}
+
+/// By how many radians the engine will be off for a rotation by `angle`, give or take the `doubt`
+/// that is returned with it. `None` if it may be wrong.
+///
+/// Its iteration depends on the angle alone. It stalls at an error of 180° and leaps wildly at 120°,
+/// and where it comes near either, rounding decides the outcome. So trying it would prove nothing.
+fn foresee_error(mut error: f64, mut doubt: f64) -> Option<(f64, f64)> {
+    /// Radians that rounding may add in each round, and the doubt at which the outcome is unknown.
+    const ROUNDING: f64 = 1.0e-6;
+    const UNKNOWN: f64 = 0.02;
+    let next = |error: f64| error - 2.0 * error.sin() / (1.0 + 2.0 * error.cos()).abs();
+    for _ in 0..ITERATIONS {
+        let (middle, spread) = (next(error), doubt + ROUNDING);
+        let [low, high] = [-spread, spread].map(|off| (next(error + off) - middle).abs());
+        (error, doubt) = (middle, low.max(high));
+        if doubt > UNKNOWN {
+            return None;
+        }
+    }
+    let error = error.sin().atan2(error.cos());
+    (error.abs() + doubt < f64::from(WRONG)).then_some((error, doubt))
 }
 
 /// `rotation`, turned a little further if the engine could get it wrong: about `up` if that will do.
 pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
     let is_safe = |rotation: &UnitQuaternion<f32>| {
-        // Rounding decides the closest cases, so its neighbours must be read rightly too.
-        [0.0, -0.01 * NUDGE, 0.01 * NUDGE].iter().all(|off| {
-            let near = turn_about(up, *off) * rotation;
-            misread(near.to_rotation_matrix().matrix(), &near).is_none()
-        })
+        let angle = 2.0 * f64::from(rotation.imag().norm()).atan2(rotation.w.abs().into());
+        let in_physics = foresee_error(angle, 0.0);
+        in_physics
+            .and_then(|(error, doubt)| foresee_error(angle - error, doubt))
+            .is_some()
     };
     // Upside down is a half turn at any heading, so there the nudge has to be a tilt.
     let axes = [up]
@@ -73,4 +124,23 @@ pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<(f32, UnitQuatern
             && misread(&(turn.to_rotation_matrix() * basis), &nudged).is_none()
     })?;
     (basis.determinant() > 0.0).then_some((error, turn * rotation))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
+
+    #[test]
+    fn any_rotation_is_made_readable_by_under_a_degree() {
+        let random = &mut StdRng::seed_from_u64(0);
+        for index in 0..100_000 {
+            let axis = Vec3::from_fn(|_, _| random.gen_range(-1.0..1.0)).normalize();
+            let short_of_half = [0.0, 0.01, 1.6, 1.6][index % 4] * random.gen::<f32>();
+            let wanted = turn_about(axis, std::f32::consts::PI - short_of_half);
+            let given = readable(wanted, wanted * Vec3::y());
+            assert!(apart(&given, &wanted) < 0.008, "{wanted:?}");
+            assert!(round_trip_error(&given) < WRONG, "{wanted:?}");
+        }
+    }
 }

@@ -193,9 +193,11 @@ impl Sighting {
             has_moved,
             ..Default::default()
         });
-        if has_moved && !is_updated {
-            self.pose.translation.vector += shift;
-        }
+        // It is seen where it is on its ground, whichever of the two has been moved so far.
+        self.pose.translation.vector += match is_updated {
+            true => -neighbour.ahead,
+            false => shift * f32::from(has_moved),
+        };
     }
 
     fn motion_since(

@@ -176,7 +176,7 @@ pub fn turn_over(
     let at_once = from.turned(righting(&from), from.origin, up);
     let mut to = from;
     if !state.travel.is_placed && may_start_as(&walker.world, &from, &at_once) {
-        to = at_once;
+        to = with_room(walker, &from, at_once).unwrap_or(at_once);
     } else {
         // In steps short enough that no end gets through a thin wall.
         let steps = (2.0 * angle * from.shape.spine.norm() / from.shape.radius)

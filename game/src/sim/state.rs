@@ -8,6 +8,7 @@ use super::{
     Attitude, GroundState, Support,
 };
 use crate::geometry::{Capsule, Vec3};
+use fyrox::core::algebra::UnitQuaternion;
 use serde::{Deserialize, Serialize};
 
 /// Vectors are in world axes. What names a collider or a body is left out of its serde form.
@@ -69,6 +70,8 @@ pub struct Travel {
     pub blocked_by: Option<Vec3>,
     /// How fast the character would be rising if it were not held to its lift, in m/s.
     pub free_rise: f32,
+    /// Whether the prop that is stood on rolls under the feet.
+    pub is_slipping: bool,
     pub avoidance: Avoidance,
 }
 
@@ -110,6 +113,16 @@ impl State {
         let fitted = self.fitted.map(|fitted| fitted.size);
         let standing = fitted.or(self.crouch.standing_height);
         standing.unwrap_or(self.shape.length())
+    }
+
+    /// Turns the body about its origin, and the capsule with it.
+    pub fn set_rotation(&mut self, rotation: UnitQuaternion<f32>) {
+        let turn = rotation * std::mem::replace(&mut self.attitude.rotation, rotation).inverse();
+        let shape = Capsule {
+            spine: turn * self.shape.spine,
+            ..self.shape
+        };
+        (self.foot_offset, self.shape) = shape.foot_down(turn * self.foot_offset, self.up);
     }
 
     pub fn teleport(&mut self, position: Vec3) {

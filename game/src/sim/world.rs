@@ -113,6 +113,8 @@ pub struct Neighbour {
     pub ground_velocity: Vec3,
     /// Whether that ground makes its move before the character's update.
     pub ground_moves_first: bool,
+    /// Metres by which its update has put it ahead of its ground, which is yet to be moved.
+    pub ahead: Vec3,
     /// True for just one of any two, so that only the other backs off in a jam.
     pub has_right_of_way: bool,
 }

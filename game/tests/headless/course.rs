@@ -166,11 +166,11 @@ course! {
     }
 
     spiral_stairs_are_climbed_close_to_their_post on SOLID, for (post, inward) in [(0.1, 0.3), (0.1, 1.0), (0.25, 0.5)], |lab| {
-        let steps = (1..=24).map(|step| {
-            let (top, turn) = (0.18 * step as f32, Vec3::y() * 22.5 * step as f32);
-            Block::between(v(0.0, top - 0.18, 0.0), v(0.35, top, 0.9)).turned(turn, Vec3::zeros())
-        });
-        lab.blocks(&steps.collect::<Vec<_>>());
+        lab.mesh((1..=24).flat_map(|step| {
+            let (top, rise) = (Vec3::y() * 0.18 * step as f32, Vec3::y() * 0.18);
+            let [front, back] = [step, step + 1].map(|edge| top + heading(22.5 * edge as f32));
+            [[top, front, back, top], [top, front, front - rise, top - rise]]
+        }));
         lab.floor();
         let post = lab.add_body(RigidBodyType::Static, ColliderShape::cylinder(8.0, post), Vec3::zeros(), 1.0);
         let (post, turn) = (lab.collider_of(post), lab.setting.turn);

@@ -130,7 +130,7 @@ fn the_wall_run_and_flight_replay_from_any_moment() {
             }
         });
         assert_eq!(
-            lab.position().x < 0.5,
+            lab.position().y > 2.0,
             start >= 30,
             "the kick, at {:?}",
             lab.position()

@@ -67,6 +67,39 @@ fn a_crate_on_a_deck_is_hopped_onto_as_at_rest() {
 }
 
 #[test]
+fn a_loose_crate_on_a_deck_is_crossed_and_jumped_from_as_at_rest() {
+    for build in Build::all().filter(|build| build.is_one_body && build.driven == Driven::Velocity)
+    {
+        let [still, moving] = [0.0, 10.0].map(|speed| {
+            let mut ferry = Vehicle::new(build, &[deck()], Vec3::zeros());
+            let load = ferry.lab.add_body(
+                RigidBodyType::Dynamic,
+                ColliderShape::cuboid(1.0, 0.4, 1.0),
+                v(0.0, 0.4, 2.5),
+                30.0,
+            );
+            ferry
+                .lab
+                .collider(ferry.lab.collider_of(load))
+                .set_friction(2.0);
+            ferry.lab.rigid_body(load).set_can_sleep(false);
+            ferry.reach(Vec3::z() * speed);
+            ferry.walk(Vec3::z(), 0.1);
+            ferry.jump(0.6);
+            expect_near(
+                "the height",
+                ferry.walk(Vec3::zeros(), 0.6).end().y,
+                0.81,
+                0.01,
+            );
+            expect("the drift", ferry.jump(1.2).moved().norm(), ..0.05);
+            ferry.walk(Vec3::z(), 1.0).end()
+        });
+        expect("the difference", (moving - still).norm(), ..0.05);
+    }
+}
+
+#[test]
 fn the_walls_of_a_fast_cabin_are_reached() {
     for build in Build::all() {
         let mut train = Vehicle::new(build, &cabin(2.4), Vec3::zeros());

@@ -260,7 +260,7 @@ impl ScriptTrait for SlopeMovement {
         if !has_twin {
             scene
                 .neighbours
-                .publish(body, live.status.as_neighbour(), scene.tick);
+                .publish(body, live.status.as_neighbour(live.carried), scene.tick);
         }
         if let Some(touched) = touched {
             messages::send(ctx, &live.status, &touched);

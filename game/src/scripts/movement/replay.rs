@@ -188,6 +188,7 @@ impl Live {
                 &mut state,
                 dt,
             );
+            super::update::nudge_turn(&mut state, &output);
             self.status.record(&state, &output, origin);
             mode_fault = mode_fault.or(output.path.mode_fault);
             if let Some(request) = &command.shape {
@@ -211,18 +212,18 @@ impl Live {
     /// The body takes the state's tilt but keeps its heading, which game code may be steering.
     fn place_body(&mut self, graph: &mut Graph) {
         let (body, capsule, state) = (self.control.body, self.control.capsule, &mut self.state);
-        let (now, attitude) = (nodes::world_pose(graph, body).rotation, &mut state.attitude);
+        let (now, attitude) = (nodes::world_pose(graph, body).rotation, state.attitude);
         let [from, to] = [now, attitude.rotation].map(|rotation| rotation * attitude.head_axis);
-        let rotation = shortest_turn(from, to, now * Vec3::z()) * now;
-        let yaw = rotation * attitude.rotation.inverse();
-        attitude.rotation = rotation;
-        (state.foot_offset, state.shape.spine) = (yaw * state.foot_offset, yaw * state.shape.spine);
+        let rotation = engine::readable(
+            shortest_turn(from, to, now * Vec3::z()) * now,
+            state.own_up(),
+        );
+        state.set_rotation(rotation);
         engine::put_back(
             graph,
             body,
             &Isometry3::from_parts(state.position.into(), rotation),
         );
-        self.control.keep_readable(graph, state.own_up());
 
         let is_same = Capsule::read(graph, capsule, state.up).is_some_and(|(foot, shape)| {
             let moved = (foot - state.foot_offset)

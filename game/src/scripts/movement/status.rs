@@ -73,12 +73,13 @@ impl Status {
     }
 
     /// What other characters are told.
-    pub fn as_neighbour(&self) -> Neighbour {
+    pub fn as_neighbour(&self, ahead: Vec3) -> Neighbour {
         Neighbour {
             velocity: self.relative_velocity,
             wanted_velocity: self.wanted_velocity,
             ground_velocity: self.ground_velocity,
             ground_moves_first: self.ground_moves_first,
+            ahead,
             has_right_of_way: false,
         }
     }

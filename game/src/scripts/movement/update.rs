@@ -5,7 +5,7 @@ use crate::{
     engine::{self, find, nodes, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
     geometry::{level, Capsule, Vec3, TINY},
     present::{Shifts, Smoothing, Trace, Turn},
-    sim::{self, Attitude, Command, Config, ModeFault, Output, State, Walker},
+    sim::{self, Attitude, Command, Config, ModeFault, Output, Push, State, Walker},
 };
 use fyrox::{
     core::pool::Handle,
@@ -79,6 +79,13 @@ impl SlopeMovement {
         live.control.drive(graph, &original, drive);
         borrowed.crouch.standing_height = live.state.crouch.standing_height;
         live.present(graph, borrowed, &settings, output.path.heading);
+    }
+}
+
+/// Keeps a body that has turned off the rotations that the engine misreads.
+pub(super) fn nudge_turn(state: &mut State, output: &Output) {
+    if output.has_turned {
+        state.set_rotation(engine::readable(state.attitude.rotation, state.own_up()));
     }
 }
 
@@ -339,10 +346,10 @@ impl Live {
         output: &Output,
         feedback: &Feedback,
     ) -> Drive {
+        nudge_turn(&mut self.state, output);
         let state = &self.state;
         if output.has_turned {
-            nodes::set_world_rotation(graph, self.control.body, state.attitude.rotation);
-            self.control.keep_readable(graph, state.own_up());
+            self.control.turn_to(graph, state.attitude.rotation);
         }
         if output.is_resized {
             state
@@ -355,6 +362,22 @@ impl Live {
             .pushes
             .iter()
             .for_each(|push| engine::apply_push(graph, push));
+        // What has knocked against the character goes through its feet, as its own pushes do.
+        let is_ground = |push: &&Push| self.ground_body() == Handle::<Node>::from(push.body);
+        if let Some(weight) = output
+            .pushes
+            .iter()
+            .find(is_ground)
+            .filter(|_| !state.travel.is_slipping)
+        {
+            engine::apply_push(
+                graph,
+                &Push {
+                    force: feedback.impulse / self.dt,
+                    ..*weight
+                },
+            );
+        }
         self.own_move = output.own_move;
 
         let (mut motion, is_supported) = (

@@ -3,7 +3,7 @@
 //! The character makes its own move as seen from one body, its [`Frame`]: the ground, or in the air
 //! the body that it is about to meet. That body's motion is added before and after.
 
-use super::props::grip_on;
+use super::props::{light_prop, slips_on};
 use crate::{
     geometry::{level, Vec3},
     sim::{
@@ -35,38 +35,56 @@ pub struct Frame {
     /// Its velocity in this tick, and what of that the character keeps on leaving it, in m/s.
     pub velocity: Vec3,
     pub kept_velocity: Vec3,
+    /// What game code is told: its velocity, and the radians that it has turned the character by.
+    ground_velocity: Vec3,
+    turn: f32,
     /// The upward speed with which a lift that stops lets go of its rider, in m/s.
     pub throw: Option<f32>,
     pub crushed_by: Option<Id>,
 }
 
 impl Frame {
-    /// The motion of `body` at `point`, which is in world space.
+    /// The motion of `body` under a `foot` that has yet to be moved by it.
     fn of(
         walker: &Walker,
         config: &Config,
+        state: &State,
         body: Id,
         motion: &Motion,
-        point: Vec3,
+        foot: Vec3,
         dt: f32,
     ) -> Self {
-        let (grip, kept) = grip_on(walker, config, body);
-        let gripped = |motion: Vec3| motion - level(motion, walker.up) * (1.0 - grip);
-        let moved = gripped(motion.missed(point));
-        let now = point + moved;
-        let coming = gripped(motion.coming(now));
+        let point = anchor(walker, state, foot);
+        let moved = motion.missed(point);
+        let (coming, course) = (
+            motion.coming(point + moved),
+            motion.course.of(point + moved),
+        );
         let steady = f32::from(!motion.is_sudden);
         let moves_first = motion.has_moved && !motion.has_teleported;
-        Self {
+        let mut frame = Self {
             body,
             moved,
             coming,
             moves_first,
             is_placed_by_hand: motion.is_placed_by_hand,
             velocity: if moves_first { moved } else { coming } * steady / dt,
-            kept_velocity: motion.course.of(now) * kept * steady / dt,
+            kept_velocity: course * steady / dt,
+            ground_velocity: course / dt,
+            turn: walker.height(motion.last.turn.scaled_axis()),
             ..Default::default()
+        };
+        // A light prop cannot throw a heavy character, but the vehicle that both are on can.
+        if let Some(prop) = light_prop(walker, config, body) {
+            let (_, vehicle) = vehicle_like(walker, config, foot, course);
+            let grip = f32::from(!state.travel.is_slipping);
+            frame.moved -= level(moved, walker.up) * (1.0 - grip);
+            frame.coming -= level(coming - vehicle, walker.up) * (1.0 - grip);
+            frame.turn *= grip;
+            (frame.velocity, frame.ground_velocity) = (frame.coming / dt, frame.coming / dt);
+            frame.kept_velocity = vehicle.lerp(&course, grip * prop.mass / config.mass) / dt;
         }
+        frame
     }
 
     pub fn is_still(&self) -> bool {
@@ -102,7 +120,7 @@ pub fn catch_up(
             .motion(body)
             .filter(|m| !m.has_teleported);
         let mut frame = motion.map_or_else(Frame::default, |motion| {
-            Frame::of(walker, config, body, &motion, point, dt)
+            Frame::of(walker, config, state, body, &motion, *foot, dt)
         });
         frame.moved *= f32::from(frame.moves_first);
         frame.crushed_by = walker.drift(foot, frame.moved, frame.body, Phase::Moved);
@@ -119,7 +137,7 @@ pub fn catch_up(
         }
     };
     let is_left_behind = |motion: &Motion| {
-        motion.was_taken || motion.has_teleported && grip_on(walker, config, body).1 < 1.0
+        motion.was_taken || motion.has_teleported && light_prop(walker, config, body).is_some()
     };
     let motion = walker.world.source.motion(body);
     if motion.is_some() {
@@ -131,7 +149,7 @@ pub fn catch_up(
             body,
             ..Default::default()
         },
-        |motion| Frame::of(walker, config, body, &motion, point, dt),
+        |motion| Frame::of(walker, config, state, body, &motion, *foot, dt),
     );
 
     let (rise, free_rise) = (
@@ -161,46 +179,61 @@ fn frame_in_air(
     gravity: f32,
     dt: f32,
 ) -> Id {
-    let (world, velocity) = (&walker.world, &state.travel.velocity);
-    let has_left_vehicle = velocity.inherited != Vec3::zeros();
-    let reach = VEHICLE_REACH * walker.shape.length() * f32::from(has_left_vehicle);
-    if !world.any_near(walker.shape, foot, reach, Solid::moves) {
-        return Id::none();
-    }
-    let mut heavy = moving_bodies(walker, foot, reach);
-    heavy.retain(|body| grip_on(walker, config, *body).1 == 1.0);
-    let is_vehicle = |solid: &Solid| match solid.kind {
-        BodyKind::Level => !solid.is_sudden,
-        BodyKind::Prop => heavy.contains(&solid.body),
-        BodyKind::Character => false,
-    };
-    let travel = |solid: &Solid| solid.moved + solid.coming;
-    let course = |solid: &Solid| is_vehicle(solid).then(|| (-solid.moved, travel(solid)));
-    let flight = (velocity.total(walker.up) - walker.up * gravity * dt) * dt;
-    if let Some((_, hit, _)) = world.sweep_among(walker.shape, foot, flight, course) {
-        return hit.owner.body;
-    }
-    let inherited = velocity.inherited * dt;
-    let mut likest = (inherited.norm(), Id::none());
-    world.for_each_near(walker.shape, foot, reach, |solid| {
-        let difference = (travel(solid) - inherited).norm();
-        if difference < likest.0 && is_vehicle(solid) {
-            likest = (difference, solid.body);
+    let velocity = &state.travel.velocity;
+    if walker.world.any_near(walker.shape, foot, 0.0, Solid::moves) {
+        let vehicles = vehicles(walker, config, foot, 0.0);
+        let course = |solid: &Solid| {
+            let is_level = solid.kind == BodyKind::Level && !solid.moves();
+            let counts = is_level || vehicles.iter().any(|(body, _)| *body == solid.body);
+            counts.then(|| (-solid.moved, solid.moved + solid.coming))
+        };
+        let flight = (velocity.total(walker.up) - walker.up * gravity * dt) * dt;
+        if let Some((_, hit, _)) = walker.world.sweep_among(walker.shape, foot, flight, course) {
+            return hit.owner.body;
         }
-    });
-    likest.1
+    }
+    vehicle_like(walker, config, foot, velocity.inherited * dt).0
 }
 
-fn moving_bodies(walker: &Walker, foot: Vec3, reach: f32) -> ArrayVec<Id, MAX_CANDIDATES> {
-    let mut bodies = ArrayVec::new();
+/// Bodies, and how far each goes in this tick.
+type Movers = ArrayVec<(Id, Vec3), MAX_CANDIDATES>;
+
+fn movers(walker: &Walker, foot: Vec3, reach: f32, test: impl Fn(&Solid) -> bool) -> Movers {
+    let mut movers = Movers::new();
     walker
         .world
         .for_each_near(walker.shape, foot, reach, |solid| {
-            if solid.moves() && !bodies.contains(&solid.body) {
-                let _ = bodies.try_push(solid.body);
+            if solid.moves() && test(solid) && movers.iter().all(|(body, _)| *body != solid.body) {
+                let _ = movers.try_push((solid.body, solid.moved + solid.coming));
             }
         });
-    bodies
+    movers
+}
+
+/// The moving bodies that are steady and heavy enough to take the character along.
+fn vehicles(walker: &Walker, config: &Config, foot: Vec3, reach: f32) -> Movers {
+    let mut movers = movers(walker, foot, reach, |solid| {
+        solid.kind != BodyKind::Character && !solid.is_sudden
+    });
+    movers.retain(|(body, _)| light_prop(walker, config, *body).is_none());
+    movers
+}
+
+/// The vehicle nearby whose travel in this tick is most like `travel`, or the still world.
+fn vehicle_like(walker: &Walker, config: &Config, foot: Vec3, travel: Vec3) -> (Id, Vec3) {
+    let still = (Id::none(), Vec3::zeros());
+    if travel == Vec3::zeros() {
+        return still;
+    }
+    let vehicles = vehicles(walker, config, foot, VEHICLE_REACH * walker.shape.length());
+    let difference = |(_, other): &(Id, Vec3)| (other - travel).norm();
+    vehicles.into_iter().fold(still, |a, b| {
+        if difference(&b) < difference(&a) {
+            b
+        } else {
+            a
+        }
+    })
 }
 
 /// The moving body that is within `reach` under `foot`, once that is shifted as the body has been
@@ -212,8 +245,8 @@ fn moving_ground(
     seconds: f32,
     reach: f32,
 ) -> Option<(Vec3, Support)> {
-    let bodies = moving_bodies(walker, foot, FASTEST_VEHICLE * seconds + reach);
-    bodies.into_iter().find_map(|body| {
+    let bodies = movers(walker, foot, FASTEST_VEHICLE * seconds + reach, |_| true);
+    bodies.into_iter().find_map(|(body, _)| {
         let foot = foot + shift(&walker.world.source.motion(body)?);
         let support = walker.probe_within(foot, reach)?;
         (support.hit.owner.body == body).then_some((foot, support))
@@ -236,7 +269,7 @@ fn board(walker: &Walker, config: &Config, state: &mut State, foot: &mut Vec3, d
         |(shifted, support)| {
             let body = support.hit.owner.body;
             let motion = walker.world.source.motion(body)?;
-            let frame = Frame::of(walker, config, body, &motion, point, dt);
+            let frame = Frame::of(walker, config, state, body, &motion, *foot, dt);
             let keeps_pace =
                 (arrival.velocity - frame.kept_velocity).norm() < arrival.velocity.norm();
             let stands = walker.probe_within(shifted, config.ground_reach).is_some();
@@ -264,43 +297,39 @@ pub fn carry(
     dt: f32,
 ) {
     let path = &mut output.path;
-    let (mut motion, mut carrier) = (frame.coming, frame.body);
+    let (mut carrier, mut motion) = (*frame, frame.coming);
     output.ground_velocity = state.travel.velocity.inherited;
-    (output.ground_moves_first, output.is_carried_at_once) =
-        (frame.moves_first, frame.is_placed_by_hand);
+    let slips = |support: Support| slips_on(walker, config, &support, state.travel.is_slipping);
+    state.travel.is_slipping = state.travel.support.is_some_and(slips);
     if let Some(support) = state.travel.support {
-        let (body, point) = (support.hit.owner.body, anchor(walker, state, path.foot));
-        let mut ground = Frame::default();
-        if let Some(motion) = walker.world.source.motion(body) {
-            let (grip, _) = grip_on(walker, config, body);
-            ground = Frame::of(
-                walker,
-                config,
+        let body = support.hit.owner.body;
+        carrier = walker.world.source.motion(body).map_or(
+            Frame {
                 body,
-                &motion,
-                point - motion.missed(point),
-                dt,
-            );
-            let full = motion.course.of(point) / dt;
-            output.ground_velocity = full - level(full, walker.up) * (1.0 - grip);
-            (output.ground_moves_first, output.is_carried_at_once) =
-                (ground.moves_first, ground.is_placed_by_hand);
-            if body == frame.body {
-                output.ground_turn = walker.height(motion.last.turn.scaled_axis()) * grip;
-            }
-        }
-        if body != frame.body {
-            state.travel.free_rise = walker.height(ground.kept_velocity);
+                ..Default::default()
+            },
+            |motion| {
+                let before = path.foot - motion.missed(walker.world.origin);
+                Frame::of(walker, config, state, body, &motion, before, dt)
+            },
+        );
+        output.ground_velocity = carrier.ground_velocity;
+        if body == frame.body {
+            output.ground_turn = carrier.turn;
+        } else {
+            state.travel.free_rise = walker.height(carrier.kept_velocity);
         }
         for event in &mut path.events {
             if let MovementEvent::Landed { impact_speed } = event {
-                *impact_speed = (*impact_speed + walker.height(output.ground_velocity)).max(0.0);
+                *impact_speed = (*impact_speed + walker.height(carrier.ground_velocity)).max(0.0);
             }
         }
-        (motion, carrier) = (ground.coming.lerp(&frame.coming, path.air_time / dt), body);
+        motion = carrier.coming.lerp(&frame.coming, path.air_time / dt);
     }
+    (output.ground_moves_first, output.is_carried_at_once) =
+        (carrier.moves_first, carrier.is_placed_by_hand);
     let mut foot = path.foot;
-    let crusher = walker.drift(&mut foot, motion, carrier, Phase::Coming);
+    let crusher = walker.drift(&mut foot, motion, carrier.body, Phase::Coming);
     output.crushed_by = crusher.or(output.crushed_by);
     output.carry = foot - path.foot;
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::{direction, level, Vec3},
-    sim::{BodyKind, Config, Hit, Id, Output, Prop, State, Walker},
+    sim::{BodyKind, Config, Hit, Id, Output, Prop, State, Support, Walker},
 };
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -15,6 +15,9 @@ const END_MASS: f32 = 0.25;
 const MAX_LOAD: f32 = 20.0;
 /// Radians per second. A light prop that tumbles faster than this takes nobody with it.
 const TUMBLING: f32 = 1.0;
+
+/// The cosine of 1°.
+const LEVEL: f32 = 0.99985;
 
 /// The most bodies that are pushed in one tick, the ground included.
 const MAX_PUSHED: usize = 6;
@@ -34,16 +37,24 @@ fn prop_at(walker: &Walker, hit: &Hit) -> Option<Prop> {
     (hit.owner.kind == BodyKind::Prop).then(|| walker.world.source.prop(hit.owner.body))?
 }
 
-/// The share of the ground's motion that carries the character, and the share that it keeps on
-/// leaving. A light prop cannot throw a heavy character.
-pub fn grip_on(walker: &Walker, config: &Config, body: Id) -> (f32, f32) {
-    match walker.world.source.prop(body) {
-        Some(prop) if prop.mass < config.mass => {
-            let grip = f32::from(level(prop.spin, walker.up).norm() <= TUMBLING);
-            (grip, grip * prop.mass / config.mass)
-        }
-        _ => (1.0, 1.0),
-    }
+/// The body, if it is a prop that weighs less than the character.
+pub fn light_prop(walker: &Walker, config: &Config, body: Id) -> Option<Prop> {
+    walker
+        .world
+        .source
+        .prop(body)
+        .filter(|prop| prop.mass < config.mass)
+}
+
+/// Whether the feet have lost their grip on `ground`. Once they have, it must lie level
+/// for them to hold again, or a ball would rock to and fro under them for ever.
+pub fn slips_on(walker: &Walker, config: &Config, ground: &Support, was_slipping: bool) -> bool {
+    let prop = (ground.hit.owner.kind == BodyKind::Prop)
+        .then(|| light_prop(walker, config, ground.hit.owner.body));
+    prop.flatten().is_some_and(|prop| {
+        level(prop.spin, walker.up).norm() > TUMBLING
+            || was_slipping && walker.height(ground.normal) < LEVEL
+    })
 }
 
 /// The character's weight on what it stands on, and its push on what is in its way.
@@ -59,6 +70,16 @@ pub fn lean_on(
     let weight = state
         .weight
         .press(walker, config, ground.as_ref(), gravity, dt);
+    // With no grip there is only the push along the normal, which squeezes a ball out from under.
+    let weight = weight
+        .zip(ground)
+        .map(|(weight, hit)| match state.travel.is_slipping {
+            true => Push {
+                force: hit.normal * weight.force.dot(&hit.normal),
+                ..weight
+            },
+            false => weight,
+        });
     let velocity =
         state.travel.velocity.own + state.travel.velocity.thrown + output.ground_velocity;
     let mut pushes = Pushes::from_iter(weight);
@@ -68,14 +89,23 @@ pub fn lean_on(
         if is_done || pushes.remaining_capacity() < 2 {
             continue;
         }
-        pushes.extend(push(
+        let Some(push) = push(
             walker,
             hit,
             velocity,
             output.ground_velocity,
             config.push_force,
             dt,
-        ));
+        ) else {
+            continue;
+        };
+        pushes.push(push);
+        // The feet push the other way, or a cart could be driven by pushing its load.
+        pushes.extend(weight.map(|weight| Push {
+            body: weight.body,
+            force: -push.force,
+            ..push
+        }));
     }
     pushes
 }

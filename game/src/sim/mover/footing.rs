@@ -6,7 +6,7 @@
 use super::Walker;
 use crate::{
     geometry::{direction, level, rise, Vec3},
-    sim::Hit,
+    sim::{Hit, RayHit},
 };
 use serde::{Deserialize, Serialize};
 
@@ -204,11 +204,25 @@ impl Walker<'_> {
             (top + RISER_PROBE_HEIGHT * self.unit).min(limit.max(top + ROUGHNESS * self.unit));
         let rise = top - (limit - self.max_step);
         let depth = (rise * TREAD_PER_RISE).clamp(MIN_TREAD.0 * self.unit, MIN_TREAD.1 * self.unit);
-        let riser = self.look_inward(self.at_height(contact, height), inward, depth);
-        riser.is_none_or(|(_, normal)| {
-            let facing = direction(level(normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
-            self.is_walkable(normal) || facing < FACING_RISER
-        })
+        let is_deep_at = |edge: Vec3| {
+            let riser = self.look_inward(self.at_height(edge, height), inward, depth);
+            riser.is_none_or(|(_, normal)| {
+                let facing = direction(level(normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
+                self.is_walkable(normal) || facing < FACING_RISER
+            })
+        };
+        // The treads of spiral stairs widen, and one of the two feet will do.
+        let widens_to = |edge: Vec3| {
+            let from = self.at_height(edge + inward * depth / 2.0, height);
+            let tread = self
+                .world
+                .ray(from, -self.up, height - top + RAY_MARGIN * self.unit);
+            let is_level =
+                |ray: &RayHit| (self.height(ray.point) - top).abs() < RAY_MARGIN * self.unit;
+            tread.is_some_and(|ray| self.is_floor(&ray) && is_level(&ray)) && is_deep_at(edge)
+        };
+        let side = self.up.cross(&inward) * self.shape.radius;
+        is_deep_at(contact) || widens_to(contact + side) || widens_to(contact - side)
     }
 
     /// The distance past `point` and the normal of the first solid, looking from the capsule's side.
