@@ -240,6 +240,20 @@ fn the_npc_goes_round_by_the_stairs_the_terrace_and_the_ramp() {
 }
 
 #[test]
+fn a_jump_from_the_pad_lands_on_the_planet_and_another_comes_back() {
+    let (mut game, centre) = (Game::load(), Vector3::new(-5.0, 6.6, -6.5));
+    game.go_to(-5.0, 0.25, -6.5);
+    game.movement().jump();
+    game.run(2.5);
+    near((game.position() - centre).norm(), 2.51, 0.02);
+    near(game.position().y, 4.1, 0.1);
+    game.movement().jump();
+    game.run(2.5);
+    near(game.position().y, 0.26, 0.02);
+    near(game.capsule_height(), 1.8, 0.05);
+}
+
+#[test]
 fn falling_off_the_world_respawns() {
     let mut game = Game::load();
     game.go_to(0.0, 0.0, -11.0);

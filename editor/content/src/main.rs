@@ -1,6 +1,7 @@
 //! Writes the mannequin, the prefabs and the playground into `data/`, replacing what is there.
 //!
-//! Run it from the workspace's root: `cargo run --package content`.
+//! Run it from the workspace's root: `cargo run --package content`. With `-- scene` it writes only
+//! the playground's scene.
 
 mod character;
 mod mannequin;
@@ -48,11 +49,13 @@ fn main() -> Result<()> {
     let engine = headless_engine::start(surefoot::register);
     let resources = &engine.resource_manager;
 
-    std::fs::write("data/mannequin.glb", mannequin::glb())?;
-    playground::write_grid("data/grid.png")?;
-    let model = load(resources, "data/mannequin.glb")?;
-    save(character::player(&model)?, "data/player.rgs")?;
-    save(character::npc(&model)?, "data/npc.rgs")?;
+    if std::env::args().nth(1).as_deref() != Some("scene") {
+        std::fs::write("data/mannequin.glb", mannequin::glb())?;
+        playground::write_grid("data/grid.png")?;
+        let model = load(resources, "data/mannequin.glb")?;
+        save(character::player(&model)?, "data/player.rgs")?;
+        save(character::npc(&model)?, "data/npc.rgs")?;
+    }
     let assets = playground::Assets {
         grid: load(resources, "data/grid.png")?,
         player: load(resources, "data/player.rgs")?,

@@ -73,6 +73,35 @@ impl Shape {
         Self::prism(&base, Vec3::y() * 2.0 * half_height)
     }
 
+    /// A ball, with a square of the grid on each side of the cube that it is blown up from.
+    pub fn ball(radius: f32) -> Self {
+        const CELLS: u32 = 12;
+        let mut shape = Self::default();
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+            let (out, right) = (Vec3::ith(axis, sign), Vec3::ith((axis + 1) % 3, 1.0));
+            let (ahead, first, side) = (out.cross(&right), shape.vertices.len() as u32, CELLS + 1);
+            for index in 0..side * side {
+                let [x, y] =
+                    [index % side, index / side].map(|at| 2.0 * at as f32 / CELLS as f32 - 1.0);
+                let [along, across] = [x, y].map(|share| (share * TAU / 8.0).tan());
+                let normal = (out + right * along + ahead * across).normalize();
+                shape.vertices.push(StaticVertex {
+                    position: normal * radius,
+                    tex_coord: Vector2::new(x, y),
+                    normal,
+                    tangent: ahead.cross(&normal).normalize().push(1.0),
+                });
+                if index % side < CELLS && index / side < CELLS {
+                    let (a, b) = (first + index, first + index + side);
+                    shape
+                        .triangles
+                        .extend([[a, a + 1, b + 1], [a, b + 1, b]].map(TriangleDefinition));
+                }
+            }
+        }
+        shape
+    }
+
     /// Smooth ground over a square of `cells` by `cells`, each `size` metres wide.
     pub fn hills(cells: u32, size: f32, height: impl Fn(f32, f32) -> f32) -> Self {
         let mut shape = Self::default();

@@ -2,7 +2,7 @@
 
 use crate::{
     commands::{Action, Undoable},
-    make::{self, Recipe, Survey},
+    make::{Recipe, Survey},
     nodes,
     players::QuietPlayers,
     preview::{Drawing, Preview},
@@ -306,9 +306,9 @@ impl EditorPlugin for SurefootEditorPlugin {
             let summary = focus.summary(&editor.engine.scenes[focus.scene].graph, marked);
             panel.show(summary, editor.engine.user_interfaces.first());
         }
-        let readings = self
-            .preview
-            .update(&mut editor.engine, game, gauged, marked);
+        let readings =
+            self.preview
+                .update(&mut editor.engine, game, gauged, marked, focus.selected);
         panel.show_readings(readings, editor.engine.user_interfaces.first());
     }
 }

@@ -32,7 +32,7 @@ use fyroxed_base::{
     scene::{commands::ChangeSelectionCommand, Selection},
     Message,
 };
-use surefoot::{DynamicCapsule, SlopeMovement};
+use surefoot::{DynamicCapsule, GravityPull, GravityZone, SlopeMovement};
 use surefoot_editor::{Drawing, Footing, SurefootEditorPlugin};
 
 const CAPSULE: Color = Color::opaque(0, 220, 255);
@@ -70,6 +70,44 @@ fn assert_near(value: f32, expected: f32, tolerance: f32) {
         (value - expected).abs() <= tolerance,
         "{value} is not {expected}"
     );
+}
+
+#[test]
+fn a_selected_gravity_zone_shows_which_way_things_fall() {
+    let bench = Bench::with_model("zone", |graph| {
+        let body = solid(
+            graph,
+            at("Zone", v(10.0, 0.0, 0.0)),
+            ColliderShape::ball(4.0),
+        );
+        let sensor = graph[body].children()[0];
+        graph[sensor].as_collider_mut().set_is_sensor(true);
+        graph[body].add_script(GravityZone::default());
+    });
+    // Each arrow is a shaft and four barbs.
+    let shafts = |bench: &Bench| {
+        drawing(bench)
+            .lines
+            .into_iter()
+            .step_by(5)
+            .collect::<Vec<_>>()
+    };
+    assert!(shafts(&bench).is_empty());
+    bench.select(bench.node("Zone"));
+    assert_eq!(shafts(&bench).len(), 26);
+    for shaft in shafts(&bench) {
+        assert_near(
+            (shaft.end - shaft.begin).angle(&(v(10.0, 0.0, 0.0) - shaft.begin)),
+            0.0,
+            0.01,
+        );
+    }
+    bench.set::<GravityZone>("Zone", "pull", GravityPull::Direction);
+    bench.set::<GravityZone>("Zone", "direction", Vec3::x());
+    assert_eq!(shafts(&bench).len(), 27);
+    for shaft in shafts(&bench) {
+        assert_near((shaft.end - shaft.begin).angle(&Vec3::x()), 0.0, 0.01);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use crate::{
     engine::nodes,
-    geometry::{turn_about, Vec3},
+    geometry::{level, turn_about, Vec3},
 };
 use fyrox::{
     core::{
@@ -15,6 +15,8 @@ use fyrox::{
 
 /// Radians by which a rotation is moved off a bad angle: about 0.1°.
 const NUDGE: f32 = 0.002;
+/// The widest band of bad angles is left in fewer nudges than this.
+const MAX_NUDGES: usize = 12;
 /// The sine of half the angle at which the engine's answer counts as wrong: about 0.05°.
 const WRONG: f32 = 0.0005;
 
@@ -81,7 +83,16 @@ fn foresee_error(mut error: f64, mut doubt: f64) -> Option<(f64, f64)> {
 
 /// `rotation`, turned a little further if the engine could get it wrong: about `up` if that will do.
 pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
+    // A misread heading does no harm to a capsule, so it is kept as near as can be to what is aimed.
+    let is_heading = level(rotation.imag(), up).norm() < WRONG;
     let is_safe = |rotation: &UnitQuaternion<f32>| {
+        if is_heading {
+            let near = |off: f32| turn_about(up, off * NUDGE) * rotation;
+            return rotation.imag() == Vec3::zeros()
+                || [0.0, -0.01, 0.01]
+                    .iter()
+                    .all(|off| round_trip_error(&near(*off)) < WRONG);
+        }
         let angle = 2.0 * f64::from(rotation.imag().norm()).atan2(rotation.w.abs().into());
         let in_physics = foresee_error(angle, 0.0);
         in_physics
@@ -92,8 +103,13 @@ pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> 
     let axes = [up]
         .into_iter()
         .chain(rotation.axis().map(|axis| axis.into_inner()));
-    let mut nudged = axes
-        .flat_map(|axis| (0..8).map(move |step| turn_about(axis, NUDGE * step as f32) * rotation));
+    let angles =
+        (0..MAX_NUDGES).flat_map(|count| [1.0, -1.0].map(|sign| sign * NUDGE * count as f32));
+    let mut nudged = axes.flat_map(|axis| {
+        angles
+            .clone()
+            .map(move |angle| turn_about(axis, angle) * rotation)
+    });
     nudged.find(is_safe).unwrap_or(rotation)
 }
 
@@ -132,14 +148,14 @@ mod tests {
     use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
     #[test]
-    fn any_rotation_is_made_readable_by_under_a_degree() {
+    fn any_rotation_is_made_readable_by_about_a_degree_at_most() {
         let random = &mut StdRng::seed_from_u64(0);
         for index in 0..100_000 {
             let axis = Vec3::from_fn(|_, _| random.gen_range(-1.0..1.0)).normalize();
             let short_of_half = [0.0, 0.01, 1.6, 1.6][index % 4] * random.gen::<f32>();
             let wanted = turn_about(axis, std::f32::consts::PI - short_of_half);
             let given = readable(wanted, wanted * Vec3::y());
-            assert!(apart(&given, &wanted) < 0.008, "{wanted:?}");
+            assert!(apart(&given, &wanted) < 0.012, "{wanted:?}");
             assert!(round_trip_error(&given) < WRONG, "{wanted:?}");
         }
     }

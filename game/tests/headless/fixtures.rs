@@ -43,7 +43,13 @@ const CAPSULE_BOUNDS: &str = "
 DynamicCapsule: joints_only=true keep_upright=true min_height=0.55 max_height=2.45
 DynamicCapsule: min_radius=0.11 max_radius=0.47
 ";
-const ALL_TABLES: [&str; 2] = [FIRST_RELEASE, CAPSULE_BOUNDS];
+
+/// The values in `gravity.rgs`.
+const GRAVITY: &str = "
+SlopeMovement: turn_over_rate=215.0 thrown_by_lifts=true
+GravityZone: pull=Direction direction=[[0.5,1.0,-2.0]] strength=3.5 pulls_props=false
+";
+const ALL_TABLES: [&str; 3] = [FIRST_RELEASE, CAPSULE_BOUNDS, GRAVITY];
 
 type Values = BTreeMap<String, String>;
 
@@ -93,9 +99,12 @@ fn defaults() -> Values {
     values_under(&graph, node)
 }
 
-/// A setting that is newer than a file has its default.
+/// The file has the scripts that the tables name. A setting that is newer than it has its default.
 fn expected(tables: &[&str]) -> Values {
-    defaults().into_iter().chain(table(tables)).collect()
+    let (saved, mut all) = (table(tables), defaults());
+    let script = |name: &str| name.split('.').next().map(str::to_owned);
+    all.retain(|name, _| saved.keys().any(|saved| script(saved) == script(name)));
+    all.into_iter().chain(saved).collect()
 }
 
 #[track_caller]
@@ -154,6 +163,12 @@ fn a_prefab_and_a_scene_with_an_instance_of_it_load() {
     expect_same(&values_under(graph, root), &expected);
     expected.insert("SlopeMovement.jumping.cooldown".into(), "0.75".into());
     expect_same(&values_under(graph, instance), &expected);
+}
+
+#[test]
+fn a_scene_with_a_gravity_zone_loads() {
+    let (mut lab, root) = open("gravity.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[GRAVITY]));
 }
 
 #[test]

@@ -179,7 +179,7 @@ fn a_corridor_is_turned_over_in_and_a_shaft_is_fallen_along() {
 
 #[test]
 fn random_changes_of_gravity_never_put_the_character_in_a_solid() {
-    for_each_seed(20, &[], |seed| {
+    for_each_seed(20, &[22, 252, 503, 596], |seed| {
         let random = &mut StdRng::seed_from_u64(seed);
         let made = Made::SOLID[seed as usize % 2];
         let mut lab = Lab::new(Setting {

@@ -15,7 +15,7 @@ use fyrox::{
         texture::TextureResource,
     },
     scene::{
-        collider::ColliderShape,
+        collider::{ColliderBuilder, ColliderShape},
         joint::{JointBuilder, JointParams},
         light::{directional::DirectionalLightBuilder, BaseLightBuilder},
         navmesh::NavigationalMeshBuilder,
@@ -27,7 +27,7 @@ use fyrox::{
 };
 use site::Site;
 use std::f32::consts::PI;
-use surefoot::{MovingPlatform, SlopeMovement};
+use surefoot::{GravityZone, MovingPlatform, SlopeMovement};
 
 const FLOOR: Color = Color::opaque(178, 184, 192);
 const STONE: Color = Color::opaque(222, 218, 208);
@@ -72,7 +72,7 @@ pub fn scene(assets: &Assets) -> Scene {
         STONE,
     );
     for build in [
-        ramps, stairs, hills, ledges, tunnel, machines, props, patrol,
+        ramps, stairs, hills, ledges, tunnel, machines, props, patrol, planet,
     ] {
         build(site);
     }
@@ -256,6 +256,31 @@ fn props(site: &mut Site) {
         .with_body2(plank.transmute())
         .with_contacts_enabled(false);
     site.add(joint.build_node());
+}
+
+/// A jump from the pad under it reaches its gravity, and a full jump on it leaves that again.
+fn planet(site: &mut Site) {
+    const RADIUS: f32 = 2.5;
+    /// Metres. The capsule's middle is 0.9 m up, and a jump lifts it by 1.2 m.
+    const ATMOSPHERE: f32 = 1.95;
+    site.group("Planet");
+    let centre = v(-5.0, 6.6, -6.5);
+    let ball = Some(ColliderShape::ball(RADIUS));
+    let planet = site.solid("Planet", centre, Shape::ball(RADIUS), ball, GRASS);
+    site.graph[planet].add_script(GravityZone::default());
+    let reach = ColliderBuilder::new(named("Gravity", Vec3::zeros()))
+        .with_shape(ColliderShape::ball(RADIUS + ATMOSPHERE));
+    let reach = site.add(reach.with_sensor(true).build_node());
+    site.graph.link_nodes(reach, planet);
+
+    let disc = Some(ColliderShape::cylinder(0.125, 1.2));
+    site.solid(
+        "Launch pad",
+        v(centre.x, 0.125, centre.z),
+        Shape::disc(1.2, 0.125),
+        disc,
+        MACHINE,
+    );
 }
 
 /// A navmesh that rings the stair wall: up the stairs, over the terrace and down the first ramp.

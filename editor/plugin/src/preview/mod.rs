@@ -8,6 +8,7 @@ mod surfaces;
 
 pub use slopes::{Footing, Mark};
 
+use crate::nodes::ancestry;
 use fyrox::{
     core::pool::Handle,
     engine::{Engine, GraphicsContext},
@@ -24,13 +25,14 @@ use std::{
     cell::{Ref, RefCell},
     rc::Rc,
 };
-use surefoot::{FitPreview, SlopeMovement};
+use surefoot::{FitPreview, GravityZone, SlopeMovement};
 
 /// What is painted over the editor's view.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Drawing {
-    /// The selected character's capsule, points, ground probe, step and ramp, in world space.
+    /// The selected character's capsule, points, ground probe, step and ramp, and the selected
+    /// gravity zone's arrows, in world space.
     pub lines: Vec<Line>,
     /// The level's surfaces, while they are being marked.
     pub marks: Vec<Mark>,
@@ -55,13 +57,15 @@ impl Preview {
         (self.fitter, self.marked) = Default::default();
     }
 
-    /// Draws the lines round `gauged`, and marks the level for `marked`. Either may be no node.
+    /// Draws the lines round `gauged`, marks the level for `marked`, and shows the direction of a
+    /// gravity zone that is `selected`. Any of them may be no node.
     pub fn update(
         &mut self,
         engine: &mut Engine,
         game: &GameScene,
         gauged: Handle<Node>,
         marked: Handle<Node>,
+        selected: Handle<Node>,
     ) -> Readings {
         // There is no renderer yet when a plugin starts.
         if let GraphicsContext::Initialized(graphics) = &mut engine.graphics_context {
@@ -74,6 +78,16 @@ impl Preview {
 
         let mut canvas = SceneDrawingContext::default();
         let readings = gauges::draw(graph, gauged, &mut self.fitter, &mut canvas);
+        // A zone's script is on its sensor or on that sensor's body, and either may be selected.
+        let children = graph
+            .try_get_node(selected)
+            .map_or(&[][..], |node| node.children());
+        let above = ancestry(graph, selected).take(2).map(|(handle, _)| handle);
+        for node in above.chain(children.iter().copied()) {
+            if let Some(zone) = graph[node].try_get_script::<GravityZone>() {
+                zone.draw(graph, node, &mut canvas);
+            }
+        }
         let is_finite = |line: &Line| (line.begin + line.end).sum().is_finite();
         canvas.lines.retain(is_finite);
         overlay.drawing.lines = canvas.lines;
