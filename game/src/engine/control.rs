@@ -12,7 +12,10 @@ use crate::{
     sim::SPEED_LIMIT,
 };
 use fyrox::{
-    core::{algebra::UnitQuaternion, pool::Handle},
+    core::{
+        algebra::{Isometry3, UnitQuaternion},
+        pool::Handle,
+    },
     graph::SceneGraph,
     scene::{
         graph::Graph,
@@ -147,18 +150,22 @@ impl BodyControl {
         }
     }
 
-    /// Keeps a body that faces exactly backwards, or hangs upside down, from being misread.
-    pub fn keep_readable(&mut self, graph: &mut Graph, up: Vec3) {
-        let world = nodes::world_pose(graph, self.body).rotation;
+    /// The body's pose. One that faces exactly backwards, or hangs upside down, is first kept from
+    /// being misread.
+    pub fn readable_pose(&mut self, graph: &mut Graph, up: Vec3) -> Isometry3<f32> {
+        let mut pose = nodes::world_pose(graph, self.body);
+        let world = pose.rotation;
         if world == self.safe_rotation {
-            return;
+            return pose;
         }
         if !rotation::has_drifted(&self.safe_rotation, &world) {
             self.safe_rotation = rotation::readable(world, up);
         }
         if self.safe_rotation != world {
             nodes::set_world_rotation(graph, self.body, self.safe_rotation);
+            pose.rotation = self.safe_rotation;
         }
+        pose
     }
 
     /// Turns the body to a rotation that is known to be read rightly.

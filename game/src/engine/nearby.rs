@@ -278,6 +278,16 @@ impl Source for Nearby<'_> {
     }
 
     fn motion(&self, body: Id) -> Option<Motion> {
+        // Asked several times a tick, and mostly of a floor that has been seen to be still.
+        if let Some(seen) = self
+            .known
+            .borrow()
+            .1
+            .view()
+            .and_then(|view| view.find(body.into()))
+        {
+            return seen.motion;
+        }
         self.sighting(body)?.motion
     }
 

@@ -30,9 +30,16 @@ pub fn contains(graph: &Graph, node: Handle<Node>, test: fn(&Node) -> bool) -> b
 
 /// The node's world transform as of now. The engine's own is a tick old while scripts run.
 pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
-    ancestry(graph, node).fold(Matrix4::identity(), |below, (_, node)| {
-        node.local_transform().matrix() * below
-    })
+    let locals = ancestry(graph, node).map(|(_, node)| node.local_transform().matrix());
+    // The scene's root, at least, is nearly always the identity.
+    let compose = |below, above| {
+        if above == Matrix4::identity() {
+            below
+        } else {
+            above * below
+        }
+    };
+    locals.reduce(compose).unwrap_or_else(Matrix4::identity)
 }
 
 /// The node's world position as of now.
@@ -47,6 +54,9 @@ pub fn world_pose(graph: &Graph, node: Handle<Node>) -> Isometry3<f32> {
 
 pub fn without_scale(matrix: &Matrix4<f32>) -> Isometry3<f32> {
     let column = |index: usize| matrix.column(index).xyz();
+    if (column(0), column(1)) == (Vec3::x(), Vec3::y()) {
+        return column(3).into();
+    }
     let rotation = match (direction(column(0)), direction(column(1))) {
         (Some(x), Some(y)) => {
             let basis = Matrix3::from_columns(&[x, y, x.cross(&y)]);

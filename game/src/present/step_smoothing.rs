@@ -3,10 +3,14 @@
 
 use super::Shifts;
 use crate::{
+    engine::nodes,
     geometry::{direction, ease, level, rise, Vec3},
     sim::{Footing, Path, State, Support, Walker},
 };
-use fyrox::core::algebra::Matrix4;
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
 
 /// Metres along the way at which the floor is sampled. They span about one tread, so that their mean
 /// is the line through the middle of a flight's steps.
@@ -56,9 +60,12 @@ impl StepSmoothing {
         };
     }
 
-    /// For a body with this world transform.
-    pub fn shifts(&self, body: &Matrix4<f32>, up: Vec3) -> Shifts {
-        let to_body = body
+    pub fn shifts(&self, graph: &Graph, body: Handle<Node>, up: Vec3) -> Shifts {
+        if (self.shown_model, self.shown_view, self.correction) == Default::default() {
+            return Shifts::default();
+        }
+        let to_world = nodes::world_matrix(graph, body);
+        let to_body = to_world
             .fixed_view::<3, 3>(0, 0)
             .try_inverse()
             .unwrap_or_default();

@@ -75,6 +75,7 @@ impl Cast {
     }
 
     /// All that comes within `margin` of it.
+    #[inline]
     fn region(&self, margin: f32) -> Aabb {
         let (half_spine, half_motion) = (self.shape.spine / 2.0, self.heading * self.length / 2.0);
         let half = (half_spine.abs() + half_motion.abs()).add_scalar(self.shape.radius + margin);
@@ -85,7 +86,15 @@ impl Cast {
         piece.cast(self.shape, self.foot, self.heading, length, margin)
     }
 
+    #[inline]
     fn within(&self, solid: &Solid) -> Self {
+        // Most of a level is not turned.
+        if solid.pose.rotation.imag() == Vec3::zeros() {
+            return Self {
+                foot: self.foot - solid.pose.translation.vector,
+                ..*self
+            };
+        }
         let turned = |vector: Vec3| solid.pose.inverse_transform_vector(&vector);
         Self {
             shape: Capsule {

@@ -64,7 +64,8 @@ pub fn simulate(
         gravity: pull.strength,
         frame: &frame,
     };
-    output.path = modes.travel(&walker, input, state, foot, dt);
+    output.path.foot = foot;
+    modes.travel(&walker, input, state, &mut output.path, dt);
     let (path, travel) = (&output.path, &mut state.travel);
     travel.foothold = travel.support.map(|_| Foothold::new(&walker, path.foot));
     output.own_move = body_move(state, path.foot) - output.warp;

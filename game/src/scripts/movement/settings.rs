@@ -71,6 +71,7 @@ impl super::SlopeMovement {
         } = self;
         Settings {
             is_enabled: *self.enabled,
+            draws: *self.debug_draw,
             collider: *self.collider,
             config: Config {
                 move_speed: *self.move_speed,

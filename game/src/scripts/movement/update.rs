@@ -18,6 +18,7 @@ const MAX_GRAVITY_SCALE: f32 = 1000.0;
 /// The script's settings for one update, each in its range.
 pub struct Settings {
     pub is_enabled: bool,
+    pub draws: bool,
     pub collider: Handle<Node>,
     pub config: Config,
     pub smoothing: Smoothing,
@@ -74,7 +75,7 @@ impl SlopeMovement {
         }
 
         let feedback = live.reconcile(graph, scene);
-        let output = live.simulate(graph, scene, &settings.smoothing);
+        let output = live.simulate(graph, scene, &settings);
         let drive = live.apply(graph, position, &output, &feedback);
         live.control.drive(graph, &original, drive);
         borrowed.crouch.standing_height = live.state.crouch.standing_height;
@@ -192,8 +193,8 @@ impl Live {
             self.state = self.first_state(graph, scene);
             self.state.crouch.standing_height = borrowed.crouch.standing_height;
         }
-        self.control.keep_readable(graph, self.state.own_up());
-        let (pose, state) = (nodes::world_pose(graph, body), &mut self.state);
+        let pose = self.control.readable_pose(graph, self.state.own_up());
+        let state = &mut self.state;
         (state.position, state.attitude.rotation) = (pose.translation.vector, pose.rotation);
         (state.foot_offset, state.shape) = Capsule::read(graph, capsule, state.up)?;
         if !state.foot().norm().is_finite() {
@@ -277,7 +278,7 @@ impl Live {
         feedback
     }
 
-    fn simulate(&mut self, graph: &Graph, scene: &mut SceneState, smoothing: &Smoothing) -> Output {
+    fn simulate(&mut self, graph: &Graph, scene: &mut SceneState, settings: &Settings) -> Output {
         self.last_command = Command {
             jump_vetoed: self.command.jump_vetoed || self.is_jump_vetoed_by_animation,
             teleport: self.last_command.teleport,
@@ -309,13 +310,15 @@ impl Live {
         self.status.record(&self.state, &output, origin);
         self.step_smoothing.update(
             &walker,
-            smoothing,
+            &settings.smoothing,
             &self.state,
             &output.path,
             self.visuals.has_feet(),
             self.dt,
         );
-        self.trace = Trace::of(&walker, config, &self.state, &output.path);
+        if settings.draws {
+            self.trace = Trace::of(&walker, config, &self.state, &output.path);
+        }
         self.report(graph, output.path.mode_fault);
         output
     }
@@ -413,9 +416,7 @@ impl Live {
     ) {
         let (body, up) = (self.control.body, self.state.own_up());
         self.visuals.refresh(graph, body, borrowed.shifts, self.dt);
-        let wanted = self
-            .step_smoothing
-            .shifts(&nodes::world_matrix(graph, body), self.state.up);
+        let wanted = self.step_smoothing.shifts(graph, body, self.state.up);
         self.visuals.shift(graph, &mut borrowed.shifts, wanted);
 
         let assigned = find::facing_node(

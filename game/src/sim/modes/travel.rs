@@ -16,29 +16,18 @@ const LIFT_OFF_SPEED: f32 = 0.5;
 const SLIDING_ALONG: f32 = 0.3;
 
 impl Modes {
+    /// Goes on from the foot of `path`.
     pub(in crate::sim) fn travel(
         &self,
         walker: &Walker,
         input: Input,
         state: &mut State,
-        foot: Vec3,
+        path: &mut Path,
         dt: f32,
-    ) -> Path {
-        let (mut path, up, wanted) = (
-            Path {
-                foot,
-                ..Default::default()
-            },
-            walker.up,
-            input.wish.velocity,
-        );
-        let mut character = ModeContext::new(
-            walker,
-            input,
-            &mut state.travel,
-            &mut path,
-            state.foot_offset,
-        );
+    ) {
+        let (up, wanted) = (walker.up, input.wish.velocity);
+        let mut character =
+            ModeContext::new(walker, input, &mut state.travel, path, state.foot_offset);
         character.find_ground();
         character.take_impulses();
         let mut mode = match input.command.mode {
@@ -68,7 +57,7 @@ impl Modes {
         }
         let facing = character.facing;
         (state.mode, path.mode_fault) = (mode.unwrap_or(None), mode.err());
-        state.travel.avoidance.note(walker, &path, wanted, dt);
+        state.travel.avoidance.note(walker, path, wanted, dt);
 
         // The way it is asked to go, or along the wall that turns it.
         let is_turned = !path.obstacles.is_empty()
@@ -76,7 +65,6 @@ impl Modes {
             && state.travel.support.is_some()
             && path.velocity.dot(&wanted) > SLIDING_ALONG.powi(2) * wanted.norm_squared();
         path.heading = facing.unwrap_or(if is_turned { path.velocity } else { wanted });
-        path
     }
 }
 
