@@ -21,11 +21,16 @@ const LEAST_MOVE: f32 = 0.001;
 
 /// The time that physics will advance by in a tick of `dt` seconds, unless it will stand still.
 pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
+    step_length(graph, dt).filter(|_| *graph.physics.enabled)
+}
+
+/// The same, whether or not physics is enabled.
+pub fn step_length(graph: &Graph, dt: f32) -> Option<f32> {
     /// Seconds. Dividing a position's rounding error by less gives absurd velocities.
     const SHORTEST_TICK: f32 = 1.0e-4;
     let fixed = graph.physics.integration_parameters.dt;
     let dt = fixed.filter(|dt| *dt != 0.0).unwrap_or(dt);
-    (*graph.physics.enabled && dt.is_finite() && dt >= SHORTEST_TICK).then_some(dt)
+    (dt.is_finite() && dt >= SHORTEST_TICK).then_some(dt)
 }
 
 /// True if the scene's last update had the `paused` switch on, which only its sound is told of.

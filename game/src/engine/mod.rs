@@ -33,7 +33,7 @@ mod zones;
 
 pub use bodies::{
     apply_push, is_dynamic, is_paused, is_simulated, mass_of, neighbours, put_back, renew_collider,
-    step_time,
+    step_length, step_time,
 };
 use bodies::{body_of, collider_mass, BodyMotion};
 pub use body_settings::BodySettings;

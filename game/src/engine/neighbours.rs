@@ -34,6 +34,15 @@ impl Neighbours {
         ))
     }
 
+    /// True for a dynamic body that no movement script is moving.
+    pub fn is_loose(&self, graph: &Graph, body: Handle<Node>) -> bool {
+        super::is_dynamic(graph, body)
+            && self
+                .0
+                .get(&body)
+                .is_none_or(|(character, _)| !character.is_active)
+    }
+
     pub fn kind_of(&self, graph: &Graph, body: Handle<Node>) -> BodyKind {
         match super::is_dynamic(graph, body) {
             false => BodyKind::Level,

@@ -34,6 +34,8 @@ pub struct Owner {
 pub struct OwnBodies {
     /// By their bodies, and whether each has claimed in this tick.
     owners: FxHashMap<Handle<Node>, (Owner, bool)>,
+    /// Those bodies in the order of their claims, which is about their order in memory.
+    claimants: Vec<Handle<Node>>,
     /// The colliders that are out of the solver, and those that are to be.
     intangible: FxHashSet<Handle<Node>>,
     claimed: FxHashSet<Handle<Node>>,
@@ -51,6 +53,7 @@ impl OwnBodies {
     /// Keeps the character's own bodies out of the solver for the coming step.
     pub fn claim(&mut self, body: Handle<Node>, owner: Owner) {
         self.owners.insert(body, (owner, true));
+        self.claimants.push(body);
     }
 
     /// Takes over a collider that was saved or copied while it was out of the solver.
@@ -72,22 +75,25 @@ impl OwnBodies {
 
     /// Call once all scripts have run.
     pub fn settle(&mut self, graph: &mut Graph, ties: &Ties) {
-        self.owners.retain(|body, (_, has_claimed)| {
-            std::mem::take(has_claimed) && graph.is_valid_handle(*body)
-        });
+        self.owners
+            .retain(|_, (_, has_claimed)| std::mem::take(has_claimed));
         self.claimed.clear();
         let limbs = ties.limbs.iter().map(|(limb, body)| (*body, *limb));
-        for (body, top) in self.owners.keys().map(|body| (*body, *body)).chain(limbs) {
-            let Some((owner, _)) = self.owners.get(&body) else {
-                continue;
-            };
+        for (body, top) in self
+            .claimants
+            .drain(..)
+            .map(|body| (body, body))
+            .chain(limbs)
+        {
             self.unvisited.push(top);
             while let Some(handle) = self.unvisited.pop() {
                 if let Ok(node) = graph.try_get_node(handle) {
                     self.unvisited.extend(node.children());
                     if handle != body && is_placed_by_hand(node) {
+                        let owner = self.owners.get(&body).map(|(owner, _)| owner);
                         let colliders = node.children().iter();
-                        let in_the_way = colliders.filter(|c| owner.is_pushed_by(graph, **c));
+                        let in_the_way = colliders
+                            .filter(|c| owner.is_some_and(|owner| owner.is_pushed_by(graph, **c)));
                         self.claimed.extend(in_the_way);
                     }
                 }

@@ -1,7 +1,7 @@
 //! Chooses the capsule for a pose, and evens it out over time.
 
 use super::bounds::{Bounds, Flat};
-use crate::geometry::{ease, Fit, NEGLIGIBLE};
+use crate::geometry::{ease, scale_of, Fit, NEGLIGIBLE};
 
 /// Metres that the radius, the centre and the length may be off before they follow. On a slope each
 /// of them moves the body, so breathing must not.
@@ -88,6 +88,8 @@ impl Fitter {
     /// The capsule to have after this tick, were there room for it.
     pub fn next(&mut self, config: &FitConfig, pose: Bounds, now: Posture) -> Fit {
         let (pose, is_settling) = (self.without_glitch(pose, &now), self.is_settling());
+        // The distances above are for a person, and would be most of a mouse.
+        let unit = scale_of(now.size).min(1.0);
         let bottom = if is_settling {
             pose.floor
         } else if now.grounded {
@@ -107,7 +109,8 @@ impl Fitter {
         if is_settling {
             self.standing_height = standing;
         } else if now.grounded && !now.crouching {
-            self.standing_height = standing.max(self.standing_height - FORGET_SPEED * now.dt);
+            self.standing_height =
+                standing.max(self.standing_height - FORGET_SPEED * unit * now.dt);
         }
 
         self.choose_stance(&pose, config.keep_upright, now.dt);
@@ -136,20 +139,20 @@ impl Fitter {
             Girth {
                 radius: bounded(pose.radius + config.radius_padding),
                 // A centre on the model's axis needs no new shape when the model turns.
-                centre: pose.centre * f32::from(pose.centre.norm() > SLACK),
+                centre: pose.centre * f32::from(pose.centre.norm() > SLACK * unit),
                 reach: Flat::zeros(),
             }
         };
-        self.follow(target, now.dt);
+        self.follow(target, unit, now.dt);
         // However fast the torso moves, it is not left behind.
         let girth = &mut self.girth;
-        girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(MAX_LAG);
+        girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(MAX_LAG * unit);
         girth.radius = girth
             .radius
-            .max(target.radius.min(pose.torso_radius) - MAX_LAG);
+            .max(target.radius.min(pose.torso_radius) - MAX_LAG * unit);
         if self.is_lying {
             girth.radius = target.radius;
-            girth.reach = target.reach + (girth.reach - target.reach).cap_magnitude(MAX_LAG);
+            girth.reach = target.reach + (girth.reach - target.reach).cap_magnitude(MAX_LAG * unit);
         } else {
             girth.reach = Flat::zeros();
         }
@@ -193,16 +196,16 @@ impl Fitter {
         self.is_lying = lies && (self.is_lying || self.is_settling() || is_due);
     }
 
-    fn follow(&mut self, target: Girth, dt: f32) {
+    fn follow(&mut self, target: Girth, unit: f32, dt: f32) {
         let is_settling = self.is_settling();
         let girth = &mut self.girth;
         let widening = target.radius - girth.radius;
         let (shift, stretch) = (target.centre - girth.centre, target.reach - girth.reach);
         let off = widening.abs().max(shift.norm()).max(stretch.norm());
-        self.is_following = off > if self.is_following { CAUGHT_UP } else { SLACK };
+        self.is_following = off > unit * if self.is_following { CAUGHT_UP } else { SLACK };
         let share = match (is_settling, self.is_following) {
             (true, _) => 1.0,
-            (false, true) => ease(dt, FOLLOW_TIME).max(2.0 * NEGLIGIBLE / off),
+            (false, true) => ease(dt, FOLLOW_TIME).max((2.0 * NEGLIGIBLE / off).min(1.0)),
             (false, false) => 0.0,
         };
         girth.radius += widening * share;

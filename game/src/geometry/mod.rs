@@ -5,6 +5,7 @@ mod fit;
 mod hull;
 mod piece;
 mod rigid_move;
+mod scale;
 mod vectors;
 mod wrap;
 
@@ -13,6 +14,7 @@ pub use fit::{Fit, NEGLIGIBLE};
 pub use hull::Hull;
 pub use piece::{Piece, Round, Touch};
 pub use rigid_move::RigidMove;
+pub use scale::{scale_for, scale_of};
 pub use vectors::*;
 
 #[cfg(test)]

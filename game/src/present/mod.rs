@@ -3,12 +3,14 @@
 
 mod debug;
 mod facing;
+mod presenter;
 mod sketch;
 mod step_smoothing;
 mod visuals;
 
 pub use debug::Trace;
-pub use facing::{Facing, Turn};
+pub use facing::Turn;
+pub use presenter::Presenter;
 pub use sketch::{Pen, Sketch};
-pub use step_smoothing::{Smoothing, StepSmoothing};
-pub use visuals::{Shifts, Visuals};
+pub use step_smoothing::Smoothing;
+pub use visuals::Shifts;

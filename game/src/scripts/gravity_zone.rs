@@ -5,7 +5,6 @@ use crate::{
     engine::{self, FaultKind, Field, Named, Reported, Reporter, SceneState, Zone},
     geometry::{direction, finite_within, Piece, Round, Vec3},
     present::Pen,
-    sim::BodyKind,
 };
 use fyrox::{
     core::{
@@ -181,7 +180,7 @@ impl Live {
                 let other = graph.try_get_node(pair.other(sensor.transmute()).to_base());
                 let body = other.map_or(Handle::NONE, |other| other.parent());
                 let is_new = now.iter().all(|(known, _)| *known != body);
-                if is_new && scene.neighbours.kind_of(graph, body) == BodyKind::Prop {
+                if is_new && scene.neighbours.is_loose(graph, body) {
                     let place = engine::nodes::world_position(graph, body);
                     let zone = scene.zones.at(place).filter(|zone| zone.collider == sensor);
                     now.extend(

@@ -47,6 +47,8 @@ pub struct Command {
     pub(crate) shape: Option<ShapeRequest>,
     /// False for an update that simulated nothing, as in a pause.
     pub(crate) was_simulated: bool,
+    /// Whether it speaks only for keys and sticks.
+    pub(crate) is_player_input: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,35 +71,38 @@ pub struct Wish {
 
 impl Command {
     /// Only what a player's keys and sticks can say: the direction, the facing, sprint, crouch and
-    /// jump. A server that does not trust its clients acts on this.
+    /// jump. A server that does not trust its clients acts on this, and the rest stays its own.
     #[must_use]
     pub fn player_input(&self) -> Self {
-        Self {
-            direction: self.direction,
-            facing: self.facing,
-            sprint: self.sprint,
-            crouch: self.crouch,
-            jump_held: self.jump_held,
-            jump_pressed: self.jump_pressed,
+        let mut keys = Self {
+            is_player_input: true,
             was_simulated: self.was_simulated,
             ..Default::default()
-        }
+        };
+        keys.copy_keys(self);
+        keys
     }
 
-    /// Takes the place of this one. What game code has asked for besides is kept, unless `given`
-    /// asks for the same thing.
-    pub(crate) fn replace_with(&mut self, given: Self) {
-        *self = Self {
-            gravity: given.gravity.or(self.gravity),
-            jump_pressed: given.jump_pressed || self.jump_pressed,
-            knockback: self.knockback,
-            launch: given.launch.or(self.launch),
-            teleport: given.teleport.or(self.teleport),
-            mode: given.mode.or(self.mode),
-            was_simulated: false,
-            ..given
-        };
-        self.add_knockback(given.knockback);
+    fn copy_keys(&mut self, from: &Self) {
+        (self.direction, self.facing) = (from.direction, from.facing);
+        (self.sprint, self.crouch, self.jump_held) = (from.sprint, from.crouch, from.jump_held);
+        self.jump_pressed |= from.jump_pressed;
+    }
+
+    /// Takes in another character's command, on top of the presses that are waiting here.
+    pub(crate) fn adopt(&mut self, given: &Self) {
+        self.teleport = given.teleport.or(self.teleport);
+        if !given.was_simulated {
+            return;
+        }
+        self.copy_keys(given);
+        if !given.is_player_input {
+            (self.velocity, self.root_motion) = (given.velocity, given.root_motion);
+            (self.gravity, self.jump_vetoed) = (given.gravity, given.jump_vetoed);
+            (self.launch, self.mode) = (given.launch.or(self.launch), given.mode.or(self.mode));
+            self.shape = given.shape;
+            self.add_knockback(given.knockback);
+        }
     }
 
     pub(crate) fn add_knockback(&mut self, velocity: Vec3) {

@@ -26,37 +26,50 @@ pub enum ContactKind {
     Character,
 }
 
-/// One hit for each side of each collider. Any beyond the last are dropped.
-#[derive(Clone, Debug, Default)]
-pub struct Touches(ArrayVec<Hit, MAX_CONTACTS>);
-
 pub const MAX_CONTACTS: usize = 12;
 
-pub type Contacts = ArrayVec<(ContactKind, Hit), MAX_CONTACTS>;
+/// One hit for each side of each collider. Any beyond the last are dropped.
+#[derive(Clone, Debug, Default)]
+pub struct Contacts(ArrayVec<Hit, MAX_CONTACTS>);
 
-impl Touches {
+impl Contacts {
     pub fn add(&mut self, hit: Hit) {
-        let is_same = |known: &Hit| {
-            known.owner.collider == hit.owner.collider && known.normal.dot(&hit.normal) > SAME_SIDE
-        };
-        if !self.0.iter().any(is_same) {
+        if !self.0.iter().any(|known| is_same_side(known, &hit)) {
             let _ = self.0.try_push(hit);
         }
     }
 
-    /// The floor that is stood on, what was `met` on the way, and then these.
-    pub fn list(&self, walker: &Walker, floor: Option<Support>, met: &[Hit]) -> Contacts {
-        let mut all = Self::default();
-        let stood_on = floor.map(|floor| floor.hit);
-        let hits = stood_on.iter().chain(met.iter().rev()).chain(&self.0);
-        hits.for_each(|hit| all.add(*hit));
-        let contacts = all.0.iter().map(|hit| (ContactKind::of(walker, hit), *hit));
-        let mut contacts: Contacts = contacts.collect();
-        if let Some(floor) = floor {
-            (contacts[0].0, contacts[0].1.normal) = (ContactKind::Floor, floor.normal);
-        }
-        contacts
+    /// Puts `hit` before all the others.
+    pub fn add_first(&mut self, hit: Hit) {
+        self.0.retain(|known| !is_same_side(known, &hit));
+        self.0.truncate(MAX_CONTACTS - 1);
+        self.0.insert(0, hit);
     }
+
+    /// With what each is to the character. The first is the `floor`, if it stands on one.
+    pub fn iter<'a>(
+        &'a self,
+        walker: &'a Walker,
+        floor: Option<Support>,
+    ) -> impl Iterator<Item = (ContactKind, Hit)> + 'a {
+        self.0
+            .iter()
+            .enumerate()
+            .map(move |(index, hit)| match floor.filter(|_| index == 0) {
+                Some(floor) => (
+                    ContactKind::Floor,
+                    Hit {
+                        normal: floor.normal,
+                        ..*hit
+                    },
+                ),
+                None => (ContactKind::of(walker, hit), *hit),
+            })
+    }
+}
+
+fn is_same_side(a: &Hit, b: &Hit) -> bool {
+    a.owner.collider == b.owner.collider && a.normal.dot(&b.normal) > SAME_SIDE
 }
 
 impl ContactKind {

@@ -1,7 +1,6 @@
 //! One tick.
 
 use super::{
-    contacts::Touches,
     gravity,
     influences::{platforms, props},
     modes,
@@ -17,6 +16,7 @@ const WARP_DISTANCE: f32 = 0.01;
 const SOLVER_RANGE: f32 = 0.005;
 
 /// Advances `state` by `dt` seconds. The world's origin must be at the capsule's foot.
+#[inline]
 pub fn simulate(
     config: &Config,
     modes: &Modes,
@@ -25,7 +25,7 @@ pub fn simulate(
     state: &mut State,
     dt: f32,
 ) -> Output {
-    let (mut output, mut touches) = (Output::default(), Touches::default());
+    let mut output = Output::default();
     let first_offset = state.foot_offset;
     let body_move = |state: &State, foot: Vec3| foot - (state.foot_offset - first_offset);
 
@@ -45,10 +45,11 @@ pub fn simulate(
     }
     let frame = platforms::catch_up(&walker, config, state, &mut foot, pull.strength, dt);
     output.crushed_by = walker
-        .depenetrate(&mut foot, &mut touches)
+        .depenetrate(&mut foot, &mut output.contacts)
         .or(frame.crushed_by);
     output.has_turned = gravity::turn_over(&mut walker, config, state, &mut foot, &pull, dt);
-    output.is_resized = state.update_crouch(&walker, config, command.crouch, foot);
+    let crouches = command.crouch && modes.can_crouch(state);
+    output.is_resized = state.update_crouch(&walker, config, crouches, foot);
     walker.shape = state.shape;
     let start = body_move(state, foot);
     if output.has_turned || start.norm() > WARP_DISTANCE {
@@ -73,8 +74,11 @@ pub fn simulate(
 
     // What the world does to it during the physics step, and it to the world.
     platforms::carry(&walker, config, state, &frame, &mut output, dt);
-    output.pushes = props::lean_on(&walker, config, state, &output, pull.strength, dt);
-    output.contacts = touches.list(&walker, state.travel.support, &output.path.obstacles);
+    props::lean_on(&walker, config, state, &mut output, pull.strength, dt);
+    let stood_on = state.travel.support.map(|support| support.hit);
+    for hit in output.path.obstacles.iter().chain(&stood_on) {
+        output.contacts.add_first(*hit);
+    }
     output.is_carried_at_once &= output.carry.norm() > WARP_DISTANCE;
     let is_loose = |solid: &Solid| solid.kind != BodyKind::Level;
     output.shuns_solver = output.crushed_by.is_some()

@@ -1,16 +1,12 @@
 //! What a character can know of the things around it in one tick.
 
-use crate::geometry::{Piece, RigidMove, Vec3};
+use crate::geometry::{scale_of, Piece, RigidMove, Vec3};
 use fyrox::core::{algebra::Isometry3, pool::ErasedHandle};
 use parry3d::bounding_volume::Aabb;
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
 /// range, so that seams never catch, and too little to see.
 const CONTACT_GAP: f32 = 0.01;
-/// Metres. Every length and speed in the simulation is written for a character this tall.
-const HUMAN_HEIGHT: f32 = 1.8;
-/// A character that is up to this many times larger or smaller lives among things made for people.
-const HUMAN_RANGE: f32 = 2.5;
 
 /// Tells one collider or body from another. It means nothing outside its scene.
 pub type Id = ErasedHandle;
@@ -115,6 +111,8 @@ pub struct Neighbour {
     pub ground_moves_first: bool,
     /// Metres by which its update has put it ahead of its ground, which is yet to be moved.
     pub ahead: Vec3,
+    /// False while game code has its body.
+    pub is_active: bool,
     /// True for just one of any two, so that only the other backs off in a jam.
     pub has_right_of_way: bool,
 }
@@ -148,22 +146,13 @@ pub struct World<'a> {
     pub(super) keep: Option<&'a dyn Fn(&Solid) -> bool>,
 }
 
-/// 1 for a `ratio` of sizes near 1, the ratio itself far from it, and no jump between the two.
-pub fn scale_for(ratio: f32) -> f32 {
-    if ratio < 1.0 {
-        (ratio * HUMAN_RANGE).powi(2).max(ratio).min(1.0)
-    } else {
-        (ratio / HUMAN_RANGE).powi(2).min(ratio).max(1.0)
-    }
-}
-
 impl<'a> World<'a> {
     /// For a character that is `size` metres long.
     pub fn new(source: &'a dyn Source, origin: Vec3, size: f32) -> Self {
         Self {
             source,
             origin,
-            scale: scale_for(size / HUMAN_HEIGHT),
+            scale: scale_of(size),
             keep: None,
         }
     }

@@ -166,11 +166,17 @@ course! {
     }
 
     spiral_stairs_are_climbed_close_to_their_post on SOLID, for (post, inward) in [(0.1, 0.3), (0.1, 1.0), (0.25, 0.5)], |lab| {
-        lab.mesh((1..=24).flat_map(|step| {
-            let (top, rise) = (Vec3::y() * 0.18 * step as f32, Vec3::y() * 0.18);
-            let [front, back] = [step, step + 1].map(|edge| top + heading(22.5 * edge as f32));
-            [[top, front, back, top], [top, front, front - rise, top - rise]]
-        }));
+        if lab.setting.made == Made::Mesh {
+            lab.mesh((1..=24).flat_map(|step| {
+                let (top, rise) = (Vec3::y() * 0.18 * step as f32, Vec3::y() * 0.18);
+                let [front, back] = [step, step + 1].map(|edge| top + heading(22.5 * edge as f32));
+                [[top, front, back, top], [top, front, front - rise, top - rise]]
+            }));
+        } else {
+            // Any more, and the corners of the boxes would be in the way of the head.
+            let step = |step| Block::between(Vec3::zeros(), v(0.5, 0.18 * step, 1.2)).turned(Vec3::y() * 22.5 * step, Vec3::zeros());
+            lab.blocks(&(1..=10).map(|index| step(index as f32)).collect::<Vec<_>>());
+        }
         lab.floor();
         let post = lab.add_body(RigidBodyType::Static, ColliderShape::cylinder(8.0, post), Vec3::zeros(), 1.0);
         let (post, turn) = (lab.collider_of(post), lab.setting.turn);
@@ -180,7 +186,7 @@ course! {
             let out = v(lab.position().x, 0.0, lab.position().z).normalize();
             lab.steer((Vec3::y().cross(&out) - out * inward).normalize());
         });
-        expect("the height", climb.apex(), 4.3..);
+        expect("the height", climb.apex(), if lab.setting.made == Made::Mesh { 4.3.. } else { 1.79.. });
     }
 
     a_corner_is_rested_in on SOLID, for (angle, way) in [(50.0, 0.0), (50.0, 15.0), (90.0, 10.0), (140.0, 5.0)], |lab| {
@@ -244,6 +250,33 @@ fn a_character_of_10_cm_passes_a_door_in_proportion_with_any_step_height() {
         lab.stand_at(Vec3::zeros());
         *lab.movement().max_step_height = step;
         expect("the way", lab.walk(UP, 1.0).hugs().end().z, 3.7..);
+    }
+}
+
+#[test]
+fn an_animated_character_of_any_size_takes_stairs_a_door_and_a_low_roof_in_proportion() {
+    let ends = [1.0, 0.1, 10.0].map(|scale| {
+        println!("scaled by {scale}");
+        let mut lab = Lab::new(Setting {
+            scale,
+            ..Default::default()
+        });
+        lab.ground(&stairs(0.18, 0.28, 5));
+        lab.block(v(-5.0, 0.0, 5.0), v(-0.45, 4.0, 5.2));
+        lab.block(v(0.45, 0.0, 5.0), v(5.0, 4.0, 5.2));
+        lab.block(v(-5.0, 2.2, 8.0), v(5.0, 4.0, 9.0));
+        let (body, mut fit) = (lab.spawn(Vec3::zeros()), DynamicCapsule::default());
+        (*fit.radius_padding, *fit.untuck_speed, *fit.min_radius) =
+            (0.02 * scale, (2.5 * scale).min(20.0), 0.02);
+        lab.graph()[body].add_script(fit);
+        lab.wear("mannequin.glb", scale);
+        lab.play_clip("run");
+        lab.run(0.5);
+        lab.walk(UP, 3.0).stays_grounded().end()
+    });
+    for end in ends {
+        expect("the miss", (end - v(0.0, 0.91, 7.7)).norm(), ..0.15);
+        expect("the difference", (end - ends[0]).norm(), ..0.05);
     }
 }
 

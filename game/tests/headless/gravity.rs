@@ -335,6 +335,46 @@ fn a_crate_falls_onto_a_planet_and_rests_there() {
 }
 
 #[test]
+fn a_character_that_is_switched_off_under_a_planet_stays_on_it() {
+    let mut lab = Lab::with_player();
+    planet(&mut lab, Vec3::y() * 7.0, 4.0);
+    lab.movement().teleport(Vec3::y() * 1.2);
+    lab.run(3.0);
+    *lab.movement().enabled = false;
+    expect_near(
+        "the feet",
+        (lab.run(2.0).end() - Vec3::y() * 7.0).norm(),
+        4.0,
+        0.02,
+    );
+    *lab.movement().enabled = true;
+    expect("the movement", lab.run(2.0).path_length(), ..0.03);
+    expect(
+        "the tilt",
+        degrees(up_of(&lab, lab.body), -Vec3::y()),
+        ..2.0,
+    );
+}
+
+#[test]
+fn ten_minutes_upside_down_leave_the_body_upright() {
+    let turn = UnitQuaternion::from_scaled_axis(heading(20.0) * std::f32::consts::PI);
+    let mut lab = Lab::on_floor(Setting {
+        turn,
+        ..Default::default()
+    });
+    for tick in 0..3600 {
+        lab.steer(heading(tick as f32 * 60.0));
+        lab.run_engine(10);
+    }
+    expect(
+        "the tilt",
+        degrees(up_of(&lab, lab.body), -Vec3::y()),
+        ..0.5,
+    );
+}
+
+#[test]
 fn a_game_saved_under_a_planet_goes_on_there() {
     let mut lab = Lab::default();
     lab.instantiate("player.rgs");

@@ -31,6 +31,7 @@ fn flight_goes_any_way_hovers_and_ends_in_a_fall() {
         lab.movement().release_jump();
         lab.movement().set_crouching(true);
         expect("the descent", lab.run(1.0).moved().y, ..-2.5);
+        expect_near("the capsule's top", lab.capsule_span().1, HEIGHT, 0.001);
         lab.movement().leave_mode();
         lab.tick();
         assert_eq!(lab.movement().mode(), "air");

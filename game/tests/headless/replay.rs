@@ -321,6 +321,21 @@ fn a_server_takes_only_keys_from_a_client_that_it_does_not_trust() {
     );
 }
 
+#[test]
+fn what_the_server_sets_holds_through_a_players_input() {
+    let (mut client, mut server) = (
+        Lab::on_floor(Setting::default()),
+        Lab::on_floor(Setting::default()),
+    );
+    let (_, commands) = client.record(1, |lab, _| lab.movement().jump());
+    server.movement().set_move_velocity(Vec3::x() * 9.0);
+    server.movement().set_jump_vetoed(true);
+    let dash = server.run_with(0.5, |lab, _| {
+        lab.movement().set_command(commands[0].player_input())
+    });
+    expect_near("the dash", dash.hugs().moved().x, 4.5, 0.01);
+}
+
 /// Each copy of `text` in which one number has been replaced.
 fn with_each_number<'a>(text: &'a str, new: &'a str) -> impl Iterator<Item = String> + 'a {
     let is_digit = |c: char| c.is_ascii_digit() || c == '-' || c == '.';

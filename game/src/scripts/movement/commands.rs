@@ -100,7 +100,7 @@ impl SlopeMovement {
     /// server does for a client. What is held in it, such as the direction, holds from then on. A
     /// knockback or a teleport that your own code gives besides still counts.
     pub fn set_command(&mut self, command: Command) {
-        self.live.command.replace_with(command);
+        self.live.command.adopt(&command);
     }
 
     /// Adds a velocity (m/s) that input does not erase. It dies away on the ground.

@@ -24,7 +24,7 @@ use super::{checked::report_once, scene_link::SceneLink};
 use crate::{
     engine::{BodyControl, BodySettings, KnownGood, Reported, Sightings},
     geometry::Vec3,
-    present::{Facing, Shifts, Sketch, StepSmoothing, Trace, Visuals},
+    present::{Presenter, Shifts, Sketch, Trace},
     sim::{Command, Config, Modes, ShapeAnswer, State},
 };
 use fyrox::{
@@ -163,9 +163,7 @@ struct Live {
     dt: f32,
     last_command: Command,
     status: Status,
-    /// The move that physics is yet to make, and how far the body has been put ahead of its ground.
-    own_move: Vec3,
-    carried: Vec3,
+    last_move: LastMove,
     shape_answer: Option<ShapeAnswer>,
 
     // The body and the scene.
@@ -179,13 +177,20 @@ struct Live {
     overwritten_for: f32,
 
     // What is seen and told.
-    visuals: Visuals,
-    step_smoothing: StepSmoothing,
-    facing: Facing,
+    presenter: Presenter,
     trace: Trace,
     sketch: Sketch,
     known_good: KnownGood<settings::Numbers>,
     reported: Reported<SlopeMovement>,
+}
+
+/// How the body stands to the world between its update and the physics step.
+#[derive(Clone, Copy, Debug, Default)]
+struct LastMove {
+    /// Its own move, which physics is yet to make.
+    own: Vec3,
+    /// How far it has been put ahead of its ground, which is yet to be moved.
+    ahead: Vec3,
 }
 
 impl Default for SlopeMovement {
@@ -258,9 +263,11 @@ impl ScriptTrait for SlopeMovement {
         self.answer_waiting_request(graph, scene);
         let live = &mut self.live;
         if !has_twin {
-            scene
-                .neighbours
-                .publish(body, live.status.as_neighbour(live.carried), scene.tick);
+            scene.neighbours.publish(
+                body,
+                live.status.as_neighbour(live.last_move.ahead),
+                scene.tick,
+            );
         }
         if let Some(touched) = touched {
             messages::send(ctx, &live.status, &touched);

@@ -118,13 +118,13 @@ impl SlopeMovement {
     /// How far above the body to show a camera for it to glide over steps, in metres. Cameras
     /// under the body are given this already.
     pub fn view_offset(&self) -> f32 {
-        self.live.step_smoothing.shown_view
+        self.live.presenter.step_smoothing.shown_view
     }
 
     /// How far from the body to show a camera for it to ease across a [`replay`](crate::replay)'s
     /// correction. The model, cameras under the body and a `FollowCamera` are given this already.
     pub fn correction_offset(&self) -> Vector3<f32> {
-        self.live.step_smoothing.correction
+        self.live.presenter.step_smoothing.correction
     }
 
     /// The input that the last update acted on, with any knockback from physics and any shape that
@@ -146,7 +146,8 @@ impl SlopeMovement {
         self.live.control.holds().then(|| self.live.state.own_up())
     }
 
-    /// What pulls the character, in m/s²: its own gravity, a zone's or the scene's.
+    /// What pulls the character, in m/s²: its own gravity, a zone's or the scene's. The body's
+    /// gravity scale is not counted.
     pub fn gravity(&self) -> Vector3<f32> {
         self.live.status.gravity
     }

@@ -1,6 +1,6 @@
 //! Snapshots and replay, for games that predict on a client and correct from a server.
 
-use super::{Live, SlopeMovement};
+use super::{LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, nodes, Drive, Nearby, SceneState, Time},
     geometry::{finite_within, shortest_turn, Capsule, Vec3, NEGLIGIBLE},
@@ -46,8 +46,8 @@ pub fn snapshot(graph: &Graph, body: Handle<Node>) -> Option<Snapshot> {
 /// other characters are where it saw them in each of those updates, for up to 256. A replay moves
 /// nothing but the character, and reports no event.
 ///
-/// A body that the script does not hold, as before its first update, is only given the snapshot's
-/// position and velocity.
+/// A character that is not [active](SlopeMovement::is_active), as in its first two ticks, is only
+/// given the snapshot's position and velocity.
 ///
 /// ```
 /// use fyrox::{core::pool::Handle, scene::{graph::Graph, node::Node}};
@@ -70,7 +70,7 @@ pub fn replay(
     };
     // The script is in the graph, so what changes is taken out of it meanwhile.
     let (mut live, mut borrowed) = (take(&mut script.live), take(&mut script.borrowed));
-    let scene = script.link.shared().filter(|_| live.control.holds());
+    let scene = script.link.shared().filter(|_| live.status.active);
     live.control.body = body;
     live.sightings.keep_history();
     match scene.zip(borrowed.settings) {
@@ -78,7 +78,8 @@ pub fn replay(
             let (scene, was_at) = (&mut *scene.lock(), live.end_of_move(graph));
             live.rerun(graph, scene, snapshot, commands, dt);
             live.place_body(graph);
-            live.step_smoothing
+            live.presenter
+                .step_smoothing
                 .ease_from(was_at - live.state.position, live.state.size());
             borrowed.crouch.standing_height = live.state.crouch.standing_height;
             let (start, dt) = (live.state.position, live.dt);
@@ -104,6 +105,7 @@ pub fn replay(
             }
         }
         None => {
+            live.state.teleport(snapshot.position());
             live.control.teleport(graph, snapshot.position());
             live.control
                 .assume(graph, snapshot.position(), snapshot.velocity(), dt);
@@ -134,10 +136,10 @@ impl Live {
         mut commands: &[Command],
         dt: f32,
     ) {
-        let dt = engine::step_time(graph, dt).unwrap_or_else(|| {
+        let dt = engine::step_length(graph, dt).unwrap_or_else(|| {
             if !take(&mut commands).is_empty() {
                 let message = "`replay` only restored the snapshot. Give it a `dt` above zero, in \
-                               seconds, and call it while physics is enabled.";
+                               seconds.";
                 self.warn(graph, message);
             }
             self.dt
@@ -189,7 +191,11 @@ impl Live {
                 dt,
             );
             super::update::nudge_turn(&mut state, &output);
-            self.status.record(&state, &output, origin);
+            self.status.record(
+                &Walker::new(&config, nearby.world(size), &state),
+                &state,
+                &output,
+            );
             mode_fault = mode_fault.or(output.path.mode_fault);
             if let Some(request) = &command.shape {
                 let nearby =
@@ -205,7 +211,7 @@ impl Live {
         }
         scene.forget_search();
         (self.state, self.status.events) = (state, events);
-        (self.own_move, self.carried) = Default::default();
+        self.last_move = LastMove::default();
         self.report(graph, mode_fault);
     }
 

@@ -1,10 +1,10 @@
 //! Answers the one request for a shape that may be made in a tick. The answer always comes after
 //! that tick's move, so the order of the scripts on the node makes no difference to the path.
 
-use super::SlopeMovement;
+use super::{LastMove, SlopeMovement};
 use crate::{
     engine::{nodes, BodyControl, Nearby, SceneState, Time},
-    geometry::{Capsule, Vec3},
+    geometry::Capsule,
     sim::{self, ShapeAnswer, ShapeRequest, State},
 };
 use fyrox::{
@@ -27,7 +27,7 @@ pub fn ask_for_shape(
     } else if live.last_command.shape.is_none() {
         // The script is in the graph, so what changes is taken out of it meanwhile.
         let (mut control, mut state) = (live.control.clone(), live.state);
-        let step = (live.own_move, live.carried, live.dt);
+        let step = (live.last_move, live.dt);
         let answer = answer(graph, scene, &request, &mut control, &mut state, step);
         let live = &mut graph[body].try_get_script_mut::<SlopeMovement>()?.live;
         (live.control, live.state) = (control, state);
@@ -42,7 +42,7 @@ impl SlopeMovement {
     pub(super) fn answer_waiting_request(&mut self, graph: &mut Graph, scene: &mut SceneState) {
         let live = &mut self.live;
         if let Some(request) = live.command.shape.take().filter(|_| live.control.holds()) {
-            let step = (live.own_move, live.carried, live.dt);
+            let step = (live.last_move, live.dt);
             live.shape_answer = answer(
                 graph,
                 scene,
@@ -62,12 +62,18 @@ fn answer(
     request: &ShapeRequest,
     control: &mut BodyControl,
     state: &mut State,
-    (own_move, carried, dt): (Vec3, Vec3, f32),
+    (last_move, dt): (LastMove, f32),
 ) -> Option<ShapeAnswer> {
     (state.foot_offset, state.shape) = Capsule::read(graph, control.capsule, state.up)?;
-    let origin = nodes::world_position(graph, control.body) + own_move - carried;
+    let origin = nodes::world_position(graph, control.body) + last_move.own - last_move.ahead;
     let nearby = Nearby::resume(graph, scene, control.capsule, origin, Time::Still);
-    let answer = sim::reshape(request, nearby.world(request.size), state, own_move, dt);
+    let answer = sim::reshape(
+        request,
+        nearby.world(request.size),
+        state,
+        last_move.own,
+        dt,
+    );
     if answer.is_new {
         state.shape.write(graph, control.capsule, state.foot_offset);
     }

@@ -80,12 +80,13 @@ impl Status {
             ground_velocity: self.ground_velocity,
             ground_moves_first: self.ground_moves_first,
             ahead,
+            is_active: self.active,
             has_right_of_way: false,
         }
     }
 
-    /// The output's points are measured from `origin`.
-    pub fn record(&mut self, state: &State, output: &Output, origin: Vec3) {
+    pub fn record(&mut self, walker: &Walker, state: &State, output: &Output) {
+        let origin = walker.world.origin;
         (self.active, self.state) = (true, state.travel.ground_state());
         (self.relative_velocity, self.wanted_velocity) =
             (output.path.velocity, output.wanted_velocity);
@@ -96,12 +97,17 @@ impl Status {
         self.events.clone_from(&output.path.events);
         self.contacts.clear();
         self.contacts
-            .extend(output.contacts.iter().map(|(kind, hit)| Contact {
-                kind: *kind,
-                collider: hit.owner.collider.into(),
-                point: origin + hit.point,
-                normal: hit.normal,
-            }));
+            .extend(
+                output
+                    .contacts
+                    .iter(walker, state.travel.support)
+                    .map(|(kind, hit)| Contact {
+                        kind,
+                        collider: hit.owner.collider.into(),
+                        point: origin + hit.point,
+                        normal: hit.normal,
+                    }),
+            );
 
         let stood_on = state
             .travel

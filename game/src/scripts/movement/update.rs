@@ -1,6 +1,6 @@
 //! One update: gather, reconcile, simulate, apply and present.
 
-use super::{find_capsule, status::Status, Borrowed, Live, SlopeMovement};
+use super::{find_capsule, status::Status, Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, nodes, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
     geometry::{level, Capsule, Vec3, TINY},
@@ -117,13 +117,8 @@ impl Live {
     }
 
     fn forget_motion(&mut self) {
-        (
-            self.state.travel,
-            self.step_smoothing,
-            self.own_move,
-            self.carried,
-        ) = Default::default();
-        self.facing.forget_target();
+        (self.state.travel, self.last_move) = Default::default();
+        self.presenter.forget_motion();
     }
 
     fn take_body(
@@ -143,7 +138,7 @@ impl Live {
         }
         self.control.capsule = capsule;
         if scene.has_grown(body) {
-            self.visuals.expire();
+            self.presenter.visuals.expire();
         }
         self.control.take(
             graph,
@@ -154,7 +149,7 @@ impl Live {
         )
     }
 
-    /// Returns the body to game code. The model keeps facing the way it does.
+    /// Returns the body to game code.
     pub(super) fn give_back(&mut self, graph: &mut Graph, borrowed: &mut Borrowed) {
         let (body, capsule) = (self.control.body, self.control.capsule);
         if let Some(height) = borrowed.crouch.standing_height.take() {
@@ -169,12 +164,11 @@ impl Live {
         }
         self.control
             .give_back(graph, &mut borrowed.settings, self.status.velocity());
-        if borrowed.shifts != Shifts::default() {
-            self.visuals.refresh(graph, body, borrowed.shifts, 0.0);
-            self.visuals
-                .shift(graph, &mut borrowed.shifts, Shifts::default());
-        }
         self.forget_motion();
+        if borrowed.shifts != Shifts::default() {
+            self.presenter
+                .shift(graph, body, &mut borrowed.shifts, self.state.up, 0.0);
+        }
         self.sightings.lose_sight();
         (self.state.crouch, self.command.shape, self.shape_answer) = Default::default();
         self.status = Status::default();
@@ -278,6 +272,7 @@ impl Live {
         feedback
     }
 
+    #[inline(always)]
     fn simulate(&mut self, graph: &Graph, scene: &mut SceneState, settings: &Settings) -> Output {
         self.last_command = Command {
             jump_vetoed: self.command.jump_vetoed || self.is_jump_vetoed_by_animation,
@@ -307,13 +302,13 @@ impl Live {
         );
 
         let walker = Walker::new(config, world, &self.state);
-        self.status.record(&self.state, &output, origin);
-        self.step_smoothing.update(
+        self.status.record(&walker, &self.state, &output);
+        self.presenter.step_smoothing.update(
             &walker,
             &settings.smoothing,
             &self.state,
             &output.path,
-            self.visuals.has_feet(),
+            self.presenter.visuals.has_feet(),
             self.dt,
         );
         if settings.draws {
@@ -359,8 +354,8 @@ impl Live {
                 .shape
                 .write(graph, self.control.capsule, state.foot_offset);
         }
-        self.carried = output.carry * f32::from(output.is_carried_at_once);
-        self.control.shift(graph, output.warp + self.carried);
+        let ahead = output.carry * f32::from(output.is_carried_at_once);
+        self.control.shift(graph, output.warp + ahead);
         output
             .pushes
             .iter()
@@ -381,10 +376,13 @@ impl Live {
                 },
             );
         }
-        self.own_move = output.own_move;
+        self.last_move = LastMove {
+            own: output.own_move,
+            ahead,
+        };
 
         let (mut motion, is_supported) = (
-            output.own_move + (output.carry - self.carried),
+            output.own_move + (output.carry - ahead),
             state.travel.support.is_some(),
         );
         if motion.norm() > TINY {
@@ -398,7 +396,7 @@ impl Live {
         let falls =
             !is_supported && state.mode.is_none() && output.gravity == *graph.physics.gravity;
         Drive {
-            start: position + output.warp + self.carried,
+            start: position + output.warp + ahead,
             motion,
             gravity_scale: falls.then_some(self.config.gravity_scale),
             is_stuck: output.shuns_solver,
@@ -414,27 +412,18 @@ impl Live {
         settings: &Settings,
         heading: Vec3,
     ) {
-        let (body, up) = (self.control.body, self.state.own_up());
-        self.visuals.refresh(graph, body, borrowed.shifts, self.dt);
-        let wanted = self.step_smoothing.shifts(graph, body, self.state.up);
-        self.visuals.shift(graph, &mut borrowed.shifts, wanted);
-
-        let assigned = find::facing_node(
-            graph,
-            body,
-            settings.turn.node,
-            &mut self.reported.on(&graph[body]),
-        );
-        if let Some(node) = assigned.or(self.visuals.model) {
-            let turn = Turn {
-                node,
-                towards: self.command.facing.unwrap_or(heading),
-                with_ground: self.status.ground_turn,
-                up,
-                dt: self.dt,
-                ..settings.turn
-            };
-            self.facing.update(graph, turn, &mut borrowed.yaw);
-        }
+        let body = self.control.body;
+        self.presenter
+            .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
+        let reporter = &mut self.reported.on(&graph[body]);
+        let turn = Turn {
+            node: find::facing_node(graph, body, settings.turn.node, reporter).unwrap_or_default(),
+            towards: self.command.facing.unwrap_or(heading),
+            with_ground: self.status.ground_turn,
+            up: self.state.own_up(),
+            dt: self.dt,
+            ..settings.turn
+        };
+        self.presenter.turn(graph, turn, &mut borrowed.yaw);
     }
 }

@@ -62,10 +62,10 @@ pub fn lean_on(
     walker: &Walker,
     config: &Config,
     state: &mut State,
-    output: &Output,
+    output: &mut Output,
     gravity: f32,
     dt: f32,
-) -> Pushes {
+) {
     let ground = state.travel.support.map(|support| support.hit);
     let weight = state
         .weight
@@ -82,7 +82,8 @@ pub fn lean_on(
         });
     let velocity =
         state.travel.velocity.own + state.travel.velocity.thrown + output.ground_velocity;
-    let mut pushes = Pushes::from_iter(weight);
+    let pushes = &mut output.pushes;
+    pushes.extend(weight);
     for hit in output.path.obstacles.iter().rev() {
         // The ground is among those done: pushing it would move the character by its own bootstraps.
         let is_done = pushes.iter().any(|push| push.body == hit.owner.body);
@@ -107,7 +108,6 @@ pub fn lean_on(
             ..push
         }));
     }
-    pushes
 }
 
 /// Brings the prop at `hit` towards `velocity`, with at most `force` newtons.

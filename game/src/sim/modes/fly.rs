@@ -23,6 +23,7 @@ pub struct Fly;
 
 impl Mode for Fly {
     const NAME: &'static str = "fly";
+    const CAN_CROUCH: bool = false;
     /// Whether jump has been pressed in flight, and is still held.
     type Data = bool;
 

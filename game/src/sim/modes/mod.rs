@@ -52,6 +52,9 @@ pub trait Mode: Send + Sync + 'static {
     /// snapshots know the mode by. `ground`, `air` and `fly` are taken.
     const NAME: &'static str;
 
+    /// False if the mode has another use for the crouch button.
+    const CAN_CROUCH: bool = true;
+
     /// What it remembers from step to step, in 64 bytes at most: 16 numbers. It is part of a snapshot.
     type Data: Default + Serialize + DeserializeOwned;
 

@@ -38,6 +38,7 @@ pub enum ModeFault {
 /// [`Mode`] without its type of data.
 trait AnyMode: Send + Sync {
     fn name(&self) -> &'static str;
+    fn can_crouch(&self) -> bool;
     fn start(&self, character: &ModeContext, is_forced: bool)
         -> Option<Result<Running, ModeFault>>;
     fn step(&self, character: &mut ModeContext, data: &Bytes)
@@ -53,6 +54,10 @@ fn running<M: Mode>(data: &M::Data) -> Result<Running, ModeFault> {
 impl<M: Mode> AnyMode for M {
     fn name(&self) -> &'static str {
         M::NAME
+    }
+
+    fn can_crouch(&self) -> bool {
+        M::CAN_CROUCH
     }
 
     fn start(
@@ -107,9 +112,17 @@ impl Modes {
             .ok_or(ModeFault::Unknown)
     }
 
+    fn current(&self, state: &State) -> Option<&dyn AnyMode> {
+        self.find(state.mode?.id).ok()
+    }
+
+    pub fn can_crouch(&self, state: &State) -> bool {
+        self.current(state).is_none_or(AnyMode::can_crouch)
+    }
+
     /// The name of the mode that the character is in.
     pub fn name(&self, state: &State) -> &'static str {
-        match state.mode.and_then(|running| self.find(running.id).ok()) {
+        match self.current(state) {
             Some(mode) => mode.name(),
             None if state.travel.is_grounded() => Ground::NAME,
             None => Air::NAME,

@@ -4,7 +4,7 @@ use super::Walker;
 use crate::{
     geometry::{Capsule, Vec3},
     sim::{
-        contacts::{Touches, TOUCHING},
+        contacts::{Contacts, TOUCHING},
         Id,
     },
 };
@@ -17,15 +17,15 @@ const MAX_PUSHES: usize = 4;
 
 impl Walker<'_> {
     /// Returns the body that there is no room to get out of. What is right beside the capsule goes
-    /// in `touches`. Dynamic bodies are left to the solver: backing away from them would let a tin
+    /// in `contacts`. Dynamic bodies are left to the solver: backing away from them would let a tin
     /// can push the character around.
-    pub fn depenetrate(&self, foot: &mut Vec3, touches: &mut Touches) -> Option<Id> {
+    pub fn depenetrate(&self, foot: &mut Vec3, contacts: &mut Contacts) -> Option<Id> {
         let (level, margin) = (self.world.level(), MARGIN * self.gap());
         let mut is_clear = true;
         self.world
             .for_each_within(self.shape, *foot, TOUCHING * self.gap(), |gap, hit| {
                 is_clear &= gap >= margin;
-                touches.add(hit);
+                contacts.add(hit);
             });
         if is_clear {
             return None;

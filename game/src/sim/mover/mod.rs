@@ -12,8 +12,8 @@ pub use footing::{Footing, Support};
 pub use probe::Foothold;
 pub use slide::Velocity;
 
-use super::{casts::Owner, world::scale_for, Config, RayHit, State, World};
-use crate::geometry::{level, Capsule, Vec3};
+use super::{casts::Owner, Config, RayHit, State, World};
+use crate::geometry::{level, scale_for, Capsule, Vec3};
 
 /// Degrees added to the slope limit, so that a slope of exactly that angle is walkable.
 pub const SLOPE_TOLERANCE: f32 = 0.1;

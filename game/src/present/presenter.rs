@@ -1,0 +1,47 @@
+//! Shifts and turns the nodes of one character that are seen.
+
+use super::{facing::Facing, step_smoothing::StepSmoothing, visuals::Visuals, Shifts, Turn};
+use crate::geometry::Vec3;
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Presenter {
+    pub visuals: Visuals,
+    pub step_smoothing: StepSmoothing,
+    facing: Facing,
+}
+
+impl Presenter {
+    /// `shifts` is what the body's children have been shifted by so far.
+    pub fn shift(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        shifts: &mut Shifts,
+        up: Vec3,
+        dt: f32,
+    ) {
+        self.visuals.refresh(graph, body, *shifts, dt);
+        let wanted = self.step_smoothing.shifts(graph, body, up);
+        self.visuals.shift(graph, shifts, wanted);
+    }
+
+    /// Turns the model, unless the `turn` names another node.
+    pub fn turn(&mut self, graph: &mut Graph, turn: Turn, yaw: &mut f32) {
+        if let Some(node) = Some(turn.node)
+            .filter(|node| node.is_some())
+            .or(self.visuals.model)
+        {
+            self.facing.update(graph, Turn { node, ..turn }, yaw);
+        }
+    }
+
+    /// The next shift puts everything back on the body. The model keeps facing the way it does.
+    pub fn forget_motion(&mut self) {
+        self.step_smoothing = StepSmoothing::default();
+        self.facing.forget_target();
+    }
+}
