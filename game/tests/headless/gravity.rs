@@ -351,7 +351,7 @@ fn a_character_that_is_switched_off_under_a_planet_stays_on_it() {
     expect("the movement", lab.run(2.0).path_length(), ..0.03);
     expect(
         "the tilt",
-        degrees(up_of(&lab, lab.body), -Vec3::y()),
+        degrees(up_of(&lab, lab.body), lab.position() - Vec3::y() * 7.0),
         ..2.0,
     );
 }

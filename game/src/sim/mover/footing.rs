@@ -24,6 +24,8 @@ const MIN_TREAD: (f32, f32) = (0.155, 0.25);
 const RISER_PROBE_HEIGHT: f32 = 0.15;
 /// The cosine of 30°: a riser that faces the tread's edge this well belongs to the same flight.
 const FACING_RISER: f32 = 0.866;
+/// The cosine of 5°. What slopes more is a hillside, and no tread of spiral stairs.
+const LEVEL_TREAD: f32 = 0.996;
 /// Metres. Bumps lower than this are rough floor, whatever their shape.
 const ROUGHNESS: f32 = 0.1;
 /// Metres. An edge lower than this is the crest of a slope, not a step.
@@ -217,8 +219,10 @@ impl Walker<'_> {
             let tread = self
                 .world
                 .ray(from, -self.up, height - top + RAY_MARGIN * self.unit);
-            let is_level =
-                |ray: &RayHit| (self.height(ray.point) - top).abs() < RAY_MARGIN * self.unit;
+            let is_level = |ray: &RayHit| {
+                self.height(ray.normal) > LEVEL_TREAD
+                    && (self.height(ray.point) - top).abs() < RAY_MARGIN * self.unit
+            };
             tread.is_some_and(|ray| self.is_floor(&ray) && is_level(&ray)) && is_deep_at(edge)
         };
         let side = self.up.cross(&inward) * self.shape.radius;
