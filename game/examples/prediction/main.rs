@@ -121,9 +121,15 @@ impl Report {
             .collect()
     }
 
-    /// For how many ticks the client was wrong.
-    fn wrong_for(&self) -> usize {
-        self.errors.iter().filter(|error| **error > AGREED).count()
+    /// Ticks from the knockback to the last correction.
+    fn agreed_after(&self) -> Option<usize> {
+        let last = self.corrections.iter().rposition(|moved| *moved > AGREED)?;
+        last.checked_sub(KNOCKBACK_TICK)
+    }
+
+    /// The client's largest error from the command of this number on.
+    fn worst_error(&self, from: usize) -> f32 {
+        self.errors[from..].iter().copied().fold(0.0, f32::max)
     }
 
     /// The furthest that the model moved from one frame to the next.
@@ -142,9 +148,15 @@ fn main() {
         println!("{story}:");
         println!("  corrections, in metres: {:.2?}", report.corrections());
         println!(
-            "  the client was wrong for {:.0} ms",
-            report.wrong_for() as f32 * DT * 1000.0
+            "  the prediction was {:.3} m off at most",
+            report.worst_error(0)
         );
+        if let Some(ticks) = report.agreed_after() {
+            println!(
+                "  it agreed again after {:.0} ms",
+                ticks as f32 * DT * 1000.0
+            );
+        }
         println!(
             "  its model moved {:.2} m in a frame at most",
             report.longest_stride()
@@ -161,11 +173,8 @@ mod tests {
         for seed in 0..10 {
             let report = play(Vec3::zeros(), seed);
             assert!(report.errors.len() > TICKS - 20, "the server has run");
-            assert_eq!(
-                (report.corrections(), report.wrong_for()),
-                (vec![], 0),
-                "seed {seed}"
-            );
+            assert_eq!(report.corrections(), [], "seed {seed}");
+            assert!(report.worst_error(0) < AGREED, "seed {seed}");
         }
     }
 
@@ -173,8 +182,7 @@ mod tests {
     fn after_a_knockback_it_agrees_again_within_a_round_trip_and_the_model_eases_across() {
         for seed in 0..10 {
             let report = play(Vec3::new(-6.0, 3.0, 0.0), seed);
-            let corrected = report.corrections.iter().rposition(|moved| *moved > AGREED);
-            let delay = corrected.expect("a correction") - KNOCKBACK_TICK;
+            let delay = report.agreed_after().expect("a correction");
             assert!(delay <= 2 * link::DELAY, "seed {seed}: {delay} ticks");
             let (corrections, stride) = (report.corrections(), report.longest_stride());
             assert!(
@@ -185,9 +193,7 @@ mod tests {
                 stride < corrections[0] / 3.0,
                 "seed {seed}: {stride} m in a frame"
             );
-            assert!(report.errors[KNOCKBACK_TICK + 20..]
-                .iter()
-                .all(|error| *error < AGREED));
+            assert!(report.worst_error(KNOCKBACK_TICK + 20) < AGREED);
         }
     }
 }

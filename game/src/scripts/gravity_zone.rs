@@ -24,7 +24,7 @@ use fyrox::{
 use std::mem::take;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
-const ARROW_COLOR: Color = Color::opaque(255, 150, 0);
+const ARROW_COLOR: Color = Color::opaque(230, 40, 255);
 /// Metres per second squared by which a pull must change to wake a prop.
 const WAKING_CHANGE: f32 = 0.1;
 
@@ -96,7 +96,7 @@ impl Default for GravityZone {
     fn default() -> Self {
         Self {
             pull: Default::default(),
-            direction: (-Vec3::y()).into(),
+            direction: Vec3::new(0.0, -1.0, 0.0).into(),
             strength: 9.81.into(),
             pulls_props: true.into(),
             link: Default::default(),

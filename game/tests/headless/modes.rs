@@ -145,6 +145,45 @@ fn the_wall_run_and_flight_replay_from_any_moment() {
     }
 }
 
+/// The same as in the manual.
+struct Glide;
+
+impl Mode for Glide {
+    const NAME: &'static str = "glide";
+    /// Seconds so far.
+    type Data = f32;
+
+    fn wants_to_start(&self, character: &ModeContext) -> Option<f32> {
+        let is_falling = character.velocity().dot(&character.up()) < -3.0;
+        (is_falling && character.is_jump_held() && !character.is_grounded()).then_some(0.0)
+    }
+
+    fn step(&self, character: &mut ModeContext, time: &mut f32) -> ModeFlow {
+        *time += character.dt();
+        let sinking = character.up() * -(1.0 + *time).min(2.5);
+        let hit = character.slide(character.wanted_velocity() + sinking);
+        match hit.is_none() && character.is_jump_held() {
+            true => ModeFlow::Continue,
+            false => ModeFlow::End,
+        }
+    }
+}
+
+#[test]
+fn the_manuals_glide_slows_a_fall_and_lands() {
+    let flat = |text: &str| text.split_whitespace().collect::<String>();
+    let manual = include_str!("../../../docs/modes.md");
+    let code = &manual
+        [manual.find("impl Mode").unwrap()..manual.find("surefoot::SlopeMovement::").unwrap()];
+    assert!(flat(include_str!("modes.rs")).contains(&flat(code)));
+
+    let mut lab = Lab::on_floor(Setting::default());
+    lab.movement().add_mode(Glide);
+    lab.movement().teleport(Vec3::y() * 8.0);
+    assert!(matches!(lab.jump(5.0).landings()[..], [impact] if impact < 2.6));
+    assert_eq!(lab.movement().mode(), "ground");
+}
+
 /// Rolls along the ground for 0.4 s.
 struct Dodge;
 
