@@ -3,6 +3,7 @@
 //! Positions are those of the capsule's *foot*, the centre of its lower ball, and are measured from
 //! the [`World`]'s origin unless they say otherwise.
 
+mod attitude;
 mod casts;
 mod command;
 mod config;
@@ -20,11 +21,12 @@ mod step;
 mod wire;
 mod world;
 
+pub use attitude::Attitude;
 pub use casts::{Hit, RayHit};
 pub use command::{Command, ModeChange, SPEED_LIMIT};
 pub use config::Config;
 pub use contacts::{ContactKind, MAX_CONTACTS};
-pub use gravity::{Attitude, GRAVITY_LIMIT};
+pub use gravity::GRAVITY_LIMIT;
 pub use influences::props::Push;
 pub use modes::{Fly, Mode, ModeContext, ModeFault, ModeFlow, ModeHit, Modes};
 pub use mover::{Footing, Support, Walker, SLOPE_TOLERANCE};

@@ -1,7 +1,7 @@
 //! One tick.
 
 use super::{
-    gravity,
+    attitude, gravity,
     influences::{platforms, props},
     modes,
     mover::Foothold,
@@ -33,6 +33,7 @@ pub fn simulate(
     let pull = gravity::adopt(config, command, &world, state);
     let mut walker = Walker::new(config, world, state);
     let mut foot = state.foot_offset - first_offset;
+    output.has_turned = attitude::stand_up(&mut walker, state, &mut foot);
     if let Some(stray) = state
         .stray
         .take()
@@ -47,7 +48,7 @@ pub fn simulate(
     output.crushed_by = walker
         .depenetrate(&mut foot, &mut output.contacts)
         .or(frame.crushed_by);
-    output.has_turned = gravity::turn_over(&mut walker, config, state, &mut foot, &pull, dt);
+    output.has_turned |= attitude::turn_over(&mut walker, config, state, &mut foot, &pull, dt);
     let crouches = command.crouch && modes.can_crouch(state);
     output.is_resized = state.update_crouch(&walker, config, crouches, foot);
     walker.shape = state.shape;

@@ -264,6 +264,43 @@ fn two_characters_walk_round_opposite_sides_of_a_planet() {
 }
 
 #[test]
+fn a_character_that_is_put_under_a_planet_unturned_stands_there_at_once() {
+    let mut lab = Lab::default();
+    planet(&mut lab, Vec3::y() * 5.0, 5.0);
+    lab.spawn(Vec3::zeros());
+    lab.run_unchecked(3);
+    expect("the way from its place", lab.run(1.0).end().norm(), ..0.011);
+    expect(
+        "the tilt",
+        degrees(up_of(&lab, lab.body), -Vec3::y()),
+        ..0.5,
+    );
+}
+
+#[test]
+fn a_character_that_lies_crawls_round_a_planet() {
+    let mut lab = Lab::default();
+    planet(&mut lab, -Vec3::y() * 6.0, 6.0);
+    let body = lab.spawn(Vec3::zeros());
+    lab.graph()[body].add_script(DynamicCapsule::default());
+    let rig = Rig::under(&mut lab, body, Vec3::zeros());
+    lab.run(0.3);
+    lab.lay_down(&rig);
+    lab.run(1.0);
+    let crawl = lab.run_with(11.0, |lab, _| {
+        expect("the length", lab.lying_length(), 1.2..);
+        lab.steer(Vec3::x().cross(&(lab.position() + Vec3::y() * 6.0)));
+    });
+    assert!(crawl.samples.iter().all(|sample| sample.gaps.any < 0.03));
+    expect("the far side", crawl.reports_grounded().lowest(), ..-11.9);
+    expect(
+        "the way",
+        crawl.path_length() / 11.0,
+        0.9 * SPEED..1.05 * SPEED,
+    );
+}
+
+#[test]
 fn holding_forward_takes_the_player_and_its_camera_round_a_planet() {
     let mut lab = Lab::default();
     planet(&mut lab, -Vec3::y() * 4.0, 4.0);

@@ -61,6 +61,11 @@ impl Lab {
         );
         expect_near("the capsule's top", self.capsule_span().1, capsule.1, 0.002);
         assert_eq!(self.movement().mode(), mode);
+        expect(
+            "the lag of the global transform",
+            (self.shown_at(self.body) - self.position()).norm(),
+            ..1.0e-5,
+        );
     }
 }
 

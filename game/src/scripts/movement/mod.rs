@@ -2,6 +2,7 @@
 
 mod checks;
 mod commands;
+mod gather;
 mod messages;
 mod readings;
 mod replay;

@@ -231,6 +231,8 @@ impl Live {
             &Isometry3::from_parts(state.position.into(), rotation),
         );
 
+        graph.update_hierarchical_data_for_descendants(body);
+
         let is_same = Capsule::read(graph, capsule, state.up).is_some_and(|(foot, shape)| {
             let moved = (foot - state.foot_offset)
                 .norm()

@@ -1,0 +1,194 @@
+//! Turns the body to stand against gravity, as far as there is room.
+
+use super::{
+    gravity::{Pull, GRADUAL},
+    Config, State, Walker,
+};
+use crate::geometry::{direction, level, shortest_turn, turn_about, Capsule, Vec3};
+use fyrox::core::algebra::UnitQuaternion;
+use serde::{Deserialize, Serialize};
+
+/// Radians within which the body is upright. The engine ignores a turn of 0.001.
+const UPRIGHT: f32 = 0.0015;
+/// Seconds that a turn takes to reach its full rate, and to stop.
+const EASING_TIME: f32 = 0.12;
+/// Degrees by which the axis of a turn is swung round where walls are in the way. In a corridor
+/// that turns a roll into a somersault.
+const DETOURS: [f32; 7] = [0.0, 35.0, -35.0, 65.0, -65.0, 90.0, -90.0];
+/// Bounds the work in a long tick. The rest of the turn waits for the next.
+const MAX_TURN_STEPS: f32 = 32.0;
+
+/// How the body is turned.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attitude {
+    /// The body's rotation in the world.
+    pub rotation: UnitQuaternion<f32>,
+    /// The way from the feet to the head, in the body's space.
+    pub head_axis: Vec3,
+    /// Radians per second, while the body has yet to follow gravity. At other times a tilt that
+    /// game code gives it is left alone.
+    pub turn_speed: Option<f32>,
+}
+
+impl Attitude {
+    pub fn own_up(&self, up: Vec3) -> Vec3 {
+        self.turn_speed
+            .map_or(up, |_| self.rotation * self.head_axis)
+    }
+}
+
+/// A place for the capsule during a turn.
+#[derive(Clone, Copy)]
+struct Placing {
+    foot: Vec3,
+    shape: Capsule,
+    /// The body's origin.
+    origin: Vec3,
+    rotation: UnitQuaternion<f32>,
+}
+
+impl Placing {
+    fn of(state: &State, foot: Vec3) -> Self {
+        Self {
+            foot,
+            shape: state.shape,
+            origin: foot - state.foot_offset,
+            rotation: state.attitude.rotation,
+        }
+    }
+
+    fn apply(&self, walker: &mut Walker, state: &mut State, foot: &mut Vec3) {
+        (*foot, state.foot_offset) = (self.foot, self.foot - self.origin);
+        (walker.shape, state.shape) = (self.shape, self.shape);
+        state.attitude.rotation = self.rotation;
+    }
+
+    /// Radians from upright.
+    fn tilt(&self, state: &State) -> f32 {
+        let head = self.rotation * state.attitude.head_axis;
+        head.cross(&state.up).norm().atan2(head.dot(&state.up))
+    }
+
+    /// The turn that would make it upright. From upside down that is a roll, so that what was ahead
+    /// stays ahead.
+    fn righting(&self, state: &State) -> UnitQuaternion<f32> {
+        let ways = [
+            state.travel.velocity.own,
+            self.rotation * Vec3::z(),
+            self.rotation * Vec3::x(),
+        ];
+        let ahead = ways
+            .into_iter()
+            .find_map(|way| level(way, state.up).try_normalize(0.1));
+        shortest_turn(
+            self.rotation * state.attitude.head_axis,
+            state.up,
+            ahead.unwrap_or_else(Vec3::x),
+        )
+    }
+
+    fn middle(&self) -> Vec3 {
+        self.foot + self.shape.spine / 2.0
+    }
+
+    fn turned(&self, turn: UnitQuaternion<f32>, pivot: Vec3, up: Vec3) -> Self {
+        let moved = |point: Vec3| pivot + turn * (point - pivot);
+        let spine = turn * self.shape.spine;
+        let (foot, shape) = Capsule {
+            spine,
+            ..self.shape
+        }
+        .foot_down(moved(self.foot), up);
+        Self {
+            foot,
+            shape,
+            origin: moved(self.origin),
+            rotation: UnitQuaternion::new_normalize((turn * self.rotation).into_inner()),
+        }
+    }
+}
+
+/// Stands a body that has just been put somewhere up at once, about its origin, unless that would
+/// take it into a solid or through one. False if it has not turned.
+pub fn stand_up(walker: &mut Walker, state: &mut State, foot: &mut Vec3) -> bool {
+    let (now, world) = (Placing::of(state, *foot), walker.world);
+    if state.travel.is_placed || state.attitude.turn_speed.is_none() || now.tilt(state) < UPRIGHT {
+        return false;
+    }
+    let upright = now.turned(now.righting(state), now.origin, state.up);
+    let is_buried = |placing: &Placing| {
+        let depth = placing.shape.radius / 4.0;
+        world.overlap(placing.shape, placing.foot, -depth).is_some()
+    };
+    let way = upright.middle() - now.middle();
+    let wall = direction(way).and_then(|heading| world.ray(now.middle(), heading, way.norm()));
+    let may_stand = is_buried(&now) || !is_buried(&upright) && wall.is_none();
+    if may_stand {
+        upright.apply(walker, state, foot);
+    }
+    may_stand
+}
+
+/// Turns the body towards upright for `dt` seconds. False if it has not turned.
+pub fn turn_over(
+    walker: &mut Walker,
+    config: &Config,
+    state: &mut State,
+    foot: &mut Vec3,
+    pull: &Pull,
+    dt: f32,
+) -> bool {
+    let Some(speed) = state.attitude.turn_speed.take() else {
+        return false;
+    };
+    let from = Placing::of(state, *foot);
+    let tilt = from.tilt(state);
+    if tilt < UPRIGHT {
+        return false;
+    }
+    let acceleration = config.turn_over_rate / EASING_TIME;
+    let stopping = (2.0 * acceleration * tilt).sqrt();
+    let speed = (speed + acceleration * dt)
+        .min(config.turn_over_rate)
+        .min(stopping);
+    let angle = (pull.gradual_change + speed * dt).max(UPRIGHT).min(tilt);
+    // About the foot it stays on the ground, and about the middle it needs the least room.
+    let is_on_foot = state.travel.support.is_some() && tilt.cos() > GRADUAL || angle == tilt;
+
+    // In steps short enough that no end gets through a thin wall.
+    let steps = (2.0 * angle * from.shape.spine.norm() / from.shape.radius)
+        .ceil()
+        .max(1.0);
+    let step = |now: &Placing| {
+        let (axis, head) = (
+            now.righting(state).axis()?,
+            now.rotation * state.attitude.head_axis,
+        );
+        let pivot = if is_on_foot { now.foot } else { now.middle() };
+        DETOURS.into_iter().find_map(|detour| {
+            let axis = turn_about(head, detour.to_radians()) * *axis;
+            let next = now.turned(turn_about(axis, angle / steps), pivot, state.up);
+            (next.tilt(state) < now.tilt(state)).then(|| with_room(walker, now, next))?
+        })
+    };
+    let mut to = from;
+    for _ in 0..steps.min(MAX_TURN_STEPS) as usize {
+        let Some(next) = step(&to) else { break };
+        to = next;
+    }
+    state.attitude.turn_speed = (to.tilt(state) >= UPRIGHT).then_some(speed);
+    to.apply(walker, state, foot);
+    to.rotation != from.rotation
+}
+
+/// `next`, pushed clear of what it has swung into. `None` if there is no room for that.
+fn with_room(walker: &Walker, before: &Placing, mut next: Placing) -> Option<Placing> {
+    let (world, margin) = (&walker.world, walker.world.contact_gap() / 2.0);
+    let gap = world.overlap(before.shape, before.foot, margin);
+    let least = gap.map_or(margin, |(gap, _)| gap - margin / 100.0);
+    let push = world.way_out(next.shape, next.foot, least)?;
+    next.foot += push;
+    next.origin += push;
+    (push.norm() < next.shape.radius).then_some(next)
+}
