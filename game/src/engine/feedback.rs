@@ -3,7 +3,7 @@
 use super::{Drive, SceneState};
 use crate::{
     engine,
-    geometry::{direction, finite_within, level, Vec3},
+    geometry::{direction, finite_within, level, rounding_at, Vec3},
     sim::{BodyKind, SPEED_LIMIT},
 };
 use fyrox::{
@@ -14,8 +14,6 @@ use std::ops::Range;
 
 /// Metres per second. A smaller difference is rounding.
 const NOISE: f32 = 0.01;
-/// How many of a position's last digits the solver's four moves can lose.
-const ROUNDING_STEPS: f32 = 4.0;
 
 /// The share of a step for which a velocity gained from a steady force seems to have acted.
 const FORCE_SHARE: Range<f32> = 0.3..0.9;
@@ -37,9 +35,6 @@ pub struct Feedback {
     pub shove: Vec3,
     /// How far physics took the body off the plan, where no sweep has checked the way.
     pub stray: Option<Vec3>,
-    /// Motion lost to rounding. Far from the world's origin it would change the speed by several
-    /// per cent.
-    pub lost: Vec3,
     /// The horizontal momentum that props have given the body, in N·s.
     pub impulse: Vec3,
     /// Whether game code has written the horizontal velocity.
@@ -59,28 +54,21 @@ pub struct Outcome {
 }
 
 impl Plan {
-    fn rounding(&self) -> f32 {
-        ROUNDING_STEPS * f32::EPSILON * self.drive.start.norm().max(1.0)
-    }
-
     /// True if the game is paused, and so the body has yet to make this move. A step that takes no
     /// time shows only in a velocity that has not changed by so much as a digit.
     pub fn is_pending(&self, position: Vec3, velocity: Vec3, has_stepped: bool) -> bool {
         let is_at_rest = velocity == Vec3::zeros() && self.velocity == Vec3::zeros();
         Some(velocity) == self.start_velocity
-            && (position - self.drive.start).norm() <= self.rounding()
+            && (position - self.drive.start).norm() <= rounding_at(self.drive.start)
             && !(has_stepped && is_at_rest)
     }
 
     pub fn compare(&self, graph: &Graph, scene: &SceneState, outcome: &Outcome) -> Feedback {
         let off = (outcome.position - self.drive.start) - self.drive.motion;
-        let rounding = self.rounding();
+        let rounding = rounding_at(self.drive.start);
         let change = finite_within(outcome.velocity - self.velocity, SPEED_LIMIT);
         let was_rounded = off.norm() <= rounding;
-        let mut feedback = Feedback {
-            lost: if was_rounded { -off } else { Vec3::zeros() },
-            ..Default::default()
-        };
+        let mut feedback = Feedback::default();
         if was_rounded && change.norm() < NOISE {
             return feedback;
         }

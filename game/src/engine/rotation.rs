@@ -3,7 +3,7 @@
 
 use crate::{
     engine::nodes,
-    geometry::{level, turn_about, Vec3},
+    geometry::{angle_between, level, turn_about, Vec3},
 };
 use fyrox::{
     core::{
@@ -17,8 +17,8 @@ use fyrox::{
 const NUDGE: f32 = 0.002;
 /// The widest band of bad angles is left in fewer nudges than this.
 const MAX_NUDGES: usize = 12;
-/// The sine of half the angle at which the engine's answer counts as wrong: about 0.05°.
-const WRONG: f32 = 0.0005;
+/// Radians by which the engine's answer must be off to count as wrong: about 0.05°.
+const WRONG: f32 = 0.001;
 
 /// Rounds of the engine's iteration.
 const ITERATIONS: usize = 16;
@@ -28,18 +28,13 @@ fn read(basis: &Matrix3<f32>) -> UnitQuaternion<f32> {
     UnitQuaternion::from_matrix_eps(basis, f32::EPSILON, ITERATIONS, UnitQuaternion::identity())
 }
 
-/// The sine of half the angle between two rotations, which is precise for the smallest angles too.
-fn apart(a: &UnitQuaternion<f32>, b: &UnitQuaternion<f32>) -> f32 {
-    (a.inverse() * b).imag().norm()
-}
-
 /// The engine's answer, if it is not `rotation`.
 fn misread(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQuaternion<f32>> {
     let volume = basis.determinant();
     if volume > 0.0 && rotation.imag() == Vec3::zeros() || !volume.is_normal() {
         return None;
     }
-    Some(read(basis)).filter(|read| apart(read, rotation) > WRONG)
+    Some(read(basis)).filter(|read| angle_between(read, rotation) > WRONG)
 }
 
 /// How far off a moving body is after one tick. Its rotation is read on the way into physics, and
@@ -47,15 +42,15 @@ fn misread(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQ
 fn round_trip_error(rotation: &UnitQuaternion<f32>) -> f32 {
     let in_physics = read(rotation.to_rotation_matrix().matrix());
     let on_node = read(in_physics.to_rotation_matrix().matrix());
-    apart(&in_physics, rotation).max(apart(&on_node, rotation))
+    angle_between(&in_physics, rotation).max(angle_between(&on_node, rotation))
 }
 
 /// Whether `now` is no more than what the engine makes of `before` in a tick. Near a half turn that
 /// is a little off each time, and would add up.
 pub fn has_drifted(before: &UnitQuaternion<f32>, now: &UnitQuaternion<f32>) -> bool {
     /// Rounding alone gives less than this.
-    const NOTICEABLE: f32 = 1.0e-6;
-    let drift = apart(before, now);
+    const NOTICEABLE: f32 = 2.0e-6;
+    let drift = angle_between(before, now);
     (NOTICEABLE..WRONG).contains(&drift) && drift < 2.0 * round_trip_error(before)
 }
 
@@ -78,13 +73,13 @@ fn foresee_error(mut error: f64, mut doubt: f64) -> Option<(f64, f64)> {
         }
     }
     let error = error.sin().atan2(error.cos());
-    (error.abs() + doubt < f64::from(WRONG)).then_some((error, doubt))
+    (error.abs() + doubt < f64::from(WRONG / 2.0)).then_some((error, doubt))
 }
 
 /// `rotation`, turned a little further if the engine could get it wrong: about `up` if that will do.
 pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
     // A misread heading does no harm to a capsule, so it is kept as near as can be to what is aimed.
-    let is_heading = level(rotation.imag(), up).norm() < WRONG;
+    let is_heading = level(rotation.imag(), up).norm() < WRONG / 2.0;
     let is_safe = |rotation: &UnitQuaternion<f32>| {
         if is_heading {
             let near = |off: f32| turn_about(up, off * NUDGE) * rotation;
@@ -93,7 +88,7 @@ pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> 
                     .iter()
                     .all(|off| round_trip_error(&near(*off)) < WRONG);
         }
-        let angle = 2.0 * f64::from(rotation.imag().norm()).atan2(rotation.w.abs().into());
+        let angle = f64::from(angle_between(&UnitQuaternion::identity(), rotation));
         let in_physics = foresee_error(angle, 0.0);
         in_physics
             .and_then(|(error, doubt)| foresee_error(angle - error, doubt))
@@ -155,7 +150,7 @@ mod tests {
             let short_of_half = [0.0, 0.01, 1.6, 1.6][index % 4] * random.gen::<f32>();
             let wanted = turn_about(axis, std::f32::consts::PI - short_of_half);
             let given = readable(wanted, wanted * Vec3::y());
-            assert!(apart(&given, &wanted) < 0.012, "{wanted:?}");
+            assert!(angle_between(&given, &wanted) < 0.024, "{wanted:?}");
             assert!(round_trip_error(&given) < WRONG, "{wanted:?}");
         }
     }

@@ -65,6 +65,18 @@ pub fn turn_about(up: Vec3, angle: f32) -> UnitQuaternion<f32> {
     UnitQuaternion::from_axis_angle(&Unit::new_unchecked(up), angle)
 }
 
+/// Radians between two rotations. Unlike `angle_to`, it is precise for the smallest too.
+pub fn angle_between(a: &UnitQuaternion<f32>, b: &UnitQuaternion<f32>) -> f32 {
+    let turn = a.inverse() * b;
+    2.0 * turn.imag().norm().atan2(turn.w.abs())
+}
+
+/// Metres by which physics may be off in moving a body that is at `position`: a last digit for each
+/// of the solver's four moves.
+pub fn rounding_at(position: Vec3) -> f32 {
+    4.0 * f32::EPSILON * position.norm().max(1.0)
+}
+
 /// The least turn from one unit vector to another. Between opposites it is a half turn about `axis`.
 pub fn shortest_turn(from: Vec3, to: Vec3, axis: Vec3) -> UnitQuaternion<f32> {
     /// The sine of 1°. Nearer than this to opposite, only rounding and nudges would choose the axis.

@@ -29,9 +29,19 @@ pub struct Attitude {
     /// Radians per second, while the body has yet to follow gravity. At other times a tilt that
     /// game code gives it is left alone.
     pub turn_speed: Option<f32>,
+    /// The up that it has last turned towards.
+    pub aim: Vec3,
 }
 
 impl Attitude {
+    /// Goes by the last aim and not by the tilt, or a body that was nudged off upright would never rest.
+    pub fn aim_at(&mut self, up: Vec3) {
+        if self.turn_speed.is_some() || (up - self.aim).norm() >= UPRIGHT {
+            self.turn_speed.get_or_insert(0.0);
+            self.aim = up;
+        }
+    }
+
     pub fn own_up(&self, up: Vec3) -> Vec3 {
         self.turn_speed
             .map_or(up, |_| self.rotation * self.head_axis)

@@ -52,7 +52,7 @@ pub fn adopt(config: &Config, command: &Command, world: &World, state: &mut Stat
     }
     travel.foothold = None;
     state.up = up;
-    state.attitude.turn_speed.get_or_insert(0.0);
+    state.attitude.aim_at(up);
     (state.foot_offset, state.shape) = state.shape.foot_down(state.foot_offset, up);
     pull
 }

@@ -176,15 +176,13 @@ impl Room<'_> {
     fn is_plainly_free(&self, now: &Fit, wanted: &Fit) -> bool {
         let outward = (wanted.centre - now.centre).norm() + wanted.radius - now.radius;
         let growth = outward.max(wanted.top - now.top);
-        let is_clear_at = |place| self.way_out(wanted, place, false).is_some();
         wanted.reach == Vec3::zeros()
             && now.reach.norm() < NEGLIGIBLE
             && wanted.bottom > now.bottom - ROUNDING
             && growth < now.radius / 2.0
-            && (growth < ROUNDING || is_clear_at(Vec3::zeros()))
-            && (growth < self.world.contact_gap()
-                || self.start == Vec3::zeros()
-                || is_clear_at(self.start))
+            && (growth < ROUNDING || self.way_out(wanted, Vec3::zeros(), false).is_some())
+            && (growth < (LEAST_GAP - SOLVER_GAP) * self.world.contact_gap()
+                || self.is_safe(now, wanted, Vec3::zeros()))
     }
 
     /// How much of `length` the capsule can move along `heading`.

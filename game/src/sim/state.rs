@@ -7,9 +7,15 @@ use super::{
     mover::{Foothold, Velocity},
     Attitude, GroundState, Support,
 };
-use crate::geometry::{Capsule, Vec3};
+use crate::geometry::{angle_between, level, rounding_at, scale_of, Capsule, Vec3, TINY};
 use fyrox::core::algebra::UnitQuaternion;
 use serde::{Deserialize, Serialize};
+
+/// Metres.
+const IGNORED_MOVE: f32 = 0.001;
+/// Radians, or a share of the capsule's length, by which what is read back from the scene may differ
+/// from what was written.
+const ROUNDING: f32 = 2.0e-5;
 
 /// Vectors are in world axes. What names a collider or a body is left out of its serde form.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -17,7 +23,10 @@ use serde::{Deserialize, Serialize};
 pub struct State {
     /// The body's origin, in world space.
     pub position: Vec3,
-    /// From there to the capsule's foot.
+    /// The part of its motion that was too small for `position` to hold. Far from the world's
+    /// origin, losing it would change the speed by several per cent.
+    pub remainder: Vec3,
+    /// From the body's origin to the capsule's foot.
     pub foot_offset: Vec3,
     pub shape: Capsule,
     /// Against gravity. The body follows it in its own time: see `attitude`.
@@ -53,7 +62,6 @@ pub struct Travel {
     pub arrival: Arrival,
     pub velocity: Velocity,
     pub support: Option<Support>,
-    #[serde(skip)]
     pub foothold: Option<Foothold>,
     /// The normal of the face, too steep to stand on, that the capsule lies against.
     pub steep: Option<Vec3>,
@@ -115,8 +123,54 @@ impl State {
         standing.unwrap_or(self.shape.length())
     }
 
+    pub(super) fn advance(&mut self, mut motion: Vec3) {
+        if motion.norm() > TINY {
+            // On the ground, the probe has already made up for any height that was lost.
+            motion += self
+                .travel
+                .support
+                .map_or(self.remainder, |_| level(self.remainder, self.up));
+            let before = self.position;
+            self.position += motion;
+            self.remainder = motion - (self.position - before);
+        }
+    }
+
+    /// Takes in where the body really is, unless that is within rounding, or the millimetre that
+    /// the engine ignores, of where it should be. Play is then the same as a replay to the last
+    /// digit, and so takes the same side of every edge.
+    pub fn adopt_position(&mut self, position: Vec3) {
+        let tolerance = (IGNORED_MOVE * scale_of(self.size()).min(1.0)).max(rounding_at(position));
+        if !(position - self.position)
+            .iter()
+            .all(|off| off.abs() <= tolerance)
+        {
+            (self.position, self.remainder) = (position, Vec3::zeros());
+        }
+    }
+
+    /// The same for its rotation and its capsule.
+    pub fn adopt_shape(&mut self, rotation: UnitQuaternion<f32>, (foot, shape): (Vec3, Capsule)) {
+        if angle_between(&rotation, &self.attitude.rotation) > ROUNDING {
+            self.attitude.rotation = rotation;
+        }
+        if !self.has_shape((foot, shape)) {
+            (self.foot_offset, self.shape) = (foot, shape);
+        }
+    }
+
+    pub fn has_shape(&self, (foot, shape): (Vec3, Capsule)) -> bool {
+        let changes = [foot - self.foot_offset, shape.spine - self.shape.spine];
+        let is_small = |change: f32| change.abs() <= ROUNDING * shape.length();
+        changes.iter().all(|change| is_small(change.norm()))
+            && is_small(shape.radius - self.shape.radius)
+    }
+
     /// Turns the body about its origin, and the capsule with it.
     pub fn set_rotation(&mut self, rotation: UnitQuaternion<f32>) {
+        if rotation == self.attitude.rotation {
+            return;
+        }
         let turn = rotation * std::mem::replace(&mut self.attitude.rotation, rotation).inverse();
         let shape = Capsule {
             spine: turn * self.shape.spine,
@@ -126,7 +180,8 @@ impl State {
     }
 
     pub fn teleport(&mut self, position: Vec3) {
-        (self.position, self.travel) = (position, Travel::default());
+        self.position = position;
+        (self.remainder, self.travel) = Default::default();
     }
 
     /// Lets `dt` seconds pass with the body held still, and keeps the `velocity` that it had.

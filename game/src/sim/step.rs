@@ -85,6 +85,6 @@ pub fn simulate(
     output.shuns_solver = output.crushed_by.is_some()
         || walker.gap() < SOLVER_RANGE
             && !world.any_near(walker.shape, output.path.foot, 0.0, is_loose);
-    state.position += output.warp + output.own_move + output.carry;
+    state.advance(output.warp + output.own_move + output.carry);
     output
 }

@@ -2,7 +2,7 @@
 //! is refused unless the simulation can run on it.
 
 use super::{gravity::GRAVITY_LIMIT, ShapeRequest, State, SPEED_LIMIT};
-use crate::geometry::Vec3;
+use crate::geometry::{rounding_at, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
 
 /// Raise it with any change to what either form holds.
@@ -56,7 +56,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(mut state: State, relative_velocity: Vec3, ground_velocity: Vec3) -> Self {
-        (state.weight, state.stray, state.travel.foothold) = Default::default();
+        (state.weight, state.stray) = Default::default();
         if let Some(support) = &mut state.travel.support {
             support.hit.owner = Default::default();
         }
@@ -85,7 +85,9 @@ impl State {
         let (velocity, attitude) = (&travel.velocity, &self.attitude);
         let support = travel.support.iter();
         let normals = support.clone().flat_map(|s| [s.normal, s.hit.normal]);
-        let directions = [self.up, attitude.head_axis].into_iter().chain(normals);
+        let directions = [self.up, attitude.head_axis, attitude.aim]
+            .into_iter()
+            .chain(normals);
         let speeds = [
             velocity.own,
             velocity.thrown,
@@ -109,6 +111,8 @@ impl State {
                 .chain(travel.blocked_by)
                 .chain(travel.avoidance.away)
                 .all(is_unit)
+            && travel.foothold.is_none_or(|foothold| foothold.is_finite())
+            && self.remainder.norm() <= rounding_at(self.position)
             && are_within(speeds, FASTEST)
             && are_within([self.foot_offset, self.shape.spine], SIZE_LIMIT)
             && are_within(support.clone().map(|s| s.hit.point), f32::MAX)

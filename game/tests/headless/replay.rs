@@ -49,7 +49,7 @@ impl Lab {
         self.replay(&start, &[]);
         expect(
             "the error in restoring",
-            (self.position() + self.setting.origin - start.position()).norm(),
+            (self.position() - self.setting.to_case(start.position())).norm(),
             ..1.0e-4,
         );
         self.replay(&start, &commands);
@@ -118,8 +118,18 @@ fn sixty_ticks_replay_over_slopes_stairs_and_jumps() {
 }
 
 #[test]
+fn a_replay_is_as_good_at_any_rate_and_far_from_the_origin() {
+    sweep(Made::SOLID, |setting| {
+        let mut lab = Lab::new(setting);
+        lab.ground(&stairs(0.18, 0.28, 20));
+        lab.stand_at(Vec3::zeros());
+        (0..3).for_each(|_| lab.expect_same_replay(run_and_jump));
+    });
+}
+
+#[test]
 fn a_random_walk_replays() {
-    for_each_seed(18, &[], |seed| {
+    for_each_seed(18, &[387, 499, 985, 1418], |seed| {
         let random = &mut StdRng::seed_from_u64(seed);
         let mut lab = Lab::new(Setting {
             hertz: rate_for(seed / 3),

@@ -3,7 +3,7 @@
 use super::{find_capsule, status::Status, update::Settings, Borrowed, Live};
 use crate::{
     engine::{self, nodes, SceneState},
-    geometry::{direction, Capsule},
+    geometry::{direction, Capsule, Vec3},
     present::Shifts,
     sim::{Attitude, Config, State},
 };
@@ -71,24 +71,23 @@ impl Live {
         self.status = Status::default();
     }
 
-    /// Reads the body into the state, and completes the settings. `None` if it is nowhere.
+    /// Reads the body's shape into the state. Returns where it is, and the completed settings.
     pub(super) fn gather(
         &mut self,
         graph: &mut Graph,
         scene: &SceneState,
         borrowed: &Borrowed,
         mut config: Config,
-    ) -> Option<Config> {
+    ) -> Option<(Vec3, Config)> {
         let (body, capsule) = (self.control.body, self.control.capsule);
         if !self.control.holds() {
             self.state = self.first_state(graph, scene);
             self.state.crouch.standing_height = borrowed.crouch.standing_height;
         }
         let pose = self.control.readable_pose(graph, self.state.own_up());
-        let state = &mut self.state;
-        (state.position, state.attitude.rotation) = (pose.translation.vector, pose.rotation);
-        (state.foot_offset, state.shape) = Capsule::read(graph, capsule, state.up)?;
-        if !state.foot().norm().is_finite() {
+        let (foot, shape) = Capsule::read(graph, capsule, self.state.up)?;
+        self.state.adopt_shape(pose.rotation, (foot, shape));
+        if !(pose.translation.vector + foot).norm().is_finite() {
             self.warn(
                 graph,
                 "the body's position is not finite. Teleport it somewhere.",
@@ -104,7 +103,7 @@ impl Live {
             );
             config.gravity_scale = 1.0;
         }
-        Some(config)
+        Some((pose.translation.vector, config))
     }
 
     /// For a body that has just been taken over, and may have to be stood up.
@@ -122,6 +121,7 @@ impl Live {
             rotation: pose.rotation,
             head_axis: engine::head_axis(graph, body, capsule, up),
             turn_speed: Some(0.0),
+            aim: up,
         };
         State {
             up,

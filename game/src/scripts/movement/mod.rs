@@ -190,6 +190,8 @@ struct Live {
 struct LastMove {
     /// Its own move, which physics is yet to make.
     own: Vec3,
+    /// How far other bodies take it.
+    carry: Vec3,
     /// How far it has been put ahead of its ground, which is yet to be moved.
     ahead: Vec3,
 }

@@ -3,7 +3,7 @@
 use super::{LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, nodes, Drive, Nearby, SceneState, Time},
-    geometry::{finite_within, shortest_turn, Capsule, Vec3, NEGLIGIBLE},
+    geometry::{finite_within, shortest_turn, Capsule, Vec3},
     sim::{self, Command, Snapshot, State, Walker, SPEED_LIMIT},
 };
 use fyrox::{
@@ -30,10 +30,7 @@ pub fn snapshot(graph: &Graph, body: Handle<Node>) -> Option<Snapshot> {
         .try_get_script::<SlopeMovement>()?
         .live;
     live.sightings.keep_history();
-    let state = State {
-        position: live.end_of_move(graph),
-        ..live.state
-    };
+    let state = live.state_after_step(graph);
     let (relative, ground) = (live.status.relative_velocity, live.status.ground_velocity);
     (live.control.holds() && state.position.norm().is_finite())
         .then(|| Snapshot::new(state, relative, ground))
@@ -75,7 +72,7 @@ pub fn replay(
     live.sightings.keep_history();
     match scene.zip(borrowed.settings) {
         Some((scene, original)) => {
-            let (scene, was_at) = (&mut *scene.lock(), live.end_of_move(graph));
+            let (scene, was_at) = (&mut *scene.lock(), live.state_after_step(graph).position);
             live.rerun(graph, scene, snapshot, commands, dt);
             live.place_body(graph);
             live.presenter
@@ -121,11 +118,13 @@ fn script_on(graph: &mut Graph, body: Handle<Node>) -> Option<&mut SlopeMovement
 }
 
 impl Live {
-    /// Where the body's origin is once physics has made the last update's move.
-    fn end_of_move(&self, graph: &Graph) -> Vec3 {
-        let position = nodes::world_position(graph, self.control.body);
-        let pending = self.control.pending(graph, position, true);
-        position + pending.map_or(Vec3::zeros(), |drive| drive.motion)
+    /// The state, with the body where it is once physics has made the last update's move.
+    fn state_after_step(&self, graph: &Graph) -> State {
+        let (mut state, position) = (self.state, nodes::world_position(graph, self.control.body));
+        if self.control.pending(graph, position, true).is_none() {
+            state.adopt_position(position);
+        }
+        state
     }
 
     fn rerun(
@@ -233,13 +232,7 @@ impl Live {
 
         graph.update_hierarchical_data_for_descendants(body);
 
-        let is_same = Capsule::read(graph, capsule, state.up).is_some_and(|(foot, shape)| {
-            let moved = (foot - state.foot_offset)
-                .norm()
-                .max((shape.spine - state.shape.spine).norm());
-            moved.max((shape.radius - state.shape.radius).abs()) < NEGLIGIBLE / 10.0
-        });
-        if !is_same {
+        if !Capsule::read(graph, capsule, state.up).is_some_and(|read| state.has_shape(read)) {
             state.shape.write(graph, capsule, state.foot_offset);
         }
     }

@@ -3,7 +3,7 @@
 
 use super::{LastMove, SlopeMovement};
 use crate::{
-    engine::{nodes, BodyControl, Nearby, SceneState, Time},
+    engine::{BodyControl, Nearby, SceneState, Time},
     geometry::Capsule,
     sim::{self, ShapeAnswer, ShapeRequest, State},
 };
@@ -64,8 +64,11 @@ fn answer(
     state: &mut State,
     (last_move, dt): (LastMove, f32),
 ) -> Option<ShapeAnswer> {
-    (state.foot_offset, state.shape) = Capsule::read(graph, control.capsule, state.up)?;
-    let origin = nodes::world_position(graph, control.body) + last_move.own - last_move.ahead;
+    state.adopt_shape(
+        state.attitude.rotation,
+        Capsule::read(graph, control.capsule, state.up)?,
+    );
+    let origin = state.position - last_move.carry;
     let nearby = Nearby::resume(graph, scene, control.capsule, origin, Time::Still);
     let answer = sim::reshape(
         request,

@@ -3,7 +3,7 @@
 use super::{Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
-    geometry::{level, Vec3, TINY},
+    geometry::{rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
     sim::{self, Command, Config, ModeFault, Output, Push, State, Walker},
 };
@@ -37,17 +37,14 @@ impl SlopeMovement {
             return live.command.clear_presses();
         }
         let dt = engine::step_time(graph, dt);
-        let Some(((config, dt), original)) = live
-            .gather(graph, scene, borrowed, settings.config)
-            .zip(dt)
-            .zip(borrowed.settings)
+        let gathered = live.gather(graph, scene, borrowed, settings.config);
+        let (Some((position, config)), Some(dt), Some(original)) =
+            (gathered, dt, borrowed.settings)
         else {
             return;
         };
         (live.config, live.dt) = (config, dt);
-        let position = live.state.position;
         if let Some(drive) = live.control.pending(graph, position, scene.has_stepped) {
-            live.state.position = position + drive.motion;
             return live.control.drive(
                 graph,
                 &original,
@@ -58,6 +55,7 @@ impl SlopeMovement {
                 },
             );
         }
+        live.state.adopt_position(position);
         if live.age <= BLIND_TICKS {
             // No floor can be seen yet, and a scene's first ticks may be long ones.
             live.state.wait(live.control.velocity(graph), dt);
@@ -71,7 +69,7 @@ impl SlopeMovement {
             return live.present(graph, borrowed, &settings, Vec3::zeros());
         }
 
-        let feedback = live.reconcile(graph, scene);
+        let feedback = live.reconcile(graph, scene, position);
         let output = live.simulate(graph, scene, &settings);
         let drive = live.apply(graph, position, &output, &feedback);
         live.control.drive(graph, &original, drive);
@@ -119,11 +117,11 @@ impl Live {
     }
 
     /// Turns what the solver and game code did to the body into a knockback and a correction.
-    fn reconcile(&mut self, graph: &Graph, scene: &SceneState) -> Feedback {
+    fn reconcile(&mut self, graph: &Graph, scene: &SceneState, position: Vec3) -> Feedback {
         /// Seconds for which the velocity must be written in most ticks. Now and then, it is a
         /// knockback. A hitch counts for a tenth of this at most.
         const PATIENCE: f32 = 0.5;
-        let (position, up) = (self.state.position, self.state.up);
+        let up = self.state.up;
         let feedback = self.control.feedback(
             graph,
             scene,
@@ -257,25 +255,20 @@ impl Live {
         }
         self.last_move = LastMove {
             own: output.own_move,
+            carry: output.carry,
             ahead,
         };
 
-        let (mut motion, is_supported) = (
-            output.own_move + (output.carry - ahead),
-            state.travel.support.is_some(),
-        );
-        if motion.norm() > TINY {
-            // On the ground, the probe has already made up for any height that was lost.
-            motion += if is_supported {
-                level(feedback.lost, state.up)
-            } else {
-                feedback.lost
-            };
-        }
+        let start = position + output.warp + ahead;
+        // A body at rest is left alone, or it would tremble over its position's last digit.
+        let is_at_rest = (output.own_move + output.carry).norm() <= TINY
+            && (state.position - start).norm() <= rounding_at(start);
+        let motion = (state.position - start) * f32::from(!is_at_rest);
+        let is_supported = state.travel.support.is_some();
         let falls =
             !is_supported && state.mode.is_none() && output.gravity == *graph.physics.gravity;
         Drive {
-            start: position + output.warp + ahead,
+            start,
             motion,
             gravity_scale: falls.then_some(self.config.gravity_scale),
             is_stuck: output.shuns_solver,

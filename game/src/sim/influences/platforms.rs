@@ -112,7 +112,7 @@ pub fn catch_up(
         return board(walker, config, state, foot, dt);
     }
     let point = anchor(walker, state, *foot);
-    let Some(support) = state.travel.support else {
+    let Some(mut support) = state.travel.support else {
         let body = frame_in_air(walker, config, state, *foot, gravity, dt);
         let motion = walker
             .world
@@ -128,14 +128,14 @@ pub fn catch_up(
     };
 
     // A snapshot does not say which body the ground is.
-    let body = match support.hit.owner.body {
-        body if body.is_some() => body,
-        _ => {
-            let shift = |motion: &Motion| motion.missed(point);
-            let found = moving_ground(walker, *foot, shift, dt, walker.snap(config));
-            found.map_or(Id::none(), |(_, support)| support.hit.owner.body)
-        }
-    };
+    if support.hit.owner.body.is_none() {
+        let (shift, reach) = (|motion: &Motion| motion.missed(point), walker.snap(config));
+        let moving = moving_ground(walker, *foot, shift, dt, reach).map(|(_, found)| found);
+        let found = moving.or_else(|| walker.probe_within(*foot, reach));
+        support.hit.owner = found.map(|found| found.hit.owner).unwrap_or_default();
+        state.travel.support = Some(support);
+    }
+    let body = support.hit.owner.body;
     let is_left_behind = |motion: &Motion| {
         motion.was_taken || motion.has_teleported && light_prop(walker, config, body).is_some()
     };

@@ -5,6 +5,7 @@ use crate::{
     geometry::{level, Capsule, Vec3},
     sim::Hit,
 };
+use serde::{Deserialize, Serialize};
 
 /// Metres above the foot that the probe starts, so that it still sees ground that it has sunk into.
 const PROBE_LIFT: f32 = 0.08;
@@ -23,7 +24,7 @@ pub struct Below {
 }
 
 /// Where a tick's move ended. It spares the next tick a probe, if nothing has changed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Foothold {
     /// The world position that `foot` and the support are measured from.
     origin: Vec3,
@@ -32,6 +33,10 @@ pub struct Foothold {
 }
 
 impl Foothold {
+    pub fn is_finite(&self) -> bool {
+        (self.origin.norm() + self.foot.norm() + self.sole.length()).is_finite()
+    }
+
     pub fn new(walker: &Walker, foot: Vec3) -> Self {
         Self {
             origin: walker.world.origin,
