@@ -176,13 +176,17 @@ impl Room<'_> {
     fn is_plainly_free(&self, now: &Fit, wanted: &Fit) -> bool {
         let outward = (wanted.centre - now.centre).norm() + wanted.radius - now.radius;
         let growth = outward.max(wanted.top - now.top);
+        // On level ground it began the step with its full gap. Coming off an edge, it may have had less.
+        let slack = match self.start.dot(&self.up).abs() < NEGLIGIBLE {
+            true => (LEAST_GAP - SOLVER_GAP) * self.world.contact_gap(),
+            false => ROUNDING,
+        };
         wanted.reach == Vec3::zeros()
             && now.reach.norm() < NEGLIGIBLE
             && wanted.bottom > now.bottom - ROUNDING
             && growth < now.radius / 2.0
             && (growth < ROUNDING || self.way_out(wanted, Vec3::zeros(), false).is_some())
-            && (growth < (LEAST_GAP - SOLVER_GAP) * self.world.contact_gap()
-                || self.is_safe(now, wanted, Vec3::zeros()))
+            && (growth < slack || self.is_safe(now, wanted, Vec3::zeros()))
     }
 
     /// How much of `length` the capsule can move along `heading`.

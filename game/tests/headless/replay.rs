@@ -129,7 +129,7 @@ fn a_replay_is_as_good_at_any_rate_and_far_from_the_origin() {
 
 #[test]
 fn a_random_walk_replays() {
-    for_each_seed(18, &[387, 499, 985, 1418], |seed| {
+    for_each_seed(18, &[91, 92, 211, 387, 499, 985, 1418], |seed| {
         let random = &mut StdRng::seed_from_u64(seed);
         let mut lab = Lab::new(Setting {
             hertz: rate_for(seed / 3),

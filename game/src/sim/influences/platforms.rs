@@ -131,8 +131,13 @@ pub fn catch_up(
     if support.hit.owner.body.is_none() {
         let (shift, reach) = (|motion: &Motion| motion.missed(point), walker.snap(config));
         let moving = moving_ground(walker, *foot, shift, dt, reach).map(|(_, found)| found);
-        let found = moving.or_else(|| walker.probe_within(*foot, reach));
-        support.hit.owner = found.map(|found| found.hit.owner).unwrap_or_default();
+        let touched = || state.travel.foothold?.solid_under(walker, &support);
+        let probed = || walker.probe_within(*foot, reach).map(|found| found.hit);
+        let found = moving
+            .map(|found| found.hit)
+            .or_else(touched)
+            .or_else(probed);
+        support.hit.owner = found.map(|hit| hit.owner).unwrap_or_default();
         state.travel.support = Some(support);
     }
     let body = support.hit.owner.body;

@@ -45,6 +45,15 @@ impl Foothold {
         }
     }
 
+    /// What is now at the point that `support` touched.
+    pub fn solid_under(self, walker: &Walker, support: &Support) -> Option<Hit> {
+        let gap = walker.gap();
+        let point = support.hit.point + (self.origin - walker.world.origin);
+        let centre = point + support.hit.normal * 2.0 * gap;
+        let nearest = walker.world.overlap(Capsule::ball(gap), centre, 2.0 * gap);
+        nearest.map(|(_, hit)| hit)
+    }
+
     /// That tick's `support`, if `foot` is about where that move ended.
     pub fn support_at(self, walker: &Walker, mut support: Support, foot: Vec3) -> Option<Support> {
         /// Metres: what a fitted capsule changes by in a tick. The move ends with a probe of its own.
