@@ -173,7 +173,7 @@ mod tests {
         for seed in 0..10 {
             let report = play(Vec3::zeros(), seed);
             assert!(report.errors.len() > TICKS - 20, "the server has run");
-            assert_eq!(report.corrections(), [], "seed {seed}");
+            assert_eq!(report.corrections().len(), 0, "seed {seed}");
             assert!(report.worst_error(0) < AGREED, "seed {seed}");
         }
     }
