@@ -140,18 +140,18 @@ impl State {
     /// the engine ignores, of where it should be. Play is then the same as a replay to the last
     /// digit, and so takes the same side of every edge.
     pub fn adopt_position(&mut self, position: Vec3) {
-        let tolerance = (IGNORED_MOVE * scale_of(self.size()).min(1.0)).max(rounding_at(position));
-        if !(position - self.position)
-            .iter()
-            .all(|off| off.abs() <= tolerance)
-        {
+        let off = position - self.position;
+        let is_within = |limit: f32| off.iter().all(|off| off.abs() <= limit);
+        let ignored = || IGNORED_MOVE * scale_of(self.size()).min(1.0);
+        if !is_within(rounding_at(self.position)) && !is_within(ignored()) {
             (self.position, self.remainder) = (position, Vec3::zeros());
         }
     }
 
     /// The same for its rotation and its capsule.
     pub fn adopt_shape(&mut self, rotation: UnitQuaternion<f32>, (foot, shape): (Vec3, Capsule)) {
-        if angle_between(&rotation, &self.attitude.rotation) > ROUNDING {
+        let before = self.attitude.rotation;
+        if rotation != before && angle_between(&rotation, &before) > ROUNDING {
             self.attitude.rotation = rotation;
         }
         if !self.has_shape((foot, shape)) {
