@@ -16,6 +16,7 @@ const WARP_DISTANCE: f32 = 0.01;
 const SOLVER_RANGE: f32 = 0.005;
 
 /// Advances `state` by `dt` seconds. The world's origin must be at the capsule's foot.
+/// `output` must be new. It is filled in place, since copying it showed in a crowd's cost.
 #[inline]
 pub fn simulate(
     config: &Config,
@@ -23,9 +24,9 @@ pub fn simulate(
     command: &Command,
     world: World,
     state: &mut State,
+    output: &mut Output,
     dt: f32,
-) -> Output {
-    let mut output = Output::default();
+) {
     let first_offset = state.foot_offset;
     let body_move = |state: &State, foot: Vec3| foot - (state.foot_offset - first_offset);
 
@@ -74,8 +75,8 @@ pub fn simulate(
     (output.gravity, output.wanted_velocity) = (pull.unscaled, wish.velocity);
 
     // What the world does to it during the physics step, and it to the world.
-    platforms::carry(&walker, config, state, &frame, &mut output, dt);
-    props::lean_on(&walker, config, state, &mut output, pull.strength, dt);
+    platforms::carry(&walker, config, state, &frame, output, dt);
+    props::lean_on(&walker, config, state, output, pull.strength, dt);
     let stood_on = state.travel.support.map(|support| support.hit);
     for hit in output.path.obstacles.iter().chain(&stood_on) {
         output.contacts.add_first(*hit);
@@ -86,5 +87,4 @@ pub fn simulate(
         || walker.gap() < SOLVER_RANGE
             && !world.any_near(walker.shape, output.path.foot, 0.0, is_loose);
     state.advance(output.warp + output.own_move + output.carry);
-    output
 }

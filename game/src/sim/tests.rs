@@ -79,6 +79,7 @@ fn a_character_climbs_a_step_and_stops_at_a_wall_with_no_scene() {
             &command,
             world,
             &mut state,
+            &mut Default::default(),
             1.0 / 60.0,
         );
     }

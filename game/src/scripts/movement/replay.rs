@@ -4,7 +4,7 @@ use super::{LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, nodes, Drive, Nearby, SceneState, Time},
     geometry::{finite_within, shortest_turn, Capsule, Vec3},
-    sim::{self, Command, Snapshot, State, Walker, SPEED_LIMIT},
+    sim::{self, Command, Output, Snapshot, State, Walker, SPEED_LIMIT},
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -181,12 +181,14 @@ impl Live {
             };
             let (origin, size) = (state.foot(), state.size());
             let nearby = Nearby::new(graph, scene, capsule, origin, time());
-            let output = sim::simulate(
+            let mut output = Output::default();
+            sim::simulate(
                 &config,
                 &self.modes,
                 command,
                 nearby.world(size),
                 &mut state,
+                &mut output,
                 dt,
             );
             super::update::nudge_turn(&mut state, &output);

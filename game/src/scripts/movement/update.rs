@@ -70,7 +70,8 @@ impl SlopeMovement {
         }
 
         let feedback = live.reconcile(graph, scene, position);
-        let output = live.simulate(graph, scene, &settings);
+        let mut output = Output::default();
+        live.simulate(graph, scene, &settings, &mut output);
         let drive = live.apply(graph, position, &output, &feedback);
         live.control.drive(graph, &original, drive);
         borrowed.crouch.standing_height = live.state.crouch.standing_height;
@@ -149,8 +150,13 @@ impl Live {
         feedback
     }
 
-    #[inline(always)]
-    fn simulate(&mut self, graph: &Graph, scene: &mut SceneState, settings: &Settings) -> Output {
+    fn simulate(
+        &mut self,
+        graph: &Graph,
+        scene: &mut SceneState,
+        settings: &Settings,
+        output: &mut Output,
+    ) {
         self.last_command = Command {
             jump_vetoed: self.command.jump_vetoed || self.is_jump_vetoed_by_animation,
             teleport: self.last_command.teleport,
@@ -169,17 +175,18 @@ impl Live {
         };
         let nearby = Nearby::new(graph, scene, self.control.capsule, origin, time);
         let (world, config) = (nearby.world(size), &self.config);
-        let output = sim::simulate(
+        sim::simulate(
             config,
             &self.modes,
             &self.last_command,
             world,
             &mut self.state,
+            output,
             self.dt,
         );
 
         let walker = Walker::new(config, world, &self.state);
-        self.status.record(&walker, &self.state, &output);
+        self.status.record(&walker, &self.state, output);
         self.presenter.step_smoothing.update(
             &walker,
             &settings.smoothing,
@@ -192,7 +199,6 @@ impl Live {
             self.trace = Trace::of(&walker, config, &self.state, &output.path);
         }
         self.report(graph, output.path.mode_fault);
-        output
     }
 
     pub(super) fn report(&mut self, graph: &Graph, fault: Option<ModeFault>) {
