@@ -5,7 +5,7 @@
 
 use super::props::{light_prop, slips_on};
 use crate::{
-    geometry::{level, Vec3},
+    geometry::{level, rounding_at, Vec3},
     sim::{
         mover::Phase, BodyKind, Config, Id, Motion, MovementEvent, Output, Solid, State, Support,
         Walker,
@@ -122,7 +122,10 @@ pub fn catch_up(
         let mut frame = motion.map_or_else(Frame::default, |motion| {
             Frame::of(walker, config, state, body, &motion, *foot, dt)
         });
-        frame.moved *= f32::from(frame.moves_first);
+        // A vehicle that changes speed leaves the flight as it is. One that is only rounded off its
+        // course takes the character along, since that adds up over a jump.
+        let is_rounding = frame.moved.norm() <= rounding_at(point);
+        frame.moved *= f32::from(frame.moves_first || is_rounding);
         frame.crushed_by = walker.drift(foot, frame.moved, frame.body, Phase::Moved);
         return frame;
     };
