@@ -339,3 +339,48 @@ fn a_beam_at_head_height_does_not_lift_a_slim_character() {
         expect("the way made", walk.end().z, 1.75..1.8);
     });
 }
+
+#[test]
+fn a_ledge_is_walked_off_while_pressing_on_a_steep_face_beside_it() {
+    sweep(&[Made::Boxes, Made::Mesh], |setting| {
+        for (climb, lean, aim) in [0.0, -10.0, 10.0].into_iter().flat_map(|climb| {
+            [(20.0, 15.0), (26.0, 40.0), (38.0, 25.0)].map(|(lean, aim)| (climb, lean, aim))
+        }) {
+            println!("a ledge of {climb}°, a face that leans {lean}°, met at {aim}°");
+            let ledge = Block::between(v(-3.0, -1.0, -4.0), v(3.0, 0.0, 2.0));
+            let face = Block::between(v(0.6, -9.0, -4.0), v(1.6, 4.0, 20.0));
+            // Off the axes, so that the face's normal is rounded.
+            let blocks = [
+                ledge.turned(Vec3::x() * -climb, Vec3::zeros()),
+                face.turned(Vec3::z() * -lean, v(0.6, 0.0, 0.0)),
+            ];
+            let mut lab = Lab::new(setting);
+            lab.blocks(&blocks.map(|block| block.turned(Vec3::y() * 33.0, Vec3::zeros())));
+            lab.stand_at(Vec3::zeros());
+            let end = lab.walk(heading(33.0 + aim), 1.5).end();
+            expect("the height", end.y, ..-1.0);
+        }
+    });
+}
+
+#[test]
+fn the_foot_of_a_steep_face_is_followed_up_and_down_a_hill() {
+    sweep(Made::SOLID, |setting| {
+        for climb in [-25.0, 0.0, 12.0, 25.0] {
+            println!("a hill of {climb}°");
+            let hill = Block::between(v(-3.0, -1.0, -4.0), v(9.0, 0.0, 20.0));
+            let face = Block::between(v(0.6, -9.0, -4.0), v(1.6, 9.0, 20.0));
+            let blocks = [
+                hill.turned(Vec3::x() * -climb, Vec3::zeros()),
+                face.turned(Vec3::z() * -26.0, v(0.6, 0.0, 0.0)),
+            ];
+            let mut lab = Lab::new(setting);
+            lab.blocks(&blocks.map(|block| block.turned(Vec3::y() * 33.0, Vec3::zeros())));
+            lab.spawn(v(0.0, 0.1, 0.0));
+            lab.run(0.5);
+            lab.walk(heading(33.0 + 30.0), 1.0);
+            let walk = lab.run(1.5);
+            expect("the speed", walk.hugs().speed(), 2.5..);
+        }
+    });
+}

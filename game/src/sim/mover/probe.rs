@@ -17,6 +17,7 @@ const LEVEL_GROOVE: f32 = 0.03;
 /// What the ground probe met.
 #[derive(Clone, Copy, Debug)]
 pub struct Below {
+    pub hit: Hit,
     /// The height of the foot when it rests there.
     pub rest: f32,
     /// `None` if it cannot be stood on.
@@ -86,7 +87,7 @@ impl Walker<'_> {
         let resting = self.at_height(foot, rest);
         let support = self.footing(resting, hit);
         let support = support.or_else(|| self.wedged(resting, hit));
-        Some(Below { rest, support })
+        Some(Below { hit, rest, support })
     }
 
     /// The ground that can be stood on within `reach` of the capsule's bottom.

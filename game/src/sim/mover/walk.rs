@@ -1,6 +1,6 @@
 //! One short move over the ground: along slopes, up steps and along walls.
 
-use super::{Footing, Support, Walker};
+use super::{probe::Below, Footing, Support, Walker};
 use crate::{
     geometry::{clip, direction, level, rise, Vec3, TINY},
     sim::Hit,
@@ -41,10 +41,10 @@ impl Walker<'_> {
         let mut obstacles = ArrayVec::new();
         for may_step in [true, false] {
             let advance = self.advance(from, ground, motion, may_step);
-            if let Some(stride) = self.set_down(from, ground, &advance, snap) {
+            obstacles = advance.obstacles.clone();
+            if let Some(stride) = self.set_down(from, ground, advance, snap) {
                 return stride;
             }
-            obstacles = advance.obstacles;
         }
         Stride {
             foot: from,
@@ -119,17 +119,21 @@ impl Walker<'_> {
     }
 
     /// Puts the foot on whatever is under it. `None` rejects the move: it climbed steep ground.
-    fn set_down(&self, from: Vec3, ground: &Support, to: &Advance, snap: f32) -> Option<Stride> {
+    fn set_down(&self, from: Vec3, ground: &Support, mut to: Advance, snap: f32) -> Option<Stride> {
         let travel = level(to.foot - from, self.up);
         let start = self.height(from);
         // Over a crest, the way up and the way down can both be as steep as is allowed.
         let steepest = (1.0 - self.min_upness.powi(2)).sqrt() / self.min_upness;
         let lowest =
             start.min(self.height(to.foot)) - snap.max(travel.norm() * steepest + self.gap());
-        let below = self.probe(
-            to.foot,
-            self.height(to.foot) - lowest + self.shape.radius / 2.0,
-        );
+        let reach = self.height(to.foot) - lowest + self.shape.radius / 2.0;
+        let mut below = self.probe(to.foot, reach);
+        // A steep face that the foot has slid along hides what is under it: ground, or a drop.
+        let is_brushed = |face: &Below| face.support.is_none() && face.rest > start + TINY;
+        if let Some(face) = below.filter(|face| to.step.is_none() && is_brushed(face)) {
+            to.foot = self.clear_of(to.foot, &face);
+            below = self.probe(to.foot, reach);
+        }
 
         let mut landing = below.and_then(|below| {
             let support = below.support?;
@@ -143,11 +147,12 @@ impl Walker<'_> {
         }
         let mut stride = Stride {
             foot: to.foot,
-            obstacles: to.obstacles.clone(),
+            obstacles: to.obstacles,
             ..Default::default()
         };
         let Some((rest, support)) = landing.filter(|(rest, _)| *rest >= lowest) else {
-            let climbed = below.is_some_and(|below| below.rest > start + TINY);
+            let reached = start.max(self.height(to.foot));
+            let climbed = below.is_some_and(|below| below.rest > reached + TINY);
             return (!climbed && to.step.is_none()).then_some(stride);
         };
 
@@ -165,6 +170,13 @@ impl Walker<'_> {
         let gain = self.height(stride.foot) - start;
         stride.stepped_up = gain - gain.clamp(a.min(b), a.max(b));
         Some(stride)
+    }
+
+    /// The foot moved level until it is just outside the contact gap of a steep `face`.
+    fn clear_of(&self, foot: Vec3, face: &Below) -> Vec3 {
+        let depth = (face.rest - self.height(foot)).max(0.0) * self.height(face.hit.normal);
+        let outward = level(face.hit.normal, self.up);
+        foot + outward * (depth + self.world.fine(DEAD_BAND)) / outward.norm_squared().max(TINY)
     }
 
     /// The height of a foot that is within a contact gap of a step's upright riser.
