@@ -340,6 +340,24 @@ fn a_beam_at_head_height_does_not_lift_a_slim_character() {
     });
 }
 
+/// Degrees of yaw, so that a face's normal is rounded.
+const OFF_AXIS: f32 = 33.0;
+
+/// Ground that climbs along Z beside a face that leans back from x = 0.6, each by its degrees.
+fn beside_a_face(
+    setting: Setting,
+    (ground, climb): (Block, f32),
+    (face, lean): (Block, f32),
+) -> Lab {
+    let blocks = [
+        ground.turned(Vec3::x() * -climb, Vec3::zeros()),
+        face.turned(Vec3::z() * -lean, v(0.6, 0.0, 0.0)),
+    ];
+    let mut lab = Lab::new(setting);
+    lab.blocks(&blocks.map(|block| block.turned(Vec3::y() * OFF_AXIS, Vec3::zeros())));
+    lab
+}
+
 #[test]
 fn a_ledge_is_walked_off_while_pressing_on_a_steep_face_beside_it() {
     sweep(&[Made::Boxes, Made::Mesh], |setting| {
@@ -349,15 +367,9 @@ fn a_ledge_is_walked_off_while_pressing_on_a_steep_face_beside_it() {
             println!("a ledge of {climb}°, a face that leans {lean}°, met at {aim}°");
             let ledge = Block::between(v(-3.0, -1.0, -4.0), v(3.0, 0.0, 2.0));
             let face = Block::between(v(0.6, -9.0, -4.0), v(1.6, 4.0, 20.0));
-            // Off the axes, so that the face's normal is rounded.
-            let blocks = [
-                ledge.turned(Vec3::x() * -climb, Vec3::zeros()),
-                face.turned(Vec3::z() * -lean, v(0.6, 0.0, 0.0)),
-            ];
-            let mut lab = Lab::new(setting);
-            lab.blocks(&blocks.map(|block| block.turned(Vec3::y() * 33.0, Vec3::zeros())));
+            let mut lab = beside_a_face(setting, (ledge, climb), (face, lean));
             lab.stand_at(Vec3::zeros());
-            let end = lab.walk(heading(33.0 + aim), 1.5).end();
+            let end = lab.walk(heading(OFF_AXIS + aim), 1.5).end();
             expect("the height", end.y, ..-1.0);
         }
     });
@@ -370,15 +382,10 @@ fn the_foot_of_a_steep_face_is_followed_up_and_down_a_hill() {
             println!("a hill of {climb}°");
             let hill = Block::between(v(-3.0, -1.0, -4.0), v(9.0, 0.0, 20.0));
             let face = Block::between(v(0.6, -9.0, -4.0), v(1.6, 9.0, 20.0));
-            let blocks = [
-                hill.turned(Vec3::x() * -climb, Vec3::zeros()),
-                face.turned(Vec3::z() * -26.0, v(0.6, 0.0, 0.0)),
-            ];
-            let mut lab = Lab::new(setting);
-            lab.blocks(&blocks.map(|block| block.turned(Vec3::y() * 33.0, Vec3::zeros())));
+            let mut lab = beside_a_face(setting, (hill, climb), (face, 26.0));
             lab.spawn(v(0.0, 0.1, 0.0));
             lab.run(0.5);
-            lab.walk(heading(33.0 + 30.0), 1.0);
+            lab.walk(heading(OFF_AXIS + 30.0), 1.0);
             let walk = lab.run(1.5);
             expect("the speed", walk.hugs().speed(), 2.5..);
         }
