@@ -19,6 +19,7 @@ mod feel;
 mod fixtures;
 mod game_code;
 mod gravity;
+mod gravity_zones;
 mod large_levels;
 mod layers;
 mod lying;

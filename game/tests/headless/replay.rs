@@ -256,7 +256,7 @@ fn platforms_and_other_characters_are_where_they_were() {
 fn teleports_pauses_planets_and_changes_of_gravity_replay() {
     let mut lab = Lab::on_floor(Setting::default());
     lab.block(v(-9.0, 3.0, -9.0), v(9.0, 4.0, 9.0));
-    crate::gravity::planet(&mut lab, Vec3::y() * 30.0, 4.0);
+    crate::gravity_zones::planet(&mut lab, Vec3::y() * 30.0, 4.0);
     lab.expect_same_replay(|lab, tick| {
         lab.steer(Vec3::z());
         lab.switches.physics = !(10..20).contains(&tick);

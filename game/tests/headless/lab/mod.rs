@@ -46,6 +46,8 @@ pub type Vec3 = Vector3<f32>;
 pub const HEIGHT: f32 = 1.8;
 pub const RADIUS: f32 = 0.3;
 pub const SPEED: f32 = 4.0;
+/// The scene's default gravity, in m/s².
+pub const G: f32 = 9.81;
 /// Deeper than this inside a solid would show, in metres.
 pub const VISIBLY_INSIDE: f32 = 0.02;
 
@@ -56,6 +58,14 @@ pub fn v(x: f32, y: f32, z: f32) -> Vec3 {
 /// The level direction this many degrees from +Z towards +X.
 pub fn heading(degrees: f32) -> Vec3 {
     v(degrees.to_radians().sin(), 0.0, degrees.to_radians().cos())
+}
+
+pub fn up_of(lab: &Lab, node: Handle<Node>) -> Vec3 {
+    lab.node(node).up_vector().normalize()
+}
+
+pub fn degrees(a: Vec3, b: Vec3) -> f32 {
+    a.cross(&b).norm().atan2(a.dot(&b)).to_degrees()
 }
 
 pub fn tan(degrees: f32) -> f32 {
