@@ -133,18 +133,19 @@ pub fn put_back(graph: &mut Graph, body: Handle<Node>, pose: &Isometry3<f32>) {
     nodes::set_world_rotation(graph, body, pose.rotation);
 }
 
-/// The bodies that were right next to `collider` in the last step, and whether each touched it.
+/// The bodies that were right next to `collider` or its row in the last step, and whether each touched it.
 pub fn neighbours(
     graph: &Graph,
     collider: Handle<Node>,
 ) -> impl Iterator<Item = (Handle<Node>, bool)> + '_ {
     let node = graph.try_get_of_type::<Collider>(collider).ok();
-    let pairs = node
-        .into_iter()
-        .flat_map(|node| node.contacts(&graph.physics));
-    pairs.map(move |pair| {
-        let other = pair.other(collider.transmute()).to_base();
-        (body_of(graph, other), pair.has_any_active_contact)
+    let row = super::row::members(graph, body_of(graph, collider));
+    let colliders = node.map(|node| (collider, node)).into_iter().chain(row);
+    colliders.flat_map(move |(handle, node)| {
+        node.contacts(&graph.physics).map(move |pair| {
+            let other = pair.other(handle.transmute()).to_base();
+            (body_of(graph, other), pair.has_any_active_contact)
+        })
     })
 }
 

@@ -177,5 +177,8 @@ impl BodySettings {
                 restitution_rule => set_restitution_combine_rule,
                 solver_groups => set_solver_groups);
         }
+        if now.solver_groups != self.solver_groups || now.friction_rule != self.friction_rule {
+            super::row::follow(graph, capsule);
+        }
     }
 }

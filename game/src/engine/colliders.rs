@@ -1,6 +1,6 @@
 //! Reads the shape and the place of a collider node.
 
-use super::{nodes, rotation};
+use super::{nodes, rotation, row};
 use crate::geometry::{Capsule, Piece, Round, Vec3};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -54,8 +54,9 @@ impl Capsule {
         };
         let (_, placement) = placement(graph, node);
         let [a, b] = [capsule.begin, capsule.end].map(|end| placement.transform_point(&end.into()));
-        let (spine, radius) = (b - a, capsule.radius);
-        Some(Self { spine, radius }.foot_down(a.coords, up))
+        let mut shape = Self::new(b - a, capsule.radius);
+        shape.stack = placement * row::stack(graph, node, capsule);
+        Some(shape.foot_down(a.coords, up))
     }
 
     /// The inverse of [`Self::read`]. The collider's own transform is left as authored.
@@ -69,6 +70,11 @@ impl Capsule {
         if let Ok(node) = graph.try_get_mut_of_type::<Collider>(collider) {
             node.set_shape(ColliderShape::capsule(begin, end, self.radius));
         }
+        let above = self.row().skip(1).map(|offset| {
+            let offset = placement.inverse_transform_vector(&offset);
+            ColliderShape::capsule(begin + offset, end + offset, self.radius)
+        });
+        row::set(graph, collider, above);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds the nodes that a script works on, and says what is wrong where one is missing or unfit.
 
-use super::{nodes, BodySettings, FaultKind, Reporter};
+use super::{nodes, row, BodySettings, FaultKind, Reporter};
 use crate::{engine, geometry::Vec3};
 use fyrox::{
     core::pool::Handle,
@@ -29,7 +29,7 @@ fn as_capsule(node: &Node) -> Option<(&Collider, f32)> {
     };
     let height = (capsule.end - capsule.begin).norm() + 2.0 * capsule.radius;
     let is_sound = capsule.radius > 0.0 && height.is_finite();
-    (is_sound && collider.is_enabled()).then_some((collider, height))
+    (is_sound && collider.is_enabled() && !row::is_member(collider)).then_some((collider, height))
 }
 
 /// The assigned capsule if it is solid and the body's own, or else the tallest that is.

@@ -8,7 +8,7 @@ use fyrox::{
 };
 
 /// Kilograms per cubic metre: too little to matter, yet physics still gets the shape's inertia.
-const WEIGHTLESS: f32 = 1.0e-6;
+pub const WEIGHTLESS: f32 = 1.0e-6;
 
 /// Makes the capsule weightless. A mass that the user gave it by a density moves to the body.
 pub fn make_weightless(graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) -> Option<()> {

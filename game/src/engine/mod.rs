@@ -21,6 +21,7 @@ mod own_bodies;
 mod ranges;
 mod report;
 mod rotation;
+pub mod row;
 mod scene;
 mod search;
 mod sightings;

@@ -138,6 +138,9 @@ impl<'a> Search<'a> {
                 surfaces: surfaces.collect(),
                 parent,
                 matrix: above.map_or(self.frame, |above| above.matrix * local(node, depth == 1)),
+                rest: rest_transform(node)
+                    .filter(|_| depth > 1)
+                    .unwrap_or_else(|| local(node, depth == 1)),
                 counts: handle == self.root || above.is_some_and(|above| above.counts),
                 is_shown: above.is_none_or(|above| above.is_shown && is_shown(node)),
             };
@@ -150,6 +153,20 @@ impl<'a> Search<'a> {
 
 fn is_shown(node: &Base) -> bool {
     node.visibility() && node.is_enabled()
+}
+
+/// `None` for a node that was built in code.
+fn rest_transform(node: &Base) -> Option<Matrix4<f32>> {
+    let resource = node
+        .resource()
+        .filter(|_| !node.is_resource_instance_root())?;
+    let mut state = resource.state();
+    let original = state
+        .data()?
+        .get_scene()
+        .graph
+        .try_get_node(node.original_handle_in_resource());
+    Some(original.ok()?.local_transform().matrix())
 }
 
 /// Local transforms are multiplied because the engine's global ones are a tick old.

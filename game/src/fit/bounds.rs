@@ -1,10 +1,9 @@
 //! The measurements of one pose.
 
-use super::{build::support_points::extent, Joints, Pose, Rig};
+use super::{build::support_points::extent, outline::Outline, Joints, Pose, Rig};
 use crate::geometry::{direction, level, Vec3};
 use fyrox::core::algebra::Vector2;
-use parry3d::glamx::{Vec3A, Vec4};
-use std::f32::consts::FRAC_1_SQRT_2;
+use parry3d::glamx::Vec3A;
 
 /// Across and along the model.
 pub type Flat = Vector2<f32>;
@@ -24,6 +23,10 @@ impl Heading {
     pub fn to_world(self, flat: Flat) -> Vec3 {
         self.side * flat.x + self.front * flat.y
     }
+
+    pub fn to_flat(self, vector: Vec3) -> Flat {
+        Flat::new(self.side.dot(&vector), self.front.dot(&vector))
+    }
 }
 
 /// In metres from the body's origin. Horizontal figures turn with the model.
@@ -35,11 +38,15 @@ pub struct Bounds {
     pub heading: Heading,
     /// Across and along.
     pub widths: Flat,
-    /// The middle of the torso, and the radius of an upright capsule there.
-    pub centre: Flat,
-    pub radius: f32,
-    /// The radius that just holds the torso.
-    pub torso_radius: f32,
+    /// What must stay out of walls: the torso and the head, and an animal's tail.
+    pub outline: Outline,
+    pub torso: Option<Outline>,
+    /// The joints at the two ends of the torso, each with its height.
+    pub spine: Option<[(Flat, f32); 2]>,
+    /// The radius that the limbs ask for.
+    pub limb_radius: f32,
+    /// For an animal, the unit vector from its tail to its head.
+    pub animal_axis: Option<Flat>,
     /// True if the torso is under the floor, as a swimmer's is.
     pub is_submerged: bool,
     /// The middle of the body, and the way from there to its higher end, were it lying.
@@ -66,47 +73,48 @@ impl Bounds {
             side,
             front: side.cross(&up),
         };
-        let (all, torso) = (&pose.quads[..], &pose.quads[..pose.torso_quads]);
+        let [torso, trunk, limbless] = pose.group_ends.map(|end| &pose.quads[..end]);
+        let all = &pose.quads[..];
         let span = |quads, way: Flat| {
             let (near, far) = extent(quads, heading.to_world(way));
             ((near + far) / 2.0, far - near)
         };
         let (low, high) = (extent(all, up).0, rig.top(up, pose));
-        let [across, along] = [Flat::x(), Flat::y()].map(|way| span(all, way));
+        let animal_axis = pose
+            .animal_axis
+            .and_then(|axis| heading.to_flat(axis).try_normalize(f32::MIN_POSITIVE));
+        let axis = animal_axis.unwrap_or_else(Flat::y);
+        let whole = Outline::of(all, heading, axis);
         // Not only across and along: a fighting stance is narrowest on a diagonal.
-        let [left, right] = [1.0, -1.0].map(|y| span(all, Flat::new(1.0, y) * FRAC_1_SQRT_2).1);
-        let mut radius = across.1.min(along.1).min(left).min(right) / 2.0;
-        let (mut centre, mut torso_radius) = (Flat::new(across.0, along.0), 0.0);
-        if !torso.is_empty() {
-            centre = Flat::new(span(torso, Flat::x()).0, span(torso, Flat::y()).0);
-            let squares = torso.iter().map(|quad| {
-                let x = quad.along(heading.side) - centre.x;
-                let y = quad.along(heading.front) - centre.y;
-                x * x + y * y
-            });
-            torso_radius = squares.fold(Vec4::ZERO, Vec4::max).max_element().sqrt();
-            let most = if rig.has_flesh {
-                LIMB_ALLOWANCE * torso_radius
-            } else {
-                f32::MAX
-            };
-            radius = radius.min(most).max(torso_radius);
+        let mut limb_radius = whole.narrowest() / 2.0;
+        let outline = match animal_axis {
+            Some(_) => Outline::of(limbless, heading, axis),
+            None if trunk.is_empty() => Outline::circle(whole.centre(), limb_radius),
+            None => Outline::of(trunk, heading, axis),
+        };
+        let torso =
+            (!torso.is_empty() && animal_axis.is_none()).then(|| Outline::of(torso, heading, axis));
+        if animal_axis.is_some() {
+            limb_radius = whole.widths().x / 2.0;
+        } else if let Some(torso) = torso.filter(|_| rig.has_flesh) {
+            limb_radius = limb_radius.min(LIMB_ALLOWANCE * torso.radius(torso.centre()));
         }
         let (bulk_centre, way, sprawl) = spread(&pose.bulk, heading, up);
         let (middle, length) = span(all, way);
-        let offset = Flat::new(
-            heading.side.dot(&bulk_centre),
-            heading.front.dot(&bulk_centre),
-        );
+        let offset = heading.to_flat(bulk_centre);
         let mut bounds = Self {
             low,
             high,
             floor: pose.floor,
             heading,
-            widths: Flat::new(across.1, along.1),
-            centre,
-            radius,
-            torso_radius,
+            widths: whole.widths(),
+            outline,
+            torso,
+            spine: rig
+                .spine(pose)
+                .map(|ends| ends.map(|end| (heading.to_flat(end), end.dot(&up)))),
+            limb_radius,
+            animal_axis,
             is_submerged: bulk_centre.dot(&up) < pose.floor,
             middle: offset + way * (middle - offset.dot(&way)),
             half_length: way * length / 2.0,
@@ -137,8 +145,8 @@ impl Bounds {
             self.low,
             self.high,
             self.floor,
-            self.radius,
-            self.centre.norm(),
+            self.limb_radius,
+            self.outline.radius(Flat::zeros()),
             self.middle.norm(),
             self.half_length.norm(),
         ];

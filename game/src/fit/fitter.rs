@@ -1,17 +1,24 @@
 //! Chooses the capsule for a pose, and evens it out over time.
 
-use super::bounds::{Bounds, Flat};
+use super::{
+    bounds::Bounds,
+    girth::{Girth, Limits},
+    outline::Envelope,
+};
 use crate::geometry::{ease, scale_of, Fit, NEGLIGIBLE};
 
 /// Metres that the radius, the centre and the length may be off before they follow. On a slope each
 /// of them moves the body, so breathing must not.
-const SLACK: f32 = 0.03;
-/// Metres off at which they stop following again.
-const CAUGHT_UP: f32 = 0.004;
+pub const SLACK: f32 = 0.02;
+/// Seconds for which they then follow. They end up at what the new pose asks for, whatever came
+/// before it.
+const FOLLOW_SPELL: f32 = 1.2;
+/// Metres beyond the pose that the capsule holds of those just before it.
+const MAX_HOLD: f32 = 0.08;
 /// Seconds that they take to follow, which evens out the swing of the limbs.
 const FOLLOW_TIME: f32 = 0.15;
-/// Metres that they may fall behind by, where the torso would be left outside.
-const MAX_LAG: f32 = 0.06;
+/// Metres that they may fall behind by, where the head or the torso would be left outside.
+const MAX_LAG: f32 = 0.04;
 /// Seconds after the first fit during which there is no slack, while the first clip takes over
 /// from the rest pose.
 const SETTLING_TIME: f32 = 0.1;
@@ -21,9 +28,9 @@ const FORGET_SPEED: f32 = 0.05;
 /// up when either falls under the second.
 const LIES: (f32, f32) = (1.25, 1.2);
 const GETS_UP: (f32, f32) = (1.05, 0.8);
-/// The share of a lying body's length that the capsule's axis always has. One that swims high over
-/// the floor would otherwise get a ball.
-const LEAST_REACH: f32 = 0.25;
+/// Seconds for which a pose that is between the two must keep to one side of their middle, for
+/// that side to decide. One that wavers never does.
+const DECIDING_TIME: f32 = 0.6;
 /// Seconds that a pose must lie for before the capsule does, so that a lunge does not flip it.
 const LIE_DELAY: f32 = 0.06;
 /// Seconds after getting up during which it does not lie again, so that a roll flips it only once.
@@ -38,19 +45,12 @@ pub struct FitConfig {
     pub height_padding: f32,
     pub radius_padding: f32,
     pub untuck_speed: f32,
+    pub max_tuck: f32,
     pub keep_upright: bool,
     pub min_height: f32,
     pub max_height: f32,
     pub min_radius: f32,
     pub max_radius: f32,
-}
-
-/// The horizontal part of a fit. It turns with the model.
-#[derive(Clone, Copy, Debug, Default)]
-struct Girth {
-    radius: f32,
-    centre: Flat,
-    reach: Flat,
 }
 
 /// How the body is placed in one tick.
@@ -70,8 +70,11 @@ pub struct Fitter {
     /// Seconds since the first fit.
     age: f32,
     girth: Girth,
-    is_following: bool,
+    follows_for: f32,
+    envelope: Envelope,
     pub is_lying: bool,
+    /// Seconds for which the pose has been nearer to the other stance.
+    doubted_for: f32,
     lain_for: f32,
     stays_up_for: f32,
     /// The last pose, and whether it was reached by a leap.
@@ -99,7 +102,7 @@ impl Fitter {
             pose.low
         } else {
             // Pointed toes would make a landing early.
-            pose.low.max(pose.floor)
+            pose.low.clamp(pose.floor, pose.floor + config.max_tuck)
         };
         let min_radius = config.min_radius.min(config.max_radius);
         let height = (pose.high + config.height_padding - bottom)
@@ -114,55 +117,54 @@ impl Fitter {
         }
 
         self.choose_stance(&pose, config.keep_upright, now.dt);
-        let bounded = |radius: f32| {
-            radius
-                .min(height / 2.0)
-                .max(min_radius)
-                .min(config.max_radius)
+        let limits = Limits {
+            config,
+            bottom,
+            height,
+            unit,
         };
-        let target = if self.is_lying {
-            let (radius, half) = (bounded(height / 2.0), pose.half_length.norm());
-            let spare = (half + config.radius_padding - radius).max(LEAST_REACH * half);
-            let reach = pose.half_length * spare / half.max(NEGLIGIBLE);
-            // Which end is the higher may change, and the capsule must not swing round for that.
-            let reach = if reach.dot(&self.girth.reach) < 0.0 {
-                -reach
-            } else {
-                reach
-            };
-            Girth {
-                radius,
-                centre: pose.middle,
-                reach,
-            }
-        } else {
-            Girth {
-                radius: bounded(pose.radius + config.radius_padding),
-                // A centre on the model's axis needs no new shape when the model turns.
-                centre: pose.centre * f32::from(pose.centre.norm() > SLACK * unit),
-                reach: Flat::zeros(),
-            }
+        if is_settling {
+            self.envelope = Envelope::default();
+        }
+        let held = self.envelope.hold(pose.outline, MAX_HOLD * unit, now.dt);
+        let is_row = self.is_lying && pose.animal_axis.is_some();
+        let girth_of = |pose: &Bounds| match self.is_lying {
+            true => Girth::lying(pose, &limits),
+            false => Girth::upright(pose, &limits),
         };
+        let mut target = girth_of(&Bounds {
+            outline: held,
+            ..pose
+        });
+        let least = girth_of(&Bounds {
+            limb_radius: 0.0,
+            ..pose
+        });
+        // Which end is the higher may change, and the capsule must not swing round for that.
+        if target.reach.dot(&self.girth.reach) < 0.0 {
+            target.reach = -target.reach;
+        }
         self.follow(target, unit, now.dt);
         // However fast the torso moves, it is not left behind.
-        let girth = &mut self.girth;
-        girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(MAX_LAG * unit);
-        girth.radius = girth
-            .radius
-            .max(target.radius.min(pose.torso_radius) - MAX_LAG * unit);
-        if self.is_lying {
-            girth.radius = target.radius;
-            girth.reach = target.reach + (girth.reach - target.reach).cap_magnitude(MAX_LAG * unit);
-        } else {
-            girth.reach = Flat::zeros();
+        let (girth, lag) = (&mut self.girth, MAX_LAG * unit);
+        girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(lag);
+        girth.reach = target.reach
+            + (girth.reach - target.reach).cap_magnitude(lag * f32::from(self.is_lying));
+        girth.radius = match self.is_lying && !is_row {
+            true => target.radius,
+            false => girth.radius.max(least.radius - lag),
+        };
+        if !self.is_lying {
+            girth.hold_spine(&pose, &limits);
         }
         self.age += now.dt;
         Fit {
             bottom,
             top: bottom + height,
-            radius: bounded(self.girth.radius).min(height / 2.0),
+            radius: limits.radius(self.girth.radius).min(height / 2.0),
             centre: pose.heading.to_world(self.girth.centre),
             reach: pose.heading.to_world(self.girth.reach),
+            row_slope: is_row.then(Default::default),
         }
     }
 
@@ -184,8 +186,21 @@ impl Fitter {
 
     fn choose_stance(&mut self, pose: &Bounds, keep_upright: bool, dt: f32) {
         let aspect = 2.0 * pose.half_length.norm() / (pose.high - pose.low);
-        let (least_aspect, least_sprawl) = if self.is_lying { GETS_UP } else { LIES };
-        let lies = !keep_upright && aspect > least_aspect && pose.sprawl > least_sprawl;
+        let passes =
+            |(least_aspect, least_sprawl)| aspect > least_aspect && pose.sprawl > least_sprawl;
+        let middle = ((LIES.0 + GETS_UP.0) / 2.0, (LIES.1 + GETS_UP.1) / 2.0);
+        let is_doubted = passes(middle) != self.is_lying;
+        self.doubted_for = if is_doubted {
+            self.doubted_for + dt
+        } else {
+            0.0
+        };
+        let limits = match self.is_lying {
+            _ if self.doubted_for > DECIDING_TIME || self.is_settling() => middle,
+            true => GETS_UP,
+            false => LIES,
+        };
+        let lies = !keep_upright && (pose.animal_axis.is_some() || passes(limits));
         self.lain_for = if lies { self.lain_for + dt } else { 0.0 };
         self.stays_up_for = if self.is_lying {
             STAY_UP
@@ -201,9 +216,16 @@ impl Fitter {
         let girth = &mut self.girth;
         let widening = target.radius - girth.radius;
         let (shift, stretch) = (target.centre - girth.centre, target.reach - girth.reach);
-        let off = widening.abs().max(shift.norm()).max(stretch.norm());
-        self.is_following = off > unit * if self.is_following { CAUGHT_UP } else { SLACK };
-        let share = match (is_settling, self.is_following) {
+        let off = widening.abs().max(shift.norm() + stretch.norm());
+        self.follows_for = if is_settling || off > unit * SLACK {
+            FOLLOW_SPELL
+        } else {
+            self.follows_for - dt
+        };
+        let share = match (
+            is_settling,
+            self.follows_for > 0.0 && off > 2.0 * NEGLIGIBLE,
+        ) {
             (true, _) => 1.0,
             (false, true) => ease(dt, FOLLOW_TIME).max((2.0 * NEGLIGIBLE / off).min(1.0)),
             (false, false) => 0.0,

@@ -1,11 +1,13 @@
 //! From a skeleton's pose to the capsule that it should have.
 //!
 //! `build` works out what the body is made of, once for each change of its nodes. Each tick, `rig`
-//! poses that, `bounds` measures it and `fitter` chooses a capsule.
+//! poses that, `bounds` measures it and `fitter` chooses a capsule, whose sides `girth` gives.
 
 mod bounds;
 mod build;
 mod fitter;
+mod girth;
+mod outline;
 mod rig;
 
 pub use bounds::Bounds;

@@ -2,6 +2,7 @@
 
 use super::build::{
     anatomy::{self, Anatomy},
+    legs,
     parts::Part,
     support_points::Quad,
     Parts, SupportPoints, Tree,
@@ -66,12 +67,16 @@ struct Extremities {
 pub struct Rig {
     /// Extremities come last.
     bones: Vec<Bone>,
-    /// The torso's come first and the extremities' last.
+    /// The torso's, the head's, a tail's, the limbs' and the extremities', in that order.
     shells: Vec<Shell>,
     extremities: Vec<Extremities>,
     /// For each surface, the places of its bones among `bones`. A bone that is left out has the body's place.
     palettes: Vec<Vec<u16>>,
-    torso_shells: usize,
+    /// Where the first three of those end.
+    group_ends: [usize; 3],
+    /// For an animal, the way from its tail to its head, in the model's space.
+    animal_axis: Option<Vec3>,
+    spine: Option<[u16; 2]>,
     model: usize,
     /// The model's own axis that was most level.
     side_axis: usize,
@@ -99,9 +104,12 @@ pub struct Pose {
     ceilings: Vec<(usize, f32)>,
     /// Whether `quads` is to have every point. The top is exact either way.
     pub is_exact: bool,
-    /// The torso's, then those of the limbs, then those of any extremities that have been posed.
+    /// In the order of the rig's shells, with those of any extremities that have been posed.
     pub quads: Vec<Quad>,
-    pub torso_quads: usize,
+    /// Where the torso's end, the head's, and those of all but the limbs.
+    pub group_ends: [usize; 3],
+    /// For an animal, the way from its tail to its head.
+    pub animal_axis: Option<Vec3>,
     /// The middle of each part and its share of the bulk.
     pub bulk: Vec<(Vec3A, f32)>,
     /// An axis of the model, which turns as it does.
@@ -122,7 +130,7 @@ impl Rig {
     /// since the pose by now may be anything.
     pub fn new(tree: &Tree, parts: &Parts, up: Vec3, before: Option<&Self>) -> Option<Self> {
         let nodes = &tree.nodes;
-        let anatomy = Anatomy::of(tree, &parts.all)?;
+        let anatomy = Anatomy::of(tree, &parts.all, up)?;
         let mut is_needed: Vec<_> = anatomy.reaches.iter().map(Option::is_some).collect();
         // Meshes are among the bones so that one that is hidden or removed is noticed at once.
         for node in parts
@@ -143,10 +151,21 @@ impl Rig {
             .zip(0..)
             .for_each(|(node, place)| places[*node] = place);
 
-        let is_torso = |part: &Part| anatomy.is_torso[part.bone(tree)];
+        let has_torso = anatomy.is_torso.contains(&true);
+        let group = |part: &Part| match () {
+            _ if stem_of(part.node).is_some() || anatomy.is_limb[part.node] => 3,
+            _ if anatomy.is_torso[part.bone(tree)] => 0,
+            // With no torso to tell a head by, all that is no limb is taken for it.
+            _ if anatomy.is_head[part.node]
+                || !has_torso && part.mesh.is_some() && anatomy.is_limb.contains(&true) =>
+            {
+                1
+            }
+            _ => 2,
+        };
         let mut sorted: Vec<_> = parts.all.iter().collect();
-        sorted.sort_by_cached_key(|part| (stem_of(part.node), !is_torso(part)));
-        let torso_shells = sorted.partition_point(|p| stem_of(p.node).is_none() && is_torso(p));
+        sorted.sort_by_cached_key(|part| (stem_of(part.node), group(part)));
+        let group_ends = [0, 1, 2].map(|last| sorted.partition_point(|part| group(part) <= last));
         let shell = |part: &&Part| {
             let unit = nodes[part.node].scale() / anatomy.size;
             Shell {
@@ -159,7 +178,7 @@ impl Rig {
                 palette: part.palette as u16,
                 quad_count: part.points.quads_within(TOLERANCE / unit) as u16,
                 rough_count: part.points.quads_within(
-                    if is_torso(part) {
+                    if group(part) < 2 {
                         TOLERANCE
                     } else {
                         ROUGH_TOLERANCE
@@ -206,16 +225,27 @@ impl Rig {
             offset: offset / model.matrix.column(side_axis).norm(),
         };
         let before = before.filter(|before| before.model() == model.handle);
+        let chest = anatomy.is_torso.iter().rposition(|is| *is);
+        let animal_axis = || {
+            let rest = tree.at_rest(parts.model);
+            let axis =
+                legs::animal_axis(&rest, &parts.all, &Anatomy::of(&rest, &parts.all, up)?, up)?;
+            Some(model.matrix.try_inverse()?.transform_vector(&axis))
+        };
         Some(Self {
             bones: order.iter().map(bone).collect(),
             shells: sorted.iter().map(shell).collect(),
             extremities: extremities.collect(),
             palettes: parts.palettes.iter().map(palette).collect(),
-            torso_shells,
+            group_ends,
+            spine: chest
+                .zip(anatomy.hips)
+                .map(|(chest, hips)| [places[chest], places[hips]]),
+            animal_axis: before.map_or_else(animal_axis, |before| before.animal_axis),
             model: places[parts.model].into(),
             side_axis: before.map_or(side_axis, |before| before.side_axis),
             floor: before.map_or(floor, |before| before.floor),
-            has_flesh: sorted[..torso_shells]
+            has_flesh: sorted[..group_ends[0]]
                 .iter()
                 .any(|part| part.mesh.is_some()),
             size: anatomy.size,
@@ -224,6 +254,16 @@ impl Rig {
 
     pub fn model(&self) -> ErasedHandle {
         self.bones[self.model].handle
+    }
+
+    pub fn is_animal(&self) -> bool {
+        self.animal_axis.is_some()
+    }
+
+    /// Where the torso's last joint is, and its first.
+    pub fn spine(&self, pose: &Pose) -> Option<[Vec3; 2]> {
+        let origin = |bone: u16| pose.matrices[usize::from(bone)].w_axis.truncate().into();
+        self.spine.map(|ends| ends.map(origin))
     }
 
     /// The nodes that have points.
@@ -245,9 +285,16 @@ impl Rig {
             None => (self.bones.len(), self.shells.len()),
         };
         self.compose(joints, 0..bones, pose)?;
-        self.place(0..self.torso_shells, up, pose);
-        pose.torso_quads = pose.quads.len();
-        self.place(self.torso_shells..shells, up, pose);
+        let mut placed = 0;
+        for (group, end) in self.group_ends.into_iter().enumerate() {
+            self.place(std::mem::replace(&mut placed, end)..end, up, pose);
+            pose.group_ends[group] = pose.quads.len();
+        }
+        self.place(placed..shells, up, pose);
+        let model = pose.matrices[self.model];
+        pose.animal_axis = self
+            .animal_axis
+            .map(|axis| model.transform_vector3(axis.into()).into());
         pose.side = pose.matrices[self.model]
             .col(self.side_axis)
             .truncate()

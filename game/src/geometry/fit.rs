@@ -1,13 +1,15 @@
 //! A capsule, in the terms that a pose is fitted in.
 
-use super::{level, Capsule, Vec3};
+use super::{level, Capsule, Vec3, TINY};
 use serde::{Deserialize, Serialize};
 
 /// Metres. A smaller change is not worth giving physics a new shape.
 pub const NEGLIGIBLE: f32 = 0.0005;
+/// The least reach of a row, as a share of its height.
+const SHORTEST_ROW: f32 = 0.004;
 
 /// Measured from the body's origin. With no `reach` it is upright; with a radius of half its height
-/// it lies level; and between the two it leans.
+/// it lies level; and between the two it leans, unless it is a row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fit {
     pub bottom: f32,
@@ -17,16 +19,25 @@ pub struct Fit {
     pub centre: Vec3,
     /// Horizontal: from the centre to the upper ball.
     pub reach: Vec3,
+    /// For a row of capsules, the slope that it lies along: the way uphill, as long as the rise
+    /// over a metre. Its bottom and its top are those of its middle.
+    pub row_slope: Option<Vec3>,
 }
 
 impl Fit {
-    pub fn of(foot: Vec3, shape: Capsule, up: Vec3) -> Self {
+    /// `as_row` takes a capsule that leans for the whole of a row, on a slope.
+    pub fn of(foot: Vec3, shape: Capsule, up: Vec3, as_row: bool) -> Self {
+        let reach = level(shape.spine / 2.0, up);
+        let is_row = as_row || shape.is_row();
+        let rise = shape.spine.dot(&up) / 2.0 * f32::from(is_row && shape.leans(up));
+        let slope = || reach * rise / reach.norm_squared().max(TINY);
         Self {
-            bottom: foot.dot(&up) - shape.radius,
-            top: (foot + shape.spine).dot(&up) + shape.radius,
+            bottom: foot.dot(&up) + rise - shape.radius,
+            top: (foot + shape.head()).dot(&up) - rise + shape.radius,
             radius: shape.radius,
-            centre: level(foot + shape.spine / 2.0, up),
-            reach: level(shape.spine / 2.0, up),
+            centre: level(foot + shape.middle(), up),
+            reach,
+            row_slope: is_row.then(slope),
         }
     }
 
@@ -36,12 +47,21 @@ impl Fit {
         let radius = self.radius.min(height / 2.0);
         let foot = self.centre - self.reach + up * (self.bottom + radius);
         let mut shape = Capsule::upright(height, radius, up);
-        shape.spine += 2.0 * self.reach;
-        (foot, shape)
+        // A row with next to no length would not count as lying, and is one upright capsule.
+        let is_long = self.reach.norm() > SHORTEST_ROW * height;
+        let Some(slope) = self.row_slope.filter(|_| is_long) else {
+            shape.spine += 2.0 * self.reach;
+            return (foot, shape);
+        };
+        let rise = up * slope.dot(&self.reach);
+        shape.stack = shape.spine * f32::from(shape.spine.norm() > NEGLIGIBLE);
+        shape.spine = 2.0 * (self.reach + rise);
+        shape.foot_down(foot - rise, up)
     }
 
+    /// Whether both ends are alike, so that either may lead.
     pub fn is_level(&self) -> bool {
-        self.top - self.bottom - 2.0 * self.radius < NEGLIGIBLE
+        self.row_slope.is_some() || self.top - self.bottom - 2.0 * self.radius < NEGLIGIBLE
     }
 
     /// The same capsule, with the end that agrees with `other` as its upper one if it lies level.

@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 /// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
 const BISECTIONS: usize = 18;
+/// The sine of an angle that is only rounding.
+const LEVEL: f32 = 1.0e-6;
 /// Newton's method needs about four rounds, and a few more for a glancing hit.
 const MAX_ROUNDS: usize = 16;
 /// Metres from the wanted distance at which a cast has arrived.
@@ -149,9 +151,12 @@ impl Piece {
 
     /// Where the piece is nearest to the capsule's axis, and how far it is from its surface.
     pub fn nearest(&self, capsule: Capsule, foot: Vec3) -> (f32, Touch) {
+        if capsule.is_row() {
+            return self.nearest_to_row(capsule, foot);
+        }
         // The distance to a convex piece has one minimum along the axis: where the normal stops
         // leaning one way. Of a level stretch, such as a wall gives, the lowest point is taken.
-        let level = -1.0e-6 * capsule.spine.norm();
+        let level = -LEVEL * capsule.spine.norm();
         let at = |share: f32| self.project(foot + capsule.spine * share);
         let is_past = |touch: &Touch| touch.normal.dot(&capsule.spine) >= level;
         let mut touch = at(0.0);
@@ -190,6 +195,29 @@ impl Piece {
             );
         }
         (gap, touch)
+    }
+
+    /// The distance has one minimum up the stack too, which is found in the same way.
+    #[cold]
+    fn nearest_to_row(&self, row: Capsule, foot: Vec3) -> (f32, Touch) {
+        let at = |share: f32| self.nearest(row.lowest(), foot + row.stack * share);
+        // An axis that is inside the piece is as near as can be.
+        let is_past = |(gap, touch): &(f32, Touch)| {
+            *gap <= -row.radius || touch.normal.dot(&row.stack) >= -LEVEL * row.stack.norm()
+        };
+        let (lowest, (mut low, mut high)) = (at(0.0), (0.0, 1.0));
+        if is_past(&lowest) {
+            return lowest;
+        }
+        let mut nearest = at(1.0);
+        for _ in 0..BISECTIONS * usize::from(is_past(&nearest)) {
+            let middle = (low + high) / 2.0;
+            match at(middle) {
+                found if is_past(&found) => (high, nearest) = (middle, found),
+                _ => low = middle,
+            }
+        }
+        nearest
     }
 
     /// True if the capsule plainly stays more than `margin` away all through `motion`: it is on one

@@ -32,10 +32,7 @@ impl Random {
         } else {
             self.point(1.0)
         };
-        Capsule {
-            spine,
-            radius: self.between(0.05, 0.5),
-        }
+        Capsule::new(spine, self.between(0.05, 0.5))
     }
 
     /// A piece, and parry's own shape for it.

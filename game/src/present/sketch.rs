@@ -66,6 +66,12 @@ impl Pen<'_> {
 
     /// An outline, since the engine's own capsule is too dense to see a model through.
     pub fn capsule(&mut self, foot: Vec3, shape: Capsule, color: Color) {
+        for offset in shape.row() {
+            self.outline(foot + offset, shape, color);
+        }
+    }
+
+    fn outline(&mut self, foot: Vec3, shape: Capsule, color: Color) {
         let axis = direction(shape.spine).unwrap_or_else(Vec3::y);
         let side = direction(axis.cross(&Vec3::z())).unwrap_or_else(Vec3::x);
         let [up, side, front] = [axis, side, axis.cross(&side)].map(|way| way * shape.radius);

@@ -1,10 +1,10 @@
-//! How far from the body to show the model and the cameras, so that they glide over steps and
-//! ease across the corrections of a replay.
+//! How far from the body to show the model and the cameras, so that they glide over steps, ease
+//! across the corrections of a replay, and give way to walls.
 
 use super::Shifts;
 use crate::{
     engine::nodes,
-    geometry::{direction, ease, level, rise, Vec3},
+    geometry::{direction, ease, level, rise, Fit, Vec3},
     sim::{Footing, Path, State, Support, Walker},
 };
 use fyrox::{
@@ -26,6 +26,8 @@ const SETTLED: f32 = 1.0e-4;
 
 /// Seconds in which all but a third of a correction is made up.
 const CORRECTION_TIME: f32 = 0.08;
+/// The same for a model that gives way to a wall.
+const GIVE_WAY_TIME: f32 = 0.03;
 /// The character's heights beyond which a correction is a cut: easing would fly through the level.
 const LONGEST_CORRECTION: f32 = 2.0;
 
@@ -47,6 +49,8 @@ pub struct StepSmoothing {
     duck: f32,
     /// In world axes: what a replay has moved the body by and is yet to be shown, the other way.
     pub correction: Vec3,
+    /// In world axes: how far the model is shown from a wall that it leans towards.
+    giving_way: Vec3,
 }
 
 impl StepSmoothing {
@@ -60,8 +64,19 @@ impl StepSmoothing {
         };
     }
 
+    pub fn give_way(&mut self, wanted: Vec3, dt: f32) {
+        let missing = (wanted - self.giving_way) * (1.0 - ease(dt, GIVE_WAY_TIME));
+        self.giving_way = wanted - missing * f32::from(missing.norm() > SETTLED);
+    }
+
     pub fn shifts(&self, graph: &Graph, body: Handle<Node>, up: Vec3) -> Shifts {
-        if (self.shown_model, self.shown_view, self.correction) == Default::default() {
+        if (
+            self.shown_model,
+            self.shown_view,
+            self.correction,
+            self.giving_way,
+        ) == Default::default()
+        {
             return Shifts::default();
         }
         let to_world = nodes::world_matrix(graph, body);
@@ -70,7 +85,7 @@ impl StepSmoothing {
             .try_inverse()
             .unwrap_or_default();
         Shifts {
-            model: to_body * (up * self.shown_model + self.correction),
+            model: to_body * (up * self.shown_model + self.correction + self.giving_way),
             view: to_body * (up * self.shown_view + self.correction),
         }
     }
@@ -99,13 +114,7 @@ impl StepSmoothing {
         let share = ease(dt, smoothing.lag);
         let plants = has_feet && smoothing.plants_feet && state.attitude.turn_speed.is_none();
         let planted = match state.travel.support.filter(|_| plants) {
-            Some(support) => planted(
-                walker,
-                &support,
-                path,
-                path.foot - state.foot_offset,
-                smoothing.lag,
-            ),
+            Some(support) => planted(walker, &support, path, state, smoothing.lag),
             None => 0.0,
         };
         let standing = state.crouch.standing_height;
@@ -129,10 +138,11 @@ impl StepSmoothing {
     }
 }
 
-/// The model's offset with its feet on the ground. It stands over the body's `origin`.
-fn planted(walker: &Walker, support: &Support, path: &Path, origin: Vec3, lag: f32) -> f32 {
+/// The model's offset with its feet on the ground. It stands over the body's origin.
+fn planted(walker: &Walker, support: &Support, path: &Path, state: &State, lag: f32) -> f32 {
     let (foot, up) = (path.foot, walker.up);
-    let bottom = walker.height(foot) - walker.shape.radius;
+    let origin = foot - state.foot_offset;
+    let bottom = Fit::of(foot, walker.shape, up, state.is_row).bottom;
     let on_plane = match support.footing {
         Footing::Perch => return support.top - bottom,
         Footing::Slope if walker.shape.leans(up) => {

@@ -180,7 +180,7 @@ impl FollowCamera {
         let sweep = |from: Vec3, motion: Vec3| {
             direction(motion).map_or(0.0, |way| scenery.room(ball, from, way, motion.norm()))
         };
-        let middle = foot + shape.spine / 2.0;
+        let middle = foot + shape.middle();
         let above_bottom = shape.height(up) * *settings.focus_height - shape.radius;
         // Over the body's origin, not the capsule's centre, which sways with the pose.
         let wanted = up * (foot.dot(&up) + above_bottom);

@@ -99,17 +99,13 @@ impl Placing {
     }
 
     fn middle(&self) -> Vec3 {
-        self.foot + self.shape.spine / 2.0
+        self.foot + self.shape.middle()
     }
 
     fn turned(&self, turn: UnitQuaternion<f32>, pivot: Vec3, up: Vec3) -> Self {
         let moved = |point: Vec3| pivot + turn * (point - pivot);
-        let spine = turn * self.shape.spine;
-        let (foot, shape) = Capsule {
-            spine,
-            ..self.shape
-        }
-        .foot_down(moved(self.foot), up);
+        let shape = self.shape.turned(|side| turn * side);
+        let (foot, shape) = shape.foot_down(moved(self.foot), up);
         Self {
             foot,
             shape,
@@ -167,7 +163,7 @@ pub fn turn_over(
     let is_on_foot = state.travel.support.is_some() && tilt.cos() > GRADUAL || angle == tilt;
 
     // In steps short enough that no end gets through a thin wall.
-    let steps = (2.0 * angle * from.shape.spine.norm() / from.shape.radius)
+    let steps = (2.0 * angle * from.shape.head().norm() / from.shape.radius)
         .ceil()
         .max(1.0);
     let step = |now: &Placing| {

@@ -77,9 +77,13 @@ impl Cast {
     /// All that comes within `margin` of it.
     #[inline]
     fn region(&self, margin: f32) -> Aabb {
-        let (half_spine, half_motion) = (self.shape.spine / 2.0, self.heading * self.length / 2.0);
-        let half = (half_spine.abs() + half_motion.abs()).add_scalar(self.shape.radius + margin);
-        Aabb::from_half_extents((self.foot + half_spine + half_motion).into(), half.into())
+        let (shape, motion) = (&self.shape, self.heading * self.length);
+        let sides = shape.spine.abs() + shape.stack.abs() + motion.abs();
+        let half = (sides / 2.0).add_scalar(shape.radius + margin);
+        Aabb::from_half_extents(
+            (self.foot + shape.middle() + motion / 2.0).into(),
+            half.into(),
+        )
     }
 
     fn against(&self, piece: &Piece, length: f32, margin: f32) -> Option<(f32, Touch)> {
@@ -97,10 +101,7 @@ impl Cast {
         }
         let turned = |vector: Vec3| solid.pose.inverse_transform_vector(&vector);
         Self {
-            shape: Capsule {
-                spine: turned(self.shape.spine),
-                ..self.shape
-            },
+            shape: self.shape.turned(turned),
             foot: turned(self.foot - solid.pose.translation.vector),
             heading: turned(self.heading),
             length: self.length,

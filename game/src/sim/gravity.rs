@@ -21,7 +21,7 @@ pub struct Pull {
 /// Finds the gravity where the character is, and makes its up the character's. Where there is
 /// none, up stays as it was.
 pub fn adopt(config: &Config, command: &Command, world: &World, state: &mut State) -> Pull {
-    let middle = world.origin + state.shape.spine / 2.0;
+    let middle = world.origin + state.shape.middle();
     let unscaled = command
         .gravity
         .unwrap_or_else(|| world.source.gravity(middle));

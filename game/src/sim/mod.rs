@@ -14,6 +14,7 @@ mod influences;
 mod modes;
 mod mover;
 mod output;
+mod pitch;
 mod reshape;
 mod room;
 mod state;

@@ -1,7 +1,12 @@
 //! The capsule asks for a shape, and gets as much of it as there is room for.
 
-use super::{room::Room, state::Fitted, State, World};
-use crate::geometry::{Capsule, Fit, Vec3};
+use super::{
+    room::{Growth, Room},
+    state::Fitted,
+    State, World,
+};
+use crate::geometry::{direction, level, rise, solve_planes, Capsule, Fit, Plane, Vec3};
+use fyrox::core::arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 /// A roof that refuses more than this share of the standing height is one to crouch under.
@@ -40,6 +45,8 @@ pub struct ShapeAnswer {
     pub is_new: bool,
     /// How far to move the body to make room for it.
     pub shift: Vec3,
+    /// How far to show the model from the body, for the pose to be clear of the walls that refused it.
+    pub give_way: Vec3,
     /// Whether any of the request was refused.
     pub is_blocked: bool,
     /// True from when a roof refuses the standing pose until there is room for it.
@@ -55,11 +62,17 @@ impl ShapeRequest {
         foot: Vec3,
         shape: Capsule,
         own_move: Vec3,
+        ground_normal: Option<Vec3>,
         dt: f32,
     ) -> ShapeAnswer {
         let (up, standing) = (self.up, self.standing_height);
         let (foot, shape) = shape.foot_down(foot, up);
-        let now = Fit::of(foot, shape, up);
+        let mut now = Fit::of(foot, shape, up, self.wanted.row_slope.is_some());
+        if let Some((slope, normal)) = now.row_slope.as_mut().zip(ground_normal) {
+            // The row shows only the slope along it, and turns onto the slope across it.
+            let across = direction(now.reach.cross(&up)).unwrap_or_default();
+            *slope += across * rise(across, normal, up);
+        }
         let room = Room {
             world,
             up,
@@ -81,10 +94,48 @@ impl ShapeRequest {
             fit: growth.fit,
             is_new: growth.fit.differs_from(&now.aligned_with(&growth.fit)),
             shift: growth.shift,
+            give_way: give_way(&world, &growth, &self.wanted, up),
             is_blocked: growth.is_blocked() || is_stooped,
             is_stooped,
         }
     }
+}
+
+/// A head that leans into a wall cannot take the capsule along. Moving the body back instead would
+/// set it walking again, and so leaning again, for ever.
+fn give_way(world: &World, growth: &Growth, wanted: &Fit, up: Vec3) -> Vec3 {
+    /// A normal with a larger up part than this belongs to a floor or a roof.
+    const WALL: f32 = 0.5;
+    let fit = &growth.fit;
+    let (offset, widening) = (wanted.centre - fit.centre, wanted.radius - fit.radius);
+    let stretch = (wanted.reach.norm() - fit.reach.norm()).max(0.0);
+    let refused = offset.norm() + widening.max(0.0) + stretch;
+    if refused < world.contact_gap() / 2.0 {
+        return Vec3::zeros();
+    }
+    // The upper part only: a step beside the feet is no wall.
+    let (foot, shape) = fit.shape(up);
+    let (foot, shape) = match fit.is_level() {
+        true => (foot + shape.stack, shape.lowest()),
+        false => (foot + shape.head(), Capsule::ball(shape.radius)),
+    };
+    let mut walls = ArrayVec::<Plane, 8>::new();
+    let margin = refused.min(fit.radius) + world.contact_gap();
+    world
+        .level()
+        .for_each_within(shape, foot + growth.shift, margin, |gap, hit| {
+            if let Some(normal) =
+                direction(level(hit.normal, up)).filter(|_| hit.normal.dot(&up).abs() < WALL)
+            {
+                let along = direction(fit.reach).map_or(0.0, |way| way.dot(&normal).abs());
+                let advance =
+                    widening + stretch * along - offset.dot(&normal) - gap + world.contact_gap();
+                _ = walls.try_push(Plane { normal, advance });
+            }
+        });
+    solve_planes(Vec3::zeros(), &walls)
+        .unwrap_or_default()
+        .cap_magnitude(refused)
 }
 
 /// Answers a request at the end of a tick, and gives the character its new shape.
@@ -95,12 +146,14 @@ pub fn reshape(
     own_move: Vec3,
     dt: f32,
 ) -> ShapeAnswer {
-    let answer = request.answer(world, state.foot_offset, state.shape, own_move, dt);
+    let normal = state.travel.support.map(|support| support.normal);
+    let answer = request.answer(world, state.foot_offset, state.shape, own_move, normal, dt);
     if answer.is_new {
         let (foot, shape) = answer.fit.shape(request.up);
         (state.foot_offset, state.shape) = shape.foot_down(foot, state.up);
     }
     state.position += answer.shift;
+    state.is_row = answer.fit.row_slope.is_some();
     state.fitted = Some(Fitted {
         standing_height: request.standing_height,
         size: request.size,

@@ -151,7 +151,15 @@ impl Room<'_> {
             radius: least.min((top - bottom) / 2.0),
             centre: now.centre,
             reach: now.reach.cap_magnitude(wanted.reach.norm()),
+            row_slope: now.row_slope,
         };
+        if now.row_slope.is_some() && wanted.row_slope.is_none() {
+            return Fit {
+                reach: Vec3::zeros(),
+                row_slope: None,
+                ..shrunk
+            };
+        }
         // The ends of a leaning capsule leave it when they move in or down.
         let leans = !now.is_level() && now.reach.norm() > NEGLIGIBLE;
         match leans && self.way_out(&shrunk, Vec3::zeros(), false) != Some(Vec3::zeros()) {

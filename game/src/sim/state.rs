@@ -29,6 +29,8 @@ pub struct State {
     /// From the body's origin to the capsule's foot.
     pub foot_offset: Vec3,
     pub shape: Capsule,
+    /// Whether the shape is an animal's, which follows the slope. It may be a single capsule.
+    pub is_row: bool,
     /// Against gravity. The body follows it in its own time: see `attitude`.
     pub up: Vec3,
     pub attitude: Attitude,
@@ -160,7 +162,11 @@ impl State {
     }
 
     pub fn has_shape(&self, (foot, shape): (Vec3, Capsule)) -> bool {
-        let changes = [foot - self.foot_offset, shape.spine - self.shape.spine];
+        let changes = [
+            foot - self.foot_offset,
+            shape.spine - self.shape.spine,
+            shape.stack - self.shape.stack,
+        ];
         let is_small = |change: f32| change.abs() <= ROUNDING * shape.length();
         changes.iter().all(|change| is_small(change.norm()))
             && is_small(shape.radius - self.shape.radius)
@@ -172,10 +178,7 @@ impl State {
             return;
         }
         let turn = rotation * std::mem::replace(&mut self.attitude.rotation, rotation).inverse();
-        let shape = Capsule {
-            spine: turn * self.shape.spine,
-            ..self.shape
-        };
+        let shape = self.shape.turned(|side| turn * side);
         (self.foot_offset, self.shape) = shape.foot_down(turn * self.foot_offset, self.up);
     }
 

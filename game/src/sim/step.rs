@@ -5,7 +5,7 @@ use super::{
     influences::{platforms, props},
     modes,
     mover::Foothold,
-    BodyKind, Command, Config, Modes, Output, Solid, State, Walker, World,
+    pitch, BodyKind, Command, Config, Modes, Output, Solid, State, Walker, World,
 };
 use crate::geometry::Vec3;
 
@@ -50,13 +50,17 @@ pub fn simulate(
         .depenetrate(&mut foot, &mut output.contacts)
         .or(frame.crushed_by);
     output.has_turned |= attitude::turn_over(&mut walker, config, state, &mut foot, &pull, dt);
+    let unpitched = body_move(state, foot);
+    let has_pitched = pitch::follow_slope(&mut walker, state, &mut foot, dt);
     let crouches = command.crouch && modes.can_crouch(state);
-    output.is_resized = state.update_crouch(&walker, config, crouches, foot);
+    output.is_resized = state.update_crouch(&walker, config, crouches, foot) || has_pitched;
     walker.shape = state.shape;
     let start = body_move(state, foot);
-    if output.has_turned || start.norm() > WARP_DISTANCE {
+    if output.has_turned || has_pitched || start.norm() > WARP_DISTANCE {
         output.warp = start;
     }
+    // The model glides on as it does over a step.
+    output.path.stepped_up += walker.height(start - unpitched);
 
     // Its own move, with the world held still.
     let wish = command.wish(config, state.crouch.is_crouching, state.up);

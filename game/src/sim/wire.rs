@@ -6,7 +6,7 @@ use crate::geometry::{rounding_at, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
 
 /// Raise it with any change to what either form holds.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Metres. No character is larger, and no step higher.
 const SIZE_LIMIT: f32 = 2000.0;
 /// Metres per second, or seconds. Knockbacks add up, but never to this.
@@ -114,7 +114,10 @@ impl State {
             && travel.foothold.is_none_or(|foothold| foothold.is_finite())
             && self.remainder.norm() <= rounding_at(self.position)
             && are_within(speeds, FASTEST)
-            && are_within([self.foot_offset, self.shape.spine], SIZE_LIMIT)
+            && are_within(
+                [self.foot_offset, self.shape.spine, self.shape.stack],
+                SIZE_LIMIT,
+            )
             && are_within(support.clone().map(|s| s.hit.point), f32::MAX)
             && sizes.into_iter().all(is_size)
             && others
@@ -135,6 +138,7 @@ impl ShapeRequest {
         let others = [fit.bottom, self.floor, self.standing_height];
         is_unit(self.up)
             && are_within([fit.centre, fit.reach], SIZE_LIMIT)
+            && are_within(fit.row_slope, SIZE_LIMIT)
             && sizes.into_iter().chain(self.lift_speed).all(is_size)
             && others.iter().all(|height| height.abs() <= SIZE_LIMIT)
     }

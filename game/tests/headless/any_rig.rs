@@ -1,13 +1,7 @@
 //! Rigs of every make, with no settings changed unless the test is about one.
 
 use crate::lab::*;
-use fyrox::{
-    core::algebra::Matrix4,
-    scene::mesh::{
-        surface::{SurfaceBuilder, SurfaceData, SurfaceResource},
-        Mesh, MeshBuilder,
-    },
-};
+use fyrox::scene::mesh::Mesh;
 
 fn unrigged() -> Lab {
     let mut lab = Lab::default();
@@ -17,25 +11,16 @@ fn unrigged() -> Lab {
     lab
 }
 
-/// A box of this size, whose middle is `offset` from the node's origin.
-fn add_box(lab: &mut Lab, parent: Handle<Node>, offset: Vec3, size: Vec3) -> Handle<Node> {
-    let shape =
-        SurfaceData::make_cube(Matrix4::new_nonuniform_scaling(&size).append_translation(&offset));
-    let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(shape)).build();
-    let mesh = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface]);
-    lab.attach(parent, mesh.build_node())
-}
-
 /// A figure of boxes, 1.8 m tall, with no feet. Returns its right wrist.
 fn add_puppet(lab: &mut Lab) -> Handle<Node> {
     let model = lab.add_pivot(lab.body, Vec3::zeros());
     let hips = lab.add_pivot(model, Vec3::y());
-    add_box(lab, hips, v(0.0, 0.25, 0.0), v(0.36, 0.5, 0.24));
-    add_box(lab, hips, v(0.0, 0.67, 0.0), Vec3::repeat(0.26));
+    lab.add_box(hips, v(0.0, 0.25, 0.0), v(0.36, 0.5, 0.24));
+    lab.add_box(hips, v(0.0, 0.67, 0.0), Vec3::repeat(0.26));
     let mut limb = |place: Vec3, length: f32| {
         let mut joint = lab.add_pivot(hips, place);
         for _ in 0..2 {
-            add_box(lab, joint, -Vec3::y() * length / 2.0, v(0.1, length, 0.1));
+            lab.add_box(joint, -Vec3::y() * length / 2.0, v(0.1, length, 0.1));
             joint = lab.add_pivot(joint, -Vec3::y() * length);
         }
         joint
@@ -67,8 +52,8 @@ fn a_body_of_rigid_parts_is_measured_and_its_spear_is_not() {
     let wrist = add_puppet(&mut lab);
     fits_the_skin(&mut lab);
     let unarmed = lab.capsule_shape();
-    add_box(&mut lab, wrist, v(0.0, 0.5, 0.0), v(0.04, 2.6, 0.04));
-    add_box(&mut lab, wrist, v(0.0, 0.0, 0.6), v(0.04, 0.1, 1.2));
+    lab.add_box(wrist, v(0.0, 0.5, 0.0), v(0.04, 2.6, 0.04));
+    lab.add_box(wrist, v(0.0, 0.0, 0.6), v(0.04, 0.1, 1.2));
     lab.run(1.0);
     assert_eq!(lab.capsule_shape(), unarmed);
 }
@@ -83,10 +68,27 @@ fn what_a_skinned_rig_holds_is_not_measured() {
         .fit(&Default::default(), lab.graph(), body)
         .unwrap()
         .used[5];
-    add_box(&mut lab, bone, Vec3::zeros(), Vec3::repeat(3.0));
+    lab.add_box(bone, Vec3::zeros(), Vec3::repeat(3.0));
     lab.run(1.0);
     expect_near("the top", lab.capsule_span().1, top, 0.02);
     expect("the radius", lab.capsule_shape().2, ..0.35);
+}
+
+#[test]
+fn a_rigid_helmet_counts_towards_the_top_and_a_marker_over_it_does_not() {
+    let mut lab = unrigged();
+    idle_mannequin(&mut lab, 1.0);
+    lab.run(0.5);
+    let (bare, body) = (lab.capsule_span().1, lab.body);
+    let (head, _) = lab.graph().find_by_name(body, "head").unwrap();
+    let crown = bare - lab.shown_at(head).y;
+    lab.add_box(head, Vec3::y() * (crown + 0.8), Vec3::repeat(0.2));
+    let helmet = lab.add_box(head, Vec3::y() * crown, Vec3::repeat(0.3));
+    lab.run(0.5);
+    expect_near("the top", lab.capsule_span().1, bare + 0.15, 0.03);
+    lab.graph()[helmet].set_visibility(false);
+    lab.run(0.1);
+    expect_near("the top without it", lab.capsule_span().1, bare, 0.02);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use fyrox::{
     },
 };
 
-pub const MANNEQUIN: &str = "AnimationLibrary_Godot_Standard.gltf";
+pub const MANNEQUIN: &str = REALISTIC.file;
 
 /// A character on a floor, and its model.
 pub fn wearing(file: &str, scale: f32) -> (Lab, Handle<Node>) {
@@ -34,11 +34,6 @@ struct Trial<'a> {
     counts: fn(&Mesh) -> bool,
     /// The joints that must stay inside the capsule.
     torso: &'a [&'a str],
-}
-
-fn percentile_95(mut values: Vec<f32>) -> f32 {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() * 95 / 100).copied().unwrap_or(0.0)
 }
 
 impl Trial<'_> {
@@ -147,7 +142,7 @@ fn the_mannequin_as_fbx_with_separate_clips() {
 fn a_knight_with_a_huge_head_and_every_weapon() {
     let trial = Trial {
         standing_clip: "Idle",
-        counts: is_skinned,
+        counts: |mesh| is_skinned(mesh) || mesh.name().contains("Helmet"),
         torso: &["hips", "spine", "chest"],
     };
     trial.run(&mut wearing("Knight.glb", 0.75).0);
@@ -198,6 +193,36 @@ fn a_rig_whose_rest_pose_floats() {
         torso: &["pelvis", "spine_01", "spine_02"],
     };
     trial.run(&mut wearing("mannequiny-0.3.0.glb", 1.0).0);
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn a_rig_of_several_skins_with_a_skinned_sword() {
+    let trial = Trial {
+        standing_clip: "Idle_Neutral",
+        counts: |mesh| mesh.name() != "Sword",
+        torso: &["Hips", "Abdomen", "Chest"],
+    };
+    trial.run(&mut wearing(CYBERPUNK.file, CYBERPUNK.scale).0);
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn a_husky_a_horse_and_a_spider() {
+    let torsos: [&[&str]; 3] = [
+        &["Back", "Torso2"],
+        &["hips", "spine_3"],
+        &["hips", "spine_2"],
+    ];
+    for (actor, torso) in [HUSKY, HORSE, SPIDER].into_iter().zip(torsos) {
+        // The spider's idle has its feet under the floor.
+        let trial = Trial {
+            standing_clip: actor.standing[usize::from(actor.file == SPIDER.file)],
+            counts: is_skinned,
+            torso,
+        };
+        trial.run(&mut wearing(actor.file, actor.scale).0);
+    }
 }
 
 #[test]

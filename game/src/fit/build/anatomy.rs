@@ -1,10 +1,10 @@
-//! Tells the torso and the fingers by the skeleton's shape, since names cannot be trusted.
+//! Tells the torso, the head, the limbs and the fingers by the skeleton's shape, since names cannot be trusted.
 
 use super::{
     parts::{self, Part, ON_FLOOR},
     Tree,
 };
-use crate::geometry::Vec3;
+use crate::geometry::{direction, Vec3};
 
 /// A branch longer than this share of the body's size is a limb or a neck.
 const LIMB: f32 = 0.2;
@@ -12,6 +12,13 @@ const LIMB: f32 = 0.2;
 const TORSO_BULK: f32 = 0.15;
 /// A branch shorter than this share is a finger, a toe or an ear.
 const EXTREMITY: f32 = 0.15;
+/// Two branches are a pair if their lengths, and the sides of their bulks, differ by less than
+/// this share between them…
+const PAIR: f32 = 0.3;
+/// …and neither has a partner that is more like it by this share.
+const BETTER_PAIR: f32 = 0.05;
+/// A branch on the head with less than this share of its bulk is an eye, an ear or a lock of hair.
+const FEATURE: f32 = 0.03;
 /// How far the lowest point may be over the model's origin, as a share of its height, for that
 /// origin to mark the floor. A first pose may well be in mid-air.
 const MAX_HOVER: f32 = 0.4;
@@ -25,13 +32,19 @@ pub struct Anatomy {
     pub reaches: Vec<Option<f32>>,
     /// The nodes at which limbs part, and those between them.
     pub is_torso: Vec<bool>,
+    /// The first of those that has flesh, if any has. A root on the floor may fork too.
+    pub hips: Option<usize>,
     /// The nodes of the short branches on a skinned bone.
     pub is_extremity: Vec<bool>,
+    /// The nodes of the branches that come in pairs: arms, legs, wings.
+    pub is_limb: Vec<bool>,
+    /// The nodes of the neck and the head, with what is large on it.
+    pub is_head: Vec<bool>,
 }
 
 impl Anatomy {
     /// `None` if the parts have no size.
-    pub fn of(tree: &Tree, parts: &[Part]) -> Option<Self> {
+    pub fn of(tree: &Tree, parts: &[Part], up: Vec3) -> Option<Self> {
         let sides = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| parts::extent(tree, parts, axis));
         let size = sides
             .iter()
@@ -51,10 +64,10 @@ impl Anatomy {
                 &mut reaches[part.node],
                 part.points.reach * nodes[part.node].scale(),
             );
-            is_skinned[part.node] |= part.mesh.is_some_and(|mesh| mesh != part.node);
+            is_skinned[part.bone(tree)] |= part.mesh.is_some_and(|mesh| mesh != part.node);
             is_joint[part.node] &= part.bone(tree) == part.node;
         }
-        let total: f32 = bulk.iter().sum();
+        let (own_bulk, total) = (bulk.clone(), bulk.iter().sum::<f32>());
         let mut limbs = vec![0; count];
         let (mut is_fork, mut has_fork) = (vec![false; count], vec![false; count]);
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {
@@ -71,16 +84,49 @@ impl Anatomy {
             has_fork[node.parent] |= has_fork[index];
         }
         let (mut is_torso, mut is_extremity) = (vec![false; count], vec![false; count]);
+        let mut is_limb = paired(tree, &reaches, &bulk, &is_joint);
         for (index, node) in nodes.iter().enumerate().skip(1) {
-            is_torso[index] = is_fork[index] || is_torso[node.parent] && has_fork[index];
+            is_limb[index] |= is_limb[node.parent];
+            is_torso[index] =
+                !is_limb[index] && (is_fork[index] || is_torso[node.parent] && has_fork[index]);
+        }
+        let fleshed = parts
+            .iter()
+            .map(|part| part.bone(tree))
+            .filter(|bone| is_torso[*bone]);
+        let hips = fleshed.min().or(is_torso.iter().position(|is| *is));
+        let mut is_head = vec![false; count];
+        if let Some(neck) = hips.and_then(|hips| neck(tree, parts, hips, [&is_torso, &is_limb], up))
+        {
+            let under = (neck..count).take_while(|node| tree.is_within(*node, neck));
+            let skull = under
+                .clone()
+                .max_by(|a, b| own_bulk[*a].total_cmp(&own_bulk[*b]));
+            for index in under {
+                let is_near =
+                    reaches[index].is_some_and(|reach| reach < LIMB * size) || !is_joint[index];
+                let is_large = is_near && bulk[index] >= FEATURE * bulk[neck];
+                is_head[index] = skull.is_some_and(|skull| tree.is_within(skull, index))
+                    || is_head[nodes[index].parent] && is_large;
+                is_limb[index] = false;
+            }
+        }
+        for (index, node) in nodes.iter().enumerate().skip(1) {
             let is_short = reaches[index].is_some_and(|reach| reach < EXTREMITY * size);
-            is_extremity[index] = is_extremity[node.parent] || is_short && is_skinned[node.parent];
+            let is_twig = is_short
+                && is_skinned[node.parent]
+                && !is_head[index]
+                && (is_joint[index] || !is_torso[node.parent]);
+            is_extremity[index] = is_extremity[node.parent] || is_twig;
         }
         Some(Self {
             size,
             reaches,
             is_torso,
+            hips,
             is_extremity,
+            is_limb,
+            is_head,
         })
     }
 
@@ -88,6 +134,77 @@ impl Anatomy {
     pub fn is_minor(&self, node: usize) -> bool {
         self.reaches[node].is_none_or(|reach| reach < EXTREMITY * self.size)
     }
+}
+
+/// For each node, whether its branch has a sibling that mirrors it. Lengths and bulks tell that in
+/// any pose.
+fn paired(tree: &Tree, reaches: &[Option<f32>], bulk: &[f32], is_joint: &[bool]) -> Vec<bool> {
+    // A leg may be one rigid mesh. The skins of one bone are alike too, but sit on it.
+    let is_branch = |node: &usize| {
+        let is_apart = tree.nodes[*node].origin() != tree.nodes[tree.nodes[*node].parent].origin();
+        reaches[*node].is_some() && (is_joint[*node] || is_apart)
+    };
+    let mut branches: Vec<_> = (1..tree.nodes.len()).filter(is_branch).collect();
+    branches.sort_by_key(|node| tree.nodes[*node].parent);
+    let difference = |a: usize, b: usize| {
+        let share = |a: f32, b: f32| (a - b).abs() / a.max(b).max(f32::MIN_POSITIVE);
+        share(reaches[a].unwrap_or(0.0), reaches[b].unwrap_or(0.0))
+            + share(bulk[a].cbrt(), bulk[b].cbrt())
+    };
+    let mut is_paired = vec![false; tree.nodes.len()];
+    for siblings in branches.chunk_by(|a, b| tree.nodes[*a].parent == tree.nodes[*b].parent) {
+        let others = |node: usize| {
+            siblings
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(move |(_, other)| *other != node)
+        };
+        let least = |node: &usize| {
+            others(*node)
+                .map(|(_, other)| difference(*node, other))
+                .fold(PAIR, f32::min)
+        };
+        let least: Vec<_> = siblings.iter().map(least).collect();
+        for &node in siblings {
+            is_paired[node] = others(node)
+                .any(|(i, other)| difference(node, other) < PAIR.min(least[i] + BETTER_PAIR));
+        }
+    }
+    is_paired
+}
+
+/// The unpaired branch of the torso that leads furthest on along the spine. The others are a tail,
+/// a cape or a belly.
+fn neck(
+    tree: &Tree,
+    parts: &[Part],
+    hips: usize,
+    [is_torso, is_limb]: [&[bool]; 2],
+    up: Vec3,
+) -> Option<usize> {
+    let from_hips = |node: usize| tree.nodes[node].origin() - tree.nodes[hips].origin();
+    let torso = (hips..is_torso.len())
+        .filter(|node| is_torso[*node])
+        .map(from_hips);
+    let spine = torso
+        .max_by(|a, b| a.norm().total_cmp(&b.norm()))
+        .and_then(direction)
+        .unwrap_or(up);
+    let is_loose = |part: &&Part| {
+        !is_torso[part.bone(tree)] && !is_limb[part.node] && tree.is_within(part.node, hips)
+    };
+    let along = |part: &Part| part.centre(tree).dot(&spine);
+    let furthest = parts
+        .iter()
+        .filter(is_loose)
+        .max_by(|a, b| along(a).total_cmp(&along(b)))?;
+    let chest = is_torso.iter().rposition(|is| *is)?;
+    let is_ahead = along(furthest) > tree.nodes[chest].origin().dot(&spine);
+    tree.lineage(furthest.node)
+        .take_while(|node| !is_torso[*node])
+        .last()
+        .filter(|_| is_ahead)
 }
 
 /// The height of the plane that the feet stand on. Rigs stand on their origin, so it is the origin

@@ -1,6 +1,6 @@
 //! Chooses what makes up the body: skin if there is any, then rigid meshes, then bare joints.
 
-use super::{support_points, SupportPoints, Tree};
+use super::{anatomy::Anatomy, support_points, SupportPoints, Tree};
 use crate::geometry::Vec3;
 use fyrox::{
     core::pool::ErasedHandle,
@@ -23,6 +23,8 @@ const WEAPON_LENGTH: f32 = 0.25;
 const WEAPON_THICKNESS: f32 = 0.35;
 /// A hand has at least this many parts of the body above it: a torso and an arm.
 const HAND_DEPTH: usize = 2;
+/// A mesh on the head that is more than this many times as long as the head is no hat.
+const LARGEST_HAT: f32 = 3.0;
 
 static JOINT: LazyLock<Option<Arc<SupportPoints>>> =
     LazyLock::new(|| SupportPoints::around(&[Vec3::zeros()], |_| Default::default()).map(Arc::new));
@@ -43,13 +45,26 @@ impl Part {
         self.mesh == Some(self.node)
     }
 
-    /// The joint that moves it. A rigid mesh with nothing under it is no joint of its own.
+    /// The joint that moves it. A rigid mesh with nothing under it is no joint of its own. Nor is
+    /// the copy that the importer hangs on a bone for each further skin that uses it.
     pub fn bone(&self, tree: &Tree) -> usize {
-        let next = tree.nodes.get(self.node + 1);
-        match self.is_rigid() && next.is_none_or(|next| next.parent != self.node) {
-            true => tree.nodes[self.node].parent,
+        let (node, next) = (&tree.nodes[self.node], tree.nodes.get(self.node + 1));
+        let is_copy = self.mesh.is_some() && node.matrix == tree.nodes[node.parent].matrix;
+        match (self.is_rigid() || is_copy) && next.is_none_or(|next| next.parent != self.node) {
+            true => node.parent,
             false => self.node,
         }
+    }
+
+    /// The middle of its points.
+    pub fn centre(&self, tree: &Tree) -> Vec3 {
+        let matrix = &tree.nodes[self.node].matrix;
+        matrix.transform_point(&self.points.centre.into()).coords
+    }
+
+    /// Metres across its widest direction.
+    pub fn length(&self, tree: &Tree) -> f32 {
+        self.points.widths.1 * tree.nodes[self.node].scale()
     }
 }
 
@@ -117,11 +132,11 @@ impl Parts {
         };
         let covers =
             |parts: &[Part]| !parts.is_empty() && span(parts) >= SKIN_COVERAGE * span(&bare);
-        let both = [skin.clone(), rigid].concat();
+        let both = [&skin[..], &rigid].concat();
         let all = if joints_only {
             bare
         } else if covers(&skin) {
-            without_weapons(tree, skin, up)
+            with_helmets(tree, without_weapons(tree, skin, up), rigid, up)
         } else if covers(&both) {
             without_weapons(tree, both, up)
         } else if joints.len() >= MIN_JOINTS {
@@ -226,6 +241,28 @@ fn bare_joints(tree: &Tree, joints: &[usize], up: Vec3) -> Vec<Part> {
     kept.filter_map(part).collect()
 }
 
+/// Adds the `rigid` meshes that are worn on the head.
+fn with_helmets(tree: &Tree, mut skin: Vec<Part>, mut rigid: Vec<Part>, up: Vec3) -> Vec<Part> {
+    let Some(Anatomy { is_head, .. }) = Anatomy::of(tree, &skin, up).filter(|_| !rigid.is_empty())
+    else {
+        return skin;
+    };
+    let on_head = skin.iter().filter(|part| is_head[part.node]);
+    if let Some(skull) = on_head.max_by(|a, b| a.length(tree).total_cmp(&b.length(tree))) {
+        let (centre, length) = (skull.centre(tree), skull.length(tree));
+        rigid.retain(|part| {
+            // A name plate or a marker floats clear of it.
+            let touches = (part.centre(tree) - centre).norm()
+                < (length + part.points.widths.0 * tree.nodes[part.node].scale()) / 2.0;
+            touches
+                && part.length(tree) < LARGEST_HAT * length
+                && tree.lineage(part.node).any(|node| node == skull.bone(tree))
+        });
+        skin.append(&mut rigid);
+    }
+    skin
+}
+
 /// Drops each long, thin mesh that follows a single node at the end of a limb.
 fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
     let mut meshes_on = vec![FxHashSet::default(); tree.nodes.len()];
@@ -256,10 +293,8 @@ fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
             && above.filter(|i| !meshes_on[*i].is_empty()).count() >= HAND_DEPTH
     };
     let (low, high) = extent(tree, parts.iter().filter(|part| !looks_held(part)), up);
-    let is_weapon = |part: &Part| {
-        let length = part.points.widths.1 * tree.nodes[part.node].scale();
-        looks_held(part) && length > WEAPON_LENGTH * (high - low)
-    };
+    let is_weapon =
+        |part: &Part| looks_held(part) && part.length(tree) > WEAPON_LENGTH * (high - low);
     parts
         .iter()
         .filter(|part| !is_weapon(part))

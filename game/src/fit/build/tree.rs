@@ -14,17 +14,21 @@ pub struct Scan {
     pub lacks_weights: bool,
 }
 
+#[derive(Clone)]
 pub struct Skin {
     pub bones: Vec<ErasedHandle>,
     /// `None` while the surface's data is not loaded.
     pub scan: Option<Arc<Scan>>,
 }
 
+#[derive(Clone)]
 pub struct Visited {
     pub handle: ErasedHandle,
     /// An index into the tree. The body, which comes first, is its own parent.
     pub parent: usize,
     pub matrix: Matrix4<f32>,
+    /// Its local transform in the file that it came from, or else as it is now.
+    pub rest: Matrix4<f32>,
     /// Whether it is under the skeleton root.
     pub counts: bool,
     /// Whether it is shown itself, and whether all above it are too.
@@ -56,5 +60,23 @@ impl Tree {
     /// The indices from `index` up to the body's.
     pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(index), |i| (*i != 0).then(|| self.nodes[*i].parent))
+    }
+
+    /// True for `ancestor` itself and for everything under it.
+    pub fn is_within(&self, index: usize, ancestor: usize) -> bool {
+        self.lineage(index)
+            .take_while(|i| *i >= ancestor)
+            .any(|i| i == ancestor)
+    }
+
+    /// The same nodes as the model's file has them, under the `model` node as it is placed now.
+    pub fn at_rest(&self, model: usize) -> Self {
+        let mut nodes = self.nodes.clone();
+        for index in 1..nodes.len() {
+            if self.is_within(nodes[index].parent, model) {
+                nodes[index].matrix = nodes[nodes[index].parent].matrix * nodes[index].rest;
+            }
+        }
+        Self { nodes }
     }
 }

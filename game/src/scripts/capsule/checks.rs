@@ -26,7 +26,7 @@ impl DynamicCapsule {
         let fit = self
             .enabled
             .then(|| FitPreview::default().fit(&settings, graph, body))??;
-        Some((fit.end - fit.begin).norm() + 2.0 * fit.radius)
+        Some((fit.end - fit.begin).norm().max(fit.stack.norm()) + 2.0 * fit.radius)
     }
 }
 

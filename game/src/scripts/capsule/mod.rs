@@ -33,7 +33,8 @@ use fyrox::{
 /// Fits the body's capsule collider to the animated pose.
 ///
 /// On the ground the capsule's bottom stays at the feet; in the air it follows them. It shrinks
-/// freely, grows only into free space, and lies down along a body that does.
+/// freely, grows only into free space, and lies down along a body that does. An animal gets a row
+/// of capsules, which follows the slope.
 ///
 /// ```
 /// use fyrox::{core::pool::Handle, scene::node::Node};
@@ -86,6 +87,10 @@ pub struct DynamicCapsule {
     /// The largest radius, in metres (0.02 to 50). Keep it under half of your narrowest door.
     #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
     pub max_radius: InheritableVariable<f32>,
+    /// The most that tucked legs raise the capsule's bottom in the air, in metres (0 to 100). No clip
+    /// then lets a jump reach a ledge higher than the jump plus this.
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.05)]
+    pub max_tuck: InheritableVariable<f32>,
 
     #[reflect(hidden)]
     #[visit(skip)]
@@ -110,7 +115,7 @@ struct Live {
     weightless: Handle<Node>,
     is_blocked: bool,
     is_stooped: bool,
-    known_good: KnownGood<[f32; 7]>,
+    known_good: KnownGood<[f32; 8]>,
     reported: Reported<DynamicCapsule>,
     sketch: Sketch,
 }
@@ -132,6 +137,7 @@ impl Default for DynamicCapsule {
             max_height: 100.0.into(),
             min_radius: 0.05.into(),
             max_radius: 50.0.into(),
+            max_tuck: 100.0.into(),
             link: Default::default(),
             live: Default::default(),
         }
@@ -145,7 +151,7 @@ impl DynamicCapsule {
         self.live.is_blocked
     }
 
-    fn numbers(&self) -> [f32; 7] {
+    fn numbers(&self) -> [f32; 8] {
         [
             *self.height_padding,
             *self.radius_padding,
@@ -154,6 +160,7 @@ impl DynamicCapsule {
             *self.max_height,
             *self.min_radius,
             *self.max_radius,
+            *self.max_tuck,
         ]
     }
 

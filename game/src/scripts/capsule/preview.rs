@@ -55,6 +55,8 @@ pub struct PoseFit {
     pub end: Vector3<f32>,
     /// In metres.
     pub radius: f32,
+    /// For an animal, from this capsule to the highest of the row that stands on it. Otherwise zero.
+    pub stack: Vector3<f32>,
     /// The points that were measured.
     pub points: Vec<Vector3<f32>>,
     /// The bones and rigid meshes that shape the capsule, each once.
@@ -107,6 +109,7 @@ impl FitPreview {
             begin: position + foot,
             end: position + foot + shape.spine,
             radius: shape.radius,
+            stack: shape.stack,
             points,
             used,
         })
@@ -116,9 +119,17 @@ impl FitPreview {
 impl PoseFit {
     /// Adds the capsule's outline and its points to `canvas`.
     pub fn draw(&self, canvas: &mut SceneDrawingContext) {
-        let (spine, radius) = (self.end - self.begin, self.radius);
+        let (spine, radius, stack) = (self.end - self.begin, self.radius, self.stack);
         let pen = &mut Pen(canvas);
-        pen.capsule(self.begin, Capsule { spine, radius }, FREE_COLOR);
+        pen.capsule(
+            self.begin,
+            Capsule {
+                spine,
+                radius,
+                stack,
+            },
+            FREE_COLOR,
+        );
         self.points.iter().for_each(|point| mark_point(pen, *point));
     }
 }

@@ -3,7 +3,7 @@
 use super::{DynamicCapsule, Live};
 use crate::{
     engine::{self, find, nodes, Nearby, Reporter, SceneState, Search, Time, BLIND_TICKS},
-    fit::{FitConfig, Fitter, Posture},
+    fit::{FitConfig, Fitter, Posture, Rig},
     geometry::{Capsule, Fit, Vec3},
     scripts::{
         checked::report_once,
@@ -39,6 +39,7 @@ impl DynamicCapsule {
             height_padding: *self.height_padding,
             radius_padding: *self.radius_padding,
             untuck_speed: *self.untuck_speed,
+            max_tuck: *self.max_tuck,
             keep_upright: *self.keep_upright,
             min_height: *self.min_height,
             max_height: *self.max_height,
@@ -68,6 +69,7 @@ impl DynamicCapsule {
         if std::mem::replace(&mut live.weightless, capsule) != capsule {
             engine::make_weightless(graph, body, capsule);
         }
+        engine::row::follow(graph, capsule);
         match moved_up {
             Some(_) => ask_for_shape(graph, scene, body, request),
             None => resize_alone(graph, scene, [body, capsule], &request, dt),
@@ -85,7 +87,12 @@ impl DynamicCapsule {
     ) -> Option<ShapeRequest> {
         let (foot, shape) = Capsule::read(graph, capsule, up)?;
         let (now, node) = (
-            Fit::of(foot, shape, up),
+            Fit::of(
+                foot,
+                shape,
+                up,
+                live.skeleton.rig().is_some_and(Rig::is_animal) && !*self.keep_upright,
+            ),
             graph.try_get_of_type::<RigidBody>(body).ok()?,
         );
         let movement = node
@@ -170,14 +177,21 @@ fn resize_alone(
     let (foot, shape) = Capsule::read(graph, capsule, request.up)?;
     let origin = nodes::world_position(graph, body);
     let nearby = Nearby::resume(graph, scene, capsule, origin, Time::Still);
-    let answer = request.answer(nearby.world(request.size), foot, shape, Vec3::zeros(), dt);
+    let answer = request.answer(
+        nearby.world(request.size),
+        foot,
+        shape,
+        Vec3::zeros(),
+        None,
+        dt,
+    );
     if answer.is_new {
         let (foot, shape) = answer.fit.shape(request.up);
         shape.write(graph, capsule, foot);
     }
     if answer.shift != Vec3::zeros() {
         nodes::shift_in_world(graph, body, answer.shift);
-        if answer.fit.bottom < Fit::of(foot, shape, request.up).bottom {
+        if answer.fit.bottom < Fit::of(foot, shape, request.up, false).bottom {
             // This body touches the floor, and would sink back to where its old shape did.
             engine::renew_collider(graph, capsule);
         }

@@ -291,6 +291,11 @@ impl Live {
         heading: Vec3,
     ) {
         let body = self.control.body;
+        let answer = self.shape_answer.as_mut();
+        let give_way = answer.map(|answer| std::mem::take(&mut answer.give_way));
+        self.presenter
+            .step_smoothing
+            .give_way(give_way.unwrap_or_default(), self.dt);
         self.presenter
             .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
         let reporter = &mut self.reported.on(&graph[body]);

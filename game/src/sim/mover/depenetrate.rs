@@ -52,8 +52,8 @@ impl Walker<'_> {
     /// How far to rise to stand on a floor that cuts through the capsule. The shortest way out of
     /// a thin floor may be downwards, which is never what is wanted.
     fn lift_out(&self, foot: Vec3) -> Option<f32> {
-        let head = foot + self.shape.spine;
-        let depth = self.height(self.shape.spine) + self.shape.radius;
+        let head = foot + self.shape.head();
+        let depth = self.height(self.shape.head()) + self.shape.radius;
         let floor = self.world.ray(head, -self.up, depth);
         let floor = floor.filter(|ray| self.is_floor(ray))?;
         let ball = Capsule::ball(self.shape.radius);

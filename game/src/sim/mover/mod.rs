@@ -87,6 +87,11 @@ impl<'a> Walker<'a> {
         normal.dot(&self.up) >= self.min_upness
     }
 
+    /// How far the steepest walkable slope rises over a metre.
+    pub fn steepest(&self) -> f32 {
+        (1.0 - self.min_upness.powi(2)).sqrt() / self.min_upness
+    }
+
     pub fn is_ground(&self, owner: &Owner) -> bool {
         owner.groups & self.ground_groups != 0
     }

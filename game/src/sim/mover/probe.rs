@@ -35,7 +35,7 @@ pub struct Foothold {
 
 impl Foothold {
     pub fn is_finite(&self) -> bool {
-        (self.origin.norm() + self.foot.norm() + self.sole.length()).is_finite()
+        (self.origin.norm() + self.foot.norm() + self.sole.length() + self.sole.stack.norm()).is_finite()
     }
 
     pub fn new(walker: &Walker, foot: Vec3) -> Self {
@@ -108,7 +108,7 @@ impl Walker<'_> {
     }
 
     fn first_below(&self, foot: Vec3, reach: f32) -> Option<Hit> {
-        let lift = (PROBE_LIFT * self.unit).min(self.height(self.shape.spine));
+        let lift = (PROBE_LIFT * self.unit).min(self.height(self.shape.head()));
         let from = foot + self.up * lift;
         let length = lift + reach + 2.0 * self.gap();
         let (_, hit) = self

@@ -123,9 +123,8 @@ impl Walker<'_> {
         let travel = level(to.foot - from, self.up);
         let start = self.height(from);
         // Over a crest, the way up and the way down can both be as steep as is allowed.
-        let steepest = (1.0 - self.min_upness.powi(2)).sqrt() / self.min_upness;
-        let lowest =
-            start.min(self.height(to.foot)) - snap.max(travel.norm() * steepest + self.gap());
+        let lowest = start.min(self.height(to.foot))
+            - snap.max(travel.norm() * self.steepest() + self.gap());
         let reach = self.height(to.foot) - lowest + self.shape.radius / 2.0;
         let mut below = self.probe(to.foot, reach);
         // A steep face that the foot has slid along hides what is under it: ground, or a drop.

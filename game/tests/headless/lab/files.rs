@@ -16,23 +16,27 @@ use std::{
 static SCRATCH: LazyLock<Mutex<()>> = LazyLock::new(|| {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("headless");
     let _ = fs::remove_dir_all(&scratch);
-    fs::create_dir_all(scratch.join("data")).unwrap();
     let mut folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../data")];
     if let Some(assets) = std::env::var_os("SUREFOOT_ASSETS") {
         folders.extend(["rigs", "levels"].map(|folder| Path::new(&assets).join(folder)));
     }
-    for entry in folders
-        .iter()
-        .flat_map(|folder| fs::read_dir(folder).unwrap())
-    {
-        let path = entry.unwrap().path();
-        if let Ok(bytes) = fs::read(&path) {
-            fs::write(scratch.join("data").join(path.file_name().unwrap()), bytes).unwrap();
-        }
+    for folder in folders {
+        copy_into(&folder, &scratch.join("data"));
     }
     std::env::set_current_dir(scratch).unwrap();
     Mutex::new(())
 });
+
+fn copy_into(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (path, copy) = (entry.path(), to.join(entry.file_name()));
+        match fs::read(&path) {
+            Ok(bytes) => fs::write(copy, bytes).unwrap(),
+            Err(_) => copy_into(&path, &copy),
+        }
+    }
+}
 
 impl Lab {
     pub fn load(&self, file: &str) -> ModelResource {
@@ -122,13 +126,14 @@ impl Lab {
             .cast_mut::<AnimationPlayer>()
             .unwrap()
             .animations_mut();
+        // Some exporters put the armature's name first.
+        let is_it = |clip: &str| clip == name || clip.split('|').next_back() == Some(name);
         assert!(
-            clips.iter().any(|clip| clip.name() == name),
+            clips.iter().any(|clip| is_it(clip.name())),
             "no clip {name}"
         );
         for clip in clips.iter_mut() {
-            let is_it = clip.name() == name;
-            clip.set_enabled(is_it).rewind();
+            clip.set_enabled(is_it(clip.name())).rewind();
         }
     }
 

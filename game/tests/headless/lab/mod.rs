@@ -1,5 +1,7 @@
 //! A headless engine with one character in it.
 
+mod beast;
+mod cast;
 mod engine;
 mod files;
 mod level;
@@ -10,9 +12,10 @@ mod recording;
 mod rig;
 mod setting;
 #[path = "../../../examples/fit_report/skinning.rs"]
-mod skinning;
+pub mod skinning;
 mod vehicle;
 
+pub use cast::*;
 pub use engine::{logged_engine, warnings_about};
 pub use fyrox::{
     core::{
@@ -241,7 +244,11 @@ impl Lab {
 
     /// The ends of the capsule's axis in the body's space, and its radius.
     pub fn capsule_shape(&self) -> (Vec3, Vec3, f32) {
-        let collider: &Collider = self.node(self.capsule).cast().unwrap();
+        self.shape_of(self.capsule)
+    }
+
+    pub fn shape_of(&self, capsule: Handle<Node>) -> (Vec3, Vec3, f32) {
+        let collider: &Collider = self.node(capsule).cast().unwrap();
         let ColliderShape::Capsule(shape) = collider.shape() else {
             panic!("the collider is no longer a capsule");
         };
@@ -251,15 +258,24 @@ impl Lab {
 
     /// The heights of the capsule's bottom and top over the body's origin.
     pub fn capsule_span(&self) -> (f32, f32) {
-        let (a, b, radius) = self.capsule_shape();
-        (a.y.min(b.y) - radius, a.y.max(b.y) + radius)
+        let ends = self.capsules().into_iter().flat_map(|capsule| {
+            let (a, b, radius) = self.shape_of(capsule);
+            [a, b].map(|end| [end - Vec3::y() * radius, end + Vec3::y() * radius])
+        });
+        extent(&ends.flatten().collect::<Vec<_>>(), Vec3::y())
     }
 
     /// How far a point in the body's space is outside the capsule: negative inside.
     pub fn outside_capsule(&self, point: Vec3) -> f32 {
-        let (a, b, radius) = self.capsule_shape();
-        let share = (point - a).dot(&(b - a)) / (b - a).norm_squared().max(f32::EPSILON);
-        (point - a.lerp(&b, share.clamp(0.0, 1.0))).norm() - radius
+        let outside = |capsule| {
+            let (a, b, radius) = self.shape_of(capsule);
+            let share = (point - a).dot(&(b - a)) / (b - a).norm_squared().max(f32::EPSILON);
+            (point - a.lerp(&b, share.clamp(0.0, 1.0))).norm() - radius
+        };
+        self.capsules()
+            .into_iter()
+            .map(outside)
+            .fold(f32::MAX, f32::min)
     }
 
     pub fn gaps_of(&self, capsule: Handle<Node>) -> oracle::Gaps {
@@ -289,6 +305,13 @@ impl Lab {
         let position = self.position();
         assert!(position.norm().is_finite(), "the body is at {position:?}");
         let mut gaps = self.gaps_of(self.capsule);
+        for other in self
+            .capsules()
+            .into_iter()
+            .filter(|other| *other != self.capsule)
+        {
+            gaps.any = gaps.any.min(self.gaps_of(other).any);
+        }
         let allowed = std::mem::take(&mut self.unforeseen);
         gaps.any += allowed;
         gaps.ground -= allowed;

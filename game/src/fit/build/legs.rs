@@ -1,0 +1,166 @@
+//! Finds the legs: the limbs that reach the floor in the rest pose.
+//!
+//! ```text
+//!   hip   o            o          o  hip
+//!          \            \          \
+//!   knee    o            o          o---o
+//!          /            /                \
+//!   ankle o__.         '   o__.           \  tip
+//!      a foot on     a foot that hangs    no foot
+//!      the leg       from the root
+//! ```
+
+use super::{
+    anatomy::Anatomy,
+    parts::{extent, Part},
+    Tree,
+};
+use crate::geometry::{level, Vec3};
+
+/// Within this share of the body's height of the lowest point, a limb is on the floor.
+const ON_FLOOR: f32 = 0.08;
+/// A branch that is shorter than this share of the body's height is a toe or a foot, not a leg.
+const SHORTEST_LEG: f32 = 0.2;
+/// A joint is low enough to be an ankle within this share of the leg's length from the floor…
+const ANKLE_HEIGHT: f32 = 0.3;
+/// …or this share, if the leg has bones enough to leave a lower one. An animal's hock is no ankle.
+const LOW_ANKLE: f32 = 0.2;
+/// A foot that hangs elsewhere is within this share of the leg's length from its end.
+const ANKLE_GAP: f32 = 0.25;
+/// The most bones between a hip and an ankle. Any more that are above them are left as they are.
+pub const MAX_BONES: usize = 6;
+
+/// Indices are into the tree.
+#[derive(Clone, Debug)]
+pub struct Limb {
+    /// From the thigh to the shin: at least two.
+    pub bones: Vec<usize>,
+    pub foot: Option<usize>,
+}
+
+/// `tree` is at rest.
+pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Limb> {
+    let (nodes, (floor, top)) = (&tree.nodes, extent(tree, parts, up));
+    let height = top - floor;
+    let lowest = |part: &Part| extent(tree, [part], up).0;
+    let limb_parts = || parts.iter().filter(|part| anatomy.is_limb[part.node]);
+    // The part under each node that is lowest, and how many long branches part there.
+    let mut lowest_part = vec![None::<(&Part, f32)>; nodes.len()];
+    for part in limb_parts() {
+        let low = lowest(part);
+        for node in tree
+            .lineage(part.bone(tree))
+            .take_while(|node| anatomy.is_limb[*node])
+        {
+            lowest_part[node] = lowest_part[node]
+                .filter(|known| known.1 <= low)
+                .or(Some((part, low)));
+        }
+    }
+    let span = |node: usize| {
+        let own = (nodes[node].origin() - nodes[nodes[node].parent].origin()).norm();
+        anatomy.reaches[node].unwrap_or(0.0) - own
+    };
+    let is_long = |node: usize| lowest_part[node].is_some() && span(node) > SHORTEST_LEG * height;
+    let mut long_children = vec![0; nodes.len()];
+    for node in (1..nodes.len()).filter(|node| is_long(*node)) {
+        long_children[nodes[node].parent] += 1;
+    }
+    let is_fork = |node: usize| !anatomy.is_limb[node] || long_children[node] > 1;
+    let is_down = |low: f32| low < floor + ON_FLOOR * height;
+    let starts = (1..nodes.len()).filter(|node| {
+        lowest_part[*node].is_some() && is_fork(nodes[*node].parent) && !is_fork(*node)
+    });
+    let (loose_feet, limbs): (Vec<_>, Vec<_>) = starts.partition(|node| {
+        nodes[*node].origin().dot(&up) < floor + SHORTEST_LEG * height
+            && anatomy
+                .hips
+                .is_some_and(|hips| !tree.is_within(*node, hips))
+    });
+
+    let leg = |start: usize| {
+        let (part, low) = lowest_part[start]?;
+        let mut bones: Vec<_> = tree
+            .lineage(part.bone(tree))
+            .take_while(|node| *node >= start)
+            .collect();
+        bones.reverse();
+        let length = span(start);
+        let gap = |foot: &usize| {
+            let gaps = points(tree, part).map(|point| (point - nodes[*foot].origin()).norm());
+            gaps.fold(f32::MAX, f32::min)
+        };
+        let nearest = loose_feet
+            .iter()
+            .copied()
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let loose_foot = nearest.filter(|foot| {
+            gap(foot) < ANKLE_GAP * length
+                && lowest_part[*foot].is_some_and(|(_, low)| is_down(low))
+        });
+        if loose_foot.is_none() && !is_down(low) {
+            return None;
+        }
+        let foot = loose_foot.or_else(|| {
+            let under = |share: f32| {
+                (2..bones.len()).find(|i| nodes[bones[*i]].origin().dot(&up) < low + share * length)
+            };
+            let ankle = under(LOW_ANKLE)
+                .filter(|_| bones.len() > 4)
+                .or(under(ANKLE_HEIGHT))?;
+            bones.drain(ankle..).next()
+        });
+        Limb::new(tree, bones, foot, up)
+    };
+    limbs.into_iter().filter_map(leg).collect()
+}
+
+/// Its support points, in the tree's space.
+pub fn points<'a>(tree: &'a Tree, part: &'a Part) -> impl Iterator<Item = Vec3> + 'a {
+    let (matrix, quads) = (tree.nodes[part.node].matrix, part.points.quads.iter());
+    let points = quads.flat_map(|quad| quad.points());
+    points.map(move |point| matrix.transform_point(&point.into()).coords)
+}
+
+impl Limb {
+    /// `None` if there is no knee to bend. Leaves out a shoulder or a half of the pelvis: a first
+    /// bone that is short or level.
+    pub fn new(tree: &Tree, mut bones: Vec<usize>, foot: Option<usize>, up: Vec3) -> Option<Self> {
+        let bone = |bones: &[usize], i: usize| {
+            tree.nodes[bones[i + 1]].origin() - tree.nodes[bones[i]].origin()
+        };
+        if bones.len() > 2 {
+            let (first, second) = (bone(&bones, 0), bone(&bones, 1));
+            if level(first, up).norm() > first.dot(&up).abs() || first.norm() < second.norm() / 2.0
+            {
+                bones.remove(0);
+            }
+        }
+        bones.drain(..bones.len().saturating_sub(MAX_BONES));
+        (bones.len() >= 2).then_some(Self { bones, foot })
+    }
+}
+
+/// The level way from the tail to the head of a body that goes on all fours, or that carries its
+/// trunk level on two legs. `None` for one that stands up as a person does.
+pub fn animal_axis(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Option<Vec3> {
+    /// The tangent of 55°. A hunched person leans less.
+    const LEVEL_TRUNK: f32 = 1.43;
+    let legs = find(tree, parts, anatomy, up).len();
+    let hips = anatomy.hips?;
+    let head = parts
+        .iter()
+        .filter(|part| anatomy.is_head[part.node] && part.mesh.is_some());
+    let trunk = parts
+        .iter()
+        .filter(|part| !anatomy.is_limb[part.node] && part.mesh.is_some());
+    let from_hips = |part: &Part| part.centre(tree) - tree.nodes[hips].origin();
+    let longest = |a: &Vec3, b: &Vec3| a.norm().total_cmp(&b.norm());
+    let spine = head
+        .map(from_hips)
+        .max_by(longest)
+        .or_else(|| trunk.map(from_hips).max_by(longest))?;
+    let lean = level(spine, up).norm() / spine.dot(&up).abs();
+    let least = if legs >= 4 { 0.5 } else { LEVEL_TRUNK };
+    (legs >= 2 && lean > least).then(|| level(spine, up).normalize())
+}
