@@ -5,8 +5,9 @@
 //! - [`SlopeMovement`] walks, climbs steps, jumps and rides platforms.
 //! - [`DynamicCapsule`] fits the capsule to the animated pose.
 //!
-//! [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`], [`MovingPlatform`] and [`GravityZone`]
-//! are optional. A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve networked games.
+//! [`FootPlacement`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`], [`MovingPlatform`] and
+//! [`GravityZone`] are optional. A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
+//! networked games.
 //! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
 //! [`checks`] finds mistakes in a set-up, [`preset`] keeps settings in files, and [`tuning`] edits
 //! them while the game runs.
@@ -39,6 +40,7 @@ pub use scripts::{
     animator::{AnimatorParameters, CharacterAnimator, ClipSpeed},
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
+    foot_placement::{FootPlacement, Footstep, LegBones},
     gravity_zone::{GravityPull, GravityZone},
     input::PlayerInput,
     movement::{

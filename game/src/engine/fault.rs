@@ -58,6 +58,8 @@ pub enum FaultKind {
     MisreadRotation,
     /// A zone has no sensor collider that has an inside.
     NoSensor,
+    /// Foot placement finds no legs that it can bend.
+    NoLegs,
 }
 
 impl Fault {

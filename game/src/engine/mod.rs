@@ -30,6 +30,7 @@ mod skin;
 mod ties;
 mod upright;
 mod walk;
+mod watch;
 mod zones;
 
 pub use bodies::{
@@ -53,6 +54,7 @@ pub use skeleton::{Skeleton, NO_SKELETON};
 pub use ties::RagdollState;
 pub use upright::{head_axis, standing_up, up};
 pub use walk::Search;
+pub use watch::Watch;
 pub use zones::{Field, Zone};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.

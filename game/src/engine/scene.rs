@@ -4,7 +4,10 @@ use super::{
     bodies, level::Level, nearby::Surroundings, neighbours::Neighbours, own_bodies::OwnBodies,
     ties::Ties, zones::Zones,
 };
-use crate::{engine::nodes, fit::Pose};
+use crate::{
+    engine::nodes,
+    fit::{LegPose, Pose},
+};
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashSet,
@@ -31,6 +34,7 @@ pub struct SceneState {
     /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
     pub(super) surroundings: Surroundings,
     pub pose: Pose,
+    pub leg_pose: LegPose,
     /// How many ticks have begun.
     pub tick: u64,
     /// Whether physics has run since the last tick. Scripts are not told of a pause.
@@ -63,6 +67,7 @@ impl SceneState {
             zones: Zones::default(),
             surroundings: Surroundings::default(),
             pose: Pose::default(),
+            leg_pose: LegPose::default(),
             tick: 0,
             has_stepped: true,
             events,

@@ -1,12 +1,8 @@
 //! Keeps a rig in step with the node graph, and measures its pose.
 
-use super::{walk::TOO_LARGE, FaultKind, Reporter, Search};
+use super::{walk::TOO_LARGE, FaultKind, Reporter, Search, Watch};
 use crate::fit::{Bounds, Parts, Pose, Rig};
 use fyrox::{core::pool::Handle, scene::node::Node};
-
-/// Seconds between looks at the whole subtree. The nodes that are posed are checked every tick, so
-/// this only finds rarer changes: a surface that has loaded, a mesh put on an unused bone.
-const RECHECK_TIME: f32 = 0.25;
 
 pub const NO_SKELETON: &str = "no skeleton was found, so the capsule stays as it is. Put a rigged \
                                model under the body, or remove this script.";
@@ -39,9 +35,7 @@ pub struct Skeleton {
     rig: Option<Rig>,
     /// Why there is no rig.
     fault: Unfit,
-    /// The settings and the graph that the rig was laid out for.
-    laid_out_for: Option<(u64, u64)>,
-    since_check: f32,
+    watch: Watch,
     /// A mesh that the importer has left with bones but no weights.
     pub broken_mesh: Option<Handle<Node>>,
 }
@@ -59,15 +53,13 @@ impl Skeleton {
         needs_lowest: bool,
         dt: f32,
     ) -> Result<Bounds, Unfit> {
-        self.since_check += dt;
-        let has_same_choices =
-            self.laid_out_for.map(|(choices, _)| choices) == Some(search.choices());
-        if !has_same_choices || self.since_check >= RECHECK_TIME || self.rig.is_none() {
-            self.since_check = 0.0;
-            let is_current = self.laid_out_for == Some((search.choices(), search.signature()));
-            if !is_current || self.rig.is_none() && self.fault == Unfit::Shapeless {
-                self.lay_out(search);
-            }
+        let has_rig = self.rig.is_some();
+        if !has_rig && self.fault == Unfit::Shapeless
+            || self
+                .watch
+                .has_changed(search, if has_rig { dt } else { f32::MAX })
+        {
+            self.lay_out(search);
         }
         let mut measure = |rig: &Option<Rig>| {
             Bounds::measure(rig.as_ref()?, search, search.up, needs_lowest, pose)
@@ -82,7 +74,7 @@ impl Skeleton {
     }
 
     fn lay_out(&mut self, search: &Search) {
-        self.laid_out_for = Some((search.choices(), search.signature()));
+        self.watch.note(search);
         let before = self.rig.take();
         let Some(tree) = search.walk() else {
             self.fault = Unfit::TooLarge;

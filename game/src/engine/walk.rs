@@ -141,6 +141,7 @@ impl<'a> Search<'a> {
                 rest: rest_transform(node)
                     .filter(|_| depth > 1)
                     .unwrap_or_else(|| local(node, depth == 1)),
+                inverse_bind: node.inv_bind_pose_transform(),
                 counts: handle == self.root || above.is_some_and(|above| above.counts),
                 is_shown: above.is_none_or(|above| above.is_shown && is_shown(node)),
             };

@@ -7,10 +7,12 @@ mod bounds;
 mod build;
 mod fitter;
 mod girth;
+mod leg_rig;
 mod outline;
 mod rig;
 
 pub use bounds::Bounds;
 pub use build::{Blend, Parts, Pull, Scan, Skin, SupportPoints, Tree, Visited};
 pub use fitter::{FitConfig, Fitter, Posture};
+pub use leg_rig::{Leg, LegPose, LegRig, MAX_SOLE_POINTS};
 pub use rig::{Joint, Joints, Pose, Rig};

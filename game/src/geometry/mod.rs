@@ -1,6 +1,7 @@
 //! Vectors, capsules, and the distances from a capsule to convex pieces of the level.
 
 mod capsule;
+mod chain;
 mod fit;
 mod hull;
 mod piece;
@@ -10,6 +11,7 @@ mod vectors;
 mod wrap;
 
 pub use capsule::Capsule;
+pub use chain::{turn_between, Chain, Knee, MAX_BONES};
 pub use fit::{Fit, NEGLIGIBLE};
 pub use hull::Hull;
 pub use piece::{Piece, Round, Touch};

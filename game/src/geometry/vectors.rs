@@ -1,11 +1,24 @@
 //! Vector helpers that take "up" as a value.
 
 use fyrox::core::algebra::{Unit, UnitQuaternion, Vector3};
+use parry3d::glamx::Vec3A;
 
 pub type Vec3 = Vector3<f32>;
 
 /// Lengths (m) and speeds (m/s) under this have no usable direction.
 pub const TINY: f32 = 1.0e-6;
+
+/// The same vector, for the code that poses bones, where four lanes at once count.
+#[inline]
+pub fn glam(vector: Vec3) -> Vec3A {
+    Vec3A::from_array(vector.into())
+}
+
+/// The inverse of [`glam`].
+#[inline]
+pub fn plain(vector: Vec3A) -> Vec3 {
+    vector.to_array().into()
+}
 
 /// `None` for a vector that is too short to have a direction.
 pub fn direction(vector: Vec3) -> Option<Vec3> {

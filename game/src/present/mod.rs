@@ -3,6 +3,7 @@
 
 mod debug;
 mod facing;
+mod feet;
 mod presenter;
 mod sketch;
 mod step_smoothing;
@@ -10,6 +11,7 @@ mod visuals;
 
 pub use debug::Trace;
 pub use facing::Turn;
+pub use feet::{Edits, Placer, Stand};
 pub use presenter::Presenter;
 pub use sketch::{Pen, Sketch};
 pub use step_smoothing::Smoothing;

@@ -5,6 +5,7 @@ pub mod camera;
 pub mod capsule;
 pub mod checked;
 pub mod cursor;
+pub mod foot_placement;
 pub mod gravity_zone;
 pub mod input;
 mod late_update;

@@ -2,8 +2,9 @@
 
 use crate::{
     scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed, DynamicCapsule,
-    FacingSettings, FollowCamera, FrontAxis, GravityPull, GravityZone, GroundSettings,
-    JumpSettings, MovingPlatform, PlayerInput, PropSettings, SlopeMovement, SpeedSettings,
+    FacingSettings, FollowCamera, FootPlacement, FrontAxis, GravityPull, GravityZone,
+    GroundSettings, JumpSettings, LegBones, MovingPlatform, PlayerInput, PropSettings,
+    SlopeMovement, SpeedSettings,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -53,6 +54,9 @@ impl Plugin for SurefootPlugin {
         editors.insert(Group::<ClipSpeed>::new());
         editors.insert(List::<ClipSpeed>::new());
         editors.insert(Inheritable::<Vec<ClipSpeed>>::new());
+        editors.insert(Group::<LegBones>::new());
+        editors.insert(List::<LegBones>::new());
+        editors.insert(Inheritable::<Vec<LegBones>>::new());
         editors.insert(Inheritable::<Vec<String>>::new());
         editors.insert(Choice::<FrontAxis>::new());
         editors.insert(Inheritable::<FrontAxis>::new());
@@ -69,6 +73,7 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<FollowCamera>(scripts, "FollowCamera");
     add::<CharacterAnimator>(scripts, "CharacterAnimator");
     add::<MovingPlatform>(scripts, "MovingPlatform");
+    add::<FootPlacement>(scripts, "FootPlacement");
     add::<GravityZone>(scripts, "GravityZone");
 }
 

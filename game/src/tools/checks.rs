@@ -22,8 +22,8 @@ use crate::{
         checked::{Checked, Round},
         level_checks,
     },
-    CharacterAnimator, DynamicCapsule, FollowCamera, GravityZone, MovingPlatform, PlayerInput,
-    SlopeMovement,
+    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
+    PlayerInput, SlopeMovement,
 };
 pub use crate::{
     engine::{Fault, FaultKind},
@@ -42,6 +42,7 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
         for (node, _) in graph.traverse_iter(node) {
             list::<SlopeMovement>(graph, node, &mut faults);
             list::<DynamicCapsule>(graph, node, &mut faults);
+            list::<FootPlacement>(graph, node, &mut faults);
             list::<PlayerInput>(graph, node, &mut faults);
             list::<CharacterAnimator>(graph, node, &mut faults);
             list::<FollowCamera>(graph, node, &mut faults);

@@ -16,6 +16,7 @@ mod course;
 mod engine_quirks;
 mod faults;
 mod feel;
+mod feet;
 mod fixtures;
 mod game_code;
 mod gravity;

@@ -69,10 +69,14 @@ fn it_rests_and_turns_on_a_slope() {
     for way in [90.0, 180.0, 300.0, 0.0] {
         lab.movement().set_facing_direction(Some(heading(way)));
         let mut heights = Vec::new();
-        lab.run_with(0.7, |lab, _| heights.push(lab.shown_at(model).y)).reports_grounded();
+        lab.run_with(0.7, |lab, _| heights.push(lab.shown_at(model).y))
+            .reports_grounded();
         expect(
             "the bobbing",
-            heights.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max),
+            heights
+                .windows(2)
+                .map(|pair| (pair[1] - pair[0]).abs())
+                .fold(0.0, f32::max),
             ..0.03,
         );
         expect("the creep", lab.run(1.0).hugs().path_length(), ..0.001);
@@ -146,7 +150,14 @@ fn a_copy_or_a_saved_game_has_the_same_row_and_keep_upright_has_none() {
     lab.save("beast.rgs");
     let mut copied = Lab::default();
     copied.floor();
-    lab.graph().copy_node(body, copied.graph(), false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+    lab.graph().copy_node(
+        body,
+        copied.graph(),
+        false,
+        &mut |_, _| true,
+        &mut |_, _| {},
+        &mut |_, _, _| {},
+    );
     copied.watch_first_character();
     let mut loaded = Lab::default();
     loaded.instantiate("beast.rgs");

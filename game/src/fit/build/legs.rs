@@ -15,7 +15,7 @@ use super::{
     parts::{extent, Part},
     Tree,
 };
-use crate::geometry::{level, Vec3};
+use crate::geometry::{level, Vec3, MAX_BONES};
 
 /// Within this share of the body's height of the lowest point, a limb is on the floor.
 const ON_FLOOR: f32 = 0.08;
@@ -27,8 +27,6 @@ const ANKLE_HEIGHT: f32 = 0.3;
 const LOW_ANKLE: f32 = 0.2;
 /// A foot that hangs elsewhere is within this share of the leg's length from its end.
 const ANKLE_GAP: f32 = 0.25;
-/// The most bones between a hip and an ankle. Any more that are above them are left as they are.
-pub const MAX_BONES: usize = 6;
 
 /// Indices are into the tree.
 #[derive(Clone, Debug)]
@@ -125,7 +123,7 @@ pub fn points<'a>(tree: &'a Tree, part: &'a Part) -> impl Iterator<Item = Vec3> 
 impl Limb {
     /// `None` if there is no knee to bend. Leaves out a shoulder or a half of the pelvis: a first
     /// bone that is short or level.
-    pub fn new(tree: &Tree, mut bones: Vec<usize>, foot: Option<usize>, up: Vec3) -> Option<Self> {
+    fn new(tree: &Tree, mut bones: Vec<usize>, foot: Option<usize>, up: Vec3) -> Option<Self> {
         let bone = |bones: &[usize], i: usize| {
             tree.nodes[bones[i + 1]].origin() - tree.nodes[bones[i]].origin()
         };
@@ -139,6 +137,28 @@ impl Limb {
         bones.drain(..bones.len().saturating_sub(MAX_BONES));
         (bones.len() >= 2).then_some(Self { bones, foot })
     }
+}
+
+/// The leg from `hip` down to `foot`, which the user has named. A foot that hangs elsewhere gets
+/// the bones from the hip down to the lowest flesh under it.
+pub fn named(tree: &Tree, parts: &[Part], hip: usize, foot: usize, up: Vec3) -> Option<Limb> {
+    let shin = match tree.is_within(foot, hip) {
+        true => tree.nodes[foot].parent,
+        false => {
+            let under = parts.iter().filter(|part| tree.is_within(part.node, hip));
+            let lowest = |part: &&Part| extent(tree, [*part], up).0;
+            under
+                .min_by(|a, b| lowest(a).total_cmp(&lowest(b)))?
+                .bone(tree)
+        }
+    };
+    let mut bones: Vec<_> = tree.lineage(shin).take_while(|node| *node >= hip).collect();
+    bones.reverse();
+    let is_sound = (2..=MAX_BONES).contains(&bones.len()) && !tree.is_within(hip, foot);
+    is_sound.then_some(Limb {
+        bones,
+        foot: Some(foot),
+    })
 }
 
 /// The level way from the tail to the head of a body that goes on all fours, or that carries its

@@ -3,6 +3,7 @@
 pub mod anatomy;
 pub mod legs;
 pub mod parts;
+mod rest_pose;
 pub mod support_points;
 mod tree;
 

@@ -29,6 +29,8 @@ pub struct Visited {
     pub matrix: Matrix4<f32>,
     /// Its local transform in the file that it came from, or else as it is now.
     pub rest: Matrix4<f32>,
+    /// For a bone, from the space of its skin to its own.
+    pub inverse_bind: Matrix4<f32>,
     /// Whether it is under the skeleton root.
     pub counts: bool,
     /// Whether it is shown itself, and whether all above it are too.
@@ -67,16 +69,5 @@ impl Tree {
         self.lineage(index)
             .take_while(|i| *i >= ancestor)
             .any(|i| i == ancestor)
-    }
-
-    /// The same nodes as the model's file has them, under the `model` node as it is placed now.
-    pub fn at_rest(&self, model: usize) -> Self {
-        let mut nodes = self.nodes.clone();
-        for index in 1..nodes.len() {
-            if self.is_within(nodes[index].parent, model) {
-                nodes[index].matrix = nodes[nodes[index].parent].matrix * nodes[index].rest;
-            }
-        }
-        Self { nodes }
     }
 }

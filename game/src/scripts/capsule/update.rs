@@ -7,6 +7,7 @@ use crate::{
     geometry::{Capsule, Fit, Vec3},
     scripts::{
         checked::report_once,
+        foot_placement::restore_pose,
         movement::{ask_for_shape, find_capsule, SlopeMovement},
     },
     sim::{self, ShapeAnswer, ShapeRequest},
@@ -58,6 +59,7 @@ impl DynamicCapsule {
         dt: f32,
     ) -> Option<ShapeAnswer> {
         live.age = live.age.saturating_add(scene.has_stepped.into());
+        restore_pose(graph, body);
         let reporter = &mut live.reported.on(&graph[body]);
         report_once(graph, body, self, reporter);
         let capsule = find_capsule(graph, body, *self.collider, reporter)?;

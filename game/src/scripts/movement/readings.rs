@@ -151,4 +151,17 @@ impl SlopeMovement {
     pub fn gravity(&self) -> Vector3<f32> {
         self.live.status.gravity
     }
+
+    pub(crate) fn capsule(&self) -> Handle<Node> {
+        self.live.control.capsule
+    }
+
+    /// `max_step_height`, in its range.
+    pub(crate) fn step_height(&self) -> f32 {
+        self.live.config.max_step_height
+    }
+
+    pub(crate) fn sends_messages(&self) -> bool {
+        self.live.sends_messages
+    }
 }

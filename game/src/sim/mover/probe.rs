@@ -35,7 +35,8 @@ pub struct Foothold {
 
 impl Foothold {
     pub fn is_finite(&self) -> bool {
-        (self.origin.norm() + self.foot.norm() + self.sole.length() + self.sole.stack.norm()).is_finite()
+        (self.origin.norm() + self.foot.norm() + self.sole.length() + self.sole.stack.norm())
+            .is_finite()
     }
 
     pub fn new(walker: &Walker, foot: Vec3) -> Self {

@@ -24,7 +24,7 @@ pub const OWN: Actor = Actor {
     file: "mannequin.glb",
     scale: 1.0,
     standing: &["idle", "crouch_idle"],
-    gaits: &[("walk", 1.4), ("run", 4.0)],
+    gaits: &[("walk", 1.5), ("run", 4.0)],
     others: &["sprint", "crouch_walk"],
     trunk: &["hips", "spine", "chest", "neck", "head"],
     feet: &["foot_l", "foot_r"],
@@ -43,7 +43,7 @@ pub const REALISTIC: Actor = Actor {
         "Spell_Simple_Idle_Loop",
         "Dance_Loop",
     ],
-    gaits: &[("Walk_Loop", 1.0), ("Jog_Fwd_Loop", 5.9)],
+    gaits: &[("Walk_Loop", 1.1), ("Jog_Fwd_Loop", 5.9)],
     others: &[
         "Sprint_Loop",
         "Crouch_Fwd_Loop",
@@ -58,7 +58,7 @@ pub const KNIGHT: Actor = Actor {
     file: "Knight.glb",
     scale: 0.75,
     standing: &["Idle", "Unarmed_Idle", "2H_Melee_Idle", "Blocking"],
-    gaits: &[("Walking_A", 0.55), ("Running_A", 2.5)],
+    gaits: &[("Walking_A", 0.7), ("Running_A", 3.3)],
     others: &[
         "Walking_B",
         "Walking_C",
@@ -75,7 +75,7 @@ pub const ROBOT: Actor = Actor {
     file: "RobotExpressive.glb",
     scale: 0.4,
     standing: &["Idle"],
-    gaits: &[("Walking", 1.2), ("Running", 2.0)],
+    gaits: &[("Walking", 1.9), ("Running", 2.7)],
     others: &[],
     trunk: &["Torso", "Head"],
     feet: &["Foot.L", "Foot.R"],
@@ -85,7 +85,7 @@ pub const MANNEQUINY: Actor = Actor {
     file: "mannequiny-0.3.0.glb",
     scale: 1.0,
     standing: &["idle", "fight_idle"],
-    gaits: &[("run", 5.0)],
+    gaits: &[("run", 7.0)],
     others: &[],
     trunk: &["pelvis", "spine", "neck", "head"],
     feet: &["foot.l", "foot.r"],
@@ -95,7 +95,7 @@ pub const CYBERPUNK: Actor = Actor {
     file: "Cyberpunk.glb",
     scale: 1.31,
     standing: &["Idle_Neutral", "Idle_Sword", "Idle_Gun_Pointing"],
-    gaits: &[("Walk", 1.2), ("Run", 3.0)],
+    gaits: &[("Walk", 1.5), ("Run", 4.8)],
     others: &["Run_Back", "Run_Left", "Run_Right", "Run_Shoot"],
     trunk: &["Body", "Hips", "Abdomen", "Torso", "Chest", "Neck", "Head"],
     feet: &["LowerLeg.L", "LowerLeg.R"],
@@ -115,7 +115,7 @@ pub const FOX: Actor = Actor {
     file: "Fox.glb",
     scale: 0.01,
     standing: &["Survey"],
-    gaits: &[("Walk", 1.0), ("Run", 2.0)],
+    gaits: &[("Walk", 1.2), ("Run", 1.5)],
     others: &[],
     trunk: &["Hip", "Spine", "Neck", "Head"],
     feet: &[
@@ -130,7 +130,7 @@ pub const HUSKY: Actor = Actor {
     file: "Husky.glb",
     scale: 0.25,
     standing: &["Idle", "Idle_2", "Idle_2_HeadLow", "Eating"],
-    gaits: &[("Walk", 0.4), ("Gallop", 1.5)],
+    gaits: &[("Walk", 0.5), ("Gallop", 1.7)],
     others: &[],
     trunk: &["Torso", "Neck", "Head"],
     feet: &["IKFrontLeg.L", "IKFrontLeg.R", "IKBackLeg.L", "IKBackLeg.R"],
@@ -140,7 +140,7 @@ pub const HORSE: Actor = Actor {
     file: "Horse-Mesh2Motion.glb",
     scale: 1.0,
     standing: &["Idle", "Eating", "Rest_Pose"],
-    gaits: &[("Walk", 1.2), ("Trot", 3.0)],
+    gaits: &[("Walk", 1.5), ("Trot", 3.0)],
     others: &["Run"],
     trunk: &["hips", "spine", "ribcage", "head", "nose", "mouth"],
     feet: &[
@@ -155,7 +155,7 @@ pub const SPIDER: Actor = Actor {
     file: "Spider.glb",
     scale: 0.67,
     standing: &["Idle", "Rest Pose"],
-    gaits: &[("Walk", 0.6)],
+    gaits: &[("Walk", 0.85)],
     others: &[],
     trunk: &["hips", "spine", "head", "teeth", "tail"],
     feet: &[
@@ -209,6 +209,18 @@ impl Actor {
         lab
     }
 
+    /// The skin of each foot, as drawn.
+    pub fn soles(&self, lab: &Lab) -> Vec<Vec<Vec3>> {
+        let graph = &lab.engine.scenes[lab.scene].graph;
+        let is_under = |node: &Node, foot: &str| {
+            oracle::lineage(graph, node.handle()).any(|node| node.name() == foot)
+        };
+        let mut soles = vec![Vec::new(); self.feet.len()];
+        let foot_of = |node: &Node| self.feet.iter().position(|foot| is_under(node, foot));
+        lab.for_each_vertex(foot_of, |foot, point| soles[foot].push(point));
+        soles
+    }
+
     /// The skin of its head and trunk, as drawn.
     pub fn trunk(&self, lab: &Lab) -> Vec<Vec3> {
         lab.skin(|bone| self.trunk.iter().any(|word| bone.name().contains(word)))
@@ -219,22 +231,45 @@ impl Lab {
     /// The vertices that follow the bones, or belong to the rigid meshes, that pass the test. They
     /// are as drawn, in the case's own coordinates.
     pub fn skin(&self, counts: impl Fn(&Node) -> bool) -> Vec<Vec3> {
+        let mut points = Vec::new();
+        self.for_each_vertex(
+            |node| counts(node).then_some(()),
+            |(), point| points.push(point),
+        );
+        points
+    }
+
+    fn for_each_vertex<T: Copy>(
+        &self,
+        label: impl Fn(&Node) -> Option<T>,
+        mut found: impl FnMut(T, Vec3),
+    ) {
         let graph = &self.engine.scenes[self.scene].graph;
-        let (mut points, mut counted) = (Vec::new(), vec![false; graph.capacity() as usize]);
+        let mut labels = vec![None; graph.capacity() as usize];
         for (handle, node) in graph.traverse_iter(self.body) {
-            counted[handle.index() as usize] = counts(node);
+            labels[handle.index() as usize] = label(node);
         }
         for mesh in graph
             .traverse_iter(self.body)
             .filter_map(|(_, node)| node.cast::<Mesh>())
         {
             skinning::for_each_vertex(graph, mesh, |bone, point| {
-                if counted[bone.index() as usize] {
-                    points.push(self.setting.to_case(point));
+                if let Some(label) = labels[bone.index() as usize] {
+                    found(label, self.setting.to_case(point));
                 }
             });
         }
-        points
+    }
+
+    /// The character's node of this name.
+    pub fn bone(&self, name: &str) -> Handle<Node> {
+        let graph = &self.engine.scenes[self.scene].graph;
+        graph.find_by_name(self.body, name).unwrap().0
+    }
+
+    pub fn place_feet(&mut self) {
+        let body = self.body;
+        self.graph()[body].add_script(FootPlacement::default());
     }
 
     /// The body's capsule, and the rest of its row.

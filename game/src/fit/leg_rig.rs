@@ -1,0 +1,412 @@
+//! The bones that foot placement reads, laid out to be posed quickly every tick.
+
+use super::{
+    build::{
+        anatomy::{self, Anatomy},
+        legs::{self, Limb},
+        parts::{extent, Part},
+        Parts, Tree,
+    },
+    Joints,
+};
+use crate::geometry::{direction, glam, level, plain, Chain, Knee, Vec3};
+use fyrox::core::{algebra::Matrix4, pool::ErasedHandle};
+use parry3d::glamx::{Mat4, Vec3A, Vec4};
+
+/// Metres from the hip to the floor of the person that foot placement's lengths are written for.
+const HUMAN_LEG: f32 = 0.9;
+/// And that person's height.
+const HUMAN_SIZE: f32 = 1.8;
+/// The share of a leg's length that is its tip, where it has no foot.
+const TIP: f32 = 0.1;
+/// A leg whose joints are within this share of its length from a line is straight. It bends
+/// towards its toes.
+const STRAIGHT: f32 = 0.08;
+/// The most parts of one foot that are measured: the lowest.
+const MAX_SOLE_PARTS: usize = 3;
+pub const MAX_SOLE_POINTS: usize = MAX_SOLE_PARTS * SOLE_WAYS.len() * 4;
+/// The ways in which each is measured, as so much ahead and to the side for each metre down.
+const SOLE_WAYS: [(f32, f32); 4] = [(0.15, 0.15), (0.8, 0.0), (3.0, 3.0), (6.0, 0.0)];
+
+#[derive(Clone, Debug)]
+pub struct Bone {
+    pub handle: ErasedHandle,
+    /// An index into the bones. The body, which comes first, is its own parent.
+    pub parent: usize,
+}
+
+/// Indices are into the rig's bones, and each point is in its bone's space.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    /// From the thigh to the shin.
+    pub bones: Vec<usize>,
+    /// `None` for a leg that ends in a tip.
+    pub foot: Option<usize>,
+    ankle: (usize, Vec3A),
+    /// The skin that may touch the ground.
+    sole: Vec<(usize, Vec3A)>,
+    /// Its bias is in the space of the bone above it.
+    knee: Knee,
+}
+
+/// Where an animal's feet are at rest, in the model's space.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance {
+    pub centre: Vec3A,
+    /// From the centre to the front feet, and to one side if they are far enough apart to roll it.
+    pub reaches: [Option<Vec3A>; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct LegRig {
+    /// Each after its parent.
+    pub bones: Vec<Bone>,
+    pub legs: Vec<Leg>,
+    /// The highest bones, which carry the whole body between them.
+    pub roots: Vec<usize>,
+    pub stance: Option<Stance>,
+    pub model: usize,
+    /// A point on the plane that the feet stand on, and an axis that lies in it, in the model's space.
+    floor: Vec3A,
+    side: Vec3A,
+    /// What a metre of a person's leg is to this one, and its longest side, in lengths of `side`.
+    unit: f32,
+    size: f32,
+}
+
+/// A rig as it is posed now, in world axes from the body's origin. Reused from rig to rig.
+#[derive(Clone, Debug, Default)]
+pub struct LegPose {
+    pub matrices: Vec<Mat4>,
+    pub floor: Vec3A,
+    pub side: Vec3A,
+    pub unit: f32,
+    pub size: f32,
+}
+
+impl LegPose {
+    /// False for a pose with no size, or one that is not finite.
+    pub fn is_sound(&self) -> bool {
+        let sum = self
+            .matrices
+            .iter()
+            .map(|matrix| matrix.x_axis + matrix.y_axis + matrix.z_axis + matrix.w_axis);
+        self.unit.is_normal()
+            && self.unit > 1.0e-4
+            && sum.sum::<Vec4>().length_squared().is_finite()
+    }
+}
+
+fn within(matrix: &Matrix4<f32>) -> Mat4 {
+    Mat4::from(*matrix).inverse()
+}
+
+impl LegRig {
+    /// `named` has the hip and the foot of each leg, if the user has given any. The second result
+    /// is the first of them that is no leg.
+    pub fn new(
+        tree: &Tree,
+        parts: &Parts,
+        named: &[[ErasedHandle; 2]],
+        up: Vec3,
+    ) -> (Option<Self>, Option<usize>) {
+        // The capsule goes by the first pose too.
+        let floor = anatomy::floor(tree, &parts.all, parts.model, up);
+        let tree = &tree.at_rest(parts.model);
+        let Some(anatomy) = Anatomy::of(tree, &parts.all, up) else {
+            return (None, None);
+        };
+        let index = |handle| tree.nodes.iter().position(|node| node.handle == handle);
+        let limb = |[hip, foot]: &[ErasedHandle; 2]| {
+            legs::named(tree, &parts.all, index(*hip)?, index(*foot)?, up)
+        };
+        let mut limbs: Vec<Limb> = Vec::new();
+        let mut bad = None;
+        for (place, limb) in named.iter().map(limb).enumerate() {
+            let is_new = |limb: &Limb| {
+                limbs
+                    .iter()
+                    .all(|other| !other.bones.contains(&limb.bones[1]) && other.foot != limb.foot)
+            };
+            match limb.filter(is_new) {
+                Some(limb) => limbs.push(limb),
+                None => bad = bad.or(Some(place)),
+            }
+        }
+        if limbs.is_empty() {
+            limbs = legs::find(tree, &parts.all, &anatomy, up);
+        }
+        (
+            Some(Self::lay_out(tree, parts, &anatomy, &limbs, floor, up)),
+            bad,
+        )
+    }
+
+    fn lay_out(
+        tree: &Tree,
+        parts: &Parts,
+        anatomy: &Anatomy,
+        limbs: &[Limb],
+        floor: f32,
+        up: Vec3,
+    ) -> Self {
+        let nodes = &tree.nodes;
+        let mut legs: Vec<_> = limbs
+            .iter()
+            .map(|limb| Leg::new(tree, &parts.all, limb, up))
+            .collect();
+        let mut roots = roots(tree, parts);
+        let mut is_needed = vec![false; nodes.len()];
+        let of_legs = legs.iter().flat_map(|leg| {
+            leg.sole
+                .iter()
+                .map(|(bone, _)| bone)
+                .chain(&leg.bones)
+                .chain(&leg.foot)
+        });
+        for node in of_legs.chain(&roots).chain([&parts.model]) {
+            tree.lineage(*node)
+                .for_each(|index| is_needed[index] = true);
+        }
+        let order: Vec<_> = (0..nodes.len()).filter(|node| is_needed[*node]).collect();
+        let place = |node: usize| order.partition_point(|other| *other < node);
+
+        let model = &nodes[parts.model];
+        let to_model = within(&model.matrix);
+        let (lowest, _) = extent(tree, &parts.all, up);
+        let axes = (0..3).filter_map(|axis| direction(level(model.matrix.column(axis).xyz(), up)));
+        let side = axes.into_iter().next().unwrap_or_else(Vec3::x);
+        let ankle =
+            |leg: &Leg| Mat4::from(nodes[leg.ankle.0].matrix).transform_point3a(leg.ankle.1);
+        let ankles: Vec<_> = legs.iter().map(ankle).map(plain).collect();
+        let hips = limbs.iter().map(|limb| nodes[limb.bones[0]].origin());
+        let lengths = hips
+            .clone()
+            .zip(&ankles)
+            .map(|(hip, ankle)| (hip - level(*ankle, up) - up * lowest).norm());
+        let hip_height = hips.map(|hip| hip.dot(&up) - lowest).fold(0.0, f32::max);
+        let length = lengths.reduce(f32::min).unwrap_or(f32::MAX);
+        let along = legs::animal_axis(tree, &parts.all, anatomy, up).unwrap_or(side.cross(&up));
+        let stance = (legs.len() > 2).then(|| {
+            let spans = [along, along.cross(&up)].map(|way| {
+                let places = ankles.iter().map(|ankle| ankle.dot(&way));
+                let (low, high) = places.fold((f32::MAX, f32::MIN), |(low, high), at| {
+                    (low.min(at), high.max(at))
+                });
+                (way * (high + low) / 2.0, way * (high - low) / 2.0)
+            });
+            // A horse stays upright across a slope, where a spider rolls.
+            let is_wide = |reach: &Vec3| reach.norm() > hip_height / 3.0;
+            Stance {
+                centre: to_model.transform_point3a(glam(spans[0].0 + spans[1].0 + up * floor)),
+                reaches: spans.map(|(_, reach)| {
+                    Some(reach)
+                        .filter(is_wide)
+                        .map(|reach| to_model.transform_vector3a(glam(reach)))
+                }),
+            }
+        });
+
+        for leg in &mut legs {
+            let sole = leg.sole.iter_mut().map(|(bone, _)| bone);
+            let bones = sole
+                .chain(&mut leg.bones)
+                .chain(&mut leg.foot)
+                .chain([&mut leg.ankle.0]);
+            bones.for_each(|bone| *bone = place(*bone));
+        }
+        roots.iter_mut().for_each(|root| *root = place(*root));
+        let bone = |node: &usize| Bone {
+            handle: nodes[*node].handle,
+            parent: place(nodes[*node].parent),
+        };
+        Self {
+            bones: order.iter().map(bone).collect(),
+            legs,
+            roots,
+            stance,
+            model: place(parts.model),
+            floor: to_model.transform_point3a(glam(level(model.origin(), up) + up * floor)),
+            side: to_model.transform_vector3a(glam(side)),
+            unit: (length / HUMAN_LEG).min(anatomy.size / HUMAN_SIZE),
+            size: anatomy.size,
+        }
+    }
+
+    /// By the time that a model is laid out again, its pose may be anything.
+    pub fn keep_floor_of(&mut self, before: &Self) {
+        if self.bones[self.model].handle == before.bones[before.model].handle {
+            self.floor = before.floor;
+        }
+    }
+
+    pub fn has_legs_of(&self, other: &Self) -> bool {
+        let marks = |rig: &Self| -> Vec<_> {
+            rig.legs
+                .iter()
+                .map(|leg| (rig.bones[leg.ankle.0].handle, leg.sole.len()))
+                .collect()
+        };
+        marks(self) == marks(other)
+    }
+
+    /// `None` if the graph is no longer as it was.
+    pub fn pose(&self, joints: &impl Joints, pose: &mut LegPose) -> Option<()> {
+        pose.matrices.clear();
+        pose.matrices.push(joints.frame().into());
+        for bone in &self.bones[1..] {
+            // With the shifts of step smoothing, since the feet must meet the ground as drawn.
+            let joint = joints.joint(bone.handle, false)?;
+            if joint.parent != self.bones[bone.parent].handle {
+                return None;
+            }
+            pose.matrices.push(pose.matrices[bone.parent] * joint.local);
+        }
+        let model = &pose.matrices[self.model];
+        pose.floor = model.transform_point3a(self.floor);
+        let scale;
+        (pose.side, scale) = model.transform_vector3a(self.side).normalize_and_length();
+        (pose.unit, pose.size) = (self.unit * scale, self.size * scale);
+        Some(())
+    }
+}
+
+/// The one bone that all flesh is under or, where that is the model itself, its children that have any.
+fn roots(tree: &Tree, parts: &Parts) -> Vec<usize> {
+    let fleshed = || parts.all.iter().map(|part| part.node);
+    let holds_all = |node: &usize| fleshed().all(|part| tree.is_within(part, *node));
+    let common = fleshed()
+        .next()
+        .and_then(|first| tree.lineage(first).find(holds_all))
+        .unwrap_or(0);
+    if common != parts.model && tree.is_within(common, parts.model) {
+        return vec![common];
+    }
+    let mut roots: Vec<_> = fleshed()
+        .filter_map(|part| tree.lineage(part).take_while(|node| *node != common).last())
+        .collect();
+    roots.sort_unstable();
+    roots.dedup();
+    roots
+}
+
+impl Leg {
+    /// With indices into the tree, which is at rest.
+    fn new(tree: &Tree, parts: &[Part], limb: &Limb, up: Vec3) -> Self {
+        let nodes = &tree.nodes;
+        let shin = limb.bones[limb.bones.len() - 1];
+        let lowest = |part: &&Part| extent(tree, [*part], up).0;
+        let under = |end: usize| {
+            parts
+                .iter()
+                .filter(move |part| tree.is_within(part.node, end))
+        };
+        let foot_has_flesh = limb.foot.filter(|foot| under(*foot).next().is_some());
+        let mut flesh: Vec<_> = under(foot_has_flesh.unwrap_or(shin)).collect();
+        flesh.sort_by(|a, b| lowest(a).total_cmp(&lowest(b)));
+        flesh.truncate(MAX_SOLE_PARTS);
+        let mut points: Vec<Vec<_>> = flesh
+            .iter()
+            .map(|part| legs::points(tree, part).collect())
+            .collect();
+        let hip = nodes[limb.bones[0]].origin();
+        if foot_has_flesh.is_none() {
+            let tip = points
+                .iter()
+                .flatten()
+                .min_by(|a, b| a.dot(&up).total_cmp(&b.dot(&up)));
+            let ceiling = tip.map_or(0.0, |tip| tip.dot(&up) + TIP * (tip - hip).norm());
+            points
+                .iter_mut()
+                .for_each(|points| points.retain(|point| point.dot(&up) <= ceiling));
+        }
+        let count = points.iter().flatten().count();
+        let middle = points.iter().flatten().sum::<Vec3>() / count.max(1) as f32;
+        let ankle = limb
+            .foot
+            .map_or((shin, middle), |foot| (foot, nodes[foot].origin()));
+        let front = [middle - ankle.1, Vec3::z(), Vec3::x()].into_iter();
+        let front = front
+            .into_iter()
+            .find_map(|way| level(way, up).try_normalize(1.0e-3 * (ankle.1 - hip).norm()))
+            .unwrap_or_default();
+
+        let local = |(bone, point): (usize, Vec3)| {
+            (
+                bone,
+                within(&nodes[bone].matrix).transform_point3a(glam(point)),
+            )
+        };
+        let mut sole = Vec::new();
+        for (part, points) in flesh.iter().zip(&points) {
+            let signs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
+            for ((ahead, aside), (a, b)) in SOLE_WAYS
+                .into_iter()
+                .flat_map(|way| signs.map(|sign| (way, sign)))
+            {
+                let way = front * ahead * a + front.cross(&up) * aside * b - up;
+                let furthest = points
+                    .iter()
+                    .max_by(|a, b| a.dot(&way).total_cmp(&b.dot(&way)));
+                let point = furthest.map(|point| local((part.bone(tree), *point)));
+                sole.extend(point.filter(|point| !sole.contains(point)));
+            }
+        }
+        if sole.is_empty() {
+            sole.push(local(ankle));
+        }
+
+        let joints: Vec<_> = limb
+            .bones
+            .iter()
+            .map(|bone| nodes[*bone].origin())
+            .chain([ankle.1])
+            .collect();
+        let (line, length) = (
+            direction(ankle.1 - hip).unwrap_or(-up),
+            (ankle.1 - hip).norm(),
+        );
+        let off_middle = |joint: &usize| ((joints[*joint] - hip).dot(&line) - length / 2.0).abs();
+        let joint = (1..limb.bones.len())
+            .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))
+            .unwrap_or(1);
+        let is_bent = joints
+            .iter()
+            .any(|joint| level(joint - hip, line).norm() > STRAIGHT * length);
+        let way = match is_bent {
+            // The joints of a zigzag are never all straight, and each knows its own side.
+            true if limb.bones.len() > 2 => Vec3::zeros(),
+            true => direction(level(joints[joint] - hip, line)).unwrap_or(front),
+            false => front,
+        };
+        let bias = within(&nodes[limb.bones[joint - 1]].matrix)
+            .transform_vector3a(glam(way * STRAIGHT * length));
+        Self {
+            bones: limb.bones.clone(),
+            foot: limb.foot,
+            ankle: local(ankle),
+            sole,
+            knee: Knee { joint, bias },
+        }
+    }
+
+    pub fn chain(&self, pose: &LegPose) -> Chain {
+        let joints = self
+            .bones
+            .iter()
+            .map(|bone| Vec3A::from_vec4(pose.matrices[*bone].w_axis));
+        Chain::new(joints.chain([pose.matrices[self.ankle.0].transform_point3a(self.ankle.1)]))
+    }
+
+    pub fn knee(&self, pose: &LegPose) -> Knee {
+        let bias =
+            pose.matrices[self.bones[self.knee.joint - 1]].transform_vector3a(self.knee.bias);
+        Knee { bias, ..self.knee }
+    }
+
+    pub fn sole<'a>(&'a self, pose: &'a LegPose) -> impl Iterator<Item = Vec3A> + 'a {
+        self.sole
+            .iter()
+            .map(|(bone, point)| pose.matrices[*bone].transform_point3a(*point))
+    }
+}

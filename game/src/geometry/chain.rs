@@ -1,0 +1,155 @@
+//! Inverse kinematics for a leg of any number of bones, which keeps the shape that it was given.
+//!
+//! Each joint is a knee between all that is above it and all that is below. It moves towards or
+//! away from the line between the hip and the ankle, on its own side, so it never flips. The whole
+//! leg is then swung about the hip.
+
+use fyrox::core::arrayvec::ArrayVec;
+use parry3d::glamx::{Quat, Vec3A};
+
+/// The most bones between a hip and an ankle.
+pub const MAX_BONES: usize = 6;
+/// The share of its distance from the line that a joint keeps, so that it never snaps straight.
+const LEAST_BEND: f32 = 0.25;
+/// The share of the leg's length that the ankle keeps from the hip.
+const MOST_FOLDED: f32 = 0.2;
+/// A miss of this share of the leg's length is none.
+const EXACT: f32 = 1.0e-5;
+
+#[derive(Clone, Debug)]
+pub struct Chain {
+    /// From the hip to the ankle.
+    pub joints: ArrayVec<Vec3A, { MAX_BONES + 1 }>,
+    /// How each bone has been turned so far.
+    pub turns: [Quat; MAX_BONES],
+}
+
+/// Tells a leg that is straight where to bend.
+#[derive(Clone, Copy, Debug)]
+pub struct Knee {
+    pub joint: usize,
+    /// The way it points. The longer this is, the more it counts against the way it is bent already.
+    pub bias: Vec3A,
+}
+
+/// The least turn from the direction of one vector to that of another. The library's own takes
+/// angles under 0.03° for none, which would make a foot tremble.
+pub fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
+    let lengths = (from.length_squared() * to.length_squared()).sqrt();
+    let turn = from.cross(to).extend(lengths + from.dot(to));
+    turn.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+impl Chain {
+    pub fn new(joints: impl IntoIterator<Item = Vec3A>) -> Self {
+        Self {
+            joints: joints.into_iter().collect(),
+            turns: [Quat::IDENTITY; MAX_BONES],
+        }
+    }
+
+    pub fn ankle(&self) -> Vec3A {
+        self.joints[self.joints.len() - 1]
+    }
+
+    /// From the hip to the ankle.
+    pub fn span(&self) -> Vec3A {
+        self.ankle() - self.joints[0]
+    }
+
+    /// Along its bones.
+    pub fn length(&self) -> f32 {
+        self.joints
+            .windows(2)
+            .map(|bone| bone[0].distance(bone[1]))
+            .sum()
+    }
+
+    /// Brings the ankle as near to `target` as it goes, with the leg turned by `twist` radians
+    /// about the line to there.
+    pub fn reach(&mut self, target: Vec3A, knee: Knee, twist: f32) {
+        let (hip, length) = (self.joints[0], self.length());
+        let folded = (MOST_FOLDED * length).min(self.span().length());
+        let distance = hip.distance(target).max(folded);
+        let inner = 1..self.joints.len() - 1;
+        // In a second round, the joints that can still move make up for those that cannot.
+        for _ in 0..inner.len().min(2) {
+            let weights: ArrayVec<_, MAX_BONES> = inner
+                .clone()
+                .map(|joint| self.weight(joint, knee))
+                .collect();
+            for (index, joint) in inner.clone().enumerate() {
+                let (now, left) = (self.span().length(), weights[index..].iter().sum::<f32>());
+                if left > 0.0 && (distance - now).abs() > EXACT * length {
+                    let bias = knee.bias * f32::from(joint == knee.joint);
+                    self.bend(joint, now + (distance - now) * weights[index] / left, bias);
+                }
+            }
+        }
+        let aim = (target - hip).normalize_or(self.span().normalize_or(Vec3A::Y));
+        let swing = Quat::from_axis_angle(aim.into(), twist) * turn_between(self.span(), aim);
+        self.turn(0..self.joints.len() - 1, swing);
+    }
+
+    /// A joint's part in a change of length. One in the middle of a bone has none.
+    fn weight(&self, joint: usize, knee: Knee) -> f32 {
+        let [above, at, below] = [joint - 1, joint, joint + 1].map(|index| self.joints[index]);
+        let bend = 1.0
+            - (at - above)
+                .normalize_or_zero()
+                .dot((below - at).normalize_or_zero());
+        let offset = (at - self.joints[0]).reject_from_normalized(self.span().normalize_or_zero());
+        offset.length() * bend.max(0.0).sqrt() + knee.bias.length() * f32::from(joint == knee.joint)
+    }
+
+    /// Bends one joint so that the ankle is `distance` from the hip, on the line that it is on.
+    fn bend(&mut self, joint: usize, distance: f32, bias: Vec3A) {
+        let (upper, lower) = (
+            self.joints[joint] - self.joints[0],
+            self.ankle() - self.joints[joint],
+        );
+        let (line, a, b) = (
+            self.span().normalize_or_zero(),
+            upper.length_squared(),
+            lower.length_squared(),
+        );
+        let offset = upper.reject_from_normalized(line);
+        let least = offset.length_squared() * LEAST_BEND.powi(2);
+        let longest = (a - least).max(0.0).sqrt() + (b - least).max(0.0).sqrt();
+        let (upper_length, lower_length) = (a.sqrt(), b.sqrt());
+        let shortest =
+            (upper_length - lower_length).abs() + LEAST_BEND * upper_length.min(lower_length);
+        let distance = distance
+            .max(shortest.min(self.span().length()))
+            .min(longest)
+            .max(f32::MIN_POSITIVE);
+        let along = (distance * distance + a - b) / (2.0 * distance);
+        let more = (a - along * along).max(0.0) - offset.length_squared();
+        let offset = if more > 0.0 {
+            let way = (offset + bias.reject_from_normalized(line)).normalize_or_zero();
+            let ahead = offset.dot(way);
+            offset + way * ((ahead * ahead + more).sqrt() - ahead)
+        } else {
+            offset.normalize_or_zero() * (offset.length_squared() + more).max(0.0).sqrt()
+        };
+        let bent = line * along + offset;
+        self.turn(0..joint, turn_between(upper, bent));
+        self.turn(
+            joint..self.joints.len() - 1,
+            turn_between(lower, line * distance - bent),
+        );
+    }
+
+    /// Turns some bones about the first one's joint. Those below keep their directions.
+    fn turn(&mut self, bones: std::ops::Range<usize>, turn: Quat) {
+        let (pivot, end) = (self.joints[bones.start], self.joints[bones.end]);
+        for bone in bones.clone() {
+            self.turns[bone] = turn * self.turns[bone];
+            self.joints[bone + 1] = pivot + turn * (self.joints[bone + 1] - pivot);
+        }
+        let moved = self.joints[bones.end] - end;
+        self.joints[bones.end + 1..]
+            .iter_mut()
+            .for_each(|joint| *joint += moved);
+    }
+}

@@ -1,0 +1,135 @@
+//! Writes changes to bones, and takes them back.
+//!
+//! A clip overwrites only what it has tracks for. The rest would keep each change and add the next.
+
+use crate::geometry::{plain, Vec3};
+use fyrox::{
+    core::{
+        algebra::{Quaternion, UnitQuaternion},
+        pool::Handle,
+        visitor::prelude::*,
+    },
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use parry3d::glamx::{Mat3A, Mat4, Quat, Vec3A};
+
+/// A turn of under twice this many radians, or a shift of this many metres, is left unwritten.
+const UNSEEN: f32 = 2.0e-5;
+
+/// Each pair is what the bone had, and what it was given.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct Edit {
+    bone: Handle<Node>,
+    rotations: [UnitQuaternion<f32>; 2],
+    positions: [Vec3; 2],
+}
+
+/// Saved with the script, so that a saved game or a copy can take them back too.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct Edits {
+    list: Vec<Edit>,
+}
+
+impl Edit {
+    /// Whether the node's rotation and its position are still as they were written.
+    fn is_on(&self, node: &Node) -> (bool, bool) {
+        let (transform, [had, given], [was_at, put_at]) =
+            (node.local_transform(), self.rotations, self.positions);
+        (
+            transform.rotation().coords == given.coords && had.coords != given.coords,
+            **transform.position() == put_at && was_at != put_at,
+        )
+    }
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Turns a bone about its own origin and shifts it, both in world axes. `parent` is its
+    /// parent's matrix in those.
+    pub fn add(
+        &mut self,
+        graph: &mut Graph,
+        bone: Handle<Node>,
+        parent: &Mat4,
+        turn: Quat,
+        shift: Vec3A,
+    ) {
+        let axis = Vec3A::from(turn.xyz());
+        let (turns, shifts) = (
+            axis.length_squared() > UNSEEN * UNSEEN,
+            shift.length_squared() > UNSEEN * UNSEEN,
+        );
+        if !turns && !shifts {
+            return;
+        }
+        let parent = Mat3A::from_mat4(*parent);
+        let to_parent = parent.inverse();
+        // A mirror turns things the other way round.
+        let axis =
+            (to_parent * axis).normalize_or_zero() * axis.length() * parent.determinant().signum();
+        let (turn, shift) = (
+            Quaternion::from_parts(turn.w, plain(axis)),
+            plain(to_parent * shift),
+        );
+        let Some(node) = graph
+            .try_get_node_mut(bone)
+            .ok()
+            .filter(|_| (turn.norm_squared() + shift.norm_squared()).is_finite())
+        else {
+            return;
+        };
+        let transform = node.local_transform_mut();
+        let (rotation, position, pre) = (
+            **transform.rotation(),
+            **transform.position(),
+            **transform.pre_rotation(),
+        );
+        let mut edit = Edit {
+            bone,
+            rotations: [rotation; 2],
+            positions: [position; 2],
+        };
+        if turns {
+            let turn = Quaternion::from_parts(turn.w, pre.inverse_transform_vector(&turn.imag()));
+            edit.rotations[1] = UnitQuaternion::new_normalize(turn * rotation.into_inner());
+            transform.set_rotation(edit.rotations[1]);
+        }
+        if shifts {
+            edit.positions[1] += shift;
+            transform.set_position(edit.positions[1]);
+        }
+        self.list.push(edit);
+    }
+
+    /// What a clip or game code has written since is left as it is.
+    pub fn undo(&mut self, graph: &mut Graph) {
+        for edit in self.list.drain(..).rev() {
+            let Ok(node) = graph.try_get_node_mut(edit.bone) else {
+                continue;
+            };
+            let (has_rotation, has_position) = edit.is_on(node);
+            if has_rotation {
+                node.local_transform_mut().set_rotation(edit.rotations[0]);
+            }
+            if has_position {
+                node.local_transform_mut().set_position(edit.positions[0]);
+            }
+        }
+    }
+
+    /// As [`Self::undo`], for edits that have come with a copy. The engine leaves their handles
+    /// pointing at the original, so each bone is known by the very value that it was given.
+    pub fn undo_under(&mut self, graph: &mut Graph, body: Handle<Node>) {
+        for mut edit in std::mem::take(&mut self.list).into_iter().rev() {
+            edit.bone = graph.find_handle(body, &mut |node| edit.is_on(node) != (false, false));
+            self.list.push(edit);
+            self.undo(graph);
+        }
+    }
+}

@@ -1,0 +1,377 @@
+//! Where one foot goes: as high over the ground as the clip has it over the floor.
+
+use super::{
+    foothold,
+    gait::{Gait, LIFTS},
+    hold::{Activity, Footfall, Hold},
+    level::{Level, Stride},
+    terrain::{extent, Facet, Terrain},
+};
+use crate::{
+    fit::MAX_SOLE_POINTS,
+    geometry::{ease, turn_between},
+};
+use fyrox::core::arrayvec::ArrayVec;
+use parry3d::glamx::{Quat, Vec3A};
+
+/// Metres over its lowest point within which the sole bears weight.
+const BEARING: f32 = 0.012;
+/// Seconds that the sole takes to lie along a new slope.
+const ALIGN_TIME: f32 = 0.04;
+/// The cosine of 2.5°. A floor that slopes less is level.
+const LEVEL: f32 = 0.999;
+/// Seconds for which the length of a stride is remembered, and that its shift up a hill takes.
+const STRIDE_MEMORY: f32 = 3.0;
+const UPHILL_TIME: f32 = 0.1;
+/// Metres that a foot goes to find a foothold, and how many times it tries while the body rests.
+const SEEK: f32 = 0.3;
+const SEEK_TRIES: u8 = 2;
+/// Seconds between any further tries, for a clip that shuffles.
+const SEEK_PERIOD: f32 = 3.0;
+/// Seconds before it lands after which it keeps to the foothold that it has chosen.
+const COMMITTED: f32 = 0.07;
+
+pub type Sole = ArrayVec<Vec3A, MAX_SOLE_POINTS>;
+
+/// The foot as the clip has it.
+pub struct Authored {
+    pub sole: Sole,
+    pub hip: Vec3A,
+    pub ankle: Vec3A,
+    /// Its axes, if it can be turned.
+    pub rotation: Option<Quat>,
+}
+
+/// What is the same for every foot in a tick.
+#[derive(Clone, Copy)]
+pub struct Footwork<'a> {
+    pub terrain: Terrain<'a>,
+    pub activity: Activity,
+    /// The height of the clip's floor, and a level axis of the model.
+    pub floor: f32,
+    pub side: Vec3A,
+    /// Between the hips.
+    pub centre: Vec3A,
+    /// Where the capsule meets the ground.
+    pub support: Vec3A,
+    pub holds_feet: bool,
+    /// Whether any foot has lately seen a step.
+    pub is_on_steps: bool,
+    /// What a metre of a person's stairs is to this character.
+    pub stair_unit: f32,
+    pub dt: f32,
+}
+
+/// How the ground has moved since the last tick, as seen from the body.
+#[derive(Clone, Copy)]
+pub struct Carry {
+    pub turn: Quat,
+    pub shift: Vec3A,
+}
+
+impl Carry {
+    #[inline]
+    pub fn of(&self, point: Vec3A) -> Vec3A {
+        self.turn * point + self.shift
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Foot {
+    pub hold: Hold,
+    pub level: Level,
+    gait: Gait,
+    /// The sole as it was last shown, and the clip's axes for it.
+    shown: Vec<Vec3A>,
+    rotation: Quat,
+    /// How that was turned and shifted from the clip's.
+    change: (Quat, Vec3A),
+    /// The normal that it lies along, less the up axis.
+    tilt: Vec3A,
+    /// Metres ahead of its hip or behind it that it has lately stood, and its shift for a hill.
+    stride: f32,
+    uphill: Vec3A,
+    /// Footholds that it has lately sought.
+    seeks: f32,
+}
+
+/// Where the foot is to be.
+#[derive(Clone, Copy, Debug)]
+pub struct Placed {
+    pub ankle: Vec3A,
+    pub turn: Quat,
+    /// Metres over the ground.
+    pub lift: f32,
+    /// Where it has come down in this tick.
+    pub footstep: Option<Facet>,
+}
+
+/// Lays the clip's foot along the ground, turning it about the point under its middle.
+#[derive(Clone, Copy)]
+struct Laying {
+    pivot: Vec3A,
+    /// Where that goes.
+    place: Vec3A,
+    align: Quat,
+    up: Vec3A,
+}
+
+impl Laying {
+    fn turn(&self, yaw: f32) -> Quat {
+        self.align * Quat::from_axis_angle(self.up.into(), yaw)
+    }
+
+    #[inline]
+    fn of(&self, turn: Quat, point: Vec3A) -> Vec3A {
+        self.place + turn * (point - self.pivot)
+    }
+}
+
+impl Foot {
+    /// It `has_turn` if few enough other feet are in the air for it to take a step.
+    pub fn place(
+        &mut self,
+        clip: &Authored,
+        work: &Footwork,
+        carry: Carry,
+        has_turn: bool,
+    ) -> Placed {
+        if self.shown.is_empty() {
+            self.settle(clip, work, carry);
+        }
+        self.seeks = (self.seeks - work.dt / SEEK_PERIOD).max(0.0);
+        let placed = self.step(clip, work, carry, has_turn);
+        let normal = self
+            .level
+            .ground
+            .map_or(work.terrain.up, |ground| ground.normal);
+        self.tilt =
+            (carry.turn * self.tilt).lerp(normal - work.terrain.up, ease(work.dt, ALIGN_TIME));
+        placed
+    }
+
+    /// A foot that has only just come starts where it would end up.
+    fn settle(&mut self, clip: &Authored, work: &Footwork, carry: Carry) {
+        for _ in 0..=SEEK_TRIES {
+            self.step(clip, work, carry, false);
+            self.tilt = self
+                .level
+                .ground
+                .map_or(Vec3A::ZERO, |ground| ground.normal - work.terrain.up);
+            (self.level, self.hold.shift) = (Level::default(), self.hold.goal);
+            self.shown.clear();
+        }
+    }
+
+    fn step(&mut self, clip: &Authored, work: &Footwork, carry: Carry, has_turn: bool) -> Placed {
+        let (terrain, body, up, unit) = (
+            &work.terrain,
+            &work.activity,
+            work.terrain.up,
+            work.terrain.unit,
+        );
+        let lowest = extent(&clip.sole, |point| point.dot(up))[0];
+        let middle =
+            terrain.level(clip.sole.iter().sum::<Vec3A>() / clip.sole.len() as f32 - work.centre);
+        if !self
+            .gait
+            .read(middle, lowest - work.floor, body, unit, work.dt)
+        {
+            return self.coast(clip, carry, lowest - work.floor);
+        }
+
+        // A stride is laid along a slope, as the body's speed is.
+        let uphill = terrain.level(terrain.base.normal).normalize_or_zero();
+        let pivot = terrain.level(work.centre) + middle + up * lowest;
+        let place = pivot + uphill * middle.dot(uphill) * (terrain.base.normal.dot(up) - 1.0);
+        let place = place + self.shift_uphill(clip, work);
+        let align = clip
+            .rotation
+            .map_or(Quat::IDENTITY, |_| turn_between(up, up + self.tilt));
+        let laying = Laying {
+            pivot,
+            place,
+            align,
+            up,
+        };
+        let footfall = Footfall {
+            lift: self.gait.lift,
+            is_swinging: self.gait.is_swinging,
+            held: self
+                .is_to_hold(work)
+                .then(|| self.held(clip, &laying, carry, unit)),
+            has_turn,
+        };
+        self.hold.update(&footfall, body, unit, work.dt);
+        let has_landed = self.gait.touch(self.hold.lift, body, unit, work.dt);
+
+        let (turn, shift) = (laying.turn(self.hold.yaw), self.hold.shift);
+        let sole: Sole = clip
+            .sole
+            .iter()
+            .map(|point| laying.of(turn, *point) + shift)
+            .collect();
+        let plane = Facet::new(place + shift, (up + self.tilt).normalize_or(up), up);
+        let plane =
+            plane.through(plane.point + up * extent(&sole, |point| plane.clearance(point))[0]);
+        let landing = self.plan_landing(&sole, work);
+        let mut stride = Stride {
+            work,
+            carry,
+            patch: body
+                .is_grounded
+                .then(|| terrain.survey(&sole, work.side, Vec3A::ZERO))
+                .flatten(),
+            sole,
+            shown: &self.shown,
+            plane,
+            velocity: self.gait.velocity + body.velocity,
+            lift: lowest - work.floor + self.hold.lift,
+            is_down: self.gait.is_down,
+            landing,
+        };
+        self.hold.shift += self.level.follow(&mut stride);
+        let (lift, raise) = (
+            stride.lift,
+            up * (work.floor + self.level.rise + stride.lift - plane.point.dot(up)),
+        );
+        let change = self.better_foothold(&stride);
+        let sole = stride.sole;
+        if let Some(change) = change {
+            self.seeks += 1.0;
+            self.aim(self.hold.shift + change, unit);
+        }
+
+        self.shown.clear();
+        self.shown.extend(sole.iter().map(|point| *point + raise));
+        self.rotation = clip.rotation.unwrap_or_default();
+        let ground = self.level.ground.filter(|_| has_landed);
+        let ankle = laying.of(turn, clip.ankle) + self.hold.shift + raise;
+        self.change = (turn, ankle - clip.ankle);
+        Placed {
+            ankle,
+            turn,
+            lift,
+            footstep: ground
+                .map(|ground| ground.under(self.bearing_point(&clip.sole, &laying, unit).0, up)),
+        }
+    }
+
+    /// Changes the clip's foot as it did in the last tick, and learns nothing from it.
+    fn coast(&mut self, clip: &Authored, carry: Carry, lift: f32) -> Placed {
+        self.shown
+            .iter_mut()
+            .for_each(|point| *point = carry.of(*point));
+        self.level.carry(carry);
+        let (turn, shift) = self.change;
+        Placed {
+            ankle: clip.ankle + shift,
+            turn,
+            lift: lift.max(self.gait.lift),
+            footstep: None,
+        }
+    }
+
+    /// A long stride on a hill is taken further up it. Centred under the hip, its lower end would
+    /// be out of reach, and the body would have to squat.
+    fn shift_uphill(&mut self, clip: &Authored, work: &Footwork) -> Vec3A {
+        let (body, terrain, leg) = (&work.activity, &work.terrain, clip.ankle - clip.hip);
+        let way =
+            body.velocity.normalize_or_zero() * f32::from(!body.is_on_the_spot && body.is_grounded);
+        let now = leg.dot(way).abs() * f32::from(self.gait.is_down);
+        self.stride = now.max(self.stride * (1.0 - ease(work.dt, STRIDE_MEMORY)));
+        let height = (clip.hip.dot(terrain.up) - work.floor).max(0.0);
+        let wanted = way * -way.dot(terrain.base.normal) * self.stride.min(height);
+        self.uphill = self.uphill.lerp(wanted, ease(work.dt, UPHILL_TIME));
+        terrain.level(self.uphill)
+    }
+
+    /// At a steady pace on a level floor, the clip is left to its own devices.
+    fn is_to_hold(&self, work: &Footwork) -> bool {
+        let (body, up) = (&work.activity, work.terrain.up);
+        let is_sloped = self
+            .level
+            .ground
+            .is_some_and(|ground| ground.normal.dot(up) < LEVEL);
+        let is_needed = work.is_on_steps || is_sloped || self.hold.is_held;
+        work.holds_feet
+            && !self.shown.is_empty()
+            && (body.is_changing || is_needed && !body.is_on_the_spot)
+    }
+
+    /// The shift and the yaw that keep the foot where it was.
+    fn held(&self, clip: &Authored, laying: &Laying, carry: Carry, unit: f32) -> (Vec3A, f32) {
+        let yaw = clip.rotation.map_or(0.0, |rotation| {
+            let change = carry.turn * self.rotation * rotation.inverse();
+            let twist = Vec3A::from(change.xyz()).dot(laying.up) * change.w.signum();
+            self.hold.yaw + 2.0 * twist.atan2(change.w.abs())
+        });
+        let (was, is) = self.bearing_point(&clip.sole, laying, unit);
+        (
+            (carry.of(was) - laying.of(laying.turn(yaw), is)).reject_from_normalized(laying.up),
+            yaw,
+        )
+    }
+
+    /// The part of the sole that bears the weight: where it was shown, and where the clip has it.
+    /// Holding that still lets the foot roll from heel to toe.
+    fn bearing_point(&self, sole: &Sole, laying: &Laying, unit: f32) -> (Vec3A, Vec3A) {
+        let (mut was, mut is, mut total) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
+        for (shown, point) in self.shown.iter().zip(sole) {
+            let weight = (BEARING * unit + (laying.pivot - *point).dot(laying.up)).max(0.0);
+            (was, is, total) = (was + *shown * weight, is + *point * weight, total + weight);
+        }
+        (was / total, is / total)
+    }
+
+    fn aim(&mut self, goal: Vec3A, unit: f32) {
+        if goal.length() < SEEK * unit {
+            self.hold.goal = goal;
+        }
+    }
+
+    /// Aims a swinging foot at a good part of a step. Returns when it lands, and at what height.
+    fn plan_landing(&mut self, sole: &Sole, work: &Footwork) -> Option<(f32, f32)> {
+        let body = &work.activity;
+        let Some((left, way)) = self
+            .gait
+            .landing(body)
+            .filter(|_| work.is_on_steps && body.is_grounded)
+        else {
+            if !body.is_at_rest {
+                (self.hold.goal, self.seeks) = (Vec3A::ZERO, 0.0);
+            }
+            return None;
+        };
+        let offset = way + self.hold.goal - self.hold.shift;
+        let there: Sole = sole.iter().map(|point| *point + offset).collect();
+        let (change, height) = foothold::plan(
+            &work.terrain,
+            &there,
+            work.side,
+            body.velocity.normalize_or_zero(),
+            left > COMMITTED,
+        )?;
+        self.aim(self.hold.goal + change, work.stair_unit);
+        Some((left, height))
+    }
+
+    /// At rest, a foot that is only just on an edge, or over a drop, has somewhere better to be.
+    fn better_foothold(&self, stride: &Stride) -> Option<Vec3A> {
+        let (work, unit) = (stride.work, stride.work.terrain.unit);
+        let is_settled = stride.is_down
+            && !self.hold.is_stepping()
+            && self.hold.shift.distance(self.hold.goal) < LIFTS * unit;
+        if !work.activity.is_at_rest || !is_settled || self.seeks > f32::from(SEEK_TRIES - 1) {
+            return None;
+        }
+        let change = match &stride.patch {
+            Some(patch) => foothold::better(patch, &stride.sole, Vec3A::ZERO, unit),
+            None => {
+                let way = work.terrain.level(work.support - stride.plane.point);
+                way + way.normalize_or_zero() * LIFTS * unit
+            }
+        };
+        (change != Vec3A::ZERO).then_some(change)
+    }
+}

@@ -1,0 +1,65 @@
+//! Moves a foot that would stand badly on the edge of a step.
+
+use super::terrain::{extent, Patch, Terrain};
+use parry3d::glamx::Vec3A;
+
+/// A foot goes off an edge that is under less than the first share of it, and otherwise further
+/// on, until the second is.
+const FOOTHOLD: (f32, f32) = (0.28, 0.5);
+/// Metres of a small foot that must be on.
+const LEAST_HOLD: f32 = 0.12;
+/// Metres that it then has to spare.
+const SPARE: f32 = 0.03;
+/// Metres by which a foot that goes down a step must pass it, to have time to come down behind it.
+const RUN_OUT: f32 = 0.07;
+
+/// The level move that gives the `sole` a good foothold on the `patch`. It is going the `way` given.
+pub fn better(patch: &Patch, sole: &[Vec3A], way: Vec3A, unit: f32) -> Vec3A {
+    let Patch::Step { edge, low, .. } = patch else {
+        return Vec3A::ZERO;
+    };
+    let [least, most] = extent(sole, |point| edge.overlap(point));
+    let off = most + (SPARE / 2.0 + RUN_OUT * way.dot(edge.outward).max(0.0)) * unit;
+    // A paw or a tip goes on whole.
+    let width = most - least;
+    let on = most - (width * FOOTHOLD.1).max((width + SPARE * unit).min(LEAST_HOLD * unit));
+    let share = (off - on) * FOOTHOLD.0 / FOOTHOLD.1;
+    edge.outward
+        * match low {
+            _ if on >= 0.0 => 0.0,
+            Some(_) if off <= 0.0 => 0.0,
+            Some(_) if off < share => off + SPARE / 2.0 * unit,
+            _ => on - SPARE * unit,
+        }
+}
+
+/// For a `sole` that is about to land: that move, and the height of the ground that it then has.
+pub fn plan(
+    terrain: &Terrain,
+    sole: &[Vec3A],
+    side: Vec3A,
+    way: Vec3A,
+    may_move: bool,
+) -> Option<(Vec3A, f32)> {
+    // Going down, the step to miss is behind the heel.
+    let margin = match way.dot(terrain.base.normal) > 0.0 {
+        true => -way * (SPARE + RUN_OUT) * terrain.unit,
+        false => way * SPARE * terrain.unit,
+    };
+    let patch = terrain.survey(sole, side, margin)?;
+    let change = better(&patch, sole, way, terrain.unit) * f32::from(may_move);
+    let middle = sole.iter().sum::<Vec3A>() / sole.len() as f32 + change;
+    let facet = match patch {
+        Patch::Step { high, low, edge } => {
+            match extent(sole, |point| edge.overlap(point + change))[1] > 0.0 {
+                true => high,
+                false => low?,
+            }
+        }
+        _ => terrain.below(middle)?,
+    };
+    Some((
+        change,
+        facet.under(middle, terrain.up).point.dot(terrain.up),
+    ))
+}

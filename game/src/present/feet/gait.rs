@@ -1,0 +1,104 @@
+//! Reads a foot's steps from the clip: when it is down, and where it will next come down.
+
+use super::hold::Activity;
+use parry3d::glamx::Vec3A;
+
+/// Metres that a clip's planted feet may hover by, and the m/s at which such a height is forgotten.
+const MAX_HOVER: f32 = 0.04;
+const FORGET_SPEED: f32 = 0.02;
+/// Metres per second ahead of the body at which a foot is swinging, however low it is.
+const SWING_SPEED: f32 = 0.15;
+/// Metres over the floor at which a foot is planted, and at which it is no longer.
+pub const PLANTS: f32 = 0.02;
+pub const LIFTS: f32 = 0.035;
+/// Metres, and ticks of the body's travel, by which a foot leaves its course in a bad frame. The
+/// engine makes one wherever a clip's rotation changes its sign.
+const BAD_FRAME: (f32, f32) = (0.12, 1.5);
+/// Seconds after which it is no bad frame, but a cut to another clip.
+const CUT: f32 = 0.04;
+/// Seconds. A foot that is up for less has only bounced.
+const SHORTEST_SWING: f32 = 0.09;
+/// The multiple of the last swing's time after which this one is another kind of step.
+const OVERDUE: f32 = 1.3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gait {
+    /// The middle of the sole and its lift in the last tick.
+    last: Option<(Vec3A, f32)>,
+    hover: f32,
+    /// How high the clip lifts the foot over where it plants it, in metres.
+    pub lift: f32,
+    /// Level, and relative to the body.
+    pub velocity: Vec3A,
+    pub is_swinging: bool,
+    pub is_down: bool,
+    /// Seconds for which its frames have been bad.
+    skipped: f32,
+    /// Seconds since it was last down.
+    up_for: f32,
+    /// How long the last swing took, and how far ahead of the hips it ended.
+    last_swing: Option<(f32, f32)>,
+}
+
+impl Gait {
+    /// `middle` is level, from the hips to the middle of the sole, which is `lift` over the floor.
+    /// False for a bad frame, which is skipped.
+    pub fn read(&mut self, middle: Vec3A, lift: f32, body: &Activity, unit: f32, dt: f32) -> bool {
+        let (was_at, was_lifted) = self.last.unwrap_or((middle, lift));
+        let dt = dt + self.skipped;
+        let off = (middle - was_at - self.velocity * dt)
+            .length()
+            .hypot(lift - was_lifted);
+        let most = BAD_FRAME.0 * unit
+            + BAD_FRAME.1 * body.velocity.length().max(self.velocity.length()) * dt;
+        if off > most && dt < CUT {
+            self.skipped = dt;
+            return false;
+        }
+        self.up_for += std::mem::take(&mut self.skipped) * f32::from(!self.is_down);
+        self.last = Some((middle, lift));
+        self.hover = (self.hover + FORGET_SPEED * unit * dt)
+            .min(lift)
+            .clamp(0.0, MAX_HOVER * unit);
+        (self.lift, self.velocity) = (lift - self.hover, (middle - was_at) / dt);
+        let forward = self.velocity.dot(body.velocity.normalize_or_zero());
+        self.is_swinging = !body.is_on_the_spot && forward > SWING_SPEED * unit;
+        true
+    }
+
+    /// For a foot that has been given this much `more` lift. True if it has just come down.
+    pub fn touch(&mut self, more: f32, body: &Activity, unit: f32, dt: f32) -> bool {
+        let is_low = self.lift + more < unit * if self.is_down { LIFTS } else { PLANTS };
+        self.is_down = body.is_grounded && is_low && !self.is_swinging;
+        if !self.is_down {
+            self.up_for += dt;
+            return false;
+        }
+        let swung_for = std::mem::take(&mut self.up_for);
+        let has_landed = swung_for >= SHORTEST_SWING;
+        if let Some((middle, _)) = self.last.filter(|_| has_landed) {
+            self.last_swing = Some((
+                swung_for + dt,
+                middle.dot(body.velocity.normalize_or_zero()),
+            ));
+        }
+        has_landed
+    }
+
+    /// The seconds until the foot comes down and the way to there, if this swing is like the last.
+    pub fn landing(&self, body: &Activity) -> Option<(f32, Vec3A)> {
+        let ((duration, reach), (middle, _)) = self.last_swing.zip(self.last)?;
+        let (ahead, left) = (
+            body.velocity.normalize_or_zero(),
+            (duration - self.up_for).max(0.0),
+        );
+        let is_on_course =
+            !self.is_down && !body.is_on_the_spot && self.up_for < OVERDUE * duration;
+        is_on_course.then(|| {
+            (
+                left,
+                body.velocity * left + ahead * (reach - middle.dot(ahead)),
+            )
+        })
+    }
+}

@@ -1,0 +1,358 @@
+//! Foot placement: puts each foot on the ground, carries the body over them, and bends the legs between.
+//!
+//! Positions are in world axes, from the body's origin. Lengths are written for a person, and
+//! multiplied by the rig's `unit`.
+
+mod edits;
+mod foot;
+mod foothold;
+mod gait;
+mod hold;
+mod level;
+mod terrain;
+mod trunk;
+
+pub use edits::Edits;
+
+use crate::{
+    engine::nodes,
+    fit::{Leg, LegPose, LegRig},
+    geometry::{glam, scale_of, turn_between, Chain, RigidMove, Vec3},
+    sim::{Id, World},
+};
+use foot::{Authored, Carry, Foot, Footwork, Placed};
+use fyrox::{core::algebra::Isometry3, scene::graph::Graph};
+use parry3d::glamx::{Mat3A, Quat, Vec3A};
+use terrain::{Facet, Terrain};
+use trunk::Trunk;
+
+/// Metres over or under the body's own ground that a foot can be put.
+const REACH: f32 = 0.7;
+/// Metres that the pelvis sinks at most.
+const MAX_SINK: f32 = 0.45;
+/// The share of the way to straight that a leg goes before the pelvis starts to sink, and at most.
+const STRETCH: (f32, f32) = (0.25, 0.7);
+/// The sine of the widest angle from upright at which a leg pulls the pelvis down.
+const SPLAY: f32 = 0.8;
+/// The share of a held foot's yaw that its knee follows.
+const KNEE_YAW: f32 = 0.5;
+/// Seconds for which a step is remembered.
+const STEP_MEMORY: f32 = 0.7;
+/// Metres, beyond what its velocity explains, by which a body that is teleported moves.
+const LEAP: f32 = 1.0;
+
+/// What movement tells of the body, and the script's settings.
+pub struct Stand {
+    /// In world space.
+    pub position: Vec3,
+    pub up: Vec3,
+    /// Relative to the ground.
+    pub velocity: Vec3,
+    /// Where the capsule meets the ground, in world space, the normal there and its body.
+    pub ground: Option<(Vec3, Vec3, Id)>,
+    pub max_step: f32,
+    pub holds_feet: bool,
+    pub lean: f32,
+    pub tilt: f32,
+    pub dt: f32,
+}
+
+/// A body that is stood on, and where it was.
+#[derive(Clone, Copy, Debug, Default)]
+struct Anchor(Option<(Id, Isometry3<f32>)>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Placer {
+    feet: Vec<(Foot, Anchor, Option<Placed>)>,
+    trunk: Trunk,
+    ground: Anchor,
+    /// The body's place in the last tick.
+    position: Option<Vec3>,
+    up: Option<Vec3>,
+    /// Seconds for which the ground still counts as stepped.
+    steps_for: f32,
+    /// How the whole skeleton is turned about the body's origin, and then shifted.
+    carriage: (Quat, Vec3A),
+}
+
+impl Anchor {
+    /// How it has moved, as seen from a body that has gone from `from` to `to`. It then remembers where it is.
+    fn carry(&mut self, graph: &Graph, from: Vec3, to: Vec3) -> Carry {
+        let moved = self
+            .0
+            .as_mut()
+            .map_or_else(RigidMove::default, |(body, was)| {
+                let now = Self::pose(graph, *body).unwrap_or(*was);
+                RigidMove::between(&std::mem::replace(was, now), &now)
+            });
+        Carry {
+            turn: moved.turn.into(),
+            shift: glam(moved.of(from) + (from - to)),
+        }
+    }
+
+    fn pose(graph: &Graph, body: Id) -> Option<Isometry3<f32>> {
+        nodes::ancestry(graph, body.into())
+            .next()
+            .map(|(body, _)| nodes::world_pose(graph, body))
+    }
+
+    fn move_to(&mut self, graph: &Graph, body: Option<Id>) {
+        if body != self.0.map(|(body, _)| body) {
+            self.0 = body.and_then(|body| Some((body, Self::pose(graph, body)?)));
+        }
+    }
+}
+
+impl Placer {
+    /// As of the last plan.
+    pub fn up(&self) -> Vec3 {
+        self.up.unwrap_or_else(Vec3::y)
+    }
+
+    /// Works out this tick's changes to the pose.
+    pub fn plan(
+        &mut self,
+        graph: &Graph,
+        world: World,
+        rig: &LegRig,
+        pose: &LegPose,
+        stand: &Stand,
+    ) {
+        let (up, unit, dt) = (glam(stand.up), pose.unit, stand.dt);
+        self.up = Some(stand.up);
+        let from = self
+            .position
+            .replace(stand.position)
+            .unwrap_or(stand.position);
+        let carry = self.ground.carry(graph, from, stand.position);
+        if stand.ground.is_some()
+            && carry.shift.length() > LEAP * unit + 2.0 * stand.velocity.norm() * dt
+            && self.ground.0.is_some()
+        {
+            self.feet.clear();
+            self.trunk = Trunk::default();
+        }
+        self.feet.resize(rig.legs.len(), Default::default());
+        self.ground
+            .move_to(graph, stand.ground.map(|(.., body)| body));
+
+        let (is_grounded, scale) = (stand.ground.is_some(), scale_of(pose.size));
+        let side = pose
+            .side
+            .reject_from_normalized(up)
+            .normalize_or(up.any_orthonormal_vector());
+        let velocity = glam(stand.velocity).reject_from_normalized(up);
+        let (activity, acceleration) =
+            self.trunk
+                .watch(velocity, side, carry.turn, is_grounded, unit, dt);
+        let sees_step = self.feet.iter().any(|(foot, ..)| foot.level.sees_step);
+        self.steps_for = if sees_step {
+            STEP_MEMORY
+        } else {
+            self.steps_for - dt
+        };
+        let (is_on_steps, stair_unit) = (self.steps_for > 0.0, unit.max(scale));
+        let normal = stand.ground.map_or(up, |(_, normal, _)| glam(normal));
+        let base = Facet::new(pose.floor, normal, up);
+        let mut terrain = Terrain {
+            world,
+            up,
+            base,
+            max_step: stand.max_step,
+            reach: f32::MAX,
+            unit,
+        };
+        let slope = self.trunk.slope(rig, pose, &terrain, is_grounded, dt);
+        let normal = self
+            .trunk
+            .ground_normal(&terrain, &activity, is_on_steps, stair_unit, dt);
+        terrain.base = Facet::new(pose.floor, normal, up);
+        if let Some(uphill) = slope.try_normalize().filter(|_| rig.stance.is_some()) {
+            // An animal's own tilt tells best how the ground runs along it.
+            let across = (terrain.level(normal) / normal.dot(up)).reject_from_normalized(uphill);
+            terrain.base = Facet::new(pose.floor, (up - slope + across).normalize(), up);
+        }
+        terrain.reach = REACH * unit;
+
+        let hips = rig
+            .legs
+            .iter()
+            .map(|leg| Vec3A::from_vec4(pose.matrices[leg.bones[0]].w_axis));
+        let centre = if rig.legs.is_empty() {
+            pose.floor
+        } else {
+            hips.sum::<Vec3A>() / rig.legs.len() as f32
+        };
+        let support = stand
+            .ground
+            .map_or(pose.floor, |(point, ..)| glam(point - stand.position));
+        let work = Footwork {
+            terrain,
+            activity,
+            floor: pose.floor.dot(up),
+            side,
+            centre,
+            support,
+            holds_feet: stand.holds_feet,
+            is_on_steps,
+            stair_unit,
+            dt,
+        };
+        for (index, leg) in rig.legs.iter().enumerate() {
+            let lifted = self
+                .feet
+                .iter()
+                .filter(|(foot, ..)| foot.hold.is_stepping())
+                .count();
+            let (foot, anchor, placed) = &mut self.feet[index];
+            let carry = anchor.carry(graph, from, stand.position);
+            *placed = Some(foot.place(
+                &authored(leg, pose),
+                &work,
+                carry,
+                2 * lifted < rig.legs.len(),
+            ));
+            anchor.move_to(
+                graph,
+                foot.level
+                    .ground
+                    .map(|ground| ground.body)
+                    .or(self.ground.0.map(|(body, _)| body)),
+            );
+        }
+
+        // A person leans into a hill that they climb.
+        let way = velocity.normalize_or_zero()
+            * f32::from(!activity.is_on_the_spot && rig.stance.is_none());
+        let climb = way * way.dot(terrain.base_slope()).max(0.0) * f32::from(!rig.legs.is_empty());
+        let tilt = turn_between(
+            up,
+            up - slope * stand.tilt + self.trunk.climb(climb * stand.lean, dt),
+        );
+        let lean = self.trunk.lean(
+            acceleration * f32::from(is_grounded),
+            stand.lean * f32::from(!rig.legs.is_empty()),
+            up,
+            scale,
+            dt,
+        );
+        // It leans from the feet, and tilts about the hips so that the legs stay under them.
+        let underfoot = terrain.level(centre) + up * work.floor;
+        let leant = underfoot - lean * underfoot;
+        self.carriage = (tilt * lean, tilt * (leant - centre) + centre);
+        self.settle_pelvis(rig, pose, &work);
+    }
+
+    /// At the mean height of the feet, or as much lower as the lowest needs.
+    fn settle_pelvis(&mut self, rig: &LegRig, pose: &LegPose, work: &Footwork) {
+        let (up, unit, (turn, shift)) = (work.terrain.up, work.terrain.unit, self.carriage);
+        let (mut mean, mut comfortable, mut highest) = (0.0, f32::MAX, f32::MAX);
+        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&self.feet) {
+            let Some(placed) = placed else { continue };
+            let chain = leg.chain(pose);
+            let (hip, span) = (turn * chain.joints[0] + shift, chain.span().length());
+            let down = placed.ankle - hip;
+            // A foot in the air may fall short, which only lifts it more.
+            let limit = |stretch: f32| {
+                let length = span + (chain.length() - span) * stretch;
+                let widest = (SPLAY * length).max(work.terrain.level(chain.span()).length());
+                let aside = work.terrain.level(down).length().min(widest);
+                down.dot(up)
+                    + (length * length - aside * aside).max(0.0).sqrt()
+                    + (placed.lift - 0.02 * unit).max(0.0)
+            };
+            (comfortable, highest) = (
+                comfortable.min(limit(STRETCH.0)),
+                highest.min(limit(STRETCH.1)),
+            );
+            mean += foot.level.rise / rig.legs.len() as f32;
+        }
+        let lowest = mean - MAX_SINK * unit;
+        let is_walking =
+            work.activity.is_grounded && !work.activity.is_on_the_spot && comfortable < mean;
+        self.trunk.settle(
+            mean.min(comfortable).max(lowest),
+            highest.max(lowest),
+            is_walking,
+            work.dt,
+        );
+        self.carriage.1 += up * self.trunk.height;
+    }
+
+    fn placed(&self) -> impl Iterator<Item = Placed> + '_ {
+        self.feet.iter().filter_map(|(.., placed)| *placed)
+    }
+
+    /// For each foot, where it has come down in this tick, if it has.
+    pub fn footsteps(&self) -> impl Iterator<Item = Option<Facet>> + '_ {
+        self.placed().map(|placed| placed.footstep)
+    }
+
+    /// Writes the plan to the bones.
+    pub fn apply(&self, graph: &mut Graph, rig: &LegRig, pose: &LegPose, edits: &mut Edits) {
+        let mut edit = |bone: usize, turn: Quat, shift: Vec3A| {
+            let bone = &rig.bones[bone];
+            edits.add(
+                graph,
+                bone.handle.into(),
+                &pose.matrices[bone.parent],
+                turn,
+                shift,
+            );
+        };
+        let (turn, shift) = self.carriage;
+        for &root in rig
+            .roots
+            .iter()
+            .filter(|root| rig.legs.iter().all(|leg| leg.foot != Some(**root)))
+        {
+            let origin = Vec3A::from_vec4(pose.matrices[root].w_axis);
+            edit(root, turn, turn * origin + shift - origin);
+        }
+        // The legs are solved as if the body had stayed and the ground had moved.
+        let back = turn.inverse();
+        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&self.feet) {
+            let Some(placed) = placed else { continue };
+            let mut chain: Chain = leg.chain(pose);
+            let ankle = chain.ankle();
+            chain.reach(
+                back * (placed.ankle - shift),
+                leg.knee(pose),
+                -KNEE_YAW * foot.hold.yaw,
+            );
+            let mut above = Quat::IDENTITY;
+            for (bone, turn) in leg.bones.iter().zip(chain.turns) {
+                edit(*bone, above.inverse() * turn, Vec3A::ZERO);
+                above = turn;
+            }
+            match leg.foot {
+                Some(foot) if leg.bones.contains(&rig.bones[foot].parent) => {
+                    edit(foot, above.inverse() * back * placed.turn, Vec3A::ZERO)
+                }
+                Some(foot) if rig.roots.contains(&foot) => {
+                    edit(foot, placed.turn, turn * chain.ankle() + shift - ankle)
+                }
+                Some(foot) => edit(foot, back * placed.turn, chain.ankle() - ankle),
+                None => {}
+            }
+        }
+    }
+}
+
+fn authored(leg: &Leg, pose: &LegPose) -> Authored {
+    let rotation = |foot: usize| {
+        let axes = Mat3A::from_mat4(pose.matrices[foot]);
+        let (x, z) = (
+            axes.x_axis.normalize_or(Vec3A::X),
+            axes.x_axis.cross(axes.y_axis).normalize_or(Vec3A::Z),
+        );
+        Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
+    };
+    Authored {
+        sole: leg.sole(pose).collect(),
+        hip: Vec3A::from_vec4(pose.matrices[leg.bones[0]].w_axis),
+        ankle: leg.chain(pose).ankle(),
+        rotation: leg.foot.map(rotation),
+    }
+}

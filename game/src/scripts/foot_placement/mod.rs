@@ -1,0 +1,220 @@
+//! The foot placement script: its settings, its events and its place in the engine's tick.
+
+mod update;
+
+use super::{late_update::LateUpdate, scene_link::SceneLink};
+use crate::{
+    engine::{KnownGood, Reported, Watch},
+    fit::LegRig,
+    present::{Edits, Placer},
+    SlopeMovement,
+};
+use fyrox::{
+    core::{
+        algebra::Vector3, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
+    },
+    graph::SceneGraph,
+    plugin::error::GameResult,
+    scene::{collider::Collider, graph::Graph, node::Node},
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+    },
+};
+use std::mem::take;
+
+/// Stands the model's feet on the ground, and tells when each comes down.
+///
+/// Put it on the body, beside a [`SlopeMovement`]. It finds the legs by itself. It changes only
+/// what is drawn: the capsule and the movement are the same without it.
+///
+/// ```
+/// use fyrox::scene::node::Node;
+/// use surefoot::FootPlacement;
+///
+/// fn kick_up_dust(character: &Node) {
+///     for step in character.try_get_script().map_or(&[][..], FootPlacement::footsteps) {
+///         println!("{} came down on {} at {}", step.foot, step.collider, step.point);
+///     }
+/// }
+/// ```
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "6f2c9b41-8d7e-4a35-b1c8-e05a73d94f26")]
+#[visit(optional)]
+pub struct FootPlacement {
+    /// Off fades back to the clip's own pose, and ends the footsteps.
+    pub enabled: InheritableVariable<bool>,
+    /// Keeps a planted foot where it was put through starts, stops and turns, and steps to catch up.
+    pub hold_feet: InheritableVariable<bool>,
+    /// How much the body leans into acceleration and turns (0 to 3). At 0 it does not.
+    #[reflect(min_value = 0.0, max_value = 3.0, step = 0.1)]
+    pub lean: InheritableVariable<f32>,
+    /// The share of the ground's slope that an animal, or a rig with no legs to bend, tilts by (0 to 1).
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.1)]
+    pub tilt: InheritableVariable<f32>,
+    /// The legs to place. Empty: the limbs that reach the floor in the model's rest pose.
+    pub legs: InheritableVariable<Vec<LegBones>>,
+
+    #[reflect(hidden)]
+    edits: Edits,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    live: Live,
+}
+
+/// One leg, by the bones at its ends.
+#[derive(Visit, Reflect, Debug, Clone, Copy, Default, PartialEq, TypeUuidProvider)]
+#[type_uuid(id = "a83d5e17-42c9-4b6f-9e08-7c1f2b6d50e4")]
+#[visit(optional)]
+pub struct LegBones {
+    /// The highest bone that is to turn.
+    pub thigh: Handle<Node>,
+    /// The bone that stands on the ground. It may hang from the leg or from the root.
+    pub foot: Handle<Node>,
+}
+
+/// A foot has come down. It is also a script message, from a character that
+/// [sends messages](SlopeMovement::set_sends_messages).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footstep {
+    /// The character's body.
+    pub character: Handle<Node>,
+    /// The foot's bone, or the last bone of a leg that has none.
+    pub foot: Handle<Node>,
+    /// Where it meets the ground, in world space.
+    pub point: Vector3<f32>,
+    /// The ground's unit normal there.
+    pub normal: Vector3<f32>,
+    /// What it has come down on.
+    pub collider: Handle<Collider>,
+}
+
+impl ScriptMessagePayload for Footstep {}
+
+/// What is neither shown nor saved.
+#[derive(Debug, Clone, Default)]
+struct Live {
+    late: LateUpdate,
+    rig: Option<LegRig>,
+    watch: Watch,
+    /// The `legs` that the rig was laid out for.
+    named: Vec<LegBones>,
+    placer: Placer,
+    /// Seconds for which the script or the movement has been off.
+    off_for: f32,
+    footsteps: Vec<Footstep>,
+    sends_messages: bool,
+    known_good: KnownGood<[f32; 2]>,
+    reported: Reported<FootPlacement>,
+}
+
+impl Default for FootPlacement {
+    fn default() -> Self {
+        Self {
+            enabled: true.into(),
+            hold_feet: true.into(),
+            lean: 1.0.into(),
+            tilt: 1.0.into(),
+            legs: Default::default(),
+            edits: Default::default(),
+            link: Default::default(),
+            live: Default::default(),
+        }
+    }
+}
+
+impl FootPlacement {
+    /// The feet that came down in the last tick. Read it once a tick to see each once.
+    pub fn footsteps(&self) -> &[Footstep] {
+        &self.live.footsteps
+    }
+
+    /// The legs that are being placed, as of the last tick. A leg with no foot has its last bone for one.
+    pub fn found_legs(&self) -> impl Iterator<Item = LegBones> + '_ {
+        self.live.rig.iter().flat_map(update::legs_of)
+    }
+}
+
+/// Gives the skeleton under `body` the clip's own pose back, for whatever is about to measure it.
+pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
+    let script = graph[body].try_get_script_mut::<FootPlacement>();
+    if let Some(script) = script.filter(|script| !script.edits.is_empty()) {
+        let mut edits = take(&mut script.edits);
+        edits.undo(graph);
+        // The list goes back for its memory.
+        if let Some(script) = graph[body].try_get_script_mut::<FootPlacement>() {
+            script.edits = edits;
+        }
+    }
+}
+
+impl ScriptTrait for FootPlacement {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.live = Live::default();
+        self.edits.undo_under(&mut ctx.scene.graph, ctx.handle);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.link.update(ctx);
+        self.edits.undo(&mut ctx.scene.graph);
+        self.live.sends_messages = ctx.scene.graph[ctx.handle]
+            .try_get_script()
+            .is_some_and(SlopeMovement::sends_messages);
+        if self.live.sends_messages {
+            // The engine warns of each message that has no subscriber. This one is no node.
+            ctx.message_dispatcher
+                .subscribe_to::<Footstep>(Handle::NONE);
+        }
+        // By then every platform has moved, and the model has been turned.
+        self.live.late.request(ctx);
+        Ok(())
+    }
+
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        self.link.hear(message, ctx);
+        let Some(scene) = self
+            .live
+            .late
+            .is_due(message)
+            .then(|| self.link.shared())
+            .flatten()
+        else {
+            return Ok(());
+        };
+        let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
+        let is_twin = graph[body]
+            .scripts()
+            .take(ctx.script_index)
+            .any(|script| script.cast::<Self>().is_some());
+        if is_twin {
+            let message = "the body has two of these, and only the first works. Remove one.";
+            self.live.reported.on(&graph[body]).warn(message);
+            return Ok(());
+        }
+        self.update(graph, &mut scene.lock(), body, ctx.dt);
+        if self.live.sends_messages {
+            for footstep in &self.live.footsteps {
+                ctx.message_sender.send_global(*footstep);
+            }
+        }
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        if ctx.scene.graph.is_valid_handle(ctx.node_handle) {
+            self.edits.undo(&mut ctx.scene.graph);
+        }
+        self.link.leave(ctx);
+        Ok(())
+    }
+}
