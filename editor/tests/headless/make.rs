@@ -20,7 +20,9 @@ use fyrox::{
         rigidbody::RigidBodyBuilder,
     },
 };
-use surefoot::{CharacterAnimator, DynamicCapsule, FollowCamera, PlayerInput, SlopeMovement};
+use surefoot::{
+    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, PlayerInput, SlopeMovement,
+};
 use surefoot_editor::{Control, Role, Survey};
 
 const FLIGHT: [&str; 4] = ["jump_start", "tucked_air", "fall", "land"];
@@ -183,7 +185,8 @@ fn an_existing_body_keeps_what_it_has() {
         33.0
     );
     assert!(bench.script::<DynamicCapsule>("Hero").is_some());
-    assert_eq!(bench.graph(move |graph| graph[hero].script_count()), 4);
+    assert!(bench.script::<FootPlacement>("Hero").is_some());
+    assert_eq!(bench.graph(move |graph| graph[hero].script_count()), 5);
     bench.save();
     Game::load("Hero").assert_runs_and_jumps("run", &FLIGHT);
     Game::load("Hero").assert_stops_upright_when_switched_off();
@@ -217,7 +220,7 @@ fn the_users_own_state_machine_is_fed_and_left_alone() {
     let mut bench = Bench::with_player("own_machine", |_| {});
     let player = bench.node("Player");
     bench.graph(move |graph| {
-        graph[player].remove_script(2);
+        graph[player].remove_script(3);
     });
     assert!(bench.script::<CharacterAnimator>("Player").is_none());
     bench.open_dialog();

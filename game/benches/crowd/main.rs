@@ -7,21 +7,22 @@ mod scenes;
 
 use common::{lab, print_ratio, time, Tick, SETTLING_TICKS};
 use criterion::{Criterion, SamplingMode};
-use scenes::{Crowd, Gait, Land, Spawner, Subject};
+use scenes::{Crowd, Extras, Gait, Land, Spawner, Subject};
 use std::{collections::HashMap, time::Duration};
 
 /// What is compared with what, and the target for the ratio.
-const RATIOS: [(&str, &str, &str); 7] = [
+const RATIOS: [(&str, &str, &str); 8] = [
     ("hills/1000", "hills/1000 rapier", "0.5 or less"),
     ("hills/1000", "hills/1000 bare", "about 2"),
     ("hills/1000", "hills/100", "13 or less"),
     ("jogging/200", "jogging/200 no capsule", "1.2 or less"),
+    ("jogging/200 feet", "jogging/200", "1.25 or less"),
     ("hills/10000", "hills/1000", ""),
     ("standing/1000", "standing/1000 bare", "about 1"),
     ("stairs/1000", "stairs/1000 bare", ""),
 ];
 
-/// The subject of this name, and its twin if it is a crowd of mannequins.
+/// The subject of this name, and its twins if it is a crowd of mannequins.
 fn build(name: &str) -> Vec<(String, Tick)> {
     let (scene, rest) = name.split_once('/').expect("a scene and a count");
     let (count, variant) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -30,11 +31,11 @@ fn build(name: &str) -> Vec<(String, Tick)> {
         (_, "rapier") => return vec![(name.into(), rapier::crowd(count))],
         (_, "bare") => (vec![name.into()], vec![Subject::Bare]),
         ("jogging", _) => (
-            ["", " no capsule"]
+            ["", " no capsule", " feet"]
                 .map(|variant| format!("jogging/{count}{variant}"))
                 .into(),
-            [true, false]
-                .map(|fitted| Subject::Mannequin { fitted })
+            [Extras::Capsule, Extras::None, Extras::Feet]
+                .map(Subject::Mannequin)
                 .into(),
         ),
         _ => (vec![name.into()], vec![Subject::Scripted]),
@@ -73,19 +74,24 @@ fn main() {
         });
     }
     group.finish();
-    for (name, fitted) in [
-        ("spawn/mannequin", true),
-        ("spawn/mannequin no capsule", false),
+    for (name, extras) in [
+        ("spawn/mannequin", Extras::Capsule),
+        ("spawn/mannequin no capsule", Extras::None),
+        ("spawn/mannequin feet", Extras::Feet),
     ] {
         let mut spawner = None;
         criterion.bench_function(name, |bencher| {
             // Criterion's warm-up takes the first copy.
-            let spawner = spawner.get_or_insert_with(|| Spawner::new(fitted));
+            let spawner = spawner.get_or_insert_with(|| Spawner::new(extras));
             bencher.iter_custom(|count| spawner.time(count))
         });
     }
     criterion.bench_function("spawn/first mannequin", |bencher| {
-        bencher.iter_custom(|count| (0..count).map(|_| Spawner::new(true).time(1)).sum())
+        bencher.iter_custom(|count| {
+            (0..count)
+                .map(|_| Spawner::new(Extras::Capsule).time(1))
+                .sum()
+        })
     });
 
     for (ours, theirs, target) in RATIOS {

@@ -29,9 +29,15 @@ pub enum Subject {
     /// A body with no script, moved by `set_lin_vel`.
     Bare,
     Scripted,
-    Mannequin {
-        fitted: bool,
-    },
+    Mannequin(Extras),
+}
+
+/// A mannequin's scripts, besides movement. Each has those of the one before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Extras {
+    None,
+    Capsule,
+    Feet,
 }
 
 fn hill(x: f32, z: f32) -> Vec3 {
@@ -109,7 +115,7 @@ fn mannequin(lab: &Lab) -> (ModelResource, &'static str) {
     }
 }
 
-fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), fitted: bool) {
+fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), extras: Extras) {
     let (body, model) = (
         lab.body,
         model.instantiate(&mut lab.engine.scenes[lab.scene]),
@@ -128,8 +134,11 @@ fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), fitted: bool) {
     for clip in clips.iter_mut() {
         clip.set_time_position(body.index() as f32 * 0.013);
     }
-    if fitted {
+    if extras >= Extras::Capsule {
         lab.graph()[body].add_script(DynamicCapsule::default());
+    }
+    if extras >= Extras::Feet {
+        lab.place_feet();
     }
 }
 
@@ -153,7 +162,7 @@ impl Crowd {
                 Land::StairsAndWalls => lab.mesh(stairs_and_walls()),
             };
             Self {
-                model: matches!(subject, Subject::Mannequin { .. }).then(|| mannequin(&lab)),
+                model: matches!(subject, Subject::Mannequin(_)).then(|| mannequin(&lab)),
                 lab,
                 bodies: Vec::new(),
                 gait,
@@ -177,7 +186,7 @@ impl Crowd {
         let body = lab.spawn(place);
         self.bodies.push(body);
         match (self.subject, &self.model) {
-            (Subject::Mannequin { fitted }, Some(model)) => dress(lab, model, fitted),
+            (Subject::Mannequin(extras), Some(model)) => dress(lab, model, extras),
             (Subject::Bare, _) => {
                 lab.graph()[body].remove_all_scripts();
                 lab.rigid_body(body).lock_rotations(true);
@@ -214,15 +223,15 @@ impl Crowd {
 pub struct Spawner {
     lab: Lab,
     model: (ModelResource, &'static str),
-    fitted: bool,
+    extras: Extras,
 }
 
 impl Spawner {
-    pub fn new(fitted: bool) -> Self {
+    pub fn new(extras: Extras) -> Self {
         let mut lab = Lab::default();
         lab.floor();
         let model = mannequin(&lab);
-        Self { lab, model, fitted }
+        Self { lab, model, extras }
     }
 
     /// The time to make `count` copies, one by one, and run the first three ticks of each.
@@ -230,7 +239,7 @@ impl Spawner {
         let spawn = |_| {
             let start = Instant::now();
             let body = self.lab.spawn(Vec3::zeros());
-            dress(&mut self.lab, &self.model, self.fitted);
+            dress(&mut self.lab, &self.model, self.extras);
             self.lab.run_engine(3);
             let time = start.elapsed();
             self.lab.graph().remove_node(body);

@@ -4,16 +4,20 @@
 //! `cargo run --example fit_report -- MODEL [CLIP_FILE...] [--scale FACTOR] [--svg FILE]`
 
 mod chart;
+mod clip;
 mod files;
 mod skinning;
 mod stage;
 
-use stage::{Clip, Stage};
+use clip::Clip;
+use stage::Stage;
 use std::{error::Error, path::PathBuf, process::ExitCode};
 
 const USAGE: &str = "Usage: fit_report MODEL [CLIP_FILE...] [--scale FACTOR] [--svg FILE]";
 /// The share of the standing height by which the top may miss.
-const GOOD_FIT: f32 = 0.03;
+const GOOD_TOP: f32 = 0.03;
+/// The shares of it by which the head or the trunk may stick out of a side, and fall short of one.
+const GOOD_SIDES: (f32, f32) = (0.1, 0.25);
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -60,16 +64,21 @@ fn print_clip(clip: &Clip, standing: f32) {
     let (miss, frames) = (clip.miss() / standing, clip.frames.len() as f32);
     let radii = || clip.frames.iter().map(|frame| frame.radius);
     let lying = clip.frames.iter().filter(|frame| frame.is_lying).count() as f32;
+    let (out, spare) = (clip.sticks_out(), clip.spare());
+    let is_poor =
+        miss > GOOD_TOP || out > GOOD_SIDES.0 * standing || spare > GOOD_SIDES.1 * standing;
     println!(
-        "{:<34} {:>7.1}% {:>6.2} to {:.2} m {:>5.0}% {:>7.1} mm  {}{}",
+        "{:<34} {:>7.1}% {:>7.0} cm {:>3.0} cm {:>6.2} to {:.2} m {:>5.0}% {:>7.1} mm  {}{}",
         clip.name,
         100.0 * miss,
+        100.0 * out,
+        100.0 * spare,
         radii().fold(f32::MAX, f32::min),
         radii().fold(0.0, f32::max),
         100.0 * lying / frames,
         1000.0 * clip.body_moved,
         clip.top_bones.join(", "),
-        if miss > GOOD_FIT { "  <- poor fit" } else { "" },
+        if is_poor { "  <- poor fit" } else { "" },
     );
 }
 
@@ -82,15 +91,20 @@ fn report() -> Outcome<()> {
         println!("{heading} ({}): {}\n", names.len(), names.join(", "));
     }
     println!(
-        "{:<34} Top miss {:>16} {:>6} Body moved  The top is set by",
+        "{:<34} Top miss Sticks out  Spare {:>16} {:>6} Body moved  The top is set by",
         "Clip", "Radius", "Lying"
     );
     let clips = stage.play_all();
     clips.iter().for_each(|clip| print_clip(clip, standing));
-    let worst = clips.iter().map(Clip::miss).fold(0.0, f32::max) / standing;
+    let worst = |measure: fn(&Clip) -> f32| 100.0 * clips.iter().map(measure).fold(0.0, f32::max);
     println!(
         "\nWorst miss: {:.1}% of the standing height, at the 95th percentile.",
-        100.0 * worst
+        worst(Clip::miss) / standing
+    );
+    println!(
+        "Worst sides: the head or the trunk sticks out by {:.0} cm, and has {:.0} cm to spare.",
+        worst(Clip::sticks_out),
+        worst(Clip::spare)
     );
     let svg = options.svg.display();
     std::fs::write(&options.svg, chart::draw(&clips, standing))

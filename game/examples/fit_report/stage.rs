@@ -1,6 +1,7 @@
 //! A headless engine with the model on a character.
 
 use crate::{
+    clip::{Clip, Frame, Span, X, Y, Z},
     files::{enter_copy_of, load_all},
     skinning, Outcome,
 };
@@ -29,45 +30,20 @@ const TICK: f32 = 1.0 / 60.0;
 /// A model taller than this many units is taken to be in centimetres.
 const CENTIMETRE_HEIGHT: f32 = 20.0;
 
-/// Heights are in metres over the body's origin.
-pub struct Frame {
-    pub skin: (f32, f32),
-    pub capsule: (f32, f32),
-    pub radius: f32,
-    pub is_lying: bool,
-}
+const EMPTY: Span = (f32::MAX, f32::MIN);
 
-pub struct Clip {
-    pub name: String,
-    pub seconds: f32,
-    pub frames: Vec<Frame>,
-    /// Metres.
-    pub body_moved: f32,
-    /// The bones whose skin was the highest at some time.
-    pub top_bones: Vec<String>,
-}
-
-impl Clip {
-    /// Metres between the two tops, at the 95th percentile.
-    pub fn miss(&self) -> f32 {
-        let misses = self
-            .frames
-            .iter()
-            .map(|frame| (frame.capsule.1 - frame.skin.1).abs());
-        let mut misses: Vec<_> = misses.collect();
-        misses.sort_by(f32::total_cmp);
-        misses[misses.len() * 95 / 100]
-    }
+fn widen(span: &mut Span, at: f32, radius: f32) {
+    *span = (span.0.min(at - radius), span.1.max(at + radius));
 }
 
 pub struct Stage {
     engine: Engine,
     scene: Handle<Scene>,
     body: Handle<Node>,
-    capsule: Handle<Collider>,
     model: Handle<Node>,
     player: Handle<AnimationPlayer>,
     used: Vec<Handle<Node>>,
+    trunk: Vec<Handle<Node>>,
     /// A clip leaves alone the bones that it has no track for.
     rest_pose: Vec<(Handle<Node>, Transform)>,
     pub scale: f32,
@@ -108,7 +84,8 @@ impl Stage {
         let measure = |graph: &Graph| {
             let fit = FitPreview::default().fit(&Default::default(), graph, body);
             let fit = fit.ok_or("the model has no skeleton and no mesh")?;
-            Outcome::Ok((fit.begin.y - fit.radius, fit.end.y + fit.radius, fit.used))
+            let top = fit.end.y + fit.stack.y + fit.radius;
+            Outcome::Ok((fit.begin.y - fit.radius, top, fit))
         };
         let (bottom, top, _) = measure(graph)?;
         let scale = scale.unwrap_or(if top - bottom > CENTIMETRE_HEIGHT {
@@ -119,7 +96,7 @@ impl Stage {
         graph[model]
             .local_transform_mut()
             .set_scale(Vector3::repeat(scale));
-        let (bottom, top, used) = measure(graph)?;
+        let (bottom, top, fit) = measure(graph)?;
         let slab = collider(ColliderShape::cuboid(50.0, 0.5, 50.0)).build(graph);
         let floor = RigidBodyBuilder::new(BaseBuilder::new().with_child(slab));
         let floor = floor.with_body_type(RigidBodyType::Static).build(graph);
@@ -136,10 +113,15 @@ impl Stage {
             engine,
             scene,
             body,
-            capsule,
             model,
             player,
-            used,
+            // With no torso to be told, the sides are measured against all of it.
+            trunk: if fit.trunk.is_empty() {
+                fit.used.clone()
+            } else {
+                fit.trunk
+            },
+            used: fit.used,
             rest_pose,
             scale,
             standing_height: top - bottom,
@@ -158,9 +140,10 @@ impl Stage {
     }
 
     /// The model's bones and rigid meshes, under what became of them.
-    pub fn bones(&self) -> [(&'static str, Vec<&str>); 4] {
+    pub fn bones(&self) -> [(&'static str, Vec<&str>); 5] {
         let mut groups = [
-            "Used",
+            "Used, as the head and the trunk",
+            "Used, as limbs and the like",
             "With no skin of their own, but moving some that are used",
             "Left out, as no skin follows them",
             "Left out, as they are held or worn",
@@ -168,16 +151,17 @@ impl Stage {
         .map(|heading| (heading, Vec::new()));
         for (handle, node) in self.graph().traverse_iter(self.model).skip(1) {
             let group = match node.cast::<Mesh>() {
-                _ if self.used.contains(&handle) => 0,
+                _ if self.trunk.contains(&handle) => 0,
+                _ if self.used.contains(&handle) => 1,
                 _ if self
                     .graph()
                     .traverse_handle_iter(handle)
                     .any(|below| self.used.contains(&below)) =>
                 {
-                    1
+                    2
                 }
-                None if node.cast::<AnimationPlayer>().is_none() => 2,
-                Some(mesh) if mesh.surfaces().iter().all(|s| s.bones().is_empty()) => 3,
+                None if node.cast::<AnimationPlayer>().is_none() => 3,
+                Some(mesh) if mesh.surfaces().iter().all(|s| s.bones().is_empty()) => 4,
                 _ => continue,
             };
             groups[group].1.push(node.name());
@@ -208,14 +192,18 @@ impl Stage {
 
     /// The frame, and the bone at its top.
     fn frame(&self) -> (Frame, Handle<Node>) {
-        let (graph, origin) = (self.graph(), self.graph()[self.body].global_position().y);
-        let (mut low, mut high, mut top_bone) = (f32::MAX, f32::MIN, Handle::NONE);
+        let (graph, origin) = (self.graph(), self.graph()[self.body].global_position());
+        let (mut skin, mut top_bone) = ([EMPTY; 3], Handle::NONE);
         let mut note = |node, point: Vector3<f32>| {
+            let point = point - origin;
             if self.used.contains(&node) {
-                low = low.min(point.y - origin);
-                if point.y - origin > high {
-                    (high, top_bone) = (point.y - origin, node);
+                if point.y > skin[Y].1 {
+                    top_bone = node;
                 }
+                widen(&mut skin[Y], point.y, 0.0);
+            }
+            for axis in [X, Z].into_iter().filter(|_| self.trunk.contains(&node)) {
+                widen(&mut skin[axis], point[axis], 0.0);
             }
         };
         for (handle, node) in graph.traverse_iter(self.model) {
@@ -227,16 +215,24 @@ impl Stage {
                 None => {}
             }
         }
-        let ColliderShape::Capsule(shape) = graph[self.capsule].shape() else {
-            unreachable!("the collider was made a capsule");
+        let mut frame = Frame {
+            skin,
+            shape: [EMPTY; 3],
+            radius: 0.0,
+            is_lying: false,
         };
-        let (a, b, radius) = (shape.begin, shape.end, shape.radius);
-        let frame = Frame {
-            skin: (low, high),
-            capsule: (a.y.min(b.y) - radius, a.y.max(b.y) + radius),
-            radius,
-            is_lying: (a - b).xz().norm() > (a.y - b.y).abs(),
-        };
+        let children = graph[self.body].children().iter();
+        for collider in children.filter_map(|child| graph[*child].cast::<Collider>()) {
+            let ColliderShape::Capsule(capsule) = collider.shape() else {
+                continue;
+            };
+            let spine = capsule.end - capsule.begin;
+            (frame.radius, frame.is_lying) = (capsule.radius, spine.xz().norm() > spine.y.abs());
+            for (axis, span) in frame.shape.iter_mut().enumerate() {
+                widen(span, capsule.begin[axis], capsule.radius);
+                widen(span, capsule.end[axis], capsule.radius);
+            }
+        }
         (frame, top_bone)
     }
 

@@ -112,3 +112,27 @@ impl Envelope {
         now.with(&all, most)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_nod_is_held_for_a_stride_and_then_forgotten() {
+        let at = |along: f32| Outline::circle(Flat::new(0.0, along), 0.2);
+        let mut envelope = Envelope::default();
+        envelope.hold(at(0.05), 0.08, 0.1);
+        let held = envelope.hold(at(0.0), 0.08, 0.5);
+        assert!((held.widths() - Flat::new(0.4, 0.45)).norm() < 1.0e-6);
+        assert_eq!(envelope.hold(at(0.0), 0.08, 0.5), at(0.0));
+    }
+
+    #[test]
+    fn only_so_much_of_a_lunge_is_held() {
+        let at = |along: f32| Outline::circle(Flat::new(0.0, along), 0.2);
+        let mut envelope = Envelope::default();
+        envelope.hold(at(1.0), 0.08, 0.1);
+        let held = envelope.hold(at(0.0), 0.08, 0.1);
+        assert!((held.radius(Flat::zeros()) - 0.28).abs() < 1.0e-6);
+    }
+}

@@ -272,6 +272,11 @@ impl Rig {
         shells.map(|shell| self.bones[usize::from(shell.bone)].handle)
     }
 
+    /// Those of them that are the torso and the head.
+    pub fn trunk(&self) -> impl Iterator<Item = ErasedHandle> + '_ {
+        self.used().take(self.group_ends[1])
+    }
+
     /// Poses all but the extremities. `None` if the graph is no longer as it was.
     pub fn pose(&self, joints: &impl Joints, up: Vec3, pose: &mut Pose) -> Option<()> {
         pose.matrices.resize(self.bones.len(), Mat4::IDENTITY);

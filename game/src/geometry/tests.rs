@@ -218,3 +218,99 @@ fn a_fit_gives_back_the_capsule_that_it_was_made_of() {
         assert!((found_foot - foot).norm() + (found.spine - capsule.spine).norm() < 1.0e-5);
     });
 }
+
+#[test]
+fn the_gap_to_a_row_is_that_of_the_nearest_capsule_in_it() {
+    for_each_seed(500, |random| {
+        let ((piece, solid), lowest) = (random.piece(), random.capsule());
+        let row = Capsule {
+            stack: Vec3::y() * random.between(0.1, 1.5),
+            ..lowest
+        };
+        let foot = random.way() * random.between(2.5, 3.5) - row.middle();
+        let gaps = shares(80).map(|share| gap(&*solid, lowest, foot + row.stack * share, 80));
+        let (expected, (found, _)) = (gaps.fold(f32::MAX, f32::min), piece.nearest(row, foot));
+        if expected > 0.0 {
+            assert!((found - expected).abs() < 2.0e-3, "{found} for {expected}");
+        }
+    });
+}
+
+/// A leg that zigzags downwards, and the knee that it is told of.
+fn leg(random: &mut Random) -> (Chain, Knee) {
+    let bones = random.0.gen_range(2..=MAX_BONES);
+    let joints = (0..=bones).map(|joint| {
+        let out = random.between(0.05, 0.15) * f32::from(joint % bones != 0);
+        glam(Vec3::new(
+            0.0,
+            -0.3 * joint as f32,
+            if joint % 2 == 1 { out } else { -out },
+        ))
+    });
+    (
+        Chain::new(joints),
+        Knee {
+            joint: 1,
+            bias: Default::default(),
+        },
+    )
+}
+
+#[test]
+fn a_leg_reaches_with_its_bones_whole_and_each_joint_on_its_own_side() {
+    for_each_seed(2000, |random| {
+        let (before, knee) = leg(random);
+        let way = (Vec3::new(0.0, -1.0, 0.0) + random.point(0.3)).normalize();
+        let target = glam(way) * before.span().length() * random.between(0.7, 1.0);
+        let mut after = before.clone();
+        after.reach(target, knee, 0.0);
+        assert!(after.ankle().distance(target) < 1.0e-3);
+        let bones = |chain: &Chain| -> Vec<_> {
+            chain
+                .joints
+                .windows(2)
+                .map(|ends| ends[1] - ends[0])
+                .collect()
+        };
+        for ((was, is), turn) in bones(&before)
+            .into_iter()
+            .zip(bones(&after))
+            .zip(after.turns)
+        {
+            assert!((turn * was).distance(is) < 1.0e-4);
+        }
+        let bends = |chain: &Chain| -> Vec<_> {
+            bones(chain)
+                .windows(2)
+                .map(|pair| pair[0].cross(pair[1]).x > 0.0)
+                .collect()
+        };
+        assert_eq!(bends(&before), bends(&after));
+    });
+}
+
+#[test]
+fn a_leg_that_cannot_reach_points_at_the_target_and_stays_bent() {
+    for_each_seed(500, |random| {
+        let (mut chain, knee) = leg(random);
+        let target = glam(random.point(0.5) - Vec3::y() * 5.0);
+        chain.reach(target, knee, 0.0);
+        assert!(chain.span().angle_between(target) < 2.0e-3);
+        assert!(chain.span().length() < chain.length());
+    });
+}
+
+#[test]
+fn a_straight_leg_bends_the_way_that_its_knee_points() {
+    let down = |metres: f32| glam(-Vec3::y() * metres);
+    let mut chain = Chain::new([0.0, 0.5, 1.0].map(down));
+    chain.reach(
+        down(0.8),
+        Knee {
+            joint: 1,
+            bias: glam(Vec3::z() * 0.08),
+        },
+        0.0,
+    );
+    assert!(chain.joints[1].distance(down(0.4) + glam(Vec3::z() * 0.3)) < 1.0e-4);
+}

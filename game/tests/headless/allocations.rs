@@ -130,6 +130,27 @@ fn neither_script_allocates_in_a_tick() {
 }
 
 #[test]
+fn foot_placement_allocates_only_the_engine_s_queues() {
+    for made in [Made::Boxes, Made::Mesh, Made::Terrain] {
+        let mut lab = Lab::new(Setting {
+            made,
+            ..Default::default()
+        });
+        lab.ground(&stairs(0.18, 0.28, 4));
+        let body = OWN.enter(&mut lab, Vec3::zeros(), "run");
+        lab.graph()[body].add_script(Counted::around(FootPlacement::default()));
+        let block = engine_block(&mut lab);
+        laps(&mut lab, 12.0);
+        let counted = lab.script::<Counted>(body);
+        (counted.count, counted.bytes) = (0, 0);
+        laps(&mut lab, 12.0);
+        let counted = lab.script::<Counted>(body);
+        assert!(counted.count > 0, "it moves bones, which the engine notes");
+        assert_eq!(counted.bytes, counted.count * block, "{made:?}");
+    }
+}
+
+#[test]
 fn nor_do_the_companions() {
     fn count<T: ScriptTrait + Clone>(node: fn(&Lab) -> Handle<Node>) -> f32 {
         let mut lab = Lab::with_player();

@@ -49,7 +49,13 @@ const GRAVITY: &str = "
 SlopeMovement: turn_over_rate=215.0 thrown_by_lifts=true
 GravityZone: pull=Direction direction=[[0.5,1.0,-2.0]] strength=3.5 pulls_props=false
 ";
-const ALL_TABLES: [&str; 3] = [FIRST_RELEASE, CAPSULE_BOUNDS, GRAVITY];
+
+/// The values in `feet.rgs`.
+const FEET: &str = "
+DynamicCapsule: max_tuck=0.35
+FootPlacement: enabled=false hold_feet=false lean=1.75 tilt=0.45 legs=[LegBones{thigh:Thigh,foot:Foot}]
+";
+const ALL_TABLES: [&str; 4] = [FIRST_RELEASE, CAPSULE_BOUNDS, GRAVITY, FEET];
 
 type Values = BTreeMap<String, String>;
 
@@ -172,6 +178,12 @@ fn a_scene_with_a_gravity_zone_loads() {
 }
 
 #[test]
+fn a_scene_with_foot_placement_loads() {
+    let (mut lab, root) = open("feet.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[FEET]));
+}
+
+#[test]
 fn a_preset_loads() {
     let (mut graph, node) = node_with_default_scripts();
     let preset = Preset::load(fixture("character.ron")).unwrap();
@@ -202,6 +214,7 @@ fn scripts_keep_their_uuids() {
         "CharacterAnimator e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83",
         "DynamicCapsule 4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4",
         "FollowCamera d05c7e29-3b84-41a6-9f72-6e1b8c4a5d30",
+        "FootPlacement 6f2c9b41-8d7e-4a35-b1c8-e05a73d94f26",
         "GravityZone c41f8d27-95b3-4e6a-8a70-2b6d3f19e5c8",
         "MovingPlatform 1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8",
         "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",

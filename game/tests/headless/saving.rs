@@ -7,10 +7,11 @@ use fyrox::{
 };
 use std::{any::TypeId, sync::Arc};
 
-pub fn scripts() -> [Script; 7] {
+pub fn scripts() -> [Script; 8] {
     [
         Script::new(SlopeMovement::default()),
         Script::new(DynamicCapsule::default()),
+        Script::new(FootPlacement::default()),
         Script::new(PlayerInput::default()),
         Script::new(FollowCamera::default()),
         Script::new(CharacterAnimator::default()),

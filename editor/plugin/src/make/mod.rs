@@ -20,7 +20,9 @@ use fyrox::{
     },
 };
 use std::ops::RangeInclusive;
-use surefoot::{CharacterAnimator, DynamicCapsule, FitPreview, PlayerInput, SlopeMovement};
+use surefoot::{
+    CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, PlayerInput, SlopeMovement,
+};
 
 /// The factors that a model may be scaled by.
 pub(crate) const SCALES: RangeInclusive<f32> = 0.0001..=10000.0;
@@ -168,7 +170,7 @@ impl Survey {
 }
 
 impl Made {
-    /// The capsule and the two scripts.
+    /// The capsule, and the scripts that every character has.
     fn add_core(&mut self, graph: &mut Graph) {
         let (body, edits) = (self.body, &mut self.edits);
         let own = graph[body].try_get_script::<DynamicCapsule>().cloned();
@@ -190,6 +192,11 @@ impl Made {
             let capsule = DynamicCapsule::default();
             edits.scripts(graph, body).add_script(capsule);
             self.added.push("DynamicCapsule");
+        }
+        if !graph[body].has_script::<FootPlacement>() && fit.is_some() {
+            let feet = FootPlacement::default();
+            edits.scripts(graph, body).add_script(feet);
+            self.added.push("FootPlacement");
         }
     }
 }

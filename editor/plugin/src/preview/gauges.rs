@@ -29,6 +29,8 @@ const STEP_DEPTH: f32 = 0.2;
 struct Capsule {
     ends: [Vec3; 2],
     radius: f32,
+    /// From it to the highest of an animal's row.
+    stack: Vec3,
 }
 
 /// The numbers that the lines stand for, in metres and degrees.
@@ -91,8 +93,12 @@ fn draw_collider(graph: &Graph, body: Handle<Node>, mut pen: Pen) -> Option<Caps
     for edge in across.into_iter().flat_map(|way| [way, -way]) {
         pen.path(&ends.map(|end| end + edge));
     }
-    let radius = shape.radius;
-    Some(Capsule { ends, radius })
+    let (radius, stack) = (shape.radius, Vec3::zeros());
+    Some(Capsule {
+        ends,
+        radius,
+        stack,
+    })
 }
 
 /// Draws the capsule, the probe under it, the tallest step beside it and the steepest ramp ahead.
@@ -111,12 +117,21 @@ pub fn draw(
     let capsule = match fit.and_then(|settings| fitter.fit(settings, graph, body)) {
         Some(fit) => {
             fit.draw(canvas);
-            let (ends, radius) = ([fit.begin, fit.end], fit.radius);
-            Some(Capsule { ends, radius })
+            let (ends, radius, stack) = ([fit.begin, fit.end], fit.radius, fit.stack);
+            Some(Capsule {
+                ends,
+                radius,
+                stack,
+            })
         }
         None => draw_collider(graph, body, Pen(canvas, CAPSULE)),
     };
-    let Some(Capsule { ends, radius }) = capsule else {
+    let Some(Capsule {
+        ends,
+        radius,
+        stack,
+    }) = capsule
+    else {
         return readings;
     };
     readings.capsule = Some(((ends[1] - ends[0]).norm() + 2.0 * radius, radius));
@@ -130,7 +145,7 @@ pub fn draw(
     let rise = (ends[1] - ends[0]).dot(&up);
     let spine = nodes::level(ends[1] - ends[0], up);
     let foot = (ends[0] + ends[1]) / 2.0 - up * rise.abs() / 2.0;
-    let (ground, height) = (foot - up * radius, rise.abs() + 2.0 * radius);
+    let (ground, height) = (foot - up * radius, rise.abs() + stack.norm() + 2.0 * radius);
     let ahead = nodes::heading(nodes::world_rotation(graph, body) * Vec3::z(), up);
     let side = up.cross(&ahead);
     let across = [ahead * radius, side * radius];

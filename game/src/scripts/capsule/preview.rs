@@ -11,7 +11,7 @@ use fyrox::{
     core::{
         algebra::{Matrix4, Vector3},
         color::Color,
-        pool::Handle,
+        pool::{ErasedHandle, Handle},
     },
     graph::SceneGraph,
     scene::{debug::SceneDrawingContext, graph::Graph, node::Node},
@@ -61,6 +61,15 @@ pub struct PoseFit {
     pub points: Vec<Vector3<f32>>,
     /// The bones and rigid meshes that shape the capsule, each once.
     pub used: Vec<Handle<Node>>,
+    /// Those of them that are the head and the trunk, which the capsule's sides are fitted to.
+    pub trunk: Vec<Handle<Node>>,
+}
+
+fn each_once(nodes: impl Iterator<Item = ErasedHandle>) -> Vec<Handle<Node>> {
+    let mut nodes: Vec<Handle<Node>> = nodes.map(Into::into).collect();
+    nodes.sort_by_key(|handle| handle.index());
+    nodes.dedup();
+    nodes
 }
 
 impl FitPreview {
@@ -102,16 +111,15 @@ impl FitPreview {
         let fit = Fitter::default().next(&settings.config(), bounds, standing);
         let (foot, shape) = fit.shape(search.up);
         let points = self.pose.points().map(|point| position + point).collect();
-        let mut used: Vec<Handle<Node>> = rig.used().map(Into::into).collect();
-        used.sort_by_key(|handle| handle.index());
-        used.dedup();
+
         Some(PoseFit {
             begin: position + foot,
             end: position + foot + shape.spine,
             radius: shape.radius,
             stack: shape.stack,
             points,
-            used,
+            used: each_once(rig.used()),
+            trunk: each_once(rig.trunk()),
         })
     }
 }

@@ -272,6 +272,19 @@ impl Lab {
         self.graph()[body].add_script(FootPlacement::default());
     }
 
+    pub fn feet(&mut self) -> &mut FootPlacement {
+        self.script(self.body)
+    }
+
+    /// Where each node under the body is drawn, but for colliders.
+    pub fn joints(&self) -> Vec<Vec3> {
+        let nodes = self.engine.scenes[self.scene]
+            .graph
+            .traverse_iter(self.body);
+        let joints = nodes.filter(|(_, node)| !node.is_collider());
+        joints.map(|(handle, _)| self.shown_at(handle)).collect()
+    }
+
     /// The body's capsule, and the rest of its row.
     pub fn capsules(&self) -> Vec<Handle<Node>> {
         let children = self.node(self.body).children().iter().copied();
@@ -287,6 +300,15 @@ pub fn extent(points: &[Vec3], axis: Vec3) -> (f32, f32) {
     along.fold((f32::MAX, f32::MIN), |(low, high), at| {
         (low.min(at), high.max(at))
     })
+}
+
+/// The furthest that any point is from its counterpart.
+pub fn furthest(a: &[Vec3], b: &[Vec3]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - b).norm())
+        .fold(0.0, f32::max)
 }
 
 pub fn percentile_95(mut values: Vec<f32>) -> f32 {

@@ -114,6 +114,15 @@ impl Lab {
         lab
     }
 
+    /// Adds the shipped NPC prefab, which goes at a run, and lets it settle.
+    pub fn add_npc(&mut self, feet: Vec3) {
+        let body = self.instantiate("npc.rgs");
+        self.pose(body, feet);
+        self.watch_first_character();
+        *self.movement().move_speed = SPEED;
+        self.run(1.0);
+    }
+
     /// The first node of a kind under the character.
     pub fn find<T: fyrox::scene::node::NodeTrait>(&self) -> Handle<Node> {
         let graph = &self.engine.scenes[self.scene].graph;

@@ -13,6 +13,7 @@ mod rig;
 mod setting;
 #[path = "../../../examples/fit_report/skinning.rs"]
 pub mod skinning;
+mod take;
 mod vehicle;
 
 pub use cast::*;
@@ -40,6 +41,7 @@ pub use recording::{Recording, Sample};
 pub use rig::Rig;
 pub use setting::{sweep, sweep_worlds, Setting};
 pub use surefoot::*;
+pub use take::*;
 pub use vehicle::{Build, Driven, Vehicle};
 
 use fyrox::{core::algebra::Vector3, engine::Engine, scene::Scene};

@@ -1,0 +1,164 @@
+//! One leg: its bones, the way its knee bends, and the points of its sole.
+
+use super::{
+    build::{
+        legs::{self, Limb},
+        parts::{extent, Part},
+        Tree,
+    },
+    LegPose,
+};
+use crate::geometry::{direction, glam, level, Chain, Knee, Vec3};
+use fyrox::core::algebra::Matrix4;
+use parry3d::glamx::{Mat4, Vec3A};
+
+/// The share of a leg's length that is its tip, where it has no foot.
+const TIP: f32 = 0.1;
+/// A leg whose joints are within this share of its length from a line is straight. It bends
+/// towards its toes.
+const STRAIGHT: f32 = 0.08;
+/// The most parts of one foot that are measured: the lowest.
+const MAX_SOLE_PARTS: usize = 3;
+pub const MAX_SOLE_POINTS: usize = MAX_SOLE_PARTS * SOLE_WAYS.len() * 4;
+/// The ways in which each is measured, as so much ahead and to the side for each metre down.
+const SOLE_WAYS: [(f32, f32); 4] = [(0.15, 0.15), (0.8, 0.0), (3.0, 3.0), (6.0, 0.0)];
+
+/// Indices are into the rig's bones, and each point is in its bone's space.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    /// From the thigh to the shin.
+    pub bones: Vec<usize>,
+    /// `None` for a leg that ends in a tip.
+    pub foot: Option<usize>,
+    pub(super) ankle: (usize, Vec3A),
+    /// The skin that may touch the ground.
+    pub(super) sole: Vec<(usize, Vec3A)>,
+    /// Its bias is in the space of the bone above it.
+    knee: Knee,
+}
+
+/// From the tree's space to that of the node with this matrix.
+pub fn within(matrix: &Matrix4<f32>) -> Mat4 {
+    Mat4::from(*matrix).inverse()
+}
+
+impl Leg {
+    /// With indices into the tree, which is at rest.
+    pub fn new(tree: &Tree, parts: &[Part], limb: &Limb, up: Vec3) -> Self {
+        let nodes = &tree.nodes;
+        let shin = limb.bones[limb.bones.len() - 1];
+        let lowest = |part: &&Part| extent(tree, [*part], up).0;
+        let under = |end: usize| {
+            parts
+                .iter()
+                .filter(move |part| tree.is_within(part.node, end))
+        };
+        let foot_has_flesh = limb.foot.filter(|foot| under(*foot).next().is_some());
+        let mut flesh: Vec<_> = under(foot_has_flesh.unwrap_or(shin)).collect();
+        flesh.sort_by(|a, b| lowest(a).total_cmp(&lowest(b)));
+        flesh.truncate(MAX_SOLE_PARTS);
+        let mut points: Vec<Vec<_>> = flesh
+            .iter()
+            .map(|part| legs::points(tree, part).collect())
+            .collect();
+        let hip = nodes[limb.bones[0]].origin();
+        if foot_has_flesh.is_none() {
+            let tip = points
+                .iter()
+                .flatten()
+                .min_by(|a, b| a.dot(&up).total_cmp(&b.dot(&up)));
+            let ceiling = tip.map_or(0.0, |tip| tip.dot(&up) + TIP * (tip - hip).norm());
+            points
+                .iter_mut()
+                .for_each(|points| points.retain(|point| point.dot(&up) <= ceiling));
+        }
+        let count = points.iter().flatten().count();
+        let middle = points.iter().flatten().sum::<Vec3>() / count.max(1) as f32;
+        let ankle = limb
+            .foot
+            .map_or((shin, middle), |foot| (foot, nodes[foot].origin()));
+        let front = [middle - ankle.1, Vec3::z(), Vec3::x()].into_iter();
+        let front = front
+            .into_iter()
+            .find_map(|way| level(way, up).try_normalize(1.0e-3 * (ankle.1 - hip).norm()))
+            .unwrap_or_default();
+
+        let local = |(bone, point): (usize, Vec3)| {
+            (
+                bone,
+                within(&nodes[bone].matrix).transform_point3a(glam(point)),
+            )
+        };
+        let mut sole = Vec::new();
+        for (part, points) in flesh.iter().zip(&points) {
+            let signs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
+            for ((ahead, aside), (a, b)) in SOLE_WAYS
+                .into_iter()
+                .flat_map(|way| signs.map(|sign| (way, sign)))
+            {
+                let way = front * ahead * a + front.cross(&up) * aside * b - up;
+                let furthest = points
+                    .iter()
+                    .max_by(|a, b| a.dot(&way).total_cmp(&b.dot(&way)));
+                let point = furthest.map(|point| local((part.bone(tree), *point)));
+                sole.extend(point.filter(|point| !sole.contains(point)));
+            }
+        }
+        if sole.is_empty() {
+            sole.push(local(ankle));
+        }
+
+        let joints: Vec<_> = limb
+            .bones
+            .iter()
+            .map(|bone| nodes[*bone].origin())
+            .chain([ankle.1])
+            .collect();
+        let (line, length) = (
+            direction(ankle.1 - hip).unwrap_or(-up),
+            (ankle.1 - hip).norm(),
+        );
+        let off_middle = |joint: &usize| ((joints[*joint] - hip).dot(&line) - length / 2.0).abs();
+        let joint = (1..limb.bones.len())
+            .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))
+            .unwrap_or(1);
+        let is_bent = joints
+            .iter()
+            .any(|joint| level(joint - hip, line).norm() > STRAIGHT * length);
+        let way = match is_bent {
+            // The joints of a zigzag are never all straight, and each knows its own side.
+            true if limb.bones.len() > 2 => Vec3::zeros(),
+            true => direction(level(joints[joint] - hip, line)).unwrap_or(front),
+            false => front,
+        };
+        let bias = within(&nodes[limb.bones[joint - 1]].matrix)
+            .transform_vector3a(glam(way * STRAIGHT * length));
+        Self {
+            bones: limb.bones.clone(),
+            foot: limb.foot,
+            ankle: local(ankle),
+            sole,
+            knee: Knee { joint, bias },
+        }
+    }
+
+    pub fn chain(&self, pose: &LegPose) -> Chain {
+        let joints = self
+            .bones
+            .iter()
+            .map(|bone| Vec3A::from_vec4(pose.matrices[*bone].w_axis));
+        Chain::new(joints.chain([pose.matrices[self.ankle.0].transform_point3a(self.ankle.1)]))
+    }
+
+    pub fn knee(&self, pose: &LegPose) -> Knee {
+        let bias =
+            pose.matrices[self.bones[self.knee.joint - 1]].transform_vector3a(self.knee.bias);
+        Knee { bias, ..self.knee }
+    }
+
+    pub fn sole<'a>(&'a self, pose: &'a LegPose) -> impl Iterator<Item = Vec3A> + 'a {
+        self.sole
+            .iter()
+            .map(|(bone, point)| pose.matrices[*bone].transform_point3a(*point))
+    }
+}
