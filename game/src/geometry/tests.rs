@@ -214,7 +214,7 @@ fn a_fit_gives_back_the_capsule_that_it_was_made_of() {
     for_each_seed(200, |random| {
         let up = random.way();
         let (foot, capsule) = random.capsule().foot_down(random.point(2.0), up);
-        let (found_foot, found) = Fit::of(foot, capsule, up).shape(up);
+        let (found_foot, found) = Fit::of(foot, capsule, up, false).shape(up);
         assert!((found_foot - foot).norm() + (found.spine - capsule.spine).norm() < 1.0e-5);
     });
 }
