@@ -19,9 +19,12 @@ const TIP: f32 = 0.1;
 const STRAIGHT: f32 = 0.08;
 /// The most parts of one foot that are measured: the lowest.
 const MAX_SOLE_PARTS: usize = 3;
-pub const MAX_SOLE_POINTS: usize = MAX_SOLE_PARTS * SOLE_WAYS.len() * 4;
+pub const MAX_SOLE_POINTS: usize = MAX_SOLE_PARTS * (SOLE_WAYS.len() + UPPER_WAYS.len()) * 4;
 /// The ways in which each is measured, as so much ahead and to the side for each metre down.
 const SOLE_WAYS: [(f32, f32); 4] = [(0.15, 0.15), (0.8, 0.0), (3.0, 3.0), (6.0, 0.0)];
+/// The same for each metre up. These find the toe cap and the back of the heel, which meet a riser
+/// when the foot rolls.
+const UPPER_WAYS: [(f32, f32); 3] = [(0.4, 0.0), (1.5, 0.0), (2.5, 2.5)];
 
 /// Indices are into the rig's bones, and each point is in its bone's space.
 #[derive(Clone, Debug)]
@@ -33,6 +36,8 @@ pub struct Leg {
     pub(super) ankle: (usize, Vec3A),
     /// The skin that may touch the ground.
     pub(super) sole: Vec<(usize, Vec3A)>,
+    /// How many of those are its underside. They come first.
+    pub underside: usize,
     /// Its bias is in the space of the bone above it.
     knee: Knee,
 }
@@ -62,11 +67,12 @@ impl Leg {
             .map(|part| legs::points(tree, part).collect())
             .collect();
         let hip = nodes[limb.bones[0]].origin();
+        let tip = points
+            .iter()
+            .flatten()
+            .min_by(|a, b| a.dot(&up).total_cmp(&b.dot(&up)))
+            .copied();
         if foot_has_flesh.is_none() {
-            let tip = points
-                .iter()
-                .flatten()
-                .min_by(|a, b| a.dot(&up).total_cmp(&b.dot(&up)));
             let ceiling = tip.map_or(0.0, |tip| tip.dot(&up) + TIP * (tip - hip).norm());
             points
                 .iter_mut()
@@ -74,9 +80,9 @@ impl Leg {
         }
         let count = points.iter().flatten().count();
         let middle = points.iter().flatten().sum::<Vec3>() / count.max(1) as f32;
-        let ankle = limb
-            .foot
-            .map_or((shin, middle), |foot| (foot, nodes[foot].origin()));
+        let ankle = limb.foot.map_or((shin, tip.unwrap_or(middle)), |foot| {
+            (foot, nodes[foot].origin())
+        });
         let front = [middle - ankle.1, Vec3::z(), Vec3::x()].into_iter();
         let front = front
             .into_iter()
@@ -90,23 +96,27 @@ impl Leg {
             )
         };
         let mut sole = Vec::new();
-        for (part, points) in flesh.iter().zip(&points) {
+        let measure = |sole: &mut Vec<_>, ways: &[(f32, f32)], base: Vec3| {
             let signs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
-            for ((ahead, aside), (a, b)) in SOLE_WAYS
-                .into_iter()
-                .flat_map(|way| signs.map(|sign| (way, sign)))
-            {
-                let way = front * ahead * a + front.cross(&up) * aside * b - up;
-                let furthest = points
-                    .iter()
-                    .max_by(|a, b| a.dot(&way).total_cmp(&b.dot(&way)));
-                let point = furthest.map(|point| local((part.bone(tree), *point)));
-                sole.extend(point.filter(|point| !sole.contains(point)));
+            for (part, points) in flesh.iter().zip(&points) {
+                for ((ahead, aside), (a, b)) in
+                    ways.iter().flat_map(|way| signs.map(|sign| (way, sign)))
+                {
+                    let way = front * *ahead * a + front.cross(&up) * *aside * b + base;
+                    let furthest = points
+                        .iter()
+                        .max_by(|a, b| a.dot(&way).total_cmp(&b.dot(&way)));
+                    let point = furthest.map(|point| local((part.bone(tree), *point)));
+                    sole.extend(point.filter(|point| !sole.contains(point)));
+                }
             }
-        }
+        };
+        measure(&mut sole, &SOLE_WAYS, -up);
         if sole.is_empty() {
             sole.push(local(ankle));
         }
+        let underside = sole.len();
+        measure(&mut sole, &UPPER_WAYS, up);
 
         let joints: Vec<_> = limb
             .bones
@@ -138,6 +148,7 @@ impl Leg {
             foot: limb.foot,
             ankle: local(ankle),
             sole,
+            underside,
             knee: Knee { joint, bias },
         }
     }

@@ -132,21 +132,29 @@ fn neither_script_allocates_in_a_tick() {
 #[test]
 fn foot_placement_allocates_only_the_engine_s_queues() {
     for made in [Made::Boxes, Made::Mesh, Made::Terrain] {
-        let mut lab = Lab::new(Setting {
-            made,
-            ..Default::default()
+        // Switched off, it only sends itself the message that it is updated by.
+        let [(count, bytes, block), (idle_count, idle_bytes, _)] = [true, false].map(|is_on| {
+            let mut lab = Lab::new(Setting {
+                made,
+                ..Default::default()
+            });
+            lab.ground(&stairs(0.18, 0.28, 4));
+            let body = OWN.enter(&mut lab, Vec3::zeros(), "run");
+            let mut feet = FootPlacement::default();
+            *feet.enabled = is_on;
+            lab.graph()[body].add_script(Counted::around(feet));
+            let block = engine_block(&mut lab);
+            laps(&mut lab, 12.0);
+            let counted = lab.script::<Counted>(body);
+            (counted.count, counted.bytes) = (0, 0);
+            laps(&mut lab, 12.0);
+            let counted = lab.script::<Counted>(body);
+            (counted.count, counted.bytes, block)
         });
-        lab.ground(&stairs(0.18, 0.28, 4));
-        let body = OWN.enter(&mut lab, Vec3::zeros(), "run");
-        lab.graph()[body].add_script(Counted::around(FootPlacement::default()));
-        let block = engine_block(&mut lab);
-        laps(&mut lab, 12.0);
-        let counted = lab.script::<Counted>(body);
-        (counted.count, counted.bytes) = (0, 0);
-        laps(&mut lab, 12.0);
-        let counted = lab.script::<Counted>(body);
-        assert!(counted.count > 0, "it moves bones, which the engine notes");
-        assert_eq!(counted.bytes, counted.count * block, "{made:?}");
+        // The engine's queues take a new block for every 31 entries.
+        assert!(idle_count <= 12 * 60 / 31 + 1, "{idle_count}");
+        assert!(count > idle_count, "it moves bones, which the engine notes");
+        assert_eq!(bytes - idle_bytes, (count - idle_count) * block, "{made:?}");
     }
 }
 

@@ -1,10 +1,12 @@
 //! How the placed feet, the legs and the trunk look from tick to tick.
 
 use crate::lab::*;
-use fyrox::scene::ragdoll::Ragdoll;
+use fyrox::scene::{mesh::Mesh, ragdoll::Ragdoll};
 
 /// Skin that is less than this many metres over a level floor touches it.
 const TOUCHING: f32 = 0.01;
+/// Seconds after a change of pace in which the clips are still blending.
+const BLEND: f32 = 0.4;
 
 fn middle(points: &[Vec3]) -> Vec3 {
     points.iter().sum::<Vec3>() / points.len() as f32
@@ -50,16 +52,25 @@ fn so_it_is_on_other_rigs() {
 }
 
 /// The furthest that either foot slides while it touches the floor. A foot may roll: it is the
-/// skin that touches in both of two ticks that must keep still.
+/// skin that touches in both of two ticks that must keep still. At a steady pace the pose is the
+/// clip's own, so that does not count.
 fn slide(lab: &mut Lab, seconds: f32, steer: impl Fn(&mut Lab, f32)) -> f32 {
     let (mut before, mut slid, mut worst) = (OWN.soles(lab), [Vec3::zeros(); 2], 0f32);
+    let (mut motion, mut changed_at) = (Vec::new(), 0.0);
     lab.run_with(seconds, |lab, time| {
         let soles = OWN.soles(lab);
+        let now = vec![
+            lab.movement().velocity(),
+            lab.node(lab.find::<Mesh>()).look_vector(),
+        ];
+        if motion.is_empty() || furthest(&motion, &now) > 0.2 {
+            (motion, changed_at) = (now, time);
+        }
         for (foot, slid) in slid.iter_mut().enumerate() {
             let pairs = before[foot].iter().zip(&soles[foot]);
             let touching = pairs.filter(|(was, is)| was.y.max(is.y) < TOUCHING);
             let moves: Vec<_> = touching.map(|(was, is)| is - was).collect();
-            *slid = if moves.is_empty() {
+            *slid = if moves.is_empty() || time > changed_at + BLEND {
                 Vec3::zeros()
             } else {
                 *slid + middle(&moves)

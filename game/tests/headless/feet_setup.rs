@@ -49,16 +49,18 @@ fn two_four_or_eight_legs_are_found_whatever_the_first_pose() {
     for actor in [
         REALISTIC, KNIGHT, ROBOT, MANNEQUINY, CYBERPUNK, FOX, HUSKY, HORSE, SPIDER,
     ] {
-        for clip in actor.clips().step_by(3) {
+        let mut first = None;
+        for clip in actor
+            .clips()
+            .take(1)
+            .chain(actor.gaits.iter().map(|gait| gait.0))
+        {
             let mut lab = actor.on_floor(clip);
             lab.place_feet();
             lab.run(0.1);
-            assert_eq!(
-                feet_found(&mut lab).len(),
-                actor.feet.len(),
-                "{} in {clip}",
-                actor.file
-            );
+            let found = feet_found(&mut lab);
+            assert_eq!(found.len(), actor.feet.len(), "{} in {clip}", actor.file);
+            assert_eq!(*first.get_or_insert(found.clone()), found, "{clip}");
         }
     }
 }
@@ -174,17 +176,12 @@ fn a_value_that_is_no_number_gets_one_message() {
 fn path(order: &[usize]) -> Vec<Vec3> {
     let mut lab = Lab::default();
     lab.ground(&stairs(RISE, RUN, 12));
-    lab.add_npc(Vec3::zeros());
-    let body = lab.body;
+    let body = lab.instantiate("npc.rgs");
     let scripts: Vec<Script> = lab.node(body).scripts().cloned().collect();
     assert!(scripts[2].cast::<FootPlacement>().is_some());
-    let mut lab = Lab::default();
-    lab.ground(&stairs(RISE, RUN, 12));
-    let body = lab.instantiate("npc.rgs");
-    lab.graph()[body].remove_all_scripts();
-    for (index, script) in order.iter().enumerate() {
-        lab.graph()[body].add_script(PlayerInput::default());
-        lab.graph()[body].replace_script(index, Some(scripts[*script].clone()));
+    for slot in 0..scripts.len() {
+        let script = order.get(slot).map(|index| scripts[*index].clone());
+        lab.graph()[body].replace_script(slot, script);
     }
     lab.watch_first_character();
     let ticks = (0..400).flat_map(|tick| {

@@ -126,8 +126,10 @@ impl Parts {
         joints.sort_unstable();
         joints.dedup();
         let bare = bare_joints(tree, &joints, up);
+        // At rest, since a runner's gloves may be as far apart as its head and feet.
+        let rest = tree.at_rest(model);
         let span = |parts: &[Part]| {
-            let (low, high) = extent(tree, parts, up);
+            let (low, high) = extent(&rest, parts, up);
             (high - low).max(0.0)
         };
         let covers =

@@ -28,6 +28,9 @@ const SEEK: f32 = 0.3;
 const SEEK_TRIES: u8 = 2;
 /// Seconds between any further tries, for a clip that shuffles.
 const SEEK_PERIOD: f32 = 3.0;
+/// The shares of its leg's length by which a held foot may be further from its hip than the clip
+/// has it, and may be from there in any case.
+const TRAIL: (f32, f32) = (0.08, 0.5);
 /// Seconds before it lands after which it keeps to the foothold that it has chosen.
 const COMMITTED: f32 = 0.07;
 
@@ -35,9 +38,13 @@ pub type Sole = ArrayVec<Vec3A, MAX_SOLE_POINTS>;
 
 /// The foot as the clip has it.
 pub struct Authored {
+    /// Its underside, and near steps the rest of it after that.
     pub sole: Sole,
+    pub underside: usize,
     pub hip: Vec3A,
     pub ankle: Vec3A,
+    /// Metres along the leg's bones.
+    pub length: f32,
     /// Its axes, if it can be turned.
     pub rotation: Option<Quat>,
 }
@@ -80,6 +87,8 @@ impl Carry {
 pub struct Foot {
     pub hold: Hold,
     pub level: Level,
+    /// How the shin was last turned from the clip's. A sole with no bone of its own turns with it.
+    pub shin_turn: Quat,
     gait: Gait,
     /// The sole as it was last shown, and the clip's axes for it.
     shown: Vec<Vec3A>,
@@ -170,9 +179,10 @@ impl Foot {
             work.terrain.up,
             work.terrain.unit,
         );
+        let underside = &clip.sole[..clip.underside];
         let lowest = extent(&clip.sole, |point| point.dot(up))[0];
         let middle =
-            terrain.level(clip.sole.iter().sum::<Vec3A>() / clip.sole.len() as f32 - work.centre);
+            terrain.level(underside.iter().sum::<Vec3A>() / underside.len() as f32 - work.centre);
         if !self
             .gait
             .read(middle, lowest - work.floor, body, unit, work.dt)
@@ -185,9 +195,11 @@ impl Foot {
         let pivot = terrain.level(work.centre) + middle + up * lowest;
         let place = pivot + uphill * middle.dot(uphill) * (terrain.base.normal.dot(up) - 1.0);
         let place = place + self.shift_uphill(clip, work);
-        let align = clip
-            .rotation
-            .map_or(Quat::IDENTITY, |_| turn_between(up, up + self.tilt));
+        let align = match clip.rotation {
+            Some(_) => turn_between(up, up + self.tilt),
+            // Half way, since the shin's turn depends on this one.
+            None => self.change.0.lerp(self.shin_turn, 0.5),
+        };
         let laying = Laying {
             pivot,
             place,
@@ -203,6 +215,7 @@ impl Foot {
             has_turn,
         };
         self.hold.update(&footfall, body, unit, work.dt);
+        let is_dragged = !body.is_changing && self.keep_in_reach(clip, place - pivot, terrain);
         let has_landed = self.gait.touch(self.hold.lift, body, unit, work.dt);
 
         let (turn, shift) = (laying.turn(self.hold.yaw), self.hold.shift);
@@ -227,7 +240,8 @@ impl Foot {
             plane,
             velocity: self.gait.velocity + body.velocity,
             lift: lowest - work.floor + self.hold.lift,
-            is_down: self.gait.is_down,
+            is_down: self.gait.is_down && !is_dragged,
+            is_landing: self.gait.is_landing,
             landing,
         };
         self.hold.shift += self.level.follow(&mut stride);
@@ -286,6 +300,19 @@ impl Foot {
         terrain.level(self.uphill)
     }
 
+    /// A clip that is slower than the body would leave a held foot where the leg cannot reach it.
+    /// True if it has had to follow. The foot is already moved `by` this much.
+    fn keep_in_reach(&mut self, clip: &Authored, by: Vec3A, terrain: &Terrain) -> bool {
+        let authored = terrain.level(clip.ankle - clip.hip + by);
+        let most = (authored.length() + TRAIL.0 * clip.length).max(TRAIL.1 * clip.length);
+        let held = authored + self.hold.shift;
+        let is_dragged = self.hold.is_held && held.length() > most;
+        if is_dragged {
+            self.hold.shift = held.clamp_length_max(most) - authored;
+        }
+        is_dragged
+    }
+
     /// At a steady pace on a level floor, the clip is left to its own devices.
     fn is_to_hold(&self, work: &Footwork) -> bool {
         let (body, up) = (&work.activity, work.terrain.up);
@@ -321,7 +348,12 @@ impl Foot {
             let weight = (BEARING * unit + (laying.pivot - *point).dot(laying.up)).max(0.0);
             (was, is, total) = (was + *shown * weight, is + *point * weight, total + weight);
         }
-        (was / total, is / total)
+        // It may stand on a point that was not measured in the last tick.
+        if total > 0.0 {
+            (was / total, is / total)
+        } else {
+            (self.shown[0], sole[0])
+        }
     }
 
     fn aim(&mut self, goal: Vec3A, unit: f32) {

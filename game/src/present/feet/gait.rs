@@ -8,6 +8,7 @@ const MAX_HOVER: f32 = 0.04;
 const FORGET_SPEED: f32 = 0.02;
 /// Metres per second ahead of the body at which a foot is swinging, however low it is.
 const SWING_SPEED: f32 = 0.15;
+
 /// Metres over the floor at which a foot is planted, and at which it is no longer.
 pub const PLANTS: f32 = 0.02;
 pub const LIFTS: f32 = 0.035;
@@ -32,6 +33,8 @@ pub struct Gait {
     pub velocity: Vec3A,
     pub is_swinging: bool,
     pub is_down: bool,
+    /// Whether it is in the last centimetres of a swing.
+    pub is_landing: bool,
     /// Seconds for which its frames have been bad.
     skipped: f32,
     /// Seconds since it was last down.
@@ -62,6 +65,8 @@ impl Gait {
             .clamp(0.0, MAX_HOVER * unit);
         (self.lift, self.velocity) = (lift - self.hover, (middle - was_at) / dt);
         let forward = self.velocity.dot(body.velocity.normalize_or_zero());
+        self.is_landing =
+            self.up_for >= SHORTEST_SWING && lift < was_lifted && self.lift < PLANTS * unit;
         self.is_swinging = !body.is_on_the_spot && forward > SWING_SPEED * unit;
         true
     }

@@ -11,8 +11,8 @@ const LOW: f32 = 0.03;
 /// Metres that a step lifts it, and the seconds that takes.
 const STEP_HEIGHT: f32 = 0.07;
 const LIFT_TIME: f32 = 0.045;
-/// Seconds in which a lifted foot makes up all but a third of its way back.
-const RETURN_TIME: f32 = 0.05;
+/// Seconds in each of the two stages by which a lifted foot goes back. One stage would start with a jerk.
+const RETURN_TIME: f32 = 0.03;
 /// Seconds after which a step ends, even if the body is still going.
 const LONGEST_STEP: f32 = 0.35;
 /// How far a foot may be left behind before it must step, in metres and in radians.
@@ -62,6 +62,8 @@ pub struct Hold {
     /// The shift that gives it a better foothold.
     pub goal: Vec3A,
     pub is_held: bool,
+    /// The first stage of the way back, less the shift.
+    lead: Vec3A,
     /// Seconds since a step began.
     step: Option<f32>,
 }
@@ -82,10 +84,13 @@ impl Hold {
         self.is_held = stays && foot.held.is_some();
         if stays {
             (self.shift, self.yaw) = foot.held.unwrap_or((self.shift, self.yaw));
+            self.lead = Vec3A::ZERO;
         } else {
             let share = ease(dt, RETURN_TIME);
-            self.shift = self.shift.lerp(self.goal, share);
-            self.yaw *= 1.0 - share;
+            let first = (self.shift + self.lead).lerp(self.goal, share);
+            self.shift = self.shift.lerp(first, share);
+            self.lead = first - self.shift;
+            self.yaw *= 1.0 - ease(dt, 2.0 * RETURN_TIME);
         }
         self.shift = self.shift.clamp_length_max(DRAG * STRAIN.0 * unit);
         self.yaw = self.yaw.clamp(-DRAG * STRAIN.1, DRAG * STRAIN.1);

@@ -19,6 +19,8 @@ use parry3d::glamx::Vec3A;
 const FOLLOW_TIME: (f32, f32) = (0.008, 0.05);
 /// The fastest that it does so, in m/s, beyond what the stairs as a whole ask for.
 const FOLLOW_SPEED: f32 = 4.0;
+/// The multiple of the body's speed that it may be, if that is more.
+const RUSH: f32 = 1.5;
 /// Seconds that it takes to go back to the clip, in the air or over a drop.
 const FADE_TIME: f32 = 0.06;
 /// How far ahead a swinging foot looks for a step, in seconds and at most in metres.
@@ -27,6 +29,8 @@ const LOOK_AHEAD: (f32, f32) = (0.08, 0.25);
 const CORNER: f32 = 0.03;
 /// Metres kept from a riser.
 const RISER_GAP: f32 = 0.006;
+/// Metres over a step's edge that a foot must bear weight at, and under which it is only just on.
+const GRIP: (f32, f32) = (0.035, 0.08);
 
 /// One foot in one tick.
 pub struct Stride<'a> {
@@ -43,6 +47,7 @@ pub struct Stride<'a> {
     pub velocity: Vec3A,
     pub lift: f32,
     pub is_down: bool,
+    pub is_landing: bool,
     /// The seconds until it lands, and the height that it lands at.
     pub landing: Option<(f32, f32)>,
 }
@@ -67,6 +72,9 @@ impl Level {
     pub fn follow(&mut self, stride: &mut Stride) -> Vec3A {
         let (work, start) = (stride.work, stride.plane.point);
         let up = work.terrain.up;
+        if let Some(point) = self.point.filter(|_| stride.is_down || stride.is_landing) {
+            stride.leave_brink(stride.carry.of(point));
+        }
         let mut ground = stride.ground();
         self.sees_step = matches!(stride.patch, Some(Patch::Step { .. }));
         let height = match (self.point, ground) {
@@ -74,11 +82,18 @@ impl Level {
             (Some(_), None) => work.floor + self.rise * (1.0 - ease(work.dt, FADE_TIME)),
             (Some(point), Some((here, facet))) => {
                 let from = stride.carry.of(point);
-                let along = |plane: &Facet| plane.through(from).under(start, up).point.dot(up);
+                let along = |plane: &Facet| {
+                    plane
+                        .through(from)
+                        .under(stride.plane.point, up)
+                        .point
+                        .dot(up)
+                };
                 let (was, on_course) = match self.ground {
-                    Some(_) if stride.is_down => (along(&facet), along(&facet)),
                     // A swinging foot keeps to the slope of the whole flight.
-                    Some(_) if work.is_on_steps => (along(&facet), along(&work.terrain.base)),
+                    Some(_) if work.is_on_steps && !stride.is_down && !stride.is_landing => {
+                        (along(&facet), along(&work.terrain.base))
+                    }
                     Some(_) => (along(&facet), along(&facet)),
                     None => (work.floor + self.rise, work.floor + self.rise),
                 };
@@ -117,6 +132,7 @@ impl Level {
         let step = ahead.map_or(0.0, |ahead| facet.clearance(ahead.point));
         self.sees_step |= step.abs() > PLANTS * work.terrain.unit;
         here + (step - stride.lift.max(0.0) / 2.0).max(0.0)
+            * f32::from(!stride.is_landing || stride.is_sweeping())
     }
 }
 
@@ -133,19 +149,17 @@ impl Stride<'_> {
     /// From the height that it `was` at, or would have `on_course`, towards the one `wanted`.
     fn glide(&self, was: f32, on_course: f32, mut wanted: f32, here: f32) -> f32 {
         let (work, mut from) = (self.work, on_course);
-        let mut time = if self.is_down {
-            FOLLOW_TIME.0
-        } else {
-            FOLLOW_TIME.1
-        };
-        if let Some((left, height)) = self.landing {
+        let is_low = self.is_down || self.is_landing && !self.is_sweeping();
+        let mut time = if is_low { FOLLOW_TIME.0 } else { FOLLOW_TIME.1 };
+        if let Some((left, height)) = self.landing.filter(|_| !is_low) {
             // It goes no further than the step that it lands on, and is there in time.
             let (least, most) = (was.min(height), was.max(height));
             (from, wanted) = (from.clamp(least, most), wanted.min(height.max(here)));
             time = time.min(left / 2.0).max(FOLLOW_TIME.0);
         }
         let eased = from + (wanted - from) * ease(work.dt, time);
-        let most = FOLLOW_SPEED * work.stair_unit * work.dt;
+        let most =
+            (FOLLOW_SPEED * work.stair_unit).max(RUSH * work.activity.velocity.length()) * work.dt;
         let rises = if self.is_down && self.is_new_to_step() {
             0.0
         } else {
@@ -155,6 +169,57 @@ impl Stride<'_> {
         eased
             .max(lowest)
             .clamp(from.min(was) - most, from.max(was) + rises)
+    }
+
+    /// Whether it is still well faster than the body, as a foot is in the middle of a swing.
+    fn is_sweeping(&self) -> bool {
+        self.velocity.length() > 1.5 * self.work.activity.velocity.length()
+    }
+
+    /// Moves a foot that would hang on the very edge of a step either on or off. It `was` at that height.
+    fn leave_brink(&mut self, was: Vec3A) {
+        let (
+            Some(
+                patch @ Patch::Step {
+                    edge,
+                    high,
+                    low: Some(low),
+                },
+            ),
+            unit,
+        ) = (self.patch, self.work.terrain.unit)
+        else {
+            return;
+        };
+        let most = extent(&self.sole, |point| edge.overlap(point))[1];
+        let rest = patch.clearance(&self.sole).filter(|_| most > 0.0);
+        let Some((rest, _)) = rest else { return };
+        let bearing = self
+            .sole
+            .iter()
+            .filter(|point| high.clearance(**point) < rest + PLANTS * unit);
+        let on = GRIP.0 * unit
+            - bearing
+                .map(|point| edge.overlap(*point))
+                .fold(f32::MIN, f32::max);
+        let off = most + RISER_GAP * unit;
+        let is_high = high.clearance(was).abs() < low.clearance(was).abs();
+        // A long foot that rolls over the edge is well on, though it bears on the edge alone.
+        if on > 0.0 && (most < GRIP.1 * unit || on < (GRIP.0 + PLANTS) * unit) {
+            self.push(
+                edge.outward
+                    * if is_high && on < off + GRIP.0 * unit {
+                        -on
+                    } else {
+                        off
+                    },
+            );
+        }
+    }
+
+    fn push(&mut self, by: Vec3A) {
+        self.plane.point += by;
+        self.sole.iter_mut().for_each(|point| *point += by);
     }
 
     /// Whether the sole has come over the edge of a step in this tick.
@@ -178,9 +243,7 @@ impl Stride<'_> {
             return false;
         };
         let overlap = extent(&self.sole, |point| edge.overlap(point))[1];
-        let push = edge.outward * (overlap + RISER_GAP * self.work.terrain.unit);
-        self.plane.point += push;
-        self.sole.iter_mut().for_each(|point| *point += push);
+        self.push(edge.outward * (overlap + RISER_GAP * self.work.terrain.unit));
         true
     }
 }

@@ -32,6 +32,8 @@ const REACH: f32 = 0.7;
 const MAX_SINK: f32 = 0.45;
 /// The share of the way to straight that a leg goes before the pelvis starts to sink, and at most.
 const STRETCH: (f32, f32) = (0.25, 0.7);
+/// The share of its length by which a leg gives at its joints, where bending is not enough.
+const GIVE: f32 = 0.08;
 /// The sine of the widest angle from upright at which a leg pulls the pelvis down.
 const SPLAY: f32 = 0.8;
 /// The share of a held foot's yaw that its knee follows.
@@ -208,7 +210,7 @@ impl Placer {
             let (foot, anchor, placed) = &mut self.feet[index];
             let carry = anchor.carry(graph, from, stand.position);
             *placed = Some(foot.place(
-                &authored(leg, pose),
+                &authored(leg, pose, is_on_steps),
                 &work,
                 carry,
                 2 * lifted < rig.legs.len(),
@@ -290,7 +292,7 @@ impl Placer {
     }
 
     /// Writes the plan to the bones.
-    pub fn apply(&self, graph: &mut Graph, rig: &LegRig, pose: &LegPose, edits: &mut Edits) {
+    pub fn apply(&mut self, graph: &mut Graph, rig: &LegRig, pose: &LegPose, edits: &mut Edits) {
         let mut edit = |bone: usize, turn: Quat, shift: Vec3A| {
             let bone = &rig.bones[bone];
             edits.add(
@@ -312,35 +314,39 @@ impl Placer {
         }
         // The legs are solved as if the body had stayed and the ground had moved.
         let back = turn.inverse();
-        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&self.feet) {
+        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&mut self.feet) {
             let Some(placed) = placed else { continue };
             let mut chain: Chain = leg.chain(pose);
-            let ankle = chain.ankle();
-            chain.reach(
-                back * (placed.ankle - shift),
-                leg.knee(pose),
-                -KNEE_YAW * foot.hold.yaw,
-            );
+            let (ankle, target) = (chain.ankle(), back * (placed.ankle - shift));
+            chain.reach(target, leg.knee(pose), -KNEE_YAW * foot.hold.yaw);
+            let give = (target - chain.ankle()).clamp_length_max(GIVE * chain.length());
             let mut above = Quat::IDENTITY;
-            for (bone, turn) in leg.bones.iter().zip(chain.turns) {
-                edit(*bone, above.inverse() * turn, Vec3A::ZERO);
+            for (index, (bone, turn)) in leg.bones.iter().zip(chain.turns).enumerate() {
+                let share = f32::from(index > 0) / (leg.bones.len() - 1) as f32;
+                edit(
+                    *bone,
+                    above.inverse() * turn,
+                    above.inverse() * give * share,
+                );
                 above = turn;
             }
+            foot.shin_turn = turn * above;
+            let reached = chain.ankle() + give;
             match leg.foot {
                 Some(foot) if leg.bones.contains(&rig.bones[foot].parent) => {
                     edit(foot, above.inverse() * back * placed.turn, Vec3A::ZERO)
                 }
                 Some(foot) if rig.roots.contains(&foot) => {
-                    edit(foot, placed.turn, turn * chain.ankle() + shift - ankle)
+                    edit(foot, placed.turn, turn * reached + shift - ankle)
                 }
-                Some(foot) => edit(foot, back * placed.turn, chain.ankle() - ankle),
+                Some(foot) => edit(foot, back * placed.turn, reached - ankle),
                 None => {}
             }
         }
     }
 }
 
-fn authored(leg: &Leg, pose: &LegPose) -> Authored {
+fn authored(leg: &Leg, pose: &LegPose, is_on_steps: bool) -> Authored {
     let rotation = |foot: usize| {
         let axes = Mat3A::from_mat4(pose.matrices[foot]);
         let (x, z) = (
@@ -349,10 +355,18 @@ fn authored(leg: &Leg, pose: &LegPose) -> Authored {
         );
         Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
     };
+    let count = if is_on_steps {
+        usize::MAX
+    } else {
+        leg.underside
+    };
+    let chain = leg.chain(pose);
     Authored {
-        sole: leg.sole(pose).collect(),
+        length: chain.length(),
+        sole: leg.sole(pose).take(count).collect(),
+        underside: leg.underside,
         hip: Vec3A::from_vec4(pose.matrices[leg.bones[0]].w_axis),
-        ankle: leg.chain(pose).ankle(),
+        ankle: chain.ankle(),
         rotation: leg.foot.map(rotation),
     }
 }
