@@ -14,6 +14,8 @@ use parry3d::glamx::{Mat4, Vec3A};
 
 /// The share of a leg's length that is its tip, where it has no foot.
 const TIP: f32 = 0.1;
+/// And the share over that tip that is kept out of steps.
+const SHANK: f32 = 0.3;
 /// A leg whose joints are within this share of its length from a line is straight. It bends
 /// towards its toes.
 const STRAIGHT: f32 = 0.08;
@@ -72,11 +74,13 @@ impl Leg {
             .flatten()
             .min_by(|a, b| a.dot(&up).total_cmp(&b.dot(&up)))
             .copied();
-        if foot_has_flesh.is_none() {
-            let ceiling = tip.map_or(0.0, |tip| tip.dot(&up) + TIP * (tip - hip).norm());
-            points
-                .iter_mut()
-                .for_each(|points| points.retain(|point| point.dot(&up) <= ceiling));
+        let mut uppers = points.clone();
+        if let Some(tip) = tip.filter(|_| foot_has_flesh.is_none()) {
+            let length = (tip - hip).norm();
+            let is_tip = |point: &Vec3| (point - tip).dot(&up) <= TIP * length;
+            let is_shank = |point: &Vec3| is_tip(point) || (point - tip).norm() <= SHANK * length;
+            points.iter_mut().for_each(|points| points.retain(is_tip));
+            uppers.iter_mut().for_each(|points| points.retain(is_shank));
         }
         let count = points.iter().flatten().count();
         let middle = points.iter().flatten().sum::<Vec3>() / count.max(1) as f32;
@@ -96,9 +100,9 @@ impl Leg {
             )
         };
         let mut sole = Vec::new();
-        let measure = |sole: &mut Vec<_>, ways: &[(f32, f32)], base: Vec3| {
+        let measure = |sole: &mut Vec<_>, points: &[Vec<Vec3>], ways: &[(f32, f32)], base: Vec3| {
             let signs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
-            for (part, points) in flesh.iter().zip(&points) {
+            for (part, points) in flesh.iter().zip(points) {
                 for ((ahead, aside), (a, b)) in
                     ways.iter().flat_map(|way| signs.map(|sign| (way, sign)))
                 {
@@ -111,12 +115,12 @@ impl Leg {
                 }
             }
         };
-        measure(&mut sole, &SOLE_WAYS, -up);
+        measure(&mut sole, &points, &SOLE_WAYS, -up);
         if sole.is_empty() {
             sole.push(local(ankle));
         }
         let underside = sole.len();
-        measure(&mut sole, &UPPER_WAYS, up);
+        measure(&mut sole, &uppers, &UPPER_WAYS, up);
 
         let joints: Vec<_> = limb
             .bones

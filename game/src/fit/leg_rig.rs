@@ -18,6 +18,8 @@ use parry3d::glamx::{Mat4, Vec3A, Vec4};
 const HUMAN_LEG: f32 = 0.9;
 /// And that person's height.
 const HUMAN_SIZE: f32 = 1.8;
+/// The hips' height, in lengths of a leg, under which legs begin to sprawl, and at which they fully do.
+const SPRAWL: (f32, f32) = (0.8, 0.5);
 
 #[derive(Clone, Debug)]
 pub struct Bone {
@@ -42,6 +44,8 @@ pub struct LegRig {
     /// The highest bones, which carry the whole body between them.
     pub roots: Vec<usize>,
     pub stance: Option<Stance>,
+    /// From 0 for legs that stand under the body to 1 for those that spread beside it, as a spider's do.
+    pub sprawl: f32,
     pub model: usize,
     /// A point on the plane that the feet stand on, and an axis that lies in it, in the model's space.
     floor: Vec3A,
@@ -159,6 +163,7 @@ impl LegRig {
             .map(|(hip, ankle)| (hip - level(*ankle, up) - up * lowest).norm());
         let hip_height = hips.map(|hip| hip.dot(&up) - lowest).fold(0.0, f32::max);
         let length = lengths.reduce(f32::min).unwrap_or(f32::MAX);
+        let sprawl = ((SPRAWL.0 - hip_height / length) / (SPRAWL.0 - SPRAWL.1)).clamp(0.0, 1.0);
         let along = legs::animal_axis(tree, &parts.all, anatomy, up).unwrap_or(side.cross(&up));
         let stance = (legs.len() > 2).then(|| {
             let spans = [along, along.cross(&up)].map(|way| {
@@ -198,6 +203,7 @@ impl LegRig {
             legs,
             roots,
             stance,
+            sprawl: sprawl * f32::from(!limbs.is_empty()),
             model: place(parts.model),
             floor: to_model.transform_point3a(glam(level(model.origin(), up) + up * floor)),
             side: to_model.transform_vector3a(glam(side)),

@@ -99,6 +99,8 @@ impl StepSmoothing {
         has_feet: bool,
         dt: f32,
     ) {
+        self.view -= path.pitched_up;
+        self.model -= path.pitched_up;
         // A frame draws the body where it was before the physics step, so the offsets that belong
         // to a move are shown a tick later too.
         self.shown_view = self.view

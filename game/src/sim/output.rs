@@ -75,6 +75,8 @@ pub struct Path {
     pub foot: Vec3,
     /// Metres of height that steps, rather than slopes, account for.
     pub stepped_up: f32,
+    /// Metres that a row has risen by, at once, as it pitched.
+    pub pitched_up: f32,
     /// The velocity at the end, relative to the ground.
     pub velocity: Vec3,
     /// The way the model should face; zero to leave it.

@@ -59,8 +59,7 @@ pub fn simulate(
     if output.has_turned || has_pitched || start.norm() > WARP_DISTANCE {
         output.warp = start;
     }
-    // The model glides on as it does over a step.
-    output.path.stepped_up += walker.height(start - unpitched);
+    output.path.pitched_up = walker.height(start - unpitched);
 
     // Its own move, with the world held still.
     let wish = command.wish(config, state.crouch.is_crouching, state.up);

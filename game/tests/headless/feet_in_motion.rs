@@ -245,14 +245,17 @@ fn knees_stay_bent_forward_and_nothing_pops() {
 fn a_standing_character_does_not_tremble() {
     for course in [Course::Slope(30.0), Course::Stairs] {
         for (way, z) in [(0.0, 5.0), (40.0, 5.1), (90.0, 5.2), (180.0, 5.25)] {
-            let mut lab = Take {
-                z,
-                ..idle(&OWN, way)
-            }
-            .start(course, true);
+            let [placed, authored] = twins(
+                Take {
+                    z,
+                    ..idle(&OWN, way)
+                },
+                course,
+            )
+            .map(|mut lab| worst_jerk(&mut lab, 240, |_| {}));
             expect(
                 &format!("the jerk at {way}° on {course:?}"),
-                worst_jerk(&mut lab, 240, |_| {}),
+                placed - authored,
                 ..0.001,
             );
         }
@@ -313,13 +316,14 @@ fn the_feet_stay_on_a_sloping_deck_that_moves() {
         let mut ride = Vehicle::new(build, &[deck], v(0.0, 0.1, 0.0));
         ride.lab.wear(OWN.file, 1.0);
         ride.lab.play_clip("idle");
+        ride.lab.hold_pose();
         ride.lab.place_feet();
         ride.run(1.0);
         let aboard = |ride: &Vehicle| -> Vec<_> {
             OWN.soles(&ride.lab)
                 .concat()
                 .into_iter()
-                .map(|point| point - ride.offset())
+                .map(|point| point - ride.lab.shown_at(ride.bodies[0]))
                 .collect()
         };
         let start = aboard(&ride);
@@ -344,7 +348,10 @@ fn the_feet_turn_with_a_turntable() {
         v(0.0, -0.5, 0.0),
         1.0,
     );
-    lab.add_npc(v(2.0, 0.0, 0.0));
+    OWN.enter(&mut lab, v(2.0, 0.0, 0.0), "idle");
+    lab.hold_pose();
+    lab.place_feet();
+    lab.run(1.0);
     lab.rigid_body(table).set_ang_vel(Vec3::y());
     lab.run(0.2);
     let aboard = |lab: &Lab| -> Vec<_> {

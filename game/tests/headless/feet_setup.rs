@@ -179,10 +179,10 @@ fn path(order: &[usize]) -> Vec<Vec3> {
     let body = lab.instantiate("npc.rgs");
     let scripts: Vec<Script> = lab.node(body).scripts().cloned().collect();
     assert!(scripts[2].cast::<FootPlacement>().is_some());
-    for slot in 0..scripts.len() {
-        let script = order.get(slot).map(|index| scripts[*index].clone());
-        lab.graph()[body].replace_script(slot, script);
+    for (slot, index) in lab.graph()[body].scripts_mut().zip(order) {
+        *slot = scripts[*index].clone();
     }
+    lab.graph()[body].remove_script(order.len());
     lab.watch_first_character();
     let ticks = (0..400).flat_map(|tick| {
         lab.steer(heading(tick as f32 * 0.9) * f32::from(tick % 130 < 100));
@@ -221,8 +221,7 @@ fn a_copy_a_saved_game_and_a_character_that_loses_the_script_get_their_own_pose_
     expect("the change", furthest(&shape(&lab), &authored), 0.1..);
 
     lab.save("placed.rgs");
-    let mut loaded = Lab::default();
-    loaded.instantiate("placed.rgs");
+    let loaded = Lab::from_save("placed.rgs");
     let mut copied = Lab::default();
     SLOPE.build(&mut copied);
     // The copy's handles then differ from the original's.

@@ -29,7 +29,7 @@ fn steps(actor: &Actor, lab: &mut Lab, course: Course, seconds: f32) -> Vec<Foot
             let heights = [-0.02, 0.0, 0.02]
                 .map(|off| (course.height(step.point.z + off) - step.point.y).abs());
             expect(
-                "its height over the ground",
+                &format!("the height of {step:?} over the ground"),
                 heights.into_iter().fold(f32::MAX, f32::min),
                 ..0.02,
             );

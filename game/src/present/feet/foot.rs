@@ -31,6 +31,10 @@ const SEEK_PERIOD: f32 = 3.0;
 /// The shares of its leg's length by which a held foot may be further from its hip than the clip
 /// has it, and may be from there in any case.
 const TRAIL: (f32, f32) = (0.08, 0.5);
+/// The share by which sprawling legs are drawn in on a slope of 45°, to have reach to spare.
+const GATHER: f32 = 0.2;
+/// Seconds before it lands at which the body starts to sink for it.
+const FORESIGHT: f32 = 0.2;
 /// Seconds before it lands after which it keeps to the foothold that it has chosen.
 const COMMITTED: f32 = 0.07;
 
@@ -59,6 +63,9 @@ pub struct Footwork<'a> {
     pub side: Vec3A,
     /// Between the hips.
     pub centre: Vec3A,
+    pub sprawl: f32,
+    /// Metres by which the pelvis was raised in the last tick.
+    pub pelvis: f32,
     /// Where the capsule meets the ground.
     pub support: Vec3A,
     pub holds_feet: bool,
@@ -111,6 +118,8 @@ pub struct Placed {
     pub turn: Quat,
     /// Metres over the ground.
     pub lift: f32,
+    /// Metres that it has yet to go down by, beyond what the body will have by the time it lands.
+    pub descent: f32,
     /// Where it has come down in this tick.
     pub footstep: Option<Facet>,
 }
@@ -194,7 +203,8 @@ impl Foot {
         let uphill = terrain.level(terrain.base.normal).normalize_or_zero();
         let pivot = terrain.level(work.centre) + middle + up * lowest;
         let place = pivot + uphill * middle.dot(uphill) * (terrain.base.normal.dot(up) - 1.0);
-        let place = place + self.shift_uphill(clip, work);
+        let place = place + self.shift_uphill(clip, work)
+            - middle * GATHER * work.sprawl * terrain.base_slope().length().min(1.0);
         let align = match clip.rotation {
             Some(_) => turn_between(up, up + self.tilt),
             // Half way, since the shin's turn depends on this one.
@@ -215,7 +225,9 @@ impl Foot {
             has_turn,
         };
         self.hold.update(&footfall, body, unit, work.dt);
-        let is_dragged = !body.is_changing && self.keep_in_reach(clip, place - pivot, terrain);
+        if self.hold.is_held && !body.is_changing {
+            self.keep_in_reach(clip, place - pivot, work);
+        }
         let has_landed = self.gait.touch(self.hold.lift, body, unit, work.dt);
 
         let (turn, shift) = (laying.turn(self.hold.yaw), self.hold.shift);
@@ -240,17 +252,22 @@ impl Foot {
             plane,
             velocity: self.gait.velocity + body.velocity,
             lift: lowest - work.floor + self.hold.lift,
-            is_down: self.gait.is_down && !is_dragged,
+            is_down: self.gait.is_down,
             is_landing: self.gait.is_landing,
             landing,
         };
-        self.hold.shift += self.level.follow(&mut stride);
+        let push = self.level.follow(&mut stride);
+        self.hold.shift += push;
+        if body.is_at_rest && push != Vec3A::ZERO {
+            // Or it would step back to where it is pushed from, for ever.
+            self.hold.goal = self.hold.shift;
+        }
         let (lift, raise) = (
             stride.lift,
             up * (work.floor + self.level.rise + stride.lift - plane.point.dot(up)),
         );
         let change = self.better_foothold(&stride);
-        let sole = stride.sole;
+        let (sole, patch) = (stride.sole, stride.patch);
         if let Some(change) = change {
             self.seeks += 1.0;
             self.aim(self.hold.shift + change, unit);
@@ -262,12 +279,20 @@ impl Foot {
         let ground = self.level.ground.filter(|_| has_landed);
         let ankle = laying.of(turn, clip.ankle) + self.hold.shift + raise;
         self.change = (turn, ankle - clip.ankle);
+        let descent = landing.map_or(0.0, |(left, height)| {
+            let with_body = terrain.base_slope().dot(body.velocity).min(0.0) * left;
+            (work.floor + self.level.rise + lift + with_body - height).max(0.0)
+                * f32::from(with_body < 0.0 && left < FORESIGHT)
+        });
         Placed {
             ankle,
             turn,
             lift,
-            footstep: ground
-                .map(|ground| ground.under(self.bearing_point(&clip.sole, &laying, unit).0, up)),
+            descent,
+            footstep: ground.zip(patch).map(|(ground, patch)| {
+                let point = self.bearing_point(&clip.sole, &laying, unit).0;
+                ground.under(patch.onto(&ground, point, unit), up)
+            }),
         }
     }
 
@@ -282,6 +307,7 @@ impl Foot {
             ankle: clip.ankle + shift,
             turn,
             lift: lift.max(self.gait.lift),
+            descent: 0.0,
             footstep: None,
         }
     }
@@ -301,16 +327,21 @@ impl Foot {
     }
 
     /// A clip that is slower than the body would leave a held foot where the leg cannot reach it.
-    /// True if it has had to follow. The foot is already moved `by` this much.
-    fn keep_in_reach(&mut self, clip: &Authored, by: Vec3A, terrain: &Terrain) -> bool {
-        let authored = terrain.level(clip.ankle - clip.hip + by);
-        let most = (authored.length() + TRAIL.0 * clip.length).max(TRAIL.1 * clip.length);
+    /// The foot is already moved `by` this much.
+    fn keep_in_reach(&mut self, clip: &Authored, by: Vec3A, work: &Footwork) {
+        let (leg, terrain) = (clip.ankle - clip.hip + by, &work.terrain);
+        let (authored, drop) = (
+            terrain.level(leg),
+            leg.dot(terrain.up) + self.level.rise - work.pelvis,
+        );
+        let most = (clip.length.powi(2) - drop.powi(2)).max(0.0).sqrt();
+        let most = most
+            .max(authored.length() + TRAIL.0 * clip.length)
+            .max(TRAIL.1 * clip.length);
         let held = authored + self.hold.shift;
-        let is_dragged = self.hold.is_held && held.length() > most;
-        if is_dragged {
+        if held.length() > most {
             self.hold.shift = held.clamp_length_max(most) - authored;
         }
-        is_dragged
     }
 
     /// At a steady pace on a level floor, the clip is left to its own devices.
@@ -398,7 +429,7 @@ impl Foot {
             return None;
         }
         let change = match &stride.patch {
-            Some(patch) => foothold::better(patch, &stride.sole, Vec3A::ZERO, unit),
+            Some(patch) => foothold::better(&work.terrain, patch, &stride.sole, Vec3A::ZERO),
             None => {
                 let way = work.terrain.level(work.support - stride.plane.point);
                 way + way.normalize_or_zero() * LIFTS * unit

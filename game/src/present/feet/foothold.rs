@@ -1,6 +1,10 @@
 //! Moves a foot that would stand badly on the edge of a step.
 
-use super::terrain::{extent, Patch, Terrain};
+use super::{
+    foot::Sole,
+    gait::PLANTS,
+    terrain::{extent, Patch, Terrain},
+};
 use parry3d::glamx::Vec3A;
 
 /// A foot goes off an edge that is under less than the first share of it, and otherwise further
@@ -14,12 +18,22 @@ const SPARE: f32 = 0.03;
 const RUN_OUT: f32 = 0.07;
 
 /// The level move that gives the `sole` a good foothold on the `patch`. It is going the `way` given.
-pub fn better(patch: &Patch, sole: &[Vec3A], way: Vec3A, unit: f32) -> Vec3A {
+pub fn better(terrain: &Terrain, patch: &Patch, sole: &[Vec3A], way: Vec3A) -> Vec3A {
     let Patch::Step { edge, low, .. } = patch else {
         return Vec3A::ZERO;
     };
-    let [least, most] = extent(sole, |point| edge.overlap(point));
+    let (unit, [mut least, mut most]) = (terrain.unit, extent(sole, |point| edge.overlap(point)));
     let off = most + (SPARE / 2.0 + RUN_OUT * way.dot(edge.outward).max(0.0)) * unit;
+    if way == Vec3A::ZERO {
+        // At rest, only what is low can bear weight: the tip of a slanting leg, not its shaft.
+        let low = extent(sole, |point| point.dot(terrain.up))[0] + PLANTS * unit;
+        let bearing: Sole = sole
+            .iter()
+            .copied()
+            .filter(|point| point.dot(terrain.up) < low)
+            .collect();
+        [least, most] = extent(&bearing, |point| edge.overlap(point));
+    }
     // A paw or a tip goes on whole.
     let width = most - least;
     let on = most - (width * FOOTHOLD.1).max((width + SPARE * unit).min(LEAST_HOLD * unit));
@@ -47,7 +61,7 @@ pub fn plan(
         false => way * SPARE * terrain.unit,
     };
     let patch = terrain.survey(sole, side, margin)?;
-    let change = better(&patch, sole, way, terrain.unit) * f32::from(may_move);
+    let change = better(terrain, &patch, sole, way) * f32::from(may_move);
     let middle = sole.iter().sum::<Vec3A>() / sole.len() as f32 + change;
     let facet = match patch {
         Patch::Step { high, low, edge } => {

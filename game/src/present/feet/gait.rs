@@ -39,6 +39,8 @@ pub struct Gait {
     skipped: f32,
     /// Seconds since it was last down.
     up_for: f32,
+    /// Whether it has gone anywhere since then, or has had nowhere to go. If not, it has only bounced.
+    has_swung: bool,
     /// How long the last swing took, and how far ahead of the hips it ended.
     last_swing: Option<(f32, f32)>,
 }
@@ -77,10 +79,12 @@ impl Gait {
         self.is_down = body.is_grounded && is_low && !self.is_swinging;
         if !self.is_down {
             self.up_for += dt;
+            self.has_swung |=
+                self.is_swinging || body.is_changing || body.is_on_the_spot || !body.is_grounded;
             return false;
         }
         let swung_for = std::mem::take(&mut self.up_for);
-        let has_landed = swung_for >= SHORTEST_SWING;
+        let has_landed = std::mem::take(&mut self.has_swung) && swung_for >= SHORTEST_SWING;
         if let Some((middle, _)) = self.last.filter(|_| has_landed) {
             self.last_swing = Some((
                 swung_for + dt,

@@ -19,8 +19,12 @@ use parry3d::glamx::Vec3A;
 const FOLLOW_TIME: (f32, f32) = (0.008, 0.05);
 /// The fastest that it does so, in m/s, beyond what the stairs as a whole ask for.
 const FOLLOW_SPEED: f32 = 4.0;
+/// The most that a swinging foot speeds up by as it rises or sinks, in m/s². A runner may be quicker.
+const LIFT_ACCELERATION: f32 = 130.0;
 /// The multiple of the body's speed that it may be, if that is more.
 const RUSH: f32 = 1.5;
+/// The multiple of the body's speed over which a foot is in the middle of its swing.
+const SWINGING: f32 = 1.5;
 /// Seconds that it takes to go back to the clip, in the air or over a drop.
 const FADE_TIME: f32 = 0.06;
 /// How far ahead a swinging foot looks for a step, in seconds and at most in metres.
@@ -56,6 +60,8 @@ pub struct Stride<'a> {
 pub struct Level {
     /// Under the middle of the sole. `None` before the first tick.
     point: Option<Vec3A>,
+    /// The m/s at which it last rose, beyond the slope under it.
+    climb: f32,
     /// Metres over the clip's floor.
     pub rise: f32,
     pub ground: Option<Facet>,
@@ -98,7 +104,16 @@ impl Level {
                     None => (work.floor + self.rise, work.floor + self.rise),
                 };
                 let wanted = self.look_ahead(stride, here, &facet);
-                let height = stride.glide(was, on_course, wanted, here);
+                let mut height = stride.glide(was, on_course, wanted, here);
+                let pace =
+                    (work.activity.velocity.length() * RUSH / FOLLOW_SPEED).max(work.stair_unit);
+                let [least, most] = [-1.0, 1.0].map(|sign| {
+                    was + (self.climb + sign * LIFT_ACCELERATION * pace * work.dt) * work.dt
+                });
+                if !stride.is_low() {
+                    height = height.max(least.min(was)).min(most.max(was));
+                }
+                self.climb = (height - was) / work.dt;
                 if height + stride.lift.max(0.0) + PLANTS * work.terrain.unit < here
                     && stride.stop_at_riser()
                 {
@@ -131,8 +146,7 @@ impl Level {
         let ahead = work.terrain.below(centre + way * (toe + distance));
         let step = ahead.map_or(0.0, |ahead| facet.clearance(ahead.point));
         self.sees_step |= step.abs() > PLANTS * work.terrain.unit;
-        here + (step - stride.lift.max(0.0) / 2.0).max(0.0)
-            * f32::from(!stride.is_landing || stride.is_sweeping())
+        here + (step - stride.lift.max(0.0) / 2.0).max(0.0) * f32::from(!stride.is_low())
     }
 }
 
@@ -149,7 +163,7 @@ impl Stride<'_> {
     /// From the height that it `was` at, or would have `on_course`, towards the one `wanted`.
     fn glide(&self, was: f32, on_course: f32, mut wanted: f32, here: f32) -> f32 {
         let (work, mut from) = (self.work, on_course);
-        let is_low = self.is_down || self.is_landing && !self.is_sweeping();
+        let is_low = self.is_low();
         let mut time = if is_low { FOLLOW_TIME.0 } else { FOLLOW_TIME.1 };
         if let Some((left, height)) = self.landing.filter(|_| !is_low) {
             // It goes no further than the step that it lands on, and is there in time.
@@ -171,9 +185,11 @@ impl Stride<'_> {
             .clamp(from.min(was) - most, from.max(was) + rises)
     }
 
-    /// Whether it is still well faster than the body, as a foot is in the middle of a swing.
-    fn is_sweeping(&self) -> bool {
-        self.velocity.length() > 1.5 * self.work.activity.velocity.length()
+    /// Whether it is down, or all but. Some clips skim the floor for a whole swing.
+    fn is_low(&self) -> bool {
+        self.is_down
+            || self.is_landing
+                && self.velocity.length() <= SWINGING * self.work.activity.velocity.length()
     }
 
     /// Moves a foot that would hang on the very edge of a step either on or off. It `was` at that height.
@@ -205,7 +221,7 @@ impl Stride<'_> {
         let off = most + RISER_GAP * unit;
         let is_high = high.clearance(was).abs() < low.clearance(was).abs();
         // A long foot that rolls over the edge is well on, though it bears on the edge alone.
-        if on > 0.0 && (most < GRIP.1 * unit || on < (GRIP.0 + PLANTS) * unit) {
+        if on > 0.0 && (most < GRIP.1 * self.work.stair_unit || on < (GRIP.0 + PLANTS) * unit) {
             self.push(
                 edge.outward
                     * if is_high && on < off + GRIP.0 * unit {
@@ -234,6 +250,7 @@ impl Stride<'_> {
         };
         let unit = self.work.terrain.unit;
         low.clearance(high.point) > 2.0 * PLANTS * unit
+            && extent(&self.sole, |point| edge.overlap(point))[1] > 0.0
             && extent(self.shown, |point| edge.overlap(self.carry.of(point)))[1] < RISER_GAP * unit
     }
 

@@ -195,6 +195,8 @@ impl Placer {
             floor: pose.floor.dot(up),
             side,
             centre,
+            sprawl: rig.sprawl,
+            pelvis: self.trunk.height,
             support,
             holds_feet: stand.holds_feet,
             is_on_steps,
@@ -242,7 +244,9 @@ impl Placer {
         // It leans from the feet, and tilts about the hips so that the legs stay under them.
         let underfoot = terrain.level(centre) + up * work.floor;
         let leant = underfoot - lean * underfoot;
-        self.carriage = (tilt * lean, tilt * (leant - centre) + centre);
+        // Sprawling legs are under nothing, and would only be dragged aside.
+        let pivot = centre.lerp(underfoot, rig.sprawl);
+        self.carriage = (tilt * lean, tilt * (leant - pivot) + pivot);
         self.settle_pelvis(rig, pose, &work);
     }
 
@@ -265,12 +269,14 @@ impl Placer {
                     + (placed.lift - 0.02 * unit).max(0.0)
             };
             (comfortable, highest) = (
-                comfortable.min(limit(STRETCH.0)),
+                comfortable.min(limit(STRETCH.0) - placed.descent),
                 highest.min(limit(STRETCH.1)),
             );
             mean += foot.level.rise / rig.legs.len() as f32;
         }
-        let lowest = mean - MAX_SINK * unit;
+        // A belly that is slung low has no room to sink, and must clear the edges of steps.
+        let over_edges = work.terrain.base.clearance(work.support).max(mean);
+        let lowest = (mean - MAX_SINK * unit) * (1.0 - rig.sprawl) + over_edges * rig.sprawl;
         let is_walking =
             work.activity.is_grounded && !work.activity.is_on_the_spot && comfortable < mean;
         self.trunk.settle(

@@ -218,6 +218,16 @@ pub fn extent(points: &[Vec3A], measure: impl Fn(Vec3A) -> f32) -> [f32; 2] {
 }
 
 impl Patch {
+    /// The nearest place to `point` that is over `facet`, which is one of its own.
+    pub fn onto(&self, facet: &Facet, point: Vec3A, unit: f32) -> Vec3A {
+        match self {
+            Self::Step { high, edge, .. } if high.point == facet.point => {
+                point + edge.outward * (edge.overlap(point) - BULGE * unit).min(0.0)
+            }
+            _ => point,
+        }
+    }
+
     /// How far a sole with these points can be let down, and what it then rests on.
     pub fn clearance(&self, points: &[Vec3A]) -> Option<(f32, Facet)> {
         let over = |facet: &Facet| (extent(points, |point| facet.clearance(point))[0], *facet);

@@ -211,13 +211,43 @@ impl Actor {
 
     /// The skin of each foot, as drawn.
     pub fn soles(&self, lab: &Lab) -> Vec<Vec<Vec3>> {
+        self.soles_cut_by(lab, |_, _| None)
+    }
+
+    /// The same, with any further point that `cut` finds on the edge between two vertices.
+    pub fn soles_cut_by(
+        &self,
+        lab: &Lab,
+        cut: impl Fn(Vec3, Vec3) -> Option<Vec3>,
+    ) -> Vec<Vec<Vec3>> {
         let graph = &lab.engine.scenes[lab.scene].graph;
         let is_under = |node: &Node, foot: &str| {
             oracle::lineage(graph, node.handle()).any(|node| node.name() == foot)
         };
         let mut soles = vec![Vec::new(); self.feet.len()];
         let foot_of = |node: &Node| self.feet.iter().position(|foot| is_under(node, foot));
-        lab.for_each_vertex(foot_of, |foot, point| soles[foot].push(point));
+        lab.for_each_mesh(foot_of, |mesh, mut vertices| {
+            for surface in mesh.surfaces() {
+                let data = surface.data_ref().data_ref();
+                let own = vertices
+                    .split_off(..data.vertex_buffer.vertex_count() as usize)
+                    .unwrap();
+                for (foot, point) in own.iter().flatten() {
+                    soles[*foot].push(*point);
+                }
+                for edge in data
+                    .geometry_buffer
+                    .iter()
+                    .flat_map(|triangle| triangle.edges())
+                {
+                    if let Some(((foot, a), (_, b))) =
+                        own[edge.a as usize].zip(own[edge.b as usize])
+                    {
+                        soles[foot].extend(cut(a, b));
+                    }
+                }
+            }
+        });
         soles
     }
 
@@ -232,17 +262,18 @@ impl Lab {
     /// are as drawn, in the case's own coordinates.
     pub fn skin(&self, counts: impl Fn(&Node) -> bool) -> Vec<Vec3> {
         let mut points = Vec::new();
-        self.for_each_vertex(
+        self.for_each_mesh(
             |node| counts(node).then_some(()),
-            |(), point| points.push(point),
+            |_, vertices| points.extend(vertices.iter().flatten().map(|(_, point)| point)),
         );
         points
     }
 
-    fn for_each_vertex<T: Copy>(
+    /// With all of its vertices in order: each that has a label, and `None` for the rest.
+    fn for_each_mesh<T: Copy>(
         &self,
         label: impl Fn(&Node) -> Option<T>,
-        mut found: impl FnMut(T, Vec3),
+        mut found: impl FnMut(&Mesh, &[Option<(T, Vec3)>]),
     ) {
         let graph = &self.engine.scenes[self.scene].graph;
         let mut labels = vec![None; graph.capacity() as usize];
@@ -253,11 +284,13 @@ impl Lab {
             .traverse_iter(self.body)
             .filter_map(|(_, node)| node.cast::<Mesh>())
         {
+            let mut vertices = Vec::new();
             skinning::for_each_vertex(graph, mesh, |bone, point| {
-                if let Some(label) = labels[bone.index() as usize] {
-                    found(label, self.setting.to_case(point));
-                }
+                vertices.push(
+                    labels[bone.index() as usize].map(|label| (label, self.setting.to_case(point))),
+                );
             });
+            found(mesh, &vertices);
         }
     }
 

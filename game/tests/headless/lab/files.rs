@@ -60,6 +60,18 @@ impl Lab {
         visitor.save_ascii_to_file(format!("data/{file}")).unwrap();
     }
 
+    /// Goes on with a scene that [`Self::save`] has written, as a game that is loaded does.
+    pub fn from_save(file: &str) -> Self {
+        let mut lab = Self::default();
+        let _only_scanner = SCRATCH
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
+        let scene = headless_engine::load(&lab.engine, &format!("data/{file}"));
+        lab.engine.scenes.remove(lab.scene);
+        lab.scene = headless_engine::play(&mut lab.engine, scene);
+        lab
+    }
+
     pub fn instantiate(&mut self, file: &str) -> Handle<Node> {
         self.load(file)
             .instantiate(&mut self.engine.scenes[self.scene])
@@ -143,6 +155,15 @@ impl Lab {
         );
         for clip in clips.iter_mut() {
             clip.set_enabled(is_it(clip.name())).rewind();
+        }
+    }
+
+    /// Stops every clip where it is.
+    pub fn hold_pose(&mut self) {
+        let player = self.find::<AnimationPlayer>();
+        let player = self.graph()[player].cast_mut::<AnimationPlayer>().unwrap();
+        for clip in player.animations_mut().iter_mut() {
+            clip.set_speed(0.0);
         }
     }
 

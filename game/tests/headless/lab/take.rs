@@ -34,6 +34,13 @@ impl Course {
         }
     }
 
+    /// Where a line passes over the edge of a step. A big, plain sole rests there between its vertices.
+    fn over_edge(self, a: Vec3, b: Vec3) -> Option<Vec3> {
+        let edge = 2.0 + RUN * ((a.z.max(b.z) - 2.0) / RUN).floor() + 1.0e-4;
+        let share = (edge - a.z) / (b.z - a.z);
+        (self == Self::Stairs && (0.0..1.0).contains(&share)).then(|| a.lerp(&b, share))
+    }
+
     /// Straight down, from the lowest of the points.
     pub fn clearance(self, points: &[Vec3]) -> f32 {
         let over = points.iter().map(|point| point.y - self.height(point.z));
@@ -108,6 +115,10 @@ impl<'a> Take<'a> {
             lab.run_unchecked(stride);
             let soles = self.actor.soles(&lab);
             let now = leads(&lab, &soles);
+            let soles = match course {
+                Course::Stairs => self.actor.soles_cut_by(&lab, |a, b| course.over_edge(a, b)),
+                _ => soles,
+            };
             for (foot, sole) in soles.iter().enumerate() {
                 all.push((
                     course.clearance(sole),

@@ -44,7 +44,7 @@ pub struct Vehicle {
     pub lab: Lab,
     pub velocity: Vec3,
     driven: Driven,
-    bodies: Vec<Handle<Node>>,
+    pub bodies: Vec<Handle<Node>>,
     /// Where they have last been sent.
     goal: Vec3,
 }
