@@ -64,6 +64,18 @@ impl StepSmoothing {
         };
     }
 
+    /// Keeps the model and the cameras where they are, for now, when the body has been put this much higher.
+    pub fn absorb(&mut self, rise: f32) {
+        for offset in [
+            &mut self.view,
+            &mut self.model,
+            &mut self.shown_view,
+            &mut self.shown_model,
+        ] {
+            *offset -= rise;
+        }
+    }
+
     pub fn give_way(&mut self, wanted: Vec3, dt: f32) {
         let missing = (wanted - self.giving_way) * (1.0 - ease(dt, GIVE_WAY_TIME));
         self.giving_way = wanted - missing * f32::from(missing.norm() > SETTLED);
@@ -99,8 +111,7 @@ impl StepSmoothing {
         has_feet: bool,
         dt: f32,
     ) {
-        self.view -= path.pitched_up;
-        self.model -= path.pitched_up;
+        self.absorb(path.pitched_up);
         // A frame draws the body where it was before the physics step, so the offsets that belong
         // to a move are shown a tick later too.
         self.shown_view = self.view

@@ -2,7 +2,7 @@
 
 use super::{
     foothold,
-    gait::{Gait, LIFTS},
+    gait::{Gait, LIFTS, STRIDE_MEMORY},
     hold::{Activity, Footfall, Hold},
     level::{Level, Stride},
     terrain::{extent, Facet, Terrain},
@@ -20,8 +20,7 @@ const BEARING: f32 = 0.012;
 const ALIGN_TIME: f32 = 0.04;
 /// The cosine of 2.5°. A floor that slopes less is level.
 const LEVEL: f32 = 0.999;
-/// Seconds for which the length of a stride is remembered, and that its shift up a hill takes.
-const STRIDE_MEMORY: f32 = 3.0;
+/// Seconds that a stride takes to shift up a hill.
 const UPHILL_TIME: f32 = 0.1;
 /// Metres that a foot goes to find a foothold, and how many times it tries while the body rests.
 const SEEK: f32 = 0.3;
@@ -42,7 +41,7 @@ pub type Sole = ArrayVec<Vec3A, MAX_SOLE_POINTS>;
 
 /// The foot as the clip has it.
 pub struct Authored {
-    /// Its underside, and near steps the rest of it after that.
+    /// Its underside, and after that perhaps the rest of it.
     pub sole: Sole,
     pub underside: usize,
     pub hip: Vec3A,
@@ -432,7 +431,7 @@ impl Foot {
             Some(patch) => foothold::better(&work.terrain, patch, &stride.sole, Vec3A::ZERO),
             None => {
                 let way = work.terrain.level(work.support - stride.plane.point);
-                way + way.normalize_or_zero() * LIFTS * unit
+                foothold::regain(&work.terrain, &stride.sole, work.side, way)?
             }
         };
         (change != Vec3A::ZERO).then_some(change)

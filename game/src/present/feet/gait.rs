@@ -1,6 +1,7 @@
 //! Reads a foot's steps from the clip: when it is down, and where it will next come down.
 
 use super::hold::Activity;
+use crate::geometry::ease;
 use parry3d::glamx::Vec3A;
 
 /// Metres that a clip's planted feet may hover by, and the m/s at which such a height is forgotten.
@@ -19,6 +20,9 @@ const BAD_FRAME: (f32, f32) = (0.12, 1.5);
 const CUT: f32 = 0.04;
 /// Seconds. A foot that is up for less has only bounced.
 const SHORTEST_SWING: f32 = 0.09;
+/// So has one that has gone less than this share of its last stride, which fades over some seconds.
+const WHOLE_SWING: f32 = 0.65;
+pub const STRIDE_MEMORY: f32 = 3.0;
 /// The multiple of the last swing's time after which this one is another kind of step.
 const OVERDUE: f32 = 1.3;
 
@@ -39,8 +43,11 @@ pub struct Gait {
     skipped: f32,
     /// Seconds since it was last down.
     up_for: f32,
-    /// Whether it has gone anywhere since then, or has had nowhere to go. If not, it has only bounced.
-    has_swung: bool,
+    /// Metres that it has gained on the body since it was furthest back, and had at its last step.
+    gain: f32,
+    stride: f32,
+    /// Whether the pace has been steady since then.
+    is_steady: bool,
     /// How long the last swing took, and how far ahead of the hips it ended.
     last_swing: Option<(f32, f32)>,
 }
@@ -69,6 +76,9 @@ impl Gait {
         let forward = self.velocity.dot(body.velocity.normalize_or_zero());
         self.is_landing =
             self.up_for >= SHORTEST_SWING && lift < was_lifted && self.lift < PLANTS * unit;
+        self.gain = (self.gain + forward * dt).max(0.0);
+        self.stride *= 1.0 - ease(dt, STRIDE_MEMORY);
+        self.is_steady &= body.is_grounded && !body.is_changing && !body.is_on_the_spot;
         self.is_swinging = !body.is_on_the_spot && forward > SWING_SPEED * unit;
         true
     }
@@ -79,13 +89,14 @@ impl Gait {
         self.is_down = body.is_grounded && is_low && !self.is_swinging;
         if !self.is_down {
             self.up_for += dt;
-            self.has_swung |=
-                self.is_swinging || body.is_changing || body.is_on_the_spot || !body.is_grounded;
+
             return false;
         }
         let swung_for = std::mem::take(&mut self.up_for);
-        let has_landed = std::mem::take(&mut self.has_swung) && swung_for >= SHORTEST_SWING;
+        let is_whole = !self.is_steady || self.gain >= WHOLE_SWING * self.stride;
+        let has_landed = swung_for >= SHORTEST_SWING && is_whole;
         if let Some((middle, _)) = self.last.filter(|_| has_landed) {
+            (self.stride, self.gain, self.is_steady) = (self.gain, 0.0, true);
             self.last_swing = Some((
                 swung_for + dt,
                 middle.dot(body.velocity.normalize_or_zero()),

@@ -11,8 +11,10 @@ const LOW: f32 = 0.03;
 /// Metres that a step lifts it, and the seconds that takes.
 const STEP_HEIGHT: f32 = 0.07;
 const LIFT_TIME: f32 = 0.045;
-/// Seconds in each of the two stages by which a lifted foot goes back. One stage would start with a jerk.
-const RETURN_TIME: f32 = 0.03;
+/// Seconds in which a lifted foot makes up all but a third of its way back.
+const RETURN_TIME: f32 = 0.05;
+/// The most that it speeds up by as it does, in m/s², and how much more for each m/s of the body.
+const RETURN_ACCELERATION: (f32, f32) = (50.0, 25.0);
 /// Seconds after which a step ends, even if the body is still going.
 const LONGEST_STEP: f32 = 0.35;
 /// How far a foot may be left behind before it must step, in metres and in radians.
@@ -62,8 +64,8 @@ pub struct Hold {
     /// The shift that gives it a better foothold.
     pub goal: Vec3A,
     pub is_held: bool,
-    /// The first stage of the way back, less the shift.
-    lead: Vec3A,
+    /// The m/s at which it is going back.
+    speed: f32,
     /// Seconds since a step began.
     step: Option<f32>,
 }
@@ -84,13 +86,15 @@ impl Hold {
         self.is_held = stays && foot.held.is_some();
         if stays {
             (self.shift, self.yaw) = foot.held.unwrap_or((self.shift, self.yaw));
-            self.lead = Vec3A::ZERO;
+            self.speed = 0.0;
         } else {
             let share = ease(dt, RETURN_TIME);
-            let first = (self.shift + self.lead).lerp(self.goal, share);
-            self.shift = self.shift.lerp(first, share);
-            self.lead = first - self.shift;
-            self.yaw *= 1.0 - ease(dt, 2.0 * RETURN_TIME);
+            let acceleration =
+                RETURN_ACCELERATION.0 * unit + RETURN_ACCELERATION.1 * body.velocity.length();
+            self.speed =
+                (self.speed + acceleration * dt).min(self.shift.distance(self.goal) * share / dt);
+            self.shift = self.shift.move_towards(self.goal, self.speed * dt);
+            self.yaw *= 1.0 - share;
         }
         self.shift = self.shift.clamp_length_max(DRAG * STRAIN.0 * unit);
         self.yaw = self.yaw.clamp(-DRAG * STRAIN.1, DRAG * STRAIN.1);

@@ -212,7 +212,7 @@ impl Placer {
             let (foot, anchor, placed) = &mut self.feet[index];
             let carry = anchor.carry(graph, from, stand.position);
             *placed = Some(foot.place(
-                &authored(leg, pose, is_on_steps),
+                &authored(leg, pose, is_on_steps || activity.is_on_the_spot),
                 &work,
                 carry,
                 2 * lifted < rig.legs.len(),
@@ -352,7 +352,8 @@ impl Placer {
     }
 }
 
-fn authored(leg: &Leg, pose: &LegPose, is_on_steps: bool) -> Authored {
+/// Only the underside of the foot, unless it `is_whole`. That is enough away from steps, and quicker.
+fn authored(leg: &Leg, pose: &LegPose, is_whole: bool) -> Authored {
     let rotation = |foot: usize| {
         let axes = Mat3A::from_mat4(pose.matrices[foot]);
         let (x, z) = (
@@ -361,11 +362,7 @@ fn authored(leg: &Leg, pose: &LegPose, is_on_steps: bool) -> Authored {
         );
         Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
     };
-    let count = if is_on_steps {
-        usize::MAX
-    } else {
-        leg.underside
-    };
+    let count = if is_whole { usize::MAX } else { leg.underside };
     let chain = leg.chain(pose);
     Authored {
         length: chain.length(),
