@@ -29,6 +29,19 @@ impl Presenter {
         self.visuals.shift(graph, shifts, wanted);
     }
 
+    /// Keeps what is seen where it is, for now, when the body has just been put this much higher.
+    pub fn absorb(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        shifts: &mut Shifts,
+        up: Vec3,
+        rise: f32,
+    ) {
+        self.step_smoothing.absorb(rise);
+        self.shift(graph, body, shifts, up, 0.0);
+    }
+
     /// Turns the model, unless the `turn` names another node.
     pub fn turn(&mut self, graph: &mut Graph, turn: Turn, yaw: &mut f32) {
         if let Some(node) = Some(turn.node)

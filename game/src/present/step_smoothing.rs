@@ -64,7 +64,7 @@ impl StepSmoothing {
         };
     }
 
-    /// Keeps the model and the cameras where they are, for now, when the body has been put this much higher.
+    /// For a body that has been put this much higher at once, rather than by its move.
     pub fn absorb(&mut self, rise: f32) {
         for offset in [
             &mut self.view,

@@ -130,7 +130,11 @@ impl Room<'_> {
         if self.is_dynamic {
             fit.bottom -= lift;
         }
+        let reach = fit.reach;
         let is_walled_in = !self.reshape(&mut fit, wanted, &mut shift);
+        if fit.row_slope.is_some() && fit.reach != reach && self.is_dynamic {
+            shift += self.up * self.lift_off_ramp(&fit, shift);
+        }
         Growth {
             fit,
             shift,
@@ -308,6 +312,14 @@ impl Room<'_> {
             }
         }
         None
+    }
+
+    /// Metres that give `fit` its gap over a ramp again. [`Self::way_out`] overlooks what is that near the ground.
+    fn lift_off_ramp(&self, fit: &Fit, shift: Vec3) -> f32 {
+        let ((foot, shape), full) = (fit.shape(self.up), self.world.contact_gap());
+        let nearest = self.world.overlap(shape, foot + shift, LEAST_GAP * full);
+        let ramp = nearest.filter(|(_, hit)| hit.normal.dot(&self.up) > RAMP);
+        ramp.map_or(0.0, |(gap, hit)| (full - gap) / hit.normal.dot(&self.up))
     }
 
     /// `fit` with its bottom lifted off the ground that it rests on, which would otherwise count as

@@ -79,6 +79,12 @@ fn it_rests_and_turns_on_a_slope() {
                 .fold(0.0, f32::max),
             ..0.03,
         );
+        let (begin, end, _) = lab.capsule_shape();
+        expect(
+            "the row's width across its heading",
+            (end - begin).dot(&heading(way + 90.0)).abs(),
+            ..0.03,
+        );
         expect("the creep", lab.run(1.0).hugs().path_length(), ..0.001);
     }
     expect("the drift", (lab.position() - start).norm(), ..0.02);

@@ -5,7 +5,7 @@ use super::{
     gait::{Gait, LIFTS, STRIDE_MEMORY},
     hold::{Activity, Footfall, Hold},
     level::{Level, Stride},
-    terrain::{extent, Facet, Terrain},
+    terrain::{extent, Facet, Patch, Terrain},
 };
 use crate::{
     fit::MAX_SOLE_POINTS,
@@ -16,6 +16,8 @@ use parry3d::glamx::{Quat, Vec3A};
 
 /// Metres over its lowest point within which the sole bears weight.
 const BEARING: f32 = 0.012;
+/// Metres of lift over which one ray tells enough of smooth ground.
+const ALOFT: f32 = 0.06;
 /// Seconds that the sole takes to lie along a new slope.
 const ALIGN_TIME: f32 = 0.04;
 /// The cosine of 2.5°. A floor that slopes less is level.
@@ -239,13 +241,17 @@ impl Foot {
         let plane =
             plane.through(plane.point + up * extent(&sole, |point| plane.clearance(point))[0]);
         let landing = self.plan_landing(&sole, work);
+        let patch = match body.is_grounded {
+            true if self.gait.lift > ALOFT * unit && terrain.is_smooth => {
+                terrain.below(plane.point).map(Patch::Flat)
+            }
+            true => terrain.survey(&sole, work.side, Vec3A::ZERO),
+            false => None,
+        };
         let mut stride = Stride {
             work,
             carry,
-            patch: body
-                .is_grounded
-                .then(|| terrain.survey(&sole, work.side, Vec3A::ZERO))
-                .flatten(),
+            patch,
             sole,
             shown: &self.shown,
             plane,
@@ -266,7 +272,7 @@ impl Foot {
             up * (work.floor + self.level.rise + stride.lift - plane.point.dot(up)),
         );
         let change = self.better_foothold(&stride);
-        let (sole, patch) = (stride.sole, stride.patch);
+        let sole = stride.sole;
         if let Some(change) = change {
             self.seeks += 1.0;
             self.aim(self.hold.shift + change, unit);

@@ -29,6 +29,8 @@ const SWINGING: f32 = 1.5;
 const FADE_TIME: f32 = 0.06;
 /// How far ahead a swinging foot looks for a step, in seconds and at most in metres.
 const LOOK_AHEAD: (f32, f32) = (0.08, 0.25);
+/// Metres of lift with which it clears a first step unseen.
+const CLEARS: f32 = 0.15;
 /// Metres by which it may cut into the lift that the clip gives it.
 const CORNER: f32 = 0.03;
 /// Metres kept from a riser.
@@ -139,7 +141,8 @@ impl Level {
         let (work, centre) = (stride.work, stride.plane.point);
         let (way, speed) = stride.velocity.normalize_and_length();
         let distance = (speed * LOOK_AHEAD.0).min(LOOK_AHEAD.1 * work.stair_unit);
-        if stride.is_down || distance < PLANTS * work.terrain.unit {
+        let is_clear = work.terrain.is_smooth && stride.lift > CLEARS * work.stair_unit;
+        if stride.is_down || is_clear || distance < PLANTS * work.terrain.unit {
             return here;
         }
         let toe = extent(&stride.sole, |point| (point - centre).dot(way))[1];

@@ -163,6 +163,7 @@ impl Placer {
             base,
             max_step: stand.max_step,
             reach: f32::MAX,
+            is_smooth: !is_on_steps && !activity.is_on_the_spot,
             unit,
         };
         let slope = self.trunk.slope(rig, pose, &terrain, is_grounded, dt);

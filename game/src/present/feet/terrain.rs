@@ -105,6 +105,8 @@ pub struct Terrain<'a> {
     pub max_step: f32,
     /// Metres from that plane that the legs can reach.
     pub reach: f32,
+    /// Whether the body is passing over ground that has had no steps. Two rays then do for a foot.
+    pub is_smooth: bool,
     pub unit: f32,
 }
 
@@ -157,7 +159,18 @@ impl Terrain<'_> {
         });
         let corners = [(left, back), (right, ahead), (left, ahead), (right, back)]
             .map(|(x, z)| side * x + front * z);
-        let found = corners.map(|corner| self.below(corner));
+        let [first, second] = [0, 1].map(|index| self.below(corners[index]));
+        if let Some((a, b)) = first.zip(second).filter(|_| self.is_smooth) {
+            if a.clearance(b.point).abs().max(b.clearance(a.point).abs()) < flush {
+                return Some(Patch::Flat(a));
+            }
+        }
+        let found = [
+            first,
+            second,
+            self.below(corners[2]),
+            self.below(corners[3]),
+        ];
         let height =
             |facet: &Option<Facet>| facet.map_or(f32::MIN, |facet| facet.point.dot(self.up));
         let highest = (0..4).max_by(|a, b| height(&found[*a]).total_cmp(&height(&found[*b])))?;

@@ -11,6 +11,7 @@ use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
+use std::mem::take;
 
 /// Asks the movement script that holds `body`. Returns its latest answer: the last tick's, if it has
 /// yet to move in this one.
@@ -32,6 +33,14 @@ pub fn ask_for_shape(
         let live = &mut graph[body].try_get_script_mut::<SlopeMovement>()?.live;
         (live.control, live.state) = (control, state);
         (live.last_command.shape, live.shape_answer) = (Some(request), answer);
+        if let Some(lift) = row_lift(&state, answer) {
+            let script = graph[body].try_get_script_mut::<SlopeMovement>()?;
+            let (mut presenter, mut shifts) =
+                (take(&mut script.live.presenter), script.borrowed.shifts);
+            presenter.absorb(graph, body, &mut shifts, state.up, lift);
+            let script = graph[body].try_get_script_mut::<SlopeMovement>()?;
+            (script.live.presenter, script.borrowed.shifts) = (presenter, shifts);
+        }
         return answer;
     }
     live.shape_answer
@@ -52,8 +61,22 @@ impl SlopeMovement {
                 step,
             );
             live.last_command.shape = Some(request);
+            if let Some(lift) = row_lift(&live.state, live.shape_answer) {
+                live.presenter.absorb(
+                    graph,
+                    live.control.body,
+                    &mut self.borrowed.shifts,
+                    live.state.up,
+                    lift,
+                );
+            }
         }
     }
+}
+
+/// A row that turns on a slope is lifted clear of it, by this many metres. Its model must not hop.
+fn row_lift(state: &State, answer: Option<ShapeAnswer>) -> Option<f32> {
+    Some(answer?.shift.dot(&state.up)).filter(|lift| state.is_row && *lift != 0.0)
 }
 
 fn answer(

@@ -291,21 +291,11 @@ impl Live {
         heading: Vec3,
     ) {
         let body = self.control.body;
-        let (give_way, shift) =
-            self.shape_answer
-                .as_mut()
-                .map_or_else(Default::default, |answer| {
-                    (
-                        std::mem::take(&mut answer.give_way),
-                        std::mem::take(&mut answer.shift),
-                    )
-                });
-        let smoothing = &mut self.presenter.step_smoothing;
-        smoothing.give_way(give_way, self.dt);
-        if self.state.is_row {
-            // One that turns on a slope is lifted clear of it.
-            smoothing.absorb(shift.dot(&self.state.up));
-        }
+        let answer = self.shape_answer.as_mut();
+        let give_way = answer.map(|answer| std::mem::take(&mut answer.give_way));
+        self.presenter
+            .step_smoothing
+            .give_way(give_way.unwrap_or_default(), self.dt);
         self.presenter
             .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
         let reporter = &mut self.reported.on(&graph[body]);
