@@ -1,17 +1,16 @@
 //! Where one foot goes: as high over the ground as the clip has it over the floor.
 
 use super::{
+    anchor::Carry,
     foothold,
+    footwork::{Authored, Footwork, Sole},
     gait::{Gait, LIFTS, STRIDE_MEMORY},
-    hold::{Activity, Footfall, Hold},
-    level::{Level, Stride},
-    terrain::{extent, Facet, Patch, Terrain},
+    hold::{Footfall, Hold},
+    level::Level,
+    stride::Stride,
+    terrain::{extent, Facet, Patch},
 };
-use crate::{
-    fit::MAX_SOLE_POINTS,
-    geometry::{ease, turn_between},
-};
-use fyrox::core::arrayvec::ArrayVec;
+use crate::geometry::{ease, turn_between};
 use parry3d::glamx::{Quat, Vec3A};
 
 /// Metres over its lowest point within which the sole bears weight.
@@ -38,58 +37,6 @@ const GATHER: f32 = 0.2;
 const FORESIGHT: f32 = 0.2;
 /// Seconds before it lands after which it keeps to the foothold that it has chosen.
 const COMMITTED: f32 = 0.07;
-
-pub type Sole = ArrayVec<Vec3A, MAX_SOLE_POINTS>;
-
-/// The foot as the clip has it.
-pub struct Authored {
-    /// Its underside, and after that perhaps the rest of it.
-    pub sole: Sole,
-    pub underside: usize,
-    pub hip: Vec3A,
-    pub ankle: Vec3A,
-    /// Metres along the leg's bones.
-    pub length: f32,
-    /// Its axes, if it can be turned.
-    pub rotation: Option<Quat>,
-}
-
-/// What is the same for every foot in a tick.
-#[derive(Clone, Copy)]
-pub struct Footwork<'a> {
-    pub terrain: Terrain<'a>,
-    pub activity: Activity,
-    /// The height of the clip's floor, and a level axis of the model.
-    pub floor: f32,
-    pub side: Vec3A,
-    /// Between the hips.
-    pub centre: Vec3A,
-    pub sprawl: f32,
-    /// Metres by which the pelvis was raised in the last tick.
-    pub pelvis: f32,
-    /// Where the capsule meets the ground.
-    pub support: Vec3A,
-    pub holds_feet: bool,
-    /// Whether any foot has lately seen a step.
-    pub is_on_steps: bool,
-    /// What a metre of a person's stairs is to this character.
-    pub stair_unit: f32,
-    pub dt: f32,
-}
-
-/// How the ground has moved since the last tick, as seen from the body.
-#[derive(Clone, Copy)]
-pub struct Carry {
-    pub turn: Quat,
-    pub shift: Vec3A,
-}
-
-impl Carry {
-    #[inline]
-    pub fn of(&self, point: Vec3A) -> Vec3A {
-        self.turn * point + self.shift
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Foot {

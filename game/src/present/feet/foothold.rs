@@ -1,7 +1,7 @@
 //! Moves a foot that would stand badly on the edge of a step.
 
 use super::{
-    foot::Sole,
+    footwork::Sole,
     gait::PLANTS,
     terrain::{extent, Patch, Terrain},
 };

@@ -3,26 +3,31 @@
 //! Positions are in world axes, from the body's origin. Lengths are written for a person, and
 //! multiplied by the rig's `unit`.
 
+mod anchor;
+mod bend;
 mod edits;
 mod foot;
 mod foothold;
+mod footwork;
 mod gait;
 mod hold;
 mod level;
+mod stride;
 mod terrain;
 mod trunk;
 
 pub use edits::Edits;
 
 use crate::{
-    engine::nodes,
-    fit::{Leg, LegPose, LegRig},
-    geometry::{glam, scale_of, turn_between, Chain, RigidMove, Vec3},
+    fit::{LegPose, LegRig},
+    geometry::{glam, scale_of, turn_between, Vec3},
     sim::{Id, World},
 };
-use foot::{Authored, Carry, Foot, Footwork, Placed};
-use fyrox::{core::algebra::Isometry3, scene::graph::Graph};
-use parry3d::glamx::{Mat3A, Quat, Vec3A};
+use anchor::Anchor;
+use foot::{Foot, Placed};
+use footwork::{authored, Footwork};
+use fyrox::scene::graph::Graph;
+use parry3d::glamx::{Quat, Vec3A};
 use terrain::{Facet, Terrain};
 use trunk::Trunk;
 
@@ -32,12 +37,8 @@ const REACH: f32 = 0.7;
 const MAX_SINK: f32 = 0.45;
 /// The share of the way to straight that a leg goes before the pelvis starts to sink, and at most.
 const STRETCH: (f32, f32) = (0.25, 0.7);
-/// The share of its length by which a leg gives at its joints, where bending is not enough.
-const GIVE: f32 = 0.08;
 /// The sine of the widest angle from upright at which a leg pulls the pelvis down.
 const SPLAY: f32 = 0.8;
-/// The share of a held foot's yaw that its knee follows.
-const KNEE_YAW: f32 = 0.5;
 /// Seconds for which a step is remembered.
 const STEP_MEMORY: f32 = 0.7;
 /// Metres, beyond what its velocity explains, by which a body that is teleported moves.
@@ -59,10 +60,6 @@ pub struct Stand {
     pub dt: f32,
 }
 
-/// A body that is stood on, and where it was.
-#[derive(Clone, Copy, Debug, Default)]
-struct Anchor(Option<(Id, Isometry3<f32>)>);
-
 #[derive(Clone, Debug, Default)]
 pub struct Placer {
     feet: Vec<(Foot, Anchor, Option<Placed>)>,
@@ -75,35 +72,6 @@ pub struct Placer {
     steps_for: f32,
     /// How the whole skeleton is turned about the body's origin, and then shifted.
     carriage: (Quat, Vec3A),
-}
-
-impl Anchor {
-    /// How it has moved, as seen from a body that has gone from `from` to `to`. It then remembers where it is.
-    fn carry(&mut self, graph: &Graph, from: Vec3, to: Vec3) -> Carry {
-        let moved = self
-            .0
-            .as_mut()
-            .map_or_else(RigidMove::default, |(body, was)| {
-                let now = Self::pose(graph, *body).unwrap_or(*was);
-                RigidMove::between(&std::mem::replace(was, now), &now)
-            });
-        Carry {
-            turn: moved.turn.into(),
-            shift: glam(moved.of(from) + (from - to)),
-        }
-    }
-
-    fn pose(graph: &Graph, body: Id) -> Option<Isometry3<f32>> {
-        nodes::ancestry(graph, body.into())
-            .next()
-            .map(|(body, _)| nodes::world_pose(graph, body))
-    }
-
-    fn move_to(&mut self, graph: &Graph, body: Option<Id>) {
-        if body != self.0.map(|(body, _)| body) {
-            self.0 = body.and_then(|body| Some((body, Self::pose(graph, body)?)));
-        }
-    }
 }
 
 impl Placer {
@@ -296,81 +264,5 @@ impl Placer {
     /// For each foot, where it has come down in this tick, if it has.
     pub fn footsteps(&self) -> impl Iterator<Item = Option<Facet>> + '_ {
         self.placed().map(|placed| placed.footstep)
-    }
-
-    /// Writes the plan to the bones.
-    pub fn apply(&mut self, graph: &mut Graph, rig: &LegRig, pose: &LegPose, edits: &mut Edits) {
-        let mut edit = |bone: usize, turn: Quat, shift: Vec3A| {
-            let bone = &rig.bones[bone];
-            edits.add(
-                graph,
-                bone.handle.into(),
-                &pose.matrices[bone.parent],
-                turn,
-                shift,
-            );
-        };
-        let (turn, shift) = self.carriage;
-        for &root in rig
-            .roots
-            .iter()
-            .filter(|root| rig.legs.iter().all(|leg| leg.foot != Some(**root)))
-        {
-            let origin = Vec3A::from_vec4(pose.matrices[root].w_axis);
-            edit(root, turn, turn * origin + shift - origin);
-        }
-        // The legs are solved as if the body had stayed and the ground had moved.
-        let back = turn.inverse();
-        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&mut self.feet) {
-            let Some(placed) = placed else { continue };
-            let mut chain: Chain = leg.chain(pose);
-            let (ankle, target) = (chain.ankle(), back * (placed.ankle - shift));
-            chain.reach(target, leg.knee(pose), -KNEE_YAW * foot.hold.yaw);
-            let give = (target - chain.ankle()).clamp_length_max(GIVE * chain.length());
-            let mut above = Quat::IDENTITY;
-            for (index, (bone, turn)) in leg.bones.iter().zip(chain.turns).enumerate() {
-                let share = f32::from(index > 0) / (leg.bones.len() - 1) as f32;
-                edit(
-                    *bone,
-                    above.inverse() * turn,
-                    above.inverse() * give * share,
-                );
-                above = turn;
-            }
-            foot.shin_turn = turn * above;
-            let reached = chain.ankle() + give;
-            match leg.foot {
-                Some(foot) if leg.bones.contains(&rig.bones[foot].parent) => {
-                    edit(foot, above.inverse() * back * placed.turn, Vec3A::ZERO)
-                }
-                Some(foot) if rig.roots.contains(&foot) => {
-                    edit(foot, placed.turn, turn * reached + shift - ankle)
-                }
-                Some(foot) => edit(foot, back * placed.turn, reached - ankle),
-                None => {}
-            }
-        }
-    }
-}
-
-/// Only the underside of the foot, unless it `is_whole`. That is enough away from steps, and quicker.
-fn authored(leg: &Leg, pose: &LegPose, is_whole: bool) -> Authored {
-    let rotation = |foot: usize| {
-        let axes = Mat3A::from_mat4(pose.matrices[foot]);
-        let (x, z) = (
-            axes.x_axis.normalize_or(Vec3A::X),
-            axes.x_axis.cross(axes.y_axis).normalize_or(Vec3A::Z),
-        );
-        Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
-    };
-    let count = if is_whole { usize::MAX } else { leg.underside };
-    let chain = leg.chain(pose);
-    Authored {
-        length: chain.length(),
-        sole: leg.sole(pose).take(count).collect(),
-        underside: leg.underside,
-        hip: Vec3A::from_vec4(pose.matrices[leg.bones[0]].w_axis),
-        ankle: chain.ankle(),
-        rotation: leg.foot.map(rotation),
     }
 }
