@@ -27,6 +27,8 @@ use surefoot::{DynamicCapsule, FitPreview, SlopeMovement};
 use tempfile::TempDir;
 
 const TICK: f32 = 1.0 / 60.0;
+/// The share of the body's height beyond which skin is no part of what was measured.
+const FAR: f32 = 0.2;
 /// A model taller than this many units is taken to be in centimetres.
 const CENTIMETRE_HEIGHT: f32 = 20.0;
 
@@ -44,6 +46,8 @@ pub struct Stage {
     player: Handle<AnimationPlayer>,
     used: Vec<Handle<Node>>,
     trunk: Vec<Handle<Node>>,
+    /// Skinned meshes that are left out, though their bones may be used for other skin.
+    weapons: Vec<Handle<Node>>,
     /// A clip leaves alone the bones that it has no track for.
     rest_pose: Vec<(Handle<Node>, Transform)>,
     pub scale: f32,
@@ -104,17 +108,21 @@ impl Stage {
             .local_transform_mut()
             .set_position(Vector3::y() * (bottom - 0.5));
 
+        graph.update_hierarchical_data();
+        let weapons = weapons(graph, &fit.points, top - bottom);
         let nodes = graph.traverse_iter(model).skip(1);
         let rest_pose = nodes
             .map(|(handle, node)| (handle, node.local_transform().clone()))
             .collect();
         let scene = headless_engine::play(&mut engine, scene);
+
         let mut stage = Self {
             engine,
             scene,
             body,
             model,
             player,
+            weapons,
             // With no torso to be told, the sides are measured against all of it.
             trunk: if fit.trunk.is_empty() {
                 fit.used.clone()
@@ -160,6 +168,7 @@ impl Stage {
                 {
                     2
                 }
+                _ if self.weapons.contains(&handle) => 4,
                 None if node.cast::<AnimationPlayer>().is_none() => 3,
                 Some(mesh) if mesh.surfaces().iter().all(|s| s.bones().is_empty()) => 4,
                 _ => continue,
@@ -208,6 +217,7 @@ impl Stage {
         };
         for (handle, node) in graph.traverse_iter(self.model) {
             match node.cast::<Mesh>() {
+                Some(_) if self.weapons.contains(&handle) => {}
                 Some(mesh) => skinning::for_each_vertex(graph, mesh, &mut note),
                 None if self.used.contains(&handle) && !self.has_meshes() => {
                     note(handle, node.global_position())
@@ -274,4 +284,21 @@ impl Stage {
         };
         clips.into_iter().map(play).collect()
     }
+}
+
+/// The meshes that follow one bone, and reach far beyond the `measured` points of a body of this height.
+fn weapons(graph: &Graph, measured: &[Vector3<f32>], height: f32) -> Vec<Handle<Node>> {
+    let is_weapon = |mesh: &&Mesh| {
+        let (mut first_bone, mut has_one_bone, mut is_far) = (None, true, false);
+        skinning::for_each_vertex(graph, mesh, |bone, point| {
+            has_one_bone &= *first_bone.get_or_insert(bone) == bone;
+            is_far |= has_one_bone
+                && measured
+                    .iter()
+                    .all(|other| (other - point).norm() > FAR * height);
+        });
+        has_one_bone && is_far
+    };
+    let meshes = graph.linear_iter().filter_map(|node| node.cast::<Mesh>());
+    meshes.filter(is_weapon).map(|mesh| mesh.handle()).collect()
 }

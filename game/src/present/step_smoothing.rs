@@ -156,8 +156,16 @@ fn planted(walker: &Walker, support: &Support, path: &Path, state: &State, lag: 
     let (foot, up) = (path.foot, walker.up);
     let origin = foot - state.foot_offset;
     let bottom = Fit::of(foot, walker.shape, up, state.is_row).bottom;
+    // A row lies along a flight of stairs, and may rest on a step that is far from its middle.
+    let along = level(walker.shape.spine, up);
+    let ahead =
+        (origin - support.hit.point).dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE);
+    let top = support.top
+        + ahead
+            * walker.height(walker.shape.spine)
+            * f32::from(state.is_row && walker.shape.leans(up));
     let on_plane = match support.footing {
-        Footing::Perch => return support.top - bottom,
+        Footing::Perch => return top - bottom,
         Footing::Slope if walker.shape.leans(up) => {
             let (contact, normal) = (support.hit.point, support.normal);
             walker.height(contact) + rise(level(origin - contact, up), normal, up) - bottom
@@ -165,7 +173,7 @@ fn planted(walker: &Walker, support: &Support, path: &Path, state: &State, lag: 
         Footing::Slope => {
             -walker.gap() - walker.clearance() * (1.0 / support.normal.dot(&up) - 1.0)
         }
-        Footing::Step => support.top - bottom,
+        Footing::Step => top - bottom,
     };
     // The height of the floor `ahead` of the origin, less what the slope accounts for, if it is
     // within some `steps` of the height `near`.

@@ -70,7 +70,7 @@ fn lie_down(walker: &Walker, foot: Vec3, dt: f32) -> Option<(Vec3, Capsule)> {
     let ends = [(foot, 1.0), (foot + shape.spine, -1.0)];
     ends.into_iter().find_map(|(end, sign)| {
         // An end over a drop has nothing to come down on.
-        let reach = steepest / 2.0 + walker.max_step;
+        let reach = steepest + walker.max_step;
         let (room, _) = world.sweep(Capsule::ball(shape.radius), end, -up, reach)?;
         let most = room.min(GROUND_RATE * dt * length);
         let drops = SHARES.map(|share| share * most).into_iter();

@@ -35,7 +35,11 @@ fn stands_on_the_ground(actor: &Actor) {
                 ));
             }
         }
-        let without = takes[0].misses(course, false).0;
+        // One gait is enough to compare with, and saves time.
+        let compared = takes.iter().filter(|take| take.clip == takes[0].clip);
+        let without = compared
+            .map(|take| take.misses(course, false).0)
+            .fold(0.0, f32::max);
         row += &format!(" {:.1} ({:.0}) |", 100.0 * worst, 100.0 * without);
     }
     println!("{row}");

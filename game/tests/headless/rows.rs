@@ -91,6 +91,37 @@ fn it_rests_and_turns_on_a_slope() {
 }
 
 #[test]
+fn one_that_lands_on_its_nose_on_a_steep_hill_lies_down_on_it() {
+    let mut lab = Lab::default();
+    lab.ground(&ramp(38.0, 20.0));
+    lab.spawn_beast(v(0.0, 6.0 * tan(38.0), 6.0));
+    lab.run(2.0);
+    let (begin, end, _) = lab.capsule_shape();
+    expect_near("the pitch", degrees(end - begin, Vec3::z()), 38.0, 1.0);
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn a_horse_stands_on_stairs_whichever_end_of_its_row_bears_the_weight() {
+    for (z, way) in (0..6).flat_map(|step| [0.0, 180.0].map(|way| (5.0 + 0.052 * step as f32, way)))
+    {
+        let lab = Take {
+            z,
+            ..Take::new(&HORSE, ("Idle", 0.0), way)
+        }
+        .start(Course::Stairs, true);
+        for hoof in HORSE.soles(&lab) {
+            expect_near(
+                &format!("a hoof at {z}, {way}°"),
+                Course::Stairs.clearance(&hoof),
+                0.0,
+                0.04,
+            );
+        }
+    }
+}
+
+#[test]
 fn it_takes_stairs_both_ways_and_lies_along_them() {
     sweep(Made::SOLID, |setting| {
         let mut lab = Lab::with_beast(setting);
