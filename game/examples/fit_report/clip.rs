@@ -10,6 +10,8 @@ pub const Z: usize = 2;
 pub struct Frame {
     /// Along Y, all of the body. Along X and Z, the head and the trunk.
     pub skin: [Span; 3],
+    /// Along X and Z, with the limbs and the tail.
+    pub whole: [Span; 3],
     /// The capsule, or the whole row of them.
     pub shape: [Span; 3],
     pub radius: f32,
@@ -17,10 +19,10 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Metres by which the shape passes the head and the trunk on each of its four sides.
-    fn margins(&self) -> impl Iterator<Item = f32> + '_ {
-        [X, Z].into_iter().flat_map(|axis| {
-            let (skin, shape) = (self.skin[axis], self.shape[axis]);
+    /// Metres by which the shape passes `skin` on each of its four sides.
+    fn margins(&self, skin: [Span; 3]) -> impl Iterator<Item = f32> + '_ {
+        [X, Z].into_iter().flat_map(move |axis| {
+            let (skin, shape) = (skin[axis], self.shape[axis]);
             [skin.0 - shape.0, shape.1 - skin.1]
         })
     }
@@ -45,12 +47,25 @@ impl Clip {
 
     /// How far the head or the trunk is outside the shape, on its worst side.
     pub fn sticks_out(&self) -> f32 {
-        self.percentile_95(|frame| frame.margins().map(|margin| -margin).fold(0.0, f32::max))
+        self.percentile_95(|frame| {
+            frame
+                .margins(frame.skin)
+                .map(|margin| -margin)
+                .fold(0.0, f32::max)
+        })
     }
 
     /// How far from a wall the shape keeps them, on its worst side.
     pub fn spare(&self) -> f32 {
-        self.percentile_95(|frame| frame.margins().fold(0.0, f32::max))
+        self.percentile_95(|frame| {
+            // A lying shape is as long as the whole body.
+            let skin = if frame.is_lying {
+                frame.whole
+            } else {
+                frame.skin
+            };
+            frame.margins(skin).fold(0.0, f32::max)
+        })
     }
 
     fn percentile_95(&self, measure: impl Fn(&Frame) -> f32) -> f32 {

@@ -202,7 +202,7 @@ impl Stage {
     /// The frame, and the bone at its top.
     fn frame(&self) -> (Frame, Handle<Node>) {
         let (graph, origin) = (self.graph(), self.graph()[self.body].global_position());
-        let (mut skin, mut top_bone) = ([EMPTY; 3], Handle::NONE);
+        let (mut skin, mut whole, mut top_bone) = ([EMPTY; 3], [EMPTY; 3], Handle::NONE);
         let mut note = |node, point: Vector3<f32>| {
             let point = point - origin;
             if self.used.contains(&node) {
@@ -210,6 +210,9 @@ impl Stage {
                     top_bone = node;
                 }
                 widen(&mut skin[Y], point.y, 0.0);
+                for axis in [X, Z] {
+                    widen(&mut whole[axis], point[axis], 0.0);
+                }
             }
             for axis in [X, Z].into_iter().filter(|_| self.trunk.contains(&node)) {
                 widen(&mut skin[axis], point[axis], 0.0);
@@ -227,6 +230,7 @@ impl Stage {
         }
         let mut frame = Frame {
             skin,
+            whole,
             shape: [EMPTY; 3],
             radius: 0.0,
             is_lying: false,
