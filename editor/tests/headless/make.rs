@@ -148,7 +148,7 @@ fn an_npc_has_no_input_or_camera_until_it_is_made_a_player() {
     assert!(bench.script::<FollowCamera>("Camera").is_some());
     assert_eq!(
         bench.graph(|graph| graph[named(graph, "Npc")].script_count()),
-        4
+        5
     );
     bench.undo();
     assert_same_scene(&bench.save(), &npc);
