@@ -72,17 +72,21 @@ impl Chain {
         let folded = (MOST_FOLDED * length).min(self.span().length());
         let distance = hip.distance(target).max(folded);
         let inner = 1..self.joints.len() - 1;
-        // In a second round, the joints that can still move make up for those that cannot.
-        for _ in 0..inner.len().min(2) {
-            let weights: ArrayVec<_, MAX_BONES> = inner
-                .clone()
-                .map(|joint| self.weight(joint, knee))
-                .collect();
-            for (index, joint) in inner.clone().enumerate() {
-                let (now, left) = (self.span().length(), weights[index..].iter().sum::<f32>());
-                if left > 0.0 && (distance - now).abs() > EXACT * length {
+        // In later rounds, the joints that can still move make up for those that cannot.
+        for _ in 0..inner.len().min(3) {
+            for joint in inner.clone() {
+                let now = self.span().length();
+                if (distance - now).abs() <= EXACT * length {
+                    break;
+                }
+                let weight = self.weight(joint, knee);
+                if weight > 0.0 {
+                    let left = weight
+                        + (joint + 1..inner.end)
+                            .map(|below| self.weight(below, knee))
+                            .sum::<f32>();
                     let bias = knee.bias * f32::from(joint == knee.joint);
-                    self.bend(joint, now + (distance - now) * weights[index] / left, bias);
+                    self.bend(joint, now + (distance - now) * weight / left, bias);
                 }
             }
         }
@@ -91,7 +95,8 @@ impl Chain {
         self.turn(0..self.joints.len() - 1, swing);
     }
 
-    /// A joint's part in a change of length. One in the middle of a bone has none.
+    /// A joint's part in a change of length. One in the middle of a bone has none. Nor has one that
+    /// is across the line from the side that it points to: moving it outwards would flip it.
     fn weight(&self, joint: usize, knee: Knee) -> f32 {
         let [above, at, below] = [joint - 1, joint, joint + 1].map(|index| self.joints[index]);
         let bend = 1.0
@@ -99,7 +104,10 @@ impl Chain {
                 .normalize_or_zero()
                 .dot((below - at).normalize_or_zero());
         let offset = (at - self.joints[0]).reject_from_normalized(self.span().normalize_or_zero());
-        offset.length() * bend.max(0.0).sqrt() + knee.bias.length() * f32::from(joint == knee.joint)
+        let is_on_its_side =
+            offset.dot((at - above).normalize_or_zero() + (at - below).normalize_or_zero()) > 0.0;
+        offset.length() * bend.max(0.0).sqrt() * f32::from(is_on_its_side)
+            + knee.bias.length() * f32::from(joint == knee.joint)
     }
 
     /// Bends one joint so that the ankle is `distance` from the hip, on the line that it is on.
