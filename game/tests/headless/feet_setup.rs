@@ -52,7 +52,7 @@ fn two_four_or_eight_legs_are_found_whatever_the_first_pose() {
         let mut first = None;
         for clip in actor
             .clips()
-            .take(1)
+            .step_by(3)
             .chain(actor.gaits.iter().map(|gait| gait.0))
         {
             let mut lab = actor.on_floor(clip);
