@@ -157,13 +157,12 @@ fn planted(walker: &Walker, support: &Support, path: &Path, state: &State, lag: 
     let origin = foot - state.foot_offset;
     let bottom = Fit::of(foot, walker.shape, up, state.is_row).bottom;
     // A row lies along a flight of stairs, and may rest on a step that is far from its middle.
-    let along = level(walker.shape.spine, up);
-    let ahead =
-        (origin - support.hit.point).dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE);
-    let top = support.top
-        + ahead
-            * walker.height(walker.shape.spine)
-            * f32::from(state.is_row && walker.shape.leans(up));
+    let mut top = support.top;
+    if state.is_row && walker.shape.leans(up) {
+        let along = level(walker.shape.spine, up);
+        let ahead = (origin - support.hit.point).dot(&along) / along.norm_squared();
+        top += ahead * walker.height(walker.shape.spine);
+    }
     let on_plane = match support.footing {
         Footing::Perch => return top - bottom,
         Footing::Slope if walker.shape.leans(up) => {

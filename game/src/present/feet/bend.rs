@@ -1,10 +1,7 @@
 //! Carries the body and bends the legs to where the feet have been placed.
 
 use super::{Edits, Placer};
-use crate::{
-    fit::{LegPose, LegRig},
-    geometry::Chain,
-};
+use crate::fit::{LegPose, LegRig};
 use fyrox::scene::graph::Graph;
 use parry3d::glamx::{Quat, Vec3A};
 
@@ -39,7 +36,7 @@ impl Placer {
         let back = turn.inverse();
         for (leg, (foot, _, placed)) in rig.legs.iter().zip(&mut self.feet) {
             let Some(placed) = placed else { continue };
-            let mut chain: Chain = leg.chain(pose);
+            let mut chain = leg.chain(pose);
             let (ankle, target) = (chain.ankle(), back * (placed.ankle - shift));
             chain.reach(target, leg.knee(pose), -KNEE_YAW * foot.hold.yaw);
             let give = (target - chain.ankle()).clamp_length_max(GIVE * chain.length());

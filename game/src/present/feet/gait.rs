@@ -9,7 +9,6 @@ const MAX_HOVER: f32 = 0.04;
 const FORGET_SPEED: f32 = 0.02;
 /// Metres per second ahead of the body at which a foot is swinging, however low it is.
 const SWING_SPEED: f32 = 0.15;
-
 /// Metres over the floor at which a foot is planted, and at which it is no longer.
 pub const PLANTS: f32 = 0.02;
 pub const LIFTS: f32 = 0.035;
@@ -89,7 +88,6 @@ impl Gait {
         self.is_down = body.is_grounded && is_low && !self.is_swinging;
         if !self.is_down {
             self.up_for += dt;
-
             return false;
         }
         let swung_for = std::mem::take(&mut self.up_for);

@@ -4,7 +4,7 @@ use super::{
     anchor::Carry,
     footwork::{Footwork, Sole},
     gait::PLANTS,
-    terrain::{extent, Facet, Patch},
+    terrain::{extent, Edge, Facet, Patch},
 };
 use crate::geometry::ease;
 use parry3d::glamx::Vec3A;
@@ -92,20 +92,18 @@ impl Stride<'_> {
 
     /// Moves a foot that would hang on the very edge of a step either on or off. It `was` at that height.
     pub fn leave_brink(&mut self, was: Vec3A) {
-        let (
-            Some(
-                patch @ Patch::Step {
-                    edge,
-                    high,
-                    low: Some(low),
-                },
-            ),
-            unit,
-        ) = (self.patch, self.work.terrain.unit)
+        let Some(
+            patch @ Patch::Step {
+                edge,
+                high,
+                low: Some(low),
+            },
+        ) = self.patch
         else {
             return;
         };
-        let most = extent(&self.sole, |point| edge.overlap(point))[1];
+        let unit = self.work.terrain.unit;
+        let most = self.overlap(edge);
         let rest = patch.clearance(&self.sole).filter(|_| most > 0.0);
         let Some((rest, _)) = rest else { return };
         let bearing = self
@@ -120,15 +118,14 @@ impl Stride<'_> {
         let is_high = high.clearance(was).abs() < low.clearance(was).abs();
         // A long foot that rolls over the edge is well on, though it bears on the edge alone.
         if on > 0.0 && (most < GRIP.1 * self.work.stair_unit || on < (GRIP.0 + PLANTS) * unit) {
-            self.push(
-                edge.outward
-                    * if is_high && on < off + GRIP.0 * unit {
-                        -on
-                    } else {
-                        off
-                    },
-            );
+            let goes_on = is_high && on < off + GRIP.0 * unit;
+            self.push(edge.outward * if goes_on { -on } else { off });
         }
+    }
+
+    /// Metres that the sole reaches over the high side of an edge.
+    fn overlap(&self, edge: Edge) -> f32 {
+        extent(&self.sole, |point| edge.overlap(point))[1]
     }
 
     fn push(&mut self, by: Vec3A) {
@@ -148,7 +145,7 @@ impl Stride<'_> {
         };
         let unit = self.work.terrain.unit;
         low.clearance(high.point) > 2.0 * PLANTS * unit
-            && extent(&self.sole, |point| edge.overlap(point))[1] > 0.0
+            && self.overlap(edge) > 0.0
             && extent(self.shown, |point| edge.overlap(self.carry.of(point)))[1] < RISER_GAP * unit
     }
 
@@ -157,7 +154,7 @@ impl Stride<'_> {
         let Some(Patch::Step { edge, .. }) = self.patch.filter(|_| self.is_new_to_step()) else {
             return false;
         };
-        let overlap = extent(&self.sole, |point| edge.overlap(point))[1];
+        let overlap = self.overlap(edge);
         self.push(edge.outward * (overlap + RISER_GAP * self.work.terrain.unit));
         true
     }
