@@ -17,7 +17,7 @@ use fyrox::{
 };
 use surefoot::{GroundState, SlopeMovement};
 
-const KEYS: &str = "WASD move    Mouse look    Space jump    Shift sprint    C crouch    F1 tune    F2 debug drawing    Esc free the cursor";
+const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch   Right button aim   Wheel zoom   F1 tune   F2 debug drawing   Esc free the cursor";
 
 #[derive(Debug)]
 pub struct Hud {

@@ -7,7 +7,7 @@
 //!
 //! [`FootPlacement`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`], [`MovingPlatform`] and
 //! [`GravityZone`] are optional. A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
-//! networked games.
+//! networked games. [`retarget`] plays one humanoid's clips on another.
 //! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
 //! [`checks`] finds mistakes in a set-up, [`preset`] keeps settings in files, and [`tuning`] edits
 //! them while the game runs.
@@ -36,13 +36,18 @@ mod scripts;
 mod sim;
 mod tools;
 
+pub use engine::clips::NotHumanoid;
+#[cfg(feature = "gamepad")]
+pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{
-    animator::{AnimatorParameters, CharacterAnimator, ClipSpeed},
+    animator::{
+        ActionEnd, AnimatorParameters, BodyPart, CharacterAnimator, ClipSpeed, DirectionalClip,
+    },
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
     foot_placement::{FootPlacement, Footstep, LegBones},
     gravity_zone::{GravityPull, GravityZone},
-    input::PlayerInput,
+    input::{GamepadSettings, InputAction, PadButton, PlayerInput},
     movement::{
         replay, snapshot, AirSettings, Contact, ContactMessage, FacingSettings, FrontAxis, Ground,
         GroundSettings, JumpSettings, MovementMessage, PropSettings, SlopeMovement, SpeedSettings,
@@ -56,4 +61,4 @@ pub use sim::{
 };
 #[doc(hidden)]
 pub use tools::editor;
-pub use tools::{checks, preset, tuning};
+pub use tools::{checks, preset, retarget::retarget, tuning};

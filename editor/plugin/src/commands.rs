@@ -21,7 +21,7 @@ use surefoot::{checks, preset::Preset};
 
 #[derive(Debug)]
 pub enum Action {
-    MakeCharacter(Survey, Recipe),
+    MakeCharacter(Box<(Survey, Recipe)>),
     ApplyPreset {
         name: String,
         preset: Box<Preset>,
@@ -52,7 +52,7 @@ impl Undoable {
         let graph = &mut context.scene.graph;
         let mut edits = Edits::default();
         match &self.action {
-            Action::MakeCharacter(survey, recipe) => match survey.make_undoably(graph, recipe) {
+            Action::MakeCharacter(choices) => match choices.0.make_undoably(graph, &choices.1) {
                 Ok(made) => {
                     let (name, added) = (graph[made.body].name(), made.added.join(", "));
                     Log::info(format!("Surefoot: made \"{name}\". Added: [{added}]"));

@@ -8,8 +8,11 @@ use fyrox::{
     },
     graph::{SceneGraph, SceneGraphNode},
     scene::{
-        animation::{AnimationContainer, AnimationPlayer},
-        base::{Base, ScriptRecord},
+        animation::{
+            absm::{AnimationBlendingStateMachine as StateMachine, Machine},
+            AnimationContainer, AnimationPlayer,
+        },
+        base::{Base, Property, ScriptRecord},
         camera::Camera,
         collider::Collider,
         graph::{physics::CoefficientCombineRule, Graph},
@@ -30,6 +33,11 @@ enum Replaced {
     Scripts(Vec<ScriptRecord>),
     /// An animation player's clips, and whether it applies them itself.
     Clips(InheritableVariable<AnimationContainer>, bool),
+    /// A state machine's own, and its node's properties.
+    Machine(
+        Box<InheritableVariable<Machine>>,
+        InheritableVariable<Vec<Property>>,
+    ),
     CameraEnabled(bool),
     /// About X, Y and Z.
     RotationLocks([bool; 3]),
@@ -84,6 +92,12 @@ impl Replaced {
                     swap(player.animations_mut(), clips);
                     let now = player.is_auto_apply();
                     player.set_auto_apply(std::mem::replace(applies, now));
+                }
+            }
+            Self::Machine(machine, properties) => {
+                if let Some(node) = graph[handle].cast_mut::<StateMachine>() {
+                    swap(node.machine_mut(), machine);
+                    swap(&mut node.properties, properties);
                 }
             }
             Self::CameraEnabled(enabled) => {
@@ -143,6 +157,19 @@ impl Edits {
         let before = Replaced::Clips(player.animations().clone(), player.is_auto_apply());
         self.0.push((node, before));
         Some(player)
+    }
+
+    pub fn machine<'a>(
+        &mut self,
+        graph: &'a mut Graph,
+        handle: Handle<Node>,
+    ) -> Option<&'a mut StateMachine> {
+        let node = graph.try_get_mut_of_type::<StateMachine>(handle).ok()?;
+        self.0.push((
+            handle,
+            Replaced::Machine(Box::new(node.machine().clone()), node.properties.clone()),
+        ));
+        Some(node)
     }
 
     pub fn switch_off_camera(&mut self, graph: &mut Graph, camera: Handle<Node>) {

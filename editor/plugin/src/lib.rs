@@ -12,6 +12,8 @@
 
 #![deny(missing_docs)]
 
+#[doc(hidden)]
+pub mod built_in;
 mod commands;
 mod edits;
 mod make;

@@ -126,7 +126,7 @@ fn make_character(survey: Survey, recipe: Recipe, focus: Focus, editor: &mut Edi
         edits.undo(graph);
         edits.forget(graph);
     }
-    let action = Action::MakeCharacter(survey, recipe);
+    let action = Action::MakeCharacter((survey, recipe).into());
     editor.message_sender.do_command(Undoable::new(action));
 }
 
@@ -157,7 +157,10 @@ impl SurefootEditorPlugin {
         let ui = editor.engine.user_interfaces.first_mut();
         match request {
             Request::Make => match Survey::of(graph, focus.root, focus.selected) {
-                Ok(survey) => self.dialog = Some(Dialog::open(survey, graph, ui)),
+                Ok(mut survey) => {
+                    survey.find_clips(graph, &editor.engine.resource_manager);
+                    self.dialog = Some(Dialog::open(survey, graph, ui));
+                }
                 Err(refusal) => complain(refusal, ui),
             },
             Request::ApplyShipped(index) => {
@@ -260,7 +263,15 @@ impl EditorPlugin for SurefootEditorPlugin {
             self.is_current &= was_marking == panel.shows_marks;
             request
         });
-        let answer = self.dialog.as_mut().and_then(|d| d.handle(message, ui));
+        let answer = self.dialog.as_mut().and_then(|dialog| {
+            let (scene, engine) = (Focus::of(editor)?.scene, &mut editor.engine);
+            dialog.handle(
+                message,
+                &engine.scenes[scene].graph,
+                &engine.resource_manager,
+                engine.user_interfaces.first_mut(),
+            )
+        });
         let source = message.destination();
         if let Some(request) = request {
             self.serve(request, editor);

@@ -4,6 +4,7 @@
 
 #[path = "../../src/main.rs"]
 mod app;
+pub mod download;
 pub mod project;
 pub mod remote;
 pub mod user;

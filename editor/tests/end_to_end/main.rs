@@ -12,8 +12,9 @@ mod display;
 mod plain;
 
 use common::{
+    download::mixamo,
     graph, named,
-    project::{block, mannequin, Project, SCENE},
+    project::{block, Project, SCENE},
     remote::{until, Remote},
     user::{Hand, Point, User},
     v,
@@ -33,6 +34,9 @@ const GAME: &str = "^Surefoot$";
 const VIEW: Area = [330, 100, 600, 430];
 /// In the game, the ground just behind the character's feet.
 const UNDERFOOT: Area = [600, 590, 80, 12];
+/// In the game, the character's back, and its shins while it stands.
+const TRUNK: Area = [610, 370, 60, 70];
+const SHINS: Area = [600, 535, 80, 35];
 
 /// The top of the tuning panel, and two of its buttons.
 const PANEL: Area = [920, 0, 360, 150];
@@ -94,7 +98,7 @@ impl Session {
     fn start() -> Self {
         let _project = Project::new(
             "end_to_end",
-            &[mannequin()],
+            &mixamo("end_to_end"),
             level,
             play_with_built_executor(),
         );
@@ -160,6 +164,10 @@ fn is_red([r, g, b]: [u8; 3]) -> bool {
     r / 2 > g && r / 2 > b
 }
 
+fn is_orange([r, g, b]: [u8; 3]) -> bool {
+    r > g && g > r / 2 && g / 4 * 3 > b
+}
+
 fn is_green([r, g, b]: [u8; 3]) -> bool {
     g.saturating_sub(40) > r.max(b)
 }
@@ -173,11 +181,12 @@ fn is_capsule(pixel: [u8; 3]) -> bool {
 }
 
 fn make_a_player(session: &mut Session) {
-    session.user.drag_into_scene("mannequin.glb");
+    session.user.drag_into_scene("Hero.glb");
     assert_eq!(session.display.count(VIEW, is_capsule), 0);
-    for label in ["Utils", "Make Character...", "Make player"] {
-        session.user.click(label);
-    }
+    session.user.click("Utils");
+    session.user.click("Make Character...");
+    session.user.read("7 clip files fit the model");
+    session.user.click("Make player");
     session.wait_for_log("Surefoot: made \"Player\"");
     session.user.read("Set-up checks: all pass");
     session.wait_for_pixels("the capsule's outline", VIEW, 100, is_capsule);
@@ -204,7 +213,25 @@ fn run_and_jump(session: &Session) {
         input(&["keydown", "space", "sleep", "1", "keyup", "space"]);
         session.stands_on(is_red).then_some(())
     });
-    input(&["keyup", "w"]);
+    // Along the ledge. Clips that travel would take the model out of the picture's middle, and back.
+    input(&["keyup", "w", "keydown", "d"]);
+    for _ in 0..5 {
+        assert!(
+            session.display.count(TRUNK, is_orange) > 300,
+            "the model has left its body"
+        );
+        input(&["sleep", "0.2"]);
+    }
+    input(&["keyup", "d"]);
+}
+
+/// The camera goes down with the head, so the character fills less of the picture from there on.
+fn crouch(session: &Session) {
+    let feet_are_low = || session.display.count(SHINS, is_orange) > 100;
+    until("the stop", || feet_are_low().then_some(()));
+    input(&["keydown", "c"]);
+    until("the crouch", || (!feet_are_low()).then_some(()));
+    input(&["keyup", "c"]);
 }
 
 /// Returns the preset that the panel has saved.
@@ -243,7 +270,7 @@ fn apply_in_editor(session: &mut Session, tuned: Preset) {
 }
 
 #[test]
-fn a_model_becomes_a_player_that_is_played_and_tuned() {
+fn a_download_of_a_model_and_its_clips_becomes_a_player_that_is_played_and_tuned() {
     let start = Instant::now();
     let done = |step| println!("{:4} s  {step}", start.elapsed().as_secs());
     let mut session = Session::start();
@@ -253,7 +280,8 @@ fn a_model_becomes_a_player_that_is_played_and_tuned() {
     let play_button = session.user.locate("Play");
     session.user.click_at(play_button);
     run_and_jump(&session);
-    done("ran and jumped");
+    crouch(&session);
+    done("ran, jumped and crouched");
     let tuned = tune(&mut session);
     stop(&mut session, play_button);
     done("saved a preset in the game");

@@ -9,7 +9,13 @@ use crate::common::{
 use fyrox::{
     core::{pool::Handle, reflect::Reflect},
     graph::SceneGraph,
-    gui::message::{ButtonState, KeyCode, KeyboardModifiers, MouseButton, OsEvent},
+    gui::{
+        dropdown_list::DropdownList,
+        list_view::ListViewMessage,
+        message::{ButtonState, KeyCode, KeyboardModifiers, MouseButton, OsEvent},
+        text::Text,
+        UiNode,
+    },
     scene::{graph::Graph, node::Node},
     script::ScriptTrait,
 };
@@ -110,6 +116,34 @@ impl Bench {
     pub fn open_dialog(&mut self) {
         self.click("Utils");
         self.click("Make Character...");
+    }
+
+    /// Opens a role's list, scrolls to the clip, and clicks it.
+    pub fn choose(&mut self, role: &str, clip: &'static str) {
+        self.click(role);
+        let role = role.to_owned();
+        let item = self.editor.ask(move |editor| {
+            let ui = editor.engine.user_interfaces.first();
+            let (_, list) = ui.find_by_name_from_root(&role).unwrap();
+            let list = list.cast::<DropdownList>().unwrap();
+            let says = |(_, node): (_, &UiNode)| {
+                node.cast::<Text>().is_some_and(|text| text.text() == clip)
+            };
+            let item = *list
+                .items
+                .iter()
+                .find(|item| ui.traverse_iter(**item).any(says))
+                .unwrap();
+            ui.send(*list.list_view, ListViewMessage::BringItemIntoView(item));
+            item
+        });
+        settle(&self.editor);
+        let place = self.editor.ask(move |editor| {
+            editor.engine.user_interfaces.first()[item]
+                .screen_bounds()
+                .center()
+        });
+        self.click_at(place + Point::new(3.0, 1.0));
     }
 
     pub fn make(&mut self, button: &str) {

@@ -8,9 +8,13 @@ use fyrox::{
     gui::message::KeyCode,
     scene::{animation::absm::AnimationBlendingStateMachine, graph::Graph, node::Node, Scene},
 };
-use surefoot::{checks, DynamicCapsule, FitPreview, PlayerInput, PoseFit, SlopeMovement};
+use surefoot::{
+    checks, CharacterAnimator, DynamicCapsule, FitPreview, PlayerInput, PoseFit, SlopeMovement,
+};
 
 const DT: f32 = 1.0 / 60.0;
+/// The states of a jump on the spot.
+pub const FLIGHT: [&str; 4] = ["jump_start", "tucked_air", "fall", "land"];
 
 pub struct Game {
     engine: Engine,
@@ -26,6 +30,8 @@ pub struct Seen {
     pub rise: f32,
     /// The furthest that a point of the skin has moved about the body, in metres.
     pub swing: f32,
+    /// The furthest that the skin's middle has moved from the body, level, in metres.
+    pub stray: f32,
 }
 
 impl Game {
@@ -50,6 +56,17 @@ impl Game {
     pub fn movement(&mut self) -> &mut SlopeMovement {
         let body = self.body;
         self.graph()[body].try_get_script_mut().unwrap()
+    }
+
+    pub fn animator(&mut self) -> &mut CharacterAnimator {
+        let body = self.body;
+        self.graph()[body].try_get_script_mut().unwrap()
+    }
+
+    /// The top of the skin, in metres.
+    pub fn height(&mut self) -> f32 {
+        let heights = self.fit().points.into_iter().map(|point| point.y);
+        heights.fold(f32::MIN, f32::max)
     }
 
     pub fn key(&mut self, key: KeyCode, is_down: bool) {
@@ -87,6 +104,7 @@ impl Game {
             let points = fit.into_iter().flat_map(|fit| fit.points);
             (at, points.map(|point| point - at).collect::<Vec<_>>())
         };
+        let middle = |points: &[Vec3]| points.iter().sum::<Vec3>() / points.len().max(1) as f32;
         let (start, pose) = look(self.graph());
         for _ in 0..(seconds / DT).round() as usize {
             headless_engine::step(&mut self.engine, DT);
@@ -97,6 +115,9 @@ impl Game {
             let (at, points) = look(self.graph());
             seen.travel = at - start;
             seen.rise = seen.rise.max(seen.travel.y);
+            seen.stray = seen
+                .stray
+                .max((middle(&points) - middle(&pose)).xz().norm());
             let swings = points.iter().zip(&pose).map(|(a, b)| (a - b).norm());
             seen.swing = swings.fold(seen.swing, f32::max);
         }
@@ -119,6 +140,29 @@ impl Game {
         assert!(self.graph()[body].up_vector().y > 0.9999);
     }
 
+    /// Crouches on the spot, creeps on, and stands up again.
+    pub fn assert_crouches(&mut self) {
+        let standing = self.height();
+        self.key(KeyCode::KeyC, true);
+        let sinking = self.run(1.0);
+        assert_eq!(sinking.states.last().unwrap(), "crouch_idle");
+        assert!(sinking.stray < 0.2, "it slides as it sinks: {sinking:?}");
+        let crouching = self.height();
+        assert!(
+            crouching < 0.93 * standing,
+            "from {standing} m to {crouching} m"
+        );
+        self.key(KeyCode::KeyW, true);
+        self.run(0.5);
+        let creeping = self.run(1.0);
+        assert_eq!(creeping.states, ["crouch_walk"]);
+        assert!(creeping.swing > 0.1 && creeping.stray < 0.3, "{creeping:?}");
+        [KeyCode::KeyC, KeyCode::KeyW]
+            .into_iter()
+            .for_each(|key| self.key(key, false));
+        self.run(1.0);
+    }
+
     /// Stands, runs along +Z, stops, and jumps through the `flight` states.
     pub fn assert_runs_and_jumps(&mut self, gait: &str, flight: &[&str]) {
         self.assert_no_faults();
@@ -130,8 +174,13 @@ impl Game {
         self.run(0.7);
         let running = self.run(1.0);
         assert_eq!(running.states, [gait]);
+        let speed = *self.movement().move_speed;
         assert!(
-            (running.travel - Vec3::z() * 4.0).norm() < 0.1,
+            running.stray < 0.3,
+            "the model leaves its body: {running:?}"
+        );
+        assert!(
+            (running.travel - Vec3::z() * speed).norm() < 0.1,
             "{running:?}"
         );
         assert!(running.swing > 0.3, "the limbs do not move: {running:?}");

@@ -1,6 +1,7 @@
 //! The plugin in the real editor, with no window.
 
 mod bench;
+mod clips;
 #[path = "../common/mod.rs"]
 mod common;
 mod game;

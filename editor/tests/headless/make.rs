@@ -7,7 +7,7 @@ use crate::{
         project::{at, mannequin},
         v, Vec3,
     },
-    game::Game,
+    game::{Game, FLIGHT},
 };
 use fyrox::{
     graph::SceneGraph,
@@ -24,8 +24,6 @@ use surefoot::{
     CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, PlayerInput, SlopeMovement,
 };
 use surefoot_editor::{Control, Role, Survey};
-
-const FLIGHT: [&str; 4] = ["jump_start", "tucked_air", "fall", "land"];
 
 /// The capsule's bottom and top over the body's origin, and its radius.
 pub fn capsule(bench: &Bench) -> [f32; 3] {
@@ -258,8 +256,7 @@ fn the_user_corrects_a_proposed_clip() {
     let mut bench = Bench::with_model("correct", |_| {});
     bench.open_dialog();
     for (role, clip) in [("Run", "sprint"), ("Land", "(none)")] {
-        bench.click(role);
-        bench.click(clip);
+        bench.choose(role, clip);
     }
     bench.click("Make player");
     let animator = bench.script::<CharacterAnimator>("Player").unwrap();

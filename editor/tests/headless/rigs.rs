@@ -1,6 +1,22 @@
 //! From the asset browser to a running, jumping character, on third-party rigs.
 
-use crate::{bench::Bench, game::Game};
+use crate::{
+    bench::Bench,
+    common::{
+        download::{folder, Gltf},
+        graph, named, Vec3,
+    },
+    game::{Game, FLIGHT},
+};
+use fyrox::{
+    core::{
+        futures::executor::block_on,
+        math::curve::{CurveKey, CurveKeyKind},
+    },
+    generic_animation::{track::Track, value::ValueBinding},
+    resource::model::Model,
+    scene::animation::AnimationPlayer,
+};
 use std::path::{Path, PathBuf};
 use surefoot::CharacterAnimator;
 use surefoot_editor::{Role, Survey};
@@ -10,32 +26,40 @@ fn rig(file: &str) -> PathBuf {
     Path::new(&assets).join("rigs").join(file)
 }
 
-/// Accepts all that the dialog proposes. `cast` has a clip or a dash for each role.
+/// Accepts all that the dialog proposes. `cast` has a clip for each role: a star for a built-in one, or
+/// a dash for none.
 fn make_player(files: &[&str], cast: &str, metres: f32) -> (Bench, Game) {
     let paths: Vec<_> = files.iter().map(|file| rig(file)).collect();
-    let mut bench = Bench::new(files[0], &paths, |_| {});
-    bench.drag_into_scene(files[0]);
+    make_from(Bench::new(files[0], &paths, |_| {}), files[0], cast, metres)
+}
+
+fn make_from(mut bench: Bench, file: &str, cast: &str, metres: f32) -> (Bench, Game) {
+    bench.drag_into_scene(file);
     let (root, model) = (bench.scene_root(), bench.selected());
-    let proposed = bench.graph(move |graph| {
-        let survey = Survey::of(graph, root, model).unwrap();
+    let proposed = bench.editor.ask(move |editor| {
+        let resources = editor.engine.resource_manager.clone();
+        let mut survey = Survey::of(graph(editor), root, model).unwrap();
+        survey.find_clips(graph(editor), &resources);
         survey.proposal(surefoot_editor::Control::Player).cast
     });
-    let proposed = Role::ALL.map(|role| proposed.get(&role).map_or("-", String::as_str));
+    let proposed = Role::ALL.map(|role| match proposed.get(&role) {
+        Some(clip) if clip.starts_with("Built-in") => "*",
+        clip => clip.map_or("-", String::as_str),
+    });
     assert_eq!(proposed.join(" "), cast);
     bench.make("Make player");
     // Play is one more, and saves.
-    assert!(bench.clicks + 1 < 10);
+    assert!(bench.clicks < 6);
     bench.read("Set-up checks: all pass");
     let bytes = bench.save().len();
 
     // All 76 of the knight's clips would be 19 MB.
     assert!(bytes < 3_000_000, "the scene has {bytes} bytes");
     let mut game = Game::load("Player");
-    let heights = game.fit().points.into_iter().map(|point| point.y);
-    let height = heights.fold(f32::MIN, f32::max);
+    let height = game.height();
     let animator = bench.script::<CharacterAnimator>("Player");
     let speeds = animator.map(|animator| animator.clip_speeds.to_vec());
-    println!("{}: {height:.2} m, {bytes} bytes, {speeds:?}", files[0]);
+    println!("{file}: {height:.2} m, {bytes} bytes, {speeds:?}");
     assert!((height / metres - 1.0).abs() < 0.1, "{height} m tall");
     (bench, game)
 }
@@ -43,6 +67,7 @@ fn make_player(files: &[&str], cast: &str, metres: f32) -> (Bench, Game) {
 fn assert_plays(files: &[&str], cast: &str, flight: &[&str]) {
     let (mut bench, mut game) = make_player(files, cast, 1.8);
     game.assert_runs_and_jumps("run", flight);
+    game.assert_crouches();
     // Every gait was measured, and no script has had anything to say.
     assert_eq!(bench.editor.complaints("\"Player\""), [""; 0]);
 }
@@ -56,32 +81,32 @@ fn the_realistic_mannequin_runs_and_jumps() {
             "AnimationLibrary_Godot_Standard.bin",
         ],
         "Idle_Loop Walk_Loop Jog_Fwd_Loop Sprint_Loop Crouch_Idle_Loop Crouch_Fwd_Loop \
-         Jump_Start - Jump_Loop Jump_Land",
+         Jump_Start * Jump_Loop Jump_Land",
         &["jump_start", "land"],
     );
 }
 
-const KNIGHT: &str = "Idle Walking_A Running_A - - - Jump_Start - Jump_Idle Jump_Land";
+const KNIGHT: &str = "Idle Walking_A Running_A * * * Jump_Start * Jump_Idle Jump_Land";
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_knight_runs_and_jumps() {
-    assert_plays(&["Knight.glb"], KNIGHT, &["jump_start", "fall", "land"]);
+    assert_plays(&["Knight.glb"], KNIGHT, &FLIGHT);
 }
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_knight_with_shuffled_meshes_runs_and_jumps() {
     let (_bench, mut game) = make_player(&["Knight-as-published.glb"], KNIGHT, 1.8);
-    game.assert_runs_and_jumps("run", &["jump_start", "fall", "land"]);
+    game.assert_runs_and_jumps("run", &FLIGHT);
 }
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_robot_runs_and_jumps() {
-    let cast = "Idle Walking Running - - - - Jump - -";
+    let cast = "Idle Walking Running * * * * Jump * *";
     let (mut bench, mut game) = make_player(&["RobotExpressive.glb"], cast, 1.8);
-    game.assert_runs_and_jumps("run", &["tucked_air"]);
+    game.assert_runs_and_jumps("run", &FLIGHT);
     // Its run's feet only flick at the ground.
     let complaints = bench.editor.complaints("\"Player\"");
     assert!(matches!(&complaints[..], [only] if only.contains("\"Running\" show no steady speed")));
@@ -90,8 +115,8 @@ fn the_robot_runs_and_jumps() {
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn mannequiny_runs_and_jumps() {
-    let cast = "idle - run - - - - air_jump - air_land";
-    assert_plays(&["mannequiny-0.3.0.glb"], cast, &["tucked_air", "land"]);
+    let cast = "idle * run * * * * air_jump * air_land";
+    assert_plays(&["mannequiny-0.3.0.glb"], cast, &FLIGHT);
 }
 
 #[test]
@@ -101,11 +126,142 @@ fn a_fox_in_centimetres_is_scaled_and_runs() {
     game.assert_runs_and_jumps("run", &[]);
 }
 
+const FBX: [&str; 4] = [
+    "mannequin.fbx",
+    "mannequin-idle.fbx",
+    "mannequin-jog.fbx",
+    "mannequin-crouch.fbx",
+];
+
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
-fn an_fbx_in_centimetres_with_no_clips_is_scaled_and_moves() {
-    let (_bench, mut game) = make_player(&["mannequin.fbx"], "- - - - - - - - - -", 1.8);
-    game.assert_no_faults();
-    game.key(fyrox::gui::message::KeyCode::KeyW, true);
-    assert!(game.run(1.0).travel.z > 3.5);
+fn an_fbx_with_its_clip_files_runs_jumps_and_crouches_whether_they_travel_or_not() {
+    for travels in [false, true] {
+        let bench = Bench::new("fbx", &FBX.map(rig), |_| {});
+        // Nothing here writes FBX, so the travel is added to the loaded files. It is in cm/s.
+        let _loaded = bench.editor.ask(move |editor| {
+            let files = [(FBX[2], 550.0), (FBX[3], 80.0)]
+                .into_iter()
+                .filter(|_| travels);
+            Vec::from_iter(files.map(|(file, speed)| {
+                let request = editor
+                    .engine
+                    .resource_manager
+                    .request::<Model>(format!("data/models/{file}"));
+                let model = block_on(request).unwrap();
+                add_travel(&mut model.data_ref(), speed);
+                model
+            }))
+        });
+        let (mut bench, mut game) = make_from(bench, FBX[0], "idle * jog * * crouch * * * *", 1.8);
+        game.assert_runs_and_jumps("run", &FLIGHT);
+        game.assert_crouches();
+        let run = game.animator().clip_speeds[1].speed;
+        assert!((run - if travels { 5.5 } else { 5.9 }).abs() < 0.2, "{run}");
+        assert_eq!(bench.editor.complaints("\"Player\""), [""; 0]);
+    }
+}
+
+fn add_travel(model: &mut Model, speed: f32) {
+    let graph = &model.get_scene().graph;
+    let player = graph
+        .linear_iter()
+        .find_map(|node| node.cast::<AnimationPlayer>());
+    let clip = player.unwrap().animations().iter().next().unwrap();
+    let hips = named(graph, "DEF-hips");
+    let to_hips = surefoot::editor::world_matrix(graph, graph[hips].parent())
+        .try_inverse()
+        .unwrap();
+    let velocity = to_hips.transform_vector(&(Vec3::z() * speed));
+    let mut tracks = clip.tracks_data().data_ref();
+    let moves_hips = |track: &&mut Track| {
+        clip.track_bindings()[&track.id()].target == hips
+            && *track.value_binding() == ValueBinding::Position
+    };
+    let track = tracks.tracks.iter_mut().find(moves_hips).unwrap();
+    for (curve, speed) in track
+        .data_container_mut()
+        .curves_mut()
+        .iter_mut()
+        .zip(&velocity)
+    {
+        let key = |time: f32| {
+            CurveKey::new(
+                time,
+                curve.value_at(time) + speed * time,
+                CurveKeyKind::Linear,
+            )
+        };
+        *curve =
+            Vec::from_iter((0..=30).map(|frame| key(clip.length() * frame as f32 / 30.0))).into();
+    }
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn every_humanoid_with_no_clips_runs_jumps_and_crouches() {
+    for (files, metres) in [
+        (
+            &[
+                "AnimationLibrary_Godot_Standard.gltf",
+                "AnimationLibrary_Godot_Standard.bin",
+            ][..],
+            1.8,
+        ),
+        (&["Knight.glb"], 1.8),
+        (&["RobotExpressive.glb"], 1.8),
+        (&["mannequiny-0.3.0.glb"], 1.8),
+        (&["Cyberpunk.glb"], 1.38),
+        (
+            &["kenney/character.glb", "kenney/Textures/colormap.png"],
+            1.1,
+        ),
+        (&["mannequin.fbx"], 1.8),
+    ] {
+        let mut paths = Vec::from_iter(files.iter().map(|file| rig(file)));
+        let name = paths[0].file_name().unwrap().to_str().unwrap().to_owned();
+        if !name.ends_with("fbx") {
+            let mut model = Gltf::read(&paths[0]).without(&["animations"]);
+            // The project has all of its files in one folder.
+            if let Some(texture) = model.document.pointer_mut("/images/0/uri") {
+                *texture = "colormap.png".into();
+            }
+            paths[0] = model.write(folder("bare").join(&name));
+        }
+        let bench = Bench::new(&format!("bare {name}"), &paths, |_| {});
+        let (mut bench, mut game) = make_from(bench, &name, "* * * * * * * * * *", metres);
+        game.assert_runs_and_jumps("run", &FLIGHT);
+        game.assert_crouches();
+        let complaints = bench.editor.complaints("\"Player\"");
+        assert_eq!(complaints, [""; 0]);
+    }
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn another_humanoids_clips_are_retargeted_when_they_are_added() {
+    let mut bench = Bench::new(
+        "lent",
+        &[rig("Cyberpunk.glb"), rig(FBX[3]), rig("Fox.glb")],
+        |_| {},
+    );
+    bench.drag_into_scene("Cyberpunk.glb");
+    let (root, model) = (bench.scene_root(), bench.selected());
+    bench.editor.ask(move |editor| {
+        let (resources, graph) = (editor.engine.resource_manager.clone(), graph(editor));
+        let mut survey = Survey::of(graph, root, model).unwrap();
+        let refusal = survey.add_clips(graph, &resources, Path::new("data/models/Fox.glb"));
+        assert!(refusal
+            .unwrap_err()
+            .to_string()
+            .contains("another skeleton"));
+        survey
+            .add_clips(graph, &resources, Path::new("data/models"))
+            .unwrap();
+        let recipe = survey.proposal(surefoot_editor::Control::Player);
+        assert_eq!(recipe.cast[&Role::CrouchWalk], "mannequin-crouch");
+        survey.make(graph, &recipe).unwrap();
+    });
+    bench.save();
+    Game::load("Player").assert_crouches();
 }

@@ -60,6 +60,8 @@ pub enum FaultKind {
     NoSensor,
     /// Foot placement finds no legs that it can bend.
     NoLegs,
+    /// A clip carries the model away from its body, since it plays with no root motion.
+    TravellingClip,
 }
 
 impl Fault {

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod body_settings;
+pub mod clips;
 mod colliders;
 mod control;
 mod fault;

@@ -10,11 +10,13 @@ mod girth;
 mod leg;
 mod leg_rig;
 mod outline;
+mod retarget;
 mod rig;
 
 pub use bounds::Bounds;
-pub use build::{Blend, Parts, Pull, Scan, Skin, SupportPoints, Tree, Visited};
+pub use build::{humanoid::Humanoid, Blend, Parts, Pull, Scan, Skin, SupportPoints, Tree, Visited};
 pub use fitter::{FitConfig, Fitter, Posture};
 pub use leg::{Leg, MAX_SOLE_POINTS};
 pub use leg_rig::{LegPose, LegRig};
+pub use retarget::{rotation_of, Retargeter};
 pub use rig::{Joint, Joints, Pose, Rig};

@@ -44,6 +44,11 @@ impl Facing {
         self.target = None;
     }
 
+    /// The node that is turned, and whether game code has taken to turning it.
+    pub fn node(&self) -> Option<(Handle<Node>, bool)> {
+        self.left.map(|(node, _)| (node, self.steered_by_others))
+    }
+
     /// `yaw` is how far the node has been turned from its authored rotation, in radians.
     pub fn update(&mut self, graph: &mut Graph, turn: Turn, yaw: &mut f32) {
         let to_parent = nodes::world_to_parent(graph, turn.node);

@@ -11,7 +11,7 @@ use fyrox::{
 pub struct Presenter {
     pub visuals: Visuals,
     pub step_smoothing: StepSmoothing,
-    facing: Facing,
+    pub facing: Facing,
 }
 
 impl Presenter {

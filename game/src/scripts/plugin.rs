@@ -1,10 +1,10 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed, DynamicCapsule,
-    FacingSettings, FollowCamera, FootPlacement, FrontAxis, GravityPull, GravityZone,
-    GroundSettings, JumpSettings, LegBones, MovingPlatform, PlayerInput, PropSettings,
-    SlopeMovement, SpeedSettings,
+    scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed,
+    DirectionalClip, DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis,
+    GamepadSettings, GravityPull, GravityZone, GroundSettings, JumpSettings, LegBones,
+    MovingPlatform, PadButton, PlayerInput, PropSettings, SlopeMovement, SpeedSettings,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -20,8 +20,8 @@ use fyrox::{
 };
 use std::sync::Arc;
 
-/// Registers the scripts and their property editors, and frees the cursor when a camera's scene is
-/// disabled or removed. Add it to the editor and to every executor.
+/// Registers the scripts and their property editors, reads gamepads if that feature is on, and frees
+/// the cursor when a camera's scene is disabled or removed. Add it to the editor and to every executor.
 ///
 /// ```no_run
 /// let mut executor = fyrox::engine::executor::Executor::new(None);
@@ -39,6 +39,8 @@ impl Plugin for SurefootPlugin {
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         cursor::free_if_abandoned(context.graphics_context);
+        #[cfg(all(feature = "gamepad", not(target_arch = "wasm32")))]
+        super::input::devices::poll(context.scenes);
         Ok(())
     }
 
@@ -54,6 +56,12 @@ impl Plugin for SurefootPlugin {
         editors.insert(Group::<ClipSpeed>::new());
         editors.insert(List::<ClipSpeed>::new());
         editors.insert(Inheritable::<Vec<ClipSpeed>>::new());
+        editors.insert(Group::<DirectionalClip>::new());
+        editors.insert(List::<DirectionalClip>::new());
+        editors.insert(Inheritable::<Vec<DirectionalClip>>::new());
+        editors.insert(Group::<GamepadSettings>::new());
+        editors.insert(Choice::<PadButton>::new());
+        editors.insert(Inheritable::<PadButton>::new());
         editors.insert(Group::<LegBones>::new());
         editors.insert(List::<LegBones>::new());
         editors.insert(Inheritable::<Vec<LegBones>>::new());

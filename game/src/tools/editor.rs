@@ -3,11 +3,16 @@
 
 pub use crate::{
     engine::{
+        clips::{
+            channels, complete, edit_positions, only, own_copy, track_of, with_tracks, Figure,
+            Region, Travel,
+        },
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},
         readable, up,
     },
-    geometry::{direction, level},
+    geometry::{angle_about, direction, level},
+    scripts::animator::machine::{played_clips, reads},
     sim::SLOPE_TOLERANCE,
 };
 

@@ -55,7 +55,19 @@ const FEET: &str = "
 DynamicCapsule: max_tuck=0.35
 FootPlacement: enabled=false hold_feet=false lean=1.75 tilt=0.45 legs=[LegBones{thigh:Thigh,foot:Foot}]
 ";
-const ALL_TABLES: [&str; 4] = [FIRST_RELEASE, CAPSULE_BOUNDS, GRAVITY, FEET];
+
+/// The values in `controls.rgs`.
+const CONTROLS: &str = r#"
+PlayerInput: walk=Some(KeyX) walk_share=0.55 aim=Some(KeyQ) mouse_aims=true toggle_sprint=true
+PlayerInput: toggle_crouch=true keyboard=false
+PlayerInput.gamepad: number=3 dead_zone=0.23 look_speed=310.0 jump=North sprint=RightBumper
+PlayerInput.gamepad: crouch=Down aim=RightTrigger
+FollowCamera: shoulder_offset=-0.45 wheel_zooms=true min_distance=0.85 max_distance=12.5
+FollowCamera: aim_distance=2.3 aim_shoulder_offset=-0.35 first_person=true hide_model=false
+CharacterAnimator: hard_landing_clip="thud" hard_landing_speed=11.5 slide_clip="skid"
+CharacterAnimator: directional_clips=[DirectionalClip{clip:"sidle",gait:"stroll",angle:-90.0,speed:1.15,phase:0.35,repeats:2}]
+"#;
+const ALL_TABLES: [&str; 5] = [FIRST_RELEASE, CAPSULE_BOUNDS, GRAVITY, FEET, CONTROLS];
 
 type Values = BTreeMap<String, String>;
 
@@ -181,6 +193,12 @@ fn a_scene_with_a_gravity_zone_loads() {
 fn a_scene_with_foot_placement_loads() {
     let (mut lab, root) = open("feet.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[FEET]));
+}
+
+#[test]
+fn a_scene_with_gamepad_camera_and_strafing_settings_loads() {
+    let (mut lab, root) = open("controls.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[CONTROLS]));
 }
 
 #[test]

@@ -32,6 +32,9 @@ fn the_player_turns_over_whole_and_smoothly_when_gravity_does() {
             println!("down {down:?}, own: {is_own}, {hertz} Hz");
             let mut lab = room(3.0, 3.0, 4.0);
             lab.setting.hertz = hertz;
+            // The capsule would rightly shorten with the squat of a hard landing.
+            let animator: &mut CharacterAnimator = lab.script(lab.body);
+            animator.hard_landing_clip.clear();
             let (height, camera) = (lab.capsule_span().1, lab.find::<Camera>());
             let model = lab.find::<fyrox::scene::mesh::Mesh>();
             match is_own {

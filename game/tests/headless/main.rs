@@ -3,15 +3,18 @@
 mod lab;
 
 mod allocations;
+mod animation;
 mod any_rig;
 mod bad_input;
 mod blocking;
+mod camera;
 mod capsule;
 mod capsule_room;
 mod changing_game;
 mod checks;
 mod colliders;
 mod companions;
+mod controls;
 mod course;
 mod engine_quirks;
 mod faults;
@@ -39,6 +42,7 @@ mod real_rigs;
 mod rebuilding;
 mod reference;
 mod replay;
+mod retargeting;
 mod retrofit;
 mod riding;
 mod rows;

@@ -84,16 +84,13 @@ impl Buffer {
     }
 
     fn animation(&mut self, clip: &Clip) -> Value {
-        let times = self.floats(clip.frames.iter().map(|(time, _)| [*time]));
-        let poses: Vec<_> = clip
-            .frames
-            .iter()
-            .map(|(_, pose)| pose.rotations())
-            .collect();
+        let frames = clip.frames();
+        let times = self.floats(frames.iter().map(|(time, _)| [*time]));
+        let poses: Vec<_> = frames.iter().map(|(_, pose)| pose.rotations()).collect();
         let mut tracks = vec![(
             HIPS,
             "translation",
-            self.vectors(clip.frames.iter().map(|(_, pose)| pose.hips)),
+            self.vectors(frames.iter().map(|(_, pose)| pose.hips)),
         )];
         for bone in HIPS..skeleton::COUNT {
             let keys = poses.iter().map(|pose| <[f32; 4]>::from(pose[bone].coords));

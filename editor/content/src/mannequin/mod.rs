@@ -1,11 +1,9 @@
 //! A skinned, animated mannequin, 1.8 m tall, that looks along +Z with its left hand at +X.
 
 mod body;
-mod clips;
-mod gait;
 mod gltf;
-mod pose;
-mod skeleton;
+
+use surefoot_editor::built_in::{clips, skeleton};
 
 /// The whole model as a binary glTF file.
 pub fn glb() -> Vec<u8> {

@@ -1,15 +1,21 @@
 //! Gives a character its state machine and its animator.
 
-use super::{machine, motion::StandIn, named, Cast, Role};
-use crate::{edits::Edits, nodes::Vec3};
+use super::{
+    earlier::with_files, machine, named, reel::Reel, shoot::Footage, speeds::rounded, studio::Take,
+    Made, Recipe, Role, Survey,
+};
+use crate::nodes::all;
 use fyrox::{
     core::pool::Handle,
     generic_animation::machine::Parameter,
     graph::SceneGraph,
     scene::{
         animation::{
-            absm::{AnimationBlendingStateMachineBuilder, Machine},
-            Animation, AnimationContainer, AnimationPlayer, AnimationPlayerBuilder,
+            absm::{
+                AnimationBlendingStateMachine as StateMachine,
+                AnimationBlendingStateMachineBuilder, Machine,
+            },
+            Animation, AnimationPlayer, AnimationPlayerBuilder,
         },
         graph::Graph,
         node::Node,
@@ -18,134 +24,273 @@ use fyrox::{
 use std::collections::BTreeMap;
 use surefoot::{CharacterAnimator, ClipSpeed};
 
-/// Metres per second: the latest that a walk becomes a run, so that the default speed is one.
-const MAX_RUN_SPEED: f32 = 3.0;
-
-/// A speed as the inspector shows it, within its range there.
-fn rounded(speed: f32) -> f32 {
-    ((speed * 100.0).round() / 100.0).clamp(0.01, 100.0)
-}
-
-/// What playing the cast's clips on the model has shown.
-#[derive(Default)]
-pub struct Measures {
-    /// Each gait's world velocity.
-    pub strides: BTreeMap<Role, Vec3>,
-    /// The role that a jump starts with, and the seconds to skip in its clip.
-    wind_up: Option<(Role, f32)>,
-}
-
-impl Measures {
-    pub fn of(graph: &Graph, model: Handle<Node>, player: Handle<Node>, cast: &Cast) -> Self {
-        let Ok(player) = graph.try_get_of_type::<AnimationPlayer>(player) else {
-            return Self::default();
+impl Survey {
+    /// Whether the recipe asks for other animation than the character has.
+    pub(super) fn changes_clips(&self, recipe: &Recipe) -> bool {
+        let Some(animator) = self
+            .earlier
+            .as_ref()
+            .and_then(|earlier| earlier.animator.as_ref())
+        else {
+            return true;
         };
-        let clip = |role| Some(player.animations().find_by_name_ref(cast.get(&role)?)?.1);
-        let mut stand_in = StandIn::of(graph, model);
-        let gaits = Role::ALL.into_iter().filter(|role| role.is_gait());
-        let strides = gaits.filter_map(|role| Some((role, stand_in.stride(clip(role)?)?)));
-        let strides = strides.collect();
-        let mut jumps = [Role::JumpStart, Role::Jump].into_iter();
-        let first = jumps.find_map(|role| Some((role, clip(role)?)));
-        let wind_up = first.and_then(|(role, clip)| Some((role, stand_in.wind_up(clip)?)));
-        Self { strides, wind_up }
+        recipe.reimport
+            || recipe.cast != self.earlier_cast()
+            || Some([recipe.hard_landing.clone(), recipe.slide.clone()]) != self.earlier_reactions()
+            || recipe.root_motion != *animator.root_motion
+            || recipe.strafes == animator.directional_clips.is_empty()
+                && !self.library.directional(Role::Run).is_empty()
+            || recipe.import_spares && !self.spare_clips(recipe).is_empty()
+            || self.library.entries.iter().any(|entry| !entry.was_known)
     }
-}
 
-/// A clip of its own for each role: the named one, or a copy if that is taken or must be cut.
-fn prepare(
-    clips: &mut AnimationContainer,
-    cast: &Cast,
-    measures: &Measures,
-) -> BTreeMap<Role, Handle<Animation>> {
-    let mut prepared = BTreeMap::new();
-    for (role, name) in cast {
-        let Some((mut handle, clip)) = clips.find_by_name_ref(name) else {
-            continue;
+    /// The player that the machine drives, if there is one for it. To change one clip of a model makes
+    /// the scene store them all, and a library of them is tens of megabytes, so those in use are
+    /// copied out of it.
+    fn player_for(&self, graph: &Graph, footage: &Footage) -> Option<Handle<Node>> {
+        if let Some(earlier) = &self.earlier {
+            return Some(earlier.player);
+        }
+        let clips = graph
+            .try_get_of_type::<AnimationPlayer>(self.player)
+            .ok()?
+            .animations();
+        let sidesteps = footage.sidesteps.iter().map(|sidestep| &sidestep.take);
+        let takes = footage
+            .roles
+            .values()
+            .chain(sidesteps)
+            .chain(&footage.hard_landing)
+            .chain(&footage.slide);
+        let is_used = |clip: &Animation| takes.clone().any(|take| take.clip.name() == clip.name());
+        (clips.is_modified() || clips.iter().all(is_used)).then_some(self.player)
+    }
+
+    /// Gives each role its clip, and each gait its speed. Returns them, and the roles whose clips are new.
+    fn cast_roles(
+        &self,
+        recipe: &Recipe,
+        footage: &Footage,
+        reel: &mut Reel,
+        animator: &mut CharacterAnimator,
+    ) -> (BTreeMap<Role, Handle<Animation>>, Vec<Role>) {
+        let had = self.earlier_cast();
+        let is_new = |role: &Role| {
+            recipe.reimport
+                || had.get(role) != recipe.cast.get(role)
+                || role.is_gait() && recipe.root_motion != *animator.root_motion
         };
-        let skipped = measures.wind_up.filter(|(first, _)| first == role);
-        if skipped.is_some() || prepared.values().any(|taken| *taken == handle) {
-            let (mut copy, slice) = (clip.clone(), clip.time_slice());
-            copy.set_name(format!("{name} ({})", role.state()));
-            copy.set_time_slice(slice.start + skipped.map_or(0.0, |(_, time)| time)..slice.end);
-            handle = clips.add(copy);
+        let (new, kept): (Vec<_>, Vec<_>) = footage.roles.keys().copied().partition(is_new);
+        let mut clips = BTreeMap::new();
+        for role in kept.iter().chain(&new) {
+            let playing = self
+                .earlier
+                .as_ref()
+                .and_then(|earlier| earlier.cast.get(role));
+            let playing = playing.filter(|_| kept.contains(role)).map(String::as_str);
+            let handle = reel.keep_or_cast(playing, &footage.roles[role], role.state());
+            clips.insert(*role, handle);
         }
-        let clip = clips.get_mut(handle);
-        clip.set_enabled(true).set_loop(!role.plays_once()).rewind();
-        prepared.insert(*role, handle);
-    }
-    prepared
-}
-
-/// The player that the machine drives. To change one clip of a model makes the scene store them
-/// all, and a library of them is tens of megabytes, so those in use are copied out of it.
-fn player_for(
-    graph: &mut Graph,
-    edits: &mut Edits,
-    (body, source): (Handle<Node>, Handle<Node>),
-    cast: &Cast,
-) -> Option<Handle<Node>> {
-    let player = edits.player(graph, source)?;
-    player.set_auto_apply(false);
-    let clips = player.animations();
-    let is_used = |clip: &&Animation| cast.values().any(|name| name == clip.name());
-    if clips.is_modified() || clips.iter().all(|clip| is_used(&clip)) {
-        return Some(source);
-    }
-    let mut copies = AnimationContainer::new();
-    for clip in clips.iter().filter(is_used) {
-        copies.add(clip.clone());
-    }
-    let player = AnimationPlayerBuilder::new(named("Clips"))
-        .with_animations(copies)
-        .with_auto_apply(false);
-    Some(edits.add(graph, player.build_node(), body))
-}
-
-/// Adds the state machine, and the animator unless the body has one.
-pub fn add_machine(
-    graph: &mut Graph,
-    edits: &mut Edits,
-    (body, player): (Handle<Node>, Handle<Node>),
-    cast: &Cast,
-    measures: &Measures,
-) -> Option<()> {
-    let player = player_for(graph, edits, (body, player), cast)?;
-    let clips = edits.player(graph, player)?.animations_mut();
-    let prepared = prepare(clips, cast, measures);
-    let speeds = measures.strides.iter().filter_map(|(role, stride)| {
-        let clip = clips.get(*prepared.get(role)?).name().into();
-        let speed = rounded(stride.norm());
-        Some(ClipSpeed { clip, speed })
-    });
-    let speeds: Vec<_> = speeds.collect();
-
-    let node = edits.scripts(graph, body);
-    if !node.has_script::<CharacterAnimator>() {
-        let mut animator = CharacterAnimator::default();
-        let speed = |role| measures.strides.get(&role).map(Vec3::norm);
-        if let (Some(walk), Some(run)) = (speed(Role::Walk), speed(Role::Run)) {
-            // Here the walk is sped up as much as the run is slowed down.
-            *animator.run_speed = rounded((walk * run).sqrt().min(MAX_RUN_SPEED));
+        for (role, gait) in &footage.gaits.0 {
+            let (clip, speed) = (reel.name(clips[role]), rounded(gait.speed));
+            match animator.clip_speeds.iter().position(|own| own.clip == clip) {
+                Some(known) if recipe.reimport => animator.clip_speeds[known].speed = speed,
+                Some(_) => {}
+                None => animator.clip_speeds.push(ClipSpeed { clip, speed }),
+            }
         }
-        node.add_script(animator);
+        (clips, new)
     }
-    let animator = node.try_get_script_mut::<CharacterAnimator>()?;
-    for entry in speeds {
-        if animator
-            .clip_speeds
-            .iter()
-            .all(|own| own.clip != entry.clip)
+
+    fn cast_sidesteps(
+        &self,
+        recipe: &Recipe,
+        footage: &Footage,
+        gaits: &[(Role, String, bool)],
+        reel: &mut Reel,
+        animator: &mut CharacterAnimator,
+    ) {
+        let mut cast = BTreeMap::new();
+        let entries = &mut *animator.directional_clips;
+        entries.retain(|_| recipe.strafes);
+        // Those of a gait that has another clip now are out of step with it.
+        for (role, old) in self.earlier.iter().flat_map(|earlier| &earlier.cast) {
+            let stays = gaits
+                .iter()
+                .any(|(other, _, is_new)| other == role && !is_new);
+            entries.retain(|entry| entry.gait != *old || stays);
+        }
+        for (role, gait, _) in gaits {
+            let sidesteps = footage
+                .sidesteps
+                .iter()
+                .filter(|sidestep| sidestep.gait == *role);
+            let is_fresh = |take: &Take| {
+                self.library
+                    .find(take.clip.name())
+                    .is_some_and(|entry| !entry.was_known)
+            };
+            if sidesteps.clone().any(|sidestep| is_fresh(&sidestep.take)) {
+                entries.retain(|entry| entry.gait != *gait);
+            }
+            if entries.iter().any(|entry| entry.gait == *gait) {
+                continue;
+            }
+            for sidestep in sidesteps {
+                let name = sidestep.take.clip.name();
+                let clip = *cast
+                    .entry(name)
+                    .or_insert_with(|| reel.cast(&sidestep.take, "strafe"));
+                let mut entry = sidestep.entry.clone();
+                (entry.clip, entry.gait) = (reel.name(clip), gait.clone());
+                entries.push(entry);
+            }
+        }
+        reel.taken.extend(Vec::from_iter(
+            entries.iter().filter_map(|entry| reel.find(&entry.clip)),
+        ));
+    }
+
+    /// Fills the reel, and tells the animator what is on it. Returns the roles' clips.
+    fn fill(
+        &self,
+        recipe: &Recipe,
+        footage: &Footage,
+        reel: &mut Reel,
+        animator: &mut CharacterAnimator,
+    ) -> BTreeMap<Role, Handle<Animation>> {
+        let (clips, new) = self.cast_roles(recipe, footage, reel, animator);
+        let gaits = clips.iter().filter(|(role, _)| role.is_gait());
+        let gaits =
+            Vec::from_iter(gaits.map(|(role, clip)| (*role, reel.name(*clip), new.contains(role))));
+        self.cast_sidesteps(recipe, footage, &gaits, reel, animator);
+        let reactions = [
+            (
+                &footage.hard_landing,
+                &mut animator.hard_landing_clip,
+                "hard_land",
+            ),
+            (&footage.slide, &mut animator.slide_clip, "slide"),
+        ];
+        for ((take, setting, part), had) in reactions
+            .into_iter()
+            .zip(self.earlier_reactions().unwrap_or_default())
         {
-            animator.clip_speeds.push(entry);
+            let clip = take.as_ref().map(|take| {
+                let stays = !recipe.reimport && had.as_deref() == Some(take.clip.name());
+                reel.keep_or_cast(stays.then_some(setting.as_str()), take, part)
+            });
+            **setting = clip.map_or(String::new(), |clip| reel.name(clip));
         }
+        for spare in &footage.spares {
+            if recipe.reimport || reel.find(spare.name()).is_none() {
+                let mut spare = reel.copy(spare, false);
+                spare.set_loop(false);
+                let spare = reel.put(spare);
+                reel.taken.push(spare);
+            }
+        }
+        reel.even_out();
+        if *animator.root_motion != recipe.root_motion {
+            *animator.root_motion = recipe.root_motion;
+        }
+        clips
     }
-    let machine = AnimationBlendingStateMachineBuilder::new(named("StateMachine"))
-        .with_machine(machine::build(&prepared, &mut animator.parameters))
-        .with_animation_player(player.transmute())
-        .build_node();
-    edits.add(graph, machine, body);
-    Some(())
+
+    /// Adds the state machine and the animator, or changes those that an earlier run has added.
+    pub(super) fn add_animation(
+        &self,
+        graph: &mut Graph,
+        recipe: &Recipe,
+        footage: &Footage,
+        made: &mut Made,
+    ) -> Option<()> {
+        let earlier = self
+            .earlier
+            .as_ref()
+            .and_then(|earlier| graph.try_get_of_type::<StateMachine>(earlier.machine).ok());
+        let own = graph[made.body]
+            .try_get_script::<CharacterAnimator>()
+            .cloned();
+        let is_new = own.is_none();
+        let mut animator = own
+            .or_else(|| animator_for(earlier?.machine()))
+            .unwrap_or_default();
+        let mut machine = earlier.map_or_else(
+            || machine::blank(&mut animator.parameters),
+            |node| (**node.machine()).clone(),
+        );
+        let player = self.player_for(graph, footage);
+        let clips = player.and_then(|player| graph.try_get_of_type::<AnimationPlayer>(player).ok());
+        let mut reel = Reel {
+            graph,
+            library: &self.library,
+            regions: &footage.regions,
+            player: player.unwrap_or_default(),
+            clips: clips
+                .map(|player| (**player.animations()).clone())
+                .unwrap_or_default(),
+            taken: Vec::new(),
+        };
+        let mut roles = self.fill(recipe, footage, &mut reel, &mut animator);
+        // A state that the user has given no clip of its own is theirs.
+        let states = machine::states(&machine).unwrap_or_default().into_iter();
+        roles.extend(
+            states
+                .filter(|(_, (_, clip))| clip.is_none())
+                .map(|(role, (_, clip))| (role, clip)),
+        );
+        machine::recast(&mut machine, &roles, &mut animator.parameters);
+        reel.sweep(&machine, &mut animator);
+        if let Some(threshold) = footage
+            .gaits
+            .run_threshold()
+            .filter(|_| is_new || recipe.suit_speeds)
+        {
+            *animator.run_speed = threshold;
+        }
+
+        let (clips, edits) = (reel.clips, &mut made.edits);
+        let applying =
+            all::<AnimationPlayer>(graph, self.model?).filter(|(_, player)| player.is_auto_apply());
+        for handle in Vec::from_iter(applying.map(|(handle, _)| handle)) {
+            edits.player(graph, handle)?.set_auto_apply(false);
+        }
+        let player = player.unwrap_or_else(|| {
+            let player = AnimationPlayerBuilder::new(named("Clips")).with_auto_apply(false);
+            edits.add(graph, player.build_node(), made.body)
+        });
+        let node = edits.player(graph, player)?;
+        node.set_auto_apply(false);
+        **node.animations_mut() = clips;
+        let handle = self
+            .earlier
+            .as_ref()
+            .map(|earlier| earlier.machine)
+            .unwrap_or_else(|| {
+                let node = AnimationBlendingStateMachineBuilder::new(named("StateMachine"));
+                edits.add(
+                    graph,
+                    node.with_animation_player(player.transmute()).build_node(),
+                    made.body,
+                )
+            });
+        let node = edits.machine(graph, handle)?;
+        **node.machine_mut() = machine;
+        let files = self
+            .library
+            .files
+            .iter()
+            .map(|file| file.path.to_string_lossy().replace('\\', "/"));
+        let properties = with_files(&node.properties, files);
+        node.set_properties(properties);
+        let body = edits.scripts(graph, made.body);
+        match body.try_get_script_mut::<CharacterAnimator>() {
+            Some(own) => *own = animator,
+            None => body.add_script(animator),
+        }
+        Some(())
+    }
 }
 
 /// An animator for the user's own machine, which feeds the parameters that have its usual names.

@@ -18,7 +18,7 @@ use fyrox::{
 };
 use surefoot::{
     checks::{self, Fault, FaultKind},
-    editor, FollowCamera, PoseFit,
+    editor, FollowCamera, FrontAxis, PoseFit, SlopeMovement,
 };
 
 /// Kilograms.
@@ -51,20 +51,20 @@ fn home(graph: &Graph, model: Handle<Node>, scene_root: Handle<Node>) -> Handle<
         .unwrap_or(scene_root)
 }
 
-/// Puts the model, where it stands, under a new body that looks the way it does. `stride` is the
-/// way that its gaits go, since not every model looks along its own +Z.
+/// Puts the model, where it stands, under a new body that looks the way it does. `front` is that
+/// way, since not every model looks along its own +Z.
 pub fn wrap(
     graph: &mut Graph,
     edits: &mut Edits,
     (model, scene_root): (Handle<Node>, Handle<Node>),
     name: &str,
-    stride: Option<Vec3>,
+    front: Option<Vec3>,
 ) -> Handle<Node> {
     let (up, turned) = (nodes::up(graph), nodes::world_rotation(graph, model));
     let axes = [Vec3::z(), Vec3::x(), Vec3::y()].map(|axis| turned * axis);
-    let look = stride.and_then(|stride| {
+    let look = front.and_then(|front| {
         let ways = axes.into_iter().flat_map(|axis| [axis, -axis]);
-        ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
+        ways.max_by(|a, b| a.dot(&front).total_cmp(&b.dot(&front)))
     });
     let heading = nodes::heading(look.unwrap_or(axes[0]), up);
     let facing = editor::readable(UnitQuaternion::face_towards(&heading, &up), up);
@@ -92,6 +92,47 @@ pub fn wrap(
     let origin = transform.matrix().column(3).xyz();
     transform.offset(-origin);
     body
+}
+
+/// The axis of `parent` that is nearest to `front`, which is in world space.
+fn nearest_axis(graph: &Graph, parent: Handle<Node>, front: Vec3) -> (FrontAxis, Vec3) {
+    let front = nodes::world_rotation(graph, parent).inverse() * front;
+    match (
+        front.z.abs() >= front.x.abs(),
+        front.z >= 0.0,
+        front.x >= 0.0,
+    ) {
+        (true, true, _) => (FrontAxis::PositiveZ, Vec3::z()),
+        (true, false, _) => (FrontAxis::NegativeZ, -Vec3::z()),
+        (false, _, true) => (FrontAxis::PositiveX, Vec3::x()),
+        (false, _, false) => (FrontAxis::NegativeX, -Vec3::x()),
+    }
+}
+
+/// Tells a body that the user built which way its model looks. False if it knows, or they have said.
+pub fn set_front(
+    graph: &mut Graph,
+    edits: &mut Edits,
+    (body, model): (Handle<Node>, Handle<Node>),
+    front: Vec3,
+) -> bool {
+    let Some(facing) = graph[body]
+        .try_get_script::<SlopeMovement>()
+        .map(|movement| &movement.facing)
+    else {
+        return false;
+    };
+    let turned = graph.try_get_node(*facing.node).unwrap_or(&graph[model]);
+    let (axis, _) = nearest_axis(graph, turned.parent(), front);
+    if *facing.front != FrontAxis::default() || axis == FrontAxis::default() {
+        return false;
+    }
+    let movement = edits
+        .scripts(graph, body)
+        .try_get_script_mut::<SlopeMovement>();
+    movement
+        .map(|movement| *movement.facing.front = axis)
+        .is_some()
 }
 
 pub fn add_capsule(
@@ -133,8 +174,9 @@ pub fn steady(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>) -> bool 
     true
 }
 
-/// Adds a camera where it will be once the game runs, as far back as suits the capsule's height.
-pub fn add_camera(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>) {
+/// Adds a camera where it will be once the game runs: behind a model that looks along `front`, as far
+/// back as suits the capsule's height.
+pub fn add_camera(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>, front: Option<Vec3>) {
     let (bottom, height) = nodes::capsule(graph, body).map_or((0.0, HUMAN_HEIGHT), |found| {
         let (_, collider, shape) = found;
         let foot = collider.local_transform().position().y + shape.begin.y.min(shape.end.y);
@@ -144,7 +186,10 @@ pub fn add_camera(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>) {
     let mut follow = FollowCamera::default();
     let distance = (*follow.distance * height / HUMAN_HEIGHT).round();
     *follow.distance = distance.clamp(*follow.distance / 2.0, 100.0);
-    let tilt = UnitQuaternion::new(Vec3::x() * TILT.to_radians());
+    *follow.wheel_zooms = true;
+    let ahead = front.map_or(Vec3::z(), |front| nearest_axis(graph, body, front).1);
+    let tilt = UnitQuaternion::face_towards(&ahead, &Vec3::y())
+        * UnitQuaternion::new(Vec3::x() * TILT.to_radians());
     let focus = Vec3::y() * (bottom + height * *follow.focus_height);
     let position = focus - tilt * Vec3::z() * *follow.distance;
     let mut camera = CameraBuilder::new(named("Camera").with_script(follow))

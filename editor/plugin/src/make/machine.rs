@@ -1,150 +1,37 @@
-//! Builds the locomotion state machine for the roles that have a clip.
+//! Builds the locomotion state machine for the roles that have a clip, and changes it later.
 
-use super::Role::{self, *};
+use super::{
+    transitions::{transitions, Condition, Rule},
+    Role::{self, Idle},
+};
 use fyrox::{
-    core::{algebra::Vector2, pool::Handle},
+    core::{algebra::Vector2, pool::Handle, variable::InheritableVariable},
     generic_animation::machine::{
         state::StateActionWrapper,
-        transition::{AndNode, LogicNode, NotNode},
+        transition::{AndNode, LogicNode, NotNode, OrNode, XorNode},
         Parameter,
     },
     scene::animation::{
         absm::{Machine, MachineLayer, PoseNode, State, StateAction, Transition},
         Animation,
     },
+    scene::node::Node,
 };
 use std::collections::BTreeMap;
-use surefoot::AnimatorParameters;
+use surefoot::{editor::reads, AnimatorParameters};
 
-/// Seconds that each kind of blend takes. No rule is heard during one, so they are short.
-const TAKE_OFF: f32 = 0.05;
-const WALK_OFF: f32 = 0.15;
-const CHANGE_GAIT: f32 = 0.13;
-const TOUCH_DOWN: f32 = 0.08;
-const CONTINUE: f32 = 0.03;
-const START_FALLING: f32 = 0.2;
+type Logic = LogicNode<Handle<Node>>;
+
+const LAYER: &str = "Body";
+
 /// Pixels: the circle that the states are laid out on in the state machine editor.
 const LAYOUT_RADIUS: f32 = 450.0;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    Grounded,
-    Moving,
-    Crouching,
-    Jumped,
-    Running,
-    Sprinting,
-    Falling,
-    /// The clip of the state that is left has played.
-    Ended,
-}
-
-/// Rules, each with the value that it must have.
-type Condition = Vec<(Rule, bool)>;
-
-/// The states on the ground, with conditions of which exactly one holds there. A role with no clip
-/// is covered by its neighbour.
-fn on_ground(has: impl Fn(Role) -> bool) -> Vec<(Role, Condition)> {
-    let upright = [
-        (Idle, None),
-        (Walk, Some(Rule::Moving)),
-        (Run, Some(Rule::Running)),
-        (Sprint, Some(Rule::Sprinting)),
-    ];
-    let crouched = [(CrouchIdle, None), (CrouchWalk, Some(Rule::Moving))];
-    let mut states = Vec::new();
-    for (ladder, is_crouched) in [(&upright[..], false), (&crouched[..], true)] {
-        let rungs: Vec<_> = ladder.iter().filter(|(role, _)| has(*role)).collect();
-        // The slowest gait starts with any movement.
-        let start = |index: usize| match index {
-            0 => None,
-            1 => Some(Rule::Moving),
-            _ => rungs[index].1,
-        };
-        for (index, (role, _)) in rungs.iter().enumerate() {
-            let mut condition = vec![(Rule::Grounded, true)];
-            if has(CrouchIdle) || has(CrouchWalk) {
-                condition.push((Rule::Crouching, is_crouched));
-            }
-            condition.extend(start(index).map(|rule| (rule, true)));
-            if index + 1 < rungs.len() {
-                condition.extend(start(index + 1).map(|rule| (rule, false)));
-            }
-            states.push((*role, condition));
-        }
-    }
-    states
-}
-
-/// (from, to, seconds, condition), where the first that holds wins.
-fn transitions(has: impl Fn(Role) -> bool) -> Vec<(Role, Role, f32, Condition)> {
-    let ground = on_ground(&has);
-    let air: Vec<_> = [JumpStart, Jump, Fall]
-        .into_iter()
-        .filter(|role| has(*role))
-        .collect();
-    let take_off = |from| {
-        let to = air.first().filter(|to| **to != from && **to != Fall)?;
-        Some((from, *to, TAKE_OFF, vec![(Rule::Jumped, true)]))
-    };
-    let mut all = Vec::new();
-    let landing = has(Land).then_some(Land);
-    for from in ground.iter().map(|(role, _)| *role).chain(landing) {
-        all.extend(take_off(from));
-        let airborne = vec![(Rule::Grounded, false)];
-        all.extend(air.last().map(|to| (from, *to, WALK_OFF, airborne)));
-        for (to, condition) in ground.iter().filter(|(to, _)| *to != from) {
-            let condition = match (from, *to) {
-                (Land, Idle) => vec![(Rule::Ended, true)],
-                _ => condition.clone(),
-            };
-            all.push((from, *to, CHANGE_GAIT, condition));
-        }
-    }
-    for &from in &air {
-        all.extend(take_off(from));
-        for (to, condition) in &ground {
-            let to = landing.filter(|_| *to == Idle).unwrap_or(*to);
-            all.push((from, to, TOUCH_DOWN, condition.clone()));
-        }
-    }
-    for pair in air.windows(2) {
-        let (seconds, condition) = match pair {
-            [Jump, _] => (
-                START_FALLING,
-                vec![(Rule::Ended, true), (Rule::Falling, true)],
-            ),
-            [_, Jump] => (CONTINUE, vec![(Rule::Ended, true)]),
-            _ => (START_FALLING, vec![(Rule::Ended, true)]),
-        };
-        all.push((pair[0], pair[1], seconds, condition));
-    }
-    all
-}
-
-/// The machine, with parameters named as in `names`. There, those that it needs get a name if they
-/// have none, and those that it does not use lose theirs.
-pub fn build(clips: &BTreeMap<Role, Handle<Animation>>, names: &mut AnimatorParameters) -> Machine {
-    let mut layer = MachineLayer::new();
-    layer.set_name("Body");
-    let mut states = BTreeMap::new();
-    for (index, (role, clip)) in clips.iter().enumerate() {
-        let node = layer.add_node(PoseNode::make_play_animation(*clip));
-        let mut state = State::new(role.state(), node);
-        let angle = index as f32 * std::f32::consts::TAU / clips.len() as f32;
-        state.position = Vector2::new(angle.cos(), angle.sin()) * LAYOUT_RADIUS;
-        let rewind = StateActionWrapper(StateAction::RewindAnimation(*clip));
-        state.on_enter_actions.push(rewind);
-        let state = layer.add_state(state);
-        layer.node_mut(node).parent_state = state;
-        states.insert(*role, state);
-    }
-    layer.set_entry_state(states.get(&Idle).copied().unwrap_or_default());
-
-    let transitions = transitions(|role| clips.contains_key(&role));
-    let mut machine = Machine::new();
-    let mut named = Vec::new();
-    for (rule, name, default) in [
+/// The name of each rule's parameter, and the one that it gets if it has none.
+fn rule_names(
+    names: &mut AnimatorParameters,
+) -> [(Rule, &mut InheritableVariable<String>, &'static str); 7] {
+    [
         (Rule::Grounded, &mut names.grounded, "grounded"),
         (Rule::Moving, &mut names.moving, "moving"),
         (Rule::Crouching, &mut names.crouching, "crouching"),
@@ -152,18 +39,30 @@ pub fn build(clips: &BTreeMap<Role, Handle<Animation>>, names: &mut AnimatorPara
         (Rule::Running, &mut names.running, "running"),
         (Rule::Sprinting, &mut names.sprinting, "sprinting"),
         (Rule::Falling, &mut names.falling, "falling"),
-    ] {
-        let mut conditions = transitions.iter().flat_map(|(.., condition)| condition);
-        if !conditions.any(|(used, _)| *used == rule) {
-            name.clear();
-            continue;
+    ]
+}
+
+/// `clip` is that of the state that is left.
+fn logic(condition: &Condition, names: &[(Rule, String)], clip: Handle<Animation>) -> Logic {
+    let test = |&(rule, value): &(Rule, bool)| {
+        let node = match names.iter().find(|(known, _)| *known == rule) {
+            Some((_, name)) => LogicNode::Parameter(name.clone()),
+            None => LogicNode::IsAnimationEnded(clip),
+        };
+        match value {
+            true => node,
+            false => LogicNode::Not(NotNode { lhs: node.into() }),
         }
-        if name.is_empty() {
-            **name = default.into();
-        }
-        machine.set_parameter(name, Parameter::Rule(rule == Rule::Grounded));
-        named.push((rule, name.to_string()));
-    }
+    };
+    let both = |lhs, rhs| {
+        let (lhs, rhs) = (Box::new(lhs), Box::new(rhs));
+        LogicNode::And(AndNode { lhs, rhs })
+    };
+    condition.iter().map(test).reduce(both).unwrap_or_default()
+}
+
+/// A machine with no states, and an animator's names for it, which are all unused.
+pub fn blank(names: &mut AnimatorParameters) -> Machine {
     for unused in [
         &mut names.speed,
         &mut names.vertical_speed,
@@ -171,28 +70,198 @@ pub fn build(clips: &BTreeMap<Role, Handle<Animation>>, names: &mut AnimatorPara
     ] {
         unused.clear();
     }
+    let mut machine = Machine::new();
+    machine.layers_mut()[0].set_name(LAYER);
+    machine
+}
 
-    for (from, to, seconds, condition) in transitions {
-        let test = |(rule, value): (Rule, bool)| {
-            let node = match named.iter().find(|(known, _)| *known == rule) {
-                Some((_, name)) => LogicNode::Parameter(name.clone()),
-                None => LogicNode::IsAnimationEnded(clips[&from]),
-            };
-            match value {
-                true => node,
-                false => LogicNode::Not(NotNode { lhs: node.into() }),
+/// Each role's state, and the clip that it plays.
+type States = BTreeMap<Role, (Handle<State>, Handle<Animation>)>;
+
+/// The states that `machine` has for the roles, each with its clip. `None` if it was not built here.
+pub fn states(machine: &Machine) -> Option<States> {
+    let layer = machine
+        .layers()
+        .first()
+        .filter(|layer| layer.name() == LAYER)?;
+    let states = Role::ALL.into_iter().filter_map(|role| {
+        let (state, _) = layer.find_state_by_name_ref(role.state())?;
+        Some((
+            role,
+            (
+                state,
+                layer.animations_of_state(state).next().unwrap_or_default(),
+            ),
+        ))
+    });
+    let is_ours = layer
+        .transitions()
+        .iter()
+        .any(|t| t.name().starts_with("idle to "))
+        || layer.states().alive_count() == 1;
+    Some(BTreeMap::from_iter(states)).filter(|states| is_ours && states.contains_key(&Idle))
+}
+
+/// The name of a transition of the user's that needs the state of `role`.
+pub fn needed_by(machine: &Machine, role: Role) -> Option<&str> {
+    let states = states(machine)?;
+    let (state, is_ours) = (states.get(&role)?.0, |end| {
+        states.values().any(|ours| ours.0 == end)
+    });
+    let mut transitions = machine.layers()[0].transitions().iter();
+    let found = transitions.find(|t| {
+        let ends = [t.source(), t.dest()];
+        ends.contains(&state) && !ends.into_iter().all(is_ours)
+    });
+    found.map(Transition::name)
+}
+
+fn add_state(layer: &mut MachineLayer, role: Role, clip: Handle<Animation>) -> Handle<State> {
+    let node = layer.add_node(PoseNode::make_play_animation(clip));
+    let mut state = State::new(role.state(), node);
+    let angle = role as usize as f32 * std::f32::consts::TAU / Role::ALL.len() as f32;
+    state.position = Vector2::new(angle.cos(), angle.sin()) * LAYOUT_RADIUS;
+    state
+        .on_enter_actions
+        .push(StateActionWrapper(StateAction::RewindAnimation(clip)));
+    let state = layer.add_state(state);
+    layer.node_mut(node).parent_state = state;
+    state
+}
+
+fn swap_ended(condition: &mut Logic, (old, new): (Handle<Animation>, Handle<Animation>)) {
+    match condition {
+        LogicNode::IsAnimationEnded(clip) if *clip == old => *clip = new,
+        LogicNode::Not(NotNode { lhs }) => swap_ended(lhs, (old, new)),
+        LogicNode::And(AndNode { lhs, rhs })
+        | LogicNode::Or(OrNode { lhs, rhs })
+        | LogicNode::Xor(XorNode { lhs, rhs }) => {
+            [lhs, rhs]
+                .into_iter()
+                .for_each(|side| swap_ended(side, (old, new)));
+        }
+        _ => {}
+    }
+}
+
+fn swap_clip(
+    layer: &mut MachineLayer,
+    state: Handle<State>,
+    (old, new): (Handle<Animation>, Handle<Animation>),
+) {
+    for node in layer
+        .nodes_mut()
+        .iter_mut()
+        .filter(|node| node.parent_state == state)
+    {
+        match node {
+            PoseNode::PlayAnimation(play) if play.animation == old => play.animation = new,
+            _ => {}
+        }
+    }
+    for action in &mut layer.state_mut(state).on_enter_actions {
+        if action.0 == StateAction::RewindAnimation(old) {
+            action.0 = StateAction::RewindAnimation(new);
+        }
+    }
+    for transition in layer
+        .transitions_mut()
+        .iter_mut()
+        .filter(|t| t.source() == state)
+    {
+        let mut condition = transition.condition().clone();
+        swap_ended(&mut condition, (old, new));
+        transition.set_condition(condition);
+    }
+}
+
+/// Gives a blank machine, or one that was built here, a state for each of the `clips`. What the user
+/// has added or changed stays. Rules that it comes to need get a name, and those that nothing reads
+/// lose theirs.
+pub fn recast(
+    machine: &mut Machine,
+    clips: &BTreeMap<Role, Handle<Animation>>,
+    names: &mut AnimatorParameters,
+) {
+    let before = states(machine).unwrap_or_default();
+    let layer = &mut machine.layers_mut()[0];
+    let mut now = BTreeMap::new();
+    for (&role, &clip) in clips {
+        let state = match before.get(&role) {
+            Some(&(state, old)) => {
+                swap_clip(layer, state, (old, clip));
+                state
+            }
+            None => add_state(layer, role, clip),
+        };
+        now.insert(role, state);
+    }
+    if before.keys().eq(now.keys()) {
+        return;
+    }
+    let gone = before.iter().filter(|(role, _)| !now.contains_key(role));
+    let gone: Vec<_> = gone.map(|(_, (state, _))| *state).collect();
+    layer
+        .nodes_mut()
+        .retain(|node| !gone.contains(&node.parent_state));
+    gone.iter()
+        .for_each(|state| drop(layer.states_mut().free(*state)));
+    if !layer.states().is_valid_handle(layer.entry_state()) {
+        layer.set_entry_state(now.get(&Idle).copied().unwrap_or_default());
+    }
+
+    let named = rule_names(names)
+        .map(|(rule, name, usual)| (rule, if name.is_empty() { usual } else { name }.to_owned()));
+    let mut others: Vec<_> = layer.transitions().iter().cloned().collect();
+    others.retain(|t| !gone.contains(&t.source()) && !gone.contains(&t.dest()));
+    layer.transitions_mut().clear();
+    let [old, new] = [
+        transitions(|role| before.contains_key(&role)),
+        transitions(|role| now.contains_key(&role)),
+    ];
+    let mut take = |from: Role, to: Role| {
+        let ends = (*now.get(&from)?, *now.get(&to)?);
+        let place = others.iter().position(|t| (t.source(), t.dest()) == ends)?;
+        Some(others.remove(place))
+    };
+    let mut found: Vec<_> = old.iter().map(|(from, to, ..)| take(*from, *to)).collect();
+    for (from, to, seconds, condition) in &new {
+        let logic = |condition| logic(condition, &named, clips[from]);
+        let built = old.iter().position(|old| (old.0, old.1) == (*from, *to));
+        let mut transition = match built.map(|index| (found[index].take(), logic(&old[index].3))) {
+            None => Transition::new(
+                &format!("{} to {}", from.state(), to.state()),
+                now[from],
+                now[to],
+                *seconds,
+                "",
+            ),
+            Some((Some(found), as_built)) if *found.condition() == as_built => found,
+            // The user has changed it or deleted it.
+            Some((found, _)) => {
+                found
+                    .into_iter()
+                    .for_each(|found| _ = layer.add_transition(found));
+                continue;
             }
         };
-        let both = |lhs, rhs| {
-            let (lhs, rhs) = (Box::new(lhs), Box::new(rhs));
-            LogicNode::And(AndNode { lhs, rhs })
-        };
-        let name = format!("{} to {}", from.state(), to.state());
-        let mut transition = Transition::new(&name, states[&from], states[&to], seconds, "");
-        let condition = condition.into_iter().map(test).reduce(both);
-        transition.set_condition(condition.unwrap_or_default());
+        transition.set_condition(logic(condition));
         layer.add_transition(transition);
     }
-    machine.layers_mut()[0] = layer;
-    machine
+    others
+        .into_iter()
+        .for_each(|own| _ = layer.add_transition(own));
+
+    for ((rule, name, _), (_, used)) in rule_names(names).into_iter().zip(named) {
+        if !reads(machine, &used) {
+            name.clear();
+            continue;
+        }
+        if machine.parameters().get(&used).is_none() {
+            machine.set_parameter(&used, Parameter::Rule(rule == Rule::Grounded));
+        }
+        if name.is_empty() {
+            **name = used;
+        }
+    }
 }

@@ -2,26 +2,39 @@
 
 mod animate;
 mod body;
+mod earlier;
+mod files;
+mod library;
 mod machine;
 mod motion;
+mod proposal;
+mod reel;
 mod roles;
+mod shoot;
+mod speeds;
+mod studio;
 mod survey;
+mod transitions;
 
+pub(crate) use files::EXTENSIONS;
+pub(crate) use library::is_sidestep;
 pub use roles::{Cast, Role};
 pub use survey::{Refusal, Survey};
 
 use crate::{edits::Edits, nodes};
-use animate::Measures;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
+    gui::{key::KeyBinding, message::KeyCode},
     scene::{
         animation::absm::AnimationBlendingStateMachine, base::BaseBuilder, graph::Graph, node::Node,
     },
 };
+use shoot::Footage;
 use std::ops::RangeInclusive;
 use surefoot::{
-    CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, PlayerInput, SlopeMovement,
+    editor::Figure, CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, PlayerInput,
+    SlopeMovement,
 };
 
 /// The factors that a model may be scaled by.
@@ -30,7 +43,7 @@ pub(crate) const SCALES: RangeInclusive<f32> = 0.0001..=10000.0;
 /// Who steers a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    /// The keyboard, seen through a camera that follows.
+    /// The keyboard or a gamepad, seen through a camera that follows.
     Player,
     /// The game's code.
     Npc,
@@ -44,10 +57,33 @@ pub struct Recipe {
     pub control: Control,
     /// What the model's scale is multiplied by.
     pub scale: f32,
-    /// The clips of the state machine. None is built without an idle, or if there already is one.
+    /// The clips of the state machine. None is built without an idle, and one of the user's own stays.
     pub cast: Cast,
     /// A player switches off the scene's other cameras and the input of its other players.
     pub take_over: bool,
+    /// The clip for a hard landing.
+    pub hard_landing: Option<String>,
+    /// The clip for a slide down a steep face.
+    pub slide: Option<String>,
+    /// Each gait gets clips for going sideways and backwards: those that are named so, or built-in ones.
+    pub strafes: bool,
+    /// The gaits move the character. Otherwise they play on the spot, at the character's speed.
+    pub root_motion: bool,
+    /// Speeds at which the gaits would look wrong are replaced by those that they were made for.
+    pub suit_speeds: bool,
+    /// The files' clips that have no role are imported too, to be played as actions.
+    pub import_spares: bool,
+    /// Clips that the character has already are read again from where they came from.
+    pub reimport: bool,
+}
+
+impl Recipe {
+    fn clips(&self) -> impl Iterator<Item = &String> {
+        self.cast
+            .values()
+            .chain(&self.hard_landing)
+            .chain(&self.slide)
+    }
 }
 
 /// What a recipe has done.
@@ -66,21 +102,47 @@ fn named(name: &str) -> BaseBuilder {
 }
 
 impl Survey {
-    /// Adds what is missing, and returns the body. A refusal changes nothing.
+    /// Adds what is missing, changes the clips to the recipe's, and returns the body. A refusal changes nothing.
     pub fn make(&self, graph: &mut Graph, recipe: &Recipe) -> Result<Handle<Node>, Refusal> {
         Ok(self.make_undoably(graph, recipe)?.body)
     }
 
     fn vet(&self, graph: &Graph, recipe: &Recipe) -> Result<(), Refusal> {
-        let mut nodes = self.body.iter().chain(&self.model).chain(&self.rivals);
-        let mut clips = recipe.cast.values();
+        let earlier = self
+            .earlier
+            .iter()
+            .flat_map(|earlier| [&earlier.machine, &earlier.player]);
+        let mut nodes = self
+            .body
+            .iter()
+            .chain(&self.model)
+            .chain(&self.rivals)
+            .chain(earlier);
+        let machine = self.earlier.as_ref().and_then(|earlier| {
+            graph
+                .try_get_of_type::<AnimationBlendingStateMachine>(earlier.machine)
+                .ok()
+        });
+        let mut dropped = self
+            .earlier_cast()
+            .into_keys()
+            .filter(|role| !recipe.cast.contains_key(role));
         let cause = if nodes.any(|node| !graph.is_valid_handle(*node)) {
             "or its scene has changed. Select it and try again.".into()
         } else if !SCALES.contains(&recipe.scale) {
             let (scale, least, most) = (recipe.scale, SCALES.start(), SCALES.end());
             format!("cannot be scaled by {scale}. Choose a factor from {least} to {most}.")
-        } else if let Some(clip) = clips.find(|clip| !self.clips.contains(clip)) {
+        } else if let Some(clip) = recipe
+            .clips()
+            .find(|clip| self.library.find(clip).is_none())
+        {
             format!("has no clip \"{clip}\". Choose another for its role.")
+        } else if machine.is_some() && !recipe.cast.contains_key(&Role::Idle) {
+            "has a state machine, which needs an idle. Choose a clip for Idle.".into()
+        } else if let Some((role, own)) = dropped
+            .find_map(|role| Some((role.label(), machine::needed_by(machine?.machine(), role)?)))
+        {
+            format!("has your transition \"{own}\", which needs the state for {role}. Choose a clip for it.")
         } else {
             return Ok(());
         };
@@ -99,36 +161,44 @@ impl Survey {
             added: Vec::new(),
             unmeasured: Vec::new(),
         };
-        let mut measures = Measures::default();
+        let mut footage = Footage::default();
         if let Some(model) = self.model {
             if recipe.scale != 1.0 {
                 made.edits.keep_place(graph, model);
                 let transform = graph[model].local_transform_mut();
                 transform.set_scale(**transform.scale() * recipe.scale);
             }
-            measures = Measures::of(graph, model, self.player, &recipe.cast);
+            footage = Footage::shoot(self, recipe, graph, model);
             if self.body.is_none() {
                 let name = match recipe.control {
                     Control::Player => "Player",
                     Control::Npc => "Npc",
                 };
-                let stride = measures.strides.values().next().copied();
                 let nodes = (model, self.scene_root);
-                made.body = body::wrap(graph, &mut made.edits, nodes, name, stride);
+                made.body = body::wrap(graph, &mut made.edits, nodes, name, footage.front);
                 made.added.push("a body");
             }
         }
         made.add_core(graph);
-        self.animate(graph, recipe, &measures, &mut made);
+        if let Some((model, front)) = self
+            .model
+            .zip(footage.front)
+            .filter(|_| self.body.is_some())
+        {
+            if body::set_front(graph, &mut made.edits, (made.body, model), front) {
+                made.added.push("the model's front");
+            }
+        }
+        self.animate(graph, recipe, &footage, &mut made);
         if recipe.control == Control::Player {
-            self.add_controls(graph, recipe, &mut made);
+            self.add_controls(graph, recipe, &footage, &mut made);
         }
         Ok(made)
     }
 
-    fn animate(&self, graph: &mut Graph, recipe: &Recipe, measures: &Measures, made: &mut Made) {
+    fn animate(&self, graph: &mut Graph, recipe: &Recipe, footage: &Footage, made: &mut Made) {
         let had_animator = graph[made.body].has_script::<CharacterAnimator>();
-        if let Some(machine) = self.machine {
+        if let Some(machine) = self.machine.filter(|_| !self.takes_clips()) {
             let machine = graph.try_get_of_type::<AnimationBlendingStateMachine>(machine);
             let animator = machine
                 .ok()
@@ -136,27 +206,54 @@ impl Survey {
             if let Some(animator) = animator.filter(|_| !had_animator) {
                 made.edits.scripts(graph, made.body).add_script(animator);
             }
-        } else if recipe.cast.contains_key(&Role::Idle) {
-            let nodes = (made.body, self.player);
-            animate::add_machine(graph, &mut made.edits, nodes, &recipe.cast, measures);
-            made.added.push("a state machine");
+        } else if footage.roles.contains_key(&Role::Idle) && self.changes_clips(recipe) {
+            self.add_animation(graph, recipe, footage, made);
+            made.added.push(if self.earlier.is_some() {
+                "clips"
+            } else {
+                "a state machine"
+            });
             let gaits = recipe.cast.iter().filter(|(role, _)| role.is_gait());
-            let unmeasured = gaits.filter(|(role, _)| !measures.strides.contains_key(role));
+            let unmeasured = gaits.filter(|(role, _)| footage.gaits.speed(**role).is_none());
             made.unmeasured = unmeasured.map(|(_, clip)| clip.clone()).collect();
+        }
+        if let Some(suited) = footage
+            .gaits
+            .suited(self.speeds)
+            .filter(|_| recipe.suit_speeds)
+        {
+            let movement = made.edits.scripts(graph, made.body).try_get_script_mut();
+            movement
+                .into_iter()
+                .for_each(|movement| suited.apply_to(movement));
+            made.added.push("speeds that suit the clips");
         }
         if !had_animator && graph[made.body].has_script::<CharacterAnimator>() {
             made.added.push("CharacterAnimator");
         }
     }
 
-    fn add_controls(&self, graph: &mut Graph, recipe: &Recipe, made: &mut Made) {
+    fn add_controls(&self, graph: &mut Graph, recipe: &Recipe, footage: &Footage, made: &mut Made) {
         if !graph[made.body].has_script::<PlayerInput>() {
             let body = made.edits.scripts(graph, made.body);
-            body.add_script(PlayerInput::default());
+            let mut input = PlayerInput::default();
+            (*input.walk, *input.mouse_aims) = (KeyBinding::Some(KeyCode::AltLeft), true);
+            let usual = body
+                .try_get_script::<SlopeMovement>()
+                .map(|movement| *movement.move_speed);
+            if let Some((walk, usual)) = footage
+                .gaits
+                .speed(Role::Walk)
+                .zip(usual)
+                .filter(|(walk, usual)| walk < usual)
+            {
+                *input.walk_share = speeds::rounded(walk / usual);
+            }
+            body.add_script(input);
             made.added.push("PlayerInput");
         }
         if !self.has_camera {
-            body::add_camera(graph, &mut made.edits, made.body);
+            body::add_camera(graph, &mut made.edits, made.body, footage.front);
             made.added.push("a camera");
         }
         for &rival in self.rivals.iter().filter(|_| recipe.take_over) {
@@ -193,7 +290,8 @@ impl Made {
             edits.scripts(graph, body).add_script(capsule);
             self.added.push("DynamicCapsule");
         }
-        if !graph[body].has_script::<FootPlacement>() && fit.is_some() {
+        let is_stiff = Figure::of(graph, body).is_ok_and(|figure| !figure.has_knees());
+        if !graph[body].has_script::<FootPlacement>() && fit.is_some() && !is_stiff {
             let feet = FootPlacement::default();
             edits.scripts(graph, body).add_script(feet);
             self.added.push("FootPlacement");

@@ -2,7 +2,7 @@
 
 use crate::nodes::{self, direction, level, Vec3};
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Vector2, pool::Handle},
     graph::NodeHandleMap,
     scene::{
         animation::{Animation, BoundValueCollectionExt},
@@ -10,10 +10,13 @@ use fyrox::{
         node::Node,
     },
 };
+use std::f32::consts::TAU;
 use surefoot::{DynamicCapsule, FitPreview};
 
 /// Poses looked at in a clip.
 const SAMPLES: usize = 96;
+/// Pairs of steps in one clip.
+const MOST_CYCLES: u8 = 6;
 /// The share of the model's height, over the lowest bone, that the feet's bones come down to.
 const FOOT_HEIGHT: f32 = 0.03;
 /// A foot is down in this share of its own rise and fall, or of the model's height if that is more.
@@ -111,18 +114,53 @@ impl StandIn {
         Some(pose.top - pose.bottom).filter(|height| height.is_normal() && *height > 0.0)
     }
 
+    fn show(&mut self, clip: &mut Animation, sample: usize) {
+        let time = clip.time_slice().start + sample as f32 * clip.length() / SAMPLES as f32;
+        clip.set_time_position(time).tick(0.0);
+        for (target, pose) in clip.pose().poses() {
+            if let Some(copy) = self.copies.inner().get(target) {
+                pose.values.apply(&mut self.graph[*copy]);
+            }
+        }
+    }
+
+    /// Where a node of the model is at the start of a clip.
+    pub fn place(&mut self, clip: &Animation, mut node: Handle<Node>) -> Vec3 {
+        self.copies.map(&mut node);
+        self.show(&mut clip.clone(), 0);
+        nodes::world_position(&self.graph, node)
+    }
+
+    /// How many times the feet go round in a gait's clip, and the share of a cycle by which the left
+    /// one is highest after its start: the strongest harmonic of one foot's height over the other.
+    pub fn rhythm(&mut self, clip: &Animation, mut feet: [Handle<Node>; 2]) -> (u8, f32) {
+        feet.iter_mut().for_each(|foot| _ = self.copies.map(foot));
+        let mut clip = clip.clone();
+        let heights = (0..SAMPLES).map(|sample| {
+            self.show(&mut clip, sample);
+            let [left, right] = feet.map(|foot| nodes::world_position(&self.graph, foot));
+            (left - right).dot(&self.up)
+        });
+        let heights: Vec<_> = heights.collect();
+        let harmonics = (1..=MOST_CYCLES).map(|cycles| {
+            let waves = heights.iter().enumerate().map(|(sample, height)| {
+                let angle = TAU * f32::from(cycles) * sample as f32 / SAMPLES as f32;
+                Vector2::new(angle.cos(), angle.sin()) * *height
+            });
+            (cycles, waves.sum::<Vector2<f32>>())
+        });
+        let strongest = harmonics.max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
+        strongest.map_or((1, 0.0), |(cycles, wave)| {
+            (cycles, wave.y.atan2(wave.x) / TAU)
+        })
+    }
+
     /// Poses evenly spread over the clip, and the seconds between two.
     fn play(&mut self, clip: &Animation) -> Option<(Vec<Pose>, f32)> {
         let step = Some(clip.length() / SAMPLES as f32).filter(|step| *step > 0.0)?;
         let mut clip = clip.clone();
         let poses = (0..SAMPLES).map(|index| {
-            let time = clip.time_slice().start + index as f32 * step;
-            clip.set_time_position(time).tick(0.0);
-            for (target, pose) in clip.pose().poses() {
-                if let Some(copy) = self.copies.inner().get(target) {
-                    pose.values.apply(&mut self.graph[*copy]);
-                }
-            }
+            self.show(&mut clip, index);
             self.pose()
         });
         Some((poses.collect::<Option<_>>()?, step))
@@ -163,8 +201,8 @@ impl StandIn {
     }
 
     /// The seconds for which a jump's clip sinks before it pushes off. The body leaves the ground
-    /// at once, so they would be played in the air.
-    pub fn wind_up(&mut self, clip: &Animation) -> Option<f32> {
+    /// at once, so they would be played in the air. After a take-off's clip, the push is skipped too.
+    pub fn wind_up(&mut self, clip: &Animation, skips_push: bool) -> Option<f32> {
         let (poses, step) = self.play(clip)?;
         let spans: Vec<_> = poses.iter().map(|pose| (pose.bottom, pose.top)).collect();
         let (floor, top) = spans[0];
@@ -173,10 +211,16 @@ impl StandIn {
             .iter()
             .take_while(|(low, _)| *low < floor + PLANTED * height);
         let tops = planted.map(|(_, top)| *top).enumerate();
+        let lift_off = tops.clone().count().min(SAMPLES / 2);
         let (index, lowest) = tops.min_by(|a, b| a.1.total_cmp(&b.1))?;
         let rises = spans[index..]
             .iter()
             .any(|(_, top)| *top > lowest + WIND_UP * height);
-        (rises && top - lowest > WIND_UP * height).then_some(index as f32 * step)
+        let skipped = if skips_push {
+            lift_off.max(index)
+        } else {
+            index
+        };
+        (rises && top - lowest > WIND_UP * height).then_some(skipped as f32 * step)
     }
 }

@@ -32,7 +32,7 @@ pub type Cast = BTreeMap<Role, String>;
 
 /// Words that say nothing of what a clip shows.
 const NEUTRAL: &str = "loop looping cycle fwd forward forwards f a in place inplace ip anim \
-    animation armature mixamo com layer base default normal standard standing";
+    animation armature mixamo com layer base default normal standard standing built";
 /// Words that rule a clip out: it goes another way, travels by root motion, or shows something else.
 const UNFIT: &str =
     "back backward backwards bwd left right strafe turn rm root to stop attack hit \
@@ -139,6 +139,67 @@ impl Role {
     }
 }
 
+pub const HARD_LANDING: &str = "hard land,heavy land";
+pub const SLIDE: &str = "slide,slide loop,slope slide,slide down";
+
+/// The words that say what a clip shows.
+pub fn telling_words(name: &str) -> Vec<String> {
+    let mut words = words(name);
+    words.retain(|word| NEUTRAL.split(' ').all(|neutral| neutral != word));
+    words
+}
+
+/// The first clip whose name says one of the phrases and no more.
+pub fn best_named(clips: &[String], phrases: &str) -> Option<String> {
+    let says = |clip: &&String| {
+        let words = telling_words(clip);
+        phrases.split(',').any(|phrase| {
+            let parts = phrase.split(' ');
+            parts.clone().count() == words.len()
+                && parts
+                    .into_iter()
+                    .all(|part| words.iter().any(|word| word == part))
+        })
+    };
+    clips.iter().find(says).cloned()
+}
+
+/// The clips whose names say that they are `gait` in another direction, with the degrees to the right.
+pub fn directional(clips: &[String], gait: Role) -> Vec<(String, f32)> {
+    const BACK: [&str; 4] = ["back", "backward", "backwards", "bwd"];
+    let way = |clip: &String| {
+        let mut words = words(clip);
+        let mut take = |names: &[&str]| {
+            words
+                .extract_if(.., |word| names.contains(&word.as_str()))
+                .count()
+                > 0
+        };
+        let right = f32::from(take(&["right"])) - f32::from(take(&["left"]));
+        let (is_back, strafes) = (take(&BACK), take(&["strafe", "strafing"]));
+        let rest = words.join(" ");
+        // Mixamo's plain strafes are runs.
+        let is_plain = strafes && telling_words(&rest).is_empty();
+        let role = Role::propose(&[rest])
+            .into_keys()
+            .next()
+            .or(is_plain.then_some(Role::Run))?;
+        let role = if role == Role::CrouchIdle {
+            Role::CrouchWalk
+        } else {
+            role
+        };
+        let angle = match (is_back, right) {
+            (false, 0.0) => return None,
+            (false, _) => 90.0 * right,
+            (true, 0.0) => 180.0,
+            (true, _) => 135.0 * right,
+        };
+        (role == gait).then(|| (clip.clone(), angle))
+    };
+    clips.iter().filter_map(way).collect()
+}
+
 /// "Armature|CrouchWalking_02" has the words armature, crouch and walk.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
@@ -155,6 +216,7 @@ fn words(name: &str) -> Vec<String> {
     let stem = |word| match word {
         "running" => "run",
         "jogging" => "jog",
+        "sliding" => "slide",
         "crouched" => "crouch",
         "walking" | "sprinting" | "crouching" | "sneaking" | "jumping" | "falling" | "landing" => {
             word.trim_end_matches("ing")
@@ -209,6 +271,19 @@ mod tests {
                 (Jump, "Jump"),
             ],
         );
+    }
+
+    #[test]
+    fn a_gait_is_found_in_its_other_directions() {
+        let clips =
+            "Left Strafe,Right Strafe Walking,Running Backward,Left Turn,Run_Back_Right,Run,\
+                     Crouch Walk Back,Jump Back";
+        let clips: Vec<_> = clips.split(',').map(String::from).collect();
+        let angles =
+            |gait| Vec::from_iter(directional(&clips, gait).into_iter().map(|found| found.1));
+        assert_eq!(angles(Run), [-90.0, 180.0, 135.0]);
+        assert_eq!(angles(Walk), [90.0]);
+        assert_eq!(angles(CrouchWalk), [180.0]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Finds what a selection already has of a character.
 
-use super::{motion::StandIn, Control, Recipe, Role};
+use super::{earlier::Earlier, library::Library, motion::StandIn, speeds::Speeds, Cast};
 use crate::nodes::{self, all, ancestry, is_within};
 use fyrox::{
     core::pool::Handle,
@@ -16,7 +16,10 @@ use fyrox::{
     },
 };
 use std::{fmt, ops::RangeInclusive};
-use surefoot::{editor, FollowCamera, PlayerInput};
+use surefoot::{
+    editor::{self, Figure},
+    FollowCamera, PlayerInput, SlopeMovement,
+};
 
 /// Metres: the height that the scripts' defaults were chosen for.
 pub(super) const HUMAN_HEIGHT: f32 = 1.8;
@@ -51,7 +54,15 @@ pub struct Survey {
     pub(crate) name: String,
     /// The model's height in metres.
     pub(crate) height: Option<f32>,
-    pub(crate) clips: Vec<String>,
+    pub(crate) library: Library,
+    pub(crate) earlier: Option<Earlier>,
+    /// The clips that are proposed.
+    pub(super) cast: Cast,
+    /// The body's, or those that it would get.
+    pub(crate) speeds: Speeds,
+    pub(super) has_movement: bool,
+    /// Whether the proposed run is built in, and would look wrong at those speeds.
+    pub(super) strains_built_in: bool,
     /// Whether a camera is under the body or follows it.
     pub(crate) has_camera: bool,
     /// The cameras and players that a new player would compete with.
@@ -124,7 +135,17 @@ impl Survey {
         });
         let players = all::<AnimationPlayer>(graph, subject);
         let player = players.max_by_key(|(_, player)| player.animations().alive_count());
-        let clips = player.iter().flat_map(|(_, p)| p.animations().iter());
+        let machine = all::<AnimationBlendingStateMachine>(graph, subject)
+            .map(|(handle, _)| handle)
+            .next();
+        let earlier = body
+            .zip(machine)
+            .and_then(|(body, machine)| Earlier::of(graph, body, machine));
+        let copies = earlier
+            .as_ref()
+            .map_or(Handle::NONE, |earlier| earlier.player);
+        let is_humanoid = model.is_some_and(|model| Figure::of(graph, model).is_ok());
+        let movement = graph[subject].try_get_script::<SlopeMovement>();
 
         let follows = |node: &Node| {
             let camera = node.try_get_script::<FollowCamera>();
@@ -141,16 +162,19 @@ impl Survey {
             nodes.filter(|(handle, _)| !is_within(graph, *handle, subject))
         };
         let is_scaled = |model: Handle<Node>| graph[model].local_transform().scale().y != 1.0;
-        Ok(Self {
+        let mut survey = Self {
             scene_root,
             body,
             model,
             player: player.map_or(Handle::NONE, |(handle, _)| handle),
-            machine: all::<AnimationBlendingStateMachine>(graph, subject)
-                .map(|(handle, _)| handle)
-                .next(),
+            machine,
+            earlier,
             height: model.and_then(|model| StandIn::of(graph, model).height()),
-            clips: clips.map(|clip| clip.name().into()).collect(),
+            library: Library::of(graph, subject, copies, is_humanoid),
+            cast: Cast::new(),
+            speeds: Speeds::of(movement.unwrap_or(&SlopeMovement::default())),
+            has_movement: movement.is_some(),
+            strains_built_in: false,
             has_camera: all::<Camera>(graph, subject).next().is_some()
                 || others().any(|(_, node)| follows(node)),
             rivals: others()
@@ -158,7 +182,9 @@ impl Survey {
                 .collect(),
             is_sized: model.is_some_and(is_scaled) || nodes::capsule(graph, subject).is_some(),
             name,
-        })
+        };
+        survey.cast_clips(graph);
+        Ok(survey)
     }
 
     /// Whether the model's height says that it was made in centimetres.
@@ -178,14 +204,8 @@ impl Survey {
         format!("{:.1e}", HUMAN_HEIGHT / height).parse().ok()
     }
 
-    /// What the dialog starts with.
-    pub fn proposal(&self, control: Control) -> Recipe {
+    pub(super) fn proposed_scale(&self) -> f32 {
         let is_meant = self.is_sized && self.height.is_some_and(|h| CREDIBLE.contains(&h));
-        Recipe {
-            control,
-            scale: self.offered_scale().filter(|_| !is_meant).unwrap_or(1.0),
-            cast: Role::propose(&self.clips),
-            take_over: true,
-        }
+        self.offered_scale().filter(|_| !is_meant).unwrap_or(1.0)
     }
 }

@@ -1,5 +1,6 @@
-//! The windows that ask for a preset's file, and the one that says why something was refused.
+//! The windows that ask for a preset or for clips, and the one that says why something was refused.
 
+use crate::make::EXTENSIONS;
 use fyrox::{
     core::{log::Log, pool::Handle},
     gui::{
@@ -38,12 +39,44 @@ pub fn ask_for_preset(mode: FileSelectorMode, ui: &mut UserInterface) -> Handle<
         description: "Surefoot preset".into(),
         extension: "ron".into(),
     };
-    let mut folders = [surefoot::preset::FOLDER, "data"].into_iter();
+    ask(
+        title,
+        mode,
+        PathFilter::new().with_file_type(presets),
+        surefoot::preset::FOLDER,
+        ui,
+    )
+}
+
+pub fn ask_for_clips(is_folder: bool, ui: &mut UserInterface) -> Handle<FileSelector> {
+    let models = EXTENSIONS
+        .into_iter()
+        .fold(PathFilter::new(), |filter, extension| {
+            filter.with_file_type(FileType {
+                description: "Model with clips".into(),
+                extension: extension.into(),
+            })
+        });
+    let (title, filter) = match is_folder {
+        true => ("Add Clip Folder", PathFilter::folder()),
+        false => ("Add Clip File", models),
+    };
+    ask(title, FileSelectorMode::Open, filter, "data", ui)
+}
+
+fn ask(
+    title: &str,
+    mode: FileSelectorMode,
+    filter: PathFilter,
+    folder: &str,
+    ui: &mut UserInterface,
+) -> Handle<FileSelector> {
+    let mut folders = [folder, "data"].into_iter();
     let start = folders.find(|folder| Path::new(folder).is_dir());
     let size = WidgetBuilder::new().with_width(420.0).with_height(440.0);
     let selector = FileSelectorBuilder::new(window(title, size))
         .with_mode(mode)
-        .with_filter(PathFilter::new().with_file_type(presets))
+        .with_filter(filter)
         .with_root("./".into())
         .with_path(Path::new("./").join(start.unwrap_or_default()))
         .build(&mut ui.build_ctx());

@@ -3,6 +3,7 @@
 pub mod dialog;
 pub mod echo;
 pub mod files;
+mod form;
 pub mod panel;
 
 use fyrox::{

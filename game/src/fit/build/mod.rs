@@ -1,6 +1,7 @@
 //! Finds the parts that make up a body, and reduces each to a few points.
 
 pub mod anatomy;
+pub mod humanoid;
 pub mod legs;
 pub mod parts;
 mod rest_pose;

@@ -49,11 +49,19 @@ pub fn better(terrain: &Terrain, patch: &Patch, sole: &[Vec3A], way: Vec3A) -> V
 
 /// The same for a `sole` that is over a drop: to the first ground on the `way` to the body's own.
 pub fn regain(terrain: &Terrain, sole: &[Vec3A], side: Vec3A, way: Vec3A) -> Option<Vec3A> {
-    [0.25, 0.5, 0.75, 1.0].into_iter().find_map(|share| {
-        let there: Sole = sole.iter().map(|point| *point + way * share).collect();
+    let after = |change: Vec3A| {
+        let there: Sole = sole.iter().map(|point| *point + change).collect();
         let patch = terrain.survey(&there, side, Vec3A::ZERO)?;
-        Some(way * share + better(terrain, &patch, &there, Vec3A::ZERO))
-    })
+        Some((change + better(terrain, &patch, &there, Vec3A::ZERO), patch))
+    };
+    let mut tries = [0.25, 0.5, 0.75, 1.0].into_iter();
+    let (change, patch) = tries.find_map(|share| after(way * share))?;
+    // Straight over the edge is the shortest way, if there is ground there too.
+    let straight = match patch {
+        Patch::Step { edge, .. } => after(change.project_onto_normalized(edge.outward)),
+        _ => None,
+    };
+    Some(straight.map_or(change, |(change, _)| change))
 }
 
 /// For a `sole` that is about to land: that move, and the height of the ground that it then has.

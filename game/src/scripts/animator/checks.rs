@@ -1,8 +1,8 @@
-//! Checks that the animator's names mean something to the state machine.
+//! Checks that the animator's names mean something to the state machine, and that clips stay in place.
 
 use super::machine;
 use crate::{
-    engine::{self, find, nodes, FaultKind, Named, Reporter},
+    engine::{self, clips::Travel, find, nodes, FaultKind, Named, Reporter},
     scripts::{
         checked::{Checked, Round},
         movement::find_character,
@@ -14,9 +14,14 @@ use fyrox::{
     generic_animation::machine::Parameter,
     graph::SceneGraph,
     scene::{
-        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
+        animation::{
+            absm::AnimationBlendingStateMachine as StateMachine, Animation, AnimationPlayer,
+        },
+        graph::Graph,
+        node::Node,
     },
 };
+use std::collections::BTreeSet;
 
 /// The machine to feed. `known` is the last answer, which spares a search while it holds.
 pub fn find_state_machine(
@@ -84,6 +89,34 @@ fn check_names(
             ));
         }
     }
+    let directional = animator
+        .directional_clips
+        .iter()
+        .flat_map(|entry| [&entry.clip, &entry.gait]);
+    let single = [
+        ("hard_landing_clip", &*animator.hard_landing_clip),
+        ("slide_clip", &*animator.slide_clip),
+    ];
+    let single = single.into_iter().filter(|(_, clip)| !clip.is_empty());
+    for (setting, clip) in directional
+        .map(|clip| ("directional_clips", clip))
+        .chain(single)
+    {
+        if clips.find_by_name_ref(clip).is_none() {
+            let message = format!("there is no clip \"{clip}\". Correct it in `{setting}`.");
+            reporter.fault(FaultKind::MissingAnimation, &message);
+        }
+    }
+    for entry in animator
+        .directional_clips
+        .iter()
+        .filter(|entry| !entry.is_sound())
+    {
+        let clip = &entry.clip;
+        reporter.warn(&format!(
+            "\"{clip}\" is not played. Give it a speed above 0, an angle and a phase in `directional_clips`."
+        ));
+    }
     if *animator.root_motion && machine::root_bone(graph, player).is_none() {
         let message = "no clip has root motion. Set it up in the animation editor, or switch \
                        `root_motion` off.";
@@ -113,6 +146,49 @@ fn check_parameters_are_read(
              clear its name under `parameters`."
         );
         reporter.fault(FaultKind::UnusedParameter, &message);
+    }
+}
+
+/// Names the clips that take the model under `body` away from it. `height` is the capsule's.
+pub fn check_travel(graph: &Graph, body: Handle<Node>, height: f32, reporter: &mut Reporter) {
+    /// Heights that a clip that plays once may cover: one that falls over goes less far.
+    const FALLING_OVER: f32 = 0.75;
+    let nodes = || graph.traverse_iter(body).map(|(_, node)| node);
+    let of_machines = nodes()
+        .filter_map(Node::cast::<StateMachine>)
+        .flat_map(|machine| {
+            let player = graph.try_get(machine.animation_player()).ok();
+            machine::played_clips(machine.machine())
+                .filter_map(move |clip| player?.animations().try_get(clip).ok())
+        });
+    let is_driven = |player: &AnimationPlayer| {
+        let mut machines = nodes().filter_map(Node::cast::<StateMachine>);
+        machines.any(|machine| machine.animation_player().to_base() == player.handle())
+    };
+    let players = nodes().filter_map(Node::cast::<AnimationPlayer>);
+    let players = players.filter(|player| player.is_auto_apply() && !is_driven(player));
+    let clips = of_machines.chain(players.flat_map(|player| player.animations().iter()));
+    let up = engine::standing_up(
+        graph,
+        body,
+        find::capsule_of(graph, body, Handle::NONE).unwrap_or_default(),
+        None,
+    );
+    let travels = |clip: &&Animation| {
+        let travel = Travel::of(graph, clip, height, up);
+        travel.is_some_and(|travel| clip.is_loop() || travel.offset.norm() > FALLING_OVER * height)
+    };
+    let playing =
+        clips.filter(|clip| clip.is_enabled() && clip.root_motion_settings_ref().is_none());
+    let names: BTreeSet<_> = playing.filter(travels).map(Animation::name).collect();
+    if !names.is_empty() {
+        let message = format!(
+            "the clips {:?} travel with no root motion, so the model leaves its body and snaps \
+             back. Give each a Root Motion in the animation editor, or let Make Character build \
+             the state machine.",
+            Vec::from_iter(names)
+        );
+        reporter.fault(FaultKind::TravellingClip, &message);
     }
 }
 

@@ -1,14 +1,15 @@
 //! Reads the engine's animation state machine.
 
+use super::stage;
 use crate::{engine::nodes, geometry::Vec3};
 use fyrox::{
-    core::pool::Handle,
+    core::{math::lerpf, pool::Handle},
     generic_animation::machine::{transition::LogicNode, PoseWeight},
     graph::SceneGraph,
     scene::{
         animation::{
-            absm::{AnimationBlendingStateMachine, Machine, PoseNode},
-            AnimationPlayer,
+            absm::{AnimationBlendingStateMachine, Machine, MachineLayer, PoseNode},
+            Animation, AnimationPlayer,
         },
         graph::Graph,
         node::Node,
@@ -25,6 +26,45 @@ pub fn first_under(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
         node.cast::<AnimationBlendingStateMachine>().is_some()
     });
     found.map(|(handle, _)| handle)
+}
+
+/// The layers that the machine was built with.
+pub fn own_layers(machine: &Machine) -> impl Iterator<Item = &MachineLayer> {
+    machine
+        .layers()
+        .iter()
+        .filter(|layer| !stage::is_overlay(layer.name()))
+}
+
+/// The clips of all its states.
+pub fn played_clips(machine: &Machine) -> impl Iterator<Item = Handle<Animation>> + '_ {
+    let nodes = own_layers(machine).flat_map(|layer| layer.nodes().iter());
+    nodes.filter_map(|node| match node {
+        PoseNode::PlayAnimation(play) => Some(play.animation),
+        _ => None,
+    })
+}
+
+/// How much of the pose comes from states that play `clip`, from 0 to 1.
+pub fn share_of(machine: &Machine, clip: Handle<Animation>) -> f32 {
+    let shares = own_layers(machine).map(|layer| {
+        let plays = |state| {
+            f32::from(
+                layer
+                    .animations_of_state(state)
+                    .any(|played| played == clip),
+            )
+        };
+        match layer.transitions().try_borrow(layer.active_transition()) {
+            Ok(blend) => lerpf(
+                plays(blend.source()),
+                plays(blend.dest()),
+                blend.blend_factor(),
+            ),
+            Err(_) => plays(layer.active_state()),
+        }
+    });
+    shares.fold(0.0, f32::max)
 }
 
 /// True if a transition or a blend depends on the parameter.
@@ -90,8 +130,7 @@ pub fn root_velocity(
 ) -> Option<Vec3> {
     let bone = root_bone(graph, machine.animation_player())?;
     // The machine's own result is blended towards every layer, even one that leaves the bone alone.
-    let layers = machine.machine().layers().iter();
-    let step = layers
+    let step = own_layers(machine.machine())
         .filter(|layer| layer.pose().poses().contains_key(&bone))
         .map(|layer| {
             let step = layer

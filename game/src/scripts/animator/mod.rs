@@ -1,40 +1,36 @@
 //! Feeds a character's movement to its animation state machine.
 
+mod action;
 mod checks;
-mod machine;
+mod directional;
+mod feed;
+pub mod machine;
+mod pace;
+mod reactions;
+mod stage;
 
-use super::{checked::report_once, movement::find_character};
-use crate::{
-    engine::{self, Reported},
-    geometry::{level, Vec3},
-    scripts::late_update::LateUpdate,
-    DynamicCapsule, MovementEvent, SlopeMovement,
-};
+pub use action::{ActionEnd, BodyPart};
+pub use checks::check_travel;
+pub use directional::DirectionalClip;
+
+use super::movement::character_at;
+use crate::{engine::Reported, geometry::Vec3, scripts::late_update::LateUpdate, SlopeMovement};
 use fyrox::{
     core::{
         pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
         visitor::prelude::*,
     },
-    generic_animation::machine::Parameter,
-    graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{
-        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
+    scene::node::Node,
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
-    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
-use std::mem::{discriminant, take};
+use stage::Stage;
+use std::mem::take;
 
-/// Metres per second over which the character is moving.
-const MOVING: f32 = 0.05;
-/// Metres per second under which one that asks for far more is only pressing on a wall.
-const PRESSING: f32 = 0.25;
-/// The share of `run_speed` under which a run ends, so that a speed near it does not flicker.
-const RUN_HYSTERESIS: f32 = 0.85;
-/// The slowest and fastest that a clip is played.
-const PLAYBACK_RANGE: (f32, f32) = (0.1, 3.0);
-
-/// Sets the parameters of the state machine under a character, and the speed of its clips.
+/// Sets the parameters of the state machine under a character and the speed of its clips, and plays
+/// strafing, landings, slides and actions over it.
 #[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83")]
 #[visit(optional)]
@@ -51,6 +47,15 @@ pub struct CharacterAnimator {
     pub no_jump_states: InheritableVariable<Vec<String>>,
     /// The state machine. Unassigned: the first under the character.
     pub state_machine: InheritableVariable<Handle<Node>>,
+    /// The clips that are blended into each gait while the character moves sideways or backwards.
+    pub directional_clips: InheritableVariable<Vec<DirectionalClip>>,
+    /// The clip that plays after a hard landing, even on the move. An empty name has none.
+    pub hard_landing_clip: InheritableVariable<String>,
+    /// The speed of a fall from which its landing is hard, in m/s (0 to 100).
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.5)]
+    pub hard_landing_speed: InheritableVariable<f32>,
+    /// The clip that plays while sliding down a steep face. An empty name has none.
+    pub slide_clip: InheritableVariable<String>,
     /// The state machine's names for its parameters. An empty one is unused.
     pub parameters: AnimatorParameters,
 
@@ -101,13 +106,20 @@ pub struct AnimatorParameters {
 struct Live {
     jump_start: bool,
     landed: bool,
-    running: bool,
+    pace: pace::Pace,
+    /// Degrees to the right of its front that the character last moved by, while it strafes.
+    angle: Option<f32>,
+    directions: directional::Directions,
+    reactions: reactions::Reactions,
+    actions: action::Actions,
     /// Whether the machine was between states when it was last fed.
     was_blending: bool,
     /// The lengths of the tick before last, and of the last. A clip is posed before it is advanced,
     /// so the root motion that can be read now is that of the tick before last.
     past_dts: [f32; 2],
     root_velocity: Option<Vec3>,
+    /// Whether the character was last moved by the machine or by an action.
+    was_moving_it: bool,
     machine: Handle<Node>,
     late_update: LateUpdate,
     reported: Reported<CharacterAnimator>,
@@ -121,6 +133,10 @@ impl Default for CharacterAnimator {
             root_motion: false.into(),
             no_jump_states: Default::default(),
             state_machine: Default::default(),
+            directional_clips: Default::default(),
+            hard_landing_clip: Default::default(),
+            hard_landing_speed: 8.0.into(),
+            slide_clip: Default::default(),
             parameters: Default::default(),
             live: Default::default(),
         }
@@ -171,116 +187,61 @@ impl AnimatorParameters {
 }
 
 impl CharacterAnimator {
-    fn animate(
-        &self,
-        live: &mut Live,
-        graph: &mut Graph,
-        node: Handle<Node>,
-        dt: f32,
-    ) -> Option<()> {
-        let mut reporter = live.reported.on(&graph[node]);
-        let settings = engine::in_range(self, &mut reporter);
-        let character = find_character(graph, node, &mut reporter)?;
-        let (assigned, known) = (*self.state_machine, live.machine);
-        let handle = checks::find_state_machine(graph, character, assigned, known, &mut reporter)?;
-        live.machine = handle;
-        let state_machine = graph.try_get_of_type::<StateMachine>(handle).ok()?;
-        report_once(graph, node, self, &mut reporter);
-        let movement = graph[character].try_get_script::<SlopeMovement>()?;
+    /// Plays a clip once over whatever the state machine shows, in place of any other action. The
+    /// clip may be in any animation player under the character. On the whole body, a clip that
+    /// travels moves the character, which cannot jump meanwhile.
+    ///
+    /// ```
+    /// use surefoot::{BodyPart, CharacterAnimator};
+    ///
+    /// fn each_tick(animator: &mut CharacterAnimator, wants_to_roll: bool) {
+    ///     if wants_to_roll && animator.action().is_none() {
+    ///         animator.play_action("Roll", BodyPart::Whole);
+    ///     }
+    ///     for end in animator.ended_actions() {
+    ///         println!("{} is over", end.clip);
+    ///     }
+    /// }
+    /// ```
+    pub fn play_action(&mut self, clip: &str, part: BodyPart) {
+        self.live.actions.ask(Some((clip.to_owned(), part)));
+    }
 
-        let up = movement.up().unwrap_or_else(|| engine::up(graph));
-        let (grounded, velocity) = (movement.is_grounded(), movement.relative_velocity());
-        // Root motion must not be fed its own speed, or it would never start or never settle.
-        let speed = match (*self.root_motion, grounded) {
-            (true, _) => movement.wanted_velocity().norm(),
-            (false, true) if movement.is_on_its_feet() => velocity.norm(),
-            (false, _) => level(velocity, up).norm(),
-        };
-        let is_blending = machine::is_blending(state_machine.machine());
-        let unheard = std::mem::replace(&mut live.was_blending, is_blending);
-        let landed = |event: &MovementEvent| matches!(event, MovementEvent::Landed { .. });
-        live.jump_start = movement.events().contains(&MovementEvent::Jumped)
-            || live.jump_start && unheard && !grounded;
-        live.landed = movement.events().iter().any(landed) || live.landed && unheard && grounded;
-        live.running =
-            speed > *settings.run_speed * if live.running { RUN_HYSTERESIS } else { 1.0 };
-        let capsule = graph[character].try_get_script::<DynamicCapsule>();
-        let is_stooped = capsule.is_some_and(DynamicCapsule::is_stooped);
-        let names = &self.parameters;
-        let values = [
-            (&names.grounded, Parameter::Rule(grounded)),
-            (
-                &names.moving,
-                Parameter::Rule(
-                    speed > (movement.wanted_velocity().norm() / 4.0).clamp(MOVING, PRESSING),
-                ),
-            ),
-            (&names.speed, Parameter::Weight(speed)),
-            (&names.vertical_speed, Parameter::Weight(velocity.dot(&up))),
-            (
-                &names.crouching,
-                Parameter::Rule(movement.is_crouching() || is_stooped),
-            ),
-            (&names.landed, Parameter::Rule(live.landed)),
-            (&names.jump_start, Parameter::Rule(live.jump_start)),
-            (&names.running, Parameter::Rule(live.running)),
-            (
-                &names.sprinting,
-                Parameter::Rule(live.running && movement.is_sprinting()),
-            ),
-            (
-                &names.falling,
-                Parameter::Rule(!grounded && velocity.dot(&up) < 0.0),
-            ),
-        ];
-        let is_active = movement.is_active();
-        let vetoed = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
-        let had_root_motion = live.root_velocity.is_some();
-        live.root_velocity = self.root_motion.then(|| {
-            let measured = machine::root_velocity(graph, state_machine, live.past_dts[0]);
-            measured.or(live.root_velocity).unwrap_or_default()
-        });
-        live.past_dts = [live.past_dts[1], dt];
-        let player = state_machine.animation_player();
+    /// Fades the action out early.
+    pub fn stop_action(&mut self) {
+        self.live.actions.ask(None);
+    }
 
-        let movement = graph[character].try_get_script_mut::<SlopeMovement>()?;
-        movement.set_jump_vetoed_by_animation(vetoed);
-        if *self.root_motion || had_root_motion {
-            movement.set_root_motion(live.root_velocity);
-        }
-        // While game code has the body, it has the animation too.
-        if !is_active {
-            return None;
-        }
-        let machine = graph
-            .try_get_mut_of_type::<StateMachine>(handle)
-            .ok()?
-            .machine_mut();
-        let parameters = machine.get_value_mut_silent().parameters_mut();
-        for (name, value) in values.into_iter().filter(|(name, _)| !name.is_empty()) {
-            match parameters.get_mut(name) {
-                Some(slot) if discriminant(slot) == discriminant(&value) => *slot = value,
-                _ => {}
-            }
-        }
-        let clips = graph
-            .try_get_mut(player)
-            .ok()?
-            .animations_mut()
-            .get_value_mut_silent();
-        for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
-            if let Some((_, clip)) = clips.find_by_name_mut(&made_for.clip) {
-                let matched = (speed / made_for.speed).clamp(PLAYBACK_RANGE.0, PLAYBACK_RANGE.1);
-                clip.set_speed(if *self.root_motion { 1.0 } else { matched });
-            }
-        }
-        Some(())
+    /// The clip of the action that is playing, or is about to.
+    pub fn action(&self) -> Option<&str> {
+        self.live.actions.current()
+    }
+
+    /// The actions that ended in the last update. Read it once a tick: every action is in it once,
+    /// even one that could not be played.
+    pub fn ended_actions(&self) -> &[ActionEnd] {
+        &self.live.actions.ended
     }
 }
 
 impl ScriptTrait for CharacterAnimator {
     fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.live = Live::default();
+        self.live.actions = take(&mut self.live).actions.restarted();
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        if let Some(mut stage) = Stage::of(graph, self.live.machine) {
+            stage.clear();
+        }
+        let character = character_at(graph, ctx.node_handle).filter(|_| self.live.was_moving_it);
+        if let Some(movement) =
+            character.and_then(|body| graph[body].try_get_script_mut::<SlopeMovement>())
+        {
+            movement.set_root_motion(None);
+            movement.set_jump_vetoed_by_animation(false);
+        }
         Ok(())
     }
 
@@ -296,7 +257,13 @@ impl ScriptTrait for CharacterAnimator {
     ) -> GameResult {
         if self.live.late_update.is_due(message) {
             let mut live = take(&mut self.live);
-            self.animate(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt);
+            live.actions.begin_tick();
+            if self
+                .animate(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt)
+                .is_none()
+            {
+                live.actions.abandon();
+            }
             self.live = live;
         }
         Ok(())

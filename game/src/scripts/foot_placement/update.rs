@@ -18,6 +18,8 @@ use fyrox::{
 
 /// Seconds after which a pose that is fading back to the clip's is there.
 const FADED: f32 = 1.0;
+/// The cosine of 65°. The feet slide down a face that is less steep, and fall beside any other.
+const WALL: f32 = 0.42;
 
 pub fn legs_of(rig: &LegRig) -> impl Iterator<Item = LegBones> + '_ {
     let handle = |bone: usize| rig.bones[bone].handle.into();
@@ -181,7 +183,7 @@ impl FootPlacement {
 
         let ground = movement
             .ground()
-            .filter(|_| is_on && movement.is_grounded());
+            .filter(|ground| is_on && (movement.is_grounded() || ground.normal.dot(&up) > WALL));
         let ground = ground.and_then(|ground| {
             let owner = graph.try_get_node(ground.collider.to_base()).ok()?.parent();
             Some((ground.point, ground.normal, owner.into()))
@@ -193,7 +195,8 @@ impl FootPlacement {
             velocity: movement.relative_velocity(),
             ground,
             max_step: movement.step_height(),
-            holds_feet: *self.hold_feet,
+            // On a steep face the feet slide.
+            holds_feet: *self.hold_feet && movement.is_grounded(),
             lean,
             tilt,
             dt,

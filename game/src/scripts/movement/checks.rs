@@ -4,7 +4,10 @@ use super::SlopeMovement;
 use crate::{
     engine::{self, find, nodes, BodySettings, FaultKind, Named, RagdollState, Reporter},
     geometry::{Capsule, Vec3},
-    scripts::checked::{Checked, Round},
+    scripts::{
+        animator::check_travel,
+        checked::{Checked, Round},
+    },
 };
 use fyrox::{
     core::pool::Handle,
@@ -112,6 +115,7 @@ impl Checked for SlopeMovement {
         };
         if let Some(height) = fitted.or_else(now) {
             find::check_step(*self.max_step_height, height, reporter);
+            check_travel(graph, node, height, reporter);
         }
     }
 }

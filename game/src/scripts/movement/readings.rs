@@ -1,10 +1,15 @@
 //! What game code can ask the character.
 
 use super::{Contact, Ground, SlopeMovement};
-use crate::sim::{Command, GroundState, MovementEvent};
+use crate::{
+    engine::nodes,
+    geometry::{direction, turn_about},
+    sim::{Command, GroundState, MovementEvent},
+};
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
-    scene::node::Node,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
 };
 
 /// State as of the last update.
@@ -150,6 +155,21 @@ impl SlopeMovement {
     /// gravity scale is not counted.
     pub fn gravity(&self) -> Vector3<f32> {
         self.live.status.gravity
+    }
+
+    /// The way that the model looks, in world space. `None` while it turns to face its motion.
+    pub(crate) fn held_front(&self, graph: &Graph) -> Option<Vector3<f32>> {
+        let (node, is_steered) = self.live.presenter.facing.node()?;
+        if *self.facing.enabled && !is_steered && self.live.command.facing.is_none() {
+            return None;
+        }
+        let parent = nodes::world_matrix(graph, graph.try_get_node(node).ok()?.parent());
+        let up = direction(parent.try_inverse()?.transform_vector(&self.up()?))?;
+        direction(
+            parent.transform_vector(
+                &(turn_about(up, self.borrowed.yaw) * self.facing.front.vector()),
+            ),
+        )
     }
 
     pub(crate) fn capsule(&self) -> Handle<Node> {

@@ -113,12 +113,7 @@ impl super::SlopeMovement {
                 is_enabled: *facing.enabled,
                 rate: facing.turn_rate.to_radians(),
                 node: *facing.node,
-                front: match *facing.front {
-                    FrontAxis::PositiveZ => Vec3::z(),
-                    FrontAxis::NegativeZ => -Vec3::z(),
-                    FrontAxis::PositiveX => Vec3::x(),
-                    FrontAxis::NegativeX => -Vec3::x(),
-                },
+                front: facing.front.vector(),
                 ..Default::default()
             },
         }
@@ -333,4 +328,15 @@ pub enum FrontAxis {
     PositiveX,
     /// -X.
     NegativeX,
+}
+
+impl FrontAxis {
+    pub(super) fn vector(self) -> Vec3 {
+        match self {
+            Self::PositiveZ => Vec3::z(),
+            Self::NegativeZ => -Vec3::z(),
+            Self::PositiveX => Vec3::x(),
+            Self::NegativeX => -Vec3::x(),
+        }
+    }
 }

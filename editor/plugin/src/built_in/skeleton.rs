@@ -1,6 +1,6 @@
 //! The bones. At rest none is rotated and the arms hang down.
 
-use crate::{v, Vec3};
+use super::{v, Vec3};
 
 pub const HIPS: usize = 1;
 pub const SPINE: usize = 2;

@@ -1,4 +1,9 @@
-//! A third-person camera.
+//! A camera that follows a character.
+
+mod arm;
+mod follow;
+mod stature;
+mod veil;
 
 use super::{
     checked::Checked,
@@ -6,17 +11,18 @@ use super::{
     movement::{character_at, find_capsule},
 };
 use crate::{
-    engine::{self, find, nodes, FaultKind, Named, Nearby, Reported, Reporter, SceneState, Time},
-    geometry::{direction, ease, level, shortest_turn, turn_about, Capsule, Vec3},
+    engine::{self, find, FaultKind, Named, Reported, Reporter},
+    geometry::Vec3,
     scripts::{late_update::LateUpdate, scene_link::SceneLink},
     PlayerInput, SlopeMovement,
 };
+use follow::Demands;
 use fyrox::{
     core::{
-        algebra::UnitQuaternion, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        algebra::Vector2, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         variable::InheritableVariable, visitor::prelude::*,
     },
-    event::{DeviceEvent, Event, MouseButton, WindowEvent},
+    event::{DeviceEvent, Event, MouseButton, MouseScrollDelta, WindowEvent},
     graph::SceneGraph,
     keyboard::KeyCode,
     plugin::error::GameResult,
@@ -25,18 +31,12 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
+use stature::Stature;
 use std::mem::take;
+use veil::Veil;
 
-/// Degrees below and above level that the view may tilt by. At 90 it would flip.
-const PITCH_RANGE: (f32, f32) = (-70.0, 85.0);
-/// Seconds that the camera takes to move back out once a wall is gone.
-const RETURN_TIME: f32 = 0.3;
-/// Seconds that the point looked at takes to follow a change of height.
-const HEIGHT_TIME: f32 = 0.1;
-/// Metres that it may trail by, so that a long fall stays in view.
-const MAX_TRAIL: f32 = 0.8;
-/// Degrees per second at which the view follows a character that is turned over at once.
-const TURN_OVER_RATE: f32 = 720.0;
+/// Pixels of a touchpad's scrolling that count as a notch of a wheel.
+const NOTCH: f32 = 50.0;
 
 /// Orbits a character with the mouse and stays out of walls. Attach it to a camera.
 ///
@@ -64,7 +64,30 @@ pub struct FollowCamera {
     /// The character's body. Unassigned: the character above this node, or else the first with
     /// a PlayerInput.
     pub target: InheritableVariable<Handle<Node>>,
+    /// How far to the character's right the camera is, in metres (-10 to 10).
+    #[reflect(min_value = -10.0, max_value = 10.0, step = 0.05)]
+    pub shoulder_offset: InheritableVariable<f32>,
+    /// The mouse wheel moves the camera in and out.
+    pub wheel_zooms: InheritableVariable<bool>,
+    /// The nearest that zooming takes it, in metres (0.1 to 100).
+    #[reflect(min_value = 0.1, max_value = 100.0, step = 0.1)]
+    pub min_distance: InheritableVariable<f32>,
+    /// The furthest that zooming takes it, in metres (0.1 to 100).
+    #[reflect(min_value = 0.1, max_value = 100.0, step = 0.1)]
+    pub max_distance: InheritableVariable<f32>,
+    /// The distance while aiming, in metres (0 to 100).
+    #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    pub aim_distance: InheritableVariable<f32>,
+    /// The shoulder offset while aiming, in metres (-10 to 10).
+    #[reflect(min_value = -10.0, max_value = 10.0, step = 0.05)]
+    pub aim_shoulder_offset: InheritableVariable<f32>,
+    /// Looks from the character's eyes, and makes it face the way of the view.
+    pub first_person: InheritableVariable<bool>,
+    /// Hides the model from this camera in first person, and when a wall presses the camera against it.
+    pub hide_model: InheritableVariable<bool>,
 
+    #[reflect(hidden)]
+    veil: Veil,
     #[reflect(hidden)]
     #[visit(skip)]
     #[component(include)]
@@ -85,6 +108,16 @@ struct Live {
     /// The smoothed point looked at, in world space, and the distance from it.
     focus: Option<Vec3>,
     distance: Option<f32>,
+    stature: Stature,
+    /// Metres to the right and back at which the camera would be with nothing in its way.
+    framing: Option<Vector2<f32>>,
+    /// The share of `distance` that it is zoomed to, and the notches that are yet to be zoomed by.
+    zoom: Option<f32>,
+    notches: f32,
+    is_aiming: bool,
+    /// The character that was followed last, and whether it was told which way to face.
+    target: Handle<Node>,
+    sets_facing: bool,
     /// Whether the player has freed the cursor, by Esc or by leaving the window.
     is_cursor_freed: bool,
     /// While the tuning panel has the cursor: whether the right button is down.
@@ -104,6 +137,15 @@ impl Default for FollowCamera {
             wall_clearance: 0.15.into(),
             capture_cursor: true.into(),
             target: Default::default(),
+            shoulder_offset: 0.0.into(),
+            wheel_zooms: false.into(),
+            min_distance: 1.2.into(),
+            max_distance: 10.0.into(),
+            aim_distance: 1.8.into(),
+            aim_shoulder_offset: 0.55.into(),
+            first_person: false.into(),
+            hide_model: true.into(),
+            veil: Default::default(),
             link: Default::default(),
             live: Default::default(),
         }
@@ -111,12 +153,30 @@ impl Default for FollowCamera {
 }
 
 impl FollowCamera {
-    /// Turns the view by these degrees to the right and downwards, for a gamepad or a cutscene.
+    /// Turns the view by these degrees to the right and downwards, for a drag or a cutscene.
     pub fn orbit(&mut self, right: f32, down: f32) {
         let turn = (self.live.turn.0 + right, self.live.turn.1 + down);
         if turn.0.is_finite() && turn.1.is_finite() {
             self.live.turn = turn;
         }
+    }
+
+    /// Moves the camera in by this many notches of a mouse wheel, or out if it is negative.
+    pub fn zoom(&mut self, notches: f32) {
+        if (self.live.notches + notches).is_finite() {
+            self.live.notches += notches;
+        }
+    }
+
+    /// While on, the camera is close over the shoulder, and the character faces the way of the view
+    /// and strafes.
+    pub fn set_aiming(&mut self, is_aiming: bool) {
+        self.live.is_aiming = is_aiming;
+    }
+
+    /// True while aiming is asked for, by code or by a [`PlayerInput`].
+    pub fn is_aiming(&self) -> bool {
+        self.live.is_aiming
     }
 
     /// While it is lent, the view turns only with the right button held.
@@ -138,98 +198,39 @@ impl FollowCamera {
         live.holds_cursor = holds;
     }
 
-    fn follow(
-        &self,
-        live: &mut Live,
-        scene: &mut SceneState,
-        graph: &mut Graph,
-        node: Handle<Node>,
-        dt: f32,
-    ) -> Option<()> {
-        let mut reporter = live.reported.on(&graph[node]);
-        let settings = engine::in_range(self, &mut reporter);
-        let target = find_camera_target(graph, node, *self.target, &mut reporter)?;
-        let capsule = find_capsule(graph, target, Handle::NONE, &mut reporter)?;
-        let movement = graph[target].try_get_script::<SlopeMovement>();
-        let own_up = movement.and_then(SlopeMovement::up);
-        let up = live.turn_over(
-            own_up.unwrap_or_else(|| engine::standing_up(graph, target, capsule, live.up)),
-            dt,
-        );
-        let (foot, shape) = Capsule::read(graph, capsule, up)?;
-
-        let (heading, pitch) = live.view.unwrap_or_else(|| {
-            let look = nodes::world_pose(graph, node).rotation * Vec3::z();
-            (look, -look.dot(&up).clamp(-1.0, 1.0).asin().to_degrees())
-        });
-        let (right, down) = take(&mut live.turn);
-        let yaw = movement.map_or(0.0, |m| m.ground_turn()) - right.to_radians();
-        let heading = direction(level(turn_about(up, yaw) * heading, up));
-        let heading = heading
-            .or_else(|| direction(up.cross(&Vec3::x())))
-            .unwrap_or_else(Vec3::z);
-        let pitch = (pitch + down).clamp(PITCH_RANGE.0, PITCH_RANGE.1);
-        live.view = Some((heading, pitch));
-        let look = heading * pitch.to_radians().cos() - up * pitch.to_radians().sin();
-
-        // The camera starts inside the capsule, which is known to be free, and is swept out.
-        let position = nodes::world_pose(graph, target).translation.vector;
-        let nearby = Nearby::new(graph, scene, capsule, position, Time::Still);
-        let scenery = nearby.world(shape.length()).level();
-        let ball = Capsule::ball(settings.wall_clearance.min(shape.radius));
-        let sweep = |from: Vec3, motion: Vec3| {
-            direction(motion).map_or(0.0, |way| scenery.room(ball, from, way, motion.norm()))
+    /// `None` releases the character.
+    fn impose(&mut self, demands: Option<Demands>, graph: &mut Graph, node: Handle<Node>) {
+        let target = demands
+            .as_ref()
+            .map_or(Handle::NONE, |demands| demands.target);
+        let last_target = std::mem::replace(&mut self.live.target, target);
+        let camera = graph.try_get_of_type::<Camera>(node).ok();
+        let is_on = camera.is_none_or(Camera::is_enabled);
+        let facing = demands
+            .as_ref()
+            .and_then(|demands| demands.facing)
+            .filter(|_| is_on);
+        let mut face = |body, facing| {
+            let body = graph.try_get_node_mut(body).ok();
+            if let Some(movement) = body.and_then(|body| body.try_get_script_mut::<SlopeMovement>())
+            {
+                movement.set_facing_direction(facing);
+            }
         };
-        let middle = foot + shape.middle();
-        let above_bottom = shape.height(up) * *settings.focus_height - shape.radius;
-        // Over the body's origin, not the capsule's centre, which sways with the pose.
-        let wanted = up * (foot.dot(&up) + above_bottom);
-        let carried = movement.map_or(Vec3::zeros(), |m| {
-            (m.velocity() - m.relative_velocity()) * dt
-        });
-        let trail = live
-            .focus
-            .map_or(0.0, |last| (last + carried - position - wanted).dot(&up));
-        let trail = trail.clamp(-MAX_TRAIL, MAX_TRAIL) * (1.0 - ease(dt, HEIGHT_TIME));
-        live.focus = Some(position + wanted + up * trail);
-        let correction = movement.map_or(Vec3::zeros(), SlopeMovement::correction_offset);
-        let to_focus = wanted + up * trail + correction - middle;
-        let focus = middle + to_focus.cap_magnitude(sweep(middle, to_focus));
-
-        let free = sweep(focus, -look * *settings.distance);
-        let eased = live
-            .distance
-            .map(|now| now + (free - now) * ease(dt, RETURN_TIME));
-        let distance = eased.map_or(free, |eased| eased.min(free));
-        live.distance = Some(distance);
-
-        let to_parent = nodes::world_to_parent(graph, node);
-        let place = to_parent.transform_point(&(position + focus - look * distance).into());
-        let rotation =
-            nodes::without_scale(&to_parent).rotation * UnitQuaternion::face_towards(&look, &up);
-        let transform = graph[node].local_transform_mut();
-        let place = place.coords - **transform.rotation_offset();
-        transform.set_position(place).set_rotation(rotation);
-        Some(())
+        if std::mem::replace(&mut self.live.sets_facing, facing.is_some()) {
+            face(last_target, None);
+        }
+        if facing.is_some() {
+            face(target, facing);
+        }
+        match demands.is_some_and(|demands| demands.hides_model) {
+            true => self.veil.hide(graph, node, target),
+            false => self.veil.show(graph, node, target),
+        }
     }
 }
 
 impl Live {
-    /// Turns the view's up towards `wanted`, and its heading with it. Returns the new up.
-    fn turn_over(&mut self, wanted: Vec3, dt: f32) -> Vec3 {
-        let (Some(up), Some((heading, _))) = (self.up.replace(wanted), &mut self.view) else {
-            return wanted;
-        };
-        let turn = shortest_turn(up, wanted, *heading);
-        let share = TURN_OVER_RATE.to_radians() * dt / turn.angle();
-        if share < 1.0 {
-            *heading = turn.powf(share) * *heading;
-            return *self.up.insert((turn.powf(share) * up).normalize());
-        }
-        *heading = turn * *heading;
-        wanted
-    }
-
     /// Notes whether the player wants the cursor.
     fn hear(&mut self, event: &WindowEvent) {
         match (event, &mut self.lent) {
@@ -253,7 +254,8 @@ impl Live {
 
 impl ScriptTrait for FollowCamera {
     fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.live = Live::default();
+        self.live.is_aiming = take(&mut self.live).is_aiming;
+        self.veil.restart();
         Ok(())
     }
 
@@ -267,6 +269,13 @@ impl ScriptTrait for FollowCamera {
                 let degrees = |pixels: f64| pixels as f32 * *self.sensitivity;
                 self.orbit(degrees(delta.0), degrees(delta.1) * flip);
             }
+            Event::WindowEvent {
+                event: WindowEvent::MouseWheel { delta, .. },
+                ..
+            } if *self.wheel_zooms && self.live.holds_cursor => self.zoom(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => *lines,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / NOTCH,
+            }),
             Event::WindowEvent { event, .. } => {
                 self.live.hear(event);
                 // At once, since a browser gives the cursor only in answer to a click.
@@ -290,6 +299,7 @@ impl ScriptTrait for FollowCamera {
         if self.live.holds_cursor {
             cursor::free(ctx.graphics_context);
         }
+        self.impose(None, &mut ctx.scene.graph, ctx.node_handle);
         self.link.leave(ctx);
         Ok(())
     }
@@ -303,8 +313,9 @@ impl ScriptTrait for FollowCamera {
         let is_due = self.live.late_update.is_due(message);
         if let Some(scene) = self.link.shared().filter(|_| is_due) {
             let (mut live, graph) = (take(&mut self.live), &mut ctx.scene.graph);
-            self.follow(&mut live, &mut scene.lock(), graph, ctx.handle, ctx.dt);
+            let demands = self.follow(&mut live, &mut scene.lock(), graph, ctx.handle, ctx.dt);
             self.live = live;
+            self.impose(demands, graph, ctx.handle);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::skeleton::{
     self, ANKLE_HEIGHT, BALL, CHEST, HEAD, HEEL, HIPS, NECK, SHIN, SIDES, SPINE, THIGH,
 };
-use crate::{v, Vec3};
+use super::{v, Vec3};
 use fyrox::core::algebra::UnitQuaternion;
 
 pub type Rotation = UnitQuaternion<f32>;
@@ -16,9 +16,15 @@ pub struct Pose {
     pub lean: f32,
     /// Of the hips, to the left; the shoulders turn the other way.
     pub twist: f32,
+    /// Of the hips, to the left; the spine takes it back, so that the head looks ahead.
+    pub turn: f32,
+    /// The left hip up; the shoulders tilt the other way.
+    pub roll: f32,
     pub ankles: [Vec3; 2],
     /// Toes down.
     pub foot_pitch: [f32; 2],
+    /// Toes and knee to the left.
+    pub foot_yaw: [f32; 2],
     /// The upper arm forwards, the upper arm outwards, and the elbow's bend.
     pub arms: [Vec3; 2],
 }
@@ -32,7 +38,7 @@ pub fn smooth(share: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
-fn about(axis: Vec3, degrees: f32) -> Rotation {
+pub fn about(axis: Vec3, degrees: f32) -> Rotation {
     Rotation::from_scaled_axis(axis * degrees.to_radians())
 }
 
@@ -48,12 +54,15 @@ impl Pose {
             hips: v(0.0, 0.972, 0.0),
             lean: 1.0,
             twist: 0.0,
+            turn: 0.0,
+            roll: 0.0,
             ankles: [
                 planted_ankle(0.115, 0.01, 0.0),
                 planted_ankle(-0.115, -0.02, 0.0),
             ],
             foot_pitch: [0.0; 2],
-            arms: [v(-2.0, 7.0, 14.0); 2],
+            foot_yaw: [7.0, -9.0],
+            arms: [v(-3.0, 9.0, 18.0); 2],
         }
     }
 
@@ -62,6 +71,9 @@ impl Pose {
             hips: self.hips.lerp(&other.hips, share),
             lean: mix(self.lean, other.lean, share),
             twist: mix(self.twist, other.twist, share),
+            turn: mix(self.turn, other.turn, share),
+            roll: mix(self.roll, other.roll, share),
+            foot_yaw: [0, 1].map(|i| mix(self.foot_yaw[i], other.foot_yaw[i], share)),
             ankles: [0, 1].map(|i| self.ankles[i].lerp(&other.ankles[i], share)),
             foot_pitch: [0, 1].map(|i| mix(self.foot_pitch[i], other.foot_pitch[i], share)),
             arms: [0, 1].map(|i| self.arms[i].lerp(&other.arms[i], share)),
@@ -71,16 +83,20 @@ impl Pose {
     /// Each bone's rotation relative to its parent.
     pub fn rotations(&self) -> [Rotation; skeleton::COUNT] {
         let mut local = [Rotation::identity(); skeleton::COUNT];
-        // The head takes back most of the lean and all of the twist, and so looks ahead.
+        // Each bone's share, in the model's space, of the lean, the twist, the turn and the roll.
         let spine = [
-            (HIPS, 0.5, 1.0),
-            (SPINE, 0.3, -0.9),
-            (CHEST, 0.3, -1.3),
-            (NECK, -0.3, 0.6),
-            (HEAD, -0.45, 0.6),
+            (HIPS, 0.5, 1.0, 1.0, 1.0),
+            (SPINE, 0.8, 0.1, 0.65, 0.2),
+            (CHEST, 1.1, -1.2, 0.3, -0.45),
+            (NECK, 0.8, -0.6, 0.12, -0.2),
+            (HEAD, 0.35, 0.0, 0.0, 0.0),
         ];
-        for (bone, lean, twist) in spine {
-            local[bone] = about(Vec3::y(), self.twist * twist) * about(Vec3::x(), self.lean * lean);
+        let mut below = Rotation::identity();
+        for (bone, lean, twist, turn, roll) in spine {
+            let rotation = about(Vec3::y(), self.twist * twist + self.turn * turn)
+                * about(Vec3::z(), self.roll * roll)
+                * about(Vec3::x(), self.lean * lean);
+            local[bone] = std::mem::replace(&mut below, rotation).inverse() * rotation;
         }
         let bones = skeleton::bones();
         for (index, side) in SIDES.into_iter().enumerate() {
@@ -91,8 +107,9 @@ impl Pose {
             local[side.forearm] = about(Vec3::x(), -arm.z);
 
             let hip = self.hips + local[HIPS] * (bones[side.thigh].rest - bones[HIPS].rest);
-            let (thigh, knee) = reach(self.ankles[index] - hip);
-            local[side.thigh] = local[HIPS].inverse() * thigh;
+            let yaw = about(Vec3::y(), self.foot_yaw[index]);
+            let (thigh, knee) = reach(yaw.inverse() * (self.ankles[index] - hip));
+            local[side.thigh] = local[HIPS].inverse() * yaw * thigh;
             local[side.shin] = knee;
             let pitch = self.foot_pitch[index];
             local[side.foot] = (thigh * knee).inverse() * about(Vec3::x(), pitch);

@@ -1,0 +1,209 @@
+//! Every clip that a model could be given, by name: its own, those in files, and the built-in ones.
+
+use super::{
+    files::{ClipFile, Fit},
+    roles::{self, Cast, Role},
+};
+use crate::{built_in, nodes::all};
+use fyrox::{
+    core::pool::Handle,
+    scene::{animation::AnimationPlayer, graph::Graph, node::Node},
+};
+use std::path::Path;
+
+/// Starts the name of a built-in clip.
+pub const BUILT_IN: &str = "Built-in: ";
+
+/// Whether it is a built-in clip for going sideways or backwards.
+pub fn is_sidestep(name: &str) -> bool {
+    name.starts_with(BUILT_IN) && built_in::WAYS.iter().any(|(way, _)| name.ends_with(way))
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// An animation player under the character.
+    Player(Handle<Node>),
+    /// The file's place in the library, and the clip's in the file.
+    File(usize, usize),
+    BuiltIn,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub origin: Origin,
+    /// Whether the character had it to choose from when it was last made.
+    pub was_known: bool,
+    /// Whether it is worth importing even with no role.
+    pub is_spare: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    /// The built-in ones come last.
+    pub entries: Vec<Entry>,
+    pub files: Vec<ClipFile>,
+}
+
+/// "hero@Run" and "hero-run" are "Run" and "run" beside a model called "hero".
+fn file_label(path: &Path, model: Option<&Path>) -> String {
+    let stem = |path: &Path| {
+        path.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let (label, model) = (stem(path), model.map(stem).unwrap_or_default());
+    let rest = label
+        .strip_prefix(&model)
+        .and_then(|rest| rest.strip_prefix(['@', '-', '_', ' ', '.']));
+    // A model that came with a clip is named after that: "Walking", beside "Walking Backwards".
+    let is_name = Role::propose(std::slice::from_ref(&model)).is_empty();
+    rest.filter(|rest| is_name && !rest.is_empty())
+        .unwrap_or(&label)
+        .to_owned()
+}
+
+impl Library {
+    /// The clips under `subject`. `copies` is the player that its state machine drives, whose clips
+    /// may have come from the others.
+    pub fn of(
+        graph: &Graph,
+        subject: Handle<Node>,
+        copies: Handle<Node>,
+        is_humanoid: bool,
+    ) -> Self {
+        let mut players: Vec<_> = all::<AnimationPlayer>(graph, subject).collect();
+        players.sort_by_key(|(handle, player)| {
+            (
+                *handle == copies,
+                u32::MAX - player.animations().alive_count(),
+            )
+        });
+        let own = players.iter().flat_map(|(handle, player)| {
+            let clips = player.animations().iter();
+            clips.map(|clip| (clip.name().to_owned(), Origin::Player(*handle)))
+        });
+        let built_in = built_in::clips::all().into_iter().filter(|_| is_humanoid);
+        let built_in: Vec<_> = built_in
+            .map(|clip| (format!("{BUILT_IN}{}", clip.name), Origin::BuiltIn))
+            .collect();
+        let own: Vec<_> = own
+            .filter(|(name, _)| built_in.iter().all(|(other, _)| other != name))
+            .collect();
+        let mut library = Self::default();
+        for (name, origin) in own.into_iter().chain(built_in) {
+            if library.find(&name).is_none() {
+                library.entries.push(Entry {
+                    name,
+                    origin,
+                    was_known: true,
+                    is_spare: false,
+                });
+            }
+        }
+        library
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    /// A file's only clip is named after the file, since exporters give all such clips one name.
+    /// `is_copy` tells the clips that were imported before, which a file's clip takes the place of.
+    pub fn add(
+        &mut self,
+        file: ClipFile,
+        model: Option<&Path>,
+        (was_known, is_wanted): (bool, bool),
+        is_copy: impl Fn(&Entry) -> bool,
+    ) {
+        let known = self.files.iter().position(|known| known.path == file.path);
+        if let Some(known) = known {
+            let entries = self.entries.iter_mut();
+            let of_file = entries
+                .filter(|entry| matches!(entry.origin, Origin::File(file, _) if file == known));
+            return of_file.for_each(|entry| entry.is_spare |= is_wanted);
+        }
+        let label = file_label(&file.path, model);
+        for (index, clip) in file.clips.iter().enumerate() {
+            let plain = if file.clips.len() == 1 { &label } else { clip };
+            let numbered = (2..).map(|number| format!("{plain} {number}"));
+            let mut names = std::iter::once(plain.clone()).chain(numbered);
+            let name = names
+                .find(|name| self.find(name).is_none_or(&is_copy))
+                .unwrap_or_default();
+            self.entries.retain(|entry| entry.name != name);
+            let place = self
+                .entries
+                .partition_point(|entry| !matches!(entry.origin, Origin::BuiltIn));
+            let entry = Entry {
+                name,
+                origin: Origin::File(self.files.len(), index),
+                was_known,
+                is_spare: is_wanted || file.clips.len() == 1,
+            };
+            self.entries.insert(place, entry);
+        }
+        self.files.push(file);
+    }
+
+    /// The names in order of preference: the model's own clips, those of files that were made for
+    /// it, those that must be retargeted, and the built-in ones.
+    fn tiers(&self) -> [Vec<String>; 4] {
+        let mut tiers: [Vec<String>; 4] = Default::default();
+        for entry in &self.entries {
+            let tier = match entry.origin {
+                Origin::Player(_) => 0,
+                Origin::File(file, _) => 1 + usize::from(self.files[file].fit != Fit::Same),
+                Origin::BuiltIn => 3,
+            };
+            tiers[tier].push(entry.name.clone());
+        }
+        tiers
+    }
+
+    /// `strides` says whether a clip walks: one that is just called a crouch may.
+    pub fn propose(&self, strides: impl Fn(&str) -> bool) -> Cast {
+        let mut cast = Cast::new();
+        for tier in self.tiers().iter().rev() {
+            let mut proposed = Role::propose(tier);
+            if !proposed.contains_key(&Role::CrouchWalk)
+                && proposed
+                    .get(&Role::CrouchIdle)
+                    .is_some_and(|clip| strides(clip))
+            {
+                let clip = proposed.remove(&Role::CrouchIdle);
+                proposed.extend(clip.map(|clip| (Role::CrouchWalk, clip)));
+            }
+            cast.extend(proposed);
+        }
+        cast
+    }
+
+    /// The best clip that has all the words of one of the phrases.
+    pub fn named(&self, phrases: &str) -> Option<String> {
+        self.tiers()
+            .iter()
+            .find_map(|tier| roles::best_named(tier, phrases))
+    }
+
+    /// The clips that take `gait` sideways and backwards, with their degrees to the right.
+    pub fn directional(&self, gait: Role) -> Vec<(String, f32)> {
+        let mut found: Vec<(String, f32)> = Vec::new();
+        let [own @ .., built_in] = self.tiers();
+        let mut add = |tier: &[String], diagonals: bool| {
+            for (name, angle) in roles::directional(tier, gait) {
+                if found.iter().all(|known| known.1 != angle) && (diagonals || angle % 90.0 == 0.0)
+                {
+                    found.push((name, angle));
+                }
+            }
+            found.is_empty()
+        };
+        // A built-in diagonal between two clips of the user's would break their style.
+        let has_none = add(&own.concat(), true);
+        add(&built_in, has_none);
+        found
+    }
+}

@@ -1,0 +1,330 @@
+//! The rows of the Make Character dialog.
+
+use super::{button, check_box, label, row, spaced, table, text, tinted, ROW_HEIGHT};
+use crate::make::{is_sidestep, Recipe, Role, Survey, SCALES};
+use fyrox::{
+    core::pool::Handle,
+    gui::{
+        button::Button,
+        check_box::CheckBox,
+        dropdown_list::{DropdownList, DropdownListBuilder},
+        grid::Column,
+        numeric::{NumericUpDown, NumericUpDownBuilder},
+        style::{resource::StyleResourceExt, Style},
+        text::Text,
+        utils::make_dropdown_list_option_with_height,
+        BuildContext, Thickness, UiNode,
+    },
+    scene::graph::Graph,
+};
+
+/// Pixels.
+const LABEL_WIDTH: f32 = 96.0;
+const LABEL_INDENT: f32 = 12.0;
+/// Names listed before the rest are left out.
+const MOST_NAMES: usize = 3;
+
+/// What a list chooses a clip for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Role(Role),
+    HardLanding,
+    Slide,
+}
+
+impl Part {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Role::ALL
+            .into_iter()
+            .map(Self::Role)
+            .chain([Self::HardLanding, Self::Slide])
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Role(role) => role.label(),
+            Self::HardLanding => "Hard landing",
+            Self::Slide => "Slide",
+        }
+    }
+
+    pub fn clip(self, recipe: &Recipe) -> Option<String> {
+        match self {
+            Self::Role(role) => recipe.cast.get(&role).cloned(),
+            Self::HardLanding => recipe.hard_landing.clone(),
+            Self::Slide => recipe.slide.clone(),
+        }
+    }
+
+    pub fn set_clip(self, recipe: &mut Recipe, clip: Option<String>) {
+        match (self, clip) {
+            (Self::Role(role), Some(clip)) => _ = recipe.cast.insert(role, clip),
+            (Self::Role(role), None) => _ = recipe.cast.remove(&role),
+            (Self::HardLanding, clip) => recipe.hard_landing = clip,
+            (Self::Slide, clip) => recipe.slide = clip,
+        }
+    }
+}
+
+/// The choice in a recipe that a box stands for.
+pub type Switch = fn(&mut Recipe) -> &mut bool;
+
+/// Builds the dialog's rows, and remembers the widgets that hold choices.
+#[derive(Default)]
+pub struct Form {
+    pub rows: Vec<Handle<UiNode>>,
+    pub scaled: Handle<CheckBox>,
+    pub factor: Handle<NumericUpDown<f32>>,
+    pub new_height: Handle<Text>,
+    pub lists: Vec<(Part, Handle<DropdownList>)>,
+    /// What each list offers after "(none)".
+    pub clips: Vec<String>,
+    pub switches: Vec<(Handle<CheckBox>, Switch)>,
+    pub add_file: Handle<Button>,
+    pub add_folder: Handle<Button>,
+}
+
+pub fn metres(length: f32) -> String {
+    match length {
+        10.0.. => format!("{length:.0} m"),
+        0.1.. => format!("{length:.2} m"),
+        _ => format!("{length:.4} m"),
+    }
+}
+
+fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = (names.len() > MOST_NAMES).then(|| "...".to_owned());
+    let names = names.take(MOST_NAMES).map(|name| format!("\"{name}\""));
+    names.chain(more).collect::<Vec<_>>().join(", ")
+}
+
+fn clips_note(survey: &Survey, recipe: &Recipe) -> String {
+    let files = match survey.library.files.len() {
+        0 => String::new(),
+        1 => " One clip file fits the model.".to_owned(),
+        count => format!(" {count} clip files fit the model."),
+    };
+    let note = match (&survey.earlier, recipe.cast.contains_key(&Role::Idle)) {
+        (Some(_), _) => "It already has a state machine. Your own states and settings stay.",
+        (None, true) => "The state machine's clips. A role with none is covered by its neighbour.",
+        (None, false) => "Choose a clip for Idle, or no state machine is built.",
+    };
+    format!("{note}{files}")
+}
+
+impl Form {
+    fn heading(&mut self, content: &str, ctx: &mut BuildContext) -> Handle<Text> {
+        let heading = text(content, ctx);
+        ctx[heading].set_margin(Thickness {
+            top: 10.0,
+            ..Thickness::uniform(2.0)
+        });
+        self.rows.push(heading.to_base());
+        heading
+    }
+
+    pub fn size(
+        &mut self,
+        survey: &Survey,
+        (is_scaled, chosen): (bool, f32),
+        ctx: &mut BuildContext,
+    ) {
+        let Some(height) = survey.height.map(metres) else {
+            return;
+        };
+        let Some(factor) = survey.offered_scale() else {
+            self.heading(&format!("The model is {height} tall."), ctx);
+            return;
+        };
+        let verdict = match survey.is_in_centimetres() {
+            true => "so it seems to be in centimetres",
+            false => "and the default settings suit a human's size",
+        };
+        self.heading(&format!("The model is {height} tall, {verdict}."), ctx);
+        self.scaled = check_box(
+            "Scale it by",
+            "Scales the model, never the body.",
+            is_scaled,
+            ctx,
+        );
+        self.factor = NumericUpDownBuilder::new(spaced().with_height(ROW_HEIGHT - 2.0))
+            .with_min_value(*SCALES.start())
+            .with_max_value(*SCALES.end())
+            .with_step(factor / 10.0)
+            .with_precision(4)
+            .with_value(chosen)
+            .build(ctx);
+        self.new_height = label("", ctx);
+        let cells = [
+            self.scaled.to_base(),
+            self.factor.to_base(),
+            self.new_height.to_base(),
+        ];
+        let columns = [
+            Column::strict(110.0),
+            Column::strict(100.0),
+            Column::stretch(),
+        ];
+        self.rows.push(table(&cells, &columns, ctx));
+    }
+
+    fn switch(
+        &mut self,
+        (content, tip): (&str, &str),
+        switch: Switch,
+        recipe: &Recipe,
+        ctx: &mut BuildContext,
+    ) {
+        let check = check_box(content, tip, *switch(&mut recipe.clone()), ctx);
+        self.switches.push((check, switch));
+        self.rows.push(check.to_base());
+    }
+
+    fn lists(&mut self, survey: &Survey, recipe: &Recipe, ctx: &mut BuildContext) {
+        let names = survey
+            .library
+            .entries
+            .iter()
+            .map(|entry| entry.name.clone());
+        self.clips = names.filter(|name| !is_sidestep(name)).collect();
+        let (parts, mut cells) = (Vec::from_iter(Part::all()), Vec::new());
+        // Down the first column, then down the second.
+        let half = parts.len() / 2;
+        for part in (0..half).flat_map(|line| [parts[line], parts[line + half]]) {
+            let names = std::iter::once("(none)").chain(self.clips.iter().map(String::as_str));
+            let items = names
+                .map(|name| make_dropdown_list_option_with_height(ctx, name, ROW_HEIGHT - 2.0));
+            let (items, clip) = (items.collect(), part.clip(recipe));
+            let chosen = self
+                .clips
+                .iter()
+                .position(|name| Some(name) == clip.as_ref());
+            let widget = spaced()
+                .with_name(part.label())
+                .with_height(ROW_HEIGHT + 2.0);
+            let list = DropdownListBuilder::new(widget)
+                .with_items(items)
+                .with_selected(chosen.map_or(0, |index| index + 1))
+                .with_close_on_selection(true)
+                .build(ctx);
+            let name = label(part.label(), ctx);
+            ctx[name].set_margin(Thickness::left(LABEL_INDENT));
+            cells.extend([name.to_base(), list.to_base()]);
+            self.lists.push((part, list));
+        }
+        let columns = [Column::strict(LABEL_WIDTH), Column::stretch()].repeat(2);
+        self.rows.push(table(&cells, &columns, ctx));
+    }
+
+    pub fn clips(&mut self, survey: &Survey, recipe: &Recipe, ctx: &mut BuildContext) {
+        if !survey.takes_clips() {
+            self.heading("It already has a state machine, which stays as it is.", ctx);
+            return;
+        } else if survey.model.is_none() {
+            self.heading("It has no model, so it gets no state machine.", ctx);
+            return;
+        } else if survey.library.entries.is_empty() {
+            self.heading("It has no clips, and the built-in ones are for humanoids. Add some, or it gets no state machine.", ctx);
+        } else {
+            self.heading(&clips_note(survey, recipe), ctx);
+            self.lists(survey, recipe, ctx);
+        }
+        let tip = "Clips for this skeleton, or for any other humanoid.";
+        (self.add_file, self.add_folder) = (
+            button("Add clip file...", tip, ctx),
+            button("Add clip folder...", tip, ctx),
+        );
+        self.rows.push(row(
+            &[self.add_file.to_base(), self.add_folder.to_base()],
+            ctx,
+        ));
+        if !survey.library.directional(Role::Run).is_empty() {
+            let words = (
+                "Add clips for strafing and backpedalling",
+                "Those that are named left, right or back, or else built-in ones.",
+            );
+            self.switch(words, |recipe| &mut recipe.strafes, recipe, ctx);
+        }
+        if !survey.library.entries.is_empty() {
+            let words = (
+                "Move by root motion",
+                "The gaits set the speed. Otherwise they play on the spot.",
+            );
+            self.switch(words, |recipe| &mut recipe.root_motion, recipe, ctx);
+        }
+        let spares = survey.spare_clips(recipe);
+        if !spares.is_empty() {
+            let content = format!("Import for actions: {}", some_of(spares.into_iter()));
+            self.switch(
+                (&content, "CharacterAnimator's play_action plays them."),
+                |recipe| &mut recipe.import_spares,
+                recipe,
+                ctx,
+            );
+        }
+        if survey.earlier.is_some() {
+            let words = (
+                "Import the clips again",
+                "For after you have exported new ones. Signals stay.",
+            );
+            self.switch(words, |recipe| &mut recipe.reimport, recipe, ctx);
+        }
+    }
+
+    pub fn speeds(
+        &mut self,
+        survey: &Survey,
+        recipe: &Recipe,
+        graph: &Graph,
+        ctx: &mut BuildContext,
+    ) {
+        let gaits = survey.gaits(graph, &recipe.cast, recipe.scale);
+        let doubts = gaits.doubts(survey.speeds);
+        if !doubts.is_empty() {
+            let warning = tinted(
+                &doubts.join(" "),
+                ctx.style.property(Style::BRUSH_WARNING),
+                ctx,
+            );
+            ctx[warning].set_margin(Thickness {
+                top: 10.0,
+                ..Thickness::uniform(2.0)
+            });
+            self.rows.push(warning.to_base());
+        }
+        if let Some(speeds) = gaits.suited(survey.speeds) {
+            let content = format!(
+                "Use speeds that suit the clips: {:.1} m/s, sprinting {:.1}, crouching {:.1}",
+                speeds.usual, speeds.sprint, speeds.crouch
+            );
+            self.switch(
+                (&content, "Sets them in SlopeMovement."),
+                |recipe| &mut recipe.suit_speeds,
+                recipe,
+                ctx,
+            );
+        }
+    }
+
+    pub fn rivals(
+        &mut self,
+        survey: &Survey,
+        recipe: &Recipe,
+        graph: &Graph,
+        ctx: &mut BuildContext,
+    ) {
+        if survey.rivals.is_empty() {
+            return;
+        }
+        let names = some_of(survey.rivals.iter().map(|node| graph[*node].name()));
+        self.heading(
+            &format!("The scene has other cameras or players: {names}."),
+            ctx,
+        );
+        let words = (
+            "A new player switches their view and input off",
+            "Otherwise the cameras draw over each other, and the keys move every player.",
+        );
+        self.switch(words, |recipe| &mut recipe.take_over, recipe, ctx);
+    }
+}

@@ -1,0 +1,293 @@
+//! Plays a clip on one skeleton and records it on another.
+
+use super::tracks::{for_each_track, is_idle, thinned, track_of, with_tracks};
+use crate::{
+    engine::{self, Search},
+    fit::{rotation_of, Humanoid, Retargeter},
+    geometry::Vec3,
+};
+use fyrox::{
+    core::{
+        algebra::{Matrix3, Matrix4},
+        pool::Handle,
+    },
+    generic_animation::{
+        container::TrackValueKind,
+        track::Track,
+        value::{TrackValue, ValueBinding},
+    },
+    graph::SceneGraph,
+    scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
+};
+use std::fmt;
+
+/// Poses a second. A foot is down for a tenth of a second in a sprint.
+const RATE: f32 = 60.0;
+/// A long clip gets fewer, since a pose takes a millisecond.
+const MOST_POSES: f32 = 1800.0;
+/// Between two keys of opposite sign, a quaternion's squared length falls below this.
+const SOUND_ROTATION: f32 = 0.8;
+
+/// A model that [`retarget`](crate::retarget) cannot use. Its text names the node and what it lacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NotHumanoid(String);
+
+impl fmt::Display for NotHumanoid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "\"{}\" does not stand upright on two legs with two arms, so no clip can be retargeted \
+             to or from it. Use clips that were made for its own skeleton.",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for NotHumanoid {}
+
+/// A part of a person's skeleton.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Region {
+    /// With the hips, and all that they hang from.
+    Legs,
+    /// The spine, the neck and the head.
+    Trunk,
+    /// From the collar bones to the hands.
+    Arms,
+    /// Fingers, tails, props and control bones.
+    Details,
+}
+
+impl Region {
+    /// How many times the error of the legs, which must meet the floor, its tracks may have.
+    pub fn slack(self) -> f32 {
+        match self {
+            Self::Legs => 1.0,
+            Self::Trunk | Self::Arms => 2.5,
+            Self::Details => 6.0,
+        }
+    }
+}
+
+/// A model whose skeleton is a person's.
+pub struct Figure {
+    body: Humanoid,
+    /// Each node's, as it was in the graph.
+    transforms: Vec<Transform>,
+}
+
+fn changes_sign(track: &Track, time: f32) -> bool {
+    let data = track.data_container();
+    let squares = data
+        .curves_ref()
+        .iter()
+        .map(|curve| curve.value_at(time).powi(2));
+    data.value_kind() == TrackValueKind::UnitQuaternion && squares.sum::<f32>() < SOUND_ROTATION
+}
+
+/// `like` with the position, the rotation and the scale that give it this matrix.
+fn with_matrix(like: &Transform, matrix: Matrix4<f32>) -> Transform {
+    let mut axes: Matrix3<f32> = matrix.fixed_view::<3, 3>(0, 0).into();
+    let scale = Vec3::from_fn(|axis, _| axes.column(axis).norm().copysign(like.scale()[axis]));
+    axes *= Matrix3::from_diagonal(&scale.map(f32::signum));
+    let rotation = like.pre_rotation().inverse() * rotation_of(axes) * **like.post_rotation();
+    let mut transform = like.clone();
+    transform.set_rotation(rotation).set_scale(scale);
+    let offset = matrix.column(3).xyz() - transform.matrix().column(3).xyz();
+    transform.offset(offset);
+    transform
+}
+
+impl Figure {
+    /// The skeleton under `model`, which stands against the graph's gravity.
+    pub fn of(graph: &Graph, model: Handle<Node>) -> Result<Self, NotHumanoid> {
+        Self::standing(graph, model, engine::up(graph))
+    }
+
+    pub(crate) fn standing(
+        graph: &Graph,
+        model: Handle<Node>,
+        up: Vec3,
+    ) -> Result<Self, NotHumanoid> {
+        let node = graph
+            .try_get_node(model)
+            .map_err(|_| NotHumanoid(model.to_string()))?;
+        let tree = Search::new(graph, model, model, &[], false, up).walk();
+        let body = tree.and_then(|tree| Humanoid::of(&tree, up));
+        let body = body
+            .filter(|body| body.leg_length().is_normal())
+            .ok_or_else(|| NotHumanoid(node.name_owned()))?;
+        let nodes = body.tree.nodes.iter();
+        let transforms = nodes.map(|node| {
+            graph[Handle::<Node>::from(node.handle)]
+                .local_transform()
+                .clone()
+        });
+        Ok(Self {
+            transforms: transforms.collect(),
+            body,
+        })
+    }
+
+    fn handle(&self, index: usize) -> Handle<Node> {
+        self.body.tree.nodes[index].handle.into()
+    }
+
+    /// The way that it looks, in world space.
+    pub fn front(&self) -> Vec3 {
+        self.body.front
+    }
+
+    /// Metres from the hips to the floor.
+    pub fn leg_length(&self) -> f32 {
+        self.body.leg_length()
+    }
+
+    /// False for legs that are each one stiff piece.
+    pub fn has_knees(&self) -> bool {
+        self.body.legs.iter().all(|leg| leg.lower.is_some())
+    }
+
+    /// The bone that carries the legs and the spine.
+    pub fn hips(&self) -> Handle<Node> {
+        self.handle(self.body.spine[0])
+    }
+
+    /// The bone that carries the upper half.
+    pub fn waist(&self) -> Option<Handle<Node>> {
+        self.body.waist().map(|bone| self.handle(bone))
+    }
+
+    /// The part that a node is in.
+    pub fn region(&self, node: Handle<Node>) -> Region {
+        let body = &self.body;
+        let carries = |bone: usize| {
+            body.tree
+                .lineage(bone)
+                .any(|above| self.handle(above) == node)
+        };
+        let [legs, arms] = [&body.legs, &body.arms].map(|limbs| {
+            let mut bones = limbs
+                .iter()
+                .flat_map(|limb| [Some(limb.upper), limb.lower, limb.end, limb.extra])
+                .flatten();
+            bones.any(carries)
+        });
+        match (
+            legs,
+            body.spine
+                .iter()
+                .chain(&body.neck)
+                .any(|bone| carries(*bone)),
+            arms,
+        ) {
+            (true, ..) => Region::Legs,
+            (_, true, _) => Region::Trunk,
+            (.., true) => Region::Arms,
+            _ => Region::Details,
+        }
+    }
+
+    /// The left foot and the right, or what each leg ends in.
+    pub fn feet(&self) -> [Handle<Node>; 2] {
+        let legs = self.body.legs.each_ref();
+        legs.map(|leg| self.handle(leg.end.or(leg.lower).unwrap_or(leg.upper)))
+    }
+
+    /// `None` at a time when the engine would throw a limb aside.
+    fn pose(&self, clip: &Animation, time: f32) -> Option<Vec<Matrix4<f32>>> {
+        let (nodes, mut transforms) = (&self.body.tree.nodes, self.transforms.clone());
+        let mut is_sound = true;
+        for_each_track(clip, |node, track| {
+            let Some(index) = nodes.iter().position(|known| known.handle == node.into()) else {
+                return;
+            };
+            is_sound &= !(self.body.is_bone[index] && changes_sign(track, time));
+            let transform = &mut transforms[index];
+            match (track.value_binding(), track.data_container().fetch(time)) {
+                (ValueBinding::Position, Some(TrackValue::Vector3(at))) => {
+                    transform.set_position(at)
+                }
+                (ValueBinding::Scale, Some(TrackValue::Vector3(scale))) => {
+                    transform.set_scale(scale)
+                }
+                (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(turn))) => {
+                    transform.set_rotation(turn)
+                }
+                _ => transform,
+            };
+        });
+        let mut pose = self.body.rest();
+        for index in 1..pose.len() {
+            pose[index] = pose[nodes[index].parent] * transforms[index].matrix();
+        }
+        is_sound.then_some(pose)
+    }
+
+    /// The transform of each node that puts it where `pose` has it. `None` if one is not finite.
+    fn locals(&self, pose: &[Matrix4<f32>], bones: &[usize]) -> Option<Vec<Transform>> {
+        let locals = bones.iter().map(|&bone| {
+            let local = pose[self.body.tree.nodes[bone].parent].try_inverse()? * pose[bone];
+            local
+                .norm()
+                .is_finite()
+                .then(|| with_matrix(&self.transforms[bone], local))
+        });
+        locals.collect()
+    }
+
+    /// `clip`, which moves `source`, for this skeleton, and `stretch` times as long. It has a track for
+    /// each channel that differs from the graph's, with `slack` times the usual error.
+    pub fn adopt(&self, source: &Self, clip: &Animation, stretch: f32, slack: f32) -> Animation {
+        let retargeter = Retargeter::new(&source.body, &self.body);
+        let bones = 1..self.transforms.len();
+        let bones: Vec<_> = bones.filter(|bone| self.body.is_bone[*bone]).collect();
+        let (start, length) = (clip.time_slice().start, clip.length());
+        let count = (length * RATE).round().clamp(1.0, MOST_POSES);
+        let frames = (0..=count as usize).filter_map(|frame| {
+            let time = length * frame as f32 / count;
+            let pose = retargeter.pose(&source.pose(clip, start + time)?);
+            Some((time * stretch, self.locals(&pose, &bones)?))
+        });
+        let frames: Vec<_> = frames.collect();
+
+        let mut tracks = Vec::new();
+        for (place, &bone) in bones.iter().enumerate().filter(|_| !frames.is_empty()) {
+            let keys: Vec<_> = frames
+                .iter()
+                .map(|(time, locals)| (*time, &locals[place]))
+                .collect();
+            let channels = [
+                ValueBinding::Position,
+                ValueBinding::Rotation,
+                ValueBinding::Scale,
+            ];
+            let all = channels
+                .iter()
+                .filter_map(|channel| track_of(channel, &keys));
+            let slack = slack * self.region(self.handle(bone)).slack();
+            let telling = all
+                .map(|track| thinned(track, slack))
+                .filter(|track| !is_idle(track, &self.transforms[bone]));
+            tracks.extend(telling.map(|track| (self.handle(bone), track)));
+        }
+        let mut adopted = with_tracks(clip, tracks);
+        adopted.set_root_motion_settings(None);
+        adopted.set_time_slice(0.0..length * stretch);
+        for signal in adopted.signals_mut() {
+            signal.time = (signal.time - start) * stretch;
+        }
+        adopted.rewind();
+        adopted
+    }
+
+    /// Gives `clip` a track for the position and the rotation of every bone.
+    pub(crate) fn complete(&self, graph: &Graph, clip: &mut Animation) {
+        let bones = (1..self.transforms.len()).filter(|bone| self.body.is_bone[*bone]);
+        let channels = bones.flat_map(|bone| {
+            [ValueBinding::Position, ValueBinding::Rotation]
+                .map(|channel| (self.handle(bone), channel))
+        });
+        super::complete(graph, clip, &channels.collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,214 @@
+//! Makes tracks, and copies of clips with no more of them than they need.
+
+use super::curves;
+use fyrox::{
+    asset::Resource,
+    core::{
+        algebra::{UnitQuaternion, Vector3},
+        math::curve::{Curve, CurveKey, CurveKeyKind},
+        pool::Handle,
+    },
+    generic_animation::{
+        container::{TrackDataContainer, TrackValueKind},
+        track::{Track, TrackBinding},
+        value::{TrackValue, ValueBinding},
+        AnimationTracksData,
+    },
+    graph::SceneGraph,
+    scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
+};
+
+/// How far a part of a quaternion may be off: a turn of 0.4°, or 6 mm at the end of a leg.
+const TURN_TOLERANCE: f32 = 0.0035;
+/// The same for a scale, and for a position as a share of its own length.
+const SIZE_TOLERANCE: f32 = 0.002;
+
+/// What a track moves: a node, and its position, rotation or scale.
+pub type Channel = (Handle<Node>, ValueBinding);
+
+/// Calls `visit` with each track that is switched on, and the node that it moves.
+pub fn for_each_track(clip: &Animation, mut visit: impl FnMut(Handle<Node>, &Track)) {
+    let state = clip.tracks_data().state();
+    for track in state.data_ref().iter().flat_map(|data| &data.tracks) {
+        if let Some(binding) = clip.track_bindings().get(&track.id()).filter(|b| b.enabled) {
+            visit(binding.target, track);
+        }
+    }
+}
+
+/// All that a clip moves.
+pub fn channels(clip: &Animation) -> Vec<Channel> {
+    let mut channels = Vec::new();
+    for_each_track(clip, |node, track| {
+        channels.push((node, track.value_binding().clone()))
+    });
+    channels
+}
+
+/// The clip with only these tracks, which it shares with no other.
+pub fn with_tracks(clip: &Animation, tracks: Vec<(Handle<Node>, Track)>) -> Animation {
+    let mut copy = clip.clone();
+    copy.remove_tracks();
+    copy.set_tracks_data(Resource::new_embedded(AnimationTracksData::default()));
+    for (node, track) in tracks {
+        copy.add_track_with_binding(TrackBinding::new(node), track);
+    }
+    copy
+}
+
+pub fn tracks_of(clip: &Animation) -> Vec<(Handle<Node>, Track)> {
+    let mut tracks = Vec::new();
+    for_each_track(clip, |node, track| tracks.push((node, track.clone())));
+    tracks
+}
+
+/// The track with fewer keys, and up to `slack` times the usual error.
+pub fn thinned(mut track: Track, slack: f32) -> Track {
+    let tolerance = slack * tolerance(&track);
+    // The engine takes the short way round between two Euler angles.
+    let is_euler = track.data_container().value_kind() == TrackValueKind::UnitQuaternionEuler;
+    let most_change = if is_euler {
+        std::f32::consts::FRAC_PI_2
+    } else {
+        f32::MAX
+    };
+    for curve in track.data_container_mut().curves_mut() {
+        let keys = &curve.keys;
+        if tolerance > 0.0
+            && keys.len() > 1
+            && keys.iter().all(|key| key.kind == CurveKeyKind::Linear)
+        {
+            curve.keys = curves::fit(keys, tolerance, most_change);
+        }
+    }
+    track
+}
+
+fn tolerance(track: &Track) -> f32 {
+    let data = track.data_container();
+    match (track.value_binding(), data.value_kind()) {
+        (ValueBinding::Property { .. }, _) => 0.0,
+        (_, TrackValueKind::UnitQuaternion) => TURN_TOLERANCE,
+        (_, TrackValueKind::UnitQuaternionEuler) => 2.0 * TURN_TOLERANCE,
+        _ => {
+            let keys = data.curves_ref().iter().flat_map(|curve| &curve.keys);
+            SIZE_TOLERANCE * keys.map(|key| key.value.abs()).fold(f32::EPSILON, f32::max)
+        }
+    }
+}
+
+/// A track that goes in straight lines from key to key. Each key is a time and a value's parts.
+fn track<const N: usize>(
+    binding: ValueBinding,
+    kind: TrackValueKind,
+    keys: &[(f32, [f32; N])],
+) -> Track {
+    let mut data = TrackDataContainer::new(kind);
+    for (part, curve) in data.curves_mut().iter_mut().enumerate() {
+        let key = |(time, value): &(f32, [f32; N])| {
+            CurveKey::new(*time, value[part], CurveKeyKind::Linear)
+        };
+        *curve = Curve::from(keys.iter().map(key).collect::<Vec<_>>());
+    }
+    Track::new(data, binding)
+}
+
+pub fn vector_track(
+    binding: ValueBinding,
+    keys: impl Iterator<Item = (f32, Vector3<f32>)>,
+) -> Track {
+    let keys: Vec<(_, [f32; 3])> = keys.map(|(time, value)| (time, value.into())).collect();
+    track(binding, TrackValueKind::Vector3, &keys)
+}
+
+fn rotation_track(keys: impl Iterator<Item = (f32, UnitQuaternion<f32>)>) -> Track {
+    // The engine blends the four parts one by one, so a change of sign would throw the bone aside.
+    let mut last = UnitQuaternion::identity().coords;
+    let keys = keys.map(|(time, rotation)| {
+        last = rotation.coords * rotation.coords.dot(&last).signum();
+        (time, <[f32; 4]>::from(last))
+    });
+    track(
+        ValueBinding::Rotation,
+        TrackValueKind::UnitQuaternion,
+        &keys.collect::<Vec<_>>(),
+    )
+}
+
+/// The track of one channel of these transforms. `None` for a channel that is no part of one.
+pub fn track_of(binding: &ValueBinding, keys: &[(f32, &Transform)]) -> Option<Track> {
+    let (binding, keys) = (binding.clone(), keys.iter());
+    match binding {
+        ValueBinding::Position => Some(vector_track(
+            binding,
+            keys.map(|(time, at)| (*time, **at.position())),
+        )),
+        ValueBinding::Scale => Some(vector_track(
+            binding,
+            keys.map(|(time, at)| (*time, **at.scale())),
+        )),
+        ValueBinding::Rotation => Some(rotation_track(
+            keys.map(|(time, at)| (*time, **at.rotation())),
+        )),
+        ValueBinding::Property { .. } => None,
+    }
+}
+
+/// Whether the track only holds its channel at the value that `transform` has.
+pub fn is_idle(track: &Track, transform: &Transform) -> bool {
+    let is_near =
+        |a: Vector3<f32>, b: Vector3<f32>| (a - b).norm() <= SIZE_TOLERANCE * b.norm().max(1.0e-3);
+    is_still(track)
+        && match (track.value_binding(), track.data_container().fetch(0.0)) {
+            (ValueBinding::Position, Some(TrackValue::Vector3(at))) => {
+                is_near(at, **transform.position())
+            }
+            (ValueBinding::Scale, Some(TrackValue::Vector3(scale))) => {
+                is_near(scale, **transform.scale())
+            }
+            (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(turn))) => {
+                (turn.inverse() * **transform.rotation()).imag().norm() <= TURN_TOLERANCE
+            }
+            _ => false,
+        }
+}
+
+/// The clip with only the tracks that pass the test, which is given the node and whether it moves.
+pub fn only(clip: &Animation, keep: impl Fn(Handle<Node>, bool) -> bool) -> Animation {
+    let mut tracks = tracks_of(clip);
+    tracks.retain(|(node, track)| keep(*node, !is_still(track)));
+    with_tracks(clip, tracks)
+}
+
+fn is_still(track: &Track) -> bool {
+    let curves = track.data_container().curves_ref();
+    curves.iter().all(|curve| curve.keys.len() <= 1)
+}
+
+/// A copy for a scene to store: without the keys that change nothing, the tracks that leave a node
+/// as it is in `graph`, and those that have no node there. `slack` multiplies a node's error.
+pub fn own_copy(graph: &Graph, clip: &Animation, slack: impl Fn(Handle<Node>) -> f32) -> Animation {
+    let tracks = tracks_of(clip).into_iter().filter_map(|(handle, track)| {
+        let (node, track) = (
+            graph.try_get_node(handle).ok()?,
+            thinned(track, slack(handle)),
+        );
+        (!is_idle(&track, node.local_transform())).then_some((handle, track))
+    });
+    with_tracks(clip, tracks.collect())
+}
+
+/// Gives `clip` a still track for each of the `wanted` channels that it lacks. The engine leaves such
+/// a channel as the last clip had it, and blends it with nothing.
+pub fn complete(graph: &Graph, clip: &mut Animation, wanted: &[Channel]) {
+    let had = channels(clip);
+    let missing = wanted.iter().filter(|channel| !had.contains(channel));
+    let still = missing.filter_map(|(node, binding)| {
+        let transform = graph.try_get_node(*node).ok()?.local_transform();
+        Some((*node, track_of(binding, &[(0.0, transform)])?))
+    });
+    let still: Vec<_> = still.collect();
+    if !still.is_empty() {
+        *clip = with_tracks(clip, [tracks_of(clip), still].concat());
+    }
+}

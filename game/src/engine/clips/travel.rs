@@ -1,0 +1,149 @@
+//! Finds out whether a clip takes the model away from where it stands.
+
+use super::tracks::{for_each_track, thinned, tracks_of, vector_track, with_tracks};
+use crate::{
+    engine::nodes,
+    geometry::{level, Vec3},
+};
+use fyrox::{
+    core::pool::Handle,
+    generic_animation::{
+        track::Track,
+        value::{TrackValue, ValueBinding},
+    },
+    graph::SceneGraph,
+    scene::{animation::Animation, graph::Graph, node::Node},
+};
+
+/// A clip travels if it ends this share of the character's height from where it began. Sway in a
+/// cycle comes back, and the slowest sneak covers twice this.
+const LEAST: f32 = 0.15;
+/// Keys a second in a track that is written again.
+const RATE: f32 = 60.0;
+
+/// The way that a clip carries a model over the ground.
+#[derive(Clone, Debug)]
+pub struct Travel {
+    /// The nodes that go, none of them under another: the hips or the root, and any feet that hang
+    /// beside the hips.
+    pub nodes: Vec<Handle<Node>>,
+    /// From the start to the end, level, in world space.
+    pub offset: Vec3,
+    /// That of the one with most under it.
+    track: (Handle<Node>, Track),
+}
+
+fn position(track: &Track, time: f32) -> Vec3 {
+    match track.data_container().fetch(time) {
+        Some(TrackValue::Vector3(position)) => position,
+        _ => Vec3::zeros(),
+    }
+}
+
+fn to_world(graph: &Graph, node: Handle<Node>, vector: Vec3) -> Vec3 {
+    nodes::world_matrix(graph, graph[node].parent()).transform_vector(&vector)
+}
+
+impl Travel {
+    /// `None` for a clip that plays on the spot. `height` is the character's, in metres.
+    pub fn of(graph: &Graph, clip: &Animation, height: f32, up: Vec3) -> Option<Self> {
+        let (slice, mut found) = (clip.time_slice(), Vec::new());
+        for_each_track(clip, |node, track| {
+            if *track.value_binding() != ValueBinding::Position || !graph.is_valid_handle(node) {
+                return;
+            }
+            let change = position(track, slice.end) - position(track, slice.start);
+            if change == Vec3::zeros() {
+                return;
+            }
+            let offset = level(to_world(graph, node, change), up);
+            if offset.norm() > LEAST * height {
+                found.push((node, offset, track.clone()));
+            }
+        });
+        let mut nodes: Vec<_> = found.iter().map(|(node, ..)| *node).collect();
+        let all = nodes.clone();
+        nodes.retain(|node| {
+            !all.iter()
+                .any(|other| other != node && nodes::is_within(graph, *node, *other))
+        });
+        let size = |node: Handle<Node>| graph.traverse_iter(node).count();
+        let (node, offset, track) = found.into_iter().max_by_key(|(node, ..)| size(*node))?;
+        // A thrown prop or an IK handle goes by itself.
+        let mut carries_body = graph[node].children().len() > 1;
+        for_each_track(clip, |other, _| {
+            carries_body |= other != node && nodes::is_within(graph, other, node)
+        });
+        carries_body.then_some(Self {
+            nodes,
+            offset,
+            track: (node, track),
+        })
+    }
+
+    /// How far it goes between two times of the clip, level, in world space as the model is turned now.
+    pub fn between(&self, graph: &Graph, from: f32, to: f32, up: Vec3) -> Vec3 {
+        let (node, track) = &self.track;
+        match graph.is_valid_handle(*node) {
+            true => level(
+                to_world(graph, *node, position(track, to) - position(track, from)),
+                up,
+            ),
+            false => Vec3::zeros(),
+        }
+    }
+
+    /// The clip on the spot. A cycle keeps its sway about the steady travel, and anything else loses
+    /// all of its way.
+    pub fn taken_from(
+        &self,
+        graph: &Graph,
+        clip: &Animation,
+        is_cycle: bool,
+        up: Vec3,
+    ) -> Animation {
+        let start = clip.time_slice().start;
+        edit_positions(graph, clip, &self.nodes, |time, _| match is_cycle {
+            true => -self.offset * (time - start) / clip.length(),
+            false => -self.between(graph, start, time, up),
+        })
+    }
+}
+
+/// A copy of `clip` in which `movers` are shifted. `shift` takes a time and how far the clip has the
+/// node from its present place, and both vectors are in world space.
+pub fn edit_positions(
+    graph: &Graph,
+    clip: &Animation,
+    movers: &[Handle<Node>],
+    shift: impl Fn(f32, Vec3) -> Vec3,
+) -> Animation {
+    let (mut tracks, slice) = (tracks_of(clip), clip.time_slice());
+    let count = (clip.length() * RATE).ceil().max(1.0);
+    let times = (0..=count as usize).map(|key| slice.start + clip.length() * key as f32 / count);
+    for &node in movers {
+        let is_it = |(other, track): &(_, Track)| {
+            *other == node && *track.value_binding() == ValueBinding::Position
+        };
+        let given = tracks
+            .iter()
+            .position(is_it)
+            .map(|index| tracks.remove(index).1);
+        let now = **graph[node].local_transform().position();
+        let to_parent = nodes::world_to_parent(graph, node);
+        let keys = times.clone().map(|time| {
+            let at = given.as_ref().map_or(now, |track| position(track, time));
+            let shift = shift(time, to_world(graph, node, at - now));
+            (time, at + to_parent.transform_vector(&shift))
+        });
+        // The engine's root motion reads the first position track, whichever node it has been given.
+        tracks.insert(
+            0,
+            (
+                node,
+                thinned(vector_track(ValueBinding::Position, keys), 1.0),
+            ),
+        );
+    }
+    with_tracks(clip, tracks)
+}

@@ -1,0 +1,334 @@
+//! Carries a pose from one person's skeleton to another's.
+//!
+//! Each bone takes the turn that its counterpart has made from rest, in the body's own axes, so the
+//! bones' axes do not matter. A limb is first swung to where its counterpart points at rest, which
+//! makes a T pose and an A pose the same. Last, the hips and the legs give a little, so that the soles
+//! are as high as the source's whatever the proportions.
+
+use super::build::humanoid::{Humanoid, Limb, Mark};
+use crate::geometry::{direction, level, shortest_turn, turn_about, Vec3};
+use fyrox::core::algebra::{Matrix3, Matrix4, UnitQuaternion};
+
+type Turn = UnitQuaternion<f32>;
+type Pose = [Matrix4<f32>];
+
+/// Radians by which a thigh or a shin may leave the source's direction to keep its foot planted.
+const LEEWAY: f32 = 0.13;
+/// A foot counts as planted, less and less, up to this share of the leg's length over the floor.
+const PLANTED: f32 = 0.08;
+/// The share of the leg's length by which a planted foot may miss the floor.
+const UNSEEN: f32 = 0.01;
+/// Each halves what the last has left, at least.
+const PASSES: usize = 4;
+/// Radians that each joint of a finger is bent by. Rigs are built with stiff, flat hands.
+const FINGER_CURL: f32 = 0.35;
+
+/// How one node is posed.
+#[derive(Clone, Copy, Default)]
+struct Drive {
+    /// From rest, in the tree's space. `None` follows the parent.
+    turn: Option<Turn>,
+    /// Where its origin is put. `None` leaves that to the parent.
+    place: Option<Vec3>,
+}
+
+pub struct Retargeter<'a> {
+    from: &'a Humanoid,
+    to: &'a Humanoid,
+    /// Takes the source's axes to the target's.
+    across: Turn,
+    /// The target's legs in lengths of the source's.
+    scale: f32,
+}
+
+/// The turn that is left of a matrix without its scale. A mirror must have been cancelled.
+pub fn rotation_of(mut axes: Matrix3<f32>) -> Turn {
+    for mut axis in axes.column_iter_mut() {
+        axis.normalize_mut();
+    }
+    let turn = Turn::from_basis_unchecked(&[0, 1, 2].map(|axis| axes.column(axis).into_owned()));
+    Turn::new_normalize(turn.into_inner())
+}
+
+fn swing(from: Vec3, to: Vec3, axis: Vec3) -> Turn {
+    let ways = direction(from).zip(direction(to));
+    ways.map_or(Turn::identity(), |(from, to)| shortest_turn(from, to, axis))
+}
+
+impl Humanoid {
+    /// Takes what is at rest on `node` to where the pose has it.
+    fn motion(&self, pose: &Pose, node: usize) -> Matrix4<f32> {
+        pose[node]
+            * self.tree.nodes[node]
+                .matrix
+                .try_inverse()
+                .unwrap_or_default()
+    }
+
+    fn moved(&self, pose: &Pose, node: usize, point: Vec3) -> Vec3 {
+        self.motion(pose, node)
+            .transform_point(&point.into())
+            .coords
+    }
+
+    fn turn(&self, pose: &Pose, node: usize) -> Turn {
+        rotation_of(self.motion(pose, node).fixed_view::<3, 3>(0, 0).into())
+    }
+
+    /// The hip, the knee and the ankle, or the same of an arm. A stiff limb's knee is half way.
+    fn joints(&self, pose: &Pose, limb: &Limb) -> [Vec3; 3] {
+        let root = pose[limb.upper].column(3).xyz();
+        let carrier = limb.end.or(limb.lower).unwrap_or(limb.upper);
+        let tip = self.moved(pose, carrier, limb.tip);
+        let middle = limb.lower.map(|lower| pose[lower].column(3).xyz());
+        [root, middle.unwrap_or((root + tip) / 2.0), tip]
+    }
+
+    /// How far over the floor the lowest of them is.
+    fn height(&self, pose: &Pose, marks: &[Mark]) -> f32 {
+        let chunks = marks.chunk_by(|a, b| a.0 == b.0);
+        let heights = chunks.flat_map(|marks| {
+            let motion = self.motion(pose, marks[0].0);
+            let places = marks.iter().map(move |(_, point)| motion * point.push(1.0));
+            places.map(|place| place.xyz().dot(&self.up))
+        });
+        heights.fold(f32::MAX, f32::min) - self.floor
+    }
+
+    pub fn rest(&self) -> Vec<Matrix4<f32>> {
+        self.tree.nodes.iter().map(|node| node.matrix).collect()
+    }
+
+    /// How far along a chain of bones each one is, from 0 to 1.
+    fn shares(&self, chain: &[usize]) -> Vec<f32> {
+        let height = |bone: &usize| self.tree.nodes[*bone].origin().dot(&self.up);
+        let (low, high) = (height(&chain[0]), height(&chain[chain.len() - 1]));
+        let mut shares: Vec<_> = chain
+            .iter()
+            .map(|bone| (height(bone) - low) / (high - low))
+            .collect();
+        shares[0] = 0.0;
+        shares[chain.len() - 1] = 1.0;
+        shares
+    }
+
+    fn posed(&self, drives: &[Drive]) -> Vec<Matrix4<f32>> {
+        let mut motions = vec![Matrix4::identity(); drives.len()];
+        let mut pose = self.rest();
+        for (index, node) in self.tree.nodes.iter().enumerate().skip(1) {
+            let (drive, carried) = (drives[index], motions[node.parent]);
+            let mut motion = drive.turn.map_or(carried, Turn::to_homogeneous);
+            let origin = node.origin().push(1.0);
+            let place = drive.place.unwrap_or((carried * origin).xyz());
+            motion.append_translation_mut(&(place - (motion * origin).xyz()));
+            (motions[index], pose[index]) = (motion, motion * node.matrix);
+        }
+        pose
+    }
+}
+
+impl<'a> Retargeter<'a> {
+    pub fn new(from: &'a Humanoid, to: &'a Humanoid) -> Self {
+        let axes = |body: &Humanoid| Turn::face_towards(&body.front, &body.up);
+        Self {
+            from,
+            to,
+            across: axes(to) * axes(from).inverse(),
+            scale: to.leg_length() / from.leg_length(),
+        }
+    }
+
+    /// The target's matrices for the source's, each in its own tree's space.
+    pub fn pose(&self, source: &Pose) -> Vec<Matrix4<f32>> {
+        let (from, to) = (self.from, self.to);
+        let mut drives = vec![Drive::default(); to.tree.nodes.len()];
+        let neck = |body: &Humanoid| [&body.spine[body.spine.len() - 1..], &body.neck].concat();
+        self.bend(source, &neck(from), &neck(to), &mut drives);
+        // A body with no head has its face on its chest, which must then look where the head does.
+        let spine = match to.neck.is_empty() {
+            true => &[&from.spine[..], &from.neck].concat(),
+            false => &from.spine,
+        };
+        self.bend(source, spine, &to.spine, &mut drives);
+        for side in 0..2 {
+            self.pose_arm(source, side, &mut drives);
+        }
+        self.stand(source, &mut drives);
+        to.posed(&drives)
+    }
+
+    fn turn(&self, source: &Pose, node: usize) -> Turn {
+        self.across * self.from.turn(source, node) * self.across.inverse()
+    }
+
+    /// Spreads the turns of one chain of bones over another, which may have more or fewer.
+    fn bend(&self, source: &Pose, from: &[usize], to: &[usize], drives: &mut [Drive]) {
+        let given = self.from.shares(from);
+        for (bone, share) in to.iter().zip(self.to.shares(to)) {
+            let after = given
+                .iter()
+                .position(|at| *at >= share)
+                .unwrap_or(from.len() - 1);
+            let before = after.saturating_sub(1);
+            let between = (share - given[before]) / (given[after] - given[before]);
+            let [a, b] = [before, after].map(|index| self.turn(source, from[index]));
+            drives[*bone].turn = Some(match between.is_finite() {
+                true => a.try_slerp(&b, between.clamp(0.0, 1.0), 0.0).unwrap_or(b),
+                false => b,
+            });
+        }
+    }
+
+    /// The ways that a limb's two halves point in the source, in the target's space.
+    fn ways(&self, source: &Pose, limb: &Limb) -> [Vec3; 2] {
+        let [root, middle, tip] = self.from.joints(source, limb);
+        [middle - root, tip - middle].map(|way| self.across * way.normalize())
+    }
+
+    /// Points a limb's halves along `ways`, rolled as the source's are. Returns the swing that
+    /// makes the last half's rest pose the source's.
+    fn point(
+        &self,
+        source: &Pose,
+        limbs: [&Limb; 2],
+        ways: [Vec3; 2],
+        drives: &mut [Drive],
+    ) -> Turn {
+        let ([from, to], front) = (limbs, self.to.front);
+        let [root, middle, tip] = self.to.joints(&self.to.rest(), to);
+        let at_rest = self.ways(&self.from.rest(), from);
+        let ways = match to.lower {
+            Some(_) => ways,
+            None => [ways[0] + ways[1]; 2],
+        };
+        let halves = [
+            (Some(to.upper), from.upper, middle - root),
+            (to.lower, from.lower.unwrap_or(from.upper), tip - middle),
+        ];
+        let mut aligned = Turn::identity();
+        for (half, (bone, counterpart, way)) in halves.into_iter().enumerate() {
+            let Some(bone) = bone else {
+                break;
+            };
+            aligned = swing(aligned * way, at_rest[half], front) * aligned;
+            let turn = self.turn(source, counterpart) * aligned;
+            drives[bone].turn = Some(swing(turn * way, ways[half], front) * turn);
+        }
+        aligned
+    }
+
+    fn pose_arm(&self, source: &Pose, side: usize, drives: &mut [Drive]) {
+        let (from, to) = (&self.from.arms[side], &self.to.arms[side]);
+        let aligned = self.point(source, [from, to], self.ways(source, from), drives);
+        if let Some((collar, counterpart)) = to.extra.zip(from.extra) {
+            drives[collar].turn = Some(self.turn(source, counterpart));
+        }
+        let Some(hand) = to.end else {
+            return;
+        };
+        let turn = self.turn(source, from.end.or(from.lower).unwrap_or(from.upper)) * aligned;
+        drives[hand].turn = Some(turn);
+        // At rest the palms face down or inwards, so fingers bend about the forward axis.
+        let curl = turn_about(self.to.front, FINGER_CURL * [-1.0, 1.0][side]);
+        for &joint in &self.to.fingers[side] {
+            let above = drives[self.to.tree.nodes[joint].parent].turn;
+            drives[joint].turn = above.map(|above| above * curl);
+        }
+    }
+
+    /// Poses the legs along `ways` under a pelvis that is at `pelvis`.
+    fn pose_legs(&self, source: &Pose, pelvis: Vec3, ways: [[Vec3; 2]; 2], drives: &mut [Drive]) {
+        let (to, hips) = (self.to, self.to.spine[0]);
+        let turn = drives[hips].turn.unwrap_or_default();
+        drives[hips].place = Some(pelvis + turn * (to.tree.nodes[hips].origin() - to.pelvis()));
+        for ((from, leg), ways) in self.from.legs.iter().zip(&to.legs).zip(ways) {
+            self.point(source, [from, leg], ways, drives);
+            let foot = from.end.map(|foot| self.turn(source, foot));
+            if let Some(bone) = leg.end {
+                drives[bone].turn = Some(foot.unwrap_or_default());
+            }
+            if let Some((toes, counterpart)) = leg.extra.zip(from.extra) {
+                drives[toes].turn = Some(self.turn(source, counterpart));
+            }
+        }
+        let pose = to.posed(drives);
+        for leg in &to.legs {
+            let loose = leg.end.filter(|foot| !to.tree.is_within(*foot, leg.upper));
+            if let Some((foot, shin)) = loose.zip(leg.lower) {
+                drives[foot].place = Some(to.moved(&pose, shin, leg.tip));
+            }
+        }
+    }
+
+    fn stand(&self, source: &Pose, drives: &mut [Drive]) {
+        let (from, to, up) = (self.from, self.to, self.to.up);
+        let joints = from.legs.each_ref().map(|leg| from.joints(source, leg));
+        let base = |body: &Humanoid| level(body.pelvis(), body.up) + body.up * body.floor;
+        let carry = |offset: Vec3| self.across * offset * self.scale;
+        let mut pelvis = base(to) + carry((joints[0][0] + joints[1][0]) / 2.0 - base(from));
+        let given = from.legs.each_ref().map(|leg| self.ways(source, leg));
+        let soles = from
+            .legs
+            .each_ref()
+            .map(|leg| from.height(source, &leg.sole) * self.scale);
+        let planted = soles.map(|sole| (1.0 - sole / (PLANTED * to.leg_length())).clamp(0.0, 1.0));
+        // In a leap neither foot is planted, and the lower one counts for more.
+        let weights = soles.map(|sole| (0.01 + sole.max(0.0) / to.leg_length()).powi(-2));
+
+        let mut ways = given;
+        for pass in 0..=PASSES {
+            self.pose_legs(source, pelvis, ways, drives);
+            let pose = to.posed(drives);
+            let misses = [0, 1].map(|side| soles[side] - to.height(&pose, &to.legs[side].sole));
+            if to.legs[0].lower.is_none() {
+                // With no knees to bend, the legs slide up into the body, until that meets the floor.
+                for (leg, miss) in to.legs.iter().zip(misses) {
+                    drives[leg.upper].place = Some(to.joints(&pose, leg)[0] + up * miss);
+                }
+                let sunk = |marks: &[Mark]| (-to.height(&pose, marks)).max(0.0);
+                // Arms with no elbows do the same.
+                for arm in &to.arms {
+                    let lift = sunk(&arm.sole).max(sunk(&to.trunk));
+                    drives[arm.upper].place = Some(to.joints(&pose, arm)[0] + up * lift);
+                }
+                return self.pose_legs(source, pelvis + up * sunk(&to.trunk), ways, drives);
+            }
+            let rise =
+                (misses[0] * weights[0] + misses[1] * weights[1]) / (weights[0] + weights[1]);
+            pelvis += up * rise;
+            for side in (0..2).filter(|_| pass < PASSES) {
+                let [hip, knee, ankle] = to.joints(&pose, &to.legs[side]);
+                // The source's own stride, so that the foot goes back as steadily as the source's.
+                let stride = carry(joints[side][2] - joints[side][0]) - (ankle - hip);
+                let shift = (level(stride, up) + up * (misses[side] - rise)) * planted[side];
+                let bent = reach([knee - hip, ankle - knee], ankle - hip + shift, to.front);
+                ways[side] = [0, 1].map(|half| {
+                    let turn = swing(given[side][half], bent[half], up).scaled_axis();
+                    Turn::new(turn.cap_magnitude(LEEWAY)) * given[side][half]
+                });
+            }
+        }
+        self.pose_legs(source, pelvis, ways, drives);
+        // What bending has left, as it does with a huge boot, a leg makes up by sliding in its hip.
+        let (pose, unseen) = (to.posed(drives), UNSEEN * to.leg_length());
+        for (side, leg) in to.legs.iter().enumerate() {
+            let miss = (soles[side] - to.height(&pose, &leg.sole)) * planted[side];
+            let slide = up * (miss - miss.clamp(-unseen, unseen));
+            drives[leg.upper].place = Some(to.joints(&pose, leg)[0] + slide);
+        }
+        self.pose_legs(source, pelvis, ways, drives);
+    }
+}
+
+/// A thigh and a shin that span `target`, with the knee on the side that it is on, or else forwards.
+fn reach([thigh, shin]: [Vec3; 2], target: Vec3, front: Vec3) -> [Vec3; 2] {
+    /// A knee that is nearer than this share of the thigh to the straight line shows no side.
+    const STRAIGHT: f32 = 0.02;
+    let (upper, lower, along) = (thigh.norm(), shin.norm(), target.normalize());
+    let span = target.norm().min(upper + lower);
+    let to_knee = (span * span + upper * upper - lower * lower) / (2.0 * span);
+    let side = level(thigh, (thigh + shin).normalize()) + front * STRAIGHT * upper;
+    let side = direction(level(side, along)).unwrap_or(front);
+    let knee = along * to_knee + side * (upper * upper - to_knee * to_knee).max(0.0).sqrt();
+    [knee, along * span - knee]
+}

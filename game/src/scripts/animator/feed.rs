@@ -1,0 +1,228 @@
+//! One tick of the animator.
+
+use super::{
+    action::Actor, checks, machine, pace::MOVING, reactions::Doing, stage::Stage,
+    CharacterAnimator, Live,
+};
+use crate::{
+    engine,
+    geometry::{angle_about, direction, level, Capsule, Vec3},
+    scripts::{checked::report_once, movement::find_character},
+    DynamicCapsule, GroundState, MovementEvent, SlopeMovement,
+};
+use fyrox::{
+    core::pool::Handle,
+    generic_animation::machine::Parameter,
+    graph::SceneGraph,
+    scene::{
+        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
+    },
+};
+use std::mem::discriminant;
+
+/// The slowest and fastest that a clip is played.
+const PLAYBACK_RANGE: (f32, f32) = (0.1, 3.0);
+
+/// What the character does, as the animation needs it.
+struct Reading {
+    /// In the order of [`AnimatorParameters::all`](super::AnimatorParameters::all).
+    values: [Parameter; 10],
+    /// Over the ground, or as asked for if root motion moves it.
+    velocity: Vec3,
+    /// Degrees to the right of its front that it moves by, unless it turns to face its motion.
+    angle: Option<f32>,
+    doing: Doing,
+    /// False while game code has the body, and so the animation too.
+    is_active: bool,
+    up: Vec3,
+}
+
+impl CharacterAnimator {
+    fn read(
+        &self,
+        live: &mut Live,
+        graph: &Graph,
+        body: Handle<Node>,
+        is_blending: bool,
+        dt: f32,
+    ) -> Option<Reading> {
+        let movement = graph[body].try_get_script::<SlopeMovement>()?;
+        let up = movement.up().unwrap_or_else(|| engine::up(graph));
+        let (grounded, relative) = (movement.is_grounded(), movement.relative_velocity());
+        // Root motion must not be fed its own speed, or it would never start or never settle.
+        let velocity = match (*self.root_motion, grounded) {
+            (true, _) => movement.wanted_velocity(),
+            (false, true) if movement.is_on_its_feet() => relative,
+            (false, _) => level(relative, up),
+        };
+        let unheard = std::mem::replace(&mut live.was_blending, is_blending);
+        let impact = movement.events().iter().find_map(|event| match event {
+            MovementEvent::Landed { impact_speed } => Some(*impact_speed),
+            _ => None,
+        });
+        live.jump_start = movement.events().contains(&MovementEvent::Jumped)
+            || live.jump_start && unheard && !grounded;
+        live.landed = impact.is_some() || live.landed && unheard && grounded;
+        live.pace
+            .update(velocity, movement.wanted_velocity(), *self.run_speed, dt);
+        let capsule = graph[body].try_get_script::<DynamicCapsule>();
+        let is_falling = !grounded && relative.dot(&up) < 0.0;
+        let values = [
+            Parameter::Rule(grounded),
+            Parameter::Rule(live.pace.is_moving),
+            Parameter::Weight(velocity.norm()),
+            Parameter::Weight(relative.dot(&up)),
+            Parameter::Rule(
+                movement.is_crouching() || capsule.is_some_and(DynamicCapsule::is_stooped),
+            ),
+            Parameter::Rule(live.landed),
+            Parameter::Rule(live.jump_start),
+            Parameter::Rule(live.pace.is_running),
+            Parameter::Rule(live.pace.is_running && movement.is_sprinting()),
+            Parameter::Rule(is_falling),
+        ];
+
+        let is_active = movement.is_active();
+        let strafes = is_active && !self.directional_clips.is_empty();
+        let front = strafes.then(|| movement.held_front(graph)).flatten();
+        // The legs keep their way while a stop blends into standing.
+        if velocity.norm() > MOVING || front.is_none() {
+            live.angle = front.map(|front| -angle_about(front, velocity, up).to_degrees());
+        }
+        Some(Reading {
+            values,
+            velocity,
+            angle: live.angle,
+            doing: Doing {
+                impact,
+                is_grounded: grounded && is_active,
+                is_moving: live.pace.is_moving,
+                is_sliding: is_falling && movement.ground_state() == GroundState::Steep,
+            },
+            is_active,
+            up,
+        })
+    }
+
+    fn set_parameters(&self, machine: &mut StateMachine, values: &[Parameter]) {
+        let parameters = machine
+            .machine_mut()
+            .get_value_mut_silent()
+            .parameters_mut();
+        let named = self.parameters.all().into_iter().zip(values);
+        for ((name, _), value) in named.filter(|((name, _), _)| !name.is_empty()) {
+            match parameters.get_mut(name) {
+                Some(slot) if discriminant(slot) == discriminant(value) => *slot = *value,
+                _ => {}
+            }
+        }
+    }
+
+    fn match_playback(&self, stage: &mut Stage, speed: f32) {
+        for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
+            if let Some((_, clip)) = stage.clips_mut().find_by_name_mut(&made_for.clip) {
+                let matched = (speed / made_for.speed).clamp(PLAYBACK_RANGE.0, PLAYBACK_RANGE.1);
+                clip.set_speed(if *self.root_motion { 1.0 } else { matched });
+            }
+        }
+    }
+
+    /// Plays what goes over the machine's pose. Returns the velocity of an action's travel.
+    fn overlay(
+        &self,
+        live: &mut Live,
+        stage: &mut Stage,
+        body: Handle<Node>,
+        reading: &Reading,
+        dt: f32,
+    ) -> Option<Vec3> {
+        if reading.is_active {
+            self.match_playback(stage, reading.velocity.norm());
+        }
+        live.directions.update(self, reading.angle, stage, dt);
+        live.reactions.update(self, &reading.doing, stage, dt);
+        let up = reading.up;
+        let capsule = stage.graph[body]
+            .try_get_script::<SlopeMovement>()?
+            .capsule();
+        let shape = live
+            .actions
+            .current()
+            .and_then(|_| Capsule::read(stage.graph, capsule, up));
+        let height = shape.map_or(1.0, |(_, shape)| shape.length());
+        live.actions.update(&Actor { body, height, up }, stage, dt)
+    }
+
+    /// `None` if there is nothing to animate.
+    pub(super) fn animate(
+        &self,
+        live: &mut Live,
+        graph: &mut Graph,
+        node: Handle<Node>,
+        dt: f32,
+    ) -> Option<()> {
+        let mut reporter = live.reported.on(&graph[node]);
+        if let Some((kind, message)) = live.actions.fault.take() {
+            reporter.fault(kind, &message);
+        }
+        let settings = engine::in_range(self, &mut reporter);
+        let body = find_character(graph, node, &mut reporter)?;
+        let (assigned, known) = (*self.state_machine, live.machine);
+        let handle = checks::find_state_machine(graph, body, assigned, known, &mut reporter);
+        if handle.is_some() {
+            report_once(graph, node, self, &mut reporter);
+        }
+        if handle.unwrap_or_default() != known {
+            live.change_machine(graph, handle.unwrap_or_default());
+        }
+        let (mut acted, mut machine_says) = (None, None);
+        if let Ok(state_machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
+            let is_blending = machine::is_blending(state_machine.machine());
+            let reading = settings.read(live, graph, body, is_blending, dt)?;
+            let vetoed = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
+            live.root_velocity = self.root_motion.then(|| {
+                let measured = machine::root_velocity(graph, state_machine, live.past_dts[0]);
+                let velocity = measured.or(live.root_velocity).unwrap_or_default();
+                // Directional clips play on the spot, in step with the forward one.
+                let way = reading.angle.and(direction(reading.velocity));
+                way.map_or(velocity, |way| {
+                    way * velocity.norm() * (1.0 + live.directions.extra_stride)
+                })
+            });
+            live.past_dts = [live.past_dts[1], dt];
+            machine_says = Some((vetoed, live.root_velocity));
+            if reading.is_active {
+                self.set_parameters(
+                    graph.try_get_mut_of_type(live.machine).ok()?,
+                    &reading.values,
+                );
+            }
+            acted = Stage::of(graph, live.machine)
+                .map(|mut stage| settings.overlay(live, &mut stage, body, &reading, dt));
+        }
+
+        let (vetoed, root_velocity) = machine_says.unwrap_or_default();
+        let velocity = acted.flatten().or(root_velocity);
+        let was_moving_it = std::mem::replace(&mut live.was_moving_it, velocity.is_some());
+        let movement = graph[body].try_get_script_mut::<SlopeMovement>()?;
+        if machine_says.is_some() || was_moving_it {
+            movement.set_jump_vetoed_by_animation(vetoed || acted.flatten().is_some());
+        }
+        if velocity.is_some() || was_moving_it {
+            movement.set_root_motion(velocity);
+        }
+        acted.map(|_| ())
+    }
+}
+
+impl Live {
+    fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
+        for machine in [std::mem::replace(&mut self.machine, machine), machine] {
+            if let Some(mut stage) = Stage::of(graph, machine) {
+                stage.clear();
+            }
+        }
+        (self.directions, self.reactions) = Default::default();
+        self.actions.leave_stage();
+    }
+}

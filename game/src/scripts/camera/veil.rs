@@ -1,0 +1,104 @@
+//! Hides a character's meshes from one camera, by render masks, so that other cameras still see them.
+
+use crate::engine::nodes;
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{camera::Camera, collider::BitMask, graph::Graph, mesh::Mesh, node::Node},
+};
+
+const ALL: u32 = u32::MAX;
+
+/// Saved, so that a game saved with the model hidden can show it again.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct Veil {
+    /// The bit that the camera lacks, and that is all that the meshes have.
+    bit: Option<u32>,
+    #[visit(skip)]
+    meshes: Vec<Handle<Node>>,
+}
+
+fn mask(node: &mut Node) -> &mut u32 {
+    // Silently, so that it goes on following a prefab.
+    let mask: &mut BitMask = node.render_mask.get_value_mut_silent();
+    &mut mask.0
+}
+
+/// The highest bit that every camera draws, unless it is all that this one does.
+fn spare_bit(graph: &Graph, camera: Handle<Node>) -> u32 {
+    let cameras = graph
+        .linear_iter()
+        .filter(|node| node.cast::<Camera>().is_some());
+    let common = cameras.fold(ALL, |common, camera| common & camera.render_mask.0);
+    let bit = common.checked_ilog2().map_or(0, |index| 1 << index);
+    bit * u32::from(bit != graph[camera].render_mask.0)
+}
+
+impl Veil {
+    pub fn is_drawn(&self) -> bool {
+        self.bit.is_some()
+    }
+
+    /// Call on each tick, since the character may pick things up and drop them. Meshes under the
+    /// camera, and those with a mask of their own, stay as they are.
+    pub fn hide(&mut self, graph: &mut Graph, camera: Handle<Node>, body: Handle<Node>) {
+        let bit = *self.bit.get_or_insert_with(|| spare_bit(graph, camera));
+        *mask(&mut graph[camera]) &= !bit;
+        self.meshes.retain(|mesh| {
+            let is_worn = nodes::is_within(graph, *mesh, body);
+            if !is_worn {
+                unmask(graph, *mesh, bit);
+            }
+            is_worn
+        });
+        self.gather(graph, camera, body, bit);
+    }
+
+    fn gather(&mut self, graph: &mut Graph, camera: Handle<Node>, node: Handle<Node>, bit: u32) {
+        if node == camera {
+            return;
+        }
+        let now = graph[node].render_mask.0;
+        // A copy of a hidden character, or a saved one, has the bit already.
+        let is_ours = now == ALL || now == bit && bit != 0 && !self.meshes.contains(&node);
+        if is_ours && graph[node].cast::<Mesh>().is_some() {
+            *mask(&mut graph[node]) = bit;
+            self.meshes.push(node);
+        }
+        for index in 0..graph[node].children().len() {
+            self.gather(graph, camera, graph[node].children()[index], bit);
+        }
+    }
+
+    /// Forgets the meshes of the character that this was copied from.
+    pub fn restart(&mut self) {
+        self.meshes.clear();
+    }
+
+    pub fn show(&mut self, graph: &mut Graph, camera: Handle<Node>, body: Handle<Node>) {
+        let Some(bit) = self.bit.take() else {
+            return;
+        };
+        if graph.is_valid_handle(body) {
+            self.gather(graph, camera, body, bit);
+        }
+        self.meshes
+            .drain(..)
+            .for_each(|mesh| unmask(graph, mesh, bit));
+        if let Ok(camera) = graph.try_get_node_mut(camera) {
+            *mask(camera) |= bit;
+        }
+    }
+}
+
+fn unmask(graph: &mut Graph, mesh: Handle<Node>, bit: u32) {
+    if let Some(mask) = graph
+        .try_get_node_mut(mesh)
+        .ok()
+        .map(mask)
+        .filter(|mask| **mask == bit)
+    {
+        *mask = ALL;
+    }
+}

@@ -1,0 +1,156 @@
+//! Tells the character and its camera what the controls say.
+
+use super::{input_camera, InputAction, PlayerInput};
+use crate::{
+    engine::{self, nodes},
+    geometry::{direction, level, Vec3},
+    scripts::movement::find_character,
+    FollowCamera, SlopeMovement,
+};
+use fyrox::{
+    core::{algebra::Vector2, pool::Handle},
+    graph::SceneGraph,
+    scene::{camera::Camera, graph::Graph, node::Node},
+};
+use std::mem::take;
+
+/// The view tilts at this share of the speed at which it turns, since it has far less way to go.
+const TILT_SPEED: f32 = 0.6;
+
+/// What the character was last told, so that idle controls do not overrule game code.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sent {
+    direction: Vec3,
+    sprint: bool,
+    crouch: bool,
+    /// The camera that was told to aim.
+    aiming: Option<Handle<Node>>,
+}
+
+fn follower(graph: &mut Graph, camera: Option<Handle<Node>>) -> Option<&mut FollowCamera> {
+    graph.try_get_node_mut(camera?).ok()?.try_get_script_mut()
+}
+
+impl PlayerInput {
+    fn find_camera(&mut self, graph: &Graph, character: Handle<Node>) -> Option<Handle<Node>> {
+        if graph.is_valid_handle(*self.camera) {
+            return Some(*self.camera);
+        }
+        let is_on = |node: &Node| {
+            let camera = node.cast::<Camera>();
+            camera.is_some_and(|camera| camera.is_enabled() && node.is_globally_enabled())
+        };
+        if !graph.try_get_node(self.live.camera).is_ok_and(is_on) {
+            let followers = graph.pair_iter().filter(|(_, node)| {
+                let follower = node.try_get_script::<FollowCamera>();
+                follower.is_some_and(|follower| *follower.target == character)
+            });
+            let mut candidates = graph
+                .traverse_iter(character)
+                .chain(followers)
+                .chain(graph.pair_iter());
+            self.live.camera = candidates.find(|(_, node)| is_on(node))?.0;
+        }
+        Some(self.live.camera)
+    }
+
+    /// `push` is to the camera's right and away from it.
+    fn direction(&mut self, graph: &Graph, character: Handle<Node>, push: Vector2<f32>) -> Vec3 {
+        if push == Vector2::zeros() {
+            return Vec3::zeros();
+        }
+        let own_up = graph[character]
+            .try_get_script()
+            .and_then(SlopeMovement::up);
+        let up = own_up.unwrap_or_else(|| engine::up(graph));
+        let camera = self.find_camera(graph, character);
+        let view = camera.map(|camera| nodes::world_pose(graph, camera).rotation);
+        // From the camera's side, which stays level even when it looks straight down.
+        let left = level(view.unwrap_or_default() * Vec3::x(), up);
+        direction(left.cross(&up) * push.y - left * push.x).unwrap_or_default() * push.norm()
+    }
+
+    fn is_on(&self, action: InputAction, toggles: bool) -> bool {
+        let switch = self.live.switches[action as usize];
+        match toggles {
+            true => switch.is_toggled,
+            false => switch.is_down && *self.enabled,
+        }
+    }
+
+    /// How far the controls move the character, from 0 to 1, and the degrees a second that they turn
+    /// the view by. `self` has its numbers in range.
+    fn pushes(&self, live: &super::Live) -> [Vector2<f32>; 2] {
+        if !*self.enabled {
+            return Default::default();
+        }
+        let is_held = |binding| f32::from(self.holds_key(live, binding));
+        let keys = Vector2::new(
+            is_held(&self.right) - is_held(&self.left),
+            is_held(&self.forward) - is_held(&self.back),
+        );
+        let push = keys + self.gamepad.push(live.pad.left_stick) + live.move_input;
+        let is_down = |action| live.switches[action as usize].is_down;
+        let walks = is_down(InputAction::Walk) && !is_down(InputAction::Sprint);
+        let look = (self.gamepad.push(live.pad.right_stick) + live.look_input).cap_magnitude(1.0);
+        [
+            push.cap_magnitude(if walks { *self.walk_share } else { 1.0 }),
+            // Squared, for fine aim near the middle.
+            look * look.norm() * *self.gamepad.look_speed,
+        ]
+    }
+
+    /// `dt` is the time for which the view turns.
+    pub(super) fn drive(&mut self, graph: &mut Graph, node: Handle<Node>, dt: f32) {
+        let mut reported = take(&mut self.live.reported);
+        let reporter = &mut reported.on(&graph[node]);
+        input_camera(graph, *self.camera, reporter);
+        let [push, look] = engine::in_range(self, reporter).pushes(&self.live);
+        let character = find_character(graph, node, reporter);
+        self.live.reported = reported;
+        let Some(character) = character else {
+            return;
+        };
+        let aims = self.is_on(InputAction::Aim, false);
+        let turns = look != Vector2::zeros();
+        let camera = (aims || turns)
+            .then(|| self.find_camera(graph, character))
+            .flatten();
+        let now = Sent {
+            direction: self.direction(graph, character, push),
+            sprint: self.is_on(InputAction::Sprint, *self.toggle_sprint),
+            crouch: self.is_on(InputAction::Crouch, *self.toggle_crouch),
+            aiming: camera.filter(|_| aims),
+        };
+        let sent = std::mem::replace(&mut self.live.sent, now);
+
+        if let Some(camera) = follower(graph, camera) {
+            let flip = if *camera.invert_y { 1.0 } else { -1.0 };
+            camera.orbit(look.x * dt, look.y * dt * flip * TILT_SPEED);
+        }
+        for (camera, aims) in [(sent.aiming, false), (now.aiming, true)] {
+            if let Some(camera) = follower(graph, camera).filter(|_| now.aiming != sent.aiming) {
+                camera.set_aiming(aims);
+            }
+        }
+        let Some(movement) = graph[character].try_get_script_mut::<SlopeMovement>() else {
+            return;
+        };
+        if now.direction != sent.direction || now.direction != Vec3::zeros() {
+            movement.steer(now.direction);
+        }
+        if now.sprint != sent.sprint {
+            movement.set_sprinting(now.sprint);
+        }
+        if now.crouch != sent.crouch {
+            movement.set_crouching(now.crouch);
+        }
+        let jump = &mut self.live.switches[InputAction::Jump as usize];
+        if take(&mut jump.was_pressed) && *self.enabled {
+            movement.jump();
+        }
+        if take(&mut jump.was_released) {
+            movement.release_jump();
+        }
+    }
+}

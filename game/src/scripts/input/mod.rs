@@ -1,0 +1,291 @@
+//! Drives a character from the keyboard, a gamepad or touch controls.
+
+mod controls;
+// In a browser `Gilrs` is tied to its thread, so no static can hold it.
+#[cfg(all(feature = "gamepad", not(target_arch = "wasm32")))]
+pub mod devices;
+mod drive;
+#[cfg(feature = "gamepad")]
+pub mod gamepads;
+mod pad;
+
+pub use controls::InputAction;
+pub use pad::{GamepadSettings, PadButton};
+
+use super::{checked::Checked, movement::find_character};
+use crate::{
+    engine::{self, find, Named, Reported, Reporter},
+    geometry::finite_within,
+};
+use controls::Switch;
+use fyrox::{
+    core::{
+        algebra::Vector2, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
+    },
+    event::{Event, MouseButton, WindowEvent},
+    gui::{key::KeyBinding, message::KeyCode},
+    keyboard::PhysicalKey,
+    plugin::error::GameResult,
+    scene::{graph::Graph, node::Node},
+    script::{ScriptContext, ScriptTrait},
+    utils::{translate_key_from_ui, translate_key_to_ui},
+};
+use pad::PadState;
+
+/// Drives the [`SlopeMovement`](crate::SlopeMovement) on its node from the keyboard, a gamepad or
+/// touch controls, relative to the camera.
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7")]
+#[visit(optional)]
+pub struct PlayerInput {
+    /// The key that walks away from the camera.
+    pub forward: InheritableVariable<KeyBinding>,
+    /// The key that walks towards the camera.
+    pub back: InheritableVariable<KeyBinding>,
+    /// The key that walks to the camera's left.
+    pub left: InheritableVariable<KeyBinding>,
+    /// The key that walks to the camera's right.
+    pub right: InheritableVariable<KeyBinding>,
+    /// The key that jumps. Letting go early makes the jump shorter.
+    pub jump: InheritableVariable<KeyBinding>,
+    /// The key that sprints.
+    pub sprint: InheritableVariable<KeyBinding>,
+    /// The key that crouches.
+    pub crouch: InheritableVariable<KeyBinding>,
+    /// Off ignores all input, for menus and cutscenes.
+    pub enabled: InheritableVariable<bool>,
+    /// The node that directions are relative to. Unassigned: an enabled camera under the
+    /// character or following it, or else the scene's first.
+    pub camera: InheritableVariable<Handle<Node>>,
+    /// The key to hold to walk.
+    pub walk: InheritableVariable<KeyBinding>,
+    /// The speed while it is held, as a share of the usual one (0 to 1).
+    #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    pub walk_share: InheritableVariable<f32>,
+    /// The key to hold to aim, with a FollowCamera.
+    pub aim: InheritableVariable<KeyBinding>,
+    /// The right mouse button aims too.
+    pub mouse_aims: InheritableVariable<bool>,
+    /// One press starts a sprint and the next ends it. Off, it lasts while held.
+    pub toggle_sprint: InheritableVariable<bool>,
+    /// One press crouches and the next stands up. Off, it lasts while held.
+    pub toggle_crouch: InheritableVariable<bool>,
+    /// Off ignores the keyboard and the mouse, for a player who has only a pad.
+    pub keyboard: InheritableVariable<bool>,
+    /// The gamepad, in a game that has the `gamepad` feature.
+    pub gamepad: GamepadSettings,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    live: Live,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Live {
+    held: Vec<KeyCode>,
+    /// Those that game code has pressed since the last update.
+    just_set: Vec<KeyCode>,
+    /// The engine's time at which the next update is due, unless the script is put to sleep.
+    next_update: Option<f32>,
+    holds_right_button: bool,
+    pad: PadState,
+    move_input: Vector2<f32>,
+    look_input: Vector2<f32>,
+    switches: [Switch; InputAction::ALL.len()],
+    sent: drive::Sent,
+    /// Whether the keyboard is typing in the tuning panel.
+    is_lent: bool,
+    camera: Handle<Node>,
+    reported: Reported<PlayerInput>,
+}
+
+impl Default for PlayerInput {
+    fn default() -> Self {
+        let key = |code| KeyBinding::Some(code).into();
+        Self {
+            forward: key(KeyCode::KeyW),
+            back: key(KeyCode::KeyS),
+            left: key(KeyCode::KeyA),
+            right: key(KeyCode::KeyD),
+            jump: key(KeyCode::Space),
+            sprint: key(KeyCode::ShiftLeft),
+            crouch: key(KeyCode::KeyC),
+            enabled: true.into(),
+            camera: Default::default(),
+            walk: KeyBinding::NotSet.into(),
+            walk_share: 0.4.into(),
+            aim: KeyBinding::NotSet.into(),
+            mouse_aims: false.into(),
+            toggle_sprint: false.into(),
+            toggle_crouch: false.into(),
+            keyboard: true.into(),
+            gamepad: Default::default(),
+            live: Default::default(),
+        }
+    }
+}
+
+impl PlayerInput {
+    /// Presses or lets go of a key as the keyboard would.
+    pub fn set_key(&mut self, key: KeyCode, down: bool) {
+        if down && !self.live.just_set.contains(&key) {
+            self.live.just_set.push(key);
+        }
+        self.note_key(key, down);
+    }
+
+    /// Holds an on-screen stick for moving: X to the camera's right, Y away from it, and a length
+    /// of 1 for full speed. It stays until it is set again.
+    pub fn set_move_input(&mut self, stick: Vector2<f32>) {
+        self.live.move_input = finite_within(stick.push(0.0), 1.0).xy();
+    }
+
+    /// The same for a stick that turns the view, as a pad's right one does. For a drag, call
+    /// [`FollowCamera::orbit`](crate::FollowCamera::orbit).
+    pub fn set_look_input(&mut self, stick: Vector2<f32>) {
+        self.live.look_input = finite_within(stick.push(0.0), 1.0).xy();
+    }
+
+    /// Presses or lets go of an on-screen button, whatever keys are bound.
+    pub fn set_action(&mut self, action: InputAction, down: bool) {
+        self.live.switches[action as usize].is_touched = down;
+        self.read_switches();
+    }
+
+    fn note_key(&mut self, key: KeyCode, down: bool) {
+        let live = &mut self.live;
+        if live.is_lent || live.held.contains(&key) == down {
+            return;
+        }
+        if down {
+            live.held.push(key);
+        } else {
+            live.held.retain(|held| *held != key);
+        }
+        self.read_switches();
+    }
+
+    pub(crate) fn lend_keyboard(&mut self, is_lent: bool) {
+        self.live.is_lent = is_lent;
+        if is_lent {
+            self.let_go_of_keys();
+        }
+    }
+
+    /// A script hears no key come up while its scene or its node is disabled.
+    fn drop_missed_keys(&mut self, ctx: &ScriptContext) {
+        let due = self.live.next_update.replace(ctx.elapsed_time + ctx.dt);
+        if due.is_some_and(|due| ctx.elapsed_time > due) {
+            self.live.holds_right_button &= ctx.input_state.is_right_mouse_button_down();
+            for key in self.live.held.clone() {
+                let is_down = ctx.input_state.is_key_down(translate_key_from_ui(key));
+                self.note_key(key, is_down || self.live.just_set.contains(&key));
+            }
+        }
+        self.live.just_set.clear();
+    }
+
+    fn holds_key(&self, live: &Live, binding: &KeyBinding) -> bool {
+        *self.keyboard && live.held.iter().any(|key| binding == key)
+    }
+
+    /// Call after any control has changed, so that a press and a release within one tick both count.
+    fn read_switches(&mut self) {
+        for action in InputAction::ALL {
+            let (key, toggles) = match action {
+                InputAction::Jump => (&self.jump, false),
+                InputAction::Sprint => (&self.sprint, *self.toggle_sprint),
+                InputAction::Crouch => (&self.crouch, *self.toggle_crouch),
+                InputAction::Walk => (&self.walk, false),
+                InputAction::Aim => (&self.aim, false),
+            };
+            let live = &self.live;
+            let by_mouse = action == InputAction::Aim
+                && *self.mouse_aims
+                && *self.keyboard
+                && live.holds_right_button;
+            let by_pad =
+                (live.pad.held | live.pad.pressed) & self.gamepad.button(action).bit() != 0;
+            let is_down = self.holds_key(live, key) || by_mouse || by_pad;
+            let switch = &mut self.live.switches[action as usize];
+            switch.set(is_down || switch.is_touched, *self.enabled);
+            switch.is_toggled &= toggles;
+        }
+    }
+
+    fn let_go_of_keys(&mut self) {
+        self.live.held.clear();
+        self.live.holds_right_button = false;
+    }
+}
+
+impl ScriptTrait for PlayerInput {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        self.live.camera = Handle::NONE;
+        Ok(())
+    }
+
+    fn on_os_event(&mut self, event: &Event<()>, ctx: &mut ScriptContext) -> GameResult {
+        match event {
+            Event::WindowEvent {
+                event: WindowEvent::KeyboardInput { event, .. },
+                ..
+            } => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    self.note_key(translate_key_to_ui(code), event.state.is_pressed());
+                }
+            }
+            Event::WindowEvent {
+                event:
+                    WindowEvent::MouseInput {
+                        state,
+                        button: MouseButton::Right,
+                        ..
+                    },
+                ..
+            } => self.live.holds_right_button = state.is_pressed(),
+            // Keys that come up while another window has the focus are never reported.
+            Event::WindowEvent {
+                event: WindowEvent::Focused(false),
+                ..
+            } => self.let_go_of_keys(),
+            _ => return Ok(()),
+        }
+        // At once, so that the press counts in the next update whichever script runs first.
+        self.read_switches();
+        self.drive(&mut ctx.scene.graph, ctx.handle, 0.0);
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.drop_missed_keys(ctx);
+        self.read_switches();
+        if std::mem::take(&mut self.live.pad.pressed) != 0 {
+            self.read_switches();
+        }
+        self.drive(&mut ctx.scene.graph, ctx.handle, ctx.dt);
+        Ok(())
+    }
+}
+
+impl Named for PlayerInput {
+    const NAME: &'static str = "PlayerInput";
+}
+
+impl Checked for PlayerInput {
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+        engine::in_range(self, reporter);
+        find_character(graph, node, reporter);
+        input_camera(graph, *self.camera, reporter);
+    }
+}
+
+/// `camera`, if it is to be used.
+fn input_camera(
+    graph: &Graph,
+    camera: Handle<Node>,
+    reporter: &mut Reporter,
+) -> Option<Handle<Node>> {
+    find::assigned(graph, "camera", camera, "a camera", || true, reporter)
+}
