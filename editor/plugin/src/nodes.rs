@@ -29,6 +29,12 @@ pub fn all<T: NodeTrait>(
     nodes.filter_map(|(handle, node)| Some((handle, node.cast::<T>()?)))
 }
 
+/// The child that has the most nodes under it.
+pub fn largest_child(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
+    let children = graph[node].children().iter().copied();
+    children.max_by_key(|child| graph.traverse_iter(*child).count())
+}
+
 pub fn world_rotation(graph: &Graph, node: Handle<Node>) -> UnitQuaternion<f32> {
     ancestry(graph, node).fold(UnitQuaternion::identity(), |below, (_, node)| {
         let transform = node.local_transform();

@@ -18,7 +18,7 @@ pub use crate::{
 
 use crate::{
     engine::{self, find},
-    DynamicCapsule, SlopeMovement,
+    DynamicCapsule, FrontAxis, SlopeMovement,
 };
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
@@ -41,6 +41,11 @@ pub fn capsule(graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
 /// The up that the character on `body` stands by.
 pub fn standing_up(graph: &Graph, body: Handle<Node>) -> Vector3<f32> {
     engine::standing_up(graph, body, capsule(graph, body).unwrap_or_default(), None)
+}
+
+/// The unit vector along `axis`.
+pub fn front_vector(axis: FrontAxis) -> Vector3<f32> {
+    axis.vector()
 }
 
 /// Whether the groups of `other` let it stop `capsule`, or one with the default groups.

@@ -95,17 +95,17 @@ pub fn wrap(
 }
 
 /// The axis of `parent` that is nearest to `front`, which is in world space.
-fn nearest_axis(graph: &Graph, parent: Handle<Node>, front: Vec3) -> (FrontAxis, Vec3) {
+fn nearest_axis(graph: &Graph, parent: Handle<Node>, front: Vec3) -> FrontAxis {
     let front = nodes::world_rotation(graph, parent).inverse() * front;
     match (
         front.z.abs() >= front.x.abs(),
         front.z >= 0.0,
         front.x >= 0.0,
     ) {
-        (true, true, _) => (FrontAxis::PositiveZ, Vec3::z()),
-        (true, false, _) => (FrontAxis::NegativeZ, -Vec3::z()),
-        (false, _, true) => (FrontAxis::PositiveX, Vec3::x()),
-        (false, _, false) => (FrontAxis::NegativeX, -Vec3::x()),
+        (true, true, _) => FrontAxis::PositiveZ,
+        (true, false, _) => FrontAxis::NegativeZ,
+        (false, _, true) => FrontAxis::PositiveX,
+        (false, _, false) => FrontAxis::NegativeX,
     }
 }
 
@@ -123,7 +123,7 @@ pub fn set_front(
         return false;
     };
     let turned = graph.try_get_node(*facing.node).unwrap_or(&graph[model]);
-    let (axis, _) = nearest_axis(graph, turned.parent(), front);
+    let axis = nearest_axis(graph, turned.parent(), front);
     if *facing.front != FrontAxis::default() || axis == FrontAxis::default() {
         return false;
     }
@@ -187,7 +187,8 @@ pub fn add_camera(graph: &mut Graph, edits: &mut Edits, body: Handle<Node>, fron
     let distance = (*follow.distance * height / HUMAN_HEIGHT).round();
     *follow.distance = distance.clamp(*follow.distance / 2.0, 100.0);
     *follow.wheel_zooms = true;
-    let ahead = front.map_or(Vec3::z(), |front| nearest_axis(graph, body, front).1);
+    let axis = front.map(|front| nearest_axis(graph, body, front));
+    let ahead = editor::front_vector(axis.unwrap_or_default());
     let tilt = UnitQuaternion::face_towards(&ahead, &Vec3::y())
         * UnitQuaternion::new(Vec3::x() * TILT.to_radians());
     let focus = Vec3::y() * (bottom + height * *follow.focus_height);

@@ -1,6 +1,6 @@
 //! Finds the files that hold clips for a model, and binds their clips to its bones.
 
-use crate::nodes::all;
+use crate::nodes::{all, largest_child};
 use fyrox::{
     asset::{manager::ResourceManager, state::ResourceState},
     core::{futures::executor::block_on, pool::Handle},
@@ -135,8 +135,7 @@ pub fn file_of(graph: &Graph, model: Handle<Node>, resources: &ResourceManager) 
 
 /// Whether a file names a bone from the middle of the model's skeleton. That spares loading the scenery that lies beside a model.
 pub fn may_fit(path: &Path, graph: &Graph, model: Handle<Node>) -> bool {
-    let size = |node: &Handle<Node>| graph.traverse_iter(*node).count();
-    let largest = |node: &Handle<Node>| graph[*node].children().iter().copied().max_by_key(size);
+    let largest = |node: &Handle<Node>| largest_child(graph, *node);
     let line: Vec<_> = std::iter::successors(Some(model), largest).collect();
     let name = bare_name(&graph[line[line.len() / 2]]);
     fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(name))

@@ -27,7 +27,6 @@ const LEAST_STRETCH: f32 = 0.7;
 const SIDESTEP_SLACK: f32 = 1.8;
 /// The share of a leg's length that the hips of a clip in the air may rise by. The body does the rest.
 const MOST_RISE: f32 = 0.1;
-
 /// An idle whose hips are within this share of a leg's length of the rest pose's only leans.
 const LEAST_SHIFT: f32 = 0.12;
 
@@ -77,9 +76,9 @@ impl<'a> Studio<'a> {
 
     /// Makes the built-in clips stand where this idle does, or the model would slide between them.
     pub fn stand_as(&mut self, idle: &str) -> Option<()> {
-        let figure = self.figure.as_ref()?;
-        let (hips, least) = (figure.hips(), LEAST_SHIFT * figure.leg_length());
         let built_in = format!("{BUILT_IN}{}", Role::Idle.state());
+        let figure = self.figure.as_ref().filter(|_| idle != built_in)?;
+        let (hips, least) = (figure.hips(), LEAST_SHIFT * figure.leg_length());
         let clips = [self.fetch(idle)?.0, self.fetch(&built_in)?.0];
         let [own, built_in] = clips.map(|clip| self.stand_in.place(&clip, hips));
         self.shift =
@@ -209,8 +208,7 @@ impl<'a> Studio<'a> {
     /// Gives a gait its stride as root motion. Every gait has it on the same node, as blending needs.
     pub fn add_root_motion(&self, take: &mut Take) -> Option<()> {
         let (graph, stride, start) = (self.graph, take.stride?, take.clip.time_slice().start);
-        let children = graph[self.model].children().iter().copied();
-        let node = children.max_by_key(|child| graph.traverse_iter(*child).count())?;
+        let node = nodes::largest_child(graph, self.model)?;
         let to_model = nodes::world_matrix(graph, self.model).try_inverse()?;
         let upright = to_model.transform_vector(&self.up).iamax();
         take.clip = edit_positions(graph, &take.clip, &[node], |time, _| {

@@ -331,7 +331,7 @@ pub enum FrontAxis {
 }
 
 impl FrontAxis {
-    pub(super) fn vector(self) -> Vec3 {
+    pub(crate) fn vector(self) -> Vec3 {
         match self {
             Self::PositiveZ => Vec3::z(),
             Self::NegativeZ => -Vec3::z(),
