@@ -17,7 +17,7 @@ use fyrox::{
 };
 use surefoot::{GroundState, SlopeMovement};
 
-const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch   Right button aim   Wheel zoom   F1 tune   F2 debug drawing   Esc free the cursor";
+const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\nRight button aim   Wheel zoom   F1 tune   F2 debug drawing   Esc free the cursor";
 
 #[derive(Debug)]
 pub struct Hud {
@@ -68,6 +68,7 @@ fn panel(
 
 fn describe(movement: &SlopeMovement) -> String {
     let state = match movement.ground_state() {
+        _ if !["ground", "air"].contains(&movement.mode()) => movement.mode(),
         GroundState::Walkable if movement.is_crouching() => "crouching",
         GroundState::Walkable => "on the ground",
         GroundState::Steep => "sliding",

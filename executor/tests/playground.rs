@@ -254,6 +254,45 @@ fn a_jump_from_the_pad_lands_on_the_planet_and_another_comes_back() {
 }
 
 #[test]
+fn the_parkour_lane_is_run_from_end_to_end_with_one_key_held() {
+    let (mut game, mut modes) = (Game::load(), Vec::new());
+    game.go_to(-18.25, 0.0, -10.0);
+    for _ in 0..20 * 60 {
+        let z = game.position().z;
+        if [-7.1, 6.2, 10.2]
+            .iter()
+            .any(|mark| (*mark..mark + 0.1).contains(&z))
+        {
+            game.movement().jump();
+        }
+        game.movement().set_sprinting((-4.0..3.0).contains(&z));
+        game.movement().set_crouching((-0.5..3.0).contains(&z));
+        game.walk(0.0, f32::from(z < 35.5), 1.0 / 60.0);
+        modes.push(game.movement().mode());
+    }
+    modes.dedup();
+    modes.retain(|mode| !["ground", "air"].contains(mode));
+    assert_eq!(
+        modes,
+        ["vault", "slide", "mantle", "hang", "mantle", "climb", "swim", "mantle"]
+    );
+    near(game.position().y, 0.0, 0.03);
+}
+
+#[test]
+fn the_belt_carries_and_the_ice_is_slid_over() {
+    let mut game = Game::load();
+    game.go_to(-18.25, 0.1, 17.5);
+    game.run(1.0);
+    near(game.position().z, 19.9, 0.2);
+    game.go_to(-4.0, 0.0, 21.5);
+    game.walk(-1.0, 0.0, 0.8);
+    game.walk(0.0, 0.0, 2.0);
+    near(game.position().x, -10.5, 0.5);
+    assert_eq!(game.movement().ground().unwrap().tag, "ice");
+}
+
+#[test]
 fn falling_off_the_world_respawns() {
     let mut game = Game::load();
     game.go_to(0.0, 0.0, -11.0);

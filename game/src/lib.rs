@@ -5,8 +5,9 @@
 //! - [`SlopeMovement`] walks, climbs steps, jumps and rides platforms.
 //! - [`DynamicCapsule`] fits the capsule to the animated pose.
 //!
-//! [`FootPlacement`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`], [`MovingPlatform`] and
-//! [`GravityZone`] are optional. A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
+//! [`FootPlacement`], [`Traversal`], [`PlayerInput`], [`FollowCamera`] and [`CharacterAnimator`] are
+//! optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and [`GravityZone`] for the level.
+//! A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
 //! networked games. [`retarget`] plays one humanoid's clips on another.
 //! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
 //! [`checks`] finds mistakes in a set-up, [`preset`] keeps settings in files, and [`tuning`] edits
@@ -42,6 +43,7 @@ pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{
     animator::{
         ActionEnd, AnimatorParameters, BodyPart, CharacterAnimator, ClipSpeed, DirectionalClip,
+        MoveClips,
     },
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
@@ -54,10 +56,16 @@ pub use scripts::{
     },
     platform::MovingPlatform,
     plugin::{register, SurefootPlugin},
+    surface::Surface,
+    traversal::{
+        ClimbSettings, HangSettings, MantleSettings, SlideSettings, SwimSettings, Traversal,
+        VaultSettings,
+    },
+    water::Water,
 };
 pub use sim::{
     Command, ContactKind, Fly, GroundState, Mode, ModeContext, ModeFlow, ModeHit, MovementEvent,
-    Snapshot,
+    Snapshot, SurfaceTag,
 };
 #[doc(hidden)]
 pub use tools::editor;

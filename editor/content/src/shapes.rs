@@ -59,6 +59,19 @@ impl Shape {
         shape
     }
 
+    pub fn add_box(&mut self, middle: Vec3, half: Vec3) {
+        let (first, cuboid) = (self.vertices.len() as u32, Self::cuboid(half));
+        let moved = |vertex: &StaticVertex| StaticVertex {
+            position: vertex.position + middle,
+            ..*vertex
+        };
+        self.vertices.extend(cuboid.vertices.iter().map(moved));
+        let triangles = cuboid.triangles.iter();
+        self.triangles.extend(
+            triangles.map(|triangle| TriangleDefinition(triangle.0.map(|index| first + index))),
+        );
+    }
+
     pub fn cuboid(half: Vec3) -> Self {
         let base = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)]
             .map(|(x, z)| v(x, -1.0, z).component_mul(&half));

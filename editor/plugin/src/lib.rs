@@ -12,8 +12,6 @@
 
 #![deny(missing_docs)]
 
-#[doc(hidden)]
-pub mod built_in;
 mod commands;
 mod edits;
 mod make;

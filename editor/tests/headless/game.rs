@@ -124,6 +124,11 @@ impl Game {
         seen
     }
 
+    /// One tick, with nothing measured.
+    pub fn step(&mut self) {
+        headless_engine::step(&mut self.engine, DT);
+    }
+
     pub fn assert_no_faults(&mut self) {
         let body = self.body;
         let faults = checks::check(self.graph(), body);

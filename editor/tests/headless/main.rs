@@ -6,6 +6,7 @@ mod clips;
 mod common;
 mod game;
 mod make;
+mod moves;
 mod panel;
 mod placing;
 mod preview;

@@ -146,7 +146,7 @@ fn an_npc_has_no_input_or_camera_until_it_is_made_a_player() {
     assert!(bench.script::<FollowCamera>("Camera").is_some());
     assert_eq!(
         bench.graph(|graph| graph[named(graph, "Npc")].script_count()),
-        5
+        6
     );
     bench.undo();
     assert_same_scene(&bench.save(), &npc);
@@ -184,7 +184,7 @@ fn an_existing_body_keeps_what_it_has() {
     );
     assert!(bench.script::<DynamicCapsule>("Hero").is_some());
     assert!(bench.script::<FootPlacement>("Hero").is_some());
-    assert_eq!(bench.graph(move |graph| graph[hero].script_count()), 5);
+    assert_eq!(bench.graph(move |graph| graph[hero].script_count()), 6);
     bench.save();
     Game::load("Hero").assert_runs_and_jumps("run", &FLIGHT);
     Game::load("Hero").assert_stops_upright_when_switched_off();

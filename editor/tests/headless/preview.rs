@@ -41,7 +41,7 @@ const PROBE: Color = Color::WHITE;
 const STEP: Color = Color::opaque(255, 90, 170);
 const SLOPE: Color = Color::opaque(150, 100, 255);
 
-fn drawing(bench: &Bench) -> Drawing {
+pub fn drawing(bench: &Bench) -> Drawing {
     bench.editor.ask(|editor| {
         editor
             .plugins
@@ -52,7 +52,7 @@ fn drawing(bench: &Bench) -> Drawing {
 }
 
 /// The box round the lines of one colour.
-fn bounds(bench: &Bench, color: Color) -> (Vec3, Vec3) {
+pub fn bounds(bench: &Bench, color: Color) -> (Vec3, Vec3) {
     let lines = drawing(bench)
         .lines
         .into_iter()
@@ -65,7 +65,7 @@ fn bounds(bench: &Bench, color: Color) -> (Vec3, Vec3) {
 }
 
 #[track_caller]
-fn assert_near(value: f32, expected: f32, tolerance: f32) {
+pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
     assert!(
         (value - expected).abs() <= tolerance,
         "{value} is not {expected}"

@@ -68,6 +68,7 @@ fn assert_plays(files: &[&str], cast: &str, flight: &[&str]) {
     let (mut bench, mut game) = make_player(files, cast, 1.8);
     game.assert_runs_and_jumps("run", flight);
     game.assert_crouches();
+    game.assert_hangs_and_mantles();
     // Every gait was measured, and no script has had anything to say.
     assert_eq!(bench.editor.complaints("\"Player\""), [""; 0]);
 }
@@ -199,7 +200,7 @@ fn add_travel(model: &mut Model, speed: f32) {
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
-fn every_humanoid_with_no_clips_runs_jumps_and_crouches() {
+fn every_humanoid_with_no_clips_runs_jumps_crouches_and_climbs() {
     for (files, metres) in [
         (
             &[
@@ -232,9 +233,32 @@ fn every_humanoid_with_no_clips_runs_jumps_and_crouches() {
         let (mut bench, mut game) = make_from(bench, &name, "* * * * * * * * * *", metres);
         game.assert_runs_and_jumps("run", &FLIGHT);
         game.assert_crouches();
+        game.assert_hangs_and_mantles();
         let complaints = bench.editor.complaints("\"Player\"");
         assert_eq!(complaints, [""; 0]);
     }
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn a_models_own_swimming_clips_are_used_where_they_are() {
+    let files = [
+        "AnimationLibrary_Godot_Standard.gltf",
+        "AnimationLibrary_Godot_Standard.bin",
+    ];
+    let mut bench = Bench::new("swimmer", &files.map(rig), |_| {});
+    bench.drag_into_scene(files[0]);
+    bench.make("Make player");
+    let clips = bench
+        .script::<CharacterAnimator>("Player")
+        .unwrap()
+        .move_clips;
+    assert_eq!(
+        [&*clips.swim, &*clips.tread],
+        ["Swim_Fwd_Loop", "Swim_Idle_Loop"]
+    );
+    bench.save();
+    Game::load("Player").assert_floats_with_its_head_out();
 }
 
 #[test]

@@ -11,18 +11,19 @@ use scenes::{Crowd, Extras, Gait, Land, Spawner, Subject};
 use std::{collections::HashMap, time::Duration};
 
 /// What is compared with what, and the target for the ratio.
-const RATIOS: [(&str, &str, &str); 8] = [
+const RATIOS: [(&str, &str, &str); 9] = [
     ("hills/1000", "hills/1000 rapier", "0.5 or less"),
     ("hills/1000", "hills/1000 bare", "about 2"),
     ("hills/1000", "hills/100", "13 or less"),
     ("jogging/200", "jogging/200 no capsule", "1.2 or less"),
     ("jogging/200 feet", "jogging/200", "1.25 or less"),
+    ("moves/1000", "moves/1000 without", "1.15 or less"),
     ("hills/10000", "hills/1000", ""),
     ("standing/1000", "standing/1000 bare", "about 1"),
     ("stairs/1000", "stairs/1000 bare", ""),
 ];
 
-/// The subject of this name, and its twins if it is a crowd of mannequins.
+/// The subject of this name, with any twins that must be built beside it.
 fn build(name: &str) -> Vec<(String, Tick)> {
     let (scene, rest) = name.split_once('/').expect("a scene and a count");
     let (count, variant) = rest.split_once(' ').unwrap_or((rest, ""));
@@ -37,6 +38,12 @@ fn build(name: &str) -> Vec<(String, Tick)> {
             [Extras::Capsule, Extras::None, Extras::Feet]
                 .map(Subject::Mannequin)
                 .into(),
+        ),
+        ("moves", _) => (
+            ["", " without"]
+                .map(|variant| format!("moves/{count}{variant}"))
+                .into(),
+            vec![Subject::Traversing, Subject::Scripted],
         ),
         _ => (vec![name.into()], vec![Subject::Scripted]),
     };

@@ -29,6 +29,8 @@ pub enum Subject {
     /// A body with no script, moved by `set_lin_vel`.
     Bare,
     Scripted,
+    /// The same with a `Traversal`.
+    Traversing,
     Mannequin(Extras),
 }
 
@@ -187,6 +189,7 @@ impl Crowd {
         self.bodies.push(body);
         match (self.subject, &self.model) {
             (Subject::Mannequin(extras), Some(model)) => dress(lab, model, extras),
+            (Subject::Traversing, _) => lab.graph()[body].add_script(Traversal::default()),
             (Subject::Bare, _) => {
                 lab.graph()[body].remove_all_scripts();
                 lab.rigid_body(body).lock_rotations(true);

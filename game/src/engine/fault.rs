@@ -62,6 +62,8 @@ pub enum FaultKind {
     NoLegs,
     /// A clip carries the model away from its body, since it plays with no root motion.
     TravellingClip,
+    /// A surface has no solid collider.
+    NoCollider,
 }
 
 impl Fault {

@@ -15,6 +15,7 @@ pub mod find;
 mod groups;
 mod level;
 mod mass;
+mod materials;
 mod nearby;
 mod neighbours;
 pub mod nodes;
@@ -45,6 +46,7 @@ pub use fault::{Fault, FaultKind};
 pub use feedback::Feedback;
 pub use groups::blocks;
 pub use mass::make_weightless;
+pub use materials::material_of;
 pub use nearby::{Nearby, Time};
 pub use ranges::{in_range, KnownGood};
 pub use report::{Named, Reported, Reporter};
@@ -56,7 +58,7 @@ pub use ties::RagdollState;
 pub use upright::{head_axis, standing_up, up};
 pub use walk::Search;
 pub use watch::Watch;
-pub use zones::{Field, Zone};
+pub use zones::{sensors, Field, Pool, Volume, Zone};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
 pub const BLIND_TICKS: u8 = 2;

@@ -3,14 +3,17 @@
 use super::{
     colliders, groups,
     level::Level,
-    nodes, own_bodies,
+    materials, nodes, own_bodies,
     search::for_each_collider_in,
     sightings::{Sighting, View},
     BodyMotion, SceneState, Sightings,
 };
 use crate::{
     geometry::{Piece, Vec3},
-    sim::{BakedPieces, BodyKind, Id, Motion, Neighbour, Prop, Solid, Source, World},
+    sim::{
+        BakedPieces, BodyKind, Id, Immersion, Material, Motion, Neighbour, Prop, Solid, Source,
+        World,
+    },
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -213,11 +216,17 @@ impl<'a> Nearby<'a> {
         let mut pose = seen.pose.rotation * colliders::local_pose(collider);
         pose.translation.vector += seen.pose.translation.vector - self.origin;
         let motion = seen.motion.filter(|motion| !motion.has_teleported);
+        let material = (seen.kind != BodyKind::Character)
+            .then(|| materials::find(self.graph, handle))
+            .flatten();
         let solid = Solid {
             collider: handle.into(),
             body: seen.body.into(),
             kind: seen.kind,
             groups: collider.collision_groups().memberships.0,
+            rules: material
+                .map(|(_, material)| material.rules)
+                .unwrap_or_default(),
             pose,
             piece,
             moved: motion.map_or(Vec3::zeros(), |motion| motion.missed(self.origin)),
@@ -304,6 +313,14 @@ impl Source for Nearby<'_> {
             .zones
             .at(point)
             .map_or(outside, |zone| zone.field.at(point))
+    }
+
+    fn material(&self, collider: Id) -> Option<Material> {
+        materials::material_of(self.graph, collider.into())
+    }
+
+    fn water(&self, point: Vec3, up: Vec3, reach: f32) -> Option<Immersion> {
+        self.known.borrow().0.pools.at(point, up, reach)
     }
 
     fn prop(&self, body: Id) -> Option<Prop> {

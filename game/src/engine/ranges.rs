@@ -22,6 +22,10 @@ where
 pub struct KnownGood<N>(Option<N>);
 
 impl<N: PartialEq> KnownGood<N> {
+    pub fn holds(&self, numbers: &N) -> bool {
+        self.0.as_ref() == Some(numbers)
+    }
+
     /// `numbers` must hold every setting that has a range.
     pub fn in_range<'a, T>(
         &mut self,
@@ -32,7 +36,7 @@ impl<N: PartialEq> KnownGood<N> {
     where
         T: Reflect + Clone + Default,
     {
-        if self.0.as_ref() == Some(&numbers) {
+        if self.holds(&numbers) {
             return Cow::Borrowed(settings);
         }
         let checked = in_range(settings, reporter);

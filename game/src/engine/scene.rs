@@ -1,8 +1,13 @@
 //! What all the scripts of one scene share, and when in a tick it is brought up to date.
 
 use super::{
-    bodies, level::Level, nearby::Surroundings, neighbours::Neighbours, own_bodies::OwnBodies,
-    ties::Ties, zones::Zones,
+    bodies,
+    level::Level,
+    nearby::Surroundings,
+    neighbours::Neighbours,
+    own_bodies::OwnBodies,
+    ties::Ties,
+    zones::{Pool, Zone, Zones},
 };
 use crate::{
     engine::nodes,
@@ -30,7 +35,8 @@ pub struct SceneState {
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
-    pub zones: Zones,
+    pub zones: Zones<Zone>,
+    pub pools: Zones<Pool>,
     /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
     pub(super) surroundings: Surroundings,
     pub pose: Pose,
@@ -65,6 +71,7 @@ impl SceneState {
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
             zones: Zones::default(),
+            pools: Zones::default(),
             surroundings: Surroundings::default(),
             pose: Pose::default(),
             leg_pose: LegPose::default(),
@@ -96,6 +103,7 @@ impl SceneState {
         // A script that has not run since the last tick began is gone, or asleep.
         self.neighbours.forget_before(self.tick);
         self.zones.forget_before(self.tick);
+        self.pools.forget_before(self.tick);
         self.tick += 1;
 
         self.follow_graph(graph);

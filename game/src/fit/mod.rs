@@ -5,6 +5,7 @@
 
 mod bounds;
 mod build;
+pub mod built_in;
 mod fitter;
 mod girth;
 mod leg;
@@ -18,5 +19,5 @@ pub use build::{humanoid::Humanoid, Blend, Parts, Pull, Scan, Skin, SupportPoint
 pub use fitter::{FitConfig, Fitter, Posture};
 pub use leg::{Leg, MAX_SOLE_POINTS};
 pub use leg_rig::{LegPose, LegRig};
-pub use retarget::{rotation_of, Retargeter};
+pub use retarget::{rotation_of, Landmarks, Retargeter};
 pub use rig::{Joint, Joints, Pose, Rig};

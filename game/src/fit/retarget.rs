@@ -32,6 +32,43 @@ struct Drive {
     place: Option<Vec3>,
 }
 
+/// The points by which a pose is placed.
+#[derive(Clone, Copy, Debug)]
+pub struct Landmarks {
+    pub wrists: [Vec3; 2],
+    /// Between the hip joints.
+    pub pelvis: Vec3,
+    /// Where the head turns on the neck.
+    pub head: Vec3,
+    /// Under the pelvis, and as low as the lower sole.
+    pub sole: Vec3,
+}
+
+impl Landmarks {
+    pub fn hands(&self) -> Vec3 {
+        (self.wrists[0] + self.wrists[1]) / 2.0
+    }
+
+    pub fn towards(&self, other: &Self, share: f32) -> Self {
+        Self {
+            wrists: [0, 1].map(|side| self.wrists[side].lerp(&other.wrists[side], share)),
+            pelvis: self.pelvis.lerp(&other.pelvis, share),
+            head: self.head.lerp(&other.head, share),
+            sole: self.sole.lerp(&other.sole, share),
+        }
+    }
+
+    pub fn transformed(&self, matrix: &Matrix4<f32>) -> Self {
+        let moved = |point: Vec3| matrix.transform_point(&point.into()).coords;
+        Self {
+            wrists: self.wrists.map(moved),
+            pelvis: moved(self.pelvis),
+            head: moved(self.head),
+            sole: moved(self.sole),
+        }
+    }
+}
+
 pub struct Retargeter<'a> {
     from: &'a Humanoid,
     to: &'a Humanoid,
@@ -93,6 +130,19 @@ impl Humanoid {
             places.map(|place| place.xyz().dot(&self.up))
         });
         heights.fold(f32::MAX, f32::min) - self.floor
+    }
+
+    pub fn landmarks(&self, pose: &Pose) -> Landmarks {
+        let origin = |bone: usize| pose[bone].column(3).xyz();
+        let pelvis = (origin(self.legs[0].upper) + origin(self.legs[1].upper)) / 2.0;
+        let [left, right] = self.legs.each_ref().map(|leg| self.height(pose, &leg.sole));
+        let shoulders = (origin(self.arms[0].upper) + origin(self.arms[1].upper)) / 2.0;
+        Landmarks {
+            wrists: self.arms.each_ref().map(|arm| self.joints(pose, arm)[2]),
+            pelvis,
+            head: self.neck.last().map_or(shoulders, |head| origin(*head)),
+            sole: level(pelvis, self.up) + self.up * (self.floor + left.min(right)),
+        }
     }
 
     pub fn rest(&self) -> Vec<Matrix4<f32>> {

@@ -68,6 +68,12 @@ pub fn ease(dt: f32, time_constant: f32) -> f32 {
     }
 }
 
+/// From 0 to 1, with no jolt at either end.
+pub fn smoothstep(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// The angle in radians, from -π to π, that turns `from` towards `to` about `up`.
 pub fn angle_about(from: Vec3, to: Vec3, up: Vec3) -> f32 {
     let (from, to) = (level(from, up), level(to, up));

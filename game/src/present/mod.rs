@@ -2,16 +2,20 @@
 //! lines. Nothing that it does changes the simulation.
 
 mod debug;
+mod edits;
 mod facing;
 mod feet;
+mod hands;
 mod presenter;
 mod sketch;
 mod step_smoothing;
 mod visuals;
 
 pub use debug::Trace;
+pub use edits::Edits;
 pub use facing::Turn;
-pub use feet::{Edits, Placer, Stand};
+pub use feet::{Placer, Stand};
+pub use hands::{Handhold, Limb};
 pub use presenter::Presenter;
 pub use sketch::{Pen, Sketch};
 pub use step_smoothing::Smoothing;

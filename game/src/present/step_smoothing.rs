@@ -99,6 +99,7 @@ impl StepSmoothing {
         Shifts {
             model: to_body * (up * self.shown_model + self.correction + self.giving_way),
             view: to_body * (up * self.shown_view + self.correction),
+            tilt: Vec3::zeros(),
         }
     }
 

@@ -8,13 +8,15 @@ use crate::{
     geometry::Vec3,
 };
 use fyrox::{
-    core::{pool::Handle, visitor::prelude::*},
+    core::{algebra::UnitQuaternion, pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
 
 /// Seconds between searches, which walk the whole model. Most changes are noticed at once.
 const SEARCH_PERIOD: f32 = 0.5;
+/// Radians.
+const ROUNDING: f32 = 1.0e-5;
 
 /// What has been added to the body's children, in the body's space. It is saved with the script,
 /// so that a copy can take it off again.
@@ -23,6 +25,8 @@ const SEARCH_PERIOD: f32 = 0.5;
 pub struct Shifts {
     pub model: Vec3,
     pub view: Vec3,
+    /// The model's turn about its own origin, as an axis that is as long as the angle in radians.
+    pub tilt: Vec3,
 }
 
 /// The nodes under the body that are seen.
@@ -89,7 +93,7 @@ impl Visuals {
     }
 
     /// Shifts go in the transform's rotation offset, which moves a node just as its position does
-    /// and leaves the position to game code and animations.
+    /// and leaves the position to game code and animations. The tilt goes in its pre-rotation likewise.
     fn add(&self, graph: &mut Graph, shifts: Shifts, sign: f32) {
         for (handle, holds_camera) in &self.shifted {
             if let Ok(node) = graph.try_get_node_mut(*handle) {
@@ -100,6 +104,18 @@ impl Visuals {
                 };
                 let offset = **node.local_transform().rotation_offset() + shift * sign;
                 node.local_transform_mut().set_rotation_offset(offset);
+                if shifts.tilt != Vec3::zeros() && !holds_camera {
+                    let before = **node.local_transform().pre_rotation();
+                    let mut tilted = UnitQuaternion::new(shifts.tilt * sign) * before;
+                    tilted.renormalize();
+                    // Rounding would add up over a long swim.
+                    let is_none = tilted.imag().norm() < ROUNDING;
+                    node.local_transform_mut().set_pre_rotation(if is_none {
+                        Default::default()
+                    } else {
+                        tilted
+                    });
+                }
             }
         }
     }

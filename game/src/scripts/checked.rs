@@ -1,6 +1,6 @@
 //! How a script checks its own set-up: in play, and for [`check`](crate::checks::check).
 
-use crate::engine::{Named, Reporter, BLIND_TICKS};
+use crate::engine::{sensors, FaultKind, Named, Reporter, Volume, BLIND_TICKS};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
@@ -24,6 +24,16 @@ pub fn report_once<T: Checked>(
         FIRST_ROUND => script.check_rest(graph, node, Round::First, reporter),
         tick if tick % ROUND_PERIOD == 0 => script.check_rest(graph, node, Round::Later, reporter),
         _ => {}
+    }
+}
+
+/// For a script that works inside a sensor.
+pub fn check_sensor(graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+    if !sensors(graph, node).any(|(sensor, _)| Volume::of(graph, sensor).is_some()) {
+        let message = "there is no sensor to be inside of. Put this script on a collider under \
+                       a rigid body, or on that body, switch the collider's Is Sensor on, and \
+                       give it a ball, box, capsule, cylinder or cone as its shape.";
+        reporter.fault(FaultKind::NoSensor, message);
     }
 }
 

@@ -1,8 +1,11 @@
 //! Planets and gravity rooms.
 
-use super::{checked::Checked, scene_link::SceneLink};
+use super::{
+    checked::{check_sensor, Checked},
+    scene_link::SceneLink,
+};
 use crate::{
-    engine::{self, FaultKind, Field, Named, Reported, Reporter, SceneState, Zone},
+    engine::{self, sensors, Field, Named, Reported, Reporter, SceneState, Volume, Zone},
     geometry::{direction, finite_within, Piece, Round, Vec3},
     present::Pen,
 };
@@ -13,10 +16,7 @@ use fyrox::{
     },
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{
-        collider::Collider, debug::SceneDrawingContext, graph::Graph, node::Node,
-        rigidbody::RigidBody,
-    },
+    scene::{debug::SceneDrawingContext, graph::Graph, node::Node, rigidbody::RigidBody},
     script::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
@@ -105,17 +105,6 @@ impl Default for GravityZone {
     }
 }
 
-/// The node itself, or those under it, that are sensors.
-fn sensors(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
-    let near = [node]
-        .into_iter()
-        .chain(graph[node].children().iter().copied());
-    let colliders =
-        near.filter_map(|handle| Some((handle, graph.try_get_of_type::<Collider>(handle).ok()?)));
-    colliders
-        .filter(|(_, collider)| collider.is_sensor() && graph[collider.parent()].is_rigid_body())
-}
-
 impl GravityZone {
     fn zones<'a>(
         &'a self,
@@ -123,15 +112,23 @@ impl GravityZone {
         node: Handle<Node>,
     ) -> impl Iterator<Item = Zone> + 'a {
         let enabled = sensors(graph, node).filter(|(_, sensor)| sensor.is_enabled());
-        enabled.filter_map(|(sensor, _)| {
-            Zone::of(graph, sensor, |pose, piece| match (*self.pull, piece) {
+        enabled.filter_map(|(collider, _)| {
+            let volume = Volume::of(graph, collider)?;
+            let field = match (*self.pull, &volume.piece) {
                 (GravityPull::Centre, _) | (GravityPull::ByShape, Piece::Round(Round::Ball(_))) => {
                     Field::Towards {
-                        centre: pose.translation.vector,
+                        centre: volume.pose.translation.vector,
                         strength: *self.strength,
                     }
                 }
-                _ => Field::Uniform(pose * self.down().unwrap_or(-Vec3::y()) * *self.strength),
+                _ => {
+                    Field::Uniform(volume.pose * self.down().unwrap_or(-Vec3::y()) * *self.strength)
+                }
+            };
+            Some(Zone {
+                collider,
+                volume,
+                field,
             })
         })
     }
@@ -144,17 +141,18 @@ impl GravityZone {
     pub fn draw(&self, graph: &Graph, node: Handle<Node>, canvas: &mut SceneDrawingContext) {
         let mut pen = Pen(canvas);
         for zone in self.zones(graph, node) {
-            let half = zone.piece.half_extents();
+            let half = zone.volume.piece.half_extents();
             let length = half.min() * 0.3;
             let ways = (0..27).map(|i| {
                 Vec3::new((i % 3) as f32, (i / 3 % 3) as f32, (i / 9) as f32).add_scalar(-1.0)
             });
             for way in ways {
-                let place = match zone.piece {
+                let place = match zone.volume.piece {
                     Piece::Box(_) => way * 0.7,
                     _ => direction(way).unwrap_or_default() * 0.85,
                 };
                 let middle = zone
+                    .volume
                     .pose
                     .transform_point(&place.component_mul(&half).into())
                     .coords;
@@ -206,15 +204,7 @@ impl Live {
 impl Checked for GravityZone {
     fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
         engine::in_range(self, reporter);
-        let has_inside =
-            |(sensor, _)| Zone::of(graph, sensor, |_, _| Field::Uniform(Vec3::zeros())).is_some();
-        if !sensors(graph, node).any(has_inside) {
-            let message =
-                "there is no sensor to be inside of. Put this script on a collider under \
-                           a rigid body, or on that body, switch the collider's Is Sensor on, and \
-                           give it a ball, box, capsule, cylinder or cone as its shape.";
-            reporter.fault(FaultKind::NoSensor, message);
-        }
+        check_sensor(graph, node, reporter);
         if self.down().is_none() {
             reporter.warn("`direction` is zero or not finite; using (0, -1, 0). Point it the way things fall.");
         }
@@ -228,7 +218,7 @@ impl ScriptTrait for GravityZone {
         let reporter = &mut live.reported.on(&graph[ctx.handle]);
         self.check_needs(graph, ctx.handle, reporter);
         for zone in engine::in_range(self, reporter).zones(graph, ctx.handle) {
-            scene.zones.publish(zone, scene.tick);
+            scene.zones.publish(zone.collider, zone, scene.tick);
         }
         if *self.pulls_props && scene.has_stepped {
             live.pull_props(graph, scene, ctx.handle);

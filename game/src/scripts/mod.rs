@@ -14,3 +14,6 @@ pub mod movement;
 pub mod platform;
 pub mod plugin;
 mod scene_link;
+pub mod surface;
+pub mod traversal;
+pub mod water;

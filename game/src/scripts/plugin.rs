@@ -1,10 +1,12 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClipSpeed,
+    scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed,
     DirectionalClip, DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis,
-    GamepadSettings, GravityPull, GravityZone, GroundSettings, JumpSettings, LegBones,
-    MovingPlatform, PadButton, PlayerInput, PropSettings, SlopeMovement, SpeedSettings,
+    GamepadSettings, GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings,
+    LegBones, MantleSettings, MoveClips, MovingPlatform, PadButton, PlayerInput, PropSettings,
+    SlideSettings, SlopeMovement, SpeedSettings, Surface, SwimSettings, Traversal, VaultSettings,
+    Water,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -52,7 +54,14 @@ impl Plugin for SurefootPlugin {
         editors.insert(Group::<GroundSettings>::new());
         editors.insert(Group::<PropSettings>::new());
         editors.insert(Group::<FacingSettings>::new());
+        editors.insert(Group::<MantleSettings>::new());
+        editors.insert(Group::<VaultSettings>::new());
+        editors.insert(Group::<HangSettings>::new());
+        editors.insert(Group::<SlideSettings>::new());
+        editors.insert(Group::<ClimbSettings>::new());
+        editors.insert(Group::<SwimSettings>::new());
         editors.insert(Group::<AnimatorParameters>::new());
+        editors.insert(Group::<MoveClips>::new());
         editors.insert(Group::<ClipSpeed>::new());
         editors.insert(List::<ClipSpeed>::new());
         editors.insert(Inheritable::<Vec<ClipSpeed>>::new());
@@ -83,6 +92,9 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<MovingPlatform>(scripts, "MovingPlatform");
     add::<FootPlacement>(scripts, "FootPlacement");
     add::<GravityZone>(scripts, "GravityZone");
+    add::<Traversal>(scripts, "Traversal");
+    add::<Surface>(scripts, "Surface");
+    add::<Water>(scripts, "Water");
 }
 
 fn add<T>(scripts: &ScriptConstructorContainer, name: &str)

@@ -1,6 +1,6 @@
 //! Rays, sweeps and overlaps against the solids around a character.
 
-use super::{BakedPieces, BodyKind, Id, Solid, World};
+use super::{BakedPieces, BodyKind, Id, Rules, Solid, World};
 use crate::geometry::{direction, Capsule, Piece, Touch, Vec3, TINY};
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ pub struct Owner {
     pub body: Id,
     pub kind: BodyKind,
     pub groups: u32,
+    pub rules: Rules,
 }
 
 impl Solid {
@@ -31,6 +32,7 @@ impl Solid {
             body: self.body,
             kind: self.kind,
             groups: self.groups,
+            rules: self.rules,
         }
     }
 }

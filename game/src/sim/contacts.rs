@@ -77,7 +77,7 @@ impl ContactKind {
         match hit.owner.kind {
             BodyKind::Character => Self::Character,
             BodyKind::Prop => Self::Prop,
-            BodyKind::Level if walker.is_walkable(hit.normal) => Self::Floor,
+            BodyKind::Level if walker.is_walkable(&hit.owner, hit.normal) => Self::Floor,
             BodyKind::Level if walker.height(hit.normal) < -ROOF => Self::Roof,
             BodyKind::Level => Self::Wall,
         }

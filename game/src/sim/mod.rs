@@ -13,12 +13,14 @@ mod gravity;
 mod influences;
 mod modes;
 mod mover;
+mod moves;
 mod output;
 mod pitch;
 mod reshape;
 mod room;
 mod state;
 mod step;
+mod surface;
 mod wire;
 mod world;
 
@@ -31,11 +33,13 @@ pub use gravity::GRAVITY_LIMIT;
 pub use influences::props::Push;
 pub use modes::{Fly, Mode, ModeContext, ModeFault, ModeFlow, ModeHit, Modes};
 pub use mover::{Footing, Support, Walker, SLOPE_TOLERANCE};
+pub use moves::{ledge_at, names as move_names, Act, Cue, Moves, FULL_REACH, STATURE};
 pub use output::{Events, GroundState, MovementEvent, Output, Path};
 pub use reshape::{reshape, ShapeAnswer, ShapeRequest};
 pub use room::stands;
 pub use state::State;
 pub use step::simulate;
+pub use surface::{Immersion, Material, Rules, SurfaceTag};
 pub use wire::Snapshot;
 pub use world::{BakedPieces, BodyKind, Id, Motion, Neighbour, Prop, Solid, Source, World};
 

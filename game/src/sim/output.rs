@@ -1,6 +1,6 @@
 //! What one tick of the simulation did.
 
-use super::{contacts::Contacts, influences::props::Pushes, Hit, Id, ModeFault};
+use super::{contacts::Contacts, influences::props::Pushes, Cue, Hit, Id, ModeFault};
 use crate::geometry::Vec3;
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -32,6 +32,16 @@ pub enum MovementEvent {
     Landed {
         /// How fast it came down, relative to the ground, in m/s.
         impact_speed: f32,
+    },
+    /// One of a [`Traversal`](crate::Traversal)'s moves began, such as a mantle or a swim.
+    MoveStarted {
+        /// Its name, as [`SlopeMovement::mode`](crate::SlopeMovement::mode) gives it.
+        mode: &'static str,
+    },
+    /// One ended, for whatever reason.
+    MoveEnded {
+        /// Its name.
+        mode: &'static str,
     },
 }
 
@@ -88,6 +98,10 @@ pub struct Path {
     /// Seconds spent off the ground.
     pub air_time: f32,
     pub events: Events,
+    /// What a move wants shown.
+    pub cue: Option<Cue>,
+    /// The velocity that a belt gives the ground that it ended on.
+    pub conveyor: Vec3,
     pub mode_fault: Option<ModeFault>,
 }
 

@@ -138,7 +138,7 @@ fn give_way(world: &World, growth: &Growth, wanted: &Fit, up: Vec3) -> Vec3 {
         .cap_magnitude(refused)
 }
 
-/// Answers a request at the end of a tick, and gives the character its new shape.
+/// Answers a request at the end of a tick, and gives the character its new shape, unless a move holds it.
 pub fn reshape(
     request: &ShapeRequest,
     world: World,
@@ -147,7 +147,17 @@ pub fn reshape(
     dt: f32,
 ) -> ShapeAnswer {
     let normal = state.travel.support.map(|support| support.normal);
-    let answer = request.answer(world, state.foot_offset, state.shape, own_move, normal, dt);
+    let answer = match state.crouch.hold {
+        Some(_) => ShapeAnswer {
+            fit: Fit::of(state.foot_offset, state.shape, request.up, false),
+            is_new: false,
+            shift: Vec3::zeros(),
+            give_way: Vec3::zeros(),
+            is_blocked: false,
+            is_stooped: false,
+        },
+        None => request.answer(world, state.foot_offset, state.shape, own_move, normal, dt),
+    };
     if answer.is_new {
         let (foot, shape) = answer.fit.shape(request.up);
         (state.foot_offset, state.shape) = shape.foot_down(foot, state.up);
@@ -157,6 +167,7 @@ pub fn reshape(
     state.fitted = Some(Fitted {
         standing_height: request.standing_height,
         size: request.size,
+        floor: request.floor,
     });
     answer
 }

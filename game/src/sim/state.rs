@@ -2,7 +2,7 @@
 
 use super::{
     crouch::Crouch,
-    influences::{avoidance::Avoidance, props::Weight},
+    influences::{avoidance::Avoidance, grip::Grip, props::Weight},
     modes::{JumpClock, Running},
     mover::{Foothold, Velocity},
     Attitude, GroundState, Support,
@@ -52,6 +52,8 @@ pub struct Fitted {
     pub standing_height: f32,
     /// Along the body's longest side.
     pub size: f32,
+    /// The height over the body's origin of the plane that the feet stand on.
+    pub floor: f32,
 }
 
 /// How the character is moving: all that a teleport forgets.
@@ -83,6 +85,12 @@ pub struct Travel {
     /// Whether the prop that is stood on rolls under the feet.
     pub is_slipping: bool,
     pub avoidance: Avoidance,
+    /// What the hands hold on to.
+    pub grip: Option<Grip>,
+    /// Seconds until they can take hold again after letting go.
+    pub regrip_in: f32,
+    /// The way that input last asked for in this flight, or zero.
+    pub reaching: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

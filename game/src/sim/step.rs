@@ -53,7 +53,9 @@ pub fn simulate(
     let unpitched = body_move(state, foot);
     let has_pitched = pitch::follow_slope(&mut walker, state, &mut foot, dt);
     let crouches = command.crouch && modes.can_crouch(state);
-    output.is_resized = state.update_crouch(&walker, config, crouches, foot) || has_pitched;
+    let build = state.build(config);
+    output.is_resized =
+        state.update_crouch(&walker, (config, &build), crouches, foot, dt) || has_pitched;
     walker.shape = state.shape;
     let start = body_move(state, foot);
     if output.has_turned || has_pitched || start.norm() > WARP_DISTANCE {
@@ -69,6 +71,8 @@ pub fn simulate(
         wish,
         gravity: pull.strength,
         frame: &frame,
+        build: &build,
+        moves: &modes.moves,
     };
     output.path.foot = foot;
     modes.travel(&walker, input, state, &mut output.path, dt);

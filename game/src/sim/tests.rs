@@ -7,10 +7,6 @@ use parry3d::bounding_volume::Aabb;
 /// Each box's centre and half extents, and the world's origin.
 struct Boxes<'a>(&'a [(Vec3, Vec3)], Vec3);
 
-impl BakedPieces for () {
-    fn for_each(&mut self, _: Id, _: &Aabb, _: &mut dyn FnMut(&Piece)) {}
-}
-
 impl Source for Boxes<'_> {
     fn around(&self, _: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut dyn BakedPieces)) {
         let solids = self.0.iter().zip(0..).map(|((centre, half), index)| Solid {
@@ -18,6 +14,7 @@ impl Source for Boxes<'_> {
             body: Id::new(index, 1),
             kind: BodyKind::Level,
             groups: 1,
+            rules: Rules::default(),
             pose: (centre - self.1).into(),
             piece: Some(Piece::Box(*half)),
             moved: Vec3::zeros(),
@@ -25,18 +22,6 @@ impl Source for Boxes<'_> {
             is_sudden: false,
         });
         visit(&solids.collect::<Vec<_>>(), &mut ());
-    }
-
-    fn motion(&self, _: Id) -> Option<Motion> {
-        None
-    }
-
-    fn prop(&self, _: Id) -> Option<Prop> {
-        None
-    }
-
-    fn neighbour(&self, _: Id) -> Option<Neighbour> {
-        None
     }
 
     fn gravity(&self, _: Vec3) -> Vec3 {

@@ -6,7 +6,7 @@ use crate::geometry::{rounding_at, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
 
 /// Raise it with any change to what either form holds.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Metres. No character is larger, and no step higher.
 const SIZE_LIMIT: f32 = 2000.0;
 /// Metres per second, or seconds. Knockbacks add up, but never to this.
@@ -60,6 +60,9 @@ impl Snapshot {
         if let Some(support) = &mut state.travel.support {
             support.hit.owner = Default::default();
         }
+        if let Some(grip) = &mut state.travel.grip {
+            grip.body = Default::default();
+        }
         Self {
             version: Version,
             state,
@@ -93,16 +96,19 @@ impl State {
             velocity.thrown,
             velocity.inherited,
             travel.arrival.velocity,
+            travel.reaching,
         ];
         let sizes = self.fitted.iter().flat_map(|f| [f.size, f.standing_height]);
         let sizes = sizes
             .chain(self.crouch.standing_height)
+            .chain(self.crouch.hold.and_then(|hold| hold.height))
             .chain([self.shape.radius]);
         let others = [
             velocity.vertical,
             travel.take_off_speed,
             travel.free_rise,
             travel.arrival.waited,
+            travel.regrip_in,
         ];
         self.position.norm().is_finite()
             && (attitude.rotation.norm() - 1.0).abs() < SLACK
@@ -110,6 +116,7 @@ impl State {
                 .chain(travel.steep)
                 .chain(travel.blocked_by)
                 .chain(travel.avoidance.away)
+                .chain(travel.grip.map(|grip| grip.normal))
                 .all(is_unit)
             && travel.foothold.is_none_or(|foothold| foothold.is_finite())
             && self.remainder.norm() <= rounding_at(self.position)
@@ -119,11 +126,14 @@ impl State {
                 SIZE_LIMIT,
             )
             && are_within(support.clone().map(|s| s.hit.point), f32::MAX)
+            && are_within(travel.grip.map(|grip| grip.point), SIZE_LIMIT)
             && sizes.into_iter().all(is_size)
             && others
                 .into_iter()
                 .chain(attitude.turn_speed)
                 .chain(travel.drop_left)
+                .chain(self.fitted.map(|fitted| fitted.floor))
+                .chain(self.crouch.hold.map(|hold| hold.idle_for))
                 .chain(support.map(|s| s.top))
                 .chain(travel.jump.clocks())
                 .chain([travel.avoidance.stuck_for, travel.avoidance.backing_off_for])

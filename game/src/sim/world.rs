@@ -1,5 +1,6 @@
 //! What a character can know of the things around it in one tick.
 
+use super::{Immersion, Material, Rules};
 use crate::geometry::{scale_of, Piece, RigidMove, Vec3};
 use fyrox::core::{algebra::Isometry3, pool::ErasedHandle};
 use parry3d::bounding_volume::Aabb;
@@ -67,6 +68,7 @@ pub struct Solid {
     pub kind: BodyKind,
     /// The collision groups that it is a member of.
     pub groups: u32,
+    pub rules: Rules,
     pub pose: Isometry3<f32>,
     /// `None` for a mesh, terrain or polyhedron, which is made of [`BakedPieces`].
     pub piece: Option<Piece>,
@@ -122,17 +124,35 @@ pub trait BakedPieces {
     fn for_each(&mut self, collider: Id, region: &Aabb, found: &mut dyn FnMut(&Piece));
 }
 
+/// For a world that has none.
+impl BakedPieces for () {
+    fn for_each(&mut self, _: Id, _: &Aabb, _: &mut dyn FnMut(&Piece)) {}
+}
+
 /// Supplies a [`World`] as it is asked, since a level is too large to copy.
 pub trait Source {
     /// Calls `visit` with every solid that may reach into `region`, among others. `visit` must not ask
     /// the source anything.
     fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut dyn BakedPieces));
     /// `None` for a body that is gone, or still.
-    fn motion(&self, body: Id) -> Option<Motion>;
-    fn prop(&self, body: Id) -> Option<Prop>;
-    fn neighbour(&self, body: Id) -> Option<Neighbour>;
+    fn motion(&self, _body: Id) -> Option<Motion> {
+        None
+    }
+    fn prop(&self, _body: Id) -> Option<Prop> {
+        None
+    }
+    fn neighbour(&self, _body: Id) -> Option<Neighbour> {
+        None
+    }
     /// In m/s², at a point in world space.
     fn gravity(&self, point: Vec3) -> Vec3;
+    fn material(&self, _collider: Id) -> Option<Material> {
+        None
+    }
+    /// The water that is anywhere on the line from `point`, in world space, to `reach` above it.
+    fn water(&self, _point: Vec3, _up: Vec3, _reach: f32) -> Option<Immersion> {
+        None
+    }
 }
 
 /// The surroundings of one character.

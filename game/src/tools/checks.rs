@@ -23,7 +23,7 @@ use crate::{
         level_checks,
     },
     CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
-    PlayerInput, SlopeMovement,
+    PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 pub use crate::{
     engine::{Fault, FaultKind},
@@ -48,6 +48,9 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
             list::<FollowCamera>(graph, node, &mut faults);
             list::<MovingPlatform>(graph, node, &mut faults);
             list::<GravityZone>(graph, node, &mut faults);
+            list::<Traversal>(graph, node, &mut faults);
+            list::<Surface>(graph, node, &mut faults);
+            list::<Water>(graph, node, &mut faults);
             faults.extend(level_checks::check_rotation(graph, node));
         }
     }

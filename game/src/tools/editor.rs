@@ -1,19 +1,21 @@
 //! What `fyrox-surefoot-editor` shares with the scripts, so that it shows and builds what they will
 //! find. It is no part of the API, and may change in any version.
 
+pub use super::edges::{climbable_edges, surface_of, Edge};
 pub use crate::{
     engine::{
         clips::{
             channels, complete, edit_positions, only, own_copy, track_of, with_tracks, Figure,
-            Region, Travel,
+            Puppet, Region, Travel,
         },
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},
         readable, up,
     },
+    fit::built_in,
     geometry::{angle_about, direction, level},
     scripts::animator::machine::{played_clips, reads},
-    sim::SLOPE_TOLERANCE,
+    sim::{SLOPE_TOLERANCE, STATURE},
 };
 
 use crate::{

@@ -159,6 +159,41 @@ fn foot_placement_allocates_only_the_engine_s_queues() {
 }
 
 #[test]
+fn nor_do_the_moves() {
+    let mut lab = Lab::default();
+    lab.floor();
+    lab.block(v(-20.0, 0.0, 2.0), v(20.0, 2.9, 20.0));
+    let body = lab.spawn(Vec3::zeros());
+    lab.add_moves();
+    lab.run(0.1);
+    // By now movement has the moves, and keeps them when it is wrapped.
+    let counted = Counted::around(lab.movement().clone());
+    *lab.graph()[body].script_mut(0).unwrap() = Script::new(counted);
+    let lap = |lab: &mut Lab| {
+        for tick in 0..180 {
+            let script = lab.script::<Counted>(body).script.as_mut().unwrap();
+            let movement: &mut SlopeMovement = script.cast_mut().unwrap();
+            movement.set_move_direction(Vec3::z());
+            match tick {
+                0 => movement.teleport(Vec3::z() * 1.2),
+                10 => movement.jump(),
+                _ => {}
+            }
+            lab.run_unchecked(1);
+        }
+        expect("the height", lab.position().y, 2.8..);
+        lab.script::<Counted>(body).count
+    };
+    let before = lap(&mut lab);
+    // The engine's queues take a new block for every 31 entries.
+    expect(
+        "the allocations in a tick",
+        (lap(&mut lab) - before) as f32 / 180.0,
+        ..0.15,
+    );
+}
+
+#[test]
 fn nor_do_the_companions() {
     fn count<T: ScriptTrait + Clone>(node: fn(&Lab) -> Handle<Node>) -> f32 {
         let mut lab = Lab::with_player();

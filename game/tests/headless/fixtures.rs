@@ -67,7 +67,31 @@ FollowCamera: aim_distance=2.3 aim_shoulder_offset=-0.35 first_person=true hide_
 CharacterAnimator: hard_landing_clip="thud" hard_landing_speed=11.5 slide_clip="skid"
 CharacterAnimator: directional_clips=[DirectionalClip{clip:"sidle",gait:"stroll",angle:-90.0,speed:1.15,phase:0.35,repeats:2}]
 "#;
-const ALL_TABLES: [&str; 5] = [FIRST_RELEASE, CAPSULE_BOUNDS, GRAVITY, FEET, CONTROLS];
+
+/// The values in `moves.rgs`. `moves.ron` has those of the Traversal.
+const MOVES: &str = r#"
+Traversal: enabled=false
+Traversal.mantle: allowed=false max_height=1.85 duration=0.75
+Traversal.vault: allowed=false max_height=1.05 max_depth=0.45
+Traversal.hang: allowed=false shimmy_speed=1.35
+Traversal.slide: allowed=false height=0.65 braking=5.5 crawl_speed=0.7
+Traversal.climb: allowed=false speed=1.45
+Traversal.swim: allowed=false speed=2.75 can_dive=false
+Surface: grip=0.15 speed_factor=0.6 conveyor=[[0.5,0.0,-2.0]] climbable=true no_mantling=true
+Surface: has_slope_limit=true max_slope_angle=55.0 tag="moss"
+Water: current=[[1.5,0.0,0.25]]
+CharacterAnimator.move_clips: enabled=false mantle="heave" vault="hurdle" hang="dangle" shimmy="edge"
+CharacterAnimator.move_clips: climb="rungs" slide="skim" crawl="creep" swim="stroke" tread="float"
+CharacterAnimator: mode_prefix="In"
+"#;
+const ALL_TABLES: [&str; 6] = [
+    FIRST_RELEASE,
+    CAPSULE_BOUNDS,
+    GRAVITY,
+    FEET,
+    CONTROLS,
+    MOVES,
+];
 
 type Values = BTreeMap<String, String>;
 
@@ -202,6 +226,21 @@ fn a_scene_with_gamepad_camera_and_strafing_settings_loads() {
 }
 
 #[test]
+fn a_scene_and_a_preset_with_moves_surfaces_and_water_load() {
+    let (mut lab, root) = open("moves.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[MOVES]));
+
+    let (mut graph, node) = node_with_default_scripts();
+    Preset::load(fixture("moves.ron"))
+        .unwrap()
+        .apply_to(&mut graph[node]);
+    let (mut saved, mut all) = (table(&[MOVES]), defaults());
+    saved.retain(|name, _| name.starts_with("Traversal.") && name != "Traversal.enabled");
+    all.extend(saved);
+    expect_same(&values_under(&graph, node), &all);
+}
+
+#[test]
 fn a_preset_loads() {
     let (mut graph, node) = node_with_default_scripts();
     let preset = Preset::load(fixture("character.ron")).unwrap();
@@ -237,6 +276,9 @@ fn scripts_keep_their_uuids() {
         "MovingPlatform 1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8",
         "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",
         "SlopeMovement b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52",
+        "Surface 91e4b7c2-6d35-4f8a-a0c9-3b72d58e1f64",
+        "Traversal 5b8e2c74-f3a6-4d19-87b0-c6d41e92a357",
+        "Water 2d7a6f93-1c48-4b0e-9f25-8e3b5a07c6d1",
     ];
     assert_eq!(registered, pinned);
 }

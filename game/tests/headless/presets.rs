@@ -224,12 +224,16 @@ fn an_instance_of_a_prefab_keeps_its_preset() {
     level.watch_first_character();
     let (preset, body) = (Preset::parse(CLEAN).unwrap(), level.body);
     preset.apply_to(&mut level.graph()[body]);
+    let applied = Preset::from_node(level.node(body));
+    assert!(applied
+        .to_string()
+        .starts_with(preset.to_string().trim_end_matches([')', '\n'])));
     level.save("preset-level.rgs");
 
     let mut reopened = Lab::default();
     reopened.instantiate("preset-level.rgs");
     reopened.watch_first_character();
-    assert_eq!(Preset::from_node(reopened.node(reopened.body)), preset);
+    assert_eq!(Preset::from_node(reopened.node(reopened.body)), applied);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use fyrox::{
 };
 
 /// Adds a piece as a triangle mesh, and returns its bounds.
-fn piece(lab: &mut Lab, file: &str, scale: Vec3, place: Vec3) -> AxisAlignedBoundingBox {
+pub fn piece(lab: &mut Lab, file: &str, scale: Vec3, place: Vec3) -> AxisAlignedBoundingBox {
     let model = lab.instantiate(file);
     let graph = lab.graph();
     graph[model]

@@ -7,7 +7,7 @@ use fyrox::{
 };
 use std::{any::TypeId, sync::Arc};
 
-pub fn scripts() -> [Script; 8] {
+pub fn scripts() -> [Script; 11] {
     [
         Script::new(SlopeMovement::default()),
         Script::new(DynamicCapsule::default()),
@@ -17,6 +17,9 @@ pub fn scripts() -> [Script; 8] {
         Script::new(CharacterAnimator::default()),
         Script::new(MovingPlatform::default()),
         Script::new(GravityZone::default()),
+        Script::new(Traversal::default()),
+        Script::new(Surface::default()),
+        Script::new(Water::default()),
     ]
 }
 

@@ -3,7 +3,7 @@
 mod body;
 mod gltf;
 
-use surefoot_editor::built_in::{clips, skeleton};
+use surefoot::editor::built_in::{clips, skeleton};
 
 /// The whole model as a binary glTF file.
 pub fn glb() -> Vec<u8> {

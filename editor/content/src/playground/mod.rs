@@ -1,6 +1,7 @@
 //! The playground's layout. The player starts at the origin and looks along +Z.
 
 mod label;
+mod parkour;
 mod site;
 
 pub use site::write_grid;
@@ -72,7 +73,18 @@ pub fn scene(assets: &Assets) -> Scene {
         STONE,
     );
     for build in [
-        ramps, stairs, hills, ledges, tunnel, machines, props, patrol, planet,
+        ramps,
+        stairs,
+        hills,
+        ledges,
+        tunnel,
+        machines,
+        props,
+        patrol,
+        planet,
+        parkour::run,
+        parkour::surfaces,
+        parkour::pool,
     ] {
         build(site);
     }

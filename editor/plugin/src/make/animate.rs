@@ -2,7 +2,7 @@
 
 use super::{
     earlier::with_files, machine, named, reel::Reel, shoot::Footage, speeds::rounded, studio::Take,
-    Made, Recipe, Role, Survey,
+    Made, Move, Recipe, Role, Survey,
 };
 use crate::nodes::all;
 use fyrox::{
@@ -37,6 +37,7 @@ impl Survey {
         recipe.reimport
             || recipe.cast != self.earlier_cast()
             || Some([recipe.hard_landing.clone(), recipe.slide.clone()]) != self.earlier_reactions()
+            || self.gets_moves(recipe) && recipe.move_clips != animator.move_clips
             || recipe.root_motion != *animator.root_motion
             || recipe.strafes == animator.directional_clips.is_empty()
                 && !self.library.directional(Role::Run).is_empty()
@@ -191,6 +192,12 @@ impl Survey {
             }
         }
         reel.even_out();
+        for part in Move::ALL.into_iter().filter(|_| self.gets_moves(recipe)) {
+            let clip = part.clip(&recipe.move_clips);
+            reel.taken
+                .extend(clip.as_ref().and_then(|clip| reel.find(clip)));
+            part.set_clip(&mut animator.move_clips, clip);
+        }
         if *animator.root_motion != recipe.root_motion {
             *animator.root_motion = recipe.root_motion;
         }

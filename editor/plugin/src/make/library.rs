@@ -4,12 +4,13 @@ use super::{
     files::{ClipFile, Fit},
     roles::{self, Cast, Role},
 };
-use crate::{built_in, nodes::all};
+use crate::nodes::all;
 use fyrox::{
     core::pool::Handle,
     scene::{animation::AnimationPlayer, graph::Graph, node::Node},
 };
 use std::path::Path;
+use surefoot::editor::built_in;
 
 /// Starts the name of a built-in clip.
 pub const BUILT_IN: &str = "Built-in: ";
@@ -103,6 +104,12 @@ impl Library {
             }
         }
         library
+    }
+
+    pub fn has_built_in(&self) -> bool {
+        self.entries
+            .iter()
+            .any(|entry| matches!(entry.origin, Origin::BuiltIn))
     }
 
     pub fn find(&self, name: &str) -> Option<&Entry> {

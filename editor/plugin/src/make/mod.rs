@@ -7,6 +7,7 @@ mod files;
 mod library;
 mod machine;
 mod motion;
+mod moves;
 mod proposal;
 mod reel;
 mod roles;
@@ -18,6 +19,7 @@ mod transitions;
 
 pub(crate) use files::EXTENSIONS;
 pub(crate) use library::is_sidestep;
+pub(crate) use moves::Move;
 pub use roles::{Cast, Role};
 pub use survey::{Refusal, Survey};
 
@@ -33,8 +35,8 @@ use fyrox::{
 use shoot::Footage;
 use std::ops::RangeInclusive;
 use surefoot::{
-    editor::Figure, CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, PlayerInput,
-    SlopeMovement,
+    editor::Figure, CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, MoveClips,
+    PlayerInput, SlopeMovement, Traversal,
 };
 
 /// The factors that a model may be scaled by.
@@ -53,7 +55,7 @@ pub enum Control {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// A player also gets input and a camera.
+    /// A player also gets input, a camera and a `Traversal`.
     pub control: Control,
     /// What the model's scale is multiplied by.
     pub scale: f32,
@@ -65,6 +67,8 @@ pub struct Recipe {
     pub hard_landing: Option<String>,
     /// The clip for a slide down a steep face.
     pub slide: Option<String>,
+    /// The clips for the moves of a `Traversal`.
+    pub move_clips: MoveClips,
     /// Each gait gets clips for going sideways and backwards: those that are named so, or built-in ones.
     pub strafes: bool,
     /// The gaits move the character. Otherwise they play on the spot, at the character's speed.
@@ -78,11 +82,13 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    fn clips(&self) -> impl Iterator<Item = &String> {
-        self.cast
+    fn clips(&self) -> impl Iterator<Item = String> + '_ {
+        let named = self
+            .cast
             .values()
             .chain(&self.hard_landing)
-            .chain(&self.slide)
+            .chain(&self.slide);
+        named.cloned().chain(self.moves())
     }
 }
 
@@ -251,6 +257,12 @@ impl Survey {
             }
             body.add_script(input);
             made.added.push("PlayerInput");
+        }
+        if !self.has_traversal {
+            made.edits
+                .scripts(graph, made.body)
+                .add_script(Traversal::default());
+            made.added.push("Traversal");
         }
         if !self.has_camera {
             body::add_camera(graph, &mut made.edits, made.body, footage.front);

@@ -115,7 +115,7 @@ impl Survey {
     }
 
     /// What the character had stays, unless it was nothing or built in and a better clip has turned up.
-    fn update(&self, had: Option<String>, proposed: Option<String>) -> Option<String> {
+    pub(super) fn update(&self, had: Option<String>, proposed: Option<String>) -> Option<String> {
         let is_new = |clip: &String| {
             self.library
                 .find(clip)
@@ -186,13 +186,13 @@ impl Survey {
             .collect();
         let used = recipe
             .clips()
-            .chain(directional.iter().map(|(clip, _)| clip));
+            .chain(directional.into_iter().map(|(clip, _)| clip));
         let used: Vec<_> = used.collect();
         let spares = self
             .library
             .entries
             .iter()
-            .filter(|entry| entry.is_spare && !used.contains(&&entry.name));
+            .filter(|entry| entry.is_spare && !used.contains(&entry.name));
         spares.map(|entry| entry.name.as_str()).collect()
     }
 
@@ -235,6 +235,7 @@ impl Survey {
             take_over: true,
             hard_landing,
             slide,
+            move_clips: self.propose_moves(),
             strafes: !has_chosen
                 || animator.is_some_and(|animator| !animator.directional_clips.is_empty()),
             root_motion: animator.is_some_and(|animator| *animator.root_motion),

@@ -36,7 +36,8 @@ const NEUTRAL: &str = "loop looping cycle fwd forward forwards f a in place inpl
 /// Words that rule a clip out: it goes another way, travels by root motion, or shows something else.
 const UNFIT: &str =
     "back backward backwards bwd left right strafe turn rm root to stop attack hit \
-    death die swim swimming sit sitting lie climb pose shoot aim reload punch kick roll wall";
+    death die swim sit sitting lie climb pose shoot aim reload punch kick roll wall hang over \
+    slide crawl vault mantle ladder";
 
 impl Role {
     /// Every role, in the order that the dialog lists them.
@@ -218,6 +219,10 @@ fn words(name: &str) -> Vec<String> {
         "jogging" => "jog",
         "sliding" => "slide",
         "crouched" => "crouch",
+        "swimming" => "swim",
+        "climbing" | "hanging" | "crawling" | "treading" | "vaulting" => {
+            word.trim_end_matches("ing")
+        }
         "walking" | "sprinting" | "crouching" | "sneaking" | "jumping" | "falling" | "landing" => {
             word.trim_end_matches("ing")
         }
@@ -258,6 +263,14 @@ mod tests {
                 (Fall, "Falling Idle"),
                 (Land, "Hard Landing"),
             ],
+        );
+    }
+
+    #[test]
+    fn a_move_is_no_gait_or_jump() {
+        assert_cast(
+            "Idle,Running Slide,Vault Jump,Crawl Walk",
+            &[(Idle, "Idle")],
         );
     }
 

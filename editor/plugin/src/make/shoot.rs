@@ -34,6 +34,7 @@ pub struct Footage {
     pub sidesteps: Vec<Sidestep>,
     pub hard_landing: Option<Take>,
     pub slide: Option<Take>,
+    /// Those for actions and for moves, which keep their travel.
     pub spares: Vec<Animation>,
     pub gaits: Gaits,
     /// The part of a humanoid that each node is in.
@@ -84,6 +85,8 @@ impl Footage {
             .spare_clips(recipe)
             .into_iter()
             .filter(|_| recipe.import_spares);
+        let moves = survey.moves_to_import(recipe);
+        let spares = spares.chain(moves.iter().map(String::as_str));
         footage.spares = spares.filter_map(|clip| studio.as_made(clip)).collect();
         for take in footage.roles.values_mut().filter(|_| recipe.root_motion) {
             studio.add_root_motion(take);

@@ -5,10 +5,7 @@ use super::{
     motion::StandIn,
     Role,
 };
-use crate::{
-    built_in::{clips, puppet::Puppet},
-    nodes::{self, Vec3},
-};
+use crate::nodes::{self, Vec3};
 use fyrox::{
     core::pool::Handle,
     generic_animation::RootMotionSettings,
@@ -19,7 +16,7 @@ use fyrox::{
         node::Node,
     },
 };
-use surefoot::editor::{edit_positions, only, Figure, Region, Travel};
+use surefoot::editor::{built_in::clips, edit_positions, only, Figure, Puppet, Region, Travel};
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
 const LEAST_STRETCH: f32 = 0.7;

@@ -18,7 +18,7 @@ use fyrox::{
 use std::{fmt, ops::RangeInclusive};
 use surefoot::{
     editor::{self, Figure},
-    FollowCamera, PlayerInput, SlopeMovement,
+    FollowCamera, PlayerInput, SlopeMovement, Traversal,
 };
 
 /// Metres: the height that the scripts' defaults were chosen for.
@@ -61,6 +61,7 @@ pub struct Survey {
     /// The body's, or those that it would get.
     pub(crate) speeds: Speeds,
     pub(super) has_movement: bool,
+    pub(super) has_traversal: bool,
     /// Whether the proposed run is built in, and would look wrong at those speeds.
     pub(super) strains_built_in: bool,
     /// Whether a camera is under the body or follows it.
@@ -174,6 +175,7 @@ impl Survey {
             cast: Cast::new(),
             speeds: Speeds::of(movement.unwrap_or(&SlopeMovement::default())),
             has_movement: movement.is_some(),
+            has_traversal: graph[subject].has_script::<Traversal>(),
             strains_built_in: false,
             has_camera: all::<Camera>(graph, subject).next().is_some()
                 || others().any(|(_, node)| follows(node)),

@@ -11,12 +11,15 @@ use fyrox::{
     },
 };
 use std::f32::consts::{PI, TAU};
-use surefoot::{DynamicCapsule, FitPreview, SlopeMovement};
+use surefoot::{DynamicCapsule, FitPreview, SlopeMovement, Traversal};
 
 pub const CAPSULE: Color = Color::opaque(0, 220, 255);
 pub const PROBE: Color = Color::opaque(255, 255, 255);
 pub const STEP: Color = Color::opaque(255, 90, 170);
 pub const SLOPE: Color = Color::opaque(150, 100, 255);
+/// The reach from the floor and the edges within it, and the edges that take a jump or a ladder.
+pub const REACH: Color = Color::opaque(20, 60, 255);
+pub const HIGH: Color = Color::opaque(15, 15, 15);
 
 /// Lines in an arc.
 const SEGMENTS: usize = 24;
@@ -40,6 +43,8 @@ pub struct Readings {
     pub capsule: Option<(f32, f32)>,
     /// The probe's reach, the step height and the slope limit.
     pub movement: Option<[f32; 3]>,
+    /// The highest ledge that is mantled, and the highest obstacle that is vaulted.
+    pub reach: Option<[f32; 2]>,
 }
 
 struct Pen<'a>(&'a mut SceneDrawingContext, Color);
@@ -101,7 +106,8 @@ fn draw_collider(graph: &Graph, body: Handle<Node>, mut pen: Pen) -> Option<Caps
     })
 }
 
-/// Draws the capsule, the probe under it, the tallest step beside it and the steepest ramp ahead.
+/// Draws the capsule, the probe under it, the tallest step on its left, the steepest ramp ahead, and on
+/// its right the highest ledge, with the largest obstacle to vault behind.
 pub fn draw(
     graph: &Graph,
     body: Handle<Node>,
@@ -166,5 +172,26 @@ pub fn draw(
     let angle = movement.max_slope_angle.to_radians();
     let heel = toe + ahead * length * angle.cos();
     pen.prism(&[toe, heel + up * length * angle.sin(), heel], across[1]);
+
+    if let Some(moves) = node
+        .try_get_script::<Traversal>()
+        .filter(|moves| *moves.enabled)
+    {
+        let (mut pen, scale) = (Pen(canvas, REACH), height / surefoot::editor::STATURE);
+        let ledge = *moves.mantle.max_height * scale * f32::from(*moves.mantle.allowed);
+        let obstacle = *moves.vault.max_height * scale * f32::from(*moves.vault.allowed);
+        let blocks = [
+            (-side, ledge, height * STEP_DEPTH, across[0]),
+            (-ahead, obstacle, *moves.vault.max_depth * scale, across[1]),
+        ];
+        for (way, rise, depth, half_width) in blocks.into_iter().filter(|block| block.1 > 0.0) {
+            let (base, top) = (clear_of(way), clear_of(way) + up * rise);
+            pen.prism(
+                &[base, top, top + way * depth, base + way * depth],
+                half_width,
+            );
+        }
+        readings.reach = Some([ledge, obstacle]);
+    }
     readings
 }

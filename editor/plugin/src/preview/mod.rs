@@ -31,8 +31,8 @@ use surefoot::{FitPreview, GravityZone, SlopeMovement};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Drawing {
-    /// The selected character's capsule, points, ground probe, step and ramp, and the selected
-    /// gravity zone's arrows, in world space.
+    /// The selected character's capsule, points, ground probe, step, ramp and reach, the selected
+    /// gravity zone's arrows, and the marked edges that can be climbed, in world space.
     pub lines: Vec<Line>,
     /// The level's surfaces, while they are being marked.
     pub marks: Vec<Mark>,
@@ -45,6 +45,7 @@ pub(crate) struct Preview {
     fitter: FitPreview,
     /// Where the level was when it was marked.
     marked: Option<u64>,
+    edges: Vec<Line>,
 }
 
 impl Preview {
@@ -99,7 +100,12 @@ impl Preview {
                 if std::mem::replace(&mut self.marked, placement) != placement {
                     overlay.drawing.marks = slopes::marks(graph, marked, movement);
                     overlay.has_new_marks = true;
+                    let unseen = &mut SceneDrawingContext::default();
+                    let capsule =
+                        gauges::draw(graph, marked, &mut FitPreview::default(), unseen).capsule;
+                    self.edges = slopes::edges(graph, marked, capsule.unwrap_or_default());
                 }
+                overlay.drawing.lines.extend_from_slice(&self.edges);
             }
             None => (overlay.drawing.marks, self.marked) = Default::default(),
         }

@@ -1,17 +1,17 @@
 //! Sorts the level's surfaces by whether a character can stand on them.
 
-use super::surfaces;
+use super::{gauges, surfaces};
 use crate::nodes::{self, all, ancestry, Vec3};
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
     fxhash::FxHasher,
     graph::SceneGraph,
-    scene::{collider::Collider, graph::Graph, node::Node, rigidbody::RigidBody},
+    scene::{collider::Collider, debug::Line, graph::Graph, node::Node, rigidbody::RigidBody},
 };
 use std::hash::{Hash, Hasher};
 use surefoot::{
     editor::{self, SLOPE_TOLERANCE},
-    SlopeMovement,
+    SlopeMovement, Traversal,
 };
 
 /// Degrees either side of vertical within which a face is a wall. No limit can be set that high.
@@ -76,11 +76,36 @@ pub fn placement(graph: &Graph, body: Handle<Node>) -> u64 {
     hasher.finish()
 }
 
+/// The edges that it can climb onto, for a capsule of this length and radius.
+pub fn edges(graph: &Graph, body: Handle<Node>, capsule: (f32, f32)) -> Vec<Line> {
+    let mut triangles = Vec::new();
+    for (handle, collider) in level(graph, body).filter(|_| graph[body].has_script::<Traversal>()) {
+        surfaces::for_each_triangle(graph, handle, collider, |corners, _| {
+            triangles.push((handle, corners))
+        });
+    }
+    let edges = editor::climbable_edges(graph, body, capsule, &triangles).unwrap_or_default();
+    let line = |edge: editor::Edge| Line {
+        begin: edge.ends[0],
+        end: edge.ends[1],
+        color: if edge.is_high {
+            gauges::HIGH
+        } else {
+            gauges::REACH
+        },
+    };
+    edges.into_iter().map(line).collect()
+}
+
 /// Every face of the level but its ceilings.
 pub fn marks(graph: &Graph, body: Handle<Node>, movement: &SlopeMovement) -> Vec<Mark> {
-    let (up, limit) = (editor::standing_up(graph, body), *movement.max_slope_angle);
+    let up = editor::standing_up(graph, body);
     let mut marks = Vec::new();
     for (handle, collider) in level(graph, body) {
+        let surface = editor::surface_of(graph, handle).filter(|surface| *surface.has_slope_limit);
+        let limit = surface.map_or(*movement.max_slope_angle, |surface| {
+            *surface.max_slope_angle
+        });
         let is_ground = collider.collision_groups().memberships.0 & movement.ground.groups.0 != 0;
         let mut mark = |corners @ [a, b, c]: [Vec3; 3]| {
             let normal = (b - a).cross(&(c - a));

@@ -1,7 +1,7 @@
 //! The rows of the Make Character dialog.
 
 use super::{button, check_box, label, row, spaced, table, text, tinted, ROW_HEIGHT};
-use crate::make::{is_sidestep, Recipe, Role, Survey, SCALES};
+use crate::make::{is_sidestep, Move, Recipe, Role, Survey, SCALES};
 use fyrox::{
     core::pool::Handle,
     gui::{
@@ -25,15 +25,20 @@ const LABEL_INDENT: f32 = 12.0;
 const MOST_NAMES: usize = 3;
 
 /// What a list chooses a clip for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Part {
     Role(Role),
     HardLanding,
     Slide,
+    Move(Move),
 }
 
 impl Part {
     pub fn all() -> impl Iterator<Item = Self> {
+        Self::locomotion().chain(Move::ALL.map(Self::Move))
+    }
+
+    fn locomotion() -> impl Iterator<Item = Self> {
         Role::ALL
             .into_iter()
             .map(Self::Role)
@@ -45,6 +50,7 @@ impl Part {
             Self::Role(role) => role.label(),
             Self::HardLanding => "Hard landing",
             Self::Slide => "Slide",
+            Self::Move(part) => part.label,
         }
     }
 
@@ -53,6 +59,7 @@ impl Part {
             Self::Role(role) => recipe.cast.get(&role).cloned(),
             Self::HardLanding => recipe.hard_landing.clone(),
             Self::Slide => recipe.slide.clone(),
+            Self::Move(part) => part.clip(&recipe.move_clips),
         }
     }
 
@@ -62,6 +69,7 @@ impl Part {
             (Self::Role(role), None) => _ = recipe.cast.remove(&role),
             (Self::HardLanding, clip) => recipe.hard_landing = clip,
             (Self::Slide, clip) => recipe.slide = clip,
+            (Self::Move(part), clip) => part.set_clip(&mut recipe.move_clips, clip),
         }
     }
 }
@@ -77,7 +85,7 @@ pub struct Form {
     pub factor: Handle<NumericUpDown<f32>>,
     pub new_height: Handle<Text>,
     pub lists: Vec<(Part, Handle<DropdownList>)>,
-    /// What each list offers after "(none)".
+    /// What each list offers after its first item, which is no clip.
     pub clips: Vec<String>,
     pub switches: Vec<(Handle<CheckBox>, Switch)>,
     pub add_file: Handle<Button>,
@@ -180,18 +188,28 @@ impl Form {
         self.rows.push(check.to_base());
     }
 
-    fn lists(&mut self, survey: &Survey, recipe: &Recipe, ctx: &mut BuildContext) {
+    /// `none` is what a list calls having no clip.
+    fn lists(
+        &mut self,
+        (parts, none): (&[Part], &str),
+        survey: &Survey,
+        recipe: &Recipe,
+        ctx: &mut BuildContext,
+    ) {
         let names = survey
             .library
             .entries
             .iter()
             .map(|entry| entry.name.clone());
         self.clips = names.filter(|name| !is_sidestep(name)).collect();
-        let (parts, mut cells) = (Vec::from_iter(Part::all()), Vec::new());
+        let mut cells = Vec::new();
         // Down the first column, then down the second.
-        let half = parts.len() / 2;
-        for part in (0..half).flat_map(|line| [parts[line], parts[line + half]]) {
-            let names = std::iter::once("(none)").chain(self.clips.iter().map(String::as_str));
+        let half = parts.len().div_ceil(2);
+        for &part in (0..half)
+            .flat_map(|line| [parts.get(line), parts.get(line + half)])
+            .flatten()
+        {
+            let names = std::iter::once(none).chain(self.clips.iter().map(String::as_str));
             let items = names
                 .map(|name| make_dropdown_list_option_with_height(ctx, name, ROW_HEIGHT - 2.0));
             let (items, clip) = (items.collect(), part.clip(recipe));
@@ -227,7 +245,19 @@ impl Form {
             self.heading("It has no clips, and the built-in ones are for humanoids. Add some, or it gets no state machine.", ctx);
         } else {
             self.heading(&clips_note(survey, recipe), ctx);
-            self.lists(survey, recipe, ctx);
+            self.lists(
+                (&Vec::from_iter(Part::locomotion()), "(none)"),
+                survey,
+                recipe,
+                ctx,
+            );
+            self.heading("The clips for a player's moves.", ctx);
+            let none = if survey.library.has_built_in() {
+                "(built-in)"
+            } else {
+                "(none)"
+            };
+            self.lists((&Move::ALL.map(Part::Move), none), survey, recipe, ctx);
         }
         let tip = "Clips for this skeleton, or for any other humanoid.";
         (self.add_file, self.add_folder) = (

@@ -61,7 +61,7 @@ pub struct Panel {
     fix_rotations: Handle<Button>,
     gauges: Handle<CheckBox>,
     gauge_key: Handle<UiNode>,
-    gauge_labels: [Handle<Text>; 4],
+    gauge_labels: [Handle<Text>; 5],
     marks: Handle<CheckBox>,
     mark_key: Handle<UiNode>,
     shipped: Vec<Handle<Button>>,
@@ -107,9 +107,15 @@ impl Panel {
         let level_row = stack(&[level_faults.to_base(), fix_rotations.to_base()], ctx);
 
         let tip = "Draws the capsule, the points that shape it, the ground probe, the tallest \
-            step and the steepest slope.";
+            step, the steepest slope, the highest ledge and the largest obstacle to vault.";
         let gauges = check_box("Show capsule and limits", tip, true, ctx);
-        let colors = [gauges::CAPSULE, gauges::PROBE, gauges::STEP, gauges::SLOPE];
+        let colors = [
+            gauges::CAPSULE,
+            gauges::PROBE,
+            gauges::STEP,
+            gauges::SLOPE,
+            gauges::REACH,
+        ];
         let keys = colors.map(|color| key(color, "", ctx));
         let gauge_key = super::table(
             &keys.map(|key| key.0),
@@ -127,7 +133,12 @@ impl Panel {
             (Footing::NotGround, "Not ground"),
         ];
         let mark_key = mark_key.map(|(footing, meaning)| key(footing.color(), meaning, ctx).0);
-        let mark_key = row(&mark_key, ctx);
+        let edge_key = [
+            (gauges::REACH, "Edge in reach"),
+            (gauges::HIGH, "By jump or ladder"),
+        ];
+        let edge_key = edge_key.map(|(color, meaning)| key(color, meaning, ctx).0);
+        let mark_key = stack(&[row(&mark_key, ctx), row(&edge_key, ctx)], ctx);
 
         let shipped = Preset::shipped().into_iter().map(|(name, _)| {
             let tip = format!("Applies the {name} preset. One undo takes it back.");
@@ -244,24 +255,31 @@ impl Panel {
         }
     }
 
-    fn labels(readings: Readings) -> [String; 4] {
+    fn labels(readings: Readings) -> [String; 5] {
+        let reach = readings
+            .reach
+            .map_or("No Traversal".into(), |[ledge, obstacle]| {
+                format!("Mantle {ledge:.2} m, vault {obstacle:.2} m")
+            });
         let capsule = readings
             .capsule
             .map_or("No capsule".into(), |(length, radius)| {
                 format!("Capsule {length:.2} × {:.2} m", 2.0 * radius)
             });
         match readings.movement {
-            Some([reach, step, slope]) => [
+            Some([probe, step, slope]) => [
                 capsule,
-                format!("Probe {reach:.2} m"),
+                format!("Probe {probe:.2} m"),
                 format!("Step {step:.2} m"),
                 format!("Slope {slope:.0}°"),
+                reach,
             ],
             None => [
                 capsule,
                 "No probe".into(),
                 "No step".into(),
                 "No slope".into(),
+                reach,
             ],
         }
     }

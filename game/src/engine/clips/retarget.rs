@@ -3,7 +3,7 @@
 use super::tracks::{for_each_track, is_idle, thinned, track_of, with_tracks};
 use crate::{
     engine::{self, Search},
-    fit::{rotation_of, Humanoid, Retargeter},
+    fit::{rotation_of, Humanoid, Landmarks, Retargeter},
     geometry::Vec3,
 };
 use fyrox::{
@@ -67,6 +67,17 @@ impl Region {
             Self::Details => 6.0,
         }
     }
+}
+
+/// The bones that turn to put a hand somewhere.
+#[derive(Clone, Copy, Debug)]
+pub struct Arm {
+    pub upper: Handle<Node>,
+    pub lower: Option<Handle<Node>>,
+    pub hand: Option<Handle<Node>>,
+    /// The wrist, and the way that the fingers point, in the space of the last of those.
+    pub wrist: Vec3,
+    pub fingers: Vec3,
 }
 
 /// A model whose skeleton is a person's.
@@ -194,6 +205,35 @@ impl Figure {
         legs.map(|leg| self.handle(leg.end.or(leg.lower).unwrap_or(leg.upper)))
     }
 
+    /// The left one and the right.
+    pub(crate) fn arms(&self) -> [Arm; 2] {
+        let nodes = &self.body.tree.nodes;
+        self.body.arms.each_ref().map(|arm| {
+            let elbow = arm.lower.unwrap_or(arm.upper);
+            let to_last = nodes[arm.end.unwrap_or(elbow)]
+                .matrix
+                .try_inverse()
+                .unwrap_or_default();
+            Arm {
+                upper: self.handle(arm.upper),
+                lower: arm.lower.map(|bone| self.handle(bone)),
+                hand: arm.end.map(|bone| self.handle(bone)),
+                wrist: to_last.transform_point(&arm.tip.into()).coords,
+                fingers: to_last.transform_vector(&(arm.tip - nodes[elbow].origin())),
+            }
+        })
+    }
+
+    /// In the model's own space, at this time of a clip.
+    pub(crate) fn landmarks(&self, clip: &Animation, time: f32) -> Option<Landmarks> {
+        let to_model = self.body.tree.nodes[0].matrix.try_inverse()?;
+        Some(
+            self.body
+                .landmarks(&self.pose(clip, time)?)
+                .transformed(&to_model),
+        )
+    }
+
     /// `None` at a time when the engine would throw a limb aside.
     fn pose(&self, clip: &Animation, time: f32) -> Option<Vec<Matrix4<f32>>> {
         let (nodes, mut transforms) = (&self.body.tree.nodes, self.transforms.clone());
@@ -239,11 +279,32 @@ impl Figure {
     /// `clip`, which moves `source`, for this skeleton, and `stretch` times as long. It has a track for
     /// each channel that differs from the graph's, with `slack` times the usual error.
     pub fn adopt(&self, source: &Self, clip: &Animation, stretch: f32, slack: f32) -> Animation {
+        let count = (clip.length() * RATE).round().clamp(1.0, MOST_POSES);
+        self.record(source, clip, (count, stretch), |bone, track| {
+            let track = thinned(track, slack * self.region(self.handle(bone)).slack());
+            (!is_idle(&track, &self.transforms[bone])).then_some(track)
+        })
+    }
+
+    /// The same for a clip that is not stored: in this many steps, with every position and rotation.
+    pub(crate) fn adopt_whole(&self, source: &Self, clip: &Animation, steps: f32) -> Animation {
+        self.record(source, clip, (steps, 1.0), |_, track| {
+            (*track.value_binding() != ValueBinding::Scale).then_some(track)
+        })
+    }
+
+    /// `finish` is given each track with its bone, and may leave it out.
+    fn record(
+        &self,
+        source: &Self,
+        clip: &Animation,
+        (count, stretch): (f32, f32),
+        finish: impl Fn(usize, Track) -> Option<Track>,
+    ) -> Animation {
         let retargeter = Retargeter::new(&source.body, &self.body);
         let bones = 1..self.transforms.len();
         let bones: Vec<_> = bones.filter(|bone| self.body.is_bone[*bone]).collect();
         let (start, length) = (clip.time_slice().start, clip.length());
-        let count = (length * RATE).round().clamp(1.0, MOST_POSES);
         let frames = (0..=count as usize).filter_map(|frame| {
             let time = length * frame as f32 / count;
             let pose = retargeter.pose(&source.pose(clip, start + time)?);
@@ -265,10 +326,7 @@ impl Figure {
             let all = channels
                 .iter()
                 .filter_map(|channel| track_of(channel, &keys));
-            let slack = slack * self.region(self.handle(bone)).slack();
-            let telling = all
-                .map(|track| thinned(track, slack))
-                .filter(|track| !is_idle(track, &self.transforms[bone]));
+            let telling = all.filter_map(|track| finish(bone, track));
             tracks.extend(telling.map(|track| (self.handle(bone), track)));
         }
         let mut adopted = with_tracks(clip, tracks);

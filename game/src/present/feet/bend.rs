@@ -1,7 +1,10 @@
 //! Carries the body and bends the legs to where the feet have been placed.
 
-use super::{Edits, Placer};
-use crate::fit::{LegPose, LegRig};
+use super::Placer;
+use crate::{
+    fit::{LegPose, LegRig},
+    present::Edits,
+};
 use fyrox::scene::graph::Graph;
 use parry3d::glamx::{Quat, Vec3A};
 

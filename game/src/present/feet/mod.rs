@@ -5,7 +5,6 @@
 
 mod anchor;
 mod bend;
-mod edits;
 mod foot;
 mod foothold;
 mod footwork;
@@ -15,8 +14,6 @@ mod level;
 mod stride;
 mod terrain;
 mod trunk;
-
-pub use edits::Edits;
 
 use crate::{
     fit::{LegPose, LegRig},

@@ -1,24 +1,14 @@
 //! One clip, played once over the locomotion.
 
-use super::{
-    machine::own_layers,
-    stage::{Overlay, Rank, Stage},
-};
+use super::stage::{find_clip, Overlay, Rank, Source, Stage};
 use crate::{
     engine::{
-        clips::{channels, complete, Figure, Travel},
+        clips::{channels, Figure, Travel},
         find, nodes, FaultKind,
     },
     geometry::Vec3,
 };
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{
-        animation::{Animation, AnimationPlayer},
-        node::Node,
-    },
-};
+use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 use std::mem::take;
 
 /// Seconds that an action takes to show fully, and to go. A short clip gets a third of its length.
@@ -53,8 +43,6 @@ pub struct Actor {
     pub up: Vec3,
 }
 
-type Source = (Handle<AnimationPlayer>, Handle<Animation>);
-
 #[derive(Clone, Debug)]
 struct Playing {
     name: String,
@@ -77,28 +65,9 @@ pub struct Actions {
     playing: Option<Playing>,
     /// Those that are over, and their weights.
     fading: Vec<(Overlay, f32)>,
-    /// Holds the nodes that only actions move, or they would be left as the last one had them.
+    /// Holds the nodes that only actions move.
     rest: Option<Overlay>,
     waist: Handle<Node>,
-}
-
-/// In the state machine's player, or else in any other under the body.
-fn find_clip<'a>(
-    stage: &'a Stage,
-    body: Handle<Node>,
-    name: &str,
-) -> Option<(Source, &'a Animation)> {
-    let others = stage.graph.traverse_handle_iter(body);
-    let mut players = std::iter::once(stage.player().to_base()).chain(others);
-    players.find_map(|player| {
-        let clips = stage
-            .graph
-            .try_get_of_type::<AnimationPlayer>(player)
-            .ok()?
-            .animations();
-        let (handle, clip) = clips.find_by_name_ref(name)?;
-        Some(((player.transmute(), handle), clip))
-    })
 }
 
 impl Actions {
@@ -232,7 +201,7 @@ impl Actions {
         stage: &mut Stage,
     ) -> Option<Playing> {
         let graph = &*stage.graph;
-        let (original, clip) = find_clip(stage, actor.body, name)?;
+        let (original, clip) = find_clip(graph, stage.player(), actor.body, name)?;
         let travel = Travel::of(graph, clip, actor.height, actor.up);
         let on_the_spot = |travel: &Travel| travel.taken_from(graph, clip, false, actor.up);
         let mut clip = travel.as_ref().map_or_else(|| clip.clone(), on_the_spot);
@@ -251,16 +220,8 @@ impl Actions {
             .map(|(node, _)| *node)
             .filter(|node| is_spared(*node))
             .collect();
-        let is_posed = |node| {
-            own_layers(stage.machine()).any(|layer| layer.pose().poses().contains_key(&node))
-        };
-        moved.retain(|(node, _)| !is_spared(*node) && !is_posed(*node));
-        let held = self.rest.and_then(|rest| stage.clip(rest).cloned());
-        let mut rest = held.unwrap_or_default();
-        complete(stage.graph, &mut rest, &moved);
-        if let Some(old) = self.rest.replace(stage.show(rest, Rank::Rest, Vec::new())) {
-            stage.remove(old);
-        }
+        moved.retain(|(node, _)| !is_spared(*node));
+        stage.hold_still(&mut self.rest, moved);
         Some(Playing {
             name: name.to_owned(),
             overlay: stage.show(clip, Rank::Action, spared),

@@ -1,6 +1,7 @@
 //! Checks that the animator's names mean something to the state machine, and that clips stay in place.
 
 use super::machine;
+use super::stage::find_clip;
 use crate::{
     engine::{self, clips::Travel, find, nodes, FaultKind, Named, Reporter},
     scripts::{
@@ -94,12 +95,12 @@ fn check_names(
         .iter()
         .flat_map(|entry| [&entry.clip, &entry.gait]);
     let single = [
-        ("hard_landing_clip", &*animator.hard_landing_clip),
-        ("slide_clip", &*animator.slide_clip),
+        ("hard_landing_clip", animator.hard_landing_clip.as_str()),
+        ("slide_clip", animator.slide_clip.as_str()),
     ];
     let single = single.into_iter().filter(|(_, clip)| !clip.is_empty());
     for (setting, clip) in directional
-        .map(|clip| ("directional_clips", clip))
+        .map(|clip| ("directional_clips", clip.as_str()))
         .chain(single)
     {
         if clips.find_by_name_ref(clip).is_none() {
@@ -121,6 +122,22 @@ fn check_names(
         let message = "no clip has root motion. Set it up in the animation editor, or switch \
                        `root_motion` off.";
         reporter.fault(FaultKind::MissingAnimation, message);
+    }
+}
+
+fn check_move_clips(
+    graph: &Graph,
+    node: Handle<Node>,
+    animator: &CharacterAnimator,
+    machine: &StateMachine,
+    reporter: &mut Reporter,
+) {
+    let body = find_character(graph, node, reporter).unwrap_or(node);
+    for (_, clip) in animator.move_clips.all() {
+        if !clip.is_empty() && find_clip(graph, machine.animation_player(), body, clip).is_none() {
+            let message = format!("there is no clip \"{clip}\", so the built-in one plays. Correct it in `move_clips`.");
+            reporter.fault(FaultKind::MissingAnimation, &message);
+        }
     }
 }
 
@@ -214,6 +231,7 @@ impl Checked for CharacterAnimator {
             check_names(graph, self, machine, reporter);
             if !matches!(round, Round::Later) {
                 check_parameters_are_read(self, machine, reporter);
+                check_move_clips(graph, node, self, machine, reporter);
             }
         }
     }

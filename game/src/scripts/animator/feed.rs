@@ -7,6 +7,7 @@ use super::{
 use crate::{
     engine,
     geometry::{angle_about, direction, level, Capsule, Vec3},
+    present::Edits,
     scripts::{checked::report_once, movement::find_character},
     DynamicCapsule, GroundState, MovementEvent, SlopeMovement,
 };
@@ -48,7 +49,14 @@ impl CharacterAnimator {
     ) -> Option<Reading> {
         let movement = graph[body].try_get_script::<SlopeMovement>()?;
         let up = movement.up().unwrap_or_else(|| engine::up(graph));
-        let (grounded, relative) = (movement.is_grounded(), movement.relative_velocity());
+        let (mut grounded, mut relative) = (movement.is_grounded(), movement.relative_velocity());
+        // Under a move's clip the machine is kept ready for what follows: standing, or running on.
+        let is_covered = live.moves.is_shown();
+        if is_covered && !grounded {
+            (grounded, relative) = (movement.cue().is_some(), movement.wanted_velocity());
+        }
+        // On ice the legs do what input asks, whatever the body does.
+        relative = relative.lerp(&movement.wanted_velocity(), movement.slip());
         // Root motion must not be fed its own speed, or it would never start or never settle.
         let velocity = match (*self.root_motion, grounded) {
             (true, _) => movement.wanted_velocity(),
@@ -57,7 +65,7 @@ impl CharacterAnimator {
         };
         let unheard = std::mem::replace(&mut live.was_blending, is_blending);
         let impact = movement.events().iter().find_map(|event| match event {
-            MovementEvent::Landed { impact_speed } => Some(*impact_speed),
+            MovementEvent::Landed { impact_speed } if !is_covered => Some(*impact_speed),
             _ => None,
         });
         live.jump_start = movement.events().contains(&MovementEvent::Jumped)
@@ -118,6 +126,22 @@ impl CharacterAnimator {
         }
     }
 
+    /// Ground and air have no rule of this kind: `grounded` tells them apart.
+    fn report_mode(&self, live: &mut Live, machine: &mut StateMachine, mode: &'static str) {
+        let (before, prefix) = (std::mem::replace(&mut live.mode, mode), &*self.mode_prefix);
+        let changes = [(before, false), (mode, true)].into_iter();
+        let is_told = |(name, _): &(&str, bool)| !["", "ground", "air"].contains(name);
+        for (name, is_on) in changes.filter(is_told).filter(|_| !prefix.is_empty()) {
+            let parameters = machine
+                .machine_mut()
+                .get_value_mut_silent()
+                .parameters_mut();
+            if let Some(Parameter::Rule(rule)) = parameters.get_mut(&format!("{prefix}{name}")) {
+                *rule = is_on;
+            }
+        }
+    }
+
     fn match_playback(&self, stage: &mut Stage, speed: f32) {
         for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
             if let Some((_, clip)) = stage.clips_mut().find_by_name_mut(&made_for.clip) {
@@ -157,6 +181,7 @@ impl CharacterAnimator {
     pub(super) fn animate(
         &self,
         live: &mut Live,
+        edits: &mut Edits,
         graph: &mut Graph,
         node: Handle<Node>,
         dt: f32,
@@ -176,6 +201,11 @@ impl CharacterAnimator {
             live.change_machine(graph, handle.unwrap_or_default());
         }
         let (mut acted, mut machine_says) = (None, None);
+        let mode = graph[body].try_get_script::<SlopeMovement>()?.mode();
+        match graph.try_get_mut_of_type(live.machine) {
+            Ok(machine) if live.mode != mode => self.report_mode(live, machine, mode),
+            _ => live.mode = mode,
+        }
         if let Ok(state_machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
             let is_blending = machine::is_blending(state_machine.machine());
             let reading = settings.read(live, graph, body, is_blending, dt)?;
@@ -197,8 +227,11 @@ impl CharacterAnimator {
                     &reading.values,
                 );
             }
-            acted = Stage::of(graph, live.machine)
-                .map(|mut stage| settings.overlay(live, &mut stage, body, &reading, dt));
+            acted = Stage::of(graph, live.machine).map(|mut stage| {
+                live.moves
+                    .update(&self.move_clips, &mut stage, body, edits, dt);
+                settings.overlay(live, &mut stage, body, &reading, dt)
+            });
         }
 
         let (vetoed, root_velocity) = machine_says.unwrap_or_default();
@@ -222,7 +255,7 @@ impl Live {
                 stage.clear();
             }
         }
-        (self.directions, self.reactions) = Default::default();
+        (self.directions, self.reactions, self.moves) = Default::default();
         self.actions.leave_stage();
     }
 }

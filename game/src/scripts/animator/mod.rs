@@ -5,6 +5,7 @@ mod checks;
 mod directional;
 mod feed;
 pub mod machine;
+mod moves;
 mod pace;
 mod reactions;
 mod stage;
@@ -12,9 +13,13 @@ mod stage;
 pub use action::{ActionEnd, BodyPart};
 pub use checks::check_travel;
 pub use directional::DirectionalClip;
+pub use moves::MoveClips;
 
 use super::movement::character_at;
-use crate::{engine::Reported, geometry::Vec3, scripts::late_update::LateUpdate, SlopeMovement};
+use crate::{
+    engine::Reported, geometry::Vec3, present::Edits, scripts::late_update::LateUpdate,
+    SlopeMovement,
+};
 use fyrox::{
     core::{
         pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
@@ -30,7 +35,7 @@ use stage::Stage;
 use std::mem::take;
 
 /// Sets the parameters of the state machine under a character and the speed of its clips, and plays
-/// strafing, landings, slides and actions over it.
+/// strafing, landings, slides, a [`Traversal`](crate::Traversal)'s moves and actions over it.
 #[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83")]
 #[visit(optional)]
@@ -56,9 +61,15 @@ pub struct CharacterAnimator {
     pub hard_landing_speed: InheritableVariable<f32>,
     /// The clip that plays while sliding down a steep face. An empty name has none.
     pub slide_clip: InheritableVariable<String>,
+    /// The clips for a Traversal's moves.
+    pub move_clips: MoveClips,
     /// The state machine's names for its parameters. An empty one is unused.
     pub parameters: AnimatorParameters,
+    /// Starts the names of rules that are true in one mode each, such as "mode_swim" and "mode_fly".
+    pub mode_prefix: InheritableVariable<String>,
 
+    #[reflect(hidden)]
+    edits: Edits,
     #[reflect(hidden)]
     #[visit(skip)]
     live: Live,
@@ -112,6 +123,8 @@ struct Live {
     directions: directional::Directions,
     reactions: reactions::Reactions,
     actions: action::Actions,
+    moves: moves::Moves,
+    mode: &'static str,
     /// Whether the machine was between states when it was last fed.
     was_blending: bool,
     /// The lengths of the tick before last, and of the last. A clip is posed before it is advanced,
@@ -137,7 +150,10 @@ impl Default for CharacterAnimator {
             hard_landing_clip: Default::default(),
             hard_landing_speed: 8.0.into(),
             slide_clip: Default::default(),
+            move_clips: Default::default(),
+            edits: Default::default(),
             parameters: Default::default(),
+            mode_prefix: "mode_".to_owned().into(),
             live: Default::default(),
         }
     }
@@ -207,6 +223,11 @@ impl CharacterAnimator {
         self.live.actions.ask(Some((clip.to_owned(), part)));
     }
 
+    /// The character's [mode](SlopeMovement::mode) as of the last update, and empty before the first.
+    pub fn mode(&self) -> &'static str {
+        self.live.mode
+    }
+
     /// Fades the action out early.
     pub fn stop_action(&mut self) {
         self.live.actions.ask(None);
@@ -225,13 +246,17 @@ impl CharacterAnimator {
 }
 
 impl ScriptTrait for CharacterAnimator {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        let body = character_at(graph, ctx.handle).unwrap_or(ctx.handle);
+        self.edits.undo_under(graph, body);
         self.live.actions = take(&mut self.live).actions.restarted();
         Ok(())
     }
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
+        self.edits.undo(graph);
         if let Some(mut stage) = Stage::of(graph, self.live.machine) {
             stage.clear();
         }
@@ -246,6 +271,7 @@ impl ScriptTrait for CharacterAnimator {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.edits.undo(&mut ctx.scene.graph);
         self.live.late_update.request(ctx);
         Ok(())
     }
@@ -256,15 +282,21 @@ impl ScriptTrait for CharacterAnimator {
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
         if self.live.late_update.is_due(message) {
-            let mut live = take(&mut self.live);
+            let (mut live, mut edits) = (take(&mut self.live), take(&mut self.edits));
             live.actions.begin_tick();
             if self
-                .animate(&mut live, &mut ctx.scene.graph, ctx.handle, ctx.dt)
+                .animate(
+                    &mut live,
+                    &mut edits,
+                    &mut ctx.scene.graph,
+                    ctx.handle,
+                    ctx.dt,
+                )
                 .is_none()
             {
                 live.actions.abandon();
             }
-            self.live = live;
+            (self.live, self.edits) = (live, edits);
         }
         Ok(())
     }

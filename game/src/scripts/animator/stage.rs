@@ -4,6 +4,7 @@
 //! marks the machine or its clips as changed from their prefab.
 
 use super::machine::own_layers;
+use crate::engine::clips::{complete, Channel};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -27,12 +28,34 @@ pub fn is_overlay(name: &str) -> bool {
     name.starts_with(PREFIX)
 }
 
+pub type Source = (Handle<AnimationPlayer>, Handle<Animation>);
+
+/// In the state machine's `player`, or else in any other under the body.
+pub fn find_clip<'a>(
+    graph: &'a Graph,
+    player: Handle<AnimationPlayer>,
+    body: Handle<Node>,
+    name: &str,
+) -> Option<(Source, &'a Animation)> {
+    let others = graph.traverse_handle_iter(body);
+    let mut players = std::iter::once(player.to_base()).chain(others);
+    players.find_map(|player| {
+        let clips = graph
+            .try_get_of_type::<AnimationPlayer>(player)
+            .ok()?
+            .animations();
+        let (handle, clip) = clips.find_by_name_ref(name)?;
+        Some(((player.transmute(), handle), clip))
+    })
+}
+
 /// Later ones cover earlier ones.
 #[derive(Clone, Copy)]
 pub enum Rank {
     Direction,
     Reaction,
     Rest,
+    Move,
     Action,
 }
 
@@ -119,6 +142,21 @@ impl<'a> Stage<'a> {
             .flat_map(|layer| layer.pose().poses().keys().copied())
             .collect();
         Some(self.show(clip, rank, spared))
+    }
+
+    /// Replaces `rest` with an overlay that also holds those of the `moved` channels still which the
+    /// machine does not pose. They would be left as the last overlay had them.
+    pub fn hold_still(&mut self, rest: &mut Option<Overlay>, mut moved: Vec<Channel>) {
+        let is_posed = |node: &Handle<Node>| {
+            own_layers(self.machine()).any(|layer| layer.pose().poses().contains_key(node))
+        };
+        moved.retain(|(node, _)| !is_posed(node));
+        let held = rest.and_then(|rest| self.clip(rest).cloned());
+        let mut clip = held.unwrap_or_default();
+        complete(self.graph, &mut clip, &moved);
+        if let Some(old) = rest.replace(self.show(clip, Rank::Rest, Vec::new())) {
+            self.remove(old);
+        }
     }
 
     fn place_of(&self, overlay: Overlay) -> Option<usize> {

@@ -89,8 +89,9 @@ impl FollowCamera {
             bottom: foot.dot(&up) - shape.radius,
             height: shape.height(up),
         };
+        let is_held = movement.is_some_and(SlopeMovement::holds_capsule);
         let fitter = graph[target].try_get_script::<DynamicCapsule>();
-        if let Some(fitter) = fitter.filter(|fitter| *fitter.enabled) {
+        if let Some(fitter) = fitter.filter(|fitter| *fitter.enabled && !is_held) {
             let is_low = fitter.is_stooped() || movement.is_some_and(|m| m.is_crouching());
             let is_settled = movement.is_none_or(|m| m.is_on_its_feet());
             span = live.stature.steady(span, is_low, is_settled, dt);

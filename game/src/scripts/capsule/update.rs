@@ -122,16 +122,20 @@ impl DynamicCapsule {
             .fitter
             .get_or_insert_with(|| (rig.model(), Fitter::default()));
         let (is_blind, was_stooped) = (live.age <= BLIND_TICKS, live.is_stooped);
+        // A move's pose is shown elsewhere than it is measured, and says nothing of how the character stands.
+        let is_held = movement.is_some_and(SlopeMovement::holds_capsule);
+        let mut config = self.config();
+        config.keep_upright |= is_held;
         let posture = Posture {
             grounded: is_grounded,
-            crouching: was_stooped || movement.is_some_and(SlopeMovement::is_crouching),
+            crouching: was_stooped || is_held || movement.is_some_and(SlopeMovement::is_crouching),
             bottom: now.bottom,
             size: rig.size,
             dt: if is_blind { 0.0 } else { dt },
         };
         let lift_speed = (!fitter.is_settling()).then_some(*self.untuck_speed);
         Some(ShapeRequest {
-            wanted: fitter.next(&self.config(), bounds, posture),
+            wanted: fitter.next(&config, bounds, posture),
             up,
             floor: bounds.floor,
             standing_height: fitter.standing_height,

@@ -7,7 +7,7 @@ use crate::{
     engine::{KnownGood, Reported, Watch},
     fit::LegRig,
     present::{Edits, Placer},
-    SlopeMovement,
+    SlopeMovement, SurfaceTag,
 };
 use fyrox::{
     core::{
@@ -92,6 +92,8 @@ pub struct Footstep {
     pub normal: Vector3<f32>,
     /// What it has come down on.
     pub collider: Handle<Collider>,
+    /// The tag of its [`Surface`](crate::Surface).
+    pub tag: SurfaceTag,
 }
 
 impl ScriptMessagePayload for Footstep {}

@@ -6,9 +6,9 @@ use crate::{
     fit::{LegPose, LegRig, Parts},
     geometry::{plain, Vec3},
     present::{Placer, Stand},
-    scripts::checked::Checked,
+    scripts::{checked::Checked, movement::movement_beside},
     sim::{BodyKind, Solid},
-    DynamicCapsule, SlopeMovement,
+    DynamicCapsule,
 };
 use fyrox::{
     core::pool::Handle,
@@ -42,16 +42,6 @@ fn search(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
         ),
         None => Search::new(graph, body, body, &[], false, up),
     }
-}
-
-fn movement_beside<'a>(node: &'a Node, reporter: &mut Reporter) -> Option<&'a SlopeMovement> {
-    let movement = node.try_get_script();
-    if movement.is_none() {
-        let message =
-            "this node has no SlopeMovement. Put this script on the character's body, beside one.";
-        reporter.fault(FaultKind::NoCharacter, message);
-    }
-    movement
 }
 
 fn lay_out(search: &Search, legs: &[LegBones], reporter: &mut Reporter) -> Option<LegRig> {
@@ -133,7 +123,8 @@ impl FootPlacement {
         let reporter = &mut live.reported.on(&graph[body]);
         let movement = movement_beside(&graph[body], reporter)?;
         let dt = engine::step_time(graph, dt);
-        let is_on = *self.enabled && movement.is_active();
+        // A move places the whole pose, until its clip has faded.
+        let is_on = *self.enabled && movement.is_active() && !movement.holds_capsule();
         live.off_for = if is_on {
             0.0
         } else {
@@ -195,8 +186,8 @@ impl FootPlacement {
             velocity: movement.relative_velocity(),
             ground,
             max_step: movement.step_height(),
-            // On a steep face the feet slide.
-            holds_feet: *self.hold_feet && movement.is_grounded(),
+            // On a steep face, on ice and on a belt, the feet do not stay where they were put.
+            holds_feet: *self.hold_feet && movement.is_grounded() && movement.has_firm_footing(),
             lean,
             tilt,
             dt,
@@ -218,12 +209,17 @@ impl FootPlacement {
         );
         live.footsteps.reserve(rig.legs.len());
         for (leg, step) in legs_of(rig).zip(live.placer.footsteps()) {
-            live.footsteps.extend(step.map(|step| Footstep {
-                character: body,
-                foot: leg.foot,
-                point: position + plain(step.point),
-                normal: plain(step.normal),
-                collider: step.collider.into(),
+            live.footsteps.extend(step.map(|step| {
+                Footstep {
+                    character: body,
+                    foot: leg.foot,
+                    point: position + plain(step.point),
+                    normal: plain(step.normal),
+                    collider: step.collider.into(),
+                    tag: engine::material_of(graph, step.collider.into())
+                        .unwrap_or_default()
+                        .tag,
+                }
             }));
         }
         Some(())

@@ -172,3 +172,14 @@ pub fn find_character(
     }
     character
 }
+
+/// For a script that belongs on the body.
+pub fn movement_beside<'a>(node: &'a Node, reporter: &mut Reporter) -> Option<&'a SlopeMovement> {
+    let movement = node.try_get_script();
+    if movement.is_none() {
+        let message =
+            "this node has no SlopeMovement. Put this script on the character's body, beside one.";
+        reporter.fault(FaultKind::NoCharacter, message);
+    }
+    movement
+}

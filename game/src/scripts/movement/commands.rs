@@ -3,7 +3,7 @@
 use super::SlopeMovement;
 use crate::{
     geometry::finite_within,
-    sim::{Command, Mode, ModeChange, GRAVITY_LIMIT, SPEED_LIMIT},
+    sim::{Command, Mode, ModeChange, Moves, GRAVITY_LIMIT, SPEED_LIMIT},
 };
 use fyrox::core::algebra::Vector3;
 
@@ -89,6 +89,10 @@ impl SlopeMovement {
     /// Adds `mode`, and starts it in the next update in place of any other.
     pub fn enter_mode(&mut self, mode: impl Mode) {
         self.live.command.mode = Some(ModeChange::Enter(self.live.modes.add(mode)));
+    }
+
+    pub(crate) fn set_moves(&mut self, moves: Moves) {
+        self.live.modes.moves = moves;
     }
 
     /// Goes back to walking or falling in the next update.

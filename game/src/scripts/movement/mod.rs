@@ -1,5 +1,6 @@
 //! The movement script: its settings, its methods and its place in the engine's tick.
 
+mod carriage;
 mod checks;
 mod commands;
 mod gather;
@@ -11,7 +12,8 @@ mod shape;
 mod status;
 mod update;
 
-pub use checks::{character_at, check_scale, find_capsule, find_character};
+pub use carriage::carry_model;
+pub use checks::{character_at, check_scale, find_capsule, find_character, movement_beside};
 pub use messages::{ContactMessage, MovementMessage};
 pub use replay::{replay, snapshot};
 pub use settings::{
@@ -89,7 +91,7 @@ pub struct SlopeMovement {
     #[reflect(min_value = 0.0, max_value = 50.0, step = 0.1)]
     pub jump_height: InheritableVariable<f32>,
     /// Off hands the body back to your code, with its own gravity and its current velocity: for
-    /// cutscenes, ladders and swimming.
+    /// cutscenes and vehicles.
     pub enabled: InheritableVariable<bool>,
     /// Draws the capsule, the ground probe, the ground's normal and, in red, a rejected step.
     pub debug_draw: InheritableVariable<bool>,

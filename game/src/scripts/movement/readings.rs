@@ -4,7 +4,7 @@ use super::{Contact, Ground, SlopeMovement};
 use crate::{
     engine::nodes,
     geometry::{direction, turn_about},
-    sim::{Command, GroundState, MovementEvent},
+    sim::{Command, Cue, GroundState, MovementEvent},
 };
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
@@ -139,8 +139,8 @@ impl SlopeMovement {
         self.live.last_command
     }
 
-    /// The [name](crate::Mode::NAME) of the mode that the character is in: `"ground"`, `"air"`, or
-    /// that of one that has been entered.
+    /// The [name](crate::Mode::NAME) of the mode that the character is in: `"ground"`, `"air"`, one
+    /// of [`Traversal`](crate::Traversal)'s, or that of one of your own.
     pub fn mode(&self) -> &'static str {
         self.live.modes.name(&self.live.state)
     }
@@ -170,6 +170,26 @@ impl SlopeMovement {
                 &(turn_about(up, self.borrowed.yaw) * self.facing.front.vector()),
             ),
         )
+    }
+
+    /// What to show of the move that it is in.
+    pub(crate) fn cue(&self) -> Option<Cue> {
+        self.live.status.cue
+    }
+
+    /// True during a move and just after it, when the capsule does not follow the pose.
+    pub(crate) fn holds_capsule(&self) -> bool {
+        self.live.state.crouch.hold.is_some()
+    }
+
+    /// How little the feet have to do with its motion, from 0 to 1.
+    pub(crate) fn slip(&self) -> f32 {
+        self.live.status.slip
+    }
+
+    /// False on ice and on a belt.
+    pub(crate) fn has_firm_footing(&self) -> bool {
+        self.slip() == 0.0 && !self.live.status.is_conveyed
     }
 
     pub(crate) fn capsule(&self) -> Handle<Node> {

@@ -59,6 +59,11 @@ impl super::SlopeMovement {
         ]
     }
 
+    /// The numbers may be out of range.
+    pub(crate) fn config(&self) -> Config {
+        self.settings().config
+    }
+
     pub(super) fn settings(&self) -> Settings {
         let Self {
             speed,

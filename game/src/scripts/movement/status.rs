@@ -3,8 +3,8 @@
 use crate::{
     geometry::Vec3,
     sim::{
-        Config, ContactKind, Events, GroundState, Hit, Neighbour, Output, Snapshot, State, Walker,
-        MAX_CONTACTS,
+        Config, ContactKind, Cue, Events, GroundState, Hit, Neighbour, Output, Snapshot, State,
+        SurfaceTag, Walker, MAX_CONTACTS,
     },
 };
 use fyrox::{
@@ -26,6 +26,8 @@ pub struct Ground {
     pub velocity: Vector3<f32>,
     /// Its angle from level, in degrees.
     pub slope_angle: f32,
+    /// The tag of its [`Surface`](crate::Surface).
+    pub tag: SurfaceTag,
 }
 
 /// Something that the character touched during an update.
@@ -63,6 +65,10 @@ pub struct Status {
     pub crushed_by: Option<Handle<Node>>,
     /// False while the body is handed back, and until the script has had a look at the world.
     pub active: bool,
+    pub cue: Option<Cue>,
+    /// Of the ground's material.
+    pub slip: f32,
+    pub is_conveyed: bool,
     pub events: Events,
     pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
 }
@@ -94,6 +100,12 @@ impl Status {
             (output.ground_velocity, output.ground_moves_first);
         (self.ground_turn, self.gravity) = (output.ground_turn, output.gravity);
         self.crushed_by = output.crushed_by.map(Into::into);
+        let material = state
+            .travel
+            .support
+            .and_then(|support| walker.material(&support.hit.owner));
+        self.slip = material.map_or(0.0, |material| material.slip());
+        (self.cue, self.is_conveyed) = (output.path.cue, output.path.conveyor != Vec3::zeros());
         self.events.clone_from(&output.path.events);
         self.contacts.clear();
         self.contacts
@@ -112,12 +124,12 @@ impl Status {
         let stood_on = state
             .travel
             .support
-            .map(|s| Ground::of(&s.hit, s.normal, self.ground_velocity, origin, state.up));
+            .map(|s| Ground::of(walker, &s.hit, s.normal, self.ground_velocity));
         let slid_on = || {
             output
                 .path
                 .steep
-                .map(|hit| Ground::of(&hit, hit.normal, Vec3::zeros(), origin, state.up))
+                .map(|hit| Ground::of(walker, &hit, hit.normal, Vec3::zeros()))
         };
         // Through a small drop the character counts as grounded, on the ground that it left.
         self.ground = stood_on
@@ -134,28 +146,24 @@ impl Status {
         let below = travel
             .support
             .and_then(|_| walker.probe_within(Vec3::zeros(), walker.snap(config)));
-        self.ground = below.map(|s| {
-            Ground::of(
-                &s.hit,
-                s.normal,
-                self.ground_velocity,
-                walker.world.origin,
-                walker.up,
-            )
-        });
+        self.ground = below.map(|s| Ground::of(walker, &s.hit, s.normal, self.ground_velocity));
         self.contacts.clear();
         self.crushed_by = None;
     }
 }
 
 impl Ground {
-    fn of(hit: &Hit, normal: Vec3, velocity: Vec3, origin: Vec3, up: Vec3) -> Self {
+    fn of(walker: &Walker, hit: &Hit, normal: Vec3, velocity: Vec3) -> Self {
         Self {
             normal,
-            point: origin + hit.point,
+            point: walker.world.origin + hit.point,
             collider: hit.owner.collider.into(),
             velocity,
-            slope_angle: normal.angle(&up).to_degrees(),
+            slope_angle: normal.angle(&walker.up).to_degrees(),
+            tag: walker
+                .material(&hit.owner)
+                .map(|material| material.tag)
+                .unwrap_or_default(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What other bodies do to a character whatever mode it is in, and it to them.
 
 pub mod avoidance;
+pub mod grip;
 pub mod platforms;
 pub mod props;

@@ -1,9 +1,12 @@
 //! Takes the character along with what moves.
 //!
-//! The character makes its own move as seen from one body, its [`Frame`]: the ground, or in the air
-//! the body that it is about to meet. That body's motion is added before and after.
+//! The character makes its own move as seen from one body, its [`Frame`]: the ground, what it holds
+//! on to, or in the air the body that it is about to meet. That body's motion is added before and after.
 
-use super::props::{light_prop, slips_on};
+use super::{
+    grip::Grip,
+    props::{light_prop, slips_on},
+};
 use crate::{
     geometry::{level, rounding_at, Vec3},
     sim::{
@@ -19,6 +22,8 @@ const THROWING_SPEED: f32 = 0.5;
 const VEHICLE_REACH: f32 = 1.5;
 /// Metres per second: the fastest vehicle that is caught up with after being held still.
 const FASTEST_VEHICLE: f32 = 40.0;
+/// Metres per second. A larger change of speed in one tick tears a ledge from the hands.
+const TEARING_SPEED: f32 = 6.0;
 /// The most moving bodies that are tried as a vehicle.
 const MAX_CANDIDATES: usize = 64;
 
@@ -87,6 +92,13 @@ impl Frame {
         frame
     }
 
+    fn still(body: Id) -> Self {
+        Self {
+            body,
+            ..Default::default()
+        }
+    }
+
     pub fn is_still(&self) -> bool {
         self.moved == Vec3::zeros() && self.coming == Vec3::zeros()
     }
@@ -110,6 +122,12 @@ pub fn catch_up(
 ) -> Frame {
     if !state.travel.is_placed {
         return board(walker, config, state, foot, dt);
+    }
+    if let Some(grip) = state.travel.grip {
+        match hold_on(walker, config, state, grip, foot, dt) {
+            Some(frame) => return frame,
+            None => state.travel.let_go(),
+        }
     }
     let point = anchor(walker, state, *foot);
     let Some(mut support) = state.travel.support else {
@@ -152,13 +170,9 @@ pub fn catch_up(
         state.travel.foothold = None;
     }
     let motion = motion.filter(|motion| !is_left_behind(motion));
-    let mut frame = motion.map_or(
-        Frame {
-            body,
-            ..Default::default()
-        },
-        |motion| Frame::of(walker, config, state, body, &motion, *foot, dt),
-    );
+    let mut frame = motion.map_or(Frame::still(body), |motion| {
+        Frame::of(walker, config, state, body, &motion, *foot, dt)
+    });
 
     let (rise, free_rise) = (
         walker.height(frame.kept_velocity),
@@ -175,6 +189,44 @@ pub fn catch_up(
         frame.crushed_by = walker.drift(foot, frame.moved, body, Phase::Moved);
     }
     frame
+}
+
+/// The frame of what is held. `None` if that cannot be held any longer.
+fn hold_on(
+    walker: &Walker,
+    config: &Config,
+    state: &mut State,
+    mut grip: Grip,
+    foot: &mut Vec3,
+    dt: f32,
+) -> Option<Frame> {
+    let (source, from) = (walker.world.source, *foot);
+    let held = from + grip.point;
+    let missed = |motion: &Motion| motion.missed(walker.world.origin + held);
+    // A snapshot does not say which body it is.
+    if grip.body.is_none() {
+        let bodies = movers(walker, from, grip.point.norm(), |_| true);
+        let found = bodies.into_iter().find_map(|(body, _)| {
+            let point = held + missed(&source.motion(body)?);
+            Grip::body_at(walker, point, |solid| solid.body == body)
+        });
+        grip.body = found.unwrap_or_default();
+    }
+    let (body, motion) = (grip.body, source.motion(grip.body));
+    let mut frame = motion.map_or(Frame::still(body), |motion| {
+        Frame::of(walker, config, state, body, &motion, from, dt)
+    });
+    let jerk = (frame.velocity - state.travel.velocity.inherited).norm();
+    if jerk > TEARING_SPEED * walker.world.scale
+        || motion.is_some_and(|m| m.has_teleported || m.is_sudden || m.was_taken)
+    {
+        return None;
+    }
+    frame.crushed_by = walker.drift(foot, frame.moved, body, Phase::Moved);
+    let gain = motion.map_or(Vec3::zeros(), |motion| missed(&motion)) - (*foot - from);
+    grip.follow(gain, frame.turn, walker.up);
+    state.travel.grip = Some(grip);
+    Some(frame)
 }
 
 /// The body that a character in the air is about to meet, or else the one that it flies along with.
@@ -309,19 +361,18 @@ pub fn carry(
     output.ground_velocity = state.travel.velocity.inherited;
     let slips = |support: Support| slips_on(walker, config, &support, state.travel.is_slipping);
     state.travel.is_slipping = state.travel.support.is_some_and(slips);
-    if let Some(support) = state.travel.support {
-        let body = support.hit.owner.body;
-        carrier = walker.world.source.motion(body).map_or(
-            Frame {
-                body,
-                ..Default::default()
-            },
-            |motion| {
+    let (grip, ground) = (state.travel.grip, state.travel.support);
+    let body = ground.map(|support| support.hit.owner.body);
+    if let Some(body) = body.or(grip.map(|grip| grip.body)) {
+        carrier = walker
+            .world
+            .source
+            .motion(body)
+            .map_or(Frame::still(body), |motion| {
                 let before = path.foot - motion.missed(walker.world.origin);
                 Frame::of(walker, config, state, body, &motion, before, dt)
-            },
-        );
-        output.ground_velocity = carrier.ground_velocity;
+            });
+        output.ground_velocity = carrier.ground_velocity + path.conveyor;
         if body == frame.body {
             output.ground_turn = carrier.turn;
         } else {
@@ -332,7 +383,8 @@ pub fn carry(
                 *impact_speed = (*impact_speed + walker.height(carrier.ground_velocity)).max(0.0);
             }
         }
-        motion = carrier.coming.lerp(&frame.coming, path.air_time / dt);
+        let in_air = path.air_time / dt * f32::from(grip.is_none());
+        motion = carrier.coming.lerp(&frame.coming, in_air);
     }
     (output.ground_moves_first, output.is_carried_at_once) =
         (carrier.moves_first, carrier.is_placed_by_hand);
@@ -340,4 +392,13 @@ pub fn carry(
     let crusher = walker.drift(&mut foot, motion, carrier.body, Phase::Coming);
     output.crushed_by = crusher.or(output.crushed_by);
     output.carry = foot - path.foot;
+    if let Some(grip) = &mut state.travel.grip {
+        let held = walker.world.origin + path.foot + grip.point;
+        let coming = walker
+            .world
+            .source
+            .motion(grip.body)
+            .map(|m| m.coming(held));
+        grip.follow(coming.unwrap_or_default() - output.carry, 0.0, walker.up);
+    }
 }

@@ -74,7 +74,7 @@ impl ModeContext<'_> {
         self.travel.velocity.vertical = vertical.max(-self.config.max_fall_speed.max(-before));
     }
 
-    fn land(&mut self, support: Support) {
+    pub(in crate::sim) fn land(&mut self, support: Support) {
         let travel = &mut *self.travel;
         if travel.is_falling {
             // In the world. The ground's own speed is added once its motion is known.

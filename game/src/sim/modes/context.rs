@@ -1,12 +1,15 @@
 //! What a mode can ask and do.
 
+use super::Running;
 use crate::{
     geometry::{direction, finite_within, level, Vec3},
     sim::{
-        command::Wish, influences::platforms::Frame, mover::Velocity, state::Travel, Command,
-        Config, ContactKind, Hit, MovementEvent, Path, Walker, SPEED_LIMIT,
+        command::Wish, crouch::Build, influences::platforms::Frame, mover::Velocity, state::Travel,
+        Command, Config, ContactKind, Hit, Material, MovementEvent, Moves, Path, Walker,
+        SPEED_LIMIT,
     },
 };
+use std::cell::OnceCell;
 
 /// Metres. No query looks further.
 const MAX_REACH: f32 = 1000.0;
@@ -20,6 +23,8 @@ pub struct Input<'a> {
     /// Downward acceleration, in m/s².
     pub gravity: f32,
     pub frame: &'a Frame,
+    pub build: &'a Build,
+    pub moves: &'a Moves,
 }
 
 /// The character, as a [`Mode`](crate::Mode) sees it for one step.
@@ -28,16 +33,23 @@ pub struct Input<'a> {
 /// the character is on or beside, so a mode works on a train as it does on the spot. A vector that
 /// is not finite counts as zero.
 pub struct ModeContext<'a> {
-    pub(super) walker: &'a Walker<'a>,
-    pub(super) config: &'a Config,
-    pub(super) command: &'a Command,
-    pub(super) wish: Wish,
-    pub(super) gravity: f32,
-    pub(super) frame: &'a Frame,
-    pub(super) travel: &'a mut Travel,
-    pub(super) path: &'a mut Path,
+    pub(in crate::sim) walker: &'a Walker<'a>,
+    pub(in crate::sim) config: &'a Config,
+    pub(in crate::sim) command: &'a Command,
+    pub(in crate::sim) wish: Wish,
+    pub(in crate::sim) gravity: f32,
+    pub(in crate::sim) frame: &'a Frame,
+    pub(in crate::sim) travel: &'a mut Travel,
+    pub(in crate::sim) path: &'a mut Path,
+    pub(in crate::sim) build: &'a Build,
+    pub(in crate::sim) moves: &'a Moves,
+    /// The height that a move wants the capsule to have, and the move that is to follow it at once.
+    pub(in crate::sim) held_height: Option<f32>,
+    pub(in crate::sim) successor: Option<Running>,
+    /// Whether there is anything to catch in this step, once a move has looked.
+    pub(in crate::sim) has_solid_ahead: OnceCell<bool>,
     foot_offset: Vec3,
-    pub(super) dt: f32,
+    pub(in crate::sim) dt: f32,
     /// Seconds of this step in which the character has not yet moved.
     pub(super) time_left: f32,
     /// Its own velocity over this step and the most that it reaches, once input has steered it.
@@ -226,6 +238,11 @@ impl<'a> ModeContext<'a> {
             wish,
             gravity: input.gravity,
             frame: input.frame,
+            build: input.build,
+            moves: input.moves,
+            held_height: None,
+            successor: None,
+            has_solid_ahead: OnceCell::new(),
             travel,
             path,
             foot_offset,
@@ -238,6 +255,7 @@ impl<'a> ModeContext<'a> {
 
     pub(super) fn begin_step(&mut self, dt: f32) {
         (self.dt, self.time_left, self.steered) = (dt, dt, None);
+        self.has_solid_ahead.take();
     }
 
     /// Does for any other mode what steering does on the ground and in the air.
@@ -249,8 +267,15 @@ impl<'a> ModeContext<'a> {
         }
     }
 
-    pub(super) fn take_time(&mut self) -> f32 {
+    pub(in crate::sim) fn take_time(&mut self) -> f32 {
         std::mem::take(&mut self.time_left)
+    }
+
+    /// That of the ground, if it has a `Surface`.
+    #[inline]
+    pub(in crate::sim) fn underfoot(&self) -> Option<Material> {
+        self.walker
+            .material(&self.travel.support.as_ref()?.hit.owner)
     }
 
     /// What is left of the velocity inherited from the last ground, as seen from the frame.
@@ -261,7 +286,7 @@ impl<'a> ModeContext<'a> {
         }
     }
 
-    pub(super) fn velocity_in_frame(&self) -> Velocity {
+    pub(in crate::sim) fn velocity_in_frame(&self) -> Velocity {
         let (momentum, velocity) = (self.momentum(), self.travel.velocity);
         Velocity {
             inherited: level(momentum, self.up()),
@@ -270,7 +295,7 @@ impl<'a> ModeContext<'a> {
         }
     }
 
-    fn set_velocity(&mut self, in_frame: Vec3) {
+    pub(in crate::sim) fn set_velocity(&mut self, in_frame: Vec3) {
         self.travel.velocity = Velocity {
             own: level(in_frame, self.up()),
             thrown: Vec3::zeros(),

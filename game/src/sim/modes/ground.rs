@@ -2,7 +2,7 @@
 
 use super::{Mode, ModeContext, ModeFlow};
 use crate::{
-    geometry::{approach, direction, level, rise, Vec3},
+    geometry::{approach, direction, level, level_keeping_length, rise, Vec3},
     sim::{MovementEvent, Support},
 };
 
@@ -30,15 +30,22 @@ impl ModeContext<'_> {
         if dt <= 0.0 {
             return;
         }
+        let (grip, belt) = self.grip_and_belt();
         let (thrown, path) = (&mut self.travel.velocity.thrown, &mut *self.path);
-        let before = *thrown;
-        *thrown = approach(before, Vec3::zeros(), self.config.knockback_braking * dt);
-        let motion = (own + (before + *thrown) / 2.0) * dt;
+        let (before, braking) = (*thrown, self.config.knockback_braking * grip);
+        *thrown = approach(before, Vec3::zeros(), braking * dt);
+        let motion = (own + (before + *thrown) / 2.0 + belt) * dt;
 
         let stride = walker.walk(path.foot, ground, motion, walker.snap(self.config));
         let travel = level(stride.foot - path.foot, walker.up);
         let normal = stride.support.map_or(ground.normal, |next| next.normal);
         path.velocity = (travel + walker.up * rise(travel, normal, walker.up)) / dt;
+        path.conveyor = Vec3::zeros();
+        if belt != Vec3::zeros() {
+            let way = direction(belt + walker.up * rise(belt, normal, walker.up));
+            path.conveyor = way.unwrap_or_default() * belt.norm();
+            path.velocity -= path.conveyor;
+        }
         path.foot = stride.foot;
         path.stepped_up += stride.stepped_up;
         for hit in &stride.obstacles {
@@ -51,6 +58,17 @@ impl ModeContext<'_> {
             Some(support) => self.travel.support = Some(support),
             None => self.lose_ground(),
         }
+    }
+
+    /// The belt's velocity is level, as all that is walked is.
+    #[inline]
+    fn grip_and_belt(&self) -> (f32, Vec3) {
+        self.underfoot().map_or((1.0, Vec3::zeros()), |material| {
+            let (up, conveyor) = (self.walker.up, material.conveyor);
+            let normal = self.travel.support.map_or(up, |support| support.normal);
+            let along = level(conveyor, normal);
+            (material.grip, level_keeping_length(along, up))
+        })
     }
 
     pub(super) fn take_off(&mut self) {
@@ -71,9 +89,11 @@ impl ModeContext<'_> {
     }
 
     fn leave_ground(&mut self) {
+        let kept = self.frame.kept_velocity + self.grip_and_belt().1;
         let travel = &mut *self.travel;
         if travel.support.take().is_some() {
-            (travel.velocity.inherited, travel.velocity.vertical) = (self.frame.kept_velocity, 0.0);
+            (travel.velocity.inherited, travel.velocity.vertical) = (kept, 0.0);
+            (travel.reaching, self.path.conveyor) = Default::default();
             travel.take_off_speed = travel.velocity.own.norm();
             (travel.drop_left, travel.free_rise) = (Some(0.0), 0.0);
         }

@@ -38,6 +38,15 @@ impl JumpClock {
         self.pressed.take().is_some()
     }
 
+    pub fn is_pressed(&self) -> bool {
+        self.pressed.is_some()
+    }
+
+    /// Seconds since it walked off the ground. After a jump, that is long ago.
+    pub fn since_ground(&self) -> f32 {
+        self.since_ground
+    }
+
     pub fn land(&mut self) {
         self.since_landing = 0.0;
     }

@@ -12,7 +12,7 @@ mod travel;
 pub use context::{Input, ModeContext, ModeHit};
 pub use fly::Fly;
 pub use jump::JumpClock;
-pub use registry::{ModeFault, ModeId, Modes, Running};
+pub use registry::{running, AnyMode, ModeFault, ModeId, Modes, Running};
 
 use serde::{de::DeserializeOwned, Serialize};
 
@@ -49,7 +49,8 @@ use serde::{de::DeserializeOwned, Serialize};
 /// ```
 pub trait Mode: Send + Sync + 'static {
     /// What [`SlopeMovement::mode`](crate::SlopeMovement::mode) reports, and what commands and
-    /// snapshots know the mode by. `ground`, `air` and `fly` are taken.
+    /// snapshots know the mode by. `ground`, `air` and `fly` are taken, and one that has the name of
+    /// a [`Traversal`](crate::Traversal) move takes its place.
     const NAME: &'static str;
 
     /// False if the mode has another use for the crouch button.

@@ -1,7 +1,7 @@
 //! The modes that one character knows, with their data as plain bytes.
 
 use super::{air::Air, ground::Ground, Fly, Mode, ModeContext, ModeFlow};
-use crate::sim::State;
+use crate::sim::{moves, MovementEvent, Moves, Path, State};
 use serde::{Deserialize, Serialize};
 use std::{fmt, sync::Arc};
 
@@ -36,7 +36,7 @@ pub enum ModeFault {
 }
 
 /// [`Mode`] without its type of data.
-trait AnyMode: Send + Sync {
+pub trait AnyMode: Send + Sync {
     fn name(&self) -> &'static str;
     fn can_crouch(&self) -> bool;
     fn start(&self, character: &ModeContext, is_forced: bool)
@@ -45,7 +45,7 @@ trait AnyMode: Send + Sync {
         -> Result<Option<Running>, ModeFault>;
 }
 
-fn running<M: Mode>(data: &M::Data) -> Result<Running, ModeFault> {
+pub fn running<M: Mode>(data: &M::Data) -> Result<Running, ModeFault> {
     let (id, mut bytes) = (ModeId::of(M::NAME), Bytes::default());
     postcard::to_slice(data, bytes.as_flattened_mut()).map_err(|_| ModeFault::Data(M::NAME))?;
     Ok(Running { id, data: bytes })
@@ -83,15 +83,19 @@ impl<M: Mode> AnyMode for M {
     }
 }
 
-/// Those that game code has added, in the order in which they are asked to start.
 #[derive(Clone, Default)]
-pub struct Modes(Vec<Arc<dyn AnyMode>>);
+pub struct Modes {
+    /// By game code, in the order in which they are asked to start.
+    added: Vec<Arc<dyn AnyMode>>,
+    /// A `Traversal`'s settings. Its moves are asked after those.
+    pub moves: Moves,
+}
 
 impl fmt::Debug for Modes {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_list()
-            .entries(self.0.iter().map(|mode| mode.name()))
+            .entries(self.added.iter().map(|mode| mode.name()))
             .finish()
     }
 }
@@ -99,15 +103,16 @@ impl fmt::Debug for Modes {
 impl Modes {
     /// Replaces any mode of the same name.
     pub fn add<M: Mode>(&mut self, mode: M) -> ModeId {
-        match self.0.iter_mut().find(|known| known.name() == M::NAME) {
+        match self.added.iter_mut().find(|known| known.name() == M::NAME) {
             Some(known) => *known = Arc::new(mode),
-            None => self.0.push(Arc::new(mode)),
+            None => self.added.push(Arc::new(mode)),
         }
         ModeId::of(M::NAME)
     }
 
     fn find(&self, id: ModeId) -> Result<&dyn AnyMode, ModeFault> {
-        let mut all = self.0.iter().map(Arc::as_ref).chain([&Fly as &dyn AnyMode]);
+        let added = self.added.iter().map(Arc::as_ref);
+        let mut all = added.chain(moves::ALL).chain([&Fly as &dyn AnyMode]);
         all.find(|mode| ModeId::of(mode.name()) == id)
             .ok_or(ModeFault::Unknown)
     }
@@ -137,16 +142,61 @@ impl Modes {
         self.find(id)?.start(character, true).transpose()
     }
 
+    /// Reports the end of the move that `was` running and the start of the one that `is`.
+    #[inline]
+    pub(super) fn note_change(&self, was: Option<Running>, is: Option<Running>, path: &mut Path) {
+        let [was, is] = [was, is].map(|running| running.map(|running| running.id));
+        if was != is {
+            let name = |id| {
+                moves::ALL
+                    .map(AnyMode::name)
+                    .into_iter()
+                    .find(|name| Some(ModeId::of(name)) == id)
+            };
+            let ended = name(was).map(|mode| MovementEvent::MoveEnded { mode });
+            let started = name(is).map(|mode| MovementEvent::MoveStarted { mode });
+            ended
+                .into_iter()
+                .chain(started)
+                .for_each(|event| path.note(event));
+        }
+    }
+
+    fn is_replaced(&self, id: ModeId) -> bool {
+        self.added.iter().any(|mode| ModeId::of(mode.name()) == id)
+    }
+
+    fn starting(&self, character: &ModeContext) -> Option<Result<Running, ModeFault>> {
+        let added = self
+            .added
+            .iter()
+            .find_map(|mode| mode.start(character, false));
+        added.or_else(|| {
+            self.moves.is_enabled.then_some(())?;
+            let mut wanting = moves::ALL
+                .iter()
+                .filter_map(|mode| mode.start(character, false));
+            wanting.find(|start| !start.is_ok_and(|running| self.is_replaced(running.id)))
+        })
+    }
+
     /// Lets the mode that is `running`, or else the first that wants to start, take a step.
     pub(super) fn step(
         &self,
         running: Option<Running>,
         character: &mut ModeContext,
     ) -> Result<Option<Running>, ModeFault> {
-        let starting = || self.0.iter().find_map(|mode| mode.start(character, false));
-        match running.map(Ok).or_else(starting).transpose()? {
-            Some(running) => self.find(running.id)?.step(character, &running.data),
-            None => Ok(None),
+        let running = running.map(Ok).or_else(|| self.starting(character));
+        let Some(running) = running.transpose()? else {
+            return Ok(None);
+        };
+        let mut next = self.find(running.id)?.step(character, &running.data)?;
+        if let Some(successor) = character.successor.take() {
+            next = match self.is_replaced(successor.id) {
+                true => self.enter(successor.id, character)?,
+                false => Some(successor),
+            };
         }
+        Ok(next)
     }
 }

@@ -40,6 +40,9 @@ impl ModeContext<'_> {
     fn accelerate(&mut self) -> Option<Vec3> {
         let (wish, config, grounded) = (&self.wish, self.config, self.travel.is_grounded());
         let is_sinking = self.velocity_in_frame().vertical <= 0.0;
+        let (grip, factor) = self
+            .underfoot()
+            .map_or((1.0, 1.0), |ground| (ground.grip, ground.speed_factor));
         let travel = &mut *self.travel;
         let own = &mut travel.velocity.own;
         // Pressing on a wall keeps the speed, so that it is all there once past the corner. It
@@ -51,14 +54,18 @@ impl ModeContext<'_> {
         {
             *own -= wall * own.dot(&wall).min(0.0);
         }
-        let exact = wish.exact_on_ground;
-        if let Some(exact) =
-            exact.filter(|_| grounded || wish.exact_in_air && travel.steep.is_none())
-        {
+        let exact = wish.exact_on_ground.map(|exact| exact * factor);
+        if let Some(exact) = exact.filter(|_| {
+            grounded && grip >= 1.0 || !grounded && wish.exact_in_air && travel.steep.is_none()
+        }) {
             *own = exact;
             return Some(exact);
         }
-        let mut target = wish.velocity;
+        if let Some(ground) = travel.support.filter(|_| grip < 1.0) {
+            // The feet must make up for what the slope does to them.
+            *own += level(ground.normal, self.walker.up) * self.gravity * (1.0 - grip) * self.dt;
+        }
+        let mut target = exact.filter(|_| grounded).unwrap_or(wish.velocity * factor);
         let has_input = target.norm() > TINY;
         let rate = match (grounded, has_input) {
             (true, _) if target.norm() < own.norm() * SLOWING => config.braking,
@@ -67,7 +74,7 @@ impl ModeContext<'_> {
             (false, false) if exact.is_some() => 0.0,
             (false, false) => config.air_braking,
         };
-        if exact.is_some() && !wish.exact_in_air && travel.take_off_speed > TINY {
+        if exact.is_some() && !grounded && !wish.exact_in_air && travel.take_off_speed > TINY {
             target *= travel.take_off_speed / wish.top_speed.max(TINY);
         }
         // On a steep face input steers across it and away, and does not hold the slide back.
@@ -76,7 +83,7 @@ impl ModeContext<'_> {
             let slide = downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
             target = (target + slide).cap_magnitude(own.norm().max(target.norm()));
         }
-        *own = approach(*own, target, rate * self.dt);
+        *own = approach(*own, target, rate * grip * self.dt);
         None
     }
 

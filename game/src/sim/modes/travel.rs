@@ -12,6 +12,8 @@ const LONGEST_STEP: f32 = 1.0 / 59.0;
 const MAX_STEPS: f32 = 64.0;
 /// Metres per second upwards at which a shove lifts the character off the ground.
 const LIFT_OFF_SPEED: f32 = 0.5;
+/// Metres per second from which a shove knocks the hands off what they hold.
+const DISLODGING_SPEED: f32 = 0.5;
 /// The share of its speed that a character must make along a wall to face along it.
 const SLIDING_ALONG: f32 = 0.3;
 
@@ -29,12 +31,20 @@ impl Modes {
         let mut character =
             ModeContext::new(walker, input, &mut state.travel, path, state.foot_offset);
         character.find_ground();
+        character.travel.find_grip(walker, character.path.foot);
         character.take_impulses();
+        if self.moves.is_enabled {
+            character.ready_moves(dt);
+        }
         let mut mode = match input.command.mode {
             Some(ModeChange::Enter(id)) => self.enter(id, &character),
             Some(ModeChange::Leave) => Ok(None),
             None => Ok(state.mode),
         };
+        if input.command.mode.is_some() {
+            character.travel.let_go();
+        }
+        let mut reported = state.mode;
 
         // Short enough for the foot to meet every stair.
         let velocity = character.velocity_in_frame().total(up);
@@ -46,7 +56,12 @@ impl Modes {
         for _ in 0..steps as usize {
             character.begin_step(dt / steps);
             mode = mode.and_then(|running| self.step(running, &mut character));
-            if matches!(mode, Ok(Some(_))) || character.time_left == 0.0 {
+            let now = mode.unwrap_or(None);
+            self.note_change(std::mem::replace(&mut reported, now), now, character.path);
+            if now.is_none() && character.travel.grip.is_some() {
+                character.travel.let_go();
+            }
+            if now.is_some() || character.time_left == 0.0 {
                 character.end_custom_step();
             } else if Ground.step(&mut character, &mut ()) == ModeFlow::End
                 && Air.step(&mut character, &mut ()) == ModeFlow::End
@@ -55,7 +70,14 @@ impl Modes {
                 Ground.step(&mut character, &mut ());
             }
         }
-        let facing = character.facing;
+        let (facing, held_height) = (character.facing, character.held_height);
+        if let Some(grip) = &mut state.travel.grip {
+            grip.point -= path.foot;
+        }
+        if let Some(height) = held_height {
+            state.hold_height(input.build, height);
+        }
+        path.cue.take_if(|_| reported.is_none());
         (state.mode, path.mode_fault) = (mode.unwrap_or(None), mode.err());
         state.travel.avoidance.note(walker, path, wanted, dt);
 
@@ -111,6 +133,12 @@ impl ModeContext<'_> {
             self.take_off();
             let velocity = &mut self.travel.velocity;
             (velocity.inherited, velocity.vertical) = (level(velocity.inherited, up), rise);
+        }
+        let is_struck = self.command.knockback.norm() > DISLODGING_SPEED * self.walker.unit;
+        if self.travel.grip.is_some() && (is_struck || self.command.launch.is_some()) {
+            // The hands were doing the climbing, so none of it is left.
+            self.set_velocity(Vec3::zeros());
+            self.travel.let_go();
         }
         if let Some(velocity) = self.command.launch {
             self.travel.velocity = Velocity::default();

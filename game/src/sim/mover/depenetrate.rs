@@ -34,7 +34,7 @@ impl Walker<'_> {
             let (gap, hit) = level.overlap(self.shape, *foot, margin)?;
             let lift = (gap < 0.0).then(|| self.lift_out(*foot)).flatten();
             let depth = self.gap() - gap;
-            let push = if self.is_walkable(hit.normal) {
+            let push = if self.is_walkable(&hit.owner, hit.normal) {
                 // Straight up, or a character on a slope would creep down it.
                 self.up * depth / hit.normal.dot(&self.up)
             } else {

@@ -81,7 +81,7 @@ impl Walker<'_> {
         if upness < OVERHANG || !self.is_ground(&hit.owner) {
             return None;
         }
-        let walkable = self.is_walkable(hit.normal);
+        let walkable = self.is_walkable(&hit.owner, hit.normal);
         let inward = match direction(level(-hit.normal, self.up)) {
             Some(inward) if !(walkable && hit.on_face) => inward,
             _ => return walkable.then(|| self.slope(hit)),
@@ -155,7 +155,7 @@ impl Walker<'_> {
             inward,
             TOP_SAMPLES[4] * self.unit + RAY_MARGIN * self.unit,
         );
-        let free = free.map_or(f32::MAX, |(distance, _)| distance);
+        let free = free.map_or(f32::MAX, |ray| ray.distance);
         let mut highest = base;
         for distance in TOP_SAMPLES
             .map(|metres| metres * self.unit)
@@ -167,7 +167,7 @@ impl Walker<'_> {
             let is_first = distance == TOP_SAMPLES[0] * self.unit;
             let (height, normal) = match ray {
                 Some(ray) if ray.distance == 0.0 || !self.is_ground(&ray.owner) => return None,
-                Some(ray) if self.is_walkable(ray.normal) => {
+                Some(ray) if self.is_walkable(&ray.owner, ray.normal) => {
                     let back = rise(-inward * TOP_SAMPLES[0] * self.unit, ray.normal, self.up);
                     (self.height(ray.point) + back, Some(ray.normal))
                 }
@@ -208,9 +208,9 @@ impl Walker<'_> {
         let depth = (rise * TREAD_PER_RISE).clamp(MIN_TREAD.0 * self.unit, MIN_TREAD.1 * self.unit);
         let is_deep_at = |edge: Vec3| {
             let riser = self.look_inward(self.at_height(edge, height), inward, depth);
-            riser.is_none_or(|(_, normal)| {
-                let facing = direction(level(normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
-                self.is_walkable(normal) || facing < FACING_RISER
+            riser.is_none_or(|ray| {
+                let facing = direction(level(ray.normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
+                self.is_walkable(&ray.owner, ray.normal) || facing < FACING_RISER
             })
         };
         // The treads of spiral stairs widen, and one of the two feet will do.
@@ -229,11 +229,12 @@ impl Walker<'_> {
         is_deep_at(contact) || widens_to(contact + side) || widens_to(contact - side)
     }
 
-    /// The distance past `point` and the normal of the first solid, looking from the capsule's side.
-    fn look_inward(&self, point: Vec3, inward: Vec3, length: f32) -> Option<(f32, Vec3)> {
+    /// The first solid, looking from the capsule's side. Its distance is that past `point`.
+    fn look_inward(&self, point: Vec3, inward: Vec3, length: f32) -> Option<RayHit> {
         let run_up = self.shape.radius / 2.0;
         let from = point - inward * run_up;
         let ray = self.world.ray(from, inward, run_up + length)?;
-        Some((ray.distance - run_up, ray.normal))
+        let distance = ray.distance - run_up;
+        Some(RayHit { distance, ..ray })
     }
 }

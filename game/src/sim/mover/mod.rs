@@ -12,7 +12,7 @@ pub use footing::{Footing, Support};
 pub use probe::Foothold;
 pub use slide::Velocity;
 
-use super::{casts::Owner, Config, RayHit, State, World};
+use super::{casts::Owner, Config, Material, RayHit, State, World};
 use crate::geometry::{level, scale_for, Capsule, Vec3};
 
 /// Degrees added to the slope limit, so that a slope of exactly that angle is walkable.
@@ -83,8 +83,19 @@ impl<'a> Walker<'a> {
         self.shape.radius + self.gap()
     }
 
-    pub fn is_walkable(&self, normal: Vec3) -> bool {
-        normal.dot(&self.up) >= self.min_upness
+    pub fn is_walkable(&self, owner: &Owner, normal: Vec3) -> bool {
+        let own = Some(owner.rules.min_upness).filter(|own| *own > 0.0);
+        normal.dot(&self.up) >= own.unwrap_or(self.min_upness)
+    }
+
+    /// `None` for a collider with no `Surface`.
+    #[inline]
+    pub fn material(&self, owner: &Owner) -> Option<Material> {
+        let source = self.world.source;
+        owner
+            .rules
+            .has_material
+            .then(|| source.material(owner.collider))?
     }
 
     /// How far the steepest walkable slope rises over a metre.
@@ -97,6 +108,6 @@ impl<'a> Walker<'a> {
     }
 
     pub fn is_floor(&self, ray: &RayHit) -> bool {
-        ray.distance > 0.0 && self.is_walkable(ray.normal) && self.is_ground(&ray.owner)
+        ray.distance > 0.0 && self.is_walkable(&ray.owner, ray.normal) && self.is_ground(&ray.owner)
     }
 }

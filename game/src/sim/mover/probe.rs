@@ -71,7 +71,7 @@ impl Foothold {
             && (sole.radius - self.sole.radius).abs() < same_place
             && sole.spine == self.sole.spine
             && support.footing == Footing::Slope
-            && walker.is_walkable(support.normal)
+            && walker.is_walkable(&support.hit.owner, support.normal)
             && walker.is_ground(&support.hit.owner)
             && walker.world.any_near(walker.shape, foot, 0.0, |solid| {
                 solid.collider == support.hit.owner.collider

@@ -124,7 +124,7 @@ impl Walker<'_> {
         }) {
             let support = self.footing(flight.slide.foot, hit);
             let upness = hit.normal.dot(&self.up);
-            let is_floor = hit.on_face && self.is_walkable(hit.normal);
+            let is_floor = hit.on_face && self.is_walkable(&hit.owner, hit.normal);
             let comes_down =
                 velocity.vertical <= 0.0 && upness >= LANDING_LIMIT.min(self.min_upness);
             if let Some(support) = support.filter(|_| is_floor || comes_down) {

@@ -1,6 +1,6 @@
 //! How a character feels, as a RON file.
 //!
-//! A preset has a section for [`SlopeMovement`], one for [`DynamicCapsule`], or both. Within a
+//! A preset has a section for any of [`SlopeMovement`], [`DynamicCapsule`] and [`Traversal`]. Within a
 //! section, a missing field has its default. What ties a character to its scene is left out: its
 //! handles, `enabled`, `debug_draw`, `ground.groups`, `facing.enabled` and `facing.front`.
 //!
@@ -19,6 +19,7 @@
 //!
 //! [`SlopeMovement`]: crate::SlopeMovement
 //! [`DynamicCapsule`]: crate::DynamicCapsule
+//! [`Traversal`]: crate::Traversal
 
 mod error;
 mod file;

@@ -1,22 +1,28 @@
 //! The settings that a preset holds. They are found by reflection, so a new one needs no code here.
 
-use crate::{DynamicCapsule, SlopeMovement};
+use crate::{DynamicCapsule, SlopeMovement, Traversal};
 use fyrox::{core::reflect::prelude::*, scene::node::Node};
 use std::{ops::RangeInclusive, sync::LazyLock};
 
 const MOVEMENT: &str = "movement";
 const CAPSULE: &str = "capsule";
+const TRAVERSAL: &str = "traversal";
 /// Switches that hand work to game code or help debugging. They are no part of how it feels.
 const LEFT_OUT: [&str; 2] = ["enabled", "debug_draw"];
 
 /// Each script's settings, at their defaults.
-pub static SECTIONS: LazyLock<[Setting; 2]> = LazyLock::new(|| {
+pub static SECTIONS: LazyLock<[Setting; 3]> = LazyLock::new(|| {
     let section = |name, script| Setting {
         name,
         value: Value::Group(settings_of(script)),
     };
     let (movement, capsule) = (SlopeMovement::default(), DynamicCapsule::default());
-    [section(MOVEMENT, &movement), section(CAPSULE, &capsule)]
+    let traversal = Traversal::default();
+    [
+        section(MOVEMENT, &movement),
+        section(CAPSULE, &capsule),
+        section(TRAVERSAL, &traversal),
+    ]
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +43,7 @@ pub fn script<'a>(node: &'a Node, section: &str) -> Option<&'a dyn Reflect> {
     match section {
         MOVEMENT => Some(node.try_get_script::<SlopeMovement>()?),
         CAPSULE => Some(node.try_get_script::<DynamicCapsule>()?),
+        TRAVERSAL => Some(node.try_get_script::<Traversal>()?),
         _ => None,
     }
 }
@@ -45,6 +52,7 @@ pub fn script_mut<'a>(node: &'a mut Node, section: &str) -> Option<&'a mut dyn R
     match section {
         MOVEMENT => Some(node.try_get_script_mut::<SlopeMovement>()?),
         CAPSULE => Some(node.try_get_script_mut::<DynamicCapsule>()?),
+        TRAVERSAL => Some(node.try_get_script_mut::<Traversal>()?),
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use super::{
     library::{Library, Outcome},
     view::{self, Command, View},
 };
-use crate::{tools::preset::Preset, DynamicCapsule, PlayerInput, SlopeMovement};
+use crate::{tools::preset::Preset, DynamicCapsule, PlayerInput, SlopeMovement, Traversal};
 use fyrox::{
     core::{algebra::Vector2, log::Log, pool::Handle, reflect::Reflect},
     graph::SceneGraph,
@@ -25,12 +25,15 @@ const HINT: &str = "The keys still play. Hold the right button to look around. P
                     setting's name to read about it.";
 
 type Find = fn(&mut Node) -> Option<&mut dyn Reflect>;
-const SCRIPTS: [(&str, Find); 2] = [
+const SCRIPTS: [(&str, Find); 3] = [
     ("SlopeMovement", |node| {
         Some(node.try_get_script_mut::<SlopeMovement>()?)
     }),
     ("DynamicCapsule", |node| {
         Some(node.try_get_script_mut::<DynamicCapsule>()?)
+    }),
+    ("Traversal", |node| {
+        Some(node.try_get_script_mut::<Traversal>()?)
     }),
 ];
 
@@ -67,7 +70,7 @@ impl Target {
 }
 
 /// Which character the inspectors are for, and which of [`SCRIPTS`] it has.
-type Subject = Option<(Handle<Scene>, Handle<Node>, [bool; 2])>;
+type Subject = Option<(Handle<Scene>, Handle<Node>, [bool; SCRIPTS.len()])>;
 
 #[derive(Debug)]
 pub struct Session {

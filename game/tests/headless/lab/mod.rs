@@ -328,6 +328,7 @@ impl Lab {
             position,
             gaps,
             state: movement.map(|m| m.ground_state()).unwrap_or_default(),
+            mode: movement.map_or("", |m| m.mode()),
             events: movement.map_or(Vec::new(), |m| m.events().to_vec()),
         }
     }
@@ -354,6 +355,18 @@ impl Lab {
         };
         for tick in 0..(seconds / dt).round() as usize {
             before_tick(self, tick as f32 * dt);
+            recording.samples.push(self.tick());
+        }
+        recording
+    }
+
+    /// Ticks until `is_done`, which must be within that many `seconds`.
+    #[track_caller]
+    pub fn run_until(&mut self, seconds: f32, is_done: impl Fn(&Sample) -> bool) -> Recording {
+        let mut recording = self.run(0.0);
+        while recording.samples.last().is_none_or(|last| !is_done(last)) {
+            let is_late = recording.samples.len() as f32 * recording.dt > seconds;
+            assert!(!is_late, "still waiting at {:?}", recording.samples.last());
             recording.samples.push(self.tick());
         }
         recording

@@ -12,6 +12,7 @@ pub struct Sample {
     /// By the test's own geometry.
     pub gaps: Gaps,
     pub state: GroundState,
+    pub mode: &'static str,
     pub events: Vec<MovementEvent>,
 }
 
@@ -66,6 +67,23 @@ impl Recording {
 
     pub fn events(&self) -> Vec<MovementEvent> {
         self.samples.iter().flat_map(|s| s.events.clone()).collect()
+    }
+
+    /// The modes that it went through, but for ground and air.
+    pub fn moves(&self) -> Vec<&'static str> {
+        let mut modes: Vec<_> = self.samples.iter().map(|sample| sample.mode).collect();
+        modes.dedup();
+        modes.retain(|mode| !["ground", "air"].contains(mode));
+        modes
+    }
+
+    /// Seconds.
+    pub fn time_in(&self, mode: &str) -> f32 {
+        self.samples
+            .iter()
+            .filter(|sample| sample.mode == mode)
+            .count() as f32
+            * self.dt
     }
 
     pub fn jumps(&self) -> usize {

@@ -4,6 +4,7 @@ use super::skeleton::{
     self, ANKLE_HEIGHT, BALL, CHEST, HEAD, HEEL, HIPS, NECK, SHIN, SIDES, SPINE, THIGH,
 };
 use super::{v, Vec3};
+pub use crate::geometry::smoothstep as smooth;
 use fyrox::core::algebra::UnitQuaternion;
 
 pub type Rotation = UnitQuaternion<f32>;
@@ -14,6 +15,8 @@ pub struct Pose {
     pub hips: Vec3,
     /// Forwards, shared along the spine.
     pub lean: f32,
+    /// Forwards, of the whole trunk, as it lies down. The head keeps looking ahead.
+    pub pitch: f32,
     /// Of the hips, to the left; the shoulders turn the other way.
     pub twist: f32,
     /// Of the hips, to the left; the spine takes it back, so that the head looks ahead.
@@ -27,15 +30,12 @@ pub struct Pose {
     pub foot_yaw: [f32; 2],
     /// The upper arm forwards, the upper arm outwards, and the elbow's bend.
     pub arms: [Vec3; 2],
+    /// From facing the thighs to facing back.
+    pub palms: f32,
 }
 
 pub fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
-}
-
-pub fn smooth(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }
 
 pub fn about(axis: Vec3, degrees: f32) -> Rotation {
@@ -53,6 +53,8 @@ impl Pose {
         Self {
             hips: v(0.0, 0.972, 0.0),
             lean: 1.0,
+            pitch: 0.0,
+            palms: 0.0,
             twist: 0.0,
             turn: 0.0,
             roll: 0.0,
@@ -70,6 +72,8 @@ impl Pose {
         Self {
             hips: self.hips.lerp(&other.hips, share),
             lean: mix(self.lean, other.lean, share),
+            pitch: mix(self.pitch, other.pitch, share),
+            palms: mix(self.palms, other.palms, share),
             twist: mix(self.twist, other.twist, share),
             turn: mix(self.turn, other.turn, share),
             roll: mix(self.roll, other.roll, share),
@@ -80,22 +84,54 @@ impl Pose {
         }
     }
 
+    /// With its arms bent so that its wrists are about there.
+    pub fn reaching(mut self, wrists: [Vec3; 2]) -> Self {
+        /// Metres. An arm that points ahead says nothing of how far out its elbow is.
+        const AHEAD: f32 = 0.2;
+        let (bones, local) = (skeleton::bones(), self.rotations());
+        let (mut chest, mut turn) = (self.hips, local[HIPS]);
+        for (above, bone) in [(HIPS, SPINE), (SPINE, CHEST)] {
+            chest += turn * (bones[bone].rest - bones[above].rest);
+            turn *= local[bone];
+        }
+        for ((side, wrist), arm) in SIDES.into_iter().zip(wrists).zip(&mut self.arms) {
+            let [shoulder, elbow, hand] =
+                [side.arm, side.forearm, side.hand].map(|bone| bones[bone].rest);
+            let (upper, lower) = ((elbow - shoulder).norm(), (hand - elbow).norm());
+            let target = turn.inverse() * (wrist - chest) - (shoulder - bones[CHEST].rest);
+            let distance = target.norm().clamp(upper / 2.0, upper + lower - 0.001);
+            let out = (-target.x * target.y).atan2(target.y.powi(2) + AHEAD.powi(2));
+            let down = target.x * out.sin() - target.y * out.cos();
+            // From behind the back, round the front, to behind the head.
+            let raised = (target.z.atan2(down).to_degrees() + 90.0).rem_euclid(360.0) - 90.0;
+            *arm = v(
+                raised - corner(upper, distance, lower),
+                out.to_degrees() * side.sign,
+                180.0 - corner(upper, lower, distance),
+            );
+        }
+        Self {
+            palms: 78.0,
+            ..self
+        }
+    }
+
     /// Each bone's rotation relative to its parent.
     pub fn rotations(&self) -> [Rotation; skeleton::COUNT] {
         let mut local = [Rotation::identity(); skeleton::COUNT];
-        // Each bone's share, in the model's space, of the lean, the twist, the turn and the roll.
+        // Each bone's share, in the model's space, of the lean, the twist, the turn, the roll and the pitch.
         let spine = [
-            (HIPS, 0.5, 1.0, 1.0, 1.0),
-            (SPINE, 0.8, 0.1, 0.65, 0.2),
-            (CHEST, 1.1, -1.2, 0.3, -0.45),
-            (NECK, 0.8, -0.6, 0.12, -0.2),
-            (HEAD, 0.35, 0.0, 0.0, 0.0),
+            (HIPS, 0.5, 1.0, 1.0, 1.0, 1.0),
+            (SPINE, 0.8, 0.1, 0.65, 0.2, 1.0),
+            (CHEST, 1.1, -1.2, 0.3, -0.45, 0.95),
+            (NECK, 0.8, -0.6, 0.12, -0.2, 0.65),
+            (HEAD, 0.35, 0.0, 0.0, 0.0, 0.3),
         ];
         let mut below = Rotation::identity();
-        for (bone, lean, twist, turn, roll) in spine {
+        for (bone, lean, twist, turn, roll, pitch) in spine {
             let rotation = about(Vec3::y(), self.twist * twist + self.turn * turn)
                 * about(Vec3::z(), self.roll * roll)
-                * about(Vec3::x(), self.lean * lean);
+                * about(Vec3::x(), self.lean * lean + self.pitch * pitch);
             local[bone] = std::mem::replace(&mut below, rotation).inverse() * rotation;
         }
         let bones = skeleton::bones();
@@ -105,6 +141,7 @@ impl Pose {
                 * about(Vec3::x(), -arm.x)
                 * about(Vec3::y(), -12.0 * side.sign);
             local[side.forearm] = about(Vec3::x(), -arm.z);
+            local[side.hand] = about(Vec3::y(), -self.palms * side.sign);
 
             let hip = self.hips + local[HIPS] * (bones[side.thigh].rest - bones[HIPS].rest);
             let yaw = about(Vec3::y(), self.foot_yaw[index]);
@@ -125,15 +162,17 @@ impl Pose {
     }
 }
 
+/// The angle between a triangle's sides `a` and `b`.
+fn corner(a: f32, b: f32, opposite: f32) -> f32 {
+    ((a * a + b * b - opposite * opposite) / (2.0 * a * b))
+        .acos()
+        .to_degrees()
+}
+
 /// The thigh's rotation in the model's space and the knee's bend that put the ankle at `target`,
 /// measured from the hip, with the knee forwards.
 fn reach(target: Vec3) -> (Rotation, Rotation) {
     let distance = target.norm().min(THIGH + SHIN - 0.001);
-    let corner = |a: f32, b: f32, opposite: f32| {
-        ((a * a + b * b - opposite * opposite) / (2.0 * a * b))
-            .acos()
-            .to_degrees()
-    };
     let aim = Rotation::rotation_between(&-Vec3::y(), &target).unwrap_or_default();
     let thigh = aim * about(Vec3::x(), -corner(THIGH, distance, SHIN));
     (

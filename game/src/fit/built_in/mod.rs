@@ -1,20 +1,20 @@
 //! The built-in clips, and the skeleton that they are made for. It is 1.8 m tall and looks along +Z,
 //! with its left hand at +X.
 //!
-//! The playground's generator shares this. It is no part of the API, and may change in any version.
+//! Make Character stores the locomotion clips in a scene. Those of the moves are retargeted in play.
 
 #![allow(missing_docs)]
 
 pub mod clips;
 mod gait;
+pub(crate) mod moves;
 mod pose;
-pub(crate) mod puppet;
 pub mod skeleton;
 
-pub(crate) use gait::WAYS;
+pub use gait::WAYS;
 
-use crate::nodes::Vec3;
+use crate::geometry::Vec3;
 
-const fn v(x: f32, y: f32, z: f32) -> Vec3 {
+pub(crate) const fn v(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3::new(x, y, z)
 }

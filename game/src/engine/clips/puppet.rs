@@ -1,11 +1,14 @@
 //! The built-in skeleton as nodes, to retarget its clips from.
 
-use super::{
-    clips::Clip,
-    skeleton::{self, BALL, HEAD, HEEL, HIPS, SIDES},
-    v,
+use super::{track_of, with_tracks, Figure};
+use crate::{
+    fit::built_in::{
+        clips::Clip,
+        skeleton::{self, BALL, HEAD, HEEL, HIPS, SIDES},
+        v,
+    },
+    geometry::Vec3,
 };
-use crate::nodes::Vec3;
 use fyrox::{
     core::pool::Handle,
     generic_animation::value::ValueBinding,
@@ -15,9 +18,10 @@ use fyrox::{
         transform::TransformBuilder,
     },
 };
-use surefoot::editor::{track_of, with_tracks, Figure};
 
+/// The built-in skeleton.
 pub struct Puppet {
+    /// As it stands at rest.
     pub figure: Figure,
     bones: Vec<Handle<Node>>,
 }
@@ -30,6 +34,7 @@ fn joint(graph: &mut Graph, parent: Handle<Node>, offset: Vec3) -> Handle<Node> 
 }
 
 impl Puppet {
+    /// `None` only if its own skeleton is not taken for a person's.
     pub fn new() -> Option<Self> {
         let (graph, all) = (&mut Graph::new(), skeleton::bones());
         let mut bones = Vec::new();
@@ -55,6 +60,7 @@ impl Puppet {
         Some(Self { figure, bones })
     }
 
+    /// The clip as it moves this skeleton.
     pub fn perform(&self, clip: &Clip) -> Animation {
         let frames = clip.frames();
         let poses: Vec<_> = frames.iter().map(|(_, pose)| pose.rotations()).collect();

@@ -127,6 +127,7 @@ impl Gait {
             foot_pitch: feet.map(|(_, pitch)| pitch),
             foot_yaw: [line * FOOT_TURN; 2],
             arms: [arm(-1.0), arm(1.0)],
+            ..Pose::standing()
         }
     }
 

@@ -28,7 +28,7 @@ impl Clip {
     }
 }
 
-fn clip(name: &str, seconds: f32, pose: impl Fn(f32) -> Pose + 'static) -> Clip {
+pub(super) fn clip(name: &str, seconds: f32, pose: impl Fn(f32) -> Pose + 'static) -> Clip {
     Clip {
         name: name.to_owned(),
         seconds,

@@ -1,0 +1,377 @@
+//! The clips of `Traversal`'s moves. In play they are placed by their hands, so only their shapes count.
+
+use super::{
+    clips::{clip, Clip},
+    pose::{smooth, Pose},
+    v, Vec3,
+};
+use std::f32::consts::{PI, TAU};
+
+/// The edge that is held: high enough for no foot to be near the floor.
+const EDGE: Vec3 = v(0.0, 2.2, 0.0);
+/// Metres from the middle to a wrist that holds something.
+const SPREAD: f32 = 0.25;
+/// Seconds, for a clip that is played by progress or by distance. It only sets how many poses it has.
+const UNTIMED: f32 = 0.5;
+
+/// What a clip shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Mantle,
+    Vault,
+    Hang,
+    /// To the right.
+    Shimmy,
+    Climb,
+    Slide,
+    Crawl,
+    Swim,
+    Tread,
+}
+
+impl Part {
+    pub fn clip(self) -> Clip {
+        let (seconds, pose): (_, fn(f32) -> Pose) = match self {
+            Self::Mantle => (UNTIMED, mantle),
+            Self::Vault => (UNTIMED, vault),
+            Self::Hang => (3.0, hang),
+            Self::Shimmy => (UNTIMED, shimmy),
+            Self::Climb => (UNTIMED, climb),
+            Self::Slide => (0.5, slide),
+            Self::Crawl => (UNTIMED, crawl),
+            Self::Swim => (1.1, swim),
+            Self::Tread => (1.6, tread),
+        };
+        clip("", seconds, pose)
+    }
+}
+
+/// The hips' height and forward shift from the edge, the lean, and the same of each ankle with its pitch.
+fn key(hips: (f32, f32), lean: f32, feet: [(f32, f32, f32); 2]) -> Pose {
+    Pose {
+        hips: EDGE + v(0.0, hips.0, hips.1),
+        lean,
+        ankles: [(0, 0.13), (1, -0.13)].map(|(side, x)| EDGE + v(x, feet[side].0, feet[side].1)),
+        foot_pitch: feet.map(|(.., pitch)| pitch),
+        foot_yaw: [18.0, -18.0],
+        ..Pose::standing()
+    }
+}
+
+/// Each key has the share of the clip at which it is reached.
+fn through(keys: &[(f32, Pose)], share: f32) -> Pose {
+    let at = |share: f32| {
+        let next = keys
+            .partition_point(|(at, _)| *at < share)
+            .clamp(1, keys.len() - 1);
+        let ((from, a), (to, b)) = (keys[next - 1], keys[next]);
+        a.towards(&b, ((share - from) / (to - from)).clamp(0.0, 1.0))
+    };
+    // The mean of three rounds the corners off.
+    let width = 0.04f32.min(share).min(1.0 - share);
+    at(share - width)
+        .towards(&at(share + width), 0.5)
+        .towards(&at(share), 1.0 / 3.0)
+}
+
+/// Left and right of `middle`.
+fn hands(middle: Vec3) -> [Vec3; 2] {
+    [SPREAD, -SPREAD].map(|x| middle + Vec3::x() * x)
+}
+
+/// A hand or a foot that is planted for the first half of a cycle: how far ahead it is, from 1 to -1
+/// and back, and how far it is lifted, from 0 to 1.
+fn tread_cycle(phase: f32) -> (f32, f32) {
+    match 2.0 * phase.rem_euclid(1.0) {
+        half if half < 1.0 => (1.0 - 2.0 * half, 0.0),
+        half => (2.0 * smooth(half - 1.0) - 1.0, (PI * (half - 1.0)).sin()),
+    }
+}
+
+fn hanging() -> Pose {
+    key(
+        (-0.94, -0.24),
+        5.0,
+        [(-1.78, -0.22, 50.0), (-1.7, -0.27, 40.0)],
+    )
+}
+
+fn mantle(share: f32) -> Pose {
+    // The right knee comes up sideways, since there is a wall in front of it.
+    let knee_out = |mut pose: Pose, by: f32| {
+        pose.ankles[1].x -= 0.25 * by;
+        pose.foot_yaw[1] -= 50.0 * by;
+        pose
+    };
+    let keys = [
+        (0.0, hanging()),
+        (
+            0.2,
+            key(
+                (-0.68, -0.38),
+                14.0,
+                [(-1.28, -0.2, -10.0), (-1.48, -0.28, 45.0)],
+            ),
+        ),
+        (
+            0.4,
+            key(
+                (-0.3, -0.38),
+                24.0,
+                [(-1.1, -0.22, 25.0), (-1.02, -0.3, 20.0)],
+            ),
+        ),
+        (
+            0.55,
+            knee_out(
+                key(
+                    (0.06, -0.3),
+                    48.0,
+                    [(-0.78, -0.3, 50.0), (-0.58, -0.42, 40.0)],
+                ),
+                0.6,
+            ),
+        ),
+        (
+            0.64,
+            knee_out(
+                key(
+                    (0.24, -0.32),
+                    66.0,
+                    [(-0.6, -0.34, 55.0), (0.08, -0.36, 30.0)],
+                ),
+                1.0,
+            ),
+        ),
+        (
+            0.71,
+            knee_out(
+                key(
+                    (0.32, -0.3),
+                    74.0,
+                    [(-0.48, -0.36, 55.0), (0.14, -0.08, 10.0)],
+                ),
+                0.4,
+            ),
+        ),
+        (
+            0.83,
+            key(
+                (0.56, -0.08),
+                58.0,
+                [(0.24, -0.42, 55.0), (0.09, 0.06, 0.0)],
+            ),
+        ),
+        (
+            1.0,
+            key((0.93, 0.22), 10.0, [(0.1, 0.3, 0.0), (0.1, 0.06, 8.0)]),
+        ),
+    ];
+    let free = Pose {
+        arms: [v(12.0, 12.0, 45.0); 2],
+        ..through(&keys, share)
+    };
+    free.reaching(hands(EDGE))
+        .towards(&free, smooth((share - 0.74) / 0.2))
+}
+
+/// The legs swing past on the right. It goes over the edge in the middle of the clip.
+fn vault(share: f32) -> Pose {
+    let aside = |mut pose: Pose, by: f32| {
+        pose.hips.x -= 0.3 * by;
+        pose.ankles = [0, 1].map(|side| pose.ankles[side] - Vec3::x() * by * [1.5, 1.25][side]);
+        Pose {
+            turn: -70.0 * by,
+            roll: -55.0 * by,
+            foot_yaw: [-60.0 * by; 2],
+            ..pose
+        }
+    };
+    let keys = [
+        (
+            0.0,
+            key(
+                (-0.05, -0.9),
+                22.0,
+                [(-0.75, -0.85, 20.0), (-0.8, -1.25, 55.0)],
+            ),
+        ),
+        (
+            0.26,
+            aside(
+                key(
+                    (0.24, -0.45),
+                    58.0,
+                    [(-0.05, -0.85, 50.0), (-0.1, -0.95, 60.0)],
+                ),
+                0.2,
+            ),
+        ),
+        (
+            0.42,
+            aside(
+                key(
+                    (0.38, -0.22),
+                    64.0,
+                    [(0.34, -0.45, 10.0), (0.42, -0.55, 20.0)],
+                ),
+                0.5,
+            ),
+        ),
+        (
+            0.58,
+            aside(
+                key((0.38, 0.0), 58.0, [(0.27, 0.15, 0.0), (0.34, 0.0, 5.0)]),
+                0.5,
+            ),
+        ),
+        (
+            0.8,
+            aside(
+                key((0.28, 0.3), 22.0, [(0.16, 0.9, 0.0), (0.22, 0.65, 15.0)]),
+                0.25,
+            ),
+        ),
+        (
+            1.0,
+            key((0.15, 0.65), 8.0, [(-0.58, 1.0, 5.0), (-0.42, 0.7, 35.0)]),
+        ),
+    ];
+    let free = Pose {
+        arms: [v(-10.0, 35.0, 50.0), v(25.0, 100.0, 35.0)],
+        ..through(&keys, share)
+    };
+    // The right hand makes way for the legs.
+    let held = free.reaching(hands(EDGE));
+    let mut pose = held.towards(&free, smooth((share - 0.7) / 0.25));
+    pose.arms[1] = held.arms[1].lerp(&free.arms[1], smooth((share - 0.36) / 0.16));
+    pose
+}
+
+fn hang(share: f32) -> Pose {
+    let (mut pose, (sway, breath)) = (hanging(), (TAU * share).sin_cos());
+    pose.hips += v(0.012 * sway, 0.008 * breath, 0.0);
+    pose.ankles = pose
+        .ankles
+        .map(|ankle| ankle + v(0.03 * sway, 0.0, 0.015 * breath));
+    pose.reaching(hands(EDGE))
+}
+
+fn shimmy(share: f32) -> Pose {
+    let (mut pose, sway) = (hanging(), (TAU * share).sin());
+    let ahead = [0.0, 0.5].map(|lag| -Vec3::x() * tread_cycle(share + lag).0);
+    pose.hips += v(0.0, 0.06, -0.03);
+    pose.roll = 5.0 * sway;
+    pose.ankles = [0, 1].map(|side| pose.ankles[side] + ahead[side] * 0.07 + v(0.04, 0.1, 0.0));
+    pose.reaching([0, 1].map(|side| hands(EDGE)[side] + ahead[side] * 0.14))
+}
+
+/// Each foot goes with the opposite hand.
+fn climb(share: f32) -> Pose {
+    const REACH: f32 = 0.28;
+    let limb = |lag: f32, middle: Vec3| {
+        let (ahead, lift) = tread_cycle(share + lag);
+        middle + v(0.0, REACH * ahead, -0.07 * lift)
+    };
+    let sway = (TAU * share).sin();
+    let pose = Pose {
+        hips: EDGE + v(0.025 * sway, 0.0, -0.42),
+        lean: 13.0,
+        roll: -5.0 * (TAU * share).cos(),
+        ankles: [(0.5, 0.13), (0.0, -0.13)].map(|(lag, x)| limb(lag, EDGE + v(x, -0.59, -0.17))),
+        foot_yaw: [22.0, -22.0],
+        ..Pose::standing()
+    };
+    pose.reaching([(0.0, 0.19), (0.5, -0.19)].map(|(lag, x)| limb(lag, EDGE + v(x, 0.56, 0.0))))
+}
+
+/// Feet first, on one hip, with a hand trailing.
+fn slide(share: f32) -> Pose {
+    let shake = (TAU * share).sin();
+    Pose {
+        hips: v(0.0, 0.17, 0.0),
+        pitch: -62.0,
+        lean: 4.0 + shake,
+        turn: -12.0,
+        ankles: [v(0.1, 0.1, 0.8), v(-0.16, 0.09, 0.42)],
+        foot_pitch: [-35.0, 0.0],
+        foot_yaw: [5.0, -30.0],
+        arms: [v(25.0 + 3.0 * shake, 35.0, 55.0), v(-72.0, 38.0, 40.0)],
+        ..Pose::standing()
+    }
+}
+
+/// On hands and knees.
+fn crawl(share: f32) -> Pose {
+    const REACH: f32 = 0.16;
+    let limb = |lag: f32, middle: Vec3| {
+        let (ahead, lift) = tread_cycle(share + lag);
+        middle + v(0.0, 0.06 * lift, REACH * ahead)
+    };
+    let pose = Pose {
+        hips: v(0.0, 0.5, 0.0),
+        pitch: 91.0,
+        lean: 0.0,
+        twist: 5.0 * (TAU * share).cos(),
+        ankles: [(0.5, 0.14), (0.0, -0.14)].map(|(lag, x)| limb(lag, v(x, 0.16, -0.5))),
+        foot_pitch: [78.0; 2],
+        foot_yaw: [0.0; 2],
+        ..Pose::standing()
+    };
+    pose.reaching([(0.0, 0.22), (0.5, -0.22)].map(|(lag, x)| limb(lag, v(x, 0.1, 0.56))))
+}
+
+/// The breaststroke, which suits a dive too.
+fn swim(share: f32) -> Pose {
+    let stroke = |pitch, arm: Vec3, ankle: Vec3, splay: f32| Pose {
+        hips: EDGE,
+        pitch,
+        lean: 0.0,
+        ankles: [1.0, -1.0].map(|side| EDGE + v(ankle.x * side, ankle.y, ankle.z)),
+        foot_pitch: [130.0 - 1.5 * splay; 2],
+        foot_yaw: [-splay, splay],
+        arms: [arm; 2],
+        palms: 78.0,
+        ..Pose::standing()
+    };
+    let gliding = stroke(78.0, v(162.0, 10.0, 8.0), v(0.08, -0.16, -0.87), 0.0);
+    let keys = [
+        (0.0, gliding),
+        (0.15, gliding),
+        (
+            0.4,
+            stroke(70.0, v(140.0, -48.0, 35.0), v(0.09, -0.22, -0.82), 0.0),
+        ),
+        (
+            0.58,
+            stroke(62.0, v(45.0, 22.0, 125.0), v(0.16, -0.2, -0.52), 20.0),
+        ),
+        (
+            0.78,
+            stroke(72.0, v(125.0, 8.0, 55.0), v(0.38, -0.2, -0.62), 25.0),
+        ),
+        (1.0, gliding),
+    ];
+    through(&keys, share)
+}
+
+fn tread(share: f32) -> Pose {
+    let (scull, turn) = (TAU * share).sin_cos();
+    let ankle = |side: f32| {
+        EDGE + v(
+            0.17 * side,
+            -0.72 + 0.1 * scull * side,
+            -0.08 + 0.14 * turn * side,
+        )
+    };
+    Pose {
+        hips: EDGE,
+        pitch: 10.0,
+        ankles: [ankle(1.0), ankle(-1.0)],
+        foot_pitch: [45.0; 2],
+        foot_yaw: [15.0, -15.0],
+        arms: [v(38.0 + 20.0 * scull, 52.0, 45.0 + 18.0 * turn); 2],
+        palms: 30.0,
+        ..Pose::standing()
+    }
+}

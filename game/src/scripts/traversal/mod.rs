@@ -1,0 +1,141 @@
+//! The traversal script. It gives its settings to the movement script, which runs the moves.
+
+mod settings;
+
+pub use settings::{
+    ClimbSettings, HangSettings, MantleSettings, SlideSettings, SwimSettings, VaultSettings,
+};
+
+use super::{checked::Checked, movement::movement_beside};
+use crate::{
+    engine::{self, KnownGood, Named, Reported, Reporter},
+    sim::{move_names, Moves},
+    SlopeMovement,
+};
+use fyrox::{
+    core::{
+        pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
+        visitor::prelude::*,
+    },
+    graph::SceneGraph,
+    plugin::error::GameResult,
+    scene::{graph::Graph, node::Node},
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+};
+use std::mem::take;
+
+/// Lets a character mantle, vault, hang, slide, climb ladders and swim, on a level with no markup.
+///
+/// Put it on the body, beside a [`SlopeMovement`], whose direction, jump and crouch drive it. Sizes
+/// are for a character of 1.8 m, and scale with its height. Each move is a [`Mode`](crate::Mode).
+///
+/// ```
+/// use surefoot::{MovementEvent, SlopeMovement, Traversal};
+///
+/// fn splashes(movement: &SlopeMovement) -> bool {
+///     let entry = MovementEvent::MoveStarted { mode: Traversal::SWIM_MODE };
+///     movement.events().contains(&entry)
+/// }
+/// ```
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "5b8e2c74-f3a6-4d19-87b0-c6d41e92a357")]
+#[visit(optional)]
+pub struct Traversal {
+    /// Off starts no move, and ends any that is under way.
+    pub enabled: InheritableVariable<bool>,
+    /// Climbing onto a ledge.
+    pub mantle: MantleSettings,
+    /// Going over a low, thin obstacle on the run.
+    pub vault: VaultSettings,
+    /// Hanging from a high ledge.
+    pub hang: HangSettings,
+    /// Sliding out of a sprint, and crawling.
+    pub slide: SlideSettings,
+    /// Ladders and climbable walls.
+    pub climb: ClimbSettings,
+    /// Wading and swimming.
+    pub swim: SwimSettings,
+
+    #[reflect(hidden)]
+    #[visit(skip)]
+    known_good: KnownGood<Moves>,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    reported: Reported<Traversal>,
+}
+
+impl Default for Traversal {
+    fn default() -> Self {
+        Self {
+            enabled: true.into(),
+            mantle: Default::default(),
+            vault: Default::default(),
+            hang: Default::default(),
+            slide: Default::default(),
+            climb: Default::default(),
+            swim: Default::default(),
+            known_good: Default::default(),
+            reported: Default::default(),
+        }
+    }
+}
+
+/// What [`SlopeMovement::mode`] and its events call the moves.
+impl Traversal {
+    /// Climbing onto a ledge, and off the top of a ladder or out of water.
+    pub const MANTLE_MODE: &'static str = move_names::MANTLE;
+    /// Going over an obstacle.
+    pub const VAULT_MODE: &'static str = move_names::VAULT;
+    /// Hanging and shimmying.
+    pub const HANG_MODE: &'static str = move_names::HANG;
+    /// On a ladder or a climbable wall.
+    pub const CLIMB_MODE: &'static str = move_names::CLIMB;
+    /// Sliding out of a sprint.
+    pub const SLIDE_MODE: &'static str = move_names::SLIDE;
+    /// Under something too low to crouch under.
+    pub const CRAWL_MODE: &'static str = move_names::CRAWL;
+    /// Floating, swimming and diving.
+    pub const SWIM_MODE: &'static str = move_names::SWIM;
+}
+
+impl Checked for Traversal {
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+        engine::in_range(self, reporter);
+        movement_beside(&graph[node], reporter);
+    }
+}
+
+impl ScriptTrait for Traversal {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let (body, mut moves) = (&mut ctx.scene.graph[ctx.handle], self.moves());
+        if !self.known_good.holds(&moves) {
+            let (mut known_good, mut reported) =
+                (take(&mut self.known_good), take(&mut self.reported));
+            moves = known_good
+                .in_range(self, moves, &mut reported.on(body))
+                .moves();
+            (self.known_good, self.reported) = (known_good, reported);
+        }
+        match body.try_get_script_mut::<SlopeMovement>() {
+            Some(movement) => movement.set_moves(if moves.is_enabled {
+                moves
+            } else {
+                Moves::default()
+            }),
+            None => _ = movement_beside(body, &mut self.reported.on(body)),
+        }
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        let body = ctx.scene.graph.try_get_node_mut(ctx.node_handle).ok();
+        if let Some(movement) = body.and_then(|body| body.try_get_script_mut::<SlopeMovement>()) {
+            movement.set_moves(Moves::default());
+        }
+        Ok(())
+    }
+}
+
+impl Named for Traversal {
+    const NAME: &'static str = "Traversal";
+}

@@ -1,0 +1,274 @@
+//! The path of a mantle or a vault. All of it is swept before the move begins.
+//!
+//! The foot goes round an edge by two corners of the octagon that encloses it:
+//!
+//! ```text
+//!          o-------o
+//!         /
+//!        o   +---------
+//!        |   |
+//!        o   |
+//! ```
+
+use super::ledge::{Climber, Ledge, Wall, TOLERANCE};
+use crate::{
+    geometry::{direction, rise, Capsule, Vec3},
+    sim::{influences::grip::Grip, BodyKind, ModeContext, Rules},
+};
+use serde::{Deserialize, Serialize};
+
+/// The tangent of 22.5°: half of an octagon's side, for a circle of radius 1.
+const HALF_SIDE: f32 = 0.4142;
+/// The capsule's height with the legs drawn up.
+const TUCKED: f32 = 1.0;
+/// The least depth and width of a top to stand on.
+const STANDING_ROOM: (f32, f32) = (0.35, 0.3);
+/// How far past the edge the capsule's axis ends, at least.
+const LEAST_INSET: f32 = 0.15;
+/// How far a top may rise or fall from its edge's plane.
+const ROUGHNESS: f32 = 0.3;
+/// The distance between the rays that look for an obstacle's far side.
+const SAMPLE_SPACING: f32 = 0.04;
+/// The share of a step that must be made. With less, something has come in the way.
+const LEAST_PROGRESS: f32 = 0.3;
+
+/// Where the foot is to go, in the axes of the grip, which it moves and turns with.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Route {
+    /// Out from the wall, up, and to the right.
+    corners: [Vec3; 4],
+    next: u8,
+    /// Metres in all.
+    pub length: f32,
+    /// The height that the capsule's top keeps while its bottom rises, so that the view does not dip.
+    head: f32,
+}
+
+/// A route that has yet to be set out on.
+pub struct Plan {
+    pub grip: Grip,
+    pub route: Route,
+}
+
+fn axes(grip: &Grip, up: Vec3) -> [Vec3; 3] {
+    [grip.normal, up, grip.right(up)]
+}
+
+impl Climber<'_> {
+    /// Metres from the foot to an edge that it goes round.
+    fn berth(&self) -> f32 {
+        self.walker.clearance() + self.walker.gap()
+    }
+
+    /// The capsule at `foot` with its top at the height `head`, but no shorter than tucked.
+    fn tucked(&self, foot: Vec3, head: f32) -> Capsule {
+        let (walker, shape) = (self.walker, self.walker.shape);
+        let height = (head - walker.height(foot) + shape.radius).max(TUCKED * self.scale);
+        Capsule::upright(height.min(shape.height(walker.up)), shape.radius, walker.up)
+    }
+
+    /// `None` if the body does not fit through all the way.
+    fn plan(&self, grip: Grip, corners: [Vec3; 4]) -> Option<Plan> {
+        let (walker, axes) = (self.walker, axes(&grip, self.walker.up));
+        let legs = || [self.foot].into_iter().chain(corners).zip(corners);
+        let is_free = |head: &f32| {
+            legs().all(|(from, to)| {
+                direction(to - from).is_none_or(|way| {
+                    let (shape, length) = (self.tucked(from, *head), (to - from).norm());
+                    walker.world.room(shape, from, way, length) >= length - walker.gap()
+                })
+            })
+        };
+        let head = self.bottom() + walker.shape.height(walker.up);
+        let head = [head, self.bottom()].into_iter().find(is_free)?;
+        let local = |corner: Vec3| Vec3::from(axes.map(|axis| (corner - grip.point).dot(&axis)));
+        let route = Route {
+            corners: corners.map(local),
+            next: 0,
+            length: legs().map(|(from, to)| (to - from).norm()).sum(),
+            head: head - walker.height(grip.point),
+        };
+        Some(Plan { grip, route })
+    }
+
+    /// The foot that stands `inset` metres from the ledge's edge, if the whole body has room there.
+    fn landing(&self, ledge: &Ledge, inset: f32) -> Option<Vec3> {
+        let (walker, slack) = (self.walker, ROUGHNESS * self.scale);
+        let above =
+            self.on_top(ledge, -ledge.grip.normal * inset) + walker.up * (self.berth() + slack);
+        let below = walker.probe(above, 2.0 * slack)?;
+        below.support?;
+        let foot = walker.at_height(above, below.rest + walker.gap());
+        let standing = Capsule::upright(self.build.standing, walker.shape.radius, walker.up);
+        let is_clear = walker.world.overlap(standing, foot, 0.0).is_none();
+        is_clear.then_some(foot)
+    }
+
+    fn on_top(&self, ledge: &Ledge, offset: Vec3) -> Vec3 {
+        ledge.grip.point + offset + self.walker.up * rise(offset, ledge.top, self.walker.up)
+    }
+
+    fn is_broad(&self, ledge: &Ledge) -> bool {
+        let (walker, grip, slack) = (self.walker, &ledge.grip, ROUGHNESS * self.scale);
+        let (depth, width) = (STANDING_ROOM.0 * self.scale, STANDING_ROOM.1 * self.scale);
+        let is_floor = |right: f32| {
+            let offset = grip.right(walker.up) * right * width - grip.normal * depth;
+            let from = self.on_top(ledge, offset) + walker.up * slack;
+            let ray = walker.world.ray(from, -walker.up, 2.0 * slack);
+            ray.is_some_and(|ray| walker.is_floor(&ray))
+        };
+        is_floor(0.0) && (is_floor(0.5) && is_floor(-0.5) || is_floor(1.0) || is_floor(-1.0))
+    }
+
+    /// Up onto a ledge, if there is room to stand on it.
+    pub fn route_onto(&self, ledge: &Ledge) -> Option<Plan> {
+        let (walker, grip, berth) = (self.walker, ledge.grip, self.berth());
+        if !self.is_broad(ledge) {
+            return None;
+        }
+        let insets = [
+            berth.min(STANDING_ROOM.0 * self.scale),
+            LEAST_INSET * self.scale,
+        ];
+        let end = insets
+            .into_iter()
+            .find_map(|inset| self.landing(ledge, inset))?;
+        let (edge, start) = (walker.height(grip.point), walker.height(self.foot));
+        let beside = (edge + HALF_SIDE * berth).max(start);
+        let beside = walker.at_height(grip.point + grip.normal * berth, beside);
+        let over = (edge + berth / walker.height(ledge.top)).max(walker.height(end));
+        let over = walker.at_height(grip.point + grip.normal * HALF_SIDE * berth, over);
+        // Straight for the edge, or first up past a bulge, or first out from under a lip.
+        let firsts = [
+            self.foot,
+            walker.at_height(self.foot, walker.height(beside)),
+            walker.at_height(beside, start),
+        ];
+        // Behind a kerb, the way down to the landing is left to the ground.
+        let mut ends = [end, walker.at_height(end, walker.height(over))].into_iter();
+        ends.find_map(|end| {
+            firsts
+                .into_iter()
+                .find_map(|first| self.plan(grip, [first, beside, over, end]))
+        })
+    }
+
+    /// Along `heading` over an obstacle whose top is between two heights, and that is no more than
+    /// `depth` deep.
+    pub fn route_over(
+        &self,
+        wall: &Wall,
+        heading: Vec3,
+        (low, high): (f32, f32),
+        depth: f32,
+    ) -> Option<Plan> {
+        let (walker, scale, berth) = (self.walker, self.scale, self.berth());
+        let deepest = (depth + TOLERANCE) * scale;
+        let insets = (0..).map(|index| (index as f32 + 0.2) * SAMPLE_SPACING * scale);
+        let mut insets = insets.take_while(|inset| *inset < deepest).chain([deepest]);
+        let mut top = self.top_behind(wall, insets.next()?, high)?;
+        let depth = insets.find(|inset| match self.top_behind(wall, *inset, high) {
+            Some(ray) if ray.distance < top.distance - walker.gap() / 2.0 => {
+                top = ray;
+                false
+            }
+            ray => ray.is_none_or(|ray| ray.distance > top.distance + ROUGHNESS * scale),
+        })?;
+        let is_allowed = |rules: Rules| !rules.forbids_mantling || rules.is_climbable;
+        if top.distance == 0.0
+            || walker.height(top.point) < low
+            || top.owner.kind == BodyKind::Character
+            || !(is_allowed(wall.owner.rules) && is_allowed(top.owner.rules))
+        {
+            return None;
+        }
+        // It goes one metre through the obstacle for each of these.
+        let way = heading / -heading.dot(&wall.normal);
+        let face = self.foot + way * (self.foot - wall.point).dot(&wall.normal);
+        let at = |along: f32, over: f32| {
+            let height = walker.height(top.point) + over * berth;
+            walker.at_height(face + way * along, height.max(walker.height(self.foot)))
+        };
+        let corners = [
+            at(-berth, HALF_SIDE),
+            at(-HALF_SIDE * berth, 1.0),
+            at(depth + HALF_SIDE * berth, 1.0),
+            at(depth + berth, HALF_SIDE),
+        ];
+        let (ball, drop) = (Capsule::ball(walker.shape.radius), HALF_SIDE * berth);
+        if walker.world.room(ball, corners[3], -walker.up, drop) < drop {
+            return None;
+        }
+        let grip = Grip {
+            body: top.owner.body,
+            point: top.point,
+            normal: wall.normal,
+        };
+        self.plan(grip, corners)
+    }
+}
+
+/// How a step along a route has gone.
+pub enum Progress {
+    /// With the share of the route that is behind it, and the capsule's height in metres.
+    UnderWay(f32, f32),
+    Arrived,
+    Blocked,
+}
+
+impl Route {
+    /// A `share` of its length, as a share of a clip that is at these `phases` at the corners.
+    pub fn phase_at(&self, share: f32, phases: [f32; 4]) -> f32 {
+        let mut left = (1.0 - share) * self.length;
+        for corner in (1..4).rev() {
+            let leg = (self.corners[corner] - self.corners[corner - 1]).norm();
+            if left < leg {
+                return phases[corner] + (phases[corner - 1] - phases[corner]) * left / leg;
+            }
+            left -= leg;
+        }
+        phases[0] * (1.0 - left / (left + share * self.length).max(f32::MIN_POSITIVE))
+    }
+
+    /// The level way of its last leg.
+    pub fn heading(&self, grip: &Grip, up: Vec3) -> Vec3 {
+        let leg = self.corners[3] - self.corners[2];
+        direction(grip.normal * leg.x + grip.right(up) * leg.z).unwrap_or(-grip.normal)
+    }
+
+    /// Goes on at `speed` m/s for one step.
+    pub fn follow(&mut self, character: &mut ModeContext, grip: &Grip, speed: f32) -> Progress {
+        let (walker, from, dt) = (character.walker, character.path.foot, character.dt);
+        let [out, up, right] = axes(grip, walker.up);
+        let corners = self
+            .corners
+            .map(|at| grip.point + out * at.x + up * at.y + right * at.z);
+        let (mut to, mut left) = (from, speed.min(character.top_speed()) * dt);
+        for corner in corners.iter().skip(self.next.into()) {
+            let leg = corner - to;
+            to += leg.cap_magnitude(left);
+            left -= leg.norm();
+            if left < 0.0 {
+                break;
+            }
+            self.next += 1;
+        }
+        character.slide((to - from) / dt);
+        let (foot, ahead) = (character.path.foot, corners.iter().skip(self.next.into()));
+        let is_moving =
+            (foot - from).dot(&(to - from)) >= LEAST_PROGRESS * (to - from).norm_squared();
+        let legs = [&foot].into_iter().chain(ahead.clone()).zip(ahead);
+        let remaining: f32 = legs.map(|(from, to)| (to - from).norm()).sum();
+        // Held back by something else, it is left behind by a ledge that moves.
+        let is_near = remaining <= self.length + walker.shape.radius;
+        match usize::from(self.next) {
+            4.. => Progress::Arrived,
+            _ if !(is_moving && is_near) => Progress::Blocked,
+            _ => {
+                let head = walker.height(grip.point) + self.head;
+                let height = character.climber().tucked(foot, head).height(up);
+                Progress::UnderWay((1.0 - remaining / self.length).max(0.0), height)
+            }
+        }
+    }
+}

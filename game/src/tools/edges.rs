@@ -1,0 +1,170 @@
+//! Finds the edges that a character can climb, for the editor, where there is no physics to ask.
+//! It runs the moves' own search on a level that is given as triangles.
+
+use crate::{
+    engine::{self, Reported},
+    geometry::{direction, level, Capsule, Piece, Vec3},
+    sim::{
+        ledge_at, BakedPieces, BodyKind, Rules, Solid, Source, State, World, FULL_REACH, STATURE,
+    },
+    SlopeMovement, Surface, Traversal,
+};
+use fyrox::{
+    core::{algebra::Vector3, pool::Handle},
+    fxhash::FxHashMap,
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph, node::Node},
+};
+use parry3d::{
+    bounding_volume::Aabb,
+    partitioning::{Bvh, BvhBuildStrategy},
+};
+
+/// The character's heights of edge that one trial stands for…
+const SPACING: f32 = 0.3;
+/// …and the most trials along one side of a triangle.
+const MOST_TRIALS: f32 = 200.0;
+/// Metres within which two triangles share a corner.
+const WELD: f32 = 0.001;
+/// The character's heights that a ladder is followed down for.
+const TALLEST_LADDER: f32 = 30.0;
+
+/// A stretch of edge that can be climbed onto, in world space.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    /// Where it begins and ends.
+    pub ends: [Vector3<f32>; 2],
+    /// True if it is out of reach from the floor, and takes a jump or a ladder.
+    pub is_high: bool,
+}
+
+struct Level {
+    solids: Vec<Solid>,
+    tree: Bvh,
+}
+
+/// A level as it is seen from an origin.
+struct View<'a>(&'a Level, Vec3);
+
+impl Source for View<'_> {
+    fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut dyn BakedPieces)) {
+        for index in self
+            .0
+            .tree
+            .intersect_aabb(&region.translated(self.1.into()))
+        {
+            let (pose, solid) = ((-self.1).into(), self.0.solids[index as usize].clone());
+            visit(&[Solid { pose, ..solid }], &mut ());
+        }
+    }
+
+    fn gravity(&self, _: Vec3) -> Vec3 {
+        Vec3::zeros()
+    }
+}
+
+/// The [`Surface`] of a collider: its own, or else its body's.
+pub fn surface_of(graph: &Graph, collider: Handle<Node>) -> Option<&Surface> {
+    let mut near = engine::nodes::ancestry(graph, collider).take(2);
+    near.find_map(|(_, node)| node.try_get_script())
+}
+
+impl Level {
+    fn of(graph: &Graph, triangles: &[(Handle<Node>, [Vec3; 3])]) -> Self {
+        let solid = |(handle, corners): &(Handle<Node>, [Vec3; 3])| {
+            let collider = graph.try_get_of_type::<Collider>(*handle).ok()?;
+            let solid = Solid {
+                collider: (*handle).into(),
+                body: collider.parent().into(),
+                kind: BodyKind::Level,
+                groups: collider.collision_groups().memberships.0,
+                rules: surface_of(graph, *handle).map_or(Rules::default(), Surface::rules),
+                pose: Default::default(),
+                piece: Some(Piece::triangle(*corners)?),
+                moved: Vec3::zeros(),
+                coming: Vec3::zeros(),
+                is_sudden: false,
+            };
+            let is_finite = corners.iter().all(|corner| corner.norm().is_finite());
+            is_finite.then(|| (solid, Aabb::from_points(corners.map(Into::into))))
+        };
+        let (solids, bounds): (_, Vec<_>) = triangles.iter().filter_map(solid).unzip();
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        Self { solids, tree }
+    }
+
+    /// The sides of the triangles that are flatter than `min_upness`, where no other such adjoins.
+    /// Each has the level way out from its triangle.
+    fn rims(&self, up: Vec3, min_upness: f32) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
+        let mut sides = FxHashMap::default();
+        for solid in &self.solids {
+            let limit = Some(solid.rules.min_upness).filter(|own| *own > 0.0);
+            let Some(Piece::Triangle([a, b, c], normal)) = solid.piece else {
+                continue;
+            };
+            if normal.dot(&up).abs() < limit.unwrap_or(min_upness) {
+                continue;
+            }
+            for [from, to, inside] in [[a, b, c], [b, c, a], [c, a, b]] {
+                let mut key = [from, to]
+                    .map(|end| <[i64; 3]>::from(end.map(|at| (at / WELD).round() as i64)));
+                key.sort_unstable();
+                let across = direction(level(to - from, up).cross(&up)).unwrap_or_default();
+                let out = across * across.dot(&(from - inside)).signum();
+                sides
+                    .entry(key)
+                    .and_modify(|side| *side = None)
+                    .or_insert(Some(([from, to], out)));
+            }
+        }
+        sides.into_values().flatten()
+    }
+}
+
+/// The edges that the character on `body` can climb onto, with a capsule of this height and radius.
+/// `triangles` are the level's, each with its collider.
+pub fn climbable_edges(
+    graph: &Graph,
+    body: Handle<Node>,
+    (height, radius): (f32, f32),
+    triangles: &[(Handle<Node>, [Vector3<f32>; 3])],
+) -> Option<Vec<Edge>> {
+    let (node, mut told) = (
+        graph.try_get_node(body).ok()?,
+        Reported::<Traversal>::default(),
+    );
+    // The checks list what is out of range.
+    let unheard = &mut Vec::new();
+    let reporter = &mut told.on(node).listing_in(unheard);
+    let config = engine::in_range(node.try_get_script::<SlopeMovement>()?, reporter).config();
+    let moves = engine::in_range(node.try_get_script::<Traversal>()?, reporter).moves();
+    (moves.is_enabled && radius.is_normal() && height.is_normal()).then_some(())?;
+    let (up, scale) = (super::editor::standing_up(graph, body), height / STATURE);
+    let state = State {
+        shape: Capsule::upright(height, radius, up),
+        up,
+        ..Default::default()
+    };
+    let from_floor = moves.mantle_height * scale * f32::from(moves.mantles);
+    let by_jump = from_floor.max(FULL_REACH * scale * f32::from(moves.hangs)) + config.jump_height;
+
+    let (level, mut edges) = (&Level::of(graph, triangles), Vec::new());
+    for ([from, to], out) in level.rims(up, config.max_slope_angle.to_radians().cos()) {
+        let count = ((to - from).norm() / (SPACING * height))
+            .ceil()
+            .min(MOST_TRIALS);
+        let at = |place: f32| from.lerp(&to, place / count);
+        let trial = |index: usize| {
+            let (view, index) = (View(level, at(index as f32 + 0.5)), index as f32);
+            let world = World::new(&view, view.1, height);
+            let (drop, has_ladder) =
+                ledge_at(world, &config, &state, out, TALLEST_LADDER * height)?;
+            (drop <= by_jump || has_ladder && moves.climbs).then(|| Edge {
+                ends: [at(index), at(index + 1.0)],
+                is_high: drop > from_floor,
+            })
+        };
+        edges.extend((0..count as usize).filter_map(trial));
+    }
+    Some(edges)
+}
