@@ -13,6 +13,15 @@ use fyrox::{
 };
 use parry3d::shape::{Ball, Cone, Cylinder, Segment};
 
+/// The node itself, or those under it, that are colliders: what a script on it applies to.
+pub fn colliders_at(
+    graph: &Graph,
+    node: Handle<Node>,
+) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
+    let near = std::iter::once(node).chain(graph[node].children().iter().copied());
+    near.filter_map(|handle| Some((handle, graph.try_get_of_type(handle).ok()?)))
+}
+
 impl Round {
     pub fn of(shape: &ColliderShape) -> Option<Self> {
         use ColliderShape as S;

@@ -41,12 +41,13 @@ pub use bodies::{
 };
 use bodies::{body_of, collider_mass, BodyMotion};
 pub use body_settings::BodySettings;
+pub use colliders::colliders_at;
 pub use control::{BodyControl, Drive};
 pub use fault::{Fault, FaultKind};
 pub use feedback::Feedback;
 pub use groups::blocks;
 pub use mass::make_weightless;
-pub use materials::material_of;
+pub use materials::{find_material, material_of};
 pub use nearby::{Nearby, Time};
 pub use ranges::{in_range, KnownGood};
 pub use report::{Named, Reported, Reporter};
@@ -58,7 +59,7 @@ pub use ties::RagdollState;
 pub use upright::{head_axis, standing_up, up};
 pub use walk::Search;
 pub use watch::Watch;
-pub use zones::{sensors, Field, Pool, Volume, Zone};
+pub use zones::{sensors, volumes, Field, Pool, Volume, Zone};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
 pub const BLIND_TICKS: u8 = 2;

@@ -217,7 +217,7 @@ impl<'a> Nearby<'a> {
         pose.translation.vector += seen.pose.translation.vector - self.origin;
         let motion = seen.motion.filter(|motion| !motion.has_teleported);
         let material = (seen.kind != BodyKind::Character)
-            .then(|| materials::find(self.graph, handle))
+            .then(|| materials::find_material(self.graph, handle))
             .flatten();
         let solid = Solid {
             collider: handle.into(),

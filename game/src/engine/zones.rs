@@ -33,13 +33,17 @@ pub fn sensors(
     graph: &Graph,
     node: Handle<Node>,
 ) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
-    let near = [node]
-        .into_iter()
-        .chain(graph[node].children().iter().copied());
-    let colliders =
-        near.filter_map(|handle| Some((handle, graph.try_get_of_type::<Collider>(handle).ok()?)));
-    colliders
+    super::colliders_at(graph, node)
         .filter(|(_, collider)| collider.is_sensor() && graph[collider.parent()].is_rigid_body())
+}
+
+/// The insides of those that are switched on.
+pub fn volumes(
+    graph: &Graph,
+    node: Handle<Node>,
+) -> impl Iterator<Item = (Handle<Node>, Volume)> + '_ {
+    let enabled = sensors(graph, node).filter(|(_, sensor)| sensor.is_enabled());
+    enabled.filter_map(|(sensor, _)| Some((sensor, Volume::of(graph, sensor)?)))
 }
 
 /// The inside of a sensor, in world space.

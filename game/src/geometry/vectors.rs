@@ -40,6 +40,11 @@ pub fn rise(offset: Vec3, normal: Vec3, up: Vec3) -> f32 {
     -offset.dot(&normal) / normal.dot(&up)
 }
 
+/// The horizontal `offset`, raised or lowered onto a plane.
+pub fn onto_plane(offset: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
+    offset + up * rise(offset, normal, up)
+}
+
 /// Zero for a vector that is not finite, and at most `max_length` long otherwise.
 pub fn finite_within(vector: Vec3, max_length: f32) -> Vec3 {
     if !vector.iter().all(|part| part.is_finite()) {

@@ -5,7 +5,7 @@ use super::{
     scene_link::SceneLink,
 };
 use crate::{
-    engine::{self, sensors, Field, Named, Reported, Reporter, SceneState, Volume, Zone},
+    engine::{self, sensors, Field, Named, Reported, Reporter, SceneState, Zone},
     geometry::{direction, finite_within, Piece, Round, Vec3},
     present::Pen,
 };
@@ -111,9 +111,7 @@ impl GravityZone {
         graph: &'a Graph,
         node: Handle<Node>,
     ) -> impl Iterator<Item = Zone> + 'a {
-        let enabled = sensors(graph, node).filter(|(_, sensor)| sensor.is_enabled());
-        enabled.filter_map(|(collider, _)| {
-            let volume = Volume::of(graph, collider)?;
+        engine::volumes(graph, node).map(|(collider, volume)| {
             let field = match (*self.pull, &volume.piece) {
                 (GravityPull::Centre, _) | (GravityPull::ByShape, Piece::Round(Round::Ball(_))) => {
                     Field::Towards {
@@ -125,11 +123,11 @@ impl GravityZone {
                     Field::Uniform(volume.pose * self.down().unwrap_or(-Vec3::y()) * *self.strength)
                 }
             };
-            Some(Zone {
+            Zone {
                 collider,
                 volume,
                 field,
-            })
+            }
         })
     }
 

@@ -100,10 +100,8 @@ impl Default for Surface {
 
 /// The node itself, or those under it, that are solid colliders.
 fn colliders(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = &Collider> {
-    let near = [node]
-        .into_iter()
-        .chain(graph[node].children().iter().copied());
-    near.filter_map(|handle| graph.try_get_of_type::<Collider>(handle).ok())
+    engine::colliders_at(graph, node)
+        .map(|(_, collider)| collider)
         .filter(|collider| !collider.is_sensor())
 }
 

@@ -5,7 +5,7 @@ use super::{
     scene_link::SceneLink,
 };
 use crate::{
-    engine::{self, sensors, Named, Pool, Reported, Reporter, Volume},
+    engine::{self, Named, Pool, Reported, Reporter},
     geometry::{finite_within, Vec3},
     sim::SPEED_LIMIT,
 };
@@ -76,13 +76,11 @@ impl ScriptTrait for Water {
             .filter(|seen| (seen - earlier).norm() < SUDDEN)
             .unwrap_or(earlier);
         live.motion = Some((place, carried));
-        for (sensor, _) in sensors(graph, node).filter(|(_, sensor)| sensor.is_enabled()) {
-            if let Some(volume) = Volume::of(graph, sensor) {
-                let velocity = carried + volume.pose * finite_within(*self.current, SPEED_LIMIT);
-                scene
-                    .pools
-                    .publish(sensor, Pool { volume, velocity }, scene.tick);
-            }
+        for (sensor, volume) in engine::volumes(graph, node) {
+            let velocity = carried + volume.pose * finite_within(*self.current, SPEED_LIMIT);
+            scene
+                .pools
+                .publish(sensor, Pool { volume, velocity }, scene.tick);
         }
         self.live = live;
         Ok(())

@@ -87,6 +87,17 @@ pub struct Rules {
     pub has_material: bool,
 }
 
+impl Rules {
+    /// Its own slope limit, or else the character's, as a cosine.
+    pub fn min_upness_or(&self, usual: f32) -> f32 {
+        if self.min_upness > 0.0 {
+            self.min_upness
+        } else {
+            usual
+        }
+    }
+}
+
 /// The water at one point.
 #[derive(Clone, Copy, Debug)]
 pub struct Immersion {

@@ -65,8 +65,8 @@ impl Source for View<'_> {
 
 /// The [`Surface`] of a collider: its own, or else its body's.
 pub fn surface_of(graph: &Graph, collider: Handle<Node>) -> Option<&Surface> {
-    let mut near = engine::nodes::ancestry(graph, collider).take(2);
-    near.find_map(|(_, node)| node.try_get_script())
+    let (node, _) = engine::find_material(graph, collider)?;
+    graph[node].try_get_script()
 }
 
 impl Level {
@@ -98,11 +98,10 @@ impl Level {
     fn rims(&self, up: Vec3, min_upness: f32) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
         let mut sides = FxHashMap::default();
         for solid in &self.solids {
-            let limit = Some(solid.rules.min_upness).filter(|own| *own > 0.0);
             let Some(Piece::Triangle([a, b, c], normal)) = solid.piece else {
                 continue;
             };
-            if normal.dot(&up).abs() < limit.unwrap_or(min_upness) {
+            if normal.dot(&up).abs() < solid.rules.min_upness_or(min_upness) {
                 continue;
             }
             for [from, to, inside] in [[a, b, c], [b, c, a], [c, a, b]] {

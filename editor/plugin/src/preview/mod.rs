@@ -100,10 +100,7 @@ impl Preview {
                 if std::mem::replace(&mut self.marked, placement) != placement {
                     overlay.drawing.marks = slopes::marks(graph, marked, movement);
                     overlay.has_new_marks = true;
-                    let unseen = &mut SceneDrawingContext::default();
-                    let capsule =
-                        gauges::draw(graph, marked, &mut FitPreview::default(), unseen).capsule;
-                    self.edges = slopes::edges(graph, marked, capsule.unwrap_or_default());
+                    self.edges = slopes::edges(graph, marked);
                 }
                 overlay.drawing.lines.extend_from_slice(&self.edges);
             }

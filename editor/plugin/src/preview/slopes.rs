@@ -76,10 +76,20 @@ pub fn placement(graph: &Graph, body: Handle<Node>) -> u64 {
     hasher.finish()
 }
 
-/// The edges that it can climb onto, for a capsule of this length and radius.
-pub fn edges(graph: &Graph, body: Handle<Node>, capsule: (f32, f32)) -> Vec<Line> {
+/// The edges that it can climb onto.
+pub fn edges(graph: &Graph, body: Handle<Node>) -> Vec<Line> {
+    if !graph[body].has_script::<Traversal>() {
+        return Vec::new();
+    }
+    let readings = gauges::draw(
+        graph,
+        body,
+        &mut Default::default(),
+        &mut Default::default(),
+    );
+    let capsule = readings.capsule.unwrap_or_default();
     let mut triangles = Vec::new();
-    for (handle, collider) in level(graph, body).filter(|_| graph[body].has_script::<Traversal>()) {
+    for (handle, collider) in level(graph, body) {
         surfaces::for_each_triangle(graph, handle, collider, |corners, _| {
             triangles.push((handle, corners))
         });

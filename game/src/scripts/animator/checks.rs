@@ -1,7 +1,6 @@
 //! Checks that the animator's names mean something to the state machine, and that clips stay in place.
 
-use super::machine;
-use super::stage::find_clip;
+use super::{machine, stage::find_clip};
 use crate::{
     engine::{self, clips::Travel, find, nodes, FaultKind, Named, Reporter},
     scripts::{
@@ -95,12 +94,12 @@ fn check_names(
         .iter()
         .flat_map(|entry| [&entry.clip, &entry.gait]);
     let single = [
-        ("hard_landing_clip", animator.hard_landing_clip.as_str()),
-        ("slide_clip", animator.slide_clip.as_str()),
+        ("hard_landing_clip", &*animator.hard_landing_clip),
+        ("slide_clip", &*animator.slide_clip),
     ];
     let single = single.into_iter().filter(|(_, clip)| !clip.is_empty());
     for (setting, clip) in directional
-        .map(|clip| ("directional_clips", clip.as_str()))
+        .map(|clip| ("directional_clips", clip))
         .chain(single)
     {
         if clips.find_by_name_ref(clip).is_none() {

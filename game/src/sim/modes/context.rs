@@ -271,6 +271,13 @@ impl<'a> ModeContext<'a> {
         std::mem::take(&mut self.time_left)
     }
 
+    /// Up, where there is no ground.
+    pub(in crate::sim) fn floor_normal(&self) -> Vec3 {
+        self.travel
+            .support
+            .map_or(self.up(), |support| support.normal)
+    }
+
     /// That of the ground, if it has a `Surface`.
     #[inline]
     pub(in crate::sim) fn underfoot(&self) -> Option<Material> {

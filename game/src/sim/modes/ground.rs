@@ -2,7 +2,7 @@
 
 use super::{Mode, ModeContext, ModeFlow};
 use crate::{
-    geometry::{approach, direction, level, level_keeping_length, rise, Vec3},
+    geometry::{approach, direction, level, level_keeping_length, onto_plane, Vec3},
     sim::{MovementEvent, Support},
 };
 
@@ -39,10 +39,10 @@ impl ModeContext<'_> {
         let stride = walker.walk(path.foot, ground, motion, walker.snap(self.config));
         let travel = level(stride.foot - path.foot, walker.up);
         let normal = stride.support.map_or(ground.normal, |next| next.normal);
-        path.velocity = (travel + walker.up * rise(travel, normal, walker.up)) / dt;
+        path.velocity = onto_plane(travel, normal, walker.up) / dt;
         path.conveyor = Vec3::zeros();
         if belt != Vec3::zeros() {
-            let way = direction(belt + walker.up * rise(belt, normal, walker.up));
+            let way = direction(onto_plane(belt, normal, walker.up));
             path.conveyor = way.unwrap_or_default() * belt.norm();
             path.velocity -= path.conveyor;
         }
@@ -64,10 +64,8 @@ impl ModeContext<'_> {
     #[inline]
     fn grip_and_belt(&self) -> (f32, Vec3) {
         self.underfoot().map_or((1.0, Vec3::zeros()), |material| {
-            let (up, conveyor) = (self.walker.up, material.conveyor);
-            let normal = self.travel.support.map_or(up, |support| support.normal);
-            let along = level(conveyor, normal);
-            (material.grip, level_keeping_length(along, up))
+            let along = level(material.conveyor, self.floor_normal());
+            (material.grip, level_keeping_length(along, self.up()))
         })
     }
 

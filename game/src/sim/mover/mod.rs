@@ -84,8 +84,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn is_walkable(&self, owner: &Owner, normal: Vec3) -> bool {
-        let own = Some(owner.rules.min_upness).filter(|own| *own > 0.0);
-        normal.dot(&self.up) >= own.unwrap_or(self.min_upness)
+        normal.dot(&self.up) >= owner.rules.min_upness_or(self.min_upness)
     }
 
     /// `None` for a collider with no `Surface`.

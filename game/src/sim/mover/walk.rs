@@ -2,7 +2,7 @@
 
 use super::{probe::Below, Footing, Support, Walker};
 use crate::{
-    geometry::{clip, direction, level, rise, Vec3, TINY},
+    geometry::{clip, direction, level, onto_plane, rise, Vec3, TINY},
     sim::Hit,
 };
 use fyrox::core::arrayvec::ArrayVec;
@@ -67,7 +67,7 @@ impl Walker<'_> {
             let walls = walls.filter_map(|hit| self.wall_normal(hit, plane));
             let allowed = clip(motion, &walls.collect::<ArrayVec<_, MAX_LEGS>>()) * share_left;
             // Projecting along the up axis keeps the heading; along the normal would bend it.
-            let Some(heading) = direction(allowed + self.up * rise(allowed, plane, self.up)) else {
+            let Some(heading) = direction(onto_plane(allowed, plane, self.up)) else {
                 break;
             };
             let length = allowed.norm();

@@ -133,7 +133,7 @@ impl ModeContext<'_> {
 
     fn lower(&mut self, grip: &Grip, climb: &mut Climbing) -> ModeFlow {
         let out = (self.path.foot - grip.point).dot(&grip.normal);
-        let missing = self.walker.clearance() + self.walker.gap() - out;
+        let missing = self.climber().berth() - out;
         let speed = self.moves.climb_speed.min(self.top_speed() / 2.0);
         let velocity =
             (grip.normal * missing / FOLLOW_TIME).cap_magnitude(speed) - self.up() * speed;

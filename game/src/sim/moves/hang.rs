@@ -46,7 +46,7 @@ impl ModeContext<'_> {
     /// Where the foot hangs.
     fn under(&self, grip: &Grip) -> Vec3 {
         let clearance = self.walker.clearance();
-        grip.point + grip.normal * (clearance + self.walker.gap())
+        grip.point + grip.normal * self.climber().berth()
             - self.up() * (DEPTH * self.scale() - clearance)
     }
 

@@ -7,7 +7,7 @@ use super::{
     Act, FULL_REACH,
 };
 use crate::{
-    geometry::{direction, level, rise, Vec3},
+    geometry::{direction, level, onto_plane, Vec3},
     sim::{Mode, ModeContext, ModeFlow},
 };
 
@@ -44,8 +44,7 @@ impl ModeContext<'_> {
             let is_near = *self.has_solid_ahead.get_or_init(look);
             return is_near.then(|| climber.wall_ahead(heading, gap, (low, high)))?;
         }
-        let normal = self.travel.support.map_or(up, |support| support.normal);
-        let along = direction(heading + up * rise(heading, normal, up))?;
+        let along = direction(onto_plane(heading, self.floor_normal(), up))?;
         let gap = (run_up.0 * climber.scale).max(run_up.1 * speed);
         climber.wall_ahead(along, gap, (low + self.walker.max_step, high))
     }
@@ -104,12 +103,7 @@ impl Mode for Mantle {
     }
 
     fn step(&self, character: &mut ModeContext, route: &mut Self::Data) -> ModeFlow {
-        let plan = route.is_none().then(|| character.find_mantle()).flatten();
-        let mut found = plan.map(|plan| {
-            *route = Some(plan.route);
-            plan.grip
-        });
-        let (Some(grip), Some(route)) = (character.grip(&mut found), route) else {
+        let Some((grip, route)) = character.set_out(route, ModeContext::find_mantle) else {
             return ModeFlow::End;
         };
         let share = route.length / (FULL_LENGTH * character.scale());

@@ -56,7 +56,7 @@ fn axes(grip: &Grip, up: Vec3) -> [Vec3; 3] {
 
 impl Climber<'_> {
     /// Metres from the foot to an edge that it goes round.
-    fn berth(&self) -> f32 {
+    pub fn berth(&self) -> f32 {
         self.walker.clearance() + self.walker.gap()
     }
 
@@ -205,6 +205,22 @@ impl Climber<'_> {
             normal: wall.normal,
         };
         self.plan(grip, corners)
+    }
+}
+
+impl ModeContext<'_> {
+    /// What is held and the route to follow, which `find` plans if there is none yet.
+    pub(super) fn set_out<'r>(
+        &mut self,
+        route: &'r mut Option<Route>,
+        find: fn(&Self) -> Option<Plan>,
+    ) -> Option<(Grip, &'r mut Route)> {
+        let plan = route.is_none().then(|| find(self)).flatten();
+        let mut found = plan.map(|plan| {
+            *route = Some(plan.route);
+            plan.grip
+        });
+        self.grip(&mut found).zip(route.as_mut())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{names, Act};
 use crate::{
-    geometry::{angle_about, approach, direction, level, rise, turn_about, Vec3},
+    geometry::{angle_about, approach, direction, level, onto_plane, turn_about, Vec3},
     sim::{Mode, ModeContext, ModeFlow},
 };
 
@@ -66,11 +66,7 @@ impl ModeContext<'_> {
     /// A slider's head trails behind the capsule, and it would run into a bar that is just ahead.
     fn is_in_the_open(&self) -> bool {
         let (walker, own) = (self.walker, self.travel.velocity.own);
-        let normal = self
-            .travel
-            .support
-            .map_or(walker.up, |support| support.normal);
-        let way = direction(own + walker.up * rise(own, normal, walker.up)).unwrap_or_default();
+        let way = direction(onto_plane(own, self.floor_normal(), walker.up)).unwrap_or_default();
         [0.0, 1.0, -1.0].into_iter().all(|side| {
             let room = walker.world.room(
                 walker.shape,

@@ -79,16 +79,8 @@ impl Mode for Vault {
     }
 
     fn step(&self, character: &mut ModeContext, vault: &mut Vaulting) -> ModeFlow {
-        let plan = vault
-            .route
-            .is_none()
-            .then(|| character.find_vault())
-            .flatten();
-        let mut found = plan.map(|plan| {
-            vault.route = Some(plan.route);
-            plan.grip
-        });
-        let (Some(grip), Some(route)) = (character.grip(&mut found), &mut vault.route) else {
+        let Some((grip, route)) = character.set_out(&mut vault.route, ModeContext::find_vault)
+        else {
             return ModeFlow::End;
         };
         let (up, quickness) = (character.up(), character.scale().sqrt());

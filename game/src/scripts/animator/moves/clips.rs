@@ -14,8 +14,8 @@ use fyrox::{
     scene::{animation::Animation, graph::Graph, node::Node},
 };
 
-/// A clip is retargeted and measured in this many steps. Each takes about a millisecond, in the tick
-/// that first needs it.
+/// A clip is retargeted and measured in this many steps. That takes about 10 ms, in the tick that
+/// first needs it.
 const STEPS: usize = 24;
 /// The hands let go of a ledge once the hips have made this share of their rise over them.
 const ARMS_STRAIGHT: f32 = 0.97;
