@@ -1,13 +1,13 @@
 //! What the playground does to its scene each tick.
 
-use crate::patrol::Patrol;
+use crate::patrol::patrol;
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
     graph::SceneGraph,
     scene::{graph::Graph, mesh::Mesh, node::Node},
 };
 use std::{cmp::Reverse, collections::HashMap};
-use surefoot::{DynamicCapsule, PlayerInput, SlopeMovement};
+use surefoot::{DynamicCapsule, PathFollower, PlayerInput, SlopeMovement};
 
 /// A node tagged with this and an angle, as in `ramp:35`, is coloured by whether it is walkable.
 pub const RAMP_TAG: &str = "ramp:";
@@ -41,7 +41,6 @@ pub fn player(graph: &Graph) -> Option<Handle<Node>> {
 #[derive(Default, Debug)]
 pub struct Rules {
     starts: HashMap<Handle<Node>, Vector3<f32>>,
-    patrols: HashMap<Handle<Node>, Patrol>,
     painted_for: Option<f32>,
     debug_drawing: bool,
 }
@@ -53,7 +52,7 @@ impl Rules {
             .filter(|(_, node)| node.has_script::<SlopeMovement>());
         for body in characters.map(|(handle, _)| handle).collect::<Vec<_>>() {
             if graph[body].tag() == crate::NPC_TAG {
-                self.patrols.entry(body).or_default().steer(graph, body);
+                patrol(graph, body);
             }
             let position = graph[body].global_position();
             let start = *self.starts.entry(body).or_insert(position);
@@ -78,6 +77,9 @@ impl Rules {
             }
             if let Some(capsule) = node.try_get_script_mut::<DynamicCapsule>() {
                 *capsule.debug_draw = self.debug_drawing;
+            }
+            if let Some(follower) = node.try_get_script_mut::<PathFollower>() {
+                *follower.debug_draw = self.debug_drawing;
             }
         }
     }

@@ -5,8 +5,9 @@
 //! - [`SlopeMovement`] walks, climbs steps, jumps and rides platforms.
 //! - [`DynamicCapsule`] fits the capsule to the animated pose.
 //!
-//! [`FootPlacement`], [`Traversal`], [`PlayerInput`], [`FollowCamera`] and [`CharacterAnimator`] are
-//! optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and [`GravityZone`] for the level.
+//! [`FootPlacement`], [`Traversal`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`] and
+//! [`PathFollower`] are optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and
+//! [`GravityZone`] for the level.
 //! A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
 //! networked games. [`retarget`] plays one humanoid's clips on another.
 //! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
@@ -54,6 +55,7 @@ pub use scripts::{
         replay, snapshot, AirSettings, Contact, ContactMessage, FacingSettings, FrontAxis, Ground,
         GroundSettings, JumpSettings, MovementMessage, PropSettings, SlopeMovement, SpeedSettings,
     },
+    path_follower::{PathFollower, PathStatus},
     platform::MovingPlatform,
     plugin::{register, SurefootPlugin},
     surface::Surface,

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 pub type Tick = Box<dyn FnMut()>;
 
-/// Ticks before any is timed, in which everyone lands and gets up to speed.
-pub const SETTLING_TICKS: usize = 90;
+/// Ticks before any is timed, in which everyone lands, and gets up to speed or falls asleep.
+pub const SETTLING_TICKS: usize = 180;
 /// Ticks that each of a pair runs before the other has its turn, and how many turns each has.
 const TURN: (usize, usize) = (10, 40);
 

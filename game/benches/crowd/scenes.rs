@@ -2,7 +2,7 @@
 
 use crate::lab::*;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
-use fyrox::scene::{animation::AnimationPlayer, graph::physics::CoefficientCombineRule};
+use fyrox::scene::{animation::AnimationPlayer, camera::CameraBuilder};
 use std::time::{Duration, Instant};
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -13,6 +13,7 @@ const TURN_RATE: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 pub enum Land {
+    Level,
     Hills,
     /// Ridges with 18 x 25 cm stairs up and down, crossed by walls every 6 m.
     StairsAndWalls,
@@ -31,7 +32,10 @@ pub enum Subject {
     Scripted,
     /// The same with a `Traversal`.
     Traversing,
-    Mannequin(Extras),
+    Mannequin {
+        extras: Extras,
+        is_full_rate: bool,
+    },
 }
 
 /// A mannequin's scripts, besides movement. Each has those of the one before.
@@ -160,11 +164,14 @@ impl Crowd {
         let empty = |subject: &Subject| {
             let mut lab = Lab::default();
             match land {
-                Land::Hills => lab.mesh(hills()),
-                Land::StairsAndWalls => lab.mesh(stairs_and_walls()),
-            };
+                Land::Level => lab.block(v(-128.0, -1.0, -128.0), v(128.0, 0.0, 128.0)),
+                Land::Hills => _ = lab.mesh(hills()),
+                Land::StairsAndWalls => _ = lab.mesh(stairs_and_walls()),
+            }
+            // Where a player's would be, in the middle of the crowd.
+            CameraBuilder::new(at(Vec3::y() * 3.0)).build(lab.graph());
             Self {
-                model: matches!(subject, Subject::Mannequin(_)).then(|| mannequin(&lab)),
+                model: matches!(subject, Subject::Mannequin { .. }).then(|| mannequin(&lab)),
                 lab,
                 bodies: Vec::new(),
                 gait,
@@ -175,6 +182,7 @@ impl Crowd {
         let mut crowds: Vec<_> = subjects.iter().map(empty).collect();
         for place in places(count) {
             let place = match land {
+                Land::Level => v(place.x, 0.2, place.z),
                 Land::Hills => place,
                 Land::StairsAndWalls => v(place.x, 1.0, place.z),
             };
@@ -188,18 +196,26 @@ impl Crowd {
         let body = lab.spawn(place);
         self.bodies.push(body);
         match (self.subject, &self.model) {
-            (Subject::Mannequin(extras), Some(model)) => dress(lab, model, extras),
+            (
+                Subject::Mannequin {
+                    extras,
+                    is_full_rate,
+                },
+                Some(model),
+            ) => {
+                dress(lab, model, extras);
+                if is_full_rate {
+                    *lab.fitter().always_full_rate = true;
+                }
+                if is_full_rate && extras == Extras::Feet {
+                    *lab.feet().always_full_rate = true;
+                }
+            }
             (Subject::Traversing, _) => lab.graph()[body].add_script(Traversal::default()),
             (Subject::Bare, _) => {
                 lab.graph()[body].remove_all_scripts();
                 lab.rigid_body(body).lock_rotations(true);
                 lab.rigid_body(body).set_can_sleep(false);
-                if self.gait == Gait::Standing {
-                    // With the default friction of 0 it would slide down the hills.
-                    let capsule = lab.collider(lab.capsule);
-                    capsule.set_friction(1.0);
-                    capsule.set_friction_combine_rule(CoefficientCombineRule::Max);
-                }
             }
             _ => {}
         }

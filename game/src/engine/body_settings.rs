@@ -1,6 +1,9 @@
 //! The settings that the script takes over on the body and its capsule, and gives back.
 
-use super::groups::{self, INTANGIBLE};
+use super::{
+    groups::{self, INTANGIBLE},
+    Drive,
+};
 use crate::geometry::Vec3;
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -66,23 +69,22 @@ macro_rules! set_changed {
 }
 
 impl BodySettings {
-    /// What movement needs. With no `gravity_scale`, gravity is off. A capsule that may be `stuck`
-    /// in something is kept from the solver, which would squeeze it through the level.
-    pub fn for_movement(&self, gravity_scale: Option<f32>, stuck: bool) -> Self {
+    /// What movement needs for a `drive`.
+    pub fn for_movement(&self, drive: &Drive) -> Self {
         Self {
-            gravity_scale: gravity_scale.unwrap_or(OUR_ZERO),
+            gravity_scale: drive.gravity_scale.unwrap_or(OUR_ZERO),
             damping: TRACE_OF_DAMPING,
             x_locked: true,
             y_locked: true,
             z_locked: true,
-            can_sleep: false,
+            can_sleep: self.can_sleep && drive.may_sleep,
             // Every move is swept already, and CCD would stop the body on a stair's edge.
             ccd: false,
             friction: OUR_ZERO,
             friction_rule: CoefficientCombineRule::Min,
             restitution: OUR_ZERO,
             restitution_rule: CoefficientCombineRule::Min,
-            solver_groups: if stuck {
+            solver_groups: if drive.is_stuck {
                 INTANGIBLE
             } else {
                 self.solver_groups

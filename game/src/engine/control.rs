@@ -48,8 +48,10 @@ pub struct Drive {
     pub motion: Vec3,
     /// `None` switches gravity off.
     pub gravity_scale: Option<f32>,
-    /// Whether it may be inside something, so that the solver must leave it alone.
+    /// Whether it may be inside something, where the solver would squeeze it through the level.
     pub is_stuck: bool,
+    /// Whether physics may put it to sleep, if the user's own setting allows.
+    pub may_sleep: bool,
     pub dt: f32,
 }
 
@@ -188,6 +190,10 @@ impl BodyControl {
         self.plan.filter(is_pending).map(|plan| plan.drive)
     }
 
+    pub fn last_drive(&self) -> Option<Drive> {
+        self.plan.map(|plan| plan.drive)
+    }
+
     /// What happened to the body, which is now at `position`, besides the last drive.
     pub fn feedback(
         &self,
@@ -212,7 +218,7 @@ impl BodyControl {
     }
 
     pub fn drive(&mut self, graph: &mut Graph, original: &BodySettings, drive: Drive) {
-        let written = original.for_movement(drive.gravity_scale, drive.is_stuck);
+        let written = original.for_movement(&drive);
         written.write(graph, self.body, self.capsule);
         self.written = Some(written);
         // The velocity with which the body, pulled by gravity, ends the step where it should.

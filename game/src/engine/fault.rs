@@ -64,6 +64,8 @@ pub enum FaultKind {
     TravellingClip,
     /// A surface has no solid collider.
     NoCollider,
+    /// A path follower has somewhere to go, and the scene has no navigational mesh.
+    NoNavmesh,
 }
 
 impl Fault {

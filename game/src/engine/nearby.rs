@@ -6,10 +6,10 @@ use super::{
     materials, nodes, own_bodies,
     search::for_each_collider_in,
     sightings::{Sighting, View},
-    BodyMotion, SceneState, Sightings,
+    signature, BodyMotion, SceneState, Sightings,
 };
 use crate::{
-    geometry::{Piece, Vec3},
+    geometry::{Capsule, Piece, Vec3},
     sim::{
         BakedPieces, BodyKind, Id, Immersion, Material, Motion, Neighbour, Prop, Solid, Source,
         World,
@@ -116,6 +116,28 @@ impl<'a> Nearby<'a> {
         World::new(self, self.origin, size)
     }
 
+    /// A number that changes when anything does that is near a capsule with its foot at the origin.
+    pub fn signature(&self, shape: Capsule) -> u64 {
+        let half = ((shape.spine.abs() + shape.stack.abs()) / 2.0).add_scalar(shape.radius);
+        let region = Aabb::from_half_extents((self.origin + shape.middle()).into(), half.into());
+        let (region, scene) = (
+            region.loosened(SEARCH_MARGIN),
+            &mut self.known.borrow_mut().0,
+        );
+        let mut sum = 0u64;
+        for_each_collider_in(self.graph, &region, |handle| {
+            let collider = self.graph.try_get_of_type::<Collider>(handle).ok();
+            if let Some(collider) = collider.filter(|found| self.blocks(handle, found, scene)) {
+                if Piece::of(collider.shape()).is_none() {
+                    scene.level.note(handle, collider.shape(), region);
+                }
+                // A sum, since the order in which they are found changes.
+                sum = sum.wrapping_add(signature::of_collider(self.graph, scene, handle, collider));
+            }
+        });
+        sum
+    }
+
     /// `region` is in world space.
     fn search(&self, region: Aabb, scene: &mut SceneState, time: &mut Time) {
         let graph = self.graph;
@@ -163,11 +185,13 @@ impl<'a> Nearby<'a> {
 
     fn blocks(&self, handle: Handle<Node>, collider: &Collider, scene: &SceneState) -> bool {
         let solver_groups = scene.own_bodies.solver_groups(handle, collider);
-        groups::blocks(
-            [self.collision_groups, self.solver_groups],
-            collider,
-            solver_groups,
-        ) && !scene.ties.excuses(self.body, collider.parent())
+        collider.parent() != self.body
+            && groups::blocks(
+                [self.collision_groups, self.solver_groups],
+                collider,
+                solver_groups,
+            )
+            && !scene.ties.excuses(self.body, collider.parent())
             && !own_bodies::is_own(self.graph, &scene.ties, self.body, collider.parent())
     }
 
@@ -232,6 +256,7 @@ impl<'a> Nearby<'a> {
             moved: motion.map_or(Vec3::zeros(), |motion| motion.missed(self.origin)),
             coming: motion.map_or(Vec3::zeros(), |motion| motion.coming(self.origin)),
             is_sudden: motion.is_some_and(|motion| motion.is_sudden),
+            is_foreseen: false,
         };
         // Another character is in the way both where it is and where it is going. Two that each
         // walked up to where the other stands would meet in the middle, overlapping.
@@ -243,6 +268,7 @@ impl<'a> Nearby<'a> {
             let pose = Isometry3::from(velocity * view.dt) * pose;
             scene.surroundings.found.push(Solid {
                 pose,
+                is_foreseen: true,
                 ..solid.clone()
             });
         }

@@ -2,6 +2,7 @@
 
 use super::{
     bodies,
+    detail::Viewers,
     level::Level,
     nearby::Surroundings,
     neighbours::Neighbours,
@@ -30,11 +31,15 @@ use std::{
 /// Written over the last step's duration, which the next step replaces. No step is this quick.
 const NO_STEP: Duration = Duration::from_nanos(1);
 
+/// More characters than this are a crowd. Fewer cost too little to give anything up for.
+const CROWD: usize = 32;
+
 pub struct SceneState {
     pub level: Level,
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
+    pub(super) viewers: Viewers,
     pub zones: Zones<Zone>,
     pub pools: Zones<Pool>,
     /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
@@ -70,6 +75,7 @@ impl SceneState {
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
+            viewers: Viewers::default(),
             zones: Zones::default(),
             pools: Zones::default(),
             surroundings: Surroundings::default(),
@@ -107,6 +113,7 @@ impl SceneState {
         self.tick += 1;
 
         self.follow_graph(graph);
+        self.viewers.refresh(graph);
         self.new_nodes.clear();
         std::mem::swap(&mut self.new_nodes, &mut self.added);
         self.grown.clear();
@@ -121,6 +128,11 @@ impl SceneState {
     /// True if the tick of this number is under way, and its physics step is still to come.
     pub fn is_in_tick(&self, tick: u64) -> bool {
         self.is_in_tick && self.tick == tick
+    }
+
+    /// Whether bodies may sleep in physics, and distant poses be read less often.
+    pub fn is_crowded(&self) -> bool {
+        self.neighbours.count() > CROWD
     }
 
     /// Keeps the next search from going on with the last.
@@ -157,6 +169,7 @@ impl SceneState {
                 GraphEvent::Added(handle) => {
                     if let Ok(node) = graph.try_get_node(handle) {
                         self.ties.add(handle, node);
+                        self.viewers.add(handle, node);
                         self.own_bodies.add(handle, node);
                         self.added.push(handle);
                     }

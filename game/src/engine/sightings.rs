@@ -82,6 +82,10 @@ impl Sightings {
         self.keeps_history.store(true, Relaxed);
     }
 
+    pub fn keeps_history(&self) -> bool {
+        self.keeps_history.load(Relaxed)
+    }
+
     pub fn begin_tick(&mut self, gravity: Vec3, dt: f32) {
         if *self.keeps_history.get_mut() {
             let oldest = (self.history.len() == HISTORY).then(|| self.history.pop_front());

@@ -31,9 +31,37 @@ struct Edit {
 #[visit(optional)]
 pub struct Edits {
     list: Vec<Edit>,
+    /// Those that were last taken back.
+    #[visit(skip)]
+    undone: Vec<Edit>,
 }
 
 impl Edit {
+    /// Turns and shifts a bone in its parent's space.
+    fn write(
+        bone: Handle<Node>,
+        node: &mut Node,
+        turn: Option<Quaternion<f32>>,
+        shift: Option<Vec3>,
+    ) -> Self {
+        let transform = node.local_transform_mut();
+        let (mut rotations, mut positions) =
+            ([**transform.rotation(); 2], [**transform.position(); 2]);
+        if let Some(turn) = turn {
+            rotations[1] = UnitQuaternion::new_normalize(turn * rotations[0].into_inner());
+            transform.set_rotation(rotations[1]);
+        }
+        if let Some(shift) = shift {
+            positions[1] += shift;
+            transform.set_position(positions[1]);
+        }
+        Self {
+            bone,
+            rotations,
+            positions,
+        }
+    }
+
     /// Whether the node's rotation and its position are still as they were written.
     fn is_on(&self, node: &Node) -> (bool, bool) {
         let (transform, [had, given], [was_at, put_at]) =
@@ -84,32 +112,21 @@ impl Edits {
         else {
             return;
         };
-        let transform = node.local_transform_mut();
-        let (rotation, position, pre) = (
-            **transform.rotation(),
-            **transform.position(),
-            **transform.pre_rotation(),
-        );
-        let mut edit = Edit {
-            bone,
-            rotations: [rotation; 2],
-            positions: [position; 2],
-        };
-        if turns {
-            let turn = Quaternion::from_parts(turn.w, pre.inverse_transform_vector(&turn.imag()));
-            edit.rotations[1] = UnitQuaternion::new_normalize(turn * rotation.into_inner());
-            transform.set_rotation(edit.rotations[1]);
-        }
-        if shifts {
-            edit.positions[1] += shift;
-            transform.set_position(edit.positions[1]);
-        }
-        self.list.push(edit);
+        let pre = **node.local_transform().pre_rotation();
+        let turn = turns
+            .then(|| Quaternion::from_parts(turn.w, pre.inverse_transform_vector(&turn.imag())));
+        self.list
+            .push(Edit::write(bone, node, turn, shifts.then_some(shift)));
     }
 
     /// What a clip or game code has written since is left as it is.
     pub fn undo(&mut self, graph: &mut Graph) {
-        for edit in self.list.drain(..).rev() {
+        if self.list.is_empty() {
+            return;
+        }
+        std::mem::swap(&mut self.list, &mut self.undone);
+        self.list.clear();
+        for edit in self.undone.iter().rev() {
             let Ok(node) = graph.try_get_node_mut(edit.bone) else {
                 continue;
             };
@@ -121,6 +138,28 @@ impl Edits {
                 node.local_transform_mut().set_position(edit.positions[0]);
             }
         }
+    }
+
+    /// Gives the pose of now the same turns and shifts that were last taken back.
+    pub fn repeat(&mut self, graph: &mut Graph) {
+        for Edit {
+            bone,
+            rotations,
+            positions,
+        } in self.undone.drain(..)
+        {
+            if let Ok(node) = graph.try_get_node_mut(bone) {
+                let turn = (rotations[0] != rotations[1])
+                    .then(|| (rotations[1] * rotations[0].inverse()).into_inner());
+                let shift = (positions[0] != positions[1]).then(|| positions[1] - positions[0]);
+                self.list.push(Edit::write(bone, node, turn, shift));
+            }
+        }
+    }
+
+    /// Call before a new set of edits, which may be none.
+    pub fn forget_undone(&mut self) {
+        self.undone.clear();
     }
 
     /// As [`Self::undo`], for edits that have come with a copy. The engine leaves their handles

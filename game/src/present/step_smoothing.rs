@@ -39,7 +39,7 @@ pub struct Smoothing {
 }
 
 /// Offsets in metres along the up axis.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct StepSmoothing {
     pub shown_view: f32,
     shown_model: f32,

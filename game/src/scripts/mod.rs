@@ -11,6 +11,7 @@ pub mod input;
 mod late_update;
 pub mod level_checks;
 pub mod movement;
+pub mod path_follower;
 pub mod platform;
 pub mod plugin;
 mod scene_link;

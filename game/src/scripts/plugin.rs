@@ -4,9 +4,9 @@ use crate::{
     scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed,
     DirectionalClip, DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis,
     GamepadSettings, GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings,
-    LegBones, MantleSettings, MoveClips, MovingPlatform, PadButton, PlayerInput, PropSettings,
-    SlideSettings, SlopeMovement, SpeedSettings, Surface, SwimSettings, Traversal, VaultSettings,
-    Water,
+    LegBones, MantleSettings, MoveClips, MovingPlatform, PadButton, PathFollower, PlayerInput,
+    PropSettings, SlideSettings, SlopeMovement, SpeedSettings, Surface, SwimSettings, Traversal,
+    VaultSettings, Water,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -95,6 +95,7 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<Traversal>(scripts, "Traversal");
     add::<Surface>(scripts, "Surface");
     add::<Water>(scripts, "Water");
+    add::<PathFollower>(scripts, "PathFollower");
 }
 
 fn add<T>(scripts: &ScriptConstructorContainer, name: &str)

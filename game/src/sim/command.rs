@@ -112,19 +112,36 @@ impl Command {
         );
     }
 
+    /// Whether it asks for no motion of any kind.
+    pub(crate) fn is_idle(&self) -> bool {
+        let motions = [self.direction, self.knockback].into_iter();
+        motions
+            .chain(self.velocity)
+            .chain(self.root_motion)
+            .all(|motion| motion == Vec3::zeros())
+            && !self.jump_pressed
+            && self.launch.is_none()
+            && self.mode.is_none()
+    }
+
     pub(crate) fn clear_presses(&mut self) {
         self.jump_pressed = false;
         self.knockback = Vec3::zeros();
         self.launch = None;
     }
 
-    pub(super) fn wish(&self, config: &Config, crouching: bool, up: Vec3) -> Wish {
+    /// The speed at full input.
+    pub(crate) fn top_speed(&self, config: &Config, crouching: bool) -> f32 {
         let normal = config.move_speed;
-        let top_speed = match (crouching, self.sprint) {
+        match (crouching, self.sprint) {
             (true, _) => config.crouch_speed.min(normal),
             (false, true) => config.sprint_speed.max(normal),
             (false, false) => normal,
-        };
+        }
+    }
+
+    pub(super) fn wish(&self, config: &Config, crouching: bool, up: Vec3) -> Wish {
+        let top_speed = self.top_speed(config, crouching);
         let given = self.velocity.map(|v| level_keeping_length(v, up));
         Wish {
             velocity: given.unwrap_or(level_keeping_length(self.direction, up) * top_speed),

@@ -1,6 +1,6 @@
 //! What the character touches. The engine's own list is empty, since the capsule keeps a gap.
 
-use super::{BodyKind, Hit, Support, Walker};
+use super::{output::has_character, BodyKind, Hit, Support, Walker};
 use fyrox::core::arrayvec::ArrayVec;
 
 /// How many contact gaps from the capsule a solid is still touched.
@@ -37,6 +37,10 @@ impl Contacts {
         if !self.0.iter().any(|known| is_same_side(known, &hit)) {
             let _ = self.0.try_push(hit);
         }
+    }
+
+    pub fn has_character(&self) -> bool {
+        has_character(&self.0)
     }
 
     /// Puts `hit` before all the others.

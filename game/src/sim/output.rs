@@ -1,7 +1,7 @@
 //! What one tick of the simulation did.
 
-use super::{contacts::Contacts, influences::props::Pushes, Cue, Hit, Id, ModeFault};
-use crate::geometry::Vec3;
+use super::{contacts::Contacts, influences::props::Pushes, BodyKind, Cue, Hit, Id, ModeFault};
+use crate::geometry::{Vec3, TINY};
 use fyrox::core::arrayvec::ArrayVec;
 
 const MAX_OBSTACLES: usize = 12;
@@ -79,6 +79,20 @@ pub struct Output {
     pub contacts: Contacts,
 }
 
+impl Output {
+    /// Whether the tick did nothing, to the character or to anything else.
+    pub fn is_uneventful(&self) -> bool {
+        [self.warp, self.own_move, self.carry, self.ground_velocity]
+            .iter()
+            .all(|motion| motion.amax() <= TINY)
+            && !(self.has_turned || self.is_resized)
+            && self.ground_turn == 0.0
+            && self.crushed_by.is_none()
+            && self.pushes.is_empty()
+            && self.path.events.is_empty()
+    }
+}
+
 /// The character's own motion, as seen from the ground that carries it.
 #[derive(Clone, Debug, Default)]
 pub struct Path {
@@ -89,6 +103,8 @@ pub struct Path {
     pub pitched_up: f32,
     /// The velocity at the end, relative to the ground.
     pub velocity: Vec3,
+    /// What input asks for, as changed to get past other characters.
+    pub steered_velocity: Vec3,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,
     /// The latest of what it ran into.
@@ -105,7 +121,15 @@ pub struct Path {
     pub mode_fault: Option<ModeFault>,
 }
 
+pub(super) fn has_character(hits: &[Hit]) -> bool {
+    hits.iter().any(|hit| hit.owner.kind == BodyKind::Character)
+}
+
 impl Path {
+    pub(super) fn has_met_character(&self) -> bool {
+        has_character(&self.obstacles)
+    }
+
     pub(super) fn meet(&mut self, hits: &[Hit]) {
         for hit in hits {
             if self.obstacles.is_full() {

@@ -5,7 +5,7 @@ use super::{
     influences::{avoidance::Avoidance, grip::Grip, props::Weight},
     modes::{JumpClock, Running},
     mover::{Foothold, Velocity},
-    Attitude, GroundState, Support,
+    Attitude, Config, GroundState, Support,
 };
 use crate::geometry::{angle_between, level, rounding_at, scale_of, Capsule, Vec3, TINY};
 use fyrox::core::algebra::UnitQuaternion;
@@ -131,6 +131,27 @@ impl State {
         let fitted = self.fitted.map(|fitted| fitted.size);
         let standing = fitted.or(self.crouch.standing_height);
         standing.unwrap_or(self.shape.length())
+    }
+
+    /// Whether it stands with no speed, and with nothing under way that time would change.
+    pub fn is_at_rest(&self) -> bool {
+        let travel = &self.travel;
+        travel.support.is_some()
+            && travel.velocity.own == Vec3::zeros()
+            && travel.velocity.thrown == Vec3::zeros()
+            && travel.avoidance == Avoidance::default()
+            && travel.regrip_in == 0.0
+            && !travel.jump.is_pressed()
+            && self.mode.is_none()
+            && self.stray.is_none()
+            && self.crouch.hold.is_none()
+            && self.attitude.turn_speed.is_none()
+    }
+
+    /// Does what a tick of `dt` seconds does to a state that is at rest.
+    pub fn sleep(&mut self, config: &Config, dt: f32) {
+        self.travel.jump.advance(config, true, false, dt);
+        self.fitted = None;
     }
 
     pub(super) fn advance(&mut self, mut motion: Vec3) {

@@ -2,7 +2,7 @@
 
 use super::{
     attitude, gravity,
-    influences::{platforms, props},
+    influences::{parting::Merged, platforms, props},
     modes,
     mover::Foothold,
     pitch, BodyKind, Command, Config, Modes, Output, Solid, State, Walker, World,
@@ -49,6 +49,14 @@ pub fn simulate(
     output.crushed_by = walker
         .depenetrate(&mut foot, &mut output.contacts)
         .or(frame.crushed_by);
+    let merged = (output.contacts.has_character())
+        .then(|| Merged::find(&walker, foot))
+        .filter(|merged| !merged.is_empty());
+    let is_apart = |solid: &Solid| merged.as_ref().is_none_or(|merged| !merged.includes(solid));
+    if let Some(merged) = &merged {
+        foot = merged.part(&walker, foot, state.travel.support.is_some(), dt);
+        walker = walker.in_world(world.only(&is_apart));
+    }
     output.has_turned |= attitude::turn_over(&mut walker, config, state, &mut foot, &pull, dt);
     let unpitched = body_move(state, foot);
     let has_pitched = pitch::follow_slope(&mut walker, state, &mut foot, dt);
@@ -91,6 +99,7 @@ pub fn simulate(
     output.is_carried_at_once &= output.carry.norm() > WARP_DISTANCE;
     let is_loose = |solid: &Solid| solid.kind != BodyKind::Level;
     output.shuns_solver = output.crushed_by.is_some()
+        || merged.is_some()
         || walker.gap() < SOLVER_RANGE
             && !world.any_near(walker.shape, output.path.foot, 0.0, is_loose);
     state.advance(output.warp + output.own_move + output.carry);

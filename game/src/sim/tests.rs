@@ -20,6 +20,7 @@ impl Source for Boxes<'_> {
             moved: Vec3::zeros(),
             coming: Vec3::zeros(),
             is_sudden: false,
+            is_foreseen: false,
         });
         visit(&solids.collect::<Vec<_>>(), &mut ());
     }

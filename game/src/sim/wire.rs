@@ -6,7 +6,7 @@ use crate::geometry::{rounding_at, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
 
 /// Raise it with any change to what either form holds.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Metres. No character is larger, and no step higher.
 const SIZE_LIMIT: f32 = 2000.0;
 /// Metres per second, or seconds. Knockbacks add up, but never to this.
@@ -136,7 +136,7 @@ impl State {
                 .chain(self.crouch.hold.map(|hold| hold.idle_for))
                 .chain(support.map(|s| s.top))
                 .chain(travel.jump.clocks())
-                .chain([travel.avoidance.stuck_for, travel.avoidance.backing_off_for])
+                .chain(travel.avoidance.clocks())
                 .all(|number| number.abs() <= FASTEST)
     }
 }

@@ -1,7 +1,7 @@
 //! What a character can know of the things around it in one tick.
 
 use super::{Immersion, Material, Rules};
-use crate::geometry::{scale_of, Piece, RigidMove, Vec3};
+use crate::geometry::{scale_of, Piece, RigidMove, Round, Vec3};
 use fyrox::core::{algebra::Isometry3, pool::ErasedHandle};
 use parry3d::bounding_volume::Aabb;
 
@@ -12,7 +12,7 @@ const CONTACT_GAP: f32 = 0.01;
 /// Tells one collider or body from another. It means nothing outside its scene.
 pub type Id = ErasedHandle;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub enum BodyKind {
     /// Static or kinematic: nothing that the character does moves it.
     #[default]
@@ -77,9 +77,24 @@ pub struct Solid {
     pub moved: Vec3,
     pub coming: Vec3,
     pub is_sudden: bool,
+    /// True for the copy of a walking character that stands where it is about to be.
+    pub is_foreseen: bool,
 }
 
 impl Solid {
+    /// True for another character, where it is now.
+    pub fn is_character(&self) -> bool {
+        self.kind == BodyKind::Character && !self.is_foreseen
+    }
+
+    /// The middle of a capsule. `None` for any other shape.
+    pub fn middle(&self) -> Option<Vec3> {
+        let Some(Piece::Round(Round::Capsule(capsule))) = &self.piece else {
+            return None;
+        };
+        Some(self.pose.translation.vector + self.pose * Vec3::from(capsule.center()))
+    }
+
     pub fn moves(&self) -> bool {
         self.moved != Vec3::zeros() || self.coming != Vec3::zeros()
     }
@@ -107,7 +122,11 @@ impl Prop {
 pub struct Neighbour {
     /// Relative to its ground.
     pub velocity: Vec3,
+    /// What its input asks for, and what it has made of that to get past others.
     pub wanted_velocity: Vec3,
+    pub steered_velocity: Vec3,
+    /// Whether another character has been holding it up.
+    pub is_stuck: bool,
     pub ground_velocity: Vec3,
     /// Whether that ground makes its move before the character's update.
     pub ground_moves_first: bool,
@@ -115,7 +134,7 @@ pub struct Neighbour {
     pub ahead: Vec3,
     /// False while game code has its body.
     pub is_active: bool,
-    /// True for just one of any two, so that only the other backs off in a jam.
+    /// True for just one of any two, so that only the other makes way where neither is ahead.
     pub has_right_of_way: bool,
 }
 

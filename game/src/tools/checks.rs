@@ -23,7 +23,7 @@ use crate::{
         level_checks,
     },
     CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
-    PlayerInput, SlopeMovement, Surface, Traversal, Water,
+    PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 pub use crate::{
     engine::{Fault, FaultKind},
@@ -51,6 +51,7 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
             list::<Traversal>(graph, node, &mut faults);
             list::<Surface>(graph, node, &mut faults);
             list::<Water>(graph, node, &mut faults);
+            list::<PathFollower>(graph, node, &mut faults);
             faults.extend(level_checks::check_rotation(graph, node));
         }
     }

@@ -84,6 +84,7 @@ impl Level {
                 moved: Vec3::zeros(),
                 coming: Vec3::zeros(),
                 is_sudden: false,
+                is_foreseen: false,
             };
             let is_finite = corners.iter().all(|corner| corner.norm().is_finite());
             is_finite.then(|| (solid, Aabb::from_points(corners.map(Into::into))))

@@ -84,13 +84,21 @@ CharacterAnimator.move_clips: enabled=false mantle="heave" vault="hurdle" hang="
 CharacterAnimator.move_clips: climb="rungs" slide="skim" crawl="creep" swim="stroke" tread="float"
 CharacterAnimator: mode_prefix="In"
 "#;
-const ALL_TABLES: [&str; 6] = [
+
+/// The values in `crowd.rgs`.
+const CROWD: &str = "
+PathFollower: enabled=false target=Goal stopping_distance=1.35 navmesh=Navmesh debug_draw=true
+DynamicCapsule: always_full_rate=true
+FootPlacement: always_full_rate=true
+";
+const ALL_TABLES: [&str; 7] = [
     FIRST_RELEASE,
     CAPSULE_BOUNDS,
     GRAVITY,
     FEET,
     CONTROLS,
     MOVES,
+    CROWD,
 ];
 
 type Values = BTreeMap<String, String>;
@@ -241,6 +249,12 @@ fn a_scene_and_a_preset_with_moves_surfaces_and_water_load() {
 }
 
 #[test]
+fn a_scene_with_a_path_follower_loads() {
+    let (mut lab, root) = open("crowd.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[CROWD]));
+}
+
+#[test]
 fn a_preset_loads() {
     let (mut graph, node) = node_with_default_scripts();
     let preset = Preset::load(fixture("character.ron")).unwrap();
@@ -274,6 +288,7 @@ fn scripts_keep_their_uuids() {
         "FootPlacement 6f2c9b41-8d7e-4a35-b1c8-e05a73d94f26",
         "GravityZone c41f8d27-95b3-4e6a-8a70-2b6d3f19e5c8",
         "MovingPlatform 1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8",
+        "PathFollower 8c3f6a52-b7d1-4e94-a260-5f1e9d47c3b8",
         "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",
         "SlopeMovement b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52",
         "Surface 91e4b7c2-6d35-4f8a-a0c9-3b72d58e1f64",

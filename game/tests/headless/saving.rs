@@ -7,7 +7,7 @@ use fyrox::{
 };
 use std::{any::TypeId, sync::Arc};
 
-pub fn scripts() -> [Script; 11] {
+pub fn scripts() -> [Script; 12] {
     [
         Script::new(SlopeMovement::default()),
         Script::new(DynamicCapsule::default()),
@@ -20,6 +20,7 @@ pub fn scripts() -> [Script; 11] {
         Script::new(Traversal::default()),
         Script::new(Surface::default()),
         Script::new(Water::default()),
+        Script::new(PathFollower::default()),
     ]
 }
 

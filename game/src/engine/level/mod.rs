@@ -32,6 +32,8 @@ const SPARES: usize = 8;
 struct Baked {
     cells: Cells,
     is_polyhedron: bool,
+    /// The step before which it was first seen as it is.
+    known_since: u64,
     /// The region of the world in which physics last showed it.
     seen_in: Aabb,
     unseen_for: u32,
@@ -42,6 +44,8 @@ struct Baked {
 #[derive(Default)]
 pub struct Level {
     baked: FxHashMap<Handle<Node>, Baked>,
+    /// How many steps there have been.
+    steps: u64,
     spares: Vec<Cells>,
     probe: Probe,
     /// Kept for their memory.
@@ -67,11 +71,17 @@ impl Level {
         let baked = self.baked.entry(collider).or_insert_with(|| Baked {
             cells: self.spares.pop().unwrap_or_default(),
             is_polyhedron: matches!(shape, ColliderShape::Polyhedron(_)),
+            known_since: self.steps,
             seen_in: region,
             unseen_for: 0,
             is_lasting: false,
         });
         (baked.seen_in, baked.unseen_for) = (region, 0);
+    }
+
+    /// For a noted collider, a number that changes when it may have been baked again.
+    pub fn known_since(&self, collider: Handle<Node>) -> Option<u64> {
+        Some(self.baked.get(&collider)?.known_since)
     }
 
     /// Calls `found` with each piece of a noted collider that may reach into `region`, which is in
@@ -124,6 +134,7 @@ impl Level {
 
     /// Call after each step. Without `was_watched`, anything may have been baked again.
     pub fn drop_outdated(&mut self, was_watched: bool) {
+        self.steps += 1;
         let outdated = self.baked.extract_if(|_, baked| {
             baked.unseen_for += 1;
             !(was_watched && baked.is_lasting && baked.unseen_for <= KEPT_FOR)

@@ -7,11 +7,12 @@ mod update;
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{
-    engine::{self, nodes, KnownGood, Reported, Skeleton},
+    engine::{self, nodes, KnownGood, Reported, Skeleton, Throttle},
     fit::Fitter,
     geometry::Vec3,
     present::Sketch,
     scripts::scene_link::SceneLink,
+    sim::ShapeRequest,
     SlopeMovement,
 };
 use fyrox::{
@@ -91,6 +92,8 @@ pub struct DynamicCapsule {
     /// then lets a jump reach a ledge higher than the jump plus this.
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.05)]
     pub max_tuck: InheritableVariable<f32>,
+    /// Measures the pose in every tick, even far from any camera in a crowd.
+    pub always_full_rate: InheritableVariable<bool>,
 
     #[reflect(hidden)]
     #[visit(skip)]
@@ -113,6 +116,9 @@ struct Live {
     up: Option<Vec3>,
     /// The capsule that has been made weightless.
     weightless: Handle<Node>,
+    /// The last request, and whether the character was crouching then.
+    asked: Option<(ShapeRequest, bool)>,
+    throttle: Throttle,
     is_blocked: bool,
     is_stooped: bool,
     known_good: KnownGood<[f32; 8]>,
@@ -138,6 +144,7 @@ impl Default for DynamicCapsule {
             min_radius: 0.05.into(),
             max_radius: 50.0.into(),
             max_tuck: 100.0.into(),
+            always_full_rate: false.into(),
             link: Default::default(),
             live: Default::default(),
         }

@@ -59,14 +59,23 @@ impl DynamicCapsule {
         dt: f32,
     ) -> Option<ShapeAnswer> {
         live.age = live.age.saturating_add(scene.has_stepped.into());
-        restore_pose(graph, body);
         let reporter = &mut live.reported.on(&graph[body]);
         report_once(graph, body, self, reporter);
         let capsule = find_capsule(graph, body, *self.collider, reporter)?;
         let moved_up = graph[body].try_get_script().and_then(SlopeMovement::up);
         let up = moved_up.unwrap_or_else(|| engine::standing_up(graph, body, capsule, live.up));
         live.up = Some(up);
-        let request = self.request(live, graph, scene, [body, capsule], up, dt)?;
+        if let Some(request) = self.repeated_request(live, graph, scene, body, dt) {
+            return ask_for_shape(graph, scene, body, request);
+        }
+        restore_pose(graph, body);
+        let elapsed = live.throttle.take_time(dt);
+        live.asked = None;
+        let request = self.request(live, graph, scene, [body, capsule], up, elapsed)?;
+        let crouches = graph[body]
+            .try_get_script()
+            .map(SlopeMovement::is_crouching);
+        live.asked = crouches.map(|crouches| (request, crouches));
 
         if std::mem::replace(&mut live.weightless, capsule) != capsule {
             engine::make_weightless(graph, body, capsule);
@@ -76,6 +85,28 @@ impl DynamicCapsule {
             Some(_) => ask_for_shape(graph, scene, body, request),
             None => resize_alone(graph, scene, [body, capsule], &request, dt),
         }
+    }
+
+    /// The last request, if a distant character can do with that for one more tick. It cannot in
+    /// the air, under a roof or in a move, where the capsule decides where it can go.
+    fn repeated_request(
+        &self,
+        live: &mut Live,
+        graph: &Graph,
+        scene: &SceneState,
+        body: Handle<Node>,
+        dt: f32,
+    ) -> Option<ShapeRequest> {
+        let (request, was_crouching) = live.asked.filter(|_| scene.is_crowded())?;
+        let movement = graph[body].try_get_script::<SlopeMovement>()?;
+        let is_plain = request.is_grounded
+            && request.lift_speed.is_some()
+            && movement.is_on_its_feet()
+            && movement.up() == Some(request.up)
+            && movement.is_crouching() == was_crouching
+            && !(movement.holds_capsule() || live.is_blocked);
+        let may_skip = is_plain && !*self.always_full_rate && !*self.debug_draw;
+        (may_skip && live.throttle.skips(graph, scene, body, request.size, dt)).then_some(request)
     }
 
     fn request(

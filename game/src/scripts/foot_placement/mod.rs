@@ -4,7 +4,7 @@ mod update;
 
 use super::{late_update::LateUpdate, scene_link::SceneLink};
 use crate::{
-    engine::{KnownGood, Reported, Watch},
+    engine::{KnownGood, Reported, Throttle, Watch},
     fit::LegRig,
     present::{Edits, Placer},
     SlopeMovement, SurfaceTag,
@@ -54,6 +54,8 @@ pub struct FootPlacement {
     pub tilt: InheritableVariable<f32>,
     /// The legs to place. Empty: the limbs that reach the floor in the model's rest pose.
     pub legs: InheritableVariable<Vec<LegBones>>,
+    /// Places the feet in every tick, even far from any camera in a crowd.
+    pub always_full_rate: InheritableVariable<bool>,
 
     #[reflect(hidden)]
     edits: Edits,
@@ -107,6 +109,9 @@ struct Live {
     /// The `legs` that the rig was laid out for.
     named: Vec<LegBones>,
     placer: Placer,
+    throttle: Throttle,
+    /// Metres along the body's longest side, if the feet were placed in the last tick.
+    size: Option<f32>,
     /// Seconds for which the script or the movement has been off.
     off_for: f32,
     footsteps: Vec<Footstep>,
@@ -123,6 +128,7 @@ impl Default for FootPlacement {
             lean: 1.0.into(),
             tilt: 1.0.into(),
             legs: Default::default(),
+            always_full_rate: false.into(),
             edits: Default::default(),
             link: Default::default(),
             live: Default::default(),

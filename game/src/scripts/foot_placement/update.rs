@@ -90,9 +90,19 @@ impl FootPlacement {
         dt: f32,
     ) {
         self.live.footsteps.clear();
+        let (live, dt) = (&mut self.live, engine::step_time(graph, dt));
+        if let Some((size, dt)) = live.size.zip(dt).filter(|_| !*self.always_full_rate) {
+            if scene.has_stepped && live.throttle.skips(graph, scene, body, size, dt) {
+                return self.edits.repeat(graph);
+            }
+        }
+        let dt = dt.map(|dt| live.throttle.take_time(dt));
+        live.size = None;
+        self.edits.forget_undone();
         let mut pose = std::mem::take(&mut scene.leg_pose);
         if self.plan(graph, scene, &mut pose, body, dt).is_some() {
             if let Some(rig) = &self.live.rig {
+                self.live.size = Some(pose.size);
                 self.live.placer.apply(graph, rig, &pose, &mut self.edits);
             }
         }
@@ -106,7 +116,7 @@ impl FootPlacement {
         scene: &mut SceneState,
         pose: &mut LegPose,
         body: Handle<Node>,
-        dt: f32,
+        dt: Option<f32>,
     ) -> Option<()> {
         let (mut known_good, mut reported) = (
             std::mem::take(&mut self.live.known_good),
@@ -122,7 +132,6 @@ impl FootPlacement {
         (live.known_good, live.reported) = (known_good, reported);
         let reporter = &mut live.reported.on(&graph[body]);
         let movement = movement_beside(&graph[body], reporter)?;
-        let dt = engine::step_time(graph, dt);
         // A move places the whole pose, until its clip has faded.
         let is_on = *self.enabled && movement.is_active() && !movement.holds_capsule();
         live.off_for = if is_on {

@@ -14,7 +14,7 @@ const MAX_GRAVITY_SCALE: f32 = 1000.0;
 
 impl Live {
     pub(super) fn forget_motion(&mut self) {
-        (self.state.travel, self.last_move) = Default::default();
+        (self.state.travel, self.last_move, self.rest) = Default::default();
         self.presenter.forget_motion();
     }
 

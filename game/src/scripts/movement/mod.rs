@@ -7,6 +7,7 @@ mod gather;
 mod messages;
 mod readings;
 mod replay;
+mod rest;
 mod settings;
 mod shape;
 mod status;
@@ -168,6 +169,7 @@ struct Live {
     status: Status,
     last_move: LastMove,
     shape_answer: Option<ShapeAnswer>,
+    rest: rest::Rest,
 
     // The body and the scene.
     control: BodyControl,

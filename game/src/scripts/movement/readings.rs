@@ -201,6 +201,23 @@ impl SlopeMovement {
         self.live.config.max_step_height
     }
 
+    /// The speed at full input, in m/s.
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.live
+            .command
+            .top_speed(&self.live.config, self.is_crouching())
+    }
+
+    /// How fast it can slow down on this ground, in m/s².
+    pub(crate) fn braking(&self) -> f32 {
+        self.live.config.braking * self.live.status.grip
+    }
+
+    /// False if no time passed for it in its last update, as in a pause.
+    pub(crate) fn was_simulated(&self) -> bool {
+        self.live.last_command.was_simulated
+    }
+
     pub(crate) fn sends_messages(&self) -> bool {
         self.live.sends_messages
     }

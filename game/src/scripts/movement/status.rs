@@ -58,6 +58,8 @@ pub struct Status {
     pub ground: Option<Ground>,
     pub relative_velocity: Vec3,
     pub wanted_velocity: Vec3,
+    steered_velocity: Vec3,
+    is_stuck: bool,
     pub ground_velocity: Vec3,
     ground_moves_first: bool,
     pub ground_turn: f32,
@@ -68,6 +70,7 @@ pub struct Status {
     pub cue: Option<Cue>,
     /// Of the ground's material.
     pub slip: f32,
+    pub grip: f32,
     pub is_conveyed: bool,
     pub events: Events,
     pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
@@ -83,6 +86,8 @@ impl Status {
         Neighbour {
             velocity: self.relative_velocity,
             wanted_velocity: self.wanted_velocity,
+            steered_velocity: self.steered_velocity,
+            is_stuck: self.is_stuck,
             ground_velocity: self.ground_velocity,
             ground_moves_first: self.ground_moves_first,
             ahead,
@@ -98,6 +103,10 @@ impl Status {
             (output.path.velocity, output.wanted_velocity);
         (self.ground_velocity, self.ground_moves_first) =
             (output.ground_velocity, output.ground_moves_first);
+        (self.steered_velocity, self.is_stuck) = (
+            output.path.steered_velocity,
+            state.travel.avoidance.is_stuck(),
+        );
         (self.ground_turn, self.gravity) = (output.ground_turn, output.gravity);
         self.crushed_by = output.crushed_by.map(Into::into);
         let material = state
@@ -105,6 +114,7 @@ impl Status {
             .support
             .and_then(|support| walker.material(&support.hit.owner));
         self.slip = material.map_or(0.0, |material| material.slip());
+        self.grip = material.map_or(1.0, |material| material.grip);
         (self.cue, self.is_conveyed) = (output.path.cue, output.path.conveyor != Vec3::zeros());
         self.events.clone_from(&output.path.events);
         self.contacts.clear();

@@ -70,6 +70,20 @@ impl SlopeMovement {
         }
 
         let feedback = live.reconcile(graph, scene, position);
+        let sleeps = live.sleeps(graph, scene, &settings);
+        live.take_command();
+        if let Some(last) = live.control.last_drive().filter(|_| sleeps) {
+            live.state.sleep(&config, dt);
+            let stay = Drive {
+                start: position,
+                is_stuck: last.is_stuck,
+                may_sleep: scene.is_crowded(),
+                dt,
+                ..Default::default()
+            };
+            live.control.drive(graph, &original, stay);
+            return live.present(graph, borrowed, &settings, Vec3::zeros());
+        }
         let mut output = Output::default();
         live.simulate(graph, scene, &settings, &mut output);
         let drive = live.apply(graph, position, &output, &feedback);
@@ -150,13 +164,8 @@ impl Live {
         feedback
     }
 
-    fn simulate(
-        &mut self,
-        graph: &Graph,
-        scene: &mut SceneState,
-        settings: &Settings,
-        output: &mut Output,
-    ) {
+    /// Makes what game code has asked for this update's command.
+    fn take_command(&mut self) {
         self.last_command = Command {
             jump_vetoed: self.command.jump_vetoed || self.is_jump_vetoed_by_animation,
             teleport: self.last_command.teleport,
@@ -166,7 +175,15 @@ impl Live {
         };
         self.command.clear_presses();
         self.command.mode = None;
+    }
 
+    fn simulate(
+        &mut self,
+        graph: &Graph,
+        scene: &mut SceneState,
+        settings: &Settings,
+        output: &mut Output,
+    ) {
         let (origin, ground, size) = (self.state.foot(), self.ground_body(), self.state.size());
         self.sightings.begin_tick(*graph.physics.gravity, self.dt);
         let time = Time::Live {
@@ -187,6 +204,7 @@ impl Live {
 
         let walker = Walker::new(config, world, &self.state);
         self.status.record(&walker, &self.state, output);
+        let shown = self.presenter.step_smoothing;
         self.presenter.step_smoothing.update(
             &walker,
             &settings.smoothing,
@@ -195,6 +213,10 @@ impl Live {
             self.presenter.visuals.has_feet(),
             self.dt,
         );
+        self.rest.is_settled = output.is_uneventful()
+            && self.state.is_at_rest()
+            && self.state.crouch.is_crouching == self.last_command.crouch
+            && self.presenter.step_smoothing == shown;
         if settings.draws {
             self.trace = Trace::of(&walker, config, &self.state, &output.path);
         }
@@ -278,6 +300,7 @@ impl Live {
             motion,
             gravity_scale: falls.then_some(self.config.gravity_scale),
             is_stuck: output.shuns_solver,
+            may_sleep: false,
             dt: self.dt,
         }
     }

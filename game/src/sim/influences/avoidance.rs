@@ -1,72 +1,265 @@
-//! Lets two characters that walk into each other get past.
+//! Lets characters that walk into each other get past.
+//!
+//! Two that meet head-on step aside. Any that are still stuck are in a *jam*, which spreads to the
+//! walkers round them. In a jam each one makes way for those that are ahead of it, and keeps to its
+//! right of those that come towards it:
+//!
+//! ```text
+//!    ====   ====
+//!         1          1 is ahead of all, and goes.
+//!      2     3       2 and 3 make way for 1, so no arch forms over the door,
+//!        4  5        and 4 and 5 make way for them.
+//! ```
+//!
+//! Only a character's own input is steered. One that stands still is never moved.
 
 use crate::{
-    geometry::{direction, level, Vec3},
-    sim::{BodyKind, Path, Walker},
+    geometry::{direction, level, solve_planes, Plane, Vec3},
+    sim::{command::Wish, state::Travel, BodyKind, Hit, Neighbour, Path, Solid, Walker},
 };
+use fyrox::core::arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 /// The cosine of 25°. Meeting more squarely than this, two capsules would not slide apart.
 const HEAD_ON: f32 = 0.9;
 /// The sine of about 1°. Two that meet less squarely than this already have a side to pass on.
 const OFF_CENTRE: f32 = 0.02;
-/// How far to the side a head-on character aims, for each metre ahead.
-const SIDESTEP: f32 = 0.7;
+/// How far to the side a character aims for each metre ahead: head-on, and in a jam.
+const SIDESTEP: (f32, f32) = (0.7, 2.0);
+/// The cosine of 120°. Two whose headings differ by more belong to opposite streams.
+const ONCOMING: f32 = -0.5;
 /// A character that makes less than this share of its speed is stuck.
 const STUCK: f32 = 0.2;
-/// Seconds that two characters are stuck on each other before one gives way.
-const PATIENCE: f32 = 0.25;
-/// Seconds for which it backs off, and the share of its speed that it does so at.
-const GIVE_WAY_TIME: f32 = 0.25;
-const GIVE_WAY_SPEED: f32 = 0.5;
+/// Seconds of being stuck on another character that make a jam. A bump is over sooner.
+const PATIENCE: f32 = 0.1;
+/// Seconds for which a walker that has got going still counts as in the jam.
+const JAM_TIME: f32 = 0.5;
+/// Seconds after which a walker that is stuck against a stream backs off, and for how long it does.
+/// That breaks the rare ring in which each waits for the next.
+const DEADLOCK_TIME: f32 = 1.0;
+const BACKING_TIME: f32 = 0.3;
+/// The share of its speed at which a walker makes way.
+const YIELDING_SPEED: f32 = 0.4;
+/// Radii: how far a walker in a jam looks, and the gap at which it starts to make way.
+const REACH: f32 = 1.5;
+const PERSONAL_SPACE: f32 = 0.4;
+/// The sine of 30°. A normal with less of an up part belongs to a wall.
+const WALL: f32 = 0.5;
+/// As many as `solve_planes` takes.
+const MAX_LIMITS: usize = 8;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Avoidance {
     /// The horizontal direction away from a character that is walking into this one.
     pub away: Option<Vec3>,
-    pub stuck_for: f32,
-    pub backing_off_for: f32,
+    /// Seconds so far.
+    stuck_for: f32,
+    /// Seconds to go.
+    jammed_for: f32,
+    backing_off_for: f32,
 }
 
-impl Avoidance {
-    pub fn adjust(&self, wish: Vec3, up: Vec3) -> Vec3 {
-        match (self.away, direction(wish)) {
-            (Some(away), _) if self.backing_off_for > 0.0 => away * wish.norm() * GIVE_WAY_SPEED,
-            (Some(away), Some(heading)) if -heading.dot(&away) > HEAD_ON => {
-                // Both keep to their right, unless they are already offset the other way.
-                let right = heading.cross(&up);
-                let side = if away.dot(&right) < -OFF_CENTRE {
-                    -right
-                } else {
-                    right
-                };
-                (heading + side * SIDESTEP).normalize() * wish.norm()
+/// Another walker within reach.
+struct Rival {
+    neighbour: Neighbour,
+    heading: Vec3,
+    /// Horizontal, from it to this character.
+    away: Vec3,
+    /// In shares of the personal space.
+    gap: f32,
+}
+
+impl Rival {
+    fn is_oncoming(&self, heading: Vec3) -> bool {
+        heading.dot(&self.heading) < ONCOMING
+            && heading.dot(&self.away) < 0.0
+            && self.heading.dot(&self.away) > 0.0
+    }
+
+    /// Of two that head for one place, this picks the nearer to it. So a whole crowd agrees on
+    /// an order with no knowledge of that place.
+    fn goes_first(&self, heading: Vec3) -> bool {
+        let lead = -self.away.dot(&(heading + self.heading));
+        match self.is_oncoming(heading) || lead.abs() < OFF_CENTRE {
+            true => self.neighbour.has_right_of_way,
+            false => lead > 0.0,
+        }
+    }
+}
+
+/// The nearest walkers, or as many as can surround one.
+fn rivals(walker: &Walker, foot: Vec3, reach: f32) -> ArrayVec<Rival, 12> {
+    let mut found = ArrayVec::<(f32, Hit), 12>::new();
+    let (characters, radius) = (walker.world.only(&Solid::is_character), walker.shape.radius);
+    characters.for_each_within(walker.shape, foot, reach * radius, |gap, hit| {
+        _ = found.try_push((gap, hit))
+    });
+    let rival = |(gap, hit): (f32, Hit)| {
+        let neighbour = walker.world.source.neighbour(hit.owner.body)?;
+        Some(Rival {
+            neighbour,
+            heading: direction(neighbour.wanted_velocity)?,
+            away: direction(level(hit.normal, walker.up))?,
+            gap: (gap - walker.gap()) / (PERSONAL_SPACE * radius),
+        })
+    };
+    found.into_iter().filter_map(rival).collect()
+}
+
+/// What a velocity must keep to. The tightest are kept.
+#[derive(Default)]
+struct Limits(ArrayVec<Plane, MAX_LIMITS>);
+
+impl Limits {
+    fn add(&mut self, normal: Vec3, advance: f32) {
+        let is_alike = |known: &Plane| known.normal.dot(&normal) > 1.0 - OFF_CENTRE;
+        if let Some(known) = self.0.iter_mut().find(|known| is_alike(known)) {
+            known.advance = known.advance.max(advance);
+        } else if self.0.try_push(Plane { normal, advance }).is_err() {
+            let planes = self.0.iter_mut();
+            let loosest = planes.min_by(|a, b| a.advance.total_cmp(&b.advance));
+            if let Some(loosest) = loosest.filter(|loosest| loosest.advance < advance) {
+                *loosest = Plane { normal, advance };
             }
-            _ => wish,
         }
     }
 
-    pub fn note(&mut self, walker: &Walker, path: &Path, wanted: Vec3, dt: f32) {
-        if self.backing_off_for > 0.0 {
-            self.backing_off_for -= dt;
-            return;
-        }
-        let rival = path
-            .obstacles
-            .iter()
-            .filter(|hit| hit.owner.kind == BodyKind::Character)
-            .find_map(|hit| {
-                let theirs = walker.world.source.neighbour(hit.owner.body)?;
-                let away = direction(level(hit.normal, walker.up))?;
-                let is_stuck = theirs.velocity.norm() < STUCK * theirs.wanted_velocity.norm();
-                (is_stuck || theirs.wanted_velocity.dot(&away) > 0.0).then_some((theirs, away))
+    /// `speed` is allowed towards a wall for each radius of room.
+    fn add_walls(&mut self, walker: &Walker, foot: Vec3, speed: f32) {
+        // Over the steps, which are no walls.
+        let (shape, up) = (walker.shape, walker.up);
+        let lift = walker.max_step.min(walker.height(shape.head()));
+        let (sole, level_only) = (shape.sole(up), walker.world.level());
+        level_only.for_each_within(sole, foot + up * lift, shape.radius, |gap, hit| {
+            let normal = direction(level(hit.normal, up));
+            if let Some(normal) = normal.filter(|_| walker.height(hit.normal).abs() < WALL) {
+                self.add(
+                    normal,
+                    -speed * (gap - walker.gap()).max(0.0) / shape.radius,
+                );
+            }
+        });
+    }
+}
+
+impl Travel {
+    /// What input asks for, changed to get past other characters. `None` if it needs no change.
+    #[inline]
+    pub(in crate::sim) fn avoid(
+        &mut self,
+        walker: &Walker,
+        foot: Vec3,
+        wish: Wish,
+    ) -> Option<Wish> {
+        let (avoidance, speed) = (&mut self.avoidance, wish.velocity.norm());
+        if avoidance.jammed_for > 0.0 && self.grip.is_none() {
+            let heading = direction(wish.velocity)?;
+            let velocity = avoidance.in_jam(walker, foot, heading, speed, self.support.is_some());
+            let exact = wish.exact_on_ground;
+            return Some(Wish {
+                velocity,
+                exact_on_ground: exact.map(|exact| velocity * exact.norm() / speed),
+                ..wish
             });
-        self.away = rival.map(|(_, away)| away);
-        let is_stuck = path.velocity.norm() < STUCK * wanted.norm();
-        let gives_way = rival.is_some_and(|(theirs, _)| theirs.has_right_of_way);
-        self.stuck_for = if is_stuck { self.stuck_for + dt } else { 0.0 };
-        if gives_way && self.stuck_for > PATIENCE {
-            (self.stuck_for, self.backing_off_for) = (0.0, GIVE_WAY_TIME);
         }
+        let away = avoidance.away?;
+        let sidestep = |wanted| sidestep(wanted, away, walker.up);
+        Some(Wish {
+            velocity: sidestep(wish.velocity),
+            exact_on_ground: wish.exact_on_ground.map(sidestep),
+            ..wish
+        })
+    }
+}
+
+/// Both keep to their right, unless they are already offset the other way.
+fn sidestep(wanted: Vec3, away: Vec3, up: Vec3) -> Vec3 {
+    let Some(heading) = direction(wanted).filter(|heading| -heading.dot(&away) > HEAD_ON) else {
+        return wanted;
+    };
+    let right = heading.cross(&up);
+    let side = match away.dot(&right) < -OFF_CENTRE {
+        true => -right,
+        false => right,
+    };
+    (heading + side * SIDESTEP.0).normalize() * wanted.norm()
+}
+
+impl Avoidance {
+    pub fn clocks(&self) -> [f32; 3] {
+        [self.stuck_for, self.jammed_for, self.backing_off_for]
+    }
+
+    /// Whether the walkers round it are to join the jam.
+    pub fn is_stuck(&self) -> bool {
+        self.stuck_for > PATIENCE
+    }
+
+    #[cold]
+    fn in_jam(
+        &mut self,
+        walker: &Walker,
+        foot: Vec3,
+        heading: Vec3,
+        speed: f32,
+        is_grounded: bool,
+    ) -> Vec3 {
+        let (rivals, right) = (rivals(walker, foot, REACH), heading.cross(&walker.up));
+        let (slowly, mut aim) = (YIELDING_SPEED * speed, heading * speed);
+        if rivals.iter().any(|rival| rival.is_oncoming(heading)) {
+            aim = (heading + right * SIDESTEP.1).normalize() * speed;
+            if self.stuck_for > DEADLOCK_TIME {
+                (self.stuck_for, self.backing_off_for) = (0.0, BACKING_TIME);
+            }
+        }
+        if self.backing_off_for > 0.0 {
+            aim = -heading * slowly;
+        }
+
+        let mut limits = Limits::default();
+        for rival in rivals.iter().filter(|rival| rival.goes_first(heading)) {
+            // One that is itself making way passes the pressure on to those behind it.
+            let pressure = rival.neighbour.steered_velocity.dot(&rival.away);
+            limits.add(rival.away, pressure.clamp(0.0, slowly) - slowly * rival.gap);
+        }
+        limits.add_walls(walker, foot, 1.5 * speed);
+        for side in [right, -right] {
+            if is_grounded && walker.has_drop(foot, side * walker.shape.radius) {
+                limits.add(-side, 0.0);
+            }
+        }
+        let velocity = solve_planes(aim, &limits.0).unwrap_or(-heading * slowly);
+        // Only forwards at full speed: the model does not turn for a step aside or back.
+        let forwards = direction(velocity).map_or(0.0, |way| way.dot(&heading).max(0.0));
+        velocity.cap_magnitude(slowly + (speed - slowly) * forwards)
+    }
+
+    /// Learns from a tick's `path`, for which input asked for the velocity `wanted`.
+    #[inline]
+    pub fn note(&mut self, walker: &Walker, path: &Path, wanted: Vec3, dt: f32) {
+        if path.has_met_character() || *self != Self::default() {
+            self.note_crowding(walker, path, wanted, dt);
+        }
+    }
+
+    fn note_crowding(&mut self, walker: &Walker, path: &Path, wanted: Vec3, dt: f32) {
+        let mut met = path.obstacles.iter();
+        self.away = met.find_map(|hit| {
+            let is_character = hit.owner.kind == BodyKind::Character;
+            let theirs = is_character.then(|| walker.world.source.neighbour(hit.owner.body))??;
+            let away = direction(level(hit.normal, walker.up))?;
+            let is_stuck = theirs.velocity.norm() < STUCK * theirs.wanted_velocity.norm();
+            (is_stuck || theirs.wanted_velocity.dot(&away) > 0.0).then_some(away)
+        });
+        let near = rivals(walker, path.foot, PERSONAL_SPACE);
+        let is_slow = path.velocity.dot(&wanted) < STUCK * wanted.norm_squared();
+        let is_held_up = is_slow && !near.is_empty();
+        self.stuck_for = (self.stuck_for + dt) * f32::from(is_held_up);
+        let is_in_jam = self.is_stuck() || near.iter().any(|rival| rival.neighbour.is_stuck);
+        self.jammed_for = match is_in_jam && wanted != Vec3::zeros() {
+            true => JAM_TIME,
+            false => (self.jammed_for - dt).max(0.0),
+        };
+        self.backing_off_for = (self.backing_off_for - dt).max(0.0);
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod avoidance;
 pub mod grip;
+pub mod parting;
 pub mod platforms;
 pub mod props;

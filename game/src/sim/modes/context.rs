@@ -37,6 +37,8 @@ pub struct ModeContext<'a> {
     pub(in crate::sim) config: &'a Config,
     pub(in crate::sim) command: &'a Command,
     pub(in crate::sim) wish: Wish,
+    /// What input asked for, if `wish` has been changed to get past other characters.
+    pub(super) unsteered: Option<Vec3>,
     pub(in crate::sim) gravity: f32,
     pub(in crate::sim) frame: &'a Frame,
     pub(in crate::sim) travel: &'a mut Travel,
@@ -228,14 +230,15 @@ impl<'a> ModeContext<'a> {
         path: &'a mut Path,
         foot_offset: Vec3,
     ) -> Self {
-        let (avoiding, mut wish) = (|way| travel.avoidance.adjust(way, walker.up), input.wish);
-        (wish.velocity, wish.exact_on_ground) =
-            (avoiding(wish.velocity), wish.exact_on_ground.map(avoiding));
+        let avoiding = travel.avoid(walker, path.foot, input.wish);
+        let wish = avoiding.unwrap_or(input.wish);
+        path.steered_velocity = wish.velocity;
         Self {
             walker,
             config: input.config,
             command: input.command,
             wish,
+            unsteered: avoiding.map(|_| input.wish.velocity),
             gravity: input.gravity,
             frame: input.frame,
             build: input.build,

@@ -3,7 +3,7 @@
 use super::{Mode, ModeContext, ModeFlow};
 use crate::{
     geometry::{approach, direction, level, level_keeping_length, onto_plane, Vec3},
-    sim::{MovementEvent, Support},
+    sim::{output::has_character, MovementEvent, Support},
 };
 
 /// Ends with a jump, or where the ground does.
@@ -36,7 +36,13 @@ impl ModeContext<'_> {
         *thrown = approach(before, Vec3::zeros(), braking * dt);
         let motion = (own + (before + *thrown) / 2.0 + belt) * dt;
 
-        let stride = walker.walk(path.foot, ground, motion, walker.snap(self.config));
+        let snap = walker.snap(self.config);
+        let mut stride = walker.walk(path.foot, ground, motion, snap);
+        let is_crowded = self.unsteered.is_some() || has_character(&stride.obstacles);
+        if is_crowded && before == Vec3::zeros() {
+            let intended = self.unsteered.unwrap_or(own) + belt;
+            stride = walker.keep_off_ledges(path.foot, ground, stride, intended, snap);
+        }
         let travel = level(stride.foot - path.foot, walker.up);
         let normal = stride.support.map_or(ground.normal, |next| next.normal);
         path.velocity = onto_plane(travel, normal, walker.up) / dt;

@@ -110,6 +110,10 @@ impl Modes {
         ModeId::of(M::NAME)
     }
 
+    pub fn has_added(&self) -> bool {
+        !self.added.is_empty()
+    }
+
     fn find(&self, id: ModeId) -> Result<&dyn AnyMode, ModeFault> {
         let added = self.added.iter().map(Arc::as_ref);
         let mut all = added.chain(moves::ALL).chain([&Fly as &dyn AnyMode]);

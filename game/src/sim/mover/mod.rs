@@ -3,6 +3,7 @@
 mod depenetrate;
 mod drift;
 mod footing;
+mod ledge_guard;
 mod probe;
 mod slide;
 mod walk;

@@ -2,6 +2,7 @@
 
 mod beast;
 mod cast;
+mod crowd;
 mod engine;
 mod files;
 mod level;

@@ -1,0 +1,95 @@
+//! Level of detail: in a crowd, a character that looks small has its pose read less often.
+
+use super::{nodes, SceneState};
+use crate::geometry::Vec3;
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        camera::{Camera, Projection},
+        graph::Graph,
+        node::Node,
+    },
+};
+
+/// The share of a view's height under which a character looks small, and the seconds that may then
+/// pass between two readings. With the engine's default lens, a person is that small at 20 and 40 m.
+const STEPS: [(f32, f32); 2] = [(0.06, 1.0 / 30.0), (0.03, 1.0 / 20.0)];
+
+/// The scene's cameras.
+#[derive(Default)]
+pub struct Viewers {
+    cameras: Vec<Handle<Node>>,
+    /// For each that is on: its place, and the metres that its view spans from bottom to top, at the
+    /// camera and for each metre further.
+    views: Vec<(Vec3, f32, f32)>,
+}
+
+impl Viewers {
+    pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
+        self.cameras.extend(node.cast::<Camera>().map(|_| handle));
+    }
+
+    /// Call as a tick begins.
+    pub fn refresh(&mut self, graph: &Graph) {
+        self.views.clear();
+        self.cameras.retain(|handle| {
+            let camera = graph.try_get_of_type::<Camera>(*handle).ok();
+            let is_on = |camera: &&Camera| camera.is_enabled() && camera.is_globally_enabled();
+            self.views.extend(camera.filter(is_on).map(|camera| {
+                let place = nodes::world_position(graph, *handle);
+                match camera.projection() {
+                    Projection::Perspective(lens) => (place, 0.0, 2.0 * (lens.fov / 2.0).tan()),
+                    Projection::Orthographic(lens) => (place, 2.0 * lens.vertical_size, 0.0),
+                }
+            }));
+            camera.is_some()
+        });
+    }
+
+    /// Seconds that may pass between readings of a character that is `size` metres long.
+    fn interval(&self, place: Vec3, size: f32) -> f32 {
+        let spans = self.views.iter();
+        let spans = spans.map(|(camera, near, spread)| near + spread * (place - camera).norm());
+        let share = size / spans.fold(f32::INFINITY, f32::min);
+        let step = STEPS.iter().rfind(|(small, _)| share < *small);
+        step.map_or(0.0, |(_, interval)| *interval)
+    }
+}
+
+/// Decides in which ticks one script reads one character's pose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Throttle {
+    /// Seconds since it last did.
+    waited: f32,
+}
+
+impl Throttle {
+    /// Whether this tick of `dt` seconds may be left out, for a character that is `size` metres long.
+    pub fn skips(
+        &mut self,
+        graph: &Graph,
+        scene: &SceneState,
+        body: Handle<Node>,
+        size: f32,
+        dt: f32,
+    ) -> bool {
+        /// Lets two ticks of 1/60 s fit in 1/30 s whatever the rounding.
+        const SLACK: f32 = 1.05;
+        if !scene.is_crowded() || dt <= 0.0 {
+            return false;
+        }
+        let interval = SLACK * scene.viewers.interval(graph[body].global_position(), size);
+        // Scattered, so that each tick has its share of the crowd. Copies of a prefab are evenly spaced.
+        let phase = body.index().wrapping_mul(0x9E37_79B9) >> 16;
+        let is_its_turn = (scene.tick + u64::from(phase)).is_multiple_of((interval / dt) as u64);
+        let skips = !is_its_turn && self.waited + 2.0 * dt <= interval;
+        self.waited += dt * f32::from(skips);
+        skips
+    }
+
+    /// The seconds that a reading in this tick of `dt` stands for.
+    pub fn take_time(&mut self, dt: f32) -> f32 {
+        std::mem::take(&mut self.waited) + dt
+    }
+}

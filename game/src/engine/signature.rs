@@ -1,0 +1,80 @@
+//! Sums up what is round a character in one number, which changes when any of it does.
+
+use super::{colliders, materials, nodes, SceneState};
+use crate::geometry::Vec3;
+use fyrox::{
+    core::pool::Handle,
+    fxhash::FxHasher64,
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        node::Node,
+        rigidbody::RigidBody,
+    },
+};
+use std::hash::{Hash, Hasher};
+
+/// A hash that takes floating-point numbers too.
+#[derive(Default)]
+pub struct Signature(FxHasher64);
+
+impl Signature {
+    pub fn add(&mut self, value: impl Hash) -> &mut Self {
+        value.hash(&mut self.0);
+        self
+    }
+
+    pub fn numbers(&mut self, numbers: &[f32]) -> &mut Self {
+        numbers
+            .iter()
+            .for_each(|number| self.0.write_u32(number.to_bits()));
+        self
+    }
+
+    pub fn vectors<const N: usize>(&mut self, vectors: [Vec3; N]) -> &mut Self {
+        self.numbers(vectors.map(<[f32; 3]>::from).as_flattened())
+    }
+
+    pub fn finish(&self) -> u64 {
+        self.0.finish()
+    }
+}
+
+/// Of all that a character could notice about a collider.
+pub(super) fn of_collider(
+    graph: &Graph,
+    scene: &SceneState,
+    handle: Handle<Node>,
+    collider: &Collider,
+) -> u64 {
+    let (mut signature, body) = (Signature::default(), collider.parent());
+    let local = colliders::local_pose(collider);
+    signature
+        .add((handle, body, collider.collision_groups().memberships.0))
+        .add(scene.neighbours.kind_of(graph, body))
+        .numbers(nodes::world_matrix(graph, body).as_slice())
+        .numbers(local.rotation.coords.as_slice())
+        .vectors([local.translation.vector]);
+    if let Ok(body) = graph.try_get_of_type::<RigidBody>(body) {
+        signature.vectors([body.lin_vel(), body.ang_vel()]);
+    }
+    signature.add(std::mem::discriminant(collider.shape()));
+    match collider.shape() {
+        ColliderShape::Ball(s) => signature.numbers(&[s.radius]),
+        ColliderShape::Cylinder(s) => signature.numbers(&[s.half_height, s.radius]),
+        ColliderShape::Cone(s) => signature.numbers(&[s.half_height, s.radius]),
+        ColliderShape::Cuboid(s) => signature.vectors([s.half_extents]),
+        ColliderShape::Capsule(s) => signature.vectors([s.begin, s.end]).numbers(&[s.radius]),
+        ColliderShape::Segment(s) => signature.vectors([s.begin, s.end]),
+        ColliderShape::Triangle(s) => signature.vectors([s.a, s.b, s.c]),
+        _ => signature.add(scene.level.known_since(handle)),
+    };
+    if let Some(material) = materials::material_of(graph, handle) {
+        signature
+            .numbers(&[material.grip, material.rules.min_upness])
+            .vectors([material.conveyor])
+            .add(material.tag);
+    }
+    signature.finish()
+}

@@ -1,0 +1,193 @@
+//! The path following script: its settings, its methods and its place in the engine's tick.
+
+mod journey;
+mod update;
+
+use crate::{
+    engine::{KnownGood, Reported},
+    geometry::Vec3,
+    present::Sketch,
+};
+use fyrox::{
+    core::{
+        algebra::Vector3, color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
+    },
+    plugin::error::GameResult,
+    scene::node::Node,
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+};
+use journey::Journey;
+
+/// Walks the character to a point or a node, along the scene's navigational mesh.
+///
+/// Put it on the body, beside a [`SlopeMovement`](crate::SlopeMovement), whose speeds it uses.
+///
+/// ```
+/// use fyrox::core::algebra::Vector3;
+/// use surefoot::{PathFollower, PathStatus};
+///
+/// /// Call once a tick. `next` is the index of the next post.
+/// fn patrol(follower: &mut PathFollower, posts: &[Vector3<f32>], next: &mut usize) {
+///     if follower.status() != PathStatus::Walking {
+///         follower.go_to(posts[*next % posts.len()]);
+///         *next += 1;
+///     }
+/// }
+/// ```
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "8c3f6a52-b7d1-4e94-a260-5f1e9d47c3b8")]
+#[visit(optional)]
+pub struct PathFollower {
+    /// Off stands still, and keeps the destination.
+    pub enabled: InheritableVariable<bool>,
+    /// The node to walk to, and after it if it moves. Unassigned: your code gives the destination.
+    pub target: InheritableVariable<Handle<Node>>,
+    /// How near to the destination the character stops, in metres (0.01 to 100).
+    #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+    pub stopping_distance: InheritableVariable<f32>,
+    /// The navigational mesh to walk on. Unassigned: the nearest.
+    pub navmesh: InheritableVariable<Handle<Node>>,
+    /// Draws the path, in red if it falls short of the destination.
+    pub debug_draw: InheritableVariable<bool>,
+
+    /// Saved, so that a loaded game walks on.
+    #[reflect(hidden)]
+    point: Option<Vec3>,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    live: Live,
+}
+
+/// How a [`PathFollower`] is getting on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PathStatus {
+    /// It has no destination.
+    #[default]
+    Idle,
+    /// It is on its way.
+    Walking,
+    /// It is within its stopping distance, or as near as the target itself or a crowd that has
+    /// arrived there lets it come.
+    Arrived,
+    /// It has come no nearer for 3 s: something that the navmesh does not show is in the way. It
+    /// keeps trying.
+    Blocked,
+    /// The navmesh does not lead there, and it has gone as near as it can. Or there is no navmesh,
+    /// or the target is gone.
+    Unreachable,
+}
+
+/// What is neither shown nor saved.
+#[derive(Debug, Clone, Default)]
+struct Live {
+    journey: Journey,
+    /// The `target` that the journey is to.
+    followed: Handle<Node>,
+    /// The navmesh that was found to be the nearest.
+    navmesh: Handle<Node>,
+    /// Whether the movement script has been given a direction, which must be taken back.
+    is_steering: bool,
+    known_good: KnownGood<f32>,
+    reported: Reported<PathFollower>,
+    sketch: Sketch,
+}
+
+impl Default for PathFollower {
+    fn default() -> Self {
+        Self {
+            enabled: true.into(),
+            target: Default::default(),
+            stopping_distance: 0.2.into(),
+            navmesh: Default::default(),
+            debug_draw: false.into(),
+            point: None,
+            live: Default::default(),
+        }
+    }
+}
+
+impl PathFollower {
+    /// Walks to a point in world space, in place of any target. It may be called in every tick.
+    pub fn go_to(&mut self, point: Vector3<f32>) {
+        if self.point.replace(point) != Some(point) {
+            self.live.journey.redirect();
+        }
+        self.set_target(Handle::NONE);
+    }
+
+    /// Walks to a node, and after it whenever it moves away. This sets `target`.
+    pub fn follow(&mut self, node: Handle<Node>) {
+        self.point = None;
+        self.set_target(node);
+    }
+
+    /// Forgets the destination, and stands still.
+    pub fn stop(&mut self) {
+        self.follow(Handle::NONE);
+        self.live.journey = Journey::default();
+    }
+
+    /// As of the last update. A new destination makes it [`PathStatus::Walking`] at once.
+    pub fn status(&self) -> PathStatus {
+        self.live.journey.status
+    }
+
+    /// The corners that are still to be walked through, in world space. The last is where it ends.
+    pub fn path(&self) -> &[Vector3<f32>] {
+        self.live.journey.corners()
+    }
+
+    fn set_target(&mut self, node: Handle<Node>) {
+        if *self.target != node {
+            *self.target = node;
+        }
+        if std::mem::replace(&mut self.live.followed, node) != node && node.is_some() {
+            self.point = None;
+            self.live.journey.redirect();
+        }
+    }
+}
+
+impl ScriptTrait for PathFollower {
+    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+        // A copy of a running character starts with all that the original knew.
+        self.live = Live {
+            is_steering: self.live.is_steering,
+            ..Default::default()
+        };
+        Ok(())
+    }
+
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.set_target(*self.target);
+        let mut live = std::mem::take(&mut self.live);
+        let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
+        let course = self.update(&mut live, graph, body, ctx.dt);
+        live.steer(graph, body, course);
+
+        let (canvas, journey) = (&mut ctx.scene.drawing_context, &live.journey);
+        live.sketch.erase(canvas);
+        if *self.debug_draw {
+            let color = match journey.falls_short {
+                true => Color::RED,
+                false => Color::GREEN,
+            };
+            live.sketch.draw(canvas, |pen| {
+                let mut from = graph[body].global_position();
+                for corner in journey.corners() {
+                    pen.line(std::mem::replace(&mut from, *corner), *corner, color);
+                }
+            });
+        }
+        self.live = live;
+        Ok(())
+    }
+
+    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
+        self.live.sketch.erase(&mut ctx.scene.drawing_context);
+        self.live.steer(&mut ctx.scene.graph, ctx.node_handle, None);
+        Ok(())
+    }
+}

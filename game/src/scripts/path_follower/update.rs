@@ -1,0 +1,206 @@
+//! Reads the character, its destination and the navmesh from the scene, and steers.
+
+use super::{
+    journey::{Journey, Traveller},
+    Live, PathFollower, PathStatus,
+};
+use crate::{
+    engine::{self, find, nodes, FaultKind, Named, Reporter},
+    geometry::{direction, level, Capsule, NavigationMesh, Vec3},
+    scripts::{checked::Checked, movement::movement_beside},
+    ContactKind, SlopeMovement,
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, navmesh::NavigationalMesh, node::Node},
+};
+
+/// The cosine of 35°. A bystander or a prop that is met more squarely than this is walked round.
+const IN_THE_WAY: f32 = 0.82;
+
+impl PathFollower {
+    /// The direction for the movement script, or `None` to stand.
+    pub(super) fn update(
+        &self,
+        live: &mut Live,
+        graph: &Graph,
+        body: Handle<Node>,
+        dt: f32,
+    ) -> Option<Vec3> {
+        let reporter = &mut live.reported.on(&graph[body]);
+        let settings = live
+            .known_good
+            .in_range(self, *self.stopping_distance, reporter);
+        let movement = movement_beside(&graph[body], reporter)?;
+        if self.target.is_none() && self.point.is_none() {
+            live.journey = Journey::default();
+            return None;
+        }
+        let Some(goal) = self.destination(graph, body, reporter) else {
+            live.journey.give_up();
+            return None;
+        };
+        if live.journey.status == PathStatus::Idle {
+            live.journey.redirect();
+        }
+        let up = movement.up().filter(|_| *self.enabled)?;
+        let (foot, shape) = Capsule::read(graph, movement.capsule(), up)?;
+        let under = level(foot + shape.middle(), up) + up * (foot.dot(&up) - shape.radius);
+        let traveller = Traveller {
+            feet: nodes::world_position(graph, body) + under,
+            up,
+            radius: shape.radius,
+            height: shape.length(),
+            braking: movement.braking(),
+            stopping_distance: *settings.stopping_distance,
+            has_met_goal: self.has_met(graph, movement, goal, shape.radius),
+        };
+        let (nearest, is_in_doubt) = (&mut live.navmesh, live.journey.falls_short);
+        let mut plan = || {
+            let is_known = !is_in_doubt && navmesh_at(graph, *nearest).is_some();
+            if !is_known {
+                *nearest = nearest_navmesh(graph, traveller.feet);
+            }
+            let navmesh = self.find_navmesh(graph, *nearest, reporter);
+            navmesh.and_then(|navmesh| find_path(navmesh, &traveller, goal))
+        };
+        let dt = dt * f32::from(movement.was_simulated());
+        let velocity = live
+            .journey
+            .advance(&traveller, goal, dt, || plan().unwrap_or_default())?;
+        let share = (velocity.norm() / movement.top_speed()).min(1.0);
+        Some(past_bystanders(movement, direction(velocity)?, up) * share)
+    }
+
+    fn destination(
+        &self,
+        graph: &Graph,
+        body: Handle<Node>,
+        reporter: &mut Reporter,
+    ) -> Option<Vec3> {
+        let fits = || !nodes::is_within(graph, *self.target, body);
+        let wanted = "a node outside this character";
+        let target = find::assigned(graph, "target", *self.target, wanted, fits, reporter);
+        let goal = target
+            .map(|node| nodes::world_position(graph, node))
+            .or(self.point)?;
+        if !goal.norm().is_finite() {
+            reporter.warn("the destination is not finite. Give `go_to` a point in the level.");
+            return None;
+        }
+        Some(goal)
+    }
+
+    fn find_navmesh<'a>(
+        &self,
+        graph: &'a Graph,
+        nearest: Handle<Node>,
+        reporter: &mut Reporter,
+    ) -> Option<&'a NavigationalMesh> {
+        let fits = || navmesh_at(graph, *self.navmesh).is_some();
+        let wanted = "an enabled Navigational Mesh with triangles";
+        let assigned = find::assigned(graph, "navmesh", *self.navmesh, wanted, fits, reporter);
+        let found = navmesh_at(graph, assigned.unwrap_or(nearest));
+        if found.is_none() && self.navmesh.is_none() {
+            let message = "the scene has no navmesh to walk on. Add a Navigational Mesh node that \
+                           covers the floor.";
+            reporter.fault(FaultKind::NoNavmesh, message);
+        }
+        found
+    }
+
+    /// Whether it touches its target, or another follower that has arrived at the same `goal`.
+    fn has_met(&self, graph: &Graph, movement: &SlopeMovement, goal: Vec3, radius: f32) -> bool {
+        let mut beside = movement
+            .contacts()
+            .iter()
+            .filter(|c| c.kind != ContactKind::Floor);
+        beside.any(|contact| {
+            let mut above = nodes::ancestry(graph, contact.collider.to_base());
+            above.any(|(handle, node)| {
+                let journey = node
+                    .try_get_script::<Self>()
+                    .map(|other| &other.live.journey);
+                let arrived_at = journey
+                    .filter(|j| j.status == PathStatus::Arrived)
+                    .and_then(|j| j.goal);
+                handle == *self.target || arrived_at.is_some_and(|at| (at - goal).norm() < radius)
+            })
+        })
+    }
+}
+
+fn navmesh_at(graph: &Graph, node: Handle<Node>) -> Option<&NavigationalMesh> {
+    let navmesh = graph.try_get_of_type::<NavigationalMesh>(node).ok()?;
+    (navmesh.is_globally_enabled() && !navmesh.navmesh_ref().triangles().is_empty())
+        .then_some(navmesh)
+}
+
+fn nearest_navmesh(graph: &Graph, point: Vec3) -> Handle<Node> {
+    let distances = graph.pair_iter().filter_map(|(handle, _)| {
+        let (nearest, _) = navmesh_at(graph, handle)?
+            .navmesh_ref()
+            .query_closest(point)?;
+        Some((handle, (nearest - point).norm()))
+    });
+    let nearest = distances.min_by(|a, b| a.1.total_cmp(&b.1));
+    nearest.map_or(Handle::NONE, |(handle, _)| handle)
+}
+
+/// The engine keeps a navmesh's vertices in world space, whatever its node's transform.
+fn find_path(node: &NavigationalMesh, traveller: &Traveller, goal: Vec3) -> Option<Vec<Vec3>> {
+    let navmesh = node.navmesh_ref();
+    let (start, goal) = (
+        navmesh.query_closest(traveller.feet)?,
+        navmesh.query_closest(goal)?,
+    );
+    let triangles = navmesh
+        .triangles()
+        .iter()
+        .map(|triangle| triangle.0)
+        .collect();
+    let mesh = NavigationMesh::new(navmesh.vertices(), triangles, traveller.up);
+    Some(mesh.path(start, goal, traveller.radius))
+}
+
+/// The movement script steers only round those that walk, since a player may mean to lean on the rest.
+fn past_bystanders(movement: &SlopeMovement, heading: Vec3, up: Vec3) -> Vec3 {
+    let contacts = movement.contacts().iter();
+    let loose = contacts.filter(|c| matches!(c.kind, ContactKind::Character | ContactKind::Prop));
+    let mut normals = loose.filter_map(|contact| direction(level(contact.normal, up)));
+    let Some(away) = normals.find(|away| -away.dot(&heading) > IN_THE_WAY) else {
+        return heading;
+    };
+    let side = direction(level(heading, away)).unwrap_or(heading.cross(&up));
+    (heading + side).normalize()
+}
+
+impl Live {
+    /// Leaves the movement script alone while it stands, so that game code may steer.
+    pub(super) fn steer(&mut self, graph: &mut Graph, body: Handle<Node>, course: Option<Vec3>) {
+        let was_steering = std::mem::replace(&mut self.is_steering, course.is_some());
+        let node = graph
+            .try_get_node_mut(body)
+            .ok()
+            .filter(|_| was_steering || course.is_some());
+        if let Some(movement) = node.and_then(|node| node.try_get_script_mut::<SlopeMovement>()) {
+            movement.steer(course.unwrap_or_default());
+        }
+    }
+}
+
+impl Named for PathFollower {
+    const NAME: &'static str = "PathFollower";
+}
+
+impl Checked for PathFollower {
+    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+        engine::in_range(self, reporter);
+        movement_beside(&graph[node], reporter);
+        // A prefab has no navmesh, and needs none until it has somewhere to go.
+        if self.destination(graph, node, reporter).is_some() || self.navmesh.is_some() {
+            self.find_navmesh(graph, nearest_navmesh(graph, Vec3::zeros()), reporter);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Parts characters that are inside each other, as after spawning on one spot.
+//!
+//! The solver would take the shortest way out, and stack them or squeeze one into a wall. So it is
+//! kept out of this, and each character walks itself clear.
+
+use crate::{
+    geometry::{direction, level, turn_about, Vec3},
+    sim::{BodyKind, Id, Solid, Walker},
+};
+use fyrox::core::arrayvec::ArrayVec;
+
+/// The capsule's radii per second: a brisk walk.
+const PARTING_SPEED: f32 = 6.0;
+/// Radians. Its multiples are spread evenly round a circle, however many there are.
+const GOLDEN_ANGLE: f32 = 2.399_963;
+/// The share of the capsule's height by which two middles differ when one stands on the other.
+const STACKED: f32 = 0.6;
+/// The most that are parted from at once. The rest wait their turn.
+const MAX_MERGED: usize = 32;
+
+/// The characters that one is inside of, each with the level move that would get it out.
+#[derive(Default)]
+pub struct Merged(ArrayVec<(Id, Vec3), MAX_MERGED>);
+
+impl Merged {
+    pub fn find(walker: &Walker, foot: Vec3) -> Self {
+        let (shape, up, world) = (walker.shape, walker.up, &walker.world);
+        let mut near = ArrayVec::<(Id, Id, Vec3), MAX_MERGED>::new();
+        world.for_each_near(shape, foot, 0.0, |solid| {
+            let offset = solid.middle().map(|middle| foot + shape.middle() - middle);
+            if let Some(offset) = offset.filter(|_| solid.is_character()) {
+                let is_beside = walker.height(offset).abs() < STACKED * shape.height(up);
+                if is_beside && level(offset, up).norm() < 2.0 * shape.length() {
+                    _ = near.try_push((solid.body, solid.collider, offset));
+                }
+            }
+        });
+        let way_out = |(body, collider, offset): (Id, Id, Vec3)| {
+            let is_it = |solid: &Solid| solid.collider == collider && solid.is_character();
+            let (gap, hit) = world.only(&is_it).overlap(shape, foot, 0.0)?;
+            // One that game code moves is left to the solver, as a prop is.
+            world
+                .source
+                .neighbour(body)
+                .filter(|other| other.is_active)?;
+            let by_surface = direction(level(hit.normal, up)).filter(|_| gap > -shape.radius);
+            let by_middle = level(offset, up).try_normalize(walker.gap() / 10.0);
+            let way = by_surface.or(by_middle).unwrap_or_else(|| {
+                let across = direction(up.cross(&Vec3::x())).unwrap_or_else(Vec3::z);
+                turn_about(up, GOLDEN_ANGLE * body.index() as f32) * across
+            });
+            Some((body, way * (walker.gap() - gap)))
+        };
+        Self(near.into_iter().filter_map(way_out).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn includes(&self, solid: &Solid) -> bool {
+        self.0.iter().any(|(body, _)| *body == solid.body)
+    }
+
+    /// Where `foot` is after `dt` seconds of getting clear. That may take it into a third character,
+    /// which then makes room too: the middle of a heap has no other way out.
+    pub fn part(&self, walker: &Walker, foot: Vec3, is_grounded: bool, dt: f32) -> Vec3 {
+        let push = self.0.iter().map(|(_, push)| push).sum::<Vec3>();
+        let push = push.cap_magnitude(PARTING_SPEED * walker.shape.radius * dt);
+        let world = walker
+            .world
+            .only(&|solid| solid.kind != BodyKind::Character);
+        let walker = walker.in_world(world);
+        let end = walker.slide(foot, push, &[]).foot;
+        match is_grounded && walker.nears_drop(end, end - foot) {
+            true => foot,
+            false => end,
+        }
+    }
+}

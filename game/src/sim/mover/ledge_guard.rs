@@ -1,0 +1,61 @@
+//! Keeps a crowd from turning a character off a ledge. Its own input may still take it off.
+
+use super::{walk::Stride, Support, Walker};
+use crate::{
+    geometry::{direction, level, Vec3},
+    sim::BodyKind,
+};
+
+/// The share of the capsule's radius that is kept between its centre and an edge.
+const MARGIN: f32 = 0.5;
+/// The sine of about 3°. A move that strays from its heading by less has not been turned.
+const ON_COURSE: f32 = 0.05;
+
+impl Walker<'_> {
+    /// Whether there is no floor within a step down, at the level `offset` from the foot.
+    pub fn has_drop(&self, foot: Vec3, offset: Vec3) -> bool {
+        let slope = (offset.norm() + self.shape.radius) * self.steepest().min(1.0);
+        let reach = self.shape.radius + self.max_step + self.step_tolerance() + slope;
+        let world = self.world.only(&|solid| solid.kind != BodyKind::Character);
+        let ray = world.ray(foot + offset, -self.up, reach);
+        // What rises beside the foot is a wall or a bank, however steep.
+        ray.is_none_or(|ray| ray.distance > self.clearance() && !self.is_floor(&ray))
+    }
+
+    /// Whether going on from `foot` along `way` would bring it too near an edge.
+    pub fn nears_drop(&self, foot: Vec3, way: Vec3) -> bool {
+        let way = direction(level(way, self.up));
+        way.is_some_and(|way| self.has_drop(foot, way * MARGIN * self.shape.radius))
+    }
+
+    /// `stride`, less what a crowd has added to the `intended` way if that leads to a drop.
+    #[cold]
+    pub fn keep_off_ledges(
+        &self,
+        from: Vec3,
+        ground: &Support,
+        stride: Stride,
+        intended: Vec3,
+        snap: f32,
+    ) -> Stride {
+        let heading = direction(intended).unwrap_or_default();
+        let is_safe = |stride: &Stride| {
+            let travel = level(stride.foot - from, self.up);
+            let stray = travel - heading * travel.dot(&heading).max(0.0);
+            stray.norm() <= ON_COURSE * travel.norm() || !self.nears_drop(stride.foot, stray)
+        };
+        if is_safe(&stride) {
+            return stride;
+        }
+        let along = heading * (stride.foot - from).dot(&heading);
+        let straight = Some(self.walk(from, ground, along, snap)).filter(is_safe);
+        Stride {
+            obstacles: stride.obstacles,
+            ..straight.unwrap_or(Stride {
+                foot: from,
+                support: Some(*ground),
+                ..Default::default()
+            })
+        }
+    }
+}
