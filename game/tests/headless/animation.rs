@@ -46,9 +46,10 @@ fn travelling(lab: &mut Lab, name: &str, metres: f32) -> Animation {
     })
 }
 
-fn add_roll(lab: &mut Lab) {
+/// Gives the character a clip of this name that travels 3 m.
+pub fn add_roll(lab: &mut Lab, name: &str) {
     let mut roll = travelling(lab, "hard_land", 3.0);
-    roll.set_name("roll");
+    roll.set_name(name);
     player(lab).animations_mut().add(roll);
 }
 
@@ -116,7 +117,7 @@ fn a_character_that_its_own_code_turns_strafes_too() {
 #[test]
 fn an_action_with_travel_moves_the_body_and_reports_its_end_once() {
     let mut lab = Lab::with_player();
-    add_roll(&mut lab);
+    add_roll(&mut lab, "roll");
     lab.walk(Vec3::x(), 0.5);
     lab.stop(0.5);
     let start = lab.position();
@@ -164,7 +165,7 @@ fn an_action_with_travel_moves_the_body_and_reports_its_end_once() {
 #[test]
 fn an_action_on_the_upper_half_leaves_the_legs_running() {
     let [mut plain, mut acting] = [(); 2].map(|()| Lab::with_player());
-    add_roll(&mut acting);
+    add_roll(&mut acting, "roll");
     for lab in [&mut plain, &mut acting] {
         *lab.feet().enabled = false;
         lab.walk(Vec3::z(), 1.0);
@@ -197,7 +198,7 @@ fn every_action_ends_once_however_it_is_cut_short() {
     let mut lab = Lab::with_player();
     let body = lab.body;
     lab.graph()[body].set_name("Understudy");
-    add_roll(&mut lab);
+    add_roll(&mut lab, "roll");
     let cut = |names: &[&str]| Vec::from_iter(names.iter().map(|name| (name.to_string(), false)));
     animator(&mut lab).play_action("land", BodyPart::Whole);
     animator(&mut lab).play_action("roll", BodyPart::Whole);

@@ -43,6 +43,7 @@ mod random_walk;
 mod real_levels;
 mod real_rigs;
 mod rebuilding;
+mod recipes;
 mod reference;
 mod replay;
 mod retargeting;
