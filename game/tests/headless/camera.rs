@@ -53,14 +53,14 @@ fn the_camera_stays_level_through_every_gait_and_follows_a_crouch() {
             lab.steer(Vec3::z() * [0.3, 1.0, 0.0, -1.0, -1.0, 0.0][time as usize]);
             lab.movement().set_sprinting(time > 4.0);
         });
-        expect("the bob", upright, ..0.01);
+        expect("the bob", upright, ..0.001);
         lab.movement().set_crouching(true);
         lab.run(1.5);
         expect("the crouch", standing - offset(&lab).y, 0.3..0.8);
         expect(
             "the crouched bob",
             bob(&mut lab, 2.0, |lab, _| lab.steer(Vec3::z())),
-            ..0.01,
+            ..0.001,
         );
     }
 }
@@ -77,7 +77,7 @@ fn the_camera_stays_level_behind_any_rig() {
             lab.play_clip(clip);
             *lab.movement().move_speed = *speed;
             let bob = bob(&mut lab, 2.0, |lab, _| lab.steer(Vec3::z()));
-            expect(&format!("{}'s bob in {clip}", actor.file), bob, ..0.01);
+            expect(&format!("{}'s bob in {clip}", actor.file), bob, ..0.001);
         }
     }
 }

@@ -47,8 +47,13 @@ course! {
         lab.ground(&ramp(degrees, 3.0));
         lab.stand_at(v(0.0, 3.0 * tan(degrees), 7.0));
         *lab.movement().move_speed = speed * lab.setting.scale;
-        expect("the bottom", lab.walk(DOWN, 8.0 / speed).hugs().end().y, ..0.03);
-        expect("the top", lab.walk(UP, 8.0 / speed + 0.5).hugs().end().z, 5.5..);
+        let (down, up) = (lab.walk(DOWN, 8.0 / speed), lab.walk(UP, 8.0 / speed + 0.5));
+        expect("the bottom", down.hugs().end().y, ..0.03);
+        expect("the top", up.hugs().end().z, 5.5..);
+        for now in down.samples.iter().chain(&up.samples) {
+            // The contact gap, and rounding at 5 km.
+            expect("the gap", now.gaps.ground, ..0.012);
+        }
     }
 
     standing_on_a_slope_does_not_creep on ALL, for degrees in [5.0, 35.0, 40.0], |lab| {
@@ -61,9 +66,9 @@ course! {
         on_ramp(lab, degrees, 10.0);
         lab.walk(heading(way), 0.5);
         let run = lab.run(1.0);
-        expect_near("the speed", run.hugs().speed(), SPEED, 0.02 * SPEED);
+        expect_near("the speed", run.hugs().speed(), SPEED, 0.001 * SPEED);
         let bend = run.moved().xz().angle(&heading(way).xz());
-        expect("the bend", bend.to_degrees(), ..0.5);
+        expect("the bend", bend.to_degrees(), ..0.1);
     }
 
     a_steep_face_is_not_climbed on ALL, for degrees in [41.0, 55.0, 80.0], |lab| {
@@ -101,7 +106,7 @@ course! {
         on_ramp(lab, degrees, 5.0);
         *lab.movement().jump_height = height * lab.setting.scale;
         let jump = lab.jump(2.5);
-        expect_near("the apex", jump.apex(), height, 0.02 * height);
+        expect_near("the apex", jump.apex(), height, 0.005 * height);
         assert_eq!(jump.landings().len(), 1);
         expect("the slide after landing", jump.moved().norm(), ..0.005);
     }
@@ -132,7 +137,7 @@ course! {
         let down = lab.run(2.5);
         expect_near("the bottom", down.stays_grounded().end().y, 0.0, 0.03);
         for flight in [up, down] {
-            expect("the speed", flight.moved().xz().norm() / 2.5, 0.95 * SPEED..1.02 * SPEED);
+            expect("the speed", flight.moved().xz().norm() / 2.5, 0.999 * SPEED..1.001 * SPEED);
         }
     }
 
@@ -231,7 +236,7 @@ fn seams_in_a_flat_mesh_cost_no_speed() {
         lab.stand_at(Vec3::zeros());
         lab.walk(heading(way), 0.5);
         for step in lab.run(3.0).stays_grounded().steps() {
-            expect_near("a tick's speed", step.norm() * hertz, SPEED, 0.02 * SPEED);
+            expect_near("a tick's speed", step.norm() * hertz, SPEED, 0.001 * SPEED);
         }
     }
 }
@@ -312,7 +317,7 @@ fn rolling_terrain_is_crossed_at_full_speed() {
                 "the speed",
                 run.stays_grounded().path_length() / 4.0,
                 SPEED,
-                0.02 * SPEED,
+                0.001 * SPEED,
             );
             for Sample { position: p, .. } in run.samples {
                 expect(

@@ -116,7 +116,8 @@ fn a_planted_foot_stays_through_starts_stops_and_turns() {
                 slide(&mut lab, 2.5, steer)
             });
             println!("{name} at {speed} m/s and {hertz} Hz: {held:.3} m, or {free:.3} m unheld");
-            failures.extend((held > 0.02).then_some((name, speed, hertz, held)));
+            failures
+                .extend((held > 0.007 || free < 0.3).then_some((name, speed, hertz, held, free)));
         }
     }
     assert!(failures.is_empty(), "{failures:?}");

@@ -74,7 +74,7 @@ fn the_player_turns_over_whole_and_smoothly_when_gravity_does() {
             expect(
                 "the body's tilt",
                 degrees(up_of(&lab, lab.body), -down),
-                ..0.5,
+                ..0.3,
             );
             expect(
                 "the camera's roll",
@@ -115,7 +115,7 @@ fn gravity_that_is_flipped_before_the_first_tick_turns_the_player_over_too() {
     expect(
         "the tilt",
         degrees(up_of(&lab, lab.body), -Vec3::y()),
-        ..0.5,
+        ..0.3,
     );
     expect("the capsule's top", lab.capsule_span().1, 1.6..2.0);
 }
@@ -137,7 +137,7 @@ fn a_corridor_is_turned_over_in_and_a_shaft_is_fallen_along() {
         );
         *lab.graph().physics.gravity = -Vec3::y() * G;
         expect_near("the feet", lab.run(3.0).end().y, 0.01, 0.01);
-        expect("the tilt", degrees(up_of(&lab, lab.body), Vec3::y()), ..0.5);
+        expect("the tilt", degrees(up_of(&lab, lab.body), Vec3::y()), ..0.3);
     }
 }
 
@@ -187,7 +187,7 @@ fn ten_minutes_upside_down_leave_the_body_upright() {
     expect(
         "the tilt",
         degrees(up_of(&lab, lab.body), -Vec3::y()),
-        ..0.5,
+        ..0.3,
     );
 }
 

@@ -24,6 +24,7 @@ mod feel;
 mod feet;
 mod feet_in_motion;
 mod feet_setup;
+mod figures;
 mod fixtures;
 mod footsteps;
 mod game_code;

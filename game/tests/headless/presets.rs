@@ -1,6 +1,6 @@
 //! Presets: what they hold, what is refused, and how the shipped ones feel.
 
-use crate::{lab::*, saving};
+use crate::{figures, lab::*, saving};
 use fyrox::scene::collider::BitMask;
 use std::fs;
 use surefoot::preset::Preset;
@@ -249,7 +249,11 @@ fn the_shipped_presets_feel_clearly_different() {
         lab.jump(0.05);
         let steered = lab.walk(Vec3::x(), 0.3).moved().x;
         println!("{name}: {speed} m/s, stops in {skid} m, jumps {apex} m, steers {steered} m");
-        [speed, skid, apex, steered]
+        let feel = [speed, skid, apex, steered];
+        // One in the table's last digit.
+        let measured = feel.map(|figure| (figure, 0.01));
+        figures::expect_row(figures::TUNING, &format!("`{name}`"), &measured);
+        feel
     };
     let feels: Vec<_> = Preset::shipped().into_iter().map(feel).collect();
     for (a, b) in [(0, 1), (0, 2), (1, 2)] {

@@ -1,6 +1,6 @@
 //! Third-party rigs, from the folder that `SUREFOOT_ASSETS` names.
 
-use crate::lab::*;
+use crate::{figures, lab::*};
 use fyrox::{
     resource::model::ModelResourceExtension,
     scene::{
@@ -37,8 +37,8 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Plays every clip, and holds the top to 3% of the standing height.
-    fn run(&self, lab: &mut Lab) {
+    /// Plays every clip, and holds the top's miss to the `row` of the table in docs/capsule.md.
+    fn run(&self, lab: &mut Lab, row: &str) {
         lab.play_clip(self.standing_clip);
         lab.run(0.5);
         let (sole, standing) = lab.skin_span(self.counts);
@@ -81,12 +81,15 @@ impl Trial<'_> {
                 miss * 100.0
             );
             worst = worst.max(miss);
-            if miss > 0.03 || outside > 0.0 {
+            if miss > 0.024 || outside > 0.0 {
                 failures.push((clip, miss, outside));
             }
         }
         println!("Worst of {} clips: {:.1}%", clips.len(), worst * 100.0);
         assert!(failures.is_empty(), "{failures:?}");
+        // One in the table's last digit.
+        let measured = [(clips.len() as f32, 0.0), (worst * 100.0, 0.1)];
+        figures::expect_row(figures::CAPSULE, row, &measured);
     }
 }
 
@@ -105,7 +108,7 @@ const MANNEQUIN_TRIAL: Trial = Trial {
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_realistic_mannequin() {
     let (mut lab, _) = wearing(MANNEQUIN, 1.0);
-    MANNEQUIN_TRIAL.run(&mut lab);
+    MANNEQUIN_TRIAL.run(&mut lab, "Quaternius's mannequin, glTF");
     lab.play_clip("Idle_Loop");
     lab.run(2.0).hugs();
     expect("the radius at rest", lab.capsule_shape().2, 0.15..0.35);
@@ -134,7 +137,7 @@ fn the_mannequin_as_fbx_with_separate_clips() {
         standing_clip: "idle",
         ..MANNEQUIN_TRIAL
     };
-    trial.run(&mut lab);
+    trial.run(&mut lab, "The same as FBX");
 }
 
 #[test]
@@ -145,7 +148,8 @@ fn a_knight_with_a_huge_head_and_every_weapon() {
         counts: |mesh| is_skinned(mesh) || mesh.name().contains("Helmet"),
         torso: &["hips", "spine", "chest"],
     };
-    trial.run(&mut wearing("Knight.glb", 0.75).0);
+    let (mut lab, _) = wearing("Knight.glb", 0.75);
+    trial.run(&mut lab, "Kay Lousberg's knight");
 }
 
 #[test]
@@ -170,7 +174,8 @@ fn a_robot_of_rigid_parts() {
         counts: |_| true,
         torso: &["Hips", "Abdomen", "Neck"],
     };
-    trial.run(&mut wearing("RobotExpressive.glb", 0.4).0);
+    let (mut lab, _) = wearing("RobotExpressive.glb", 0.4);
+    trial.run(&mut lab, "Tomás Laulhé's robot");
 }
 
 #[test]
@@ -181,7 +186,8 @@ fn a_fox() {
         counts: is_skinned,
         torso: &["b_Hip_01", "b_Spine01_02", "b_Spine02_03", "b_Neck_04"],
     };
-    trial.run(&mut wearing("Fox.glb", 0.01).0);
+    let (mut lab, _) = wearing("Fox.glb", 0.01);
+    trial.run(&mut lab, "PixelMannen's fox");
 }
 
 #[test]
@@ -192,7 +198,8 @@ fn a_rig_whose_rest_pose_floats() {
         counts: is_skinned,
         torso: &["pelvis", "spine_01", "spine_02"],
     };
-    trial.run(&mut wearing("mannequiny-0.3.0.glb", 1.0).0);
+    let (mut lab, _) = wearing("mannequiny-0.3.0.glb", 1.0);
+    trial.run(&mut lab, "GDQuest's Mannequiny");
 }
 
 #[test]
@@ -203,7 +210,8 @@ fn a_rig_of_several_skins_with_a_skinned_sword() {
         counts: |mesh| mesh.name() != "Sword",
         torso: &["Hips", "Abdomen", "Chest"],
     };
-    trial.run(&mut wearing(CYBERPUNK.file, CYBERPUNK.scale).0);
+    let (mut lab, _) = wearing(CYBERPUNK.file, CYBERPUNK.scale);
+    trial.run(&mut lab, "Quaternius's cyberpunk rig");
 }
 
 #[test]
@@ -214,14 +222,19 @@ fn a_husky_a_horse_and_a_spider() {
         &["hips", "spine_3"],
         &["hips", "spine_2"],
     ];
-    for (actor, torso) in [HUSKY, HORSE, SPIDER].into_iter().zip(torsos) {
+    let actors = [
+        (HUSKY, "Quaternius's husky"),
+        (HORSE, "Mesh2Motion's horse"),
+        (SPIDER, "Mesh2Motion's spider"),
+    ];
+    for ((actor, row), torso) in actors.into_iter().zip(torsos) {
         // The spider's idle has its feet under the floor.
         let trial = Trial {
             standing_clip: actor.standing[usize::from(actor.file == SPIDER.file)],
             counts: is_skinned,
             torso,
         };
-        trial.run(&mut wearing(actor.file, actor.scale).0);
+        trial.run(&mut wearing(actor.file, actor.scale).0, row);
     }
 }
 

@@ -168,7 +168,7 @@ fn misses(
 
 fn expect_alike(from: Named, to: Named, clips: &[&str], turn: f32) {
     let (limb, foot) = misses(from, to, clips, turn);
-    expect(&format!("a limb of {}", to.0.file), limb, ..10.0);
+    expect(&format!("a limb of {}", to.0.file), limb, ..9.0);
     expect(&format!("a planted foot of {}", to.0.file), foot, ..0.02);
 }
 

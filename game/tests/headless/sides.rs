@@ -1,6 +1,6 @@
 //! The head and the trunk stay out of walls, and the body gets through its doors.
 
-use crate::lab::*;
+use crate::{figures, lab::*};
 
 const WALL: f32 = 4.0;
 
@@ -47,13 +47,14 @@ fn passes_its_door(actor: &Actor, clip: &str) -> bool {
     lab.walk(Vec3::z(), 2.5).hugs().end().z > WALL + 2.0
 }
 
-fn fits_in_every_clip(actor: &Actor) {
+/// Holds the gaps at a wall to the row of the table in docs/capsule.md that has this `label`.
+fn fits_in_every_clip(actor: &Actor, label: &str) {
     let (mut failures, mut worst) = (Vec::new(), (0f32, f32::MIN));
     for clip in actor.clips() {
         let (least, most) = depths(actor, &mut at_a_wall(actor, clip), 3.0);
         let passes = passes_its_door(actor, clip);
         worst = (worst.0.min(least), worst.1.max(most));
-        if most > 0.03 || least < -0.25 || !passes {
+        if most > 0.025 || least < -0.19 || !passes {
             failures.push((clip, least, most, passes));
         }
     }
@@ -64,34 +65,37 @@ fn fits_in_every_clip(actor: &Actor) {
         100.0 * worst.1
     );
     assert!(failures.is_empty(), "{}: {failures:?}", actor.file);
+    // Half a centimetre leaves room for another processor's rounding.
+    let gaps = [worst.1, worst.0].map(|depth| (-100.0 * depth, 0.5));
+    figures::expect_row(figures::CAPSULE, label, &gaps);
 }
 
 macro_rules! fit {
-    ($($name:ident: $actor:ident),*) => {$(
+    ($($name:ident: $actor:ident as $label:literal),*) => {$(
         #[test]
         #[ignore = "needs SUREFOOT_ASSETS"]
         fn $name() {
-            fits_in_every_clip(&$actor);
+            fits_in_every_clip(&$actor, $label);
         }
     )*};
 }
 
 fit!(
-    the_realistic_mannequin_fits: REALISTIC,
-    the_knight_fits: KNIGHT,
-    the_robot_fits: ROBOT,
-    mannequiny_fits: MANNEQUINY,
-    the_cyberpunk_rig_fits: CYBERPUNK,
-    the_kneeless_rig_fits: KENNEY,
-    the_fox_fits: FOX,
-    the_husky_fits: HUSKY,
-    the_horse_fits: HORSE,
-    the_spider_fits: SPIDER
+    the_realistic_mannequin_fits: REALISTIC as "Quaternius's mannequin",
+    the_knight_fits: KNIGHT as "Knight",
+    the_robot_fits: ROBOT as "Robot",
+    mannequiny_fits: MANNEQUINY as "Mannequiny",
+    the_cyberpunk_rig_fits: CYBERPUNK as "Cyberpunk",
+    the_kneeless_rig_fits: KENNEY as "Kenney's character",
+    the_fox_fits: FOX as "Fox",
+    the_husky_fits: HUSKY as "Husky",
+    the_horse_fits: HORSE as "Horse",
+    the_spider_fits: SPIDER as "Spider"
 );
 
 #[test]
 fn the_playground_s_mannequin_fits() {
-    fits_in_every_clip(&OWN);
+    fits_in_every_clip(&OWN, "The playground's mannequin");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::*;
 use fyrox::scene::collider::Collider;
 
 /// Metres from a wrist to what it holds.
-const HOLDING: f32 = 0.05;
+const HOLDING: f32 = 0.04;
 /// Metres that a knee or a toe may dip into an edge as it passes.
 const GRAZING: f32 = 0.1;
 

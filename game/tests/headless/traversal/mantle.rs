@@ -4,7 +4,7 @@ use super::*;
 #[track_caller]
 fn expect_mantle(lab: &mut Lab, way: Vec3, height: f32) {
     lab.jump_at(way, 0.6);
-    let climb = lab.run_until(1.5, stands_on(height));
+    let climb = lab.run_until(1.3, stands_on(height));
     assert_eq!(climb.moves(), ["mantle"]);
     expect(
         "the speed",

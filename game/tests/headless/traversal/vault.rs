@@ -10,7 +10,7 @@ fn crossing(lab: &mut Lab, way: Vec3, gap: f32, jumps: bool) -> Recording {
 }
 
 #[test]
-fn a_low_thin_obstacle_is_vaulted_on_the_run_in_under_half_a_second() {
+fn a_low_thin_obstacle_is_vaulted_on_the_run_and_costs_under_a_quarter_of_a_second() {
     sweep_moves(Made::SOLID, |setting| {
         for (height, depth, angle, gap, sprints) in [
             (1.25, 0.6, 0.0, 1.2, false),
@@ -32,7 +32,7 @@ fn a_low_thin_obstacle_is_vaulted_on_the_run_in_under_half_a_second() {
             });
             assert_eq!(over.moves(), ["vault"]);
             let lost = (over.samples.len() as f32 - free.samples.len() as f32) * over.dt;
-            expect("the time lost", lost, ..0.4);
+            expect("the time lost", lost, ..0.25);
             expect("the speed", over.top_speed_in_moves(), ..TOP_SPEED);
             expect(
                 "the way off course",
@@ -62,7 +62,7 @@ fn a_character_of_another_size_loses_no_more_time_at_the_default_speed() {
         expect(
             "the time lost",
             (over.samples.len() as f32 - free.samples.len() as f32) * over.dt,
-            ..0.4,
+            ..0.25,
         );
         expect("the speed", over.top_speed_in_moves(), ..TOP_SPEED);
     }
