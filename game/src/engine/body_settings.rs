@@ -178,6 +178,9 @@ impl BodySettings {
                 restitution => set_restitution,
                 restitution_rule => set_restitution_combine_rule,
                 solver_groups => set_solver_groups);
+            if self.can_sleep && !now.can_sleep {
+                super::mass::settle_density(capsule);
+            }
         }
         if now.solver_groups != self.solver_groups || now.friction_rule != self.friction_rule {
             super::row::follow(graph, capsule);

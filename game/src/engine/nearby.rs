@@ -262,7 +262,7 @@ impl<'a> Nearby<'a> {
         // walked up to where the other stands would meet in the middle, overlapping.
         let walking = seen
             .neighbour
-            .map(|other| other.velocity)
+            .map(|other| other.mean_velocity)
             .filter(|v| *v != Vec3::zeros());
         if let Some((velocity, view)) = walking.zip(time.view()) {
             let pose = Isometry3::from(velocity * view.dt) * pose;

@@ -42,9 +42,11 @@ pub fn check_rotation(graph: &Graph, body: Handle<Node>) -> Option<Fault> {
 }
 
 /// Logs the faults of nodes that have just come into a running scene.
-pub fn report_level(graph: &Graph, new_nodes: &[Handle<Node>]) {
+/// A `running` script is out of its node, so a character that it is on would be taken for the level.
+pub fn report_level(graph: &Graph, new_nodes: &[Handle<Node>], running: Handle<Node>) {
     for fault in new_nodes
         .iter()
+        .filter(|node| **node != running || !engine::is_dynamic(graph, running))
         .filter_map(|node| check_rotation(graph, *node))
     {
         Log::warn(fault.to_string());

@@ -64,7 +64,7 @@ impl SceneLink {
         let shared = self.shared.get_or_insert_with(|| find_or_make(graph));
         let mut scene = shared.lock();
         if scene.begin_tick(graph, ctx.elapsed_time, ctx.dt) {
-            level_checks::report_level(graph, &scene.new_nodes);
+            level_checks::report_level(graph, &scene.new_nodes, ctx.handle);
             // Every tick, because removing any script from a node drops all of its subscriptions.
             ctx.message_dispatcher.subscribe_to::<EndOfTick>(ctx.handle);
             ctx.message_sender.send_to_target(ctx.handle, EndOfTick);

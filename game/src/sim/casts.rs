@@ -141,7 +141,10 @@ impl World<'_> {
     fn for_each_solid(&self, cast: &Cast, mut found: impl FnMut(&Solid, &mut dyn BakedPieces)) {
         self.source
             .around(&cast.region(self.contact_gap()), &mut |solids, baked| {
-                let is_kept = |solid: &&Solid| self.keep.is_none_or(|keep| keep(solid));
+                let is_kept = |solid: &&Solid| {
+                    (self.looks_ahead || !solid.is_foreseen)
+                        && self.keep.is_none_or(|keep| keep(solid))
+                };
                 solids
                     .iter()
                     .filter(is_kept)

@@ -122,6 +122,8 @@ impl Prop {
 pub struct Neighbour {
     /// Relative to its ground.
     pub velocity: Vec3,
+    /// The mean of that over its last tick, which says exactly where that tick takes it.
+    pub mean_velocity: Vec3,
     /// What its input asks for, and what it has made of that to get past others.
     pub wanted_velocity: Vec3,
     pub steered_velocity: Vec3,
@@ -183,6 +185,8 @@ pub struct World<'a> {
     /// How many times a person's size the character counts as.
     pub scale: f32,
     pub(super) keep: Option<&'a dyn Fn(&Solid) -> bool>,
+    /// Whether walking characters are also in the way where they are about to be.
+    pub(super) looks_ahead: bool,
 }
 
 impl<'a> World<'a> {
@@ -193,6 +197,7 @@ impl<'a> World<'a> {
             origin,
             scale: scale_of(size),
             keep: None,
+            looks_ahead: true,
         }
     }
 
@@ -213,6 +218,14 @@ impl<'a> World<'a> {
     {
         World {
             keep: Some(keep),
+            ..*self
+        }
+    }
+
+    /// With each character only where it is now.
+    pub fn as_it_is(&self) -> Self {
+        Self {
+            looks_ahead: false,
             ..*self
         }
     }

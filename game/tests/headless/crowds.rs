@@ -9,6 +9,8 @@ const WALL: f32 = 0.1;
 struct Crowd {
     lab: Lab,
     walls: Vec<Block>,
+    /// Those of the ground.
+    heights: std::ops::Range<f32>,
     /// Each body, and whether it goes towards +Z or -Z.
     walkers: Vec<(Handle<Node>, f32)>,
 }
@@ -27,6 +29,7 @@ impl Crowd {
         Self {
             lab: Lab::new(setting),
             walls: Vec::new(),
+            heights: -0.01..0.03,
             walkers: Vec::new(),
         }
     }
@@ -84,7 +87,11 @@ impl Crowd {
     fn tick(&mut self) {
         self.lab.run_engine(1);
         for place in self.places() {
-            expect(&format!("the height at {place:?}"), place.y, -0.01..0.03);
+            expect(
+                &format!("the height at {place:?}"),
+                place.y,
+                self.heights.clone(),
+            );
             for wall in &self.walls {
                 let gap = wall.distance(place + Vec3::y()) - RADIUS;
                 expect(&format!("the gap to a wall at {place:?}"), gap, -0.005..);
@@ -170,6 +177,38 @@ fn a_door_is_no_harder_at_any_size_or_under_any_gravity() {
         let mut crowd = Crowd::in_setting(setting).with_passage(0.9, WALL);
         crowd.scatter(1, 12, &[1.0], [6.0, 4.0]);
         expect("the time", crowd.cross(0.5, through_the_door), ..7.0);
+    });
+}
+
+#[test]
+fn a_random_crowd_on_a_slope_or_stairs_pushes_nobody_into_a_wall() {
+    for_each_seed(6, &[], |seed| {
+        let mut crowd = Crowd::new(seed);
+        let profile = [ramp(25.0, 6.0), stairs(0.15, 0.3, 20)][seed as usize % 3 / 2].clone();
+        crowd.lab.ground(
+            &profile
+                .iter()
+                .map(|(z, y)| (z - 5.0, *y))
+                .collect::<Vec<_>>(),
+        );
+        let walls = [-1.0, 1.0].map(|side| {
+            Block::between(
+                v(side * 5.45 - 5.0, 0.0, -WALL),
+                v(side * 5.45 + 5.0, 9.0, WALL),
+            )
+        });
+        crowd.lab.blocks(&walls);
+        (crowd.walls, crowd.heights) = (walls.into(), -0.01..3.1);
+        let way = [1.0, -1.0][seed as usize % 2];
+        for index in 0..15 {
+            let place = v(
+                (index % 5) as f32 * 0.9 - 1.7,
+                1.5 - 1.5 * way,
+                -way * (3.5 + (index / 5) as f32),
+            );
+            crowd.walkers.push((crowd.lab.spawn(place), way));
+        }
+        expect("the time", crowd.cross(0.5, through_the_door), ..9.0);
     });
 }
 

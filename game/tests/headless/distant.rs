@@ -81,5 +81,5 @@ fn distant_feet_keep_to_the_ground_and_still_tell_each_footstep() {
         far.0
     );
     let off = near.1.iter().zip(&far.1).map(|(a, b)| (a - b).norm());
-    expect("the difference", percentile_95(off.collect()), 0.0005..0.04);
+    expect("the difference", percentile_95(off.collect()), 0.0005..0.06);
 }

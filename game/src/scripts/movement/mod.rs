@@ -272,7 +272,7 @@ impl ScriptTrait for SlopeMovement {
         if !has_twin {
             scene.neighbours.publish(
                 body,
-                live.status.as_neighbour(live.last_move.ahead),
+                live.status.as_neighbour(&live.last_move, live.dt),
                 scene.tick,
             );
         }

@@ -1,5 +1,6 @@
 //! What game code can read.
 
+use super::LastMove;
 use crate::{
     geometry::Vec3,
     sim::{
@@ -82,15 +83,16 @@ impl Status {
     }
 
     /// What other characters are told.
-    pub fn as_neighbour(&self, ahead: Vec3) -> Neighbour {
+    pub fn as_neighbour(&self, last_move: &LastMove, dt: f32) -> Neighbour {
         Neighbour {
             velocity: self.relative_velocity,
+            mean_velocity: last_move.own / dt.max(f32::MIN_POSITIVE),
             wanted_velocity: self.wanted_velocity,
             steered_velocity: self.steered_velocity,
             is_stuck: self.is_stuck,
             ground_velocity: self.ground_velocity,
             ground_moves_first: self.ground_moves_first,
-            ahead,
+            ahead: last_move.ahead,
             is_active: self.active,
             has_right_of_way: false,
         }

@@ -6,6 +6,8 @@ use crate::geometry::{direction, level, Vec3};
 /// Seconds with no progress after which a path is looked for again, and after which it is blocked.
 const RETRY_TIME: f32 = 1.0;
 const BLOCKED_TIME: f32 = 3.0;
+/// Seconds for which it tries to get past what holds it up near the end.
+const PATIENCE: f32 = 0.3;
 /// The least seconds between two searches for a destination that moves.
 const REPLAN_TIME: f32 = 0.25;
 /// A destination has moved when it is a radius away, and this share of the way still to go.
@@ -27,8 +29,11 @@ pub struct Traveller {
     pub height: f32,
     pub braking: f32,
     pub stopping_distance: f32,
-    /// Whether it has run into its target, or into a crowd that has arrived there.
-    pub has_met_goal: bool,
+    /// Whether something that it touches has all but stopped it.
+    pub is_held_up: bool,
+    /// Whether it touches its target, and whether it touches one who has arrived there.
+    pub meets_target: bool,
+    pub meets_crowd: bool,
 }
 
 impl Traveller {
@@ -77,13 +82,14 @@ impl Journey {
         starts.zip(&self.path).map(|(a, b)| (b - a).norm()).sum()
     }
 
-    /// The way to go, as long as the speed to go at most. `plan` looks for a path.
+    /// The way to go, as long as the speed to go at most. `plan` looks for a path, and says
+    /// whether that gets to the part of the navmesh where the `goal` is.
     pub fn advance(
         &mut self,
         traveller: &Traveller,
         goal: Vec3,
         dt: f32,
-        plan: impl FnOnce() -> Vec<Vec3>,
+        plan: impl FnOnce() -> (Vec<Vec3>, bool),
     ) -> Option<Vec3> {
         let (feet, radius, reach) = (
             traveller.feet,
@@ -104,10 +110,11 @@ impl Journey {
         let is_lost = self.stalled_for.min(self.since_plan) >= RETRY_TIME
             || left > self.shortest + STRAYED * radius;
         if self.goal.is_none() || self.status == PathStatus::Arrived || has_moved || is_lost {
-            self.path = plan();
+            let is_connected;
+            (self.path, is_connected) = plan();
             (self.goal, self.since_plan) = (Some(goal), 0.0);
             let is_there = |end: &Vec3| traveller.is_within(reach + 2.0 * radius, *end, goal);
-            self.falls_short = !self.path.last().is_some_and(is_there);
+            self.falls_short = !(is_connected && self.path.last().is_some_and(is_there));
             self.shortest = self.metres_left(feet);
             self.stalled_for *= f32::from(self.status != PathStatus::Arrived);
         }
@@ -126,22 +133,28 @@ impl Journey {
             .zip(self.goal)
             .filter(|_| !self.falls_short);
         let beyond = beyond.map_or(0.0, |(end, goal)| level(goal - end, traveller.up).norm());
-        let stop_at = (reach - beyond).max(reach.min(radius / 2.0));
-        let stop_at = if self.falls_short { radius } else { stop_at };
-        let is_at_end = to_go <= stop_at && traveller.is_within(stop_at, feet, corner);
+        let stop_at = match self.falls_short {
+            true => radius,
+            false => (reach - beyond).max(reach.min(radius / 2.0)),
+        };
+        // The end may be nearer to a wall than a capsule can come, or in the middle of a crowd.
+        let can_go_no_further = traveller.is_held_up && self.stalled_for > PATIENCE;
+        let is_near = |distance| to_go <= distance && traveller.is_within(distance, feet, corner);
+        let is_waiting = self.status == PathStatus::Unreachable;
+        let is_at_end =
+            is_near(stop_at) || (can_go_no_further || is_waiting) && is_near(2.0 * radius);
+        let has_met_goal = traveller.meets_target || traveller.meets_crowd && can_go_no_further;
         if is_at_end && !self.falls_short && moved > radius && self.since_plan > 0.0 {
             // The destination has moved on since this path was made.
             self.goal = None;
             return None;
         }
         self.status = match () {
-            _ if traveller.has_met_goal || is_at_end && !self.falls_short => PathStatus::Arrived,
+            _ if has_met_goal || is_at_end && !self.falls_short => PathStatus::Arrived,
             _ if is_at_end => PathStatus::Unreachable,
-            _ if self.stalled_for > BLOCKED_TIME && self.status != PathStatus::Unreachable => {
-                PathStatus::Blocked
-            }
+            _ if self.stalled_for > BLOCKED_TIME && !is_waiting => PathStatus::Blocked,
             _ => {
-                self.stalled_for *= f32::from(self.status != PathStatus::Unreachable);
+                self.stalled_for *= f32::from(!is_waiting);
                 PathStatus::Walking
             }
         };

@@ -18,6 +18,8 @@ use fyrox::{
 
 /// The cosine of 35°. A bystander or a prop that is met more squarely than this is walked round.
 const IN_THE_WAY: f32 = 0.82;
+/// The share of its speed under which a character is held up.
+const HELD_UP: f32 = 0.3;
 
 impl PathFollower {
     /// The direction for the movement script, or `None` to stand.
@@ -47,6 +49,7 @@ impl PathFollower {
         let up = movement.up().filter(|_| *self.enabled)?;
         let (foot, shape) = Capsule::read(graph, movement.capsule(), up)?;
         let under = level(foot + shape.middle(), up) + up * (foot.dot(&up) - shape.radius);
+        let wanted = movement.wanted_velocity();
         let traveller = Traveller {
             feet: nodes::world_position(graph, body) + under,
             up,
@@ -54,7 +57,12 @@ impl PathFollower {
             height: shape.length(),
             braking: movement.braking(),
             stopping_distance: *settings.stopping_distance,
-            has_met_goal: self.has_met(graph, movement, goal, shape.radius),
+            is_held_up: touched(graph, movement).next().is_some()
+                && movement.relative_velocity().dot(&wanted) < HELD_UP * wanted.norm_squared(),
+            meets_target: touched(graph, movement).any(|(node, _)| node == *self.target),
+            meets_crowd: touched(graph, movement)
+                .filter_map(|(_, node)| node.try_get_script::<Self>())
+                .any(|other| other.waits_at(goal, shape.radius)),
         };
         let (nearest, is_in_doubt) = (&mut live.navmesh, live.journey.falls_short);
         let mut plan = || {
@@ -110,25 +118,24 @@ impl PathFollower {
         found
     }
 
-    /// Whether it touches its target, or another follower that has arrived at the same `goal`.
-    fn has_met(&self, graph: &Graph, movement: &SlopeMovement, goal: Vec3, radius: f32) -> bool {
-        let mut beside = movement
-            .contacts()
-            .iter()
-            .filter(|c| c.kind != ContactKind::Floor);
-        beside.any(|contact| {
-            let mut above = nodes::ancestry(graph, contact.collider.to_base());
-            above.any(|(handle, node)| {
-                let journey = node
-                    .try_get_script::<Self>()
-                    .map(|other| &other.live.journey);
-                let arrived_at = journey
-                    .filter(|j| j.status == PathStatus::Arrived)
-                    .and_then(|j| j.goal);
-                handle == *self.target || arrived_at.is_some_and(|at| (at - goal).norm() < radius)
-            })
-        })
+    /// Whether this has arrived within `distance` of the `goal`.
+    fn waits_at(&self, goal: Vec3, distance: f32) -> bool {
+        let journey = &self.live.journey;
+        journey.status == PathStatus::Arrived
+            && journey.goal.is_some_and(|at| (at - goal).norm() < distance)
     }
+}
+
+/// The colliders that the character touches, but for its floor, and all the nodes above those.
+fn touched<'a>(
+    graph: &'a Graph,
+    movement: &'a SlopeMovement,
+) -> impl Iterator<Item = (Handle<Node>, &'a Node)> {
+    let beside = movement
+        .contacts()
+        .iter()
+        .filter(|contact| contact.kind != ContactKind::Floor);
+    beside.flat_map(|contact| nodes::ancestry(graph, contact.collider.to_base()))
 }
 
 fn navmesh_at(graph: &Graph, node: Handle<Node>) -> Option<&NavigationalMesh> {
@@ -148,8 +155,13 @@ fn nearest_navmesh(graph: &Graph, point: Vec3) -> Handle<Node> {
     nearest.map_or(Handle::NONE, |(handle, _)| handle)
 }
 
+/// With whether it leads to the part of the navmesh that is nearest to the `goal`.
 /// The engine keeps a navmesh's vertices in world space, whatever its node's transform.
-fn find_path(node: &NavigationalMesh, traveller: &Traveller, goal: Vec3) -> Option<Vec<Vec3>> {
+fn find_path(
+    node: &NavigationalMesh,
+    traveller: &Traveller,
+    goal: Vec3,
+) -> Option<(Vec<Vec3>, bool)> {
     let navmesh = node.navmesh_ref();
     let (start, goal) = (
         navmesh.query_closest(traveller.feet)?,
@@ -161,7 +173,9 @@ fn find_path(node: &NavigationalMesh, traveller: &Traveller, goal: Vec3) -> Opti
         .map(|triangle| triangle.0)
         .collect();
     let mesh = NavigationMesh::new(navmesh.vertices(), triangles, traveller.up);
-    Some(mesh.path(start, goal, traveller.radius))
+    let path = mesh.path(start, goal, traveller.radius);
+    let is_connected = path.last() == Some(&goal.0);
+    Some((path, is_connected))
 }
 
 /// The movement script steers only round those that walk, since a player may mean to lean on the rest.

@@ -224,7 +224,7 @@ impl Avoidance {
         }
         limits.add_walls(walker, foot, 1.5 * speed);
         for side in [right, -right] {
-            if is_grounded && walker.has_drop(foot, side * walker.shape.radius) {
+            if is_grounded && walker.nears_drop(foot, side) {
                 limits.add(-side, 0.0);
             }
         }

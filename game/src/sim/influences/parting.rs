@@ -15,6 +15,8 @@ const PARTING_SPEED: f32 = 6.0;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 /// The share of the capsule's height by which two middles differ when one stands on the other.
 const STACKED: f32 = 0.6;
+/// Degrees by which the way out is turned, to go along an edge rather than over it.
+const DETOURS: [f32; 5] = [0.0, 45.0, -45.0, 80.0, -80.0];
 /// The most that are parted from at once. The rest wait their turn.
 const MAX_MERGED: usize = 32;
 
@@ -71,10 +73,11 @@ impl Merged {
             .world
             .only(&|solid| solid.kind != BodyKind::Character);
         let walker = walker.in_world(world);
-        let end = walker.slide(foot, push, &[]).foot;
-        match is_grounded && walker.nears_drop(end, end - foot) {
-            true => foot,
-            false => end,
-        }
+        let mut ends = DETOURS.into_iter().map(|detour| {
+            let push = turn_about(walker.up, detour.to_radians()) * push;
+            walker.slide(foot, push, &[]).foot
+        });
+        let is_safe = |end: &Vec3| !is_grounded || !walker.nears_drop(*end, end - foot);
+        ends.find(is_safe).unwrap_or(foot)
     }
 }

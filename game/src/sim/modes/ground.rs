@@ -38,7 +38,9 @@ impl ModeContext<'_> {
 
         let snap = walker.snap(self.config);
         let mut stride = walker.walk(path.foot, ground, motion, snap);
-        let is_crowded = self.unsteered.is_some() || has_character(&stride.obstacles);
+        // One that only brushes past another on its own way over the edge is let go.
+        let is_crowded = self.unsteered.is_some()
+            || has_character(&stride.obstacles) && !walker.nears_drop(path.foot, own);
         if is_crowded && before == Vec3::zeros() {
             let intended = self.unsteered.unwrap_or(own) + belt;
             stride = walker.keep_off_ledges(path.foot, ground, stride, intended, snap);

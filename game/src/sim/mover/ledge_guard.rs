@@ -12,20 +12,18 @@ const MARGIN: f32 = 0.5;
 const ON_COURSE: f32 = 0.05;
 
 impl Walker<'_> {
-    /// Whether there is no floor within a step down, at the level `offset` from the foot.
-    pub fn has_drop(&self, foot: Vec3, offset: Vec3) -> bool {
-        let slope = (offset.norm() + self.shape.radius) * self.steepest().min(1.0);
-        let reach = self.shape.radius + self.max_step + self.step_tolerance() + slope;
+    /// Whether going on from `foot` along `way` would bring it too near an edge that is higher than a step.
+    pub fn nears_drop(&self, foot: Vec3, way: Vec3) -> bool {
+        let Some(way) = direction(level(way, self.up)) else {
+            return false;
+        };
+        let radius = self.shape.radius;
+        let slope = (1.0 + MARGIN) * radius * self.steepest().min(1.0);
+        let reach = radius + self.max_step + self.step_tolerance() + slope;
         let world = self.world.only(&|solid| solid.kind != BodyKind::Character);
-        let ray = world.ray(foot + offset, -self.up, reach);
+        let ray = world.ray(foot + way * MARGIN * radius, -self.up, reach);
         // What rises beside the foot is a wall or a bank, however steep.
         ray.is_none_or(|ray| ray.distance > self.clearance() && !self.is_floor(&ray))
-    }
-
-    /// Whether going on from `foot` along `way` would bring it too near an edge.
-    pub fn nears_drop(&self, foot: Vec3, way: Vec3) -> bool {
-        let way = direction(level(way, self.up));
-        way.is_some_and(|way| self.has_drop(foot, way * MARGIN * self.shape.radius))
     }
 
     /// `stride`, less what a crowd has added to the `intended` way if that leads to a drop.

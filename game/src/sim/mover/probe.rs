@@ -112,9 +112,11 @@ impl Walker<'_> {
         let lift = (PROBE_LIFT * self.unit).min(self.height(self.shape.head()));
         let from = foot + self.up * lift;
         let length = lift + reach + 2.0 * self.gap();
-        let (_, hit) = self
-            .world
-            .sweep(self.shape.sole(self.up), from, -self.up, length)?;
+        // One that is about to bump into this character may seem to be inside it, and hide the ground.
+        let (_, hit) =
+            self.world
+                .as_it_is()
+                .sweep(self.shape.sole(self.up), from, -self.up, length)?;
         Some(hit)
     }
 

@@ -175,7 +175,9 @@ impl Walker<'_> {
     fn clear_of(&self, foot: Vec3, face: &Below) -> Vec3 {
         let depth = (face.rest - self.height(foot)).max(0.0) * self.height(face.hit.normal);
         let outward = level(face.hit.normal, self.up);
-        foot + outward * (depth + self.world.fine(DEAD_BAND)) / outward.norm_squared().max(TINY)
+        let way_out =
+            outward * (depth + self.world.fine(DEAD_BAND)) / outward.norm_squared().max(TINY);
+        self.slide(foot, way_out, &[]).foot
     }
 
     /// The height of a foot that is within a contact gap of a step's upright riser.
