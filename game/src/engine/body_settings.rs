@@ -119,6 +119,14 @@ impl BodySettings {
         );
     }
 
+    /// Unlike `==`, it tells the script's zeros from those of game code.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self == other
+            && self.gravity_scale.is(&other.gravity_scale)
+            && self.friction.is(&other.friction)
+            && self.restitution.is(&other.restitution)
+    }
+
     /// False if physics, left to itself, keeps the body upright.
     pub fn topples(&self, up: Vec3) -> bool {
         let mut locks = [self.x_locked, self.y_locked, self.z_locked];

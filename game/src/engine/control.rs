@@ -108,6 +108,37 @@ impl BodyControl {
         true
     }
 
+    /// Holds on to a body at rest for one more tick, and in a crowd lets physics put it to sleep.
+    /// `None` if anything has changed that [`Self::take`] must see to.
+    pub fn let_rest(
+        &mut self,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        original: &BodySettings,
+    ) -> Option<()> {
+        let (body, capsule, drive) = (self.body, self.capsule, self.plan?.drive);
+        let is_same = BodySettings::read(graph, body, capsule)?.is_same(self.written.as_ref()?)
+            && !graph
+                .try_get_of_type::<RigidBody>(body)
+                .ok()?
+                .is_translation_locked()
+            && scene.ties.ragdoll(body) != RagdollState::Limp
+            && !scene.has_grown(body);
+        is_same.then_some(())?;
+        let (may_sleep, solver_groups) = (scene.is_crowded(), original.solver_groups);
+        scene.own_bodies.claim(
+            body,
+            Owner {
+                capsule,
+                solver_groups,
+            },
+        );
+        if drive.may_sleep != may_sleep {
+            self.drive(graph, original, Drive { may_sleep, ..drive });
+        }
+        Some(())
+    }
+
     /// `velocity` is the character's own: the body's may hold the jolt of a step.
     pub fn give_back(
         &mut self,
@@ -188,10 +219,6 @@ impl BodyControl {
     pub fn pending(&self, graph: &Graph, position: Vec3, has_stepped: bool) -> Option<Drive> {
         let is_pending = |plan: &Plan| plan.is_pending(position, self.velocity(graph), has_stepped);
         self.plan.filter(is_pending).map(|plan| plan.drive)
-    }
-
-    pub fn last_drive(&self) -> Option<Drive> {
-        self.plan.map(|plan| plan.drive)
     }
 
     /// What happened to the body, which is now at `position`, besides the last drive.

@@ -12,9 +12,8 @@ use fyrox::{
     },
 };
 
-/// The share of a view's height under which a character looks small, and the seconds that may then
-/// pass between two readings. With the engine's default lens, a person is that small at 20 and 40 m.
-const STEPS: [(f32, f32); 2] = [(0.06, 1.0 / 30.0), (0.03, 1.0 / 20.0)];
+/// Seconds that may pass between two readings of a character that looks small, and of one that looks half that size.
+const INTERVALS: [f32; 2] = [1.0 / 30.0, 1.0 / 20.0];
 
 /// The scene's cameras.
 #[derive(Default)]
@@ -47,13 +46,15 @@ impl Viewers {
         });
     }
 
-    /// Seconds that may pass between readings of a character that is `size` metres long.
-    fn interval(&self, place: Vec3, size: f32) -> f32 {
+    /// Seconds that may pass between readings of a character that looks small in a view of this `span`.
+    fn interval(&self, place: Vec3, span: f32) -> f32 {
         let spans = self.views.iter();
         let spans = spans.map(|(camera, near, spread)| near + spread * (place - camera).norm());
-        let share = size / spans.fold(f32::INFINITY, f32::min);
-        let step = STEPS.iter().rfind(|(small, _)| share < *small);
-        step.map_or(0.0, |(_, interval)| *interval)
+        match spans.fold(f32::INFINITY, f32::min) / span {
+            2.0.. => INTERVALS[1],
+            1.0.. => INTERVALS[0],
+            _ => 0.0,
+        }
     }
 }
 
@@ -65,13 +66,14 @@ pub struct Throttle {
 }
 
 impl Throttle {
-    /// Whether this tick of `dt` seconds may be left out, for a character that is `size` metres long.
+    /// Whether this tick of `dt` seconds may be left out. The character counts as small in a view
+    /// that is more than `span` metres from bottom to top.
     pub fn skips(
         &mut self,
         graph: &Graph,
         scene: &SceneState,
         body: Handle<Node>,
-        size: f32,
+        span: f32,
         dt: f32,
     ) -> bool {
         /// Lets two ticks of 1/60 s fit in 1/30 s whatever the rounding.
@@ -79,7 +81,7 @@ impl Throttle {
         if !scene.is_crowded() || dt <= 0.0 {
             return false;
         }
-        let interval = SLACK * scene.viewers.interval(graph[body].global_position(), size);
+        let interval = SLACK * scene.viewers.interval(graph[body].global_position(), span);
         // Scattered, so that each tick has its share of the crowd. Copies of a prefab are evenly spaced.
         let phase = body.index().wrapping_mul(0x9E37_79B9) >> 16;
         let is_its_turn = (scene.tick + u64::from(phase)).is_multiple_of((interval / dt) as u64);

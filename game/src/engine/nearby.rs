@@ -6,7 +6,7 @@ use super::{
     materials, nodes, own_bodies,
     search::for_each_collider_in,
     sightings::{Sighting, View},
-    signature, BodyMotion, SceneState, Sightings,
+    BodyMotion, SceneState, Sightings, Signature,
 };
 use crate::{
     geometry::{Capsule, Piece, Vec3},
@@ -132,7 +132,8 @@ impl<'a> Nearby<'a> {
                     scene.level.note(handle, collider.shape(), region);
                 }
                 // A sum, since the order in which they are found changes.
-                sum = sum.wrapping_add(signature::of_collider(self.graph, scene, handle, collider));
+                let signature = Signature::of_collider(self.graph, scene, handle);
+                sum = sum.wrapping_add(signature.map_or(0, |signature| signature.finish()));
             }
         });
         sum

@@ -26,9 +26,11 @@ impl Signature {
     }
 
     pub fn numbers(&mut self, numbers: &[f32]) -> &mut Self {
-        numbers
-            .iter()
-            .for_each(|number| self.0.write_u32(number.to_bits()));
+        // Two at a time, since each step of the hash waits for the one before.
+        for pair in numbers.chunks(2) {
+            let bits = |sum: u64, number: &f32| sum << 32 | u64::from(number.to_bits());
+            self.0.write_u64(pair.iter().fold(0, bits));
+        }
         self
     }
 
@@ -39,42 +41,42 @@ impl Signature {
     pub fn finish(&self) -> u64 {
         self.0.finish()
     }
-}
 
-/// Of all that a character could notice about a collider.
-pub(super) fn of_collider(
-    graph: &Graph,
-    scene: &SceneState,
-    handle: Handle<Node>,
-    collider: &Collider,
-) -> u64 {
-    let (mut signature, body) = (Signature::default(), collider.parent());
-    let local = colliders::local_pose(collider);
-    signature
-        .add((handle, body, collider.collision_groups().memberships.0))
-        .add(scene.neighbours.kind_of(graph, body))
-        .numbers(nodes::world_matrix(graph, body).as_slice())
-        .numbers(local.rotation.coords.as_slice())
-        .vectors([local.translation.vector]);
-    if let Ok(body) = graph.try_get_of_type::<RigidBody>(body) {
-        signature.vectors([body.lin_vel(), body.ang_vel()]);
-    }
-    signature.add(std::mem::discriminant(collider.shape()));
-    match collider.shape() {
-        ColliderShape::Ball(s) => signature.numbers(&[s.radius]),
-        ColliderShape::Cylinder(s) => signature.numbers(&[s.half_height, s.radius]),
-        ColliderShape::Cone(s) => signature.numbers(&[s.half_height, s.radius]),
-        ColliderShape::Cuboid(s) => signature.vectors([s.half_extents]),
-        ColliderShape::Capsule(s) => signature.vectors([s.begin, s.end]).numbers(&[s.radius]),
-        ColliderShape::Segment(s) => signature.vectors([s.begin, s.end]),
-        ColliderShape::Triangle(s) => signature.vectors([s.a, s.b, s.c]),
-        _ => signature.add(scene.level.known_since(handle)),
-    };
-    if let Some(material) = materials::material_of(graph, handle) {
+    /// Of all that a character could notice about a collider and its body.
+    pub fn of_collider(graph: &Graph, scene: &SceneState, handle: Handle<Node>) -> Option<Self> {
+        let collider = graph.try_get_of_type::<Collider>(handle).ok()?;
+        let (mut signature, body) = (Signature::default(), collider.parent());
+        let (local, groups) = (colliders::local_pose(collider), collider.collision_groups());
         signature
-            .numbers(&[material.grip, material.rules.min_upness])
-            .vectors([material.conveyor])
-            .add(material.tag);
+            .add((handle, body, groups.memberships.0, groups.filter.0))
+            .add((
+                collider.is_sensor(),
+                collider.is_enabled(),
+                scene.neighbours.kind_of(graph, body),
+            ))
+            .numbers(nodes::world_matrix(graph, body).as_slice())
+            .numbers(local.rotation.coords.as_slice())
+            .vectors([local.translation.vector]);
+        if let Ok(body) = graph.try_get_of_type::<RigidBody>(body) {
+            signature.vectors([body.lin_vel(), body.ang_vel()]);
+        }
+        signature.add(std::mem::discriminant(collider.shape()));
+        match collider.shape() {
+            ColliderShape::Ball(s) => signature.numbers(&[s.radius]),
+            ColliderShape::Cylinder(s) => signature.numbers(&[s.half_height, s.radius]),
+            ColliderShape::Cone(s) => signature.numbers(&[s.half_height, s.radius]),
+            ColliderShape::Cuboid(s) => signature.vectors([s.half_extents]),
+            ColliderShape::Capsule(s) => signature.vectors([s.begin, s.end]).numbers(&[s.radius]),
+            ColliderShape::Segment(s) => signature.vectors([s.begin, s.end]),
+            ColliderShape::Triangle(s) => signature.vectors([s.a, s.b, s.c]),
+            _ => signature.add(scene.level.known_since(handle)),
+        };
+        if let Some(material) = materials::material_of(graph, handle) {
+            signature
+                .numbers(&[material.grip, material.rules.min_upness])
+                .vectors([material.conveyor])
+                .add(material.tag);
+        }
+        Some(signature)
     }
-    signature.finish()
 }

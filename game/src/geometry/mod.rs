@@ -2,6 +2,7 @@
 
 mod capsule;
 mod chain;
+mod culling;
 mod fit;
 mod hull;
 mod navigation;

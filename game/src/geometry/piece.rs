@@ -6,7 +6,7 @@ use parry3d::{
     query::Ray,
     shape::{Ball, Cone, Cuboid, Cylinder, Segment, Shape},
 };
-use std::sync::Arc;
+use std::{f32::consts::PI, sync::Arc};
 
 /// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
 const BISECTIONS: usize = 18;
@@ -20,6 +20,8 @@ const ARRIVED: f32 = 2.0e-5;
 const PARALLEL: f32 = 1.0e-3;
 /// The cosine of 2°. A face and a contact that agree this well are one, to within 0.2 mm.
 const SAME_NORMAL: f32 = 0.9994;
+/// Metres. A capsule with a smaller radius is an edge, as a wire is.
+const SHARP: f32 = 0.013;
 /// Metres by which a ray may pass a triangle, so that none slips between two.
 const EDGE_SLACK: f32 = 5.0e-5;
 
@@ -81,7 +83,13 @@ impl Piece {
     }
 
     pub fn volume(&self) -> f32 {
-        self.ask_solid(|shape| shape.mass_properties(1.0).mass())
+        match self {
+            // Asked of each character in every tick, and parry would work out the inertia too.
+            Self::Round(Round::Capsule(capsule)) => {
+                PI * capsule.radius.powi(2) * (capsule.height() + 4.0 / 3.0 * capsule.radius)
+            }
+            _ => self.ask_solid(|shape| shape.mass_properties(1.0).mass()),
+        }
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
@@ -135,6 +143,17 @@ impl Piece {
                         normal: normal * height.signum(),
                     },
                 }
+            }
+            // Every other character is one of these, and parry's own is slow.
+            Self::Round(Round::Capsule(capsule)) => {
+                let (a, b) = (Vec3::from(capsule.segment.a), Vec3::from(capsule.segment.b));
+                let on_axis = Capsule::new(b - a, 0.0).axis_near(a, from);
+                let across = || direction((b - a).cross(&Vec3::ith((b - a).iamin(), 1.0)));
+                let normal = direction(from - on_axis)
+                    .or_else(across)
+                    .unwrap_or_else(Vec3::y);
+                let point = on_axis + normal * capsule.radius;
+                Touch { point, normal }
             }
             Self::Round(round) => {
                 let projection = round.shape().project_local_point(from.into(), false);
@@ -220,14 +239,28 @@ impl Piece {
         nearest
     }
 
-    /// True if the capsule plainly stays more than `margin` away all through `motion`: it is on one
-    /// side of a triangle's plane. This spares most pieces of a floor the search for a nearest point.
-    pub fn is_beyond(&self, capsule: Capsule, foot: Vec3, motion: Vec3, margin: f32) -> bool {
-        let Self::Triangle([corner, ..], normal) = self else {
-            return false;
+    /// As [`Self::cast`], if the capsule comes down on the inside of a triangle. That takes no search.
+    #[inline]
+    pub fn cast_at_face(
+        &self,
+        capsule: Capsule,
+        foot: Vec3,
+        heading: Vec3,
+        margin: f32,
+    ) -> Option<(f32, Touch)> {
+        let Self::Triangle(corners, face) = *self else {
+            return None;
         };
-        let normal = normal * (foot - corner).dot(normal).signum();
-        capsule.gap(foot, *corner, normal) + motion.dot(&normal).min(0.0) > margin
+        let height = (foot - corners[0]).dot(&face);
+        let (normal, height) = (face * height.signum(), height.abs());
+        let closing = -normal.dot(&heading);
+        let leads_with_foot = capsule.spine.dot(&normal) >= 0.0 && !capsule.is_row();
+        if closing < PARALLEL || !leads_with_foot {
+            return None;
+        }
+        let distance = (height - capsule.radius - margin).max(0.0) / closing;
+        let point = foot + heading * distance - normal * (height - distance * closing);
+        covers(corners, face, point, 0.0).then_some((distance, Touch { point, normal }))
     }
 
     /// How far the capsule goes along `heading`, up to `length`, until it is `margin` away.
@@ -241,6 +274,9 @@ impl Piece {
     ) -> Option<(f32, Touch)> {
         if self.is_beyond(capsule, foot, heading * length, margin) {
             return None;
+        }
+        if let Some(hit) = self.cast_at_face(capsule, foot, heading, margin) {
+            return Some(hit).filter(|(distance, _)| *distance <= length);
         }
         let mut distance = 0.0;
         // The piece lies wholly behind the plane through its nearest point, so going as far as that
@@ -268,6 +304,9 @@ impl Piece {
             Self::Box(_) => Vec3::ith(touch.normal.iamax(), 1.0),
             Self::Triangle(_, normal) => normal,
             Self::Hull(ref hull) => hull.face_most_like(touch.normal),
+            Self::Round(Round::Capsule(capsule)) if capsule.radius > SHARP => {
+                return Some(touch.normal)
+            }
             Self::Round(_) => {
                 // On an edge, a point that is moved sideways swings the normal round sharply.
                 const OUT: f32 = 0.002;
@@ -293,13 +332,18 @@ impl Piece {
             Some((hit.time_of_impact, hit.normal.into()))
         };
         match *self {
+            Self::Box(_) | Self::Round(_)
+                if self.is_beyond(Capsule::ball(0.0), from, heading * length, EDGE_SLACK) =>
+            {
+                None
+            }
             Self::Box(half) => cast(&Cuboid::new(half.into())),
             Self::Round(round) => cast(round.shape()),
             Self::Hull(ref hull) => hull.ray(from, heading, length),
             Self::Triangle(corners, normal) => {
                 let distance = (corners[0] - from).dot(&normal) / heading.dot(&normal);
                 let is_hit = (0.0..=length).contains(&distance)
-                    && covers(corners, normal, from + heading * distance);
+                    && covers(corners, normal, from + heading * distance, EDGE_SLACK);
                 is_hit.then_some((distance, normal))
             }
         }
@@ -310,9 +354,10 @@ pub(super) fn edges([a, b, c]: [Vec3; 3]) -> [(Vec3, Vec3); 3] {
     [(a, b), (b, c), (c, a)]
 }
 
-/// Whether `point` is straight over or under the triangle.
-fn covers(corners: [Vec3; 3], normal: Vec3, point: Vec3) -> bool {
+/// Whether `point` is straight over or under the triangle, give or take `slack` metres.
+#[inline]
+fn covers(corners: [Vec3; 3], normal: Vec3, point: Vec3, slack: f32) -> bool {
     edges(corners)
         .iter()
-        .all(|(a, b)| (b - a).cross(&(point - a)).dot(&normal) >= -EDGE_SLACK * (b - a).amax())
+        .all(|(a, b)| (b - a).cross(&(point - a)).dot(&normal) >= -slack * (b - a).amax())
 }

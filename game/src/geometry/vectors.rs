@@ -46,7 +46,11 @@ pub fn onto_plane(offset: Vec3, normal: Vec3, up: Vec3) -> Vec3 {
 }
 
 /// Zero for a vector that is not finite, and at most `max_length` long otherwise.
+#[inline]
 pub fn finite_within(vector: Vec3, max_length: f32) -> Vec3 {
+    if vector.norm_squared() < max_length * max_length {
+        return vector;
+    }
     if !vector.iter().all(|part| part.is_finite()) {
         return Vec3::zeros();
     }

@@ -2,6 +2,7 @@
 
 use super::{BakedPieces, BodyKind, Id, Rules, Solid, World};
 use crate::geometry::{direction, Capsule, Piece, Touch, Vec3, TINY};
+use fyrox::core::arrayvec::ArrayVec;
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
@@ -152,29 +153,30 @@ impl World<'_> {
             });
     }
 
-    /// Calls `found` with each piece of `solid` near the cast, and the cast in that piece's space.
+    /// Calls `found` with each piece of `solid` near a cast that is `local` to it.
+    #[inline]
     fn for_each_piece(
         &self,
         solid: &Solid,
         baked: &mut dyn BakedPieces,
-        cast: &Cast,
-        mut found: impl FnMut(&Piece, &Cast),
+        local: &Cast,
+        mut found: impl FnMut(&Piece),
     ) {
-        let local = cast.within(solid);
         match &solid.piece {
-            Some(piece) => found(piece, &local),
-            None => {
-                let region = local.region(self.contact_gap());
-                baked.for_each(solid.collider, &region, &mut |piece| found(piece, &local))
-            }
+            Some(piece) => found(piece),
+            None => baked.for_each(
+                solid.collider,
+                &local.region(self.contact_gap()),
+                &mut found,
+            ),
         }
     }
 
+    /// Calls `found` with each piece near the cast, its solid, and the cast in that piece's space.
     fn visit(&self, cast: &Cast, mut found: impl FnMut(&Solid, &Piece, &Cast)) {
         self.for_each_solid(cast, |solid, baked| {
-            self.for_each_piece(solid, baked, cast, |piece, local| {
-                found(solid, piece, local)
-            });
+            let local = cast.within(solid);
+            self.for_each_piece(solid, baked, &local, |piece| found(solid, piece, &local));
         });
     }
 
@@ -260,20 +262,46 @@ impl World<'_> {
     }
 
     fn first_hit(&self, cast: &Cast) -> Option<(f32, Hit)> {
-        let mut nearest = Nearest(None);
-        self.visit(cast, |solid, piece, local| {
-            // Nothing beyond the nearest hit so far can matter.
-            let length = nearest.0.as_ref().map_or(local.length, |(best, _)| *best);
-            if let Some((distance, touch)) =
-                local.against(piece, length, OBSTRUCTS * self.contact_gap())
-            {
-                nearest.offer(distance, || (solid.clone(), piece.clone(), *local, touch));
+        let (gap, margin) = (self.contact_gap(), OBSTRUCTS * self.contact_gap());
+        // Nothing beyond the nearest hit so far can matter.
+        let (mut length, mut first) = (cast.length, None);
+        self.for_each_solid(cast, |solid, baked| {
+            let (local, mut nearest) = (cast.within(solid), None);
+            let mut offer = |piece: &Piece, hit: Option<(f32, Touch)>, length: &mut f32| {
+                if let Some((distance, touch)) = hit.filter(|(distance, _)| distance < length) {
+                    (*length, nearest) = (distance, Some((piece.clone(), touch)));
+                }
+            };
+            // Edges are slow to cast at, and a face that is hit rules most of them out.
+            let mut edges = ArrayVec::<Piece, 16>::new();
+            self.for_each_piece(solid, baked, &local, |piece| {
+                let Cast {
+                    shape,
+                    foot,
+                    heading,
+                    ..
+                } = local;
+                if piece.is_beyond(shape, foot, heading * length, margin) {
+                    return;
+                }
+                let on_face = piece.cast_at_face(shape, foot, heading, margin);
+                if on_face.is_some() {
+                    offer(piece, on_face, &mut length);
+                } else if edges.try_push(piece.clone()).is_err() {
+                    offer(piece, local.against(piece, length, margin), &mut length);
+                }
+            });
+            for piece in &edges {
+                offer(piece, local.against(piece, length, margin), &mut length);
+            }
+            if let Some((piece, touch)) = nearest {
+                let (free, touch) = local
+                    .against(&piece, length, gap)
+                    .unwrap_or((length, touch));
+                first = Some((free, hit(solid, &piece, touch)));
             }
         });
-        let (distance, (solid, piece, local, touch)) = nearest.0?;
-        let at_gap = local.against(&piece, distance, self.contact_gap());
-        let (free, touch) = at_gap.unwrap_or((distance, touch));
-        Some((free, hit(&solid, &piece, touch)))
+        first
     }
 
     /// A sweep by `motion` while solids move too. `course` says how far from its pose a solid starts
@@ -299,22 +327,16 @@ impl World<'_> {
                 return;
             };
             let length = (motion - shift).norm();
-            self.for_each_piece(
-                solid,
-                baked,
-                &along(foot - start, motion - shift),
-                |piece, local| {
-                    let Some(near) = local.against(piece, local.length, OBSTRUCTS * gap) else {
-                        return;
-                    };
-                    let (free, touch) = local.against(piece, near.0, gap).unwrap_or(near);
-                    if free < length
-                        && local.shape.gap(local.foot, touch.point, touch.normal) > -gap
-                    {
-                        nearest.offer(free / length, || (hit(solid, piece, touch), shift));
-                    }
-                },
-            );
+            let local = along(foot - start, motion - shift).within(solid);
+            self.for_each_piece(solid, baked, &local, |piece| {
+                let Some(near) = local.against(piece, local.length, OBSTRUCTS * gap) else {
+                    return;
+                };
+                let (free, touch) = local.against(piece, near.0, gap).unwrap_or(near);
+                if free < length && local.shape.gap(local.foot, touch.point, touch.normal) > -gap {
+                    nearest.offer(free / length, || (hit(solid, piece, touch), shift));
+                }
+            });
         });
         nearest.0.map(|(share, (hit, shift))| (share, hit, shift))
     }

@@ -7,14 +7,15 @@ use crate::geometry::{Hull, Piece, Vec3};
 use fyrox::fxhash::FxHashMap;
 use parry3d::{
     bounding_volume::{Aabb, BoundingVolume},
-    math::{IVector, Vector},
+    glamx::Vec3A,
+    math::IVector,
 };
 use std::{ops::Range, sync::Arc};
 
 /// Metres along the side of a cube of the grid. A query over twice as long uses a coarser grid.
 const GRID_SIZE: f32 = 2.0;
 /// Metres. The grid starts off the round numbers, or a floor would lie in two layers of cubes.
-const GRID_ORIGIN: Vector = Vector::new(0.0371, -0.0413, 0.0291);
+const GRID_ORIGIN: Vec3A = Vec3A::new(0.0371, -0.0413, 0.0291);
 /// Metres along the side of the smallest cube.
 const SMALLEST: f32 = 0.125;
 /// A cube with more pieces is split, since reading one piece passes by all the others.
@@ -44,7 +45,7 @@ enum Cell {
 
 #[derive(Clone, Copy)]
 struct Cube {
-    low: Vector,
+    low: Vec3A,
     size: f32,
 }
 
@@ -52,12 +53,28 @@ impl Cube {
     fn part(&self, index: u32) -> Self {
         let size = self.size / 2.0;
         let [x, y, z] = [1, 2, 4].map(|bit| f32::from(index & bit != 0));
-        let low = self.low + Vector::new(x, y, z) * size;
+        let low = self.low + Vec3A::new(x, y, z) * size;
         Self { low, size }
     }
 
     fn bounds(&self) -> Aabb {
-        Aabb::new(self.low, self.low + self.size).loosened(OVERLAP)
+        Aabb::new(self.low.into(), (self.low + self.size).into()).loosened(OVERLAP)
+    }
+}
+
+/// An `Aabb` whose three axes are compared at once.
+#[derive(Clone, Copy)]
+struct Region {
+    mins: Vec3A,
+    maxs: Vec3A,
+}
+
+impl From<Aabb> for Region {
+    fn from(bounds: Aabb) -> Self {
+        Self {
+            mins: bounds.mins.into(),
+            maxs: bounds.maxs.into(),
+        }
     }
 }
 
@@ -68,7 +85,7 @@ pub struct Cells {
     grid: FxHashMap<GridKey, u32>,
     cells: Vec<Cell>,
     /// A piece is listed for each cube that its bounds reach into.
-    bounds: Vec<Aabb>,
+    bounds: Vec<Region>,
     pieces: Vec<Piece>,
     /// The parts of a polyhedron, which take long to read, with what they are known again by.
     parts: Vec<([Vec3; 6], Arc<Hull>)>,
@@ -107,7 +124,8 @@ impl Cells {
         while region.extents().max_element() > 2.0 * size {
             (coarseness, size) = (coarseness + 1, 2.0 * size);
         }
-        let place = |point: Vector| ((point - GRID_ORIGIN) / size).floor().as_ivec3();
+        let region = &Region::from(*region);
+        let place = |point: Vec3A| ((point - GRID_ORIGIN) / size).floor().as_ivec3();
         let (first, last) = (place(region.mins), place(region.maxs));
         for x in first.x..=last.x {
             for y in first.y..=last.y {
@@ -118,7 +136,7 @@ impl Cells {
                         self.cells.push(Cell::Unread);
                         self.cells.len() as u32 - 1
                     });
-                    let low = GRID_ORIGIN + place.as_vec3() * size;
+                    let low = GRID_ORIGIN + place.as_vec3a() * size;
                     self.visit(index as usize, Cube { low, size }, reader, region, found);
                 }
             }
@@ -130,7 +148,7 @@ impl Cells {
         index: usize,
         cube: Cube,
         reader: &mut Reader,
-        region: &Aabb,
+        region: &Region,
         found: &mut impl FnMut(&Piece),
     ) {
         match self.cells[index].clone() {
@@ -188,7 +206,7 @@ impl Cells {
                 }),
             };
             if let Some((bounds, piece)) = read {
-                self.bounds.push(bounds);
+                self.bounds.push(bounds.into());
                 self.pieces.push(piece);
             }
         }

@@ -18,6 +18,10 @@ use fyrox::{
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
 
+/// The share of a view's height under which a character's capsule may lag. With the engine's default
+/// lens, a person is that small at 8 m.
+const SMALL: f32 = 0.147;
+
 impl DynamicCapsule {
     pub(super) fn search<'a>(
         &'a self,
@@ -106,7 +110,11 @@ impl DynamicCapsule {
             && movement.is_crouching() == was_crouching
             && !(movement.holds_capsule() || live.is_blocked);
         let may_skip = is_plain && !*self.always_full_rate && !*self.debug_draw;
-        (may_skip && live.throttle.skips(graph, scene, body, request.size, dt)).then_some(request)
+        (may_skip
+            && live
+                .throttle
+                .skips(graph, scene, body, request.size / SMALL, dt))
+        .then_some(request)
     }
 
     fn request(

@@ -21,6 +21,10 @@ const FADED: f32 = 1.0;
 /// The cosine of 65°. The feet slide down a face that is less steep, and fall beside any other.
 const WALL: f32 = 0.42;
 
+/// The share of a view's height under which a character's feet may lag. With the engine's default
+/// lens, a person is that small at 20 m.
+const SMALL: f32 = 0.0587;
+
 pub fn legs_of(rig: &LegRig) -> impl Iterator<Item = LegBones> + '_ {
     let handle = |bone: usize| rig.bones[bone].handle.into();
     rig.legs.iter().map(move |leg| LegBones {
@@ -92,7 +96,7 @@ impl FootPlacement {
         self.live.footsteps.clear();
         let (live, dt) = (&mut self.live, engine::step_time(graph, dt));
         if let Some((size, dt)) = live.size.zip(dt).filter(|_| !*self.always_full_rate) {
-            if scene.has_stepped && live.throttle.skips(graph, scene, body, size, dt) {
+            if scene.has_stepped && live.throttle.skips(graph, scene, body, size / SMALL, dt) {
                 return self.edits.repeat(graph);
             }
         }

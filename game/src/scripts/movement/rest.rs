@@ -3,77 +3,95 @@
 //! A tick that changed nothing will change nothing the next time either, as long as all that goes
 //! into it is the same. So a sleeping character only checks that, and is where it would be awake.
 
-use super::{update::Settings, Live};
+use super::{update::Settings, Borrowed, Live};
 use crate::{
-    engine::{Nearby, SceneState, Signature, Time},
-    sim::Source,
+    engine::{self, Nearby, SceneState, Signature, Time},
+    sim::{Config, Source},
 };
 use fyrox::scene::graph::Graph;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rest {
-    /// Whether the last tick that was simulated left everything as it was.
+    /// Whether the last tick left everything as it was.
     pub is_settled: bool,
     /// The signatures of the character itself and of its surroundings, as that tick began.
-    own: u64,
+    own: Option<u64>,
     surroundings: Option<u64>,
+    /// Whether the tick before began with the same two. What the first finds underfoot acts in the second.
+    is_confirmed: bool,
 }
 
 impl Live {
-    /// Whether this tick needs no simulating. Call once the body has been read and reconciled.
-    pub(super) fn sleeps(
+    /// Takes the place of a whole update up to presenting, unless it returns `None`.
+    pub(super) fn sleep(
         &mut self,
-        graph: &Graph,
+        graph: &mut Graph,
         scene: &mut SceneState,
         settings: &Settings,
-    ) -> bool {
+        borrowed: &Borrowed,
+        dt: f32,
+    ) -> Option<()> {
         let before = std::mem::take(&mut self.rest);
         // A mode of the user's may want to start at any time, and a replay needs every tick's view.
         let may_sleep = before.is_settled
+            && scene.has_stepped
+            && settings.is_enabled
             && self.command.is_idle()
-            && self.state.is_at_rest()
             && !self.modes.has_added()
             && !self.sightings.keeps_history();
         if !may_sleep {
-            return false;
+            return None;
         }
-        self.rest.own = self.signature(settings);
-        if self.rest.own != before.own {
-            return false;
-        }
+        self.rest.own = self.own_signature(graph, scene, settings);
+        self.rest.own.filter(|own| Some(*own) == before.own)?;
+        self.rest.surroundings = self.surroundings_signature(graph, scene);
+        self.rest.is_confirmed = self.rest.surroundings? == before.surroundings?;
+        (self.rest.is_confirmed && before.is_confirmed).then_some(())?;
+
+        let dt = engine::step_time(graph, dt)?;
+        self.control.let_rest(graph, scene, &borrowed.settings?)?;
+        self.config = Config {
+            mass: self.config.mass,
+            gravity_scale: self.config.gravity_scale,
+            ..settings.config
+        };
+        self.state.sleep(&self.config, dt);
+        self.take_command();
+        (self.rest.is_settled, self.dt) = (true, dt);
+        Some(())
+    }
+
+    fn own_signature(&self, graph: &Graph, scene: &SceneState, settings: &Settings) -> Option<u64> {
+        let (config, smoothing) = (&settings.config, &settings.smoothing);
+        let has_feet = self.presenter.visuals.has_feet();
+        let signature = Signature::of_collider(graph, scene, self.control.capsule)?
+            .numbers(&[
+                config.max_slope_angle,
+                config.max_step_height,
+                config.ground_reach,
+            ])
+            .add((config.ground_groups, settings.collider, settings.draws))
+            .add((
+                self.command.crouch,
+                self.state.fitted.is_some(),
+                self.modes.moves.is_enabled,
+            ))
+            .add((smoothing.plants_feet, smoothing.lowers_camera, has_feet))
+            .finish();
+        Some(signature)
+    }
+
+    /// `None` if gravity has changed, or there is water to swim in.
+    fn surroundings_signature(&self, graph: &Graph, scene: &mut SceneState) -> Option<u64> {
         let (state, foot) = (&self.state, self.state.foot());
         let nearby = Nearby::new(graph, scene, self.control.capsule, foot, Time::Still);
         let gravity = self.command.gravity;
         let gravity = gravity.unwrap_or_else(|| nearby.gravity(foot + state.shape.middle()));
         let bottom = foot - state.up * state.shape.radius;
-        let is_wet = || {
-            nearby
+        let is_wet = self.modes.moves.is_enabled
+            && nearby
                 .water(bottom, state.up, state.shape.length())
-                .is_some()
-        };
-        if gravity != self.status.gravity || self.modes.moves.is_enabled && is_wet() {
-            return false;
-        }
-        self.rest.surroundings = Some(nearby.signature(state.shape));
-        self.rest.is_settled = self.rest.surroundings == before.surroundings;
-        self.rest.is_settled
-    }
-
-    fn signature(&self, settings: &Settings) -> u64 {
-        let (state, config, smoothing) = (&self.state, &self.config, &settings.smoothing);
-        let (shape, has_feet) = (state.shape, self.presenter.visuals.has_feet());
-        Signature::default()
-            .vectors([state.position, state.foot_offset, shape.spine, shape.stack])
-            .numbers(state.attitude.rotation.coords.as_slice())
-            .numbers(&[shape.radius, config.max_slope_angle, config.max_step_height])
-            .numbers(&[config.ground_reach, config.gravity_scale])
-            .add((
-                config.ground_groups,
-                self.command.crouch,
-                state.fitted.is_some(),
-            ))
-            .add((smoothing.plants_feet, smoothing.lowers_camera, has_feet))
-            .add((settings.draws, self.modes.moves.is_enabled))
-            .finish()
+                .is_some();
+        (gravity == self.status.gravity && !is_wet).then(|| nearby.signature(state.shape))
     }
 }

@@ -32,6 +32,9 @@ impl SlopeMovement {
     ) {
         let (live, borrowed) = (&mut self.live, &mut self.borrowed);
         live.begin(graph, scene.has_stepped);
+        if live.sleep(graph, scene, &settings, borrowed, dt).is_some() {
+            return live.present(graph, borrowed, &settings, Vec3::zeros());
+        }
         if !live.take_body(graph, scene, &settings, borrowed) {
             live.give_back(graph, borrowed);
             return live.command.clear_presses();
@@ -70,20 +73,7 @@ impl SlopeMovement {
         }
 
         let feedback = live.reconcile(graph, scene, position);
-        let sleeps = live.sleeps(graph, scene, &settings);
         live.take_command();
-        if let Some(last) = live.control.last_drive().filter(|_| sleeps) {
-            live.state.sleep(&config, dt);
-            let stay = Drive {
-                start: position,
-                is_stuck: last.is_stuck,
-                may_sleep: scene.is_crowded(),
-                dt,
-                ..Default::default()
-            };
-            live.control.drive(graph, &original, stay);
-            return live.present(graph, borrowed, &settings, Vec3::zeros());
-        }
         let mut output = Output::default();
         live.simulate(graph, scene, &settings, &mut output);
         let drive = live.apply(graph, position, &output, &feedback);
@@ -165,7 +155,7 @@ impl Live {
     }
 
     /// Makes what game code has asked for this update's command.
-    fn take_command(&mut self) {
+    pub(super) fn take_command(&mut self) {
         self.last_command = Command {
             jump_vetoed: self.command.jump_vetoed || self.is_jump_vetoed_by_animation,
             teleport: self.last_command.teleport,

@@ -3,7 +3,7 @@
 use super::{Mode, ModeContext, ModeFlow};
 use crate::{
     geometry::{approach, direction, level, level_keeping_length, onto_plane, Vec3},
-    sim::{output::has_character, MovementEvent, Support},
+    sim::{mover::Obstacles, output::has_character, MovementEvent, Support},
 };
 
 /// Ends with a jump, or where the ground does.
@@ -37,10 +37,11 @@ impl ModeContext<'_> {
         let motion = (own + (before + *thrown) / 2.0 + belt) * dt;
 
         let snap = walker.snap(self.config);
-        let mut stride = walker.walk(path.foot, ground, motion, snap);
+        let mut obstacles = Obstacles::new();
+        let mut stride = walker.walk(path.foot, ground, motion, snap, &mut obstacles);
         // One that only brushes past another on its own way over the edge is let go.
         let is_crowded = self.unsteered.is_some()
-            || has_character(&stride.obstacles) && !walker.nears_drop(path.foot, own);
+            || has_character(&obstacles) && !walker.nears_drop(path.foot, own);
         if is_crowded && before == Vec3::zeros() {
             let intended = self.unsteered.unwrap_or(own) + belt;
             stride = walker.keep_off_ledges(path.foot, ground, stride, intended, snap);
@@ -56,12 +57,12 @@ impl ModeContext<'_> {
         }
         path.foot = stride.foot;
         path.stepped_up += stride.stepped_up;
-        for hit in &stride.obstacles {
+        for hit in &obstacles {
             if let Some(wall) = direction(level(hit.normal, walker.up)) {
                 *thrown -= wall * thrown.dot(&wall).min(0.0);
             }
         }
-        self.meet(&stride.obstacles);
+        self.meet(&obstacles);
         match stride.support {
             Some(support) => self.travel.support = Some(support),
             None => self.lose_ground(),

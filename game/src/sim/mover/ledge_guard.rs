@@ -1,6 +1,9 @@
 //! Keeps a crowd from turning a character off a ledge. Its own input may still take it off.
 
-use super::{walk::Stride, Support, Walker};
+use super::{
+    walk::{Obstacles, Stride},
+    Support, Walker,
+};
 use crate::{
     geometry::{direction, level, Vec3},
     sim::BodyKind,
@@ -46,14 +49,9 @@ impl Walker<'_> {
             return stride;
         }
         let along = heading * (stride.foot - from).dot(&heading);
-        let straight = Some(self.walk(from, ground, along, snap)).filter(is_safe);
-        Stride {
-            obstacles: stride.obstacles,
-            ..straight.unwrap_or(Stride {
-                foot: from,
-                support: Some(*ground),
-                ..Default::default()
-            })
-        }
+        let straight = self.walk(from, ground, along, snap, &mut Obstacles::new());
+        Some(straight)
+            .filter(is_safe)
+            .unwrap_or(Stride::none(from, ground))
     }
 }

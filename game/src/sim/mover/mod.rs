@@ -12,6 +12,7 @@ pub use drift::Phase;
 pub use footing::{Footing, Support};
 pub use probe::Foothold;
 pub use slide::Velocity;
+pub use walk::Obstacles;
 
 use super::{casts::Owner, Config, Material, RayHit, State, World};
 use crate::geometry::{level, scale_for, Capsule, Vec3};

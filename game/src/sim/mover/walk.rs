@@ -14,56 +14,70 @@ const USEFUL_RAISE: f32 = 0.001;
 /// Metres that a standing character may be off its rest before it is moved. Positions are rounded.
 const DEAD_BAND: f32 = 0.002;
 
+pub type Obstacles = ArrayVec<Hit, MAX_LEGS>;
+
 /// Where a move ended.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Stride {
     pub foot: Vec3,
     /// `None` if it walked off the ground.
     pub support: Option<Support>,
-    /// What rejected a part of the move.
-    pub obstacles: ArrayVec<Hit, MAX_LEGS>,
     /// Metres of height gained that the slope does not account for.
     pub stepped_up: f32,
+}
+
+impl Stride {
+    pub(super) fn none(foot: Vec3, ground: &Support) -> Self {
+        Self {
+            foot,
+            support: Some(*ground),
+            stepped_up: 0.0,
+        }
+    }
 }
 
 /// A move before it is set down on the ground.
 struct Advance {
     foot: Vec3,
-    obstacles: ArrayVec<Hit, MAX_LEGS>,
     /// The last step that the foot was raised for.
     step: Option<Support>,
 }
 
 impl Walker<'_> {
     /// Walks the length of the horizontal `motion` along the ground, which is followed down by up
-    /// to `snap` metres.
-    pub fn walk(&self, from: Vec3, ground: &Support, motion: Vec3, snap: f32) -> Stride {
-        let mut obstacles = ArrayVec::new();
-        for may_step in [true, false] {
-            let advance = self.advance(from, ground, motion, may_step);
-            obstacles = advance.obstacles.clone();
-            if let Some(stride) = self.set_down(from, ground, advance, snap) {
-                return stride;
-            }
-        }
-        Stride {
-            foot: from,
-            support: Some(*ground),
-            obstacles,
-            stepped_up: 0.0,
-        }
+    /// to `snap` metres. `obstacles` is left with what rejected a part of the move.
+    pub fn walk(
+        &self,
+        from: Vec3,
+        ground: &Support,
+        motion: Vec3,
+        snap: f32,
+        obstacles: &mut Obstacles,
+    ) -> Stride {
+        let stride = [true, false].into_iter().find_map(|may_step| {
+            obstacles.clear();
+            let advance = self.advance(from, ground, motion, may_step, obstacles);
+            self.set_down(from, ground, advance, snap)
+        });
+        stride.unwrap_or(Stride::none(from, ground))
     }
 
-    fn advance(&self, from: Vec3, ground: &Support, motion: Vec3, may_step: bool) -> Advance {
+    fn advance(
+        &self,
+        from: Vec3,
+        ground: &Support,
+        motion: Vec3,
+        may_step: bool,
+        obstacles: &mut Obstacles,
+    ) -> Advance {
         let mut advance = Advance {
             foot: from,
-            obstacles: ArrayVec::new(),
             step: None,
         };
         let mut plane = ground.normal;
         let mut share_left = 1.0;
         for _ in 0..MAX_LEGS {
-            let walls = advance.obstacles.iter();
+            let walls = obstacles.iter();
             let walls = walls.filter_map(|hit| self.wall_normal(hit, plane));
             let allowed = clip(motion, &walls.collect::<ArrayVec<_, MAX_LEGS>>()) * share_left;
             // Projecting along the up axis keeps the heading; along the normal would bend it.
@@ -93,7 +107,7 @@ impl Walker<'_> {
                 }
                 _ => {}
             }
-            advance.obstacles.push(hit);
+            obstacles.push(hit);
         }
         advance
     }
@@ -146,7 +160,6 @@ impl Walker<'_> {
         }
         let mut stride = Stride {
             foot: to.foot,
-            obstacles: to.obstacles,
             ..Default::default()
         };
         let Some((rest, support)) = landing.filter(|(rest, _)| *rest >= lowest) else {

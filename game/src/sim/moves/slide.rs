@@ -42,7 +42,13 @@ impl ModeContext<'_> {
         let (most, snap) = (self.top_speed() * self.dt, walker.snap(self.config));
         let is_gentle = |share: &f32| {
             let made = walker
-                .walk(from, &ground, velocity * self.dt * *share, snap)
+                .walk(
+                    from,
+                    &ground,
+                    velocity * self.dt * *share,
+                    snap,
+                    &mut Default::default(),
+                )
                 .foot
                 - from;
             walker.height(made) <= 0.0 || made.norm() <= most + walker.gap() / 10.0
