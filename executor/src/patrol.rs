@@ -2,6 +2,7 @@
 
 use fyrox::{
     core::pool::Handle,
+    graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
 use surefoot::{PathFollower, PathStatus};
@@ -19,14 +20,18 @@ pub fn patrol(graph: &mut Graph, body: Handle<Node>) {
     if follower.status() == PathStatus::Walking {
         return;
     }
-    let waypoints = || {
-        let tagged = graph
-            .pair_iter()
-            .filter(|(_, node)| node.tag() == WAYPOINT_TAG);
-        tagged.map(|(handle, _)| handle)
-    };
-    let mut later = waypoints().skip_while(|waypoint| *waypoint != *follower.target);
-    let next = later.nth(1).or(waypoints().next()).unwrap_or_default();
+    let tagged = graph
+        .pair_iter()
+        .filter(|(_, node)| node.tag() == WAYPOINT_TAG);
+    let waypoints: Vec<_> = tagged.map(|(handle, _)| handle).collect();
+    let mut later = waypoints
+        .iter()
+        .skip_while(|waypoint| **waypoint != *follower.target);
+    let next = later
+        .nth(1)
+        .or(waypoints.first())
+        .copied()
+        .unwrap_or_default();
     if let Some(follower) = graph[body].try_get_script_mut::<PathFollower>() {
         follower.follow(next);
     }

@@ -46,7 +46,9 @@ impl Random {
         let support = |way: Vec3| Some(way.map(f32::signum).component_mul(&half));
         let start = [Vec3::x(), Vec3::y(), Vec3::z()]
             .map(|axis| (axis * 2.0).add_scalar(-1.0).component_mul(&half));
-        match self.0.gen_range(0..6) {
+        let capsule = parry3d::shape::Capsule::new(a, b, half.x / 2.0);
+        match self.0.gen_range(0..7) {
+            6 => (Piece::Round(Round::Capsule(capsule)), Box::new(capsule)),
             0 => (Piece::Box(half), Box::new(cuboid)),
             1 => (
                 Piece::triangle(corners).unwrap(),
@@ -129,6 +131,65 @@ fn a_cast_stops_where_small_steps_first_come_within_the_margin() {
         (150..450).contains(&hits.get()),
         "hits and misses are both tried"
     );
+}
+
+#[test]
+fn culling_spares_most_pieces_that_are_clear_and_none_that_is_in_the_way() {
+    let spared = std::cell::Cell::new(0);
+    for_each_seed(2000, |random| {
+        let ((piece, solid), capsule) = (random.piece(), random.capsule());
+        let (foot, motion, margin) = (
+            random.point(2.0),
+            random.point(0.5),
+            random.between(0.0, 0.1),
+        );
+        if piece.is_beyond(capsule, foot, motion, margin) {
+            spared.set(spared.get() + 1);
+            for share in shares(10) {
+                assert!(gap(&*solid, capsule, foot + motion * share, 20) > margin - 1.0e-4);
+            }
+        }
+    });
+    assert!(spared.get() > 400, "{}", spared.get());
+}
+
+#[test]
+fn a_path_turns_only_at_the_corner_that_is_in_its_way() {
+    // Three squares in an L, round the corner at (1, 1).
+    let corners = [
+        (0, 0),
+        (1, 0),
+        (2, 0),
+        (0, 1),
+        (1, 1),
+        (2, 1),
+        (0, 2),
+        (1, 2),
+    ];
+    let vertices = corners.map(|(x, z)| Vec3::new(x as f32, 0.0, z as f32));
+    let triangles = vec![
+        [0, 1, 4],
+        [0, 4, 3],
+        [1, 2, 5],
+        [1, 5, 4],
+        [3, 4, 7],
+        [3, 7, 6],
+    ];
+    let (east, north) = ((Vec3::new(1.9, 0.0, 0.5), 2), (Vec3::new(0.5, 0.0, 1.9), 5));
+    for up in [Vec3::y(), -Vec3::y()] {
+        let mesh = NavigationMesh::new(&vertices, triangles.clone(), up);
+        for (start, goal) in [(east, north), (north, east)] {
+            let mut path = mesh.path(start, goal, 0.0);
+            path.dedup();
+            assert_eq!(path, [vertices[4], goal.0]);
+            let wide = mesh.path(start, goal, 0.3);
+            assert!(wide
+                .iter()
+                .all(|corner| (corner - vertices[4]).norm() > 0.299));
+        }
+        let west = (Vec3::new(0.1, 0.0, 0.6), 1);
+        assert_eq!(mesh.path(east, west, 0.1), [west.0]);
+    }
 }
 
 #[test]

@@ -46,7 +46,7 @@ pub struct Surface {
     /// Multiplies the character's acceleration and braking (0 to 10). Ice is about 0.05.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
     pub grip: InheritableVariable<f32>,
-    /// Multiplies its speed (0 to 10). Mud is about 0.5.
+    /// Multiplies the character's speed (0 to 10). Mud is about 0.5.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
     pub speed_factor: InheritableVariable<f32>,
     /// The velocity at which it carries characters and props, in m/s, in this node's own axes.

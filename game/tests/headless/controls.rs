@@ -220,3 +220,13 @@ fn touch_controls_feed_the_same_input() {
     input(&mut lab).set_action(InputAction::Jump, true);
     expect_near("the jump", lab.run(2.0).apex(), 1.2, 0.024);
 }
+
+#[test]
+fn muted_controls_do_not_cut_short_a_jump_that_code_has_made() {
+    let mut lab = Lab::with_player();
+    *input(&mut lab).enabled = false;
+    let mut apex = lab.jump(0.1).end().y;
+    tap(&mut lab, KeyCode::Space);
+    apex += lab.run(1.0).apex();
+    expect_near("the jump", apex, 1.2, 0.1);
+}

@@ -237,6 +237,14 @@ fn it_chases_a_character_walks_round_a_bystander_and_gives_up_when_the_target_is
         0.6..0.65,
     );
 
+    lab.movement().teleport(v(18.0, 0.0, 18.0));
+    lab.run(2.0);
+    expect(
+        "the distance after a shove",
+        distance_to(&lab, lab.place_of(quarry)),
+        0.6..0.65,
+    );
+
     lab.graph().remove_node(quarry);
     assert_eq!(finish(&mut lab).0, PathStatus::Unreachable);
 }
@@ -298,6 +306,24 @@ fn it_stands_when_stopped_switched_off_or_removed_and_walks_on_after_a_shove_or_
 
     lab.graph()[body].remove_script(1);
     expect("the stop", lab.run(1.0).path_length(), ..0.35);
+}
+
+#[test]
+fn a_point_is_walked_to_once_unless_it_is_asked_for_again() {
+    let (mut lab, goal) = (maze(|_, _| true), v(5.0, 0.0, 5.0));
+    add_follower(&mut lab, v(2.0, 0.0, 5.0));
+    for _ in 0..2 {
+        lab.run_with(2.0, |lab, _| follower(lab).go_to(goal));
+        assert_eq!(follower(&mut lab).status(), PathStatus::Arrived);
+        expect("the distance left", distance_to(&lab, goal), ..0.2);
+        lab.walk(Vec3::z(), 1.0);
+        lab.stop(1.0);
+        expect(
+            "the way that game code took it",
+            distance_to(&lab, goal),
+            3.5..,
+        );
+    }
 }
 
 #[test]

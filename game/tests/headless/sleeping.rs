@@ -62,7 +62,8 @@ impl Sleeper {
 
 #[test]
 fn a_sleeper_does_just_what_one_that_is_awake_does() {
-    let cases: &[(&str, fn(&mut Sleeper))] = &[
+    type Disturbance = fn(&mut Sleeper);
+    let cases: &[(&str, Disturbance)] = &[
         ("input", |s| s.lab.steer(Vec3::x() * 0.05)),
         ("a velocity", |s| {
             s.lab.movement().set_move_velocity(Vec3::x())

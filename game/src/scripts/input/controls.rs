@@ -37,6 +37,8 @@ pub struct Switch {
     /// Whether it went down, and whether it then came up, since these were last taken.
     pub was_pressed: bool,
     pub was_released: bool,
+    /// Whether the last press counted. If not, nor does its release.
+    has_counted: bool,
 }
 
 impl Switch {
@@ -45,7 +47,8 @@ impl Switch {
         if std::mem::replace(&mut self.is_down, is_down) != is_down {
             self.is_toggled ^= is_down && counts;
             self.was_pressed |= is_down && counts;
-            self.was_released = !is_down;
+            self.was_released = !is_down && self.has_counted;
+            self.has_counted = counts;
         }
     }
 }

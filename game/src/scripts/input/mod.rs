@@ -60,7 +60,7 @@ pub struct PlayerInput {
     pub camera: InheritableVariable<Handle<Node>>,
     /// The key to hold to walk.
     pub walk: InheritableVariable<KeyBinding>,
-    /// The speed while it is held, as a share of the usual one (0 to 1).
+    /// The speed while the walk key is held, as a share of the usual one (0 to 1).
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
     pub walk_share: InheritableVariable<f32>,
     /// The key to hold to aim, with a FollowCamera.

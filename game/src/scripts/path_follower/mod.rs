@@ -111,7 +111,8 @@ impl Default for PathFollower {
 impl PathFollower {
     /// Walks to a point in world space, in place of any target. It may be called in every tick.
     pub fn go_to(&mut self, point: Vector3<f32>) {
-        if self.point.replace(point) != Some(point) {
+        self.point = Some(point);
+        if !self.live.journey.is_for(point, *self.stopping_distance) {
             self.live.journey.redirect();
         }
         self.set_target(Handle::NONE);

@@ -57,6 +57,7 @@ impl PathFollower {
             height: shape.length(),
             braking: movement.braking(),
             stopping_distance: *settings.stopping_distance,
+            follows_node: self.target.is_some(),
             is_held_up: touched(graph, movement).next().is_some()
                 && movement.relative_velocity().dot(&wanted) < HELD_UP * wanted.norm_squared(),
             meets_target: touched(graph, movement).any(|(node, _)| node == *self.target),
@@ -121,8 +122,7 @@ impl PathFollower {
     /// Whether this has arrived within `distance` of the `goal`.
     fn waits_at(&self, goal: Vec3, distance: f32) -> bool {
         let journey = &self.live.journey;
-        journey.status == PathStatus::Arrived
-            && journey.goal.is_some_and(|at| (at - goal).norm() < distance)
+        journey.status == PathStatus::Arrived && journey.is_for(goal, distance)
     }
 }
 

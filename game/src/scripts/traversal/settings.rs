@@ -34,7 +34,8 @@ impl Traversal {
 #[derive(Visit, Reflect, Debug, Clone, PartialEq)]
 #[visit(optional)]
 pub struct MantleSettings {
-    /// A jump at a ledge climbs onto it. Ladders, water and a hang are left by a mantle either way.
+    /// A jump at a ledge climbs onto it. Even with this off, the character climbs off the top of a
+    /// ladder, out of water and up from a hang.
     pub allowed: InheritableVariable<bool>,
     /// The highest ledge over the feet, in metres for a 1.8 m character (0 to 4).
     #[reflect(min_value = 0.0, max_value = 4.0, step = 0.05)]
@@ -58,7 +59,7 @@ impl Default for MantleSettings {
 #[derive(Visit, Reflect, Debug, Clone, PartialEq)]
 #[visit(optional)]
 pub struct VaultSettings {
-    /// A jump at one vaults it.
+    /// A running jump at a low, thin obstacle goes over it.
     pub allowed: InheritableVariable<bool>,
     /// The highest obstacle, in metres for a 1.8 m character (0 to 2).
     #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
@@ -82,7 +83,7 @@ impl Default for VaultSettings {
 #[derive(Visit, Reflect, Debug, Clone, PartialEq)]
 #[visit(optional)]
 pub struct HangSettings {
-    /// Off mantles such a ledge at once.
+    /// The character hangs from a high ledge that it catches. Off climbs straight onto it.
     pub allowed: InheritableVariable<bool>,
     /// Speed along the ledge, in m/s (0 to 10).
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
@@ -132,7 +133,7 @@ impl Default for SlideSettings {
 pub struct ClimbSettings {
     /// Walking into a climbable Surface climbs it.
     pub allowed: InheritableVariable<bool>,
-    /// Speed on it, in m/s (0.1 to 5).
+    /// Speed on a ladder or a climbable wall, in m/s (0.1 to 5).
     #[reflect(min_value = 0.1, max_value = 5.0, step = 0.1)]
     pub speed: InheritableVariable<f32>,
 }
