@@ -101,7 +101,7 @@ impl Crowd {
 
     /// Steers each by its place and its way until all are `beyond` z = 0. Returns the seconds taken.
     fn cross(&mut self, beyond: f32, steer: impl Fn(Vec3, f32) -> Vec3) -> f32 {
-        for tick in 0..(60.0 * self.lab.setting.hertz) as usize {
+        for tick in 0..(40.0 * self.lab.setting.hertz) as usize {
             let mut is_over = true;
             for (place, (body, way)) in self.places().into_iter().zip(self.walkers.clone()) {
                 let is_far = place.z * way > 30.0;
@@ -124,7 +124,9 @@ impl Crowd {
                 2.0 * RADIUS - VISIBLY_INSIDE..,
             );
         }
-        panic!("jammed: {:.2?}", self.places());
+        let mut left = self.places();
+        left.retain(|place| place.z.abs() < beyond);
+        panic!("jammed: {left:.2?}");
     }
 }
 
@@ -251,7 +253,7 @@ fn two_random_streams_pass_in_a_corridor() {
 
 #[test]
 fn two_random_streams_pass_on_a_bridge_and_nobody_falls() {
-    let times = for_each_seed(10, &[], |seed| {
+    let times = for_each_seed(10, &[54, 99], |seed| {
         let width = [1.2, 1.5, 2.0, 2.5, 1.0][seed as usize % 5];
         let mut crowd = Crowd::new(seed);
         crowd
@@ -259,10 +261,25 @@ fn two_random_streams_pass_on_a_bridge_and_nobody_falls() {
             .block(v(-width / 2.0, -1.0, -40.0), v(width / 2.0, 0.0, 40.0));
         crowd.scatter(seed, 12, &[1.0, -1.0], [width + RADIUS, 12.0 / width]);
         let time = crowd.cross(13.0, straight_on);
-        expect("the time", time, ..20.0);
+        expect("the time", time, ..10.0);
         time
     });
     println!("{times:.1?}");
+}
+
+#[test]
+fn a_random_crowd_funnels_onto_a_plank_and_nobody_falls() {
+    for_each_seed(6, &[21, 24, 27, 36, 69, 98], |seed| {
+        let mut crowd = Crowd::new(seed);
+        crowd.lab.block(v(-9.0, -1.0, -9.0), v(9.0, 0.0, 0.3));
+        crowd.lab.block(v(-0.4, -1.0, 0.3), v(0.4, 0.0, 40.0));
+        crowd.scatter(seed, 20, &[1.0], [8.0, 5.0]);
+        let along_the_plank = |place: Vec3, _| match place.z < 0.3 && place.x.abs() > 0.3 {
+            true => v(-place.x, 0.0, 0.35 - place.z),
+            false => v(-place.x, 0.0, 1.0),
+        };
+        expect("the time", crowd.cross(2.0, along_the_plank), ..12.0);
+    });
 }
 
 #[test]

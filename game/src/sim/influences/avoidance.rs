@@ -15,7 +15,9 @@
 
 use crate::{
     geometry::{direction, level, solve_planes, Plane, Vec3},
-    sim::{command::Wish, state::Travel, BodyKind, Hit, Neighbour, Path, Solid, Walker},
+    sim::{
+        command::Wish, mover::Intent, state::Travel, BodyKind, Hit, Neighbour, Path, Solid, Walker,
+    },
 };
 use fyrox::core::arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
@@ -34,8 +36,8 @@ const STUCK: f32 = 0.2;
 const PATIENCE: f32 = 0.1;
 /// Seconds for which a walker that has got going still counts as in the jam.
 const JAM_TIME: f32 = 0.5;
-/// Seconds after which a walker that is stuck against a stream backs off, and for how long it does.
-/// That breaks the rare ring in which each waits for the next.
+/// Seconds after which a walker backs off if it is stuck against a stream, or against one who cannot
+/// make way, and for how long it does.
 const DEADLOCK_TIME: f32 = 1.0;
 const BACKING_TIME: f32 = 0.3;
 /// The share of its speed at which a walker makes way.
@@ -43,6 +45,8 @@ const YIELDING_SPEED: f32 = 0.4;
 /// Radii: how far a walker in a jam looks, and the gap at which it starts to make way.
 const REACH: f32 = 1.5;
 const PERSONAL_SPACE: f32 = 0.4;
+/// The share of its speed at which a walker may near a wall or an edge, for each radius of room.
+const CLOSING: f32 = 1.5;
 /// The sine of 30°. A normal with less of an up part belongs to a wall.
 const WALL: f32 = 0.5;
 /// As many as `solve_planes` takes.
@@ -124,8 +128,8 @@ impl Limits {
         }
     }
 
-    /// `speed` is allowed towards a wall for each radius of room.
-    fn add_walls(&mut self, walker: &Walker, foot: Vec3, speed: f32) {
+    /// `closing` is the speed allowed towards a wall for each metre of room.
+    fn add_walls(&mut self, walker: &Walker, foot: Vec3, closing: f32) {
         // Over the steps, which are no walls.
         let (shape, up) = (walker.shape, walker.up);
         let lift = walker.max_step.min(walker.height(shape.head()));
@@ -133,10 +137,7 @@ impl Limits {
         level_only.for_each_within(sole, foot + up * lift, shape.radius, |gap, hit| {
             let normal = direction(level(hit.normal, up));
             if let Some(normal) = normal.filter(|_| walker.height(hit.normal).abs() < WALL) {
-                self.add(
-                    normal,
-                    -speed * (gap - walker.gap()).max(0.0) / shape.radius,
-                );
+                self.add(normal, -closing * (gap - walker.gap()).max(0.0));
             }
         });
     }
@@ -152,7 +153,7 @@ impl Travel {
         wish: Wish,
     ) -> Option<Wish> {
         let (avoidance, speed) = (&mut self.avoidance, wish.velocity.norm());
-        if avoidance.jammed_for > 0.0 && self.grip.is_none() {
+        if avoidance.is_jammed() && self.grip.is_none() {
             let heading = direction(wish.velocity)?;
             let velocity = avoidance.in_jam(walker, foot, heading, speed, self.support.is_some());
             let exact = wish.exact_on_ground;
@@ -190,6 +191,10 @@ impl Avoidance {
         [self.stuck_for, self.jammed_for, self.backing_off_for]
     }
 
+    pub fn is_jammed(&self) -> bool {
+        self.jammed_for > 0.0
+    }
+
     /// Whether the walkers round it are to join the jam.
     pub fn is_stuck(&self) -> bool {
         self.stuck_for > PATIENCE
@@ -206,11 +211,9 @@ impl Avoidance {
     ) -> Vec3 {
         let (rivals, right) = (rivals(walker, foot, REACH), heading.cross(&walker.up));
         let (slowly, mut aim) = (YIELDING_SPEED * speed, heading * speed);
-        if rivals.iter().any(|rival| rival.is_oncoming(heading)) {
+        let faces_stream = rivals.iter().any(|rival| rival.is_oncoming(heading));
+        if faces_stream {
             aim = (heading + right * SIDESTEP.1).normalize() * speed;
-            if self.stuck_for > DEADLOCK_TIME {
-                (self.stuck_for, self.backing_off_for) = (0.0, BACKING_TIME);
-            }
         }
         if self.backing_off_for > 0.0 {
             aim = -heading * slowly;
@@ -222,13 +225,24 @@ impl Avoidance {
             let pressure = rival.neighbour.steered_velocity.dot(&rival.away);
             limits.add(rival.away, pressure.clamp(0.0, slowly) - slowly * rival.gap);
         }
-        limits.add_walls(walker, foot, 1.5 * speed);
-        for side in [right, -right] {
-            if is_grounded && walker.nears_drop(foot, side) {
-                limits.add(-side, 0.0);
+        let closing = CLOSING * speed / walker.shape.radius;
+        limits.add_walls(walker, foot, closing);
+        if is_grounded {
+            let intent = Intent {
+                heading,
+                is_jammed: true,
+            };
+            for (normal, room) in walker.edges_around(foot, intent) {
+                limits.add(normal, -closing * room);
             }
         }
         let velocity = solve_planes(aim, &limits.0).unwrap_or(-heading * slowly);
+        let presses_in_vain = self
+            .away
+            .is_some_and(|away| -velocity.dot(&away) > STUCK * speed);
+        if self.stuck_for > DEADLOCK_TIME && (faces_stream || presses_in_vain) {
+            (self.stuck_for, self.backing_off_for) = (0.0, BACKING_TIME);
+        }
         // Only forwards at full speed: the model does not turn for a step aside or back.
         let forwards = direction(velocity).map_or(0.0, |way| way.dot(&heading).max(0.0));
         velocity.cap_magnitude(slowly + (speed - slowly) * forwards)

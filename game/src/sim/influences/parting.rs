@@ -4,8 +4,8 @@
 //! kept out of this, and each character walks itself clear.
 
 use crate::{
-    geometry::{direction, level, turn_about, Vec3},
-    sim::{BodyKind, Id, Solid, Walker},
+    geometry::{clip, direction, level, turn_about, Vec3},
+    sim::{mover::Intent, BodyKind, Id, Solid, Walker},
 };
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -15,8 +15,6 @@ const PARTING_SPEED: f32 = 6.0;
 const GOLDEN_ANGLE: f32 = 2.399_963;
 /// The share of the capsule's height by which two middles differ when one stands on the other.
 const STACKED: f32 = 0.6;
-/// Degrees by which the way out is turned, to go along an edge rather than over it.
-const DETOURS: [f32; 5] = [0.0, 45.0, -45.0, 80.0, -80.0];
 /// The most that are parted from at once. The rest wait their turn.
 const MAX_MERGED: usize = 32;
 
@@ -73,11 +71,20 @@ impl Merged {
             .world
             .only(&|solid| solid.kind != BodyKind::Character);
         let walker = walker.in_world(world);
-        let mut ends = DETOURS.into_iter().map(|detour| {
-            let push = turn_about(walker.up, detour.to_radians()) * push;
-            walker.slide(foot, push, &[]).foot
-        });
-        let is_safe = |end: &Vec3| !is_grounded || !walker.nears_drop(*end, end - foot);
-        ends.find(is_safe).unwrap_or(foot)
+        let intent = Intent {
+            heading: Vec3::zeros(),
+            is_jammed: true,
+        };
+        let edges_at = |end| match is_grounded {
+            true => walker.edges_neared(foot, end, intent),
+            false => Default::default(),
+        };
+        let end = walker
+            .slide(foot, clip(push, &edges_at(foot + push)), &[])
+            .foot;
+        match edges_at(end).is_empty() {
+            true => end,
+            false => foot,
+        }
     }
 }

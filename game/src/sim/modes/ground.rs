@@ -2,8 +2,12 @@
 
 use super::{Mode, ModeContext, ModeFlow};
 use crate::{
-    geometry::{approach, direction, level, level_keeping_length, onto_plane, Vec3},
-    sim::{mover::Obstacles, output::has_character, MovementEvent, Support},
+    geometry::{approach, clip, direction, level, level_keeping_length, onto_plane, Vec3},
+    sim::{
+        mover::{Intent, Obstacles},
+        output::has_character,
+        MovementEvent, Support,
+    },
 };
 
 /// Ends with a jump, or where the ground does.
@@ -39,12 +43,18 @@ impl ModeContext<'_> {
         let snap = walker.snap(self.config);
         let mut obstacles = Obstacles::new();
         let mut stride = walker.walk(path.foot, ground, motion, snap, &mut obstacles);
-        // One that only brushes past another on its own way over the edge is let go.
-        let is_crowded = self.unsteered.is_some()
-            || has_character(&obstacles) && !walker.nears_drop(path.foot, own);
-        if is_crowded && before == Vec3::zeros() {
-            let intended = self.unsteered.unwrap_or(own) + belt;
-            stride = walker.keep_off_ledges(path.foot, ground, stride, intended, snap);
+        if (self.unsteered.is_some() || has_character(&obstacles)) && before == Vec3::zeros() {
+            let wanted = self.unsteered.unwrap_or(self.wish.velocity) + belt;
+            let intent = Intent {
+                heading: direction(wanted).unwrap_or_default(),
+                is_jammed: self.travel.avoidance.is_jammed(),
+            };
+            let edges = walker.edges_neared(path.foot, stride.foot, intent);
+            if !edges.is_empty() {
+                stride = walker.walk_along(&edges, [path.foot, stride.foot], ground, intent, snap);
+                // Or what is left of a sidestep would take it over once the other has passed.
+                self.travel.velocity.own = clip(self.travel.velocity.own, &edges);
+            }
         }
         let travel = level(stride.foot - path.foot, walker.up);
         let normal = stride.support.map_or(ground.normal, |next| next.normal);

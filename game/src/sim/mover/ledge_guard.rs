@@ -1,57 +1,111 @@
-//! Keeps a crowd from turning a character off a ledge. Its own input may still take it off.
+//! Makes a drop a wall for a character that a crowd is turning. Its own input may still take it off.
 
 use super::{
     walk::{Obstacles, Stride},
     Support, Walker,
 };
 use crate::{
-    geometry::{direction, level, Vec3},
+    geometry::{clip, direction, level, turn_about, Capsule, Vec3},
     sim::BodyKind,
 };
+use fyrox::core::arrayvec::ArrayVec;
 
 /// The share of the capsule's radius that is kept between its centre and an edge.
 const MARGIN: f32 = 0.5;
-/// The sine of about 3°. A move that strays from its heading by less has not been turned.
-const ON_COURSE: f32 = 0.05;
+/// Degrees from a direction at which an edge is looked for. The first three find any that a move
+/// that way comes nearer to.
+const BEARINGS: [f32; 6] = [0.0, 60.0, -60.0, 120.0, -120.0, 180.0];
+/// The sine of 15°. One who heads for an edge more squarely than this means to go over it…
+const DELIBERATE: f32 = 0.26;
+/// …and the sine of 50°, in a jam, which turns walkers from the way that they had taken.
+const DELIBERATE_IN_JAM: f32 = 0.77;
+/// The share of a move that may go towards an edge by rounding.
+const ALONG: f32 = 0.01;
+
+/// The level normal of each edge, which points back onto the floor.
+pub type Edges = ArrayVec<Vec3, 3>;
+
+/// Where a character means to go. An edge that it heads over is not kept from it.
+#[derive(Clone, Copy)]
+pub struct Intent {
+    pub heading: Vec3,
+    pub is_jammed: bool,
+}
 
 impl Walker<'_> {
-    /// Whether going on from `foot` along `way` would bring it too near an edge that is higher than a step.
-    pub fn nears_drop(&self, foot: Vec3, way: Vec3) -> bool {
-        let Some(way) = direction(level(way, self.up)) else {
-            return false;
-        };
+    /// The edge of a drop, higher than a step, that is within the level `offset` of the foot: its
+    /// normal, and the metres by which the foot may yet come nearer.
+    fn edge_within(&self, foot: Vec3, offset: Vec3, intent: Intent) -> Option<(Vec3, f32)> {
         let radius = self.shape.radius;
-        let slope = (1.0 + MARGIN) * radius * self.steepest().min(1.0);
+        let slope = (radius + offset.norm()) * self.steepest().min(1.0);
         let reach = radius + self.max_step + self.step_tolerance() + slope;
         let world = self.world.only(&|solid| solid.kind != BodyKind::Character);
-        let ray = world.ray(foot + way * MARGIN * radius, -self.up, reach);
         // What rises beside the foot is a wall or a bank, however steep.
-        ray.is_none_or(|ray| ray.distance > self.clearance() && !self.is_floor(&ray))
+        let ray = world.ray(foot + offset, -self.up, reach);
+        if ray.is_some_and(|ray| ray.distance <= self.clearance() || self.is_floor(&ray)) {
+            return None;
+        }
+        let in_drop = foot + offset - self.up * self.clearance();
+        let rim = world.overlap(Capsule::ball(0.0), in_drop, 2.0 * radius);
+        let rim =
+            rim.and_then(|(_, rim)| Some((direction(level(rim.normal, self.up))?, rim.point)));
+        let ahead = (direction(offset)?, foot);
+        let (outward, point) = rim.unwrap_or(ahead);
+        let deliberate = match intent.is_jammed {
+            true => DELIBERATE_IN_JAM,
+            false => DELIBERATE,
+        };
+        if outward.dot(&intent.heading) >= deliberate {
+            return None;
+        }
+        // In a corner of the drop, the nearest rim may be one that the foot is behind already.
+        let distance = (point - foot).dot(&outward);
+        let outward = if distance < 0.0 { ahead.0 } else { outward };
+        Some((-outward, (distance - MARGIN * radius).max(0.0)))
     }
 
-    /// `stride`, less what a crowd has added to the `intended` way if that leads to a drop.
-    #[cold]
-    pub fn keep_off_ledges(
+    /// Those that are within a radius, all round.
+    pub fn edges_around(
         &self,
-        from: Vec3,
+        foot: Vec3,
+        intent: Intent,
+    ) -> impl Iterator<Item = (Vec3, f32)> + '_ {
+        BEARINGS.into_iter().filter_map(move |angle| {
+            let way = turn_about(self.up, angle.to_radians()) * intent.heading;
+            self.edge_within(foot, way * self.shape.radius, intent)
+        })
+    }
+
+    /// Those that a move `from` one place `to` another has come too near.
+    pub fn edges_neared(&self, from: Vec3, to: Vec3, intent: Intent) -> Edges {
+        let Some(way) = direction(level(to - from, self.up)) else {
+            return Edges::new();
+        };
+        let edges = BEARINGS[..3].iter().filter_map(|angle| {
+            let aside = turn_about(self.up, angle.to_radians()) * way;
+            self.edge_within(to, aside * MARGIN * self.shape.radius, intent)
+        });
+        edges
+            .map(|(normal, _)| normal)
+            .filter(|normal| normal.dot(&way) < -ALONG)
+            .collect()
+    }
+
+    /// The move `from` one place `to` another, made again along the `edges` that it came too near.
+    #[cold]
+    pub fn walk_along(
+        &self,
+        edges: &Edges,
+        [from, to]: [Vec3; 2],
         ground: &Support,
-        stride: Stride,
-        intended: Vec3,
+        intent: Intent,
         snap: f32,
     ) -> Stride {
-        let heading = direction(intended).unwrap_or_default();
-        let is_safe = |stride: &Stride| {
-            let travel = level(stride.foot - from, self.up);
-            let stray = travel - heading * travel.dot(&heading).max(0.0);
-            stray.norm() <= ON_COURSE * travel.norm() || !self.nears_drop(stride.foot, stray)
-        };
-        if is_safe(&stride) {
-            return stride;
+        let motion = clip(level(to - from, self.up), edges);
+        let stride = self.walk(from, ground, motion, snap, &mut Obstacles::new());
+        match self.edges_neared(from, stride.foot, intent).is_empty() {
+            true => stride,
+            false => Stride::none(from, ground),
         }
-        let along = heading * (stride.foot - from).dot(&heading);
-        let straight = self.walk(from, ground, along, snap, &mut Obstacles::new());
-        Some(straight)
-            .filter(is_safe)
-            .unwrap_or(Stride::none(from, ground))
     }
 }

@@ -10,6 +10,7 @@ mod walk;
 
 pub use drift::Phase;
 pub use footing::{Footing, Support};
+pub use ledge_guard::Intent;
 pub use probe::Foothold;
 pub use slide::Velocity;
 pub use walk::Obstacles;
