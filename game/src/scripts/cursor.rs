@@ -2,6 +2,9 @@
 //!
 //! A script hears nothing once its scene is disabled or removed, so it cannot let go then. A camera
 //! therefore holds the cursor for one tick at a time, and the plugin frees it when none does.
+//!
+//! A browser has the last word. It may refuse the cursor, and takes it back on Esc without passing
+//! on the key. The engine reports neither, so [`is_granted`] asks the page.
 
 use fyrox::{engine::GraphicsContext, window::CursorGrabMode};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -30,6 +33,25 @@ pub fn free_if_abandoned(graphics: &GraphicsContext) {
     }
 }
 
+/// Whether a cursor that is held has really been given to the game.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn is_granted() -> bool {
+    true
+}
+
+/// Whether a cursor that is held has really been given to the game.
+#[cfg(target_arch = "wasm32")]
+pub fn is_granted() -> bool {
+    let page = fyrox::core::web_sys::window().and_then(|window| window.document());
+    page.is_some_and(|page| page.pointer_lock_element().is_some())
+}
+
+/// Makes the next [`hold`] ask again, if the cursor was refused or taken back. Call on a click:
+/// a browser refuses at other times, and logs each refusal.
+pub fn retry() {
+    IS_HELD.fetch_and(is_granted(), Relaxed);
+}
+
 fn set_held(graphics: &GraphicsContext, is_held: bool) {
     let GraphicsContext::Initialized(graphics) = graphics else {
         return;
@@ -43,6 +65,9 @@ fn set_held(graphics: &GraphicsContext, is_held: bool) {
     let _ = modes
         .iter()
         .any(|mode| window.set_cursor_grab(*mode).is_ok());
-    window.set_cursor_visible(!is_held);
+    // A browser hides it by itself, and only for as long as it is granted.
+    if cfg!(not(target_arch = "wasm32")) {
+        window.set_cursor_visible(!is_held);
+    }
     IS_HELD.store(is_held, Relaxed);
 }

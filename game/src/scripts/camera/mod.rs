@@ -231,6 +231,10 @@ impl FollowCamera {
 }
 
 impl Live {
+    fn has_mouse(&self) -> bool {
+        self.holds_cursor && cursor::is_granted()
+    }
+
     /// Notes whether the player wants the cursor.
     fn hear(&mut self, event: &WindowEvent) {
         match (event, &mut self.lent) {
@@ -264,7 +268,7 @@ impl ScriptTrait for FollowCamera {
             Event::DeviceEvent {
                 event: DeviceEvent::MouseMotion { delta },
                 ..
-            } if self.live.holds_cursor => {
+            } if self.live.has_mouse() => {
                 let flip = if *self.invert_y { -1.0 } else { 1.0 };
                 let degrees = |pixels: f64| pixels as f32 * *self.sensitivity;
                 self.orbit(degrees(delta.0), degrees(delta.1) * flip);
@@ -272,14 +276,17 @@ impl ScriptTrait for FollowCamera {
             Event::WindowEvent {
                 event: WindowEvent::MouseWheel { delta, .. },
                 ..
-            } if *self.wheel_zooms && self.live.holds_cursor => self.zoom(match delta {
+            } if *self.wheel_zooms && self.live.has_mouse() => self.zoom(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => *lines,
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / NOTCH,
             }),
             Event::WindowEvent { event, .. } => {
                 self.live.hear(event);
                 // At once, since a browser gives the cursor only in answer to a click.
-                if matches!(event, WindowEvent::MouseInput { .. }) {
+                if let WindowEvent::MouseInput { state, .. } = event {
+                    if state.is_pressed() {
+                        cursor::retry();
+                    }
                     self.update_cursor(ctx);
                 }
             }
