@@ -41,7 +41,7 @@ impl Plugin for SurefootPlugin {
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         cursor::free_if_abandoned(context.graphics_context);
-        #[cfg(all(feature = "gamepad", not(target_arch = "wasm32")))]
+        #[cfg(feature = "gamepad")]
         super::input::devices::poll(context.scenes);
         Ok(())
     }

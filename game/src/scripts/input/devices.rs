@@ -6,10 +6,23 @@ use fyrox::{
     scene::SceneContainer,
 };
 use gilrs::{EventType, Gilrs};
-use std::sync::LazyLock;
+
+type Devices = Mutex<Option<(Gilrs, Gamepads)>>;
 
 /// One for the process, as the devices are. The plugin is a unit struct, and cannot hold it.
-static DEVICES: LazyLock<Mutex<Option<(Gilrs, Gamepads)>>> = LazyLock::new(|| open().into());
+#[cfg(not(target_arch = "wasm32"))]
+fn with_devices(job: impl FnOnce(&Devices)) {
+    use std::sync::LazyLock;
+    static DEVICES: LazyLock<Devices> = LazyLock::new(|| open().into());
+    job(&DEVICES);
+}
+
+/// In a browser `Gilrs` is tied to its thread, which is the only one.
+#[cfg(target_arch = "wasm32")]
+fn with_devices(job: impl FnOnce(&Devices)) {
+    thread_local!(static DEVICES: Devices = open().into());
+    DEVICES.with(job);
+}
 
 fn open() -> Option<(Gilrs, Gamepads)> {
     let complain = |error: &_| {
@@ -27,10 +40,12 @@ fn open() -> Option<(Gilrs, Gamepads)> {
 
 /// Hands what the pads have done since the last call to the players.
 pub fn poll(scenes: &mut SceneContainer) {
-    if let Some((gilrs, pads)) = &mut *DEVICES.lock() {
-        while let Some(event) = gilrs.next_event() {
-            pads.hear(event.id.into(), event.event);
+    with_devices(|devices| {
+        if let Some((gilrs, pads)) = &mut *devices.lock() {
+            while let Some(event) = gilrs.next_event() {
+                pads.hear(event.id.into(), event.event);
+            }
+            pads.drive(scenes.iter_mut());
         }
-        pads.drive(scenes.iter_mut());
-    }
+    });
 }

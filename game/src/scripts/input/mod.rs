@@ -1,8 +1,7 @@
 //! Drives a character from the keyboard, a gamepad or touch controls.
 
 mod controls;
-// In a browser `Gilrs` is tied to its thread, so no static can hold it.
-#[cfg(all(feature = "gamepad", not(target_arch = "wasm32")))]
+#[cfg(feature = "gamepad")]
 pub mod devices;
 mod drive;
 #[cfg(feature = "gamepad")]
