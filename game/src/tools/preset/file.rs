@@ -18,7 +18,19 @@ pub fn check_size(bytes: usize) -> Result<(), PresetError> {
     Ok(())
 }
 
+/// Without this, the error would be "operation not supported on this platform".
+fn check_disk() -> Result<(), PresetError> {
+    if cfg!(target_arch = "wasm32") {
+        return Err(PresetError::new(
+            None,
+            "a game in a browser cannot reach the disk",
+        ));
+    }
+    Ok(())
+}
+
 pub fn read(path: &Path) -> Result<String, PresetError> {
+    check_disk()?;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
@@ -30,6 +42,7 @@ pub fn read(path: &Path) -> Result<String, PresetError> {
 }
 
 pub fn write(path: &Path, text: &str) -> Result<(), PresetError> {
+    check_disk()?;
     replace(path, text)
         .map_err(|error| PresetError::new(None, format!("it cannot be written: {error}")))
 }

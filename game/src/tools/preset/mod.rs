@@ -62,7 +62,7 @@ impl Preset {
     ///
     /// # Errors
     ///
-    /// Those of [`parse`](Self::parse), and a file that cannot be read.
+    /// Those of [`parse`](Self::parse), and a file that cannot be read. In a browser none can.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, PresetError> {
         let path = path.as_ref();
         let preset = file::read(path).and_then(|text| Self::parse(&text));
@@ -84,7 +84,8 @@ impl Preset {
     ///
     /// # Errors
     ///
-    /// If the file cannot be written. One that was there is then left as it was.
+    /// If the file cannot be written. One that was there is then left as it was. In a browser
+    /// none can be.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), PresetError> {
         let path = path.as_ref();
         file::write(path, &self.to_string()).map_err(|error| error.in_file(path))

@@ -1,7 +1,7 @@
 //! The folder of presets, by name.
 
 use crate::tools::preset::Preset;
-use fyrox::{core::log::Log, scene::node::Node};
+use fyrox::scene::node::Node;
 use std::path::PathBuf;
 
 /// What to tell the user, in either case.
@@ -44,6 +44,16 @@ impl Library {
         Ok(message)
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn save(&mut self, character: &Node) -> Outcome {
+        let path = self.path()?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        super::download::offer(&name, &Preset::from_node(character).to_string())
+            .ok_or("The browser could not download the preset.")?;
+        Ok(format!("Sent {name} to the browser's downloads."))
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn save(&mut self, character: &Node) -> Outcome {
         let path = self.path()?;
         let shown = path.display();
@@ -52,7 +62,7 @@ impl Library {
         }
         let saved = Preset::from_node(character).save(&path);
         saved.map_err(|error| error.to_string())?;
-        Log::info(format!("Tuning panel saved the preset {shown}"));
+        fyrox::core::log::Log::info(format!("Tuning panel saved the preset {shown}"));
         Ok(format!("Saved {shown}"))
     }
 }

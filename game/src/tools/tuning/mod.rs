@@ -5,6 +5,8 @@
 //! executor.add_plugin(surefoot::tuning::TuningPanel::default());
 //! ```
 
+#[cfg(target_arch = "wasm32")]
+mod download;
 mod inspector;
 mod library;
 mod session;
