@@ -3,6 +3,8 @@
 mod hud;
 mod patrol;
 mod rules;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
 
 pub use patrol::{NPC_TAG, WAYPOINT_TAG};
 pub use rules::{player, ramp_color, Rules, RAMP_TAG};
