@@ -162,11 +162,13 @@ test('a gamepad jumps and moves', async () => {
   await game.page.evaluate(() => void (pad.buttons[0] = { pressed: true, value: 1 }));
   await game.until(tick => tick.velocity[Y] > 2);
   await game.until(tick => tick.mode === 'ground');
-  // Forward is negative on a standard pad.
-  await game.page.evaluate(() => void (pad.axes[1] = -1));
-  await game.until(tick => tick.velocity[Z] > 2);
+  // Towards the camera, and so away from the ladder.
+  await game.page.evaluate(() => void (pad.axes[1] = 1));
+  await game.until(tick => tick.velocity[Z] < -2);
   await game.page.evaluate(() => void (navigator.getGamepads = () => [null]));
-  await game.until(tick => speed(tick) < 0.01);
+  const unplugged = await game.wait(0.7);
+  assert.equal(unplugged.mode, 'ground');
+  assertNear(speed(unplugged), 0, 0.01);
 });
 
 test('the picture follows the size of the window', async () => {
