@@ -11,9 +11,10 @@ use scenes::{Crowd, Extras, Gait, Land, Spawner, Subject};
 use std::{collections::HashMap, time::Duration};
 
 /// What is compared with what, and the target for the ratio.
-const RATIOS: [(&str, &str, &str); 13] = [
+const RATIOS: [(&str, &str, &str); 14] = [
     ("hills/1000", "hills/1000 rapier", "0.22 or less"),
     ("hills/1000", "hills/1000 bare", "about 2"),
+    ("hills/1000 bare", "hills/1000 rapier", ""),
     ("hills/1000", "hills/100", "13 or less"),
     ("spot/200", "spot/200 no capsule", "1.2 or less"),
     ("spot/200 full rate", "spot/200 no capsule", ""),

@@ -12,8 +12,14 @@ use fyrox::{
     },
 };
 
-/// Seconds that may pass between two readings of a character that looks small, and of one that looks half that size.
-const INTERVALS: [f32; 2] = [1.0 / 30.0, 1.0 / 20.0];
+/// How often one script reads a pose.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// The share of a view's height under which a character counts as small.
+    pub small: f32,
+    /// Seconds that may pass between two readings of a small one, and of one that looks half that size.
+    pub intervals: [f32; 2],
+}
 
 /// The scene's cameras.
 #[derive(Default)]
@@ -46,13 +52,13 @@ impl Viewers {
         });
     }
 
-    /// Seconds that may pass between readings of a character that looks small in a view of this `span`.
-    fn interval(&self, place: Vec3, span: f32) -> f32 {
+    /// Seconds that may pass between readings of a character that is `size` metres long.
+    fn interval(&self, place: Vec3, size: f32, detail: Detail) -> f32 {
         let spans = self.views.iter();
         let spans = spans.map(|(camera, near, spread)| near + spread * (place - camera).norm());
-        match spans.fold(f32::INFINITY, f32::min) / span {
-            2.0.. => INTERVALS[1],
-            1.0.. => INTERVALS[0],
+        match spans.fold(f32::INFINITY, f32::min) * detail.small / size {
+            2.0.. => detail.intervals[1],
+            1.0.. => detail.intervals[0],
             _ => 0.0,
         }
     }
@@ -66,14 +72,13 @@ pub struct Throttle {
 }
 
 impl Throttle {
-    /// Whether this tick of `dt` seconds may be left out. The character counts as small in a view
-    /// that is more than `span` metres from bottom to top.
+    /// Whether this tick of `dt` seconds may be left out, for a character that is `size` metres long.
     pub fn skips(
         &mut self,
         graph: &Graph,
         scene: &SceneState,
         body: Handle<Node>,
-        span: f32,
+        (size, detail): (f32, Detail),
         dt: f32,
     ) -> bool {
         /// Lets two ticks of 1/60 s fit in 1/30 s whatever the rounding.
@@ -81,7 +86,10 @@ impl Throttle {
         if !scene.is_crowded() || dt <= 0.0 {
             return false;
         }
-        let interval = SLACK * scene.viewers.interval(graph[body].global_position(), span);
+        let interval = SLACK
+            * scene
+                .viewers
+                .interval(graph[body].global_position(), size, detail);
         // Scattered, so that each tick has its share of the crowd. Copies of a prefab are evenly spaced.
         let phase = body.index().wrapping_mul(0x9E37_79B9) >> 16;
         let is_its_turn = (scene.tick + u64::from(phase)).is_multiple_of((interval / dt) as u64);

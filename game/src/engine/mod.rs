@@ -45,7 +45,7 @@ use bodies::{body_of, collider_mass, BodyMotion};
 pub use body_settings::BodySettings;
 pub use colliders::colliders_at;
 pub use control::{BodyControl, Drive};
-pub use detail::Throttle;
+pub use detail::{Detail, Throttle};
 pub use fault::{Fault, FaultKind};
 pub use feedback::Feedback;
 pub use groups::blocks;

@@ -133,7 +133,8 @@ impl<'a> Nearby<'a> {
                 }
                 // A sum, since the order in which they are found changes.
                 let signature = Signature::of_collider(self.graph, scene, handle);
-                sum = sum.wrapping_add(signature.map_or(0, |signature| signature.finish()));
+                let kind = scene.neighbours.kind_of(self.graph, collider.parent());
+                sum = sum.wrapping_add(signature.map_or(0, |mut found| found.add(kind).finish()));
             }
         });
         sum

@@ -49,16 +49,14 @@ impl Signature {
         let (local, groups) = (colliders::local_pose(collider), collider.collision_groups());
         signature
             .add((handle, body, groups.memberships.0, groups.filter.0))
-            .add((
-                collider.is_sensor(),
-                collider.is_enabled(),
-                scene.neighbours.kind_of(graph, body),
-            ))
+            .add((collider.is_sensor(), collider.is_enabled()))
             .numbers(nodes::world_matrix(graph, body).as_slice())
             .numbers(local.rotation.coords.as_slice())
             .vectors([local.translation.vector]);
         if let Ok(body) = graph.try_get_of_type::<RigidBody>(body) {
-            signature.vectors([body.lin_vel(), body.ang_vel()]);
+            signature
+                .add(body.body_type() as u32)
+                .vectors([body.lin_vel(), body.ang_vel()]);
         }
         signature.add(std::mem::discriminant(collider.shape()));
         match collider.shape() {

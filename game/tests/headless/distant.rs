@@ -30,7 +30,7 @@ fn the_capsule_follows_less_often_the_smaller_the_character_looks() {
     let camera = add_camera(&mut lab, 100.0);
     assert_eq!(refits(&mut lab, &rig).0, 60, "alone");
     lab.add_bystanders();
-    for (distance, count, ticks_late) in [(7.5, 60, 0.0), (8.5, 30, 1.0), (16.5, 20, 2.0)] {
+    for (distance, count, ticks_late) in [(7.5, 60, 0.0), (8.5, 20, 2.0), (16.5, 10, 5.0)] {
         lab.pose(camera, Vec3::x() * distance);
         let (found, lag) = refits(&mut lab, &rig);
         assert_eq!(found, count, "at {distance} m");
@@ -42,7 +42,7 @@ fn the_capsule_follows_less_often_the_smaller_the_character_looks() {
     }
     assert_eq!(refits(&mut lab, &rig).0, 60, "through a scope");
     lab.graph().remove_node(camera);
-    assert_eq!(refits(&mut lab, &rig).0, 20, "with no camera");
+    assert_eq!(refits(&mut lab, &rig).0, 10, "with no camera");
     *lab.fitter().always_full_rate = true;
     assert_eq!(refits(&mut lab, &rig).0, 60, "when told to");
 }

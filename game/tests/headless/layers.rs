@@ -106,6 +106,8 @@ fn nothing_below_the_engine_layer_knows_the_scene_or_logs() {
 #[test]
 fn no_state_hides_in_a_thread() {
     for (file, code) in layer("") {
-        assert!(!code.contains("thread_local!"), "{file}");
+        // A browser's gamepads, which belong to no character, cannot leave their thread.
+        let is_allowed = file.ends_with("devices.rs");
+        assert!(is_allowed || !code.contains("thread_local!"), "{file}");
     }
 }

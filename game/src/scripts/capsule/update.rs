@@ -2,7 +2,7 @@
 
 use super::{DynamicCapsule, Live};
 use crate::{
-    engine::{self, find, nodes, Nearby, Reporter, SceneState, Search, Time, BLIND_TICKS},
+    engine::{self, find, nodes, Detail, Nearby, Reporter, SceneState, Search, Time, BLIND_TICKS},
     fit::{FitConfig, Fitter, Posture, Rig},
     geometry::{Capsule, Fit, Vec3},
     scripts::{
@@ -18,9 +18,11 @@ use fyrox::{
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
 
-/// The share of a view's height under which a character's capsule may lag. With the engine's default
-/// lens, a person is that small at 8 m.
-const SMALL: f32 = 0.147;
+/// With the engine's default lens, a person counts as small at 8 m.
+const DETAIL: Detail = Detail {
+    small: 0.147,
+    intervals: [1.0 / 20.0, 1.0 / 10.0],
+};
 
 impl DynamicCapsule {
     pub(super) fn search<'a>(
@@ -113,7 +115,7 @@ impl DynamicCapsule {
         (may_skip
             && live
                 .throttle
-                .skips(graph, scene, body, request.size / SMALL, dt))
+                .skips(graph, scene, body, (request.size, DETAIL), dt))
         .then_some(request)
     }
 

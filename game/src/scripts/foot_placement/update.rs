@@ -2,7 +2,7 @@
 
 use super::{FootPlacement, Footstep, LegBones};
 use crate::{
-    engine::{self, nodes, FaultKind, Named, Nearby, Reporter, SceneState, Search, Time},
+    engine::{self, nodes, Detail, FaultKind, Named, Nearby, Reporter, SceneState, Search, Time},
     fit::{LegPose, LegRig, Parts},
     geometry::{plain, Vec3},
     present::{Placer, Stand},
@@ -21,9 +21,11 @@ const FADED: f32 = 1.0;
 /// The cosine of 65°. The feet slide down a face that is less steep, and fall beside any other.
 const WALL: f32 = 0.42;
 
-/// The share of a view's height under which a character's feet may lag. With the engine's default
-/// lens, a person is that small at 20 m.
-const SMALL: f32 = 0.0587;
+/// With the engine's default lens, a person counts as small at 20 m.
+const DETAIL: Detail = Detail {
+    small: 0.0587,
+    intervals: [1.0 / 30.0, 1.0 / 20.0],
+};
 
 pub fn legs_of(rig: &LegRig) -> impl Iterator<Item = LegBones> + '_ {
     let handle = |bone: usize| rig.bones[bone].handle.into();
@@ -96,7 +98,7 @@ impl FootPlacement {
         self.live.footsteps.clear();
         let (live, dt) = (&mut self.live, engine::step_time(graph, dt));
         if let Some((size, dt)) = live.size.zip(dt).filter(|_| !*self.always_full_rate) {
-            if scene.has_stepped && live.throttle.skips(graph, scene, body, size / SMALL, dt) {
+            if scene.has_stepped && live.throttle.skips(graph, scene, body, (size, DETAIL), dt) {
                 return self.edits.repeat(graph);
             }
         }

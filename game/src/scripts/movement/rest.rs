@@ -17,7 +17,7 @@ pub struct Rest {
     /// The signatures of the character itself and of its surroundings, as that tick began.
     own: Option<u64>,
     surroundings: Option<u64>,
-    /// Whether the tick before began with the same two. What the first finds underfoot acts in the second.
+    /// Whether the tick before began with the same surroundings. What the first finds underfoot acts in the second.
     is_confirmed: bool,
 }
 
@@ -43,10 +43,10 @@ impl Live {
             return None;
         }
         self.rest.own = self.own_signature(graph, scene, settings);
-        self.rest.own.filter(|own| Some(*own) == before.own)?;
         self.rest.surroundings = self.surroundings_signature(graph, scene);
         self.rest.is_confirmed = self.rest.surroundings? == before.surroundings?;
-        (self.rest.is_confirmed && before.is_confirmed).then_some(())?;
+        (self.rest.is_confirmed && before.is_confirmed && self.rest.own? == before.own?)
+            .then_some(())?;
 
         let dt = engine::step_time(graph, dt)?;
         self.control.let_rest(graph, scene, &borrowed.settings?)?;
@@ -92,6 +92,12 @@ impl Live {
             && nearby
                 .water(bottom, state.up, state.shape.length())
                 .is_some();
-        (gravity == self.status.gravity && !is_wet).then(|| nearby.signature(state.shape))
+        (gravity == self.status.gravity && !is_wet).then(|| {
+            let mut signature = Signature::default();
+            signature
+                .add(nearby.signature(state.shape))
+                .vectors([state.position])
+                .finish()
+        })
     }
 }
