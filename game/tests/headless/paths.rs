@@ -276,7 +276,7 @@ fn a_crowd_goes_through_a_door_and_gathers_round_one_point() {
         expect(
             "the distance left",
             (lab.place_of(body) - goal).norm(),
-            ..4.0,
+            ..4.5,
         );
     }
 }
@@ -323,6 +323,21 @@ fn a_point_is_walked_to_once_unless_it_is_asked_for_again() {
             distance_to(&lab, goal),
             3.5..,
         );
+    }
+}
+
+#[test]
+fn it_does_not_step_off_a_plank_to_get_round_a_bystander() {
+    for offset in [0.0, 0.1, 0.2, 0.3] {
+        let mut lab = Lab::default();
+        lab.block(v(0.1, -1.0, 0.0), v(0.9, 0.0, 24.0));
+        add_navmesh(&mut lab, navmesh_of(|x, _| x == 0, 0.0));
+        lab.spawn(v(0.5 + offset, 0.0, 6.0));
+        add_follower(&mut lab, v(0.52 + offset, 0.0, 2.0));
+        follower(&mut lab).go_to(v(0.52 + offset, 0.0, 12.0));
+        lab.run(0.1);
+        expect("the lowest", lab.run(5.0).lowest(), -0.01..);
+        assert_eq!(follower(&mut lab).status(), PathStatus::Blocked);
     }
 }
 

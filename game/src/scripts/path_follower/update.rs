@@ -18,6 +18,8 @@ use fyrox::{
 
 /// The cosine of 35°. A bystander or a prop that is met more squarely than this is walked round.
 const IN_THE_WAY: f32 = 0.82;
+/// How far to the side it aims for each metre ahead. More would count as meaning to go off a ledge.
+const SIDESTEP: f32 = 0.2;
 /// The share of its speed under which a character is held up.
 const HELD_UP: f32 = 0.3;
 
@@ -187,7 +189,7 @@ fn past_bystanders(movement: &SlopeMovement, heading: Vec3, up: Vec3) -> Vec3 {
         return heading;
     };
     let side = direction(level(heading, away)).unwrap_or(heading.cross(&up));
-    (heading + side).normalize()
+    (heading + side * SIDESTEP).normalize()
 }
 
 impl Live {
