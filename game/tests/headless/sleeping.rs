@@ -1,6 +1,7 @@
 //! An idle character sleeps, and wakes for whatever would have moved it.
 
-use crate::lab::*;
+use crate::{lab::*, random_walk::for_each_seed};
+use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// A rigged character in a crowd, on a kinematic floor of its own.
 struct Sleeper {
@@ -230,4 +231,59 @@ fn it_lists_one_who_walks_up_to_it_and_its_jump_cooldown_runs_on() {
         .collect();
     assert_eq!(kinds, [ContactKind::Floor, ContactKind::Character]);
     assert_eq!(lab.jump(0.1).jumps(), 1);
+}
+
+#[test]
+fn a_packed_crowd_sleeps_and_wakes_soundly_through_random_changes() {
+    for_each_seed(6, &[], |seed| {
+        let (random, mut lab) = (&mut StdRng::seed_from_u64(seed), Lab::default());
+        let slab = ColliderShape::cuboid(30.0, 0.5, 30.0);
+        let floor = lab.add_body(
+            RigidBodyType::KinematicPositionBased,
+            slab,
+            -Vec3::y() * 0.5,
+            1.0,
+        );
+        let spot = |index: usize| v((index % 7) as f32, 0.0, (index / 7) as f32) * 0.7;
+        let mut bodies: Vec<_> = (0..42).map(|index| lab.spawn(spot(index))).collect();
+        let mut height = 0.0;
+        for _ in 0..12 {
+            lab.run_engine(random.gen_range(0..260));
+            let (index, way) = (
+                random.gen_range(0..bodies.len()),
+                heading(random.gen_range(0.0..360.0)),
+            );
+            let (body, place) = (bodies[index], lab.place_of(bodies[index]));
+            match random.gen_range(0..6) {
+                0 => {
+                    lab.graph().remove_node(body);
+                    bodies[index] = lab.spawn(place + way * 0.3);
+                }
+                1 => lab.rigid_body(body).apply_impulse(way * 300.0),
+                2 => lab.script::<SlopeMovement>(body).teleport(place + way),
+                3 => {
+                    let block = ColliderShape::cuboid(0.2, 0.2, 0.2);
+                    let block =
+                        lab.add_body(RigidBodyType::Dynamic, block, place + Vec3::y() * 2.2, 9.0);
+                    lab.run_engine(200);
+                    lab.graph().remove_node(block);
+                }
+                4 => {
+                    lab.graph()[body].set_enabled(false);
+                    lab.run_engine(3);
+                    lab.graph()[body].set_enabled(true);
+                }
+                _ => {
+                    height += random.gen_range(-0.3..0.1);
+                    lab.pose(floor, Vec3::y() * (height - 0.5));
+                }
+            }
+        }
+        lab.run_engine(5 * 60);
+        for body in bodies {
+            expect_near("the height", lab.place_of(body).y, height + 0.01, 0.003);
+            expect("the gap", lab.gaps_of(lab.collider_of(body)).any, -0.002..);
+            assert!(lab.rigid_body(body).is_sleeping());
+        }
+    });
 }
