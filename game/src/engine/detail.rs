@@ -1,6 +1,6 @@
 //! Level of detail: in a crowd, a character that looks small has its pose read less often.
 
-use super::{nodes, SceneState};
+use super::{find, nodes, SceneState};
 use crate::geometry::Vec3;
 use fyrox::{
     core::pool::Handle,
@@ -39,16 +39,16 @@ impl Viewers {
     pub fn refresh(&mut self, graph: &Graph) {
         self.views.clear();
         self.cameras.retain(|handle| {
-            let camera = graph.try_get_of_type::<Camera>(*handle).ok();
-            let is_on = |camera: &&Camera| camera.is_enabled() && camera.is_globally_enabled();
-            self.views.extend(camera.filter(is_on).map(|camera| {
-                let place = nodes::world_position(graph, *handle);
-                match camera.projection() {
-                    Projection::Perspective(lens) => (place, 0.0, 2.0 * (lens.fov / 2.0).tan()),
-                    Projection::Orthographic(lens) => (place, 2.0 * lens.vertical_size, 0.0),
-                }
-            }));
-            camera.is_some()
+            let node = graph.try_get_node(*handle).ok();
+            self.views
+                .extend(node.and_then(find::enabled_camera).map(|camera| {
+                    let place = nodes::world_position(graph, *handle);
+                    match camera.projection() {
+                        Projection::Perspective(lens) => (place, 0.0, 2.0 * (lens.fov / 2.0).tan()),
+                        Projection::Orthographic(lens) => (place, 2.0 * lens.vertical_size, 0.0),
+                    }
+                }));
+            node.is_some()
         });
     }
 

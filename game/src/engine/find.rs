@@ -224,6 +224,12 @@ pub fn is_camera(node: &Node) -> bool {
     node.cast::<Camera>().is_some()
 }
 
+/// `None` unless the node is a camera that is switched on.
+pub fn enabled_camera(node: &Node) -> Option<&Camera> {
+    let camera = node.cast::<Camera>();
+    camera.filter(|camera| camera.is_enabled() && node.is_globally_enabled())
+}
+
 fn is_mesh(node: &Node) -> bool {
     node.cast::<Mesh>().is_some()
 }

@@ -118,12 +118,8 @@ impl<'a> Nearby<'a> {
 
     /// A number that changes when anything does that is near a capsule with its foot at the origin.
     pub fn signature(&self, shape: Capsule) -> u64 {
-        let half = ((shape.spine.abs() + shape.stack.abs()) / 2.0).add_scalar(shape.radius);
-        let region = Aabb::from_half_extents((self.origin + shape.middle()).into(), half.into());
-        let (region, scene) = (
-            region.loosened(SEARCH_MARGIN),
-            &mut self.known.borrow_mut().0,
-        );
+        let region = shape.bounds(self.origin, Vec3::zeros(), SEARCH_MARGIN);
+        let scene = &mut self.known.borrow_mut().0;
         let mut sum = 0u64;
         for_each_collider_in(self.graph, &region, |handle| {
             let collider = self.graph.try_get_of_type::<Collider>(handle).ok();

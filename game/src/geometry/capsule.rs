@@ -1,6 +1,7 @@
 //! A capsule as plain data.
 
 use super::{level, Vec3, TINY};
+use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
 /// A capsule's shape. Its place is given apart, as its "foot": the centre of its lower ball.
@@ -122,6 +123,14 @@ impl Capsule {
             true => self.lowest(),
             false => Self::ball(self.radius),
         }
+    }
+
+    /// All that comes within `margin` of it as it goes from `foot` by `motion`.
+    #[inline]
+    pub fn bounds(&self, foot: Vec3, motion: Vec3, margin: f32) -> Aabb {
+        let sides = self.spine.abs() + self.stack.abs() + motion.abs();
+        let half = (sides / 2.0).add_scalar(self.radius + margin);
+        Aabb::from_half_extents((foot + self.middle() + motion / 2.0).into(), half.into())
     }
 
     pub fn widened(self, by: f32) -> Self {

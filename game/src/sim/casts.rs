@@ -49,6 +49,10 @@ pub struct Hit {
     pub on_face: bool,
 }
 
+pub(super) fn has_character(hits: &[Hit]) -> bool {
+    hits.iter().any(|hit| hit.owner.kind == BodyKind::Character)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct RayHit {
     pub owner: Owner,
@@ -80,13 +84,8 @@ impl Cast {
     /// All that comes within `margin` of it.
     #[inline]
     fn region(&self, margin: f32) -> Aabb {
-        let (shape, motion) = (&self.shape, self.heading * self.length);
-        let sides = shape.spine.abs() + shape.stack.abs() + motion.abs();
-        let half = (sides / 2.0).add_scalar(shape.radius + margin);
-        Aabb::from_half_extents(
-            (self.foot + shape.middle() + motion / 2.0).into(),
-            half.into(),
-        )
+        self.shape
+            .bounds(self.foot, self.heading * self.length, margin)
     }
 
     fn against(&self, piece: &Piece, length: f32, margin: f32) -> Option<(f32, Touch)> {

@@ -1,6 +1,6 @@
 //! What the character touches. The engine's own list is empty, since the capsule keeps a gap.
 
-use super::{output::has_character, BodyKind, Hit, Support, Walker};
+use super::{casts::has_character, BodyKind, Hit, Support, Walker};
 use fyrox::core::arrayvec::ArrayVec;
 
 /// How many contact gaps from the capsule a solid is still touched.

@@ -1,6 +1,6 @@
 //! What one tick of the simulation did.
 
-use super::{contacts::Contacts, influences::props::Pushes, BodyKind, Cue, Hit, Id, ModeFault};
+use super::{contacts::Contacts, influences::props::Pushes, Cue, Hit, Id, ModeFault};
 use crate::geometry::{Vec3, TINY};
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -121,15 +121,7 @@ pub struct Path {
     pub mode_fault: Option<ModeFault>,
 }
 
-pub(super) fn has_character(hits: &[Hit]) -> bool {
-    hits.iter().any(|hit| hit.owner.kind == BodyKind::Character)
-}
-
 impl Path {
-    pub(super) fn has_met_character(&self) -> bool {
-        has_character(&self.obstacles)
-    }
-
     pub(super) fn meet(&mut self, hits: &[Hit]) {
         for hit in hits {
             if self.obstacles.is_full() {

@@ -230,6 +230,10 @@ impl<'a> World<'a> {
         }
     }
 
+    pub fn without_characters(&self) -> Self {
+        self.only(&|solid| solid.kind != BodyKind::Character)
+    }
+
     /// Without props and characters.
     pub fn level(&self) -> Self {
         self.only(&|solid| solid.kind == BodyKind::Level)

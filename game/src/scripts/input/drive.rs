@@ -2,7 +2,7 @@
 
 use super::{input_camera, InputAction, PlayerInput};
 use crate::{
-    engine::{self, nodes},
+    engine::{self, find, nodes},
     geometry::{direction, level, Vec3},
     scripts::movement::find_character,
     FollowCamera, SlopeMovement,
@@ -10,7 +10,7 @@ use crate::{
 use fyrox::{
     core::{algebra::Vector2, pool::Handle},
     graph::SceneGraph,
-    scene::{camera::Camera, graph::Graph, node::Node},
+    scene::{graph::Graph, node::Node},
 };
 use std::mem::take;
 
@@ -36,10 +36,7 @@ impl PlayerInput {
         if graph.is_valid_handle(*self.camera) {
             return Some(*self.camera);
         }
-        let is_on = |node: &Node| {
-            let camera = node.cast::<Camera>();
-            camera.is_some_and(|camera| camera.is_enabled() && node.is_globally_enabled())
-        };
+        let is_on = |node: &Node| find::enabled_camera(node).is_some();
         if !graph.try_get_node(self.live.camera).is_ok_and(is_on) {
             let followers = graph.pair_iter().filter(|(_, node)| {
                 let follower = node.try_get_script::<FollowCamera>();

@@ -69,11 +69,13 @@ impl PathFollower {
         };
         let (nearest, is_in_doubt) = (&mut live.navmesh, live.journey.falls_short);
         let mut plan = || {
-            let is_known = !is_in_doubt && navmesh_at(graph, *nearest).is_some();
-            if !is_known {
-                *nearest = nearest_navmesh(graph, traveller.feet);
-            }
-            let navmesh = self.find_navmesh(graph, *nearest, reporter);
+            let find_nearest = || {
+                if is_in_doubt || navmesh_at(graph, *nearest).is_none() {
+                    *nearest = nearest_navmesh(graph, traveller.feet);
+                }
+                *nearest
+            };
+            let navmesh = self.find_navmesh(graph, find_nearest, reporter);
             navmesh.and_then(|navmesh| find_path(navmesh, &traveller, goal))
         };
         let dt = dt * f32::from(movement.was_simulated());
@@ -106,13 +108,13 @@ impl PathFollower {
     fn find_navmesh<'a>(
         &self,
         graph: &'a Graph,
-        nearest: Handle<Node>,
+        nearest: impl FnOnce() -> Handle<Node>,
         reporter: &mut Reporter,
     ) -> Option<&'a NavigationalMesh> {
         let fits = || navmesh_at(graph, *self.navmesh).is_some();
         let wanted = "an enabled Navigational Mesh with triangles";
         let assigned = find::assigned(graph, "navmesh", *self.navmesh, wanted, fits, reporter);
-        let found = navmesh_at(graph, assigned.unwrap_or(nearest));
+        let found = navmesh_at(graph, assigned.unwrap_or_else(nearest));
         if found.is_none() && self.navmesh.is_none() {
             let message = "the scene has no navmesh to walk on. Add a Navigational Mesh node that \
                            covers the floor.";
@@ -216,7 +218,7 @@ impl Checked for PathFollower {
         movement_beside(&graph[node], reporter);
         // A prefab has no navmesh, and needs none until it has somewhere to go.
         if self.destination(graph, node, reporter).is_some() || self.navmesh.is_some() {
-            self.find_navmesh(graph, nearest_navmesh(graph, Vec3::zeros()), reporter);
+            self.find_navmesh(graph, || nearest_navmesh(graph, Vec3::zeros()), reporter);
         }
     }
 }

@@ -16,7 +16,8 @@
 use crate::{
     geometry::{direction, level, solve_planes, Plane, Vec3},
     sim::{
-        command::Wish, mover::Intent, state::Travel, BodyKind, Hit, Neighbour, Path, Solid, Walker,
+        casts::has_character, command::Wish, mover::Intent, state::Travel, BodyKind, Hit,
+        Neighbour, Path, Solid, Walker,
     },
 };
 use fyrox::core::arrayvec::ArrayVec;
@@ -91,7 +92,7 @@ impl Rival {
     }
 }
 
-/// The nearest walkers, or as many as can surround one.
+/// The walkers within `reach` radii, up to more than can surround one.
 fn rivals(walker: &Walker, foot: Vec3, reach: f32) -> ArrayVec<Rival, 12> {
     let mut found = ArrayVec::<(f32, Hit), 12>::new();
     let (characters, radius) = (walker.world.only(&Solid::is_character), walker.shape.radius);
@@ -251,7 +252,7 @@ impl Avoidance {
     /// Learns from a tick's `path`, for which input asked for the velocity `wanted`.
     #[inline]
     pub fn note(&mut self, walker: &Walker, path: &Path, wanted: Vec3, dt: f32) {
-        if path.has_met_character() || *self != Self::default() {
+        if has_character(&path.obstacles) || *self != Self::default() {
             self.note_crowding(walker, path, wanted, dt);
         }
     }

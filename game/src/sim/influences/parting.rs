@@ -5,7 +5,7 @@
 
 use crate::{
     geometry::{clip, direction, level, turn_about, Vec3},
-    sim::{mover::Intent, BodyKind, Id, Solid, Walker},
+    sim::{mover::Intent, Id, Solid, Walker},
 };
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -19,7 +19,6 @@ const STACKED: f32 = 0.6;
 const MAX_MERGED: usize = 32;
 
 /// The characters that one is inside of, each with the level move that would get it out.
-#[derive(Default)]
 pub struct Merged(ArrayVec<(Id, Vec3), MAX_MERGED>);
 
 impl Merged {
@@ -67,10 +66,7 @@ impl Merged {
     pub fn part(&self, walker: &Walker, foot: Vec3, is_grounded: bool, dt: f32) -> Vec3 {
         let push = self.0.iter().map(|(_, push)| push).sum::<Vec3>();
         let push = push.cap_magnitude(PARTING_SPEED * walker.shape.radius * dt);
-        let world = walker
-            .world
-            .only(&|solid| solid.kind != BodyKind::Character);
-        let walker = walker.in_world(world);
+        let walker = walker.in_world(walker.world.without_characters());
         let intent = Intent {
             heading: Vec3::zeros(),
             is_jammed: true,

@@ -4,8 +4,8 @@ use super::{Mode, ModeContext, ModeFlow};
 use crate::{
     geometry::{approach, clip, direction, level, level_keeping_length, onto_plane, Vec3},
     sim::{
+        casts::has_character,
         mover::{Intent, Obstacles},
-        output::has_character,
         MovementEvent, Support,
     },
 };

@@ -4,10 +4,7 @@ use super::{
     walk::{Obstacles, Stride},
     Support, Walker,
 };
-use crate::{
-    geometry::{clip, direction, level, turn_about, Capsule, Vec3},
-    sim::BodyKind,
-};
+use crate::geometry::{clip, direction, level, turn_about, Capsule, Vec3};
 use fyrox::core::arrayvec::ArrayVec;
 
 /// The share of the capsule's radius that is kept between its centre and an edge.
@@ -39,7 +36,7 @@ impl Walker<'_> {
         let radius = self.shape.radius;
         let slope = (radius + offset.norm()) * self.steepest().min(1.0);
         let reach = radius + self.max_step + self.step_tolerance() + slope;
-        let world = self.world.only(&|solid| solid.kind != BodyKind::Character);
+        let world = self.world.without_characters();
         // What rises beside the foot is a wall or a bank, however steep.
         let ray = world.ray(foot + offset, -self.up, reach);
         if ray.is_some_and(|ray| ray.distance <= self.clearance() || self.is_floor(&ray)) {
