@@ -255,7 +255,7 @@ pub fn is_physical(node: &Node) -> bool {
 pub fn model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
     let children = || {
         let children = graph[parent].children().iter().copied();
-        children.filter(|child| !is_physical(&graph[*child]))
+        children.filter(|child| !is_physical(&graph[*child]) && graph[*child].is_enabled())
     };
     let holding = |test: fn(&Node) -> bool| {
         children().find_map(|child| {

@@ -10,7 +10,12 @@ use fyrox::{
         algebra::{Isometry3, Matrix3, Matrix4, UnitQuaternion},
         pool::Handle,
     },
-    scene::{graph::Graph, node::Node},
+    graph::SceneGraph,
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 
 /// Radians by which a rotation is moved off a bad angle: about 0.1°.
@@ -108,33 +113,116 @@ pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> 
     nudged.find(is_safe).unwrap_or(rotation)
 }
 
-/// The world pose that physics gives the body, whose world transform is `matrix`.
+/// The world pose that physics gives the body, whose world transform is `matrix`, once it is cured.
 pub fn read_by_physics(graph: &Graph, body: Handle<Node>, matrix: &Matrix4<f32>) -> Isometry3<f32> {
     let mut pose = nodes::without_scale(matrix);
     if pose.rotation.imag() != Vec3::zeros() && super::is_dynamic(graph, body) {
         return pose;
     }
-    let basis = matrix.fixed_view::<3, 3>(0, 0).into_owned();
-    pose.rotation = misread(&basis, &pose.rotation).unwrap_or(pose.rotation);
+    let (basis, rotation) = (basis_of(matrix), pose.rotation);
+    if let Some(wrong) = misread(&basis, &rotation) {
+        if nudged(&basis, &rotation, Vec3::zeros()).is_none() {
+            pose.rotation = wrong;
+        }
+    }
     pose
 }
 
-/// How far off physics has a body that a nudge would put right, in radians, and the rotation in the
-/// world that does.
-pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<(f32, UnitQuaternion<f32>)> {
+fn basis_of(matrix: &Matrix4<f32>) -> Matrix3<f32> {
+    matrix.fixed_view::<3, 3>(0, 0).into_owned()
+}
+
+/// How far off physics has a body that [`cure`] would put right, in radians.
+pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<f32> {
     let matrix = nodes::world_matrix(graph, body);
-    let basis = matrix.fixed_view::<3, 3>(0, 0).into_owned();
-    let rotation = nodes::without_scale(&matrix).rotation;
+    let (basis, rotation) = (basis_of(&matrix), nodes::without_scale(&matrix).rotation);
     let error = misread(&basis, &rotation)?.angle_to(&rotation);
-    // About its own axis, which keeps a wall upright and a floor level.
-    let axis = rotation.axis()?.into_inner();
-    let mut turns = (1..8).map(|step| turn_about(axis, NUDGE * step as f32));
+    nudged(&basis, &rotation, Vec3::zeros()).and(Some(error))
+}
+
+/// Turns a body a little further if the engine would misread it, now or after the `coming` turn that
+/// its next step gives it, in radians about each world axis. False if it is left as it is.
+pub fn cure(graph: &mut Graph, body: Handle<Node>, coming: Vec3) -> bool {
+    let matrix = nodes::world_matrix(graph, body);
+    let (basis, pose) = (basis_of(&matrix), nodes::without_scale(&matrix));
+    let is_static = graph
+        .try_get_of_type::<RigidBody>(body)
+        .is_ok_and(|body| body.body_type() == RigidBodyType::Static);
+    let ends_wrong = || {
+        let end = UnitQuaternion::new(coming) * pose.rotation;
+        angle_between(&read(end.to_rotation_matrix().matrix()), &end) > WRONG
+    };
+    let is_wrong = match is_static {
+        true => misread(&basis_of(&as_multiplied(graph, body)), &pose.rotation).is_some(),
+        false => {
+            misread(&basis, &pose.rotation).is_some() || coming != Vec3::zeros() && ends_wrong()
+        }
+    };
+    let Some(cured) = is_wrong
+        .then(|| nudged(&basis, &pose.rotation, coming))
+        .flatten()
+    else {
+        return false;
+    };
+    if is_static {
+        // Physics may have it wrong already, and would not hear of so small a turn.
+        super::put_back(graph, body, &pose);
+        if turn_least(graph, body, &pose.rotation) {
+            return true;
+        }
+    }
+    nodes::set_world_rotation(graph, body, cured);
+    true
+}
+
+/// The node's world transform, multiplied in the engine's order and so with its rounding.
+fn as_multiplied(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
+    graph
+        .try_get_node(node)
+        .map_or(Matrix4::identity(), |node| {
+            as_multiplied(graph, node.parent()) * node.local_transform().matrix()
+        })
+}
+
+/// A static body may be a whole level, whose far end a nudge would move by a metre. Its rotation is
+/// read only once, so the least turn that is read rightly can be found by trying.
+fn turn_least(graph: &mut Graph, body: Handle<Node>, rotation: &UnitQuaternion<f32>) -> bool {
+    /// Radians: the first turn that is tried, and how far off the engine's answer may be.
+    const LEAST: f32 = 1.0e-5;
+    /// Each turn is this many times the one before.
+    const GROWTH: f32 = -1.1;
+    let Some(axis) = rotation.axis() else {
+        return false;
+    };
+    let angles = std::iter::successors(Some(LEAST), |angle| Some(angle * GROWTH));
+    angles.take_while(|angle| angle.abs() < NUDGE).any(|angle| {
+        let turned = turn_about(*axis, angle) * rotation;
+        nodes::set_world_rotation(graph, body, turned);
+        angle_between(&read(&basis_of(&as_multiplied(graph, body))), &turned) < LEAST
+    })
+}
+
+/// `rotation`, turned about its own axis, which keeps a wall upright and a floor level, until the
+/// engine reads it rightly both as it is and after the `coming` turn. `None` for a mirrored body.
+fn nudged(
+    basis: &Matrix3<f32>,
+    rotation: &UnitQuaternion<f32>,
+    coming: Vec3,
+) -> Option<UnitQuaternion<f32>> {
+    let axis = rotation.axis().filter(|_| basis.determinant() > 0.0)?;
+    let is_safe = |rotation: UnitQuaternion<f32>| {
+        let axis = rotation.axis();
+        axis.is_none_or(|axis| readable(rotation, *axis) == rotation)
+    };
+    let angles = (1..MAX_NUDGES).flat_map(|count| [1.0, -1.0].map(|sign| sign * count as f32));
+    let mut turns = angles.map(|count| turn_about(*axis, NUDGE * count));
     let turn = turns.find(|turn| {
-        let nudged = turn * rotation;
-        readable(nudged, axis) == nudged
-            && misread(&(turn.to_rotation_matrix() * basis), &nudged).is_none()
+        let start = turn * rotation;
+        is_safe(start)
+            && misread(&(turn.to_rotation_matrix() * basis), &start).is_none()
+            && (coming == Vec3::zeros() || is_safe(UnitQuaternion::new(coming) * start))
     })?;
-    (basis.determinant() > 0.0).then_some((error, turn * rotation))
+    Some(turn * rotation)
 }
 
 #[cfg(test)]

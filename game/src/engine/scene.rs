@@ -3,6 +3,7 @@
 use super::{
     bodies,
     detail::Viewers,
+    half_turns::HalfTurns,
     level::Level,
     nearby::Surroundings,
     neighbours::Neighbours,
@@ -35,7 +36,11 @@ const NO_STEP: Duration = Duration::from_nanos(1);
 const CROWD: usize = 32;
 
 pub struct SceneState {
+    /// The node that ends each tick, and the scripts that it is to update late in this one.
+    pub keeper: Handle<Node>,
+    pub late_scripts: Vec<(Handle<Node>, usize)>,
     pub level: Level,
+    half_turns: HalfTurns,
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
@@ -58,6 +63,8 @@ pub struct SceneState {
     grown: FxHashSet<Handle<Node>>,
     /// The engine's time at the start of the last tick, and at its end.
     last_tick: Option<(f32, f32)>,
+    /// Seconds.
+    dt: f32,
     is_in_tick: bool,
     had_physics: bool,
 }
@@ -71,7 +78,10 @@ impl SceneState {
         }
         graph.event_broadcaster.subscribe(sender);
         Self {
+            keeper: Handle::NONE,
+            late_scripts: Vec::new(),
             level: Level::default(),
+            half_turns: HalfTurns::default(),
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
@@ -88,13 +98,13 @@ impl SceneState {
             new_nodes: Vec::new(),
             grown: FxHashSet::default(),
             last_tick: None,
+            dt: 0.0,
             is_in_tick: false,
             had_physics: true,
         }
     }
 
-    /// Every script calls it as its update begins. True for the first in a tick, which must see to
-    /// it that [`Self::end_tick`] is called.
+    /// Every script calls it as its update begins. True for the first in a tick.
     pub fn begin_tick(&mut self, graph: &Graph, time: f32, dt: f32) -> bool {
         if self.is_in_tick && self.began_at(time) {
             return false;
@@ -104,13 +114,14 @@ impl SceneState {
         self.level
             .drop_outdated(!self.is_in_tick && (follows_on || !has_run));
         self.has_stepped = has_run && self.had_physics;
-        (self.last_tick, self.is_in_tick) = (Some((time, time + dt)), true);
+        (self.last_tick, self.is_in_tick, self.dt) = (Some((time, time + dt)), true, dt);
 
         // A script that has not run since the last tick began is gone, or asleep.
         self.neighbours.forget_before(self.tick);
         self.zones.forget_before(self.tick);
         self.pools.forget_before(self.tick);
         self.tick += 1;
+        self.late_scripts.clear();
 
         self.follow_graph(graph);
         self.viewers.refresh(graph);
@@ -130,7 +141,7 @@ impl SceneState {
         self.is_in_tick && self.tick == tick
     }
 
-    /// Whether bodies may sleep in physics, and distant poses be read less often.
+    /// Whether distant poses may be read less often.
     pub fn is_crowded(&self) -> bool {
         self.neighbours.count() > CROWD
     }
@@ -140,7 +151,7 @@ impl SceneState {
         self.surroundings.made_for = Default::default();
     }
 
-    pub fn began_at(&self, time: f32) -> bool {
+    fn began_at(&self, time: f32) -> bool {
         self.last_tick.is_some_and(|(start, _)| start == time)
     }
 
@@ -148,6 +159,8 @@ impl SceneState {
     pub fn end_tick(&mut self, graph: &mut Graph) {
         if std::mem::take(&mut self.is_in_tick) {
             self.follow_graph(graph);
+            let step = bodies::step_time(graph, self.dt).unwrap_or(0.0);
+            self.half_turns.cure(graph, step);
             for node in self.new_nodes.iter().chain(&self.added) {
                 bodies::place_new_node(graph, *node);
             }
@@ -169,6 +182,7 @@ impl SceneState {
                 GraphEvent::Added(handle) => {
                     if let Ok(node) = graph.try_get_node(handle) {
                         self.ties.add(handle, node);
+                        self.half_turns.add(handle, node);
                         self.viewers.add(handle, node);
                         self.own_bodies.add(handle, node);
                         self.added.push(handle);

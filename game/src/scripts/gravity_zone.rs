@@ -17,9 +17,7 @@ use fyrox::{
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::{debug::SceneDrawingContext, graph::Graph, node::Node, rigidbody::RigidBody},
-    script::{
-        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
-    },
+    script::{ScriptContext, ScriptTrait},
 };
 use std::mem::take;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
@@ -222,20 +220,6 @@ impl ScriptTrait for GravityZone {
             live.pull_props(graph, scene, ctx.handle);
         }
         self.live = live;
-        Ok(())
-    }
-
-    fn on_message(
-        &mut self,
-        message: &mut dyn ScriptMessagePayload,
-        ctx: &mut ScriptMessageContext,
-    ) -> GameResult {
-        self.link.hear(message, ctx);
-        Ok(())
-    }
-
-    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
-        self.link.leave(ctx);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ pub mod cursor;
 pub mod foot_placement;
 pub mod gravity_zone;
 pub mod input;
-mod late_update;
+mod keeper;
 pub mod level_checks;
 pub mod movement;
 pub mod path_follower;

@@ -1,12 +1,12 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    scripts::cursor, AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed,
-    DirectionalClip, DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis,
-    GamepadSettings, GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings,
-    LegBones, MantleSettings, MoveClips, MovingPlatform, PadButton, PathFollower, PlayerInput,
-    PropSettings, SlideSettings, SlopeMovement, SpeedSettings, Surface, SwimSettings, Traversal,
-    VaultSettings, Water,
+    scripts::{cursor, keeper::Keeper},
+    AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed, DirectionalClip,
+    DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis, GamepadSettings,
+    GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings, LegBones, MantleSettings,
+    MoveClips, MovingPlatform, PadButton, PathFollower, PlayerInput, PropSettings, SlideSettings,
+    SlopeMovement, SpeedSettings, Surface, SwimSettings, Traversal, VaultSettings, Water,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -96,6 +96,7 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<Surface>(scripts, "Surface");
     add::<Water>(scripts, "Water");
     add::<PathFollower>(scripts, "PathFollower");
+    add::<Keeper>(scripts, "Surefoot (added by itself)");
 }
 
 fn add<T>(scripts: &ScriptConstructorContainer, name: &str)

@@ -16,9 +16,7 @@ use fyrox::{
     },
     plugin::error::GameResult,
     scene::{graph::Graph, node::Node},
-    script::{
-        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
-    },
+    script::{ScriptContext, ScriptTrait},
 };
 
 /// Metres per second. Water that changes its speed by more in a tick has been teleported.
@@ -83,20 +81,6 @@ impl ScriptTrait for Water {
                 .publish(sensor, Pool { volume, velocity }, scene.tick);
         }
         self.live = live;
-        Ok(())
-    }
-
-    fn on_message(
-        &mut self,
-        message: &mut dyn ScriptMessagePayload,
-        ctx: &mut ScriptMessageContext,
-    ) -> GameResult {
-        self.link.hear(message, ctx);
-        Ok(())
-    }
-
-    fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
-        self.link.leave(ctx);
         Ok(())
     }
 }

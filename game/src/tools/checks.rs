@@ -18,10 +18,7 @@
 
 use crate::{
     engine::Reported,
-    scripts::{
-        checked::{Checked, Round},
-        level_checks,
-    },
+    scripts::checked::{Checked, Round},
     CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
     PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
@@ -35,7 +32,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-/// Every fault of the scripts and the bodies on `node` and under it. The root checks the whole scene.
+/// Every fault of the scripts on `node` and under it. The root checks the whole scene.
 pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
     let mut faults = Vec::new();
     if graph.is_valid_handle(node) {
@@ -52,7 +49,6 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
             list::<Surface>(graph, node, &mut faults);
             list::<Water>(graph, node, &mut faults);
             list::<PathFollower>(graph, node, &mut faults);
-            faults.extend(level_checks::check_rotation(graph, node));
         }
     }
     faults

@@ -17,8 +17,7 @@ pub use moves::MoveClips;
 
 use super::movement::character_at;
 use crate::{
-    engine::Reported, geometry::Vec3, present::Edits, scripts::late_update::LateUpdate,
-    SlopeMovement,
+    engine::Reported, geometry::Vec3, present::Edits, scripts::scene_link::SceneLink, SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -70,6 +69,10 @@ pub struct CharacterAnimator {
 
     #[reflect(hidden)]
     edits: Edits,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    #[component(include)]
+    link: SceneLink,
     #[reflect(hidden)]
     #[visit(skip)]
     live: Live,
@@ -134,7 +137,6 @@ struct Live {
     /// Whether the character was last moved by the machine or by an action.
     was_moving_it: bool,
     machine: Handle<Node>,
-    late_update: LateUpdate,
     reported: Reported<CharacterAnimator>,
 }
 
@@ -152,6 +154,7 @@ impl Default for CharacterAnimator {
             slide_clip: Default::default(),
             move_clips: Default::default(),
             edits: Default::default(),
+            link: Default::default(),
             parameters: Default::default(),
             mode_prefix: "mode_".to_owned().into(),
             live: Default::default(),
@@ -272,7 +275,7 @@ impl ScriptTrait for CharacterAnimator {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.edits.undo(&mut ctx.scene.graph);
-        self.live.late_update.request(ctx);
+        self.link.update_late(ctx);
         Ok(())
     }
 
@@ -281,7 +284,7 @@ impl ScriptTrait for CharacterAnimator {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        if self.live.late_update.is_due(message) {
+        if self.link.late(message).is_some() {
             let (mut live, mut edits) = (take(&mut self.live), take(&mut self.edits));
             live.actions.begin_tick();
             if self

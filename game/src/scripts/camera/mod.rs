@@ -13,7 +13,7 @@ use super::{
 use crate::{
     engine::{self, find, FaultKind, Named, Reported, Reporter},
     geometry::Vec3,
-    scripts::{late_update::LateUpdate, scene_link::SceneLink},
+    scripts::scene_link::SceneLink,
     PlayerInput, SlopeMovement,
 };
 use follow::Demands;
@@ -123,7 +123,6 @@ struct Live {
     /// While the tuning panel has the cursor: whether the right button is down.
     lent: Option<bool>,
     holds_cursor: bool,
-    late_update: LateUpdate,
     reported: Reported<FollowCamera>,
 }
 
@@ -297,8 +296,7 @@ impl ScriptTrait for FollowCamera {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.update_cursor(ctx);
-        self.link.update(ctx);
-        self.live.late_update.request(ctx);
+        self.link.update_late(ctx);
         Ok(())
     }
 
@@ -307,7 +305,6 @@ impl ScriptTrait for FollowCamera {
             cursor::free(ctx.graphics_context);
         }
         self.impose(None, &mut ctx.scene.graph, ctx.node_handle);
-        self.link.leave(ctx);
         Ok(())
     }
 
@@ -316,9 +313,7 @@ impl ScriptTrait for FollowCamera {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        self.link.hear(message, ctx);
-        let is_due = self.live.late_update.is_due(message);
-        if let Some(scene) = self.link.shared().filter(|_| is_due) {
+        if let Some(scene) = self.link.late(message) {
             let (mut live, graph) = (take(&mut self.live), &mut ctx.scene.graph);
             let demands = self.follow(&mut live, &mut scene.lock(), graph, ctx.handle, ctx.dt);
             self.live = live;

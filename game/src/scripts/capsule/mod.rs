@@ -26,9 +26,7 @@ use fyrox::{
     },
     plugin::error::GameResult,
     scene::node::Node,
-    script::{
-        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
-    },
+    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
 
 /// Fits the body's capsule collider to the animated pose.
@@ -223,17 +221,7 @@ impl ScriptTrait for DynamicCapsule {
         Ok(())
     }
 
-    fn on_message(
-        &mut self,
-        message: &mut dyn ScriptMessagePayload,
-        ctx: &mut ScriptMessageContext,
-    ) -> GameResult {
-        self.link.hear(message, ctx);
-        Ok(())
-    }
-
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
-        self.link.leave(ctx);
         self.live.sketch.erase(&mut ctx.scene.drawing_context);
         Ok(())
     }

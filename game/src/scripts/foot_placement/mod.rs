@@ -2,7 +2,7 @@
 
 mod update;
 
-use super::{late_update::LateUpdate, scene_link::SceneLink};
+use super::scene_link::SceneLink;
 use crate::{
     engine::{KnownGood, Reported, Throttle, Watch},
     fit::LegRig,
@@ -103,7 +103,6 @@ impl ScriptMessagePayload for Footstep {}
 /// What is neither shown nor saved.
 #[derive(Debug, Clone, Default)]
 struct Live {
-    late: LateUpdate,
     rig: Option<LegRig>,
     watch: Watch,
     /// The `legs` that the rig was laid out for.
@@ -169,7 +168,6 @@ impl ScriptTrait for FootPlacement {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.link.update(ctx);
         self.edits.undo(&mut ctx.scene.graph);
         self.live.sends_messages = ctx.scene.graph[ctx.handle]
             .try_get_script()
@@ -180,7 +178,7 @@ impl ScriptTrait for FootPlacement {
                 .subscribe_to::<Footstep>(Handle::NONE);
         }
         // By then every platform has moved, and the model has been turned.
-        self.live.late.request(ctx);
+        self.link.update_late(ctx);
         Ok(())
     }
 
@@ -189,14 +187,7 @@ impl ScriptTrait for FootPlacement {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        self.link.hear(message, ctx);
-        let Some(scene) = self
-            .live
-            .late
-            .is_due(message)
-            .then(|| self.link.shared())
-            .flatten()
-        else {
+        let Some(scene) = self.link.late(message) else {
             return Ok(());
         };
         let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
@@ -222,7 +213,6 @@ impl ScriptTrait for FootPlacement {
         if ctx.scene.graph.is_valid_handle(ctx.node_handle) {
             self.edits.undo(&mut ctx.scene.graph);
         }
-        self.link.leave(ctx);
         Ok(())
     }
 }

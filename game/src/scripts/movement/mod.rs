@@ -39,10 +39,7 @@ use fyrox::{
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::node::Node,
-    script::{
-        Script, ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload,
-        ScriptTrait,
-    },
+    script::{Script, ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
 use status::Status;
 use std::mem::take;
@@ -287,15 +284,6 @@ impl ScriptTrait for SlopeMovement {
         Ok(())
     }
 
-    fn on_message(
-        &mut self,
-        message: &mut dyn ScriptMessagePayload,
-        ctx: &mut ScriptMessageContext,
-    ) -> GameResult {
-        self.link.hear(message, ctx);
-        Ok(())
-    }
-
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         self.live.sketch.erase(&mut ctx.scene.drawing_context);
         let graph = &mut ctx.scene.graph;
@@ -303,7 +291,6 @@ impl ScriptTrait for SlopeMovement {
             self.live.control.body = ctx.node_handle;
             self.live.give_back(graph, &mut self.borrowed);
         }
-        self.link.leave(ctx);
         Ok(())
     }
 }
