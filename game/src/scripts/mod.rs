@@ -14,6 +14,7 @@ pub mod movement;
 pub mod path_follower;
 pub mod platform;
 pub mod plugin;
+mod reload;
 mod scene_link;
 pub mod surface;
 pub mod traversal;

@@ -1,7 +1,7 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    scripts::{cursor, keeper::Keeper},
+    scripts::{cursor, keeper::Keeper, reload},
     AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed, DirectionalClip,
     DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis, GamepadSettings,
     GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings, LegBones, MantleSettings,
@@ -43,6 +43,11 @@ impl Plugin for SurefootPlugin {
         cursor::free_if_abandoned(context.graphics_context);
         #[cfg(feature = "gamepad")]
         super::input::devices::poll(context.scenes);
+        Ok(())
+    }
+
+    fn post_update(&mut self, context: &mut PluginContext) -> GameResult {
+        reload::watch_registered(&context.serialization_context.script_constructors);
         Ok(())
     }
 

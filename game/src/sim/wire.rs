@@ -1,16 +1,38 @@
 //! Commands and snapshots on their way through serde. What is read may come from anywhere, so it
 //! is refused unless the simulation can run on it.
 
-use super::{gravity::GRAVITY_LIMIT, ShapeRequest, State, SPEED_LIMIT};
-use crate::geometry::{rounding_at, Vec3};
+use super::{
+    gravity::GRAVITY_LIMIT,
+    influences::grip::Grip,
+    moves,
+    state::{Fitted, Travel},
+    Fly, ShapeRequest, State, Support, SPEED_LIMIT,
+};
+use crate::geometry::{finite_within, rounding_at, Capsule, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
 
 /// Raise it with any change to what either form holds.
-const VERSION: u32 = 4;
-/// Metres. No character is larger, and no step higher.
-const SIZE_LIMIT: f32 = 2000.0;
-/// Metres per second, or seconds. Knockbacks add up, but never to this.
-const FASTEST: f32 = 1.0e7;
+const VERSION: u32 = 5;
+
+// The limits, which docs/networking.md lists.
+
+/// Metres. No radius, height or length is less.
+const SMALLEST: f32 = 1.0e-4;
+/// Metres. These take a human model whose centimetres were read as metres.
+const LARGEST_RADIUS: f32 = 100.0;
+const LARGEST_SIZE: f32 = 400.0;
+/// Metres from the body's origin to its capsule, or from that to what it touches.
+const FURTHEST_OFFSET: f32 = 2000.0;
+/// Metres from the world's origin. An `f32` counts whole metres only to a sixtieth of this.
+const FURTHEST_POSITION: f32 = 1.0e9;
+/// Metres per second. Knockbacks add up, and a snapshot of a faster character has this speed.
+const FASTEST: f32 = 10.0 * SPEED_LIMIT;
+/// Seconds. A clock that adds up ticks in an `f32` stops short of this.
+const LONGEST: f32 = 1.0e7;
+/// Radians per second, well over the greatest `turn_over_rate`.
+const FASTEST_TURN: f32 = 1000.0;
+/// The rise over a metre of a slope of 89.4°.
+const STEEPEST: f32 = 100.0;
 /// Rounding allowed in a length, as a share of it.
 const SLACK: f32 = 1.0e-3;
 
@@ -39,8 +61,8 @@ impl TryFrom<u32> for Version {
 /// A character's whole simulated state after a tick: see [`snapshot`](crate::snapshot).
 ///
 /// It goes through serde and names no node, so it can be restored in another scene or program.
-/// Reading one fails if it is of another version, or holds a number that is not finite or that no
-/// character could have made.
+/// Reading one fails if it is of another version, or holds a number that is not finite or is past
+/// its limit, such as a radius over 100 m, a length over 400 m or a speed over 10 km/s.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot {
@@ -63,11 +85,16 @@ impl Snapshot {
         if let Some(grip) = &mut state.travel.grip {
             grip.body = Default::default();
         }
+        let velocity = &mut state.travel.velocity;
+        velocity.vertical = velocity.vertical.clamp(-FASTEST, FASTEST);
+        for part in [&mut velocity.thrown, &mut velocity.inherited] {
+            *part = finite_within(*part, FASTEST);
+        }
         Self {
             version: Version,
             state,
-            relative_velocity,
-            ground_velocity,
+            relative_velocity: finite_within(relative_velocity, FASTEST),
+            ground_velocity: finite_within(ground_velocity, FASTEST),
         }
     }
 
@@ -83,89 +110,138 @@ impl Snapshot {
 }
 
 impl State {
+    /// Whether every number is within its limits, so that the simulation can go on from it.
+    pub fn is_sound(&self) -> bool {
+        let (attitude, crouch) = (&self.attitude, &self.crouch);
+        is_position(self.position)
+            && is_within(self.remainder, rounding_at(self.position))
+            && is_offset(self.foot_offset)
+            && is_capsule(self.shape)
+            && [self.up, attitude.head_axis, attitude.aim]
+                .into_iter()
+                .all(is_unit)
+            && (attitude.rotation.norm() - 1.0).abs() < SLACK
+            && attitude
+                .turn_speed
+                .is_none_or(|speed| (0.0..=FASTEST_TURN).contains(&speed))
+            && crouch.standing_height.is_none_or(is_size)
+            && crouch
+                .hold
+                .is_none_or(|hold| hold.height.is_none_or(is_size) && is_time(hold.idle_for))
+            && self.fitted.is_none_or(|fitted| fitted.is_sound())
+            && self.travel.is_sound()
+            && self.mode.is_none_or(|mode| {
+                !mode.has_nan() && mode.passes::<Fly>(|_| true) && moves::is_sound(&mode)
+            })
+    }
+}
+
+impl Travel {
     fn is_sound(&self) -> bool {
-        let travel = &self.travel;
-        let (velocity, attitude) = (&travel.velocity, &self.attitude);
-        let support = travel.support.iter();
-        let normals = support.clone().flat_map(|s| [s.normal, s.hit.normal]);
-        let directions = [self.up, attitude.head_axis, attitude.aim]
-            .into_iter()
-            .chain(normals);
-        let speeds = [
+        let velocity = &self.velocity;
+        let velocities = [
             velocity.own,
             velocity.thrown,
             velocity.inherited,
-            travel.arrival.velocity,
-            travel.reaching,
+            self.arrival.velocity,
+            self.reaching,
         ];
-        let sizes = self.fitted.iter().flat_map(|f| [f.size, f.standing_height]);
-        let sizes = sizes
-            .chain(self.crouch.standing_height)
-            .chain(self.crouch.hold.and_then(|hold| hold.height))
-            .chain([self.shape.radius]);
-        let others = [
-            velocity.vertical,
-            travel.take_off_speed,
-            travel.free_rise,
-            travel.arrival.waited,
-            travel.regrip_in,
-        ];
-        self.position.norm().is_finite()
-            && (attitude.rotation.norm() - 1.0).abs() < SLACK
-            && directions
-                .chain(travel.steep)
-                .chain(travel.blocked_by)
-                .chain(travel.avoidance.away)
-                .chain(travel.grip.map(|grip| grip.normal))
-                .all(is_unit)
-            && travel.foothold.is_none_or(|foothold| foothold.is_finite())
-            && self.remainder.norm() <= rounding_at(self.position)
-            && are_within(speeds, FASTEST)
-            && are_within(
-                [self.foot_offset, self.shape.spine, self.shape.stack],
-                SIZE_LIMIT,
-            )
-            && are_within(support.clone().map(|s| s.hit.point), f32::MAX)
-            && are_within(travel.grip.map(|grip| grip.point), SIZE_LIMIT)
-            && sizes.into_iter().all(is_size)
-            && others
-                .into_iter()
-                .chain(attitude.turn_speed)
-                .chain(travel.drop_left)
-                .chain(self.fitted.map(|fitted| fitted.floor))
-                .chain(self.crouch.hold.map(|hold| hold.idle_for))
-                .chain(support.map(|s| s.top))
-                .chain(travel.jump.clocks())
-                .chain(travel.avoidance.clocks())
-                .all(|number| number.abs() <= FASTEST)
+        let speeds = [velocity.vertical, self.free_rise].map(f32::abs);
+        let normals = [self.steep, self.blocked_by, self.avoidance.away];
+        let mut times = [self.arrival.waited, self.regrip_in]
+            .into_iter()
+            .chain(self.jump.clocks())
+            .chain(self.avoidance.clocks());
+        velocities.into_iter().all(|part| is_within(part, FASTEST))
+            && speeds.into_iter().all(is_speed)
+            && is_speed(self.take_off_speed)
+            && normals.into_iter().flatten().all(is_unit)
+            && times.all(is_time)
+            && self.drop_left.is_none_or(is_distance)
+            && self.support.is_none_or(|support| support.is_sound())
+            && self.foothold.is_none_or(|foothold| foothold.is_sound())
+            && self.grip.is_none_or(|grip| grip.is_sound())
+    }
+}
+
+impl Support {
+    fn is_sound(&self) -> bool {
+        is_unit(self.normal)
+            && is_unit(self.hit.normal)
+            && is_position(self.hit.point)
+            && self.top.abs() <= FURTHEST_POSITION
+    }
+}
+
+impl Grip {
+    pub(super) fn is_sound(&self) -> bool {
+        is_offset(self.point) && is_unit(self.normal)
+    }
+}
+
+impl Fitted {
+    fn is_sound(&self) -> bool {
+        is_size(self.size) && is_size(self.standing_height) && is_distance(self.floor)
     }
 }
 
 impl ShapeRequest {
     fn is_sound(&self) -> bool {
         let fit = &self.wanted;
-        let sizes = [fit.radius, fit.top - fit.bottom, self.size];
-        let others = [fit.bottom, self.floor, self.standing_height];
+        let sizes = [fit.top - fit.bottom, self.size, self.standing_height];
         is_unit(self.up)
-            && are_within([fit.centre, fit.reach], SIZE_LIMIT)
-            && are_within(fit.row_slope, SIZE_LIMIT)
-            && sizes.into_iter().chain(self.lift_speed).all(is_size)
-            && others.iter().all(|height| height.abs() <= SIZE_LIMIT)
+            && is_radius(fit.radius)
+            && sizes.into_iter().all(is_size)
+            && is_distance(fit.bottom)
+            && is_distance(self.floor)
+            && is_offset(fit.centre)
+            && is_within(fit.reach, LARGEST_SIZE / 2.0)
+            && fit.row_slope.is_none_or(|slope| is_within(slope, STEEPEST))
+            && self.lift_speed.is_none_or(is_speed)
     }
 }
 
-fn is_unit(vector: Vec3) -> bool {
+// Each of these is false for NaN.
+
+pub(super) fn is_unit(vector: Vec3) -> bool {
     (vector.norm() - 1.0).abs() < SLACK
 }
 
-fn is_size(metres: f32) -> bool {
-    metres.is_normal() && (0.0..=SIZE_LIMIT).contains(&metres)
+fn is_within(vector: Vec3, length: f32) -> bool {
+    vector.norm() * (1.0 - SLACK) <= length
 }
 
-fn are_within(vectors: impl IntoIterator<Item = Vec3>, length: f32) -> bool {
-    vectors
-        .into_iter()
-        .all(|vector| vector.norm() * (1.0 - SLACK) <= length)
+pub(super) fn is_position(point: Vec3) -> bool {
+    is_within(point, FURTHEST_POSITION)
+}
+
+pub(super) fn is_offset(vector: Vec3) -> bool {
+    is_within(vector, FURTHEST_OFFSET)
+}
+
+/// Either way.
+pub(super) fn is_distance(metres: f32) -> bool {
+    metres.abs() <= FURTHEST_OFFSET
+}
+
+fn is_radius(metres: f32) -> bool {
+    (SMALLEST..=LARGEST_RADIUS).contains(&metres)
+}
+
+fn is_size(metres: f32) -> bool {
+    (SMALLEST..=LARGEST_SIZE).contains(&metres)
+}
+
+pub(super) fn is_capsule(shape: Capsule) -> bool {
+    is_radius(shape.radius) && is_size(shape.length()) && is_within(shape.stack, LARGEST_SIZE)
+}
+
+pub(super) fn is_speed(speed: f32) -> bool {
+    (0.0..=FASTEST).contains(&speed)
+}
+
+pub(super) fn is_time(seconds: f32) -> bool {
+    (0.0..=LONGEST).contains(&seconds)
 }
 
 const DAMAGED: &str = "the data is damaged: a number is not finite, or is out of its range";
@@ -186,12 +262,12 @@ macro_rules! vector_readers {
         where
             T: Deserialize<'de> + Copy + Into<Option<Vec3>>,
         {
-            checked(from, |read: &T| are_within((*read).into(), $length))
+            checked(from, |read: &T| (*read).into().is_none_or(|read| is_within(read, $length)))
         }
     )*};
 }
 
-vector_readers!(direction: 1.0, velocity: SPEED_LIMIT, gravity: GRAVITY_LIMIT, position: f32::MAX, any_velocity: FASTEST);
+vector_readers!(direction: 1.0, velocity: SPEED_LIMIT, gravity: GRAVITY_LIMIT, position: FURTHEST_POSITION, any_velocity: FASTEST);
 
 pub fn shape<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ShapeRequest>, D::Error> {
     checked(from, |read: &Option<_>| {

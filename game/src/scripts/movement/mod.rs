@@ -239,6 +239,7 @@ impl ScriptTrait for SlopeMovement {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        super::reload::watch_libraries(ctx);
         let (scene, body) = (self.link.update(ctx), ctx.handle);
         let touched = self
             .live

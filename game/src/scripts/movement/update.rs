@@ -224,7 +224,7 @@ impl Live {
             Some(ModeFault::Data(name)) => {
                 let message = format!(
                     "the mode \"{name}\" has ended, since its data cannot be stored. Keep its `Data` \
-                     within 64 bytes, with serde's plain derives."
+                     within 64 bytes and free of NaN, with serde's plain derives."
                 );
                 self.warn(graph, &message);
             }

@@ -1,18 +1,22 @@
 //! The ways in which a character can move. One mode takes each step of time.
 
+mod added;
 mod air;
 mod context;
 mod fly;
 mod ground;
 mod jump;
 mod registry;
+mod running;
 mod steer;
 mod travel;
 
+pub use added::{drop_added_modes, has_modes_from_a_library};
 pub use context::{Input, ModeContext, ModeHit};
 pub use fly::Fly;
 pub use jump::JumpClock;
-pub use registry::{running, AnyMode, ModeFault, ModeId, Modes, Running};
+pub use registry::{AnyMode, ModeFault, Modes};
+pub use running::{running, ModeId, Running};
 
 use serde::{de::DeserializeOwned, Serialize};
 
@@ -57,6 +61,7 @@ pub trait Mode: Send + Sync + 'static {
     const CAN_CROUCH: bool = true;
 
     /// What it remembers from step to step, in 64 bytes at most: 16 numbers. It is part of a snapshot.
+    /// A NaN in it ends the mode.
     type Data: Default + Serialize + DeserializeOwned;
 
     /// Asked before each step on the ground or in the air. `Some` starts the mode with that data.

@@ -1,54 +1,31 @@
-//! The modes that one character knows, with their data as plain bytes.
+//! The modes that one character knows.
 
-use super::{air::Air, ground::Ground, Fly, Mode, ModeContext, ModeFlow};
+use super::{
+    added::{Added, Host},
+    air::Air,
+    ground::Ground,
+    running, Fly, Mode, ModeContext, ModeFlow, ModeId, Running,
+};
 use crate::sim::{moves, MovementEvent, Moves, Path, State};
-use serde::{Deserialize, Serialize};
-use std::{fmt, sync::Arc};
-
-/// A hash of a mode's name, the same in every program.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ModeId(u32);
-
-impl ModeId {
-    /// 32-bit FNV-1a.
-    fn of(name: &str) -> Self {
-        let mix = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-        Self(name.bytes().fold(0x811c_9dc5, mix))
-    }
-}
-
-/// In two halves, since serde takes arrays of up to 32.
-type Bytes = [[u8; 32]; 2];
-
-/// A mode other than ground and air, and its data.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Running {
-    id: ModeId,
-    data: Bytes,
-}
+use std::{any::TypeId, fmt, sync::Arc};
 
 /// Why a mode has ended or not begun.
 #[derive(Clone, Copy, Debug)]
 pub enum ModeFault {
     Unknown,
-    /// The data of the mode of this name is too large, or cannot be read back.
+    /// The data of the mode of this name is too large, holds a NaN, or cannot be read back.
     Data(&'static str),
 }
+
+/// The mode that takes the next step, if any.
+type Next = Result<Option<Running>, ModeFault>;
 
 /// [`Mode`] without its type of data.
 pub trait AnyMode: Send + Sync {
     fn name(&self) -> &'static str;
     fn can_crouch(&self) -> bool;
-    fn start(&self, character: &ModeContext, is_forced: bool)
-        -> Option<Result<Running, ModeFault>>;
-    fn step(&self, character: &mut ModeContext, data: &Bytes)
-        -> Result<Option<Running>, ModeFault>;
-}
-
-pub fn running<M: Mode>(data: &M::Data) -> Result<Running, ModeFault> {
-    let (id, mut bytes) = (ModeId::of(M::NAME), Bytes::default());
-    postcard::to_slice(data, bytes.as_flattened_mut()).map_err(|_| ModeFault::Data(M::NAME))?;
-    Ok(Running { id, data: bytes })
+    fn start(&self, character: &ModeContext, is_forced: bool) -> Next;
+    fn step(&self, character: &mut ModeContext, running: &Running) -> Next;
 }
 
 impl<M: Mode> AnyMode for M {
@@ -60,33 +37,54 @@ impl<M: Mode> AnyMode for M {
         M::CAN_CROUCH
     }
 
-    fn start(
-        &self,
-        character: &ModeContext,
-        is_forced: bool,
-    ) -> Option<Result<Running, ModeFault>> {
+    fn start(&self, character: &ModeContext, is_forced: bool) -> Next {
         let data = self
             .wants_to_start(character)
             .or_else(|| is_forced.then(Default::default));
-        Some(running::<M>(&data?))
+        data.as_ref().map(running::<M>).transpose()
     }
 
-    fn step(
-        &self,
-        character: &mut ModeContext,
-        data: &Bytes,
-    ) -> Result<Option<Running>, ModeFault> {
-        let data = postcard::from_bytes(data.as_flattened());
-        let mut data = data.map_err(|_| ModeFault::Data(M::NAME))?;
+    fn step(&self, character: &mut ModeContext, before: &Running) -> Next {
+        let mut data = before.data::<M>()?;
         let goes_on = Mode::step(self, character, &mut data) == ModeFlow::Continue;
         goes_on.then(|| running::<M>(&data)).transpose()
+    }
+}
+
+impl Added {
+    /// A mode that has been dropped neither starts nor goes on.
+    fn run(&self, job: impl FnOnce(&dyn AnyMode) -> Next) -> Next {
+        let mut next = self.with(job).unwrap_or(Ok(None))?;
+        if let Some(next) = &mut next {
+            next.is_added = true;
+        }
+        Ok(next)
+    }
+}
+
+impl AnyMode for Added {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn can_crouch(&self) -> bool {
+        self.can_crouch
+    }
+
+    fn start(&self, character: &ModeContext, is_forced: bool) -> Next {
+        self.run(|mode| mode.start(character, is_forced))
+    }
+
+    fn step(&self, character: &mut ModeContext, running: &Running) -> Next {
+        self.run(|mode| mode.step(character, running))
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Modes {
     /// By game code, in the order in which they are asked to start.
-    added: Vec<Arc<dyn AnyMode>>,
+    added: Vec<Arc<Added>>,
+    host: Host,
     /// A `Traversal`'s settings. Its moves are asked after those.
     pub moves: Moves,
 }
@@ -95,34 +93,57 @@ impl fmt::Debug for Modes {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_list()
-            .entries(self.added.iter().map(|mode| mode.name()))
+            .entries(self.added.iter().map(|mode| mode.name))
             .finish()
     }
+}
+
+fn built_in(id: ModeId) -> Option<&'static dyn AnyMode> {
+    let mut all = moves::ALL.into_iter().chain([&Fly as &dyn AnyMode]);
+    all.find(|mode| ModeId::of(mode.name()) == id)
 }
 
 impl Modes {
     /// Replaces any mode of the same name.
     pub fn add<M: Mode>(&mut self, mode: M) -> ModeId {
-        match self.added.iter_mut().find(|known| known.name() == M::NAME) {
-            Some(known) => *known = Arc::new(mode),
-            None => self.added.push(Arc::new(mode)),
+        let id = ModeId::of(M::NAME);
+        // Every character knows how to fly.
+        if TypeId::of::<M>() == TypeId::of::<Fly>() {
+            self.added.retain(|known| known.id != id);
+            return id;
         }
-        ModeId::of(M::NAME)
+        let mode = self.host.add(mode);
+        match self.added.iter_mut().find(|known| known.id == id) {
+            Some(known) => *known = mode,
+            None => self.added.push(mode),
+        }
+        id
     }
 
     pub fn has_added(&self) -> bool {
-        !self.added.is_empty()
+        self.added.iter().any(|mode| mode.is_loaded())
     }
 
-    fn find(&self, id: ModeId) -> Result<&dyn AnyMode, ModeFault> {
-        let added = self.added.iter().map(Arc::as_ref);
-        let mut all = added.chain(moves::ALL).chain([&Fly as &dyn AnyMode]);
-        all.find(|mode| ModeId::of(mode.name()) == id)
-            .ok_or(ModeFault::Unknown)
+    fn find_added(&self, id: ModeId) -> Option<&dyn AnyMode> {
+        let found = self.added.iter().find(|mode| mode.id == id)?;
+        found.is_loaded().then_some(&**found)
+    }
+
+    fn find(&self, running: &Running) -> Option<&dyn AnyMode> {
+        match running.is_added {
+            true => self.find_added(running.id),
+            false => built_in(running.id),
+        }
     }
 
     fn current(&self, state: &State) -> Option<&dyn AnyMode> {
-        self.find(state.mode?.id).ok()
+        self.find(state.mode.as_ref()?)
+    }
+
+    /// False while the character is in a mode that game code has yet to add, as after a load or a
+    /// hot reload.
+    pub fn knows_current(&self, state: &State) -> bool {
+        state.mode.is_none() || self.current(state).is_some()
     }
 
     pub fn can_crouch(&self, state: &State) -> bool {
@@ -138,12 +159,9 @@ impl Modes {
         }
     }
 
-    pub(super) fn enter(
-        &self,
-        id: ModeId,
-        character: &ModeContext,
-    ) -> Result<Option<Running>, ModeFault> {
-        self.find(id)?.start(character, true).transpose()
+    pub(super) fn enter(&self, id: ModeId, character: &ModeContext) -> Next {
+        let mode = self.find_added(id).or_else(|| built_in(id));
+        mode.ok_or(ModeFault::Unknown)?.start(character, true)
     }
 
     /// Reports the end of the move that `was` running and the start of the one that `is`.
@@ -167,40 +185,33 @@ impl Modes {
     }
 
     fn is_replaced(&self, id: ModeId) -> bool {
-        self.added.iter().any(|mode| ModeId::of(mode.name()) == id)
+        self.find_added(id).is_some()
     }
 
-    fn starting(&self, character: &ModeContext) -> Option<Result<Running, ModeFault>> {
-        let added = self
-            .added
-            .iter()
-            .find_map(|mode| mode.start(character, false));
-        added.or_else(|| {
-            self.moves.is_enabled.then_some(())?;
-            let mut wanting = moves::ALL
-                .iter()
-                .filter_map(|mode| mode.start(character, false));
-            wanting.find(|start| !start.is_ok_and(|running| self.is_replaced(running.id)))
-        })
+    /// The first mode that wants to start.
+    pub(super) fn starting(&self, character: &ModeContext) -> Option<Result<Running, ModeFault>> {
+        let ask = |mode: &dyn AnyMode| mode.start(character, false).transpose();
+        let added = self.added.iter().find_map(|mode| ask(&**mode));
+        if added.is_some() || !self.moves.is_enabled {
+            return added;
+        }
+        let mut wanting = moves::ALL.into_iter().filter_map(ask);
+        wanting.find(|start| !start.is_ok_and(|running| self.is_replaced(running.id)))
     }
 
     /// Lets the mode that is `running`, or else the first that wants to start, take a step.
-    pub(super) fn step(
-        &self,
-        running: Option<Running>,
-        character: &mut ModeContext,
-    ) -> Result<Option<Running>, ModeFault> {
+    pub(super) fn step(&self, running: Option<Running>, character: &mut ModeContext) -> Next {
         let running = running.map(Ok).or_else(|| self.starting(character));
         let Some(running) = running.transpose()? else {
             return Ok(None);
         };
-        let mut next = self.find(running.id)?.step(character, &running.data)?;
-        if let Some(successor) = character.successor.take() {
-            next = match self.is_replaced(successor.id) {
-                true => self.enter(successor.id, character)?,
-                false => Some(successor),
-            };
+        let mode = self.find(&running).ok_or(ModeFault::Unknown)?;
+        let next = mode.step(character, &running)?;
+        match character.successor.take() {
+            Some(successor) if self.is_replaced(successor.id) => {
+                self.enter(successor.id, character)
+            }
+            successor => Ok(successor.or(next)),
         }
-        Ok(next)
     }
 }

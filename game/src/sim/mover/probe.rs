@@ -34,9 +34,9 @@ pub struct Foothold {
 }
 
 impl Foothold {
-    pub fn is_finite(&self) -> bool {
-        (self.origin.norm() + self.foot.norm() + self.sole.length() + self.sole.stack.norm())
-            .is_finite()
+    pub fn is_sound(&self) -> bool {
+        use crate::sim::wire::{is_capsule, is_offset, is_position};
+        is_position(self.origin) && is_offset(self.foot) && is_capsule(self.sole)
     }
 
     pub fn new(walker: &Walker, foot: Vec3) -> Self {

@@ -33,6 +33,12 @@ pub struct Climbing {
     is_lowering: bool,
 }
 
+impl Climbing {
+    pub(super) fn is_sound(&self) -> bool {
+        self.found.is_none_or(|grip| grip.is_sound())
+    }
+}
+
 fn climbable<'a>(world: &World<'a>) -> World<'a> {
     world.only(&|solid| solid.rules.is_climbable)
 }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     geometry::{direction, level, Capsule, Vec3},
-    sim::{influences::grip::Grip, Mode, ModeContext, ModeFlow},
+    sim::{influences::grip::Grip, wire, Mode, ModeContext, ModeFlow},
 };
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +92,12 @@ impl ModeContext<'_> {
 }
 
 impl Hanging {
+    pub(super) fn is_sound(&self) -> bool {
+        self.found.is_none_or(|grip| grip.is_sound())
+            && wire::is_time(self.time)
+            && self.shimmy.is_none_or(|(began, _)| wire::is_unit(began))
+    }
+
     /// From -1 for left to 1 for right.
     fn shimmy(&mut self, character: &ModeContext, grip: &Grip) -> f32 {
         let (right, push) = (grip.right(character.up()), character.pushing());

@@ -15,7 +15,7 @@ pub use ledge::ledge_at;
 
 use super::{
     influences::grip::Grip,
-    modes::{running, AnyMode},
+    modes::{running, AnyMode, Running},
     Mode, ModeContext, ModeFlow,
 };
 use crate::geometry::{direction, Vec3};
@@ -44,6 +44,15 @@ pub const ALL: [&dyn AnyMode; 7] = [
     &slide::Slide,
     &slide::Crawl,
 ];
+
+/// False for one of those with data that it could not have made.
+pub fn is_sound(mode: &Running) -> bool {
+    mode.passes::<swim::Swim>(|_| true)
+        && mode.passes::<climb::Climb>(climb::Climbing::is_sound)
+        && mode.passes::<vault::Vault>(vault::Vaulting::is_sound)
+        && mode.passes::<hang::Hang>(hang::Hanging::is_sound)
+        && mode.passes::<mantle::Mantle>(|route| route.is_none_or(|route| route.is_sound()))
+}
 
 pub mod names {
     pub const MANTLE: &str = "mantle";

@@ -13,7 +13,7 @@
 use super::ledge::{Climber, Ledge, Wall, TOLERANCE};
 use crate::{
     geometry::{direction, rise, Capsule, Vec3},
-    sim::{influences::grip::Grip, BodyKind, ModeContext, Rules},
+    sim::{influences::grip::Grip, wire, BodyKind, ModeContext, Rules},
 };
 use serde::{Deserialize, Serialize};
 
@@ -233,6 +233,14 @@ pub enum Progress {
 }
 
 impl Route {
+    pub(super) fn is_sound(&self) -> bool {
+        usize::from(self.next) < self.corners.len()
+            && self.corners.into_iter().all(wire::is_offset)
+            && self.length > 0.0
+            && wire::is_distance(self.length)
+            && wire::is_distance(self.head)
+    }
+
     /// A `share` of its length, as a share of a clip that is at these `phases` at the corners.
     pub fn phase_at(&self, share: f32, phases: [f32; 4]) -> f32 {
         let mut left = (1.0 - share) * self.length;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     geometry::Vec3,
-    sim::{influences::grip::Grip, Mode, ModeContext, ModeFlow},
+    sim::{influences::grip::Grip, wire, Mode, ModeContext, ModeFlow},
 };
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,12 @@ pub struct Vaulting {
     route: Option<Route>,
     /// The run's, in m/s.
     speed: f32,
+}
+
+impl Vaulting {
+    pub(super) fn is_sound(&self) -> bool {
+        self.route.is_none_or(|route| route.is_sound()) && wire::is_speed(self.speed)
+    }
 }
 
 impl ModeContext<'_> {
