@@ -17,12 +17,17 @@ use fyrox::{
 };
 use surefoot::{GroundState, SlopeMovement};
 
-const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\nRight button aim   Wheel zoom   F1 tune   F2 debug drawing   Esc free the cursor";
+const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\nRight button aim   Wheel zoom   F1 tune   F2 debug drawing   F6 save   F9 load   Esc free the cursor";
+/// Seconds for which a piece of news is shown.
+const NEWS_TIME: f32 = 2.0;
 
 #[derive(Debug)]
 pub struct Hud {
     ui: Handle<UserInterface>,
     status: Handle<Text>,
+    news: &'static str,
+    /// Seconds.
+    news_age: f32,
 }
 
 fn text(content: &str, size: f32, ctx: &mut BuildContext) -> Handle<Text> {
@@ -106,12 +111,22 @@ impl Hud {
         Self {
             ui: interfaces.add(ui),
             status,
+            news: "",
+            news_age: NEWS_TIME,
         }
     }
 
-    pub fn show(&self, interfaces: &UiContainer, graph: &Graph) {
+    pub fn announce(&mut self, news: &'static str) {
+        (self.news, self.news_age) = (news, 0.0);
+    }
+
+    pub fn show(&mut self, interfaces: &UiContainer, graph: &Graph, dt: f32) {
         let movement = player(graph).and_then(|body| graph[body].try_get_script());
-        let status = movement.map_or("No node has a SlopeMovement".into(), describe);
+        let mut status = movement.map_or("No node has a SlopeMovement".into(), describe);
+        if self.news_age < NEWS_TIME {
+            status = format!("{status}\n{}", self.news);
+        }
+        self.news_age += dt;
         interfaces[self.ui].send(self.status, TextMessage::Text(status));
     }
 }

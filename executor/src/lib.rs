@@ -2,6 +2,7 @@
 
 mod hud;
 mod patrol;
+mod quick_save;
 mod rules;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
@@ -16,8 +17,9 @@ use fyrox::{
     scene::Scene,
 };
 use hud::Hud;
+use quick_save::QuickSave;
 
-/// Loads the scene, shows the HUD and applies the [`Rules`].
+/// Loads the scene, shows the HUD, saves and loads the game, and applies the [`Rules`].
 #[derive(Default, Debug, Visit, Reflect)]
 #[reflect(non_cloneable)]
 pub struct Playground {
@@ -28,6 +30,9 @@ pub struct Playground {
     #[visit(skip)]
     #[reflect(hidden)]
     hud: Option<Hud>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    saved: Option<QuickSave>,
 }
 
 impl Plugin for Playground {
@@ -42,15 +47,38 @@ impl Plugin for Playground {
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
-        let Some(hud) = &self.hud else {
+        let Some(hud) = &mut self.hud else {
             return Ok(());
         };
-        let graph = &mut context.scenes.try_get_mut(self.scene)?.graph;
-        if context.input_state.is_key_pressed(KeyCode::F2) {
-            self.rules.toggle_debug_drawing(graph);
+        let is_pressed = |key| context.input_state.is_key_pressed(key);
+        let scene = context.scenes.try_get_mut(self.scene)?;
+        if is_pressed(KeyCode::F2) {
+            self.rules.toggle_debug_drawing(&mut scene.graph);
         }
-        self.rules.update(graph);
-        hud.show(context.user_interfaces, graph);
+        if is_pressed(KeyCode::F6) {
+            self.saved = Some(QuickSave::of(scene)?);
+            hud.announce("Saved");
+        }
+        self.rules.update(&mut scene.graph);
+        hud.show(context.user_interfaces, &scene.graph, context.dt);
+        match (is_pressed(KeyCode::F9), &self.saved) {
+            (true, Some(saved)) => {
+                let loading = saved.load(context)?.finish();
+                context.task_pool.spawn_plugin_task(loading, Self::go_on_in);
+            }
+            (true, None) => hud.announce("Nothing is saved yet"),
+            (false, _) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Playground {
+    fn go_on_in(scene: Scene, game: &mut Self, context: &mut PluginContext) -> GameResult {
+        context.scenes.remove(game.scene);
+        game.scene = context.scenes.add(scene);
+        game.rules.repaint();
+        game.hud.iter_mut().for_each(|hud| hud.announce("Loaded"));
         Ok(())
     }
 }

@@ -69,6 +69,11 @@ impl Rules {
         }
     }
 
+    /// For a scene that has just been loaded, whose ramps have the colours of its own time.
+    pub fn repaint(&mut self) {
+        self.painted_for = None;
+    }
+
     pub fn toggle_debug_drawing(&mut self, graph: &mut Graph) {
         self.debug_drawing = !self.debug_drawing;
         for node in graph.linear_iter_mut() {

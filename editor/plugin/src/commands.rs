@@ -17,7 +17,7 @@ use fyroxed_base::{
     },
     world::selection::GraphSelection,
 };
-use surefoot::{checks, preset::Preset};
+use surefoot::preset::Preset;
 
 #[derive(Debug)]
 pub enum Action {
@@ -27,7 +27,6 @@ pub enum Action {
         preset: Box<Preset>,
         body: Handle<Node>,
     },
-    FixRotations,
 }
 
 /// Acts when it is first executed, since only then has the editor left any animation preview,
@@ -75,21 +74,6 @@ impl Undoable {
                 Log::info(format!("Surefoot: applied {name} to \"{}\"", node.name()));
             }
             Action::ApplyPreset { .. } => {}
-            Action::FixRotations => {
-                // Parents first, since curing a body turns those under it too.
-                let nodes: Vec<_> = graph.traverse_handle_iter(graph.get_root()).collect();
-                let faults = checks::check_level(graph);
-                for body in nodes {
-                    if faults.iter().any(|fault| fault.node == body) {
-                        edits.keep_place(graph, body);
-                        checks::fix_rotation(graph, body);
-                    }
-                }
-                Log::info(format!(
-                    "Surefoot: fixed the rotations of {} bodies",
-                    faults.len()
-                ));
-            }
         }
         edits
     }
@@ -100,7 +84,6 @@ impl CommandTrait for Undoable {
         match &self.action {
             Action::MakeCharacter(..) => "Make Character".into(),
             Action::ApplyPreset { name, .. } => format!("Apply Preset {name}"),
-            Action::FixRotations => "Fix Rotations".into(),
         }
     }
 

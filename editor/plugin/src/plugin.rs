@@ -103,10 +103,6 @@ impl Focus {
                 .map(|name| (name, faults().map(|fault| fault.to_string()).collect())),
             can_make: self.character.is_some() || is_candidate,
             marked_for: name(marked),
-            level_faults: checks::check_level(graph)
-                .iter()
-                .map(|f| f.to_string())
-                .collect(),
         }
     }
 }
@@ -167,12 +163,6 @@ impl SurefootEditorPlugin {
                 if let Some((name, preset)) = Preset::shipped().into_iter().nth(index) {
                     apply_preset(name.into(), preset, focus.character, editor);
                 }
-            }
-            Request::FixRotations => {
-                editor
-                    .message_sender
-                    .do_command(Undoable::new(Action::FixRotations));
-                return_keyboard(editor);
             }
             Request::ApplyFile => self.applying = ask_for_preset(FileSelectorMode::Open, ui),
             Request::Export => {

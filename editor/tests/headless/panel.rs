@@ -2,13 +2,9 @@
 
 use crate::{
     bench::{assert_same_scene, Bench},
-    common::{named, project::block, user::texts, v},
+    common::{named, user::texts},
 };
 use fyrox::{
-    core::{
-        algebra::{Quaternion, UnitQuaternion},
-        color::Color,
-    },
     graph::SceneGraph,
     gui::{
         numeric::{NumericUpDown, NumericUpDownMessage},
@@ -17,7 +13,7 @@ use fyrox::{
     },
 };
 use std::fs;
-use surefoot::{checks, preset::Preset, SlopeMovement};
+use surefoot::{preset::Preset, SlopeMovement};
 
 fn settings(bench: &Bench) -> Preset {
     bench.graph(|graph| Preset::from_node(&graph[named(graph, "Player")]))
@@ -51,28 +47,6 @@ fn the_checks_follow_edits_and_the_selection() {
     bench.select(bench.node("Floor"));
     let shown = bench.editor.ask(texts);
     assert!(!shown.iter().any(|text| text.contains("Set-up checks")));
-}
-
-#[test]
-fn half_turned_level_pieces_are_named_and_fixed_in_one_undo_step() {
-    let half_turn = UnitQuaternion::new_unchecked(Quaternion::new(0.0, 0.0, 1.0, 0.0));
-    let mut bench = Bench::new("half_turns", &[], |graph| {
-        for (name, z) in [("North wall", 5.0), ("South wall", -5.0)] {
-            let wall = block(graph, name, v(0.0, 1.0, z), v(4.0, 2.0, 0.2), Color::RED);
-            graph[wall].set_rotation(half_turn);
-        }
-    });
-    let before = bench.save();
-    bench.select(bench.node("Floor"));
-    assert!(bench.read("Physics on \"North wall\"").contains("1 more"));
-    bench.click("Fix Rotations");
-    assert_eq!(bench.graph(|graph| checks::check_level(graph)), []);
-    let wall = bench.node("South wall");
-    let fixed = bench.graph(move |graph| **graph[wall].local_transform().rotation());
-    assert!(fixed.angle_to(&half_turn).to_degrees() < 0.5);
-    bench.undo();
-    assert_same_scene(&bench.save(), &before);
-    bench.read("Physics on \"North wall\"");
 }
 
 #[test]

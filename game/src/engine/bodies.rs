@@ -125,12 +125,25 @@ pub fn place_new_node(graph: &mut Graph, handle: Handle<Node>) {
     }
 }
 
-/// Teleports a body, even by less than the engine would notice.
-pub fn put_back(graph: &mut Graph, body: Handle<Node>, pose: &Isometry3<f32>) {
+/// True if the engine would take the body's node for not having moved since it last looked.
+pub fn is_overlooked(graph: &Graph, body: Handle<Node>) -> bool {
+    (nodes::world_matrix(graph, body) - graph[body].global_transform()).amax() <= LEAST_MOVE
+}
+
+/// Makes the engine give physics the pose of the body's node before the next step, however little
+/// that has changed. The node is left as it is to the last digit.
+pub fn resend(graph: &mut Graph, body: Handle<Node>) {
+    let place = **graph[body].local_transform().position();
     nodes::shift_in_world(graph, body, Vec3::y());
     graph.update_hierarchical_data_for_descendants(body);
+    graph[body].local_transform_mut().set_position(place);
+}
+
+/// Teleports a body, even by less than the engine would notice.
+pub fn put_back(graph: &mut Graph, body: Handle<Node>, pose: &Isometry3<f32>) {
     nodes::set_world_position(graph, body, pose.translation.vector);
     nodes::set_world_rotation(graph, body, pose.rotation);
+    resend(graph, body);
 }
 
 /// The bodies that were right next to `collider` or its row in the last step, and whether each touched it.

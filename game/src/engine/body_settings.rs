@@ -2,7 +2,7 @@
 
 use super::{
     groups::{self, INTANGIBLE},
-    Drive,
+    nodes, Drive,
 };
 use crate::geometry::Vec3;
 use fyrox::{
@@ -21,7 +21,7 @@ const OUR_ZERO: f32 = -0.0;
 
 /// Per second. Too little to slow anything, but it changes the last digits of the velocity, and
 /// so shows whether a step took any time.
-const TRACE_OF_DAMPING: f32 = 1.0e-4;
+pub const TRACE_OF_DAMPING: f32 = 1.0e-4;
 
 /// The user's values are kept in one of these, which is saved with the script: a character that is
 /// saved or copied while grounded has a gravity scale of zero on its body.
@@ -119,6 +119,35 @@ impl BodySettings {
         );
     }
 
+    /// Takes in the switches that game code has set since the last step, even to what they were.
+    /// The engine marks each as it is set, until it has told physics.
+    pub fn adopt_switches(&mut self, body: &RigidBody) {
+        let switches = [
+            (
+                "x_rotation_locked",
+                &mut self.x_locked,
+                body.is_x_rotation_locked(),
+            ),
+            (
+                "y_rotation_locked",
+                &mut self.y_locked,
+                body.is_y_rotation_locked(),
+            ),
+            (
+                "z_rotation_locked",
+                &mut self.z_locked,
+                body.is_z_rotation_locked(),
+            ),
+            ("can_sleep", &mut self.can_sleep, body.is_can_sleep()),
+            ("ccd_enabled", &mut self.ccd, body.is_ccd_enabled()),
+        ];
+        for (field, kept, now) in switches {
+            if nodes::awaits_sync(body, field) {
+                *kept = now;
+            }
+        }
+    }
+
     /// Unlike `==`, it tells the script's zeros from those of game code.
     pub fn is_same(&self, other: &Self) -> bool {
         self == other
@@ -165,9 +194,20 @@ impl BodySettings {
         Some(settings)
     }
 
-    pub fn write(&self, graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) {
+    fn switches(&self) -> [bool; 5] {
+        [
+            self.x_locked,
+            self.y_locked,
+            self.z_locked,
+            self.can_sleep,
+            self.ccd,
+        ]
+    }
+
+    /// True if that has set any of the body's switches.
+    pub fn write(&self, graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) -> bool {
         let Some(now) = Self::read(graph, body, capsule) else {
-            return;
+            return false;
         };
         if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(body) {
             set_changed!(body, now, self:
@@ -193,5 +233,6 @@ impl BodySettings {
         if now.solver_groups != self.solver_groups || now.friction_rule != self.friction_rule {
             super::row::follow(graph, capsule);
         }
+        now.switches() != self.switches()
     }
 }

@@ -5,7 +5,7 @@ use super::{
     feedback::{Outcome, Plan},
     find, nodes,
     own_bodies::Owner,
-    rotation, BodySettings, Feedback, Named, RagdollState, Reported, SceneState,
+    rotation, BodySettings, Feedback, Named, RagdollState, Reported, SceneState, BLIND_TICKS,
 };
 use crate::{
     geometry::{finite_within, Vec3},
@@ -15,6 +15,7 @@ use fyrox::{
     core::{
         algebra::{Isometry3, UnitQuaternion},
         pool::Handle,
+        visitor::prelude::*,
     },
     graph::SceneGraph,
     scene::{
@@ -27,13 +28,18 @@ use fyrox::{
 /// Metres per second. A body whose velocity is further than this from the plan has been given one.
 const SAME_VELOCITY: f32 = 0.01;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct BodyControl {
     pub body: Handle<Node>,
+    #[visit(skip)]
     pub capsule: Handle<Node>,
     /// The settings on the body, while it is held.
     written: Option<BodySettings>,
     plan: Option<Plan>,
+    /// Steps since the script last set a switch of the body's, counted only as far as it matters.
+    #[visit(skip)]
+    steps_unswitched: u8,
     /// Whether a ragdoll has made the body kinematic, and not yet dynamic again.
     was_limp: bool,
     /// A rotation of the body that physics is known to read rightly.
@@ -41,7 +47,8 @@ pub struct BodyControl {
 }
 
 /// What the body is to do in one physics step.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Drive {
     /// Where its origin is before the step, in world space, and how far it goes in it.
     pub start: Vec3,
@@ -71,6 +78,9 @@ impl BodyControl {
     ) -> bool {
         let (body, capsule) = (self.body, self.capsule);
         self.adopt_changes(graph, original);
+        self.steps_unswitched = self
+            .steps_unswitched
+            .saturating_add(scene.has_stepped.into());
         let ragdoll = scene.ties.ragdoll(body);
         self.was_limp |= ragdoll == RagdollState::Limp;
         if !is_enabled {
@@ -108,24 +118,26 @@ impl BodyControl {
         true
     }
 
-    /// Holds on to a body at rest for one more tick, and in a crowd lets physics put it to sleep.
-    /// `None` if anything has changed that [`Self::take`] must see to.
+    /// Holds on to a body at rest for one more tick. Physics `may_sleep` it, if the game has asked.
+    /// False if anything has changed that [`Self::take`] must see to.
     pub fn let_rest(
         &mut self,
         graph: &mut Graph,
         scene: &mut SceneState,
         original: &BodySettings,
-    ) -> Option<()> {
-        let (body, capsule, drive) = (self.body, self.capsule, self.plan?.drive);
-        let is_same = BodySettings::read(graph, body, capsule)?.is_same(self.written.as_ref()?)
-            && !graph
-                .try_get_of_type::<RigidBody>(body)
-                .ok()?
-                .is_translation_locked()
+        may_sleep: bool,
+    ) -> bool {
+        let (body, capsule) = (self.body, self.capsule);
+        let settings = BodySettings::read(graph, body, capsule).zip(self.written);
+        let node = graph.try_get_of_type::<RigidBody>(body);
+        let is_same = settings.is_some_and(|(now, written)| now.is_same(&written))
+            && node.is_ok_and(|node| !node.is_translation_locked())
             && scene.ties.ragdoll(body) != RagdollState::Limp
             && !scene.has_grown(body);
-        is_same.then_some(())?;
-        let (may_sleep, solver_groups) = (scene.is_crowded(), original.solver_groups);
+        let Some(Plan { drive, .. }) = self.plan.filter(|_| is_same) else {
+            return false;
+        };
+        let solver_groups = original.solver_groups;
         scene.own_bodies.claim(
             body,
             Owner {
@@ -136,7 +148,7 @@ impl BodyControl {
         if drive.may_sleep != may_sleep {
             self.drive(graph, original, Drive { may_sleep, ..drive });
         }
-        Some(())
+        true
     }
 
     /// `velocity` is the character's own: the body's may hold the jolt of a step.
@@ -149,7 +161,12 @@ impl BodyControl {
         self.adopt_changes(graph, original);
         let plan = self.plan.take();
         self.written = None;
-        if let Some(original) = original.take() {
+        if let Some(mut original) = original.take() {
+            // A new body is told of its switches in its second step.
+            let is_told = plan.is_some() && self.steps_unswitched >= BLIND_TICKS;
+            if let Some(node) = self.node(graph).filter(|_| is_told) {
+                original.adopt_switches(node);
+            }
             original.write(graph, self.body, self.capsule);
             if let Some((node, plan)) = self.node(graph).zip(plan) {
                 if (node.lin_vel() - plan.velocity).norm() < SAME_VELOCITY {
@@ -246,7 +263,9 @@ impl BodyControl {
 
     pub fn drive(&mut self, graph: &mut Graph, original: &BodySettings, drive: Drive) {
         let written = original.for_movement(&drive);
-        written.write(graph, self.body, self.capsule);
+        if written.write(graph, self.body, self.capsule) {
+            self.steps_unswitched = 0;
+        }
         self.written = Some(written);
         // The velocity with which the body, pulled by gravity, ends the step where it should.
         let gravity = Gravity::over(graph, drive.gravity_scale.unwrap_or(0.0), drive.dt);
@@ -265,10 +284,61 @@ impl BodyControl {
     pub fn shift(&mut self, graph: &mut Graph, shift: Vec3) {
         if shift != Vec3::zeros() {
             nodes::shift_in_world(graph, self.body, shift);
-            if let Some(plan) = &mut self.plan {
-                plan.drive.start += shift;
-            }
+            self.shift_plan(shift);
         }
+    }
+
+    /// Where the body was as its last step began.
+    pub fn start(&self) -> Option<Vec3> {
+        self.plan.map(|plan| plan.drive.start)
+    }
+
+    /// For a body that game code has moved by this much, along with its level.
+    pub fn shift_plan(&mut self, shift: Vec3) {
+        if let Some(plan) = &mut self.plan {
+            plan.drive.start += shift;
+        }
+    }
+
+    /// Whether physics alone could have taken the body from `end`, where its plan ended, to where it
+    /// is now. Otherwise game code has put it there.
+    pub fn has_coasted_from(&self, graph: &Graph, end: Vec3) -> bool {
+        /// Seconds.
+        const LONGEST: f32 = 2.0;
+        /// Metres that the solver may push a body aside by.
+        const PUSH: f32 = 0.05;
+        self.plan.is_some_and(|plan| {
+            let fall = *graph.physics.gravity * plan.drive.gravity_scale.unwrap_or(0.0);
+            let way = nodes::world_position(graph, self.body) - end;
+            // What it meets only deflects it, so it stays in the ball that has its free path as a diameter.
+            let is_within = |path: Vec3| (way - path / 2.0).norm() <= path.norm() / 2.0 + PUSH;
+            is_within(plan.velocity * LONGEST)
+                || is_within((plan.velocity + fall * LONGEST) * LONGEST)
+        })
+    }
+
+    /// Leaves the body at `end` as its plan would have.
+    pub fn end_plan_at(&self, graph: &mut Graph, end: Vec3) {
+        nodes::set_world_position(graph, self.body, end);
+        if let Some((body, plan)) = self.node(graph).zip(self.plan) {
+            body.set_lin_vel(plan.velocity);
+        }
+    }
+
+    /// Forgets that it holds the body, with no change to the body.
+    pub fn let_go(&mut self) {
+        (self.written, self.plan) = (None, None);
+    }
+
+    /// False if a saved game is damaged.
+    pub fn is_sound(&self) -> bool {
+        self.plan.is_none_or(
+            |Plan {
+                 drive, velocity, ..
+             }| {
+                (drive.start + drive.motion + velocity).norm().is_finite() && drive.dt.is_finite()
+            },
+        )
     }
 
     /// Puts the body at rest, with no plan.

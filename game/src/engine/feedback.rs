@@ -1,19 +1,21 @@
 //! Solver feedback: explains the difference between the last tick's plan and what physics did.
 
-use super::{Drive, SceneState};
+use super::{body_settings::TRACE_OF_DAMPING, Drive, SceneState};
 use crate::{
     engine,
     geometry::{direction, finite_within, level, rounding_at, Vec3},
     sim::{BodyKind, SPEED_LIMIT},
 };
 use fyrox::{
-    core::{arrayvec::ArrayVec, pool::Handle},
+    core::{arrayvec::ArrayVec, pool::Handle, visitor::prelude::*},
     scene::{graph::Graph, node::Node},
 };
 use std::ops::Range;
 
-/// Metres per second. A smaller difference is rounding.
+/// Metres per second. With a smaller difference, a body that touches something was only brushed.
 const NOISE: f32 = 0.01;
+/// The share of a velocity that a step may round it by.
+const ROUNDING: f32 = 16.0 * f32::EPSILON;
 
 /// The share of a step for which a velocity gained from a steady force seems to have acted.
 const FORCE_SHARE: Range<f32> = 0.3..0.9;
@@ -21,7 +23,8 @@ const FORCE_SHARE: Range<f32> = 0.3..0.9;
 const MAX_TOUCHING: usize = 16;
 
 /// What the body was set to do.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Plan {
     pub drive: Drive,
     /// The body's velocity at the start, unless no step is to come, and at the end.
@@ -33,6 +36,8 @@ pub struct Plan {
 pub struct Feedback {
     /// Velocity gained from game code or from a body that hit the character.
     pub shove: Vec3,
+    /// Whether that came with nothing touching the body: from a force or an impulse.
+    pub is_forced: bool,
     /// How far physics took the body off the plan, where no sweep has checked the way.
     pub stray: Option<Vec3>,
     /// The horizontal momentum that props have given the body, in N·s.
@@ -63,34 +68,50 @@ impl Plan {
             && !(has_stepped && is_at_rest)
     }
 
+    /// How far `velocity` is off the plan, along each axis on which that is more than rounding. A
+    /// fixed threshold would lose a light wind, and a stronger one at a higher tick rate.
+    fn change_to(&self, velocity: Vec3) -> Vec3 {
+        let damped = self.velocity * TRACE_OF_DAMPING * self.drive.dt;
+        let start = self.start_velocity.unwrap_or(self.velocity);
+        let noise = damped.abs() * 2.0 + (start.abs() + self.velocity.abs()) * ROUNDING;
+        let change = finite_within(velocity - self.velocity, SPEED_LIMIT);
+        let real = |change: f32, noise: f32| if change.abs() > noise { change } else { 0.0 };
+        change.zip_map(&noise, real)
+    }
+
     pub fn compare(&self, graph: &Graph, scene: &SceneState, outcome: &Outcome) -> Feedback {
         let off = (outcome.position - self.drive.start) - self.drive.motion;
         let rounding = rounding_at(self.drive.start);
-        let change = finite_within(outcome.velocity - self.velocity, SPEED_LIMIT);
+        let change = self.change_to(outcome.velocity);
         let was_rounded = off.norm() <= rounding;
         let mut feedback = Feedback::default();
-        if was_rounded && change.norm() < NOISE {
+        if was_rounded && change == Vec3::zeros() {
             return feedback;
         }
 
         let neighbours = engine::neighbours(graph, outcome.capsule);
         let touching = neighbours.filter_map(|(body, touches)| touches.then_some(body));
         let touching: ArrayVec<_, MAX_TOUCHING> = touching.take(MAX_TOUCHING).collect();
+        let is_jointed = scene
+            .ties
+            .is_jointed(engine::body_of(graph, outcome.capsule));
+        let is_free = touching.is_empty() && !is_jointed;
+        if was_rounded && change.norm() < NOISE && !is_free {
+            return feedback;
+        }
         // A written velocity acts through all of a step or none of it, and a force through a part.
         let sideways = level(change, outcome.up);
         let share = off.dot(&sideways) / (sideways.norm_squared() * self.drive.dt);
         feedback.was_overwritten = sideways.norm() >= NOISE
-            && !scene
-                .ties
-                .is_jointed(engine::body_of(graph, outcome.capsule))
+            && !is_jointed
             && !FORCE_SHARE.contains(&share)
             && touching
                 .iter()
                 .all(|body| *body == outcome.ground && !engine::is_dynamic(graph, *body));
         let mut fastest = change.norm();
         if touching.is_empty() {
-            if change.norm() >= NOISE {
-                feedback.shove = change;
+            if is_free || change.norm() >= NOISE {
+                (feedback.shove, feedback.is_forced) = (change, is_free);
             }
         } else {
             let solver = &graph.physics.integration_parameters;

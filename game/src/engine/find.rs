@@ -251,15 +251,32 @@ pub fn is_physical(node: &Node) -> bool {
         || node.cast::<Joint>().is_some()
 }
 
-/// The highest node under `parent` that holds the model and no camera.
+pub fn is_shown(node: &Node) -> bool {
+    node.is_enabled() && node.visibility()
+}
+
+/// True if `node` or anything under it passes the test, by way of nodes that all count.
+fn holds(
+    graph: &Graph,
+    node: Handle<Node>,
+    test: fn(&Node) -> bool,
+    counts: fn(&Node) -> bool,
+) -> bool {
+    let node = &graph[node];
+    let mut children = node.children().iter();
+    counts(node) && (test(node) || children.any(|child| holds(graph, *child, test, counts)))
+}
+
+/// The highest node under `parent` that holds the model and no camera. One that is disabled or
+/// hidden gives way to another.
 pub fn model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
     let children = || {
         let children = graph[parent].children().iter().copied();
-        children.filter(|child| !is_physical(&graph[*child]) && graph[*child].is_enabled())
+        children.filter(|child| !is_physical(&graph[*child]))
     };
-    let holding = |test: fn(&Node) -> bool| {
+    let holding = |test: fn(&Node) -> bool, counts: fn(&Node) -> bool| {
         children().find_map(|child| {
-            if is_camera(&graph[child]) || !nodes::contains(graph, child, test) {
+            if is_camera(&graph[child]) || !holds(graph, child, test, counts) {
                 None
             } else if nodes::contains(graph, child, is_camera) {
                 model(graph, child).filter(|found| has_skin(graph, *found))
@@ -274,10 +291,15 @@ pub fn model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
         let pivots = children().filter(|child| graph[*child].cast::<Pivot>().is_some());
         let largest = pivots
             .rev()
-            .max_by_key(|child| graph[*child].children().len());
+            .max_by_key(|child| (graph[*child].is_enabled(), graph[*child].children().len()));
         largest.filter(|_| !nodes::contains(graph, parent, is_camera))
     };
-    holding(is_skin)
-        .or_else(|| holding(is_mesh))
+    let is_enabled = |node: &Node| node.is_enabled();
+    holding(is_skin, is_shown)
+        .or_else(|| holding(is_skin, is_enabled))
+        .or_else(|| holding(is_mesh, is_shown))
+        .or_else(|| holding(is_mesh, is_enabled))
+        .or_else(|| holding(is_skin, |_| true))
+        .or_else(|| holding(is_mesh, |_| true))
         .or_else(stand_in)
 }

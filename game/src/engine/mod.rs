@@ -5,6 +5,7 @@
 //! distances to them are worked out in `geometry`.
 
 mod bodies;
+mod body_poses;
 mod body_settings;
 pub mod clips;
 mod colliders;
@@ -14,7 +15,6 @@ mod fault;
 mod feedback;
 pub mod find;
 mod groups;
-mod half_turns;
 mod level;
 mod mass;
 mod materials;

@@ -142,6 +142,12 @@ impl<'a> Nearby<'a> {
         for_each_collider_in(graph, &region, |found| {
             _ = self.add(found, region, scene, time)
         });
+        if let Some(shift) = scene.origin_shift {
+            let there = region.translated((-shift).into());
+            for_each_collider_in(graph, &there, |found| {
+                _ = self.add(found, there, scene, time)
+            });
+        }
         // Searches round a body that is seen at one pose while physics has it at another.
         let mut search_at = |seen: Isometry3<f32>, in_physics: Isometry3<f32>, time: &mut Time| {
             let there = region.transform_by(&(in_physics * seen.inverse()).into());

@@ -5,6 +5,8 @@ use fyrox::{
     core::{
         algebra::{Isometry3, Matrix3, Matrix4, Rotation3, UnitQuaternion},
         pool::Handle,
+        reflect::Reflect,
+        variable::VariableFlags,
     },
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
@@ -102,4 +104,17 @@ pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {
     let end = world_position(graph, node) + shift;
     let local = prepare_move(graph, node, end).transform_vector(&shift);
     graph[node].local_transform_mut().offset(local);
+}
+
+/// True from when a node's field is set until the engine has told physics.
+pub fn awaits_sync(node: &dyn Reflect, field: &str) -> bool {
+    let mut awaits = false;
+    node.field(field, &mut |field| {
+        field.inspect(|field| {
+            field.as_inheritable_variable(&mut |variable| {
+                awaits = variable.is_some_and(|v| v.flags().contains(VariableFlags::NEED_SYNC));
+            })
+        });
+    });
+    awaits
 }

@@ -166,7 +166,7 @@ pub fn cure(graph: &mut Graph, body: Handle<Node>, coming: Vec3) -> bool {
     };
     if is_static {
         // Physics may have it wrong already, and would not hear of so small a turn.
-        super::put_back(graph, body, &pose);
+        super::bodies::resend(graph, body);
         if turn_least(graph, body, &pose.rotation) {
             return true;
         }

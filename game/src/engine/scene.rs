@@ -2,8 +2,8 @@
 
 use super::{
     bodies,
+    body_poses::BodyPoses,
     detail::Viewers,
-    half_turns::HalfTurns,
     level::Level,
     nearby::Surroundings,
     neighbours::Neighbours,
@@ -14,13 +14,14 @@ use super::{
 use crate::{
     engine::nodes,
     fit::{LegPose, Pose},
+    geometry::Vec3,
 };
 use fyrox::{
     core::pool::Handle,
     fxhash::FxHashSet,
     graph::SceneGraph,
     scene::{
-        graph::{event::GraphEvent, Graph},
+        graph::{event::GraphEvent, Graph, GraphUpdateSwitches},
         node::Node,
     },
 };
@@ -40,7 +41,7 @@ pub struct SceneState {
     pub keeper: Handle<Node>,
     pub late_scripts: Vec<(Handle<Node>, usize)>,
     pub level: Level,
-    half_turns: HalfTurns,
+    body_poses: BodyPoses,
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
@@ -55,9 +56,13 @@ pub struct SceneState {
     pub tick: u64,
     /// Whether physics has run since the last tick. Scripts are not told of a pause.
     pub has_stepped: bool,
+    /// How far the level has been moved since physics last saw it, if that has been noticed.
+    pub origin_shift: Option<Vec3>,
     events: Receiver<GraphEvent>,
     /// The nodes that have come since the last tick began.
     added: Vec<Handle<Node>>,
+    /// How many of those [`Self::show_level_to_physics`] has seen to.
+    shown_to_physics: usize,
     /// Those that had come as this one began, and all that is above them.
     pub new_nodes: Vec<Handle<Node>>,
     grown: FxHashSet<Handle<Node>>,
@@ -81,7 +86,7 @@ impl SceneState {
             keeper: Handle::NONE,
             late_scripts: Vec::new(),
             level: Level::default(),
-            half_turns: HalfTurns::default(),
+            body_poses: BodyPoses::default(),
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
@@ -93,6 +98,8 @@ impl SceneState {
             leg_pose: LegPose::default(),
             tick: 0,
             has_stepped: true,
+            origin_shift: None,
+            shown_to_physics: 0,
             events,
             added: Vec::new(),
             new_nodes: Vec::new(),
@@ -122,6 +129,7 @@ impl SceneState {
         self.pools.forget_before(self.tick);
         self.tick += 1;
         self.late_scripts.clear();
+        (self.origin_shift, self.shown_to_physics) = (None, 0);
 
         self.follow_graph(graph);
         self.viewers.refresh(graph);
@@ -134,6 +142,27 @@ impl SceneState {
             above.all(|(handle, _)| self.grown.insert(handle));
         }
         true
+    }
+
+    /// For a character that has come with a saved game or a copy, and goes on at once. Queries find
+    /// nothing before the first step, so a level that has come with it gets one that takes no time.
+    pub fn show_level_to_physics(&mut self, graph: &mut Graph) {
+        self.follow_graph(graph);
+        let unseen = std::mem::replace(&mut self.shown_to_physics, self.added.len());
+        // What hangs from a dynamic body is a character's own.
+        let is_level = |node: &Handle<Node>| {
+            graph.try_get_node(*node).is_ok_and(Node::is_rigid_body)
+                && nodes::ancestry(graph, *node).all(|(above, _)| !bodies::is_dynamic(graph, above))
+        };
+        if self.added[unseen..].iter().any(is_level) {
+            step_in_no_time(graph);
+            self.level.drop_outdated(false);
+        }
+    }
+
+    /// True if physics has stepped this scene, and no script of Surefoot's has been updated in it.
+    pub fn has_run_unscripted(&self, graph: &Graph) -> bool {
+        self.tick == 0 && !graph.physics.performance_statistics.step_time.is_zero()
     }
 
     /// True if the tick of this number is under way, and its physics step is still to come.
@@ -160,7 +189,7 @@ impl SceneState {
         if std::mem::take(&mut self.is_in_tick) {
             self.follow_graph(graph);
             let step = bodies::step_time(graph, self.dt).unwrap_or(0.0);
-            self.half_turns.cure(graph, step);
+            self.body_poses.mend(graph, step);
             for node in self.new_nodes.iter().chain(&self.added) {
                 bodies::place_new_node(graph, *node);
             }
@@ -182,7 +211,7 @@ impl SceneState {
                 GraphEvent::Added(handle) => {
                     if let Ok(node) = graph.try_get_node(handle) {
                         self.ties.add(handle, node);
-                        self.half_turns.add(handle, node);
+                        self.body_poses.add(handle, node);
                         self.viewers.add(handle, node);
                         self.own_bodies.add(handle, node);
                         self.added.push(handle);
@@ -193,4 +222,28 @@ impl SceneState {
         }
         self.ties.refresh(graph);
     }
+}
+
+/// Lets physics learn of every body and collider, with nothing moved and no clip advanced.
+fn step_in_no_time(graph: &mut Graph) {
+    let (was_paused, statistics) = (
+        bodies::is_paused(graph),
+        graph.physics.performance_statistics.clone(),
+    );
+    let was_enabled = std::mem::replace(graph.physics.enabled.get_value_mut_silent(), true);
+    // A collider that comes before its body in the graph is made in the second round.
+    for physics in [false, true] {
+        let switches = GraphUpdateSwitches {
+            physics,
+            physics_dt: false,
+            physics2d: false,
+            node_overrides: Some(Default::default()),
+            delete_dead_nodes: false,
+            paused: false,
+        };
+        graph.update(Default::default(), 0.0, switches);
+    }
+    *graph.physics.enabled.get_value_mut_silent() = was_enabled;
+    graph.physics.performance_statistics = statistics;
+    graph.sound_context.state().pause(was_paused);
 }

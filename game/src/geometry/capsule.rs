@@ -1,6 +1,7 @@
 //! A capsule as plain data.
 
 use super::{level, Vec3, TINY};
+use fyrox::core::visitor::prelude::*;
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,8 @@ use serde::{Deserialize, Serialize};
 ///      (o---------->o)
 ///     foot   spine
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Capsule {
     /// From the foot to the centre of the upper ball.
     pub spine: Vec3,

@@ -1,6 +1,7 @@
 //! A capsule, in the terms that a pose is fitted in.
 
 use super::{level, Capsule, Vec3, TINY};
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Metres. A smaller change is not worth giving physics a new shape.
@@ -10,7 +11,8 @@ const SHORTEST_ROW: f32 = 0.004;
 
 /// Measured from the body's origin. With no `reach` it is upright; with a radius of half its height
 /// it lies level; and between the two it leans, unless it is a row.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Fit {
     pub bottom: f32,
     pub top: f32,

@@ -1,11 +1,15 @@
 //! How a rigid body gets from one pose to another.
 
 use super::Vec3;
-use fyrox::core::algebra::{Isometry3, UnitQuaternion};
+use fyrox::core::{
+    algebra::{Isometry3, UnitQuaternion},
+    visitor::prelude::*,
+};
 
 /// A turn about `pivot`, and a shift. Unlike an isometry, it is as precise far from the world's
 /// origin as near it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct RigidMove {
     pub shift: Vec3,
     pub turn: UnitQuaternion<f32>,

@@ -5,7 +5,11 @@ use crate::{
     geometry::{angle_about, direction, level, turn_about, Vec3},
 };
 use fyrox::{
-    core::{algebra::UnitQuaternion, pool::Handle},
+    core::{
+        algebra::{Matrix4, UnitQuaternion},
+        pool::Handle,
+        visitor::prelude::*,
+    },
     scene::{graph::Graph, node::Node},
 };
 use std::f32::consts::TAU;
@@ -13,14 +17,20 @@ use std::f32::consts::TAU;
 /// Seconds. Game code that turns the node twice within this time is steering it, and is left to.
 const STEERING_GAP: f32 = 1.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Facing {
     /// The node that was turned, and the rotation that it was left with.
+    #[visit(skip)]
     left: Option<(Handle<Node>, UnitQuaternion<f32>)>,
     /// Kept after input stops, so that a tap on a key turns the model all the way.
     target: Option<Vec3>,
     since_turned_by_others: Option<f32>,
     steered_by_others: bool,
+    /// The way that the node looks, in world space.
+    pub front: Option<Vec3>,
+    /// A way to look at once, in world space.
+    pub cut_to: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +40,7 @@ pub struct Turn {
     pub rate: f32,
     /// The way the node looks as it was authored, in its parent's space.
     pub front: Vec3,
+    pub body: Handle<Node>,
     pub node: Handle<Node>,
     /// Zero to leave it.
     pub towards: Vec3,
@@ -44,6 +55,11 @@ impl Facing {
         self.target = None;
     }
 
+    /// For a saved game or a copy, whose node may have another handle.
+    pub fn forget_node(&mut self) {
+        self.left = None;
+    }
+
     /// The node that is turned, and whether game code has taken to turning it.
     pub fn node(&self) -> Option<(Handle<Node>, bool)> {
         self.left.map(|(node, _)| (node, self.steered_by_others))
@@ -51,7 +67,8 @@ impl Facing {
 
     /// `yaw` is how far the node has been turned from its authored rotation, in radians.
     pub fn update(&mut self, graph: &mut Graph, turn: Turn, yaw: &mut f32) {
-        let to_parent = nodes::world_to_parent(graph, turn.node);
+        let parent = nodes::world_matrix(graph, graph[turn.node].parent());
+        let to_parent = parent.try_inverse().unwrap_or_else(Matrix4::identity);
         let Some(up) = direction(to_parent.transform_vector(&turn.up)) else {
             return;
         };
@@ -59,7 +76,15 @@ impl Facing {
         let mut rotation = **graph[turn.node].local_transform().rotation();
         self.since_turned_by_others = self.since_turned_by_others.map(|time| time + turn.dt);
         match self.left {
-            Some((node, _)) if node != turn.node => (*self, *yaw) = (Self::default(), 0.0),
+            // A new model takes over the turn, and the old one is left ready to be put on again.
+            Some((node, _)) if node != turn.node => {
+                if nodes::is_within(graph, node, turn.body) {
+                    let old_up = nodes::world_to_parent(graph, node).transform_vector(&turn.up);
+                    turn_node(graph, node, direction(old_up).unwrap_or(up), -*yaw);
+                }
+                rotation = turn_node(graph, turn.node, up, *yaw);
+                (self.steered_by_others, self.since_turned_by_others) = (false, None);
+            }
             Some((_, left)) if left != rotation => {
                 *yaw += angle_about(front, rotation * left.inverse() * front, up);
                 let gap = self.since_turned_by_others.replace(0.0);
@@ -69,6 +94,21 @@ impl Facing {
             _ => {}
         }
 
+        let missing = |yaw: f32, target: Vec3| {
+            angle_about(
+                turn_about(up, yaw) * front,
+                to_parent.transform_vector(&target),
+                up,
+            )
+        };
+        let mut change = 0.0;
+        if let Some(way) = self
+            .cut_to
+            .take()
+            .and_then(|way| direction(level(way, turn.up)))
+        {
+            (change, self.target) = (missing(*yaw, way), None);
+        }
         if !turn.is_enabled {
             (self.steered_by_others, self.target) = (false, None);
         } else if !self.steered_by_others {
@@ -77,23 +117,27 @@ impl Facing {
                 .map(|t| turn_about(turn.up, turn.with_ground) * t);
             let towards = direction(level(turn.towards, turn.up));
             self.target = towards.or(carried);
-            let mut change = turn.with_ground;
+            change += turn.with_ground;
             if let Some(target) = self.target {
-                let looks = turn_about(up, *yaw + change) * front;
-                let missing = angle_about(looks, to_parent.transform_vector(&target), up);
-                let most = turn.rate * turn.dt;
+                let (missing, most) = (missing(*yaw + change, target), turn.rate * turn.dt);
                 change += missing.clamp(-most, most);
                 self.target.take_if(|_| missing.abs() <= most);
             }
-            if change != 0.0 {
-                *yaw = (*yaw + change) % TAU;
-                rotation = turn_about(up, change) * rotation;
-                rotation.renormalize();
-                graph[turn.node]
-                    .local_transform_mut()
-                    .set_rotation(rotation);
-            }
+        }
+        if change != 0.0 {
+            *yaw = (*yaw + change) % TAU;
+            rotation = turn_node(graph, turn.node, up, change);
         }
         self.left = Some((turn.node, rotation));
+        self.front = direction(parent.transform_vector(&(turn_about(up, *yaw) * front)));
     }
+}
+
+/// Turns a node by `angle` radians about an axis of its parent's. Returns its new rotation.
+fn turn_node(graph: &mut Graph, node: Handle<Node>, axis: Vec3, angle: f32) -> UnitQuaternion<f32> {
+    let transform = graph[node].local_transform_mut();
+    let mut rotation = turn_about(axis, angle) * **transform.rotation();
+    rotation.renormalize();
+    transform.set_rotation(rotation);
+    rotation
 }

@@ -3,12 +3,14 @@
 use super::{facing::Facing, step_smoothing::StepSmoothing, visuals::Visuals, Shifts, Turn};
 use crate::geometry::Vec3;
 use fyrox::{
-    core::pool::Handle,
+    core::{pool::Handle, visitor::prelude::*},
     scene::{graph::Graph, node::Node},
 };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Presenter {
+    #[visit(skip)]
     pub visuals: Visuals,
     pub step_smoothing: StepSmoothing,
     pub facing: Facing,

@@ -8,7 +8,7 @@ use crate::{
     sim::{Footing, Path, State, Support, Walker},
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{pool::Handle, visitor::prelude::*},
     scene::{graph::Graph, node::Node},
 };
 
@@ -39,7 +39,8 @@ pub struct Smoothing {
 }
 
 /// Offsets in metres along the up axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Visit)]
+#[visit(optional)]
 pub struct StepSmoothing {
     pub shown_view: f32,
     shown_model: f32,
@@ -54,6 +55,11 @@ pub struct StepSmoothing {
 }
 
 impl StepSmoothing {
+    pub fn is_finite(&self) -> bool {
+        let heights = self.shown_view + self.shown_model + self.view + self.model + self.duck;
+        (heights + self.correction.norm() + self.giving_way.norm()).is_finite()
+    }
+
     /// Shows the character at this `offset` from its body, and then less and less so.
     pub fn ease_from(&mut self, offset: Vec3, size: f32) {
         let total = self.correction + offset;

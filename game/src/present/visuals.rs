@@ -35,6 +35,8 @@ pub struct Visuals {
     /// The body's children at the last search, and the seconds since.
     searched: Option<(Vec<Handle<Node>>, f32)>,
     pub model: Option<Handle<Node>>,
+    /// Whether the model was enabled and visible then.
+    was_shown: bool,
     /// The children that carry the shifts, and for each whether it holds a camera.
     shifted: Vec<(Handle<Node>, bool)>,
 }
@@ -45,15 +47,18 @@ impl Visuals {
         let is_first = self.searched.is_none();
         let (children, age) = self.searched.get_or_insert_default();
         *age += dt;
-        let has_model = self
-            .model
-            .is_none_or(|model| nodes::is_within(graph, model, body));
+        let has_model = self.model.is_none_or(|model| {
+            nodes::is_within(graph, model, body) && find::is_shown(&graph[model]) == self.was_shown
+        });
         if !is_first && *age < SEARCH_PERIOD && has_model && graph[body].children() == children {
             return;
         }
         *age = 0.0;
         graph[body].children().clone_into(children);
         self.model = find::model(graph, body);
+        self.was_shown = self
+            .model
+            .is_some_and(|model| find::is_shown(&graph[model]));
         let seen = || {
             let children = graph[body].children().iter().copied();
             let seen = children.filter(|child| !is_physical(&graph[*child]));

@@ -1,6 +1,6 @@
 //! Lifts, ferries and turntables.
 
-use super::checked::Checked;
+use super::{checked::Checked, scene_link::SceneLink};
 use crate::{
     engine::{self, nodes, FaultKind, Named, Reported, Reporter},
     geometry::{direction, finite_within, Vec3},
@@ -22,7 +22,7 @@ use fyrox::{
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
-    script::{ScriptContext, ScriptTrait},
+    script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
 use std::{f32::consts::PI, mem::take};
 
@@ -30,6 +30,8 @@ use std::{f32::consts::PI, mem::take};
 const MAX_TRAVEL: f32 = 1.0e6;
 /// Seconds after turning back in which it does not turn again, while the character gets free.
 const REVERSAL_TIME: f32 = 0.5;
+/// Metres. A body that is further than this from where it was sent has been put there by game code.
+const MOVED: f32 = 0.01;
 
 /// Moves its rigid body back and forth, spins it, or both. It makes the body kinematic.
 #[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
@@ -54,6 +56,10 @@ pub struct MovingPlatform {
     journey: Journey,
     #[reflect(hidden)]
     #[visit(skip)]
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    #[visit(skip)]
     reported: Reported<MovingPlatform>,
 }
 
@@ -66,12 +72,40 @@ struct Journey {
     returning: bool,
     waited: f32,
     since_reversal: f32,
-    /// The world position of the start, once known in this run.
-    #[visit(skip)]
+    /// The world position of the start, once known.
     home: Option<Vec3>,
     /// Where the body was in the last tick, and where it was sent.
-    #[visit(skip)]
-    last_move: Option<[Isometry3<f32>; 2]>,
+    last_move: Option<[Pose; 2]>,
+}
+
+/// In world space. The engine cannot save an isometry.
+#[derive(Visit, Debug, Clone, Copy, Default)]
+#[visit(optional)]
+struct Pose {
+    position: Vec3,
+    rotation: UnitQuaternion<f32>,
+}
+
+impl Pose {
+    fn of(graph: &Graph, node: Handle<Node>) -> Self {
+        let pose = nodes::world_pose(graph, node);
+        Self {
+            position: pose.translation.vector,
+            rotation: pose.rotation,
+        }
+    }
+
+    fn isometry(&self) -> Isometry3<f32> {
+        Isometry3::from_parts(self.position.into(), self.rotation)
+    }
+
+    /// True if the way from one to the other is too long to be lost in rounding.
+    fn is_apart(&self, other: &Self) -> bool {
+        /// The last digits of a position or a rotation.
+        const ROUNDING: f32 = 64.0 * f32::EPSILON;
+        (other.position - self.position).norm() > ROUNDING * self.position.norm().max(1.0)
+            || (self.rotation.inverse() * other.rotation).imag().norm() > ROUNDING
+    }
 }
 
 impl Default for MovingPlatform {
@@ -83,6 +117,7 @@ impl Default for MovingPlatform {
             spin: 0.0.into(),
             spare_characters: true.into(),
             journey: Default::default(),
+            link: Default::default(),
             reported: Default::default(),
         }
     }
@@ -92,6 +127,26 @@ impl Journey {
     /// The share of the distance that has been covered.
     fn share(&self) -> f32 {
         (1.0 - (self.progress * PI).cos()) / 2.0
+    }
+
+    /// Takes the whole journey along with a body that game code has moved, as in a shift of the
+    /// world's origin. `has_stepped` tells whether physics has made the last move. True if it has been.
+    fn follow(&mut self, position: Vec3, has_stepped: bool) -> bool {
+        let Some([from, to]) = &mut self.last_move else {
+            return false;
+        };
+        let shifts = [position - from.position, position - to.position];
+        let is_moved = shifts.iter().all(|shift| shift.norm() > MOVED);
+        if is_moved {
+            let shift = shifts[usize::from(has_stepped)];
+            for place in [&mut from.position, &mut to.position]
+                .into_iter()
+                .chain(&mut self.home)
+            {
+                *place += shift;
+            }
+        }
+        is_moved
     }
 
     fn advance(&mut self, rate: f32, pause: f32, dt: f32) {
@@ -121,13 +176,15 @@ fn crushes_someone(graph: &Graph, platform: Handle<Node>) -> bool {
 }
 
 impl ScriptTrait for MovingPlatform {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        (self.journey.home, self.journey.last_move) = (None, None);
-        Ok(())
-    }
-
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.link.update_late(ctx);
+        let has_stepped = self
+            .link
+            .shared()
+            .is_some_and(|scene| scene.lock().has_stepped);
         let graph = &mut ctx.scene.graph;
+        self.journey
+            .follow(nodes::world_position(graph, ctx.handle), has_stepped);
         let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));
         let mut reporter = reported.on(&graph[ctx.handle]);
         let settings = engine::in_range(self, &mut reporter);
@@ -139,28 +196,46 @@ impl ScriptTrait for MovingPlatform {
         (self.reported, self.journey) = (reported, journey);
         Ok(())
     }
+
+    /// A script that has run since may have moved the body, and physics would fetch it back.
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        let (graph, node) = (&mut ctx.scene.graph, ctx.handle);
+        if self.link.late(message).is_some()
+            && self
+                .journey
+                .follow(nodes::world_position(graph, node), false)
+        {
+            self.journey
+                .last_move
+                .inspect(|[_, to]| send(graph, node, to));
+        }
+        Ok(())
+    }
 }
 
 impl MovingPlatform {
     fn advance(&self, journey: &mut Journey, graph: &mut Graph, node: Handle<Node>, dt: f32) {
         let travel = finite_within(*self.travel, MAX_TRAVEL);
-        let pose = nodes::world_pose(graph, node);
-        if let Some([from, to]) = journey.last_move.filter(|[from, to]| is_apart(from, to)) {
+        let pose = Pose::of(graph, node);
+        if let Some([from, to]) = journey.last_move.filter(|[from, to]| from.is_apart(to)) {
             // While the game keeps physics from stepping, the last move is yet to be made.
-            if pose == from {
-                return send(graph, node, to);
+            if !pose.is_apart(&from) {
+                return send(graph, node, &to);
             }
             // A step that takes no time is a pause too. It makes the move, but gives no velocity.
             let is_simulated = engine::is_simulated(graph, node);
-            if !is_simulated && !is_apart(&pose, &to) {
-                engine::put_back(graph, node, &from);
-                return send(graph, node, to);
+            if !is_simulated && !pose.is_apart(&to) {
+                engine::put_back(graph, node, &from.isometry());
+                return send(graph, node, &to);
             }
         }
         let covered = travel * journey.share();
-        let home = *journey
-            .home
-            .get_or_insert(pose.translation.vector - covered);
+        let home = journey.home.filter(|home| home.norm().is_finite());
+        let home = *journey.home.insert(home.unwrap_or(pose.position - covered));
         if direction(travel).is_some() {
             let may_turn = *self.spare_characters && journey.since_reversal > REVERSAL_TIME;
             if may_turn && crushes_someone(graph, node) {
@@ -169,31 +244,22 @@ impl MovingPlatform {
             journey.advance(*self.speed / travel.norm(), *self.pause, dt);
         }
         let turn = UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.spin.to_radians() * dt);
-        let next = Isometry3::from_parts(
-            (home + travel * journey.share()).into(),
-            engine::readable(pose.rotation * turn, pose * Vec3::y()),
-        );
+        let next = Pose {
+            position: home + travel * journey.share(),
+            rotation: engine::readable(pose.rotation * turn, pose.rotation * Vec3::y()),
+        };
         journey.last_move = Some([pose, next]);
-        send(graph, node, next);
+        send(graph, node, &next);
     }
 }
 
-/// True if the way from one pose to the other is too long to be lost in rounding.
-fn is_apart(a: &Isometry3<f32>, b: &Isometry3<f32>) -> bool {
-    /// The last digits of a position or a rotation.
-    const ROUNDING: f32 = 64.0 * f32::EPSILON;
-    let (from, to) = (a.translation.vector, b.translation.vector);
-    (to - from).norm() > ROUNDING * from.norm().max(1.0)
-        || (a.rotation.inverse() * b.rotation).imag().norm() > ROUNDING
-}
-
-fn send(graph: &mut Graph, node: Handle<Node>, next: Isometry3<f32>) {
+fn send(graph: &mut Graph, node: Handle<Node>, next: &Pose) {
     if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
         if body.body_type() != RigidBodyType::KinematicPositionBased {
             body.set_body_type(RigidBodyType::KinematicPositionBased);
         }
         body.wake_up();
-        body.set_next_kinematic_position(next);
+        body.set_next_kinematic_position(next.isometry());
     }
 }
 

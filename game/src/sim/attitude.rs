@@ -5,7 +5,7 @@ use super::{
     Config, State, Walker,
 };
 use crate::geometry::{direction, level, shortest_turn, turn_about, Capsule, Vec3};
-use fyrox::core::algebra::UnitQuaternion;
+use fyrox::core::{algebra::UnitQuaternion, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// Radians within which the body is upright. The engine ignores a turn of 0.001.
@@ -19,8 +19,9 @@ const DETOURS: [f32; 7] = [0.0, 35.0, -35.0, 65.0, -65.0, 90.0, -90.0];
 const MAX_TURN_STEPS: f32 = 32.0;
 
 /// How the body is turned.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
 #[serde(deny_unknown_fields)]
+#[visit(optional)]
 pub struct Attitude {
     /// The body's rotation in the world.
     pub rotation: UnitQuaternion<f32>,

@@ -2,7 +2,7 @@
 
 use super::{BakedPieces, BodyKind, Id, Rules, Solid, World};
 use crate::geometry::{direction, Capsule, Piece, Touch, Vec3, TINY};
-use fyrox::core::arrayvec::ArrayVec;
+use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
 
@@ -39,9 +39,11 @@ impl Solid {
 }
 
 /// Where a capsule meets a solid.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Hit {
     #[serde(skip)]
+    #[visit(skip)]
     pub owner: Owner,
     pub point: Vec3,
     /// From the solid to the capsule. On an edge it is not the normal of any face.

@@ -3,9 +3,10 @@
 use super::{
     modes::ModeId,
     wire::{self, Version},
-    Config, ShapeRequest,
+    Config, ShapeRequest, GRAVITY_LIMIT,
 };
 use crate::geometry::{finite_within, level, level_keeping_length, Vec3};
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Metres per second. Caps what game code may ask for, so that no arithmetic overflows.
@@ -15,9 +16,11 @@ pub const SPEED_LIMIT: f32 = 1000.0;
 ///
 /// It goes through serde. Reading one fails if it is of another version, or holds a number that is
 /// not finite or that no character could have made.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
 #[serde(deny_unknown_fields)]
+#[visit(optional)]
 pub struct Command {
+    #[visit(skip)]
     pub(crate) version: Version,
     // Held until set again.
     #[serde(deserialize_with = "wire::direction")]
@@ -38,12 +41,15 @@ pub struct Command {
     pub(crate) jump_pressed: bool,
     #[serde(deserialize_with = "wire::velocity")]
     pub(crate) knockback: Vec3,
+    /// Whether the knockback is a force's work in one tick, which lifts the body if it beats gravity.
+    pub(crate) is_forced: bool,
     #[serde(deserialize_with = "wire::velocity")]
     pub(crate) launch: Option<Vec3>,
     #[serde(deserialize_with = "wire::position")]
     pub(crate) teleport: Option<Vec3>,
     pub(crate) mode: Option<ModeChange>,
     #[serde(deserialize_with = "wire::shape")]
+    #[visit(skip)]
     pub(crate) shape: Option<ShapeRequest>,
     /// False for an update that simulated nothing, as in a pause.
     pub(crate) was_simulated: bool,
@@ -51,9 +57,10 @@ pub struct Command {
     pub(crate) is_player_input: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
 pub enum ModeChange {
     Enter(ModeId),
+    #[default]
     Leave,
 }
 
@@ -83,6 +90,10 @@ impl Command {
         keys
     }
 
+    pub(crate) fn let_go_of_keys(&mut self) {
+        self.copy_keys(&Self::default());
+    }
+
     fn copy_keys(&mut self, from: &Self) {
         (self.direction, self.facing) = (from.direction, from.facing);
         (self.sprint, self.crouch, self.jump_held) = (from.sprint, from.crouch, from.jump_held);
@@ -102,6 +113,7 @@ impl Command {
             (self.launch, self.mode) = (given.launch.or(self.launch), given.mode.or(self.mode));
             self.shape = given.shape;
             self.add_knockback(given.knockback);
+            self.is_forced |= given.is_forced;
         }
     }
 
@@ -110,6 +122,21 @@ impl Command {
             self.knockback + finite_within(velocity, SPEED_LIMIT),
             SPEED_LIMIT,
         );
+    }
+
+    /// With each vector in its range, for one that has been read from a saved game.
+    pub(crate) fn in_range(self) -> Self {
+        let speed = |velocity| finite_within(velocity, SPEED_LIMIT);
+        Self {
+            direction: finite_within(self.direction, 1.0),
+            velocity: self.velocity.map(speed),
+            root_motion: self.root_motion.map(speed),
+            facing: self.facing.map(|way| finite_within(way, 1.0)),
+            gravity: self.gravity.map(|pull| finite_within(pull, GRAVITY_LIMIT)),
+            knockback: speed(self.knockback),
+            launch: self.launch.map(speed),
+            ..self
+        }
     }
 
     /// Whether it asks for no motion of any kind.
@@ -126,7 +153,7 @@ impl Command {
 
     pub(crate) fn clear_presses(&mut self) {
         self.jump_pressed = false;
-        self.knockback = Vec3::zeros();
+        (self.knockback, self.is_forced) = (Vec3::zeros(), false);
         self.launch = None;
     }
 

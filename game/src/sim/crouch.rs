@@ -2,6 +2,7 @@
 
 use super::{Config, State, Walker};
 use crate::geometry::{Capsule, Vec3};
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Standing heights per second at which a held capsule grows, or lets its tucked legs down.
@@ -15,7 +16,8 @@ const STRAIGHTENED: f32 = 1.1;
 /// The cosine of 5°. A capsule that leans more is lying down.
 const UPRIGHT: f32 = 0.996;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Crouch {
     pub is_crouching: bool,
     /// The capsule's height before crouching or a move lowered it, in metres.
@@ -24,7 +26,8 @@ pub struct Crouch {
 }
 
 /// A move has swept its path with a capsule of its own choice, so the pose has no say meanwhile.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Hold {
     /// What a move has asked for in the last tick, in metres.
     pub height: Option<f32>,

@@ -6,7 +6,7 @@ use super::{
     State, World,
 };
 use crate::geometry::{direction, level, rise, solve_planes, Capsule, Fit, Plane, Vec3};
-use fyrox::core::arrayvec::ArrayVec;
+use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// A roof that refuses more than this share of the standing height is one to crouch under.
@@ -38,7 +38,8 @@ pub struct ShapeRequest {
     pub is_dynamic: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct ShapeAnswer {
     pub fit: Fit,
     /// Whether that is another shape than before.

@@ -8,7 +8,7 @@ use super::{
     Attitude, Config, GroundState, Support,
 };
 use crate::geometry::{angle_between, level, rounding_at, scale_of, Capsule, Vec3, TINY};
-use fyrox::core::algebra::UnitQuaternion;
+use fyrox::core::{algebra::UnitQuaternion, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// Metres.
@@ -18,8 +18,11 @@ const IGNORED_MOVE: f32 = 0.001;
 const ROUNDING: f32 = 2.0e-5;
 
 /// Vectors are in world axes. What names a collider or a body is left out of its serde form.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+///
+/// Saved games hold it and its parts by their fields' names, so a renamed field needs `#[visit(rename)]`.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
 #[serde(deny_unknown_fields)]
+#[visit(optional)]
 pub struct State {
     /// The body's origin, in world space.
     pub position: Vec3,
@@ -43,11 +46,13 @@ pub struct State {
     pub weight: Weight,
     /// How far the solver took the body off its swept path in the last step.
     #[serde(skip)]
+    #[visit(skip)]
     pub stray: Option<Vec3>,
 }
 
 /// What is known of a character whose capsule follows its pose, in metres.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Fitted {
     pub standing_height: f32,
     /// Along the body's longest side.
@@ -57,8 +62,9 @@ pub struct Fitted {
 }
 
 /// How the character is moving: all that a teleport forgets.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
 #[serde(deny_unknown_fields)]
+#[visit(optional)]
 pub struct Travel {
     /// False when the body has just been put somewhere, and the ground there is unknown.
     pub is_placed: bool,
@@ -93,7 +99,8 @@ pub struct Travel {
     pub reaching: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Arrival {
     pub velocity: Vec3,
     /// Seconds.
@@ -209,6 +216,15 @@ impl State {
         let turn = rotation * std::mem::replace(&mut self.attitude.rotation, rotation).inverse();
         let shape = self.shape.turned(|side| turn * side);
         (self.foot_offset, self.shape) = shape.foot_down(turn * self.foot_offset, self.up);
+    }
+
+    /// For a character that has been moved along with its level.
+    pub fn shift(&mut self, shift: Vec3) {
+        self.position += shift;
+        self.remainder = Vec3::zeros();
+        if let Some(foothold) = &mut self.travel.foothold {
+            foothold.origin += shift;
+        }
     }
 
     pub fn teleport(&mut self, position: Vec3) {

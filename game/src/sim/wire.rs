@@ -74,6 +74,8 @@ pub struct Snapshot {
     pub(crate) relative_velocity: Vec3,
     #[serde(deserialize_with = "any_velocity")]
     pub(crate) ground_velocity: Vec3,
+    #[serde(deserialize_with = "direction")]
+    pub(crate) front: Option<Vec3>,
 }
 
 impl Snapshot {
@@ -95,12 +97,18 @@ impl Snapshot {
             state,
             relative_velocity: finite_within(relative_velocity, FASTEST),
             ground_velocity: finite_within(ground_velocity, FASTEST),
+            front: None,
         }
     }
 
     /// Where the body's origin was, in world space.
     pub fn position(&self) -> Vec3 {
         self.state.position
+    }
+
+    /// The way that its model looked, in world space. `None` if it had no model.
+    pub fn front(&self) -> Option<Vec3> {
+        self.front
     }
 
     /// Its velocity in the world, in m/s.

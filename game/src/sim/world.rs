@@ -2,7 +2,7 @@
 
 use super::{Immersion, Material, Rules};
 use crate::geometry::{scale_of, Piece, RigidMove, Round, Vec3};
-use fyrox::core::{algebra::Isometry3, pool::ErasedHandle};
+use fyrox::core::{algebra::Isometry3, pool::ErasedHandle, visitor::prelude::*};
 use parry3d::bounding_volume::Aabb;
 
 /// Metres kept between the capsule and everything else: well outside the solver's 2 mm contact
@@ -26,7 +26,8 @@ pub enum BodyKind {
 ///
 /// A body's move in the coming physics step can only be predicted. The next tick measures the error
 /// and makes it up, so errors never add up to slipping.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Motion {
     /// What it has done since the last tick…
     pub last: RigidMove,

@@ -214,3 +214,20 @@ fn what_game_code_sets_as_it_takes_the_body_over_stays() {
         assert_eq!(lab.collider(capsule).friction(), 0.0);
     }
 }
+
+#[test]
+fn a_switch_that_is_set_as_the_body_is_handed_back_is_kept() {
+    let mut lab = Lab::on_floor(Setting::default());
+    *lab.movement().enabled = false;
+    let body = lab.rigid_body(lab.body);
+    body.lock_x_rotations(true);
+    body.set_can_sleep(false);
+    lab.tick();
+    let body = lab.rigid_body(lab.body);
+    let switches = [
+        body.is_x_rotation_locked(),
+        body.is_z_rotation_locked(),
+        body.is_can_sleep(),
+    ];
+    assert_eq!(switches, [true, false, false]);
+}

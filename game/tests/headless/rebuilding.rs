@@ -193,32 +193,3 @@ fn a_scaled_body_with_an_offset_collider_is_met_where_physics_has_it() {
     lab.stand_at(Vec3::zeros());
     assert_stops_at(&mut lab, 2.0);
 }
-
-#[test]
-fn a_half_turned_piece_is_named_once_and_a_nudge_puts_it_where_it_is_drawn() {
-    for (index, axis) in [Vec3::y(), Vec3::x(), Vec3::z()].into_iter().enumerate() {
-        let (mut lab, name) = (Lab::default(), format!("Half turned {index}"));
-        lab.floor();
-        let shape = ColliderShape::cuboid(3.0, 2.0, 0.2);
-        let wall = lab.add_body(RigidBodyType::Static, shape, v(0.0, 2.0, 5.0), 1.0);
-        let half_turn = UnitQuaternion::from_scaled_axis(axis * std::f32::consts::PI);
-        lab.graph()[wall].set_rotation(half_turn);
-        lab.graph()[wall].set_name(&name);
-        lab.stand_at(Vec3::zeros());
-        lab.run(1.0);
-        let faults = checks::check_level(lab.graph());
-        assert!(
-            matches!(&faults[..], [only] if only.node == wall),
-            "{faults:?}"
-        );
-        assert_eq!(faults[0].kind, checks::FaultKind::MisreadRotation);
-        assert_eq!(checks::check(lab.graph(), wall), faults);
-        assert!(
-            matches!(&warnings_about(&name)[..], [only] if only.trim() == faults[0].to_string())
-        );
-
-        checks::fix_rotation(lab.graph(), wall);
-        assert_eq!(checks::check_level(lab.graph()), []);
-        assert_stops_at(&mut lab, 4.8);
-    }
-}

@@ -1,9 +1,35 @@
 //! An idle character sleeps, and wakes for whatever would have moved it.
 
 use crate::{lab::*, random_walk::for_each_seed};
-use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
+use fyrox::{
+    core::{
+        rand::{rngs::StdRng, Rng, SeedableRng},
+        reflect::prelude::*,
+        type_traits::prelude::*,
+        visitor::prelude::*,
+    },
+    plugin::error::GameResult,
+    script::{ScriptContext, ScriptTrait},
+};
+use std::sync::{
+    atomic::{AtomicBool, Ordering::Relaxed},
+    Arc,
+};
 
-/// A rigged character in a crowd, on a kinematic floor of its own.
+/// Keeps the character beside it awake, by changing a setting that does not move it.
+#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "a72e4b19-0c5d-4e83-b6f7-19d3c8e5a240")]
+struct Fidget;
+
+impl ScriptTrait for Fidget {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let movement = ctx.scene.graph[ctx.handle].try_get_script_mut::<SlopeMovement>();
+        *movement.unwrap().debug_draw ^= true;
+        Ok(())
+    }
+}
+
+/// A rigged character on a kinematic floor of its own.
 struct Sleeper {
     lab: Lab,
     floor: Handle<Node>,
@@ -11,7 +37,6 @@ struct Sleeper {
 }
 
 impl Sleeper {
-    /// One whose commands are read may be replayed, and so never sleeps.
     fn new(sleeps: bool) -> Self {
         let mut lab = Lab::default();
         let slab = ColliderShape::cuboid(20.0, 0.5, 20.0);
@@ -24,12 +49,10 @@ impl Sleeper {
         let body = lab.spawn(Vec3::zeros());
         lab.graph()[body].add_script(DynamicCapsule::default());
         lab.graph()[body].add_script(Traversal::default());
-        *lab.fitter().always_full_rate = true;
+        *lab.movement().sleeps_in_physics = true;
         let rig = Rig::under(&mut lab, body, Vec3::zeros());
-        lab.add_bystanders();
-        lab.run_engine(5);
         if !sleeps {
-            lab.movement().last_command();
+            lab.graph()[body].add_script(Fidget);
         }
         lab.run_engine(3 * 60);
         assert_eq!(lab.rigid_body(body).is_sleeping(), sleeps);
@@ -175,20 +198,58 @@ fn an_impulse_wakes_it_and_throws_it_as_far() {
     expect_near("a sleeper's throw", asleep, awake - 4.0 / 60.0, 0.005);
 }
 
-#[test]
-fn a_force_needs_no_wake_up_outside_a_crowd_or_with_can_sleep_off() {
-    for is_crowded in [false, true] {
-        let mut lab = Lab::default();
-        lab.floor();
-        let body = lab.spawn(Vec3::zeros());
-        if is_crowded {
-            lab.add_bystanders();
-            lab.rigid_body(body).set_can_sleep(false);
-        }
-        lab.run_engine(4 * 60);
-        lab.rigid_body(body).apply_force(Vec3::x() * 280.0 * 60.0);
-        expect("the throw", lab.run(1.0).moved().x, 0.6..0.8);
+/// Hops when something outside the simulation says so.
+struct Startled(Arc<AtomicBool>);
+
+impl Mode for Startled {
+    const NAME: &'static str = "startled";
+    type Data = ();
+
+    fn wants_to_start(&self, _: &ModeContext) -> Option<()> {
+        self.0.load(Relaxed).then_some(())
     }
+
+    fn step(&self, character: &mut ModeContext, _: &mut ()) -> ModeFlow {
+        character.slide(Vec3::y() * 3.0);
+        ModeFlow::Continue
+    }
+}
+
+#[test]
+fn it_sleeps_with_a_mode_of_the_games_and_wakes_when_that_wants_to_start() {
+    let (mut sleeper, alarm) = (Sleeper::new(true), Arc::new(AtomicBool::new(false)));
+    sleeper.lab.movement().add_mode(Startled(alarm.clone()));
+    sleeper.lab.movement().enter_mode(Fly);
+    sleeper.lab.run_engine(10);
+    sleeper.lab.movement().leave_mode();
+    sleeper.lab.run_engine(4 * 60);
+    assert!(sleeper.body().is_sleeping());
+    alarm.store(true, Relaxed);
+    expect_near(
+        "the first tick's rise",
+        sleeper.watch()[0].y,
+        0.01 + 0.05,
+        0.002,
+    );
+}
+
+#[test]
+fn it_sleeps_while_its_commands_are_read_and_replays_through_that() {
+    let Sleeper { mut lab, floor, .. } = Sleeper::new(true);
+    let (body, mut commands) = (lab.body, Vec::new());
+    let before = snapshot(lab.graph(), body).unwrap();
+    for tick in 0..120 {
+        if tick == 60 {
+            assert!(lab.rigid_body(body).is_sleeping());
+            lab.rigid_body(floor).set_lin_vel(Vec3::x());
+        }
+        lab.run_engine(1);
+        commands.push(lab.movement().last_command());
+    }
+    let played = lab.position();
+    expect("the ride", played.x, 0.9..);
+    replay(lab.graph(), body, &before, &commands, 1.0 / 60.0);
+    expect("the correction", (lab.position() - played).norm(), ..0.002);
 }
 
 #[test]
@@ -196,7 +257,7 @@ fn it_falls_when_a_mesh_is_baked_again_lower_and_slides_when_its_slope_limit_dro
     let mut lab = Lab::default();
     let level = lab.mesh(grid(4, 4.0, |_, _| 0.0));
     lab.stand_at(Vec3::zeros());
-    lab.add_bystanders();
+    *lab.movement().sleeps_in_physics = true;
     lab.run(3.0);
     lab.pose(level.source, -Vec3::y());
     lab.run_unchecked(1);
@@ -206,7 +267,7 @@ fn it_falls_when_a_mesh_is_baked_again_lower_and_slides_when_its_slope_limit_dro
     let mut lab = Lab::default();
     lab.ground(&ramp(30.0, 8.0));
     lab.stand_at(v(0.0, 2.4, 6.0));
-    lab.add_bystanders();
+    *lab.movement().sleeps_in_physics = true;
     lab.run(3.0);
     *lab.movement().max_slope_angle = 20.0;
     expect("the slide", lab.run(1.0).moved().y, ..-0.5);
@@ -217,7 +278,7 @@ fn it_lists_one_who_walks_up_to_it_and_its_jump_cooldown_runs_on() {
     let mut lab = Lab::on_floor(Setting::default());
     let walker = lab.body;
     lab.stand_at(Vec3::z() * 3.0);
-    lab.add_bystanders();
+    *lab.movement().sleeps_in_physics = true;
     *lab.movement().jumping.cooldown = 4.0;
     assert_eq!(lab.jump(4.5).jumps(), 1);
     lab.script::<SlopeMovement>(walker)
@@ -245,7 +306,12 @@ fn a_packed_crowd_sleeps_and_wakes_soundly_through_random_changes() {
             1.0,
         );
         let spot = |index: usize| v((index % 7) as f32, 0.0, (index / 7) as f32) * 0.7;
-        let mut bodies: Vec<_> = (0..42).map(|index| lab.spawn(spot(index))).collect();
+        let spawn = |lab: &mut Lab, feet| {
+            let body = lab.spawn(feet);
+            *lab.movement().sleeps_in_physics = true;
+            body
+        };
+        let mut bodies: Vec<_> = (0..42).map(|index| spawn(&mut lab, spot(index))).collect();
         let mut height = 0.0;
         for _ in 0..12 {
             lab.run_engine(random.gen_range(0..260));
@@ -257,7 +323,7 @@ fn a_packed_crowd_sleeps_and_wakes_soundly_through_random_changes() {
             match random.gen_range(0..6) {
                 0 => {
                     lab.graph().remove_node(body);
-                    bodies[index] = lab.spawn(place + way * 0.3);
+                    bodies[index] = spawn(&mut lab, place + way * 0.3);
                 }
                 1 => lab.rigid_body(body).apply_impulse(way * 300.0),
                 2 => lab.script::<SlopeMovement>(body).teleport(place + way),

@@ -32,8 +32,6 @@ pub struct Summary {
     pub can_make: bool,
     /// The name of the character that the level is marked for.
     pub marked_for: Option<String>,
-    /// The bodies of the level that physics misplaces.
-    pub level_faults: Vec<String>,
 }
 
 pub enum Request {
@@ -41,7 +39,6 @@ pub enum Request {
     ApplyShipped(usize),
     ApplyFile,
     Export,
-    FixRotations,
 }
 
 pub struct Panel {
@@ -56,9 +53,6 @@ pub struct Panel {
     character_rows: [Handle<UiNode>; 3],
     verdict: Handle<Text>,
     faults: Handle<Text>,
-    level_row: Handle<UiNode>,
-    level_faults: Handle<Text>,
-    fix_rotations: Handle<Button>,
     gauges: Handle<CheckBox>,
     gauge_key: Handle<UiNode>,
     gauge_labels: [Handle<Text>; 5],
@@ -100,11 +94,6 @@ impl Panel {
         let verdict = text("", ctx);
         let faults = tinted("", ctx.style.property(Style::BRUSH_WARNING), ctx);
         let checks = stack(&[verdict.to_base(), faults.to_base()], ctx);
-
-        let level_faults = tinted("", ctx.style.property(Style::BRUSH_WARNING), ctx);
-        let tip = "Turns each such body about 0.1° further. One undo takes it back.";
-        let fix_rotations = button("Fix Rotations", tip, ctx);
-        let level_row = stack(&[level_faults.to_base(), fix_rotations.to_base()], ctx);
 
         let tip = "Draws the capsule, the points that shape it, the ground probe, the tallest \
             step, the steepest slope, the highest ledge and the largest obstacle to vault.";
@@ -164,7 +153,6 @@ impl Panel {
         let rows = [
             header,
             checks,
-            level_row,
             gauge_rows,
             marks.to_base(),
             mark_key,
@@ -189,9 +177,6 @@ impl Panel {
             character_rows: [checks, gauge_rows, presets],
             verdict,
             faults,
-            level_row,
-            level_faults,
-            fix_rotations,
             gauges,
             gauge_key,
             gauge_labels: keys.map(|key| key.1),
@@ -210,13 +195,8 @@ impl Panel {
         let (name, faults) = summary.character.clone().unzip();
         let (faults, has_character) = (faults.unwrap_or_default(), name.is_some());
         let is_marking = summary.marked_for.is_some();
-        let has_level_faults = !summary.level_faults.is_empty();
         let visible = [
-            (
-                self.root,
-                has_character || summary.can_make || is_marking || has_level_faults,
-            ),
-            (self.level_row, has_level_faults),
+            (self.root, has_character || summary.can_make || is_marking),
             (self.make.to_base(), summary.can_make),
             (self.faults.to_base(), !faults.is_empty()),
             (self.marks.to_base(), has_character || is_marking),
@@ -235,13 +215,6 @@ impl Panel {
         ui.send(self.title, TextMessage::Text(title));
         ui.send(self.verdict, TextMessage::Text(verdict));
         ui.send(self.faults, TextMessage::Text(faults.join("\n\n")));
-        // A tiled level may have hundreds.
-        let level_faults = match &summary.level_faults[..] {
-            [] => String::new(),
-            [only] => only.clone(),
-            [first, rest @ ..] => format!("{first} The same goes for {} more.", rest.len()),
-        };
-        ui.send(self.level_faults, TextMessage::Text(level_faults));
         self.shown = Some(summary);
     }
 
@@ -295,7 +268,6 @@ impl Panel {
             (self.make, Request::Make),
             (self.apply_file, Request::ApplyFile),
             (self.export, Request::Export),
-            (self.fix_rotations, Request::FixRotations),
         ];
         let shipped = self
             .shipped

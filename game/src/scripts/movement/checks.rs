@@ -104,7 +104,10 @@ impl Checked for SlopeMovement {
         if matches!(round, Round::Later) {
             return;
         }
-        check_mask(graph, node, *self.ground.groups, round, reporter);
+        // One that stands on something has its answer, with no search of the graph.
+        if !self.is_grounded() {
+            check_mask(graph, node, *self.ground.groups, round, reporter);
+        }
         let Some(capsule) = find::capsule_of(graph, node, *self.collider) else {
             return;
         };

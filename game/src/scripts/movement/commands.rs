@@ -76,12 +76,12 @@ impl SlopeMovement {
     /// Gives this character a gravity of its own, in m/s², which zones and the body's gravity scale
     /// do not change. With `None` it has the scene's again, or that of the
     /// [`GravityZone`](crate::GravityZone) that it is in. One that is not finite counts as zero.
-    /// It is not saved.
     pub fn set_gravity(&mut self, gravity: Option<Vector3<f32>>) {
         self.live.command.gravity = gravity.map(|v| finite_within(v, GRAVITY_LIMIT));
     }
 
-    /// Lets `mode` start whenever it wants to. It replaces any mode of the same name, and is not saved.
+    /// Lets `mode` start whenever it wants to. It replaces any mode of the same name. A saved game
+    /// holds its data but not the mode itself: add it again, and the character goes on in it.
     pub fn add_mode(&mut self, mode: impl Mode) {
         self.live.modes.add(mode);
     }
@@ -122,8 +122,14 @@ impl SlopeMovement {
         self.live.command.teleport = Some(position);
     }
 
+    /// Turns the model to look this way at once, in the next update. With [`front`](Self::front) and
+    /// [`teleport`](Self::teleport), it makes a checkpoint.
+    pub fn turn_to(&mut self, direction: Vector3<f32>) {
+        self.live.presenter.facing.cut_to = Some(finite_within(direction, 1.0));
+    }
+
     /// While on, each event is also sent as a [`MovementMessage`](super::MovementMessage) and each new contact as a
-    /// [`ContactMessage`](super::ContactMessage), to every node that has subscribed. It is not saved.
+    /// [`ContactMessage`](super::ContactMessage), to every node that has subscribed.
     pub fn set_sends_messages(&mut self, sends: bool) {
         self.live.sends_messages = sends;
     }

@@ -2,7 +2,7 @@
 
 use super::{find_capsule, status::Status, update::Settings, Borrowed, Live};
 use crate::{
-    engine::{self, nodes, SceneState},
+    engine::{self, nodes, BodySettings, SceneState},
     geometry::{direction, Capsule, Vec3},
     present::Shifts,
     sim::{Attitude, Config, State},
@@ -77,9 +77,9 @@ impl Live {
         graph: &mut Graph,
         scene: &SceneState,
         borrowed: &Borrowed,
-        mut config: Config,
+        config: Config,
     ) -> Option<(Vec3, Config)> {
-        let (body, capsule) = (self.control.body, self.control.capsule);
+        let capsule = self.control.capsule;
         if !self.control.holds() {
             self.state = self.first_state(graph, scene);
             self.state.crouch.standing_height = borrowed.crouch.standing_height;
@@ -94,8 +94,19 @@ impl Live {
             );
             return None;
         }
-        config.mass = engine::mass_of(graph, body).max(config.mass);
-        config.gravity_scale = borrowed.settings?.gravity_scale;
+        let config = self.completed(graph, config, &borrowed.settings?);
+        Some((pose.translation.vector, config))
+    }
+
+    /// With what comes from the body.
+    pub(super) fn completed(
+        &mut self,
+        graph: &Graph,
+        mut config: Config,
+        original: &BodySettings,
+    ) -> Config {
+        config.mass = engine::mass_of(graph, self.control.body).max(config.mass);
+        config.gravity_scale = original.gravity_scale;
         if !(-MAX_GRAVITY_SCALE..=MAX_GRAVITY_SCALE).contains(&config.gravity_scale) {
             self.warn(
                 graph,
@@ -103,7 +114,7 @@ impl Live {
             );
             config.gravity_scale = 1.0;
         }
-        Some((pose.translation.vector, config))
+        config
     }
 
     /// For a body that has just been taken over, and may have to be stood up.

@@ -5,9 +5,11 @@ mod checks;
 mod commands;
 mod gather;
 mod messages;
+mod origin;
 mod readings;
 mod replay;
 mod rest;
+mod saving;
 mod settings;
 mod shape;
 mod status;
@@ -105,6 +107,9 @@ pub struct SlopeMovement {
     /// A rising lift that stops faster than gravity would stop its rider throws it into the air.
     /// Off keeps the rider on the floor.
     pub thrown_by_lifts: InheritableVariable<bool>,
+    /// Lets physics put the body to sleep while it stands idle, which saves time in a large crowd.
+    /// A force on it is then lost unless you call `wake_up` too.
+    pub sleeps_in_physics: InheritableVariable<bool>,
     /// The capsule to move. Unassigned: the tallest solid capsule directly under the body.
     pub collider: InheritableVariable<Handle<Node>>,
     /// Sprinting, crouching, acceleration and braking.
@@ -127,7 +132,6 @@ pub struct SlopeMovement {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    #[visit(skip)]
     live: Live,
 }
 
@@ -149,7 +153,7 @@ struct SavedCrouch {
     standing_height: Option<f32>,
 }
 
-/// What is neither shown nor saved.
+/// What changes in play. `saving.rs` says what of it is saved.
 #[derive(Debug, Clone, Default)]
 struct Live {
     // What game code has asked for.
@@ -167,10 +171,16 @@ struct Live {
     last_move: LastMove,
     shape_answer: Option<ShapeAnswer>,
     rest: rest::Rest,
+    /// Seconds for which it may yet wait for the game to add the mode that it is in.
+    mode_wait: f32,
+    /// Whether all this has been read from a file, and has not yet run.
+    is_loaded: bool,
 
     // The body and the scene.
     control: BodyControl,
     sightings: Sightings,
+    /// How far the level and the character had been moved together before the last update.
+    origin_shift: Vec3,
     /// The scene's tick of the last update.
     updated_in: u64,
     /// How many ticks have passed outside of pauses, counted only as far as it matters.
@@ -187,7 +197,8 @@ struct Live {
 }
 
 /// How the body stands to the world between its update and the physics step.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 struct LastMove {
     /// Its own move, which physics is yet to make.
     own: Vec3,
@@ -210,6 +221,7 @@ impl Default for SlopeMovement {
             crouch_lowers_camera: true.into(),
             turn_over_rate: 360.0.into(),
             thrown_by_lifts: false.into(),
+            sleeps_in_physics: false.into(),
             collider: Default::default(),
             speed: Default::default(),
             jumping: Default::default(),
@@ -225,16 +237,10 @@ impl Default for SlopeMovement {
 }
 
 impl ScriptTrait for SlopeMovement {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        // A copy of a running character starts with all that the original knew.
-        let copied = take(&mut self.live);
-        self.live = Live {
-            command: copied.command,
-            modes: copied.modes,
-            is_jump_vetoed_by_animation: copied.is_jump_vetoed_by_animation,
-            sends_messages: copied.sends_messages,
-            ..Default::default()
-        };
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        let scene = self.link.join(graph);
+        self.resume(graph, &mut scene.lock(), ctx.handle);
         Ok(())
     }
 

@@ -1,14 +1,9 @@
 //! What game code can ask the character.
 
 use super::{Contact, Ground, SlopeMovement};
-use crate::{
-    engine::nodes,
-    geometry::{direction, turn_about},
-    sim::{Command, Cue, GroundState, MovementEvent},
-};
+use crate::sim::{Command, Cue, GroundState, MovementEvent};
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
-    graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
 
@@ -157,19 +152,21 @@ impl SlopeMovement {
         self.live.status.gravity
     }
 
-    /// The way that the model looks, in world space. `None` while it turns to face its motion.
-    pub(crate) fn held_front(&self, graph: &Graph) -> Option<Vector3<f32>> {
-        let (node, is_steered) = self.live.presenter.facing.node()?;
-        if *self.facing.enabled && !is_steered && self.live.command.facing.is_none() {
-            return None;
-        }
-        let parent = nodes::world_matrix(graph, graph.try_get_node(node).ok()?.parent());
-        let up = direction(parent.try_inverse()?.transform_vector(&self.up()?))?;
-        direction(
-            parent.transform_vector(
-                &(turn_about(up, self.borrowed.yaw) * self.facing.front.vector()),
-            ),
-        )
+    /// The unit vector that the model looks along, in world space. `None` until there is a model.
+    pub fn front(&self) -> Option<Vector3<f32>> {
+        self.live.presenter.facing.front
+    }
+
+    /// The same, but `None` while the model turns to face its motion.
+    pub(crate) fn held_front(&self, _: &Graph) -> Option<Vector3<f32>> {
+        let (_, is_steered) = self.live.presenter.facing.node()?;
+        let is_held = !*self.facing.enabled || is_steered || self.live.command.facing.is_some();
+        self.front().filter(|_| is_held)
+    }
+
+    /// How far the level and the character had been moved together before the last update.
+    pub(crate) fn origin_shift(&self) -> Vector3<f32> {
+        self.live.origin_shift
     }
 
     /// What to show of the move that it is in.

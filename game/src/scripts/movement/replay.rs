@@ -30,14 +30,12 @@ pub fn snapshot(graph: &Graph, body: Handle<Node>) -> Option<Snapshot> {
         .try_get_script::<SlopeMovement>()?
         .live;
     live.sightings.keep_history();
-    let state = live.state_after_step(graph);
-    let (relative, ground) = (live.status.relative_velocity, live.status.ground_velocity);
-    (live.control.holds() && state.position.norm().is_finite())
-        .then(|| Snapshot::new(state, relative, ground))
+    let state = live.state_after_step(graph, body);
+    (live.control.holds() && state.position.norm().is_finite()).then(|| live.snapshot_of(state))
 }
 
 /// Restores `snapshot`, runs `commands` of `dt` seconds each at once, and leaves the body where they
-/// end. With no commands it only restores. The model and the cameras ease across to the new place.
+/// end. With no commands it only restores, the facing too, as a checkpoint needs. The model and the cameras ease across to the new place.
 ///
 /// The commands are taken to be those of the character's latest updates. So platforms, props and
 /// other characters are where it saw them in each of those updates, for up to 256. A replay moves
@@ -65,14 +63,23 @@ pub fn replay(
     let Some(script) = script_on(graph, body) else {
         return;
     };
+    let turns_model = *script.facing.enabled;
     // The script is in the graph, so what changes is taken out of it meanwhile.
     let (mut live, mut borrowed) = (take(&mut script.live), take(&mut script.borrowed));
     let scene = script.link.shared().filter(|_| live.status.active);
     live.control.body = body;
     live.sightings.keep_history();
+    let facing = &mut live.presenter.facing;
+    let is_steered = facing.node().is_some_and(|(_, is_steered)| is_steered);
+    if commands.is_empty() && snapshot.front.is_some() && turns_model && !is_steered {
+        (facing.cut_to, facing.front) = (snapshot.front, snapshot.front);
+    }
     match scene.zip(borrowed.settings) {
         Some((scene, original)) => {
-            let (scene, was_at) = (&mut *scene.lock(), live.state_after_step(graph).position);
+            let (scene, was_at) = (
+                &mut *scene.lock(),
+                live.state_after_step(graph, body).position,
+            );
             live.rerun(graph, scene, snapshot, commands, dt);
             live.place_body(graph);
             live.presenter
@@ -119,12 +126,37 @@ fn script_on(graph: &mut Graph, body: Handle<Node>) -> Option<&mut SlopeMovement
 
 impl Live {
     /// The state, with the body where it is once physics has made the last update's move.
-    fn state_after_step(&self, graph: &Graph) -> State {
-        let (mut state, position) = (self.state, nodes::world_position(graph, self.control.body));
+    fn state_after_step(&self, graph: &Graph, body: Handle<Node>) -> State {
+        let (mut state, position) = (self.state, nodes::world_position(graph, body));
         if self.control.pending(graph, position, true).is_none() {
             state.adopt_position(position);
         }
         state
+    }
+
+    pub(super) fn snapshot_of(&self, state: State) -> Snapshot {
+        let status = &self.status;
+        let mut snapshot = Snapshot::new(state, status.relative_velocity, status.ground_velocity);
+        snapshot.front = self.presenter.facing.front;
+        snapshot
+    }
+
+    /// The one way back to a state, for a replay, a saved game and a copy alike.
+    pub(super) fn restore(&mut self, graph: &Graph, scene: &mut SceneState, snapshot: &Snapshot) {
+        let state = State {
+            weight: self.state.weight,
+            ..snapshot.state
+        };
+        let nearby = Nearby::new(
+            graph,
+            scene,
+            self.control.capsule,
+            state.foot(),
+            Time::Still,
+        );
+        let walker = Walker::new(&self.config, nearby.world(state.size()), &state);
+        self.status.restore(snapshot, &walker, &self.config);
+        (self.state, self.rest, self.mode_wait) = (state, Default::default(), 0.0);
     }
 
     fn rerun(
@@ -148,16 +180,10 @@ impl Live {
             self.config,
             take(&mut self.status.events),
         );
-        let mut state = State {
-            weight: self.state.weight,
-            ..snapshot.state
-        };
-        let nearby = Nearby::new(graph, scene, capsule, state.foot(), Time::Still);
-        self.status.restore(
-            snapshot,
-            &Walker::new(&config, nearby.world(state.size()), &state),
-            &config,
-        );
+        self.restore(graph, scene, snapshot);
+        // What was shown of a move belongs to the state that has been left.
+        self.status.cue.take_if(|_| self.state.mode.is_none());
+        let mut state = self.state;
 
         let mut ticks_left = commands
             .iter()

@@ -6,7 +6,7 @@
 use super::{update::Settings, Borrowed, Live};
 use crate::{
     engine::{self, Nearby, SceneState, Signature, Time},
-    sim::{Config, Source},
+    sim::{Config, Source, Walker},
 };
 use fyrox::scene::graph::Graph;
 
@@ -22,43 +22,78 @@ pub struct Rest {
 }
 
 impl Live {
-    /// Takes the place of a whole update up to presenting, unless it returns `None`.
-    pub(super) fn sleep(
+    /// True if that has taken the place of a whole update up to presenting.
+    pub(super) fn rests(
         &mut self,
         graph: &mut Graph,
         scene: &mut SceneState,
         settings: &Settings,
         borrowed: &Borrowed,
         dt: f32,
-    ) -> Option<()> {
+    ) -> bool {
         let before = std::mem::take(&mut self.rest);
-        // A mode of the user's may want to start at any time, and a replay needs every tick's view.
-        let may_sleep = before.is_settled
+        if !(before.is_settled
             && scene.has_stepped
             && settings.is_enabled
-            && self.command.is_idle()
-            && !self.modes.has_added()
-            && !self.sightings.keeps_history();
-        if !may_sleep {
-            return None;
+            && self.command.is_idle())
+        {
+            return false;
         }
-        self.rest.own = self.own_signature(graph, scene, settings);
-        self.rest.surroundings = self.surroundings_signature(graph, scene);
-        self.rest.is_confirmed = self.rest.surroundings? == before.surroundings?;
-        (self.rest.is_confirmed && before.is_confirmed && self.rest.own? == before.own?)
-            .then_some(())?;
-
-        let dt = engine::step_time(graph, dt)?;
-        self.control.let_rest(graph, scene, &borrowed.settings?)?;
+        let own = self.own_signature(graph, scene, settings);
+        let surroundings = self.surroundings_signature(graph, scene);
+        self.rest = Rest {
+            is_settled: false,
+            own,
+            surroundings,
+            is_confirmed: surroundings.is_some() && surroundings == before.surroundings,
+        };
+        let is_same =
+            self.rest.is_confirmed && before.is_confirmed && own.is_some() && own == before.own;
+        let (true, Some(dt), Some(original)) =
+            (is_same, engine::step_time(graph, dt), borrowed.settings)
+        else {
+            return false;
+        };
         self.config = Config {
             mass: self.config.mass,
             gravity_scale: self.config.gravity_scale,
             ..settings.config
         };
+        if self.has_eager_mode(graph, scene, dt)
+            || !self
+                .control
+                .let_rest(graph, scene, &original, settings.may_sleep)
+        {
+            return false;
+        }
         self.state.sleep(&self.config, dt);
+        self.sightings.repeat_tick();
         self.take_command();
         (self.rest.is_settled, self.dt) = (true, dt);
-        Some(())
+        true
+    }
+
+    /// A mode of the game's may want to start for a reason of its own, so each tick asks.
+    fn has_eager_mode(&self, graph: &Graph, scene: &mut SceneState, dt: f32) -> bool {
+        let (state, config) = (&self.state, &self.config);
+        self.modes.has_added() && {
+            let nearby = Nearby::new(
+                graph,
+                scene,
+                self.control.capsule,
+                state.foot(),
+                Time::Still,
+            );
+            let walker = Walker::new(config, nearby.world(state.size()), state);
+            self.modes.would_start(
+                &walker,
+                config,
+                &self.command,
+                state,
+                self.status.gravity,
+                dt,
+            )
+        }
     }
 
     fn own_signature(&self, graph: &Graph, scene: &SceneState, settings: &Settings) -> Option<u64> {

@@ -77,6 +77,7 @@ impl super::SlopeMovement {
         Settings {
             is_enabled: *self.enabled,
             draws: *self.debug_draw,
+            may_sleep: *self.sleeps_in_physics,
             collider: *self.collider,
             config: Config {
                 move_speed: *self.move_speed,

@@ -9,7 +9,7 @@ use crate::{
     },
 };
 use fyrox::{
-    core::{algebra::Vector3, arrayvec::ArrayVec, pool::Handle},
+    core::{algebra::Vector3, arrayvec::ArrayVec, pool::Handle, visitor::prelude::*},
     scene::{collider::Collider, node::Node},
 };
 
@@ -52,10 +52,13 @@ impl Contact {
     }
 }
 
-/// The outcome of the last update.
-#[derive(Clone, Debug, Default)]
+/// The outcome of the last update. What is not saved with it is worked out by [`Self::restore`].
+#[derive(Clone, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Status {
+    #[visit(skip)]
     pub state: GroundState,
+    #[visit(skip)]
     pub ground: Option<Ground>,
     pub relative_velocity: Vec3,
     pub wanted_velocity: Vec3,
@@ -65,6 +68,7 @@ pub struct Status {
     ground_moves_first: bool,
     pub ground_turn: f32,
     pub gravity: Vec3,
+    #[visit(skip)]
     pub crushed_by: Option<Handle<Node>>,
     /// False while the body is handed back, and until the script has had a look at the world.
     pub active: bool,
@@ -73,7 +77,9 @@ pub struct Status {
     pub slip: f32,
     pub grip: f32,
     pub is_conveyed: bool,
+    #[visit(skip)]
     pub events: Events,
+    #[visit(skip)]
     pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
 }
 

@@ -16,6 +16,7 @@ use fyrox::{
 pub struct Settings {
     pub is_enabled: bool,
     pub draws: bool,
+    pub may_sleep: bool,
     pub collider: Handle<Node>,
     pub config: Config,
     pub smoothing: Smoothing,
@@ -32,7 +33,10 @@ impl SlopeMovement {
     ) {
         let (live, borrowed) = (&mut self.live, &mut self.borrowed);
         live.begin(graph, scene.has_stepped);
-        if live.sleep(graph, scene, &settings, borrowed, dt).is_some() {
+        if live.presenter.facing.cut_to.is_some() {
+            live.cut_facing(graph, borrowed, &settings);
+        }
+        if live.rests(graph, scene, &settings, borrowed, dt) {
             return live.present(graph, borrowed, &settings, Vec3::zeros());
         }
         if !live.take_body(graph, scene, &settings, borrowed) {
@@ -41,6 +45,9 @@ impl SlopeMovement {
         }
         let dt = engine::step_time(graph, dt);
         let gathered = live.gather(graph, scene, borrowed, settings.config);
+        if let Some((position, _)) = gathered {
+            live.follow_origin(graph, scene, position);
+        }
         let (Some((position, config)), Some(dt), Some(original)) =
             (gathered, dt, borrowed.settings)
         else {
@@ -59,9 +66,12 @@ impl SlopeMovement {
             );
         }
         live.state.adopt_position(position);
-        if live.age <= BLIND_TICKS {
-            // No floor can be seen yet, and a scene's first ticks may be long ones.
+        // No floor can be seen yet, and a scene's first ticks may be long ones.
+        let is_blind = live.age <= BLIND_TICKS;
+        if is_blind {
             live.state.wait(live.control.velocity(graph), dt);
+        }
+        if is_blind || live.waits_for_mode(dt) {
             let hold = Drive {
                 start: position,
                 is_stuck: true,
@@ -99,7 +109,7 @@ impl Live {
     fn begin(&mut self, graph: &mut Graph, has_stepped: bool) {
         self.age = self.age.saturating_add(has_stepped.into());
         self.status.events.clear();
-        self.status.ground_turn = 0.0;
+        (self.status.ground_turn, self.origin_shift) = Default::default();
         self.last_command = Command::default();
         match self.command.teleport.take() {
             Some(position) if position.norm().is_finite() => {
@@ -138,6 +148,7 @@ impl Live {
         self.state.stray = feedback.stray;
         if self.state.travel.is_placed {
             self.command.add_knockback(feedback.shove);
+            self.command.is_forced |= feedback.is_forced;
         } else {
             self.state.wait(self.control.velocity(graph), 0.0);
         }
@@ -217,8 +228,9 @@ impl Live {
         match fault {
             None => {}
             Some(ModeFault::Unknown) => {
-                let message = "a command or a snapshot names a mode that this character does not \
-                               have, so it is ignored. Call `add_mode` with it at both ends.";
+                let message = "a command, a snapshot or a saved game names a mode that this \
+                               character does not have, so it is ignored. Call `add_mode` with it \
+                               as the character starts, and at both ends of a network.";
                 self.warn(graph, message);
             }
             Some(ModeFault::Data(name)) => {
@@ -311,15 +323,42 @@ impl Live {
             .give_way(give_way.unwrap_or_default(), self.dt);
         self.presenter
             .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
-        let reporter = &mut self.reported.on(&graph[body]);
         let turn = Turn {
-            node: find::facing_node(graph, body, settings.turn.node, reporter).unwrap_or_default(),
             towards: self.command.facing.unwrap_or(heading),
             with_ground: self.status.ground_turn,
             up: self.state.own_up(),
             dt: self.dt,
-            ..settings.turn
+            ..self.bare_turn(graph, settings)
         };
         self.presenter.turn(graph, turn, &mut borrowed.yaw);
+    }
+
+    /// Makes the turn that `turn_to` has asked for. That works in a pause too, and while switched off.
+    fn cut_facing(&mut self, graph: &mut Graph, borrowed: &mut Borrowed, settings: &Settings) {
+        let (body, up) = (self.control.body, self.state.own_up());
+        self.presenter
+            .visuals
+            .refresh(graph, body, borrowed.shifts, 0.0);
+        let turn = Turn {
+            up: if self.control.holds() {
+                up
+            } else {
+                engine::up(graph)
+            },
+            ..self.bare_turn(graph, settings)
+        };
+        self.presenter.turn(graph, turn, &mut borrowed.yaw);
+        self.presenter.facing.cut_to = None;
+    }
+
+    /// One that takes no time and goes nowhere.
+    fn bare_turn(&mut self, graph: &Graph, settings: &Settings) -> Turn {
+        let body = self.control.body;
+        let reporter = &mut self.reported.on(&graph[body]);
+        Turn {
+            body,
+            node: find::facing_node(graph, body, settings.turn.node, reporter).unwrap_or_default(),
+            ..settings.turn
+        }
     }
 }

@@ -106,6 +106,11 @@ impl Checked for Traversal {
 }
 
 impl ScriptTrait for Traversal {
+    /// A character that is loaded in a move needs the settings in its very first update.
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.on_update(ctx)
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let (body, mut moves) = (&mut ctx.scene.graph[ctx.handle], self.moves());
         if !self.known_good.holds(&moves) {

@@ -20,7 +20,7 @@ use crate::{
         Neighbour, Path, Solid, Walker,
     },
 };
-use fyrox::core::arrayvec::ArrayVec;
+use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// The cosine of 25°. Meeting more squarely than this, two capsules would not slide apart.
@@ -53,7 +53,8 @@ const WALL: f32 = 0.5;
 /// As many as `solve_planes` takes.
 const MAX_LIMITS: usize = 8;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Avoidance {
     /// The horizontal direction away from a character that is walking into this one.
     pub away: Option<Vec3>,

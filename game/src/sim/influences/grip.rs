@@ -4,6 +4,7 @@ use crate::{
     geometry::{turn_about, Capsule, Vec3},
     sim::{state::Travel, BodyKind, Id, Solid, Walker},
 };
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// The share of the capsule's radius within which something solid must be of the point held.
@@ -11,9 +12,11 @@ const REACH: f32 = 0.25;
 /// Seconds after letting go in which nothing is caught, so that a drop gets clear of its ledge.
 const REGRIP_TIME: f32 = 0.4;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Grip {
     #[serde(skip)]
+    #[visit(skip)]
     pub body: Id,
     /// From the world's origin during the character's own move, and from the foot otherwise.
     pub point: Vec3,

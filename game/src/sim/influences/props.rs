@@ -4,7 +4,7 @@ use crate::{
     geometry::{direction, level, Vec3},
     sim::{BodyKind, Config, Hit, Id, Output, Prop, State, Support, Walker},
 };
-use fyrox::core::arrayvec::ArrayVec;
+use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 
 /// The cosine of 25°. Within this of head-on, hands grip and a prop goes the way the character does.
 const GRIP: f32 = 0.9;
@@ -142,7 +142,8 @@ fn push(
 
 /// The force with which the character presses on a prop that it stands on. With gravity off, it
 /// would otherwise weigh nothing.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Visit)]
+#[visit(optional)]
 pub struct Weight {
     body: Id,
     newtons: f32,

@@ -38,12 +38,17 @@ impl ModeContext<'_> {
         let (thrown, path) = (&mut self.travel.velocity.thrown, &mut *self.path);
         let (before, braking) = (*thrown, self.config.knockback_braking * grip);
         *thrown = approach(before, Vec3::zeros(), braking * dt);
-        let motion = (own + (before + *thrown) / 2.0 + belt) * dt;
+        // The feet hold against what they can stop within a step, so a steady wind makes no creep.
+        let skid = match *thrown == Vec3::zeros() {
+            true => Vec3::zeros(),
+            false => (before + *thrown) / 2.0,
+        };
+        let motion = (own + skid + belt) * dt;
 
         let snap = walker.snap(self.config);
         let mut obstacles = Obstacles::new();
         let mut stride = walker.walk(path.foot, ground, motion, snap, &mut obstacles);
-        if (self.unsteered.is_some() || has_character(&obstacles)) && before == Vec3::zeros() {
+        if (self.unsteered.is_some() || has_character(&obstacles)) && skid == Vec3::zeros() {
             let wanted = self.unsteered.unwrap_or(self.wish.velocity) + belt;
             let intent = Intent {
                 heading: direction(wanted).unwrap_or_default(),

@@ -1,12 +1,14 @@
 //! Decides when a press of the jump button becomes a jump.
 
 use crate::sim::Config;
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Seconds: longer than any setting. Infinity would not pass through JSON.
 const LONG_AGO: f32 = 1.0e6;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct JumpClock {
     /// Seconds since a press that has not been used.
     pressed: Option<f32>,

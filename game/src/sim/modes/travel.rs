@@ -3,7 +3,7 @@
 use super::{air::Air, ground::Ground, Input, Mode, ModeContext, ModeFlow, Modes};
 use crate::{
     geometry::{level, Vec3},
-    sim::{mover::Velocity, ModeChange, Path, State, Walker},
+    sim::{mover::Velocity, Command, Config, ModeChange, Path, State, Walker},
 };
 
 /// Seconds. A longer tick is taken in several steps, so that it changes nothing.
@@ -32,7 +32,7 @@ impl Modes {
             ModeContext::new(walker, input, &mut state.travel, path, state.foot_offset);
         character.find_ground();
         character.travel.find_grip(walker, character.path.foot);
-        character.take_impulses();
+        character.take_impulses(dt);
         if self.moves.is_enabled {
             character.ready_moves(dt);
         }
@@ -90,6 +90,35 @@ impl Modes {
     }
 }
 
+impl Modes {
+    /// Whether a mode of the game's would start in a tick of `dt` seconds, for a character at rest.
+    pub fn would_start(
+        &self,
+        walker: &Walker,
+        config: &Config,
+        command: &Command,
+        state: &State,
+        gravity: Vec3,
+        dt: f32,
+    ) -> bool {
+        let scale = command.gravity.map_or(config.gravity_scale, |_| 1.0);
+        let input = Input {
+            config,
+            command,
+            wish: command.wish(config, state.crouch.is_crouching, state.up),
+            gravity: -walker.height(gravity) * scale,
+            frame: &Default::default(),
+            build: &state.build(config),
+            moves: &self.moves,
+        };
+        let (mut travel, mut path) = (state.travel, Path::default());
+        let mut character =
+            ModeContext::new(walker, input, &mut travel, &mut path, state.foot_offset);
+        character.begin_step(dt.min(LONGEST_STEP));
+        self.starting(&character).is_some()
+    }
+}
+
 impl ModeContext<'_> {
     fn find_ground(&mut self) {
         let (walker, foot) = (self.walker, self.path.foot);
@@ -111,7 +140,7 @@ impl ModeContext<'_> {
     fn arrive(&mut self) {
         let (walker, config) = (self.walker, self.config);
         let arrival = std::mem::take(&mut self.travel.arrival);
-        // A game that was saved on the run goes on running; only what is faster was a throw.
+        // A body that was spawned on the run goes on running; only what is faster was a throw.
         let fastest = match arrival.waited > 0.0 {
             true => config.sprint_speed.max(config.move_speed),
             false => f32::MAX,
@@ -127,7 +156,7 @@ impl ModeContext<'_> {
         self.shove(arrival.velocity - own);
     }
 
-    fn take_impulses(&mut self) {
+    fn take_impulses(&mut self, dt: f32) {
         let up = self.walker.up;
         if let Some(rise) = self.frame.throw {
             self.take_off();
@@ -144,6 +173,10 @@ impl ModeContext<'_> {
             self.travel.velocity = Velocity::default();
             self.shove(velocity);
             self.travel.velocity.inherited = Vec3::zeros();
+        }
+        let lift = self.walker.height(self.command.knockback);
+        if self.command.is_forced && self.travel.support.is_some() && lift > self.gravity * dt {
+            self.take_off();
         }
         self.shove(self.command.knockback);
         if self.command.jump_pressed {

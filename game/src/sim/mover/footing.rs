@@ -8,6 +8,7 @@ use crate::{
     geometry::{direction, level, rise, Vec3},
     sim::{Hit, RayHit},
 };
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Metres before a contact at which a floor is looked for. Several, to see past cracks and bevels.
@@ -37,9 +38,10 @@ const BALANCE_LIMIT: f32 = 0.966;
 /// A normal that points down by more than this belongs to an overhang.
 const OVERHANG: f32 = -0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
 pub enum Footing {
     /// A walkable surface, or a groove between steep ones.
+    #[default]
     Slope,
     /// The edge or the riser of a step.
     Step,
@@ -48,7 +50,8 @@ pub enum Footing {
 }
 
 /// A contact that carries the character.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Support {
     pub hit: Hit,
     pub footing: Footing,

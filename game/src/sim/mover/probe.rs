@@ -5,6 +5,7 @@ use crate::{
     geometry::{level, Capsule, Vec3},
     sim::Hit,
 };
+use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Metres above the foot that the probe starts, so that it still sees ground that it has sunk into.
@@ -25,10 +26,11 @@ pub struct Below {
 }
 
 /// Where a tick's move ended. It spares the next tick a probe, if nothing has changed.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Foothold {
     /// The world position that `foot` and the support are measured from.
-    origin: Vec3,
+    pub origin: Vec3,
     foot: Vec3,
     sole: Capsule,
 }

@@ -5,7 +5,7 @@ use crate::{
     geometry::{clip, direction, level, Vec3},
     sim::Hit,
 };
-use fyrox::core::arrayvec::ArrayVec;
+use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// Three planes stop any motion; the rest are for curved and faceted surfaces.
@@ -39,7 +39,8 @@ impl Slide {
 
 /// A velocity, in the parts that input and obstacles treat differently. On the ground, `own` and
 /// `thrown` are speeds along it and the other parts are zero.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
+#[visit(optional)]
 pub struct Velocity {
     /// Horizontal, and steered by input. A steep face never turns it into height.
     pub own: Vec3,

@@ -19,6 +19,7 @@ use super::{
     Mode, ModeContext, ModeFlow,
 };
 use crate::geometry::{direction, Vec3};
+use fyrox::core::visitor::prelude::*;
 use ledge::Climber;
 
 /// Metres: the height of the character that lengths are written for.
@@ -62,6 +63,7 @@ pub mod names {
     pub const SLIDE: &str = "slide";
     pub const CRAWL: &str = "crawl";
     pub const SWIM: &str = "swim";
+    pub const ALL: [&str; 7] = [MANTLE, VAULT, HANG, CLIMB, SLIDE, CRAWL, SWIM];
 }
 
 /// `Traversal`'s settings as plain numbers, each in its range. It says what they mean.
@@ -89,11 +91,12 @@ pub struct Moves {
 }
 
 /// What a move looks like in one tick. Shares run from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Visit)]
 pub enum Act {
     /// With the share of it that is over.
     Mantle(f32),
     Vault(f32),
+    #[default]
     Hang,
     /// Letting itself down over an edge, onto a ladder.
     Lower,
@@ -105,12 +108,25 @@ pub enum Act {
 }
 
 /// What the animation needs to know of a move.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cue {
     pub act: Act,
     /// What the hands hold, in world space, and the level way from it to the character.
     pub grip: Option<(Vec3, Vec3)>,
     pub scale: f32,
+}
+
+/// By hand, since the engine cannot save a tuple.
+impl Visit for Cue {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        let region = &mut visitor.enter_region(name)?;
+        let mut grip = self.grip.map(<[Vec3; 2]>::from);
+        self.act.visit("Act", region)?;
+        self.scale.visit("Scale", region)?;
+        grip.visit("Grip", region)?;
+        self.grip = grip.map(Into::into);
+        Ok(())
+    }
 }
 
 impl ModeContext<'_> {

@@ -1,4 +1,4 @@
-//! Enough characters for the library to count a scene as crowded.
+//! Enough characters to make a crowd.
 
 use super::*;
 

@@ -5,6 +5,7 @@ mod cast;
 mod crowd;
 mod engine;
 mod files;
+mod games;
 mod level;
 pub mod oracle;
 mod paths;
@@ -35,6 +36,7 @@ pub use fyrox::{
         transform::TransformBuilder,
     },
 };
+pub use games::Shift;
 pub use headless_engine::step;
 pub use level::{grid, ramp, stairs, surface_of, Baked, Block, Made};
 pub use props::{pick_up, put_down};

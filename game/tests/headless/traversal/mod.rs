@@ -39,7 +39,7 @@ impl Lab {
     }
 
     /// A character with moves on a floor with these blocks.
-    fn among(setting: Setting, blocks: &[Block]) -> Self {
+    pub fn among(setting: Setting, blocks: &[Block]) -> Self {
         let mut lab = Self::new(setting);
         lab.floor();
         if !blocks.is_empty() {
@@ -49,7 +49,7 @@ impl Lab {
         lab
     }
 
-    fn climber_at(&mut self, feet: Vec3) {
+    pub fn climber_at(&mut self, feet: Vec3) {
         self.spawn(feet);
         self.add_moves();
         self.run(0.3);
@@ -63,7 +63,7 @@ impl Lab {
     }
 
     /// A static box with a script, which is returned.
-    fn block_with(
+    pub fn block_with(
         &mut self,
         block: Block,
         script: impl fyrox::script::ScriptTrait,
@@ -86,27 +86,27 @@ impl Lab {
         collider
     }
 
-    fn ladder(&mut self, block: Block) -> Handle<Node> {
+    pub fn ladder(&mut self, block: Block) -> Handle<Node> {
         let mut surface = Surface::default();
         *surface.climbable = true;
         self.block_with(block, surface)
     }
 
-    fn water(&mut self, low: Vec3, high: Vec3) -> Handle<Node> {
+    pub fn water(&mut self, low: Vec3, high: Vec3) -> Handle<Node> {
         let sensor = self.block_with(Block::between(low, high), Water::default());
         self.collider(sensor).set_is_sensor(true);
         sensor
     }
 
     /// Runs along `way`, and presses jump when the body's axis is `gap` metres before the wall.
-    fn jump_at(&mut self, way: Vec3, gap: f32) {
+    pub fn jump_at(&mut self, way: Vec3, gap: f32) {
         self.steer(way);
         self.run_until(4.0, |now| now.position.z >= WALL - gap);
         self.movement().jump();
     }
 
     /// Jumps at the wall, and lets go of the keys once it hangs from it.
-    fn hang(&mut self) {
+    pub fn hang(&mut self) {
         self.jump_at(Vec3::z(), 0.7);
         self.run_until(1.5, |now| now.mode == "hang");
         self.stop(0.5);
@@ -114,7 +114,7 @@ impl Lab {
 }
 
 /// A wide block of this height and depth.
-fn ledge(height: f32, depth: f32) -> Block {
+pub fn ledge(height: f32, depth: f32) -> Block {
     Block::between(v(-20.0, 0.0, WALL), v(20.0, height, WALL + depth))
 }
 

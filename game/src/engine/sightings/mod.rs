@@ -3,6 +3,8 @@
 //! Each character watches for itself, since a script that moves a platform may run after one
 //! character's update and before another's.
 
+mod rebase;
+
 use super::{nodes, rotation, BodyMotion, SceneState};
 use crate::{
     geometry::{RigidMove, Vec3},
@@ -16,6 +18,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
+use rebase::Recollection;
 use std::{
     collections::VecDeque,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
@@ -53,6 +56,11 @@ pub struct View {
     /// The scene's, in m/s².
     pub gravity: Vec3,
     pub dt: f32,
+    /// For how many more ticks the character slept, with all as it was.
+    repeats: usize,
+    /// Whether the scene has been loaded or shifted since. The nodes then no longer tell which of
+    /// them are ahead of physics.
+    is_rebased: bool,
 }
 
 impl View {
@@ -68,13 +76,10 @@ pub struct Sightings {
     /// The views up to `before`, oldest first. Only a character that may be replayed keeps them.
     history: VecDeque<View>,
     keeps_history: AtomicBool,
-}
-
-/// A copy of a script may be in another scene.
-impl Clone for Sightings {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
+    /// The last still part of the level that was seen, and its place.
+    landmark: Option<(Handle<Node>, Vec3)>,
+    /// What has come with a saved game or a copy, until the script starts.
+    recalled: Recollection,
 }
 
 impl Sightings {
@@ -82,8 +87,9 @@ impl Sightings {
         self.keeps_history.store(true, Relaxed);
     }
 
-    pub fn keeps_history(&self) -> bool {
-        self.keeps_history.load(Relaxed)
+    /// Takes the place of a tick in which nothing has changed.
+    pub fn repeat_tick(&mut self) {
+        self.now.repeats = self.now.repeats.saturating_add(1);
     }
 
     pub fn begin_tick(&mut self, gravity: Vec3, dt: f32) {
@@ -93,7 +99,10 @@ impl Sightings {
             bodies.clone_from(&self.now.bodies);
             self.history.push_back(View { bodies, ..self.now });
         }
+        let still = self.now.bodies.iter().find(|seen| seen.is_landmark());
+        self.landmark = still.map(Sighting::place).or(self.landmark);
         std::mem::swap(&mut self.now, &mut self.before);
+        (self.now.repeats, self.now.is_rebased) = (0, false);
         self.now.bodies.clear();
         self.now.bodies.reserve_exact(self.before.bodies.capacity());
         (self.now.gravity, self.now.dt) = (gravity, dt);
@@ -106,10 +115,12 @@ impl Sightings {
 
     /// What was seen this many ticks before the last.
     pub fn ago(&self, ticks: usize) -> Option<&View> {
-        let view = [&self.now]
-            .into_iter()
-            .chain(self.history.iter().rev())
-            .nth(ticks);
+        let mut covered = 0usize;
+        let mut views = [&self.now].into_iter().chain(self.history.iter().rev());
+        let view = views.find(|view| {
+            covered = covered.saturating_add(view.repeats).saturating_add(1);
+            covered > ticks
+        });
         view.filter(|view| view.dt > 0.0)
     }
 
@@ -143,7 +154,7 @@ impl Sightings {
             .filter(|_| seen.kind == BodyKind::Character)
         {
             Some((neighbour, tick)) => seen.ride_as(neighbour, tick == scene.tick, dt),
-            None => seen.motion = seen.motion_since(graph, before, self.before.dt, dt),
+            None => seen.motion = seen.motion_since(graph, before, &self.before, dt),
         }
         self.now.bodies.push(seen);
         self.now.bodies.last()
@@ -151,6 +162,14 @@ impl Sightings {
 }
 
 impl Sighting {
+    fn is_landmark(&self) -> bool {
+        self.kind == BodyKind::Level && self.motion.is_none()
+    }
+
+    fn place(&self) -> (Handle<Node>, Vec3) {
+        (self.body, self.node_pose.translation.vector)
+    }
+
     /// Where the body is, with no motion.
     pub fn still(
         graph: &Graph,
@@ -208,16 +227,21 @@ impl Sighting {
         &self,
         graph: &Graph,
         before: Option<&Self>,
-        last_dt: f32,
+        last_view: &View,
         dt: f32,
     ) -> Option<Motion> {
+        let last_dt = last_view.dt;
         let is_simulated = super::is_simulated(graph, self.body);
         let was_still = before.is_some_and(|b| b.motion.is_none() && b.node_pose == self.node_pose);
         if was_still && !is_simulated {
             return None;
         }
         let body = BodyMotion::of(graph, self.body)?;
-        let has_moved = !is_simulated && body.is_unsynced;
+        let is_ahead = match last_view.is_rebased {
+            true => before.and_then(|b| b.motion).is_some_and(|m| m.has_moved),
+            false => body.is_unsynced,
+        };
+        let has_moved = !is_simulated && is_ahead;
         let (from, last_dt) = match before {
             Some(before) => (before.node_pose, last_dt),
             None if has_moved => (

@@ -1,0 +1,168 @@
+//! Carries the last view over into a loaded or copied scene, and across a shift of the world's origin.
+
+use super::{Sighting, Sightings, TELEPORT_DISTANCE};
+use crate::{
+    engine::{is_simulated, nodes, SceneState},
+    geometry::{RigidMove, Vec3},
+    sim::{BodyKind, Motion},
+};
+use fyrox::{
+    core::{
+        algebra::{Isometry3, UnitQuaternion},
+        pool::Handle,
+        visitor::prelude::*,
+    },
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+
+/// Metres by which two bodies that have been shifted together may seem to differ.
+const ALIKE: f32 = 0.1;
+
+/// The last view, as it is saved.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct Recollection {
+    bodies: Vec<SavedSighting>,
+    dt: f32,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct SavedSighting {
+    body: Handle<Node>,
+    position: Vec3,
+    rotation: UnitQuaternion<f32>,
+    motion: Option<Motion>,
+}
+
+impl Clone for Sightings {
+    fn clone(&self) -> Self {
+        Self {
+            recalled: self.recollection(),
+            ..Default::default()
+        }
+    }
+}
+
+impl Visit for Sightings {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        match visitor.is_reading() {
+            true => self.recalled.visit(name, visitor),
+            false => self.recollection().visit(name, visitor),
+        }
+    }
+}
+
+/// How far the body has gone from where it was seen, besides its own `motion`, if that is within
+/// `slack` metres of `expected`.
+fn shift_of(
+    graph: &Graph,
+    (body, seen_at): (Handle<Node>, Vec3),
+    motion: Option<Motion>,
+    expected: Vec3,
+    slack: f32,
+) -> Option<Vec3> {
+    let course = motion.map_or(Vec3::zeros(), |motion| motion.course.of(seen_at));
+    let shift = nodes::world_position(graph, body) - seen_at - course;
+    let is_alike = (shift - expected).norm() < ALIKE + slack + 2.0 * course.norm();
+    (graph.is_valid_handle(body) && is_alike).then_some(shift)
+}
+
+impl Sightings {
+    fn recollection(&self) -> Recollection {
+        if self.now.bodies.is_empty() {
+            return self.recalled.clone();
+        }
+        let bodies = self.now.bodies.iter();
+        let bodies = bodies.filter(|seen| seen.kind != BodyKind::Character);
+        let saved = |seen: &Sighting| SavedSighting {
+            body: seen.body,
+            position: seen.node_pose.translation.vector,
+            rotation: seen.node_pose.rotation,
+            motion: seen.motion,
+        };
+        Recollection {
+            bodies: bodies.map(saved).collect(),
+            dt: self.now.dt,
+        }
+    }
+
+    /// How much further than was foreseen the body that moved `point` at `velocity` has taken it since
+    /// the game was saved.
+    pub fn drift_of(&self, graph: &Graph, point: Vec3, velocity: Vec3) -> Vec3 {
+        /// Metres per second.
+        const SAME_VELOCITY: f32 = 0.5;
+        let drift = |saved: &SavedSighting| {
+            let course = saved.motion?.course.of(point);
+            let is_it =
+                (course / self.recalled.dt - velocity).norm() < SAME_VELOCITY.min(velocity.norm());
+            let seen = Isometry3::from_parts(saved.position.into(), saved.rotation);
+            let since = RigidMove::between(&seen, &nodes::world_pose(graph, saved.body));
+            (is_it && is_simulated(graph, saved.body)).then(|| since.of(point - course) - course)
+        };
+        self.recalled
+            .bodies
+            .iter()
+            .find_map(drift)
+            .unwrap_or_default()
+    }
+
+    /// Takes up what a saved game or a copy has brought. A copy's handles may name other nodes, so
+    /// only a body that is where it was last seen counts.
+    pub fn recall(&mut self, graph: &Graph, scene: &SceneState) {
+        let Recollection { bodies, dt } = std::mem::take(&mut self.recalled);
+        let found = bodies.into_iter().filter_map(|saved| {
+            let place = (saved.body, saved.position);
+            shift_of(graph, place, saved.motion, Vec3::zeros(), 0.0)?;
+            let mut seen = Sighting::still(graph, scene, saved.body, None)?;
+            // Reading a rotation from a file may change its last digit.
+            if saved.motion.is_some() {
+                seen.node_pose = Isometry3::from_parts(saved.position.into(), saved.rotation);
+                (seen.pose, seen.motion) = (seen.node_pose, saved.motion);
+            }
+            graph[saved.body].is_rigid_body().then_some(seen)
+        });
+        if dt.is_normal() {
+            self.now.bodies = found.collect();
+            (self.now.dt, self.now.is_rebased) = (dt, true);
+        }
+    }
+
+    /// For a character that game code has moved by `own`, give or take `slack` metres. If its
+    /// surroundings have been moved with it, that is no motion of theirs. Returns their shift.
+    pub fn follow_shift(&mut self, graph: &Graph, own: Vec3, slack: f32) -> Option<Vec3> {
+        let shift_like_own = |place, motion| {
+            shift_of(graph, place, motion, own, slack).filter(|s| s.norm() > TELEPORT_DISTANCE)
+        };
+        // A still body tells the shift exactly.
+        let still = self.now.bodies.iter().filter(|seen| seen.is_landmark());
+        let mut landmarks = still.map(Sighting::place).chain(self.landmark);
+        let exact = landmarks.find_map(|place| shift_like_own(place, None));
+        let (shift, mut is_shifted) = (exact.unwrap_or(own), exact.is_some());
+        for seen in &mut self.now.bodies {
+            if seen.kind == BodyKind::Character
+                || shift_like_own(seen.place(), seen.motion).is_none()
+            {
+                continue;
+            }
+            is_shifted = true;
+            match &mut seen.motion {
+                Some(motion) => {
+                    for step in [&mut motion.last, &mut motion.predicted, &mut motion.course] {
+                        step.pivot += shift;
+                    }
+                    seen.node_pose.translation.vector += shift;
+                }
+                None => seen.node_pose.translation.vector = nodes::world_position(graph, seen.body),
+            }
+            seen.pose.translation = seen.node_pose.translation;
+        }
+        if is_shifted {
+            self.landmark = self.landmark.map(|(body, place)| (body, place + shift));
+            self.now.is_rebased = true;
+            self.history.clear();
+        }
+        is_shifted.then_some(shift)
+    }
+}

@@ -1,0 +1,246 @@
+//! Saves a character in play, and lets one that has been loaded or copied go on where it was.
+//!
+//! The engine's own form is used, with every field optional, so that a saved game opens for ever.
+
+use super::{status::Status, LastMove, Live, SlopeMovement};
+use crate::{
+    engine::{self, find, BodyControl, SceneState, Sightings},
+    geometry::Vec3,
+    present::Presenter,
+    sim::{move_names, Command, MovementEvent, ShapeAnswer, State},
+};
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node, rigidbody::RigidBody},
+};
+use std::mem::take;
+
+/// Seconds for which a character is held still in a mode that the game has yet to add again.
+const MODE_WAIT: f32 = 1.0;
+
+/// All that a character goes on with.
+#[derive(Visit, Default)]
+#[visit(optional)]
+struct Saved {
+    command: Command,
+    is_jump_vetoed_by_animation: bool,
+    sends_messages: bool,
+    state: State,
+    dt: f32,
+    status: Status,
+    events: Vec<SavedEvent>,
+    last_move: LastMove,
+    shape_answer: Option<ShapeAnswer>,
+    control: BodyControl,
+    sightings: Sightings,
+    age: u8,
+    presenter: Presenter,
+}
+
+/// A script that runs before the character's has yet to read its last events.
+#[derive(Visit, Default)]
+enum SavedEvent {
+    #[default]
+    Jumped,
+    LeftGround,
+    Landed(f32),
+    MoveStarted(String),
+    MoveEnded(String),
+}
+
+impl SavedEvent {
+    fn of(event: &MovementEvent) -> Self {
+        match *event {
+            MovementEvent::Jumped => Self::Jumped,
+            MovementEvent::LeftGround => Self::LeftGround,
+            MovementEvent::Landed { impact_speed } => Self::Landed(impact_speed),
+            MovementEvent::MoveStarted { mode } => Self::MoveStarted(mode.into()),
+            MovementEvent::MoveEnded { mode } => Self::MoveEnded(mode.into()),
+        }
+    }
+
+    fn event(&self) -> Option<MovementEvent> {
+        let known = |name: &str| move_names::ALL.into_iter().find(|known| *known == name);
+        Some(match self {
+            Self::Jumped => MovementEvent::Jumped,
+            Self::LeftGround => MovementEvent::LeftGround,
+            &Self::Landed(impact_speed) => MovementEvent::Landed { impact_speed },
+            Self::MoveStarted(name) => MovementEvent::MoveStarted { mode: known(name)? },
+            Self::MoveEnded(name) => MovementEvent::MoveEnded { mode: known(name)? },
+        })
+    }
+}
+
+impl Saved {
+    fn of(live: &Live) -> Self {
+        Self {
+            command: live.command,
+            is_jump_vetoed_by_animation: live.is_jump_vetoed_by_animation,
+            sends_messages: live.sends_messages,
+            state: live.state,
+            dt: live.dt,
+            status: live.status.clone(),
+            events: live.status.events.iter().map(SavedEvent::of).collect(),
+            last_move: live.last_move,
+            shape_answer: live.shape_answer,
+            control: live.control.clone(),
+            sightings: live.sightings.clone(),
+            age: live.age,
+            presenter: live.presenter.clone(),
+        }
+    }
+
+    fn into_live(mut self) -> Live {
+        let events = self.events.iter().filter_map(SavedEvent::event);
+        self.status.events = events.take(self.status.events.capacity()).collect();
+        self.status.state = self.state.travel.ground_state();
+        self.presenter.visuals = Default::default();
+        self.presenter.facing.forget_node();
+        Live {
+            command: self.command.in_range(),
+            is_jump_vetoed_by_animation: self.is_jump_vetoed_by_animation,
+            sends_messages: self.sends_messages,
+            state: self.state,
+            dt: self.dt,
+            status: self.status,
+            last_move: self.last_move,
+            shape_answer: self.shape_answer,
+            control: self.control,
+            sightings: self.sightings,
+            age: self.age,
+            presenter: self.presenter,
+            ..Default::default()
+        }
+    }
+}
+
+/// A character that has never run, as in the editor, adds nothing to its scene's file.
+impl Visit for Live {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        if visitor.is_reading() {
+            let mut saved = Saved::default();
+            saved.visit(name, visitor)?;
+            *self = saved.into_live();
+            self.is_loaded = true;
+        } else if self.control.body.is_some() || self.command != Command::default() {
+            Saved::of(self).visit(name, visitor)?;
+        }
+        Ok(())
+    }
+}
+
+impl SlopeMovement {
+    /// Call as the script starts, whether it is new, loaded or copied.
+    pub(super) fn resume(&mut self, graph: &mut Graph, scene: &mut SceneState, body: Handle<Node>) {
+        let mut before = take(&mut self.live);
+        let mut live = Saved::of(&before).into_live();
+        live.modes = take(&mut before.modes);
+        // A prefab that was saved in play makes new characters, and nobody holds their keys.
+        let is_same_node = before.control.body == body;
+        if before.is_loaded && !is_same_node {
+            live.command.let_go_of_keys();
+        }
+        live.control.body = body;
+        live.control.capsule = find::capsule_of(graph, body, *self.collider).unwrap_or_default();
+        live.presenter
+            .visuals
+            .refresh(graph, body, self.borrowed.shifts, 0.0);
+        match self.borrowed.settings {
+            Some(original) if live.control.holds() && live.is_sound() => {
+                let settings = engine::in_range(self, &mut live.reported.on(&graph[body]));
+                live.config = live.completed(graph, settings.config(), &original);
+                if is_same_node && scene.has_run_unscripted(graph) {
+                    live.undo_drift(graph);
+                }
+                live.go_on(graph, scene);
+            }
+            settings => {
+                if live.control.holds() {
+                    let message = "its state in the saved game is damaged, so it starts afresh \
+                                   where it is. Save the game again.";
+                    live.warn(graph, message);
+                }
+                if settings.is_some() {
+                    drop_step_jolt(graph, body);
+                }
+                live.start_afresh();
+            }
+        }
+        live.mode_wait = MODE_WAIT;
+        self.live = live;
+    }
+}
+
+/// For a game that was saved with no state. A body that had its gravity off was on the ground or in
+/// a mode, and its upward velocity was the jolt of a step and no throw.
+fn drop_step_jolt(graph: &mut Graph, body: Handle<Node>) {
+    let up = engine::up(graph);
+    let body = graph.try_get_mut_of_type::<RigidBody>(body).ok();
+    if let Some(body) = body.filter(|body| body.gravity_scale() == 0.0) {
+        body.set_lin_vel(body.lin_vel() - up * body.lin_vel().dot(&up).max(0.0));
+    }
+}
+
+impl Live {
+    fn is_sound(&self) -> bool {
+        let (shown, moved) = (&self.presenter.step_smoothing, &self.last_move);
+        let sum: Vec3 = self.status.velocity() + moved.own + moved.carry + moved.ahead;
+        self.state.is_sound()
+            && self.control.is_sound()
+            && shown.is_finite()
+            && sum.norm().is_finite()
+    }
+
+    /// The executor steps a scene that it has loaded for the rest of the frame before any script runs,
+    /// and that frame is a long one. The body has then coasted on, at the velocity of one tick.
+    fn undo_drift(&mut self, graph: &mut Graph) {
+        let saved_at = self.state.position;
+        if self.control.has_coasted_from(graph, saved_at) {
+            let ridden = self
+                .sightings
+                .drift_of(graph, saved_at, self.status.ground_velocity);
+            self.state.shift(ridden);
+            self.control.shift_plan(ridden);
+            self.control.end_plan_at(graph, self.state.position);
+        }
+    }
+
+    fn go_on(&mut self, graph: &mut Graph, scene: &mut SceneState) {
+        scene.show_level_to_physics(graph);
+        self.sightings.recall(graph, scene);
+        self.restore(graph, scene, &self.snapshot_of(self.state));
+        // Those who are updated first must not take it for a prop.
+        let neighbour = self.status.as_neighbour(&self.last_move, self.dt);
+        scene
+            .neighbours
+            .publish(self.control.body, neighbour, scene.tick);
+    }
+
+    /// Keeps only what a body that is handed back keeps.
+    fn start_afresh(&mut self) {
+        self.control.let_go();
+        self.state = State {
+            mode: self.state.mode,
+            ..Default::default()
+        };
+        (self.status, self.shape_answer, self.sightings, self.age) = Default::default();
+        (self.last_move, self.presenter.step_smoothing) = Default::default();
+    }
+
+    /// True while it is in a mode that a saved game or a hot reload has taken away, for the game to
+    /// add again.
+    pub(super) fn waits_for_mode(&mut self, dt: f32) -> bool {
+        if self.state.mode.is_none() || self.modes.knows_current(&self.state) {
+            self.mode_wait = if self.state.mode.is_some() {
+                MODE_WAIT
+            } else {
+                0.0
+            };
+            return false;
+        }
+        self.mode_wait -= dt;
+        self.sightings.lose_sight();
+        self.mode_wait > 0.0 && self.command.mode.is_none()
+    }
+}
