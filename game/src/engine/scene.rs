@@ -3,6 +3,7 @@
 use super::{
     bodies,
     body_poses::BodyPoses,
+    clips::ClipIntake,
     detail::Viewers,
     level::Level,
     nearby::Surroundings,
@@ -42,6 +43,7 @@ pub struct SceneState {
     pub late_scripts: Vec<(Handle<Node>, usize)>,
     pub level: Level,
     body_poses: BodyPoses,
+    clips: ClipIntake,
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
@@ -87,6 +89,7 @@ impl SceneState {
             late_scripts: Vec::new(),
             level: Level::default(),
             body_poses: BodyPoses::default(),
+            clips: ClipIntake::default(),
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
@@ -184,6 +187,12 @@ impl SceneState {
         self.last_tick.is_some_and(|(start, _)| start == time)
     }
 
+    /// Makes the clips of every character sound. Call once a tick, before the late updates.
+    pub fn repair_clips(&mut self, graph: &Graph, is_character: fn(&Node) -> bool) {
+        self.follow_graph(graph);
+        self.clips.update(graph, is_character);
+    }
+
     /// Call once all scripts have run, just before physics does.
     pub fn end_tick(&mut self, graph: &mut Graph) {
         if std::mem::take(&mut self.is_in_tick) {
@@ -213,6 +222,7 @@ impl SceneState {
                         self.ties.add(handle, node);
                         self.body_poses.add(handle, node);
                         self.viewers.add(handle, node);
+                        self.clips.add(handle, node);
                         self.own_bodies.add(handle, node);
                         self.added.push(handle);
                     }

@@ -5,7 +5,7 @@
 //! game's. The node also keeps working while every character is disabled.
 
 use super::scene_link::{LateUpdate, SceneLink, Shared};
-use crate::engine::SceneState;
+use crate::{engine::SceneState, DynamicCapsule, SlopeMovement};
 use fyrox::{
     core::{
         log::Log, parking_lot::Mutex, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
@@ -56,6 +56,10 @@ pub struct Keeper {
     #[reflect(hidden)]
     #[visit(skip)]
     stand_in: Option<Script>,
+}
+
+fn is_character(node: &Node) -> bool {
+    node.has_script::<SlopeMovement>() || node.has_script::<DynamicCapsule>()
 }
 
 fn held_by(node: &Node) -> Option<Shared> {
@@ -172,6 +176,7 @@ impl ScriptTrait for Keeper {
         };
         self.round += 1;
         if self.round == LATE_ROUND {
+            shared.lock().repair_clips(&ctx.scene.graph, is_character);
             self.update_late(&shared, ctx);
         }
         if self.round < LAST_ROUND {

@@ -27,6 +27,7 @@ mod feet_in_motion;
 mod feet_setup;
 mod figures;
 mod fixtures;
+mod flipped_keys;
 mod footsteps;
 mod forces;
 mod game_code;

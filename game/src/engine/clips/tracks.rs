@@ -1,6 +1,6 @@
 //! Makes tracks, and copies of clips with no more of them than they need.
 
-use super::curves;
+use super::{curves, repair_rotations};
 use fyrox::{
     asset::Resource,
     core::{
@@ -188,6 +188,7 @@ fn is_still(track: &Track) -> bool {
 /// A copy for a scene to store: without the keys that change nothing, the tracks that leave a node
 /// as it is in `graph`, and those that have no node there. `slack` multiplies a node's error.
 pub fn own_copy(graph: &Graph, clip: &Animation, slack: impl Fn(Handle<Node>) -> f32) -> Animation {
+    repair_rotations(clip);
     let tracks = tracks_of(clip).into_iter().filter_map(|(handle, track)| {
         let (node, track) = (
             graph.try_get_node(handle).ok()?,

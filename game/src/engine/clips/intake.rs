@@ -1,0 +1,126 @@
+//! Repairs each clip as it comes to a character.
+//!
+//! The engine tells of new nodes, but not of a clip that is added to an animation player, nor of a
+//! player that is linked under a character. So both are looked for, without reading any keys.
+
+use super::repair_rotations;
+use crate::engine::{nodes, Signature};
+use fyrox::{
+    asset::untyped::ResourceHeader,
+    core::{parking_lot::Mutex, pool::Handle},
+    fxhash::FxHashMap,
+    graph::SceneGraph,
+    scene::{
+        animation::{Animation, AnimationPlayer},
+        graph::Graph,
+        node::Node,
+    },
+};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Weak},
+};
+
+/// In each tick, this many of the players that animate no character are asked whether they do now.
+const RECHECKS: usize = 4;
+
+/// A clip's data that has been repaired.
+struct Repaired {
+    /// Keeps other data from getting the same address, which is the key.
+    data: Weak<Mutex<ResourceHeader>>,
+    /// Game code may add more.
+    track_count: usize,
+}
+
+/// A scene's animation players.
+#[derive(Default)]
+pub struct ClipIntake {
+    new_players: Vec<Handle<Node>>,
+    other_players: VecDeque<Handle<Node>>,
+    /// Each with the signature of its clips when all of them were last known to be sound.
+    characters_players: Vec<(Handle<Node>, Option<u64>)>,
+    repaired: FxHashMap<u64, Repaired>,
+}
+
+fn player(graph: &Graph, node: Handle<Node>) -> Option<&AnimationPlayer> {
+    graph.try_get_of_type(node).ok()
+}
+
+fn signature(player: &AnimationPlayer) -> u64 {
+    let mut signature = Signature::default();
+    for clip in player.animations().iter() {
+        signature.add((clip.tracks_data().key(), clip.track_bindings().len()));
+    }
+    signature.finish()
+}
+
+impl ClipIntake {
+    pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
+        if node.cast::<AnimationPlayer>().is_some() {
+            self.new_players.push(handle);
+        }
+    }
+
+    /// Call once a tick, before the engine animates.
+    pub fn update(&mut self, graph: &Graph, is_character: fn(&Node) -> bool) {
+        self.sort_players(graph, is_character);
+        let repaired = &mut self.repaired;
+        self.characters_players.retain_mut(|(handle, sound)| {
+            let Some(player) = player(graph, *handle) else {
+                return false;
+            };
+            let now = Some(signature(player));
+            if *sound != now {
+                *sound = now;
+                for clip in player.animations().iter() {
+                    if !repair_once(repaired, clip) {
+                        *sound = None;
+                    }
+                }
+            }
+            true
+        });
+    }
+
+    fn sort_players(&mut self, graph: &Graph, is_character: fn(&Node) -> bool) {
+        let is_on_character =
+            |node| nodes::ancestry(graph, node).any(|(_, node)| is_character(node));
+        // A player may be outside the model that it moves.
+        let moves_character = |clip: &Animation| {
+            let binding = clip.track_bindings().values().next();
+            binding.is_some_and(|binding| is_on_character(binding.target))
+        };
+        let rechecks = self.other_players.len().min(RECHECKS);
+        self.new_players
+            .extend(self.other_players.drain(..rechecks));
+        for handle in self.new_players.drain(..) {
+            let Some(player) = player(graph, handle) else {
+                continue;
+            };
+            if is_on_character(handle) || player.animations().iter().any(moves_character) {
+                self.characters_players.push((handle, None));
+            } else {
+                self.other_players.push_back(handle);
+            }
+        }
+    }
+}
+
+/// False if the clip's data has not loaded yet.
+fn repair_once(repaired: &mut FxHashMap<u64, Repaired>, clip: &Animation) -> bool {
+    let (key, track_count) = (clip.tracks_data().key(), clip.track_bindings().len());
+    let known = repaired.get(&key);
+    if known.is_some_and(|known| known.track_count >= track_count) {
+        return true;
+    }
+    if !repair_rotations(clip) {
+        return false;
+    }
+    // Before the map grows, so that the copies which actions play do not pile up.
+    if repaired.len() == repaired.capacity() {
+        repaired.retain(|_, known| known.data.strong_count() > 0);
+    }
+    let data = Arc::downgrade(&clip.tracks_data().clone().into_untyped().0);
+    repaired.insert(key, Repaired { data, track_count });
+    true
+}
