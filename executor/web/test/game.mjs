@@ -55,7 +55,8 @@ export class Game {
   /** What the game has logged as a warning or an error, and what it has thrown. */
   complaints = [];
 
-  async start() {
+  /** `prepare` runs in the page before the game does. */
+  async start(prepare) {
     const { server, address } = await serve();
     this.server = server;
     const args = ['--enable-unsafe-swiftshader', '--disable-quic'];
@@ -68,6 +69,7 @@ export class Game {
       if (message.type() === 'error' || /^\[(WARNING|ERROR)\]/.test(text)) this.complaints.push(text);
     });
     this.session = await this.page.context().newCDPSession(this.page);
+    if (prepare) await this.page.addInitScript(prepare);
     await this.page.goto(address);
     const note = await this.#load();
     if (!note.startsWith('Click')) throw new Error([note, ...this.complaints].join('\n'));

@@ -162,6 +162,9 @@ test('a gamepad jumps and moves', async () => {
   await game.page.evaluate(() => void (pad.buttons[0] = { pressed: true, value: 1 }));
   await game.until(tick => tick.velocity[Y] > 2);
   await game.until(tick => tick.mode === 'ground');
+  // Just outside the dead zone of 0.15, which is the only one.
+  await game.page.evaluate(() => void (pad.axes[1] = 0.23));
+  assertNear(speed(await game.wait(0.5)), 0.4, 0.03);
   // Towards the camera, and so away from the ladder.
   await game.page.evaluate(() => void (pad.axes[1] = 1));
   await game.until(tick => tick.velocity[Z] < -2);
@@ -183,4 +186,25 @@ test('nothing went wrong on the way', () => {
   const others = game.complaints.filter(text => !text.includes('.options'));
   assert.deepEqual(others.filter(text => !/user gesture/i.test(text)), []);
   assert.equal(others.length, 1, 'the pointer is refused once, before the first click');
+});
+
+test('a browser with no pointer lock plays by the keys', async () => {
+  const phone = new Game();
+  try {
+    await phone.start(() => {
+      delete Element.prototype.requestPointerLock;
+      delete Document.prototype.exitPointerLock;
+      delete Document.prototype.pointerLockElement;
+    });
+    // A click asks for the pointer, and Esc and the tuning panel give it back.
+    await phone.page.mouse.click(100, 150);
+    for (const key of ['Escape', 'F1', 'F1']) {
+      await phone.page.keyboard.press(key);
+      await phone.wait(0.2);
+    }
+    assertNear((await phone.hold(['KeyS'], lasts(0.8))).at(-1).velocity[Z], -4, 0.1);
+    assert.deepEqual(phone.complaints.filter(text => !text.includes('.options')), []);
+  } finally {
+    await phone.stop();
+  }
 });

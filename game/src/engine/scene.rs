@@ -5,6 +5,7 @@ use super::{
     body_poses::BodyPoses,
     clips::ClipIntake,
     detail::Viewers,
+    directory::Directory,
     level::Level,
     nearby::Surroundings,
     neighbours::Neighbours,
@@ -43,7 +44,8 @@ pub struct SceneState {
     pub late_scripts: Vec<(Handle<Node>, usize)>,
     pub level: Level,
     body_poses: BodyPoses,
-    clips: ClipIntake,
+    pub clips: ClipIntake,
+    pub directory: Directory,
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
@@ -90,6 +92,7 @@ impl SceneState {
             level: Level::default(),
             body_poses: BodyPoses::default(),
             clips: ClipIntake::default(),
+            directory: Directory::default(),
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
@@ -223,6 +226,7 @@ impl SceneState {
                         self.body_poses.add(handle, node);
                         self.viewers.add(handle, node);
                         self.clips.add(handle, node);
+                        self.directory.add(handle, node);
                         self.own_bodies.add(handle, node);
                         self.added.push(handle);
                     }

@@ -6,7 +6,7 @@ use crate::{
     geometry::{glam, plain, turn_between, Chain, Knee, Vec3},
 };
 use fyrox::{
-    core::pool::Handle,
+    core::{pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
@@ -18,7 +18,8 @@ const STRETCH: f32 = 0.98;
 const ELBOW_BIAS: f32 = 0.1;
 
 /// Where a hand is to be, in world axes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
 pub struct Handhold {
     pub wrist: Vec3,
     /// The ways that the fingers and the elbow point.

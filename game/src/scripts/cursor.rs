@@ -4,9 +4,13 @@
 //! therefore holds the cursor for one tick at a time, and the plugin frees it when none does.
 //!
 //! A browser has the last word. It may refuse the cursor, and takes it back on Esc without passing
-//! on the key. The engine reports neither, so [`is_granted`] asks the page.
+//! on the key. The engine reports neither, so [`is_granted`] asks the page. Some browsers have no
+//! pointer lock at all.
 
-use fyrox::{engine::GraphicsContext, window::CursorGrabMode};
+use fyrox::{
+    engine::GraphicsContext,
+    window::{CursorGrabMode, Window},
+};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The engine has one window, whose cursor every scene's cameras share.
@@ -52,6 +56,27 @@ pub fn retry() {
     IS_HELD.fetch_and(is_granted(), Relaxed);
 }
 
+#[cfg(not(target_arch = "wasm32"))]
+fn can_grab(_: &Window) -> bool {
+    true
+}
+
+/// The engine calls these two without asking whether they exist, which throws, as on an iPhone.
+#[cfg(target_arch = "wasm32")]
+fn can_grab(window: &Window) -> bool {
+    use fyrox::{
+        core::{js_sys::Reflect, wasm_bindgen::JsValue},
+        platform::web::WindowExtWebSys,
+    };
+    let has = |object: &JsValue, method: &str| {
+        Reflect::get(object, &method.into()).is_ok_and(|method| method.is_function())
+    };
+    window.canvas().is_some_and(|canvas| {
+        let page = canvas.owner_document();
+        has(&canvas, "requestPointerLock") && page.is_some_and(|page| has(&page, "exitPointerLock"))
+    })
+}
+
 fn set_held(graphics: &GraphicsContext, is_held: bool) {
     let GraphicsContext::Initialized(graphics) = graphics else {
         return;
@@ -62,9 +87,11 @@ fn set_held(graphics: &GraphicsContext, is_held: bool) {
         false => &[CursorGrabMode::None],
     };
     let window = &graphics.window;
-    let _ = modes
-        .iter()
-        .any(|mode| window.set_cursor_grab(*mode).is_ok());
+    if can_grab(window) {
+        let _ = modes
+            .iter()
+            .any(|mode| window.set_cursor_grab(*mode).is_ok());
+    }
     // A browser hides it by itself, and only for as long as it is granted.
     if cfg!(not(target_arch = "wasm32")) {
         window.set_cursor_visible(!is_held);

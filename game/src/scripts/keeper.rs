@@ -4,8 +4,14 @@
 //! a message to every script on its node. So that message goes to a node with no script of the
 //! game's. The node also keeps working while every character is disabled.
 
-use super::scene_link::{LateUpdate, SceneLink, Shared};
-use crate::{engine::SceneState, DynamicCapsule, SlopeMovement};
+use super::{
+    camera,
+    scene_link::{LateUpdate, SceneLink, Shared},
+};
+use crate::{
+    engine::{clips::ScenePlayback, Saved, SceneState},
+    DynamicCapsule, SlopeMovement,
+};
 use fyrox::{
     core::{
         log::Log, parking_lot::Mutex, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
@@ -21,7 +27,10 @@ use fyrox::{
     },
     script::{Script, ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
-use std::{mem::swap, sync::Arc};
+use std::{
+    mem::{swap, take},
+    sync::Arc,
+};
 
 /// The engine looks a node up by its id with no search.
 const ID: SceneNodeId = SceneNodeId(uuid!("0f6b1c52-7d3e-4a98-b2c4-5e81d9a7f306"));
@@ -46,6 +55,8 @@ pub struct Keeper {
     #[visit(skip)]
     #[component(include)]
     link: SceneLink,
+    #[reflect(hidden)]
+    playback: Saved<ScenePlayback>,
     #[reflect(hidden)]
     #[visit(skip)]
     round: u8,
@@ -91,6 +102,10 @@ pub fn replace_if_gone(graph: &mut Graph, shared: &Shared) {
 fn appoint(graph: &mut Graph, shared: &Shared) {
     let others = graph.pair_iter().filter(|(_, n)| n.instance_id() == ID);
     for other in others.map(|(handle, _)| handle).collect::<Vec<_>>() {
+        let script = graph[other].try_get_script_mut::<Keeper>();
+        if let Some(copied) = script.filter(|script| script.link.shared().is_none()) {
+            take(&mut copied.playback).resume(graph, other);
+        }
         remove(graph, other);
     }
     let keeper = Keeper {
@@ -147,6 +162,7 @@ impl ScriptTrait for Keeper {
         }
         // It has come with a saved game or a copy, or has been attached by hand.
         if graph[node].instance_id() == ID {
+            self.playback.resume(graph, node);
             remove(graph, node);
         } else {
             graph[node].remove_script(ctx.script_index);
@@ -177,13 +193,17 @@ impl ScriptTrait for Keeper {
         self.round += 1;
         if self.round == LATE_ROUND {
             shared.lock().repair_clips(&ctx.scene.graph, is_character);
+            camera::release_characters(&mut ctx.scene.graph, &shared.lock().directory);
             self.update_late(&shared, ctx);
         }
         if self.round < LAST_ROUND {
             ctx.message_sender.send_to_target(ctx.handle, NextRound);
             return Ok(());
         }
-        shared.lock().end_tick(&mut ctx.scene.graph);
+        let (scene, graph) = (&mut *shared.lock(), &mut ctx.scene.graph);
+        scene.end_tick(graph);
+        let unrecorded = scene.clips.unrecorded(graph);
+        self.playback.record(graph, ctx.handle, unrecorded, ctx.dt);
         if is_last {
             remove(&mut ctx.scene.graph, ctx.handle);
         }

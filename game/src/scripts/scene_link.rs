@@ -55,6 +55,7 @@ impl SceneLink {
         let is_first = shared.lock().begin_tick(graph, ctx.elapsed_time, ctx.dt);
         if is_first {
             keeper::replace_if_gone(graph, &shared);
+            shared.lock().directory.refresh(graph);
         }
         shared
     }

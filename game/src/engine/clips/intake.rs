@@ -1,17 +1,19 @@
-//! Repairs each clip as it comes to a character.
+//! Knows what animates a scene's characters, and repairs each clip as it comes to one.
 //!
 //! The engine tells of new nodes, but not of a clip that is added to an animation player, nor of a
 //! player that is linked under a character. So both are looked for, without reading any keys.
 
-use super::repair_rotations;
+use super::{repair_rotations, Animated};
 use crate::engine::{nodes, Signature};
 use fyrox::{
     asset::untyped::ResourceHeader,
     core::{parking_lot::Mutex, pool::Handle},
-    fxhash::FxHashMap,
+    fxhash::{FxHashMap, FxHashSet},
     graph::SceneGraph,
     scene::{
-        animation::{Animation, AnimationPlayer},
+        animation::{
+            absm::AnimationBlendingStateMachine as StateMachine, Animation, AnimationPlayer,
+        },
         graph::Graph,
         node::Node,
     },
@@ -38,7 +40,10 @@ pub struct ClipIntake {
     new_players: Vec<Handle<Node>>,
     other_players: VecDeque<Handle<Node>>,
     /// Each with the signature of its clips when all of them were last known to be sound.
-    characters_players: Vec<(Handle<Node>, Option<u64>)>,
+    characters_players: FxHashMap<Handle<Node>, Option<u64>>,
+    machines: Vec<Handle<StateMachine>>,
+    /// The players whose playback a script has recorded in this tick.
+    recorded: FxHashSet<Handle<AnimationPlayer>>,
     repaired: FxHashMap<u64, Repaired>,
 }
 
@@ -58,14 +63,43 @@ impl ClipIntake {
     pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
         if node.cast::<AnimationPlayer>().is_some() {
             self.new_players.push(handle);
+        } else if node.cast::<StateMachine>().is_some() {
+            self.machines.push(handle.transmute());
         }
+    }
+
+    pub fn note_recorded(&mut self, player: Handle<AnimationPlayer>) {
+        self.recorded.insert(player);
+    }
+
+    /// What animates characters, and would be saved in full by neither a script nor the engine.
+    pub fn unrecorded<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Animated> + 'a {
+        let driven = self.machines.iter().filter_map(|&machine| {
+            let player = graph.try_get(machine).ok()?.animation_player();
+            let is_wanted = self.characters_players.contains_key(&player.to_base())
+                && !self.recorded.contains(&player);
+            is_wanted.then_some(Animated { player, machine })
+        });
+        let is_bare_instance = |handle: &&Handle<Node>| {
+            player(graph, **handle)
+                .is_some_and(|player| player.is_auto_apply() && !player.animations().is_modified())
+        };
+        let bare = self.characters_players.keys().filter(is_bare_instance);
+        let bare = bare.map(|player| Animated {
+            player: player.transmute(),
+            machine: Handle::NONE,
+        });
+        driven.chain(bare.filter(|bare| !self.recorded.contains(&bare.player)))
     }
 
     /// Call once a tick, before the engine animates.
     pub fn update(&mut self, graph: &Graph, is_character: fn(&Node) -> bool) {
         self.sort_players(graph, is_character);
+        self.machines
+            .retain(|machine| graph.try_get(*machine).is_ok());
+        self.recorded.clear();
         let repaired = &mut self.repaired;
-        self.characters_players.retain_mut(|(handle, sound)| {
+        self.characters_players.retain(|handle, sound| {
             let Some(player) = player(graph, *handle) else {
                 return false;
             };
@@ -98,7 +132,7 @@ impl ClipIntake {
                 continue;
             };
             if is_on_character(handle) || player.animations().iter().any(moves_character) {
-                self.characters_players.push((handle, None));
+                self.characters_players.insert(handle, None);
             } else {
                 self.other_players.push_back(handle);
             }

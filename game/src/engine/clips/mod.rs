@@ -2,15 +2,21 @@
 
 mod curves;
 mod intake;
+mod playback;
 mod puppet;
 mod retarget;
 mod rotations;
+mod scene_playback;
 mod tracks;
 mod travel;
 
 pub use intake::ClipIntake;
+pub use playback::{Animated, Playback};
 pub use puppet::Puppet;
 pub use retarget::{Arm, Figure, NotHumanoid, Region};
 pub use rotations::repair_rotations;
-pub use tracks::{channels, complete, only, own_copy, track_of, with_tracks, Channel};
-pub use travel::{edit_positions, Travel};
+pub use scene_playback::ScenePlayback;
+pub use tracks::{
+    channels, complete, only, own_copy, replace_tracks, still_tracks, track_of, with_tracks,
+};
+pub use travel::{edit_positions, Travel, TravelTrack};

@@ -14,8 +14,10 @@ use fyrox::{
     scene::animation::Animation,
 };
 
-/// A sound track's quaternion is always longer than this. Between opposite keys it falls under 0.71.
-const SOUND_LENGTH: f32 = 0.8;
+/// How far from 1 the length of a sound track's quaternion can be between two keys.
+const LENGTH_ERROR: f32 = 0.1;
+/// Seconds. No bone is meant to make over half a turn in less, with no key on the way.
+const QUICKEST_HALF_TURN: f32 = 0.2;
 /// The steps in which that length is looked at between two keys.
 const PROBES: u8 = 16;
 /// How far the glTF importer lets a part of a quaternion stray as it drops keys.
@@ -68,17 +70,19 @@ fn frames_of(curves: &[Curve; 4]) -> Vec<Frame> {
     times.dedup();
 
     let value_at = |time| Vector4::from_fn(|part, _| curves[part].value_at(time));
-    // A stepped track, or a cubic one that turns far between two keys, keeps its length.
-    let collapses = |from: f32, to: f32| {
-        let mut shares = (1..PROBES).map(|probe| f32::from(probe) / f32::from(PROBES));
-        shares.any(|share| value_at(from + (to - from) * share).norm() < SOUND_LENGTH)
+    // A stepped track leaps, which is harmless. A fitted cubic may rightly turn far between two keys.
+    let is_thrown = |from: f32, to: f32| {
+        let probe = |step: u8| value_at(from + (to - from) * f32::from(step) / f32::from(PROBES));
+        let is_gradual = |step: u8| probe(step).dot(&probe(step + 1)) > 0.0;
+        let is_distorted = (1..PROBES).any(|step| (probe(step).norm() - 1.0).abs() > LENGTH_ERROR);
+        is_distorted || to - from < QUICKEST_HALF_TURN && (0..PROBES).all(is_gradual)
     };
     let mut frames: Vec<Frame> = Vec::with_capacity(times.len());
     let mut last_value = Vector4::zeros();
     for time in times {
         let value = value_at(time);
         let sign = match frames.last() {
-            Some(last) if value.dot(&last_value) < 0.0 && collapses(last.time, time) => -last.sign,
+            Some(last) if value.dot(&last_value) < 0.0 && is_thrown(last.time, time) => -last.sign,
             Some(last) => last.sign,
             None => 1.0,
         };

@@ -1,6 +1,6 @@
 //! Finds out whether a clip takes the model away from where it stands.
 
-use super::tracks::{for_each_track, thinned, tracks_of, vector_track, with_tracks};
+use super::tracks::{for_each_track, replace_tracks, thinned, vector_track};
 use crate::{
     engine::nodes,
     geometry::{level, Vec3},
@@ -30,7 +30,35 @@ pub struct Travel {
     /// From the start to the end, level, in world space.
     pub offset: Vec3,
     /// That of the one with most under it.
-    track: (Handle<Node>, Track),
+    pub track: TravelTrack,
+}
+
+/// The positions of one node in a clip.
+#[derive(Clone, Debug)]
+pub struct TravelTrack {
+    pub node: Handle<Node>,
+    track: Track,
+}
+
+impl TravelTrack {
+    pub fn of(clip: &Animation, node: Handle<Node>) -> Option<Self> {
+        let mut found = None;
+        for_each_track(clip, |other, track| {
+            if other == node && *track.value_binding() == ValueBinding::Position {
+                found.get_or_insert_with(|| track.clone());
+            }
+        });
+        found.map(|track| Self { node, track })
+    }
+
+    /// How far it goes between two times of the clip, level, in world space as the model is turned now.
+    pub fn between(&self, graph: &Graph, from: f32, to: f32, up: Vec3) -> Vec3 {
+        let change = position(&self.track, to) - position(&self.track, from);
+        match graph.is_valid_handle(self.node) {
+            true => level(to_world(graph, self.node, change), up),
+            false => Vec3::zeros(),
+        }
+    }
 }
 
 fn position(track: &Track, time: f32) -> Vec3 {
@@ -77,20 +105,8 @@ impl Travel {
         carries_body.then_some(Self {
             nodes,
             offset,
-            track: (node, track),
+            track: TravelTrack { node, track },
         })
-    }
-
-    /// How far it goes between two times of the clip, level, in world space as the model is turned now.
-    pub fn between(&self, graph: &Graph, from: f32, to: f32, up: Vec3) -> Vec3 {
-        let (node, track) = &self.track;
-        match graph.is_valid_handle(*node) {
-            true => level(
-                to_world(graph, *node, position(track, to) - position(track, from)),
-                up,
-            ),
-            false => Vec3::zeros(),
-        }
     }
 
     /// The clip on the spot. A cycle keeps its sway about the steady travel, and anything else loses
@@ -102,10 +118,21 @@ impl Travel {
         is_cycle: bool,
         up: Vec3,
     ) -> Animation {
+        replace_tracks(clip, self.tracks_on_the_spot(graph, clip, is_cycle, up))
+    }
+
+    /// The tracks that [`Self::taken_from`] replaces.
+    pub fn tracks_on_the_spot(
+        &self,
+        graph: &Graph,
+        clip: &Animation,
+        is_cycle: bool,
+        up: Vec3,
+    ) -> Vec<(Handle<Node>, Track)> {
         let start = clip.time_slice().start;
-        edit_positions(graph, clip, &self.nodes, |time, _| match is_cycle {
+        shifted_tracks(graph, clip, &self.nodes, |time, _| match is_cycle {
             true => -self.offset * (time - start) / clip.length(),
-            false => -self.between(graph, start, time, up),
+            false => -self.track.between(graph, start, time, up),
         })
     }
 }
@@ -118,17 +145,22 @@ pub fn edit_positions(
     movers: &[Handle<Node>],
     shift: impl Fn(f32, Vec3) -> Vec3,
 ) -> Animation {
-    let (mut tracks, slice) = (tracks_of(clip), clip.time_slice());
-    let count = (clip.length() * RATE).ceil().max(1.0);
-    let times = (0..=count as usize).map(|key| slice.start + clip.length() * key as f32 / count);
-    for &node in movers {
-        let is_it = |(other, track): &(_, Track)| {
-            *other == node && *track.value_binding() == ValueBinding::Position
-        };
-        let given = tracks
-            .iter()
-            .position(is_it)
-            .map(|index| tracks.remove(index).1);
+    replace_tracks(clip, shifted_tracks(graph, clip, movers, shift))
+}
+
+fn shifted_tracks(
+    graph: &Graph,
+    clip: &Animation,
+    movers: &[Handle<Node>],
+    shift: impl Fn(f32, Vec3) -> Vec3,
+) -> Vec<(Handle<Node>, Track)> {
+    let (start, count) = (
+        clip.time_slice().start,
+        (clip.length() * RATE).ceil().max(1.0),
+    );
+    let times = (0..=count as usize).map(|key| start + clip.length() * key as f32 / count);
+    let tracks = movers.iter().map(|&node| {
+        let given = TravelTrack::of(clip, node).map(|given| given.track);
         let now = **graph[node].local_transform().position();
         let to_parent = nodes::world_to_parent(graph, node);
         let keys = times.clone().map(|time| {
@@ -136,14 +168,10 @@ pub fn edit_positions(
             let shift = shift(time, to_world(graph, node, at - now));
             (time, at + to_parent.transform_vector(&shift))
         });
-        // The engine's root motion reads the first position track, whichever node it has been given.
-        tracks.insert(
-            0,
-            (
-                node,
-                thinned(vector_track(ValueBinding::Position, keys), 1.0),
-            ),
-        );
-    }
-    with_tracks(clip, tracks)
+        (
+            node,
+            thinned(vector_track(ValueBinding::Position, keys), 1.0),
+        )
+    });
+    tracks.collect()
 }

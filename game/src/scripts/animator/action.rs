@@ -1,14 +1,22 @@
 //! One clip, played once over the locomotion.
 
-use super::stage::{find_clip, Overlay, Rank, Source, Stage};
+use super::{
+    overlay::{Overlay, Rank, Showing},
+    stage::{find_clip, Source, Stage},
+};
 use crate::{
     engine::{
-        clips::{channels, Figure, Travel},
-        find, nodes, FaultKind,
+        clips::{channels, Figure, Travel, TravelTrack},
+        find, nodes, FaultKind, NodeName,
     },
     geometry::Vec3,
 };
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
+use fyrox::{
+    core::{pool::Handle, uuid::Uuid, visitor::prelude::*},
+    generic_animation::AnimationEvent,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
 use std::mem::take;
 
 /// Seconds that an action takes to show fully, and to go. A short clip gets a third of its length.
@@ -26,7 +34,8 @@ pub enum BodyPart {
 }
 
 /// The end of an [action](crate::CharacterAnimator::play_action).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Visit, Clone, Debug, Default, PartialEq, Eq)]
+#[visit(optional)]
 #[non_exhaustive]
 pub struct ActionEnd {
     /// The name of its clip.
@@ -43,53 +52,114 @@ pub struct Actor {
     pub up: Vec3,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct Request {
+    clip: String,
+    is_upper: bool,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 struct Playing {
     name: String,
     overlay: Overlay,
+    weight: f32,
+    /// The node whose travel moves the character.
+    mover: Option<NodeName>,
+    #[visit(skip)]
+    travel: Option<TravelTrack>,
     /// The clip that it is a copy of, which game code reads signals from.
+    #[visit(skip)]
     original: Source,
-    travel: Option<Travel>,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct Fading {
+    overlay: Overlay,
     weight: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+/// One that an action has passed.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct Signal {
+    clip: String,
+    id: Uuid,
+    name: String,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 pub struct Actions {
     pub ended: Vec<ActionEnd>,
     /// What has gone wrong and is yet to be told.
+    #[visit(skip)]
     pub fault: Option<(FaultKind, String)>,
     /// What game code has asked for since the last update, and what it has taken back.
-    next: Option<(String, BodyPart)>,
+    next: Option<Request>,
     stops: bool,
     withdrawn: Vec<String>,
     playing: Option<Playing>,
-    /// Those that are over, and their weights.
-    fading: Vec<(Overlay, f32)>,
-    /// Holds the nodes that only actions move.
-    rest: Option<Overlay>,
+    fading: Vec<Fading>,
+    /// Those of the last update, which game code is yet to read. The engine saves none.
+    signals: Vec<Signal>,
+    #[visit(skip)]
     waist: Handle<Node>,
 }
 
+impl Signal {
+    fn fire(&self, graph: &mut Graph, (player, clip): Source) {
+        let player = graph.try_get_mut(player).ok();
+        let clips = player.map(|player| player.animations_mut().get_value_mut_silent());
+        let clip = clips.and_then(|clips| clips.try_get_mut(clip).ok());
+        if let Some(clip) =
+            clip.filter(|clip| clip.events_ref().len() < clip.get_max_event_capacity())
+        {
+            let (signal_id, name) = (self.id, self.name.clone());
+            clip.events_mut()
+                .push_back(AnimationEvent { signal_id, name });
+        }
+    }
+}
+
 impl Actions {
-    pub fn ask(&mut self, next: Option<(String, BodyPart)>) {
+    pub fn ask(&mut self, next: Option<(&str, BodyPart)>) {
+        let next = next.map(|(clip, part)| Request {
+            clip: clip.to_owned(),
+            is_upper: part == BodyPart::Upper,
+        });
         let withdrawn = std::mem::replace(&mut self.next, next);
-        self.withdrawn.extend(withdrawn.map(|(name, _)| name));
+        self.withdrawn.extend(withdrawn.map(|request| request.clip));
         self.stops = true;
     }
 
     pub fn current(&self) -> Option<&str> {
         match self.stops {
-            true => self.next.as_ref().map(|(name, _)| name.as_str()),
+            true => self.next.as_ref().map(|request| request.clip.as_str()),
             false => self.playing.as_ref().map(|playing| playing.name.as_str()),
         }
     }
 
-    /// Only what has been asked for.
-    pub fn restarted(self) -> Self {
-        Self {
-            stops: self.next.is_some(),
-            next: self.next,
-            ..Default::default()
+    /// Finds its clips and nodes again, in a saved game or a copy.
+    pub fn resume(&mut self, stage: &mut Stage, body: Handle<Node>) {
+        let player = stage.player();
+        for signal in &self.signals {
+            if let Some((source, _)) = find_clip(stage.graph, player, body, &signal.clip) {
+                signal.fire(stage.graph, source);
+            }
+        }
+        self.waist = Handle::NONE;
+        let Some(playing) = &mut self.playing else {
+            return;
+        };
+        // With no clip it has no overlay either, and the next update ends it.
+        if let Some((original, clip)) = find_clip(stage.graph, player, body, &playing.name) {
+            let mover = playing.mover.as_ref();
+            let mover = mover.and_then(|mover| mover.find(stage.graph, body));
+            playing.travel = mover.and_then(|mover| TravelTrack::of(clip, mover));
+            playing.original = original;
         }
     }
 
@@ -99,6 +169,7 @@ impl Actions {
 
     pub fn begin_tick(&mut self) {
         self.ended.clear();
+        self.signals.clear();
         take(&mut self.withdrawn)
             .into_iter()
             .for_each(|name| self.end(name, false));
@@ -108,38 +179,36 @@ impl Actions {
     pub fn abandon(&mut self) {
         self.stop(false);
         self.stops = false;
-        if let Some((name, _)) = self.next.take() {
-            self.end(name, false);
+        if let Some(request) = self.next.take() {
+            self.end(request.clip, false);
         }
     }
 
     /// Ends what plays on a state machine that is no longer the character's.
     pub fn leave_stage(&mut self) {
         self.stop(false);
-        (self.fading, self.rest) = Default::default();
+        self.fading.clear();
     }
 
     fn stop(&mut self, is_complete: bool) {
         if let Some(playing) = self.playing.take() {
-            self.fading.push((playing.overlay, playing.weight));
+            let (overlay, weight) = (playing.overlay, playing.weight);
+            self.fading.push(Fading { overlay, weight });
             self.end(playing.name, is_complete);
         }
     }
 
     /// Returns the velocity of the action's travel.
     pub fn update(&mut self, actor: &Actor, stage: &mut Stage, dt: f32) -> Option<Vec3> {
-        // The pose has been at rest for a tick by now.
-        if let Some(rest) = self
-            .rest
-            .take_if(|_| self.playing.is_none() && self.fading.is_empty())
-        {
-            stage.remove(rest);
-        }
         if take(&mut self.stops) {
             self.stop(false);
         }
-        if let Some((name, part)) = self.next.take() {
-            self.playing = self.start(&name, part, actor, stage);
+        if let Some(Request {
+            clip: name,
+            is_upper,
+        }) = self.next.take()
+        {
+            self.playing = self.start(&name, is_upper, actor, stage);
             if self.playing.is_none() {
                 let message = format!("there is no clip \"{name}\" to play as an action. Put it in an Animation Player under the character.");
                 self.fault = Some((FaultKind::MissingAnimation, message));
@@ -147,7 +216,7 @@ impl Actions {
             }
         }
         let velocity = self.advance(actor, stage, dt);
-        self.fading.retain_mut(|(overlay, weight)| {
+        self.fading.retain_mut(|Fading { overlay, weight }| {
             *weight -= dt / BLEND_OUT;
             match *weight > 0.0 {
                 true => stage.weigh(*overlay, *weight),
@@ -165,14 +234,15 @@ impl Actions {
             return None;
         };
         let (now, end, speed) = (clip.time_position(), clip.time_slice().end, clip.speed());
-        let (most, signals) = (clip.length() / speed / 3.0, clip.take_events());
-        let player = stage.graph.try_get_mut(playing.original.0).ok();
-        let clips = player.map(|player| player.animations_mut().get_value_mut_silent());
-        if let Some(original) = clips.and_then(|clips| clips.try_get_mut(playing.original.1).ok()) {
-            let room = original
-                .get_max_event_capacity()
-                .saturating_sub(original.events_ref().len());
-            original.events_mut().extend(signals.into_iter().take(room));
+        let most = clip.length() / speed / 3.0;
+        for event in clip.take_events() {
+            let signal = Signal {
+                clip: playing.name.clone(),
+                id: event.signal_id,
+                name: event.name,
+            };
+            signal.fire(stage.graph, playing.original);
+            self.signals.push(signal);
         }
         if now >= end {
             self.stop(true);
@@ -196,38 +266,44 @@ impl Actions {
     fn start(
         &mut self,
         name: &str,
-        part: BodyPart,
+        is_upper: bool,
         actor: &Actor,
         stage: &mut Stage,
     ) -> Option<Playing> {
         let graph = &*stage.graph;
         let (original, clip) = find_clip(graph, stage.player(), actor.body, name)?;
         let travel = Travel::of(graph, clip, actor.height, actor.up);
-        let on_the_spot = |travel: &Travel| travel.taken_from(graph, clip, false, actor.up);
-        let mut clip = travel.as_ref().map_or_else(|| clip.clone(), on_the_spot);
-        let speed = Some(clip.speed())
-            .filter(|speed| *speed > 0.0)
-            .unwrap_or(1.0);
-        clip.set_loop(false).set_speed(speed);
-
-        let mut moved = channels(&clip);
-        let waist = (part == BodyPart::Upper)
-            .then(|| self.find_waist(actor, stage))
-            .flatten();
-        let is_spared = |node| waist.is_some_and(|waist| !nodes::is_within(graph, node, waist));
-        let spared = moved
-            .iter()
-            .map(|(node, _)| *node)
-            .filter(|node| is_spared(*node))
-            .collect();
-        moved.retain(|(node, _)| !is_spared(*node));
-        stage.hold_still(&mut self.rest, moved);
+        let on_the_spot = |travel: &Travel| travel.tracks_on_the_spot(graph, clip, false, actor.up);
+        let waist = is_upper.then(|| self.find_waist(actor, stage)).flatten();
+        let is_spared =
+            |node: &_| waist.is_some_and(|waist| !nodes::is_within(graph, *node, waist));
+        let moved = channels(clip).into_iter().map(|(node, _)| node);
+        let mut spared: Vec<_> = moved.filter(is_spared).collect();
+        spared.sort();
+        spared.dedup();
+        let how = Showing {
+            rank: Rank::Action,
+            is_loop: false,
+            speed: Some(clip.speed())
+                .filter(|speed| *speed > 0.0)
+                .unwrap_or(1.0),
+            tracks: travel.as_ref().map(on_the_spot).unwrap_or_default(),
+            spared,
+        };
+        let travel = travel
+            .filter(|_| waist.is_none())
+            .map(|travel| travel.track);
+        let mover = travel
+            .as_ref()
+            .and_then(|travel| NodeName::of(graph, actor.body, travel.node));
+        let clip = clip.clone();
         Some(Playing {
             name: name.to_owned(),
-            overlay: stage.show(clip, Rank::Action, spared),
-            original,
-            travel: travel.filter(|_| waist.is_none()),
+            overlay: stage.show(&clip, how),
             weight: 0.0,
+            mover,
+            travel,
+            original,
         })
     }
 

@@ -2,7 +2,8 @@
 
 use super::{
     machine::share_of,
-    stage::{Overlay, Rank, Stage},
+    overlay::{Overlay, Rank},
+    stage::Stage,
 };
 use crate::{geometry::ease, CharacterAnimator};
 use fyrox::core::{math::lerpf, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*};
@@ -73,14 +74,25 @@ fn blend([a, b]: [Neighbour; 2]) -> ([f32; 2], f32) {
     ([1.0 - share, share], lerpf(a.stride, b.stride, share))
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 pub struct Directions {
     /// Each entry's share of its gait.
     shares: Vec<f32>,
     /// How much longer the blend's stride is than the forward clips', as a share of theirs.
     pub extra_stride: f32,
-    /// In the order of their layers: the entry, and its weight in the whole pose.
-    shown: Vec<(usize, Overlay, f32)>,
+    /// In the order of their layers.
+    shown: Vec<Shown>,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct Shown {
+    /// Of its entry.
+    index: usize,
+    overlay: Overlay,
+    /// In the whole pose.
+    weight: f32,
 }
 
 impl Directions {
@@ -94,10 +106,11 @@ impl Directions {
         dt: f32,
     ) {
         let entries = &settings.directional_clips[..];
-        if self.shares.len() != entries.len() {
+        let is_unlisted = |shown: &Shown| shown.index >= entries.len();
+        if self.shares.len() != entries.len() || self.shown.iter().any(is_unlisted) {
             self.shown
                 .drain(..)
-                .for_each(|(_, overlay, _)| stage.remove(overlay));
+                .for_each(|shown| stage.remove(shown.overlay));
             self.shares = vec![0.0; entries.len()];
         }
         self.extra_stride = 0.0;
@@ -116,14 +129,12 @@ impl Directions {
             self.play(index, entry, stage);
         }
         // Each layer is blended into all that is under it.
-        let mut below = 1.0
-            - self
-                .shown
-                .iter()
-                .map(|(.., weight)| weight)
-                .sum::<f32>()
-                .min(1.0);
-        for &(_, overlay, weight) in &self.shown {
+        let total: f32 = self.shown.iter().map(|shown| shown.weight).sum();
+        let mut below = 1.0 - total.min(1.0);
+        for &Shown {
+            overlay, weight, ..
+        } in &self.shown
+        {
             below += weight;
             stage.weigh(overlay, weight / below);
         }
@@ -200,23 +211,26 @@ impl Directions {
             )
         });
         let cycles_per_second = gait.map_or(0.0, |(_, gait)| gait.speed() / gait.length());
-        let mut place = self.shown.iter().position(|(shown, ..)| *shown == index);
+        let mut place = self.shown.iter().position(|shown| shown.index == index);
         if weight < LEAST_WEIGHT || !entry.is_sound() {
             return place
                 .into_iter()
-                .for_each(|place| stage.remove(self.shown.remove(place).1));
+                .for_each(|place| stage.remove(self.shown.remove(place).overlay));
         }
         if place.is_none() {
             let overlay = stage.show_below(&entry.clip, Rank::Direction, true);
             place = overlay.map(|_| self.shown.len());
-            self.shown
-                .extend(overlay.map(|overlay| (index, overlay, 0.0)));
+            self.shown.extend(overlay.map(|overlay| Shown {
+                index,
+                overlay,
+                weight,
+            }));
         }
-        let Some((_, overlay, shown_weight)) = place.map(|place| &mut self.shown[place]) else {
+        let Some(shown) = place.map(|place| &mut self.shown[place]) else {
             return;
         };
-        *shown_weight = weight;
-        if let Some(clip) = stage.clip(*overlay) {
+        shown.weight = weight;
+        if let Some(clip) = stage.clip(shown.overlay) {
             let repeats = f32::from(entry.repeats.max(1));
             let share = (entry.phase + played * repeats).rem_euclid(1.0);
             clip.set_speed(cycles_per_second * repeats * clip.length());

@@ -19,7 +19,7 @@ use fyrox::{
         animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
     },
 };
-use std::mem::discriminant;
+use std::mem::{discriminant, take};
 
 /// The slowest and fastest that a clip is played.
 const PLAYBACK_RANGE: (f32, f32) = (0.1, 3.0);
@@ -128,8 +128,8 @@ impl CharacterAnimator {
 
     /// Ground and air have no rule of this kind: `grounded` tells them apart.
     fn report_mode(&self, live: &mut Live, machine: &mut StateMachine, mode: &'static str) {
-        let (before, prefix) = (std::mem::replace(&mut live.mode, mode), &*self.mode_prefix);
-        let changes = [(before, false), (mode, true)].into_iter();
+        let prefix = &*self.mode_prefix;
+        let changes = [(live.ruled_mode.as_str(), false), (mode, true)].into_iter();
         let is_told = |(name, _): &(&str, bool)| !["", "ground", "air"].contains(name);
         for (name, is_on) in changes.filter(is_told).filter(|_| !prefix.is_empty()) {
             let parameters = machine
@@ -140,6 +140,7 @@ impl CharacterAnimator {
                 *rule = is_on;
             }
         }
+        mode.clone_into(&mut live.ruled_mode);
     }
 
     fn match_playback(&self, stage: &mut Stage, speed: f32) {
@@ -202,9 +203,10 @@ impl CharacterAnimator {
         }
         let (mut acted, mut machine_says) = (None, None);
         let mode = graph[body].try_get_script::<SlopeMovement>()?.mode();
+        live.mode = mode;
         match graph.try_get_mut_of_type(live.machine) {
-            Ok(machine) if live.mode != mode => self.report_mode(live, machine, mode),
-            _ => live.mode = mode,
+            Ok(machine) if live.ruled_mode != mode => self.report_mode(live, machine, mode),
+            _ => {}
         }
         if let Ok(state_machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
             let is_blending = machine::is_blending(state_machine.machine());
@@ -227,11 +229,17 @@ impl CharacterAnimator {
                     &reading.values,
                 );
             }
-            acted = Stage::of(graph, live.machine).map(|mut stage| {
+            let mut overlays = take(&mut live.overlays);
+            acted = Stage::of(graph, body, live.machine, &mut overlays).map(|mut stage| {
+                stage.begin_tick();
                 live.moves
                     .update(&self.move_clips, &mut stage, body, edits, dt);
-                settings.overlay(live, &mut stage, body, &reading, dt)
+                let velocity = settings.overlay(live, &mut stage, body, &reading, dt);
+                stage.end_tick(dt);
+                live.playback.record(stage.graph, stage.animated(), dt);
+                velocity
             });
+            live.overlays = overlays;
         }
 
         let (vetoed, root_velocity) = machine_says.unwrap_or_default();
@@ -245,17 +253,5 @@ impl CharacterAnimator {
             movement.set_root_motion(velocity);
         }
         acted.map(|_| ())
-    }
-}
-
-impl Live {
-    fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
-        for machine in [std::mem::replace(&mut self.machine, machine), machine] {
-            if let Some(mut stage) = Stage::of(graph, machine) {
-                stage.clear();
-            }
-        }
-        (self.directions, self.reactions, self.moves) = Default::default();
-        self.actions.leave_stage();
     }
 }

@@ -122,13 +122,17 @@ pub fn root_bone(graph: &Graph, player: Handle<AnimationPlayer>) -> Option<Handl
     graph.is_valid_handle(bone).then_some(bone)
 }
 
-/// The world velocity of the machine's last root motion, which spans `dt` seconds.
+/// The world velocity of the machine's last root motion, which spans `dt` seconds. `None` if there
+/// is none to be trusted.
 pub fn root_velocity(
     graph: &Graph,
     machine: &AnimationBlendingStateMachine,
     dt: f32,
 ) -> Option<Vec3> {
     let bone = root_bone(graph, machine.animation_player())?;
+    if machine.machine().pose().poses().is_empty() {
+        return None;
+    }
     // The machine's own result is blended towards every layer, even one that leaves the bone alone.
     let step = own_layers(machine.machine())
         .filter(|layer| layer.pose().poses().contains_key(&bone))

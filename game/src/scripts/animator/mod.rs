@@ -6,8 +6,10 @@ mod directional;
 mod feed;
 pub mod machine;
 mod moves;
+mod overlay;
 mod pace;
 mod reactions;
+mod resume;
 mod stage;
 
 pub use action::{ActionEnd, BodyPart};
@@ -17,20 +19,24 @@ pub use moves::MoveClips;
 
 use super::movement::character_at;
 use crate::{
-    engine::Reported, geometry::Vec3, present::Edits, scripts::scene_link::SceneLink, SlopeMovement,
+    engine::{clips::Playback, Reported, Saved},
+    geometry::Vec3,
+    present::Edits,
+    scripts::scene_link::SceneLink,
+    SlopeMovement,
 };
 use fyrox::{
     core::{
         pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
         visitor::prelude::*,
     },
+    graph::SceneGraph,
     plugin::error::GameResult,
-    scene::node::Node,
+    scene::{animation::absm::AnimationBlendingStateMachine as StateMachine, node::Node},
     script::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
-use stage::Stage;
 use std::mem::take;
 
 /// Sets the parameters of the state machine under a character and the speed of its clips, and plays
@@ -74,8 +80,7 @@ pub struct CharacterAnimator {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    #[visit(skip)]
-    live: Live,
+    live: Saved<Live>,
 }
 
 /// A clip, and the ground speed that it was made for.
@@ -116,8 +121,12 @@ pub struct AnimatorParameters {
     pub falling: InheritableVariable<String>,
 }
 
-#[derive(Debug, Clone, Default)]
+/// What lasts from tick to tick, and through a save or a copy.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 struct Live {
+    playback: Playback,
+    overlays: overlay::Overlays,
     jump_start: bool,
     landed: bool,
     pace: pace::Pace,
@@ -127,7 +136,10 @@ struct Live {
     reactions: reactions::Reactions,
     actions: action::Actions,
     moves: moves::Moves,
+    #[visit(skip)]
     mode: &'static str,
+    /// The mode whose rule was last set in the machine.
+    ruled_mode: String,
     /// Whether the machine was between states when it was last fed.
     was_blending: bool,
     /// The lengths of the tick before last, and of the last. A clip is posed before it is advanced,
@@ -136,7 +148,9 @@ struct Live {
     root_velocity: Option<Vec3>,
     /// Whether the character was last moved by the machine or by an action.
     was_moving_it: bool,
+    #[visit(skip)]
     machine: Handle<Node>,
+    #[visit(skip)]
     reported: Reported<CharacterAnimator>,
 }
 
@@ -223,7 +237,7 @@ impl CharacterAnimator {
     /// }
     /// ```
     pub fn play_action(&mut self, clip: &str, part: BodyPart) {
-        self.live.actions.ask(Some((clip.to_owned(), part)));
+        self.live.actions.ask(Some((clip, part)));
     }
 
     /// The character's [mode](SlopeMovement::mode) as of the last update, and empty before the first.
@@ -253,16 +267,16 @@ impl ScriptTrait for CharacterAnimator {
         let graph = &mut ctx.scene.graph;
         let body = character_at(graph, ctx.handle).unwrap_or(ctx.handle);
         self.edits.undo_under(graph, body);
-        self.live.actions = take(&mut self.live).actions.restarted();
+        self.live.resume(graph, body, *self.state_machine);
+        self.live
+            .report_damage(|live| live.reported.on(&graph[ctx.handle]));
         Ok(())
     }
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
         self.edits.undo(graph);
-        if let Some(mut stage) = Stage::of(graph, self.live.machine) {
-            stage.clear();
-        }
+        self.live.change_machine(graph, Handle::NONE);
         let character = character_at(graph, ctx.node_handle).filter(|_| self.live.was_moving_it);
         if let Some(movement) =
             character.and_then(|body| graph[body].try_get_script_mut::<SlopeMovement>())
@@ -284,7 +298,7 @@ impl ScriptTrait for CharacterAnimator {
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        if self.link.late(message).is_some() {
+        if let Some(scene) = self.link.late(message) {
             let (mut live, mut edits) = (take(&mut self.live), take(&mut self.edits));
             live.actions.begin_tick();
             if self
@@ -298,6 +312,13 @@ impl ScriptTrait for CharacterAnimator {
                 .is_none()
             {
                 live.actions.abandon();
+            }
+            let machine = ctx
+                .scene
+                .graph
+                .try_get_of_type::<StateMachine>(live.machine);
+            if let Ok(machine) = machine {
+                scene.lock().clips.note_recorded(machine.animation_player());
             }
             (self.live, self.edits) = (live, edits);
         }

@@ -1,6 +1,7 @@
 //! Whether the character counts as moving, and as running.
 
 use crate::geometry::Vec3;
+use fyrox::core::visitor::prelude::*;
 
 /// Metres per second over which the character is moving.
 pub const MOVING: f32 = 0.05;
@@ -13,7 +14,8 @@ const CHANGE_OF_KEYS: f32 = 0.12;
 /// Metres per second squared towards the wanted direction, over which a turn is still under way.
 const GAINING: f32 = 0.5;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 pub struct Pace {
     pub is_moving: bool,
     pub is_running: bool,

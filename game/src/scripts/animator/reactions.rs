@@ -1,7 +1,11 @@
 //! A hard landing and a slide, shown over whichever state the machine is in.
 
-use super::stage::{Overlay, Rank, Stage};
+use super::{
+    overlay::{Overlay, Rank},
+    stage::Stage,
+};
 use crate::CharacterAnimator;
+use fyrox::core::visitor::prelude::*;
 
 /// Seconds that each takes to show fully, and to go.
 const LANDING_BLEND: (f32, f32) = (0.05, 0.22);
@@ -21,7 +25,8 @@ pub struct Doing {
     pub is_sliding: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 struct Fade {
     overlay: Option<Overlay>,
     weight: f32,
@@ -41,7 +46,8 @@ impl Fade {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 pub struct Reactions {
     landing: Fade,
     slide: Fade,

@@ -3,8 +3,11 @@
 //! The layers go after the machine's own, whose indices game code may rely on, and nothing here
 //! marks the machine or its clips as changed from their prefab.
 
-use super::machine::own_layers;
-use crate::engine::clips::{complete, Channel};
+use super::{
+    machine::own_layers,
+    overlay::{Overlay, Overlays, Rank, Showing},
+};
+use crate::engine::clips::{channels, replace_tracks, still_tracks, Animated};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -49,29 +52,22 @@ pub fn find_clip<'a>(
     })
 }
 
-/// Later ones cover earlier ones.
-#[derive(Clone, Copy)]
-pub enum Rank {
-    Direction,
-    Reaction,
-    Rest,
-    Move,
-    Action,
-}
-
-/// A layer, known by the copy of a clip that it plays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Overlay(Handle<Animation>);
-
-/// A state machine that has an animation player.
+/// A character's state machine that has an animation player, and the overlays on it.
 pub struct Stage<'a> {
     pub graph: &'a mut Graph,
+    body: Handle<Node>,
     machine: Handle<StateMachine>,
     player: Handle<AnimationPlayer>,
+    overlays: &'a mut Overlays,
 }
 
 impl<'a> Stage<'a> {
-    pub fn of(graph: &'a mut Graph, machine: Handle<Node>) -> Option<Self> {
+    pub fn of(
+        graph: &'a mut Graph,
+        body: Handle<Node>,
+        machine: Handle<Node>,
+        overlays: &'a mut Overlays,
+    ) -> Option<Self> {
         let player = graph
             .try_get_of_type::<StateMachine>(machine)
             .ok()?
@@ -79,9 +75,16 @@ impl<'a> Stage<'a> {
         graph.try_get(player).ok()?;
         Some(Self {
             graph,
+            body,
             machine: machine.transmute(),
             player,
+            overlays,
         })
+    }
+
+    pub fn animated(&self) -> Animated {
+        let (player, machine) = (self.player, self.machine);
+        Animated { player, machine }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -108,84 +111,178 @@ impl<'a> Stage<'a> {
             .get_value_mut_silent()
     }
 
-    /// Starts with no weight. `spared` are the nodes that it leaves alone.
-    pub fn show(&mut self, mut clip: Animation, rank: Rank, spared: Vec<Handle<Node>>) -> Overlay {
-        let name = format!("{PREFIX}{}", rank as u8);
-        clip.set_name(&name);
-        clip.set_root_motion_settings(None);
-        clip.set_enabled(true).rewind();
-        let clip = self.clips_mut().add(clip);
-        let mut layer = MachineLayer::new();
-        let node = layer.add_node(PoseNode::make_play_animation(clip));
-        let state = layer.add_state(State::new("", node));
-        layer.set_entry_state(state);
-        layer.set_mask(spared.into());
-        layer.set_weight(0.0);
-        layer.set_name(&name);
-        let machine = self.machine_mut();
-        let covers =
-            |other: &MachineLayer| is_overlay(other.name()) && other.name() > name.as_str();
-        let place = machine.layers().iter().position(covers);
-        machine.insert_layer(place.unwrap_or(machine.layers().len()), layer);
-        Overlay(clip)
+    /// Starts a copy of `clip`, with no weight.
+    pub fn show(&mut self, clip: &Animation, how: Showing) -> Overlay {
+        self.hold_still(clip, &how.spared);
+        let index = self.overlays.add(self.graph, self.body, clip.name(), &how);
+        self.add_layer(index, clip, how);
+        self.overlays.entries[index].overlay
     }
 
     /// Shows the player's clip of this name as a part of the first layer: what other layers move,
     /// such as arms that hold a gun, stays theirs.
-    pub fn show_below(&mut self, name: &str, rank: Rank, loops: bool) -> Option<Overlay> {
-        let mut clip = self.clips().find_by_name_ref(name)?.1.clone();
-        clip.set_loop(loops);
+    pub fn show_below(&mut self, name: &str, rank: Rank, is_loop: bool) -> Option<Overlay> {
+        let clip = self.clips().find_by_name_ref(name)?.1.clone();
         let above = own_layers(self.machine())
             .skip(1)
             .filter(|layer| layer.weight() > 0.0);
-        let spared = above
-            .flat_map(|layer| layer.pose().poses().keys().copied())
-            .collect();
-        Some(self.show(clip, rank, spared))
+        let spared = above.flat_map(|layer| layer.pose().poses().keys().copied());
+        let how = Showing {
+            rank,
+            is_loop,
+            speed: clip.speed(),
+            spared: spared.collect(),
+            ..Default::default()
+        };
+        Some(self.show(&clip, how))
     }
 
-    /// Replaces `rest` with an overlay that also holds those of the `moved` channels still which the
-    /// machine does not pose. They would be left as the last overlay had them.
-    pub fn hold_still(&mut self, rest: &mut Option<Overlay>, mut moved: Vec<Channel>) {
-        let is_posed = |node: &Handle<Node>| {
-            own_layers(self.machine()).any(|layer| layer.pose().poses().contains_key(node))
-        };
-        moved.retain(|(node, _)| !is_posed(node));
-        let held = rest.and_then(|rest| self.clip(rest).cloned());
-        let mut clip = held.unwrap_or_default();
-        complete(self.graph, &mut clip, &moved);
-        if let Some(old) = rest.replace(self.show(clip, Rank::Rest, Vec::new())) {
+    /// Has the rest overlay hold what `clip` moves and the machine does not pose.
+    fn hold_still(&mut self, clip: &Animation, spared: &[Handle<Node>]) {
+        let first = self.overlays.entries.first();
+        let rest = first.filter(|entry| entry.rank == Rank::Rest);
+        let mut how =
+            rest.map_or_else(Showing::default, |rest| rest.showing(self.graph, self.body));
+        let old = rest.map(|rest| rest.overlay);
+        let mut loose = channels(clip);
+        loose.retain(|(node, binding)| {
+            let mut layers = own_layers(self.machine());
+            let is_posed = layers.any(|layer| layer.pose().poses().contains_key(node));
+            let mut held = how.tracks.iter();
+            let is_held =
+                held.any(|(held, track)| held == node && track.value_binding() == binding);
+            !is_posed && !is_held && !spared.contains(node)
+        });
+        if loose.is_empty() {
+            return;
+        }
+        how.tracks.extend(still_tracks(self.graph, loose.iter()));
+        if let Some(old) = old {
             self.remove(old);
         }
+        let index = self.overlays.add(self.graph, self.body, "", &how);
+        self.add_layer(index, &Animation::default(), how);
     }
 
-    fn place_of(&self, overlay: Overlay) -> Option<usize> {
-        let plays = |node: &PoseNode| matches!(node, PoseNode::PlayAnimation(play) if play.animation == overlay.0);
+    fn add_layer(&mut self, index: usize, source: &Animation, how: Showing) {
+        let mut clip = match how.tracks.is_empty() {
+            true => source.clone(),
+            false => replace_tracks(source, how.tracks),
+        };
+        let name = format!("{PREFIX}{}", how.rank as u8);
+        clip.set_name(&name);
+        clip.set_root_motion_settings(None);
+        clip.set_loop(how.is_loop).set_speed(how.speed);
+        clip.set_enabled(true).rewind();
+        let copy = self.clips_mut().add(clip);
+        self.overlays.entries[index].copy = copy;
+
+        let mut layer = MachineLayer::new();
+        let node = layer.add_node(PoseNode::make_play_animation(copy));
+        let state = layer.add_state(State::new("", node));
+        layer.set_entry_state(state);
+        layer.set_mask(how.spared.into());
+        layer.set_weight(0.0);
+        layer.set_name(&name);
+        let mut over = self.overlays.entries[index + 1..].iter();
+        let place = over.find_map(|entry| self.place_of(entry.copy));
+        let machine = self.machine_mut();
+        machine.insert_layer(place.unwrap_or(machine.layers().len()), layer);
+    }
+
+    /// The index of the layer that plays this copy of a clip.
+    fn place_of(&self, copy: Handle<Animation>) -> Option<usize> {
+        let plays = |node: &PoseNode| matches!(node, PoseNode::PlayAnimation(play) if play.animation == copy);
         let mut layers = self.machine().layers().iter();
         layers.position(|layer| is_overlay(layer.name()) && layer.nodes().iter().any(plays))
     }
 
     pub fn weigh(&mut self, overlay: Overlay, weight: f32) {
-        if let Some(place) = self.place_of(overlay) {
+        let Some(index) = self.overlays.index_of(overlay) else {
+            return;
+        };
+        self.overlays.entries[index].weight = weight;
+        if let Some(place) = self.place_of(self.overlays.entries[index].copy) {
             self.machine_mut().layers_mut()[place].set_weight(weight);
         }
     }
 
     /// `None` if game code has taken it away.
     pub fn clip(&mut self, overlay: Overlay) -> Option<&mut Animation> {
-        self.place_of(overlay)?;
-        self.clips_mut().try_get_mut(overlay.0).ok()
+        let copy = self.overlays.entries[self.overlays.index_of(overlay)?].copy;
+        self.place_of(copy)?;
+        self.clips_mut().try_get_mut(copy).ok()
     }
 
     pub fn remove(&mut self, overlay: Overlay) {
-        if let Some(place) = self.place_of(overlay) {
+        let Some(index) = self.overlays.index_of(overlay) else {
+            return;
+        };
+        let copy = self.overlays.entries.remove(index).copy;
+        if let Some(place) = self.place_of(copy) {
             self.machine_mut().remove_layer(place);
-            let _ = self.clips_mut().remove(overlay.0);
+            let _ = self.clips_mut().remove(copy);
         }
     }
 
-    /// Removes all, with those that a saved game or a copied character has brought along.
+    /// Call as an update begins. Removes the rest overlay once it has been shown alone.
+    pub fn begin_tick(&mut self) {
+        if let [only] = &self.overlays.entries[..] {
+            if only.rank == Rank::Rest && self.overlays.dt > 0.0 {
+                self.remove(only.overlay);
+            }
+        }
+    }
+
+    /// Call as an update ends. Notes where each overlay is, for a save.
+    pub fn end_tick(&mut self, dt: f32) {
+        self.overlays.dt = match self.animated().is_running(self.graph) {
+            true => dt,
+            false => 0.0,
+        };
+        let clips = self.graph[self.player].animations();
+        for entry in &mut self.overlays.entries {
+            if let Ok(clip) = clips.try_get(entry.copy) {
+                (entry.time, entry.speed) = (clip.time_position(), clip.speed());
+            }
+        }
+    }
+
+    /// Puts the overlays back after [`Self::clear`], but for the moves', whose clips have to be made.
+    pub fn restore_all(&mut self) {
+        for index in 0..self.overlays.entries.len() {
+            let entry = &self.overlays.entries[index];
+            let source = match entry.rank {
+                Rank::Rest => Some(Animation::default()),
+                Rank::Move => None,
+                _ => find_clip(self.graph, self.player, self.body, &entry.source)
+                    .map(|(_, clip)| clip.clone()),
+            };
+            if let Some(source) = source {
+                self.restore(entry.overlay, &source);
+            }
+        }
+    }
+
+    /// Puts one back where the engine had taken it. `source` is the clip that it was a copy of.
+    pub fn restore(&mut self, overlay: Overlay, source: &Animation) {
+        let Some(index) = self.overlays.index_of(overlay) else {
+            return;
+        };
+        let entry = &self.overlays.entries[index];
+        let (time, weight, dt) = (entry.time, entry.weight, self.overlays.dt);
+        self.add_layer(index, source, entry.showing(self.graph, self.body));
+        self.weigh(overlay, weight);
+        if let Some(clip) = self.clip(overlay) {
+            clip.set_time_position(time).tick(dt);
+        }
+    }
+
+    /// Takes all overlays off the machine, with those that a saved game or a copy has brought along.
     pub fn clear(&mut self) {
+        for entry in &mut self.overlays.entries {
+            entry.copy = Handle::NONE;
+        }
         let machine = self.machine_mut();
         while let Some(place) = machine
             .layers()

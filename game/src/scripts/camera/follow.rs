@@ -1,6 +1,6 @@
 //! Places the camera for one tick.
 
-use super::{arm::Arm, find_camera_target, stature::Span, FollowCamera, Live};
+use super::{arm::Arm, demands::Demands, find_camera_target, stature::Span, FollowCamera, Live};
 use crate::{
     engine::{self, nodes, Nearby, SceneState, Time},
     geometry::{direction, ease, level, shortest_turn, turn_about, Capsule, Vec3},
@@ -24,6 +24,8 @@ const HEIGHT_TIME: f32 = 0.1;
 /// step is smoothed and a jump is felt at once.
 const MAX_TRAIL: f32 = 0.8;
 const MAX_EYE_TRAIL: f32 = 0.25;
+/// Metres up or down in a tick that are a teleport, and no move to smooth.
+const CUT: f32 = 3.0;
 /// Degrees per second at which the view follows a character that is turned over at once.
 const TURN_OVER_RATE: f32 = 720.0;
 /// Seconds that the camera takes to go where aiming or zooming puts it.
@@ -35,13 +37,6 @@ const ZOOM_STEP: f32 = 0.87;
 /// The gap to the capsule, as a share of its height, under which the model fills the view, and the
 /// one over which a hidden model is shown again.
 const TOO_NEAR: (f32, f32) = (0.16, 0.2);
-
-/// What the camera asks of its character.
-pub struct Demands {
-    pub target: Handle<Node>,
-    pub facing: Option<Vec3>,
-    pub hides_model: bool,
-}
 
 impl FollowCamera {
     /// Metres to the right of the point looked at, and back from it.
@@ -72,7 +67,8 @@ impl FollowCamera {
     ) -> Option<Demands> {
         let mut reporter = live.reported.on(&graph[node]);
         let settings = engine::in_range(self, &mut reporter);
-        let target = find_camera_target(graph, node, *self.target, &mut reporter)?;
+        let players = scene.directory.players().iter().copied();
+        let target = find_camera_target(graph, node, *self.target, players, &mut reporter)?;
         let capsule = find_capsule(graph, target, Handle::NONE, &mut reporter)?;
         let movement = graph[target].try_get_script::<SlopeMovement>();
         let own_up = movement.and_then(SlopeMovement::up);
@@ -104,12 +100,14 @@ impl FollowCamera {
         let wanted = up * (span.bottom + span.height * share);
         let position = nodes::world_pose(graph, target).translation.vector;
         let carried = movement.map_or(Vec3::zeros(), |m| {
-            (m.velocity() - m.relative_velocity()) * dt
+            (m.velocity() - m.relative_velocity()) * dt + m.origin_shift()
         });
         let trail = live
             .focus
             .map_or(0.0, |last| (last + carried - position - wanted).dot(&up));
+        let trail = if trail.abs() < CUT { trail } else { live.trail };
         let trail = trail.clamp(-max_trail, max_trail) * (1.0 - ease(dt, HEIGHT_TIME));
+        live.trail = trail;
         live.focus = Some(position + wanted + up * trail);
         let correction = movement.map_or(Vec3::zeros(), SlopeMovement::correction_offset);
 
@@ -167,11 +165,14 @@ impl Live {
     /// Makes the turns that were asked for, and the ground's of `yaw` radians. Returns the view's
     /// level direction and its true one.
     fn turn_view(&mut self, first_look: impl Fn() -> Vec3, yaw: f32, up: Vec3) -> (Vec3, Vec3) {
-        let (heading, pitch) = self.view.unwrap_or_else(|| {
-            let look = first_look();
-            (look, -look.dot(&up).clamp(-1.0, 1.0).asin().to_degrees())
-        });
-        let (right, down) = take(&mut self.turn);
+        let (heading, pitch) = self
+            .heading
+            .map(|heading| (heading, self.pitch))
+            .unwrap_or_else(|| {
+                let look = first_look();
+                (look, -look.dot(&up).clamp(-1.0, 1.0).asin().to_degrees())
+            });
+        let [right, down] = take(&mut self.turn).into();
         let heading = direction(level(
             turn_about(up, yaw - right.to_radians()) * heading,
             up,
@@ -180,7 +181,7 @@ impl Live {
             .or_else(|| direction(up.cross(&Vec3::x())))
             .unwrap_or_else(Vec3::z);
         let pitch = (pitch + down).clamp(PITCH_RANGE.0, PITCH_RANGE.1);
-        self.view = Some((heading, pitch));
+        (self.heading, self.pitch) = (Some(heading), pitch);
         (
             heading,
             heading * pitch.to_radians().cos() - up * pitch.to_radians().sin(),
@@ -189,7 +190,7 @@ impl Live {
 
     /// Turns the view's up towards `wanted`, and its heading with it. Returns the new up.
     fn turn_over(&mut self, wanted: Vec3, dt: f32) -> Vec3 {
-        let (Some(up), Some((heading, _))) = (self.up.replace(wanted), &mut self.view) else {
+        let (Some(up), Some(heading)) = (self.up.replace(wanted), &mut self.heading) else {
             return wanted;
         };
         let turn = shortest_turn(up, wanted, *heading);

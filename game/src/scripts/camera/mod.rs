@@ -1,9 +1,12 @@
 //! A camera that follows a character.
 
 mod arm;
+mod demands;
 mod follow;
 mod stature;
 mod veil;
+
+pub use demands::release_characters;
 
 use super::{
     checked::Checked,
@@ -11,12 +14,12 @@ use super::{
     movement::{character_at, find_capsule},
 };
 use crate::{
-    engine::{self, find, FaultKind, Named, Reported, Reporter},
+    engine::{self, find, FaultKind, Named, Reported, Reporter, Saved},
     geometry::Vec3,
     scripts::scene_link::SceneLink,
-    PlayerInput, SlopeMovement,
+    PlayerInput,
 };
-use follow::Demands;
+use demands::Demands;
 use fyrox::{
     core::{
         algebra::Vector2, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
@@ -93,21 +96,25 @@ pub struct FollowCamera {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    #[visit(skip)]
-    live: Live,
+    live: Saved<Live>,
 }
 
-#[derive(Debug, Clone, Default)]
+/// What lasts from tick to tick, and through a save or a copy.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 struct Live {
     /// The level direction of the view, and its tilt in degrees, downwards.
-    view: Option<(Vec3, f32)>,
+    heading: Option<Vec3>,
+    pitch: f32,
     /// Degrees to the right and downwards that are yet to be turned.
-    turn: (f32, f32),
+    turn: Vector2<f32>,
     /// The view's own up, which follows the character's.
     up: Option<Vec3>,
     /// The smoothed point looked at, in world space, and the distance from it.
     focus: Option<Vec3>,
     distance: Option<f32>,
+    /// Metres by which that point is over the one that it follows.
+    trail: f32,
     stature: Stature,
     /// Metres to the right and back at which the camera would be with nothing in its way.
     framing: Option<Vector2<f32>>,
@@ -115,14 +122,23 @@ struct Live {
     zoom: Option<f32>,
     notches: f32,
     is_aiming: bool,
-    /// The character that was followed last, and whether it was told which way to face.
-    target: Handle<Node>,
+    /// Whether the character was told which way to face.
     sets_facing: bool,
+
+    /// The character that was followed last.
+    #[visit(skip)]
+    target: Handle<Node>,
+    #[visit(skip)]
+    has_just_started: bool,
     /// Whether the player has freed the cursor, by Esc or by leaving the window.
+    #[visit(skip)]
     is_cursor_freed: bool,
     /// While the tuning panel has the cursor: whether the right button is down.
+    #[visit(skip)]
     lent: Option<bool>,
+    #[visit(skip)]
     holds_cursor: bool,
+    #[visit(skip)]
     reported: Reported<FollowCamera>,
 }
 
@@ -154,8 +170,8 @@ impl Default for FollowCamera {
 impl FollowCamera {
     /// Turns the view by these degrees to the right and downwards, for a drag or a cutscene.
     pub fn orbit(&mut self, right: f32, down: f32) {
-        let turn = (self.live.turn.0 + right, self.live.turn.1 + down);
-        if turn.0.is_finite() && turn.1.is_finite() {
+        let turn = self.live.turn + Vector2::new(right, down);
+        if turn.x.is_finite() && turn.y.is_finite() {
             self.live.turn = turn;
         }
     }
@@ -196,37 +212,6 @@ impl FollowCamera {
         }
         live.holds_cursor = holds;
     }
-
-    /// `None` releases the character.
-    fn impose(&mut self, demands: Option<Demands>, graph: &mut Graph, node: Handle<Node>) {
-        let target = demands
-            .as_ref()
-            .map_or(Handle::NONE, |demands| demands.target);
-        let last_target = std::mem::replace(&mut self.live.target, target);
-        let camera = graph.try_get_of_type::<Camera>(node).ok();
-        let is_on = camera.is_none_or(Camera::is_enabled);
-        let facing = demands
-            .as_ref()
-            .and_then(|demands| demands.facing)
-            .filter(|_| is_on);
-        let mut face = |body, facing| {
-            let body = graph.try_get_node_mut(body).ok();
-            if let Some(movement) = body.and_then(|body| body.try_get_script_mut::<SlopeMovement>())
-            {
-                movement.set_facing_direction(facing);
-            }
-        };
-        if std::mem::replace(&mut self.live.sets_facing, facing.is_some()) {
-            face(last_target, None);
-        }
-        if facing.is_some() {
-            face(target, facing);
-        }
-        match demands.is_some_and(|demands| demands.hides_model) {
-            true => self.veil.hide(graph, node, target),
-            false => self.veil.show(graph, node, target),
-        }
-    }
 }
 
 impl Live {
@@ -256,8 +241,19 @@ impl Live {
 }
 
 impl ScriptTrait for FollowCamera {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.live.is_aiming = take(&mut self.live).is_aiming;
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        // A copy has the original's character and cursor.
+        *self.live = Live {
+            target: Handle::NONE,
+            has_just_started: true,
+            is_cursor_freed: false,
+            lent: None,
+            holds_cursor: false,
+            reported: Reported::default(),
+            ..take(&mut *self.live)
+        };
+        self.live
+            .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
         self.veil.restart();
         Ok(())
     }
@@ -304,7 +300,15 @@ impl ScriptTrait for FollowCamera {
         if self.live.holds_cursor {
             cursor::free(ctx.graphics_context);
         }
-        self.impose(None, &mut ctx.scene.graph, ctx.node_handle);
+        if let Some(scene) = self.link.shared() {
+            let (scene, graph) = (scene.lock(), &mut ctx.scene.graph);
+            self.impose(
+                Demands::default(),
+                graph,
+                scene.directory.cameras(),
+                ctx.node_handle,
+            );
+        }
         Ok(())
     }
 
@@ -315,9 +319,15 @@ impl ScriptTrait for FollowCamera {
     ) -> GameResult {
         if let Some(scene) = self.link.late(message) {
             let (mut live, graph) = (take(&mut self.live), &mut ctx.scene.graph);
-            let demands = self.follow(&mut live, &mut scene.lock(), graph, ctx.handle, ctx.dt);
+            let scene = &mut *scene.lock();
+            let demands = self.follow(&mut live, scene, graph, ctx.handle, ctx.dt);
             self.live = live;
-            self.impose(demands, graph, ctx.handle);
+            self.impose(
+                demands.unwrap_or_default(),
+                graph,
+                scene.directory.cameras(),
+                ctx.handle,
+            );
         }
         Ok(())
     }
@@ -330,25 +340,28 @@ impl Named for FollowCamera {
 impl Checked for FollowCamera {
     fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
         engine::in_range(self, reporter);
-        if let Some(target) = find_camera_target(graph, node, *self.target, reporter) {
+        let all = graph.pair_iter().map(|(handle, _)| handle);
+        if let Some(target) = find_camera_target(graph, node, *self.target, all, reporter) {
             find_capsule(graph, target, Handle::NONE, reporter);
         }
     }
 }
 
-/// The body that a FollowCamera on `node` follows.
+/// The body that a FollowCamera on `node` follows. `players` are the nodes that may have a PlayerInput.
 fn find_camera_target(
     graph: &Graph,
     node: Handle<Node>,
     target: Handle<Node>,
+    mut players: impl Iterator<Item = Handle<Node>>,
     reporter: &mut Reporter,
 ) -> Option<Handle<Node>> {
     let fits = || target != node && graph[target].is_rigid_body();
-    let player = || {
-        let mut all = graph.pair_iter();
-        let (input, _) = all.find(|(_, node)| node.has_script::<PlayerInput>())?;
-        character_at(graph, input)
+    let has_input = |node: &_| {
+        graph
+            .try_get_node(*node)
+            .is_ok_and(|node| node.has_script::<PlayerInput>())
     };
+    let player = || character_at(graph, players.find(has_input)?);
     let wanted = "a character's body";
     let found = find::assigned(graph, "target", target, wanted, fits, reporter)
         .or_else(|| character_at(graph, node))

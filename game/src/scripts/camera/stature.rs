@@ -1,5 +1,7 @@
 //! A height for the character that does not bob with its pose.
 
+use fyrox::core::visitor::prelude::*;
+
 /// Seconds for a pose to arrive after standing up or crouching.
 const SETTLE_TIME: f32 = 0.4;
 /// The share of the standing height that gaits and landings lower a head by, at most.
@@ -8,13 +10,15 @@ const BOB: f32 = 0.25;
 const CHANGE_TIME: f32 = 1.5;
 
 /// The capsule's bottom over the body's origin, and its height, in metres.
-#[derive(Clone, Copy, Debug)]
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
 pub struct Span {
     pub bottom: f32,
     pub height: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 pub struct Stature {
     /// Standing, and crouching.
     known: [Option<Span>; 2],

@@ -1,10 +1,10 @@
 //! Hides a character's meshes from one camera, by render masks, so that other cameras still see them.
 
-use crate::engine::nodes;
+use crate::engine::{find, nodes};
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
-    scene::{camera::Camera, collider::BitMask, graph::Graph, mesh::Mesh, node::Node},
+    scene::{collider::BitMask, graph::Graph, mesh::Mesh, node::Node},
 };
 
 const ALL: u32 = u32::MAX;
@@ -26,13 +26,14 @@ fn mask(node: &mut Node) -> &mut u32 {
 }
 
 /// The highest bit that every camera draws, unless it is all that this one does.
-fn spare_bit(graph: &Graph, camera: Handle<Node>) -> u32 {
-    let cameras = graph
-        .linear_iter()
-        .filter(|node| node.cast::<Camera>().is_some());
+fn spare_bit(graph: &Graph, cameras: &[Handle<Node>], camera: Handle<Node>) -> u32 {
+    let cameras = cameras
+        .iter()
+        .flat_map(|camera| graph.try_get_node(*camera));
     let common = cameras.fold(ALL, |common, camera| common & camera.render_mask.0);
-    let bit = common.checked_ilog2().map_or(0, |index| 1 << index);
-    bit * u32::from(bit != graph[camera].render_mask.0)
+    let bit = common.checked_ilog2().map(|index| 1 << index);
+    bit.filter(|bit| *bit != graph[camera].render_mask.0)
+        .unwrap_or(0)
 }
 
 impl Veil {
@@ -40,10 +41,23 @@ impl Veil {
         self.bit.is_some()
     }
 
-    /// Call on each tick, since the character may pick things up and drop them. Meshes under the
+    /// Cameras that hide one character must lack the same bit, or each would draw the other's.
+    pub fn share_with(&mut self, other: Option<&Self>) {
+        self.bit = self.bit.or(other.and_then(|other| other.bit));
+    }
+
+    /// Call on each tick, since the character may pick things up and drop them. Meshes under a
     /// camera, and those with a mask of their own, stay as they are.
-    pub fn hide(&mut self, graph: &mut Graph, camera: Handle<Node>, body: Handle<Node>) {
-        let bit = *self.bit.get_or_insert_with(|| spare_bit(graph, camera));
+    pub fn hide(
+        &mut self,
+        graph: &mut Graph,
+        cameras: &[Handle<Node>],
+        camera: Handle<Node>,
+        body: Handle<Node>,
+    ) {
+        let bit = *self
+            .bit
+            .get_or_insert_with(|| spare_bit(graph, cameras, camera));
         *mask(&mut graph[camera]) &= !bit;
         self.meshes.retain(|mesh| {
             let is_worn = nodes::is_within(graph, *mesh, body);
@@ -56,7 +70,7 @@ impl Veil {
     }
 
     fn gather(&mut self, graph: &mut Graph, camera: Handle<Node>, node: Handle<Node>, bit: u32) {
-        if node == camera {
+        if node == camera || find::is_camera(&graph[node]) {
             return;
         }
         let now = graph[node].render_mask.0;
@@ -74,6 +88,12 @@ impl Veil {
     /// Forgets the meshes of the character that this was copied from.
     pub fn restart(&mut self) {
         self.meshes.clear();
+    }
+
+    /// Shows the character to this camera only, and leaves its meshes to another that hides it.
+    pub fn leave(&mut self, graph: &mut Graph, camera: Handle<Node>) {
+        self.meshes.clear();
+        self.show(graph, camera, Handle::NONE);
     }
 
     pub fn show(&mut self, graph: &mut Graph, camera: Handle<Node>, body: Handle<Node>) {

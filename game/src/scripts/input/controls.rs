@@ -1,5 +1,7 @@
 //! Merges keys, a pad and touch controls into one state for each action.
 
+use fyrox::core::visitor::prelude::*;
+
 /// What a button does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -27,7 +29,8 @@ impl InputAction {
 }
 
 /// One action, whichever devices press it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
 pub struct Switch {
     /// Whether game code holds it down.
     pub is_touched: bool,

@@ -5,7 +5,7 @@ use fyrox::{
     core::{log::Log, parking_lot::Mutex},
     scene::SceneContainer,
 };
-use gilrs::{EventType, Gilrs};
+use gilrs::{EventType, Gilrs, GilrsBuilder};
 
 type Devices = Mutex<Option<(Gilrs, Gamepads)>>;
 
@@ -30,7 +30,12 @@ fn open() -> Option<(Gilrs, Gamepads)> {
             "Surefoot: gamepads cannot be read, so only the keyboard works: {error}"
         ))
     };
-    let gilrs = Gilrs::new().inspect_err(complain).ok()?;
+    let builder = GilrsBuilder::new().with_default_filters(false);
+    let gilrs = builder
+        .set_update_state(false)
+        .build()
+        .inspect_err(complain)
+        .ok()?;
     let mut pads = Gamepads::default();
     for (id, _) in gilrs.gamepads() {
         pads.hear(id.into(), EventType::Connected);
@@ -42,9 +47,7 @@ fn open() -> Option<(Gilrs, Gamepads)> {
 pub fn poll(scenes: &mut SceneContainer) {
     with_devices(|devices| {
         if let Some((gilrs, pads)) = &mut *devices.lock() {
-            while let Some(event) = gilrs.next_event() {
-                pads.hear(event.id.into(), event.event);
-            }
+            pads.poll(gilrs);
             pads.drive(scenes.iter_mut());
         }
     });

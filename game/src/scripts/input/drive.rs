@@ -8,7 +8,7 @@ use crate::{
     FollowCamera, SlopeMovement,
 };
 use fyrox::{
-    core::{algebra::Vector2, pool::Handle},
+    core::{algebra::Vector2, pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
@@ -18,13 +18,13 @@ use std::mem::take;
 const TILT_SPEED: f32 = 0.6;
 
 /// What the character was last told, so that idle controls do not overrule game code.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
 pub struct Sent {
     direction: Vec3,
     sprint: bool,
     crouch: bool,
-    /// The camera that was told to aim.
-    aiming: Option<Handle<Node>>,
+    aims: bool,
 }
 
 fn follower(graph: &mut Graph, camera: Option<Handle<Node>>) -> Option<&mut FollowCamera> {
@@ -36,19 +36,24 @@ impl PlayerInput {
         if graph.is_valid_handle(*self.camera) {
             return Some(*self.camera);
         }
-        let is_on = |node: &Node| find::enabled_camera(node).is_some();
-        if !graph.try_get_node(self.live.camera).is_ok_and(is_on) {
-            let followers = graph.pair_iter().filter(|(_, node)| {
-                let follower = node.try_get_script::<FollowCamera>();
-                follower.is_some_and(|follower| *follower.target == character)
-            });
-            let mut candidates = graph
-                .traverse_iter(character)
-                .chain(followers)
-                .chain(graph.pair_iter());
-            self.live.camera = candidates.find(|(_, node)| is_on(node))?.0;
+        let is_on = |camera: &Handle<Node>| {
+            let camera = graph.try_get_node(*camera).ok();
+            camera.and_then(find::enabled_camera).is_some()
+        };
+        if is_on(&self.live.own_camera) {
+            return Some(self.live.own_camera);
         }
-        Some(self.live.camera)
+        let is_under = |camera: &Handle<Node>| nodes::is_within(graph, *camera, character);
+        let follows = |camera: &Handle<Node>| {
+            let follower = graph[*camera].try_get_script::<FollowCamera>();
+            follower.is_some_and(|follower| *follower.target == character)
+        };
+        let scene = self.link.shared()?;
+        let scene = scene.lock();
+        let cameras = || scene.directory.cameras().iter().copied().filter(is_on);
+        let own = cameras().find(is_under).or_else(|| cameras().find(follows));
+        self.live.own_camera = own.unwrap_or_default();
+        own.or_else(|| cameras().next())
     }
 
     /// `push` is to the camera's right and away from it.
@@ -110,14 +115,14 @@ impl PlayerInput {
         };
         let aims = self.is_on(InputAction::Aim, false);
         let turns = look != Vector2::zeros();
-        let camera = (aims || turns)
+        let camera = (aims || turns || self.live.sent.aims)
             .then(|| self.find_camera(graph, character))
             .flatten();
         let now = Sent {
             direction: self.direction(graph, character, push),
             sprint: self.is_on(InputAction::Sprint, *self.toggle_sprint),
             crouch: self.is_on(InputAction::Crouch, *self.toggle_crouch),
-            aiming: camera.filter(|_| aims),
+            aims: aims && camera.is_some(),
         };
         let sent = std::mem::replace(&mut self.live.sent, now);
 
@@ -125,8 +130,12 @@ impl PlayerInput {
             let flip = if *camera.invert_y { 1.0 } else { -1.0 };
             camera.orbit(look.x * dt, look.y * dt * flip * TILT_SPEED);
         }
-        for (camera, aims) in [(sent.aiming, false), (now.aiming, true)] {
-            if let Some(camera) = follower(graph, camera).filter(|_| now.aiming != sent.aiming) {
+        let aimed = camera.filter(|_| aims);
+        // After a load, the one that aims is known only as the camera of now.
+        let was_aimed =
+            std::mem::replace(&mut self.live.aimed_camera, aimed).or(camera.filter(|_| sent.aims));
+        for (camera, aims) in [(was_aimed, false), (aimed, true)] {
+            if let Some(camera) = follower(graph, camera).filter(|_| aimed != was_aimed) {
                 camera.set_aiming(aims);
             }
         }

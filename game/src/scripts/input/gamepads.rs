@@ -2,19 +2,23 @@
 
 use super::{pad::PadState, PadButton, PlayerInput};
 use fyrox::{graph::SceneGraph, scene::Scene};
-use gilrs::{Axis, Button, EventType};
+use gilrs::{ev::filter::axis_dpad_to_button, Axis, Button, EventType, Gilrs};
 
 /// Numbers the gamepads, and hands each to the [`PlayerInput`]s that ask for its number.
 ///
 /// [`SurefootPlugin`](crate::SurefootPlugin) runs one. Run your own only in a game without that plugin.
 ///
 /// ```
-/// use {fyrox::scene::SceneContainer, gilrs::Gilrs, surefoot::Gamepads};
+/// use {fyrox::scene::SceneContainer, gilrs::*, surefoot::Gamepads};
+///
+/// fn open() -> Option<Gilrs> {
+///     // The default filters have a dead zone, which would add to `gamepad.dead_zone`.
+///     let builder = GilrsBuilder::new().with_default_filters(false);
+///     builder.set_update_state(false).build().ok()
+/// }
 ///
 /// fn each_tick(gilrs: &mut Gilrs, pads: &mut Gamepads, scenes: &mut SceneContainer) {
-///     while let Some(event) = gilrs.next_event() {
-///         pads.hear(event.id.into(), event.event);
-///     }
+///     pads.poll(gilrs);
 ///     pads.drive(scenes.iter_mut());
 /// }
 /// ```
@@ -52,6 +56,17 @@ fn button(button: Button) -> PadButton {
 }
 
 impl Gamepads {
+    /// Takes all waiting events, from a `Gilrs` that is built as shown above.
+    pub fn poll(&mut self, gilrs: &mut Gilrs) {
+        while let Some(event) = gilrs.next_event() {
+            // Some pads report their directional pad as two axes.
+            if let Some(event) = axis_dpad_to_button(Some(event), gilrs) {
+                gilrs.update(&event);
+                self.hear(event.id.into(), event.event);
+            }
+        }
+    }
+
     /// Takes one event of the pad that has this id in `gilrs`.
     pub fn hear(&mut self, id: usize, event: EventType) {
         match event {

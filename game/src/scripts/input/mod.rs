@@ -7,13 +7,14 @@ mod drive;
 #[cfg(feature = "gamepad")]
 pub mod gamepads;
 mod pad;
+mod resume;
 
 pub use controls::InputAction;
 pub use pad::{GamepadSettings, PadButton};
 
-use super::{checked::Checked, movement::find_character};
+use super::{checked::Checked, movement::find_character, scene_link::SceneLink};
 use crate::{
-    engine::{self, find, Named, Reported, Reporter},
+    engine::{self, find, Named, Reported, Reporter, Saved},
     geometry::finite_within,
 };
 use controls::Switch;
@@ -28,7 +29,7 @@ use fyrox::{
     plugin::error::GameResult,
     scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptTrait},
-    utils::{translate_key_from_ui, translate_key_to_ui},
+    utils::translate_key_to_ui,
 };
 use pad::PadState;
 
@@ -77,25 +78,41 @@ pub struct PlayerInput {
 
     #[reflect(hidden)]
     #[visit(skip)]
-    live: Live,
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    live: Saved<Live>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 struct Live {
     held: Vec<KeyCode>,
-    /// Those that game code has pressed since the last update.
-    just_set: Vec<KeyCode>,
-    /// The engine's time at which the next update is due, unless the script is put to sleep.
-    next_update: Option<f32>,
     holds_right_button: bool,
-    pad: PadState,
     move_input: Vector2<f32>,
     look_input: Vector2<f32>,
     switches: [Switch; InputAction::ALL.len()],
     sent: drive::Sent,
+
+    #[visit(skip)]
+    confirmed: resume::Confirmed,
+    /// The updates until the controls that came with a saved game are let go of, unless confirmed.
+    #[visit(skip)]
+    grace: u8,
+    /// The engine's time at which the next update is due, unless the script is put to sleep.
+    #[visit(skip)]
+    next_update: Option<f32>,
+    #[visit(skip)]
+    pad: PadState,
     /// Whether the keyboard is typing in the tuning panel.
+    #[visit(skip)]
     is_lent: bool,
-    camera: Handle<Node>,
+    /// The character's own camera, and the one that was told to aim.
+    #[visit(skip)]
+    own_camera: Handle<Node>,
+    #[visit(skip)]
+    aimed_camera: Option<Handle<Node>>,
+    #[visit(skip)]
     reported: Reported<PlayerInput>,
 }
 
@@ -120,6 +137,7 @@ impl Default for PlayerInput {
             toggle_crouch: false.into(),
             keyboard: true.into(),
             gamepad: Default::default(),
+            link: Default::default(),
             live: Default::default(),
         }
     }
@@ -128,8 +146,8 @@ impl Default for PlayerInput {
 impl PlayerInput {
     /// Presses or lets go of a key as the keyboard would.
     pub fn set_key(&mut self, key: KeyCode, down: bool) {
-        if down && !self.live.just_set.contains(&key) {
-            self.live.just_set.push(key);
+        if down && !self.live.confirmed.keys.contains(&key) {
+            self.live.confirmed.keys.push(key);
         }
         self.note_key(key, down);
     }
@@ -137,17 +155,20 @@ impl PlayerInput {
     /// Holds an on-screen stick for moving: X to the camera's right, Y away from it, and a length
     /// of 1 for full speed. It stays until it is set again.
     pub fn set_move_input(&mut self, stick: Vector2<f32>) {
+        self.live.confirmed.move_input = true;
         self.live.move_input = finite_within(stick.push(0.0), 1.0).xy();
     }
 
     /// The same for a stick that turns the view, as a pad's right one does. For a drag, call
     /// [`FollowCamera::orbit`](crate::FollowCamera::orbit).
     pub fn set_look_input(&mut self, stick: Vector2<f32>) {
+        self.live.confirmed.look_input = true;
         self.live.look_input = finite_within(stick.push(0.0), 1.0).xy();
     }
 
     /// Presses or lets go of an on-screen button, whatever keys are bound.
     pub fn set_action(&mut self, action: InputAction, down: bool) {
+        self.live.confirmed.actions[action as usize] = true;
         self.live.switches[action as usize].is_touched = down;
         self.read_switches();
     }
@@ -170,19 +191,6 @@ impl PlayerInput {
         if is_lent {
             self.let_go_of_keys();
         }
-    }
-
-    /// A script hears no key come up while its scene or its node is disabled.
-    fn drop_missed_keys(&mut self, ctx: &ScriptContext) {
-        let due = self.live.next_update.replace(ctx.elapsed_time + ctx.dt);
-        if due.is_some_and(|due| ctx.elapsed_time > due) {
-            self.live.holds_right_button &= ctx.input_state.is_right_mouse_button_down();
-            for key in self.live.held.clone() {
-                let is_down = ctx.input_state.is_key_down(translate_key_from_ui(key));
-                self.note_key(key, is_down || self.live.just_set.contains(&key));
-            }
-        }
-        self.live.just_set.clear();
     }
 
     fn holds_key(&self, live: &Live, binding: &KeyBinding) -> bool {
@@ -220,8 +228,14 @@ impl PlayerInput {
 }
 
 impl ScriptTrait for PlayerInput {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.live.camera = Handle::NONE;
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let scene = self.link.join(&mut ctx.scene.graph);
+        scene.lock().directory.add_player(ctx.handle);
+        self.live
+            .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
+        // A copy's handles are the original's.
+        (self.live.own_camera, self.live.aimed_camera) = Default::default();
+        self.doubt_saved_controls(ctx);
         Ok(())
     }
 
@@ -258,7 +272,8 @@ impl ScriptTrait for PlayerInput {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.drop_missed_keys(ctx);
+        self.link.update(ctx);
+        self.drop_missed_controls(ctx);
         self.read_switches();
         if std::mem::take(&mut self.live.pad.pressed) != 0 {
             self.read_switches();

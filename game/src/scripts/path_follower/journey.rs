@@ -2,6 +2,7 @@
 
 use super::PathStatus;
 use crate::geometry::{direction, level, Vec3};
+use fyrox::core::visitor::prelude::*;
 
 /// Seconds with no progress after which a path is looked for again, and after which it is blocked.
 const RETRY_TIME: f32 = 1.0;
@@ -46,7 +47,8 @@ impl Traveller {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 pub struct Journey {
     pub status: PathStatus,
     /// Whether the path ends elsewhere than at the destination.
@@ -84,6 +86,13 @@ impl Journey {
             && self
                 .goal
                 .is_some_and(|known| (known - goal).norm() <= distance)
+    }
+
+    /// Moves all that it knows of the level by as much as the level has moved.
+    pub fn shift(&mut self, shift: Vec3) {
+        let places = self.path.iter_mut().chain(&mut self.goal);
+        places.for_each(|place| *place += shift);
+        self.arrived_at += shift;
     }
 
     pub fn give_up(&mut self) {

@@ -4,9 +4,10 @@ mod journey;
 mod update;
 
 use crate::{
-    engine::{KnownGood, Reported},
+    engine::{nodes, Directory, KnownGood, Reported, Saved},
     geometry::Vec3,
     present::Sketch,
+    scripts::scene_link::SceneLink,
 };
 use fyrox::{
     core::{
@@ -14,10 +15,13 @@ use fyrox::{
         variable::InheritableVariable, visitor::prelude::*,
     },
     plugin::error::GameResult,
-    scene::node::Node,
+    scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
 use journey::Journey;
+
+/// Metres. A body that is this far from where it was in its last update has been put there.
+const MOVED_AWAY: f32 = 1.0;
 
 /// Walks the character to a point or a node, along the scene's navigational mesh.
 ///
@@ -56,11 +60,14 @@ pub struct PathFollower {
     point: Option<Vec3>,
     #[reflect(hidden)]
     #[visit(skip)]
-    live: Live,
+    #[component(include)]
+    link: SceneLink,
+    #[reflect(hidden)]
+    live: Saved<Live>,
 }
 
 /// How a [`PathFollower`] is getting on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Visit, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PathStatus {
     /// It has no destination.
@@ -79,18 +86,32 @@ pub enum PathStatus {
     Unreachable,
 }
 
-/// What is neither shown nor saved.
-#[derive(Debug, Clone, Default)]
+/// What lasts from tick to tick, and through a save or a copy.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
 struct Live {
     journey: Journey,
-    /// The `target` that the journey is to.
-    followed: Handle<Node>,
-    /// The navmesh that was found to be the nearest.
+    /// The navmesh that was found to be the nearest. It is checked before each use.
     navmesh: Handle<Node>,
     /// Whether the movement script has been given a direction, which must be taken back.
     is_steering: bool,
+    /// Where the body was in the last update.
+    position: Option<Vec3>,
+
+    /// The `target` that the journey is to.
+    #[visit(skip)]
+    followed: Handle<Node>,
+    /// How far the scene's navmeshes had been shifted by the last update.
+    #[visit(skip)]
+    navmesh_shift: Option<Vec3>,
+    /// The point as of the last update. One that is given after a shift has been shifted already.
+    #[visit(skip)]
+    last_point: Option<Vec3>,
+    #[visit(skip)]
     known_good: KnownGood<f32>,
+    #[visit(skip)]
     reported: Reported<PathFollower>,
+    #[visit(skip)]
     sketch: Sketch,
 }
 
@@ -103,6 +124,7 @@ impl Default for PathFollower {
             navmesh: Default::default(),
             debug_draw: false.into(),
             point: None,
+            link: Default::default(),
             live: Default::default(),
         }
     }
@@ -140,6 +162,26 @@ impl PathFollower {
         self.live.journey.corners()
     }
 
+    /// Takes the journey along if the character and the navmesh have been shifted together.
+    fn follow_origin(&mut self, graph: &mut Graph, directory: &mut Directory, body: Handle<Node>) {
+        let (live, position) = (&mut *self.live, nodes::world_position(graph, body));
+        let moved = position - live.position.replace(position).unwrap_or(position);
+        if moved.norm() >= MOVED_AWAY {
+            // A script may have shifted the level since this tick began.
+            directory.refresh(graph);
+        }
+        let navmesh_shift = directory.navmesh_shift();
+        let before = live.navmesh_shift.replace(navmesh_shift);
+        let shift = navmesh_shift - before.unwrap_or(navmesh_shift);
+        if (moved - shift).norm() < shift.norm() / 2.0 {
+            live.journey.shift(shift);
+            if self.point == live.last_point {
+                self.point = self.point.map(|point| point + shift);
+            }
+        }
+        live.last_point = self.point;
+    }
+
     fn set_target(&mut self, node: Handle<Node>) {
         if *self.target != node {
             *self.target = node;
@@ -152,20 +194,30 @@ impl PathFollower {
 }
 
 impl ScriptTrait for PathFollower {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        // A copy of a running character starts with all that the original knew.
-        self.live = Live {
-            is_steering: self.live.is_steering,
-            ..Default::default()
-        };
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let (graph, copied) = (&ctx.scene.graph, std::mem::take(&mut *self.live));
+        self.live.is_steering = copied.is_steering;
+        let position = nodes::world_position(graph, ctx.handle);
+        let is_near = |before: Vec3| (position - before).norm() < MOVED_AWAY;
+        if copied.position.is_some_and(is_near) {
+            (self.live.journey, self.live.navmesh) = (copied.journey, copied.navmesh);
+            if self.point.is_none() {
+                self.live.followed = *self.target;
+            }
+        }
+        self.live
+            .report_damage(|live| live.reported.on(&graph[ctx.handle]));
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.set_target(*self.target);
-        let mut live = std::mem::take(&mut self.live);
+        let scene = self.link.update(ctx);
+        let directory = &mut scene.lock().directory;
         let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
-        let course = self.update(&mut live, graph, body, ctx.dt);
+        self.follow_origin(graph, directory, body);
+        self.set_target(*self.target);
+        let mut live = std::mem::take(&mut *self.live);
+        let course = self.update(&mut live, graph, directory, body, ctx.dt);
         live.steer(graph, body, course);
 
         let (canvas, journey) = (&mut ctx.scene.drawing_context, &live.journey);
@@ -182,7 +234,7 @@ impl ScriptTrait for PathFollower {
                 }
             });
         }
-        self.live = live;
+        *self.live = live;
         Ok(())
     }
 

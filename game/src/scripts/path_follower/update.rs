@@ -5,7 +5,7 @@ use super::{
     Live, PathFollower, PathStatus,
 };
 use crate::{
-    engine::{self, find, nodes, FaultKind, Named, Reporter},
+    engine::{self, find, nodes, Directory, FaultKind, Named, Reporter},
     geometry::{direction, level, Capsule, NavigationMesh, Vec3},
     scripts::{checked::Checked, movement::movement_beside},
     ContactKind, SlopeMovement,
@@ -29,6 +29,7 @@ impl PathFollower {
         &self,
         live: &mut Live,
         graph: &Graph,
+        directory: &Directory,
         body: Handle<Node>,
         dt: f32,
     ) -> Option<Vec3> {
@@ -71,7 +72,7 @@ impl PathFollower {
         let mut plan = || {
             let find_nearest = || {
                 if is_in_doubt || navmesh_at(graph, *nearest).is_none() {
-                    *nearest = nearest_navmesh(graph, traveller.feet);
+                    *nearest = nearest_navmesh(graph, directory.navmeshes(), traveller.feet);
                 }
                 *nearest
             };
@@ -148,8 +149,12 @@ fn navmesh_at(graph: &Graph, node: Handle<Node>) -> Option<&NavigationalMesh> {
         .then_some(navmesh)
 }
 
-fn nearest_navmesh(graph: &Graph, point: Vec3) -> Handle<Node> {
-    let distances = graph.pair_iter().filter_map(|(handle, _)| {
+fn nearest_navmesh(
+    graph: &Graph,
+    among: impl Iterator<Item = Handle<Node>>,
+    point: Vec3,
+) -> Handle<Node> {
+    let distances = among.filter_map(|handle| {
         let (nearest, _) = navmesh_at(graph, handle)?
             .navmesh_ref()
             .query_closest(point)?;
@@ -218,7 +223,12 @@ impl Checked for PathFollower {
         movement_beside(&graph[node], reporter);
         // A prefab has no navmesh, and needs none until it has somewhere to go.
         if self.destination(graph, node, reporter).is_some() || self.navmesh.is_some() {
-            self.find_navmesh(graph, || nearest_navmesh(graph, Vec3::zeros()), reporter);
+            let all = graph.pair_iter().map(|(handle, _)| handle);
+            self.find_navmesh(
+                graph,
+                || nearest_navmesh(graph, all, Vec3::zeros()),
+                reporter,
+            );
         }
     }
 }

@@ -6,17 +6,21 @@
 mod clips;
 mod placing;
 mod reading;
+mod state;
 
 pub use clips::MoveClips;
+pub use state::Moves;
 
-use super::stage::{Overlay, Rank, Stage};
+use super::{
+    overlay::{Rank, Showing},
+    stage::Stage,
+};
 use crate::{
-    engine::{clips::channels, find, nodes, Nearby, Time},
+    engine::{find, nodes, Nearby, Time},
     fit::built_in::moves::Part,
     geometry::{direction, ease, smoothstep, Vec3},
     present::{Edits, Handhold, Limb},
     scripts::movement::carry_model,
-    sim::Cue,
     SlopeMovement,
 };
 use clips::Repertoire;
@@ -26,7 +30,11 @@ use fyrox::{
 };
 use placing::{Placing, Setting};
 use reading::Reading;
-use std::{f32::consts::PI, fmt, mem::discriminant};
+use state::{Kind, Layer};
+use std::{
+    f32::consts::PI,
+    mem::{replace, take},
+};
 
 /// Seconds that a clip takes to show fully, and to go. Those of swimming take the third for both.
 const BLEND: (f32, f32, f32) = (0.12, 0.2, 0.3);
@@ -38,46 +46,6 @@ const JUMP: f32 = 0.94;
 const SLIPPING: f32 = 0.35;
 /// Metres that the model sinks by between a slide and a crawl.
 const DUCK: f32 = 0.3;
-
-struct Layer {
-    part: Part,
-    overlay: Overlay,
-    /// The share of the clip, and how far the layer has faded in.
-    phase: f32,
-    fade: f32,
-    /// False once its move is over. It then keeps its last placing.
-    is_live: bool,
-    placing: Placing,
-    /// Where that puts the pelvis. The model may turn while it fades, and must turn about this.
-    pelvis: Vec3,
-}
-
-#[derive(Default)]
-pub struct Moves {
-    repertoire: Option<Repertoire>,
-    /// Later ones cover earlier ones.
-    layers: Vec<Layer>,
-    rest: Option<Overlay>,
-    last: Option<Cue>,
-    /// Metres from the feet up to the grip as the move began.
-    start: f32,
-    tilt: Vec3,
-    /// What is left to make up of a jump in the grip: the model's shift, and the share for the hands.
-    glide: (Vec3, f32),
-}
-
-/// A copy of a character has another model.
-impl Clone for Moves {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl fmt::Debug for Moves {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Moves")
-    }
-}
 
 impl Moves {
     /// Whether a move's clip is being shown.
@@ -92,26 +60,29 @@ impl Moves {
         body: Handle<Node>,
         edits: &mut Edits,
         dt: f32,
-    ) -> Option<()> {
+    ) {
         let graph = &*stage.graph;
-        let movement = graph[body].try_get_script::<SlopeMovement>()?;
+        let Some(movement) = graph[body].try_get_script::<SlopeMovement>() else {
+            return;
+        };
         let cue = movement.cue().filter(|_| *clips.enabled);
         if cue.is_none() && self.layers.is_empty() {
-            // The pose has been at rest for a tick by now.
-            stage.remove(self.rest.take()?);
-            return None;
+            return;
         }
         let model = find::model(graph, body).unwrap_or_default();
         let reading = Reading::of(graph, [body, model], movement, cue);
         carry_model(stage.graph, body, Vec3::zeros(), Vec3::zeros());
-        let kind = |cue: Option<Cue>| cue.map(|cue| discriminant(&cue.act));
-        let last = std::mem::replace(&mut self.last, cue);
-        let is_new_move = kind(last) != kind(cue);
-        let known = self.repertoire.as_ref();
+        if self.known.0.is_none() {
+            self.known.0 = Some(Repertoire::of(stage.graph, model, reading.up));
+            self.restore_layers(clips, stage, body);
+        }
+        let kind = cue.map(|cue| Kind::from(cue.act));
+        let is_new_move = replace(&mut self.last_kind, kind) != kind;
+        let known = self.known.0.as_ref();
         let is_new_model = known.is_none_or(|known| !known.fits(stage.graph, model));
         // A skeleton may have arrived since the last move.
         if is_new_model || is_new_move && known.is_some_and(|known| !known.is_humanoid()) {
-            self.repertoire = Some(Repertoire::of(stage.graph, model, reading.up));
+            self.known.0 = Some(Repertoire::of(stage.graph, model, reading.up));
         }
         if is_new_move || is_new_model {
             self.layers
@@ -120,11 +91,37 @@ impl Moves {
             self.start = reading.rise();
             self.begin(clips, stage, body, &reading);
         }
-        let normals = [last, cue].map(|cue| Some(cue?.grip?.1));
-        let has_jumped = matches!(normals, [Some(a), Some(b)] if a.dot(&b) < JUMP);
+        let normal = cue.and_then(|cue| cue.grip).map(|(_, normal)| normal);
+        let normals = replace(&mut self.last_normal, normal).zip(normal);
+        let has_jumped = normals.is_some_and(|(a, b)| a.dot(&b) < JUMP);
         self.place(stage.graph, body, &reading, has_jumped, edits, dt);
         self.advance(stage, &reading, dt);
-        Some(())
+        if cue.is_none() && self.layers.is_empty() {
+            // Nothing of this move may show in the next, nor stay on a model that movement has let go of.
+            carry_model(stage.graph, body, Vec3::zeros(), Vec3::zeros());
+            let known = take(&mut self.known);
+            *self = Self {
+                known,
+                ..Default::default()
+            };
+        }
+    }
+
+    /// Makes the next update find the model and put the layers back, as for a saved game.
+    pub fn resume(&mut self) {
+        self.known.0 = None;
+    }
+
+    fn restore_layers(&mut self, clips: &MoveClips, stage: &mut Stage, body: Handle<Node>) {
+        let Some(repertoire) = &mut self.known.0 else {
+            return;
+        };
+        for layer in &self.layers {
+            if let Some(reel) = repertoire.prepare(layer.part, clips.name(layer.part), stage, body)
+            {
+                stage.restore(layer.overlay, &reel.clip);
+            }
+        }
     }
 
     fn begin(
@@ -133,30 +130,27 @@ impl Moves {
         stage: &mut Stage,
         body: Handle<Node>,
         reading: &Reading,
-    ) -> Option<()> {
-        let (first, second) = reading.parts(reading.cue?.act);
+    ) {
+        let (Some(cue), Some(repertoire)) = (reading.cue, &mut self.known.0) else {
+            return;
+        };
+        let (first, second) = reading.parts(cue.act);
         for part in [first].into_iter().chain(second.map(|(part, _)| part)) {
-            let Some(reel) = self
-                .repertoire
-                .as_mut()?
-                .prepare(part, clips.name(part), stage, body)
-            else {
-                continue;
-            };
-            let mut clip = reel.clip.clone();
-            clip.set_loop(false).set_speed(0.0);
-            stage.hold_still(&mut self.rest, channels(&clip));
-            self.layers.push(Layer {
-                part,
-                overlay: stage.show(clip, Rank::Move, Vec::new()),
-                phase: 0.0,
-                fade: 0.0,
-                is_live: true,
-                placing: Placing::default(),
-                pelvis: Vec3::zeros(),
-            });
+            if let Some(reel) = repertoire.prepare(part, clips.name(part), stage, body) {
+                // Its time is set in each tick.
+                let how = Showing {
+                    rank: Rank::Move,
+                    speed: 0.0,
+                    ..Default::default()
+                };
+                let overlay = stage.show(&reel.clip, how);
+                self.layers.push(Layer {
+                    part,
+                    overlay,
+                    ..Default::default()
+                });
+            }
         }
-        Some(())
     }
 
     /// The placings of all layers, each over those under it.
@@ -183,7 +177,7 @@ impl Moves {
     }
 
     fn place_layers(&mut self, graph: &Graph, body: Handle<Node>, reading: &Reading) -> Option<()> {
-        let (repertoire, origin) = (self.repertoire.as_ref()?, reading.origin);
+        let (repertoire, origin) = (self.known.0.as_ref()?, reading.origin);
         let model = nodes::world_matrix(graph, repertoire.model).append_translation(&-origin);
         let movement = graph[body].try_get_script::<SlopeMovement>()?;
         let scene = movement.scene()?;
@@ -222,9 +216,9 @@ impl Moves {
         edits: &mut Edits,
         dt: f32,
     ) -> Option<()> {
-        let (model, share) = (self.repertoire.as_ref()?.model, ease(dt, FOLLOW_TIME));
+        let (model, share) = (self.known.0.as_ref()?.model, ease(dt, FOLLOW_TIME));
         let front =
-            nodes::world_matrix(graph, model).transform_vector(&self.repertoire.as_ref()?.front());
+            nodes::world_matrix(graph, model).transform_vector(&self.known.0.as_ref()?.front());
         self.tilt = self
             .tilt
             .lerp(&reading.tilt(direction(front).unwrap_or_default()), share);
@@ -242,20 +236,20 @@ impl Moves {
             mut hands,
         } = self.blended();
         if has_jumped {
-            self.glide = (self.glide.0 + before.shift - shift, 1.0);
+            self.glide_shift += before.shift - shift;
+            self.glide_share = 1.0;
         }
-        self.glide = (
-            self.glide.0 * (1.0 - share),
-            (self.glide.1 - dt / (2.0 * FOLLOW_TIME)).max(0.0),
-        );
-        shift += self.glide.0 * shown - reading.up * self.ducking(reading);
+        self.glide_shift *= 1.0 - share;
+        self.glide_share = (self.glide_share - dt / (2.0 * FOLLOW_TIME)).max(0.0);
+        shift += self.glide_shift * shown - reading.up * self.ducking(reading);
         hands
             .iter_mut()
-            .for_each(|hand| hand.weight *= 1.0 - smoothstep(self.glide.1));
+            .for_each(|hand| hand.weight *= 1.0 - smoothstep(self.glide_share));
         carry_model(graph, body, shift, tilt);
 
         let arms = self
-            .repertoire
+            .known
+            .0
             .as_ref()?
             .arms
             .filter(|_| hands[0].weight + hands[1].weight > 0.0)?;
@@ -273,7 +267,7 @@ impl Moves {
 
     /// Sets each clip's time and weight for the next tick.
     fn advance(&mut self, stage: &mut Stage, reading: &Reading, dt: f32) -> Option<()> {
-        let (repertoire, cue) = (self.repertoire.as_ref()?, reading.cue);
+        let (repertoire, cue) = (self.known.0.as_ref()?, reading.cue);
         let second = cue.and_then(|cue| reading.parts(cue.act).1);
         let is_covered = self
             .layers

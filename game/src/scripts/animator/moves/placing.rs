@@ -10,7 +10,7 @@ use crate::{
     present::Handhold,
     sim::{Solid, World},
 };
-use fyrox::core::algebra::Matrix4;
+use fyrox::core::{algebra::Matrix4, visitor::prelude::*};
 
 /// Metres that a wrist is out from the edge that its palm is on, and over it…
 const OVER_THE_EDGE: (f32, f32) = (0.028, 0.016);
@@ -43,7 +43,8 @@ pub struct Setting<'a> {
     pub model: Matrix4<f32>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
 pub struct Placing {
     /// Of the whole model.
     pub shift: Vec3,

@@ -1,0 +1,401 @@
+//! Where a state machine and its clips have got to, for a saved game or a copy to go on from.
+//!
+//! In an instance of a prefab the engine saves none of that, and elsewhere it leaves out how far a
+//! transition is, the poses and the root motion. No script runs between the engine's animating and a
+//! save. So this notes the state just before the engine animates, and resumes by doing that again.
+
+use crate::engine::is_paused;
+use fyrox::{
+    core::{
+        pool::{Handle, Pool},
+        reflect::{prelude::*, GetField},
+        visitor::prelude::*,
+    },
+    fxhash::FxHashSet,
+    generic_animation::machine::parameter::ParameterDefinition,
+    graph::SceneGraph,
+    scene::{
+        animation::{
+            absm::{
+                AnimationBlendingStateMachine as StateMachine, LayerMask, Machine, MachineLayer,
+                PoseNode, State, Transition,
+            },
+            Animation, AnimationContainer, AnimationPlayer,
+        },
+        graph::Graph,
+    },
+};
+use std::mem::{discriminant, swap, take};
+
+/// An animation player, and the state machine that drives it if one does.
+#[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
+#[visit(optional)]
+pub struct Animated {
+    pub player: Handle<AnimationPlayer>,
+    pub machine: Handle<StateMachine>,
+}
+
+impl Animated {
+    /// Whether the engine will animate it in this tick. A pause is seen a tick late.
+    pub fn is_running(self, graph: &Graph) -> bool {
+        let is_on = match graph.try_get(self.machine) {
+            Ok(machine) => machine.is_globally_enabled(),
+            Err(_) => graph
+                .try_get(self.player)
+                .is_ok_and(|player| player.is_auto_apply() && player.is_globally_enabled()),
+        };
+        is_on && !is_paused(graph)
+    }
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct Playback {
+    /// By the index of each clip's handle.
+    clips: Vec<ClipState>,
+    layers: Vec<LayerState>,
+    parameters: Vec<ParameterDefinition>,
+    /// The seconds that the engine is about to animate by, unless it stands still.
+    dt: Option<f32>,
+    /// Kept for its memory: the clips of the states that are active.
+    #[visit(skip)]
+    active: FxHashSet<Handle<Animation>>,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct ClipState {
+    handle: Handle<Animation>,
+    name: String,
+    time: f32,
+    speed: f32,
+    is_enabled: bool,
+    /// Whether the engine is about to advance it.
+    is_due: bool,
+    /// Its pose and its root motion date from this.
+    last_advance: Option<Advance>,
+}
+
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
+struct Advance {
+    from: f32,
+    speed: f32,
+    dt: f32,
+}
+
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct LayerState {
+    name: String,
+    weight: f32,
+    /// One of these two is none.
+    state: Handle<State>,
+    transition: Handle<Transition>,
+    /// Seconds into the transition.
+    elapsed: f32,
+    index_blends: Vec<IndexBlend>,
+}
+
+/// A node that blends by index.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+struct IndexBlend {
+    node: Handle<PoseNode>,
+    from: Option<u32>,
+    elapsed: f32,
+}
+
+impl Playback {
+    /// Call in each tick, after the last change and before the engine animates by `dt` seconds.
+    pub fn record(&mut self, graph: &Graph, animated: Animated, dt: f32) {
+        let Ok(player) = graph.try_get(animated.player) else {
+            return;
+        };
+        let machine = graph.try_get(animated.machine).ok();
+        let machine = machine.map(|machine| &**machine.machine());
+        if let Some(machine) = machine {
+            self.record_machine(machine);
+        }
+        let last_dt = self.dt.filter(|_| !is_paused(graph));
+        self.dt = animated.is_running(graph).then_some(dt);
+        let mut count = 0;
+        for (handle, clip) in player.animations().pair_iter() {
+            let index = handle.index() as usize;
+            if self.clips.len() <= index {
+                self.clips.resize_with(index + 1, ClipState::default);
+            }
+            self.clips[count..index].fill_with(ClipState::default);
+            count = index + 1;
+            let state = &mut self.clips[index];
+            state.record(handle, clip, last_dt);
+            state.is_due =
+                clip.is_enabled() && (machine.is_none() || self.active.contains(&handle));
+        }
+        self.clips.truncate(count);
+    }
+
+    fn record_machine(&mut self, machine: &Machine) {
+        self.active.clear();
+        self.layers
+            .resize_with(machine.layers().len(), LayerState::default);
+        for (state, layer) in self.layers.iter_mut().zip(machine.layers()) {
+            state.record(layer);
+            let shown = match layer.transitions().try_borrow(state.transition) {
+                Ok(transition) => [transition.source(), transition.dest()],
+                Err(_) => [state.state, Handle::NONE],
+            };
+            for state in shown.iter().flat_map(|s| layer.states().try_borrow(*s)) {
+                state.collect_animations(layer.nodes(), &mut self.active);
+            }
+        }
+        // Only reflection lists them.
+        let (container, known) = (machine.parameters(), &mut self.parameters);
+        container.get_field::<Vec<ParameterDefinition>>("parameters", &mut |all| {
+            let all = all.map_or(&[][..], Vec::as_slice);
+            known.resize_with(all.len(), Default::default);
+            for (known, parameter) in known.iter_mut().zip(all) {
+                known.name.clone_from(&parameter.name);
+                known.value = parameter.value;
+            }
+        });
+    }
+
+    /// Puts the machine and the clips where the engine took them after the last record. It moves no
+    /// bone, and leaves alone whatever has been renamed or removed since.
+    pub fn resume(&self, graph: &mut Graph, animated: Animated) {
+        if graph.try_get(animated.player).is_err() {
+            return;
+        }
+        // What is marked as modified the engine has saved itself, with any later change by game code.
+        let mut engines = Self::default();
+        engines.record(graph, animated, 0.0);
+        let player = graph[animated.player].animations_mut();
+        let (has_own_clips, mut clips) =
+            (player.is_modified(), take(player.get_value_mut_silent()));
+
+        self.clips.iter().for_each(|clip| clip.resume(&mut clips));
+        if let Ok(machine) = graph.try_get_mut(animated.machine) {
+            let is_modified = machine.machine().is_modified();
+            let machine = machine.machine_mut().get_value_mut_silent();
+            self.resume_machine(machine, &mut clips);
+            if is_modified {
+                engines.overrule(machine);
+            }
+        } else if let Some(dt) = self.dt {
+            let playing = clips.iter_mut().filter(|clip| clip.is_enabled());
+            playing.for_each(|clip| clip.tick(dt));
+        }
+        if has_own_clips {
+            for state in &engines.clips {
+                state
+                    .find(&mut clips)
+                    .into_iter()
+                    .for_each(|clip| state.write(clip));
+            }
+        }
+        graph[animated.player]
+            .animations_mut()
+            .set_value_silent(clips);
+    }
+
+    fn resume_machine(&self, machine: &mut Machine, clips: &mut AnimationContainer) {
+        self.write_parameters(machine);
+        for (index, state) in self.layers.iter().enumerate() {
+            if let Some(layer) = state.find(machine, index) {
+                state.write(layer);
+                // A copy has the events that are about to be made again.
+                while layer.pop_event().is_some() {}
+            }
+        }
+        if let Some(dt) = self.dt {
+            machine.evaluate_pose(clips, dt);
+        }
+    }
+
+    /// As [`Self::resume_machine`] with no animating, but a layer that agrees keeps its transition's time.
+    fn overrule(&self, machine: &mut Machine) {
+        self.write_parameters(machine);
+        for (index, state) in self.layers.iter().enumerate() {
+            let Some(layer) = state.find(machine, index) else {
+                continue;
+            };
+            layer.set_weight(state.weight);
+            if (layer.active_state(), layer.active_transition()) != (state.state, state.transition)
+            {
+                state.write(layer);
+            }
+        }
+    }
+
+    fn write_parameters(&self, machine: &mut Machine) {
+        for ParameterDefinition { name, value } in &self.parameters {
+            match machine.parameters_mut().get_mut(name) {
+                Some(slot) if discriminant(slot) == discriminant(value) => *slot = *value,
+                _ => {}
+            }
+        }
+    }
+}
+
+impl ClipState {
+    /// `last_dt` is what the engine has animated by since the last record.
+    fn record(&mut self, handle: Handle<Animation>, clip: &Animation, last_dt: Option<f32>) {
+        if self.handle != handle || self.name != clip.name() {
+            *self = Self {
+                handle,
+                name: clip.name().to_owned(),
+                ..Default::default()
+            };
+        }
+        if let Some(dt) = last_dt.filter(|_| self.is_due) {
+            let (from, speed) = (self.time, self.speed);
+            self.last_advance = Some(Advance { from, speed, dt });
+        }
+        self.time = clip.time_position();
+        self.speed = clip.speed();
+        self.is_enabled = clip.is_enabled();
+    }
+
+    fn find<'a>(&self, clips: &'a mut AnimationContainer) -> Option<&'a mut Animation> {
+        let is_it = |clip: &Animation| clip.name() == self.name;
+        match clips.try_get(self.handle).is_ok_and(is_it) {
+            true => Some(clips.get_mut(self.handle)),
+            false if self.handle.is_some() => clips.iter_mut().find(|clip| is_it(clip)),
+            false => None,
+        }
+    }
+
+    fn resume(&self, clips: &mut AnimationContainer) {
+        let Some(clip) = self.find(clips) else {
+            return;
+        };
+        if let Some(Advance { from, speed, dt }) = self.last_advance {
+            clip.set_time_position(from).set_speed(speed).tick(dt);
+        }
+        clip.events_mut().clear();
+        self.write(clip);
+    }
+
+    fn write(&self, clip: &mut Animation) {
+        clip.set_time_position(self.time)
+            .set_speed(self.speed)
+            .set_enabled(self.is_enabled);
+    }
+}
+
+impl LayerState {
+    fn record(&mut self, layer: &MachineLayer) {
+        layer.name().clone_into(&mut self.name);
+        self.weight = layer.weight();
+        self.state = layer.active_state();
+        self.transition = layer.active_transition();
+        self.elapsed = 0.0;
+        if let Ok(transition) = layer.transitions().try_borrow(self.transition) {
+            transition.get_field("elapsed_time", &mut |elapsed| {
+                self.elapsed = elapsed.copied().unwrap_or(0.0);
+            });
+        }
+        self.index_blends.clear();
+        for (node, source) in layer.nodes().pair_iter() {
+            if let PoseNode::BlendAnimationsByIndex(blend) = source {
+                self.index_blends.push(IndexBlend {
+                    node,
+                    from: blend.prev_index.get(),
+                    elapsed: blend.blend_time.get(),
+                });
+            }
+        }
+    }
+
+    fn find<'a>(&self, machine: &'a mut Machine, index: usize) -> Option<&'a mut MachineLayer> {
+        let is_it = |layer: &MachineLayer| layer.name() == self.name;
+        match machine.layers().get(index).is_some_and(is_it) {
+            true => machine.layers_mut().get_mut(index),
+            false => machine.layers_mut().iter_mut().find(|layer| is_it(layer)),
+        }
+    }
+
+    fn write(&self, layer: &mut MachineLayer) {
+        layer.set_weight(self.weight);
+        for IndexBlend {
+            node,
+            from,
+            elapsed,
+        } in &self.index_blends
+        {
+            if let Ok(PoseNode::BlendAnimationsByIndex(blend)) = layer.nodes().try_borrow(*node) {
+                blend.prev_index.set(*from);
+                blend.blend_time.set(*elapsed);
+            }
+        }
+        let exists = match self.transition.is_some() {
+            true => layer.transitions().is_valid_handle(self.transition),
+            false => layer.states().is_valid_handle(self.state),
+        };
+        if !exists {
+            return;
+        }
+        layer.reset();
+        if activate(layer, self.state, self.transition).is_err() {
+            return;
+        }
+        if let Ok(transition) = layer.transitions_mut().try_borrow_mut(self.transition) {
+            let length = transition.transition_time();
+            let elapsed = self.elapsed.min(length).max(0.0);
+            let share = elapsed / length.max(f32::MIN_POSITIVE);
+            set_number(transition, "elapsed_time", elapsed);
+            set_number(transition, "blend_factor", share);
+        }
+    }
+}
+
+fn set_number(object: &mut impl Reflect, field: &str, value: f32) {
+    object.get_field_mut(field, &mut |slot: Option<&mut f32>| {
+        if let Some(slot) = slot {
+            *slot = value;
+        }
+    });
+}
+
+/// A layer as the engine saves it.
+#[derive(Visit, Default)]
+struct SavedLayer {
+    name: String,
+    weight: f32,
+    mask: LayerMask,
+    nodes: Pool<PoseNode>,
+    transitions: Pool<Transition>,
+    states: Pool<State>,
+    active_state: Handle<State>,
+    entry_state: Handle<State>,
+    active_transition: Handle<Transition>,
+}
+
+/// Loading is the only way to set what is active in a layer. So this loads an empty one with those
+/// handles, and moves the contents over.
+fn activate(
+    layer: &mut MachineLayer,
+    active_state: Handle<State>,
+    active_transition: Handle<Transition>,
+) -> VisitResult {
+    let mut saved = SavedLayer {
+        name: layer.name().to_owned(),
+        weight: layer.weight(),
+        mask: layer.mask().clone(),
+        active_state,
+        entry_state: layer.entry_state(),
+        active_transition,
+        ..Default::default()
+    };
+    let mut writer = Visitor::new();
+    saved.visit("Layer", &mut writer)?;
+    let mut reader = Visitor::load_binary_from_memory(&writer.save_binary_to_vec()?)?;
+    let mut loaded = MachineLayer::new();
+    loaded.visit("Layer", &mut reader)?;
+    swap(loaded.nodes_mut(), layer.nodes_mut());
+    swap(loaded.transitions_mut(), layer.transitions_mut());
+    swap(loaded.states_mut(), layer.states_mut());
+    *layer = loaded;
+    Ok(())
+}

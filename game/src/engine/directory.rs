@@ -1,0 +1,133 @@
+//! The nodes that scripts look for across a whole scene, so that none has to search the graph.
+
+use super::nodes;
+use crate::geometry::Vec3;
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        base::BaseBuilder,
+        camera::Camera,
+        graph::Graph,
+        navmesh::{NavigationalMesh, NavigationalMeshBuilder},
+        node::Node,
+    },
+    utils::navmesh::Navmesh,
+};
+use std::mem::swap;
+
+/// Metres. A navmesh that moves this far between two ticks has been shifted with its level.
+const LEAST_SHIFT: f32 = 1.0;
+
+/// Each list is in the order of the graph's pool.
+#[derive(Default)]
+pub struct Directory {
+    cameras: Vec<Handle<Node>>,
+    /// The nodes on which a `PlayerInput` has started.
+    players: Vec<Handle<Node>>,
+    navmeshes: Vec<(Handle<Node>, Option<NavmeshPlace>)>,
+    /// The sum of the shifts that navmeshes have made.
+    navmesh_shift: Vec3,
+}
+
+#[derive(Clone, Copy)]
+struct NavmeshPlace {
+    node: Vec3,
+    first_vertex: Vec3,
+    last_vertex: Vec3,
+}
+
+impl NavmeshPlace {
+    fn of(graph: &Graph, handle: Handle<Node>) -> Option<Self> {
+        let node = graph.try_get_of_type::<NavigationalMesh>(handle).ok()?;
+        let navmesh = node.navmesh_ref();
+        Some(Self {
+            node: nodes::world_position(graph, handle),
+            first_vertex: *navmesh.vertices().first()?,
+            last_vertex: *navmesh.vertices().last()?,
+        })
+    }
+}
+
+fn insert(list: &mut Vec<Handle<Node>>, node: Handle<Node>) {
+    let key = |node: &Handle<Node>| (node.index(), node.generation());
+    if let Err(place) = list.binary_search_by_key(&key(&node), key) {
+        list.insert(place, node);
+    }
+}
+
+impl Directory {
+    pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
+        if node.cast::<Camera>().is_some() {
+            insert(&mut self.cameras, handle);
+        } else if node.cast::<NavigationalMesh>().is_some() {
+            let is_before = |(other, _): &(Handle<Node>, _)| other.index() < handle.index();
+            let place = self.navmeshes.partition_point(is_before);
+            self.navmeshes.insert(place, (handle, None));
+        }
+    }
+
+    pub fn add_player(&mut self, node: Handle<Node>) {
+        insert(&mut self.players, node);
+    }
+
+    /// A node in these lists may have been removed in this tick.
+    pub fn cameras(&self) -> &[Handle<Node>] {
+        &self.cameras
+    }
+
+    pub fn players(&self) -> &[Handle<Node>] {
+        &self.players
+    }
+
+    pub fn navmeshes(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
+        self.navmeshes.iter().map(|(handle, _)| *handle)
+    }
+
+    /// It changes by as much as the world's origin is shifted.
+    pub fn navmesh_shift(&self) -> Vec3 {
+        self.navmesh_shift
+    }
+
+    /// Call as a tick begins, and again if the level may have been shifted since.
+    pub fn refresh(&mut self, graph: &mut Graph) {
+        self.cameras.retain(|node| graph.is_valid_handle(*node));
+        self.players.retain(|node| graph.is_valid_handle(*node));
+        self.navmeshes
+            .retain(|(node, _)| graph.is_valid_handle(*node));
+        let mut shift = None;
+        for (handle, place) in &mut self.navmeshes {
+            if let Some(before) = *place {
+                shift = follow_node(graph, *handle, before).or(shift);
+            }
+            *place = NavmeshPlace::of(graph, *handle);
+        }
+        self.navmesh_shift += shift.unwrap_or_default();
+    }
+}
+
+/// The engine keeps a navmesh's vertices in world space, so they stay behind when its node is
+/// shifted. This brings them along, unless game code has. Returns how far they have gone.
+fn follow_node(graph: &mut Graph, handle: Handle<Node>, before: NavmeshPlace) -> Option<Vec3> {
+    let now = NavmeshPlace::of(graph, handle)?;
+    let is_shift = |shift: &Vec3| (LEAST_SHIFT..f32::MAX).contains(&shift.norm());
+    let moved = now.first_vertex - before.first_vertex;
+    if moved != Vec3::zeros() {
+        let is_rigid = (now.last_vertex - before.last_vertex - moved).norm() < LEAST_SHIFT;
+        return Some(moved).filter(|moved| is_rigid && is_shift(moved));
+    }
+    let shift = Some(now.node - before.node).filter(is_shift)?;
+    let node = graph.try_get_mut_of_type::<NavigationalMesh>(handle).ok()?;
+    let navmesh = {
+        let old = node.navmesh_ref();
+        let vertices = old.vertices().iter().map(|vertex| vertex + shift);
+        Navmesh::new(old.triangles().to_vec(), vertices.collect())
+    };
+    // The old one is shared with the node's prefab and with copies of the scene.
+    let builder = NavigationalMeshBuilder::new(BaseBuilder::new());
+    let mut shifted = builder.with_navmesh(navmesh).build_node();
+    let shifted = shifted.cast_mut::<NavigationalMesh>()?;
+    swap(&mut **shifted, &mut **node);
+    swap(shifted, node);
+    Some(shift)
+}

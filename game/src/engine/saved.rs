@@ -1,0 +1,112 @@
+//! What a script has come to in play, as a saved game holds it.
+
+use super::Reporter;
+use fyrox::{
+    core::{pool::Handle, visitor::prelude::*},
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+use std::ops::{Deref, DerefMut};
+
+/// Written only once it has been changed, so a scene that has never run holds none. A loaded one
+/// that cannot be trusted is replaced by the default.
+#[derive(Clone, Debug, Default)]
+pub struct Saved<T> {
+    value: T,
+    is_changed: bool,
+    was_refused: bool,
+}
+
+impl<T> Saved<T> {
+    /// Call from `on_start`. `reporter` is given the value, which may hold what it reports to.
+    pub fn report_damage<'a>(&'a mut self, reporter: impl FnOnce(&'a mut T) -> Reporter<'a>) {
+        if std::mem::take(&mut self.was_refused) {
+            reporter(&mut self.value).warn(
+                "its saved state holds a number that is not finite, so it starts afresh. Save the \
+                 game again.",
+            );
+        }
+    }
+}
+
+impl<T> Deref for Saved<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> DerefMut for Saved<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.is_changed = true;
+        &mut self.value
+    }
+}
+
+impl<T: Visit + Default> Visit for Saved<T> {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        if !visitor.is_reading() {
+            return match self.is_changed {
+                true => self.value.visit(name, visitor),
+                false => Ok(()),
+            };
+        }
+        *self = Self::default();
+        if visitor.has_region(name) {
+            let mut value = T::default();
+            value.visit(name, visitor)?;
+            match is_finite(&mut value) {
+                true => **self = value,
+                false => self.was_refused = true,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A visitor shows what it has visited only as text, with fields such as `Up<vec3f32:0; 1; 0>`.
+fn is_finite(value: &mut impl Visit) -> bool {
+    let mut visitor = Visitor::new();
+    if value.visit("Value", &mut visitor).is_err() {
+        return false;
+    }
+    let text = visitor.save_ascii_to_string();
+    let fields = text.split(['<', '>']).filter_map(|f| f.split_once(':'));
+    let floats = fields.filter(|(kind, _)| ["f32", "vec2f32", "vec3f32", "quat"].contains(kind));
+    let mut numbers = floats.flat_map(|(_, numbers)| numbers.split(';'));
+    numbers.all(|number| number.trim().parse().is_ok_and(f32::is_finite))
+}
+
+/// Finds a node under a character again in a copy or a saved game, where its handle may differ.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct NodeName {
+    name: String,
+    /// How many nodes of the same name come before it.
+    namesakes: usize,
+}
+
+fn named<'a>(
+    graph: &'a Graph,
+    root: Handle<Node>,
+    name: &'a str,
+) -> impl Iterator<Item = Handle<Node>> + 'a {
+    let nodes = graph.traverse_iter(root);
+    nodes.filter_map(move |(handle, node)| (node.name() == name).then_some(handle))
+}
+
+impl NodeName {
+    /// `None` unless `node` is under `root`.
+    pub fn of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Option<Self> {
+        let name = graph.try_get_node(node).ok()?.name();
+        Some(Self {
+            namesakes: named(graph, root, name).position(|other| other == node)?,
+            name: name.to_owned(),
+        })
+    }
+
+    pub fn find(&self, graph: &Graph, root: Handle<Node>) -> Option<Handle<Node>> {
+        named(graph, root, &self.name).nth(self.namesakes)
+    }
+}

@@ -1,0 +1,47 @@
+//! Takes up a state machine: a new one, or that of a saved game or a copy.
+
+use super::{machine, stage::Stage, Live};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
+    },
+};
+
+impl Live {
+    /// Goes on from the state that the script has come with, if any. Call before the first update,
+    /// so that game code finds the machine as it left it.
+    pub(super) fn resume(&mut self, graph: &mut Graph, body: Handle<Node>, assigned: Handle<Node>) {
+        // A copy's handle is the original's machine.
+        self.machine = Handle::NONE;
+        self.reported = Default::default();
+        let machine = match graph.try_get_of_type::<StateMachine>(assigned) {
+            Ok(_) => assigned,
+            Err(_) => machine::first_under(graph, body).unwrap_or_default(),
+        };
+        let Some(mut stage) = Stage::of(graph, body, machine, &mut self.overlays) else {
+            return self.change_machine(graph, Handle::NONE);
+        };
+        stage.clear();
+        let animated = stage.animated();
+        self.playback.resume(stage.graph, animated);
+        stage.restore_all();
+        self.actions.resume(&mut stage, body);
+        self.moves.resume();
+        self.machine = machine;
+    }
+
+    /// Ends all that plays over the old machine.
+    pub(super) fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
+        for machine in [std::mem::replace(&mut self.machine, machine), machine] {
+            if let Some(mut stage) = Stage::of(graph, Handle::NONE, machine, &mut self.overlays) {
+                stage.clear();
+            }
+        }
+        (self.playback, self.overlays) = Default::default();
+        (self.directions, self.reactions, self.moves) = Default::default();
+        self.ruled_mode.clear();
+        self.actions.leave_stage();
+    }
+}
