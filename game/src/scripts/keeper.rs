@@ -14,13 +14,17 @@ use crate::{
 };
 use fyrox::{
     core::{
-        log::Log, parking_lot::Mutex, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        log::Log,
+        parking_lot::Mutex,
+        pool::Handle,
+        reflect::{prelude::*, GetField},
+        type_traits::prelude::*,
         visitor::prelude::*,
     },
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::{
-        base::{BaseBuilder, SceneNodeId},
+        base::{Base, BaseBuilder, SceneNodeId},
         graph::Graph,
         node::Node,
         pivot::PivotBuilder,
@@ -112,11 +116,16 @@ fn appoint(graph: &mut Graph, shared: &Shared) {
         link: SceneLink::to(shared.clone()),
         ..Default::default()
     };
-    let base = BaseBuilder::new()
-        .with_name("Surefoot")
-        .with_instance_id(ID)
-        .with_script(keeper);
-    shared.lock().keeper = PivotBuilder::new(base).build(graph).to_base();
+    let base = BaseBuilder::new().with_name("Surefoot").with_script(keeper);
+    let mut node = PivotBuilder::new(base).build_node();
+    // The builder ignores its own `with_instance_id`.
+    let base: &mut Base = &mut node;
+    base.get_field_mut("instance_id", &mut |id: Option<&mut SceneNodeId>| {
+        if let Some(id) = id {
+            *id = ID;
+        }
+    });
+    shared.lock().keeper = graph.add_node(node);
 }
 
 /// Game code may have put every root node under one parent, or anything under the keeper.
