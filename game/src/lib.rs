@@ -36,6 +36,7 @@ mod geometry;
 mod present;
 mod scripts;
 mod sim;
+mod skeleton;
 mod tools;
 
 pub use engine::clips::NotHumanoid;

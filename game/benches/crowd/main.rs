@@ -11,30 +11,24 @@ use scenes::{Crowd, Extras, Gait, Land, Spawner, Subject};
 use std::{collections::HashMap, time::Duration};
 
 /// What is compared with what, and the target for the ratio.
-const RATIOS: [(&str, &str, &str); 14] = [
+const RATIOS: [(&str, &str, &str); 11] = [
     ("hills/1000", "hills/1000 rapier", "0.22 or less"),
     ("hills/1000", "hills/1000 bare", "about 2"),
     ("hills/1000 bare", "hills/1000 rapier", ""),
     ("hills/1000", "hills/100", "13 or less"),
     ("spot/200", "spot/200 no capsule", "1.2 or less"),
-    ("spot/200 full rate", "spot/200 no capsule", ""),
     ("jogging/200", "jogging/200 no capsule", "1.2 or less"),
-    ("jogging/200 full rate", "jogging/200 no capsule", ""),
     ("jogging/200 feet", "jogging/200", "1.25 or less"),
-    ("jogging/200 feet full rate", "jogging/200 full rate", ""),
     ("moves/1000", "moves/1000 without", "1.15 or less"),
     ("hills/10000", "hills/1000", ""),
     ("standing/1000", "level/1000", "0.35 or less"),
     ("stairs/1000", "stairs/1000 bare", "1.5 or less"),
 ];
 
-/// Each kind of mannequin, and whether it is kept from reading its pose less often at a distance.
-const MANNEQUINS: [(&str, Extras, bool); 5] = [
-    ("", Extras::Capsule, false),
-    (" no capsule", Extras::None, false),
-    (" full rate", Extras::Capsule, true),
-    (" feet", Extras::Feet, false),
-    (" feet full rate", Extras::Feet, true),
+const MANNEQUINS: [(&str, Extras); 3] = [
+    ("", Extras::Capsule),
+    (" no capsule", Extras::None),
+    (" feet", Extras::Feet),
 ];
 
 /// The subject of this name, with any twins that must be built beside it.
@@ -47,14 +41,11 @@ fn build(name: &str) -> Vec<(String, Tick)> {
         (_, "bare") => (vec![name.into()], vec![Subject::Bare]),
         ("jogging" | "spot", _) => MANNEQUINS
             .iter()
-            .filter(|(_, extras, _)| scene == "jogging" || *extras != Extras::Feet)
-            .map(|&(variant, extras, is_full_rate)| {
+            .filter(|(_, extras)| scene == "jogging" || *extras != Extras::Feet)
+            .map(|&(variant, extras)| {
                 (
                     format!("{scene}/{count}{variant}"),
-                    Subject::Mannequin {
-                        extras,
-                        is_full_rate,
-                    },
+                    Subject::Mannequin(extras),
                 )
             })
             .unzip(),

@@ -32,10 +32,7 @@ pub enum Subject {
     Scripted,
     /// The same with a `Traversal`.
     Traversing,
-    Mannequin {
-        extras: Extras,
-        is_full_rate: bool,
-    },
+    Mannequin(Extras),
 }
 
 /// A mannequin's scripts, besides movement. Each has those of the one before.
@@ -171,7 +168,7 @@ impl Crowd {
             // Where a player's would be, in the middle of the crowd.
             CameraBuilder::new(at(Vec3::y() * 3.0)).build(lab.graph());
             Self {
-                model: matches!(subject, Subject::Mannequin { .. }).then(|| mannequin(&lab)),
+                model: matches!(subject, Subject::Mannequin(_)).then(|| mannequin(&lab)),
                 lab,
                 bodies: Vec::new(),
                 gait,
@@ -196,21 +193,7 @@ impl Crowd {
         let body = lab.spawn(place);
         self.bodies.push(body);
         match (self.subject, &self.model) {
-            (
-                Subject::Mannequin {
-                    extras,
-                    is_full_rate,
-                },
-                Some(model),
-            ) => {
-                dress(lab, model, extras);
-                if is_full_rate {
-                    *lab.fitter().always_full_rate = true;
-                }
-                if is_full_rate && extras == Extras::Feet {
-                    *lab.feet().always_full_rate = true;
-                }
-            }
+            (Subject::Mannequin(extras), Some(model)) => dress(lab, model, extras),
             (Subject::Traversing, _) => lab.graph()[body].add_script(Traversal::default()),
             (Subject::Bare, _) => {
                 lab.graph()[body].remove_all_scripts();

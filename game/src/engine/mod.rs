@@ -10,7 +10,6 @@ mod body_settings;
 pub mod clips;
 mod colliders;
 mod control;
-mod detail;
 mod directory;
 mod fault;
 mod feedback;
@@ -25,6 +24,7 @@ pub mod nodes;
 mod own_bodies;
 mod ranges;
 mod report;
+pub mod rig;
 mod rotation;
 pub mod row;
 mod saved;
@@ -32,12 +32,8 @@ mod scene;
 mod search;
 mod sightings;
 mod signature;
-mod skeleton;
-mod skin;
 mod ties;
 mod upright;
-mod walk;
-mod watch;
 mod zones;
 
 pub use bodies::{
@@ -48,7 +44,6 @@ use bodies::{body_of, collider_mass, BodyMotion};
 pub use body_settings::BodySettings;
 pub use colliders::colliders_at;
 pub use control::{BodyControl, Drive};
-pub use detail::{Detail, Throttle};
 pub use directory::Directory;
 pub use fault::{Fault, FaultKind};
 pub use feedback::Feedback;
@@ -63,11 +58,8 @@ pub use saved::{NodeName, Saved};
 pub use scene::SceneState;
 pub use sightings::Sightings;
 pub use signature::Signature;
-pub use skeleton::{Skeleton, NO_SKELETON};
 pub use ties::RagdollState;
 pub use upright::{head_axis, standing_up, up};
-pub use walk::Search;
-pub use watch::Watch;
 pub use zones::{sensors, volumes, Field, Pool, Volume, Zone};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.

@@ -16,10 +16,6 @@ impl Neighbours {
         self.0.insert(body, (character, tick));
     }
 
-    pub fn count(&self) -> usize {
-        self.0.len()
-    }
-
     pub fn forget_before(&mut self, tick: u64) {
         self.0.retain(|_, (_, published)| *published >= tick);
     }

@@ -4,7 +4,6 @@ use super::{
     bodies,
     body_poses::BodyPoses,
     clips::ClipIntake,
-    detail::Viewers,
     directory::Directory,
     level::Level,
     nearby::Surroundings,
@@ -35,9 +34,6 @@ use std::{
 /// Written over the last step's duration, which the next step replaces. No step is this quick.
 const NO_STEP: Duration = Duration::from_nanos(1);
 
-/// More characters than this are a crowd. Fewer cost too little to give anything up for.
-const CROWD: usize = 32;
-
 pub struct SceneState {
     /// The node that ends each tick, and the scripts that it is to update late in this one.
     pub keeper: Handle<Node>,
@@ -49,7 +45,6 @@ pub struct SceneState {
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
-    pub(super) viewers: Viewers,
     pub zones: Zones<Zone>,
     pub pools: Zones<Pool>,
     /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
@@ -96,7 +91,6 @@ impl SceneState {
             ties: Ties::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
-            viewers: Viewers::default(),
             zones: Zones::default(),
             pools: Zones::default(),
             surroundings: Surroundings::default(),
@@ -138,7 +132,6 @@ impl SceneState {
         (self.origin_shift, self.shown_to_physics) = (None, 0);
 
         self.follow_graph(graph);
-        self.viewers.refresh(graph);
         self.new_nodes.clear();
         std::mem::swap(&mut self.new_nodes, &mut self.added);
         self.grown.clear();
@@ -174,11 +167,6 @@ impl SceneState {
     /// True if the tick of this number is under way, and its physics step is still to come.
     pub fn is_in_tick(&self, tick: u64) -> bool {
         self.is_in_tick && self.tick == tick
-    }
-
-    /// Whether distant poses may be read less often.
-    pub fn is_crowded(&self) -> bool {
-        self.neighbours.count() > CROWD
     }
 
     /// Keeps the next search from going on with the last.
@@ -224,7 +212,6 @@ impl SceneState {
                     if let Ok(node) = graph.try_get_node(handle) {
                         self.ties.add(handle, node);
                         self.body_poses.add(handle, node);
-                        self.viewers.add(handle, node);
                         self.clips.add(handle, node);
                         self.directory.add(handle, node);
                         self.own_bodies.add(handle, node);

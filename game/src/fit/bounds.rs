@@ -1,7 +1,10 @@
 //! The measurements of one pose.
 
-use super::{build::support_points::extent, outline::Outline, Joints, Pose, Rig};
-use crate::geometry::{direction, level, Vec3};
+use super::{outline::Outline, stature::RestSize, Joints, Pose, Rig};
+use crate::{
+    geometry::{direction, level, saved_fields, Vec3},
+    skeleton::support_points::extent,
+};
 use fyrox::core::algebra::Vector2;
 use parry3d::glamx::Vec3A;
 
@@ -30,11 +33,12 @@ impl Heading {
 }
 
 /// In metres from the body's origin. Horizontal figures turn with the model.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
     pub low: f32,
     pub high: f32,
     pub floor: f32,
+    pub rest: RestSize,
     pub heading: Heading,
     /// Across and along.
     pub widths: Flat,
@@ -55,6 +59,12 @@ pub struct Bounds {
     /// How widely the bulk is spread horizontally, over how widely vertically.
     pub sprawl: f32,
 }
+
+// A pose that is held back is given the heading and the rest size of its own tick.
+saved_fields!(
+    Bounds: low, high, floor, widths, outline, torso, spine, limb_radius, animal_axis, is_submerged,
+    middle, half_length, sprawl; heading, rest
+);
 
 impl Bounds {
     /// `None` if the graph has changed. `needs_lowest` asks for the lowest point to be exact.
@@ -106,6 +116,7 @@ impl Bounds {
             low,
             high,
             floor: pose.floor,
+            rest: pose.rest,
             heading,
             widths: whole.widths(),
             outline,

@@ -5,7 +5,7 @@ use super::{
     girth::{Girth, Limits},
     outline::Envelope,
 };
-use crate::geometry::{ease, scale_of, Fit, NEGLIGIBLE};
+use crate::geometry::{ease, saved_fields, scale_of, Fit, NEGLIGIBLE};
 
 /// Metres that the radius, the centre and the length may be off before they follow. On a slope each
 /// of them moves the body, so breathing must not.
@@ -22,8 +22,6 @@ const MAX_LAG: f32 = 0.04;
 /// Seconds after the first fit during which there is no slack, while the first clip takes over
 /// from the rest pose.
 const SETTLING_TIME: f32 = 0.1;
-/// Metres per second at which a height that was only a stretch or a wave is forgotten.
-const FORGET_SPEED: f32 = 0.05;
 /// A body lies down when its length over its height, and its sprawl, pass the first pair, and gets
 /// up when either falls under the second.
 const LIES: (f32, f32) = (1.25, 1.2);
@@ -57,11 +55,8 @@ pub struct FitConfig {
 #[derive(Clone, Copy)]
 pub struct Posture {
     pub grounded: bool,
-    pub crouching: bool,
     /// The height of the capsule's bottom now.
     pub bottom: f32,
-    /// Metres along the body's longest side.
-    pub size: f32,
     pub dt: f32,
 }
 
@@ -79,8 +74,20 @@ pub struct Fitter {
     stays_up_for: f32,
     /// The last pose, and whether it was reached by a leap.
     last: Option<(Bounds, bool)>,
-    /// How tall the capsule is when the character stands, in metres.
-    pub standing_height: f32,
+}
+
+saved_fields!(
+    Fitter: age, girth, follows_for, envelope, is_lying, doubted_for, lain_for, stays_up_for, last
+);
+
+impl FitConfig {
+    /// The capsule's height for a pose that is this tall, in metres.
+    pub fn height(&self, pose: f32) -> f32 {
+        let min_radius = self.min_radius.min(self.max_radius);
+        (pose + self.height_padding)
+            .max(self.min_height.max(2.0 * min_radius))
+            .min(self.max_height)
+    }
 }
 
 impl Fitter {
@@ -92,7 +99,7 @@ impl Fitter {
     pub fn next(&mut self, config: &FitConfig, pose: Bounds, now: Posture) -> Fit {
         let (pose, is_settling) = (self.without_glitch(pose, &now), self.is_settling());
         // The distances above are for a person, and would be most of a mouse.
-        let unit = scale_of(now.size).min(1.0);
+        let unit = scale_of(pose.rest.length).min(1.0);
         let bottom = if is_settling {
             pose.floor
         } else if now.grounded {
@@ -104,17 +111,7 @@ impl Fitter {
             // Pointed toes would make a landing early.
             pose.low.clamp(pose.floor, pose.floor + config.max_tuck)
         };
-        let min_radius = config.min_radius.min(config.max_radius);
-        let height = (pose.high + config.height_padding - bottom)
-            .max(config.min_height.max(2.0 * min_radius))
-            .min(config.max_height);
-        let standing = bottom + height - pose.floor;
-        if is_settling {
-            self.standing_height = standing;
-        } else if now.grounded && !now.crouching {
-            self.standing_height =
-                standing.max(self.standing_height - FORGET_SPEED * unit * now.dt);
-        }
+        let height = config.height(pose.high - bottom);
 
         self.choose_stance(&pose, config.keep_upright, now.dt);
         let limits = Limits {
@@ -170,13 +167,14 @@ impl Fitter {
 
     /// A pose that leaps is held back for a tick, in case it is a T-pose between two clips.
     fn without_glitch(&mut self, pose: Bounds, now: &Posture) -> Bounds {
-        let limit = now.size * LEAP.max(LEAP_SPEED * now.dt);
+        let limit = pose.rest.length * LEAP.max(LEAP_SPEED * now.dt);
         let leapt = self
             .last
             .is_some_and(|(last, _)| pose.spread_since(&last) > limit);
         match self.last.replace((pose, leapt)) {
             Some((last, false)) if leapt && !self.is_settling() => Bounds {
                 heading: pose.heading,
+                rest: pose.rest,
                 high: last.high.min(pose.high),
                 ..last
             },

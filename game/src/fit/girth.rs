@@ -5,7 +5,7 @@ use super::{
     fitter::{FitConfig, SLACK},
     outline::across,
 };
-use crate::geometry::NEGLIGIBLE;
+use crate::geometry::{saved_fields, NEGLIGIBLE};
 
 /// The share of a lying body's length that the capsule's axis always has. One that swims high over
 /// the floor would otherwise get a ball.
@@ -24,6 +24,8 @@ pub struct Girth {
     pub centre: Flat,
     pub reach: Flat,
 }
+
+saved_fields!(Girth: radius, centre, reach);
 
 /// What has been settled before the girth is, in metres.
 pub struct Limits<'a> {

@@ -1,14 +1,14 @@
 //! One leg: its bones, the way its knee bends, and the points of its sole.
 
-use super::{
-    build::{
+use super::LegPose;
+use crate::{
+    geometry::{direction, glam, level, Chain, Knee, Vec3},
+    skeleton::{
+        extent,
         legs::{self, Limb},
-        parts::{extent, Part},
-        Tree,
+        Part, Tree,
     },
-    LegPose,
 };
-use crate::geometry::{direction, glam, level, Chain, Knee, Vec3};
 use fyrox::core::algebra::Matrix4;
 use parry3d::glamx::{Mat4, Vec3A};
 

@@ -1,17 +1,17 @@
 //! The bones that foot placement reads, laid out to be posed quickly every tick.
 
 use super::{
-    build::{
-        anatomy::{self, Anatomy},
-        legs::{self, Limb},
-        parts::extent,
-        Parts, Tree,
-    },
     leg::{within, Leg},
-    Joints,
+    Floor, Joints,
 };
-use crate::geometry::{direction, glam, level, plain, Vec3};
-use fyrox::core::pool::ErasedHandle;
+use crate::{
+    geometry::{direction, glam, level, plain, Vec3},
+    skeleton::{
+        extent,
+        legs::{self, Limb},
+        Parts, Skeleton, Tree,
+    },
+};
 use parry3d::glamx::{Mat4, Vec3A, Vec4};
 
 /// Metres from the hip to the floor of the person that foot placement's lengths are written for.
@@ -23,8 +23,9 @@ const SPRAWL: (f32, f32) = (0.8, 0.5);
 
 #[derive(Clone, Debug)]
 pub struct Bone {
-    pub handle: ErasedHandle,
-    /// An index into the bones. The body, which comes first, is its own parent.
+    /// An index into the tree.
+    pub node: usize,
+    /// An index into the bones. The first is its own parent.
     pub parent: usize,
 }
 
@@ -47,8 +48,10 @@ pub struct LegRig {
     /// From 0 for legs that stand under the body to 1 for those that spread beside it, as a spider's do.
     pub sprawl: f32,
     pub model: usize,
-    /// A point on the plane that the feet stand on, and an axis that lies in it, in the model's space.
+    /// The skeleton's anchor, and in its space a point on the plane that the feet stand on.
+    anchor: usize,
     floor: Vec3A,
+    /// An axis that lies in that plane, in the model's space.
     side: Vec3A,
     /// What a metre of a person's leg is to this one, and its longest side, in lengths of `side`.
     unit: f32,
@@ -79,23 +82,16 @@ impl LegPose {
 }
 
 impl LegRig {
-    /// `named` has the hip and the foot of each leg, if the user has given any. The second result
-    /// is the first of them that is no leg.
+    /// `named` has the hip and the foot of each leg that the user has given, if they are in the tree.
+    /// The second result is the first of them that is no leg.
     pub fn new(
-        tree: &Tree,
-        parts: &Parts,
-        named: &[[ErasedHandle; 2]],
-        up: Vec3,
-    ) -> (Option<Self>, Option<usize>) {
-        // The capsule goes by the first pose too.
-        let floor = anatomy::floor(tree, &parts.all, parts.model, up);
-        let tree = &tree.at_rest(parts.model);
-        let Some(anatomy) = Anatomy::of(tree, &parts.all, up) else {
-            return (None, None);
-        };
-        let index = |handle| tree.nodes.iter().position(|node| node.handle == handle);
-        let limb = |[hip, foot]: &[ErasedHandle; 2]| {
-            legs::named(tree, &parts.all, index(*hip)?, index(*foot)?, up)
+        skeleton: &Skeleton,
+        floor: Floor,
+        named: &[Option<[usize; 2]>],
+    ) -> (Self, Option<usize>) {
+        let limb = |ends: &Option<[usize; 2]>| {
+            let [hip, foot] = (*ends)?;
+            legs::named(&skeleton.tree, &skeleton.parts.all, hip, foot, skeleton.up)
         };
         let mut limbs: Vec<Limb> = Vec::new();
         let mut bad = None;
@@ -111,23 +107,14 @@ impl LegRig {
             }
         }
         if limbs.is_empty() {
-            limbs = legs::find(tree, &parts.all, &anatomy, up);
+            limbs.clone_from(&skeleton.legs);
         }
-        (
-            Some(Self::lay_out(tree, parts, &anatomy, &limbs, floor, up)),
-            bad,
-        )
+        (Self::lay_out(skeleton, &limbs, floor.height), bad)
     }
 
-    fn lay_out(
-        tree: &Tree,
-        parts: &Parts,
-        anatomy: &Anatomy,
-        limbs: &[Limb],
-        floor: f32,
-        up: Vec3,
-    ) -> Self {
-        let nodes = &tree.nodes;
+    fn lay_out(skeleton: &Skeleton, limbs: &[Limb], floor: f32) -> Self {
+        let (tree, parts, up) = (&*skeleton.tree, &skeleton.parts, skeleton.up);
+        let (nodes, anchor) = (&tree.nodes, &tree.nodes[skeleton.anchor()]);
         let mut legs: Vec<_> = limbs
             .iter()
             .map(|limb| Leg::new(tree, &parts.all, limb, up))
@@ -164,7 +151,7 @@ impl LegRig {
         let hip_height = hips.map(|hip| hip.dot(&up) - lowest).fold(0.0, f32::max);
         let length = lengths.reduce(f32::min).unwrap_or(f32::MAX);
         let sprawl = ((SPRAWL.0 - hip_height / length) / (SPRAWL.0 - SPRAWL.1)).clamp(0.0, 1.0);
-        let along = legs::animal_axis(tree, &parts.all, anatomy, up).unwrap_or(side.cross(&up));
+        let along = skeleton.animal_axis.unwrap_or(side.cross(&up));
         let stance = (legs.len() > 2).then(|| {
             let spans = [along, along.cross(&up)].map(|way| {
                 let places = ankles.iter().map(|ankle| ankle.dot(&way));
@@ -195,7 +182,7 @@ impl LegRig {
         }
         roots.iter_mut().for_each(|root| *root = place(*root));
         let bone = |node: &usize| Bone {
-            handle: nodes[*node].handle,
+            node: *node,
             parent: place(nodes[*node].parent),
         };
         Self {
@@ -203,46 +190,27 @@ impl LegRig {
             legs,
             roots,
             stance,
-            sprawl: sprawl * f32::from(!limbs.is_empty()),
+            sprawl: if limbs.is_empty() { 0.0 } else { sprawl },
             model: place(parts.model),
-            floor: to_model.transform_point3a(glam(level(model.origin(), up) + up * floor)),
+            anchor: place(skeleton.anchor()),
+            floor: within(&anchor.matrix)
+                .transform_point3a(glam(level(anchor.origin(), up) + up * floor)),
             side: to_model.transform_vector3a(glam(side)),
-            unit: (length / HUMAN_LEG).min(anatomy.size / HUMAN_SIZE),
-            size: anatomy.size,
+            unit: (length / HUMAN_LEG).min(skeleton.size / HUMAN_SIZE),
+            size: skeleton.size,
         }
-    }
-
-    /// By the time that a model is laid out again, its pose may be anything.
-    pub fn keep_floor_of(&mut self, before: &Self) {
-        if self.bones[self.model].handle == before.bones[before.model].handle {
-            self.floor = before.floor;
-        }
-    }
-
-    pub fn has_legs_of(&self, other: &Self) -> bool {
-        let marks = |rig: &Self| -> Vec<_> {
-            rig.legs
-                .iter()
-                .map(|leg| (rig.bones[leg.ankle.0].handle, leg.sole.len()))
-                .collect()
-        };
-        marks(self) == marks(other)
     }
 
     /// `None` if the graph is no longer as it was.
     pub fn pose(&self, joints: &impl Joints, pose: &mut LegPose) -> Option<()> {
         pose.matrices.clear();
-        pose.matrices.push(joints.frame().into());
+        pose.matrices.push(joints.frame()?);
         for bone in &self.bones[1..] {
-            // With the shifts of step smoothing, since the feet must meet the ground as drawn.
-            let joint = joints.joint(bone.handle, false)?;
-            if joint.parent != self.bones[bone.parent].handle {
-                return None;
-            }
-            pose.matrices.push(pose.matrices[bone.parent] * joint.local);
+            let matrix = pose.matrices[bone.parent] * joints.local(bone.node)?;
+            pose.matrices.push(matrix);
         }
         let model = &pose.matrices[self.model];
-        pose.floor = model.transform_point3a(self.floor);
+        pose.floor = pose.matrices[self.anchor].transform_point3a(self.floor);
         let scale;
         (pose.side, scale) = model.transform_vector3a(self.side).normalize_and_length();
         (pose.unit, pose.size) = (self.unit * scale, self.size * scale);

@@ -1,9 +1,7 @@
 //! A pose as seen from above, and the most room that it has lately taken.
 
-use super::{
-    bounds::{Flat, Heading},
-    build::support_points::Quad,
-};
+use super::bounds::{Flat, Heading};
+use crate::{geometry::saved_fields, skeleton::support_points::Quad};
 use parry3d::glamx::Vec4;
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -17,6 +15,8 @@ pub struct Outline {
     low: Vec4,
     high: Vec4,
 }
+
+saved_fields!(Outline: low, high);
 
 fn on_each_axis(point: Flat) -> Vec4 {
     let [x, y] = point.into();
@@ -92,6 +92,8 @@ pub struct Envelope {
     stretches: [Option<Outline>; STRETCHES],
     age: f32,
 }
+
+saved_fields!(Envelope: stretches, age);
 
 impl Envelope {
     /// `now`, grown by up to `most` metres to hold the poses before it.

@@ -5,8 +5,10 @@
 //! makes a T pose and an A pose the same. Last, the hips and the legs give a little, so that the soles
 //! are as high as the source's whatever the proportions.
 
-use super::build::humanoid::{Humanoid, Limb, Mark};
-use crate::geometry::{direction, level, shortest_turn, turn_about, Vec3};
+use crate::{
+    geometry::{direction, level, shortest_turn, turn_about, Vec3},
+    skeleton::humanoid::{Humanoid, Limb, Mark},
+};
 use fyrox::core::algebra::{Matrix3, Matrix4, UnitQuaternion};
 
 type Turn = UnitQuaternion<f32>;

@@ -1,14 +1,10 @@
 //! The few nodes that shape a body, laid out to be posed quickly every tick.
 
-use super::build::{
-    anatomy::{self, Anatomy},
-    legs,
-    parts::Part,
-    support_points::Quad,
-    Parts, SupportPoints, Tree,
+use super::stature::RestSize;
+use crate::{
+    geometry::{glam, Vec3},
+    skeleton::{support_points::Quad, Part, Skeleton, SupportPoints},
 };
-use crate::geometry::Vec3;
-use fyrox::core::{algebra::Matrix4, pool::ErasedHandle};
 use parry3d::glamx::{Mat4, Vec3A, Vec4};
 use std::{ops::Range, sync::Arc};
 
@@ -17,29 +13,44 @@ const TOLERANCE: f32 = 0.006;
 /// The same, for how far a limb reaches sideways, which the capsule follows only loosely.
 const ROUGH_TOLERANCE: f32 = 0.025;
 
-/// A node as it is now.
-pub struct Joint {
-    pub parent: ErasedHandle,
-    pub child_count: u16,
-    pub is_switched_on: bool,
-    pub local: Mat4,
+/// Supplies a skeleton's nodes as they are posed now. Each gives `None` if the graph has changed.
+pub trait Joints {
+    /// Takes the space of the tree's first node to world axes, measured from the body's origin.
+    fn frame(&self) -> Option<Mat4>;
+    /// The local transform of the node at this place in the tree.
+    fn local(&self, node: usize) -> Option<Mat4>;
+    fn floor(&self) -> Floor;
 }
 
-/// Supplies the nodes that a rig is posed from.
-pub trait Joints {
-    /// Takes the body's space to world axes, measured from the body's origin.
-    fn frame(&self) -> Matrix4<f32>;
-    fn joint(&self, handle: ErasedHandle, is_bodys_child: bool) -> Option<Joint>;
+/// The plane that a model stands on, as it has been put under its body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Floor {
+    /// Its height in the rest space.
+    pub height: f32,
+    /// Metres from the body's origin up to the skeleton's anchor.
+    anchor_height: f32,
+    is_marked: bool,
+}
+
+impl Floor {
+    /// `scale` is the metres in a unit of the rest space.
+    pub fn of(skeleton: &Skeleton, anchor_height: f32, scale: f32) -> Self {
+        let anchor = skeleton.tree.nodes[skeleton.anchor()].origin();
+        let marked = skeleton.marked_floor(anchor.dot(&skeleton.up) - anchor_height / scale);
+        Self {
+            height: marked.unwrap_or(skeleton.floor()),
+            anchor_height,
+            is_marked: marked.is_some(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 struct Bone {
-    handle: ErasedHandle,
-    /// An index into the bones. The body, which comes first, is its own parent.
+    /// An index into the tree.
+    node: u16,
+    /// An index into the bones. The first is its own parent.
     parent: u16,
-    /// As they were when the rig was laid out.
-    child_count: u16,
-    was_shown: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -70,7 +81,7 @@ pub struct Rig {
     /// The torso's, the head's, a tail's, the limbs' and the extremities', in that order.
     shells: Vec<Shell>,
     extremities: Vec<Extremities>,
-    /// For each surface, the places of its bones among `bones`. A bone that is left out has the body's place.
+    /// For each surface, the places of its bones among `bones`. A bone that is left out has place 0.
     palettes: Vec<Vec<u16>>,
     /// Where the first three of those end.
     group_ends: [usize; 3],
@@ -78,21 +89,17 @@ pub struct Rig {
     animal_axis: Option<Vec3>,
     spine: Option<[u16; 2]>,
     model: usize,
-    /// The model's own axis that was most level.
+    /// The model's own axis that is most level.
     side_axis: usize,
-    /// The floor's height over the body's origin, at the model's scale of the time.
-    floor: Floor,
+    /// A unit of the rest space along its up, in the model's space.
+    up: Vec3A,
+    /// The height of the skeleton's anchor, and its measures, in the rest space.
+    anchor_level: f32,
+    height: f32,
+    top: f32,
+    length: f32,
     /// Whether the torso is skin or mesh, and so has a girth.
     pub has_flesh: bool,
-    /// Metres along the body's longest side.
-    pub size: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Floor {
-    model_height: f32,
-    /// From the model's origin, in the model's units.
-    offset: f32,
 }
 
 /// A rig as it is posed now, in world axes from the body's origin. Reused from rig to rig.
@@ -116,6 +123,7 @@ pub struct Pose {
     pub side: Vec3,
     /// The height of the plane that the feet stand on.
     pub floor: f32,
+    pub rest: RestSize,
 }
 
 impl Pose {
@@ -126,11 +134,9 @@ impl Pose {
 }
 
 impl Rig {
-    /// `None` if there is nothing to measure. A rig of the same model keeps the floor of `before`,
-    /// since the pose by now may be anything.
-    pub fn new(tree: &Tree, parts: &Parts, up: Vec3, before: Option<&Self>) -> Option<Self> {
-        let nodes = &tree.nodes;
-        let anatomy = Anatomy::of(tree, &parts.all, up)?;
+    pub fn new(skeleton: &Skeleton) -> Self {
+        let (tree, parts, anatomy) = (&*skeleton.tree, &skeleton.parts, &skeleton.anatomy);
+        let (nodes, up) = (&tree.nodes, skeleton.up);
         let mut is_needed: Vec<_> = anatomy.reaches.iter().map(Option::is_some).collect();
         // Meshes are among the bones so that one that is hidden or removed is noticed at once.
         for node in parts
@@ -186,14 +192,9 @@ impl Rig {
                 ) as u16,
             }
         };
-        let bone = |index: &usize| {
-            let (handle, parent) = (nodes[*index].handle, nodes[*index].parent);
-            Bone {
-                handle,
-                parent: places[parent],
-                child_count: nodes[*index].child_count,
-                was_shown: nodes[*index].is_switched_on,
-            }
+        let bone = |node: &usize| Bone {
+            node: *node as u16,
+            parent: places[nodes[*node].parent],
         };
         let palette = |nodes: &Vec<Option<usize>>| {
             nodes.iter().map(|node| places[node.unwrap_or(0)]).collect()
@@ -217,22 +218,10 @@ impl Rig {
 
         let model = &nodes[parts.model];
         let tilt = |axis: &usize| model.matrix.column(*axis).xyz().normalize().dot(&up).abs();
-        let side_axis = (0..3).min_by(|a, b| tilt(a).total_cmp(&tilt(b)))?;
-        let model_height = model.origin().dot(&up);
-        let offset = anatomy::floor(tree, &parts.all, parts.model, up) - model_height;
-        let floor = Floor {
-            model_height,
-            offset: offset / model.matrix.column(side_axis).norm(),
-        };
-        let before = before.filter(|before| before.model() == model.handle);
+        let side_axis = (0..3).min_by(|a, b| tilt(a).total_cmp(&tilt(b)));
+        let to_model = model.matrix.try_inverse().unwrap_or_default();
         let chest = anatomy.is_torso.iter().rposition(|is| *is);
-        let animal_axis = || {
-            let rest = tree.at_rest(parts.model);
-            let axis =
-                legs::animal_axis(&rest, &parts.all, &Anatomy::of(&rest, &parts.all, up)?, up)?;
-            Some(model.matrix.try_inverse()?.transform_vector(&axis))
-        };
-        Some(Self {
+        Self {
             bones: order.iter().map(bone).collect(),
             shells: sorted.iter().map(shell).collect(),
             extremities: extremities.collect(),
@@ -241,23 +230,20 @@ impl Rig {
             spine: chest
                 .zip(anatomy.hips)
                 .map(|(chest, hips)| [places[chest], places[hips]]),
-            animal_axis: before.map_or_else(animal_axis, |before| before.animal_axis),
+            animal_axis: skeleton
+                .animal_axis
+                .map(|axis| to_model.transform_vector(&axis)),
             model: places[parts.model].into(),
-            side_axis: before.map_or(side_axis, |before| before.side_axis),
-            floor: before.map_or(floor, |before| before.floor),
+            side_axis: side_axis.unwrap_or(0),
+            up: glam(to_model.transform_vector(&up)),
+            anchor_level: nodes[skeleton.anchor()].origin().dot(&up),
+            height: skeleton.height,
+            top: skeleton.top,
+            length: skeleton.size,
             has_flesh: sorted[..group_ends[0]]
                 .iter()
                 .any(|part| part.mesh.is_some()),
-            size: anatomy.size,
-        })
-    }
-
-    pub fn model(&self) -> ErasedHandle {
-        self.bones[self.model].handle
-    }
-
-    pub fn is_animal(&self) -> bool {
-        self.animal_axis.is_some()
+        }
     }
 
     /// Where the torso's last joint is, and its first.
@@ -266,14 +252,14 @@ impl Rig {
         self.spine.map(|ends| ends.map(origin))
     }
 
-    /// The nodes that have points.
-    pub fn used(&self) -> impl Iterator<Item = ErasedHandle> + '_ {
+    /// The nodes that have points, as indices into the tree.
+    pub fn used(&self) -> impl Iterator<Item = usize> + '_ {
         let shells = self.shells.iter();
-        shells.map(|shell| self.bones[usize::from(shell.bone)].handle)
+        shells.map(|shell| self.bones[usize::from(shell.bone)].node.into())
     }
 
     /// Those of them that are the torso and the head.
-    pub fn trunk(&self) -> impl Iterator<Item = ErasedHandle> + '_ {
+    pub fn trunk(&self) -> impl Iterator<Item = usize> + '_ {
         self.used().take(self.group_ends[1])
     }
 
@@ -304,7 +290,15 @@ impl Rig {
             .col(self.side_axis)
             .truncate()
             .into();
-        pose.floor = self.floor.model_height + self.floor.offset * pose.side.norm();
+        let scale = model.transform_vector3a(self.up).length();
+        let floor = joints.floor();
+        pose.floor = floor.anchor_height + (floor.height - self.anchor_level) * scale;
+        pose.rest = RestSize {
+            height: self.height * scale,
+            top: (self.top - floor.height) * scale,
+            length: self.length * scale,
+            has_marked_floor: floor.is_marked,
+        };
         Some(())
     }
 
@@ -332,22 +326,15 @@ impl Rig {
     fn compose(&self, joints: &impl Joints, bones: Range<usize>, pose: &mut Pose) -> Option<()> {
         // The nodes are seldom in the cache. In a loop this short, they are fetched side by side.
         for index in bones.clone() {
-            let bone = &self.bones[index];
-            let joint = joints.joint(bone.handle, bone.parent == 0)?;
-            let is_same = joint.child_count == bone.child_count
-                && joint.is_switched_on == bone.was_shown
-                && (index == 0 || joint.parent == self.bones[usize::from(bone.parent)].handle);
-            if !is_same {
-                return None;
-            }
-            pose.matrices[index] = joint.local;
-        }
-        for index in bones {
-            pose.is_posed[index] = index > 0;
             pose.matrices[index] = match index {
-                0 => joints.frame().into(),
-                _ => pose.matrices[usize::from(self.bones[index].parent)] * pose.matrices[index],
+                0 => joints.frame()?,
+                _ => joints.local(self.bones[index].node.into())?,
             };
+        }
+        for index in bones.filter(|index| *index > 0) {
+            let parent = pose.matrices[usize::from(self.bones[index].parent)];
+            pose.matrices[index] = parent * pose.matrices[index];
+            pose.is_posed[index] = true;
         }
         Some(())
     }

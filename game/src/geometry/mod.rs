@@ -10,6 +10,7 @@ mod piece;
 mod rigid_move;
 mod scale;
 mod vectors;
+mod visit;
 mod wrap;
 
 pub use capsule::Capsule;
@@ -21,6 +22,8 @@ pub use piece::{Piece, Round, Touch};
 pub use rigid_move::RigidMove;
 pub use scale::{scale_for, scale_of};
 pub use vectors::*;
+pub(crate) use visit::saved_fields;
+pub use visit::{is_unit, visit_field, visit_if_running, VisitState, DAMAGED_STATE};
 
 #[cfg(test)]
 mod tests;

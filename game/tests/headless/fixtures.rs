@@ -85,20 +85,20 @@ CharacterAnimator.move_clips: climb="rungs" slide="skim" crawl="creep" swim="str
 CharacterAnimator: mode_prefix="In"
 "#;
 
-/// The values in `crowd.rgs`.
+/// The values in `crowd.rgs`. Its other two scripts also have `always_full_rate`, which is no longer read.
 const CROWD: &str = "
 PathFollower: enabled=false target=Goal stopping_distance=1.35 navmesh=Navmesh debug_draw=true
-DynamicCapsule: always_full_rate=true
-FootPlacement: always_full_rate=true
+DynamicCapsule: enabled=true
+FootPlacement: enabled=true
 ";
 const ALL_TABLES: [&str; 7] = [
+    CROWD,
     FIRST_RELEASE,
     CAPSULE_BOUNDS,
     GRAVITY,
     FEET,
     CONTROLS,
     MOVES,
-    CROWD,
 ];
 
 type Values = BTreeMap<String, String>;

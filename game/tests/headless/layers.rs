@@ -3,16 +3,22 @@
 use std::{fs, path::Path};
 
 /// Each layer, and the others that it may use.
-const LAYERS: [(&str, &[&str]); 7] = [
+const LAYERS: [(&str, &[&str]); 8] = [
     ("geometry", &[]),
+    ("skeleton", &["geometry"]),
     ("sim", &["geometry"]),
-    ("fit", &["geometry"]),
-    ("engine", &["geometry", "sim", "fit"]),
-    ("present", &["geometry", "sim", "fit", "engine"]),
-    ("scripts", &["geometry", "sim", "fit", "engine", "present"]),
+    ("fit", &["geometry", "skeleton"]),
+    ("engine", &["geometry", "skeleton", "sim", "fit"]),
+    ("present", &["geometry", "skeleton", "sim", "fit", "engine"]),
+    (
+        "scripts",
+        &["geometry", "skeleton", "sim", "fit", "engine", "present"],
+    ),
     (
         "tools",
-        &["geometry", "sim", "fit", "engine", "present", "scripts"],
+        &[
+            "geometry", "skeleton", "sim", "fit", "engine", "present", "scripts",
+        ],
     ),
 ];
 
@@ -92,7 +98,10 @@ fn a_layer_uses_only_those_below_it() {
 
 #[test]
 fn nothing_below_the_engine_layer_knows_the_scene_or_logs() {
-    for (file, code) in ["geometry", "sim", "fit"].into_iter().flat_map(layer) {
+    for (file, code) in ["geometry", "skeleton", "sim", "fit"]
+        .into_iter()
+        .flat_map(layer)
+    {
         for used in named_under(&code, "fyrox") {
             assert!(
                 ["core", "fxhash"].contains(&used),

@@ -57,7 +57,6 @@ fn a_preset_carries_every_setting_but_those_that_belong_to_the_scene() {
         "DynamicCapsule.skeleton_root",
         "DynamicCapsule.ignored_nodes",
         "DynamicCapsule.collider",
-        "DynamicCapsule.always_full_rate",
     ];
     assert_eq!(left_out, expected);
 }

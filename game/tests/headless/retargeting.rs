@@ -263,3 +263,51 @@ fn a_node_with_no_skeleton_is_refused() {
         assert!(retarget(&clip, (graph, model), (graph, node)).is_err());
     }
 }
+
+/// The clip with its rotations keyed afresh 30 times a second, and every other key's sign as given.
+fn rekeyed(clip: &Animation, odd_sign: f32) -> Animation {
+    use fyrox::{
+        core::math::curve::{Curve, CurveKey, CurveKeyKind},
+        generic_animation::value::ValueBinding,
+    };
+    let mut data = clip.tracks_data().data_ref().clone();
+    let tracks = data.tracks.iter_mut();
+    for track in tracks.filter(|track| *track.value_binding() == ValueBinding::Rotation) {
+        for curve in track.data_container_mut().curves_mut() {
+            let keys = (0..=(clip.length() * 30.0).ceil() as usize).map(|key| {
+                let (time, sign) = (key as f32 / 30.0, [1.0, odd_sign][key % 2]);
+                CurveKey::new(time, sign * curve.value_at(time), CurveKeyKind::Linear)
+            });
+            *curve = Curve::from(keys.collect::<Vec<_>>());
+        }
+    }
+    let mut copy = clip.clone();
+    copy.set_tracks_data(fyrox::asset::Resource::new_embedded(data));
+    copy
+}
+
+#[test]
+fn keys_of_opposite_sign_leave_no_trace_in_a_retargeted_clip() {
+    let [sound, flipped] = [1.0, -1.0].map(|sign| {
+        let mut lab = Lab::on_floor(Setting::default());
+        let model = lab.wear(OWN.file, 1.0);
+        let player = lab.find::<AnimationPlayer>();
+        let graph = &*lab.graph();
+        let clips = graph[player]
+            .cast::<AnimationPlayer>()
+            .unwrap()
+            .animations();
+        let run = rekeyed(clips.find_by_name_ref("run").unwrap().1, sign);
+        let mut clip = retarget(&run, (graph, model), (graph, model)).unwrap();
+        clip.set_name("lent");
+        let clips = lab.graph()[player].cast_mut::<AnimationPlayer>().unwrap();
+        clips.animations_mut().add(clip);
+        lab.play_clip("lent");
+        let poses = (0..40).flat_map(|_| {
+            lab.run_engine(1);
+            lab.pose_on_body()
+        });
+        poses.collect::<Vec<_>>()
+    });
+    expect("the difference", furthest(&sound, &flipped), ..0.002);
+}

@@ -65,7 +65,7 @@ fn nodes_by_name(graph: &Graph, model: Handle<Node>) -> HashMap<&str, Handle<Nod
     nodes
 }
 
-fn fit(source: &Graph, graph: &Graph, model: Handle<Node>) -> Option<Fit> {
+fn fit(source: &Graph, graph: &Graph, model: Handle<Node>, is_humanoid: bool) -> Option<Fit> {
     let moved: BTreeSet<_> = clips_in(source)
         .flat_map(channels)
         .map(|(node, _)| node)
@@ -87,11 +87,7 @@ fn fit(source: &Graph, graph: &Graph, model: Handle<Node>) -> Option<Fit> {
             && a.pre_rotation().angle_to(b.pre_rotation()) < ALIKE
     });
     let is_most = |count: usize| count > 0 && count as f32 >= MOST * moved.len() as f32;
-    let can_retarget = || {
-        Figure::of(source, source.get_root())
-            .and(Figure::of(graph, model))
-            .is_ok()
-    };
+    let can_retarget = || is_humanoid && Figure::of(source, source.get_root()).is_ok();
     match (is_most(pairs.clone().count()), is_most(alike.count())) {
         (true, false) if can_retarget() => Some(Fit::SameNames),
         (true, _) => Some(Fit::Same),
@@ -168,6 +164,8 @@ impl ClipFile {
         let path = resources
             .resource_path(&resource)
             .unwrap_or(path.to_owned());
+        // Before the file is locked: this reads the files that the model is from, and it may be one.
+        let is_humanoid = Figure::of(graph, model).is_ok();
         let data = resource.data_ref();
         let source = &data.get_scene().graph;
         let clips: Vec<_> = clips_in(source)
@@ -180,7 +178,7 @@ impl ClipFile {
                       humanoid. Use clips that were made for this model.";
         Ok(Self {
             path,
-            fit: fit(source, graph, model).ok_or(misfit)?,
+            fit: fit(source, graph, model, is_humanoid).ok_or(misfit)?,
             clips,
             resource: resource.clone(),
         })

@@ -16,7 +16,9 @@ use fyrox::{
         node::Node,
     },
 };
-use surefoot::editor::{built_in::clips, edit_positions, only, Figure, Puppet, Region, Travel};
+use surefoot::editor::{
+    built_in::clips, edit_positions, only, repair_rotations, Figure, Puppet, Region, Travel,
+};
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
 const LEAST_STRETCH: f32 = 0.7;
@@ -132,6 +134,7 @@ impl<'a> Studio<'a> {
                 (adopted, clip.speed.map(|speed| speed * size / stretch))
             }
         };
+        repair_rotations(&clip);
         clip.set_name(name);
         Some((clip, speed))
     }

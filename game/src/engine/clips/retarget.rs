@@ -1,10 +1,17 @@
 //! Plays a clip on one skeleton and records it on another.
 
-use super::tracks::{for_each_track, is_idle, thinned, track_of, with_tracks};
+use super::{
+    repair_rotations,
+    tracks::{for_each_track, is_idle, thinned, track_of, with_tracks},
+};
 use crate::{
-    engine::{self, Search},
-    fit::{rotation_of, Humanoid, Landmarks, Retargeter},
+    engine::{
+        self, nodes,
+        rig::{Instance, RestMemory, Search},
+    },
+    fit::{rotation_of, Landmarks, Retargeter},
     geometry::Vec3,
+    skeleton::Humanoid,
 };
 use fyrox::{
     core::{
@@ -12,21 +19,18 @@ use fyrox::{
         pool::Handle,
     },
     generic_animation::{
-        container::TrackValueKind,
         track::Track,
         value::{TrackValue, ValueBinding},
     },
     graph::SceneGraph,
     scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 /// Poses a second. A foot is down for a tenth of a second in a sprint.
 const RATE: f32 = 60.0;
 /// A long clip gets fewer, since a pose takes a millisecond.
 const MOST_POSES: f32 = 1800.0;
-/// Between two keys of opposite sign, a quaternion's squared length falls below this.
-const SOUND_ROTATION: f32 = 0.8;
 
 /// A model that [`retarget`](crate::retarget) cannot use. Its text names the node and what it lacks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,18 +86,13 @@ pub struct Arm {
 
 /// A model whose skeleton is a person's.
 pub struct Figure {
-    body: Humanoid,
-    /// Each node's, as it was in the graph.
+    pub(in crate::engine) instance: Instance,
+    body: Arc<Humanoid>,
+    /// Each node's, for the channels that a clip leaves alone.
     transforms: Vec<Transform>,
-}
-
-fn changes_sign(track: &Track, time: f32) -> bool {
-    let data = track.data_container();
-    let squares = data
-        .curves_ref()
-        .iter()
-        .map(|curve| curve.value_at(time).powi(2));
-    data.value_kind() == TrackValueKind::UnitQuaternion && squares.sum::<f32>() < SOUND_ROTATION
+    /// From the rest space to that of the model that was named, and to the world.
+    to_model: Matrix4<f32>,
+    to_world: Matrix4<f32>,
 }
 
 /// `like` with the position, the rotation and the scale that give it this matrix.
@@ -112,46 +111,77 @@ fn with_matrix(like: &Transform, matrix: Matrix4<f32>) -> Transform {
 impl Figure {
     /// The skeleton under `model`, which stands against the graph's gravity.
     pub fn of(graph: &Graph, model: Handle<Node>) -> Result<Self, NotHumanoid> {
-        Self::standing(graph, model, engine::up(graph))
+        let mut figure = Self::at_rest(&Search::of_model(graph, model, engine::up(graph)))?;
+        for (index, transform) in figure.transforms.iter_mut().enumerate().skip(1) {
+            transform.clone_from(graph[figure.instance.handle(index)].local_transform());
+        }
+        Ok(figure)
     }
 
-    pub(crate) fn standing(
-        graph: &Graph,
-        model: Handle<Node>,
-        up: Vec3,
-    ) -> Result<Self, NotHumanoid> {
+    /// The model that the search starts from. It takes nothing from the pose.
+    pub(crate) fn at_rest(search: &Search) -> Result<Self, NotHumanoid> {
+        let (graph, model) = (search.graph, search.start);
         let node = graph
             .try_get_node(model)
             .map_err(|_| NotHumanoid(model.to_string()))?;
-        let tree = Search::new(graph, model, model, &[], false, up).walk();
-        let body = tree.and_then(|tree| Humanoid::of(&tree, up));
+        let unfit = || NotHumanoid(node.name_owned());
+        let (instance, transforms) =
+            Instance::read(search, &mut RestMemory::default()).map_err(|_| unfit())?;
+        let body = instance.skeleton().humanoid();
         let body = body
             .filter(|body| body.leg_length().is_normal())
-            .ok_or_else(|| NotHumanoid(node.name_owned()))?;
-        let nodes = body.tree.nodes.iter();
-        let transforms = nodes.map(|node| {
-            graph[Handle::<Node>::from(node.handle)]
-                .local_transform()
-                .clone()
-        });
+            .ok_or_else(unfit)?
+            .clone();
+        let to_top = body.tree.nodes[body.tree.top]
+            .matrix
+            .try_inverse()
+            .ok_or_else(unfit)?;
+        let between = nodes::ancestry(graph, instance.top()).take_while(|(node, _)| *node != model);
         Ok(Self {
-            transforms: transforms.collect(),
+            to_model: between.fold(to_top, |below, (_, node)| {
+                node.local_transform().matrix() * below
+            }),
+            to_world: search.placement(instance.top()) * to_top,
+            instance,
             body,
+            transforms,
         })
     }
 
+    /// Whether every bone still hangs where it did.
+    pub(crate) fn is_whole(&self, graph: &Graph) -> bool {
+        self.bones()
+            .all(|bone| self.instance.still_has(graph, bone))
+    }
+
+    /// The nodes that move some of the body.
+    fn bones(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.transforms.len()).filter(|node| self.body.is_bone[*node])
+    }
+
     fn handle(&self, index: usize) -> Handle<Node> {
-        self.body.tree.nodes[index].handle.into()
+        self.instance.handle(index)
     }
 
     /// The way that it looks, in world space.
     pub fn front(&self) -> Vec3 {
-        self.body.front
+        self.to_world.transform_vector(&self.body.front).normalize()
+    }
+
+    /// Its up and its front, in the model's own space.
+    pub(crate) fn own_axes(&self) -> [Vec3; 2] {
+        [self.body.up, self.body.front]
+            .map(|axis| self.to_model.transform_vector(&axis).normalize())
+    }
+
+    /// From the rest space to the model's own.
+    pub(crate) fn to_model(&self) -> &Matrix4<f32> {
+        &self.to_model
     }
 
     /// Metres from the hips to the floor.
     pub fn leg_length(&self) -> f32 {
-        self.body.leg_length()
+        self.body.leg_length() * self.to_world.transform_vector(&self.body.up).norm()
     }
 
     /// False for legs that are each one stiff piece.
@@ -224,25 +254,17 @@ impl Figure {
         })
     }
 
-    /// In the model's own space, at this time of a clip.
-    pub(crate) fn landmarks(&self, clip: &Animation, time: f32) -> Option<Landmarks> {
-        let to_model = self.body.tree.nodes[0].matrix.try_inverse()?;
-        Some(
-            self.body
-                .landmarks(&self.pose(clip, time)?)
-                .transformed(&to_model),
-        )
+    /// In the rest space, at this time of a clip.
+    pub(in crate::engine) fn landmarks(&self, clip: &Animation, time: f32) -> Landmarks {
+        self.body.landmarks(&self.pose(clip, time))
     }
 
-    /// `None` at a time when the engine would throw a limb aside.
-    fn pose(&self, clip: &Animation, time: f32) -> Option<Vec<Matrix4<f32>>> {
+    fn pose(&self, clip: &Animation, time: f32) -> Vec<Matrix4<f32>> {
         let (nodes, mut transforms) = (&self.body.tree.nodes, self.transforms.clone());
-        let mut is_sound = true;
         for_each_track(clip, |node, track| {
-            let Some(index) = nodes.iter().position(|known| known.handle == node.into()) else {
+            let Some(index) = self.instance.index_of(node) else {
                 return;
             };
-            is_sound &= !(self.body.is_bone[index] && changes_sign(track, time));
             let transform = &mut transforms[index];
             match (track.value_binding(), track.data_container().fetch(time)) {
                 (ValueBinding::Position, Some(TrackValue::Vector3(at))) => {
@@ -258,10 +280,10 @@ impl Figure {
             };
         });
         let mut pose = self.body.rest();
-        for index in 1..pose.len() {
+        for index in self.body.tree.top + 1..pose.len() {
             pose[index] = pose[nodes[index].parent] * transforms[index].matrix();
         }
-        is_sound.then_some(pose)
+        pose
     }
 
     /// The transform of each node that puts it where `pose` has it. `None` if one is not finite.
@@ -287,7 +309,12 @@ impl Figure {
     }
 
     /// The same for a clip that is not stored: in this many steps, with every position and rotation.
-    pub(crate) fn adopt_whole(&self, source: &Self, clip: &Animation, steps: f32) -> Animation {
+    pub(in crate::engine) fn adopt_whole(
+        &self,
+        source: &Self,
+        clip: &Animation,
+        steps: f32,
+    ) -> Animation {
         self.record(source, clip, (steps, 1.0), |_, track| {
             (*track.value_binding() != ValueBinding::Scale).then_some(track)
         })
@@ -301,13 +328,13 @@ impl Figure {
         (count, stretch): (f32, f32),
         finish: impl Fn(usize, Track) -> Option<Track>,
     ) -> Animation {
+        repair_rotations(clip);
         let retargeter = Retargeter::new(&source.body, &self.body);
-        let bones = 1..self.transforms.len();
-        let bones: Vec<_> = bones.filter(|bone| self.body.is_bone[*bone]).collect();
+        let bones: Vec<_> = self.bones().collect();
         let (start, length) = (clip.time_slice().start, clip.length());
         let frames = (0..=count as usize).filter_map(|frame| {
             let time = length * frame as f32 / count;
-            let pose = retargeter.pose(&source.pose(clip, start + time)?);
+            let pose = retargeter.pose(&source.pose(clip, start + time));
             Some((time * stretch, self.locals(&pose, &bones)?))
         });
         let frames: Vec<_> = frames.collect();
@@ -341,8 +368,7 @@ impl Figure {
 
     /// Gives `clip` a track for the position and the rotation of every bone.
     pub(crate) fn complete(&self, graph: &Graph, clip: &mut Animation) {
-        let bones = (1..self.transforms.len()).filter(|bone| self.body.is_bone[*bone]);
-        let channels = bones.flat_map(|bone| {
+        let channels = self.bones().flat_map(|bone| {
             [ValueBinding::Position, ValueBinding::Rotation]
                 .map(|channel| (self.handle(bone), channel))
         });

@@ -2,18 +2,20 @@
 
 use crate::{
     engine::nodes,
-    geometry::{glam, RigidMove, Vec3},
+    geometry::{glam, saved_fields, RigidMove, Vec3},
     sim::Id,
 };
 use fyrox::{core::algebra::Isometry3, scene::graph::Graph};
 use parry3d::glamx::{Quat, Vec3A};
 
 /// How the ground has moved since the last tick, as seen from the body.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Carry {
     pub turn: Quat,
     pub shift: Vec3A,
 }
+
+saved_fields!(Carry: turn, shift);
 
 impl Carry {
     #[inline]
@@ -24,33 +26,65 @@ impl Carry {
 
 /// A body that is stood on, and where it was.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Anchor(pub Option<(Id, Isometry3<f32>)>);
+pub struct Anchor {
+    body: Option<Id>,
+    pose: Option<Isometry3<f32>>,
+    /// Whether it had moved when it was last looked at.
+    is_moving: bool,
+}
+
+saved_fields!(Anchor: pose, is_moving; body);
 
 impl Anchor {
-    /// How it has moved, as seen from a body that has gone from `from` to `to`. It then remembers where it is.
-    pub fn carry(&mut self, graph: &Graph, from: Vec3, to: Vec3) -> Carry {
-        let moved = self
-            .0
-            .as_mut()
-            .map_or_else(RigidMove::default, |(body, was)| {
-                let now = Self::pose(graph, *body).unwrap_or(*was);
-                RigidMove::between(&std::mem::replace(was, now), &now)
-            });
-        Carry {
-            turn: moved.turn.into(),
-            shift: glam(moved.of(from) + (from - to)),
-        }
+    pub fn body(&self) -> Option<Id> {
+        self.body
     }
 
-    fn pose(graph: &Graph, body: Id) -> Option<Isometry3<f32>> {
+    /// Whether there was a body, even if it has been lost since.
+    pub fn is_set(&self) -> bool {
+        self.pose.is_some()
+    }
+
+    /// How it has moved, as seen from a body that has gone from `from` to `to`. It then remembers
+    /// where it is. `None` with no body to go by.
+    pub fn carry(&mut self, graph: &Graph, from: Vec3, to: Vec3) -> Option<Carry> {
+        let now = Self::pose_of(graph, self.body?)?;
+        let was = self.pose.replace(now)?;
+        self.is_moving = was != now;
+        let moved = RigidMove::between(&was, &now);
+        Some(Carry {
+            turn: moved.turn.into(),
+            shift: glam(moved.of(from) + (from - to)),
+        })
+    }
+
+    fn pose_of(graph: &Graph, body: Id) -> Option<Isometry3<f32>> {
         nodes::ancestry(graph, body.into())
             .next()
             .map(|(body, _)| nodes::world_pose(graph, body))
     }
 
     pub fn move_to(&mut self, graph: &Graph, body: Option<Id>) {
-        if body != self.0.map(|(body, _)| body) {
-            self.0 = body.and_then(|body| Some((body, Self::pose(graph, body)?)));
+        if body != self.body || body.is_none() {
+            self.pose = body.and_then(|body| Self::pose_of(graph, body));
+            // One that has only just been stepped on may be moving.
+            (self.body, self.is_moving) = (body, body.is_some());
         }
+    }
+
+    /// Call as a script starts: a copy has come with the handles of its original.
+    pub fn lose_body(&mut self) {
+        self.body = None;
+    }
+
+    /// Takes `ground` for the body that it has lost, if that one was moving and `ground` is within
+    /// `reach` metres of where it was. What stood still needs no body.
+    pub fn find_body(&mut self, graph: &Graph, ground: Option<Id>, reach: f32) {
+        let Some(was) = self.pose.filter(|_| self.body.is_none() && self.is_moving) else {
+            return;
+        };
+        let is_near =
+            |now: Isometry3<f32>| (now.translation.vector - was.translation.vector).norm() < reach;
+        self.body = ground.filter(|ground| Self::pose_of(graph, *ground).is_some_and(is_near));
     }
 }

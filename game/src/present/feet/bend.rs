@@ -1,7 +1,8 @@
 //! Carries the body and bends the legs to where the feet have been placed.
 
-use super::Placer;
+use super::{FootState, Placer};
 use crate::{
+    engine::rig::Instance,
     fit::{LegPose, LegRig},
     present::Edits,
 };
@@ -15,12 +16,19 @@ const KNEE_YAW: f32 = 0.5;
 
 impl Placer {
     /// Writes the plan to the bones.
-    pub fn apply(&mut self, graph: &mut Graph, rig: &LegRig, pose: &LegPose, edits: &mut Edits) {
+    pub fn apply(
+        &mut self,
+        graph: &mut Graph,
+        model: &Instance,
+        rig: &LegRig,
+        pose: &LegPose,
+        edits: &mut Edits,
+    ) {
         let mut edit = |bone: usize, turn: Quat, shift: Vec3A| {
             let bone = &rig.bones[bone];
             edits.add(
                 graph,
-                bone.handle.into(),
+                model.handle(bone.node),
                 &pose.matrices[bone.parent],
                 turn,
                 shift,
@@ -37,7 +45,7 @@ impl Placer {
         }
         // The legs are solved as if the body had stayed and the ground had moved.
         let back = turn.inverse();
-        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&mut self.feet) {
+        for (leg, FootState { foot, placed, .. }) in rig.legs.iter().zip(&mut self.feet) {
             let Some(placed) = placed else { continue };
             let mut chain = leg.chain(pose);
             let (ankle, target) = (chain.ankle(), back * (placed.ankle - shift));

@@ -10,7 +10,7 @@ use super::{
     stride::Stride,
     terrain::{extent, Facet, Patch},
 };
-use crate::geometry::{ease, turn_between};
+use crate::geometry::{ease, saved_fields, turn_between};
 use parry3d::glamx::{Quat, Vec3A};
 
 /// Metres over its lowest point within which the sole bears weight.
@@ -48,8 +48,8 @@ pub struct Foot {
     /// The sole as it was last shown, and the clip's axes for it.
     shown: Vec<Vec3A>,
     rotation: Quat,
-    /// How that was turned and shifted from the clip's.
-    change: (Quat, Vec3A),
+    /// How that was turned from the clip's.
+    turn: Quat,
     /// The normal that it lies along, less the up axis.
     tilt: Vec3A,
     /// Metres ahead of its hip or behind it that it has lately stood, and its shift for a hill.
@@ -59,8 +59,12 @@ pub struct Foot {
     seeks: f32,
 }
 
+saved_fields!(
+    Foot: hold, level, shin_turn, gait, shown, rotation, turn, tilt, stride, uphill, seeks
+);
+
 /// Where the foot is to be.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Placed {
     pub ankle: Vec3A,
     pub turn: Quat,
@@ -71,6 +75,8 @@ pub struct Placed {
     /// Where it has come down in this tick.
     pub footstep: Option<Facet>,
 }
+
+saved_fields!(Placed: ankle, turn, lift, descent; footstep);
 
 /// Lays the clip's foot along the ground, turning it about the point under its middle.
 #[derive(Clone, Copy)]
@@ -140,12 +146,8 @@ impl Foot {
         let lowest = extent(&clip.sole, |point| point.dot(up))[0];
         let middle =
             terrain.level(underside.iter().sum::<Vec3A>() / underside.len() as f32 - work.centre);
-        if !self
-            .gait
-            .read(middle, lowest - work.floor, body, unit, work.dt)
-        {
-            return self.coast(clip, carry, lowest - work.floor);
-        }
+        self.gait
+            .read(middle, lowest - work.floor, body, unit, work.dt);
 
         // A stride is laid along a slope, as the body's speed is.
         let uphill = terrain.level(terrain.base.normal).normalize_or_zero();
@@ -156,7 +158,7 @@ impl Foot {
         let align = match clip.rotation {
             Some(_) => turn_between(up, up + self.tilt),
             // Half way, since the shin's turn depends on this one.
-            None => self.change.0.lerp(self.shin_turn, 0.5),
+            None => self.turn.lerp(self.shin_turn, 0.5),
         };
         let laying = Laying {
             pivot,
@@ -230,7 +232,7 @@ impl Foot {
         self.rotation = clip.rotation.unwrap_or_default();
         let ground = self.level.ground.filter(|_| has_landed);
         let ankle = laying.of(turn, clip.ankle) + self.hold.shift + raise;
-        self.change = (turn, ankle - clip.ankle);
+        self.turn = turn;
         let descent = landing.map_or(0.0, |(left, height)| {
             let with_body = terrain.base_slope().dot(body.velocity).min(0.0) * left;
             (work.floor + self.level.rise + lift + with_body - height).max(0.0)
@@ -245,22 +247,6 @@ impl Foot {
                 let point = self.bearing_point(&clip.sole, &laying, unit).0;
                 ground.under(patch.onto(&ground, point, unit), up)
             }),
-        }
-    }
-
-    /// Changes the clip's foot as it did in the last tick, and learns nothing from it.
-    fn coast(&mut self, clip: &Authored, carry: Carry, lift: f32) -> Placed {
-        self.shown
-            .iter_mut()
-            .for_each(|point| *point = carry.of(*point));
-        self.level.carry(carry);
-        let (turn, shift) = self.change;
-        Placed {
-            ankle: clip.ankle + shift,
-            turn,
-            lift: lift.max(self.gait.lift),
-            descent: 0.0,
-            footstep: None,
         }
     }
 

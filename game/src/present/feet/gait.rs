@@ -1,7 +1,7 @@
 //! Reads a foot's steps from the clip: when it is down, and where it will next come down.
 
 use super::hold::Activity;
-use crate::geometry::ease;
+use crate::geometry::{ease, saved_fields};
 use parry3d::glamx::Vec3A;
 
 /// Metres that a clip's planted feet may hover by, and the m/s at which such a height is forgotten.
@@ -12,11 +12,6 @@ const SWING_SPEED: f32 = 0.15;
 /// Metres over the floor at which a foot is planted, and at which it is no longer.
 pub const PLANTS: f32 = 0.02;
 pub const LIFTS: f32 = 0.035;
-/// Metres, and ticks of the body's travel, by which a foot leaves its course in a bad frame. The
-/// engine makes one wherever a clip's rotation changes its sign.
-const BAD_FRAME: (f32, f32) = (0.12, 1.5);
-/// Seconds after which it is no bad frame, but a cut to another clip.
-const CUT: f32 = 0.04;
 /// Seconds. A foot that is up for less has only bounced.
 const SHORTEST_SWING: f32 = 0.09;
 /// So has one that has gone less than this share of its last stride, which fades over some seconds.
@@ -38,8 +33,6 @@ pub struct Gait {
     pub is_down: bool,
     /// Whether it is in the last centimetres of a swing.
     pub is_landing: bool,
-    /// Seconds for which its frames have been bad.
-    skipped: f32,
     /// Seconds since it was last down.
     up_for: f32,
     /// Metres that it has gained on the body since it was furthest back, and had at its last step.
@@ -51,22 +44,15 @@ pub struct Gait {
     last_swing: Option<(f32, f32)>,
 }
 
+saved_fields!(
+    Gait: last, hover, lift, velocity, is_swinging, is_down, is_landing, up_for, gain, stride,
+    is_steady, last_swing
+);
+
 impl Gait {
     /// `middle` is level, from the hips to the middle of the sole, which is `lift` over the floor.
-    /// False for a bad frame, which is skipped.
-    pub fn read(&mut self, middle: Vec3A, lift: f32, body: &Activity, unit: f32, dt: f32) -> bool {
+    pub fn read(&mut self, middle: Vec3A, lift: f32, body: &Activity, unit: f32, dt: f32) {
         let (was_at, was_lifted) = self.last.unwrap_or((middle, lift));
-        let dt = dt + self.skipped;
-        let off = (middle - was_at - self.velocity * dt)
-            .length()
-            .hypot(lift - was_lifted);
-        let most = BAD_FRAME.0 * unit
-            + BAD_FRAME.1 * body.velocity.length().max(self.velocity.length()) * dt;
-        if off > most && dt < CUT {
-            self.skipped = dt;
-            return false;
-        }
-        self.up_for += std::mem::take(&mut self.skipped) * f32::from(!self.is_down);
         self.last = Some((middle, lift));
         self.hover = (self.hover + FORGET_SPEED * unit * dt)
             .min(lift)
@@ -79,7 +65,6 @@ impl Gait {
         self.stride *= 1.0 - ease(dt, STRIDE_MEMORY);
         self.is_steady &= body.is_grounded && !body.is_changing && !body.is_on_the_spot;
         self.is_swinging = !body.is_on_the_spot && forward > SWING_SPEED * unit;
-        true
     }
 
     /// For a foot that has been given this much `more` lift. True if it has just come down.

@@ -3,7 +3,7 @@
 //! The foot is held whenever it is low, and drifts back to the clip whenever it is not. So a step
 //! is only a lift.
 
-use crate::geometry::ease;
+use crate::geometry::{ease, saved_fields};
 use parry3d::glamx::Vec3A;
 
 /// Metres under which a foot is held.
@@ -69,6 +69,8 @@ pub struct Hold {
     /// Seconds since a step began.
     step: Option<f32>,
 }
+
+saved_fields!(Hold: shift, yaw, lift, goal, is_held, speed, step);
 
 impl Hold {
     pub fn is_stepping(&self) -> bool {

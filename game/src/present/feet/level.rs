@@ -8,12 +8,11 @@
 //! ```
 
 use super::{
-    anchor::Carry,
     gait::PLANTS,
     stride::Stride,
     terrain::{extent, Facet, Patch},
 };
-use crate::geometry::ease;
+use crate::geometry::{ease, saved_fields};
 use parry3d::glamx::Vec3A;
 
 /// Seconds in which a swinging foot gets up to its full speed as it rises or sinks.
@@ -38,11 +37,9 @@ pub struct Level {
     pub sees_step: bool,
 }
 
-impl Level {
-    pub fn carry(&mut self, carry: Carry) {
-        self.point = self.point.map(|point| carry.of(point));
-    }
+saved_fields!(Level: point, climb, rise, ground, sees_step);
 
+impl Level {
     /// Returns how far a riser has pushed the sole back.
     pub fn follow(&mut self, stride: &mut Stride) -> Vec3A {
         let (work, start) = (stride.work, stride.plane.point);

@@ -17,10 +17,10 @@ mod trunk;
 
 use crate::{
     fit::{LegPose, LegRig},
-    geometry::{glam, scale_of, turn_between, Vec3},
+    geometry::{glam, is_unit, saved_fields, scale_of, turn_between, Vec3},
     sim::{Id, World},
 };
-use anchor::Anchor;
+use anchor::{Anchor, Carry};
 use foot::{Foot, Placed};
 use footwork::{authored, Footwork};
 use fyrox::scene::graph::Graph;
@@ -58,12 +58,25 @@ pub struct Stand {
 }
 
 #[derive(Clone, Debug, Default)]
+struct FootState {
+    foot: Foot,
+    /// What it stands on, if that is not the body's own ground.
+    anchor: Anchor,
+    placed: Option<Placed>,
+}
+
+// For its first tick after a load, a foot goes with the body's own ground.
+saved_fields!(FootState: foot, placed; anchor);
+
+#[derive(Clone, Debug, Default)]
 pub struct Placer {
-    feet: Vec<(Foot, Anchor, Option<Placed>)>,
+    feet: Vec<FootState>,
     trunk: Trunk,
     ground: Anchor,
     /// The body's place in the last tick.
     position: Option<Vec3>,
+    /// How the ground moved in the last tick.
+    carry: Carry,
     up: Option<Vec3>,
     /// Seconds for which the ground still counts as stepped.
     steps_for: f32,
@@ -71,10 +84,48 @@ pub struct Placer {
     carriage: (Quat, Vec3A),
 }
 
+saved_fields!(Placer: feet, trunk, ground, position, carry, up, steps_for, carriage);
+
 impl Placer {
     /// As of the last plan.
     pub fn up(&self) -> Vec3 {
-        self.up.unwrap_or_else(Vec3::y)
+        self.up.filter(|up| is_unit(*up)).unwrap_or_else(Vec3::y)
+    }
+
+    pub fn has_planned(&self) -> bool {
+        self.position.is_some()
+    }
+
+    /// Call as a script starts: a copy has come with the handles of its original.
+    pub fn restart(&mut self) {
+        self.ground.lose_body();
+        for state in &mut self.feet {
+            state.anchor = Anchor::default();
+        }
+    }
+
+    /// How the ground has moved since the last tick, when the body was at `from`. The feet start
+    /// afresh after a teleport.
+    fn follow_ground(&mut self, graph: &Graph, from: Vec3, stand: &Stand, unit: f32) -> Carry {
+        let ground = stand.ground.map(|(.., body)| body);
+        let leap = LEAP * unit + 2.0 * stand.velocity.norm() * stand.dt;
+        let reach = leap + (stand.position - from).norm();
+        let was_grounded = self.ground.is_set();
+        self.ground.find_body(graph, ground, reach);
+        let carry = self.ground.carry(graph, from, stand.position);
+        let carry = carry.unwrap_or(Carry {
+            turn: Quat::IDENTITY,
+            shift: glam(from - stand.position),
+        });
+        self.ground.move_to(graph, ground);
+        if carry.shift.length() <= leap {
+            self.carry = carry;
+        } else if was_grounded && ground.is_some() {
+            self.feet.clear();
+            (self.trunk, self.carry) = Default::default();
+        }
+        // In the air a leap may be a shift of the world's origin, so the last tick's motion stands.
+        self.carry
     }
 
     /// Works out this tick's changes to the pose.
@@ -92,17 +143,8 @@ impl Placer {
             .position
             .replace(stand.position)
             .unwrap_or(stand.position);
-        let carry = self.ground.carry(graph, from, stand.position);
-        if stand.ground.is_some()
-            && carry.shift.length() > LEAP * unit + 2.0 * stand.velocity.norm() * dt
-            && self.ground.0.is_some()
-        {
-            self.feet.clear();
-            self.trunk = Trunk::default();
-        }
+        let carry = self.follow_ground(graph, from, stand, unit);
         self.feet.resize(rig.legs.len(), Default::default());
-        self.ground
-            .move_to(graph, stand.ground.map(|(.., body)| body));
 
         let (is_grounded, scale) = (stand.ground.is_some(), scale_of(pose.size));
         let side = pose
@@ -113,7 +155,7 @@ impl Placer {
         let (activity, acceleration) =
             self.trunk
                 .watch(velocity, side, carry.turn, is_grounded, unit, dt);
-        let sees_step = self.feet.iter().any(|(foot, ..)| foot.level.sees_step);
+        let sees_step = self.feet.iter().any(|state| state.foot.level.sees_step);
         self.steps_for = if sees_step {
             STEP_MEMORY
         } else {
@@ -173,23 +215,22 @@ impl Placer {
             let lifted = self
                 .feet
                 .iter()
-                .filter(|(foot, ..)| foot.hold.is_stepping())
+                .filter(|state| state.foot.hold.is_stepping())
                 .count();
-            let (foot, anchor, placed) = &mut self.feet[index];
-            let carry = anchor.carry(graph, from, stand.position);
+            let FootState {
+                foot,
+                anchor,
+                placed,
+            } = &mut self.feet[index];
+            let carry = anchor.carry(graph, from, stand.position).unwrap_or(carry);
             *placed = Some(foot.place(
                 &authored(leg, pose, is_on_steps || activity.is_on_the_spot),
                 &work,
                 carry,
                 2 * lifted < rig.legs.len(),
             ));
-            anchor.move_to(
-                graph,
-                foot.level
-                    .ground
-                    .map(|ground| ground.body)
-                    .or(self.ground.0.map(|(body, _)| body)),
-            );
+            let body = foot.level.ground.map(|ground| ground.body);
+            anchor.move_to(graph, body.filter(|body| Some(*body) != self.ground.body()));
         }
 
         // A person leans into a hill that they climb.
@@ -220,7 +261,7 @@ impl Placer {
     fn settle_pelvis(&mut self, rig: &LegRig, pose: &LegPose, work: &Footwork) {
         let (up, unit, (turn, shift)) = (work.terrain.up, work.terrain.unit, self.carriage);
         let (mut mean, mut comfortable, mut highest) = (0.0, f32::MAX, f32::MAX);
-        for (leg, (foot, _, placed)) in rig.legs.iter().zip(&self.feet) {
+        for (leg, FootState { foot, placed, .. }) in rig.legs.iter().zip(&self.feet) {
             let Some(placed) = placed else { continue };
             let chain = leg.chain(pose);
             let (hip, span) = (turn * chain.joints[0] + shift, chain.span().length());
@@ -255,7 +296,7 @@ impl Placer {
     }
 
     fn placed(&self) -> impl Iterator<Item = Placed> + '_ {
-        self.feet.iter().filter_map(|(.., placed)| *placed)
+        self.feet.iter().filter_map(|state| state.placed)
     }
 
     /// For each foot, where it has come down in this tick, if it has.

@@ -8,7 +8,7 @@
 //! ```
 
 use crate::{
-    geometry::{glam, plain},
+    geometry::{glam, plain, saved_fields},
     sim::{Id, World},
 };
 use parry3d::glamx::Vec3A;
@@ -35,6 +35,8 @@ pub struct Facet {
     pub collider: Id,
     pub body: Id,
 }
+
+saved_fields!(Facet: point, normal, depth; collider, body);
 
 impl Facet {
     pub fn new(point: Vec3A, normal: Vec3A, up: Vec3A) -> Self {

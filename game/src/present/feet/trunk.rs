@@ -3,7 +3,7 @@
 use super::{hold::Activity, terrain::Terrain};
 use crate::{
     fit::{LegPose, LegRig},
-    geometry::{ease, turn_between},
+    geometry::{ease, saved_fields, turn_between},
 };
 use parry3d::glamx::{Quat, Vec3A};
 
@@ -35,13 +35,18 @@ const RISE_TIME: f32 = 0.12;
 
 /// Smoothed twice, so that its speed never jumps either.
 #[derive(Clone, Copy, Debug, Default)]
-struct Smoothed([Vec3A; 2]);
+struct Smoothed {
+    once: Vec3A,
+    twice: Vec3A,
+}
+
+saved_fields!(Smoothed: once, twice);
 
 impl Smoothed {
     fn follow(&mut self, wanted: Vec3A, share: f32) -> Vec3A {
-        let first = self.0[0].lerp(wanted, share);
-        self.0 = [first, self.0[1].lerp(first, share)];
-        self.0[1]
+        self.once = self.once.lerp(wanted, share);
+        self.twice = self.twice.lerp(self.once, share);
+        self.twice
     }
 }
 
@@ -59,6 +64,10 @@ pub struct Trunk {
     ground: Smoothed,
     pub height: f32,
 }
+
+saved_fields!(
+    Trunk: last, lately, unchanged_for, still_for, slope, acceleration, climb, ground, height
+);
 
 impl Trunk {
     /// `turn` is the ground's, since the last tick. Returns the level acceleration too.

@@ -2,7 +2,7 @@
 
 use super::{DynamicCapsule, FitPreview};
 use crate::{
-    engine::{self, find, FaultKind, Named, Reported, Reporter, NO_SKELETON},
+    engine::{self, find, rig::NO_SKELETON, FaultKind, Named, Reported, Reporter},
     scripts::{
         checked::{Checked, Round},
         movement::{check_scale, find_capsule},

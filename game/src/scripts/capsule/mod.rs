@@ -1,28 +1,25 @@
 //! The capsule script: its settings and its place in the engine's tick.
 
 mod checks;
+mod model;
 mod preview;
 mod update;
 
+pub use model::search_under;
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{
-    engine::{self, nodes, KnownGood, Reported, Skeleton, Throttle},
-    fit::Fitter,
-    geometry::Vec3,
+    engine::{self, nodes, rig::Tracker, KnownGood, Reported},
+    fit::{Fitter, Stature},
+    geometry::{is_unit, saved_fields, visit_if_running, Vec3, DAMAGED_STATE},
     present::Sketch,
     scripts::scene_link::SceneLink,
-    sim::ShapeRequest,
     SlopeMovement,
 };
 use fyrox::{
     core::{
-        color::Color,
-        pool::{ErasedHandle, Handle},
-        reflect::prelude::*,
-        type_traits::prelude::*,
-        variable::InheritableVariable,
-        visitor::prelude::*,
+        color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
     },
     plugin::error::GameResult,
     scene::node::Node,
@@ -90,7 +87,10 @@ pub struct DynamicCapsule {
     /// then lets a jump reach a ledge higher than the jump plus this.
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.05)]
     pub max_tuck: InheritableVariable<f32>,
-    /// Measures the pose in every tick, even far from any camera in a crowd.
+    #[doc(hidden)]
+    #[deprecated = "the pose is always measured in every tick, so this does nothing"]
+    #[reflect(hidden)]
+    #[visit(skip)]
     pub always_full_rate: InheritableVariable<bool>,
 
     #[reflect(hidden)]
@@ -98,33 +98,49 @@ pub struct DynamicCapsule {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    #[visit(skip)]
     live: Live,
 }
 
-/// State that is neither shown nor saved.
+/// The running state. A saved game and a copy go on with it.
 #[derive(Debug, Clone, Default)]
 struct Live {
-    skeleton: Skeleton,
-    /// With the model that it follows.
-    fitter: Option<(ErasedHandle, Fitter)>,
+    tracker: Tracker,
+    /// The node that the bones hang from, which `stature` and `fitter` are about.
+    model: Option<Handle<Node>>,
+    stature: Stature,
+    fitter: Fitter,
     /// Updates so far, but for those in a pause.
     age: u8,
     /// The up that the last pose was measured by.
     up: Option<Vec3>,
-    /// The capsule that has been made weightless.
-    weightless: Handle<Node>,
-    /// The last request, and whether the character was crouching then.
-    asked: Option<(ShapeRequest, bool)>,
-    throttle: Throttle,
+    /// Whether the model is an animal that gets a row of capsules.
+    is_row: bool,
     is_blocked: bool,
     is_stooped: bool,
+    /// The capsule that has been made weightless.
+    weightless: Handle<Node>,
+    /// Whether the state that was loaded had to be dropped.
+    is_damaged: bool,
     known_good: KnownGood<[f32; 8]>,
     reported: Reported<DynamicCapsule>,
     sketch: Sketch,
 }
 
+saved_fields!(
+    Live: tracker, stature, fitter, age, up, is_row, is_blocked, is_stooped;
+    model, weightless, is_damaged, known_good, reported, sketch
+);
+
+impl Visit for Live {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        self.is_damaged = visit_if_running(self, self.age > 0, name, visitor)?;
+        self.up.take_if(|up| !is_unit(*up));
+        Ok(())
+    }
+}
+
 impl Default for DynamicCapsule {
+    #[allow(deprecated)]
     fn default() -> Self {
         Self {
             height_padding: 0.0.into(),
@@ -176,8 +192,17 @@ impl DynamicCapsule {
 }
 
 impl ScriptTrait for DynamicCapsule {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
-        self.live = Live::default();
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let live = &mut self.live;
+        // A copy has come with its original's handles, lines and warnings.
+        live.tracker.restart();
+        (live.model, live.weightless) = Default::default();
+        (live.known_good, live.reported, live.sketch) = Default::default();
+        if std::mem::take(&mut live.is_damaged) {
+            live.reported
+                .on(&ctx.scene.graph[ctx.handle])
+                .warn(DAMAGED_STATE);
+        }
         Ok(())
     }
 

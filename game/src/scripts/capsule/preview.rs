@@ -1,8 +1,8 @@
 //! The fit for one pose, for tools that run no scripts.
 
-use super::DynamicCapsule;
+use super::{model::measure, DynamicCapsule};
 use crate::{
-    engine::{self, find, nodes, Reported, Skeleton},
+    engine::{self, find, nodes, rig::Tracker, Reported},
     fit::{Fitter, Pose, Posture},
     geometry::{Capsule, Vec3},
     present::Pen,
@@ -11,7 +11,7 @@ use fyrox::{
     core::{
         algebra::{Matrix4, Vector3},
         color::Color,
-        pool::{ErasedHandle, Handle},
+        pool::Handle,
     },
     graph::SceneGraph,
     scene::{debug::SceneDrawingContext, graph::Graph, node::Node},
@@ -38,7 +38,7 @@ pub fn mark_point(pen: &mut Pen, point: Vec3) {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct FitPreview {
-    skeleton: Skeleton,
+    tracker: Tracker,
     pose: Pose,
     /// The model's place under the body, from which the floor was found.
     placed_at: Option<Matrix4<f32>>,
@@ -65,8 +65,8 @@ pub struct PoseFit {
     pub trunk: Vec<Handle<Node>>,
 }
 
-fn each_once(nodes: impl Iterator<Item = ErasedHandle>) -> Vec<Handle<Node>> {
-    let mut nodes: Vec<Handle<Node>> = nodes.map(Into::into).collect();
+fn each_once(nodes: impl Iterator<Item = Handle<Node>>) -> Vec<Handle<Node>> {
+    let mut nodes: Vec<_> = nodes.collect();
     nodes.sort_by_key(|handle| handle.index());
     nodes.dedup();
     nodes
@@ -86,26 +86,17 @@ impl FitPreview {
         let capsule = find::capsule_of(graph, body, *settings.collider).unwrap_or_default();
         let search = settings.search(graph, body, engine::standing_up(graph, body, capsule, None));
         let position = nodes::world_position(graph, body);
-        let placed_at = |skeleton: &Skeleton| {
-            let above = nodes::ancestry(graph, skeleton.rig()?.model().into());
-            let below_body = above.take_while(|(handle, _)| *handle != body);
-            let local = |below, (_, node): (_, &Node)| node.local_transform().matrix() * below;
-            Some(search.frame * below_body.fold(Matrix4::identity(), local))
-        };
-        if placed_at(&self.skeleton) != self.placed_at {
-            self.skeleton = Skeleton::default();
+        let placed_at = |tracker: &Tracker| Some(search.placement(tracker.instance()?.model()));
+        if placed_at(&self.tracker) != self.placed_at {
+            self.tracker.forget_rest();
         }
-        let bounds = self
-            .skeleton
-            .measure(&search, &mut self.pose, true, f32::MAX)
-            .ok()?;
-        self.placed_at = placed_at(&self.skeleton);
-        let rig = self.skeleton.rig()?;
+        let bounds = measure(&mut self.tracker, &search, &mut self.pose, true, f32::MAX).ok()?;
+        self.placed_at = placed_at(&self.tracker);
+        let model = self.tracker.instance()?;
+        let rig = model.rig();
         let standing = Posture {
             grounded: true,
-            crouching: false,
             bottom: bounds.floor,
-            size: rig.size,
             dt: 0.0,
         };
         let fit = Fitter::default().next(&settings.config(), bounds, standing);
@@ -118,8 +109,8 @@ impl FitPreview {
             radius: shape.radius,
             stack: shape.stack,
             points,
-            used: each_once(rig.used()),
-            trunk: each_once(rig.trunk()),
+            used: each_once(rig.used().map(|node| model.handle(node))),
+            trunk: each_once(rig.trunk().map(|node| model.handle(node))),
         })
     }
 }

@@ -1,9 +1,13 @@
 //! One update: measure the pose, choose a capsule for it, and ask for that.
 
-use super::{DynamicCapsule, Live};
+use super::{model::measure, DynamicCapsule, Live};
 use crate::{
-    engine::{self, find, nodes, Detail, Nearby, Reporter, SceneState, Search, Time, BLIND_TICKS},
-    fit::{FitConfig, Fitter, Posture, Rig},
+    engine::{
+        self, find, nodes,
+        rig::{report_unfit, Instance, Search},
+        Nearby, Reporter, SceneState, Time, BLIND_TICKS,
+    },
+    fit::{FitConfig, Fitter, Posture, Stature},
     geometry::{Capsule, Fit, Vec3},
     scripts::{
         checked::report_once,
@@ -18,29 +22,10 @@ use fyrox::{
     scene::{graph::Graph, node::Node, rigidbody::RigidBody},
 };
 
-/// With the engine's default lens, a person counts as small at 8 m.
-const DETAIL: Detail = Detail {
-    small: 0.147,
-    intervals: [1.0 / 20.0, 1.0 / 10.0],
-};
+/// Metres per second under which a body that no movement script holds stands still.
+const STILL: f32 = 0.05;
 
 impl DynamicCapsule {
-    pub(super) fn search<'a>(
-        &'a self,
-        graph: &'a Graph,
-        body: Handle<Node>,
-        up: Vec3,
-    ) -> Search<'a> {
-        Search::new(
-            graph,
-            body,
-            *self.skeleton_root,
-            &self.ignored_nodes,
-            *self.joints_only,
-            up,
-        )
-    }
-
     pub(super) fn config(&self) -> FitConfig {
         FitConfig {
             height_padding: *self.height_padding,
@@ -71,17 +56,8 @@ impl DynamicCapsule {
         let moved_up = graph[body].try_get_script().and_then(SlopeMovement::up);
         let up = moved_up.unwrap_or_else(|| engine::standing_up(graph, body, capsule, live.up));
         live.up = Some(up);
-        if let Some(request) = self.repeated_request(live, graph, scene, body, dt) {
-            return ask_for_shape(graph, scene, body, request);
-        }
         restore_pose(graph, body);
-        let elapsed = live.throttle.take_time(dt);
-        live.asked = None;
-        let request = self.request(live, graph, scene, [body, capsule], up, elapsed)?;
-        let crouches = graph[body]
-            .try_get_script()
-            .map(SlopeMovement::is_crouching);
-        live.asked = crouches.map(|crouches| (request, crouches));
+        let request = self.request(live, graph, scene, [body, capsule], up, dt)?;
 
         if std::mem::replace(&mut live.weightless, capsule) != capsule {
             engine::make_weightless(graph, body, capsule);
@@ -91,32 +67,6 @@ impl DynamicCapsule {
             Some(_) => ask_for_shape(graph, scene, body, request),
             None => resize_alone(graph, scene, [body, capsule], &request, dt),
         }
-    }
-
-    /// The last request, if a distant character can do with that for one more tick. It cannot in
-    /// the air, under a roof or in a move, where the capsule decides where it can go.
-    fn repeated_request(
-        &self,
-        live: &mut Live,
-        graph: &Graph,
-        scene: &SceneState,
-        body: Handle<Node>,
-        dt: f32,
-    ) -> Option<ShapeRequest> {
-        let (request, was_crouching) = live.asked.filter(|_| scene.is_crowded())?;
-        let movement = graph[body].try_get_script::<SlopeMovement>()?;
-        let is_plain = request.is_grounded
-            && request.lift_speed.is_some()
-            && movement.is_on_its_feet()
-            && movement.up() == Some(request.up)
-            && movement.is_crouching() == was_crouching
-            && !(movement.holds_capsule() || live.is_blocked);
-        let may_skip = is_plain && !*self.always_full_rate && !*self.debug_draw;
-        (may_skip
-            && live
-                .throttle
-                .skips(graph, scene, body, (request.size, DETAIL), dt))
-        .then_some(request)
     }
 
     fn request(
@@ -129,21 +79,14 @@ impl DynamicCapsule {
         dt: f32,
     ) -> Option<ShapeRequest> {
         let (foot, shape) = Capsule::read(graph, capsule, up)?;
-        let (now, node) = (
-            Fit::of(
-                foot,
-                shape,
-                up,
-                live.skeleton.rig().is_some_and(Rig::is_animal) && !*self.keep_upright,
-            ),
-            graph.try_get_of_type::<RigidBody>(body).ok()?,
-        );
+        let node = graph.try_get_of_type::<RigidBody>(body).ok()?;
         let movement = node
             .try_get_script::<SlopeMovement>()
             .filter(|movement| movement.is_active());
         let is_grounded = match movement {
             Some(movement) => movement.is_on_its_feet(),
             None => {
+                let now = Fit::of(foot, shape, up, live.is_row);
                 let origin = nodes::world_position(graph, body);
                 let nearby = Nearby::new(graph, scene, capsule, origin, Time::Still);
                 sim::stands(&nearby.world(shape.length()), &now, node.lin_vel(), up)
@@ -151,39 +94,52 @@ impl DynamicCapsule {
         };
 
         let search = self.search(graph, body, up);
-        let measured = live
-            .skeleton
-            .measure(&search, &mut scene.pose, !is_grounded, dt);
+        let measured = measure(
+            &mut live.tracker,
+            &search,
+            &mut scene.pose,
+            !is_grounded,
+            dt,
+        );
         let reporter = &mut live.reported.on(&graph[body]);
-        self.check(&search, live.skeleton.broken_mesh, reporter);
-        let bounds = measured.inspect_err(|fault| fault.report(reporter)).ok()?;
-        let rig = live.skeleton.rig()?;
-        live.fitter.take_if(|(model, _)| *model != rig.model());
-        let (_, fitter) = live
-            .fitter
-            .get_or_insert_with(|| (rig.model(), Fitter::default()));
+        self.check(&search, live.tracker.instance(), reporter);
+        let bounds = measured
+            .inspect_err(|fault| report_unfit(*fault, reporter))
+            .ok()?;
+        let model = live.tracker.instance()?.model();
+        if live.model.replace(model).is_some_and(|last| last != model) {
+            (live.stature, live.fitter) = (Stature::default(), Fitter::default());
+        }
+        live.is_row = bounds.animal_axis.is_some() && !*self.keep_upright;
         let (is_blind, was_stooped) = (live.age <= BLIND_TICKS, live.is_stooped);
-        // A move's pose is shown elsewhere than it is measured, and says nothing of how the character stands.
-        let is_held = movement.is_some_and(SlopeMovement::holds_capsule);
+        let dt = if is_blind { 0.0 } else { dt };
+
+        let is_idle = match node.try_get_script::<SlopeMovement>() {
+            Some(movement) => movement.is_idle(),
+            None => is_grounded && node.lin_vel().norm() < STILL,
+        };
+        if live.stature.watch(&bounds, is_idle && !was_stooped, dt) {
+            live.tracker.forget_rest();
+        }
+
         let mut config = self.config();
-        config.keep_upright |= is_held;
+        // A move's pose is shown elsewhere than it is measured.
+        config.keep_upright |= movement.is_some_and(SlopeMovement::holds_capsule);
         let posture = Posture {
             grounded: is_grounded,
-            crouching: was_stooped || is_held || movement.is_some_and(SlopeMovement::is_crouching),
-            bottom: now.bottom,
-            size: rig.size,
-            dt: if is_blind { 0.0 } else { dt },
+            bottom: Fit::of(foot, shape, up, live.is_row).bottom,
+            dt,
         };
-        let lift_speed = (!fitter.is_settling()).then_some(*self.untuck_speed);
+        let lift_speed = (!live.fitter.is_settling()).then_some(*self.untuck_speed);
         Some(ShapeRequest {
-            wanted: fitter.next(&config, bounds, posture),
+            wanted: live.fitter.next(&config, bounds, posture),
             up,
             floor: bounds.floor,
-            standing_height: fitter.standing_height,
-            size: rig.size,
+            standing_height: config.height(live.stature.standing_height(&bounds.rest)),
+            size: bounds.rest.length,
             lift_speed,
             is_grounded,
-            is_lying: fitter.is_lying,
+            is_lying: live.fitter.is_lying,
             was_stooped,
             is_blind,
             is_dynamic: engine::is_dynamic(graph, body),
@@ -191,7 +147,7 @@ impl DynamicCapsule {
     }
 
     /// The faults that do not stop the fit.
-    fn check(&self, search: &Search, broken_mesh: Option<Handle<Node>>, reporter: &mut Reporter) {
+    fn check(&self, search: &Search, model: Option<&Instance>, reporter: &mut Reporter) {
         find::skeleton_root(search.graph, search.body, *self.skeleton_root, reporter);
         let least_height = self.min_height.max(2.0 * *self.min_radius);
         if least_height > *self.max_height || *self.min_radius > *self.max_radius {
@@ -200,6 +156,8 @@ impl DynamicCapsule {
                  `min_radius`, or raise `max_height` and `max_radius`.",
             );
         }
+        let broken_mesh =
+            model.and_then(|model| Some(model.handle(model.skeleton().parts.broken_mesh?)));
         if let Some(mesh) = broken_mesh.and_then(|mesh| search.graph.try_get_node(mesh).ok()) {
             reporter.warn_about(
                 "shuffled",

@@ -4,8 +4,9 @@ mod update;
 
 use super::scene_link::SceneLink;
 use crate::{
-    engine::{KnownGood, Reported, Throttle, Watch},
+    engine::{rig::Tracker, KnownGood, Reported},
     fit::LegRig,
+    geometry::{saved_fields, visit_if_running, DAMAGED_STATE},
     present::{Edits, Placer},
     SlopeMovement, SurfaceTag,
 };
@@ -54,7 +55,10 @@ pub struct FootPlacement {
     pub tilt: InheritableVariable<f32>,
     /// The legs to place. Empty: the limbs that reach the floor in the model's rest pose.
     pub legs: InheritableVariable<Vec<LegBones>>,
-    /// Places the feet in every tick, even far from any camera in a crowd.
+    #[doc(hidden)]
+    #[deprecated = "the feet are always placed in every tick, so this does nothing"]
+    #[reflect(hidden)]
+    #[visit(skip)]
     pub always_full_rate: InheritableVariable<bool>,
 
     #[reflect(hidden)]
@@ -64,7 +68,6 @@ pub struct FootPlacement {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    #[visit(skip)]
     live: Live,
 }
 
@@ -100,26 +103,47 @@ pub struct Footstep {
 
 impl ScriptMessagePayload for Footstep {}
 
-/// What is neither shown nor saved.
+/// The running state. A saved game and a copy go on with it.
 #[derive(Debug, Clone, Default)]
 struct Live {
-    rig: Option<LegRig>,
-    watch: Watch,
-    /// The `legs` that the rig was laid out for.
-    named: Vec<LegBones>,
+    tracker: Tracker,
+    layout: Option<Layout>,
     placer: Placer,
-    throttle: Throttle,
-    /// Metres along the body's longest side, if the feet were placed in the last tick.
-    size: Option<f32>,
     /// Seconds for which the script or the movement has been off.
     off_for: f32,
+    /// Seconds of the ticks since the last plan in which the level could not be seen.
+    missed: f32,
     footsteps: Vec<Footstep>,
     sends_messages: bool,
+    /// Whether the state that was loaded had to be dropped.
+    is_damaged: bool,
     known_good: KnownGood<[f32; 2]>,
     reported: Reported<FootPlacement>,
 }
 
+saved_fields!(
+    Live: tracker, placer, off_for, missed; layout, is_damaged, footsteps, sends_messages, known_good, reported
+);
+
+impl Visit for Live {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        let has_run = self.tracker.has_seen_model();
+        self.is_damaged = visit_if_running(self, has_run, name, visitor)?;
+        Ok(())
+    }
+}
+
+/// The legs of one model.
+#[derive(Debug, Clone)]
+struct Layout {
+    rig: LegRig,
+    /// The `legs` that it was laid out for, and those that it has.
+    named: Vec<LegBones>,
+    found: Vec<LegBones>,
+}
+
 impl Default for FootPlacement {
+    #[allow(deprecated)]
     fn default() -> Self {
         Self {
             enabled: true.into(),
@@ -143,7 +167,8 @@ impl FootPlacement {
 
     /// The legs that are being placed, as of the last tick. A leg with no foot has its last bone for one.
     pub fn found_legs(&self) -> impl Iterator<Item = LegBones> + '_ {
-        self.live.rig.iter().flat_map(update::legs_of)
+        let layouts = self.live.layout.iter();
+        layouts.flat_map(|layout| layout.found.iter().copied())
     }
 }
 
@@ -162,7 +187,16 @@ pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
 
 impl ScriptTrait for FootPlacement {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.live = Live::default();
+        let live = &mut self.live;
+        // A copy has come with its original's handles and warnings.
+        live.tracker.restart();
+        live.placer.restart();
+        (live.layout, live.footsteps, live.known_good, live.reported) = Default::default();
+        if take(&mut live.is_damaged) {
+            live.reported
+                .on(&ctx.scene.graph[ctx.handle])
+                .warn(DAMAGED_STATE);
+        }
         self.edits.undo_under(&mut ctx.scene.graph, ctx.handle);
         Ok(())
     }

@@ -1,14 +1,19 @@
 //! Finds the legs, and gives the placer what it needs for one tick.
 
-use super::{FootPlacement, Footstep, LegBones};
+use super::{FootPlacement, Footstep, Layout, LegBones};
 use crate::{
-    engine::{self, nodes, Detail, FaultKind, Named, Nearby, Reporter, SceneState, Search, Time},
-    fit::{LegPose, LegRig, Parts},
+    engine::{
+        self, nodes,
+        rig::{Instance, RestMemory, Search},
+        FaultKind, Named, Nearby, Reporter, SceneState, Time,
+    },
+    fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
     present::{Placer, Stand},
-    scripts::{checked::Checked, movement::movement_beside},
+    scripts::{capsule::search_under, checked::Checked, movement::movement_beside},
     sim::{BodyKind, Solid},
-    DynamicCapsule,
+    skeleton::Unfit,
+    DynamicCapsule, SlopeMovement,
 };
 use fyrox::{
     core::pool::Handle,
@@ -20,71 +25,68 @@ use fyrox::{
 const FADED: f32 = 1.0;
 /// The cosine of 65°. The feet slide down a face that is less steep, and fall beside any other.
 const WALL: f32 = 0.42;
-
-/// With the engine's default lens, a person counts as small at 20 m.
-const DETAIL: Detail = Detail {
-    small: 0.0587,
-    intervals: [1.0 / 30.0, 1.0 / 20.0],
-};
-
-pub fn legs_of(rig: &LegRig) -> impl Iterator<Item = LegBones> + '_ {
-    let handle = |bone: usize| rig.bones[bone].handle.into();
-    rig.legs.iter().map(move |leg| LegBones {
-        thigh: handle(leg.bones[0]),
-        foot: handle(leg.foot.unwrap_or(leg.bones[leg.bones.len() - 1])),
-    })
-}
+/// Metres. A capsule that makes room for itself moves the body by less.
+const MOVED_AWAY: f32 = 2.0;
 
 /// The skeleton that the capsule is fitted to, where there is such a script.
 fn search(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
     match graph[body].try_get_script::<DynamicCapsule>() {
-        Some(fitter) => Search::new(
-            graph,
-            body,
-            *fitter.skeleton_root,
-            &fitter.ignored_nodes,
-            false,
-            up,
-        ),
-        None => Search::new(graph, body, body, &[], false, up),
+        Some(capsule) => Search {
+            joints_only: false,
+            ..capsule.search(graph, body, up)
+        },
+        None => search_under(graph, body, up),
     }
 }
 
-fn lay_out(search: &Search, legs: &[LegBones], reporter: &mut Reporter) -> Option<LegRig> {
-    let named: Vec<_> = legs
-        .iter()
-        .map(|leg| [leg.thigh.into(), leg.foot.into()])
-        .collect();
-    let (rig, bad) = search.walk().map_or((None, None), |tree| {
-        LegRig::new(
-            &tree,
-            &Parts::choose(&tree, false, search.up),
-            &named,
-            search.up,
-        )
-    });
-    if let Some(index) = bad {
-        let message = format_args!(
-            "item {index} of `legs` is not a leg of its own, so it is ignored. Assign a thigh under this body, \
-             with a knee below it, and its foot; or remove the item."
-        );
-        reporter.fault_about(FaultKind::WrongNode, "legs", message);
-    }
-    match &rig {
-        Some(rig) if rig.legs.is_empty() => reporter.fault(
-            FaultKind::NoLegs,
-            "the model has no legs that can bend, so it is only tilted with the ground. If it has legs with \
-             knees, list them in `legs`.",
-        ),
-        Some(_) => {}
-        // The capsule's script says so already.
-        None if search.graph[search.body].has_script::<DynamicCapsule>() => {}
-        None => reporter.fault(
+/// True if game code has moved the body far since its update, as a shift of the world's origin does.
+/// Physics then has the level elsewhere until its next step.
+fn has_left_its_level(graph: &Graph, body: Handle<Node>) -> bool {
+    let movement = graph[body].try_get_script::<SlopeMovement>();
+    let start = movement.and_then(SlopeMovement::start_of_move);
+    start.is_some_and(|start| (nodes::world_position(graph, body) - start).norm() > MOVED_AWAY)
+}
+
+fn report_no_skeleton(body: &Node, reporter: &mut Reporter) {
+    // The capsule's script says so already.
+    if !body.has_script::<DynamicCapsule>() {
+        reporter.fault(
             FaultKind::NoSkeleton,
             "no skeleton was found. Put a rigged model under the body, or remove this script.",
-        ),
+        );
     }
-    rig
+}
+
+impl Layout {
+    fn of(model: &Instance, named: &[LegBones], reporter: &mut Reporter) -> Self {
+        let ends = |leg: &LegBones| Some([model.index_of(leg.thigh)?, model.index_of(leg.foot)?]);
+        let ends: Vec<_> = named.iter().map(ends).collect();
+        let (rig, bad) = LegRig::new(model.skeleton(), model.floor, &ends);
+        if let Some(index) = bad {
+            let message = format_args!(
+                "item {index} of `legs` is not a leg of its own, so it is ignored. Assign a thigh under this body, \
+                 with a knee below it, and its foot; or remove the item."
+            );
+            reporter.fault_about(FaultKind::WrongNode, "legs", message);
+        }
+        if rig.legs.is_empty() {
+            reporter.fault(
+                FaultKind::NoLegs,
+                "the model has no legs that can bend, so it is only tilted with the ground. If it has legs with \
+                 knees, list them in `legs`.",
+            );
+        }
+        let handle = |bone: usize| model.handle(rig.bones[bone].node);
+        let found = rig.legs.iter().map(|leg| LegBones {
+            thigh: handle(leg.bones[0]),
+            foot: handle(leg.foot.unwrap_or(leg.bones[leg.bones.len() - 1])),
+        });
+        Self {
+            named: named.to_vec(),
+            found: found.collect(),
+            rig,
+        }
+    }
 }
 
 impl FootPlacement {
@@ -96,20 +98,19 @@ impl FootPlacement {
         dt: f32,
     ) {
         self.live.footsteps.clear();
-        let (live, dt) = (&mut self.live, engine::step_time(graph, dt));
-        if let Some((size, dt)) = live.size.zip(dt).filter(|_| !*self.always_full_rate) {
-            if scene.has_stepped && live.throttle.skips(graph, scene, body, (size, DETAIL), dt) {
-                return self.edits.repeat(graph);
-            }
+        let dt = engine::step_time(graph, dt);
+        if has_left_its_level(graph, body) && self.live.missed == 0.0 {
+            self.live.missed = dt.unwrap_or(0.0);
+            return self.edits.repeat(graph);
         }
-        let dt = dt.map(|dt| live.throttle.take_time(dt));
-        live.size = None;
+        let dt = dt.map(|dt| dt + std::mem::take(&mut self.live.missed));
         self.edits.forget_undone();
         let mut pose = std::mem::take(&mut scene.leg_pose);
         if self.plan(graph, scene, &mut pose, body, dt).is_some() {
-            if let Some(rig) = &self.live.rig {
-                self.live.size = Some(pose.size);
-                self.live.placer.apply(graph, rig, &pose, &mut self.edits);
+            let live = &mut self.live;
+            if let Some((layout, model)) = live.layout.as_ref().zip(live.tracker.instance()) {
+                live.placer
+                    .apply(graph, model, &layout.rig, &pose, &mut self.edits);
             }
         }
         scene.leg_pose = pose;
@@ -145,39 +146,36 @@ impl FootPlacement {
         } else {
             live.off_for + dt.unwrap_or(0.0)
         };
-        if live.off_for > FADED || !is_on && live.rig.is_none() {
+        if live.off_for > FADED || !is_on && !live.placer.has_planned() {
             live.placer = Placer::default();
             return None;
         }
 
         let up = movement.up().unwrap_or(live.placer.up());
         let search = search(graph, body, up);
-        let is_stale =
-            live.watch.has_changed(&search, dt.unwrap_or(0.0)) || live.named != *self.legs;
-        if is_stale
-            || live
-                .rig
-                .as_ref()
-                .is_some_and(|rig| rig.pose(&search, pose).is_none())
-        {
-            live.watch.note(&search);
-            live.named.clone_from(&self.legs);
-            let rig = lay_out(&search, &self.legs, reporter);
-            // A sword that is drawn leaves the feet where they are.
-            if !rig
-                .as_ref()
-                .zip(live.rig.as_ref())
-                .is_some_and(|(new, old)| new.has_legs_of(old))
-            {
-                live.placer = Placer::default();
+        let posed = live
+            .tracker
+            .follow(&search, dt.unwrap_or(0.0), |posed, is_new| {
+                let old = live.layout.as_ref();
+                if is_new || old.is_none_or(|old| old.named != *self.legs) {
+                    let new = Layout::of(posed.instance, &self.legs, reporter);
+                    // A sword that is drawn leaves the feet where they are.
+                    if old.is_some_and(|old| old.found != new.found) {
+                        live.placer = Placer::default();
+                    }
+                    live.layout = Some(new);
+                }
+                // The feet must meet the ground with the shifts of step smoothing.
+                live.layout.as_ref()?.rig.pose(&posed.with_shifts(), pose)
+            });
+        if let Err(unfit) = posed {
+            // A model that is shrunk to nothing is only hidden.
+            if unfit != Unfit::Shapeless {
+                report_no_skeleton(&graph[body], reporter);
             }
-            let before = std::mem::replace(&mut live.rig, rig);
-            if let Some((rig, before)) = live.rig.as_mut().zip(before) {
-                rig.keep_floor_of(&before);
-            }
-            live.rig.as_ref()?.pose(&search, pose)?;
+            (live.layout, live.placer) = Default::default();
         }
-        let rig = live.rig.as_ref()?;
+        let Layout { rig, found, .. } = live.layout.as_ref()?;
         if !pose.is_sound() {
             live.placer = Placer::default();
             return None;
@@ -223,7 +221,7 @@ impl FootPlacement {
             &stand,
         );
         live.footsteps.reserve(rig.legs.len());
-        for (leg, step) in legs_of(rig).zip(live.placer.footsteps()) {
+        for (leg, step) in found.iter().zip(live.placer.footsteps()) {
             live.footsteps.extend(step.map(|step| {
                 Footstep {
                     character: body,
@@ -251,7 +249,10 @@ impl Checked for FootPlacement {
         if movement_beside(&graph[node], reporter).is_some() && *self.enabled {
             let capsule = engine::find::capsule_of(graph, node, Handle::NONE).unwrap_or_default();
             let up = engine::standing_up(graph, node, capsule, None);
-            lay_out(&search(graph, node, up), &self.legs, reporter);
+            match Instance::read(&search(graph, node, up), &mut RestMemory::default()) {
+                Ok((model, _)) => drop(Layout::of(&model, &self.legs, reporter)),
+                Err(_) => report_no_skeleton(&graph[node], reporter),
+            }
         }
     }
 }

@@ -179,6 +179,27 @@ impl SlopeMovement {
         self.live.state.crouch.hold.is_some()
     }
 
+    /// Whether it stands still on the ground, with no crouch, move or action to shape its pose.
+    pub(crate) fn is_idle(&self) -> bool {
+        let is_acting =
+            self.live.is_jump_vetoed_by_animation || self.live.command.root_motion.is_some();
+        self.is_active()
+            && self.is_grounded()
+            && self.is_on_its_feet()
+            && self.wanted_velocity() == Vector3::zeros()
+            && !(self.is_crouching() || self.holds_capsule() || is_acting)
+    }
+
+    /// Where the body was at its last update, in world space.
+    pub(crate) fn start_of_move(&self) -> Option<Vector3<f32>> {
+        self.live.control.start()
+    }
+
+    /// How a move has turned the body's children, as an axis that is as long as the angle in radians.
+    pub(crate) fn model_tilt(&self) -> Vector3<f32> {
+        self.borrowed.shifts.tilt
+    }
+
     /// How little the feet have to do with its motion, from 0 to 1.
     pub(crate) fn slip(&self) -> f32 {
         self.live.status.slip

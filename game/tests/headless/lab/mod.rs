@@ -10,6 +10,7 @@ mod level;
 pub mod oracle;
 mod paths;
 mod props;
+mod readings;
 mod recording;
 mod rig;
 mod setting;

@@ -9,6 +9,7 @@ mod mantle;
 mod random;
 mod setup;
 mod slide;
+mod stature;
 mod vault;
 mod water;
 

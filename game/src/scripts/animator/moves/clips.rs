@@ -2,21 +2,22 @@
 
 use crate::{
     engine::{
-        clips::{Arm, Figure, Puppet},
+        clips::{Arm, Figure, NotHumanoid},
         nodes,
+        rig::{Search, STEPS},
     },
     fit::{built_in::moves::Part, Landmarks},
     geometry::Vec3,
-    scripts::animator::stage::{find_clip, Stage},
+    scripts::{
+        animator::stage::{find_clip, Stage},
+        capsule::search_under,
+    },
 };
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*},
     scene::{animation::Animation, graph::Graph, node::Node},
 };
 
-/// A clip is retargeted and measured in this many steps. That takes about 10 ms, in the tick that
-/// first needs it.
-const STEPS: usize = 24;
 /// The hands let go of a ledge once the hips have made this share of their rise over them.
 const ARMS_STRAIGHT: f32 = 0.97;
 
@@ -100,7 +101,29 @@ pub struct Reel {
     front: Vec3,
 }
 
-/// What is known of one model.
+impl Figure {
+    /// A character's model as it stands at rest, whatever its pose and its tilt are now.
+    pub(crate) fn standing(
+        graph: &Graph,
+        model: Handle<Node>,
+        up: Vec3,
+    ) -> Result<Self, NotHumanoid> {
+        Self::at_rest(&search_of(graph, model, up))
+    }
+}
+
+fn search_of(graph: &Graph, model: Handle<Node>, up: Vec3) -> Search<'_> {
+    let mut above = nodes::ancestry(graph, model).skip(1);
+    match above.find(|(_, node)| node.is_rigid_body()) {
+        Some((body, _)) => Search {
+            start: model,
+            ..search_under(graph, body, up)
+        },
+        None => Search::of_model(graph, model, up),
+    }
+}
+
+/// The clips of one character's moves. All that takes time to work out is shared by the copies of its model.
 pub struct Repertoire {
     pub model: Handle<Node>,
     figure: Option<Figure>,
@@ -110,17 +133,19 @@ pub struct Repertoire {
 }
 
 impl Repertoire {
-    /// The model must not be tilted.
     pub fn of(graph: &Graph, model: Handle<Node>, up: Vec3) -> Self {
         let figure = Figure::standing(graph, model, up).ok();
-        let to_model = nodes::world_matrix(graph, model)
-            .try_inverse()
-            .unwrap_or_default();
-        let own = |way: Vec3| to_model.transform_vector(&way).normalize();
+        let [up, front] = figure.as_ref().map(Figure::own_axes).unwrap_or_else(|| {
+            let to_model = search_of(graph, model, up).placement(model).try_inverse();
+            [to_model
+                .unwrap_or_default()
+                .transform_vector(&up)
+                .normalize(); 2]
+        });
         Self {
             model,
             arms: figure.as_ref().map(Figure::arms),
-            axes: (own(up), own(figure.as_ref().map_or(up, Figure::front))),
+            axes: (up, front),
             figure,
             reels: Vec::new(),
         }
@@ -128,7 +153,7 @@ impl Repertoire {
 
     /// Whether it was learnt of a skeleton that this model still has.
     pub fn fits(&self, graph: &Graph, model: Handle<Node>) -> bool {
-        let is_there = |figure: &Figure| nodes::is_within(graph, figure.hips(), model);
+        let is_there = |figure: &Figure| figure.is_whole(graph);
         self.model == model && self.figure.as_ref().is_none_or(is_there)
     }
 
@@ -159,28 +184,18 @@ impl Repertoire {
             let own = (!name.is_empty())
                 .then(|| find_clip(stage.graph, stage.player(), body, name))
                 .flatten();
-            let built_in = || {
-                let (figure, puppet) = (self.figure.as_ref()?, Puppet::new()?);
-                Some(figure.adopt_whole(
-                    &puppet.figure,
-                    &puppet.perform(&part.clip()),
-                    STEPS as f32,
-                ))
-            };
-            let clip = own.map(|(_, clip)| clip.clone()).or_else(built_in)?;
-            let measure = |step: usize| {
-                let time = clip.time_slice().start + clip.length() * step as f32 / STEPS as f32;
-                // The engine throws a limb aside in the odd frame.
-                let mut near = [0.0, 0.02, -0.02].into_iter();
-                near.find_map(|later| self.figure.as_ref()?.landmarks(&clip, time + later))
+            let figure = self.figure.as_ref();
+            let (clip, marks) = match own {
+                Some((_, clip)) => (
+                    clip.clone(),
+                    figure.map_or(Vec::new(), |f| f.marks_of(clip)),
+                ),
+                None => figure?.built_in_move(part)?,
             };
             self.reels.push(Reel {
                 part,
                 name: name.to_owned(),
-                marks: (0..=STEPS)
-                    .map(measure)
-                    .collect::<Option<_>>()
-                    .unwrap_or_default(),
+                marks,
                 clip,
                 up: self.axes.0,
                 front: self.axes.1,

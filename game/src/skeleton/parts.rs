@@ -2,10 +2,7 @@
 
 use super::{anatomy::Anatomy, support_points, SupportPoints, Tree};
 use crate::geometry::Vec3;
-use fyrox::{
-    core::pool::ErasedHandle,
-    fxhash::{FxHashMap, FxHashSet},
-};
+use fyrox::fxhash::FxHashSet;
 use std::sync::{Arc, LazyLock};
 
 /// Skin that spans less than this share of the joints' height, such as a robot's gloves, is not the
@@ -48,9 +45,9 @@ impl Part {
     /// The joint that moves it. A rigid mesh with nothing under it is no joint of its own. Nor is
     /// the copy that the importer hangs on a bone for each further skin that uses it.
     pub fn bone(&self, tree: &Tree) -> usize {
-        let (node, next) = (&tree.nodes[self.node], tree.nodes.get(self.node + 1));
+        let node = &tree.nodes[self.node];
         let is_copy = self.mesh.is_some() && node.matrix == tree.nodes[node.parent].matrix;
-        match (self.is_rigid() || is_copy) && next.is_none_or(|next| next.parent != self.node) {
+        match (self.is_rigid() || is_copy) && tree.is_leaf(self.node) {
             true => node.parent,
             false => self.node,
         }
@@ -62,7 +59,7 @@ impl Part {
         matrix.transform_point(&self.points.centre.into()).coords
     }
 
-    /// Metres across its widest direction.
+    /// Across its widest direction.
     pub fn length(&self, tree: &Tree) -> f32 {
         self.points.widths.1 * tree.nodes[self.node].scale()
     }
@@ -76,7 +73,7 @@ pub struct Parts {
     /// For each surface, the nodes that its bones are, where those count.
     pub palettes: Vec<Vec<Option<usize>>>,
     /// A mesh that has bones but no weights.
-    pub broken_mesh: Option<ErasedHandle>,
+    pub broken_mesh: Option<usize>,
 }
 
 /// The lowest and highest of the parts' points along `axis`.
@@ -92,6 +89,13 @@ pub fn extent<'a>(
             let (near, far) = support_points::extent(&part.points.quads, in_bone.xyz());
             (low.min(near + in_bone.w), high.max(far + in_bone.w))
         })
+}
+
+/// Of the box round the parts.
+pub fn longest_side<'a>(tree: &Tree, parts: impl Iterator<Item = &'a Part> + Clone) -> f32 {
+    let sides = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| extent(tree, parts.clone(), axis));
+    let lengths = sides.iter().map(|(low, high)| high - low);
+    lengths.fold(0.0, f32::max)
 }
 
 impl Parts {
@@ -126,10 +130,8 @@ impl Parts {
         joints.sort_unstable();
         joints.dedup();
         let bare = bare_joints(tree, &joints, up);
-        // At rest, since a runner's gloves may be as far apart as its head and feet.
-        let rest = tree.at_rest(model);
         let span = |parts: &[Part]| {
-            let (low, high) = extent(&rest, parts, up);
+            let (low, high) = extent(tree, parts, up);
             (high - low).max(0.0)
         };
         let covers =
@@ -161,44 +163,36 @@ struct Meshes {
     /// Every bone that a surface lists.
     joints: Vec<usize>,
     palettes: Vec<Vec<Option<usize>>>,
-    broken: Option<ErasedHandle>,
+    broken: Option<usize>,
 }
 
 impl Meshes {
     fn scan(tree: &Tree, shown: bool) -> Self {
         let nodes = || tree.nodes.iter().enumerate();
-        let counted = nodes().filter(|(_, node)| node.counts);
-        let indices: FxHashMap<_, _> = counted.map(|(i, node)| (node.handle, i)).collect();
+        let counted = |node: Option<usize>| node.filter(|node| tree.nodes[*node].counts);
         let mut found = Self::default();
         // A skin is often a sibling of its skeleton, so it need not be under the root itself.
         for (mesh, node) in nodes().filter(|(_, node)| node.is_shown == shown) {
             for surface in &node.surfaces {
-                let bones = &surface.bones;
-                found
-                    .joints
-                    .extend(bones.iter().filter_map(|b| indices.get(b)));
+                let palette: Vec<_> = surface.bones.iter().map(|bone| counted(*bone)).collect();
+                found.joints.extend(palette.iter().flatten());
                 let Some(scan) = &surface.scan else {
                     continue;
                 };
                 if scan.lacks_weights {
-                    found.broken = Some(node.handle);
+                    found.broken = Some(mesh);
                 }
                 found
                     .parts
                     .extend(scan.parts.iter().filter_map(|(bone, points)| {
                         Some(Part {
-                            node: *indices.get(&bone.map_or(node.handle, |bone| bones[bone]))?,
+                            node: bone.map_or(counted(Some(mesh)), |bone| palette[bone])?,
                             points: points.clone(),
                             mesh: Some(mesh),
                             palette: found.palettes.len(),
                         })
                     }));
-                found.palettes.push(
-                    bones
-                        .iter()
-                        .map(|bone| indices.get(bone).copied())
-                        .collect(),
-                );
+                found.palettes.push(palette);
             }
         }
         found

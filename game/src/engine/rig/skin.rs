@@ -2,7 +2,7 @@
 //!
 //! Joints alone are not the body: the top joint is well short of the top of the head.
 
-use crate::fit::{Blend, Pull, Scan, SupportPoints};
+use crate::skeleton::{Blend, Pull, Scan, SupportPoints};
 use fyrox::{
     core::{algebra::Matrix4, parking_lot::Mutex},
     fxhash::FxHasher,
@@ -17,7 +17,7 @@ use fyrox::{
 };
 use std::{
     collections::VecDeque,
-    hash::{Hash, Hasher},
+    hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
 
@@ -89,7 +89,13 @@ fn read(data: &SurfaceData, to_bones: &[Matrix4<f32>]) -> Scan {
             let points = SupportPoints::around(points, |index| blends[index].clone())?;
             Some((is_skin.then_some(bone), Arc::new(points)))
         });
+    let mut hasher = DefaultHasher::new();
+    data.vertex_buffer.raw_data().hash(&mut hasher);
+    for to_bone in to_bones {
+        to_bone.map(f32::to_bits).hash(&mut hasher);
+    }
     Scan {
+        fingerprint: hasher.finish(),
         parts: parts.collect(),
         lacks_weights: is_skin && !data.vertex_buffer.has_attribute(Usage::BoneIndices),
     }

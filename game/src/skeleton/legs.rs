@@ -163,10 +163,15 @@ pub fn named(tree: &Tree, parts: &[Part], hip: usize, foot: usize, up: Vec3) -> 
 
 /// The level way from the tail to the head of a body that goes on all fours, or that carries its
 /// trunk level on two legs. `None` for one that stands up as a person does.
-pub fn animal_axis(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Option<Vec3> {
+pub fn animal_axis(
+    tree: &Tree,
+    parts: &[Part],
+    anatomy: &Anatomy,
+    legs: usize,
+    up: Vec3,
+) -> Option<Vec3> {
     /// The tangent of 55°. A hunched person leans less.
     const LEVEL_TRUNK: f32 = 1.43;
-    let legs = find(tree, parts, anatomy, up).len();
     let hips = anatomy.hips?;
     let head = parts
         .iter()

@@ -1,7 +1,7 @@
 //! Tells the torso, the head, the limbs and the fingers by the skeleton's shape, since names cannot be trusted.
 
 use super::{
-    parts::{self, Part, ON_FLOOR},
+    parts::{self, Part},
     Tree,
 };
 use crate::geometry::{direction, Vec3};
@@ -19,15 +19,12 @@ const PAIR: f32 = 0.3;
 const BETTER_PAIR: f32 = 0.05;
 /// A branch on the head with less than this share of its bulk is an eye, an ear or a lock of hair.
 const FEATURE: f32 = 0.03;
-/// How far the lowest point may be over the model's origin, as a share of its height, for that
-/// origin to mark the floor. A first pose may well be in mid-air.
-const MAX_HOVER: f32 = 0.4;
 
 /// The lists have an entry for each node of the tree.
 pub struct Anatomy {
-    /// Metres along the body's longest side.
+    /// Along the body's longest side.
     pub size: f32,
-    /// Metres from the node's parent to the furthest that anything on or under it can be. `None`
+    /// From the node's parent to the furthest that anything on or under it can be. `None`
     /// if there is nothing.
     pub reaches: Vec<Option<f32>>,
     /// The nodes at which limbs part, and those between them.
@@ -45,11 +42,7 @@ pub struct Anatomy {
 impl Anatomy {
     /// `None` if the parts have no size.
     pub fn of(tree: &Tree, parts: &[Part], up: Vec3) -> Option<Self> {
-        let sides = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| parts::extent(tree, parts, axis));
-        let size = sides
-            .iter()
-            .map(|(low, high)| high - low)
-            .fold(0.0, f32::max);
+        let size = parts::longest_side(tree, parts.iter());
         if !size.is_normal() {
             return None;
         }
@@ -205,16 +198,4 @@ fn neck(
         .take_while(|node| !is_torso[*node])
         .last()
         .filter(|_| is_ahead)
-}
-
-/// The height of the plane that the feet stand on. Rigs stand on their origin, so it is the origin
-/// above the skeleton that is nearest to the lowest point. Failing that, it is that point.
-pub fn floor(tree: &Tree, parts: &[Part], model: usize, up: Vec3) -> f32 {
-    let (low, high) = parts::extent(tree, parts, up);
-    let range = -ON_FLOOR * (high - low)..=MAX_HOVER * (high - low);
-    let origins = tree.lineage(model).map(|i| tree.nodes[i].origin().dot(&up));
-    origins
-        .filter(|origin| range.contains(&(low - origin)))
-        .min_by(|a, b| (low - a).abs().total_cmp(&(low - b).abs()))
-        .unwrap_or(low)
 }

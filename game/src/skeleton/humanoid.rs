@@ -1,12 +1,13 @@
 //! Names the bones of a person by the skeleton's shape.
 
 use super::{
-    anatomy::{self, Anatomy},
+    anatomy::Anatomy,
     legs,
     parts::{extent, Part},
-    Parts, Tree,
+    Skeleton, Tree,
 };
 use crate::geometry::{direction, level, Vec3};
+use std::sync::Arc;
 
 /// The shares of an arm, from the shoulder to the finger tips, that its three parts usually take.
 const ARM_SHARES: [f32; 3] = [0.38, 0.35, 0.27];
@@ -44,7 +45,7 @@ pub struct Limb {
 /// Pairs are left, then right.
 pub struct Humanoid {
     /// At rest.
-    pub tree: Tree,
+    pub tree: Arc<Tree>,
     pub up: Vec3,
     pub front: Vec3,
     /// The height of the plane that it stands on.
@@ -73,27 +74,19 @@ struct Body<'a> {
 
 impl Humanoid {
     /// `None` unless it stands upright on two legs and has two arms.
-    pub fn of(tree: &Tree, up: Vec3) -> Option<Self> {
-        // The joints alone still show it where the engine has shuffled the meshes.
-        Self::shown_by(tree, false, up).or_else(|| Self::shown_by(tree, true, up))
-    }
-
-    fn shown_by(tree: &Tree, joints_only: bool, up: Vec3) -> Option<Self> {
-        // What counts as a weapon or a helmet goes by the pose, so the parts are chosen at rest.
-        let tree = tree.at_rest(Parts::choose(tree, joints_only, up).model);
-        let Parts { all, model, .. } = Parts::choose(&tree, joints_only, up);
-        let parts = &all[..];
-        let anatomy = &Anatomy::of(&tree, parts, up)?;
-        if legs::animal_axis(&tree, parts, anatomy, up).is_some() {
+    pub(super) fn of(skeleton: &Skeleton) -> Option<Self> {
+        let (tree, parts) = (&*skeleton.tree, &skeleton.parts.all[..]);
+        let (anatomy, up) = (&skeleton.anatomy, skeleton.up);
+        if skeleton.animal_axis.is_some() {
             return None;
         }
         let body = Body {
-            tree: &tree,
+            tree,
             parts,
             anatomy,
             up,
         };
-        let mut legs = body.legs()?;
+        let mut legs = body.legs(skeleton.legs.clone())?;
         let front = body.front(&legs)?;
         let left = up.cross(&front);
         let side = |node: usize| body.origin(node).dot(&left);
@@ -122,20 +115,21 @@ impl Humanoid {
         let on_head = parts.iter().filter(|part| anatomy.is_head[part.node]);
         // With no skin to go by, the last joint only marks the top of the head.
         let skull = on_head
-            .filter(|part| part.mesh.is_some() || tree.nodes[part.node].child_count > 0)
-            .max_by(|a, b| a.length(&tree).total_cmp(&b.length(&tree)))
-            .map(|part| part.bone(&tree))
+            .filter(|part| part.mesh.is_some() || !tree.is_leaf(part.node))
+            .max_by(|a, b| a.length(tree).total_cmp(&b.length(tree)))
+            .map(|part| part.bone(tree))
             .filter(|skull| tree.is_within(*skull, chest));
         let mut is_bone = vec![false; tree.nodes.len()];
         let feet = legs.iter().filter_map(|leg| leg.end);
         for node in parts.iter().map(|part| body.joint(part)).chain(feet) {
-            tree.lineage(node).for_each(|index| is_bone[index] = true);
+            let under_top = tree.lineage(node).take_while(|index| *index > tree.top);
+            under_top.for_each(|index| is_bone[index] = true);
         }
         let spine = body.chain(hips, chest);
         Some(Self {
             up,
             front,
-            floor: anatomy::floor(&tree, parts, model, up),
+            floor: skeleton.floor(),
             trunk: body
                 .marks(hips)
                 .filter(|mark| spine.contains(&mark.0))
@@ -146,7 +140,7 @@ impl Humanoid {
             legs,
             arms,
             is_bone,
-            tree,
+            tree: skeleton.tree.clone(),
         })
     }
 
@@ -158,7 +152,7 @@ impl Humanoid {
             / 2.0
     }
 
-    /// Metres from the hips to the floor, with straight legs.
+    /// From the hips to the floor, with straight legs.
     pub fn leg_length(&self) -> f32 {
         let leg = &self.legs[0];
         let [hip, knee] =
@@ -227,8 +221,8 @@ impl Body<'_> {
         (1..nodes.len()).filter(move |node| is_limb[*node] && !is_limb[nodes[*node].parent])
     }
 
-    fn legs(&self) -> Option<[Limb; 2]> {
-        let mut found = legs::find(self.tree, self.parts, self.anatomy, self.up);
+    /// `found` are those that bend.
+    fn legs(&self, mut found: Vec<legs::Limb>) -> Option<[Limb; 2]> {
         if found.is_empty() {
             let (floor, top) = extent(self.tree, self.parts, self.up);
             let is_down =
@@ -289,7 +283,7 @@ impl Body<'_> {
         let across = self.origin(legs[0].upper) - self.origin(legs[1].upper);
         let way = direction(across.cross(&self.up))?;
         // Models are built along an axis, but may be filed in a pose with the hips turned.
-        let frame = self.tree.nodes[0].matrix;
+        let frame = self.tree.nodes[self.tree.top].matrix;
         let axes = (0..3).filter_map(|axis| direction(level(frame.column(axis).xyz(), self.up)));
         let way = axes
             .flat_map(|axis| [axis, -axis])

@@ -1,0 +1,69 @@
+//! Retargets and measures the clip of a move, once for all copies of a model.
+
+use super::shared::{ClipKey, MeasuredClip};
+use crate::{
+    engine::clips::{repair_rotations, Figure, Puppet},
+    fit::{built_in::moves::Part, Landmarks},
+};
+use fyrox::{core::pool::Handle, scene::animation::Animation};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// A clip is retargeted and measured in this many steps. That takes about 10 ms, in the tick in which
+/// the first copy of a model needs it.
+pub const STEPS: usize = 24;
+
+/// Landmarks are in the model's own space, at even steps from the clip's start to its end.
+impl Figure {
+    /// The built-in clip for this model, and its landmarks.
+    pub(crate) fn built_in_move(&self, part: Part) -> Option<(Animation, Vec<Landmarks>)> {
+        let shared = self.instance.shared.clip(ClipKey::BuiltIn(part), || {
+            let puppet = Puppet::new()?;
+            let performed = puppet.perform(&part.clip());
+            Some(self.measured(self.adopt_whole(&puppet.figure, &performed, STEPS as f32)))
+        })?;
+        let mut clip = shared.clip.clone();
+        for binding in clip.track_bindings_mut().values_mut() {
+            binding.target = self.instance.handle(binding.target.index() as usize);
+        }
+        Some((clip, self.own_marks(&shared)))
+    }
+
+    /// The landmarks of one of the model's own clips.
+    pub(crate) fn marks_of(&self, clip: &Animation) -> Vec<Landmarks> {
+        let bindings = clip.track_bindings().iter().filter(|(_, b)| b.enabled);
+        let mut targets: Vec<_> = bindings
+            .map(|(track, binding)| (*track, self.instance.index_of(binding.target)))
+            .collect();
+        targets.sort_unstable();
+        let played = [clip.time_slice().start, clip.length()].map(f32::to_bits);
+        let mut hasher = DefaultHasher::new();
+        // The key is an address. The clip that is kept holds it, so no other is given it.
+        (clip.tracks_data().key(), targets, played).hash(&mut hasher);
+        let (key, measure) = (ClipKey::Own(hasher.finish()), || {
+            Some(self.measured(clip.clone()))
+        });
+        let shared = self.instance.shared.clip(key, measure);
+        shared.map_or(Vec::new(), |shared| self.own_marks(&shared))
+    }
+
+    fn measured(&self, mut clip: Animation) -> MeasuredClip {
+        repair_rotations(&clip);
+        let time =
+            |step: usize| clip.time_slice().start + clip.length() * step as f32 / STEPS as f32;
+        let marks = (0..=STEPS)
+            .map(|step| self.landmarks(&clip, time(step)))
+            .collect();
+        for binding in clip.track_bindings_mut().values_mut() {
+            let index = self.instance.index_of(binding.target).unwrap_or(0);
+            binding.target = Handle::new(index as u32, 1);
+        }
+        MeasuredClip { clip, marks }
+    }
+
+    fn own_marks(&self, shared: &MeasuredClip) -> Vec<Landmarks> {
+        let marks = shared.marks.iter();
+        marks
+            .map(|marks| marks.transformed(self.to_model()))
+            .collect()
+    }
+}

@@ -1,0 +1,62 @@
+//! Finds whichever model the body has, and measures its pose.
+
+use super::DynamicCapsule;
+use crate::{
+    engine::rig::{RestMemory, Search, Tracker},
+    fit::{Bounds, Pose},
+    geometry::Vec3,
+    skeleton::Unfit,
+    SlopeMovement,
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{graph::Graph, node::Node},
+};
+
+/// `needs_lowest` asks for the lowest point to be exact. `pose` is left with the points.
+pub fn measure(
+    tracker: &mut Tracker,
+    search: &Search,
+    pose: &mut Pose,
+    needs_lowest: bool,
+    dt: f32,
+) -> Result<Bounds, Unfit> {
+    let bounds = tracker.follow(search, dt, |posed, _| {
+        Bounds::measure(posed.instance.rig(), &posed, search.up, needs_lowest, pose)
+    })?;
+    bounds.is_sound().then_some(bounds).ok_or(Unfit::Shapeless)
+}
+
+/// All that is under a character's body, with what its core scripts know of the model.
+pub fn search_under(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
+    let node = graph.try_get_node(body).ok();
+    let movement = node.and_then(|node| node.try_get_script());
+    let capsule = node.and_then(|node| node.try_get_script());
+    Search {
+        tilt: movement.map_or(Vec3::zeros(), SlopeMovement::model_tilt),
+        known: capsule.and_then(DynamicCapsule::rest_memory),
+        ..Search::under(graph, body, up)
+    }
+}
+
+impl DynamicCapsule {
+    fn rest_memory(&self) -> Option<&RestMemory> {
+        self.live.tracker.memory()
+    }
+
+    /// The nodes under `body` that these settings choose.
+    pub(crate) fn search<'a>(
+        &'a self,
+        graph: &'a Graph,
+        body: Handle<Node>,
+        up: Vec3,
+    ) -> Search<'a> {
+        Search {
+            root: *self.skeleton_root,
+            ignored: &self.ignored_nodes,
+            joints_only: *self.joints_only,
+            ..search_under(graph, body, up)
+        }
+    }
+}
