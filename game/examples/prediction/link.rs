@@ -4,13 +4,15 @@ use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 use serde::{de::DeserializeOwned, Serialize};
 use std::{collections::VecDeque, marker::PhantomData};
 
-/// Ticks: 100 ms.
-pub const DELAY: usize = 6;
+/// Seconds.
+pub const DELAY: f64 = 0.1;
 const LOSS: f64 = 0.05;
 
 pub struct Link<T> {
-    /// One slot for each tick on the way. A lost packet leaves its slot empty.
-    packets: VecDeque<Option<String>>,
+    /// Seconds.
+    pub delay: f64,
+    /// Each with the time at which it arrives.
+    packets: VecDeque<(f64, String)>,
     random: StdRng,
     message: PhantomData<T>,
 }
@@ -18,18 +20,25 @@ pub struct Link<T> {
 impl<T: Serialize + DeserializeOwned> Link<T> {
     pub fn new(seed: u64) -> Self {
         Self {
-            packets: vec![None; DELAY].into(),
+            delay: DELAY,
+            packets: VecDeque::new(),
             random: StdRng::seed_from_u64(seed),
             message: PhantomData,
         }
     }
 
-    /// Call once a tick. Sends a message, and returns the one that arrives.
-    pub fn carry(&mut self, message: Option<T>) -> Option<T> {
-        let packet = message.and_then(|message| ron::to_string(&message).ok());
-        let is_lost = self.random.gen_bool(LOSS);
-        self.packets.push_back(packet.filter(|_| !is_lost));
-        // A damaged packet fails to parse, and is as good as lost.
-        ron::from_str(&self.packets.pop_front()??).ok()
+    pub fn send(&mut self, now: f64, message: &T) {
+        if let (Ok(packet), false) = (ron::to_string(message), self.random.gen_bool(LOSS)) {
+            self.packets.push_back((now + self.delay, packet));
+        }
+    }
+
+    /// All that has arrived. A damaged packet fails to parse, and is as good as lost.
+    pub fn receive(&mut self, now: f64) -> Vec<T> {
+        let arrived = self.packets.iter().take_while(|(time, _)| *time <= now);
+        let arrived = self.packets.drain(..arrived.count());
+        arrived
+            .filter_map(|(_, packet)| ron::from_str(&packet).ok())
+            .collect()
     }
 }

@@ -6,56 +6,56 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod link;
+mod machine;
 mod peers;
+#[cfg(test)]
+mod tests;
 
-use common::{add_block, add_character, movement, DT};
-use fyrox::{
-    core::{algebra::Vector3, pool::Handle},
-    engine::Engine,
-    scene::{graph::Graph, node::Node, Scene},
-};
+use common::{movement, DT};
+use fyrox::core::algebra::Vector3;
 use link::Link;
-use peers::{Client, Server};
+use machine::{LongFrame, Machine};
+use peers::{Client, Commands, Server, Update};
 
 type Vec3 = Vector3<f32>;
 
-const TICKS: usize = 600;
-/// The server's tick in which only it knows of an explosion.
-const KNOCKBACK_TICK: usize = 300;
+/// Seconds.
+const GAME_TIME: f64 = 10.0;
+/// When a story's knockback or change of delay comes, in seconds.
+const MISHAP_TIME: f64 = 5.0;
 /// Metres within which client and server agree.
 const AGREED: f32 = 0.002;
 
-/// What happened in one game, in metres.
+/// What goes wrong in a game.
+#[derive(Default)]
+struct Story {
+    /// From an explosion that only the server knows of, in m/s.
+    knockback: Option<Vec3>,
+    /// The delay towards the server from then on, in seconds.
+    new_delay: Option<f64>,
+    client_frames: Vec<LongFrame>,
+    server_frames: Vec<LongFrame>,
+}
+
+/// What happened in one game, in seconds and metres.
 #[derive(Default)]
 struct Report {
-    /// For each tick, how far a replay moved the client's body…
-    corrections: Vec<f32>,
-    /// …and where its model was drawn.
+    /// When a replay moved the client's body, and how far.
+    corrections: Vec<(f64, f32)>,
+    /// Where its model was drawn in each frame, and where it predicted each command to end.
     drawn: Vec<Vec3>,
-    /// For each command, how far the client's prediction was from where the server ended.
-    errors: Vec<f32>,
+    predicted: Vec<Vec3>,
+    /// When the server sent a state, and how far the client's prediction had been from it.
+    errors: Vec<(f64, f32)>,
 }
 
-/// A floor with stairs and a wall, and a character that has come to rest on it.
-fn start_scene(engine: &mut Engine) -> (Handle<Scene>, Handle<Node>) {
-    let mut scene = Scene::new();
-    add_block(&mut scene.graph, [-30.0, -1.0, -30.0], [30.0, 0.0, 30.0]);
-    add_block(&mut scene.graph, [7.0, 0.0, -30.0], [8.0, 4.0, 30.0]);
-    for step in (1..6).map(|step| step as f32) {
-        add_block(
-            &mut scene.graph,
-            [-30.0, 0.0, 1.0 + 0.3 * step],
-            [7.0, 0.18 * step, 30.0],
-        );
-    }
-    let body = add_character(&mut scene.graph, Default::default());
-    let scene = headless_engine::play(engine, scene);
-    (0..10).for_each(|_| headless_engine::step(engine, DT));
-    (scene, body)
-}
-
-fn position(graph: &Graph, body: Handle<Node>) -> Vec3 {
-    **graph[body].local_transform().position()
+struct Game {
+    story: Story,
+    client: (Machine, Client),
+    server: (Machine, Server),
+    uplink: Link<Commands>,
+    downlink: Link<Update>,
+    report: Report,
 }
 
 /// The player runs in circles, sprints and jumps.
@@ -68,68 +68,87 @@ fn press_keys(movement: &mut surefoot::SlopeMovement, tick: usize) {
     }
 }
 
-fn play(knockback: Vec3, seed: u64) -> Report {
-    let mut engine = headless_engine::start(surefoot::register);
-    let (mut client, mut server) = (Client::default(), Server::default());
-    let (client_scene, server_scene);
-    (client_scene, client.body) = start_scene(&mut engine);
-    (server_scene, server.body) = start_scene(&mut engine);
-    let (mut uplink, mut downlink) = (Link::new(2 * seed), Link::new(2 * seed + 1));
-    let (mut report, mut predicted) = (Report::default(), Vec::new());
-
-    for tick in 0..TICKS {
-        press_keys(
-            movement(&mut engine.scenes[client_scene].graph, client.body),
-            tick,
-        );
-        let graph = &mut engine.scenes[server_scene].graph;
-        server.give_command(graph);
-        if tick == KNOCKBACK_TICK {
-            movement(graph, server.body).knock_back(knockback);
+impl Game {
+    fn new(story: Story, seed: u64) -> Self {
+        // Half a frame apart, so that no packet arrives just as a frame begins.
+        let mut client = (Machine::new(0.0, &story.client_frames), Client::default());
+        let server_machine = Machine::new(f64::from(DT) / 2.0, &story.server_frames);
+        let mut server = (server_machine, Server::default());
+        (client.1.body, server.1.body) = (client.0.body, server.0.body);
+        Self {
+            story,
+            client,
+            server,
+            uplink: Link::new(2 * seed),
+            downlink: Link::new(2 * seed + 1),
+            report: Report::default(),
         }
-        headless_engine::step(&mut engine, DT);
+    }
 
-        let update = server.update(&engine.scenes[server_scene].graph);
-        let graph = &mut engine.scenes[client_scene].graph;
-        predicted.push(position(graph, client.body));
-        report
-            .drawn
-            .push(graph[graph[client.body].children()[0]].global_position());
-        report.errors.extend(
-            update.map(|(number, truth)| (truth.position() - predicted[number as usize]).norm()),
-        );
+    fn play(mut self) -> Report {
+        while self.client.0.time < GAME_TIME {
+            match self.client.0.time < self.server.0.time {
+                true => self.client_frame(),
+                false => self.server_frame(),
+            }
+        }
+        self.report
+    }
 
-        if let Some(commands) = uplink.carry(Some(client.commands(graph))) {
+    fn client_frame(&mut self) {
+        let ((machine, client), report) = (&mut self.client, &mut self.report);
+        let now = machine.time;
+        for update in self.downlink.receive(now) {
+            let before = machine.position();
+            client.receive(machine.graph(), update);
+            let moved = (machine.position() - before).norm();
+            if moved > AGREED {
+                report.corrections.push((now, moved));
+            }
+        }
+        for dt in machine.begin_frame() {
+            press_keys(
+                movement(machine.graph(), client.body),
+                report.predicted.len(),
+            );
+            machine.step(dt);
+            report.predicted.push(machine.position());
+            self.uplink.send(now, &client.commands(machine.graph()));
+        }
+        let graph = machine.graph();
+        let model = graph[client.body].children()[0];
+        report.drawn.push(graph[model].global_position());
+    }
+
+    fn server_frame(&mut self) {
+        let (machine, server) = &mut self.server;
+        let now = machine.time;
+        for commands in self.uplink.receive(now) {
             server.receive(commands);
         }
-        if let Some(update) = downlink.carry(update) {
-            client.receive(graph, update);
+        if let Some(knockback) = self.story.knockback.take_if(|_| now >= MISHAP_TIME) {
+            movement(machine.graph(), server.body).knock_back(knockback);
         }
-        report
-            .corrections
-            .push((position(graph, client.body) - predicted[tick]).norm());
+        if let Some(delay) = self.story.new_delay.take_if(|_| now >= MISHAP_TIME) {
+            self.uplink.delay = delay;
+        }
+        for dt in machine.begin_frame() {
+            server.give_command(machine.graph(), dt);
+            machine.step(dt);
+            if let Some(update @ (number, truth)) = server.update(machine.graph()) {
+                let error = truth.position() - self.report.predicted[number as usize];
+                self.report.errors.push((now, error.norm()));
+                self.downlink.send(now, &update);
+            }
+        }
     }
-    report
 }
 
 impl Report {
-    fn corrections(&self) -> Vec<f32> {
-        self.corrections
-            .iter()
-            .copied()
-            .filter(|moved| *moved > AGREED)
-            .collect()
-    }
-
-    /// Ticks from the knockback to the last correction.
-    fn agreed_after(&self) -> Option<usize> {
-        let last = self.corrections.iter().rposition(|moved| *moved > AGREED)?;
-        last.checked_sub(KNOCKBACK_TICK)
-    }
-
-    /// The client's largest error from the command of this number on.
-    fn worst_error(&self, from: usize) -> f32 {
-        self.errors[from..].iter().copied().fold(0.0, f32::max)
+    /// The client's largest error from this time on.
+    fn worst_error(&self, from: f64) -> f32 {
+        let since = self.errors.iter().filter(|(time, _)| *time >= from);
+        since.map(|(_, error)| *error).fold(0.0, f32::max)
     }
 
     /// The furthest that the model moved from one frame to the next.
@@ -140,60 +159,27 @@ impl Report {
 }
 
 fn main() {
-    for (story, knockback) in [
-        ("Nothing unforeseen", Vec3::zeros()),
-        ("A knockback", Vec3::new(-6.0, 3.0, 0.0)),
+    let knockback = Story {
+        knockback: Some(Vec3::new(-6.0, 3.0, 0.0)),
+        ..Default::default()
+    };
+    let long_frames = Story {
+        client_frames: vec![(150, 0.1)],
+        server_frames: vec![(400, 0.5)],
+        ..Default::default()
+    };
+    for (title, story) in [
+        ("Nothing unforeseen", Story::default()),
+        ("A knockback", knockback),
+        ("A long frame at each end", long_frames),
     ] {
-        let report = play(knockback, 1);
-        println!("{story}:");
-        println!("  corrections, in metres: {:.2?}", report.corrections());
-        println!(
-            "  the prediction was {:.3} m off at most",
-            report.worst_error(0)
-        );
-        if let Some(ticks) = report.agreed_after() {
-            println!(
-                "  it agreed again after {:.0} ms",
-                ticks as f32 * DT * 1000.0
-            );
+        let report = Game::new(story, 1).play();
+        println!("{title}:");
+        for (time, moved) in &report.corrections {
+            println!("  a correction of {moved:.2} m after {time:.2} s");
         }
-        println!(
-            "  its model moved {:.2} m in a frame at most",
-            report.longest_stride()
-        );
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn with_nothing_unforeseen_the_client_needs_no_correction() {
-        for seed in 0..10 {
-            let report = play(Vec3::zeros(), seed);
-            assert!(report.errors.len() > TICKS - 20, "the server has run");
-            assert_eq!(report.corrections().len(), 0, "seed {seed}");
-            assert!(report.worst_error(0) < AGREED, "seed {seed}");
-        }
-    }
-
-    #[test]
-    fn after_a_knockback_it_agrees_again_within_a_round_trip_and_the_model_eases_across() {
-        for seed in 0..10 {
-            let report = play(Vec3::new(-6.0, 3.0, 0.0), seed);
-            let delay = report.agreed_after().expect("a correction");
-            assert!(delay <= 2 * link::DELAY, "seed {seed}: {delay} ticks");
-            let (corrections, stride) = (report.corrections(), report.longest_stride());
-            assert!(
-                matches!(corrections[..], [only] if only > 1.0),
-                "seed {seed}: {corrections:?}"
-            );
-            assert!(
-                stride < corrections[0] / 3.0,
-                "seed {seed}: {stride} m in a frame"
-            );
-            assert!(report.worst_error(KNOCKBACK_TICK + 20) < AGREED);
-        }
+        let (error, stride) = (report.worst_error(0.0), report.longest_stride());
+        println!("  the prediction was {error:.3} m off at most");
+        println!("  its model moved {stride:.2} m in a frame at most");
     }
 }

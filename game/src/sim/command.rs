@@ -15,7 +15,7 @@ pub const SPEED_LIMIT: f32 = 1000.0;
 /// All the input of one update: see [`SlopeMovement::last_command`](crate::SlopeMovement::last_command).
 ///
 /// It goes through serde. Reading one fails if it is of another version, or holds a number that is
-/// not finite or that no character could have made.
+/// not finite or is past its limit, such as a speed over 1,000 m/s or a height below zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
 #[serde(deny_unknown_fields)]
 #[visit(optional)]
@@ -55,6 +55,10 @@ pub struct Command {
     pub(crate) was_simulated: bool,
     /// Whether it speaks only for keys and sticks.
     pub(crate) is_player_input: bool,
+    /// Seconds that the update simulated.
+    #[serde(deserialize_with = "wire::duration")]
+    #[visit(skip)]
+    pub(crate) duration: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
@@ -88,6 +92,12 @@ impl Command {
         };
         keys.copy_keys(self);
         keys
+    }
+
+    /// Seconds that its update simulated, up to 10. That is more than a tick after a long frame,
+    /// and zero in a pause and for a [`player_input`](Self::player_input).
+    pub fn duration(&self) -> f32 {
+        self.duration
     }
 
     pub(crate) fn let_go_of_keys(&mut self) {

@@ -41,7 +41,7 @@ pub use room::stands;
 pub use state::State;
 pub use step::simulate;
 pub use surface::{Immersion, Material, Rules, SurfaceTag};
-pub use wire::Snapshot;
+pub use wire::{Snapshot, LONGEST_TICK};
 pub use world::{BakedPieces, BodyKind, Id, Motion, Neighbour, Prop, Solid, Source, World};
 
 #[cfg(test)]

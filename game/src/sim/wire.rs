@@ -6,7 +6,7 @@ use super::{
     influences::grip::Grip,
     moves,
     state::{Fitted, Travel},
-    Fly, ShapeRequest, State, Support, SPEED_LIMIT,
+    Command, Fly, ShapeRequest, State, Support, SPEED_LIMIT,
 };
 use crate::geometry::{finite_within, rounding_at, Capsule, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
@@ -29,10 +29,15 @@ const FURTHEST_POSITION: f32 = 1.0e9;
 const FASTEST: f32 = 10.0 * SPEED_LIMIT;
 /// Seconds. A clock that adds up ticks in an `f32` stops short of this.
 const LONGEST: f32 = 1.0e7;
+/// Seconds. A longer tick, as after a spell in another browser tab, is recorded as this long.
+pub const LONGEST_TICK: f32 = 10.0;
 /// Radians per second, well over the greatest `turn_over_rate`.
 const FASTEST_TURN: f32 = 1000.0;
 /// The rise over a metre of a slope of 89.4°.
 const STEEPEST: f32 = 100.0;
+/// How many times its own size a character takes from a snapshot or a command. A capsule costs as
+/// many triangles as it covers, so one far larger than the level was made for freezes a replay.
+const LARGEST_GROWTH: f32 = 4.0;
 /// Rounding allowed in a length, as a share of it.
 const SLACK: f32 = 1.0e-3;
 
@@ -141,6 +146,33 @@ impl State {
             && self.mode.is_none_or(|mode| {
                 !mode.has_nan() && mode.passes::<Fly>(|_| true) && moves::is_sound(&mode)
             })
+    }
+}
+
+impl State {
+    /// The greatest of its lengths and heights, in metres.
+    fn extent(&self) -> f32 {
+        let fitted = self.fitted.iter().flat_map(|f| [f.size, f.standing_height]);
+        fitted
+            .chain(self.crouch.standing_height)
+            .chain(self.crouch.hold.and_then(|hold| hold.height))
+            .fold(self.shape.length() + self.shape.stack.norm(), f32::max)
+    }
+
+    /// Whether a replay of these would keep the character anywhere near its present size.
+    pub fn can_replay(&self, snapshot: &Snapshot, commands: &[Command]) -> bool {
+        let requests = commands.iter().filter_map(|command| command.shape);
+        let sizes = requests.flat_map(|request| {
+            let fit = request.wanted;
+            let length = 2.0 * (fit.radius + fit.reach.norm());
+            [
+                request.size,
+                request.standing_height,
+                fit.top - fit.bottom,
+                length,
+            ]
+        });
+        sizes.fold(snapshot.state.extent(), f32::max) <= LARGEST_GROWTH * self.extent()
     }
 }
 
@@ -276,6 +308,10 @@ macro_rules! vector_readers {
 }
 
 vector_readers!(direction: 1.0, velocity: SPEED_LIMIT, gravity: GRAVITY_LIMIT, position: FURTHEST_POSITION, any_velocity: FASTEST);
+
+pub fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    checked(from, |seconds| (0.0..=LONGEST_TICK).contains(seconds))
+}
 
 pub fn shape<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ShapeRequest>, D::Error> {
     checked(from, |read: &Option<_>| {

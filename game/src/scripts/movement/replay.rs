@@ -39,10 +39,11 @@ pub fn snapshot(graph: &Graph, body: Handle<Node>) -> Option<Snapshot> {
 ///
 /// The commands are taken to be those of the character's latest updates. So platforms, props and
 /// other characters are where it saw them in each of those updates, for up to 256. A replay moves
-/// nothing but the character, and reports no event.
+/// nothing but the character, and reports no event. A command from a longer tick than `dt` runs for
+/// its own [duration](Command::duration).
 ///
 /// A character that is not [active](SlopeMovement::is_active), as in its first two ticks, is only
-/// given the snapshot's position and velocity.
+/// given the snapshot's position and velocity. So is one that would grow to over four times its size.
 ///
 /// ```
 /// use fyrox::{core::pool::Handle, scene::{graph::Graph, node::Node}};
@@ -66,8 +67,14 @@ pub fn replay(
     let turns_model = *script.facing.enabled;
     // The script is in the graph, so what changes is taken out of it meanwhile.
     let (mut live, mut borrowed) = (take(&mut script.live), take(&mut script.borrowed));
-    let scene = script.link.shared().filter(|_| live.status.active);
+    let mut scene = script.link.shared().filter(|_| live.status.active);
     live.control.body = body;
+    if scene.is_some() && !live.state.can_replay(snapshot, commands) {
+        let message = "`replay` only took the position and the velocity, since the capsule that it \
+                       was given is over four times this one's size. Resize the character at both ends.";
+        live.warn(graph, message);
+        scene = None;
+    }
     live.sightings.keep_history();
     let facing = &mut live.presenter.facing;
     let is_steered = facing.node().is_some_and(|(_, is_steered)| is_steered);
@@ -198,6 +205,7 @@ impl Live {
                 continue;
             }
             ticks_left -= 1;
+            let dt = dt.max(command.duration);
             let time = || match self.sightings.ago(ticks_left) {
                 Some(view) => Time::Past {
                     view,

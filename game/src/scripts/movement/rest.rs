@@ -68,8 +68,8 @@ impl Live {
         }
         self.state.sleep(&self.config, dt);
         self.sightings.repeat_tick();
-        self.take_command();
         (self.rest.is_settled, self.dt) = (true, dt);
+        self.take_command();
         true
     }
 

@@ -172,6 +172,7 @@ impl Live {
             teleport: self.last_command.teleport,
             shape: None,
             was_simulated: true,
+            duration: self.dt.min(sim::LONGEST_TICK),
             ..self.command
         };
         self.command.clear_presses();
