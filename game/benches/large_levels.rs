@@ -10,6 +10,7 @@ use fyrox::{
         collider::GeometrySource,
         mesh::buffer::{VertexAttributeUsage, VertexWriteTrait},
     },
+    script::ScriptTrait,
 };
 
 /// Each worst tick is the median of this many runs, since one run's may be the machine's doing.
@@ -111,6 +112,42 @@ fn rigged_crowd(is_spawning: bool) -> Tick {
     })
 }
 
+/// A static sensor with a script, or with none.
+fn add_zone(lab: &mut Lab, place: Vec3, half: f32, script: Option<impl ScriptTrait>) {
+    let shape = ColliderShape::cuboid(half, half, half);
+    let body = lab.add_body(RigidBodyType::Static, shape, place, 1.0);
+    lab.collider(lab.collider_of(body)).set_is_sensor(true);
+    if let Some(script) = script {
+        lab.graph()[body].add_script(script);
+    }
+}
+
+fn far_sensors<T: ScriptTrait + Default>(are_zones: bool) -> Tick {
+    let mut lab = Lab::default();
+    lab.floor();
+    for place in square_of_100() {
+        let body = lab.spawn(place);
+        lab.graph()[body].add_script(Traversal::default());
+    }
+    for index in 0..1000 {
+        let place = v((index % 32) as f32, 0.0, (index / 32 + 50) as f32) * 10.0;
+        add_zone(&mut lab, place, 2.0, are_zones.then(T::default));
+    }
+    circling(lab, |_| {})
+}
+
+fn sleeping_props(are_many: bool) -> Tick {
+    let mut lab = Lab::default();
+    lab.floor();
+    add_zone(&mut lab, Vec3::zeros(), 40.0, Some(GravityZone::default()));
+    for index in 0..if are_many { 4000 } else { 200 } {
+        let place = v((index % 64 - 32) as f32, 0.25, (index / 64 - 32) as f32) * 0.8;
+        let shape = ColliderShape::cuboid(0.2, 0.2, 0.2);
+        lab.add_body(RigidBodyType::Dynamic, shape, place, 1.0);
+    }
+    circling(lab, |_| {})
+}
+
 /// Builds a level and loads it with no character. Then one spawns, walks for 8 s over ground that it
 /// has never seen, and respawns. Prints the load, and the worst tick after it.
 fn print_worst_tick(name: &str, build: impl Fn(&mut Lab) -> Handle<Node>) {
@@ -175,7 +212,7 @@ fn main() {
     });
 
     type Pair = ([&'static str; 2], fn(bool) -> Tick, &'static str);
-    let pairs: [Pair; 4] = [
+    let pairs: [Pair; 7] = [
         (
             ["4,900 tiles on one body", "a body for each"],
             box_tiles,
@@ -195,6 +232,21 @@ fn main() {
             ["100 rigged, a node spawned each tick", "none"],
             rigged_crowd,
             "about 1",
+        ),
+        (
+            ["100 walkers, 1,000 far Waters", "bare sensors"],
+            far_sensors::<Water>,
+            "about 1",
+        ),
+        (
+            ["100 walkers, 1,000 far GravityZones", "bare sensors"],
+            far_sensors::<GravityZone>,
+            "about 1",
+        ),
+        (
+            ["4,000 sleeping props in a zone", "200"],
+            sleeping_props,
+            "about 20",
         ),
     ];
     for (names, build, target) in pairs {

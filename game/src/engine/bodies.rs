@@ -1,7 +1,7 @@
 //! What physics knows about bodies, gravity and time.
 
 use crate::{
-    engine::nodes,
+    engine::{nodes, SceneState},
     geometry::{Piece, Vec3},
     sim::Push,
 };
@@ -87,21 +87,23 @@ pub fn apply_push(graph: &mut Graph, push: &Push) {
 }
 
 /// Kilograms. A body's `mass` comes on top of its colliders', which the engine does not report.
-/// Colliders made from meshes are left out.
-pub fn mass_of(graph: &Graph, body: Handle<Node>) -> f32 {
+pub fn mass_of(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> f32 {
     let Ok(body) = graph.try_get_of_type::<RigidBody>(body) else {
         return 0.0;
     };
+    let mass = |collider: &Collider| match Piece::of(collider.shape()) {
+        Some(piece) => piece.volume() * density(collider),
+        None => scene.level.volume_of(graph, collider) * density(collider),
+    };
     let colliders = body.children().iter();
     let colliders = colliders.filter_map(|c| graph.try_get_of_type::<Collider>(*c).ok());
-    let added: f32 = colliders.map(collider_mass).sum();
+    let added: f32 = colliders.filter(|c| c.is_enabled()).map(mass).sum();
     body.mass() + added
 }
 
-/// Kilograms, or zero for a collider made from a mesh.
-pub fn collider_mass(collider: &Collider) -> f32 {
-    let volume = Piece::of(collider.shape()).map_or(0.0, |piece| piece.volume());
-    volume * collider.density().unwrap_or(1.0)
+/// Kilograms per cubic metre.
+pub fn density(collider: &Collider) -> f32 {
+    collider.density().unwrap_or(1.0)
 }
 
 /// Makes physics build the collider anew. Only a new collider takes a density, and only a new one

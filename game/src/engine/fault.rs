@@ -73,7 +73,7 @@ impl Fault {
         Self {
             kind,
             node: node.handle(),
-            message: format!("{script} on \"{}\": {advice}", node.name()),
+            message: super::brief(&format!("{script} on \"{}\": {advice}", node.name())),
         }
     }
 }

@@ -120,8 +120,8 @@ impl Plan {
             let is_loose =
                 |body: &Handle<Node>| *body != outcome.ground && engine::is_dynamic(graph, *body);
             if touching.iter().all(is_loose) {
-                feedback.impulse =
-                    sideways * engine::mass_of(graph, engine::body_of(graph, outcome.capsule));
+                feedback.impulse = sideways
+                    * engine::mass_of(graph, scene, engine::body_of(graph, outcome.capsule));
             }
         }
         // Any further than that, and game code has moved the body on purpose.
@@ -143,7 +143,7 @@ impl Plan {
         };
         let masses = touching.iter().filter(is_prop);
         let heaviest = masses
-            .map(|body| engine::mass_of(graph, *body))
+            .map(|body| engine::mass_of(graph, scene, *body))
             .reduce(f32::max);
         let (Some(other), Some(away)) = (heaviest, direction(change)) else {
             return Vec3::zeros();
@@ -151,7 +151,7 @@ impl Plan {
         // What only stopped the character's own motion is no shove.
         let gained = change.norm() + self.velocity.dot(&away).min(0.0);
         // The solver used the body's real mass, which may be the engine's default of 1 kg.
-        let real = engine::mass_of(graph, engine::body_of(graph, outcome.capsule));
+        let real = engine::mass_of(graph, scene, engine::body_of(graph, outcome.capsule));
         let share = (real + other) / (outcome.mass + other).max(f32::EPSILON);
         away * gained.max(0.0) * share.min(1.0)
     }

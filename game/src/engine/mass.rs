@@ -1,6 +1,7 @@
 //! Keeps the body's mass from changing with the capsule's size.
 
-use crate::engine;
+use super::bodies;
+use crate::{engine, geometry::Piece};
 use fyrox::{
     core::{pool::Handle, reflect::Reflect, variable::VariableFlags},
     graph::SceneGraph,
@@ -30,7 +31,7 @@ pub fn make_weightless(graph: &mut Graph, body: Handle<Node>, capsule: Handle<No
     if density.is_some_and(|density| density <= WEIGHTLESS) {
         return None;
     }
-    let mass = engine::collider_mass(collider);
+    let mass = Piece::of(collider.shape())?.volume() * bodies::density(collider);
     collider.set_density(Some(WEIGHTLESS));
     settle_density(collider);
     let node = graph.try_get_mut_of_type::<RigidBody>(body).ok()?;

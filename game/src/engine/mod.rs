@@ -32,15 +32,17 @@ mod scene;
 mod search;
 mod sightings;
 mod signature;
+mod text;
 mod ties;
 mod upright;
 mod zones;
 
+use bodies::body_of;
+pub use bodies::BodyMotion;
 pub use bodies::{
     apply_push, is_dynamic, is_paused, is_simulated, mass_of, neighbours, put_back, renew_collider,
     step_length, step_time,
 };
-use bodies::{body_of, collider_mass, BodyMotion};
 pub use body_settings::BodySettings;
 pub use colliders::colliders_at;
 pub use control::{BodyControl, Drive};
@@ -58,9 +60,10 @@ pub use saved::{NodeName, Saved};
 pub use scene::SceneState;
 pub use sightings::Sightings;
 pub use signature::Signature;
+pub use text::brief;
 pub use ties::RagdollState;
 pub use upright::{head_axis, standing_up, up};
-pub use zones::{sensors, volumes, Field, Pool, Volume, Zone};
+pub use zones::{sensors, volumes, Filling, Pool, Pull, Volume};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
 pub const BLIND_TICKS: u8 = 2;

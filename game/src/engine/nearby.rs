@@ -76,6 +76,8 @@ impl<'a> Nearby<'a> {
         time: Time<'a>,
     ) -> Self {
         scene.forget_search();
+        scene.zones.catch_up(graph);
+        scene.pools.catch_up(graph);
         Self::resume(graph, scene, capsule, origin, time)
     }
 
@@ -367,7 +369,7 @@ impl Source for Nearby<'_> {
             spin,
             ..
         } = motion??;
-        let mass = super::mass_of(self.graph, body.into());
+        let mass = super::mass_of(self.graph, self.known.borrow().0, body.into());
         Some(Prop {
             mass,
             centre,

@@ -10,7 +10,7 @@ use super::{
     neighbours::Neighbours,
     own_bodies::OwnBodies,
     ties::Ties,
-    zones::{Pool, Zone, Zones},
+    zones::{Pool, Pull, Zones},
 };
 use crate::{
     engine::nodes,
@@ -45,7 +45,7 @@ pub struct SceneState {
     pub ties: Ties,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
-    pub zones: Zones<Zone>,
+    pub zones: Zones<Pull>,
     pub pools: Zones<Pool>,
     /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
     pub(super) surroundings: Surroundings,
@@ -121,12 +121,16 @@ impl SceneState {
         self.level
             .drop_outdated(!self.is_in_tick && (follows_on || !has_run));
         self.has_stepped = has_run && self.had_physics;
+        // A saved game's last step is taken to have been as long as its first.
+        let last_dt = self.last_tick.map_or(dt, |_| self.dt);
+        let is_known = self.has_stepped && !self.has_run_unscripted(graph);
+        let step = bodies::step_length(graph, last_dt).filter(|_| is_known);
+        self.zones.begin_tick(graph, step);
+        self.pools.begin_tick(graph, step);
         (self.last_tick, self.is_in_tick, self.dt) = (Some((time, time + dt)), true, dt);
 
         // A script that has not run since the last tick began is gone, or asleep.
         self.neighbours.forget_before(self.tick);
-        self.zones.forget_before(self.tick);
-        self.pools.forget_before(self.tick);
         self.tick += 1;
         self.late_scripts.clear();
         (self.origin_shift, self.shown_to_physics) = (None, 0);

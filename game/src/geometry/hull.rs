@@ -64,6 +64,14 @@ impl Hull {
         })
     }
 
+    /// Cubic metres.
+    pub fn volume(&self) -> f32 {
+        let centre = Vec3::from(self.bounds.center());
+        let faces = self.faces.iter();
+        let corners = faces.map(|(corners, _)| corners.map(|corner| corner - centre));
+        corners.map(|[a, b, c]| a.dot(&b.cross(&c)) / 6.0).sum()
+    }
+
     /// A point and a normal of each plane that bounds it. A flat hull is bounded at its edges too.
     fn limits(&self) -> impl Iterator<Item = (Vec3, Vec3)> + '_ {
         self.faces.iter().flat_map(move |&(corners, normal)| {

@@ -3,6 +3,8 @@
 use super::{Capsule, Hull};
 use crate::geometry::{direction, Vec3, TINY};
 use parry3d::{
+    bounding_volume::Aabb,
+    math::Pose,
     query::Ray,
     shape::{Ball, Cone, Cuboid, Cylinder, Segment, Shape},
 };
@@ -94,6 +96,11 @@ impl Piece {
 
     pub fn contains(&self, point: Vec3) -> bool {
         self.ask_solid(|shape| shape.contains_local_point(point.into()))
+    }
+
+    /// For a piece with an inside, at `pose`.
+    pub fn bounds_at(&self, pose: &Pose) -> Option<Aabb> {
+        self.ask_solid(|shape| Some(shape.compute_aabb(pose)))
     }
 
     pub fn half_extents(&self) -> Vec3 {

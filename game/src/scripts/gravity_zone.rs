@@ -1,25 +1,28 @@
 //! Planets and gravity rooms.
 
 use super::{
-    checked::{check_sensor, Checked},
+    checked::{check_sensor, report_once, Checked, Round},
     scene_link::SceneLink,
 };
 use crate::{
-    engine::{self, sensors, Field, Named, Reported, Reporter, SceneState, Zone},
-    geometry::{direction, finite_within, Piece, Round, Vec3},
+    engine::{self, sensors, Filling, Named, Pull, Reported, Reporter, SceneState},
+    geometry::{direction, finite_within, Piece, Vec3},
     present::Pen,
+    sim::BodyKind,
+    SlopeMovement,
 };
 use fyrox::{
     core::{
         algebra::Vector3, color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         variable::InheritableVariable, visitor::prelude::*,
     },
+    fxhash::FxHashMap,
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::{debug::SceneDrawingContext, graph::Graph, node::Node, rigidbody::RigidBody},
     script::{ScriptContext, ScriptTrait},
 };
-use std::mem::take;
+use std::mem::{swap, take};
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 const ARROW_COLOR: Color = Color::opaque(230, 40, 255);
@@ -50,6 +53,8 @@ pub struct GravityZone {
     #[visit(skip)]
     #[component(include)]
     link: SceneLink,
+    #[reflect(hidden)]
+    has_props: HasProps,
     #[reflect(hidden)]
     #[visit(skip)]
     live: Live,
@@ -82,12 +87,29 @@ pub enum GravityPull {
     Centre,
 }
 
+/// Whether any body was in the zone in its last update. It is saved only if so.
+#[derive(Debug, Clone, Default)]
+struct HasProps(bool);
+
+impl Visit for HasProps {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        match visitor.is_reading() || self.0 {
+            true => self.0.visit(name, visitor),
+            false => Ok(()),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 struct Live {
     reported: Reported<GravityZone>,
+    /// The settings that `pull` was made from.
+    settings: Option<(GravityPull, Vec3, f32)>,
+    pull: Filling<Pull>,
     /// The props in the zone and what it added to the scene's gravity for each, in the last tick
     /// and in this one.
-    pulled: [Vec<(Handle<Node>, Vec3)>; 2],
+    pulled_before: FxHashMap<Handle<Node>, Vec3>,
+    pulled: FxHashMap<Handle<Node>, Vec3>,
 }
 
 impl Default for GravityZone {
@@ -98,35 +120,32 @@ impl Default for GravityZone {
             strength: 9.81.into(),
             pulls_props: true.into(),
             link: Default::default(),
+            has_props: Default::default(),
             live: Default::default(),
         }
     }
 }
 
 impl GravityZone {
-    fn zones<'a>(
-        &'a self,
-        graph: &'a Graph,
-        node: Handle<Node>,
-    ) -> impl Iterator<Item = Zone> + 'a {
-        engine::volumes(graph, node).map(|(collider, volume)| {
-            let field = match (*self.pull, &volume.piece) {
-                (GravityPull::Centre, _) | (GravityPull::ByShape, Piece::Round(Round::Ball(_))) => {
-                    Field::Towards {
-                        centre: volume.pose.translation.vector,
-                        strength: *self.strength,
-                    }
-                }
-                _ => {
-                    Field::Uniform(volume.pose * self.down().unwrap_or(-Vec3::y()) * *self.strength)
-                }
-            };
-            Zone {
-                collider,
-                volume,
-                field,
-            }
-        })
+    fn as_pull(&self) -> Pull {
+        Pull {
+            is_ball_central: *self.pull != GravityPull::Direction,
+            is_other_central: *self.pull == GravityPull::Centre,
+            down: self.down().unwrap_or(-Vec3::y()),
+            strength: *self.strength,
+        }
+    }
+
+    /// Hands the scene any setting that has changed.
+    fn fill_zone(&mut self, graph: &Graph, node: Handle<Node>) {
+        let settings = (*self.pull, *self.direction, *self.strength);
+        if self.live.settings.replace(settings) != Some(settings) {
+            let mut reported = take(&mut self.live.reported);
+            let reporter = &mut reported.on(&graph[node]);
+            self.check_needs(graph, node, reporter);
+            let pull = engine::in_range(self, reporter).as_pull();
+            (*self.live.pull.lock(), self.live.reported) = (pull, reported);
+        }
     }
 
     fn down(&self) -> Option<Vec3> {
@@ -136,23 +155,25 @@ impl GravityZone {
     /// Adds arrows to `canvas` that show which way things fall in the zone on `node`.
     pub fn draw(&self, graph: &Graph, node: Handle<Node>, canvas: &mut SceneDrawingContext) {
         let mut pen = Pen(canvas);
-        for zone in self.zones(graph, node) {
-            let half = zone.volume.piece.half_extents();
+        for volume in engine::volumes(graph, node) {
+            let (half, field) = (
+                volume.piece.half_extents(),
+                self.as_pull().field_in(&volume),
+            );
             let length = half.min() * 0.3;
             let ways = (0..27).map(|i| {
                 Vec3::new((i % 3) as f32, (i / 3 % 3) as f32, (i / 9) as f32).add_scalar(-1.0)
             });
             for way in ways {
-                let place = match zone.volume.piece {
+                let place = match volume.piece {
                     Piece::Box(_) => way * 0.7,
                     _ => direction(way).unwrap_or_default() * 0.85,
                 };
-                let middle = zone
-                    .volume
+                let middle = volume
                     .pose
                     .transform_point(&place.component_mul(&half).into())
                     .coords;
-                if let Some(down) = direction(zone.field.at(middle)) {
+                if let Some(down) = direction(field.at(middle)) {
                     pen.arrow(middle - down * length / 2.0, down * length, ARROW_COLOR);
                 }
             }
@@ -160,36 +181,49 @@ impl GravityZone {
     }
 }
 
+/// The bodies that were in a sensor in the last step, some of them more than once, and that sensor.
+fn bodies_in(
+    graph: &Graph,
+    node: Handle<Node>,
+) -> impl Iterator<Item = (Handle<Node>, Handle<Node>)> + '_ {
+    sensors(graph, node).flat_map(move |(sensor, collider)| {
+        let pairs = collider.intersects(&graph.physics);
+        let inside = pairs.filter(|pair| pair.has_any_active_contact);
+        inside.filter_map(move |pair| {
+            let other = graph.try_get_node(pair.other(sensor.transmute()).to_base());
+            Some((other.ok()?.parent(), sensor))
+        })
+    })
+}
+
+/// A character counts as a prop until its first update, and is none.
+fn is_prop(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> bool {
+    match scene.neighbours.kind_of(graph, body) {
+        BodyKind::Prop => !graph[body].has_script::<SlopeMovement>(),
+        _ => scene.neighbours.is_loose(graph, body),
+    }
+}
+
 impl Live {
     /// Physics has only the scene's gravity, so each prop gets a force that makes up the difference.
     fn pull_props(&mut self, graph: &mut Graph, scene: &SceneState, node: Handle<Node>) {
-        self.pulled.swap(0, 1);
-        let [before, now] = &mut self.pulled;
-        now.clear();
-        for (sensor, collider) in sensors(graph, node) {
-            for pair in collider
-                .intersects(&graph.physics)
-                .filter(|pair| pair.has_any_active_contact)
-            {
-                let other = graph.try_get_node(pair.other(sensor.transmute()).to_base());
-                let body = other.map_or(Handle::NONE, |other| other.parent());
-                let is_new = now.iter().all(|(known, _)| *known != body);
-                if is_new && scene.neighbours.is_loose(graph, body) {
-                    let place = engine::nodes::world_position(graph, body);
-                    let zone = scene.zones.at(place).filter(|zone| zone.collider == sensor);
-                    now.extend(
-                        zone.map(|zone| (body, zone.field.at(place) - *graph.physics.gravity)),
-                    );
+        swap(&mut self.pulled, &mut self.pulled_before);
+        self.pulled.clear();
+        for (body, sensor) in bodies_in(graph, node) {
+            if !self.pulled.contains_key(&body) && is_prop(graph, scene, body) {
+                let place = engine::nodes::world_position(graph, body);
+                if let Some(zone) = scene.zones.at(place).filter(|zone| zone.sensor == sensor) {
+                    let pull = zone.field.at(place) - *graph.physics.gravity;
+                    self.pulled.insert(body, pull);
                 }
             }
         }
-        for (handle, pull) in now.iter() {
-            let mass = engine::mass_of(graph, *handle);
-            let is_same =
-                |(known, last): &(_, Vec3)| known == handle && (pull - last).norm() < WAKING_CHANGE;
+        for (handle, pull) in &self.pulled {
+            let mass = engine::mass_of(graph, scene, *handle);
+            let before = self.pulled_before.get(handle);
             if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(*handle) {
                 body.apply_force(finite_within(pull * body.gravity_scale() * mass, f32::MAX));
-                if !before.iter().any(is_same) {
+                if before.is_none_or(|before| (pull - before).norm() >= WAKING_CHANGE) {
                     body.wake_up();
                 }
             }
@@ -198,28 +232,49 @@ impl Live {
 }
 
 impl Checked for GravityZone {
-    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+    fn check_needs(&self, _: &Graph, _: Handle<Node>, reporter: &mut Reporter) {
         engine::in_range(self, reporter);
-        check_sensor(graph, node, reporter);
         if self.down().is_none() {
             reporter.warn("`direction` is zero or not finite; using (0, -1, 0). Point it the way things fall.");
         }
     }
+
+    fn check_rest(&self, graph: &Graph, node: Handle<Node>, _: Round, reporter: &mut Reporter) {
+        check_sensor(graph, node, reporter);
+    }
 }
 
 impl ScriptTrait for GravityZone {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.live = Live::default();
+        self.fill_zone(&ctx.scene.graph, ctx.handle);
+        let scene = self.link.join(&mut ctx.scene.graph);
+        let mut scene = scene.lock();
+        scene.zones.join(ctx.handle, &self.live.pull);
+        if self.has_props.0 {
+            // It has been loaded or cloned, and physics must tell what is in it before they fall.
+            scene.show_level_to_physics(&mut ctx.scene.graph);
+        }
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (scene, mut live) = (self.link.update(ctx), take(&mut self.live));
-        let (scene, graph) = (&mut *scene.lock(), &mut ctx.scene.graph);
-        let reporter = &mut live.reported.on(&graph[ctx.handle]);
-        self.check_needs(graph, ctx.handle, reporter);
-        for zone in engine::in_range(self, reporter).zones(graph, ctx.handle) {
-            scene.zones.publish(zone.collider, zone, scene.tick);
+        let (graph, node) = (&ctx.scene.graph, ctx.handle);
+        self.fill_zone(graph, node);
+        let mut reported = take(&mut self.live.reported);
+        report_once(graph, node, self, &mut reported.on(&graph[node]));
+        self.live.reported = reported;
+
+        self.has_props.0 = *self.pulls_props && bodies_in(graph, node).next().is_some();
+        if self.has_props.0 {
+            let scene = self.link.update(ctx);
+            let scene = scene.lock();
+            if scene.has_stepped {
+                self.live.pull_props(&mut ctx.scene.graph, &scene, node);
+            }
+        } else {
+            self.live.pulled.clear();
         }
-        if *self.pulls_props && scene.has_stepped {
-            live.pull_props(graph, scene, ctx.handle);
-        }
-        self.live = live;
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::checked::{report_once, Checked, Round};
 use crate::{
-    engine::{self, FaultKind, KnownGood, Named, Reported, Reporter},
+    engine::{self, BodyMotion, FaultKind, KnownGood, Named, Reported, Reporter},
     geometry::{approach, finite_within, level, Vec3},
     sim::{Material, Rules, SurfaceTag, SLOPE_TOLERANCE, SPEED_LIMIT},
     SlopeMovement,
@@ -12,12 +12,13 @@ use fyrox::{
         algebra::Vector3, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         variable::InheritableVariable, visitor::prelude::*,
     },
+    fxhash::FxHashMap,
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::{collider::Collider, graph::Graph, node::Node, rigidbody::RigidBody},
     script::{ScriptContext, ScriptTrait},
 };
-use std::mem::take;
+use std::mem::{swap, take};
 
 /// Metres per second squared at which a belt brings a prop up to its speed. It is well over what
 /// friction takes, since to physics the belt stands still.
@@ -77,8 +78,37 @@ pub struct Surface {
 struct Live {
     known_good: KnownGood<[f32; 3]>,
     reported: Reported<Surface>,
-    /// The props on a belt, and the normals under them.
-    load: Vec<(Handle<Node>, Vec3)>,
+    /// The props on a belt, in the last tick and in this one.
+    load_before: FxHashMap<Handle<Node>, Carried>,
+    load: FxHashMap<Handle<Node>, Carried>,
+}
+
+/// A prop on a belt, as a step begins.
+#[derive(Debug, Clone, Copy, Default)]
+struct Carried {
+    /// Of the face under it.
+    normal: Vec3,
+    position: Vec3,
+    /// The velocity that it was given, and how much of that is for friction to take, in m/s.
+    velocity: Vec3,
+    lead: Vec3,
+    /// The step's length, in seconds.
+    dt: f32,
+}
+
+impl Carried {
+    /// By how much its mean velocity over the step fell short of what it was given, now that it is
+    /// at `position`. More than a belt could make up for is a blow or a teleport.
+    fn shortfall(&self, position: Vec3) -> Vec3 {
+        let shortfall = level(
+            self.velocity - (position - self.position) / self.dt,
+            self.normal,
+        );
+        match shortfall.norm() <= BELT_PULL * self.dt {
+            true => shortfall,
+            false => self.lead,
+        }
+    }
 }
 
 impl Default for Surface {
@@ -116,9 +146,26 @@ impl Surface {
         }
     }
 
-    fn carry_props(&mut self, graph: &mut Graph, node: Handle<Node>, dt: f32) {
-        let (up, load) = (engine::up(graph), &mut self.live.load);
-        load.clear();
+    /// Puts the settings where characters read them.
+    fn refresh_material(&mut self, graph: &Graph, node: Handle<Node>) {
+        let mut known_good = take(&mut self.live.known_good);
+        let mut reported = take(&mut self.live.reported);
+        let numbers = [*self.grip, *self.speed_factor, *self.max_slope_angle];
+        let settings = known_good.in_range(self, numbers, &mut reported.on(&graph[node]));
+        self.material = Material {
+            grip: *settings.grip,
+            speed_factor: *settings.speed_factor,
+            conveyor: finite_within(*self.conveyor, SPEED_LIMIT),
+            tag: SurfaceTag::new(&self.tag),
+            rules: settings.rules(),
+        };
+        (self.live.known_good, self.live.reported) = (known_good, reported);
+    }
+
+    fn find_load(&mut self, graph: &Graph, node: Handle<Node>) {
+        let (up, live) = (engine::up(graph), &mut self.live);
+        swap(&mut live.load, &mut live.load_before);
+        live.load.clear();
         for collider in colliders(graph, node) {
             let is_own = collider.handle() == node || !collider.has_script::<Self>();
             for pair in collider.active_contacts(&graph.physics).filter(|_| is_own) {
@@ -128,18 +175,41 @@ impl Surface {
                 let normal = normals.find(|normal| normal.dot(&up).abs() > RESTING);
                 let is_prop =
                     engine::is_dynamic(graph, body) && !graph[body].has_script::<SlopeMovement>();
-                if is_prop && load.iter().all(|(known, _)| *known != body) {
-                    load.extend(normal.map(|normal| (body, normal)));
+                if let Some(normal) = normal.filter(|_| is_prop) {
+                    live.load.entry(body).or_insert(Carried {
+                        normal,
+                        position: engine::nodes::world_position(graph, body),
+                        ..Default::default()
+                    });
                 }
             }
         }
+    }
+
+    /// To physics the belt stands still, so each prop starts a step faster by what friction took
+    /// in the last.
+    fn carry_props(&mut self, graph: &mut Graph, node: Handle<Node>, dt: f32) {
+        self.find_load(graph, node);
         let belt = engine::nodes::world_pose(graph, node).rotation * self.material.conveyor;
-        for (body, normal) in load {
-            if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(*body) {
-                let missing = level(belt - body.lin_vel(), *normal);
-                body.set_lin_vel(body.lin_vel() + approach(Vec3::zeros(), missing, BELT_PULL * dt));
-                body.wake_up();
-            }
+        let owner = match graph[node].is_rigid_body() {
+            true => node,
+            false => graph[node].parent(),
+        };
+        let vehicle = engine::is_simulated(graph, owner).then(|| BodyMotion::of(graph, owner));
+        for (handle, prop) in &mut self.live.load {
+            let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(*handle) else {
+                continue;
+            };
+            let before = self.live.load_before.get(handle);
+            prop.lead = before.map_or(Vec3::zeros(), |before| before.shortfall(prop.position));
+            let carried = vehicle.flatten().map_or(Vec3::zeros(), |vehicle| {
+                vehicle.velocity + vehicle.spin.cross(&(prop.position - vehicle.centre))
+            });
+            let missing = level(carried + belt + prop.lead - body.lin_vel(), prop.normal);
+            let change = approach(Vec3::zeros(), missing, BELT_PULL * dt);
+            (prop.velocity, prop.dt) = (body.lin_vel() + change, dt);
+            body.set_lin_vel(prop.velocity);
+            body.wake_up();
         }
     }
 }
@@ -167,20 +237,19 @@ impl Checked for Surface {
 }
 
 impl ScriptTrait for Surface {
+    /// A character that is updated before this script must find it ready.
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        self.live = Live::default();
+        self.refresh_material(&ctx.scene.graph, ctx.handle);
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (graph, node, mut live) = (&mut ctx.scene.graph, ctx.handle, take(&mut self.live));
-        let reporter = &mut live.reported.on(&graph[node]);
-        report_once(graph, node, self, reporter);
-        let numbers = [*self.grip, *self.speed_factor, *self.max_slope_angle];
-        let settings = live.known_good.in_range(self, numbers, reporter);
-        self.material = Material {
-            grip: *settings.grip,
-            speed_factor: *settings.speed_factor,
-            conveyor: finite_within(*self.conveyor, SPEED_LIMIT),
-            tag: SurfaceTag::new(&self.tag),
-            rules: settings.rules(),
-        };
-        self.live = live;
+        let (graph, node) = (&mut ctx.scene.graph, ctx.handle);
+        let mut reported = take(&mut self.live.reported);
+        report_once(graph, node, self, &mut reported.on(&graph[node]));
+        self.live.reported = reported;
+        self.refresh_material(graph, node);
         let is_running = self.material.conveyor != Vec3::zeros() && !engine::is_paused(graph);
         if let Some(dt) = engine::step_time(graph, ctx.dt).filter(|_| is_running) {
             self.carry_props(graph, node, dt);

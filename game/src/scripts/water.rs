@@ -1,11 +1,11 @@
 //! Pools, lakes and rivers.
 
 use super::{
-    checked::{check_sensor, Checked},
+    checked::{check_sensor, report_once, Checked, Round},
     scene_link::SceneLink,
 };
 use crate::{
-    engine::{self, Named, Pool, Reported, Reporter},
+    engine::{Filling, Named, Pool, Reported, Reporter},
     geometry::{finite_within, Vec3},
     sim::SPEED_LIMIT,
 };
@@ -18,9 +18,6 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptTrait},
 };
-
-/// Metres per second. Water that changes its speed by more in a tick has been teleported.
-const SUDDEN: f32 = 20.0;
 
 /// Fills a sensor collider with water, in which a character with a [`Traversal`](crate::Traversal)
 /// wades and swims. Attach it to the sensor, or to its body. The collider's top is the water line.
@@ -36,19 +33,43 @@ pub struct Water {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
+    pool: Filling<Pool>,
+    #[reflect(hidden)]
     #[visit(skip)]
     live: Live,
 }
 
 #[derive(Debug, Clone, Default)]
 struct Live {
-    /// The node's place in the last tick, and its velocity: a pool may be on a ship.
-    motion: Option<(Vec3, Vec3)>,
+    /// The setting as the pool has it.
+    current: Option<Vec3>,
     reported: Reported<Water>,
 }
 
+/// Only its motion is saved, and only once it has run.
+impl Visit for Filling<Pool> {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        let track = &mut self.lock().track;
+        match visitor.is_reading() || track.is_some() {
+            true => track.visit(name, visitor),
+            false => Ok(()),
+        }
+    }
+}
+
+impl Water {
+    fn fill_pool(&mut self) {
+        if self.live.current.replace(*self.current) != Some(*self.current) {
+            self.pool.lock().current = finite_within(*self.current, SPEED_LIMIT);
+        }
+    }
+}
+
 impl Checked for Water {
-    fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
+    /// Nothing is looked for in each tick, so that idle water costs little.
+    fn check_needs(&self, _: &Graph, _: Handle<Node>, _: &mut Reporter) {}
+
+    fn check_rest(&self, graph: &Graph, node: Handle<Node>, _: Round, reporter: &mut Reporter) {
         check_sensor(graph, node, reporter);
         if !self.current.iter().all(|part| part.is_finite()) {
             reporter.warn("`current` is not finite; using none. Give it a velocity in m/s.");
@@ -57,30 +78,20 @@ impl Checked for Water {
 }
 
 impl ScriptTrait for Water {
-    fn on_start(&mut self, _: &mut ScriptContext) -> GameResult {
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.live = Live::default();
+        self.fill_pool();
+        let scene = self.link.join(&mut ctx.scene.graph);
+        scene.lock().pools.join(ctx.handle, &self.pool);
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (scene, mut live) = (self.link.update(ctx), std::mem::take(&mut self.live));
-        let (scene, graph, node) = (&mut *scene.lock(), &ctx.scene.graph, ctx.handle);
-        self.check_needs(graph, node, &mut live.reported.on(&graph[node]));
-        let place = engine::nodes::world_position(graph, node);
-        let (before, earlier) = live.motion.unwrap_or((place, Vec3::zeros()));
-        let dt = engine::step_time(graph, ctx.dt).filter(|_| scene.has_stepped);
-        let seen = dt.map(|dt| (place - before) / dt);
-        let carried = seen
-            .filter(|seen| (seen - earlier).norm() < SUDDEN)
-            .unwrap_or(earlier);
-        live.motion = Some((place, carried));
-        for (sensor, volume) in engine::volumes(graph, node) {
-            let velocity = carried + volume.pose * finite_within(*self.current, SPEED_LIMIT);
-            scene
-                .pools
-                .publish(sensor, Pool { volume, velocity }, scene.tick);
-        }
-        self.live = live;
+        self.fill_pool();
+        let (graph, node) = (&ctx.scene.graph, ctx.handle);
+        let mut reported = std::mem::take(&mut self.live.reported);
+        report_once(graph, node, self, &mut reported.on(&graph[node]));
+        self.live.reported = reported;
         Ok(())
     }
 }

@@ -103,6 +103,7 @@ impl Rules {
 pub struct Immersion {
     /// Metres up to the water line.
     pub depth: f32,
-    /// The current and the motion of what holds the water, in m/s.
-    pub velocity: Vec3,
+    /// The velocity of what holds the water, and the water's own within that, in m/s.
+    pub carried: Vec3,
+    pub current: Vec3,
 }

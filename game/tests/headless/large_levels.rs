@@ -23,7 +23,7 @@ fn only_the_ground_that_is_walked_on_is_read_and_it_goes_with_the_characters() {
         lab.graph().remove_node(body);
         (
             walk.bytes_current,
-            measure(|| lab.run_engine(1)).bytes_current,
+            measure(|| lab.run_engine(3)).bytes_current,
         )
     };
     visit(&mut lab);
@@ -92,4 +92,27 @@ fn thousands_of_tiles_under_one_body_are_walked_like_any_floor() {
         3.77,
         0.02,
     );
+}
+
+#[test]
+fn roaming_one_large_mesh_drops_what_is_left_behind() {
+    // A road of 2 km, with 48,000 triangles.
+    let road = (0..4000).flat_map(|along| {
+        let ahead = Vec3::z() * (0.5 * along as f32 - 2.0);
+        let row = grid(6, 0.5, |_, _| 0.0).step_by(6);
+        row.map(move |quad| quad.map(|corner| corner + ahead))
+    });
+    let mut lab = Lab::default();
+    lab.mesh(road);
+    lab.run_engine(3);
+    lab.spawn(Vec3::zeros());
+    lab.movement().set_move_velocity(Vec3::z() * 12.0);
+    let mut kept = |seconds: usize| measure(|| lab.run_engine(60 * seconds)).bytes_current as f32;
+    let (first, rest) = (kept(20), kept(140));
+    expect("the bytes for the first 240 m", first, 200_000.0..2.0e6);
+    expect("the bytes added by the next 1,680 m", rest, ..first);
+    expect_near("the way gone", lab.position().z, 1920.0, 2.0);
+    lab.movement().set_move_velocity(-Vec3::z() * 12.0);
+    lab.run_engine(1800);
+    expect_near("the height on the way back", lab.position().y, 0.01, 0.005);
 }

@@ -262,3 +262,36 @@ fn the_shipped_presets_feel_clearly_different() {
         }
     }
 }
+
+#[test]
+fn a_refusal_is_short_whatever_it_echoes_and_keeps_its_advice() {
+    let name = "x".repeat(900_000);
+    for (text, advice) in [
+        (format!("(version: 1, {name}: 1)"), "Here it has: version"),
+        (
+            format!("(movement: (air: ({name}: 1)))"),
+            "Here it has: control",
+        ),
+        (format!("{name}(version: 1)"), "Preset"),
+        (format!("(r#{name}.é: 1)"), "`"),
+        (format!("#![enable({name})] (version: 1)"), "extension"),
+        ("(version: 1e308)".into(), "Update Surefoot"),
+    ] {
+        let message = Preset::parse(&text).unwrap_err().to_string();
+        assert!(message.len() < 400, "{} bytes", message.len());
+        assert!(message.contains(advice), "{message}");
+    }
+    expect(
+        "a path's",
+        Preset::load(&name).unwrap_err().to_string().len() as f32,
+        ..400.0,
+    );
+
+    let mut lab = Lab::default();
+    let root = lab.graph().get_root();
+    let node = lab.add_pivot(root, Vec3::zeros());
+    lab.graph()[node].set_name("long name ".repeat(90_000));
+    lab.graph()[node].add_script(Water::default());
+    let message = checks::check(lab.graph(), node)[0].to_string();
+    assert!(message.len() < 1000 && message.contains("Is Sensor"));
+}

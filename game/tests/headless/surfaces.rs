@@ -176,7 +176,7 @@ fn a_belt_runs_in_its_nodes_axes_up_a_slope_and_carries_props() {
     expect(
         "the prop's miss",
         (lab.place_of(load) - before - turn * Vec3::z() * 3.0).norm(),
-        ..0.18,
+        ..0.02,
     );
     lab.expect_same_replay(|lab, _| lab.steer(Vec3::z()));
 }

@@ -2,7 +2,10 @@
 //!
 //! Everything here is in the collider's space.
 
-use super::reader::{is_same_corner, Reader};
+use super::{
+    reader::{is_same_corner, Reader},
+    KEPT_FOR,
+};
 use crate::geometry::{Hull, Piece, Vec3};
 use fyrox::fxhash::FxHashMap;
 use parry3d::{
@@ -26,11 +29,16 @@ const SPANNING: u32 = 3;
 const OVERLAP: f32 = 0.002;
 /// Room for this many pieces and cubes is made at once, so that a walk seldom allocates…
 const RESERVED: usize = 256;
-/// …and a list that is full grows this many times over.
+/// …and a list that is full grows this many times over, until it is large and only doubles.
 const GROWTH: usize = 8;
+const LARGE: usize = GROWTH * RESERVED;
+/// Steps between looks for what has been left behind.
+const SWEEP_PERIOD: u32 = 60;
+/// Dropping cubes means copying the others, so it waits until one in this many can go.
+const WORTH_SWEEPING: usize = 3;
 
 fn make_room<T>(list: &mut Vec<T>, more: usize) {
-    if list.len() + more > list.capacity() {
+    if list.len() + more > list.capacity() && list.capacity() < LARGE {
         list.reserve(more.max((GROWTH - 1) * list.capacity()));
     }
 }
@@ -81,8 +89,17 @@ impl From<Aabb> for Region {
 /// Which cube of which grid: the grid's coarseness, and the cube's place in it.
 type GridKey = (u8, IVector);
 
+/// A cube of the grid.
+struct Root {
+    cell: u32,
+    /// The step in which it was last asked for.
+    used_in: u32,
+}
+
 pub struct Cells {
-    grid: FxHashMap<GridKey, u32>,
+    grid: FxHashMap<GridKey, Root>,
+    /// Counts the steps, and wraps.
+    step: u32,
     cells: Vec<Cell>,
     /// A piece is listed for each cube that its bounds reach into.
     bounds: Vec<Region>,
@@ -95,6 +112,7 @@ impl Default for Cells {
     fn default() -> Self {
         Self {
             grid: FxHashMap::with_capacity_and_hasher(RESERVED / 2, Default::default()),
+            step: 0,
             cells: Vec::with_capacity(RESERVED),
             bounds: Vec::with_capacity(RESERVED),
             pieces: Vec::with_capacity(RESERVED),
@@ -106,7 +124,7 @@ impl Default for Cells {
 impl Cells {
     /// False once it holds more memory than is worth keeping for another collider.
     pub fn is_small(&self) -> bool {
-        self.pieces.capacity().max(self.cells.capacity()) <= 2 * GROWTH * RESERVED
+        self.pieces.capacity().max(self.cells.capacity()) <= 2 * LARGE
     }
 
     /// Keeps the memory, for another collider.
@@ -116,6 +134,51 @@ impl Cells {
         self.bounds.clear();
         self.pieces.clear();
         self.parts.clear();
+    }
+
+    /// Now and then drops the cubes that nobody has been near for a while, unless all are few.
+    pub fn end_step(&mut self) {
+        self.step = self.step.wrapping_add(1);
+        if !self.step.is_multiple_of(SWEEP_PERIOD) || self.is_small() {
+            return;
+        }
+        let step = self.step;
+        let is_recent = |root: &Root| step.wrapping_sub(root.used_in) <= KEPT_FOR;
+        let left_behind = self.grid.values().filter(|root| !is_recent(root)).count();
+        if left_behind * WORTH_SWEEPING < self.grid.len() {
+            return;
+        }
+        let mut old = std::mem::take(self);
+        for (key, root) in old.grid.iter().filter(|(_, root)| is_recent(root)) {
+            let cell = self.cells.len() as u32;
+            self.cells.push(Cell::Unread);
+            self.cells[cell as usize] = self.copy_cell(&old, root.cell);
+            self.grid.insert(*key, Root { cell, ..*root });
+        }
+        old.pieces.clear();
+        old.parts.retain(|(_, hull)| Arc::strong_count(hull) > 1);
+        (self.parts, self.step) = (old.parts, step);
+    }
+
+    fn copy_cell(&mut self, from: &Self, index: u32) -> Cell {
+        match &from.cells[index as usize] {
+            Cell::Unread => Cell::Unread,
+            Cell::Split(old_first) => {
+                let first = self.cells.len();
+                self.cells.resize(first + 8, Cell::Unread);
+                for part in 0..8 {
+                    self.cells[first + part as usize] = self.copy_cell(from, old_first + part);
+                }
+                Cell::Split(first as u32)
+            }
+            Cell::Read(listed) => {
+                let first = self.pieces.len() as u32;
+                let listed = listed.start as usize..listed.end as usize;
+                self.bounds.extend_from_slice(&from.bounds[listed.clone()]);
+                self.pieces.extend_from_slice(&from.pieces[listed]);
+                Cell::Read(first..self.pieces.len() as u32)
+            }
+        }
     }
 
     /// Calls `found` with each piece whose bounds meet `region`, after reading those that are new.
@@ -131,11 +194,14 @@ impl Cells {
             for y in first.y..=last.y {
                 for z in first.z..=last.z {
                     let place = IVector::new(x, y, z);
-                    let index = *self.grid.entry((coarseness, place)).or_insert_with(|| {
+                    let root = self.grid.entry((coarseness, place)).or_insert_with(|| {
                         make_room(&mut self.cells, 1);
                         self.cells.push(Cell::Unread);
-                        self.cells.len() as u32 - 1
+                        let cell = self.cells.len() as u32 - 1;
+                        Root { cell, used_in: 0 }
                     });
+                    root.used_in = self.step;
+                    let index = root.cell;
                     let low = GRID_ORIGIN + place.as_vec3a() * size;
                     self.visit(index as usize, Cube { low, size }, reader, region, found);
                 }

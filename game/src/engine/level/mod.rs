@@ -6,6 +6,7 @@
 mod cells;
 mod probe;
 mod reader;
+mod volumes;
 
 use super::search::for_each_collider_in;
 use crate::geometry::Piece;
@@ -23,8 +24,11 @@ use fyrox::{
 use parry3d::bounding_volume::Aabb;
 use probe::Probe;
 use reader::Reader;
+use std::cell::RefCell;
+use volumes::Volumes;
 
-/// Ticks for which a collider is kept once nobody is near it. Keeping one means watching it.
+/// Ticks for which a collider, or a part of a large one, is kept once nobody is near it. Keeping a
+/// collider means watching it.
 const KEPT_FOR: u32 = 600;
 /// How many emptied stores are kept for their memory.
 const SPARES: usize = 8;
@@ -48,6 +52,7 @@ pub struct Level {
     steps: u64,
     spares: Vec<Cells>,
     probe: Probe,
+    volumes: RefCell<Volumes>,
     /// Kept for their memory.
     regions: Vec<(Handle<Node>, Aabb)>,
 }
@@ -77,6 +82,11 @@ impl Level {
             is_lasting: false,
         });
         (baked.seen_in, baked.unseen_for) = (region, 0);
+    }
+
+    /// Cubic metres, for a collider that is baked from meshes.
+    pub fn volume_of(&self, graph: &Graph, collider: &Collider) -> f32 {
+        self.volumes.borrow_mut().of(graph, collider)
     }
 
     /// For a noted collider, a number that changes when it may have been baked again.
@@ -111,6 +121,7 @@ impl Level {
     /// Finds out which colliders the coming step will leave as they are. The engine bakes one again
     /// after `set_shape`, and after it has been out of physics: linked anew, or disabled.
     pub fn watch(&mut self, graph: &Graph) {
+        self.volumes.get_mut().watch(graph);
         self.regions.clear();
         for (collider, baked) in &mut self.baked {
             baked.is_lasting = false;
@@ -137,6 +148,7 @@ impl Level {
         self.steps += 1;
         let outdated = self.baked.extract_if(|_, baked| {
             baked.unseen_for += 1;
+            baked.cells.end_step();
             !(was_watched && baked.is_lasting && baked.unseen_for <= KEPT_FOR)
         });
         for (_, Baked { mut cells, .. }) in outdated {

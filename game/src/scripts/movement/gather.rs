@@ -94,7 +94,7 @@ impl Live {
             );
             return None;
         }
-        let config = self.completed(graph, config, &borrowed.settings?);
+        let config = self.completed(graph, scene, config, &borrowed.settings?);
         Some((pose.translation.vector, config))
     }
 
@@ -102,10 +102,11 @@ impl Live {
     pub(super) fn completed(
         &mut self,
         graph: &Graph,
+        scene: &SceneState,
         mut config: Config,
         original: &BodySettings,
     ) -> Config {
-        config.mass = engine::mass_of(graph, self.control.body).max(config.mass);
+        config.mass = engine::mass_of(graph, scene, self.control.body).max(config.mass);
         config.gravity_scale = original.gravity_scale;
         if !(-MAX_GRAVITY_SCALE..=MAX_GRAVITY_SCALE).contains(&config.gravity_scale) {
             self.warn(

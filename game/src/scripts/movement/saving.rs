@@ -149,7 +149,7 @@ impl SlopeMovement {
         match self.borrowed.settings {
             Some(original) if live.control.holds() && live.is_sound() => {
                 let settings = engine::in_range(self, &mut live.reported.on(&graph[body]));
-                live.config = live.completed(graph, settings.config(), &original);
+                live.config = live.completed(graph, scene, settings.config(), &original);
                 if is_same_node && scene.has_run_unscripted(graph) {
                     live.undo_drift(graph);
                 }

@@ -76,6 +76,14 @@ impl ModeContext<'_> {
         }
     }
 
+    /// Counts a level part of its velocity as its pool's, as a rider's is its ground's. The ship
+    /// that holds the pool then becomes its frame as it nears a wall.
+    fn inherit(&mut self, part: Vec3) {
+        self.travel.velocity.own -= part;
+        self.travel.velocity.inherited += part;
+        self.path.velocity -= part;
+    }
+
     /// By a ladder or over an edge.
     fn climb_out(&mut self) -> Option<ModeFlow> {
         let heading = self
@@ -142,12 +150,12 @@ impl Mode for Swim {
             true => stroke.dot(&up) * speed,
             false => to_float.min(speed * stroke.dot(&up).max(BUOYANCY)),
         };
-        let flow = water.velocity - character.frame.velocity;
-        let wanted = flow + level(stroke, up) * speed + up * rise;
-        let velocity = character
-            .velocity()
-            .lerp(&wanted, ease(character.dt, DRAG_TIME));
-        character.slide(velocity.cap_magnitude(character.top_speed()));
+        let carried = water.carried - character.frame.velocity;
+        let flow = carried + water.current;
+        let wanted = water.current + level(stroke, up) * speed + up * rise;
+        let in_pool = (character.velocity() - carried).lerp(&wanted, ease(character.dt, DRAG_TIME));
+        character.slide(carried + in_pool.cap_magnitude(character.top_speed()));
+        character.inherit(level(carried, up));
 
         // Against a wall it treads water.
         let made = (character.velocity() - flow).dot(&stroke) / speed;

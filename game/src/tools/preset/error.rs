@@ -1,5 +1,6 @@
 //! Why a preset was refused.
 
+use crate::engine::brief;
 use std::{
     fmt::{self, Display},
     path::{Path, PathBuf},
@@ -19,7 +20,7 @@ pub struct PresetError {
 
 impl PresetError {
     pub(super) fn new(line: Option<usize>, cause: impl Display) -> Self {
-        let (file, cause) = (None, cause.to_string());
+        let (file, cause) = (None, brief(&cause.to_string()));
         Self { file, line, cause }
     }
 
@@ -31,9 +32,13 @@ impl PresetError {
 
 impl Display for PresetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.line) {
-            (Some(file), Some(line)) => write!(f, "{}, line {line}: ", file.display())?,
-            (Some(file), None) => write!(f, "{}: ", file.display())?,
+        let file = self
+            .file
+            .as_ref()
+            .map(|file| brief(&file.to_string_lossy()));
+        match (file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}, line {line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(line)) => write!(f, "line {line}: ")?,
             (None, None) => {}
         }

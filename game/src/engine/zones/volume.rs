@@ -1,0 +1,69 @@
+//! The inside of a sensor collider.
+
+use crate::{
+    engine::colliders,
+    geometry::{Piece, Vec3},
+};
+use fyrox::{
+    core::{algebra::Isometry3, pool::Handle},
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph, node::Node},
+};
+use parry3d::bounding_volume::Aabb;
+
+/// The node itself, or those under it, that are sensors.
+pub fn sensors(
+    graph: &Graph,
+    node: Handle<Node>,
+) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
+    colliders::colliders_at(graph, node)
+        .filter(|(_, collider)| collider.is_sensor() && graph[collider.parent()].is_rigid_body())
+}
+
+/// The insides of those that are switched on.
+pub fn volumes(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = Volume> + '_ {
+    let enabled = sensors(graph, node).filter(|(_, sensor)| sensor.is_enabled());
+    enabled.filter_map(|(sensor, _)| Volume::of(graph, sensor))
+}
+
+/// In world space.
+pub struct Volume {
+    pub pose: Isometry3<f32>,
+    pub piece: Piece,
+    /// Cubic metres.
+    pub size: f32,
+}
+
+impl Volume {
+    /// `None` unless the collider's shape has an inside.
+    pub fn of(graph: &Graph, collider: Handle<Node>) -> Option<Self> {
+        let node = graph.try_get_of_type::<Collider>(collider).ok()?;
+        let piece = Piece::of(node.shape())?;
+        let (position, mut pose) = colliders::placement(graph, node);
+        pose.translation.vector += position;
+        let size = piece.volume();
+        (size > 0.0).then_some(Self { pose, piece, size })
+    }
+
+    pub(super) fn bounds(&self) -> Option<Aabb> {
+        let bounds = self.piece.bounds_at(&self.pose.into());
+        bounds.filter(|bounds| bounds.extents().length().is_finite())
+    }
+
+    fn local(&self, point: Vec3) -> Vec3 {
+        self.pose.inverse_transform_point(&point.into()).coords
+    }
+
+    pub(super) fn contains(&self, point: Vec3) -> bool {
+        self.piece.contains(self.local(point))
+    }
+
+    /// How far its top is above `point`, if it is anywhere between that and `reach` above it.
+    pub(super) fn depth_at(&self, point: Vec3, up: Vec3, reach: f32) -> Option<f32> {
+        let (point, up) = (self.local(point), self.pose.inverse_transform_vector(&up));
+        self.piece.ray(point, up, reach)?;
+        let over = reach + 2.0 * self.piece.half_extents().dot(&up.abs()).max(reach);
+        let (down, _) = self.piece.ray(point + up * over, -up, over)?;
+        Some(over - down)
+    }
+}
