@@ -108,7 +108,8 @@ fn appoint(graph: &mut Graph, shared: &Shared) {
     for other in others.map(|(handle, _)| handle).collect::<Vec<_>>() {
         let script = graph[other].try_get_script_mut::<Keeper>();
         if let Some(copied) = script.filter(|script| script.link.shared().is_none()) {
-            take(&mut copied.playback).resume(graph, other);
+            let playback = take(&mut copied.playback);
+            playback.resume(graph, other, shared.lock().has_run_unscripted(graph));
         }
         remove(graph, other);
     }
@@ -171,12 +172,12 @@ impl ScriptTrait for Keeper {
         }
         // It has come with a saved game or a copy, or has been attached by hand.
         if graph[node].instance_id() == ID {
-            self.playback.resume(graph, node);
             remove(graph, node);
         } else {
             graph[node].remove_script(ctx.script_index);
         }
-        shared_state(graph);
+        let has_drifted = shared_state(graph).lock().has_run_unscripted(graph);
+        self.playback.resume(graph, node, has_drifted);
         Ok(())
     }
 

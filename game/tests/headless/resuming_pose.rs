@@ -23,17 +23,20 @@ const SAME: f32 = 0.001;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Way {
     Load,
+    /// With a long frame before any script runs, as in the executor.
+    SlowLoad,
     Clone,
     /// With other handles.
     Copy,
 }
 
-const WAYS: [Way; 3] = [Way::Load, Way::Clone, Way::Copy];
+const WAYS: [Way; 4] = [Way::Load, Way::SlowLoad, Way::Clone, Way::Copy];
 
 /// The game as it is now, in an engine of its own.
 fn resumed(lab: &mut Lab, way: Way) -> Lab {
     match way {
         Way::Load => lab.reloaded(),
+        Way::SlowLoad => lab.reloaded_after(0.1),
         Way::Clone => lab.cloned(true),
         Way::Copy => lab.cloned(false),
     }
@@ -249,7 +252,8 @@ fn a_character_with_no_animator_keeps_its_clips_time_and_its_transition() {
             }
             lab.run_engine(1);
             if tick % 4 == 3 {
-                let mut copies = [Way::Load, Way::Clone].map(|way| resumed(&mut lab, way));
+                let mut copies =
+                    [Way::Load, Way::SlowLoad, Way::Clone].map(|way| resumed(&mut lab, way));
                 lab.run_engine(3);
                 for copy in &mut copies {
                     copy.run_engine(3);

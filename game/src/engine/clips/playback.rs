@@ -20,7 +20,7 @@ use fyrox::{
                 AnimationBlendingStateMachine as StateMachine, LayerMask, Machine, MachineLayer,
                 PoseNode, State, Transition,
             },
-            Animation, AnimationContainer, AnimationPlayer,
+            Animation, AnimationContainer, AnimationPlayer, AnimationPose, AnimationPoseExt,
         },
         graph::Graph,
     },
@@ -45,6 +45,16 @@ impl Animated {
                 .is_ok_and(|player| player.is_auto_apply() && player.is_globally_enabled()),
         };
         is_on && !is_paused(graph)
+    }
+
+    /// What it has last worked out, in the order in which the engine applies it.
+    fn poses(self, graph: &Graph) -> Vec<AnimationPose> {
+        if let Ok(machine) = graph.try_get(self.machine) {
+            return vec![machine.machine().pose().clone()];
+        }
+        let clips = graph[self.player].animations().iter();
+        let playing = clips.filter(|clip| clip.is_enabled());
+        playing.map(|clip| clip.pose().clone()).collect()
     }
 }
 
@@ -161,15 +171,21 @@ impl Playback {
         });
     }
 
-    /// Puts the machine and the clips where the engine took them after the last record. It moves no
-    /// bone, and leaves alone whatever has been renamed or removed since.
-    pub fn resume(&self, graph: &mut Graph, animated: Animated) {
+    /// Puts the machine and the clips where the engine took them after the last record, and leaves
+    /// alone whatever has been renamed or removed since. `has_drifted` says that the engine has
+    /// animated the scene with no scripts, as it does for the rest of the frame that loads one. The
+    /// bones are then posed again too.
+    pub fn resume(&self, graph: &mut Graph, animated: Animated, has_drifted: bool) {
         if graph.try_get(animated.player).is_err() {
             return;
         }
         // What is marked as modified the engine has saved itself, with any later change by game code.
         let mut engines = Self::default();
         engines.record(graph, animated, 0.0);
+        if has_drifted && !self.clips.is_empty() {
+            engines.clips.clear();
+            engines.layers.clear();
+        }
         let player = graph[animated.player].animations_mut();
         let (has_own_clips, mut clips) =
             (player.is_modified(), take(player.get_value_mut_silent()));
@@ -197,6 +213,12 @@ impl Playback {
         graph[animated.player]
             .animations_mut()
             .set_value_silent(clips);
+        if has_drifted && self.dt.is_some() {
+            animated
+                .poses(graph)
+                .iter()
+                .for_each(|pose| pose.apply(graph));
+        }
     }
 
     fn resume_machine(&self, machine: &mut Machine, clips: &mut AnimationContainer) {

@@ -60,14 +60,14 @@ impl ScenePlayback {
     }
 
     /// For a saved game or a copy of the scene, before its first tick ends.
-    pub fn resume(&self, graph: &mut Graph, holder: Handle<Node>) {
+    pub fn resume(&self, graph: &mut Graph, holder: Handle<Node>, has_drifted: bool) {
         if holder != self.holder {
             return;
         }
         for Entry { animated, playback } in &self.entries {
             let machine = graph.try_get(animated.machine).ok();
             if machine.is_none_or(|machine| machine.animation_player() == animated.player) {
-                playback.resume(graph, *animated);
+                playback.resume(graph, *animated, has_drifted);
             }
         }
     }

@@ -267,7 +267,9 @@ impl ScriptTrait for CharacterAnimator {
         let graph = &mut ctx.scene.graph;
         let body = character_at(graph, ctx.handle).unwrap_or(ctx.handle);
         self.edits.undo_under(graph, body);
-        self.live.resume(graph, body, *self.state_machine);
+        let has_drifted = self.link.join(graph).lock().has_run_unscripted(graph);
+        self.live
+            .resume(graph, body, *self.state_machine, has_drifted);
         self.live
             .report_damage(|live| live.reported.on(&graph[ctx.handle]));
         Ok(())

@@ -86,6 +86,9 @@ pub struct Overlays {
     pub entries: Vec<Entry>,
     /// The seconds by which the engine has advanced their clips since the last update.
     pub dt: f32,
+    /// Whether the bones have lost the saved pose, so that each must be shown as it is put back.
+    #[visit(skip)]
+    pub has_drifted: bool,
     last_name: u32,
 }
 

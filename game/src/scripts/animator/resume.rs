@@ -11,8 +11,15 @@ use fyrox::{
 
 impl Live {
     /// Goes on from the state that the script has come with, if any. Call before the first update,
-    /// so that game code finds the machine as it left it.
-    pub(super) fn resume(&mut self, graph: &mut Graph, body: Handle<Node>, assigned: Handle<Node>) {
+    /// so that game code finds the machine as it left it. `has_drifted` says that the engine has
+    /// already animated the scene without it.
+    pub(super) fn resume(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        assigned: Handle<Node>,
+        has_drifted: bool,
+    ) {
         // A copy's handle is the original's machine.
         self.machine = Handle::NONE;
         self.reported = Default::default();
@@ -25,8 +32,8 @@ impl Live {
         };
         stage.clear();
         let animated = stage.animated();
-        self.playback.resume(stage.graph, animated);
-        stage.restore_all();
+        self.playback.resume(stage.graph, animated, has_drifted);
+        stage.restore_all(has_drifted);
         self.actions.resume(&mut stage, body);
         self.moves.resume();
         self.machine = machine;

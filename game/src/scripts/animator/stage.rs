@@ -17,7 +17,7 @@ use fyrox::{
                 AnimationBlendingStateMachine as StateMachine, Machine, MachineLayer, PoseNode,
                 State,
             },
-            Animation, AnimationContainer, AnimationPlayer,
+            Animation, AnimationContainer, AnimationPlayer, AnimationPoseExt,
         },
         graph::Graph,
         node::Node,
@@ -249,7 +249,8 @@ impl<'a> Stage<'a> {
     }
 
     /// Puts the overlays back after [`Self::clear`], but for the moves', whose clips have to be made.
-    pub fn restore_all(&mut self) {
+    pub fn restore_all(&mut self, has_drifted: bool) {
+        self.overlays.has_drifted = has_drifted;
         for index in 0..self.overlays.entries.len() {
             let entry = &self.overlays.entries[index];
             let source = match entry.rank {
@@ -276,6 +277,25 @@ impl<'a> Stage<'a> {
         if let Some(clip) = self.clip(overlay) {
             clip.set_time_position(time).tick(dt);
         }
+        if self.overlays.has_drifted {
+            self.pose_bones();
+        }
+    }
+
+    /// As the engine would have, if the machine had had the overlays when it was last evaluated.
+    fn pose_bones(&mut self) {
+        let mut pose = self.machine().pose().clone();
+        for entry in &self.overlays.entries {
+            if let (Some(place), Ok(clip)) =
+                (self.place_of(entry.copy), self.clips().try_get(entry.copy))
+            {
+                let (mask, mut over) = (self.machine().layers()[place].mask(), clip.pose().clone());
+                over.poses_mut()
+                    .retain(|node, _| mask.should_animate(*node));
+                pose.blend_with(&over, entry.weight);
+            }
+        }
+        pose.apply(self.graph);
     }
 
     /// Takes all overlays off the machine, with those that a saved game or a copy has brought along.

@@ -145,10 +145,12 @@ impl PlayerInput {
         if now.direction != sent.direction || now.direction != Vec3::zeros() {
             movement.steer(now.direction);
         }
-        if now.sprint != sent.sprint {
+        // An instance of a saved game has our toggles, and a movement script that holds nothing.
+        let is_resuming = self.live.grace > 0;
+        if now.sprint != sent.sprint || is_resuming && now.sprint {
             movement.set_sprinting(now.sprint);
         }
-        if now.crouch != sent.crouch {
+        if now.crouch != sent.crouch || is_resuming && now.crouch {
             movement.set_crouching(now.crouch);
         }
         let jump = &mut self.live.switches[InputAction::Jump as usize];
