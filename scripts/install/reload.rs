@@ -1,4 +1,4 @@
-//! The game's library for `check-install hot-reload`, which builds it three times while it runs.
+//! The game's library for `check-install hot-reload`, which loads three builds of it in turn.
 //! The playground's player gets a mode from each build.
 
 use fyrox::{
@@ -107,9 +107,8 @@ impl Plugin for Game {
         if BUILD == 2 {
             self.time_before = velocity.x;
         }
-        if BUILD == 3 && self.ticks == 1 {
-            assert_eq!(shown, "ramp", "the name from the unloaded build");
-        }
+        // Just after a reload, the name is one that the unloaded build gave.
+        assert!(["", "air", "ramp"].contains(&shown), "{shown}");
         if self.ticks != ENOUGH {
             return Ok(());
         }

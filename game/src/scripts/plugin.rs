@@ -40,14 +40,10 @@ impl Plugin for SurefootPlugin {
     }
 
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        reload::watch_registered(&context.serialization_context.script_constructors);
         cursor::free_if_abandoned(context.graphics_context);
         #[cfg(feature = "gamepad")]
         super::input::devices::poll(context.scenes);
-        Ok(())
-    }
-
-    fn post_update(&mut self, context: &mut PluginContext) -> GameResult {
-        reload::watch_registered(&context.serialization_context.script_constructors);
         Ok(())
     }
 
