@@ -121,7 +121,7 @@ pub fn read_by_physics(graph: &Graph, body: Handle<Node>, matrix: &Matrix4<f32>)
     }
     let (basis, rotation) = (basis_of(matrix), pose.rotation);
     if let Some(wrong) = misread(&basis, &rotation) {
-        if nudged(&basis, &rotation, Vec3::zeros()).is_none() {
+        if nudged(&basis, &rotation).is_none() {
             pose.rotation = wrong;
         }
     }
@@ -137,42 +137,78 @@ pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<f32> {
     let matrix = nodes::world_matrix(graph, body);
     let (basis, rotation) = (basis_of(&matrix), nodes::without_scale(&matrix).rotation);
     let error = misread(&basis, &rotation)?.angle_to(&rotation);
-    nudged(&basis, &rotation, Vec3::zeros()).and(Some(error))
+    nudged(&basis, &rotation).and(Some(error))
 }
 
 /// Turns a body a little further if the engine would misread it, now or after the `coming` turn that
 /// its next step gives it, in radians about each world axis. False if it is left as it is.
 pub fn cure(graph: &mut Graph, body: Handle<Node>, coming: Vec3) -> bool {
-    let matrix = nodes::world_matrix(graph, body);
-    let (basis, pose) = (basis_of(&matrix), nodes::without_scale(&matrix));
+    let basis = basis_of(&as_multiplied(graph, body));
+    let rotation = nodes::world_pose(graph, body).rotation;
+    // The engine gives physics the rotation of such a body anew in each tick.
+    if coming.norm() > WRONG && basis.determinant() > 0.0 {
+        return cure_spinning(graph, body, &basis, &rotation, coming);
+    }
+    let Some(cured) = misread(&basis, &rotation).and_then(|_| nudged(&basis, &rotation)) else {
+        return false;
+    };
     let is_static = graph
         .try_get_of_type::<RigidBody>(body)
         .is_ok_and(|body| body.body_type() == RigidBodyType::Static);
-    let ends_wrong = || {
-        let end = UnitQuaternion::new(coming) * pose.rotation;
-        angle_between(&read(end.to_rotation_matrix().matrix()), &end) > WRONG
-    };
-    let is_wrong = match is_static {
-        true => misread(&basis_of(&as_multiplied(graph, body)), &pose.rotation).is_some(),
-        false => {
-            misread(&basis, &pose.rotation).is_some() || coming != Vec3::zeros() && ends_wrong()
-        }
-    };
-    let Some(cured) = is_wrong
-        .then(|| nudged(&basis, &pose.rotation, coming))
-        .flatten()
-    else {
+    if !(is_static && turn_least(graph, body, &rotation)) {
+        nodes::set_world_rotation(graph, body, cured);
+    }
+    // Physics may have it wrong already, and would not hear of a small turn.
+    super::bodies::resend(graph, body);
+    true
+}
+
+/// Turns that grow from `least` radians to about 1.4°, to either side in turn.
+fn growing_turns(least: f32) -> impl Iterator<Item = f32> {
+    /// Each is this many times the one before.
+    const GROWTH: f32 = -1.1;
+    let angles = std::iter::successors(Some(least), |angle| Some(angle * GROWTH));
+    angles.take_while(|angle| angle.abs() < NUDGE * MAX_NUDGES as f32)
+}
+
+/// A body that spins passes through the bad angles. It is moved on by as little as will do, since
+/// whoever rides it follows a tick late.
+fn cure_spinning(
+    graph: &mut Graph,
+    body: Handle<Node>,
+    basis: &Matrix3<f32>,
+    rotation: &UnitQuaternion<f32>,
+    coming: Vec3,
+) -> bool {
+    /// Radians: the first turn that is tried, and what rounding may add to where the step ends.
+    const LEAST: f32 = 2.0e-4;
+    const ROUNDING: [f32; 5] = [0.0, 4.0e-7, -4.0e-7, 2.0e-6, -2.0e-6];
+    let (step, Some(axis)) = (UnitQuaternion::new(coming), rotation.axis()) else {
         return false;
     };
-    if is_static {
-        // Physics may have it wrong already, and would not hear of so small a turn.
-        super::bodies::resend(graph, body);
-        if turn_least(graph, body, &pose.rotation) {
-            return true;
-        }
+    let is_read_twice = |angle: &f32| {
+        let turn = turn_about(*axis, *angle);
+        let is_read_at = |off: &f32| {
+            let turn = turn_about(*axis, *off) * turn;
+            let in_physics = read(&(turn.to_rotation_matrix() * basis));
+            let end = step * in_physics;
+            angle_between(&in_physics, &(turn * rotation)) < WRONG
+                && angle_between(&read(end.to_rotation_matrix().matrix()), &end) < WRONG
+        };
+        ROUNDING.iter().all(is_read_at)
+    };
+    let is_sure = |rotation: UnitQuaternion<f32>| {
+        let angle = angle_between(&UnitQuaternion::identity(), &rotation);
+        foresee_error(angle.into(), 0.0).is_some()
+    };
+    if is_sure(*rotation) && is_sure(step * rotation) || is_read_twice(&0.0) {
+        return false;
     }
-    nodes::set_world_rotation(graph, body, cured);
-    true
+    let cure = growing_turns(LEAST).find(is_read_twice);
+    if let Some(angle) = cure {
+        nodes::set_world_rotation(graph, body, turn_about(*axis, angle) * rotation);
+    }
+    cure.is_some()
 }
 
 /// The node's world transform, multiplied in the engine's order and so with its rounding.
@@ -187,40 +223,30 @@ fn as_multiplied(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
 /// A static body may be a whole level, whose far end a nudge would move by a metre. Its rotation is
 /// read only once, so the least turn that is read rightly can be found by trying.
 fn turn_least(graph: &mut Graph, body: Handle<Node>, rotation: &UnitQuaternion<f32>) -> bool {
-    /// Radians: the first turn that is tried, and how far off the engine's answer may be.
+    /// Radians: the first turn that is tried.
     const LEAST: f32 = 1.0e-5;
-    /// Each turn is this many times the one before.
-    const GROWTH: f32 = -1.1;
     let Some(axis) = rotation.axis() else {
         return false;
     };
-    let angles = std::iter::successors(Some(LEAST), |angle| Some(angle * GROWTH));
-    angles.take_while(|angle| angle.abs() < NUDGE).any(|angle| {
-        let turned = turn_about(*axis, angle) * rotation;
-        nodes::set_world_rotation(graph, body, turned);
-        angle_between(&read(&basis_of(&as_multiplied(graph, body))), &turned) < LEAST
-    })
+    growing_turns(LEAST)
+        .take_while(|angle| angle.abs() < NUDGE)
+        .any(|angle| {
+            let turned = turn_about(*axis, angle) * rotation;
+            nodes::set_world_rotation(graph, body, turned);
+            angle_between(&read(&basis_of(&as_multiplied(graph, body))), &turned) < angle.abs()
+        })
 }
 
 /// `rotation`, turned about its own axis, which keeps a wall upright and a floor level, until the
-/// engine reads it rightly both as it is and after the `coming` turn. `None` for a mirrored body.
-fn nudged(
-    basis: &Matrix3<f32>,
-    rotation: &UnitQuaternion<f32>,
-    coming: Vec3,
-) -> Option<UnitQuaternion<f32>> {
+/// engine reads it rightly. `None` for a mirrored body.
+fn nudged(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQuaternion<f32>> {
     let axis = rotation.axis().filter(|_| basis.determinant() > 0.0)?;
-    let is_safe = |rotation: UnitQuaternion<f32>| {
-        let axis = rotation.axis();
-        axis.is_none_or(|axis| readable(rotation, *axis) == rotation)
-    };
     let angles = (1..MAX_NUDGES).flat_map(|count| [1.0, -1.0].map(|sign| sign * count as f32));
     let mut turns = angles.map(|count| turn_about(*axis, NUDGE * count));
     let turn = turns.find(|turn| {
         let start = turn * rotation;
-        is_safe(start)
+        readable(start, *axis) == start
             && misread(&(turn.to_rotation_matrix() * basis), &start).is_none()
-            && (coming == Vec3::zeros() || is_safe(UnitQuaternion::new(coming) * start))
     })?;
     Some(turn * rotation)
 }

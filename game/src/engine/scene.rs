@@ -27,6 +27,7 @@ use fyrox::{
     },
 };
 use std::{
+    collections::VecDeque,
     sync::mpsc::{channel, Receiver},
     time::Duration,
 };
@@ -37,7 +38,7 @@ const NO_STEP: Duration = Duration::from_nanos(1);
 pub struct SceneState {
     /// The node that ends each tick, and the scripts that it is to update late in this one.
     pub keeper: Handle<Node>,
-    pub late_scripts: Vec<(Handle<Node>, usize)>,
+    pub late_scripts: VecDeque<(Handle<Node>, usize)>,
     pub level: Level,
     body_poses: BodyPoses,
     pub clips: ClipIntake,
@@ -83,7 +84,7 @@ impl SceneState {
         graph.event_broadcaster.subscribe(sender);
         Self {
             keeper: Handle::NONE,
-            late_scripts: Vec::new(),
+            late_scripts: VecDeque::new(),
             level: Level::default(),
             body_poses: BodyPoses::default(),
             clips: ClipIntake::default(),

@@ -32,6 +32,7 @@ use fyrox::{
     script::{Script, ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
 use std::{
+    collections::VecDeque,
     mem::{swap, take},
     sync::Arc,
 };
@@ -40,9 +41,10 @@ use std::{
 const ID: SceneNodeId = SceneNodeId(uuid!("0f6b1c52-7d3e-4a98-b2c4-5e81d9a7f306"));
 
 /// Messages are delivered in order, so each round lets through the game's messages of the round
-/// before, which may change the scene. Those of `on_update` are all through by the late round.
-const LATE_ROUND: u8 = 2;
-const LAST_ROUND: u8 = 5;
+/// before, which may change the scene. Those of `on_update` and their replies are through by the late
+/// round, and those of the late updates by the last.
+const LATE_ROUND: u8 = 4;
+const LAST_ROUND: u8 = 6;
 
 /// Empty, so that boxing it allocates nothing.
 #[derive(Debug)]
@@ -67,7 +69,7 @@ pub struct Keeper {
     /// Kept for their memory: the scripts to update late, and what fills the slot of each meanwhile.
     #[reflect(hidden)]
     #[visit(skip)]
-    late_scripts: Vec<(Handle<Node>, usize)>,
+    late_scripts: VecDeque<(Handle<Node>, usize)>,
     #[reflect(hidden)]
     #[visit(skip)]
     stand_in: Option<Script>,

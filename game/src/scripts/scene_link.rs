@@ -63,7 +63,7 @@ impl SceneLink {
     /// As [`Self::update`], and asks for a [`LateUpdate`] in this tick.
     pub fn update_late(&mut self, ctx: &mut ScriptContext) {
         let script = (ctx.handle, ctx.script_index);
-        self.update(ctx).lock().late_scripts.push(script);
+        self.update(ctx).lock().late_scripts.push_back(script);
     }
 
     /// `None` before it has joined.

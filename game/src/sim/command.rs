@@ -101,7 +101,12 @@ impl Command {
     }
 
     pub(crate) fn let_go_of_keys(&mut self) {
-        self.copy_keys(&Self::default());
+        // Letting go of jump would cut one that is under way.
+        let jump_held = self.jump_held;
+        self.copy_keys(&Self {
+            jump_held,
+            ..Default::default()
+        });
     }
 
     fn copy_keys(&mut self, from: &Self) {

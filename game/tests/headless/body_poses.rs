@@ -9,7 +9,7 @@ fn half_turn(axis: Vec3) -> UnitQuaternion<f32> {
 
 /// Its near face is at z = 4.8.
 fn wall(lab: &mut Lab, kind: RigidBodyType) -> Handle<Node> {
-    let shape = ColliderShape::cuboid(60.0, 2.0, 0.2);
+    let shape = ColliderShape::cuboid(4.0, 2.0, 0.2);
     lab.add_body(kind, shape, v(0.0, 2.0, 5.0), 1.0e5)
 }
 

@@ -138,22 +138,21 @@ fn a_half_turn_confuses_the_engine_but_not_the_character_or_a_turntable() {
         v(0.0, -0.1, 0.0),
         1.0,
     );
-    let body = lab.spawn(v(2.0, 0.0, 0.0));
-    for node in [ball, body] {
-        lab.graph()[node]
-            .local_transform_mut()
-            .set_rotation(half_turn);
-    }
-    lab.run(0.1);
-    let error = |node| {
+    let error = |lab: &Lab, node| {
         lab.node(node)
             .local_transform()
             .rotation()
             .angle_to(&half_turn)
             .to_degrees()
     };
-    expect("the engine's error", error(ball), 10.0..);
-    expect("the character's", error(body), ..0.2);
+    // No script runs yet to cure it.
+    lab.graph()[ball].set_rotation(half_turn);
+    lab.run_engine(6);
+    expect("the engine's error", error(&lab, ball), 10.0..);
+    let body = lab.spawn(v(2.0, 0.0, 0.0));
+    lab.graph()[body].set_rotation(half_turn);
+    lab.run(0.1);
+    expect("the character's", error(&lab, body), ..0.2);
 
     let mut script = MovingPlatform::default();
     (*script.travel, *script.spin) = (Vec3::zeros(), 45.0);
@@ -181,4 +180,25 @@ fn a_body_that_replaces_a_moving_one_in_the_same_tick_starts_at_the_origin() {
     lab.graph().remove_node(first);
     let second = add(&mut lab);
     assert_eq!(lab.place_of(second).x, 0.0);
+}
+
+#[test]
+fn a_builder_drops_the_instance_id_that_it_is_given() {
+    let id = fyrox::scene::base::SceneNodeId(fyrox::core::Uuid::from_u128(7));
+    let node = PivotBuilder::new(BaseBuilder::new().with_instance_id(id)).build_node();
+    assert_ne!(node.instance_id(), id);
+}
+
+#[test]
+fn a_move_of_under_a_millimetre_is_dropped() {
+    let mut lab = Lab::default();
+    let kind = RigidBodyType::KinematicPositionBased;
+    let lift = lab.add_body(kind, ColliderShape::ball(1.0), Vec3::zeros(), 1.0);
+    for _ in 0..100 {
+        lab.run_engine(1);
+        lab.graph()[lift]
+            .local_transform_mut()
+            .offset(Vec3::y() * 0.0005);
+    }
+    expect("the rise", lab.place_of(lift).y, ..0.001);
 }

@@ -91,7 +91,13 @@ PathFollower: enabled=false target=Goal stopping_distance=1.35 navmesh=Navmesh d
 DynamicCapsule: enabled=true
 FootPlacement: enabled=true
 ";
-const ALL_TABLES: [&str; 7] = [
+
+/// The value in `sleeper.rgs`.
+const SLEEPER: &str = "
+SlopeMovement: sleeps_in_physics=true
+";
+
+const ALL_TABLES: [&str; 8] = [
     CROWD,
     FIRST_RELEASE,
     CAPSULE_BOUNDS,
@@ -99,6 +105,7 @@ const ALL_TABLES: [&str; 7] = [
     FEET,
     CONTROLS,
     MOVES,
+    SLEEPER,
 ];
 
 type Values = BTreeMap<String, String>;
@@ -165,7 +172,7 @@ fn expect_same(found: &Values, expected: &Values) {
 }
 
 /// A lab with the fixture in it, and the fixture's root.
-fn open(file: &str) -> (Lab, Handle<Node>) {
+pub fn open(file: &str) -> (Lab, Handle<Node>) {
     static COPIED: Once = Once::new();
     let mut lab = Lab::default();
     COPIED.call_once(|| {
@@ -255,6 +262,12 @@ fn a_scene_with_a_path_follower_loads() {
 }
 
 #[test]
+fn a_scene_with_a_character_that_sleeps_in_physics_loads() {
+    let (mut lab, root) = open("sleeper.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[SLEEPER]));
+}
+
+#[test]
 fn a_preset_loads() {
     let (mut graph, node) = node_with_default_scripts();
     let preset = Preset::load(fixture("character.ron")).unwrap();
@@ -291,6 +304,7 @@ fn scripts_keep_their_uuids() {
         "PathFollower 8c3f6a52-b7d1-4e94-a260-5f1e9d47c3b8",
         "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",
         "SlopeMovement b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52",
+        "Surefoot (added by itself) 8d41e7a3-52c6-4f1b-9e08-a63f7c2b5d94",
         "Surface 91e4b7c2-6d35-4f8a-a0c9-3b72d58e1f64",
         "Traversal 5b8e2c74-f3a6-4d19-87b0-c6d41e92a357",
         "Water 2d7a6f93-1c48-4b0e-9f25-8e3b5a07c6d1",

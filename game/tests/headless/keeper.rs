@@ -68,6 +68,8 @@ fn an_item_that_the_only_character_drops_while_disabled_lands() {
     lab.graph()[body].set_enabled(false);
     lab.run_engine(5);
     put_down(lab.graph(), item, v(3.0, 1.0, 0.0), RigidBodyType::Dynamic);
+    // The engine takes it for disabled still.
+    lab.graph().update_hierarchical_data_for_descendants(item);
     lab.run_engine(120);
     expect("the item's height", lab.place_of(item).y, 0.0..0.5);
 }
@@ -86,11 +88,11 @@ fn there_is_one_however_the_scene_is_treated_and_none_once_the_scripts_are_gone(
         |lab, _| *lab = lab.reloaded(),
         |lab, _| *lab = lab.cloned(false),
     ];
-    for treat in treatments {
+    for (index, treat) in treatments.into_iter().enumerate() {
         let keeper = keepers(&mut lab)[0];
         treat(&mut lab, keeper);
         expect("the walk", lab.walk(Vec3::x(), 0.5).moved().x, 1.7..2.1);
-        assert_eq!(keepers(&mut lab).len(), 1);
+        assert_eq!(keepers(&mut lab).len(), 1, "after treatment {index}");
     }
     let body = lab.body;
     lab.graph().remove_node(body);

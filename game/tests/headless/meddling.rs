@@ -223,8 +223,6 @@ fn a_game_saved_in_mid_jump_finishes_the_jump() {
         loaded.instantiate(&file);
         loaded.watch_first_character();
         loaded.movement().set_move_direction(Vec3::z());
-        // Physics takes two ticks to see a new level, and the character waits for that.
-        loaded.run(2.0 / 60.0);
         let flight = loaded.run(1.5);
         expect_near("the apex", flight.apex(), unsaved.apex(), 0.03);
         expect(

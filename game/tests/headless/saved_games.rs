@@ -308,3 +308,38 @@ fn a_model_that_is_put_on_in_place_of_another_turns_and_so_does_the_first_again(
         }
     }
 }
+
+/// Three players that release 09366b3 saved on a ladder, in a swim, and in the jolt of a stair.
+#[test]
+fn a_game_that_the_last_release_saved_in_play_opens_whole() {
+    let mut new = Lab::with_player();
+    new.run(2.0);
+    crate::fixtures::open("sleeper.rgs");
+    let mut lab = Lab::from_save("fixtures/saved-in-play.rgs");
+    let watch = |lab: &mut Lab, name: &str| {
+        lab.body = lab.graph().find_by_name_from_root(name).unwrap().0;
+        lab.capsule = lab.find::<Collider>();
+    };
+    watch(&mut lab, "Runner");
+    expect("the runner's rise", lab.run(1.0).apex(), ..0.3);
+    let names = ["Climber", "Swimmer", "Runner"];
+    for (name, x) in names.into_iter().zip([-4.0, 0.0, 4.0]) {
+        watch(&mut lab, name);
+        assert_eq!(lab.movement().mode() == "swim", name == "Swimmer");
+        lab.movement().teleport(v(x, 0.0, -15.0));
+        lab.run(3.0);
+        expect_near("the height", lab.position().y, new.position().y, 0.005);
+        expect_near(
+            "the capsule's top",
+            lab.capsule_span().1,
+            new.capsule_span().1,
+            0.02,
+        );
+        expect_near(
+            "the soles",
+            lab.skin_span(|_| true).0,
+            new.skin_span(|_| true).0,
+            0.005,
+        );
+    }
+}

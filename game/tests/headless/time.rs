@@ -108,6 +108,7 @@ fn a_hitch_while_being_hit_does_not_go_through_a_wall() {
             300.0,
         );
         lab.rigid_body(ball).set_lin_vel(Vec3::z() * 8.0);
+        println!("at tick {moment}");
         lab.run_unchecked(moment);
         step(&mut lab.engine, 0.5);
         lab.run_unchecked(60);

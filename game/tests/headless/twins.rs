@@ -195,15 +195,15 @@ impl Disturbance {
 fn stance(lab: &mut Lab, origin: Vec3) -> ([f32; 3], Vec<Vec3>) {
     Keys::default().press(lab);
     lab.script::<CharacterAnimator>(lab.body).stop_action();
-    for settles in [150, 150] {
-        lab.movement().teleport(origin + BARE);
+    for place in [BARE * 2.0, BARE] {
+        lab.movement().teleport(origin + place);
         lab.movement().turn_to(Vec3::z());
         // A hitch has put the two out of step in their breathing.
         let player = lab.find::<AnimationPlayer>();
         let player = lab.graph()[player].cast_mut::<AnimationPlayer>().unwrap();
         let clips = player.animations_mut().get_value_mut_silent();
         clips.iter_mut().for_each(|clip| _ = clip.rewind());
-        lab.run_engine(settles);
+        lab.run_engine(150);
     }
     assert_eq!(lab.movement().mode(), "ground");
     let place = lab.world_place(lab.body) - origin;
@@ -329,6 +329,16 @@ fn play(seed: u64) -> &'static str {
             twins_capsule[index],
             0.005,
         );
+    }
+    if std::env::var_os("TRACE").is_some() {
+        let (model, _) = lab.graph().find_by_name_from_root("Model").unwrap();
+        for ((_, node), (a, b)) in lab
+            .graph()
+            .traverse_iter(model)
+            .zip(bones.iter().zip(&twins_bones))
+        {
+            println!("bone {} {:?}", node.name(), (a - b).as_slice());
+        }
     }
     expect(
         "the furthest bone from its twin's",

@@ -1,6 +1,6 @@
 //! Carries the last view over into a loaded or copied scene, and across a shift of the world's origin.
 
-use super::{Sighting, Sightings, TELEPORT_DISTANCE};
+use super::{Sighting, Sightings, TELEPORT_DISTANCE, TELEPORT_SPEED};
 use crate::{
     engine::{is_simulated, nodes, SceneState},
     geometry::{RigidMove, Vec3},
@@ -13,7 +13,11 @@ use fyrox::{
         visitor::prelude::*,
     },
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
 };
 
 /// Metres by which two bodies that have been shifted together may seem to differ.
@@ -132,8 +136,13 @@ impl Sightings {
     /// For a character that game code has moved by `own`, give or take `slack` metres. If its
     /// surroundings have been moved with it, that is no motion of theirs. Returns their shift.
     pub fn follow_shift(&mut self, graph: &Graph, own: Vec3, slack: f32) -> Option<Vec3> {
-        let shift_like_own = |place, motion| {
-            shift_of(graph, place, motion, own, slack).filter(|s| s.norm() > TELEPORT_DISTANCE)
+        // In a long tick, a body that is not static may have pushed the character that far.
+        let push = TELEPORT_DISTANCE.max(TELEPORT_SPEED * self.now.dt);
+        let shift_like_own = |place: (Handle<Node>, Vec3), motion| {
+            let body = graph.try_get_of_type::<RigidBody>(place.0).ok()?;
+            let is_static = body.body_type() == RigidBodyType::Static;
+            let least = if is_static { TELEPORT_DISTANCE } else { push };
+            shift_of(graph, place, motion, own, slack).filter(|shift| shift.norm() > least)
         };
         // A still body tells the shift exactly.
         let still = self.now.bodies.iter().filter(|seen| seen.is_landmark());
@@ -141,9 +150,11 @@ impl Sightings {
         let exact = landmarks.find_map(|place| shift_like_own(place, None));
         let (shift, mut is_shifted) = (exact.unwrap_or(own), exact.is_some());
         for seen in &mut self.now.bodies {
-            if seen.kind == BodyKind::Character
-                || shift_like_own(seen.place(), seen.motion).is_none()
-            {
+            let is_alike = match exact {
+                Some(shift) => shift_of(graph, seen.place(), seen.motion, shift, slack).is_some(),
+                None => shift_like_own(seen.place(), seen.motion).is_some(),
+            };
+            if seen.kind == BodyKind::Character || !is_alike {
                 continue;
             }
             is_shifted = true;

@@ -28,7 +28,7 @@ pub use status::{Contact, Ground};
 
 use super::{checked::report_once, scene_link::SceneLink};
 use crate::{
-    engine::{BodyControl, BodySettings, KnownGood, Reported, Sightings},
+    engine::{nodes, BodyControl, BodySettings, KnownGood, Reported, Sightings},
     geometry::Vec3,
     present::{Presenter, Shifts, Sketch, Trace},
     sim::{Command, Config, Modes, ShapeAnswer, State},
@@ -41,7 +41,10 @@ use fyrox::{
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::node::Node,
-    script::{Script, ScriptContext, ScriptDeinitContext, ScriptTrait},
+    script::{
+        Script, ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload,
+        ScriptTrait,
+    },
 };
 use status::Status;
 use std::mem::take;
@@ -154,7 +157,7 @@ struct SavedCrouch {
 }
 
 /// What changes in play. `saving.rs` says what of it is saved.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 struct Live {
     // What game code has asked for.
     command: Command,
@@ -253,6 +256,8 @@ impl ScriptTrait for SlopeMovement {
             .then(|| self.live.status.contacts.clone());
         let (scene, graph) = (&mut *scene.lock(), &mut ctx.scene.graph);
         (self.live.control.body, self.live.updated_in) = (body, scene.tick);
+        // Before the others, which go by where the character is.
+        scene.late_scripts.push_front((body, ctx.script_index));
 
         let (mut known_good, mut reported) = (
             take(&mut self.live.known_good),
@@ -287,6 +292,21 @@ impl ScriptTrait for SlopeMovement {
         live.sketch.erase(canvas);
         if *self.debug_draw && live.status.active {
             live.sketch.draw(canvas, |pen| live.trace.draw(pen));
+        }
+        Ok(())
+    }
+
+    /// A script that has run since the update may have shifted the origin.
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        if let Some(scene) = self.link.late(message) {
+            let graph = &ctx.scene.graph;
+            let position = nodes::world_position(graph, ctx.handle);
+            self.live
+                .follow_origin(graph, &mut scene.lock(), position, false);
         }
         Ok(())
     }

@@ -4,12 +4,18 @@ use super::Live;
 use crate::{engine::SceneState, geometry::Vec3};
 use fyrox::scene::graph::Graph;
 
-/// Metres. Physics may push a body by less, and a wall that does so moves just as far.
+/// Metres. A body that is less far off its plan has only been pushed.
 const LEAST_SHIFT: f32 = 0.5;
 
 impl Live {
-    /// `position` is where the body is now.
-    pub(super) fn follow_origin(&mut self, graph: &Graph, scene: &mut SceneState, position: Vec3) {
+    /// `position` is where the body is now, and `has_stepped` whether it has made its last move.
+    pub(super) fn follow_origin(
+        &mut self,
+        graph: &Graph,
+        scene: &mut SceneState,
+        position: Vec3,
+        has_stepped: bool,
+    ) {
         // In a pause the body has yet to make its last move.
         let (start, end) = (self.control.start(), self.state.position);
         let Some(start) = start.filter(|_| (position - end).norm() > LEAST_SHIFT) else {
@@ -18,7 +24,7 @@ impl Live {
         if (position - start).norm() <= LEAST_SHIFT {
             return;
         }
-        let own = position - if scene.has_stepped { end } else { start };
+        let own = position - if has_stepped { end } else { start };
         let Some(shift) = self
             .sightings
             .follow_shift(graph, own, (end - start).norm())

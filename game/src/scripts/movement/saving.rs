@@ -95,6 +95,7 @@ impl Saved {
         let events = self.events.iter().filter_map(SavedEvent::event);
         self.status.events = events.take(self.status.events.capacity()).collect();
         self.status.state = self.state.travel.ground_state();
+        (self.status.contacts, self.status.crushed_by) = Default::default();
         self.presenter.visuals = Default::default();
         self.presenter.facing.forget_node();
         Live {
@@ -130,17 +131,25 @@ impl Visit for Live {
     }
 }
 
+/// A copy takes along what a saved game does, and the modes.
+impl Clone for Live {
+    fn clone(&self) -> Self {
+        let mut copy = Saved::of(self).into_live();
+        copy.modes = self.modes.clone();
+        // This is a prefab that was saved in play. Nobody holds the keys of its instances.
+        if self.is_loaded {
+            copy.command.let_go_of_keys();
+        }
+        copy
+    }
+}
+
 impl SlopeMovement {
     /// Call as the script starts, whether it is new, loaded or copied.
     pub(super) fn resume(&mut self, graph: &mut Graph, scene: &mut SceneState, body: Handle<Node>) {
-        let mut before = take(&mut self.live);
-        let mut live = Saved::of(&before).into_live();
-        live.modes = take(&mut before.modes);
-        // A prefab that was saved in play makes new characters, and nobody holds their keys.
-        let is_same_node = before.control.body == body;
-        if before.is_loaded && !is_same_node {
-            live.command.let_go_of_keys();
-        }
+        let mut live = take(&mut self.live);
+        let is_same_node = live.control.body == body;
+        live.is_loaded = false;
         live.control.body = body;
         live.control.capsule = find::capsule_of(graph, body, *self.collider).unwrap_or_default();
         live.presenter

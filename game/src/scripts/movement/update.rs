@@ -3,7 +3,7 @@
 use super::{Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
-    geometry::{rounding_at, Vec3, TINY},
+    geometry::{level, rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
     sim::{self, Command, Config, ModeFault, Output, Push, State, Walker},
 };
@@ -46,7 +46,7 @@ impl SlopeMovement {
         let dt = engine::step_time(graph, dt);
         let gathered = live.gather(graph, scene, borrowed, settings.config);
         if let Some((position, _)) = gathered {
-            live.follow_origin(graph, scene, position);
+            live.follow_origin(graph, scene, position, scene.has_stepped);
         }
         let (Some((position, config)), Some(dt), Some(original)) =
             (gathered, dt, borrowed.settings)
@@ -65,6 +65,7 @@ impl SlopeMovement {
                 },
             );
         }
+        let planned = live.state.position;
         live.state.adopt_position(position);
         // No floor can be seen yet, and a scene's first ticks may be long ones.
         let is_blind = live.age <= BLIND_TICKS;
@@ -83,6 +84,9 @@ impl SlopeMovement {
         }
 
         let feedback = live.reconcile(graph, scene, position);
+        if live.stands_firm(&feedback) {
+            (live.state.position, live.state.stray) = (planned, None);
+        }
         live.take_command();
         let mut output = Output::default();
         live.simulate(graph, scene, &settings, &mut output);
@@ -163,6 +167,20 @@ impl Live {
             self.warn(graph, message);
         }
         feedback
+    }
+
+    /// Whether the feet hold against the force of the last step. Physics knows of no feet, and has
+    /// moved the body a little all the same.
+    fn stands_firm(&self, feedback: &Feedback) -> bool {
+        let (up, shove) = (self.state.up, feedback.shove);
+        let braking = self.config.knockback_braking * self.status.grip;
+        let weight = self.status.gravity.norm() * self.config.gravity_scale;
+        feedback.is_forced
+            && feedback.stray.is_some()
+            && self.state.travel.support.is_some()
+            && self.state.travel.velocity.thrown == Vec3::zeros()
+            && level(shove, up).norm() <= braking * self.dt
+            && shove.dot(&up) <= weight * self.dt
     }
 
     /// Makes what game code has asked for this update's command.

@@ -8,7 +8,7 @@ const MOVEMENT: &str = "movement";
 const CAPSULE: &str = "capsule";
 const TRAVERSAL: &str = "traversal";
 /// Switches that hand work to game code, help debugging or save time. They are no part of how it feels.
-const LEFT_OUT: [&str; 3] = ["enabled", "debug_draw", "always_full_rate"];
+const LEFT_OUT: [&str; 3] = ["enabled", "debug_draw", "sleeps_in_physics"];
 
 /// Each script's settings, at their defaults.
 pub static SECTIONS: LazyLock<[Setting; 3]> = LazyLock::new(|| {

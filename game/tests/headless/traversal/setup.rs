@@ -130,6 +130,8 @@ fn a_game_that_is_saved_in_a_crawl_crawls_on() {
     lab.save("crawling.rgs");
     let mut lab = Lab::from_save("crawling.rgs");
     lab.watch_first_character();
+    lab.movement().set_crouching(false);
+    lab.movement().set_sprinting(false);
     assert_eq!(lab.walk(Vec3::z(), 4.0).moves(), ["crawl"]);
     expect_near("the capsule's top", lab.capsule_span().1, HEIGHT, 0.002);
 }
