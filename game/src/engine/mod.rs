@@ -63,7 +63,7 @@ pub use signature::Signature;
 pub use text::brief;
 pub use ties::RagdollState;
 pub use upright::{head_axis, standing_up, up};
-pub use zones::{sensors, volumes, Filling, Pool, Pull, Volume};
+pub use zones::{sensors, volumes, Filling, Pool, Props, Pull, Volume};
 
 /// Physics learns of a new scene's bodies in one step, and of some of their colliders in the next.
 pub const BLIND_TICKS: u8 = 2;

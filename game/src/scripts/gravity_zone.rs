@@ -5,7 +5,7 @@ use super::{
     scene_link::SceneLink,
 };
 use crate::{
-    engine::{self, sensors, Filling, Named, Pull, Reported, Reporter, SceneState},
+    engine::{self, Filling, Named, Props, Pull, Reported, Reporter, SceneState},
     geometry::{direction, finite_within, Piece, Vec3},
     present::Pen,
     sim::BodyKind,
@@ -16,18 +16,14 @@ use fyrox::{
         algebra::Vector3, color::Color, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         variable::InheritableVariable, visitor::prelude::*,
     },
-    fxhash::FxHashMap,
-    graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{debug::SceneDrawingContext, graph::Graph, node::Node, rigidbody::RigidBody},
+    scene::{debug::SceneDrawingContext, graph::Graph, node::Node},
     script::{ScriptContext, ScriptTrait},
 };
-use std::mem::{swap, take};
+use std::mem::take;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 const ARROW_COLOR: Color = Color::opaque(230, 40, 255);
-/// Metres per second squared by which a pull must change to wake a prop.
-const WAKING_CHANGE: f32 = 0.1;
 
 /// Gives the inside of a sensor collider a gravity of its own. Attach it to the sensor, or to its
 /// body. On a ball it makes a planet, and on a box a room whose floor is the box's own bottom.
@@ -106,10 +102,7 @@ struct Live {
     /// The settings that `pull` was made from.
     settings: Option<(GravityPull, Vec3, f32)>,
     pull: Filling<Pull>,
-    /// The props in the zone and what it added to the scene's gravity for each, in the last tick
-    /// and in this one.
-    pulled_before: FxHashMap<Handle<Node>, Vec3>,
-    pulled: FxHashMap<Handle<Node>, Vec3>,
+    props: Props,
 }
 
 impl Default for GravityZone {
@@ -140,6 +133,7 @@ impl GravityZone {
     fn fill_zone(&mut self, graph: &Graph, node: Handle<Node>) {
         let settings = (*self.pull, *self.direction, *self.strength);
         if self.live.settings.replace(settings) != Some(settings) {
+            self.live.props.expire();
             let mut reported = take(&mut self.live.reported);
             let reporter = &mut reported.on(&graph[node]);
             self.check_needs(graph, node, reporter);
@@ -181,53 +175,11 @@ impl GravityZone {
     }
 }
 
-/// The bodies that were in a sensor in the last step, some of them more than once, and that sensor.
-fn bodies_in(
-    graph: &Graph,
-    node: Handle<Node>,
-) -> impl Iterator<Item = (Handle<Node>, Handle<Node>)> + '_ {
-    sensors(graph, node).flat_map(move |(sensor, collider)| {
-        let pairs = collider.intersects(&graph.physics);
-        let inside = pairs.filter(|pair| pair.has_any_active_contact);
-        inside.filter_map(move |pair| {
-            let other = graph.try_get_node(pair.other(sensor.transmute()).to_base());
-            Some((other.ok()?.parent(), sensor))
-        })
-    })
-}
-
 /// A character counts as a prop until its first update, and is none.
 fn is_prop(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> bool {
     match scene.neighbours.kind_of(graph, body) {
         BodyKind::Prop => !graph[body].has_script::<SlopeMovement>(),
         _ => scene.neighbours.is_loose(graph, body),
-    }
-}
-
-impl Live {
-    /// Physics has only the scene's gravity, so each prop gets a force that makes up the difference.
-    fn pull_props(&mut self, graph: &mut Graph, scene: &SceneState, node: Handle<Node>) {
-        swap(&mut self.pulled, &mut self.pulled_before);
-        self.pulled.clear();
-        for (body, sensor) in bodies_in(graph, node) {
-            if !self.pulled.contains_key(&body) && is_prop(graph, scene, body) {
-                let place = engine::nodes::world_position(graph, body);
-                if let Some(zone) = scene.zones.at(place).filter(|zone| zone.sensor == sensor) {
-                    let pull = zone.field.at(place) - *graph.physics.gravity;
-                    self.pulled.insert(body, pull);
-                }
-            }
-        }
-        for (handle, pull) in &self.pulled {
-            let mass = engine::mass_of(graph, scene, *handle);
-            let before = self.pulled_before.get(handle);
-            if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(*handle) {
-                body.apply_force(finite_within(pull * body.gravity_scale() * mass, f32::MAX));
-                if before.is_none_or(|before| (pull - before).norm() >= WAKING_CHANGE) {
-                    body.wake_up();
-                }
-            }
-        }
     }
 }
 
@@ -265,15 +217,18 @@ impl ScriptTrait for GravityZone {
         report_once(graph, node, self, &mut reported.on(&graph[node]));
         self.live.reported = reported;
 
-        self.has_props.0 = *self.pulls_props && bodies_in(graph, node).next().is_some();
+        match *self.pulls_props {
+            true => self.live.props.find(graph, node),
+            false => self.live.props = Props::default(),
+        }
+        self.has_props.0 = !self.live.props.is_empty();
         if self.has_props.0 {
             let scene = self.link.update(ctx);
             let scene = scene.lock();
             if scene.has_stepped {
-                self.live.pull_props(&mut ctx.scene.graph, &scene, node);
+                let is_prop = |graph: &Graph, body| is_prop(graph, &scene, body);
+                self.live.props.pull(&mut ctx.scene.graph, &scene, is_prop);
             }
-        } else {
-            self.live.pulled.clear();
         }
         Ok(())
     }

@@ -24,13 +24,14 @@ fn cube(half: f32) -> Block {
     Block::between(Vec3::repeat(-half), Vec3::repeat(half))
 }
 
-fn zone_that_pulls_up(lab: &mut Lab) {
+fn zone_that_pulls_up(lab: &mut Lab) -> Handle<Node> {
     let shape = ColliderShape::cuboid(100.0, 100.0, 100.0);
     let room = lab.add_body(RigidBodyType::Static, shape, Vec3::zeros(), 1.0);
     let mut zone = GravityZone::default();
     *zone.direction = Vec3::y();
     lab.collider(lab.collider_of(room)).set_is_sensor(true);
     lab.graph()[room].add_script(zone);
+    room
 }
 
 fn upward_acceleration(lab: &mut Lab, body: Handle<Node>) -> f32 {
@@ -60,6 +61,27 @@ fn a_crate_of_any_kind_of_collider_rises_in_a_zone_that_pulls_up_as_a_box_does()
             lab.rebuild(collider);
             expect_near("once rebuilt", upward_acceleration(&mut lab, body), G, 0.02);
         }
+    }
+}
+
+#[test]
+fn a_crate_that_sleeps_on_a_ceiling_falls_when_its_zone_turns_and_pulls_down() {
+    for turns_the_node in [false, true] {
+        let mut lab = Lab::default();
+        let room = zone_that_pulls_up(&mut lab);
+        lab.block(v(-9.0, 1.0, -9.0), v(9.0, 2.0, 9.0));
+        let body = prop(&mut lab, Made::Polyhedra, &[cube(0.4)], Vec3::zeros(), 50.0);
+        lab.run_engine(300);
+        assert!(lab.rigid_body(body).is_sleeping());
+        expect_near("the height", lab.place_of(body).y, 0.6, 0.01);
+        if turns_the_node {
+            let (sensor, half_turn) = (lab.collider_of(room), Vec3::x() * std::f32::consts::PI);
+            let transform = lab.graph()[sensor].local_transform_mut();
+            transform.set_rotation(UnitQuaternion::from_scaled_axis(half_turn));
+        } else {
+            *lab.script::<GravityZone>(room).strength = -G;
+        }
+        expect_near("the fall", upward_acceleration(&mut lab, body), -G, 0.02);
     }
 }
 

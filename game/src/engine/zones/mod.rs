@@ -4,12 +4,14 @@
 //! the nodes makes no difference, and a tree of their bounds finds those near a point.
 
 mod gravity;
+mod props;
 #[cfg(test)]
 mod tests;
 mod volume;
 mod water;
 
 pub use gravity::Pull;
+pub use props::Props;
 pub use volume::{sensors, volumes, Volume};
 pub use water::Pool;
 
@@ -94,8 +96,11 @@ impl<T> Zone<T> {
     }
 
     fn is_outdated(&self, graph: &Graph, sensor: &Collider) -> bool {
-        self.body_matrix != nodes::world_matrix(graph, sensor.parent())
-            || self.local_pose != colliders::local_pose(sensor)
+        // As plain arrays, which is several times quicker in a debug build.
+        let (local, pose) = (sensor.local_transform(), &self.local_pose);
+        self.body_matrix.data.0 != nodes::world_matrix(graph, sensor.parent()).data.0
+            || pose.translation.vector.data.0 != local.position().data.0
+            || pose.rotation.coords.data.0 != local.rotation().coords.data.0
             || self.shape != *sensor.shape()
     }
 
@@ -112,6 +117,8 @@ pub struct Zones<T> {
     tree: Bvh,
     workspace: BvhWorkspace,
     has_newcomers: bool,
+    /// Grows whenever a sensor comes, goes or moves.
+    revision: u64,
 }
 
 impl<T: Contents> Zones<T> {
@@ -180,11 +187,13 @@ impl<T: Contents> Zones<T> {
             }
         }
         if has_other_leaves || count < self.zones.len() {
+            self.revision += 1;
             self.zones.truncate(count);
             let zones = self.zones.iter().enumerate();
             let leaves = zones.filter_map(|(index, zone)| Some((index, zone.bounds()?)));
             self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
         } else if has_moved {
+            self.revision += 1;
             self.tree.refit(&mut self.workspace);
         }
     }
