@@ -136,10 +136,15 @@ fn far_sensors<T: ScriptTrait + Default>(are_zones: bool) -> Tick {
     circling(lab, |_| {})
 }
 
-fn sleeping_props(are_many: bool) -> Tick {
+fn sleeping_props<const HAS_ZONE: bool>(are_many: bool) -> Tick {
     let mut lab = Lab::default();
     lab.floor();
-    add_zone(&mut lab, Vec3::zeros(), 40.0, Some(GravityZone::default()));
+    add_zone(
+        &mut lab,
+        Vec3::zeros(),
+        40.0,
+        HAS_ZONE.then(GravityZone::default),
+    );
     for index in 0..if are_many { 4000 } else { 200 } {
         let place = v((index % 64 - 32) as f32, 0.25, (index / 64 - 32) as f32) * 0.8;
         let shape = ColliderShape::cuboid(0.2, 0.2, 0.2);
@@ -212,7 +217,7 @@ fn main() {
     });
 
     type Pair = ([&'static str; 2], fn(bool) -> Tick, &'static str);
-    let pairs: [Pair; 7] = [
+    let pairs: [Pair; 8] = [
         (
             ["4,900 tiles on one body", "a body for each"],
             box_tiles,
@@ -245,8 +250,13 @@ fn main() {
         ),
         (
             ["4,000 sleeping props in a zone", "200"],
-            sleeping_props,
-            "about 20",
+            sleeping_props::<true>,
+            "about the next line's",
+        ),
+        (
+            ["4,000 sleeping props in a bare sensor", "200"],
+            sleeping_props::<false>,
+            "the engine's own",
         ),
     ];
     for (names, build, target) in pairs {
