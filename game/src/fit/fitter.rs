@@ -55,6 +55,7 @@ pub struct FitConfig {
 #[derive(Clone, Copy)]
 pub struct Posture {
     pub grounded: bool,
+    pub is_idle: bool,
     /// The height of the capsule's bottom now.
     pub bottom: f32,
     pub dt: f32,
@@ -66,6 +67,7 @@ pub struct Fitter {
     age: f32,
     girth: Girth,
     follows_for: f32,
+    was_idle: bool,
     envelope: Envelope,
     pub is_lying: bool,
     /// Seconds for which the pose has been nearer to the other stance.
@@ -77,7 +79,7 @@ pub struct Fitter {
 }
 
 saved_fields!(
-    Fitter: age, girth, follows_for, envelope, is_lying, doubted_for, lain_for, stays_up_for, last
+    Fitter: age, girth, follows_for, was_idle, envelope, is_lying, doubted_for, lain_for, stays_up_for, last
 );
 
 impl FitConfig {
@@ -141,6 +143,11 @@ impl Fitter {
         if target.reach.dot(&self.girth.reach) < 0.0 {
             target.reach = -target.reach;
         }
+        // The slack must leave no trace of what the character did before it stood still.
+        if now.is_idle && !self.was_idle {
+            self.follows_for = FOLLOW_SPELL;
+        }
+        self.was_idle = now.is_idle;
         self.follow(target, unit, now.dt);
         // However fast the torso moves, it is not left behind.
         let (girth, lag) = (&mut self.girth, MAX_LAG * unit);

@@ -97,7 +97,6 @@ fn a_shift_of_the_origin_leaves_the_feet_where_they_are_in_the_level() {
                 lab.run_engine(1);
             }
             let off = furthest(&twin.pose_on_body(), &lab.pose_on_body());
-            println!("{distance} m, late: {is_late}, tick {tick}: {off}");
             worst = worst.max(off);
         }
         // After a late shift the feet keep their last correction for one tick.
@@ -106,6 +105,34 @@ fn a_shift_of_the_origin_leaves_the_feet_where_they_are_in_the_level() {
             worst,
             ..if is_late { 0.05 } else { 0.005 },
         );
+    }
+}
+
+#[test]
+fn a_character_that_has_come_to_rest_stands_the_same_however_it_got_there() {
+    let stance = |way: f32, pace: f32, ticks: usize| {
+        let mut lab = Lab::default();
+        lab.floor();
+        lab.add_npc(Vec3::zeros());
+        lab.movement().set_facing_direction(Some(Vec3::z()));
+        lab.steer(heading(way) * pace);
+        lab.run_engine(ticks);
+        lab.stop(4.0);
+        // They breathe out of step.
+        lab.play_clip("idle");
+        lab.run_engine(2);
+        (lab.pose_on_body(), lab.capsule_shape().2)
+    };
+    let (pose, radius) = stance(0.0, 0.0, 0);
+    for (way, pace, ticks) in [
+        (0.0, 1.0, 37),
+        (90.0, 0.3, 4),
+        (200.0, 0.1, 9),
+        (0.0, 0.25, 50),
+    ] {
+        let found = stance(way, pace, ticks);
+        expect("the furthest bone", furthest(&found.0, &pose), ..0.001);
+        expect_near("the radius", found.1, radius, 0.003);
     }
 }
 

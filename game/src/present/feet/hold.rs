@@ -27,6 +27,9 @@ const TURNING: f32 = 0.4;
 const TIDYING: f32 = 0.12;
 /// The share of it at which a step has arrived.
 const ARRIVED: f32 = 0.04;
+/// The share of it that a foot makes up in a second once the body has long been at rest. That is too
+/// slow to see, and leaves no trace of how the body came to rest.
+const CREEP: f32 = 0.08;
 /// Seconds ahead that the strain is judged, since a foot takes that long to lift.
 const FORESIGHT: f32 = 0.04;
 
@@ -41,6 +44,7 @@ pub struct Activity {
     /// Whether it stays on the spot, and whether it has also stopped turning.
     pub is_on_the_spot: bool,
     pub is_at_rest: bool,
+    pub has_long_rested: bool,
 }
 
 /// One tick's facts about a foot.
@@ -89,6 +93,11 @@ impl Hold {
         if stays {
             (self.shift, self.yaw) = foot.held.unwrap_or((self.shift, self.yaw));
             self.speed = 0.0;
+            if body.has_long_rested {
+                let share = CREEP * dt;
+                self.shift = self.shift.move_towards(self.goal, share * STRAIN.0 * unit);
+                self.yaw -= self.yaw.clamp(-share * STRAIN.1, share * STRAIN.1);
+            }
         } else {
             let share = ease(dt, RETURN_TIME);
             let acceleration =

@@ -50,6 +50,7 @@ pub struct Stand {
     pub velocity: Vec3,
     /// Where the capsule meets the ground, in world space, the normal there and its body.
     pub ground: Option<(Vec3, Vec3, Id)>,
+    pub was_teleported: bool,
     pub max_step: f32,
     pub holds_feet: bool,
     pub lean: f32,
@@ -120,7 +121,7 @@ impl Placer {
         self.ground.move_to(graph, ground);
         if carry.shift.length() <= leap {
             self.carry = carry;
-        } else if was_grounded && ground.is_some() {
+        } else if stand.was_teleported || was_grounded && ground.is_some() {
             self.feet.clear();
             (self.trunk, self.carry) = Default::default();
         }

@@ -11,6 +11,8 @@ use parry3d::glamx::{Quat, Vec3A};
 const CHANGE_TIME: f32 = 0.5;
 /// Seconds after which a body that has stopped is at rest.
 const REST_TIME: f32 = 0.2;
+/// Seconds after which its feet have taken their last steps.
+const LONG_REST: f32 = 1.5;
 /// A change of velocity of this many m/s, or a turn of this many radians, is a change. A smaller
 /// one is forgotten in `CHANGE_TIME`.
 const NOTICED: (f32, f32) = (0.15, 0.03);
@@ -116,6 +118,7 @@ impl Trunk {
             is_changing: self.unchanged_for < CHANGE_TIME,
             is_on_the_spot,
             is_at_rest: self.still_for >= REST_TIME,
+            has_long_rested: self.still_for >= LONG_REST,
         };
         (activity, (velocity - turn * last.0) / dt)
     }

@@ -96,6 +96,7 @@ impl FitPreview {
         let rig = model.rig();
         let standing = Posture {
             grounded: true,
+            is_idle: true,
             bottom: bounds.floor,
             dt: 0.0,
         };

@@ -127,6 +127,7 @@ impl DynamicCapsule {
         config.keep_upright |= movement.is_some_and(SlopeMovement::holds_capsule);
         let posture = Posture {
             grounded: is_grounded,
+            is_idle,
             bottom: Fit::of(foot, shape, up, live.is_row).bottom,
             dt,
         };

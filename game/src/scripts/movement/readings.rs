@@ -190,6 +190,11 @@ impl SlopeMovement {
             && !(self.is_crouching() || self.holds_capsule() || is_acting)
     }
 
+    /// In its last update.
+    pub(crate) fn was_teleported(&self) -> bool {
+        self.live.last_command.teleport.is_some()
+    }
+
     /// Where the body was at its last update, in world space.
     pub(crate) fn start_of_move(&self) -> Option<Vector3<f32>> {
         self.live.control.start()

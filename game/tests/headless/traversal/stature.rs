@@ -11,7 +11,7 @@ const BARE_FLOOR: Vec3 = Vec3::new(-12.0, 0.02, -12.0);
 fn add_player(lab: &mut Lab, feet: Vec3) {
     lab.add_player(feet);
     let body = lab.body;
-    remove_script::<PlayerInput>(&mut lab.graph()[body]);
+    *lab.script::<PlayerInput>(body).enabled = false;
 }
 
 fn remove_script<T: fyrox::script::ScriptTrait>(node: &mut Node) {
@@ -78,7 +78,6 @@ fn stance(lab: &mut Lab) -> [f32; 7] {
 #[track_caller]
 fn expect_usual_stance(case: &str, lab: &mut Lab, usual: &[f32; 7]) {
     let found = stance(lab);
-    println!("{case}: {found:?}");
     // It breathes, and not in step with the other.
     let tolerances = [0.001, 0.001, 0.01, 0.01, 0.003, 0.01, 0.0001];
     for ((found, usual), tolerance) in found.iter().zip(usual).zip(tolerances) {
