@@ -147,7 +147,8 @@ impl Rig {
         {
             tree.lineage(node).for_each(|i| is_needed[i] = true);
         }
-        let stem_of = |node| tree.lineage(node).find(|i| !anatomy.is_extremity[*i]);
+        let is_extremity = anatomy.extremities(tree, skeleton.size);
+        let stem_of = |node| tree.lineage(node).find(|i| !is_extremity[*i]);
         let stem_of = |node: usize| stem_of(node).filter(|stem| *stem != node);
         let mut order: Vec<_> = (0..nodes.len()).filter(|i| is_needed[*i]).collect();
         order.sort_by_cached_key(|node| stem_of(*node));
@@ -173,12 +174,12 @@ impl Rig {
         sorted.sort_by_cached_key(|part| (stem_of(part.node), group(part)));
         let group_ends = [0, 1, 2].map(|last| sorted.partition_point(|part| group(part) <= last));
         let shell = |part: &&Part| {
-            let unit = nodes[part.node].scale() / anatomy.size;
+            let unit = nodes[part.node].scale() / skeleton.size;
             Shell {
                 points: part.points.clone(),
                 weight: match part.mesh {
                     Some(_) => part.points.volume * unit.powi(3),
-                    None => f32::from(!anatomy.is_minor(part.node)),
+                    None => f32::from(!anatomy.is_minor(part.node, skeleton.size)),
                 },
                 bone: places[part.node],
                 palette: part.palette as u16,

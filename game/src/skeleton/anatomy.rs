@@ -31,8 +31,8 @@ pub struct Anatomy {
     pub is_torso: Vec<bool>,
     /// The first of those that has flesh, if any has. A root on the floor may fork too.
     pub hips: Option<usize>,
-    /// The nodes of the short branches on a skinned bone.
-    pub is_extremity: Vec<bool>,
+    /// The nodes that are a finger, a toe or an ear if their branch is short.
+    is_twig: Vec<bool>,
     /// The nodes of the branches that come in pairs: arms, legs, wings.
     pub is_limb: Vec<bool>,
     /// The nodes of the neck and the head, with what is large on it.
@@ -76,7 +76,7 @@ impl Anatomy {
             has_fork[index] |= is_fork[index];
             has_fork[node.parent] |= has_fork[index];
         }
-        let (mut is_torso, mut is_extremity) = (vec![false; count], vec![false; count]);
+        let mut is_torso = vec![false; count];
         let mut is_limb = paired(tree, &reaches, &bulk, &is_joint);
         for (index, node) in nodes.iter().enumerate().skip(1) {
             is_limb[index] |= is_limb[node.parent];
@@ -104,28 +104,35 @@ impl Anatomy {
                 is_limb[index] = false;
             }
         }
-        for (index, node) in nodes.iter().enumerate().skip(1) {
-            let is_short = reaches[index].is_some_and(|reach| reach < EXTREMITY * size);
-            let is_twig = is_short
-                && is_skinned[node.parent]
+        let is_twig = nodes.iter().enumerate().map(|(index, node)| {
+            is_skinned[node.parent]
                 && !is_head[index]
-                && (is_joint[index] || !is_torso[node.parent]);
-            is_extremity[index] = is_extremity[node.parent] || is_twig;
-        }
+                && (is_joint[index] || !is_torso[node.parent])
+        });
         Some(Self {
+            is_twig: is_twig.collect(),
             size,
             reaches,
             is_torso,
             hips,
-            is_extremity,
             is_limb,
             is_head,
         })
     }
 
     /// Whether a joint is one of the many small ones, which say little about how the body lies.
-    pub fn is_minor(&self, node: usize) -> bool {
-        self.reaches[node].is_none_or(|reach| reach < EXTREMITY * self.size)
+    pub fn is_minor(&self, node: usize, size: f32) -> bool {
+        self.reaches[node].is_none_or(|reach| reach < EXTREMITY * size)
+    }
+
+    /// For each node, whether it is in a short branch on a skinned bone, in a body of this size.
+    pub fn extremities(&self, tree: &Tree, size: f32) -> Vec<bool> {
+        let mut is_extremity = vec![false; tree.nodes.len()];
+        for (index, node) in tree.nodes.iter().enumerate().skip(1) {
+            let is_short = self.reaches[index].is_some() && self.is_minor(index, size);
+            is_extremity[index] = is_extremity[node.parent] || is_short && self.is_twig[index];
+        }
+        is_extremity
     }
 }
 
