@@ -8,8 +8,8 @@ use fyrox::{
     gui::message::KeyCode,
     scene::{
         animation::{
-            absm::AnimationBlendingStateMachine as StateMachine, AnimationContainer,
-            AnimationPlayer,
+            absm::{AnimationBlendingStateMachine as StateMachine, BlendPose, PoseNode},
+            AnimationContainer, AnimationPlayer,
         },
         camera::Camera,
         navmesh::NavigationalMeshBuilder,
@@ -192,11 +192,22 @@ fn root_motion_goes_on() {
     lab.steer(Vec3::z());
     lab.run_engine(30);
     expect("the run", lab.position().z, 1.0..);
-    assert_resumes(lab, 120, 7, |lab, tick| match tick {
+    let mut blended = lab.cloned(true);
+    let play: Play = |lab, tick| match tick {
         50 => lab.steer(Vec3::zeros()),
         70 => lab.steer(Vec3::x()),
         _ => {}
-    });
+    };
+    assert_resumes(lab, 120, 3, play);
+
+    let machine = blended.find::<StateMachine>();
+    let machine: &mut StateMachine = blended.graph()[machine].cast_mut().unwrap();
+    let layer = &mut machine.machine_mut().layers_mut()[0];
+    let (run, state) = layer.find_state_by_name_ref("run").unwrap();
+    let half = BlendPose::with_constant_weight(0.5, state.root);
+    layer.state_mut(run).root = layer.add_node(PoseNode::make_blend_animations(vec![half; 2]));
+    blended.run_engine(9);
+    assert_resumes(blended, 40, 9, play);
 }
 
 /// A ledge at z = 3 to hang from and mantle, with a pool on top of it.
@@ -308,6 +319,27 @@ fn a_saved_number_that_is_not_finite_is_refused_with_one_warning() {
         ..0.01,
     );
     assert_eq!(warnings_about("Garbled").len(), 1);
+}
+
+#[test]
+fn a_game_that_was_saved_with_overlays_and_no_state_stands_as_usual() {
+    let mut lab = player(|_| {});
+    // As in a character that is no instance of a prefab.
+    let machine = lab.find::<StateMachine>();
+    let machine: &mut StateMachine = lab.graph()[machine].cast_mut().unwrap();
+    machine.machine_mut().mark_modified();
+    add_roll(&mut lab, "roll");
+    animator(&mut lab).play_action("roll", BodyPart::Whole);
+    lab.run_engine(12);
+    lab.save("stateless.rgs");
+    let text = std::fs::read_to_string("data/stateless.rgs").unwrap();
+    assert!(text.contains("Live["));
+    std::fs::write("data/stateless.rgs", text.replace("Live[", "Unread[")).unwrap();
+    let mut loaded = Lab::from_save("stateless.rgs");
+    loaded.watch_first_character();
+    assert_eq!(layer_count(&loaded), 2);
+    let gap = furthest(&standing_pose(&mut loaded), &standing_pose(&mut lab));
+    expect("the gap", gap, ..SAME);
 }
 
 fn hold_controls(lab: &mut Lab) {

@@ -2,6 +2,7 @@
 
 mod curves;
 mod intake;
+mod layer_state;
 mod playback;
 mod puppet;
 mod retarget;

@@ -4,28 +4,25 @@
 //! transition is, the poses and the root motion. No script runs between the engine's animating and a
 //! save. So this notes the state just before the engine animates, and resumes by doing that again.
 
+use super::layer_state::LayerState;
 use crate::engine::is_paused;
 use fyrox::{
-    core::{
-        pool::{Handle, Pool},
-        reflect::{prelude::*, GetField},
-        visitor::prelude::*,
-    },
+    core::{pool::Handle, reflect::GetField, visitor::prelude::*, ImmutableString},
     fxhash::FxHashSet,
-    generic_animation::machine::parameter::ParameterDefinition,
+    generic_animation::machine::{parameter::ParameterDefinition, AnimationPoseSource},
     graph::SceneGraph,
     scene::{
         animation::{
-            absm::{
-                AnimationBlendingStateMachine as StateMachine, LayerMask, Machine, MachineLayer,
-                PoseNode, State, Transition,
-            },
+            absm::{AnimationBlendingStateMachine as StateMachine, Machine},
             Animation, AnimationContainer, AnimationPlayer, AnimationPose, AnimationPoseExt,
         },
         graph::Graph,
     },
 };
-use std::mem::{discriminant, swap, take};
+use std::mem::{discriminant, take};
+
+/// A blend keeps under a third of its last root motion, so this many rounds leave under 1% to go.
+const WARM_UP_ROUNDS: usize = 4;
 
 /// An animation player, and the state machine that drives it if one does.
 #[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
@@ -76,7 +73,7 @@ pub struct Playback {
 #[visit(optional)]
 struct ClipState {
     handle: Handle<Animation>,
-    name: String,
+    name: ImmutableString,
     time: f32,
     speed: f32,
     is_enabled: bool,
@@ -92,28 +89,6 @@ struct Advance {
     from: f32,
     speed: f32,
     dt: f32,
-}
-
-#[derive(Visit, Clone, Debug, Default)]
-#[visit(optional)]
-struct LayerState {
-    name: String,
-    weight: f32,
-    /// One of these two is none.
-    state: Handle<State>,
-    transition: Handle<Transition>,
-    /// Seconds into the transition.
-    elapsed: f32,
-    index_blends: Vec<IndexBlend>,
-}
-
-/// A node that blends by index.
-#[derive(Visit, Clone, Debug, Default)]
-#[visit(optional)]
-struct IndexBlend {
-    node: Handle<PoseNode>,
-    from: Option<u32>,
-    elapsed: f32,
 }
 
 impl Playback {
@@ -133,6 +108,9 @@ impl Playback {
         for (handle, clip) in player.animations().pair_iter() {
             let index = handle.index() as usize;
             if self.clips.len() <= index {
+                let all = player.animations().alive_count() as usize;
+                self.clips
+                    .reserve_exact(all.saturating_sub(self.clips.len()));
                 self.clips.resize_with(index + 1, ClipState::default);
             }
             self.clips[count..index].fill_with(ClipState::default);
@@ -223,6 +201,9 @@ impl Playback {
 
     fn resume_machine(&self, machine: &mut Machine, clips: &mut AnimationContainer) {
         self.write_parameters(machine);
+        if self.dt.is_some() && clips.iter().any(|clip| clip.root_motion().is_some()) {
+            warm_up(machine, clips);
+        }
         for (index, state) in self.layers.iter().enumerate() {
             if let Some(layer) = state.find(machine, index) {
                 state.write(layer);
@@ -260,13 +241,25 @@ impl Playback {
     }
 }
 
+/// Each blend in a state mixes its root motion into its last one, which a loaded machine lacks.
+fn warm_up(machine: &Machine, clips: &AnimationContainer) {
+    for layer in machine.layers() {
+        let (nodes, states) = (layer.nodes(), layer.states().iter());
+        for root in states.flat_map(|state| nodes.try_borrow(state.root)) {
+            for _ in 0..WARM_UP_ROUNDS {
+                root.eval_pose(nodes, machine.parameters(), clips, 0.0);
+            }
+        }
+    }
+}
+
 impl ClipState {
     /// `last_dt` is what the engine has animated by since the last record.
     fn record(&mut self, handle: Handle<Animation>, clip: &Animation, last_dt: Option<f32>) {
-        if self.handle != handle || self.name != clip.name() {
+        if self.handle != handle || self.name.as_str() != clip.name() {
             *self = Self {
                 handle,
-                name: clip.name().to_owned(),
+                name: ImmutableString::new(clip.name()),
                 ..Default::default()
             };
         }
@@ -280,7 +273,7 @@ impl ClipState {
     }
 
     fn find<'a>(&self, clips: &'a mut AnimationContainer) -> Option<&'a mut Animation> {
-        let is_it = |clip: &Animation| clip.name() == self.name;
+        let is_it = |clip: &Animation| clip.name() == self.name.as_str();
         match clips.try_get(self.handle).is_ok_and(is_it) {
             true => Some(clips.get_mut(self.handle)),
             false if self.handle.is_some() => clips.iter_mut().find(|clip| is_it(clip)),
@@ -304,120 +297,4 @@ impl ClipState {
             .set_speed(self.speed)
             .set_enabled(self.is_enabled);
     }
-}
-
-impl LayerState {
-    fn record(&mut self, layer: &MachineLayer) {
-        layer.name().clone_into(&mut self.name);
-        self.weight = layer.weight();
-        self.state = layer.active_state();
-        self.transition = layer.active_transition();
-        self.elapsed = 0.0;
-        if let Ok(transition) = layer.transitions().try_borrow(self.transition) {
-            transition.get_field("elapsed_time", &mut |elapsed| {
-                self.elapsed = elapsed.copied().unwrap_or(0.0);
-            });
-        }
-        self.index_blends.clear();
-        for (node, source) in layer.nodes().pair_iter() {
-            if let PoseNode::BlendAnimationsByIndex(blend) = source {
-                self.index_blends.push(IndexBlend {
-                    node,
-                    from: blend.prev_index.get(),
-                    elapsed: blend.blend_time.get(),
-                });
-            }
-        }
-    }
-
-    fn find<'a>(&self, machine: &'a mut Machine, index: usize) -> Option<&'a mut MachineLayer> {
-        let is_it = |layer: &MachineLayer| layer.name() == self.name;
-        match machine.layers().get(index).is_some_and(is_it) {
-            true => machine.layers_mut().get_mut(index),
-            false => machine.layers_mut().iter_mut().find(|layer| is_it(layer)),
-        }
-    }
-
-    fn write(&self, layer: &mut MachineLayer) {
-        layer.set_weight(self.weight);
-        for IndexBlend {
-            node,
-            from,
-            elapsed,
-        } in &self.index_blends
-        {
-            if let Ok(PoseNode::BlendAnimationsByIndex(blend)) = layer.nodes().try_borrow(*node) {
-                blend.prev_index.set(*from);
-                blend.blend_time.set(*elapsed);
-            }
-        }
-        let exists = match self.transition.is_some() {
-            true => layer.transitions().is_valid_handle(self.transition),
-            false => layer.states().is_valid_handle(self.state),
-        };
-        if !exists {
-            return;
-        }
-        layer.reset();
-        if activate(layer, self.state, self.transition).is_err() {
-            return;
-        }
-        if let Ok(transition) = layer.transitions_mut().try_borrow_mut(self.transition) {
-            let length = transition.transition_time();
-            let elapsed = self.elapsed.min(length).max(0.0);
-            let share = elapsed / length.max(f32::MIN_POSITIVE);
-            set_number(transition, "elapsed_time", elapsed);
-            set_number(transition, "blend_factor", share);
-        }
-    }
-}
-
-fn set_number(object: &mut impl Reflect, field: &str, value: f32) {
-    object.get_field_mut(field, &mut |slot: Option<&mut f32>| {
-        if let Some(slot) = slot {
-            *slot = value;
-        }
-    });
-}
-
-/// A layer as the engine saves it.
-#[derive(Visit, Default)]
-struct SavedLayer {
-    name: String,
-    weight: f32,
-    mask: LayerMask,
-    nodes: Pool<PoseNode>,
-    transitions: Pool<Transition>,
-    states: Pool<State>,
-    active_state: Handle<State>,
-    entry_state: Handle<State>,
-    active_transition: Handle<Transition>,
-}
-
-/// Loading is the only way to set what is active in a layer. So this loads an empty one with those
-/// handles, and moves the contents over.
-fn activate(
-    layer: &mut MachineLayer,
-    active_state: Handle<State>,
-    active_transition: Handle<Transition>,
-) -> VisitResult {
-    let mut saved = SavedLayer {
-        name: layer.name().to_owned(),
-        weight: layer.weight(),
-        mask: layer.mask().clone(),
-        active_state,
-        entry_state: layer.entry_state(),
-        active_transition,
-        ..Default::default()
-    };
-    let mut writer = Visitor::new();
-    saved.visit("Layer", &mut writer)?;
-    let mut reader = Visitor::load_binary_from_memory(&writer.save_binary_to_vec()?)?;
-    let mut loaded = MachineLayer::new();
-    loaded.visit("Layer", &mut reader)?;
-    swap(loaded.nodes_mut(), layer.nodes_mut());
-    swap(loaded.transitions_mut(), layer.transitions_mut());
-    swap(loaded.states_mut(), layer.states_mut());
-    *layer = loaded;
-    Ok(())
 }
