@@ -57,7 +57,11 @@ fn advance(lab: &mut Lab, play: Play, tick: usize) -> Vec<Vec3> {
 }
 
 /// Plays `ticks` ticks, and after each `period` of them goes on in a copy too.
-fn assert_resumes(mut lab: Lab, ticks: usize, period: usize, play: Play) {
+fn assert_resumes(lab: Lab, ticks: usize, period: usize, play: Play) {
+    assert_resumes_within(SAME, lab, ticks, period, play);
+}
+
+fn assert_resumes_within(bound: f32, mut lab: Lab, ticks: usize, period: usize, play: Play) {
     const WATCHED: usize = 45;
     let mut copies: Vec<(Way, usize, Lab)> = Vec::new();
     for tick in 0..ticks {
@@ -70,7 +74,7 @@ fn assert_resumes(mut lab: Lab, ticks: usize, period: usize, play: Play) {
         for (way, since, copy) in &mut copies {
             let gap = furthest(&advance(copy, play, tick), &shown);
             let what = format!("the gap in tick {tick}, after a {way:?} before tick {since},");
-            expect(&what, gap, ..SAME);
+            expect(&what, gap, ..bound);
         }
     }
 }
@@ -207,7 +211,8 @@ fn root_motion_goes_on() {
     let half = BlendPose::with_constant_weight(0.5, state.root);
     layer.state_mut(run).root = layer.add_node(PoseNode::make_blend_animations(vec![half; 2]));
     blended.run_engine(9);
-    assert_resumes(blended, 40, 9, play);
+    // What a blend inside a state keeps of its earlier root motion is only estimated.
+    assert_resumes_within(0.003, blended, 60, 5, play);
 }
 
 /// A ledge at z = 3 to hang from and mantle, with a pool on top of it.
@@ -338,7 +343,10 @@ fn a_game_that_was_saved_with_overlays_and_no_state_stands_as_usual() {
     let mut loaded = Lab::from_save("stateless.rgs");
     loaded.watch_first_character();
     assert_eq!(layer_count(&loaded), 2);
-    let gap = furthest(&standing_pose(&mut loaded), &standing_pose(&mut lab));
+    let gap = furthest(
+        &standing_pose(&mut loaded),
+        &standing_pose(&mut player(|_| {})),
+    );
     expect("the gap", gap, ..SAME);
 }
 

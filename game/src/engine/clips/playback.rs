@@ -286,7 +286,10 @@ impl ClipState {
             return;
         };
         if let Some(Advance { from, speed, dt }) = self.last_advance {
-            clip.set_time_position(from).set_speed(speed).tick(dt);
+            // The first advance only gives the second a place to measure its root motion from.
+            for from in [from - speed * dt, from] {
+                clip.set_time_position(from).set_speed(speed).tick(dt);
+            }
         }
         clip.events_mut().clear();
         self.write(clip);
