@@ -159,7 +159,9 @@ pub fn turn_over(
     let speed = (speed + acceleration * dt)
         .min(config.turn_over_rate)
         .min(stopping);
-    let angle = (pull.gradual_change + speed * dt).max(UPRIGHT).min(tilt);
+    let angle = (pull.gradual_change + speed * dt).max(UPRIGHT);
+    // A remainder that counts as upright would stay for good.
+    let angle = if tilt - angle < UPRIGHT { tilt } else { angle };
     // About the foot it stays on the ground, and about the middle it needs the least room.
     let is_on_foot = state.travel.support.is_some() && tilt.cos() > GRADUAL || angle == tilt;
 

@@ -208,6 +208,11 @@ fn stance(lab: &mut Lab, origin: Vec3) -> ([f32; 3], Vec<Vec3>) {
     assert_eq!(lab.movement().mode(), "ground");
     let place = lab.world_place(lab.body) - origin;
     expect_near("the height over the floor", place.y, 0.0, 0.03);
+    expect(
+        "the degrees off upright",
+        degrees(up_of(lab, lab.body), Vec3::y()),
+        ..0.06,
+    );
     let ((bottom, top), (.., radius)) = (lab.capsule_span(), lab.capsule_shape());
     let (model, _) = lab.graph().find_by_name_from_root("Model").unwrap();
     let bones: Vec<_> = lab.graph().traverse_handle_iter(model).collect();
@@ -298,19 +303,6 @@ fn play(seed: u64) -> &'static str {
         tick(&mut [&mut twin, &mut lab], random);
         let apart = lab.world_place(lab.body) - origin - twin.world_place(twin.body);
         assert!(apart.norm().is_finite());
-        if std::env::var_os("TRACE").is_some() {
-            let (a, b) = (twin.capsule_shape(), lab.capsule_shape());
-            println!(
-                "{count} {} {} {:?} d {:?} cap {} {} {}",
-                twin.movement().mode(),
-                lab.movement().mode(),
-                twin.world_place(twin.body).as_slice(),
-                apart.as_slice(),
-                (a.0 - b.0).norm(),
-                (a.1 - b.1).norm(),
-                a.2 - b.2
-            );
-        }
         if keeps_pace {
             expect(
                 &format!("the way from its twin in tick {count}"),
@@ -330,16 +322,6 @@ fn play(seed: u64) -> &'static str {
             0.005,
         );
     }
-    if std::env::var_os("TRACE").is_some() {
-        let (model, _) = lab.graph().find_by_name_from_root("Model").unwrap();
-        for ((_, node), (a, b)) in lab
-            .graph()
-            .traverse_iter(model)
-            .zip(bones.iter().zip(&twins_bones))
-        {
-            println!("bone {} {:?}", node.name(), (a - b).as_slice());
-        }
-    }
     expect(
         "the furthest bone from its twin's",
         furthest(&bones, &twins_bones),
@@ -350,8 +332,7 @@ fn play(seed: u64) -> &'static str {
 
 #[test]
 fn a_player_that_is_disturbed_at_random_goes_on_as_its_twin_does() {
-    let doing = BTreeSet::from_iter(for_each_seed(135, &[], play));
-    println!("disturbed while {doing:?}");
+    let doing = BTreeSet::from_iter(for_each_seed(135, &[1118, 1426, 1651, 1798], play));
     let wanted = [
         "mantle",
         "vault",

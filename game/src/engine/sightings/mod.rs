@@ -16,7 +16,7 @@ use fyrox::{
         pool::Handle,
     },
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{base::SceneNodeId, graph::Graph, node::Node},
 };
 use rebase::Recollection;
 use std::{
@@ -39,6 +39,8 @@ const HISTORY: usize = 256;
 #[derive(Clone, Copy, Debug)]
 pub struct Sighting {
     pub body: Handle<Node>,
+    /// A copy of the body has the same, whatever its handle.
+    id: SceneNodeId,
     parent: Handle<Node>,
     pub kind: BodyKind,
     /// Its node's, and the one that physics gives it, which may be misread.
@@ -177,13 +179,14 @@ impl Sighting {
         body: Handle<Node>,
         before: Option<&Self>,
     ) -> Option<Self> {
-        let parent = graph.try_get_node(body).ok()?.parent();
+        let node = graph.try_get_node(body).ok()?;
         let matrix = nodes::world_matrix(graph, body);
         let node_pose = nodes::without_scale(&matrix);
         let same = before.filter(|before| before.node_pose == node_pose);
         Some(Self {
             body,
-            parent,
+            id: node.instance_id(),
+            parent: node.parent(),
             kind: scene.neighbours.kind_of(graph, body),
             node_pose,
             pose: same.map_or_else(

@@ -2,7 +2,7 @@
 
 use super::{Sighting, Sightings, TELEPORT_DISTANCE, TELEPORT_SPEED};
 use crate::{
-    engine::{is_simulated, nodes, SceneState},
+    engine::{body_of, is_simulated, nodes, search::for_each_collider_in, SceneState},
     geometry::{RigidMove, Vec3},
     sim::{BodyKind, Motion},
 };
@@ -14,11 +14,13 @@ use fyrox::{
     },
     graph::SceneGraph,
     scene::{
+        base::SceneNodeId,
         graph::Graph,
         node::Node,
         rigidbody::{RigidBody, RigidBodyType},
     },
 };
+use parry3d::bounding_volume::Aabb;
 
 /// Metres by which two bodies that have been shifted together may seem to differ.
 const ALIKE: f32 = 0.1;
@@ -35,6 +37,7 @@ pub struct Recollection {
 #[visit(optional)]
 struct SavedSighting {
     body: Handle<Node>,
+    id: SceneNodeId,
     position: Vec3,
     rotation: UnitQuaternion<f32>,
     motion: Option<Motion>,
@@ -82,6 +85,7 @@ impl Sightings {
         let bodies = bodies.filter(|seen| seen.kind != BodyKind::Character);
         let saved = |seen: &Sighting| SavedSighting {
             body: seen.body,
+            id: seen.id,
             position: seen.node_pose.translation.vector,
             rotation: seen.node_pose.rotation,
             motion: seen.motion,
@@ -112,20 +116,28 @@ impl Sightings {
             .unwrap_or_default()
     }
 
-    /// Takes up what a saved game or a copy has brought. A copy's handles may name other nodes, so
-    /// only a body that is where it was last seen counts.
-    pub fn recall(&mut self, graph: &Graph, scene: &SceneState) {
+    /// Takes up what a saved game or a copy has brought. A copy's nodes may have other handles, so
+    /// each body is looked for in `region` too. It must be where it was last seen.
+    pub fn recall(&mut self, graph: &Graph, scene: &SceneState, region: &Aabb) {
         let Recollection { bodies, dt } = std::mem::take(&mut self.recalled);
+        let mut near = Vec::new();
+        for_each_collider_in(graph, region, |found| near.push(body_of(graph, found)));
         let found = bodies.into_iter().filter_map(|saved| {
-            let place = (saved.body, saved.position);
-            shift_of(graph, place, saved.motion, Vec3::zeros(), 0.0)?;
-            let mut seen = Sighting::still(graph, scene, saved.body, None)?;
+            let is_it = |seen: &Sighting| {
+                let place = (seen.body, saved.position);
+                seen.id == saved.id
+                    && shift_of(graph, place, saved.motion, Vec3::zeros(), 0.0).is_some()
+            };
+            let candidates = [&saved.body].into_iter().chain(&near);
+            let mut seen = candidates
+                .filter_map(|body| Sighting::still(graph, scene, *body, None))
+                .find(is_it)?;
             // Reading a rotation from a file may change its last digit.
             if saved.motion.is_some() {
                 seen.node_pose = Isometry3::from_parts(saved.position.into(), saved.rotation);
                 (seen.pose, seen.motion) = (seen.node_pose, saved.motion);
             }
-            graph[saved.body].is_rigid_body().then_some(seen)
+            Some(seen)
         });
         if dt.is_normal() {
             self.now.bodies = found.collect();

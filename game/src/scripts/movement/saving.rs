@@ -217,7 +217,9 @@ impl Live {
 
     fn go_on(&mut self, graph: &mut Graph, scene: &mut SceneState) {
         scene.show_level_to_physics(graph);
-        self.sightings.recall(graph, scene);
+        let (foot, shape) = (self.state.foot(), self.state.shape);
+        let around = shape.bounds(foot, Vec3::zeros(), self.state.size());
+        self.sightings.recall(graph, scene, &around);
         self.restore(graph, scene, &self.snapshot_of(self.state));
         // Those who are updated first must not take it for a prop.
         let neighbour = self.status.as_neighbour(&self.last_move, self.dt);
