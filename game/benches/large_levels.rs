@@ -181,6 +181,60 @@ fn print_worst_tick(name: &str, build: impl Fn(&mut Lab) -> Handle<Node>) {
     println!("{name}: loads in {load:.0} ms, worst tick {worst:.2} ms = {share:.2}%");
 }
 
+fn among_nodes() -> Lab {
+    let mut lab = Lab::default();
+    lab.floor();
+    for _ in 0..100_000 {
+        PivotBuilder::new(BaseBuilder::new()).build(lab.graph());
+    }
+    lab.spawn(Vec3::x() * 20.0);
+    lab
+}
+
+fn spawning_among_nodes(has_scripts: bool) -> Tick {
+    let mut alive = Vec::new();
+    circling(among_nodes(), move |lab| {
+        alive
+            .drain(..)
+            .for_each(|body| lab.graph().remove_node(body));
+        for place in square_of_100().take(4) {
+            let body = lab.spawn(place);
+            match has_scripts {
+                true => lab.graph()[body].add_script(PathFollower::default()),
+                false => lab.graph()[body].remove_all_scripts(),
+            }
+            alive.push(body);
+        }
+    })
+}
+
+fn inputs_among_nodes(has_inputs: bool) -> Tick {
+    let mut lab = among_nodes();
+    for place in square_of_100().take(8) {
+        let body = lab.spawn(place);
+        if has_inputs {
+            lab.graph()[body].add_script(PlayerInput::default());
+        }
+    }
+    circling(lab, |_| {})
+}
+
+fn idle_after_use(is_used: bool) -> Tick {
+    let mut lab = Lab::default();
+    lab.floor();
+    for index in 0..300 {
+        lab.spawn(v((index % 20) as f32, 0.0, (index / 20) as f32) * 2.0);
+        if is_used {
+            lab.movement().last_command();
+            lab.movement().enter_mode(Fly);
+            lab.run_engine(4);
+            lab.movement().leave_mode();
+        }
+    }
+    lab.run_engine(SETTLING_TICKS);
+    Box::new(move || lab.run_engine(1))
+}
+
 fn main() {
     for (name, side, cell) in [
         ("500,000 triangles of 50 cm", 500, 0.5),
@@ -217,7 +271,7 @@ fn main() {
     });
 
     type Pair = ([&'static str; 2], fn(bool) -> Tick, &'static str);
-    let pairs: [Pair; 8] = [
+    let pairs: [Pair; 11] = [
         (
             ["4,900 tiles on one body", "a body for each"],
             box_tiles,
@@ -257,6 +311,27 @@ fn main() {
             ["4,000 sleeping props in a bare sensor", "200"],
             sleeping_props::<false>,
             "the engine's own",
+        ),
+        (
+            [
+                "4 followers spawned each tick among 100,000 nodes",
+                "bare bodies",
+            ],
+            spawning_among_nodes,
+            "about 1",
+        ),
+        (
+            ["8 PlayerInputs with no camera among 100,000 nodes", "none"],
+            inputs_among_nodes,
+            "about 1",
+        ),
+        (
+            [
+                "300 idle that have flown and been read",
+                "300 that have not",
+            ],
+            idle_after_use,
+            "about 1",
         ),
     ];
     for (names, build, target) in pairs {
