@@ -87,11 +87,6 @@ pub struct DynamicCapsule {
     /// then lets a jump reach a ledge higher than the jump plus this.
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.05)]
     pub max_tuck: InheritableVariable<f32>,
-    #[doc(hidden)]
-    #[deprecated = "the pose is always measured in every tick, so this does nothing"]
-    #[reflect(hidden)]
-    #[visit(skip)]
-    pub always_full_rate: InheritableVariable<bool>,
 
     #[reflect(hidden)]
     #[visit(skip)]
@@ -140,7 +135,6 @@ impl Visit for Live {
 }
 
 impl Default for DynamicCapsule {
-    #[allow(deprecated)]
     fn default() -> Self {
         Self {
             height_padding: 0.0.into(),
@@ -158,7 +152,6 @@ impl Default for DynamicCapsule {
             min_radius: 0.05.into(),
             max_radius: 50.0.into(),
             max_tuck: 100.0.into(),
-            always_full_rate: false.into(),
             link: Default::default(),
             live: Default::default(),
         }

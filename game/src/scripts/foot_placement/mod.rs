@@ -55,11 +55,6 @@ pub struct FootPlacement {
     pub tilt: InheritableVariable<f32>,
     /// The legs to place. Empty: the limbs that reach the floor in the model's rest pose.
     pub legs: InheritableVariable<Vec<LegBones>>,
-    #[doc(hidden)]
-    #[deprecated = "the feet are always placed in every tick, so this does nothing"]
-    #[reflect(hidden)]
-    #[visit(skip)]
-    pub always_full_rate: InheritableVariable<bool>,
 
     #[reflect(hidden)]
     edits: Edits,
@@ -143,7 +138,6 @@ struct Layout {
 }
 
 impl Default for FootPlacement {
-    #[allow(deprecated)]
     fn default() -> Self {
         Self {
             enabled: true.into(),
@@ -151,7 +145,6 @@ impl Default for FootPlacement {
             lean: 1.0.into(),
             tilt: 1.0.into(),
             legs: Default::default(),
-            always_full_rate: false.into(),
             edits: Default::default(),
             link: Default::default(),
             live: Default::default(),
