@@ -43,6 +43,18 @@ impl Attitude {
         }
     }
 
+    /// What the model turns about. A body that is upside down leans a little, and a model that turned
+    /// about the true up meanwhile would lean for good.
+    pub fn yaw_axis(&self, up: Vec3) -> Vec3 {
+        /// The cosine of 2°: more than any nudge.
+        const NUDGED: f32 = 0.9994;
+        let head = self.rotation * self.head_axis;
+        match head.dot(&up) > NUDGED {
+            true => head,
+            false => self.own_up(up),
+        }
+    }
+
     pub fn own_up(&self, up: Vec3) -> Vec3 {
         self.turn_speed
             .map_or(up, |_| self.rotation * self.head_axis)

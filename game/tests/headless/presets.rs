@@ -47,6 +47,7 @@ fn a_preset_carries_every_setting_but_those_that_belong_to_the_scene() {
     let expected = [
         "SlopeMovement.enabled",
         "SlopeMovement.debug_draw",
+        "SlopeMovement.sleeps_in_physics",
         "SlopeMovement.collider",
         "SlopeMovement.ground.groups",
         "SlopeMovement.facing.enabled",

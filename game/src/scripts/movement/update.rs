@@ -345,7 +345,7 @@ impl Live {
         let turn = Turn {
             towards: self.command.facing.unwrap_or(heading),
             with_ground: self.status.ground_turn,
-            up: self.state.own_up(),
+            up: self.state.attitude.yaw_axis(self.state.up),
             dt: self.dt,
             ..self.bare_turn(graph, settings)
         };
@@ -354,7 +354,10 @@ impl Live {
 
     /// Makes the turn that `turn_to` has asked for. That works in a pause too, and while switched off.
     fn cut_facing(&mut self, graph: &mut Graph, borrowed: &mut Borrowed, settings: &Settings) {
-        let (body, up) = (self.control.body, self.state.own_up());
+        let (body, up) = (
+            self.control.body,
+            self.state.attitude.yaw_axis(self.state.up),
+        );
         self.presenter
             .visuals
             .refresh(graph, body, borrowed.shifts, 0.0);
