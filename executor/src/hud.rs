@@ -18,8 +18,9 @@ use fyrox::{
 use surefoot::{GroundState, SlopeMovement};
 
 const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\nRight button aim   Wheel zoom   F1 tune   F2 debug drawing   F6 save   F9 load   Esc free the cursor";
-/// Seconds for which a piece of news is shown.
+/// Seconds for which a piece of news is shown, and the most that one frame counts for.
 const NEWS_TIME: f32 = 2.0;
+const LONGEST_FRAME: f32 = 0.1;
 
 #[derive(Debug)]
 pub struct Hud {
@@ -126,7 +127,8 @@ impl Hud {
         if self.news_age < NEWS_TIME {
             status = format!("{status}\n{}", self.news);
         }
-        self.news_age += dt;
+        // Saving and loading make long frames, in which nothing can be read.
+        self.news_age += dt.min(LONGEST_FRAME);
         interfaces[self.ui].send(self.status, TextMessage::Text(status));
     }
 }
