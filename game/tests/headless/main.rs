@@ -57,7 +57,7 @@ mod recipes;
 mod reference;
 mod replay;
 mod rest_pose;
-mod resuming_pose;
+mod resuming;
 mod retargeting;
 mod retrofit;
 mod riding;
