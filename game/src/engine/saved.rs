@@ -22,8 +22,8 @@ impl<T> Saved<T> {
     pub fn report_damage<'a>(&'a mut self, reporter: impl FnOnce(&'a mut T) -> Reporter<'a>) {
         if std::mem::take(&mut self.was_refused) {
             reporter(&mut self.value).warn(
-                "its saved state holds a number that is not finite, so it starts afresh. Save the \
-                 game again.",
+                "its saved state holds a number that is out of range, so it starts afresh. Save \
+                 the game again.",
             );
         }
     }
@@ -55,8 +55,7 @@ impl<T: Visit + Default> Visit for Saved<T> {
         *self = Self::default();
         if visitor.has_region(name) {
             let mut value = T::default();
-            value.visit(name, visitor)?;
-            match is_finite(&mut value) {
+            match value.visit(name, visitor).is_ok() && is_finite(&mut value) {
                 true => **self = value,
                 false => self.was_refused = true,
             }

@@ -23,7 +23,7 @@ pub use rigid_move::RigidMove;
 pub use scale::{scale_for, scale_of};
 pub use vectors::*;
 pub(crate) use visit::saved_fields;
-pub use visit::{is_unit, visit_field, visit_if_running, VisitState, DAMAGED_STATE};
+pub use visit::{is_unit, visit_field, VisitState};
 
 #[cfg(test)]
 mod tests;

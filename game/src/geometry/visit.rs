@@ -1,7 +1,7 @@
 //! Saves running state through the engine's visitor, which knows none of the SIMD vector types.
 //!
 //! A field that a file lacks keeps its default. A number that is out of all range fails the whole
-//! state, which [`visit_if_running`] then drops.
+//! state, which `engine::Saved` then drops.
 
 use fyrox::core::{
     algebra::{Isometry3, Quaternion, SVector, UnitQuaternion, Vector2, Vector3, Vector4},
@@ -13,11 +13,6 @@ use parry3d::glamx::{Quat, Vec3A, Vec4};
 const LARGEST: f32 = 1.0e9;
 /// How far the squared length of a saved rotation or direction may be from 1.
 const UNIT_TOLERANCE: f32 = 0.01;
-
-/// What to tell of a state that has been dropped.
-pub const DAMAGED_STATE: &str =
-    "its saved state holds a number that is out of range, so it starts \
-                                 afresh. Save the game again.";
 
 pub trait VisitState: Default {
     fn visit_saved(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult;
@@ -48,28 +43,6 @@ pub fn visit_field(field: &mut impl VisitState, name: &str, visitor: &mut Visito
         Err(error) if !visitor.is_reading() || matches!(error, VisitError::User(_)) => Err(error),
         _ => Ok(()),
     }
-}
-
-/// Writes nothing for a script that has never run. True if it has read a state that is unsound, and
-/// left the default in its place.
-pub fn visit_if_running<T: VisitState>(
-    state: &mut T,
-    has_run: bool,
-    name: &str,
-    visitor: &mut Visitor,
-) -> Result<bool, VisitError> {
-    if !visitor.is_reading() {
-        if has_run {
-            state.visit_saved(name, visitor)?;
-        }
-        return Ok(false);
-    }
-    *state = T::default();
-    let is_unsound = visit_field(state, name, visitor).is_err();
-    if is_unsound {
-        *state = T::default();
-    }
-    Ok(is_unsound)
 }
 
 fn check(is_sound: bool, name: &str, visitor: &Visitor) -> VisitResult {

@@ -44,10 +44,6 @@ impl Tracker {
         self.instance.as_ref()
     }
 
-    pub fn has_seen_model(&self) -> bool {
-        self.memory.placement.is_some()
-    }
-
     /// `None` until the model has been read since the script started.
     pub fn memory(&self) -> Option<&RestMemory> {
         self.memory.if_current()

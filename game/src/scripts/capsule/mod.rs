@@ -9,9 +9,9 @@ pub use model::search_under;
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{
-    engine::{self, nodes, rig::Tracker, KnownGood, Reported},
+    engine::{self, nodes, rig::Tracker, KnownGood, Reported, Saved},
     fit::{Fitter, Stature},
-    geometry::{is_unit, saved_fields, visit_if_running, Vec3, DAMAGED_STATE},
+    geometry::{is_unit, saved_fields, Vec3, VisitState},
     present::Sketch,
     scripts::scene_link::SceneLink,
     SlopeMovement,
@@ -93,7 +93,7 @@ pub struct DynamicCapsule {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    live: Live,
+    live: Saved<Live>,
 }
 
 /// The running state. A saved game and a copy go on with it.
@@ -114,8 +114,6 @@ struct Live {
     is_stooped: bool,
     /// The capsule that has been made weightless.
     weightless: Handle<Node>,
-    /// Whether the state that was loaded had to be dropped.
-    is_damaged: bool,
     known_good: KnownGood<[f32; 8]>,
     reported: Reported<DynamicCapsule>,
     sketch: Sketch,
@@ -123,12 +121,12 @@ struct Live {
 
 saved_fields!(
     Live: tracker, stature, fitter, age, up, is_row, is_blocked, is_stooped;
-    model, weightless, is_damaged, known_good, reported, sketch
+    model, weightless, known_good, reported, sketch
 );
 
 impl Visit for Live {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        self.is_damaged = visit_if_running(self, self.age > 0, name, visitor)?;
+        self.visit_saved(name, visitor)?;
         self.up.take_if(|up| !is_unit(*up));
         Ok(())
     }
@@ -186,21 +184,18 @@ impl DynamicCapsule {
 
 impl ScriptTrait for DynamicCapsule {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let live = &mut self.live;
+        let live = &mut *self.live;
         // A copy has come with its original's handles, lines and warnings.
         live.tracker.restart();
         (live.model, live.weightless) = Default::default();
         (live.known_good, live.reported, live.sketch) = Default::default();
-        if std::mem::take(&mut live.is_damaged) {
-            live.reported
-                .on(&ctx.scene.graph[ctx.handle])
-                .warn(DAMAGED_STATE);
-        }
+        self.live
+            .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (scene, mut live) = (self.link.update(ctx), std::mem::take(&mut self.live));
+        let (scene, mut live) = (self.link.update(ctx), std::mem::take(&mut *self.live));
         let (scene, graph, body) = (&mut *scene.lock(), &mut ctx.scene.graph, ctx.handle);
         let answer = self.enabled.then(|| {
             let reporter = &mut live.reported.on(&graph[body]);
@@ -235,7 +230,7 @@ impl ScriptTrait for DynamicCapsule {
                     .for_each(|point| preview::mark_point(pen, position + point));
             });
         }
-        self.live = live;
+        *self.live = live;
         Ok(())
     }
 

@@ -4,9 +4,9 @@ mod update;
 
 use super::scene_link::SceneLink;
 use crate::{
-    engine::{rig::Tracker, KnownGood, Reported},
+    engine::{rig::Tracker, KnownGood, Reported, Saved},
     fit::LegRig,
-    geometry::{saved_fields, visit_if_running, DAMAGED_STATE},
+    geometry::{saved_fields, VisitState},
     present::{Edits, Placer},
     SlopeMovement, SurfaceTag,
 };
@@ -63,7 +63,7 @@ pub struct FootPlacement {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
-    live: Live,
+    live: Saved<Live>,
 }
 
 /// One leg, by the bones at its ends.
@@ -110,21 +110,17 @@ struct Live {
     missed: f32,
     footsteps: Vec<Footstep>,
     sends_messages: bool,
-    /// Whether the state that was loaded had to be dropped.
-    is_damaged: bool,
     known_good: KnownGood<[f32; 2]>,
     reported: Reported<FootPlacement>,
 }
 
 saved_fields!(
-    Live: tracker, placer, off_for, missed; layout, is_damaged, footsteps, sends_messages, known_good, reported
+    Live: tracker, placer, off_for, missed; layout, footsteps, sends_messages, known_good, reported
 );
 
 impl Visit for Live {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        let has_run = self.tracker.has_seen_model();
-        self.is_damaged = visit_if_running(self, has_run, name, visitor)?;
-        Ok(())
+        self.visit_saved(name, visitor)
     }
 }
 
@@ -180,16 +176,13 @@ pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
 
 impl ScriptTrait for FootPlacement {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let live = &mut self.live;
+        let live = &mut *self.live;
         // A copy has come with its original's handles and warnings.
         live.tracker.restart();
         live.placer.restart();
         (live.layout, live.footsteps, live.known_good, live.reported) = Default::default();
-        if take(&mut live.is_damaged) {
-            live.reported
-                .on(&ctx.scene.graph[ctx.handle])
-                .warn(DAMAGED_STATE);
-        }
+        self.live
+            .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
         self.edits.undo_under(&mut ctx.scene.graph, ctx.handle);
         Ok(())
     }

@@ -107,7 +107,7 @@ impl FootPlacement {
         self.edits.forget_undone();
         let mut pose = std::mem::take(&mut scene.leg_pose);
         if self.plan(graph, scene, &mut pose, body, dt).is_some() {
-            let live = &mut self.live;
+            let live = &mut *self.live;
             if let Some((layout, model)) = live.layout.as_ref().zip(live.tracker.instance()) {
                 live.placer
                     .apply(graph, model, &layout.rig, &pose, &mut self.edits);
@@ -135,7 +135,7 @@ impl FootPlacement {
             &mut reported.on(&graph[body]),
         );
         let (lean, tilt) = (*settings.lean, *settings.tilt);
-        let live = &mut self.live;
+        let live = &mut *self.live;
         (live.known_good, live.reported) = (known_good, reported);
         let reporter = &mut live.reported.on(&graph[body]);
         let movement = movement_beside(&graph[body], reporter)?;
