@@ -64,7 +64,7 @@ pub struct SceneState {
     /// How many of those [`Self::show_level_to_physics`] has seen to.
     shown_to_physics: usize,
     /// Those that had come as this one began, and all that is above them.
-    pub new_nodes: Vec<Handle<Node>>,
+    new_nodes: Vec<Handle<Node>>,
     grown: FxHashSet<Handle<Node>>,
     /// The engine's time at the start of the last tick, and at its end.
     last_tick: Option<(f32, f32)>,

@@ -8,11 +8,11 @@ mod probe;
 mod reader;
 mod volumes;
 
-use super::search::for_each_collider_in;
+use super::{nodes, search::for_each_collider_in};
 use crate::geometry::Piece;
 use cells::Cells;
 use fyrox::{
-    core::{pool::Handle, reflect::Reflect, variable::VariableFlags},
+    core::pool::Handle,
     fxhash::FxHashMap,
     graph::SceneGraph,
     scene::{
@@ -55,19 +55,6 @@ pub struct Level {
     volumes: RefCell<Volumes>,
     /// Kept for their memory.
     regions: Vec<(Handle<Node>, Aabb)>,
-}
-
-/// True from `set_shape` until the engine has baked the shape.
-fn awaits_baking(collider: &Collider) -> bool {
-    let mut awaits = false;
-    collider.field("shape", &mut |shape| {
-        shape.inspect(|shape| {
-            shape.as_inheritable_variable(&mut |variable| {
-                awaits = variable.is_some_and(|v| v.flags().contains(VariableFlags::NEED_SYNC));
-            })
-        });
-    });
-    awaits
 }
 
 impl Level {
@@ -139,7 +126,7 @@ impl Level {
         for (handle, baked) in &mut self.baked {
             let collider = graph.try_get_of_type::<Collider>(*handle);
             baked.is_lasting &=
-                collider.is_ok_and(|c| c.is_globally_enabled() && !awaits_baking(c));
+                collider.is_ok_and(|c| c.is_globally_enabled() && !nodes::awaits_sync(c, "shape"));
         }
     }
 

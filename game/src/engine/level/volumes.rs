@@ -1,6 +1,6 @@
 //! The volumes of mesh and polyhedron colliders, from which physics works out their mass.
 
-use super::{awaits_baking, probe::Probe, reader::Reader, KEPT_FOR};
+use super::{probe::Probe, reader::Reader, KEPT_FOR};
 use crate::{engine::nodes, geometry::Vec3};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
@@ -95,7 +95,8 @@ impl Volumes {
             known.unused_for += 1;
             let collider = graph.try_get_of_type::<Collider>(*handle);
             known.unused_for <= KEPT_FOR
-                && collider.is_ok_and(|c| c.is_globally_enabled() && !awaits_baking(c))
+                && collider
+                    .is_ok_and(|c| c.is_globally_enabled() && !nodes::awaits_sync(c, "shape"))
         });
     }
 }

@@ -92,7 +92,7 @@ impl CharacterAnimator {
 
         let is_active = movement.is_active();
         let strafes = is_active && !self.directional_clips.is_empty();
-        let front = strafes.then(|| movement.held_front(graph)).flatten();
+        let front = strafes.then(|| movement.held_front()).flatten();
         // The legs keep their way while a stop blends into standing.
         if velocity.norm() > MOVING || front.is_none() {
             live.angle = front.map(|front| -angle_about(front, velocity, up).to_degrees());

@@ -4,7 +4,7 @@ use super::{Contact, Ground, SlopeMovement};
 use crate::sim::{Command, Cue, GroundState, MovementEvent};
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
-    scene::{graph::Graph, node::Node},
+    scene::node::Node,
 };
 
 /// State as of the last update.
@@ -158,7 +158,7 @@ impl SlopeMovement {
     }
 
     /// The same, but `None` while the model turns to face its motion.
-    pub(crate) fn held_front(&self, _: &Graph) -> Option<Vector3<f32>> {
+    pub(crate) fn held_front(&self) -> Option<Vector3<f32>> {
         let (_, is_steered) = self.live.presenter.facing.node()?;
         let is_held = !*self.facing.enabled || is_steered || self.live.command.facing.is_some();
         self.front().filter(|_| is_held)
