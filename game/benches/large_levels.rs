@@ -1,10 +1,12 @@
 //! Times whole engine ticks on large levels, headless: `cargo bench --bench large_levels`.
+//!
+//! An argument picks the rows whose names contain it.
 
 mod common;
 
 use common::{lab::*, median, print_ratio, time, Tick, SETTLING_TICKS};
 use fyrox::{
-    core::algebra::Vector2,
+    core::{algebra::Vector2, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     resource::model::ModelResourceExtension,
     scene::{
         collider::GeometrySource,
@@ -15,6 +17,11 @@ use fyrox::{
 
 /// Each worst tick is the median of this many runs, since one run's may be the machine's doing.
 const RUNS: usize = 3;
+
+fn is_wanted(name: &str) -> bool {
+    let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
+    filter.is_none_or(|filter| name.contains(&filter))
+}
 
 fn rolling(x: f32, z: f32) -> f32 {
     0.5 * (x / 3.0).sin() * (z / 4.0).sin()
@@ -122,6 +129,13 @@ fn add_zone(lab: &mut Lab, place: Vec3, half: f32, script: Option<impl ScriptTra
     }
 }
 
+/// What the engine spends on any script.
+#[derive(Visit, Reflect, Debug, Clone, Default, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "6c0e94b7-3a15-4d82-b7f9-e2581d4a60c3")]
+struct EmptyScript;
+
+impl ScriptTrait for EmptyScript {}
+
 fn far_sensors<T: ScriptTrait + Default>(are_zones: bool) -> Tick {
     let mut lab = Lab::default();
     lab.floor();
@@ -156,6 +170,9 @@ fn sleeping_props<const HAS_ZONE: bool>(are_many: bool) -> Tick {
 /// Builds a level and loads it with no character. Then one spawns, walks for 8 s over ground that it
 /// has never seen, and respawns. Prints the load, and the worst tick after it.
 fn print_worst_tick(name: &str, build: impl Fn(&mut Lab) -> Handle<Node>) {
+    if !is_wanted(name) {
+        return;
+    }
     let runs = (0..RUNS).map(|_| {
         let mut lab = Lab::default();
         let mesh = build(&mut lab);
@@ -179,6 +196,37 @@ fn print_worst_tick(name: &str, build: impl Fn(&mut Lab) -> Handle<Node>) {
     let (load, worst) = (median(loads), median(worsts));
     let share = 100.0 * worst / load;
     println!("{name}: loads in {load:.0} ms, worst tick {worst:.2} ms = {share:.2}%");
+}
+
+/// Of 21 players, one starts to swim, and then all the others at once. Prints the worst tick of each.
+fn print_first_swims(name: &str) {
+    if !is_wanted(name) {
+        return;
+    }
+    let mut lab = Lab::default();
+    lab.floor();
+    add_zone(&mut lab, v(0.0, -14.0, 25.0), 18.0, Some(Water::default()));
+    let bodies = Vec::from_iter((0..21).map(|index| {
+        let body = lab.instantiate("player.rgs");
+        lab.pose(body, v(1.5 * index as f32 - 15.0, 0.0, 0.0));
+        body
+    }));
+    lab.run_engine(SETTLING_TICKS);
+    let [idle, first, others] = [&[], &bodies[..1], &bodies[1..]].map(|swimmers| {
+        for body in swimmers {
+            let place = lab.place_of(*body) + v(0.0, 2.0, 12.0);
+            lab.script::<SlopeMovement>(*body).teleport(place);
+        }
+        let ticks = (0..10).map(|_| time(1, &mut || lab.run_engine(1)));
+        let worst = ticks.max().unwrap_or_default();
+        for body in swimmers {
+            assert_eq!(lab.script::<SlopeMovement>(*body).mode(), "swim");
+        }
+        worst.as_secs_f64() * 1000.0
+    });
+    println!(
+        "{name}: worst tick {idle:.1} ms idle, {first:.1} for the first, {others:.1} for 20 more"
+    );
 }
 
 fn among_nodes() -> Lab {
@@ -270,8 +318,10 @@ fn main() {
         tiles.fold(Handle::NONE, |_, last| last)
     });
 
+    print_first_swims("21 players start to swim");
+
     type Pair = ([&'static str; 2], fn(bool) -> Tick, &'static str);
-    let pairs: [Pair; 11] = [
+    let pairs: [Pair; 12] = [
         (
             ["4,900 tiles on one body", "a body for each"],
             box_tiles,
@@ -295,12 +345,17 @@ fn main() {
         (
             ["100 walkers, 1,000 far Waters", "bare sensors"],
             far_sensors::<Water>,
-            "about 1",
+            "about the empty scripts'",
         ),
         (
             ["100 walkers, 1,000 far GravityZones", "bare sensors"],
             far_sensors::<GravityZone>,
-            "about 1",
+            "about the empty scripts'",
+        ),
+        (
+            ["100 walkers, 1,000 far empty scripts", "bare sensors"],
+            far_sensors::<EmptyScript>,
+            "the engine's own",
         ),
         (
             ["4,000 sleeping props in a zone", "200"],
@@ -335,6 +390,8 @@ fn main() {
         ),
     ];
     for (names, build, target) in pairs {
-        print_ratio(names, [true, false].map(build).each_mut(), target);
+        if is_wanted(names[0]) {
+            print_ratio(names, [true, false].map(build).each_mut(), target);
+        }
     }
 }

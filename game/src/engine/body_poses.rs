@@ -37,11 +37,6 @@ struct Watched {
 #[derive(Default)]
 pub struct BodyPoses(Vec<Watched>);
 
-fn own_pose(node: &Node) -> Isometry3<f32> {
-    let transform = node.local_transform();
-    Isometry3::from_parts((**transform.position()).into(), **transform.rotation())
-}
-
 impl BodyPoses {
     pub fn add(&mut self, body: Handle<Node>, node: &Node) {
         if node.is_rigid_body() {
@@ -68,7 +63,7 @@ impl BodyPoses {
                 watched.seen,
                 Seen {
                     above,
-                    own: own_pose(node),
+                    own: nodes::local_pose(node),
                 },
             );
             if before == Some(now) {
@@ -79,7 +74,7 @@ impl BodyPoses {
             };
             if before.is_none_or(has_turned) {
                 watched.cure_half_turn(graph, &above.rotation, dt);
-                now.own = own_pose(&graph[watched.body]);
+                now.own = nodes::local_pose(&graph[watched.body]);
             }
             if let Some(before) = before {
                 pass_on_small_move(graph, watched.body, &before, &now);

@@ -94,11 +94,6 @@ pub(super) fn placement(graph: &Graph, collider: &Collider) -> (Vec3, Isometry3<
     let body = rotation::read_by_physics(graph, collider.parent(), &matrix);
     (
         body.translation.vector,
-        body.rotation * local_pose(collider),
+        body.rotation * nodes::local_pose(collider),
     )
-}
-
-pub(super) fn local_pose(collider: &Collider) -> Isometry3<f32> {
-    let local = collider.local_transform();
-    Isometry3::from_parts((**local.position()).into(), **local.rotation())
 }

@@ -1,7 +1,7 @@
 //! Gathers the world of one character from the scene.
 
 use super::{
-    colliders, groups,
+    groups,
     level::Level,
     materials, nodes, own_bodies,
     search::for_each_collider_in,
@@ -243,7 +243,7 @@ impl<'a> Nearby<'a> {
             ColliderShape::Triangle(_) => return None,
             baked => scene.level.note(handle, baked, seen_in),
         }
-        let mut pose = seen.pose.rotation * colliders::local_pose(collider);
+        let mut pose = seen.pose.rotation * nodes::local_pose(collider);
         pose.translation.vector += seen.pose.translation.vector - self.origin;
         let motion = seen.motion.filter(|motion| !motion.has_teleported);
         let material = (seen.kind != BodyKind::Character)

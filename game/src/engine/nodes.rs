@@ -9,7 +9,7 @@ use fyrox::{
         variable::VariableFlags,
     },
     graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
+    scene::{base::Base, graph::Graph, node::Node},
 };
 
 /// `node`, then its parent, and so on up to the root.
@@ -42,6 +42,12 @@ pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
         }
     };
     locals.reduce(compose).unwrap_or_else(Matrix4::identity)
+}
+
+/// The node's position and rotation under its parent.
+pub fn local_pose(node: &Base) -> Isometry3<f32> {
+    let local = node.local_transform();
+    Isometry3::from_parts((**local.position()).into(), **local.rotation())
 }
 
 /// The node's world position as of now.

@@ -1,6 +1,6 @@
 //! Sums up what is round a character in one number, which changes when any of it does.
 
-use super::{colliders, materials, nodes, SceneState};
+use super::{materials, nodes, SceneState};
 use crate::geometry::Vec3;
 use fyrox::{
     core::pool::Handle,
@@ -46,7 +46,7 @@ impl Signature {
     pub fn of_collider(graph: &Graph, scene: &SceneState, handle: Handle<Node>) -> Option<Self> {
         let collider = graph.try_get_of_type::<Collider>(handle).ok()?;
         let (mut signature, body) = (Signature::default(), collider.parent());
-        let (local, groups) = (colliders::local_pose(collider), collider.collision_groups());
+        let (local, groups) = (nodes::local_pose(collider), collider.collision_groups());
         signature
             .add((handle, body, groups.memberships.0, groups.filter.0))
             .add((collider.is_sensor(), collider.is_enabled()))

@@ -217,18 +217,17 @@ impl ScriptTrait for GravityZone {
         report_once(graph, node, self, &mut reported.on(&graph[node]));
         self.live.reported = reported;
 
-        match *self.pulls_props {
-            true => self.live.props.find(graph, node),
-            false => self.live.props = Props::default(),
+        let scene = self.link.update(ctx);
+        let (scene, graph) = (scene.lock(), &mut ctx.scene.graph);
+        if *self.pulls_props && scene.zones.may_hold_bodies(node) {
+            self.live.props.find(graph, node);
+        } else if !self.live.props.is_empty() {
+            self.live.props = Props::default();
         }
         self.has_props.0 = !self.live.props.is_empty();
-        if self.has_props.0 {
-            let scene = self.link.update(ctx);
-            let scene = scene.lock();
-            if scene.has_stepped {
-                let is_prop = |graph: &Graph, body| is_prop(graph, &scene, body);
-                self.live.props.pull(&mut ctx.scene.graph, &scene, is_prop);
-            }
+        if self.has_props.0 && scene.has_stepped {
+            let is_prop = |graph: &Graph, body| is_prop(graph, &scene, body);
+            self.live.props.pull(graph, &scene, is_prop);
         }
         Ok(())
     }

@@ -194,6 +194,107 @@ fn a_crate_falls_onto_a_planet_and_rests_there() {
     }
 }
 
+/// Changes a zone, given its body and its sensor.
+type Change = fn(&mut Graph, Handle<Node>, Handle<Node>);
+
+fn sensor_of(graph: &mut Graph, sensor: Handle<Node>) -> &mut Collider {
+    graph[sensor].cast_mut().unwrap()
+}
+
+fn far_away() -> Vec3 {
+    Vec3::x() * 100.0
+}
+
+fn reaching_sensor() -> ColliderBuilder {
+    let sensor = ColliderBuilder::new(at(-far_away())).with_sensor(true);
+    sensor.with_shape(ColliderShape::cuboid(9.0, 9.0, 9.0))
+}
+
+#[test]
+fn a_zone_that_nobody_has_been_in_pulls_as_soon_as_it_is_changed_to_reach_them() {
+    let nothing: Change = |_, _, _| {};
+    let bring: Change = |graph, body, _| graph[body].set_position(Vec3::zeros());
+    let cases: [(&str, Change, Change); 8] = [
+        ("moved", nothing, bring),
+        ("offset", nothing, |graph, _, sensor| {
+            graph[sensor].set_position(-far_away());
+        }),
+        ("grown", nothing, |graph, _, sensor| {
+            sensor_of(graph, sensor).set_shape(ColliderShape::cuboid(120.0, 9.0, 9.0));
+        }),
+        (
+            "moved by its parent",
+            |graph, body, _| {
+                let parent = PivotBuilder::new(BaseBuilder::new()).build(graph);
+                graph.link_nodes(body, parent);
+            },
+            |graph, body, _| {
+                let parent = graph[body].parent();
+                graph[parent].set_position(-far_away());
+            },
+        ),
+        (
+            "switched on",
+            |graph, body, sensor| {
+                graph[body].set_position(Vec3::zeros());
+                graph[sensor].set_enabled(false);
+            },
+            |graph, _, sensor| _ = graph[sensor].set_enabled(true),
+        ),
+        (
+            "made a sensor",
+            |graph, _, sensor| _ = sensor_of(graph, sensor).set_is_sensor(false),
+            |graph, body, sensor| {
+                graph[body].set_position(Vec3::zeros());
+                sensor_of(graph, sensor).set_is_sensor(true);
+            },
+        ),
+        ("given a new sensor", nothing, |graph, body, _| {
+            let sensor = reaching_sensor().build(graph);
+            graph.link_nodes(sensor, body);
+        }),
+        (
+            "given another body's sensor",
+            |graph, _, _| {
+                let sensor = reaching_sensor().build(graph);
+                graph[sensor].set_name("Spare");
+                RigidBodyBuilder::new(at(-far_away()).with_child(sensor))
+                    .with_body_type(RigidBodyType::Static)
+                    .build(graph);
+            },
+            |graph, body, _| {
+                let (spare, _) = graph.find_by_name_from_root("Spare").unwrap();
+                graph.link_nodes(spare, body);
+            },
+        ),
+    ];
+    for (name, prepare, change) in cases {
+        let mut lab = Lab::on_floor(Setting::default());
+        *lab.movement().air.fall_multiplier = 1.0;
+        let shape = ColliderShape::cuboid(0.3, 0.3, 0.3);
+        let prop = lab.add_body(RigidBodyType::Dynamic, shape, v(3.0, 0.3, 0.0), 10.0);
+        let sensor = zone(&mut lab, far_away(), 9.0, Vec3::y());
+        let (body, script) = (
+            lab.node(sensor).parent(),
+            lab.script::<GravityZone>(sensor).clone(),
+        );
+        lab.graph()[sensor].remove_all_scripts();
+        lab.graph()[body].add_script(script);
+        prepare(lab.graph(), body, sensor);
+        lab.run_unchecked(240);
+        let falls = |lab: &mut Lab| {
+            let prop: &RigidBody = lab.node(prop).cast().unwrap();
+            [prop.lin_vel().y, lab.movement().velocity().y]
+        };
+        lab.later(move |graph| change(graph, body, sensor));
+        lab.run_unchecked(1 + 12);
+        for (what, speed) in ["crate", "character"].iter().zip(falls(&mut lab)) {
+            let what = format!("the ticks that the {what} has fallen for in a zone that is {name}");
+            expect_near(&what, speed / G * 60.0, 12.0, 0.6);
+        }
+    }
+}
+
 #[test]
 fn a_character_that_is_switched_off_under_a_planet_stays_on_it() {
     let mut lab = Lab::with_player();

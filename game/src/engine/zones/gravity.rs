@@ -17,7 +17,9 @@ pub struct Pull {
     pub strength: f32,
 }
 
-impl Contents for Pull {}
+impl Contents for Pull {
+    const ACTS_ON_BODIES: bool = true;
+}
 
 impl Pull {
     pub fn field_in(&self, volume: &Volume) -> Field {

@@ -5,6 +5,7 @@
 
 mod gravity;
 mod props;
+mod sensor;
 #[cfg(test)]
 mod tests;
 mod volume;
@@ -15,24 +16,22 @@ pub use props::Props;
 pub use volume::{sensors, volumes, Volume};
 pub use water::Pool;
 
-use super::{colliders, nodes};
+use super::{colliders::colliders_at, nodes};
 use fyrox::{
     core::{
-        algebra::{Isometry3, Matrix4},
+        algebra::Isometry3,
         parking_lot::{Mutex, MutexGuard},
         pool::Handle,
     },
+    fxhash::{FxHashMap, FxHashSet},
     graph::SceneGraph,
-    scene::{
-        collider::{Collider, ColliderShape},
-        graph::Graph,
-        node::Node,
-    },
+    scene::{collider::Collider, graph::Graph, node::Node},
 };
 use parry3d::{
     bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace},
+    partitioning::{Bvh, BvhWorkspace},
 };
+use sensor::Sensor;
 use std::sync::{Arc, Weak};
 
 /// Metres. A sensor that has moved further within a tick may have been shifted with the whole level.
@@ -40,6 +39,9 @@ const LEAST_SHIFT: f32 = 0.5;
 
 /// What fills a zone.
 pub trait Contents {
+    /// Whether it acts on any body that physics finds in it.
+    const ACTS_ON_BODIES: bool = false;
+
     /// Its script's node is at `pose`, `dt` seconds after the last call, or after a pause. Returns
     /// whether it needs the next tick's call even if the node stays there.
     fn follow(&mut self, _pose: Isometry3<f32>, _dt: Option<f32>) -> bool {
@@ -68,55 +70,36 @@ impl<T> Filling<T> {
 struct Member<T> {
     node: Handle<Node>,
     contents: Weak<Mutex<T>>,
+    /// The node's children when its colliders were listed.
+    children: Vec<Handle<Node>>,
     /// Whether its contents are to hear of its pose as the next tick begins.
     is_moving: bool,
 }
 
-/// One of a script's sensors.
-struct Zone<T> {
-    sensor: Handle<Node>,
-    contents: Weak<Mutex<T>>,
-    /// What `volume` was read from.
-    body_matrix: Matrix4<f32>,
-    local_pose: Isometry3<f32>,
-    shape: ColliderShape,
-    volume: Option<Volume>,
+impl<T> Member<T> {
+    fn has_changed(&self, graph: &Graph) -> bool {
+        let node = graph.try_get_node(self.node);
+        self.contents.strong_count() == 0 || !node.is_ok_and(|it| it.children() == self.children)
+    }
 }
 
-impl<T> Zone<T> {
-    fn read(graph: &Graph, sensor: &Collider, contents: &Weak<Mutex<T>>) -> Self {
-        Self {
-            sensor: sensor.handle(),
-            contents: contents.clone(),
-            body_matrix: nodes::world_matrix(graph, sensor.parent()),
-            local_pose: colliders::local_pose(sensor),
-            shape: sensor.shape_value(),
-            volume: Volume::of(graph, sensor.handle()).filter(|volume| volume.bounds().is_some()),
-        }
-    }
-
-    fn is_outdated(&self, graph: &Graph, sensor: &Collider) -> bool {
-        // As plain arrays, which is several times quicker in a debug build.
-        let (local, pose) = (sensor.local_transform(), &self.local_pose);
-        self.body_matrix.data.0 != nodes::world_matrix(graph, sensor.parent()).data.0
-            || pose.translation.vector.data.0 != local.position().data.0
-            || pose.rotation.coords.data.0 != local.rotation().coords.data.0
-            || self.shape != *sensor.shape()
-    }
-
-    fn bounds(&self) -> Option<Aabb> {
-        self.volume.as_ref().and_then(Volume::bounds)
-    }
+/// One of a script's colliders.
+struct Zone {
+    /// An index into the members.
+    member: usize,
+    sensor: Sensor,
 }
 
 #[derive(Default)]
 pub struct Zones<T> {
     members: Vec<Member<T>>,
-    /// In the order of the members. A leaf of the tree is an index into this.
-    zones: Vec<Zone<T>>,
+    /// A leaf of the tree is an index into this.
+    zones: Vec<Zone>,
     tree: Bvh,
     workspace: BvhWorkspace,
     has_newcomers: bool,
+    /// The scripts' nodes whose sensors held a collider in the last step, if they act on bodies.
+    entered: FxHashSet<Handle<Node>>,
     /// Grows whenever a sensor comes, goes or moves.
     revision: u64,
 }
@@ -127,13 +110,19 @@ impl<T: Contents> Zones<T> {
         self.members.push(Member {
             node,
             contents: Arc::downgrade(&filling.0),
+            children: Vec::new(),
             is_moving: true,
         });
     }
 
+    /// False if the sensors of the script on `node` are known to have held nothing in the last step.
+    pub fn may_hold_bodies(&self, node: Handle<Node>) -> bool {
+        self.has_newcomers || self.entered.contains(&node)
+    }
+
     /// `dt` is the seconds that physics has run for since the last call, if it has.
     pub(super) fn begin_tick(&mut self, graph: &Graph, dt: Option<f32>) {
-        self.read_sensors(graph);
+        self.read_sensors(graph, self.has_shifted(graph));
         for member in self.members.iter_mut().filter(|member| member.is_moving) {
             if let Some(contents) = member.contents.upgrade() {
                 let pose = nodes::world_pose(graph, member.node);
@@ -143,69 +132,98 @@ impl<T: Contents> Zones<T> {
     }
 
     /// Takes in the scripts that have started since the tick began, and a shift of the origin that
-    /// a script has made since. That moves every zone, so one is enough to look at.
+    /// a script has made since.
     pub(super) fn catch_up(&mut self, graph: &Graph) {
-        let has_shifted = |zone: &Zone<T>| {
-            let body = super::body_of(graph, zone.sensor);
-            (nodes::world_position(graph, body) - zone.body_matrix.column(3).xyz()).norm()
-                > LEAST_SHIFT
-        };
-        if self.has_newcomers || self.zones.first().is_some_and(has_shifted) {
-            self.read_sensors(graph);
+        let has_shifted = self.has_shifted(graph);
+        if self.has_newcomers || has_shifted {
+            self.read_sensors(graph, has_shifted);
         }
     }
 
-    fn read_sensors(&mut self, graph: &Graph) {
-        self.has_newcomers = false;
-        self.members.retain(|member| {
-            member.contents.strong_count() > 0 && graph.is_valid_handle(member.node)
-        });
-        let (mut count, mut has_moved, mut has_other_leaves) = (0, false, false);
-        for member in &mut self.members {
-            if !graph[member.node].is_globally_enabled() {
+    /// A shift of the origin moves every zone, so one is enough to look at.
+    fn has_shifted(&self, graph: &Graph) -> bool {
+        let mut sensors = self.zones.iter().map(|zone| &zone.sensor);
+        let first = sensors.find(|sensor| sensor.volume.is_some());
+        first.is_some_and(|sensor| sensor.displacement(graph).norm() > LEAST_SHIFT)
+    }
+
+    fn read_sensors(&mut self, graph: &Graph, has_shifted: bool) {
+        let mut has_other_leaves = std::mem::take(&mut self.has_newcomers)
+            || self.members.iter().any(|member| member.has_changed(graph));
+        if has_other_leaves {
+            self.list_colliders(graph);
+        }
+        let mut has_moved = false;
+        self.entered.clear();
+        for (index, Zone { member, sensor }) in self.zones.iter_mut().enumerate() {
+            let node = graph.try_get_node(sensor.collider).ok();
+            let Some(collider) = node.and_then(Node::cast::<Collider>) else {
                 continue;
+            };
+            if has_shifted {
+                sensor.mark_in_use();
             }
-            for (handle, sensor) in sensors(graph, member.node).filter(|(_, s)| s.is_enabled()) {
-                let is_it = |zone: &Zone<T>| {
-                    zone.sensor == handle && zone.contents.ptr_eq(&member.contents)
-                };
-                if !self.zones.get(count).is_some_and(is_it) {
-                    self.zones.truncate(count);
-                    self.zones.push(Zone::read(graph, sensor, &member.contents));
-                    (member.is_moving, has_other_leaves) = (true, true);
-                } else if self.zones[count].is_outdated(graph, sensor) {
-                    let zone = Zone::read(graph, sensor, &member.contents);
-                    has_other_leaves |= zone.volume.is_some() != self.zones[count].volume.is_some();
-                    if let Some(bounds) = zone.bounds().filter(|_| !has_other_leaves) {
-                        self.tree
-                            .insert_or_update_partially(bounds, count as u32, 0.0);
-                    }
-                    self.zones[count] = zone;
-                    (member.is_moving, has_moved) = (true, true);
+            if sensor.is_outdated(graph, collider) {
+                let before = std::mem::replace(sensor, Sensor::read(graph, collider));
+                has_other_leaves |= before.volume.is_some() != sensor.volume.is_some();
+                if let Some(bounds) = sensor.bounds().filter(|_| !has_other_leaves) {
+                    self.tree
+                        .insert_or_update_partially(bounds, index as u32, 0.0);
                 }
-                count += 1;
+                (self.members[*member].is_moving, has_moved) = (true, true);
+            }
+            if T::ACTS_ON_BODIES && collider.intersects(&graph.physics).next().is_some() {
+                self.entered.insert(self.members[*member].node);
             }
         }
-        if has_other_leaves || count < self.zones.len() {
+        if has_other_leaves {
             self.revision += 1;
-            self.zones.truncate(count);
-            let zones = self.zones.iter().enumerate();
-            let leaves = zones.filter_map(|(index, zone)| Some((index, zone.bounds()?)));
-            self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            // `Bvh::from_iter` panics on one or two leaves that are not numbered from 0.
+            self.tree = Bvh::new();
+            for (index, zone) in self.zones.iter().enumerate() {
+                if let Some(bounds) = zone.sensor.bounds() {
+                    self.tree.insert(bounds, index as u32);
+                }
+            }
         } else if has_moved {
             self.revision += 1;
             self.tree.refit(&mut self.workspace);
         }
     }
 
+    /// Drops the scripts that are gone. A collider that was listed before keeps what was read of it.
+    fn list_colliders(&mut self, graph: &Graph) {
+        let sensors = self.zones.drain(..).map(|zone| zone.sensor);
+        let mut known: FxHashMap<_, _> = sensors.map(|it| (it.collider, it)).collect();
+        self.members.retain(|member| {
+            member.contents.strong_count() > 0 && graph.is_valid_handle(member.node)
+        });
+        for (index, member) in self.members.iter_mut().enumerate() {
+            graph[member.node]
+                .children()
+                .clone_into(&mut member.children);
+            for (handle, collider) in colliders_at(graph, member.node) {
+                let sensor = known.remove(&handle).unwrap_or_else(|| {
+                    member.is_moving = true;
+                    Sensor::read(graph, collider)
+                });
+                self.zones.push(Zone {
+                    member: index,
+                    sensor,
+                });
+            }
+        }
+    }
+
     /// Those whose bounds meet `region`, in no fixed order.
     fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = Found<'a, T>> {
         self.tree.intersect_aabb(region).filter_map(|index| {
-            let zone = &self.zones[index as usize];
+            let Zone { member, sensor } = &self.zones[index as usize];
+            sensor.mark_in_use();
             Some(Found {
-                sensor: zone.sensor,
-                volume: zone.volume.as_ref()?,
-                contents: zone.contents.upgrade()?,
+                sensor: sensor.collider,
+                volume: sensor.volume.as_ref()?,
+                contents: self.members[*member].contents.upgrade()?,
             })
         })
     }

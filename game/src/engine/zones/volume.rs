@@ -16,8 +16,11 @@ pub fn sensors(
     graph: &Graph,
     node: Handle<Node>,
 ) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
-    colliders::colliders_at(graph, node)
-        .filter(|(_, collider)| collider.is_sensor() && graph[collider.parent()].is_rigid_body())
+    colliders::colliders_at(graph, node).filter(|(_, collider)| is_sensor(graph, collider))
+}
+
+pub(super) fn is_sensor(graph: &Graph, collider: &Collider) -> bool {
+    collider.is_sensor() && graph[collider.parent()].is_rigid_body()
 }
 
 /// The insides of those that are switched on.
