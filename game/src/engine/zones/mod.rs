@@ -142,9 +142,9 @@ impl<T: Contents> Zones<T> {
 
     /// A shift of the origin moves every zone, so one is enough to look at.
     fn has_shifted(&self, graph: &Graph) -> bool {
-        let mut sensors = self.zones.iter().map(|zone| &zone.sensor);
-        let first = sensors.find(|sensor| sensor.volume.is_some());
-        first.is_some_and(|sensor| sensor.displacement(graph).norm() > LEAST_SHIFT)
+        let any = self.tree.leaves(|_| true).next();
+        let sensor = any.map(|index| &self.zones[index as usize].sensor);
+        sensor.is_some_and(|sensor| sensor.displacement(graph).norm() > LEAST_SHIFT)
     }
 
     fn read_sensors(&mut self, graph: &Graph, has_shifted: bool) {
