@@ -17,7 +17,11 @@ use fyrox::{
 };
 use surefoot::{GroundState, SlopeMovement};
 
-const KEYS: &str = "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\nRight button aim   Wheel zoom   F1 tune   F2 debug drawing   F6 save   F9 load   Esc free the cursor";
+/// Each line fits a window of 640 pixels.
+const KEYS: &str =
+    "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\n\
+                    Right button aim   Wheel zoom   Esc free the cursor\n\
+                    F1 tune   F2 debug drawing   F6 save   F9 load";
 /// Seconds for which a piece of news is shown, and the most that one frame counts for.
 const NEWS_TIME: f32 = 2.0;
 const LONGEST_FRAME: f32 = 0.1;
