@@ -109,7 +109,21 @@ test('a jump at the tunnel mantles onto its roof', async () => {
   assertNear(top.position[Y], 1.75, 0.05);
 });
 
-test("the ladder climbs to the tower's top", async () => {
+/** Saves on the ladder, leaps off and loads. */
+async function assertQuickLoadReturns() {
+  await game.page.keyboard.press('F6');
+  const saved = await game.wait(0.3);
+  await game.hold(['Space'], tick => tick.mode === 'ground');
+  await game.page.keyboard.press('F9');
+  await game.until(tick => tick.mode === 'climb');
+  const loaded = await game.wait(0.5);
+  await game.screenshot('loaded');
+  assert.equal(loaded.mode, 'climb');
+  assertNear(distance(loaded.position, saved.position), 0, 0.02);
+  assertNear(distance(loaded.camera, saved.camera), 0, 0.02);
+}
+
+test("the ladder climbs to the tower's top, with a quick-load on the way", async () => {
   // Past the turntable, which would turn the view.
   await game.hold(['KeyW'], tick => tick.position[Z] > 6.4);
   await game.hold(['KeyD'], tick => tick.position[X] < -12);
@@ -119,6 +133,7 @@ test("the ladder climbs to the tower's top", async () => {
   await game.hold(['AltLeft', 'KeyS', 'KeyD'], tick => tick.mode === 'climb');
   await game.hold(['KeyS'], tick => tick.position[Y] > 2);
   await game.screenshot('ladder');
+  await assertQuickLoadReturns();
   const ticks = await game.hold(['AltLeft', 'KeyS'], tick => tick.mode === 'ground');
   assertNear(ticks.at(-1).position[Y], 4.9, 0.05);
 });
