@@ -86,6 +86,14 @@ pub fn apply_push(graph: &mut Graph, push: &Push) {
     }
 }
 
+/// For a body that has been moved by `shift` while physics had yet to take up the push. The engine
+/// still applies it at the old point, so this cancels the leverage from there.
+pub fn shift_push(graph: &mut Graph, push: &Push, shift: Vec3) {
+    if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(push.body.into()) {
+        body.apply_torque(shift.cross(&push.force));
+    }
+}
+
 /// Kilograms. A body's `mass` comes on top of its colliders', which the engine does not report.
 pub fn mass_of(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> f32 {
     let Ok(body) = graph.try_get_of_type::<RigidBody>(body) else {

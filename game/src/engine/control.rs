@@ -8,7 +8,7 @@ use super::{
     rotation, BodySettings, Feedback, Named, RagdollState, Reported, SceneState, BLIND_TICKS,
 };
 use crate::{
-    geometry::{finite_within, Vec3},
+    geometry::{direction, finite_within, level, Vec3},
     sim::SPEED_LIMIT,
 };
 use fyrox::{
@@ -37,6 +37,9 @@ pub struct BodyControl {
     /// The settings on the body, while it is held.
     written: Option<BodySettings>,
     plan: Option<Plan>,
+    /// Whether physics has stepped since that was made.
+    #[visit(skip)]
+    pub has_stepped: bool,
     /// Steps since the script last set a switch of the body's, counted only as far as it matters.
     #[visit(skip)]
     steps_unswitched: u8,
@@ -78,6 +81,7 @@ impl BodyControl {
     ) -> bool {
         let (body, capsule) = (self.body, self.capsule);
         self.adopt_changes(graph, original);
+        self.has_stepped |= scene.has_stepped;
         self.steps_unswitched = self
             .steps_unswitched
             .saturating_add(scene.has_stepped.into());
@@ -266,7 +270,7 @@ impl BodyControl {
         if written.write(graph, self.body, self.capsule) {
             self.steps_unswitched = 0;
         }
-        self.written = Some(written);
+        (self.written, self.has_stepped) = (Some(written), false);
         // The velocity with which the body, pulled by gravity, ends the step where it should.
         let gravity = Gravity::over(graph, drive.gravity_scale.unwrap_or(0.0), drive.dt);
         let velocity = (drive.motion - gravity.distance) / drive.dt;
@@ -312,8 +316,13 @@ impl BodyControl {
             let way = nodes::world_position(graph, self.body) - end;
             // What it meets only deflects it, so it stays in the ball that has its free path as a diameter.
             let is_within = |path: Vec3| (way - path / 2.0).norm() <= path.norm() / 2.0 + PUSH;
-            is_within(plan.velocity * LONGEST)
-                || is_within((plan.velocity + fall * LONGEST) * LONGEST)
+            let is_in_reach = is_within(plan.velocity * LONGEST)
+                || is_within((plan.velocity + fall * LONGEST) * LONGEST);
+            // If nothing has changed its level velocity, it has gone straight along that.
+            let up = super::up(graph);
+            let [planned, now] = [plan.velocity, self.velocity(graph)].map(|v| level(v, up));
+            let aside = level(level(way, up), direction(planned).unwrap_or_default());
+            is_in_reach && (aside.norm() <= PUSH || (now - planned).norm() > SAME_VELOCITY)
         })
     }
 

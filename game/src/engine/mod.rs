@@ -41,7 +41,7 @@ use bodies::body_of;
 pub use bodies::BodyMotion;
 pub use bodies::{
     apply_push, is_dynamic, is_paused, is_simulated, mass_of, neighbours, put_back, renew_collider,
-    step_length, step_time,
+    shift_push, step_length, step_time,
 };
 pub use body_settings::BodySettings;
 pub use colliders::colliders_at;

@@ -58,10 +58,12 @@ pub struct SceneState {
     pub has_stepped: bool,
     /// How far the level has been moved since physics last saw it, if that has been noticed.
     pub origin_shift: Option<Vec3>,
+    /// The part of that from earlier ticks of a pause.
+    earlier_shift: Vec3,
     events: Receiver<GraphEvent>,
     /// The nodes that have come since the last tick began.
     added: Vec<Handle<Node>>,
-    /// How many of those [`Self::show_level_to_physics`] has seen to.
+    /// How many of those [`Self::show_to_physics`] has seen to.
     shown_to_physics: usize,
     /// Those that had come as this one began, and all that is above them.
     new_nodes: Vec<Handle<Node>>,
@@ -100,6 +102,7 @@ impl SceneState {
             tick: 0,
             has_stepped: true,
             origin_shift: None,
+            earlier_shift: Vec3::zeros(),
             shown_to_physics: 0,
             events,
             added: Vec::new(),
@@ -134,7 +137,9 @@ impl SceneState {
         self.neighbours.forget_before(self.tick);
         self.tick += 1;
         self.late_scripts.clear();
-        (self.origin_shift, self.shown_to_physics) = (None, 0);
+        self.origin_shift.take_if(|_| self.has_stepped);
+        self.earlier_shift = self.origin_shift.unwrap_or_default();
+        self.shown_to_physics = 0;
 
         self.follow_graph(graph);
         self.new_nodes.clear();
@@ -148,20 +153,34 @@ impl SceneState {
         true
     }
 
-    /// For a character that has come with a saved game or a copy, and goes on at once. Queries find
-    /// nothing before the first step, so a level that has come with it gets one that takes no time.
-    pub fn show_level_to_physics(&mut self, graph: &mut Graph) {
+    /// Each character that finds the level shifted in this tick tells of the same shift.
+    pub fn note_origin_shift(&mut self, shift: Vec3) {
+        self.origin_shift = Some(self.earlier_shift + shift);
+    }
+
+    /// For a script that has come with a saved game or a copy, and goes on at once. Queries find no
+    /// body before its first step, so if a new one `is_needed`, physics takes a step of no time.
+    /// That uses up the forces and the kinematic moves that are waiting.
+    pub fn show_to_physics(
+        &mut self,
+        graph: &mut Graph,
+        is_needed: impl Fn(&Graph, Handle<Node>) -> bool,
+    ) {
         self.follow_graph(graph);
-        let unseen = std::mem::replace(&mut self.shown_to_physics, self.added.len());
-        // What hangs from a dynamic body is a character's own.
-        let is_level = |node: &Handle<Node>| {
-            graph.try_get_node(*node).is_ok_and(Node::is_rigid_body)
-                && nodes::ancestry(graph, *node).all(|(above, _)| !bodies::is_dynamic(graph, above))
-        };
-        if self.added[unseen..].iter().any(is_level) {
+        let mut unseen = self.added[self.shown_to_physics..].iter().copied();
+        let is_body = |node| graph.try_get_node(node).is_ok_and(Node::is_rigid_body);
+        if unseen.any(|node| is_body(node) && is_needed(graph, node)) {
+            self.shown_to_physics = self.added.len();
             step_in_no_time(graph);
             self.level.drop_outdated(false);
         }
+    }
+
+    /// The same for any new body that is not dynamic, nor hangs from one that is.
+    pub fn show_level_to_physics(&mut self, graph: &mut Graph) {
+        self.show_to_physics(graph, |graph, body| {
+            nodes::ancestry(graph, body).all(|(above, _)| !bodies::is_dynamic(graph, above))
+        });
     }
 
     /// True if physics has stepped this scene, and no script of Surefoot's has been updated in it.

@@ -130,14 +130,14 @@ impl Journey {
     }
 
     /// Takes the whole journey along with a body that game code has moved, as in a shift of the
-    /// world's origin. `has_stepped` tells whether physics has made the last move. True if it has been.
-    fn follow(&mut self, position: Vec3, has_stepped: bool) -> bool {
+    /// world's origin. `has_stepped` tells whether physics has made the last move.
+    fn follow(&mut self, graph: &mut Graph, node: Handle<Node>, has_stepped: bool) {
         let Some([from, to]) = &mut self.last_move else {
-            return false;
+            return;
         };
+        let position = nodes::world_position(graph, node);
         let shifts = [position - from.position, position - to.position];
-        let is_moved = shifts.iter().all(|shift| shift.norm() > MOVED);
-        if is_moved {
+        if shifts.iter().all(|shift| shift.norm() > MOVED) {
             let shift = shifts[usize::from(has_stepped)];
             for place in [&mut from.position, &mut to.position]
                 .into_iter()
@@ -145,8 +145,14 @@ impl Journey {
             {
                 *place += shift;
             }
+            // A move that is waiting for physics would fetch it back.
+            send(graph, node, to);
         }
-        is_moved
+    }
+
+    /// Notes that physics has made the last move, in a step that took time.
+    fn finish_move(&mut self) {
+        self.last_move = self.last_move.map(|[_, to]| [to, to]);
     }
 
     fn advance(&mut self, rate: f32, pause: f32, dt: f32) {
@@ -176,6 +182,19 @@ fn crushes_someone(graph: &Graph, platform: Handle<Node>) -> bool {
 }
 
 impl ScriptTrait for MovingPlatform {
+    /// The executor steps a scene that it has loaded before any script runs. That takes away the
+    /// velocity which shows that the last move was made.
+    fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        let has_idled = self.link.join(graph).lock().has_run_unscripted(graph);
+        let pose = Pose::of(graph, ctx.handle);
+        let is_made = |[_, to]: [Pose; 2]| !pose.is_apart(&to);
+        if has_idled && self.journey.last_move.is_some_and(is_made) {
+            self.journey.finish_move();
+        }
+        Ok(())
+    }
+
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.link.update_late(ctx);
         let has_stepped = self
@@ -183,8 +202,7 @@ impl ScriptTrait for MovingPlatform {
             .shared()
             .is_some_and(|scene| scene.lock().has_stepped);
         let graph = &mut ctx.scene.graph;
-        self.journey
-            .follow(nodes::world_position(graph, ctx.handle), has_stepped);
+        self.journey.follow(graph, ctx.handle, has_stepped);
         let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));
         let mut reporter = reported.on(&graph[ctx.handle]);
         let settings = engine::in_range(self, &mut reporter);
@@ -192,26 +210,21 @@ impl ScriptTrait for MovingPlatform {
         let dt = engine::step_time(graph, ctx.dt);
         if let Some(dt) = dt.filter(|_| !engine::is_paused(graph)) {
             settings.advance(&mut journey, graph, ctx.handle, dt);
+        } else if has_stepped && engine::is_simulated(graph, ctx.handle) {
+            journey.finish_move();
         }
         (self.reported, self.journey) = (reported, journey);
         Ok(())
     }
 
-    /// A script that has run since may have moved the body, and physics would fetch it back.
+    /// A script that has run since may have moved the body.
     fn on_message(
         &mut self,
         message: &mut dyn ScriptMessagePayload,
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
-        let (graph, node) = (&mut ctx.scene.graph, ctx.handle);
-        if self.link.late(message).is_some()
-            && self
-                .journey
-                .follow(nodes::world_position(graph, node), false)
-        {
-            self.journey
-                .last_move
-                .inspect(|[_, to]| send(graph, node, to));
+        if self.link.late(message).is_some() {
+            self.journey.follow(&mut ctx.scene.graph, ctx.handle, false);
         }
         Ok(())
     }

@@ -30,7 +30,7 @@ pub use command::{Command, ModeChange, SPEED_LIMIT};
 pub use config::Config;
 pub use contacts::{ContactKind, MAX_CONTACTS};
 pub use gravity::GRAVITY_LIMIT;
-pub use influences::props::Push;
+pub use influences::props::{Push, Pushes};
 pub use modes::{drop_added_modes, has_modes_from_a_library};
 pub use modes::{Fly, Mode, ModeContext, ModeFault, ModeFlow, ModeHit, Modes};
 pub use mover::{Footing, Support, Walker, SLOPE_TOLERANCE};

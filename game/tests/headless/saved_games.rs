@@ -1,6 +1,11 @@
 //! A game that is saved or cloned goes on where it was. `twins.rs` tries that at random.
 
-use crate::{lab::*, traversal::ledge};
+use crate::{lab::*, origin::on_a_lift_in_the_open, traversal::ledge};
+use fyrox::{
+    core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
+    plugin::error::GameResult,
+    script::{ScriptContext, ScriptTrait},
+};
 
 /// Rises at a rate that it remembers.
 struct Balloon;
@@ -77,6 +82,20 @@ fn on_a_train() -> Lab {
     lab
 }
 
+/// The scene has no body that is not dynamic.
+fn on_a_raft() -> Lab {
+    let mut lab = Lab::default();
+    let deck = ColliderShape::cuboid(5.0, 0.5, 5.0);
+    let raft = lab.add_body(RigidBodyType::Dynamic, deck, -Vec3::y() * 0.5, 1.0e6);
+    lab.rigid_body(raft).set_gravity_scale(0.0);
+    lab.stand_at(Vec3::zeros());
+    lab.run_with(0.5, |lab, time| {
+        _ = lab.rigid_body(raft).set_lin_vel(Vec3::x() * 6.0 * time)
+    });
+    lab.run(0.1);
+    lab
+}
+
 fn path(lab: &mut Lab) -> Vec<Vec3> {
     lab.run(2.0)
         .samples
@@ -88,13 +107,14 @@ fn path(lab: &mut Lab) -> Vec<Vec3> {
 #[test]
 fn it_goes_on_in_its_mode_with_its_grip_its_gravity_and_its_velocity() {
     type Case = (&'static str, fn() -> Lab);
-    let cases: [Case; 6] = [
+    let cases: [Case; 7] = [
         ("climb", on_a_ladder),
         ("hang", hanging),
         ("mantle", mantling),
         ("fly", flying),
         ("ground", on_a_ceiling),
         ("ground", on_a_train),
+        ("ground", on_a_raft),
     ];
     for (mode, case) in cases {
         let mut twin = case();
@@ -156,6 +176,61 @@ fn game_code_may_put_a_loaded_character_elsewhere_before_it_starts() {
         (lab.position() - v(5.0, 0.0, -5.0)).norm(),
         ..0.25,
     );
+}
+
+#[test]
+fn a_character_that_was_saved_in_a_jump_may_be_put_lower_down() {
+    let mut lab = Lab::on_floor(Setting::default());
+    lab.block(v(3.0, 0.0, -2.0), v(7.0, 3.0, 2.0));
+    lab.movement().teleport(v(5.0, 3.0, 0.0));
+    lab.run(0.5);
+    lab.jump(0.3);
+    let mut lab = lab.reloaded_after(1.0 / 60.0);
+    let start = v(0.0, 0.01, -5.0);
+    lab.pose(lab.body, start);
+    lab.run(2.0);
+    expect(
+        "the way from there",
+        (lab.position() - start).norm(),
+        ..0.01,
+    );
+}
+
+#[test]
+fn physics_that_runs_before_the_scripts_does_not_set_a_lift_back() {
+    let mut twin = on_a_lift_in_the_open();
+    let mut lab = twin.reloaded_after(0.2);
+    let gap = furthest(&path(&mut lab), &path(&mut twin));
+    expect("the way off", gap, ..0.002);
+}
+
+/// Copies a character in its update, and adds a kinematic body too.
+#[derive(Visit, Reflect, Debug, Clone, Default, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "e2a7c940-1b6d-4f53-9c8e-07d4b5a3f612")]
+struct Spawner {
+    original: Handle<Node>,
+}
+
+impl ScriptTrait for Spawner {
+    fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        let graph = &mut ctx.scene.graph;
+        let (copy, _) = graph.copy_node_inplace(self.original, &mut |_, _| true);
+        graph[copy].set_position(v(50.0, 0.0, 0.0));
+        RigidBodyBuilder::new(at(v(60.0, 0.0, 0.0)))
+            .with_body_type(RigidBodyType::KinematicPositionBased)
+            .build(graph);
+        graph[ctx.handle].remove_script(ctx.script_index);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_copy_of_a_character_in_play_does_not_hold_up_a_lift() {
+    let [mut twin, mut lab] = [on_a_lift_in_the_open(), on_a_lift_in_the_open()];
+    let spawner = Spawner { original: lab.body };
+    PivotBuilder::new(BaseBuilder::new().with_script(spawner)).build(lab.graph());
+    let gap = furthest(&path(&mut lab), &path(&mut twin));
+    expect("the way off", gap, ..0.002);
 }
 
 #[test]

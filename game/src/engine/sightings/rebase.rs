@@ -96,6 +96,12 @@ impl Sightings {
         }
     }
 
+    /// Whether `body`, or the one that it is a copy of, was in the saved view.
+    pub fn recalls(&self, body: &Node) -> bool {
+        let mut saved = self.recalled.bodies.iter();
+        saved.any(|saved| saved.id == body.instance_id())
+    }
+
     /// How much further than was foreseen the body that moved `point` at `velocity` has taken it since
     /// the game was saved.
     pub fn drift_of(&self, graph: &Graph, point: Vec3, velocity: Vec3) -> Vec3 {

@@ -31,7 +31,7 @@ use crate::{
     engine::{nodes, BodyControl, BodySettings, KnownGood, Reported, Sightings},
     geometry::Vec3,
     present::{Presenter, Shifts, Sketch, Trace},
-    sim::{Command, Config, Modes, ShapeAnswer, State},
+    sim::{Command, Config, Modes, Pushes, ShapeAnswer, State},
 };
 use fyrox::{
     core::{
@@ -182,6 +182,8 @@ struct Live {
     // The body and the scene.
     control: BodyControl,
     sightings: Sightings,
+    /// The forces on props that physics has yet to take up.
+    waiting_pushes: Pushes,
     /// How far the level and the character had been moved together before the last update.
     origin_shift: Vec3,
     /// The scene's tick of the last update.
@@ -255,7 +257,7 @@ impl ScriptTrait for SlopeMovement {
             .sends_messages
             .then(|| self.live.status.contacts.clone());
         let (scene, graph) = (&mut *scene.lock(), &mut ctx.scene.graph);
-        (self.live.control.body, self.live.updated_in) = (body, scene.tick);
+        self.live.control.body = body;
         // Before the others, which go by where the character is.
         scene.late_scripts.push_front((body, ctx.script_index));
 
@@ -303,10 +305,9 @@ impl ScriptTrait for SlopeMovement {
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
         if let Some(scene) = self.link.late(message) {
-            let graph = &ctx.scene.graph;
+            let graph = &mut ctx.scene.graph;
             let position = nodes::world_position(graph, ctx.handle);
-            self.live
-                .follow_origin(graph, &mut scene.lock(), position, false);
+            self.live.follow_origin(graph, &mut scene.lock(), position);
         }
         Ok(())
     }

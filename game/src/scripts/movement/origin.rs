@@ -1,30 +1,47 @@
 //! Follows a shift of the world's origin, by which game code moves the level and all in it together.
 
 use super::Live;
-use crate::{engine::SceneState, geometry::Vec3};
+use crate::{
+    engine::{self, SceneState},
+    geometry::Vec3,
+};
 use fyrox::scene::graph::Graph;
 
 /// Metres. A body that is less far off its plan has only been pushed.
 const LEAST_SHIFT: f32 = 0.5;
 
+/// Metres. The same for a body that has been out of physics.
+const LEAST_MOVE: f32 = 0.01;
+
 impl Live {
-    /// `position` is where the body is now, and `has_stepped` whether it has made its last move.
+    /// Whether `position` is over that many `metres` from both ends of the last move. In a pause
+    /// the body has yet to make it.
+    fn is_off_plan(&self, position: Vec3, metres: f32) -> bool {
+        let is_far = |place: Vec3| (position - place).norm() > metres;
+        is_far(self.state.position) && self.control.start().is_some_and(is_far)
+    }
+
+    /// For the first update after its node has been disabled. If it has been moved meanwhile, as by a
+    /// pool, its old ground must not take it along by all that that has done since.
+    pub(super) fn wake_at(&mut self, graph: &mut Graph, scene: &mut SceneState, position: Vec3) {
+        if self.is_off_plan(position, LEAST_MOVE) {
+            self.follow_origin(graph, scene, position);
+            self.sightings.lose_sight();
+        }
+    }
+
+    /// `position` is where the body is now.
     pub(super) fn follow_origin(
         &mut self,
-        graph: &Graph,
+        graph: &mut Graph,
         scene: &mut SceneState,
         position: Vec3,
-        has_stepped: bool,
     ) {
-        // In a pause the body has yet to make its last move.
         let (start, end) = (self.control.start(), self.state.position);
-        let Some(start) = start.filter(|_| (position - end).norm() > LEAST_SHIFT) else {
+        let Some(start) = start.filter(|_| self.is_off_plan(position, LEAST_SHIFT)) else {
             return;
         };
-        if (position - start).norm() <= LEAST_SHIFT {
-            return;
-        }
-        let own = position - if has_stepped { end } else { start };
+        let own = position - if self.control.has_stepped { end } else { start };
         let Some(shift) = self
             .sightings
             .follow_shift(graph, own, (end - start).norm())
@@ -39,6 +56,10 @@ impl Live {
         if let Some(ground) = &mut self.status.ground {
             ground.point += shift;
         }
-        (self.origin_shift, scene.origin_shift) = (shift, Some(shift));
+        for push in &self.waiting_pushes {
+            engine::shift_push(graph, push, shift);
+        }
+        self.origin_shift = shift;
+        scene.note_origin_shift(shift);
     }
 }

@@ -216,7 +216,10 @@ impl Live {
     }
 
     fn go_on(&mut self, graph: &mut Graph, scene: &mut SceneState) {
-        scene.show_level_to_physics(graph);
+        let is_first_tick = scene.tick == 0;
+        scene.show_to_physics(graph, |graph, body| {
+            is_first_tick || self.sightings.recalls(&graph[body])
+        });
         let (foot, shape) = (self.state.foot(), self.state.shape);
         let around = shape.bounds(foot, Vec3::zeros(), self.state.size());
         self.sightings.recall(graph, scene, &around);

@@ -32,6 +32,8 @@ impl SlopeMovement {
         dt: f32,
     ) {
         let (live, borrowed) = (&mut self.live, &mut self.borrowed);
+        let last_update = std::mem::replace(&mut live.updated_in, scene.tick);
+        let has_missed_ticks = (1..scene.tick - 1).contains(&last_update);
         live.begin(graph, scene.has_stepped);
         if live.presenter.facing.cut_to.is_some() {
             live.cut_facing(graph, borrowed, &settings);
@@ -46,7 +48,10 @@ impl SlopeMovement {
         let dt = engine::step_time(graph, dt);
         let gathered = live.gather(graph, scene, borrowed, settings.config);
         if let Some((position, _)) = gathered {
-            live.follow_origin(graph, scene, position, scene.has_stepped);
+            match has_missed_ticks {
+                true => live.wake_at(graph, scene, position),
+                false => live.follow_origin(graph, scene, position),
+            }
         }
         let (Some((position, config)), Some(dt), Some(original)) =
             (gathered, dt, borrowed.settings)
@@ -113,6 +118,9 @@ impl Live {
     fn begin(&mut self, graph: &mut Graph, has_stepped: bool) {
         self.age = self.age.saturating_add(has_stepped.into());
         self.status.events.clear();
+        if !engine::is_paused(graph) {
+            self.waiting_pushes.clear();
+        }
         (self.status.ground_turn, self.origin_shift) = Default::default();
         self.last_command = Command::default();
         match self.command.teleport.take() {
@@ -282,25 +290,18 @@ impl Live {
         }
         let ahead = output.carry * f32::from(output.is_carried_at_once);
         self.control.shift(graph, output.warp + ahead);
-        output
-            .pushes
-            .iter()
-            .for_each(|push| engine::apply_push(graph, push));
+        for push in &output.pushes {
+            engine::apply_push(graph, push);
+        }
+        self.waiting_pushes.clone_from(&output.pushes);
         // What has knocked against the character goes through its feet, as its own pushes do.
-        let is_ground = |push: &&Push| self.ground_body() == Handle::<Node>::from(push.body);
-        if let Some(weight) = output
-            .pushes
-            .iter()
-            .find(is_ground)
-            .filter(|_| !state.travel.is_slipping)
-        {
-            engine::apply_push(
-                graph,
-                &Push {
-                    force: feedback.impulse / self.dt,
-                    ..*weight
-                },
-            );
+        let ground = self.ground_body();
+        let mut pushes = self.waiting_pushes.iter_mut();
+        let weight = pushes.find(|push| ground == Handle::<Node>::from(push.body));
+        if let Some(weight) = weight.filter(|_| !state.travel.is_slipping) {
+            let force = feedback.impulse / self.dt;
+            engine::apply_push(graph, &Push { force, ..*weight });
+            weight.force += force;
         }
         self.last_move = LastMove {
             own: output.own_move,
