@@ -3,10 +3,10 @@
 use super::nodes;
 use crate::geometry::Vec3;
 use fyrox::{
-    core::pool::Handle,
+    core::{pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
     scene::{
-        base::BaseBuilder,
+        base::{BaseBuilder, SceneNodeId},
         camera::Camera,
         graph::Graph,
         navmesh::{NavigationalMesh, NavigationalMeshBuilder},
@@ -25,12 +25,30 @@ pub struct Directory {
     cameras: Vec<Handle<Node>>,
     /// The nodes on which a `PlayerInput` has started.
     players: Vec<Handle<Node>>,
-    navmeshes: Vec<(Handle<Node>, Option<NavmeshPlace>)>,
+    navmeshes: Vec<Listed>,
     /// The sum of the shifts that navmeshes have made.
     navmesh_shift: Vec3,
 }
 
-#[derive(Clone, Copy)]
+/// Lets a loaded game follow a shift that was made just before the save, or is made just after the load.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct SavedNavmeshes {
+    navmeshes: Vec<Listed>,
+    shift: Vec3,
+}
+
+/// A navmesh, and where it was when it was last looked at.
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
+struct Listed {
+    handle: Handle<Node>,
+    id: SceneNodeId,
+    place: Option<NavmeshPlace>,
+}
+
+#[derive(Visit, Clone, Copy, Debug, Default)]
+#[visit(optional)]
 struct NavmeshPlace {
     node: Vec3,
     first_vertex: Vec3,
@@ -49,9 +67,12 @@ impl NavmeshPlace {
     }
 }
 
+fn order(node: &Handle<Node>) -> (u32, u32) {
+    (node.index(), node.generation())
+}
+
 fn insert(list: &mut Vec<Handle<Node>>, node: Handle<Node>) {
-    let key = |node: &Handle<Node>| (node.index(), node.generation());
-    if let Err(place) = list.binary_search_by_key(&key(&node), key) {
+    if let Err(place) = list.binary_search_by_key(&order(&node), order) {
         list.insert(place, node);
     }
 }
@@ -61,9 +82,34 @@ impl Directory {
         if node.cast::<Camera>().is_some() {
             insert(&mut self.cameras, handle);
         } else if node.cast::<NavigationalMesh>().is_some() {
-            let is_before = |(other, _): &(Handle<Node>, _)| other.index() < handle.index();
-            let place = self.navmeshes.partition_point(is_before);
-            self.navmeshes.insert(place, (handle, None));
+            self.navmesh_entry(handle, node);
+        }
+    }
+
+    fn navmesh_entry(&mut self, handle: Handle<Node>, node: &Node) -> &mut Listed {
+        let list = &mut self.navmeshes;
+        let found = list.binary_search_by_key(&order(&handle), |other| order(&other.handle));
+        let index = found.unwrap_or_else(|index| {
+            let (id, place) = (node.instance_id(), None);
+            list.insert(index, Listed { handle, id, place });
+            index
+        });
+        &mut list[index]
+    }
+
+    pub fn record(&self, saved: &mut SavedNavmeshes) {
+        saved.navmeshes.clone_from(&self.navmeshes);
+        saved.shift = self.navmesh_shift;
+    }
+
+    /// Call before the first tick. A navmesh that has another handle now starts afresh.
+    pub fn resume(&mut self, graph: &Graph, saved: &SavedNavmeshes) {
+        for listed in &saved.navmeshes {
+            let node = graph.try_get_node(listed.handle).ok();
+            if let Some(node) = node.filter(|node| node.instance_id() == listed.id) {
+                self.navmesh_entry(listed.handle, node).place = listed.place;
+                self.navmesh_shift = saved.shift;
+            }
         }
     }
 
@@ -81,7 +127,7 @@ impl Directory {
     }
 
     pub fn navmeshes(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
-        self.navmeshes.iter().map(|(handle, _)| *handle)
+        self.navmeshes.iter().map(|listed| listed.handle)
     }
 
     /// It changes by as much as the world's origin is shifted.
@@ -94,9 +140,9 @@ impl Directory {
         self.cameras.retain(|node| graph.is_valid_handle(*node));
         self.players.retain(|node| graph.is_valid_handle(*node));
         self.navmeshes
-            .retain(|(node, _)| graph.is_valid_handle(*node));
+            .retain(|listed| graph.is_valid_handle(listed.handle));
         let mut shift = None;
-        for (handle, place) in &mut self.navmeshes {
+        for Listed { handle, place, .. } in &mut self.navmeshes {
             if let Some(before) = *place {
                 shift = follow_node(graph, *handle, before).or(shift);
             }

@@ -46,7 +46,7 @@ pub use bodies::{
 pub use body_settings::BodySettings;
 pub use colliders::colliders_at;
 pub use control::{BodyControl, Drive};
-pub use directory::Directory;
+pub use directory::{Directory, SavedNavmeshes};
 pub use fault::{Fault, FaultKind};
 pub use feedback::Feedback;
 pub use groups::blocks;

@@ -9,7 +9,7 @@ use super::{
     scene_link::{LateUpdate, SceneLink, Shared},
 };
 use crate::{
-    engine::{clips::ScenePlayback, Saved, SceneState},
+    engine::{clips::ScenePlayback, Saved, SavedNavmeshes, SceneState},
     DynamicCapsule, SlopeMovement,
 };
 use fyrox::{
@@ -64,6 +64,8 @@ pub struct Keeper {
     #[reflect(hidden)]
     playback: Saved<ScenePlayback>,
     #[reflect(hidden)]
+    navmeshes: Saved<SavedNavmeshes>,
+    #[reflect(hidden)]
     #[visit(skip)]
     round: u8,
     /// Kept for their memory: the scripts to update late, and what fills the slot of each meanwhile.
@@ -110,8 +112,7 @@ fn appoint(graph: &mut Graph, shared: &Shared) {
     for other in others.map(|(handle, _)| handle).collect::<Vec<_>>() {
         let script = graph[other].try_get_script_mut::<Keeper>();
         if let Some(copied) = script.filter(|script| script.link.shared().is_none()) {
-            let playback = take(&mut copied.playback);
-            playback.resume(graph, other, shared.lock().has_run_unscripted(graph));
+            take(copied).hand_over(graph, other, &mut shared.lock());
         }
         remove(graph, other);
     }
@@ -141,6 +142,15 @@ fn remove(graph: &mut Graph, keeper: Handle<Node>) {
 }
 
 impl Keeper {
+    /// For one that has come with a saved game or a copy, on `node`.
+    fn hand_over(&self, graph: &mut Graph, node: Handle<Node>, scene: &mut SceneState) {
+        let has_drifted = scene.has_run_unscripted(graph);
+        self.playback.resume(graph, node, has_drifted);
+        if scene.tick == 0 {
+            scene.directory.resume(graph, &self.navmeshes);
+        }
+    }
+
     /// Lends each script from its node for the call, as the engine does.
     fn update_late(&mut self, shared: &Shared, ctx: &mut ScriptMessageContext) {
         swap(&mut self.late_scripts, &mut shared.lock().late_scripts);
@@ -178,8 +188,8 @@ impl ScriptTrait for Keeper {
         } else {
             graph[node].remove_script(ctx.script_index);
         }
-        let has_drifted = shared_state(graph).lock().has_run_unscripted(graph);
-        self.playback.resume(graph, node, has_drifted);
+        let shared = shared_state(graph);
+        self.hand_over(graph, node, &mut shared.lock());
         Ok(())
     }
 
@@ -216,6 +226,7 @@ impl ScriptTrait for Keeper {
         scene.end_tick(graph);
         let unrecorded = scene.clips.unrecorded(graph);
         self.playback.record(graph, ctx.handle, unrecorded, ctx.dt);
+        scene.directory.record(&mut self.navmeshes);
         if is_last {
             remove(&mut ctx.scene.graph, ctx.handle);
         }

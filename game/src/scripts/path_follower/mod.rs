@@ -16,7 +16,9 @@ use fyrox::{
     },
     plugin::error::GameResult,
     scene::{graph::Graph, node::Node},
-    script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
+    script::{
+        ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
+    },
 };
 use journey::Journey;
 
@@ -97,16 +99,14 @@ struct Live {
     is_steering: bool,
     /// Where the body was in the last update.
     position: Option<Vec3>,
+    /// How far the scene's navmeshes had been shifted by then.
+    navmesh_shift: Option<Vec3>,
+    /// The point as of then. One that is given after a shift has been shifted already.
+    last_point: Option<Vec3>,
 
     /// The `target` that the journey is to.
     #[visit(skip)]
     followed: Handle<Node>,
-    /// How far the scene's navmeshes had been shifted by the last update.
-    #[visit(skip)]
-    navmesh_shift: Option<Vec3>,
-    /// The point as of the last update. One that is given after a shift has been shifted already.
-    #[visit(skip)]
-    last_point: Option<Vec3>,
     #[visit(skip)]
     known_good: KnownGood<f32>,
     #[visit(skip)]
@@ -162,10 +162,16 @@ impl PathFollower {
         self.live.journey.corners()
     }
 
-    /// Takes the journey along if the character and the navmesh have been shifted together.
-    fn follow_origin(&mut self, graph: &mut Graph, directory: &mut Directory, body: Handle<Node>) {
+    /// Takes the journey along if the character and the navmesh have been shifted together. Returns
+    /// how far the character has moved besides.
+    fn follow_origin(
+        &mut self,
+        graph: &mut Graph,
+        directory: &mut Directory,
+        body: Handle<Node>,
+    ) -> Vec3 {
         let (live, position) = (&mut *self.live, nodes::world_position(graph, body));
-        let moved = position - live.position.replace(position).unwrap_or(position);
+        let mut moved = position - live.position.replace(position).unwrap_or(position);
         if moved.norm() >= MOVED_AWAY {
             // A script may have shifted the level since this tick began.
             directory.refresh(graph);
@@ -174,12 +180,14 @@ impl PathFollower {
         let before = live.navmesh_shift.replace(navmesh_shift);
         let shift = navmesh_shift - before.unwrap_or(navmesh_shift);
         if (moved - shift).norm() < shift.norm() / 2.0 {
+            moved -= shift;
             live.journey.shift(shift);
             if self.point == live.last_point {
                 self.point = self.point.map(|point| point + shift);
             }
         }
-        live.last_point = self.point;
+        live.last_point = self.point.filter(|point| point.norm().is_finite());
+        moved
     }
 
     fn set_target(&mut self, node: Handle<Node>) {
@@ -195,11 +203,12 @@ impl PathFollower {
 
 impl ScriptTrait for PathFollower {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (graph, copied) = (&ctx.scene.graph, std::mem::take(&mut *self.live));
+        let (graph, has_run) = (&mut ctx.scene.graph, self.live.position.is_some());
+        let scene = self.link.join(graph);
+        let moved = self.follow_origin(graph, &mut scene.lock().directory, ctx.handle);
+        let copied = std::mem::take(&mut *self.live);
         self.live.is_steering = copied.is_steering;
-        let position = nodes::world_position(graph, ctx.handle);
-        let is_near = |before: Vec3| (position - before).norm() < MOVED_AWAY;
-        if copied.position.is_some_and(is_near) {
+        if has_run && moved.norm() < MOVED_AWAY {
             (self.live.journey, self.live.navmesh) = (copied.journey, copied.navmesh);
             if self.point.is_none() {
                 self.live.followed = *self.target;
@@ -212,7 +221,9 @@ impl ScriptTrait for PathFollower {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let scene = self.link.update(ctx);
-        let directory = &mut scene.lock().directory;
+        let scene = &mut *scene.lock();
+        scene.late_scripts.push_back((ctx.handle, ctx.script_index));
+        let directory = &mut scene.directory;
         let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
         self.follow_origin(graph, directory, body);
         self.set_target(*self.target);
@@ -235,6 +246,19 @@ impl ScriptTrait for PathFollower {
             });
         }
         *self.live = live;
+        Ok(())
+    }
+
+    /// Notes a point that a later script has given, in case the origin is shifted before the next update.
+    fn on_message(
+        &mut self,
+        message: &mut dyn ScriptMessagePayload,
+        ctx: &mut ScriptMessageContext,
+    ) -> GameResult {
+        if let Some(scene) = self.link.late(message) {
+            let directory = &mut scene.lock().directory;
+            self.follow_origin(&mut ctx.scene.graph, directory, ctx.handle);
+        }
         Ok(())
     }
 

@@ -48,3 +48,48 @@ fn a_journey_goes_on_and_an_arrival_stays_one() {
 fn a_shift_of_the_origin_takes_the_navmesh_and_the_journey_along() {
     assert_a_shift_changes_nothing(traveller, 260, |_, _| {});
 }
+
+#[test]
+fn a_shift_keeps_the_destination_however_near_it_comes_to_an_order_or_a_save() {
+    const BY: Vec3 = Vec3::new(100.0, 20.0, 0.0);
+    const NEW_GOAL: Vec3 = Vec3::new(7.0, 0.0, 4.95);
+    let cases: [fn(&mut Lab); 4] = [
+        |lab| {
+            let body = lab.body;
+            lab.later(move |graph| {
+                let follower = graph[body].try_get_script_mut::<PathFollower>();
+                follower.unwrap().go_to(NEW_GOAL);
+            });
+            lab.run_engine(1);
+            lab.shift_origin(Shift::RootNodes, BY);
+        },
+        |lab| {
+            lab.shift_origin(Shift::RootNodes, BY);
+            *lab = lab.reloaded();
+        },
+        |lab| {
+            *lab = lab.reloaded();
+            lab.shift_origin(Shift::RootNodes, BY);
+        },
+        |lab| {
+            let body = lab.body;
+            lab.stand_at(v(-5.0, 0.0, 0.0));
+            lab.body = body;
+            lab.graph()[body].set_enabled(false);
+            lab.run_engine(3);
+            lab.shift_origin(Shift::RootNodes, BY);
+            lab.run_engine(3);
+            *lab = lab.reloaded();
+            lab.run_engine(3);
+            lab.graph()[body].set_enabled(true);
+        },
+    ];
+    for (index, case) in cases.into_iter().enumerate() {
+        let mut lab = traveller();
+        lab.run_engine(20);
+        case(&mut lab);
+        lab.run_engine(400);
+        let left = (lab.position() - BY - NEW_GOAL).norm();
+        expect(&format!("the way left in case {index}"), left, ..0.3);
+    }
+}
