@@ -176,13 +176,6 @@ impl SceneState {
         }
     }
 
-    /// The same for any new body that is not dynamic, nor hangs from one that is.
-    pub fn show_level_to_physics(&mut self, graph: &mut Graph) {
-        self.show_to_physics(graph, |graph, body| {
-            nodes::ancestry(graph, body).all(|(above, _)| !bodies::is_dynamic(graph, above))
-        });
-    }
-
     /// True if physics has stepped this scene, and no script of Surefoot's has been updated in it.
     pub fn has_run_unscripted(&self, graph: &Graph) -> bool {
         self.tick == 0 && !graph.physics.performance_statistics.step_time.is_zero()

@@ -203,9 +203,9 @@ impl ScriptTrait for GravityZone {
         let scene = self.link.join(&mut ctx.scene.graph);
         let mut scene = scene.lock();
         scene.zones.join(ctx.handle, &self.live.pull);
-        if self.has_props.0 {
-            // It has been loaded or cloned, and physics must tell what is in it before they fall.
-            scene.show_level_to_physics(&mut ctx.scene.graph);
+        if self.has_props.0 && scene.tick == 0 {
+            // Its scene has been loaded or cloned, and physics must tell what is in it before they fall.
+            scene.show_to_physics(&mut ctx.scene.graph, |_, _| true);
         }
         Ok(())
     }
