@@ -25,6 +25,9 @@ use fyrox::{
     },
 };
 
+/// Seconds for which the executor may step a loaded scene before any script runs.
+pub(super) const LONGEST_COAST: f32 = 2.0;
+
 /// Metres per second. A body whose velocity is further than this from the plan has been given one.
 const SAME_VELOCITY: f32 = 0.01;
 
@@ -307,8 +310,6 @@ impl BodyControl {
     /// Whether physics alone could have taken the body from `end`, where its plan ended, to where it
     /// is now. Otherwise game code has put it there.
     pub fn has_coasted_from(&self, graph: &Graph, end: Vec3) -> bool {
-        /// Seconds.
-        const LONGEST: f32 = 2.0;
         /// Metres that the solver may push a body aside by.
         const PUSH: f32 = 0.05;
         self.plan.is_some_and(|plan| {
@@ -316,8 +317,8 @@ impl BodyControl {
             let way = nodes::world_position(graph, self.body) - end;
             // What it meets only deflects it, so it stays in the ball that has its free path as a diameter.
             let is_within = |path: Vec3| (way - path / 2.0).norm() <= path.norm() / 2.0 + PUSH;
-            let is_in_reach = is_within(plan.velocity * LONGEST)
-                || is_within((plan.velocity + fall * LONGEST) * LONGEST);
+            let is_in_reach = is_within(plan.velocity * LONGEST_COAST)
+                || is_within((plan.velocity + fall * LONGEST_COAST) * LONGEST_COAST);
             // If nothing has changed its level velocity, it has gone straight along that.
             let up = super::up(graph);
             let [planned, now] = [plan.velocity, self.velocity(graph)].map(|v| level(v, up));

@@ -99,6 +99,23 @@ fn a_character_goes_on_as_one_that_is_not_shifted() {
 }
 
 #[test]
+fn the_origin_may_be_shifted_just_before_a_save_or_just_after_a_load() {
+    let by = v(100.0, 20.0, -50.0);
+    for (index, case) in CASES.into_iter().enumerate() {
+        for (before, after) in [(by, Vec3::zeros()), (Vec3::zeros(), by)] {
+            for unscripted in [0.0, 0.1] {
+                println!("case {index}, by {before:?} before, {unscripted} s with no scripts");
+                let (mut twin, mut lab) = (case().reloaded_after(unscripted), case());
+                lab.shift_origin(Shift::RootNodes, before);
+                let mut lab = lab.reloaded_after(unscripted);
+                lab.shift_origin(Shift::RootNodes, after);
+                assert_keeps_up(&mut lab, &mut twin, by);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_origin_may_be_shifted_in_a_pause() {
     let pauses: [fn(&mut Lab, bool); 2] = [
         |lab, is_paused| lab.switches.paused = is_paused,

@@ -2,7 +2,10 @@
 
 use super::{Sighting, Sightings, TELEPORT_DISTANCE, TELEPORT_SPEED};
 use crate::{
-    engine::{body_of, is_simulated, nodes, search::for_each_collider_in, SceneState},
+    engine::{
+        body_of, control::LONGEST_COAST, is_simulated, nodes, search::for_each_collider_in,
+        SceneState,
+    },
     geometry::{RigidMove, Vec3},
     sim::{BodyKind, Motion},
 };
@@ -76,6 +79,12 @@ fn shift_of(
     (graph.is_valid_handle(body) && is_alike).then_some(shift)
 }
 
+fn shift_pivots(motion: &mut Motion, shift: Vec3) {
+    for step in [&mut motion.last, &mut motion.predicted, &mut motion.course] {
+        step.pivot += shift;
+    }
+}
+
 impl Sightings {
     fn recollection(&self) -> Recollection {
         if self.now.bodies.is_empty() {
@@ -100,6 +109,44 @@ impl Sightings {
     pub fn recalls(&self, body: &Node) -> bool {
         let mut saved = self.recalled.bodies.iter();
         saved.any(|saved| saved.id == body.instance_id())
+    }
+
+    /// For a loaded character that is `own` from where it was saved. If the saved view has gone with
+    /// it, the origin has been shifted next to the save or the load. Returns the shift.
+    ///
+    /// If physics `has_coasted`, a body that was moving has gone some of the way by itself.
+    pub fn follow_saved_shift(
+        &mut self,
+        graph: &Graph,
+        own: Vec3,
+        has_coasted: bool,
+    ) -> Option<Vec3> {
+        let shift_by = |saved: &SavedSighting| {
+            let node = graph.try_get_node(saved.body).ok();
+            node.filter(|node| node.instance_id() == saved.id)?;
+            let place = (saved.body, saved.position);
+            let shift = match saved.motion {
+                None => shift_of(graph, place, None, own, own.norm() / 2.0)?,
+                Some(motion) if has_coasted => {
+                    let reach = motion.course.shift.norm() / self.recalled.dt * LONGEST_COAST;
+                    let shift = shift_of(graph, place, saved.motion, own, own.norm() / 2.0);
+                    shift.filter(|shift| shift.norm() > reach + TELEPORT_DISTANCE)?
+                }
+                motion => shift_of(graph, place, motion, own, 0.0).and(Some(own))?,
+            };
+            (shift.norm() > TELEPORT_DISTANCE).then_some(shift)
+        };
+        // A still body tells the shift exactly.
+        let bodies = &mut self.recalled.bodies;
+        let still = bodies.iter().filter(|saved| saved.motion.is_none());
+        let shift = still.chain(bodies.iter()).find_map(shift_by)?;
+        for saved in bodies {
+            saved.position += shift;
+            if let Some(motion) = &mut saved.motion {
+                shift_pivots(motion, shift);
+            }
+        }
+        Some(shift)
     }
 
     /// How much further than was foreseen the body that moved `point` at `velocity` has taken it since
@@ -178,9 +225,7 @@ impl Sightings {
             is_shifted = true;
             match &mut seen.motion {
                 Some(motion) => {
-                    for step in [&mut motion.last, &mut motion.predicted, &mut motion.course] {
-                        step.pivot += shift;
-                    }
+                    shift_pivots(motion, shift);
                     seen.node_pose.translation.vector += shift;
                 }
                 None => seen.node_pose.translation.vector = nodes::world_position(graph, seen.body),

@@ -51,6 +51,8 @@ pub struct Stand {
     /// Where the capsule meets the ground, in world space, the normal there and its body.
     pub ground: Option<(Vec3, Vec3, Id)>,
     pub was_teleported: bool,
+    /// How far the whole level has been moved since the last tick.
+    pub origin_shift: Vec3,
     pub max_step: f32,
     pub holds_feet: bool,
     pub lean: f32,
@@ -116,7 +118,7 @@ impl Placer {
         let carry = self.ground.carry(graph, from, stand.position);
         let carry = carry.unwrap_or(Carry {
             turn: Quat::IDENTITY,
-            shift: glam(from - stand.position),
+            shift: glam(from + stand.origin_shift - stand.position),
         });
         self.ground.move_to(graph, ground);
         if carry.shift.length() <= leap {

@@ -199,6 +199,7 @@ impl FootPlacement {
             velocity: movement.relative_velocity(),
             ground,
             was_teleported: movement.was_teleported(),
+            origin_shift: movement.origin_shift(),
             max_step: movement.step_height(),
             // On a steep face, on ice and on a belt, the feet do not stay where they were put.
             holds_feet: *self.hold_feet && movement.is_grounded() && movement.has_firm_footing(),

@@ -186,6 +186,8 @@ struct Live {
     waiting_pushes: Pushes,
     /// How far the level and the character had been moved together before the last update.
     origin_shift: Vec3,
+    /// A shift that came with a saved game, for the first update to tell of.
+    shift_before_start: Vec3,
     /// The scene's tick of the last update.
     updated_in: u64,
     /// How many ticks have passed outside of pauses, counted only as far as it matters.

@@ -2,7 +2,7 @@
 
 use super::Live;
 use crate::{
-    engine::{self, SceneState},
+    engine::{self, nodes, SceneState},
     geometry::Vec3,
 };
 use fyrox::scene::graph::Graph;
@@ -48,6 +48,24 @@ impl Live {
         else {
             return;
         };
+        self.shift_places(shift);
+        for push in &self.waiting_pushes {
+            engine::shift_push(graph, push, shift);
+        }
+        self.origin_shift += shift;
+        scene.note_origin_shift(shift);
+    }
+
+    /// For a shift between the last tick before a save and the first after the load.
+    pub(super) fn follow_saved_origin(&mut self, graph: &Graph, has_coasted: bool) {
+        let own = nodes::world_position(graph, self.control.body) - self.state.position;
+        if let Some(shift) = self.sightings.follow_saved_shift(graph, own, has_coasted) {
+            self.shift_places(shift);
+            self.shift_before_start = shift;
+        }
+    }
+
+    fn shift_places(&mut self, shift: Vec3) {
         self.state.shift(shift);
         self.control.shift_plan(shift);
         if let Some((point, _)) = self.status.cue.as_mut().and_then(|cue| cue.grip.as_mut()) {
@@ -56,10 +74,5 @@ impl Live {
         if let Some(ground) = &mut self.status.ground {
             ground.point += shift;
         }
-        for push in &self.waiting_pushes {
-            engine::shift_push(graph, push, shift);
-        }
-        self.origin_shift = shift;
-        scene.note_origin_shift(shift);
     }
 }

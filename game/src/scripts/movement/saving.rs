@@ -159,7 +159,9 @@ impl SlopeMovement {
             Some(original) if live.control.holds() && live.is_sound() => {
                 let settings = engine::in_range(self, &mut live.reported.on(&graph[body]));
                 live.config = live.completed(graph, scene, settings.config(), &original);
-                if is_same_node && scene.has_run_unscripted(graph) {
+                let has_coasted = scene.has_run_unscripted(graph);
+                live.follow_saved_origin(graph, has_coasted);
+                if is_same_node && has_coasted {
                     live.undo_drift(graph);
                 }
                 live.go_on(graph, scene);

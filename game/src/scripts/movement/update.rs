@@ -121,7 +121,8 @@ impl Live {
         if !engine::is_paused(graph) {
             self.waiting_pushes.clear();
         }
-        (self.status.ground_turn, self.origin_shift) = Default::default();
+        self.status.ground_turn = 0.0;
+        self.origin_shift = std::mem::take(&mut self.shift_before_start);
         self.last_command = Command::default();
         match self.command.teleport.take() {
             Some(position) if position.norm().is_finite() => {

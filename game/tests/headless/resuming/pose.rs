@@ -154,6 +154,26 @@ fn a_character_with_no_animator_keeps_its_clips_time_and_its_transition() {
 }
 
 #[test]
+fn a_shift_just_after_a_load_leaves_the_feet_and_the_view_as_they_were() {
+    let by = v(100.0, 20.0, -50.0);
+    for saved_in in [6, 30] {
+        let mut twin = player(|_| {});
+        *twin.feet().enabled = true;
+        for tick in 0..saved_in {
+            advance(&mut twin, run_jump_and_strafe, tick);
+        }
+        let mut lab = twin.reloaded();
+        lab.shift_origin(Shift::RootNodes, by);
+        for tick in saved_in..saved_in + 45 {
+            let mut shown = advance(&mut lab, run_jump_and_strafe, tick);
+            shown.iter_mut().for_each(|place| *place -= by);
+            let gap = furthest(&shown, &advance(&mut twin, run_jump_and_strafe, tick));
+            expect(&format!("the gap in tick {tick}"), gap, ..SAME);
+        }
+    }
+}
+
+#[test]
 fn a_shift_of_the_origin_leaves_the_pose_and_the_view_as_they_were() {
     assert_a_shift_changes_nothing(|| player(|_| {}), 300, run_jump_and_strafe);
     assert_a_shift_changes_nothing(|| player(ledge_and_pool), 300, hang_mantle_and_swim);
