@@ -78,6 +78,7 @@ saved_as_is!(
     bool: |_| true,
     u8: |_| true,
     u32: |_| true,
+    String: |_| true,
     f32: |number| number.abs() < LARGEST,
     Vector2<f32>: is_sound,
     Vector3<f32>: is_sound,

@@ -47,7 +47,11 @@ impl Part {
     pub fn bone(&self, tree: &Tree) -> usize {
         let node = &tree.nodes[self.node];
         let is_copy = self.mesh.is_some() && node.matrix == tree.nodes[node.parent].matrix;
-        match (self.is_rigid() || is_copy) && tree.is_leaf(self.node) {
+        let is_no_joint = match self.is_rigid() {
+            true => tree.is_leaf(self.node),
+            false => is_copy && !tree.carries_bone(self.node),
+        };
+        match is_no_joint {
             true => node.parent,
             false => self.node,
         }

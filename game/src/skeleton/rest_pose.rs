@@ -80,7 +80,7 @@ impl Tree {
         // The copy of a bone that serves a further skin may be bound in another space.
         let bound = |index: usize| {
             let node = &nodes[index];
-            let is_copy = self.is_leaf(index) && node.rest == Matrix4::identity();
+            let is_copy = node.rest == Matrix4::identity() && !self.carries_bone(index);
             let is_bound = bones.contains(&index) && self.is_within(node.parent, model);
             (is_bound && !is_copy).then(|| node.inverse_bind.try_inverse())?
         };

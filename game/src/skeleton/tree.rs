@@ -94,6 +94,13 @@ impl Tree {
             .any(|i| i == ancestor)
     }
 
+    /// Whether the bone of some skin is under the node. A weapon or a holster is none.
+    pub fn carries_bone(&self, index: usize) -> bool {
+        let surfaces = self.nodes.iter().flat_map(|node| &node.surfaces);
+        let mut bones = surfaces.flat_map(|surface| surface.bones.iter().flatten());
+        !self.is_leaf(index) && bones.any(|bone| *bone != index && self.is_within(*bone, index))
+    }
+
     pub fn is_leaf(&self, index: usize) -> bool {
         let next = self.nodes.get(index + 1);
         next.is_none_or(|next| next.parent != index)

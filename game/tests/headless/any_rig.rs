@@ -238,3 +238,32 @@ fn a_rig_at_the_limits_is_fitted_and_one_beyond_them_is_refused_once() {
         );
     }
 }
+
+#[test]
+fn a_helmet_counts_once_it_has_gone_from_the_hand_to_the_head() {
+    let mut lab = OWN.on_floor("idle");
+    let (bare, head) = (lab.capsule_span().1, lab.bone("head"));
+    let helmet = lab.add_box(lab.bone("hand_r"), Vec3::zeros(), Vec3::repeat(0.3));
+    lab.pose(helmet, v(0.0, -0.3, 0.3));
+    lab.run(0.5);
+    lab.graph().link_nodes(helmet, head);
+    lab.pose(helmet, Vec3::y() * (bare - lab.shown_at(head).y));
+    lab.run(0.5);
+    expect_near("the top", lab.capsule_span().1, bare + 0.15, 0.03);
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn gear_on_the_copy_of_a_bone_changes_neither_the_height_nor_the_legs() {
+    let mut lab = CYBERPUNK.on_floor("Idle_Neutral");
+    lab.place_feet();
+    let height = lab.requested("standing_height");
+    for copy in ["Hand.R:2", "UpperLeg.L:2", "LowerLeg.R:2"] {
+        let bone = lab.bone(copy);
+        let size = Vec3::repeat(0.04) / lab.node(bone).up_vector().norm();
+        lab.add_box(bone, Vec3::zeros(), size);
+        lab.run(0.3);
+        expect_near(copy, lab.requested("standing_height"), height, 0.001);
+        assert_eq!(lab.feet().found_legs().count(), 2, "{copy}");
+    }
+}

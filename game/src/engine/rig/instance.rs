@@ -91,7 +91,7 @@ impl Instance {
         let proportions = proportions(&placed).ok_or(Unfit::Shapeless)?;
         let to_world = placed * Matrix4::new_nonuniform_scaling(&proportions.map(f32::recip));
 
-        memory.find_handles(&list.iter().map(|found| found.handle).collect::<Vec<_>>());
+        memory.find_handles(&list);
         let memories = [search.known, Some(&*memory)].into_iter().flatten();
         let known = memories.clone().find_map(|memory| memory.placement_of(top));
         let up = rounded_up(known.map_or(to_world.tr_mul(&search.up.push(0.0)).xyz(), |k| k.up));
@@ -117,7 +117,7 @@ impl Instance {
         let height = known.map_or(now, |known| known.height);
         let scale = to_world.transform_vector(&unit_up).norm();
         memory.placement = Some(Placement { top, up, height });
-        memory.keep(sights, list.len());
+        memory.keep(sights, &list);
 
         let mut links: Vec<_> = list.iter().map(|f| Link::of(f.handle, f.node)).collect();
         if tree.top == 1 {
@@ -265,14 +265,14 @@ fn rest_transforms(
         };
         // The user may have moved a node that the bones hang from, unless that is a clip's doing.
         let is_holder = nodes::is_within(search.graph, armature, found.handle);
-        let sight = memories.iter().find_map(|m| m.sight_of(found.handle));
+        let sight = memories.iter().find_map(|m| m.sight_of(found));
         if let Some(sight) = sight {
             sight.apply(&mut rest);
         } else if is_holder && now().matrix() != rest.matrix() && !is_animated(found.handle) {
             rest = now();
         }
         if index > 0 && (sight.is_some() || is_holder || !is_from_file) {
-            sights.push(FirstSight::of(found.handle, index, &rest));
+            sights.push(FirstSight::of(found, index, &rest));
         }
         rests.push((rest, is_from_file));
     }

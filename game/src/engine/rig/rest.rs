@@ -1,5 +1,6 @@
 //! How each node stands at rest: as its file has it, or else as it was first seen.
 
+use super::search::Found;
 use crate::geometry::{saved_fields, Vec3};
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle},
@@ -62,6 +63,7 @@ pub fn animates(player: &Node, target: Handle<Node>) -> bool {
 pub struct FirstSight {
     /// Not saved, since a copy has other handles.
     node: Handle<Node>,
+    parent: Handle<Node>,
     /// Its place among the model's nodes.
     index: u32,
     position: Vec3,
@@ -69,12 +71,13 @@ pub struct FirstSight {
     scale: Vec3,
 }
 
-saved_fields!(FirstSight: index, position, rotation, scale; node);
+saved_fields!(FirstSight: index, position, rotation, scale; node, parent);
 
 impl FirstSight {
-    pub fn of(node: Handle<Node>, index: usize, transform: &Transform) -> Self {
+    pub fn of(found: &Found, index: usize, transform: &Transform) -> Self {
         Self {
-            node,
+            node: found.handle,
+            parent: found.node.parent(),
             index: index as u32,
             position: **transform.position(),
             rotation: **transform.rotation(),
@@ -107,14 +110,15 @@ saved_fields!(Placement: up, height; top);
 pub struct RestMemory {
     pub(super) placement: Option<Placement>,
     sights: Vec<FirstSight>,
-    /// How many nodes the model had.
+    /// How many nodes the model had, and the name of its top one.
     count: u32,
+    name: String,
     /// False until the handles have been found again, after a load or in a copy.
     has_handles: bool,
     revision: u32,
 }
 
-saved_fields!(RestMemory: placement, sights, count; has_handles, revision);
+saved_fields!(RestMemory: placement, sights, count, name; has_handles, revision);
 
 impl RestMemory {
     /// Changes when it is made to forget.
@@ -138,38 +142,49 @@ impl RestMemory {
         self.has_handles = false;
     }
 
-    /// `handles` are those of the model's nodes, from the top one on.
-    pub(super) fn find_handles(&mut self, handles: &[Handle<Node>]) {
+    /// `list` has the model's nodes, from the top one on.
+    pub(super) fn find_handles(&mut self, list: &[Found]) {
         if std::mem::replace(&mut self.has_handles, true) {
             return;
         }
-        if self.count as usize != handles.len() {
+        // Game code may have put on another model since the save or the copy.
+        let is_other_model = self.name != list[0].node.name();
+        if is_other_model {
+            self.placement = None;
+        }
+        if is_other_model || self.count as usize != list.len() {
             self.sights.clear();
         }
         for sight in &mut self.sights {
-            let handle = handles.get(sight.index as usize);
-            sight.node = handle.copied().unwrap_or_default();
+            let found = list.get(sight.index as usize);
+            let handles = found.map(|found| (found.handle, found.node.parent()));
+            (sight.node, sight.parent) = handles.unwrap_or_default();
         }
         self.sights.sort_by_key(|sight| sight.node);
         self.placement.take_if(|known| known.up.norm() == 0.0);
         if let Some(placement) = &mut self.placement {
-            placement.top = handles[0];
+            placement.top = list[0].handle;
         }
     }
 
-    pub(super) fn sight_of(&self, node: Handle<Node>) -> Option<&FirstSight> {
-        let place = self.sights.binary_search_by_key(&node, |sight| sight.node);
-        self.sights.get(place.ok()?)
+    /// `None` too for a node that has been hung elsewhere since, as a helmet is that was in a hand.
+    pub(super) fn sight_of(&self, found: &Found) -> Option<&FirstSight> {
+        let place = self
+            .sights
+            .binary_search_by_key(&found.handle, |sight| sight.node);
+        let sight = self.sights.get(place.ok()?)?;
+        (sight.parent == found.node.parent()).then_some(sight)
     }
 
     pub(super) fn placement_of(&self, top: Handle<Node>) -> Option<Placement> {
         self.placement.filter(|placement| placement.top == top)
     }
 
-    /// Keeps these, of a model with this many nodes, in place of all others.
-    pub(super) fn keep(&mut self, mut sights: Vec<FirstSight>, count: usize) {
+    /// Keeps these, of the model that has this `list` of nodes, in place of all others.
+    pub(super) fn keep(&mut self, mut sights: Vec<FirstSight>, list: &[Found]) {
         sights.sort_by_key(|sight| sight.node);
         sights.shrink_to_fit();
-        (self.sights, self.count) = (sights, count as u32);
+        (self.sights, self.count) = (sights, list.len() as u32);
+        list[0].node.name().clone_into(&mut self.name);
     }
 }

@@ -113,10 +113,12 @@ impl<'a> Search<'a> {
     pub fn unshifted(&self, node: &Node) -> Transform {
         let mut transform = node.local_transform().clone();
         if self.body.is_some() && node.parent() == self.body {
-            let untilted = UnitQuaternion::new(-self.tilt) * **transform.pre_rotation();
-            transform
-                .set_rotation_offset(Vec3::zeros())
-                .set_pre_rotation(untilted);
+            transform.set_rotation_offset(Vec3::zeros());
+            // A model that has only just been put on has not been tilted yet.
+            let tilted = **transform.pre_rotation();
+            if tilted != UnitQuaternion::identity() {
+                transform.set_pre_rotation(UnitQuaternion::new(-self.tilt) * tilted);
+            }
         }
         transform
     }
