@@ -1,6 +1,6 @@
 //! What a script has come to in play, as a saved game holds it.
 
-use super::Reporter;
+use super::{nodes, Reporter};
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
@@ -82,30 +82,39 @@ fn is_finite(value: &mut impl Visit) -> bool {
 #[visit(optional)]
 pub struct NodeName {
     name: String,
-    /// How many nodes of the same name come before it.
+    /// The name of the root's child that holds it, since two models may name their bones alike.
+    branch: String,
+    /// How many nodes with the same two names come before it.
     namesakes: usize,
-}
-
-fn named<'a>(
-    graph: &'a Graph,
-    root: Handle<Node>,
-    name: &'a str,
-) -> impl Iterator<Item = Handle<Node>> + 'a {
-    let nodes = graph.traverse_iter(root);
-    nodes.filter_map(move |(handle, node)| (node.name() == name).then_some(handle))
 }
 
 impl NodeName {
     /// `None` unless `node` is under `root`.
     pub fn of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Option<Self> {
-        let name = graph.try_get_node(node).ok()?.name();
-        Some(Self {
-            namesakes: named(graph, root, name).position(|other| other == node)?,
-            name: name.to_owned(),
-        })
+        let (_, branch) = nodes::ancestry(graph, node).find(|(_, node)| node.parent() == root)?;
+        let mut name = Self {
+            name: graph[node].name_owned(),
+            branch: branch.name_owned(),
+            namesakes: 0,
+        };
+        let namesakes = name.all(graph, root).position(|other| other == node)?;
+        name.namesakes = namesakes;
+        Some(name)
     }
 
     pub fn find(&self, graph: &Graph, root: Handle<Node>) -> Option<Handle<Node>> {
-        named(graph, root, &self.name).nth(self.namesakes)
+        self.all(graph, root).nth(self.namesakes)
+    }
+
+    /// The node and its namesakes, from the root's newest child to its oldest.
+    fn all<'a>(
+        &'a self,
+        graph: &'a Graph,
+        root: Handle<Node>,
+    ) -> impl Iterator<Item = Handle<Node>> + 'a {
+        let children = graph[root].children().iter().rev();
+        let branches = children.filter(|child| graph[**child].name() == self.branch);
+        let nodes = branches.flat_map(|branch| graph.traverse_iter(*branch));
+        nodes.filter_map(|(handle, node)| (node.name() == self.name).then_some(handle))
     }
 }

@@ -47,6 +47,10 @@ impl Stature {
         (share * rest.height).min(rest.top.max(rest.height))
     }
 
+    pub fn drop_reading(&mut self) {
+        self.reading = None;
+    }
+
     /// Call once a tick. True if the model should be taken as it stands now for its rest pose, where no
     /// file gives one: the pose that it was first seen in may have been a move's.
     pub fn watch(&mut self, pose: &Bounds, is_idle: bool, dt: f32) -> bool {

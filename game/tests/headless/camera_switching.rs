@@ -98,3 +98,17 @@ fn a_camera_on_its_own_finds_a_player_that_comes_later() {
     let offset = lab.shown_at(camera) - lab.position();
     expect_near("the distance", offset.xz().norm(), 4.0, 0.01);
 }
+
+#[test]
+fn the_eyes_follow_a_model_that_is_scaled() {
+    let mut lab = Lab::with_player();
+    let (eye, model) = (lab.find::<Camera>(), lab.bone("Model"));
+    *lab.script::<FollowCamera>(eye).first_person = true;
+    lab.run(1.5);
+    let height = lab.shown_at(eye).y;
+    for scale in [0.8, 1.0, 1.2] {
+        lab.graph()[model].set_scale(Vec3::repeat(scale));
+        lab.run(1.5);
+        expect_near("the eyes", lab.shown_at(eye).y, height * scale, 0.02);
+    }
+}

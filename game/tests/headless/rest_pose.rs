@@ -1,6 +1,7 @@
 //! A character's floor and its height come from its model at rest, whatever pose it is first seen in.
 
 use crate::lab::*;
+use fyrox::script::Script;
 
 /// The floor, the standing height and the size that the capsule asks with.
 fn facts(lab: &mut Lab) -> Vec3 {
@@ -197,4 +198,41 @@ fn a_model_that_grows_out_of_the_floor_gets_the_capsule_of_one_that_did_not() {
         usual.capsule_shape().2,
         0.01,
     );
+}
+
+/// For a character whose first two scripts are the movement and the capsule, as they come.
+pub fn put_capsule_first(lab: &mut Lab) {
+    let body = lab.body;
+    let body = &mut lab.graph()[body];
+    *body.script_mut(0).unwrap() = Script::new(DynamicCapsule::default());
+    *body.script_mut(1).unwrap() = Script::new(SlopeMovement::default());
+}
+
+#[test]
+fn a_character_that_is_spawned_leaning_stands_up_straight_when_the_capsule_runs_first() {
+    let usual = facts(&mut OWN.on_floor("idle"));
+    for lean in [0.1, 0.4] {
+        let mut lab = Lab::default();
+        lab.floor();
+        let body = OWN.enter(&mut lab, Vec3::y(), "idle");
+        put_capsule_first(&mut lab);
+        lab.graph()[body].set_rotation_x(lean);
+        lab.run_engine(120);
+        expect("the lean", degrees(up_of(&lab, body), Vec3::y()), ..0.1);
+        expect("the difference", (facts(&mut lab) - usual).amax(), ..0.001);
+    }
+}
+
+#[test]
+fn another_model_that_is_put_on_right_after_a_load_has_its_own_floor() {
+    let mut lab = OWN.on_floor("idle").reloaded();
+    let old = *lab.node(lab.body).children().last().unwrap();
+    lab.graph().remove_node(old);
+    let new = lab.wear(OWN.file, 1.0);
+    lab.graph()[new].set_name("Centred on the body");
+    lab.pose(new, -Vec3::y() * 0.5);
+    lab.play_clip("idle");
+    lab.run_engine(120);
+    let sole = lab.position().y + lab.skin_span(|_| true).0;
+    expect_near("the sole", sole, 0.0, 0.01);
 }

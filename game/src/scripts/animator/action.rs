@@ -142,6 +142,11 @@ impl Actions {
         }
     }
 
+    /// Whether any is playing or fading out.
+    pub fn is_shown(&self) -> bool {
+        self.playing.is_some() || !self.fading.is_empty()
+    }
+
     /// Finds its clips and nodes again, in a saved game or a copy.
     pub fn resume(&mut self, stage: &mut Stage, body: Handle<Node>) {
         let player = stage.player();
@@ -188,6 +193,7 @@ impl Actions {
     pub fn leave_stage(&mut self) {
         self.stop(false);
         self.fading.clear();
+        self.waist = Handle::NONE;
     }
 
     fn stop(&mut self, is_complete: bool) {

@@ -35,9 +35,11 @@ pub fn find_state_machine(
     let (setting, wanted) = ("state_machine", "an Animation Blending State Machine");
     let fits = || is_machine(assigned);
     let still_holds = |node: &_| is_machine(*node) && nodes::is_within(graph, *node, character);
-    let found = find::assigned(graph, setting, assigned, wanted, fits, reporter)
-        .or_else(|| Some(known).filter(still_holds))
-        .or_else(|| machine::first_under(graph, character));
+    let found = find::assigned(graph, setting, assigned, wanted, fits, reporter).or_else(|| {
+        let known = Some(known).filter(still_holds);
+        let found = known.or_else(|| machine::first_under(graph, character))?;
+        Some(machine::or_replacement(graph, character, found))
+    });
     if found.is_none() {
         let message = "there is no Animation Blending State Machine under the character. Put one \
                        there, or assign `state_machine`.";

@@ -199,8 +199,13 @@ impl CharacterAnimator {
             report_once(graph, node, self, &mut reporter);
         }
         if handle.unwrap_or_default() != known {
+            // The old model may be put on again in another mode.
+            if let Ok(old) = graph.try_get_mut_of_type(known) {
+                self.report_mode(live, old, "");
+            }
             live.change_machine(graph, handle.unwrap_or_default());
         }
+        live.note_machine(graph, body);
         let (mut acted, mut machine_says) = (None, None);
         let mode = graph[body].try_get_script::<SlopeMovement>()?.mode();
         live.mode = mode;
@@ -242,6 +247,11 @@ impl CharacterAnimator {
             live.overlays = overlays;
         }
 
+        if live.actions.is_shown() {
+            if let Some(capsule) = graph[body].try_get_script_mut::<DynamicCapsule>() {
+                capsule.note_action();
+            }
+        }
         let (vetoed, root_velocity) = machine_says.unwrap_or_default();
         let velocity = acted.flatten().or(root_velocity);
         let was_moving_it = std::mem::replace(&mut live.was_moving_it, velocity.is_some());

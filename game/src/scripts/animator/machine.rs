@@ -1,7 +1,10 @@
 //! Reads the engine's animation state machine.
 
 use super::stage;
-use crate::{engine::nodes, geometry::Vec3};
+use crate::{
+    engine::{find, nodes},
+    geometry::Vec3,
+};
 use fyrox::{
     core::{math::lerpf, pool::Handle},
     generic_animation::machine::{transition::LogicNode, PoseWeight},
@@ -22,10 +25,62 @@ const ROOT_MOTION_LEAP: f32 = 20.0;
 
 /// The first state machine at or under `node`.
 pub fn first_under(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
+    first_that(graph, node, |_| true)
+}
+
+fn first_that(
+    graph: &Graph,
+    node: Handle<Node>,
+    fits: impl Fn(Handle<Node>) -> bool,
+) -> Option<Handle<Node>> {
     let found = graph.find(node, &mut |node| {
-        node.cast::<AnimationBlendingStateMachine>().is_some()
+        node.cast::<AnimationBlendingStateMachine>().is_some() && fits(node.handle())
     });
     found.map(|(handle, _)| handle)
+}
+
+/// The names of the nodes between a machine and its character's body. They tell it from a weapon's
+/// and from another model's, where handles cannot.
+pub fn path(
+    graph: &Graph,
+    body: Handle<Node>,
+    machine: Handle<Node>,
+) -> impl Iterator<Item = &str> {
+    holders(graph, body, machine).map(|node| node.name())
+}
+
+/// The first state machine that has this [`path`], and one whose model is shown before any other.
+pub fn find_by_path(graph: &Graph, body: Handle<Node>, wanted: &[String]) -> Option<Handle<Node>> {
+    let fits = |machine| path(graph, body, machine).eq(wanted);
+    first_that(graph, body, |machine| {
+        fits(machine) && is_worn(graph, body, machine)
+    })
+    .or_else(|| first_that(graph, body, fits))
+}
+
+fn is_worn(graph: &Graph, body: Handle<Node>, machine: Handle<Node>) -> bool {
+    holders(graph, body, machine).all(find::is_shown)
+}
+
+/// `machine`, unless its model has been disabled or hidden for another that has a machine too.
+pub fn or_replacement(graph: &Graph, body: Handle<Node>, machine: Handle<Node>) -> Handle<Node> {
+    let is_worn = |machine| is_worn(graph, body, machine);
+    if is_worn(machine) {
+        return machine;
+    }
+    let model = find::model(graph, body);
+    let replacement = model.and_then(|model| first_that(graph, model, is_worn));
+    replacement.unwrap_or(machine)
+}
+
+/// The nodes between a machine and its character's body.
+fn holders(
+    graph: &Graph,
+    body: Handle<Node>,
+    machine: Handle<Node>,
+) -> impl Iterator<Item = &Node> {
+    let above = nodes::ancestry(graph, machine).skip(1);
+    above.map_while(move |(handle, node)| (handle != body).then_some(node))
 }
 
 /// The layers that the machine was built with.

@@ -150,6 +150,8 @@ struct Live {
     was_moving_it: bool,
     #[visit(skip)]
     machine: Handle<Node>,
+    /// Finds that machine again after a load or in a copy.
+    machine_path: Option<Vec<String>>,
     #[visit(skip)]
     reported: Reported<CharacterAnimator>,
 }

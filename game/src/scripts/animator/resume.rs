@@ -25,7 +25,7 @@ impl Live {
         self.reported = Default::default();
         let machine = match graph.try_get_of_type::<StateMachine>(assigned) {
             Ok(_) => assigned,
-            Err(_) => machine::first_under(graph, body).unwrap_or_default(),
+            Err(_) => self.find_machine(graph, body).unwrap_or_default(),
         };
         let Some(mut stage) = Stage::of(graph, body, machine, &mut self.overlays) else {
             return self.change_machine(graph, Handle::NONE);
@@ -39,10 +39,31 @@ impl Live {
         self.machine = machine;
     }
 
+    /// `None` if the one that it had is gone, with its model.
+    fn find_machine(&self, graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
+        match &self.machine_path {
+            Some(path) => machine::find_by_path(graph, body, path),
+            None => machine::first_under(graph, body),
+        }
+    }
+
+    /// Call in each update, for [`Self::resume`].
+    pub(super) fn note_machine(&mut self, graph: &Graph, body: Handle<Node>) {
+        let path = || machine::path(graph, body, self.machine);
+        if self
+            .machine_path
+            .as_ref()
+            .is_none_or(|known| path().ne(known))
+        {
+            self.machine_path = Some(path().map(str::to_owned).collect());
+        }
+    }
+
     /// Ends all that plays over the old machine.
     pub(super) fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
         for machine in [std::mem::replace(&mut self.machine, machine), machine] {
             if let Some(mut stage) = Stage::of(graph, Handle::NONE, machine, &mut self.overlays) {
+                stage.put_to_rest();
                 stage.clear();
             }
         }

@@ -7,7 +7,10 @@ use super::{
     machine::own_layers,
     overlay::{Overlay, Overlays, Rank, Showing},
 };
-use crate::engine::clips::{channels, replace_tracks, still_tracks, Animated};
+use crate::{
+    engine::clips::{channels, replace_tracks, still_tracks, Animated},
+    scripts::foot_placement::read_unplaced,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -156,7 +159,9 @@ impl<'a> Stage<'a> {
         if loose.is_empty() {
             return;
         }
-        how.tracks.extend(still_tracks(self.graph, loose.iter()));
+        let held = |graph: &Graph| still_tracks(graph, loose.iter());
+        how.tracks
+            .extend(read_unplaced(self.graph, self.body, held));
         if let Some(old) = old {
             self.remove(old);
         }
@@ -296,6 +301,19 @@ impl<'a> Stage<'a> {
             }
         }
         pose.apply(self.graph);
+    }
+
+    /// Puts back the bones that only overlays move. Call before overlays that end early are cleared.
+    pub fn put_to_rest(&mut self) {
+        let first = self.overlays.entries.first();
+        let rest = first.filter(|entry| entry.rank == Rank::Rest);
+        if let Some(clip) = rest
+            .map(|rest| rest.overlay)
+            .and_then(|rest| self.clip(rest))
+        {
+            clip.tick(0.0);
+            clip.pose().clone().apply(self.graph);
+        }
     }
 
     /// Takes all overlays off the machine, with those that a saved game or a copy has brought along.

@@ -90,6 +90,7 @@ impl FollowCamera {
         if let Some(fitter) = fitter.filter(|fitter| *fitter.enabled && !is_held) {
             let is_low = fitter.is_stooped() || movement.is_some_and(|m| m.is_crouching());
             let is_settled = movement.is_none_or(|m| m.is_on_its_feet());
+            live.stature.follow_size(fitter.standing_height());
             span = live.stature.steady(span, is_low, is_settled, dt);
         }
         let (share, max_trail) = match *self.first_person {

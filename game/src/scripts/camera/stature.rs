@@ -8,6 +8,8 @@ const SETTLE_TIME: f32 = 0.4;
 const BOB: f32 = 0.25;
 /// Seconds for which the capsule must stay further off than that, for the character to have changed.
 const CHANGE_TIME: f32 = 1.5;
+/// A character whose standing height changes by over this share has been scaled, or has another model.
+const RESIZED: f32 = 0.05;
 
 /// The capsule's bottom over the body's origin, and its height, in metres.
 #[derive(Visit, Clone, Copy, Debug, Default)]
@@ -22,12 +24,24 @@ pub struct Span {
 pub struct Stature {
     /// Standing, and crouching.
     known: [Option<Span>; 2],
+    /// The character's standing height when those were first looked for, in metres.
+    standing_height: f32,
     is_crouching: bool,
     /// Seconds on the ground with no span that fits.
     waited: f32,
 }
 
 impl Stature {
+    /// Starts afresh for a character of another size.
+    pub fn follow_size(&mut self, standing_height: f32) {
+        if (standing_height - self.standing_height).abs() > RESIZED * self.standing_height {
+            *self = Self {
+                standing_height,
+                ..Self::default()
+            };
+        }
+    }
+
     /// The span that the capsule had when the character first settled in this posture.
     pub fn steady(&mut self, now: Span, is_crouching: bool, is_grounded: bool, dt: f32) -> Span {
         if std::mem::replace(&mut self.is_crouching, is_crouching) != is_crouching {

@@ -103,6 +103,8 @@ struct Live {
     /// The node that the bones hang from, which `stature` and `fitter` are about.
     model: Option<Handle<Node>>,
     stature: Stature,
+    /// In metres, as of the last update.
+    standing_height: f32,
     fitter: Fitter,
     /// Updates so far, but for those in a pause.
     age: u8,
@@ -120,7 +122,7 @@ struct Live {
 }
 
 saved_fields!(
-    Live: tracker, stature, fitter, age, up, is_row, is_blocked, is_stooped;
+    Live: tracker, stature, standing_height, fitter, age, up, is_row, is_blocked, is_stooped;
     model, weightless, known_good, reported, sketch
 );
 
@@ -161,6 +163,16 @@ impl DynamicCapsule {
     /// stand up.
     pub fn is_growth_blocked(&self) -> bool {
         self.live.is_blocked
+    }
+
+    /// In metres. It follows the model and its scale, and no pose.
+    pub(crate) fn standing_height(&self) -> f32 {
+        self.live.standing_height
+    }
+
+    /// Call in each tick in which an action shapes the pose, which then says nothing of how it stands.
+    pub(crate) fn note_action(&mut self) {
+        self.live.stature.drop_reading();
     }
 
     fn numbers(&self) -> [f32; 8] {

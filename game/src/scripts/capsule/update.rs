@@ -54,7 +54,7 @@ impl DynamicCapsule {
         report_once(graph, body, self, reporter);
         let capsule = find_capsule(graph, body, *self.collider, reporter)?;
         let moved_up = graph[body].try_get_script().and_then(SlopeMovement::up);
-        let up = moved_up.unwrap_or_else(|| engine::standing_up(graph, body, capsule, live.up));
+        let up = moved_up.unwrap_or_else(|| unmoved_up(graph, body, capsule, live.up));
         live.up = Some(up);
         restore_pose(graph, body);
         let request = self.request(live, graph, scene, [body, capsule], up, dt)?;
@@ -131,12 +131,13 @@ impl DynamicCapsule {
             bottom: Fit::of(foot, shape, up, live.is_row).bottom,
             dt,
         };
+        live.standing_height = config.height(live.stature.standing_height(&bounds.rest));
         let lift_speed = (!live.fitter.is_settling()).then_some(*self.untuck_speed);
         Some(ShapeRequest {
             wanted: live.fitter.next(&config, bounds, posture),
             up,
             floor: bounds.floor,
-            standing_height: config.height(live.stature.standing_height(&bounds.rest)),
+            standing_height: live.standing_height,
             size: bounds.rest.length,
             lift_speed,
             is_grounded,
@@ -170,6 +171,22 @@ impl DynamicCapsule {
             );
         }
     }
+}
+
+/// The up of a body that no movement script holds. `before` is that of the last update.
+fn unmoved_up(
+    graph: &Graph,
+    body: Handle<Node>,
+    capsule: Handle<Node>,
+    before: Option<Vec3>,
+) -> Vec3 {
+    let movement = graph[body].try_get_script::<SlopeMovement>();
+    // One in a later slot is about to right a body that leans, with its model and its capsule.
+    if before.is_none() && movement.is_some_and(|movement| *movement.enabled) {
+        let head = engine::head_axis(graph, body, capsule, engine::up(graph));
+        return nodes::world_pose(graph, body) * head;
+    }
+    engine::standing_up(graph, body, capsule, before)
 }
 
 /// Answers the script's own request, on a body that no movement script holds.

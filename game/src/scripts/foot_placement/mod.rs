@@ -163,14 +163,38 @@ impl FootPlacement {
 
 /// Gives the skeleton under `body` the clip's own pose back, for whatever is about to measure it.
 pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
-    let script = graph[body].try_get_script_mut::<FootPlacement>();
-    if let Some(script) = script.filter(|script| !script.edits.is_empty()) {
-        let mut edits = take(&mut script.edits);
-        edits.undo(graph);
+    if let Some(edits) = undo_edits(graph, body) {
         // The list goes back for its memory.
-        if let Some(script) = graph[body].try_get_script_mut::<FootPlacement>() {
-            script.edits = edits;
-        }
+        give_back(graph, body, edits);
+    }
+}
+
+/// Has `read` see the clip's own pose, even if the feet have already been placed in this tick.
+pub fn read_unplaced<T>(
+    graph: &mut Graph,
+    body: Handle<Node>,
+    read: impl FnOnce(&Graph) -> T,
+) -> T {
+    let edits = undo_edits(graph, body);
+    let result = read(graph);
+    if let Some(mut edits) = edits {
+        edits.repeat(graph);
+        give_back(graph, body, edits);
+    }
+    result
+}
+
+/// Takes them out of the script. `None` if there are none.
+fn undo_edits(graph: &mut Graph, body: Handle<Node>) -> Option<Edits> {
+    let script = graph[body].try_get_script_mut::<FootPlacement>();
+    let mut edits = take(&mut script.filter(|script| !script.edits.is_empty())?.edits);
+    edits.undo(graph);
+    Some(edits)
+}
+
+fn give_back(graph: &mut Graph, body: Handle<Node>, edits: Edits) {
+    if let Some(script) = graph[body].try_get_script_mut::<FootPlacement>() {
+        script.edits = edits;
     }
 }
 
