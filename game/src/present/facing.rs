@@ -16,13 +16,16 @@ use std::f32::consts::TAU;
 
 /// Seconds. Game code that turns the node twice within this time is steering it, and is left to.
 const STEERING_GAP: f32 = 1.0;
+/// Radians. Loading rounds each rotation anew, by far less.
+const ROUNDING: f32 = 0.002;
 
 #[derive(Clone, Debug, Default, Visit)]
 #[visit(optional)]
 pub struct Facing {
     /// The node that was turned, and the rotation that it was left with.
     #[visit(skip)]
-    left: Option<(Handle<Node>, UnitQuaternion<f32>)>,
+    node: Option<Handle<Node>>,
+    left: Option<UnitQuaternion<f32>>,
     /// Kept after input stops, so that a tap on a key turns the model all the way.
     target: Option<Vec3>,
     since_turned_by_others: Option<f32>,
@@ -57,12 +60,12 @@ impl Facing {
 
     /// For a saved game or a copy, whose node may have another handle.
     pub fn forget_node(&mut self) {
-        self.left = None;
+        self.node = None;
     }
 
     /// The node that is turned, and whether game code has taken to turning it.
     pub fn node(&self) -> Option<(Handle<Node>, bool)> {
-        self.left.map(|(node, _)| (node, self.steered_by_others))
+        self.node.map(|node| (node, self.steered_by_others))
     }
 
     /// `yaw` is how far the node has been turned from its authored rotation, in radians.
@@ -75,9 +78,9 @@ impl Facing {
         let front = turn.front;
         let mut rotation = **graph[turn.node].local_transform().rotation();
         self.since_turned_by_others = self.since_turned_by_others.map(|time| time + turn.dt);
-        match self.left {
+        match (self.node, self.left) {
             // A new model takes over the turn, and the old one is left ready to be put on again.
-            Some((node, _)) if node != turn.node => {
+            (Some(node), _) if node != turn.node => {
                 if nodes::is_within(graph, node, turn.body) {
                     let old_up = nodes::world_to_parent(graph, node).transform_vector(&turn.up);
                     turn_node(graph, node, direction(old_up).unwrap_or(up), -*yaw);
@@ -85,11 +88,15 @@ impl Facing {
                 rotation = turn_node(graph, turn.node, up, *yaw);
                 (self.steered_by_others, self.since_turned_by_others) = (false, None);
             }
-            Some((_, left)) if left != rotation => {
+            (Some(_), Some(left)) if left != rotation => {
                 *yaw += angle_about(front, rotation * left.inverse() * front, up);
                 let gap = self.since_turned_by_others.replace(0.0);
                 self.steered_by_others |= gap.is_some_and(|gap| gap < STEERING_GAP);
                 self.target = None;
+            }
+            // Since the save or the copy, game code has turned the model or put on another.
+            (None, Some(left)) if *yaw != 0.0 && left.angle_to(&rotation) > ROUNDING => {
+                *yaw += angle_about(front, rotation * left.inverse() * front, up);
             }
             _ => {}
         }
@@ -128,7 +135,7 @@ impl Facing {
             *yaw = (*yaw + change) % TAU;
             rotation = turn_node(graph, turn.node, up, change);
         }
-        self.left = Some((turn.node, rotation));
+        (self.node, self.left) = (Some(turn.node), Some(rotation));
         self.front = direction(parent.transform_vector(&(turn_about(up, *yaw) * front)));
     }
 }

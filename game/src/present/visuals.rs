@@ -29,6 +29,20 @@ pub struct Shifts {
     pub tilt: Vec3,
 }
 
+impl Shifts {
+    /// False if they would show on this child of the body, and it has no trace of them.
+    fn may_be_on(&self, node: &Node, holds_camera: bool) -> bool {
+        let (shift, tilt) = match holds_camera {
+            true => (self.view, Vec3::zeros()),
+            false => (self.model, self.tilt),
+        };
+        let transform = node.local_transform();
+        let is_bare = **transform.rotation_offset() == Vec3::zeros()
+            && (tilt == Vec3::zeros() || **transform.pre_rotation() == UnitQuaternion::identity());
+        !is_bare || shift == Vec3::zeros() && tilt == Vec3::zeros()
+    }
+}
+
 /// The nodes under the body that are seen.
 #[derive(Clone, Debug, Default)]
 pub struct Visuals {
@@ -64,13 +78,16 @@ impl Visuals {
             let seen = children.filter(|child| !is_physical(&graph[*child]));
             seen.map(|child| (child, nodes::contains(graph, child, is_camera)))
         };
+        if is_first {
+            // The nodes of a copy or a saved game come with the shifts on them, unless game code has
+            // added them since.
+            let has_shifts = |&(child, holds_camera): &(Handle<Node>, bool)| {
+                shifts.may_be_on(&graph[child], holds_camera)
+            };
+            self.shifted = seen().filter(has_shifts).collect();
+        }
         if !seen().eq(self.shifted.iter().copied()) {
             let seen = seen().collect();
-            // The nodes of a copy or a saved game come with the shifts already on them.
-            if is_first {
-                self.shifted = seen;
-                return;
-            }
             self.add(graph, shifts, -1.0);
             self.shifted = seen;
             self.add(graph, shifts, 1.0);
