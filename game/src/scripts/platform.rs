@@ -186,11 +186,13 @@ impl ScriptTrait for MovingPlatform {
     /// velocity which shows that the last move was made.
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
-        let has_idled = self.link.join(graph).lock().has_run_unscripted(graph);
-        let pose = Pose::of(graph, ctx.handle);
-        let is_made = |[_, to]: [Pose; 2]| !pose.is_apart(&to);
-        if has_idled && self.journey.last_move.is_some_and(is_made) {
-            self.journey.finish_move();
+        if self.link.join(graph).lock().has_run_unscripted(graph) {
+            self.journey.follow(graph, ctx.handle, true);
+            let pose = Pose::of(graph, ctx.handle);
+            let is_made = |[_, to]: [Pose; 2]| !pose.is_apart(&to);
+            if self.journey.last_move.is_some_and(is_made) {
+                self.journey.finish_move();
+            }
         }
         Ok(())
     }

@@ -267,3 +267,30 @@ fn gear_on_the_copy_of_a_bone_changes_neither_the_height_nor_the_legs() {
         assert_eq!(lab.feet().found_legs().count(), 2, "{copy}");
     }
 }
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn a_model_of_rigid_parts_that_is_put_on_for_a_disabled_skinned_one_is_measured() {
+    let height = |lab: &mut Lab| {
+        lab.run_unchecked(90);
+        lab.requested("standing_height")
+    };
+    let [mut twin, mut lab] = [(); 2].map(|_| {
+        let mut lab = Lab::on_floor(Setting::default());
+        let body = lab.body;
+        lab.graph()[body].add_script(DynamicCapsule::default());
+        lab
+    });
+    let skinned = lab.wear("mannequin.glb", 1.0);
+    let first_height = height(&mut lab);
+    lab.graph()[skinned].set_enabled(false);
+    let [_, rigid] = [&mut twin, &mut lab].map(|lab| lab.wear(KENNEY.file, 0.6));
+    let expected = height(&mut twin);
+    expect("the rigid model's height", expected, ..first_height - 0.3);
+    expect_near("the height", height(&mut lab), expected, 0.01);
+    expect_near("the feet", lab.position().y, twin.position().y, 0.01);
+
+    lab.graph()[rigid].set_enabled(false);
+    lab.graph()[skinned].set_enabled(true);
+    expect_near("the old height", height(&mut lab), first_height, 0.01);
+}

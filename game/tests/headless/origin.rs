@@ -63,6 +63,10 @@ const CASES: [fn() -> Lab; 6] = [
 ];
 
 fn assert_keeps_up(lab: &mut Lab, twin: &mut Lab, by: Vec3) {
+    assert_keeps_within(0.005, lab, twin, by);
+}
+
+fn assert_keeps_within(bound: f32, lab: &mut Lab, twin: &mut Lab, by: Vec3) {
     for tick in 0..120 {
         twin.run_engine(1);
         lab.run_engine(1);
@@ -70,7 +74,7 @@ fn assert_keeps_up(lab: &mut Lab, twin: &mut Lab, by: Vec3) {
         expect(
             &format!("the way off in tick {tick}"),
             apart.norm(),
-            ..0.005,
+            ..bound,
         );
         assert_eq!(lab.movement().mode(), twin.movement().mode());
     }
@@ -109,7 +113,9 @@ fn the_origin_may_be_shifted_just_before_a_save_or_just_after_a_load() {
                 lab.shift_origin(Shift::RootNodes, before);
                 let mut lab = lab.reloaded_after(unscripted);
                 lab.shift_origin(Shift::RootNodes, after);
-                assert_keeps_up(&mut lab, &mut twin, by);
+                // With no scripts a loaded crate sinks a little, and alone it tells the shift less exactly.
+                let bound = if unscripted > 0.0 { 0.02 } else { 0.005 };
+                assert_keeps_within(bound, &mut lab, &mut twin, by);
             }
         }
     }

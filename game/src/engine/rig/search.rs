@@ -1,7 +1,10 @@
 //! Lists the nodes that make up a character's model.
 
 use super::{rest, RestMemory};
-use crate::{engine::nodes, geometry::Vec3};
+use crate::{
+    engine::{find, nodes},
+    geometry::Vec3,
+};
 use fyrox::{
     core::{
         algebra::{Matrix4, UnitQuaternion},
@@ -9,6 +12,7 @@ use fyrox::{
     },
     fxhash::{FxHashSet, FxHasher},
     scene::{
+        animation::AnimationPlayer,
         base::Base,
         camera::Camera,
         graph::Graph,
@@ -156,7 +160,7 @@ impl<'a> Search<'a> {
         let node = &self.graph[handle];
         if depth > 0 {
             let is_apart = node.cast::<Camera>().is_some() || node.cast::<Ragdoll>().is_some();
-            if is_apart || self.ignored.contains(&handle) {
+            if is_apart || self.ignored.contains(&handle) || self.has_given_way(node) {
                 return true;
             }
             if *left == 0 || depth > MAX_DEPTH {
@@ -167,6 +171,23 @@ impl<'a> Search<'a> {
         found(handle, node, depth);
         let mut children = node.children().iter();
         children.all(|child| self.visit_from(*child, depth + 1, left, found))
+    }
+
+    /// True for a model that has been disabled for an animated one of rigid parts. A skin would
+    /// otherwise come before those, even a hidden one.
+    fn has_given_way(&self, node: &Node) -> bool {
+        if node.is_enabled() || node.parent() != self.body {
+            return false;
+        }
+        let graph = self.graph;
+        let is_player = |node: &Node| node.cast::<AnimationPlayer>().is_some();
+        let is_rigid_rig = |model: Handle<Node>| {
+            graph[model].is_enabled()
+                && !find::has_skin(graph, model)
+                && nodes::contains(graph, model, is_player)
+        };
+        !nodes::is_within(graph, self.root, node.handle())
+            && find::model(graph, self.body).is_some_and(is_rigid_rig)
     }
 
     /// Changes when a node or a surface comes, goes, moves in the graph or is hidden.

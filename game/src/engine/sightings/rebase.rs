@@ -3,8 +3,8 @@
 use super::{Sighting, Sightings, TELEPORT_DISTANCE, TELEPORT_SPEED};
 use crate::{
     engine::{
-        body_of, control::LONGEST_COAST, is_simulated, nodes, search::for_each_collider_in,
-        SceneState,
+        body_of, control::LONGEST_COAST, is_dynamic, is_simulated, nodes,
+        search::for_each_collider_in, SceneState,
     },
     geometry::{RigidMove, Vec3},
     sim::{BodyKind, Motion},
@@ -136,9 +136,11 @@ impl Sightings {
             };
             (shift.norm() > TELEPORT_DISTANCE).then_some(shift)
         };
-        // A still body tells the shift exactly.
+        // A still part of the level tells the shift exactly.
         let bodies = &mut self.recalled.bodies;
-        let still = bodies.iter().filter(|saved| saved.motion.is_none());
+        let is_still =
+            |saved: &&SavedSighting| saved.motion.is_none() && !is_dynamic(graph, saved.body);
+        let still = bodies.iter().filter(is_still);
         let shift = still.chain(bodies.iter()).find_map(shift_by)?;
         for saved in bodies {
             saved.position += shift;
