@@ -279,9 +279,19 @@ impl ScriptTrait for CharacterAnimator {
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
+        let character = character_at(graph, ctx.node_handle);
+        if self.link.shared().is_none() {
+            // It has never started, so the handles that it has are those of its original.
+            if !graph.is_valid_handle(ctx.node_handle) {
+                return Ok(());
+            }
+            let body = character.unwrap_or(ctx.node_handle);
+            self.edits.undo_under(graph, body);
+            self.live.resume(graph, body, *self.state_machine, false);
+        }
         self.edits.undo(graph);
         self.live.change_machine(graph, Handle::NONE);
-        let character = character_at(graph, ctx.node_handle).filter(|_| self.live.was_moving_it);
+        let character = character.filter(|_| self.live.was_moving_it);
         if let Some(movement) =
             character.and_then(|body| graph[body].try_get_script_mut::<SlopeMovement>())
         {

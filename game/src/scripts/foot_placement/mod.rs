@@ -255,7 +255,7 @@ impl ScriptTrait for FootPlacement {
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         if ctx.scene.graph.is_valid_handle(ctx.node_handle) {
-            self.edits.undo(&mut ctx.scene.graph);
+            self.edits.undo_under(&mut ctx.scene.graph, ctx.node_handle);
         }
         Ok(())
     }

@@ -318,7 +318,9 @@ impl ScriptTrait for SlopeMovement {
         self.live.sketch.erase(&mut ctx.scene.drawing_context);
         let graph = &mut ctx.scene.graph;
         if graph.is_valid_handle(ctx.node_handle) {
-            self.live.control.body = ctx.node_handle;
+            // It may be taken off a copy or a loaded body before it has started.
+            self.live
+                .find_nodes(graph, ctx.node_handle, *self.collider, self.borrowed.shifts);
             self.live.give_back(graph, &mut self.borrowed);
         }
         Ok(())

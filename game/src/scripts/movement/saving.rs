@@ -6,7 +6,7 @@ use super::{status::Status, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, BodyControl, SceneState, Sightings},
     geometry::Vec3,
-    present::Presenter,
+    present::{Presenter, Shifts},
     sim::{move_names, Command, MovementEvent, ShapeAnswer, State},
 };
 use fyrox::{
@@ -150,11 +150,7 @@ impl SlopeMovement {
         let mut live = take(&mut self.live);
         let is_same_node = live.control.body == body;
         live.is_loaded = false;
-        live.control.body = body;
-        live.control.capsule = find::capsule_of(graph, body, *self.collider).unwrap_or_default();
-        live.presenter
-            .visuals
-            .refresh(graph, body, self.borrowed.shifts, 0.0);
+        live.find_nodes(graph, body, *self.collider, self.borrowed.shifts);
         match self.borrowed.settings {
             Some(original) if live.control.holds() && live.is_sound() => {
                 let settings = engine::in_range(self, &mut live.reported.on(&graph[body]));
@@ -194,6 +190,19 @@ fn drop_step_jolt(graph: &mut Graph, body: Handle<Node>) {
 }
 
 impl Live {
+    /// A copy has come with the handles of its original.
+    pub(super) fn find_nodes(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        collider: Handle<Node>,
+        shifts: Shifts,
+    ) {
+        self.control.body = body;
+        self.control.capsule = find::capsule_of(graph, body, collider).unwrap_or_default();
+        self.presenter.visuals.refresh(graph, body, shifts, 0.0);
+    }
+
     fn is_sound(&self) -> bool {
         let (shown, moved) = (&self.presenter.step_smoothing, &self.last_move);
         let sum: Vec3 = self.status.velocity() + moved.own + moved.carry + moved.ahead;

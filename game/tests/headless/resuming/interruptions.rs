@@ -1,10 +1,12 @@
-//! A move or an action that is cut short leaves nothing on the bones.
+//! A move or an action that is cut short leaves nothing behind, whatever ends it: a hitch, a switch,
+//! another model or the removal of a script.
 
 use super::*;
 use crate::{
     animation::{add_machine, spawn_by_hand, wear_animated},
     rest_pose::put_capsule_first,
 };
+use fyrox::script::Script;
 
 #[test]
 fn a_hitch_or_a_switch_leaves_nothing_on_the_bones() {
@@ -145,4 +147,87 @@ fn a_model_that_is_put_on_in_a_dive_has_its_height_when_the_capsule_runs_first()
         HEIGHT,
         0.001,
     );
+}
+
+fn remove_animator(lab: &mut Lab) {
+    let body = lab.body;
+    let is_animator = |script: &Script| script.cast::<CharacterAnimator>().is_some();
+    let slot = lab.node(body).scripts().position(is_animator);
+    lab.graph()[body].remove_script(slot.unwrap());
+}
+
+fn acting_player() -> Lab {
+    let mut lab = player(|_| {});
+    *lab.feet().enabled = true;
+    let arm = lab.bone("arm_l");
+    let machines = clips(&mut lab).iter_mut();
+    for clip in machines.filter(|clip| clip.name() != "hard_land") {
+        clip.set_node_track_enabled(arm, false);
+    }
+    animator(&mut lab).play_action("hard_land", BodyPart::Whole);
+    lab.run_engine(12);
+    lab
+}
+
+#[test]
+fn an_animator_that_is_removed_right_after_a_load_leaves_nothing_on_the_bones() {
+    let mut twin = acting_player();
+    let copies = WAYS.map(|way| (way, resumed(&mut twin, way)));
+    remove_animator(&mut twin);
+    let expected = standing_pose(&mut twin);
+    for (way, mut lab) in copies {
+        remove_animator(&mut lab);
+        let gap = furthest(&standing_pose(&mut lab), &expected);
+        expect(&format!("the gap after a {way:?}"), gap, ..SAME);
+    }
+}
+
+#[test]
+fn a_copy_that_is_removed_or_loses_its_scripts_before_it_starts_leaves_its_original_alone() {
+    for is_kept in [false, true] {
+        let [mut twin, mut lab] = [(); 2].map(|_| {
+            let mut lab = acting_player();
+            let body = lab.body;
+            *lab.script::<PlayerInput>(body).enabled = false;
+            lab.movement().set_crouching(true);
+            lab.run_engine(2);
+            lab
+        });
+        let body = lab.body;
+        let no_camera = &mut |_, node: &Node| node.cast::<Camera>().is_none();
+        // The engine's `copy_node_inplace` tears a deep hierarchy apart.
+        let source = lab.engine.scenes[lab.scene].clone();
+        let (copy, _) = source.graph.copy_node(
+            body,
+            lab.graph(),
+            false,
+            no_camera,
+            &mut |_, _| {},
+            &mut |_, _, _| {},
+        );
+        lab.pose(copy, Vec3::x() * 10.0);
+        match is_kept {
+            true => lab.graph()[copy].remove_all_scripts(),
+            false => lab.graph().remove_node(copy),
+        }
+        for tick in 0..20 {
+            let [shown, expected] = [&mut lab, &mut twin].map(|lab| advance(lab, |_, _| {}, tick));
+            let what = format!("the gap in tick {tick}, with the copy kept: {is_kept},");
+            expect(&what, furthest(&shown, &expected), ..SAME);
+            let [shape, expected] =
+                [&mut lab, &mut twin].map(|lab| lab.collider(lab.capsule).shape_value());
+            assert_eq!(shape, expected);
+        }
+        if is_kept {
+            lab.body = copy;
+            assert_eq!(layer_count(&lab), 1);
+            let ColliderShape::Capsule(capsule) =
+                lab.collider(lab.find::<Collider>()).shape_value()
+            else {
+                panic!("the copy has no capsule");
+            };
+            let height = (capsule.end - capsule.begin).norm() + 2.0 * capsule.radius;
+            expect("the copy's height", height, 1.7..);
+        }
+    }
 }
