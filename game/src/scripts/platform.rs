@@ -198,11 +198,7 @@ impl ScriptTrait for MovingPlatform {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.link.update_late(ctx);
-        let has_stepped = self
-            .link
-            .shared()
-            .is_some_and(|scene| scene.lock().has_stepped);
+        let has_stepped = self.link.update_late(ctx).lock().has_stepped;
         let graph = &mut ctx.scene.graph;
         self.journey.follow(graph, ctx.handle, has_stepped);
         let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));

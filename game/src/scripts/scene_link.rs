@@ -61,9 +61,10 @@ impl SceneLink {
     }
 
     /// As [`Self::update`], and asks for a [`LateUpdate`] in this tick.
-    pub fn update_late(&mut self, ctx: &mut ScriptContext) {
-        let script = (ctx.handle, ctx.script_index);
-        self.update(ctx).lock().late_scripts.push_back(script);
+    pub fn update_late(&mut self, ctx: &mut ScriptContext) -> Shared {
+        let (shared, script) = (self.update(ctx), (ctx.handle, ctx.script_index));
+        shared.lock().late_scripts.push_back(script);
+        shared
     }
 
     /// `None` before it has joined.

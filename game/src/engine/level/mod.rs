@@ -57,6 +57,12 @@ pub struct Level {
     regions: Vec<(Handle<Node>, Aabb)>,
 }
 
+/// False for a collider that the coming step will bake again, or leave out.
+fn keeps_its_shape(graph: &Graph, collider: Handle<Node>) -> bool {
+    let collider = graph.try_get_of_type::<Collider>(collider);
+    collider.is_ok_and(|c| c.is_globally_enabled() && !nodes::awaits_sync(c, "shape"))
+}
+
 impl Level {
     /// Notes that physics has a baked collider in this `region` of the world.
     pub fn note(&mut self, collider: Handle<Node>, shape: &ColliderShape, region: Aabb) {
@@ -124,9 +130,7 @@ impl Level {
             }
         }
         for (handle, baked) in &mut self.baked {
-            let collider = graph.try_get_of_type::<Collider>(*handle);
-            baked.is_lasting &=
-                collider.is_ok_and(|c| c.is_globally_enabled() && !nodes::awaits_sync(c, "shape"));
+            baked.is_lasting &= keeps_its_shape(graph, *handle);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The volumes of mesh and polyhedron colliders, from which physics works out their mass.
 
-use super::{probe::Probe, reader::Reader, KEPT_FOR};
+use super::{keeps_its_shape, probe::Probe, reader::Reader, KEPT_FOR};
 use crate::{engine::nodes, geometry::Vec3};
 use fyrox::{
     core::{algebra::Matrix4, pool::Handle},
@@ -93,10 +93,7 @@ impl Volumes {
     pub fn watch(&mut self, graph: &Graph) {
         self.known.retain(|handle, known| {
             known.unused_for += 1;
-            let collider = graph.try_get_of_type::<Collider>(*handle);
-            known.unused_for <= KEPT_FOR
-                && collider
-                    .is_ok_and(|c| c.is_globally_enabled() && !nodes::awaits_sync(c, "shape"))
+            known.unused_for <= KEPT_FOR && keeps_its_shape(graph, *handle)
         });
     }
 }

@@ -32,7 +32,9 @@ use fyrox::{
     },
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{animation::absm::AnimationBlendingStateMachine as StateMachine, node::Node},
+    scene::{
+        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
+    },
     script::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
@@ -262,16 +264,21 @@ impl CharacterAnimator {
     pub fn ended_actions(&self) -> &[ActionEnd] {
         &self.live.actions.ended
     }
+
+    /// Takes up the state that the script on `node` has come with, in a saved game or a copy.
+    fn resume(&mut self, graph: &mut Graph, node: Handle<Node>, has_drifted: bool) {
+        let body = character_at(graph, node).unwrap_or(node);
+        self.edits.undo_under(graph, body);
+        self.live
+            .resume(graph, body, *self.state_machine, has_drifted);
+    }
 }
 
 impl ScriptTrait for CharacterAnimator {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
-        let body = character_at(graph, ctx.handle).unwrap_or(ctx.handle);
-        self.edits.undo_under(graph, body);
         let has_drifted = self.link.join(graph).lock().has_run_unscripted(graph);
-        self.live
-            .resume(graph, body, *self.state_machine, has_drifted);
+        self.resume(graph, ctx.handle, has_drifted);
         self.live
             .report_damage(|live| live.reported.on(&graph[ctx.handle]));
         Ok(())
@@ -279,19 +286,16 @@ impl ScriptTrait for CharacterAnimator {
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
-        let character = character_at(graph, ctx.node_handle);
         if self.link.shared().is_none() {
             // It has never started, so the handles that it has are those of its original.
             if !graph.is_valid_handle(ctx.node_handle) {
                 return Ok(());
             }
-            let body = character.unwrap_or(ctx.node_handle);
-            self.edits.undo_under(graph, body);
-            self.live.resume(graph, body, *self.state_machine, false);
+            self.resume(graph, ctx.node_handle, false);
         }
         self.edits.undo(graph);
         self.live.change_machine(graph, Handle::NONE);
-        let character = character.filter(|_| self.live.was_moving_it);
+        let character = character_at(graph, ctx.node_handle).filter(|_| self.live.was_moving_it);
         if let Some(movement) =
             character.and_then(|body| graph[body].try_get_script_mut::<SlopeMovement>())
         {

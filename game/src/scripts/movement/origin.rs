@@ -22,7 +22,7 @@ impl Live {
     }
 
     /// For the first update after its node has been disabled. If it has been moved meanwhile, as by a
-    /// pool, its old ground must not take it along by all that that has done since.
+    /// pool, it must not be carried by the distance that its old ground has gone since.
     pub(super) fn wake_at(&mut self, graph: &mut Graph, scene: &mut SceneState, position: Vec3) {
         if self.is_off_plan(position, LEAST_MOVE) {
             self.follow_origin(graph, scene, position);

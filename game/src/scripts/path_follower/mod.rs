@@ -220,10 +220,8 @@ impl ScriptTrait for PathFollower {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let scene = self.link.update(ctx);
-        let scene = &mut *scene.lock();
-        scene.late_scripts.push_back((ctx.handle, ctx.script_index));
-        let directory = &mut scene.directory;
+        let scene = self.link.update_late(ctx);
+        let directory = &mut scene.lock().directory;
         let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
         self.follow_origin(graph, directory, body);
         self.set_target(*self.target);
