@@ -1,18 +1,10 @@
 //! What `CharacterAnimator` plays over the state machine, judged by where the bones are.
 
 use crate::lab::*;
-use fyrox::generic_animation::{machine::Parameter, AnimationSignal, RootMotionSettings};
+use fyrox::generic_animation::{AnimationSignal, RootMotionSettings};
 use fyrox::scene::animation::{
-    absm::{
-        AnimationBlendingStateMachine as StateMachine, AnimationBlendingStateMachineBuilder,
-        Machine, PoseNode, State,
-    },
-    Animation, AnimationPlayer, AnimationPlayerBuilder,
+    absm::AnimationBlendingStateMachine as StateMachine, Animation, AnimationPlayer,
 };
-
-fn animator(lab: &mut Lab) -> &mut CharacterAnimator {
-    lab.script(lab.body)
-}
 
 fn bone(lab: &Lab, name: &str) -> Vec3 {
     lab.shown_at(lab.bone(name)) - lab.shown_at(lab.body)
@@ -24,22 +16,17 @@ fn path(lab: &mut Lab, name: &str, seconds: f32) -> Vec<Vec3> {
     places
 }
 
-fn player(lab: &mut Lab) -> &mut AnimationPlayer {
+pub fn player(lab: &mut Lab) -> &mut AnimationPlayer {
     let player = lab.find::<AnimationPlayer>();
     lab.graph()[player].cast_mut().unwrap()
 }
 
-fn clip<'a>(lab: &'a mut Lab, name: &str) -> &'a mut Animation {
+pub fn clip<'a>(lab: &'a mut Lab, name: &str) -> &'a mut Animation {
     player(lab)
         .animations_mut()
         .find_by_name_mut(name)
         .unwrap()
         .1
-}
-
-fn layers(lab: &Lab) -> usize {
-    let machine: &StateMachine = lab.node(lab.find::<StateMachine>()).cast().unwrap();
-    machine.machine().layers().len()
 }
 
 /// The clip, with its hips going `metres` along +Z.
@@ -57,52 +44,10 @@ pub fn add_roll(lab: &mut Lab, name: &str) {
     player(lab).animations_mut().add(roll);
 }
 
-/// Puts a state machine under `parent`, with the rule `mode_swim`. Its one state plays the clip of this
-/// name, if there is one under `parent`.
-pub fn add_machine(lab: &mut Lab, parent: Handle<Node>, clip: &str) -> Handle<Node> {
-    let is_player = &mut |node: &Node| node.cast::<AnimationPlayer>().is_some();
-    let mut player = lab.graph().find_handle(parent, is_player);
-    if player.is_none() {
-        let node = AnimationPlayerBuilder::new(BaseBuilder::new()).build_node();
-        player = lab.attach(parent, node);
-    }
-    let clips: &mut AnimationPlayer = lab.graph()[player].cast_mut().unwrap();
-    clips.set_auto_apply(false);
-    let clip = clips.animations().find_by_name_ref(clip);
-    let mut machine = Machine::new();
-    machine.set_parameter("mode_swim", Parameter::Rule(false));
-    let layer = &mut machine.layers_mut()[0];
-    let clip = clip.map_or(Handle::NONE, |(handle, _)| handle);
-    let node = layer.add_node(PoseNode::make_play_animation(clip));
-    let state = layer.add_state(State::new("", node));
-    layer.set_entry_state(state);
-    let machine = AnimationBlendingStateMachineBuilder::new(BaseBuilder::new())
-        .with_machine(machine)
-        .with_animation_player(player.transmute());
-    lab.attach(parent, machine.build_node())
-}
-
-/// Puts on a mannequin that has its own state machine, which plays this clip.
-pub fn wear_animated(lab: &mut Lab, clip: &str) -> Handle<Node> {
-    let model = lab.wear(OWN.file, 1.0);
-    add_machine(lab, model, clip);
-    model
-}
-
-/// Adds a character with no model yet. Its feet are placed before its animator runs.
-pub fn spawn_by_hand(lab: &mut Lab, feet: Vec3) {
-    let body = lab.spawn(feet);
-    let body = &mut lab.graph()[body];
-    body.add_script(DynamicCapsule::default());
-    body.add_script(FootPlacement::default());
-    body.add_script(Traversal::default());
-    body.add_script(CharacterAnimator::default());
-}
-
 fn ends(lab: &mut Lab, seconds: f32) -> Vec<(String, bool)> {
     let mut ends = Vec::new();
     lab.run_with(seconds, |lab, _| {
-        let ended = animator(lab).ended_actions().iter();
+        let ended = lab.animator().ended_actions().iter();
         ends.extend(ended.map(|end| (end.clip.clone(), end.is_complete)));
     });
     ends
@@ -144,7 +89,7 @@ fn feet_stay_planted_and_apart_in_every_direction_while_the_chest_looks_ahead() 
             expect(&what("the chest's turn"), turned, ..35.0);
         }
         lab.stop(1.0);
-        assert_eq!(layers(&lab), 1);
+        assert_eq!(lab.layer_count(), 1);
     }
 }
 
@@ -167,7 +112,7 @@ fn an_action_with_travel_moves_the_body_and_reports_its_end_once() {
     lab.walk(Vec3::x(), 0.5);
     lab.stop(0.5);
     let start = lab.position();
-    animator(&mut lab).play_action("roll", BodyPart::Whole);
+    lab.animator().play_action("roll", BodyPart::Whole);
     lab.run(0.05);
     assert_eq!(lab.jump(0.05).jumps(), 0);
     let hips = path(&mut lab, "hips", 0.4);
@@ -176,12 +121,12 @@ fn an_action_with_travel_moves_the_body_and_reports_its_end_once() {
         hips.iter().all(|hips| hips.xz().norm() < 0.2),
         "the model has left its body"
     );
-    assert_eq!(animator(&mut lab).action(), Some("roll"));
+    assert_eq!(lab.animator().action(), Some("roll"));
     let mut ended = Vec::new();
     lab.run_with(0.25, |lab, _| {
         let gone = lab.position() - start;
         ended.extend(
-            animator(lab)
+            lab.animator()
                 .ended_actions()
                 .iter()
                 .map(|end| (end.clone(), gone)),
@@ -196,7 +141,7 @@ fn an_action_with_travel_moves_the_body_and_reports_its_end_once() {
     assert_eq!(ends(&mut lab, 1.0), []);
     expect_near("the hips", bone(&lab, "hips").y, 0.97, 0.02);
     assert_eq!(
-        (animator(&mut lab).action().is_none(), layers(&lab)),
+        (lab.animator().action().is_none(), lab.layer_count()),
         (true, 1)
     );
     expect_near(
@@ -222,7 +167,7 @@ fn an_action_on_the_upper_half_leaves_the_legs_running() {
         enabled: true,
         ..Default::default()
     });
-    animator(&mut acting).play_action("roll", BodyPart::Upper);
+    acting.animator().play_action("roll", BodyPart::Upper);
     let [legs, same] = [&mut plain, &mut acting].map(|lab| path(lab, "foot_l", 0.25));
     expect("the legs' difference", furthest(&legs, &same), ..0.005);
     expect(
@@ -246,17 +191,17 @@ fn every_action_ends_once_however_it_is_cut_short() {
     lab.graph()[body].set_name("Understudy");
     add_roll(&mut lab, "roll");
     let cut = |names: &[&str]| Vec::from_iter(names.iter().map(|name| (name.to_string(), false)));
-    animator(&mut lab).play_action("land", BodyPart::Whole);
-    animator(&mut lab).play_action("roll", BodyPart::Whole);
+    lab.animator().play_action("land", BodyPart::Whole);
+    lab.animator().play_action("roll", BodyPart::Whole);
     assert_eq!(ends(&mut lab, 0.2), cut(&["land"]));
     for _ in 0..2 {
-        animator(&mut lab).play_action("somersault", BodyPart::Whole);
+        lab.animator().play_action("somersault", BodyPart::Whole);
         assert_eq!(ends(&mut lab, 0.5).last(), cut(&["somersault"]).last());
     }
     assert!(matches!(&warnings_about("Understudy")[..], [only] if only.contains("\"somersault\"")));
-    animator(&mut lab).play_action("roll", BodyPart::Whole);
+    lab.animator().play_action("roll", BodyPart::Whole);
     lab.run(0.2);
-    animator(&mut lab).stop_action();
+    lab.animator().stop_action();
     let head = path(&mut lab, "head", 0.5);
     // A cut to the idle would be 0.9 m.
     expect(
@@ -266,7 +211,7 @@ fn every_action_ends_once_however_it_is_cut_short() {
     );
     expect("the speed", lab.run(0.2).speed(), ..0.001);
 
-    animator(&mut lab).play_action("roll", BodyPart::Whole);
+    lab.animator().play_action("roll", BodyPart::Whole);
     lab.run(0.2);
     lab.save("mid-action.rgs");
     let machine = lab.find::<StateMachine>();
@@ -278,7 +223,7 @@ fn every_action_ends_once_however_it_is_cut_short() {
     lab.watch_first_character();
     lab.run(1.0);
     expect_near("the hips in a saved game", bone(&lab, "hips").y, 0.97, 0.02);
-    assert_eq!(layers(&lab), 1);
+    assert_eq!(lab.layer_count(), 1);
 }
 
 #[test]
@@ -289,7 +234,7 @@ fn a_hard_landing_shows_on_the_run_and_a_plain_jump_has_none() {
         lab.movement().teleport(v(0.0, height, 0.0));
         let hips = path(&mut lab, "hips", 2.5);
         expect_near("the speed after it", lab.run(0.2).speed(), SPEED, 0.01);
-        assert_eq!(layers(&lab), 1);
+        assert_eq!(lab.layer_count(), 1);
         extent(&hips, Vec3::y()).0
     };
     expect("after 1.2 m", lowest_hips(1.2), 0.82..);
@@ -371,136 +316,5 @@ fn a_clip_that_travels_with_no_root_motion_is_named() {
             ..Default::default()
         }));
         assert_eq!(named(&mut lab), [""; 0]);
-    }
-}
-
-/// A character that is built by hand, on a floor, and its model.
-fn by_hand(clip: &str) -> (Lab, Handle<Node>) {
-    let mut lab = Lab::default();
-    lab.floor();
-    spawn_by_hand(&mut lab, Vec3::zeros());
-    let model = wear_animated(&mut lab, clip);
-    (lab, model)
-}
-
-fn head_height(lab: &mut Lab, model: Handle<Node>) -> f32 {
-    let (head, _) = lab.graph().find_by_name(model, "head").unwrap();
-    lab.shown_at(head).y
-}
-
-#[test]
-fn a_model_that_is_put_on_for_a_disabled_or_hidden_one_is_the_one_that_acts() {
-    let switches: [fn(&mut Node, bool); 2] = [
-        |node, is_on| _ = node.set_enabled(is_on),
-        |node, is_on| _ = node.set_visibility(is_on),
-    ];
-    for switch in switches {
-        let (mut lab, mut worn) = by_hand("idle");
-        let mut spare = wear_animated(&mut lab, "idle");
-        for _ in 0..3 {
-            switch(&mut lab.graph()[worn], true);
-            switch(&mut lab.graph()[spare], false);
-            lab.run(0.5);
-            animator(&mut lab).play_action("crouch_idle", BodyPart::Upper);
-            lab.run(0.3);
-            let chest = lab.graph().find_by_name(worn, "chest").unwrap().0;
-            expect("the lean", degrees(up_of(&lab, chest), Vec3::y()), 10.0..);
-            animator(&mut lab).play_action("crouch_idle", BodyPart::Whole);
-            lab.run(0.4);
-            expect("the head", head_height(&mut lab, worn), ..1.2);
-            std::mem::swap(&mut worn, &mut spare);
-        }
-    }
-}
-
-#[test]
-fn a_machine_that_is_taken_off_in_a_mode_is_not_left_in_it() {
-    let (mut lab, first) = by_hand("idle");
-    let machine = lab.find::<StateMachine>();
-    let swims = |lab: &Lab| {
-        let machine: &StateMachine = lab.node(machine).cast().unwrap();
-        machine.machine().parameters().get("mode_swim") == Some(&Parameter::Rule(true))
-    };
-    let shape = ColliderShape::cuboid(3.0, 3.0, 3.0);
-    let pool = lab.add_body(RigidBodyType::Static, shape, Vec3::zeros(), 1.0);
-    let sensor = lab.collider_of(pool);
-    lab.collider(sensor).set_is_sensor(true);
-    lab.graph()[sensor].add_script(Water::default());
-    lab.run_engine(30);
-    assert!(swims(&lab));
-    lab.graph()[first].set_enabled(false);
-    wear_animated(&mut lab, "idle");
-    lab.run_engine(2);
-    assert!(!swims(&lab));
-}
-
-#[test]
-fn a_weapon_s_machine_is_not_taken_for_the_character_s_after_a_load() {
-    let (mut lab, _) = by_hand("idle");
-    lab.run(0.5);
-    let bow = lab.add_pivot(lab.bone("hand_l"), Vec3::zeros());
-    add_machine(&mut lab, bow, "");
-    animator(&mut lab).play_action("crouch_idle", BodyPart::Upper);
-    lab.run(0.3);
-    let twins = [lab.reloaded(), lab.cloned(false)];
-    lab.run_engine(10);
-    for mut twin in twins {
-        twin.run_engine(10);
-        expect("the gap", furthest(&twin.joints(), &lab.joints()), ..0.001);
-    }
-}
-
-#[test]
-fn an_action_that_is_played_before_the_first_idle_leaves_the_height_as_it_is() {
-    let (mut lab, _) = by_hand("idle");
-    let mut stoop = clip(&mut lab, "idle").clone();
-    stoop.set_name("stoop");
-    let hips = lab.bone("hips");
-    let stoop = editor::edit_positions(lab.graph(), &stoop, &[hips], |_, _| -Vec3::y() * 0.3);
-    player(&mut lab).animations_mut().add(stoop);
-    animator(&mut lab).play_action("stoop", BodyPart::Whole);
-    lab.run_unchecked(60);
-    expect("the top in the action", lab.capsule_span().1, 1.4..1.6);
-    animator(&mut lab).stop_action();
-    lab.walk(Vec3::z(), 0.5);
-    expect_near(
-        "the height",
-        lab.requested("standing_height"),
-        HEIGHT,
-        0.001,
-    );
-}
-
-/// Switches the feet off, and returns the pose that is left, from the model's root.
-fn bare_pose(lab: &mut Lab) -> Vec<Vec3> {
-    *lab.feet().enabled = false;
-    lab.run_engine(90);
-    let pose = lab.pose_on_body();
-    pose.iter().map(|bone| bone - pose[0]).collect()
-}
-
-#[test]
-fn bones_that_the_machine_does_not_pose_keep_nothing_of_an_action_or_of_the_ground() {
-    let start = || {
-        let mut lab = Lab::default();
-        Course::Slope(30.0).build(&mut lab);
-        spawn_by_hand(&mut lab, v(0.0, 2.0, 5.0));
-        wear_animated(&mut lab, "no clip");
-        lab.run_engine(60);
-        lab
-    };
-    let expected = bare_pose(&mut start());
-    for loses_animator in [false, true] {
-        let mut lab = start();
-        animator(&mut lab).play_action("crouch_idle", BodyPart::Whole);
-        lab.run_engine(20);
-        let body = lab.body;
-        let last = lab.node(body).script_count() - 1;
-        match loses_animator {
-            true => lab.graph()[body].remove_script(last),
-            false => animator(&mut lab).stop_action(),
-        }
-        let gap = furthest(&bare_pose(&mut lab), &expected);
-        expect(&format!("the gap, {loses_animator},"), gap, ..0.001);
     }
 }

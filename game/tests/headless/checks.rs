@@ -45,10 +45,6 @@ fn scale(lab: &mut Lab, node: Handle<Node>, scale: Vec3) {
     lab.graph()[node].local_transform_mut().set_scale(scale);
 }
 
-fn animator(lab: &mut Lab) -> &mut CharacterAnimator {
-    lab.script(lab.body)
-}
-
 #[test]
 fn a_healthy_character_has_no_fault() {
     let mut lab = player("Healthy");
@@ -122,7 +118,7 @@ fn each_fault_is_listed_before_play_and_logged_once_in_the_same_words() {
             *lab.script::<FollowCamera>(lab.find::<Camera>()).target = dead_node()
         }),
         (DeadHandle, "`state_machine`", |lab| {
-            *animator(lab).state_machine = dead_node()
+            *lab.animator().state_machine = dead_node()
         }),
         (GroundMaskMatchesNothing, "`ground.groups`", |lab| {
             *lab.movement().ground.groups = BitMask(6)
@@ -137,17 +133,17 @@ fn each_fault_is_listed_before_play_and_logged_once_in_the_same_words() {
             *lab.movement().max_step_height = 30.0
         }),
         (UnusedParameter, "named [\"sped\"]", |lab| {
-            *animator(lab).parameters.speed = "sped".into()
+            *lab.animator().parameters.speed = "sped".into()
         }),
         (UnusedParameter, "uses [\"pace\"]", |lab| {
-            *animator(lab).parameters.speed = "pace".into();
+            *lab.animator().parameters.speed = "pace".into();
             let machine = lab.find::<StateMachine>();
             let machine = lab.graph()[machine].cast_mut::<StateMachine>().unwrap();
             let machine = machine.machine_mut();
             machine.set_parameter("pace", Parameter::Weight(0.0));
         }),
         (MissingAnimation, "no state \"nap\"", |lab| {
-            animator(lab).no_jump_states.push("nap".into())
+            lab.animator().no_jump_states.push("nap".into())
         }),
     ];
     for (index, (kind, words, damage)) in cases.iter().enumerate() {

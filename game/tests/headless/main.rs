@@ -43,6 +43,7 @@ mod meddling;
 mod modes;
 mod origin;
 mod own_bodies;
+mod own_machines;
 mod paths;
 mod pausing;
 mod pools;

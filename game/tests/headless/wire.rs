@@ -32,12 +32,7 @@ fn read([snapshot, command]: &Packets) -> Option<(Snapshot, Command)> {
 /// The player in a level of triangles, and its packets from every tick of every mode.
 fn player_in_every_mode() -> (Lab, Vec<(&'static str, Packets)>) {
     let mut lab = Lab::with_player();
-    let body = lab.body;
-    let input = lab
-        .node(body)
-        .scripts()
-        .position(|it| it.cast::<PlayerInput>().is_some());
-    lab.graph()[body].remove_script(input.unwrap());
+    lab.remove_script::<PlayerInput>();
     lab.mesh(grid(60, 0.5, |x, z| 0.02 * (x + z).sin() + 0.03));
     lab.setting.made = Made::Mesh;
     for (x, height, depth) in [(0.0, 0.9, 0.3), (4.0, 1.7, 3.0), (8.0, 2.8, 3.0)] {

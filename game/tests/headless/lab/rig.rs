@@ -1,6 +1,9 @@
 //! A skeleton of bare joints that a test poses by hand.
 
 use super::*;
+use fyrox::{
+    scene::animation::absm::AnimationBlendingStateMachine as StateMachine, script::ScriptTrait,
+};
 
 pub struct Rig {
     pub root: Handle<Node>,
@@ -65,6 +68,26 @@ impl Lab {
     pub fn lying_length(&self) -> f32 {
         let (a, b, _) = self.capsule_shape();
         (a - b).xz().norm()
+    }
+
+    pub fn animator(&mut self) -> &mut CharacterAnimator {
+        self.script(self.body)
+    }
+
+    /// How many layers the character's state machine has, with the overlays.
+    pub fn layer_count(&self) -> usize {
+        let machine: &StateMachine = self.node(self.find::<StateMachine>()).cast().unwrap();
+        machine.machine().layers().len()
+    }
+
+    /// Takes a script off the character.
+    pub fn remove_script<T: ScriptTrait>(&mut self) {
+        let body = self.body;
+        let slot = self
+            .node(body)
+            .scripts()
+            .position(|script| script.cast::<T>().is_some());
+        self.graph()[body].remove_script(slot.unwrap());
     }
 
     pub fn fitter(&mut self) -> &mut DynamicCapsule {

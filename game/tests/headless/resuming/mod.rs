@@ -4,6 +4,7 @@
 mod controls;
 mod interruptions;
 mod journeys;
+mod models;
 mod pose;
 mod saved_text;
 
@@ -115,10 +116,6 @@ fn player(build: impl FnOnce(&mut Lab)) -> Lab {
     lab
 }
 
-fn animator(lab: &mut Lab) -> &mut CharacterAnimator {
-    lab.script(lab.body)
-}
-
 fn camera(lab: &mut Lab) -> &mut FollowCamera {
     lab.script(lab.find::<Camera>())
 }
@@ -127,11 +124,6 @@ fn clips(lab: &mut Lab) -> &mut AnimationContainer {
     let player = lab.find::<AnimationPlayer>();
     let player: &mut AnimationPlayer = lab.graph()[player].cast_mut().unwrap();
     player.animations_mut()
-}
-
-fn layer_count(lab: &Lab) -> usize {
-    let machine: &StateMachine = lab.node(lab.find::<StateMachine>()).cast().unwrap();
-    machine.machine().layers().len()
 }
 
 /// A ledge at z = 3 to hang from and mantle, with a pool on top of it.
@@ -163,7 +155,7 @@ fn standing_pose(lab: &mut Lab) -> Vec<Vec3> {
         clip.rewind();
     }
     lab.run_engine(2);
-    assert_eq!(layer_count(lab), 1);
+    assert_eq!(lab.layer_count(), 1);
     expect(
         "the drift",
         (lab.position().xz() - Vector2::new(0.0, -10.0)).norm(),

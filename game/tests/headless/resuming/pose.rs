@@ -28,10 +28,10 @@ fn gaits_transitions_strafes_a_hard_landing_and_the_view_go_on() {
 fn act(lab: &mut Lab, tick: usize) {
     match tick {
         0 => lab.steer(Vec3::x()),
-        10 => animator(lab).play_action("hard_land", BodyPart::Upper),
-        30 => animator(lab).play_action("roll", BodyPart::Whole),
-        90 => animator(lab).play_action("roll", BodyPart::Whole),
-        105 => animator(lab).stop_action(),
+        10 => lab.animator().play_action("hard_land", BodyPart::Upper),
+        30 => lab.animator().play_action("roll", BodyPart::Whole),
+        90 => lab.animator().play_action("roll", BodyPart::Whole),
+        105 => lab.animator().stop_action(),
         _ => {}
     }
 }
@@ -53,7 +53,7 @@ fn an_actions_signal_and_its_end_are_each_told_once() {
         enabled: true,
         ..Default::default()
     });
-    animator(&mut lab).play_action("hard_land", BodyPart::Whole);
+    lab.animator().play_action("hard_land", BodyPart::Whole);
     for saved_in in 0..16 {
         let (mut game, mut signals, mut ends) = (resumed(&mut lab, Way::Clone), 0, 0);
         for tick in 0..20 {
@@ -62,7 +62,7 @@ fn an_actions_signal_and_its_end_are_each_told_once() {
             }
             let (_, clip) = clips(&mut game).find_by_name_mut("hard_land").unwrap();
             signals += clip.take_events().len();
-            ends += animator(&mut game).ended_actions().len();
+            ends += game.animator().ended_actions().len();
             game.run_engine(1);
         }
         assert_eq!((signals, ends), (1, 1), "saved in tick {saved_in}");
@@ -84,7 +84,7 @@ fn root_motion_goes_on() {
         ..Default::default()
     }));
     *clips(&mut lab).find_by_name_mut("run").unwrap().1 = run;
-    *animator(&mut lab).root_motion = true;
+    *lab.animator().root_motion = true;
     lab.steer(Vec3::z());
     lab.run_engine(30);
     expect("the run", lab.position().z, 1.0..);
@@ -123,10 +123,7 @@ fn the_moves_clips_go_on() {
 #[test]
 fn a_character_with_no_animator_keeps_its_clips_time_and_its_transition() {
     let mut with_machine = player(|_| {});
-    let body = with_machine.body;
-    let is_animator = |script: &fyrox::script::Script| script.cast::<CharacterAnimator>().is_some();
-    let slot = with_machine.node(body).scripts().position(is_animator);
-    with_machine.graph()[body].remove_script(slot.unwrap());
+    with_machine.remove_script::<CharacterAnimator>();
     let mut bare = Lab::on_floor(Setting::default());
     bare.wear("mannequin.glb", 1.0);
     for mut lab in [with_machine, bare] {

@@ -17,7 +17,7 @@ fn a_save_holds_no_clips_and_a_scene_that_has_never_run_holds_no_state() {
     let before = saved_text(&mut lab);
     assert!(!before.contains("Playback") && !before.contains("Switches"));
     lab.run_engine(30);
-    animator(&mut lab).play_action("hard_land", BodyPart::Upper);
+    lab.animator().play_action("hard_land", BodyPart::Upper);
     lab.run_engine(9);
     let after = saved_text(&mut lab);
     assert!(after.contains("Playback") && after.contains("Switches"));
@@ -57,7 +57,7 @@ fn a_game_that_was_saved_with_overlays_and_no_state_stands_as_usual() {
     let machine: &mut StateMachine = lab.graph()[machine].cast_mut().unwrap();
     machine.machine_mut().mark_modified();
     add_roll(&mut lab, "roll");
-    animator(&mut lab).play_action("roll", BodyPart::Whole);
+    lab.animator().play_action("roll", BodyPart::Whole);
     lab.run_engine(12);
     lab.save("stateless.rgs");
     let text = std::fs::read_to_string("data/stateless.rgs").unwrap();
@@ -65,7 +65,7 @@ fn a_game_that_was_saved_with_overlays_and_no_state_stands_as_usual() {
     std::fs::write("data/stateless.rgs", text.replace("Live[", "Unread[")).unwrap();
     let mut loaded = Lab::from_save("stateless.rgs");
     loaded.watch_first_character();
-    assert_eq!(layer_count(&loaded), 2);
+    assert_eq!(loaded.layer_count(), 2);
     let gap = furthest(
         &standing_pose(&mut loaded),
         &standing_pose(&mut player(|_| {})),

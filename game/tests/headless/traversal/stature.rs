@@ -14,21 +14,13 @@ fn add_player(lab: &mut Lab, feet: Vec3) {
     *lab.script::<PlayerInput>(body).enabled = false;
 }
 
-fn remove_script<T: fyrox::script::ScriptTrait>(node: &mut Node) {
-    let slot = node
-        .scripts()
-        .position(|script| script.cast::<T>().is_some());
-    node.remove_script(slot.unwrap());
-}
-
 /// The shipped player, which has been in the move for this many ticks.
 fn player_in(mode: &str, ticks: usize, has_capsule: bool) -> Lab {
     let mut lab = Lab::default();
     lab.floor();
     add_player(&mut lab, Vec3::zeros());
     if !has_capsule {
-        let body = lab.body;
-        remove_script::<DynamicCapsule>(&mut lab.graph()[body]);
+        lab.remove_script::<DynamicCapsule>();
     }
     match mode {
         "mantle" => lab.blocks(&[ledge(1.8, 9.0)]),
