@@ -14,6 +14,7 @@
 
 mod commands;
 mod edits;
+mod import;
 mod make;
 mod nodes;
 mod players;
