@@ -8,10 +8,11 @@
 //!
 //! That adds **Utils > Make Character**, and a panel at the top of the inspector with the selected
 //! character's set-up checks, preview and presets. A tool that writes scenes can make characters
-//! with no editor, through [`Survey`].
+//! with no editor, through [`make_character`], or through [`Survey`] to change the choices.
 
 #![deny(missing_docs)]
 
+mod command_line;
 mod commands;
 mod edits;
 mod import;
@@ -20,8 +21,13 @@ mod nodes;
 mod players;
 mod plugin;
 mod preview;
+mod skin;
+mod trial;
 mod ui;
 
-pub use make::{Cast, Control, Recipe, Refusal, Role, Survey};
+#[doc(hidden)]
+pub use command_line::run as command_line;
+pub use make::{make_character, Cast, Control, Recipe, Refusal, Role, Survey};
 pub use plugin::SurefootEditorPlugin;
 pub use preview::{Drawing, Footing, Mark};
+pub use trial::{try_character, Measures, Report};

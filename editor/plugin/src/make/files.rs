@@ -1,6 +1,9 @@
 //! Finds the files that hold clips for a model, and binds their clips to its bones.
 
-use crate::nodes::{all, largest_child};
+use crate::{
+    import::{self, EXTENSIONS},
+    nodes::{all, largest_child},
+};
 use fyrox::{
     asset::{manager::ResourceManager, state::ResourceState},
     core::{futures::executor::block_on, pool::Handle},
@@ -19,7 +22,6 @@ use std::{
 };
 use surefoot::editor::{channels, Figure};
 
-pub const EXTENSIONS: [&str; 3] = ["fbx", "glb", "gltf"];
 /// The share of a file's bones that the model must have, by name and then by shape, for it to fit.
 const MOST: f32 = 0.8;
 /// Bones are alike if they differ by less than this share of their length, and as many radians.
@@ -103,21 +105,22 @@ fn is_model(path: &Path) -> bool {
             .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The model files in a folder and in those directly under it, or the file itself.
-pub fn model_files(path: &Path) -> Vec<PathBuf> {
-    let inside = |folder: &Path| {
-        fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-    };
-    let deeper = inside(path).flat_map(|entry| inside(&entry));
-    let all = [path.to_owned()]
-        .into_iter()
-        .chain(inside(path))
-        .chain(deeper);
-    let mut files: Vec<_> = all.filter(|path| is_model(path)).collect();
+/// The file itself, or the model files in a folder and up to `depth` folders under it. Repaired copies
+/// are left out, since their originals stand for them.
+pub fn model_files(path: &Path, depth: usize) -> Vec<PathBuf> {
+    if is_model(path) {
+        return vec![path.to_owned()];
+    }
+    let mut files = Vec::new();
+    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+        let path = entry.path();
+        let original = import::original_of(&path);
+        if is_model(&path) && (original == path || !original.is_file()) {
+            files.push(path);
+        } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            files.extend(model_files(&path, depth - 1));
+        }
+    }
     files.sort();
     files
 }
@@ -149,6 +152,10 @@ pub fn reload(path: &Path, resources: &ResourceManager) {
 }
 
 impl ClipFile {
+    pub fn is_for_same_skeleton(&self) -> bool {
+        self.fit == Fit::Same
+    }
+
     /// The error ends a sentence that starts with the file's name.
     pub fn open(
         path: &Path,

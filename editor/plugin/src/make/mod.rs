@@ -4,6 +4,7 @@ mod animate;
 mod body;
 mod earlier;
 mod files;
+mod from_file;
 mod library;
 mod machine;
 mod motion;
@@ -17,13 +18,17 @@ mod studio;
 mod survey;
 mod transitions;
 
-pub(crate) use files::EXTENSIONS;
+pub(crate) use crate::import::EXTENSIONS;
+#[allow(unused_imports)]
+pub(crate) use files::{file_of, model_files};
+pub use from_file::make_character;
+pub(crate) use from_file::make_from_file;
 pub(crate) use library::is_sidestep;
 pub(crate) use moves::Move;
 pub use roles::{Cast, Role};
 pub use survey::{Refusal, Survey};
 
-use crate::{edits::Edits, nodes};
+use crate::{edits::Edits, nodes, try_character, Report};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -101,6 +106,8 @@ pub(crate) struct Made {
     pub added: Vec<&'static str>,
     /// The gaits whose speed could not be measured.
     pub unmeasured: Vec<String>,
+    /// How it plays. `None` if nothing has changed, or its state machine is the user's own.
+    pub report: Option<Report>,
 }
 
 fn named(name: &str) -> BaseBuilder {
@@ -166,6 +173,7 @@ impl Survey {
             edits: Edits::default(),
             added: Vec::new(),
             unmeasured: Vec::new(),
+            report: None,
         };
         let mut footage = Footage::default();
         if let Some(model) = self.model {
@@ -198,6 +206,9 @@ impl Survey {
         self.animate(graph, recipe, &footage, &mut made);
         if recipe.control == Control::Player {
             self.add_controls(graph, recipe, &footage, &mut made);
+        }
+        if self.takes_clips() && !made.edits.is_empty() {
+            made.report = try_character(graph, made.body);
         }
         Ok(made)
     }

@@ -9,7 +9,10 @@ use super::{
     studio::Studio,
     Cast, Control, Recipe, Refusal, Role, Survey,
 };
-use fyrox::{asset::manager::ResourceManager, scene::graph::Graph};
+use fyrox::{
+    asset::manager::ResourceManager,
+    scene::{animation::Animation, graph::Graph},
+};
 use std::path::{Path, PathBuf};
 
 /// More clips with no role than this are imported only if the user says so: each adds up to a
@@ -32,7 +35,7 @@ impl Survey {
         let mut beside = own
             .as_deref()
             .and_then(Path::parent)
-            .map_or(Vec::new(), model_files);
+            .map_or(Vec::new(), |folder| model_files(folder, 1));
         let is_own = |path: &PathBuf| Some(path) == own.as_ref();
         beside.retain(|path| is_own(path) || may_fit(path, graph, model));
         let others = known.iter().filter(|path| !is_own(path));
@@ -69,7 +72,7 @@ impl Survey {
             path,
             "holds no FBX or glTF file. Choose one, or a folder of them.",
         ));
-        for path in model_files(path) {
+        for path in model_files(path, 1) {
             match ClipFile::open(&path, graph, model, resources) {
                 Ok(file) if Some(&file.path) == own.as_ref() => result = Ok(()),
                 Ok(file) => {
@@ -96,6 +99,13 @@ impl Survey {
             .map(|earlier| earlier.player);
         let is_copy = |entry: &Entry| matches!(entry.origin, Origin::Player(player) if Some(player) == copies);
         self.library.add(file, own, (was_known, is_wanted), is_copy);
+    }
+
+    /// Any clip of the library, on the spot and looping, for the model's own nodes.
+    #[allow(dead_code)]
+    pub(crate) fn shown_clip(&self, graph: &Graph, name: &str) -> Option<Animation> {
+        let mut studio = Studio::new(graph, self.model?, &self.library, 1.0);
+        Some(studio.on_the_spot(name, true, false)?.clip)
     }
 
     /// Whether it has no state machine, or one that was built here.

@@ -55,6 +55,8 @@ pub struct Survey {
     /// The model's height in metres.
     pub(crate) height: Option<f32>,
     pub(crate) library: Library,
+    /// The clip files that were found for it and cannot be used, each with the reason.
+    pub(crate) unusable_files: Vec<Refusal>,
     pub(crate) earlier: Option<Earlier>,
     /// The clips that are proposed.
     pub(super) cast: Cast,
@@ -172,6 +174,7 @@ impl Survey {
             earlier,
             height: model.and_then(|model| StandIn::of(graph, model).height()),
             library: Library::of(graph, subject, copies, is_humanoid),
+            unusable_files: Vec::new(),
             cast: Cast::new(),
             speeds: Speeds::of(movement.unwrap_or(&SlopeMovement::default())),
             has_movement: movement.is_some(),

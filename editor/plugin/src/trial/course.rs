@@ -1,0 +1,469 @@
+//! The level that a character is tried in, and what it is made to do there.
+
+use crate::{
+    nodes::{self, all, Vec3},
+    skin::{span, Skin},
+};
+use fyrox::{
+    asset::{io::FsResourceIo, manager::ResourceManager},
+    core::{algebra::UnitQuaternion, pool::Handle, task::TaskPool},
+    engine::{ApplicationLoopController, Engine, EngineInitParams},
+    graph::SceneGraph,
+    scene::{
+        animation::{absm::AnimationBlendingStateMachine as StateMachine, AnimationPlayer},
+        base::BaseBuilder,
+        camera::Camera,
+        collider::{BitMask, ColliderBuilder, ColliderShape, InteractionGroups},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBodyBuilder, RigidBodyType},
+        sound::Sound,
+        transform::TransformBuilder,
+        Scene,
+    },
+};
+use std::{
+    cell::Cell,
+    sync::{Arc, LazyLock},
+};
+use surefoot::{
+    CharacterAnimator, DynamicCapsule, FootPlacement, PlayerInput, SlopeMovement, Traversal,
+};
+
+/// Seconds.
+pub const DT: f32 = 1.0 / 60.0;
+/// Seconds for a gait to take over, and for which it is then watched: two slow steps.
+const SETTLE: f32 = 0.6;
+const WATCH: f32 = 1.5;
+/// Seconds for which a pose is watched.
+const GLANCE: f32 = 0.4;
+/// Seconds after which a jump or a mantle is given up, and for which a landing is watched.
+const PATIENCE: f32 = 3.0;
+const RECOVERY: f32 = 0.9;
+/// Metres: a drop that ends in a hard landing.
+const DROP: f32 = 4.0;
+/// Metres: a ledge that the default settings mantle.
+const LEDGE: f32 = 1.5;
+const SLOPE_DEGREES: f32 = 25.0;
+/// Metres from the start to the middle of the slope, and to the ledge's face.
+const SLOPE_AT: Vec3 = Vec3::new(60.0, 10.0, 0.0);
+const LEDGE_AT: Vec3 = Vec3::new(-60.0, 0.0, 0.0);
+/// The speed of a walk that has no clip to go by, as a share of the usual speed.
+const WALK_SHARE: f32 = 0.35;
+/// Vertices that are followed in every tick, besides the soles.
+const SAMPLES: usize = 400;
+/// Ticks between two looks at the whole skin, and between two frames of a film.
+const LOOK_EVERY: usize = 12;
+const FILM_EVERY: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exercise {
+    Stand,
+    Walk,
+    Run,
+    Sprint,
+    /// At the usual speed, this many degrees to the right of the way that it looks.
+    Strafe(i16),
+    Crouch,
+    CrouchWalk,
+    Slope,
+    Jump,
+    Drop,
+    Mantle,
+}
+
+impl Exercise {
+    pub const ALL: [Self; 14] = [
+        Self::Stand,
+        Self::Walk,
+        Self::Run,
+        Self::Sprint,
+        Self::Strafe(-90),
+        Self::Strafe(90),
+        Self::Strafe(180),
+        Self::Strafe(45),
+        Self::Crouch,
+        Self::CrouchWalk,
+        Self::Slope,
+        Self::Jump,
+        Self::Drop,
+        Self::Mantle,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stand => "standing",
+            Self::Walk => "walking",
+            Self::Run => "running",
+            Self::Sprint => "sprinting",
+            Self::Strafe(-90) => "strafing left",
+            Self::Strafe(90) => "strafing right",
+            Self::Strafe(180) => "backpedalling",
+            Self::Strafe(_) => "strafing diagonally",
+            Self::Crouch => "crouching",
+            Self::CrouchWalk => "walking crouched",
+            Self::Slope => "standing on a slope",
+            Self::Jump => "jumping",
+            Self::Drop => "landing hard",
+            Self::Mantle => "mantling",
+        }
+    }
+
+    pub fn is_gait(self) -> bool {
+        matches!(
+            self,
+            Self::Walk | Self::Run | Self::Sprint | Self::Strafe(_) | Self::CrouchWalk
+        )
+    }
+
+    /// The floor's normal.
+    pub fn normal(self) -> Vec3 {
+        match self {
+            Self::Slope => slope() * Vec3::y(),
+            _ => Vec3::y(),
+        }
+    }
+
+    /// A point on the floor, where it begins.
+    pub fn start(self) -> Vec3 {
+        match self {
+            Self::Slope => SLOPE_AT,
+            Self::Mantle => LEDGE_AT - Vec3::z(),
+            _ => Vec3::zeros(),
+        }
+    }
+}
+
+/// It rises along +Z.
+fn slope() -> UnitQuaternion<f32> {
+    UnitQuaternion::new(Vec3::x() * -SLOPE_DEGREES.to_radians())
+}
+
+/// What was drawn in one tick, in world space.
+pub struct Tick {
+    pub body: Vec3,
+    pub is_grounded: bool,
+    pub soles: Vec<Vec3>,
+    pub samples: Vec<Vec3>,
+    /// Every vertex, in some ticks.
+    pub skin: Option<Vec<Vec3>>,
+}
+
+pub struct Recording {
+    pub exercise: Exercise,
+    /// The clip that it shows most.
+    pub clip: String,
+    pub ticks: Vec<Tick>,
+}
+
+pub struct Course {
+    engine: Engine,
+    scene: Handle<Scene>,
+    body: Handle<Node>,
+    pub skin: Skin,
+    soles: Skin,
+    samples: Skin,
+    /// The whole skin as it stands, from the body's origin, looking along +Z.
+    pub standing: Vec<Vec3>,
+    /// In metres.
+    pub height: f32,
+    /// Metres from the floor up to the body's origin.
+    clearance: f32,
+    walk_share: f32,
+}
+
+fn add_block(graph: &mut Graph, top: Vec3, rotation: UnitQuaternion<f32>, half: Vec3) {
+    let everything = InteractionGroups::new(BitMask(u32::MAX), BitMask(u32::MAX));
+    let collider = ColliderBuilder::new(BaseBuilder::new())
+        .with_shape(ColliderShape::cuboid(half.x, half.y, half.z))
+        .with_collision_groups(everything)
+        .build(graph);
+    let transform = TransformBuilder::new()
+        .with_local_position(top - rotation * Vec3::y() * half.y)
+        .with_local_rotation(rotation);
+    let base = BaseBuilder::new().with_local_transform(transform.build());
+    RigidBodyBuilder::new(base.with_child(collider))
+        .with_body_type(RigidBodyType::Static)
+        .build(graph);
+}
+
+fn level() -> Scene {
+    let (mut scene, flat) = (Scene::new(), UnitQuaternion::identity());
+    let graph = &mut scene.graph;
+    add_block(graph, Vec3::zeros(), flat, Vec3::new(40.0, 1.0, 40.0));
+    add_block(graph, SLOPE_AT, slope(), Vec3::new(10.0, 1.0, 10.0));
+    add_block(graph, LEDGE_AT, flat, Vec3::new(10.0, 1.0, 10.0));
+    let top = LEDGE_AT + Vec3::new(0.0, LEDGE, 5.0);
+    add_block(graph, top, flat, Vec3::new(5.0, 1.0, 5.0));
+    scene
+}
+
+/// Input would fight the course's commands, and the game's own scripts must not run in the editor.
+fn keep_only_motion(node: &mut Node) {
+    for index in (0..node.script_count()).rev() {
+        let is_kept = node.script(index).is_some_and(|script| {
+            script.cast::<SlopeMovement>().is_some()
+                || script.cast::<DynamicCapsule>().is_some()
+                || script.cast::<FootPlacement>().is_some()
+                || script.cast::<CharacterAnimator>().is_some()
+                || script.cast::<Traversal>().is_some()
+        });
+        if !is_kept {
+            node.remove_script(index);
+        }
+    }
+}
+
+pub fn headless_engine() -> Option<Engine> {
+    static TASKS: LazyLock<Arc<TaskPool>> = LazyLock::new(|| Arc::new(TaskPool::new()));
+    let parameters = EngineInitParams {
+        graphics_context_params: Default::default(),
+        serialization_context: Default::default(),
+        widget_constructors: Default::default(),
+        dyn_type_constructors: Default::default(),
+        resource_manager: ResourceManager::new(Arc::new(FsResourceIo), TASKS.clone()),
+        task_pool: TASKS.clone(),
+    };
+    Engine::new(parameters).ok()
+}
+
+impl Course {
+    pub fn new(original: &Graph, character: Handle<Node>) -> Option<Self> {
+        let node = original.try_get_node(character).ok()?;
+        node.try_get_script::<SlopeMovement>()?;
+        let walk_share = node.try_get_script::<PlayerInput>();
+        let mut scene = level();
+        let (body, _) = original.copy_node(
+            character,
+            &mut scene.graph,
+            false,
+            &mut |_, node| node.cast::<Camera>().is_none() && node.cast::<Sound>().is_none(),
+            &mut |_, node| keep_only_motion(node),
+            &mut |_, _, _| {},
+        );
+        let graph = &mut scene.graph;
+        let clearance = nodes::capsule(graph, body).map(|(_, collider, shape)| {
+            shape.radius - collider.local_transform().position().y - shape.begin.y.min(shape.end.y)
+        })?;
+        graph[body].set_enabled(true);
+        graph[body]
+            .local_transform_mut()
+            .set_position(Vec3::y() * clearance)
+            .set_rotation(UnitQuaternion::identity());
+        let skin = Skin::of(graph, body);
+        let mut engine = headless_engine()?;
+        let scene = engine.scenes.add(scene);
+        engine.register_scripted_scene(scene);
+        let mut course = Self {
+            engine,
+            scene,
+            body,
+            samples: skin.sample(SAMPLES),
+            soles: Skin::default(),
+            skin,
+            standing: Vec::new(),
+            height: 0.0,
+            clearance,
+            walk_share: walk_share.map_or(WALK_SHARE, |input| *input.walk_share),
+        };
+        course.reset(Vec3::zeros());
+        course.wait(SETTLE);
+        course.note_stance();
+        course.height.is_normal().then_some(course)
+    }
+
+    fn note_stance(&mut self) {
+        let graph = self.graph();
+        let (points, origin) = (self.skin.posed(graph), graph[self.body].global_position());
+        let (low, high) = span(&points, Vec3::y());
+        self.clearance = origin.y;
+        self.soles = self.skin.soles(self.graph(), Vec3::y());
+        self.height = high - low;
+        self.standing = points.iter().map(|point| point - origin).collect();
+    }
+
+    fn graph(&self) -> &Graph {
+        &self.engine.scenes[self.scene].graph
+    }
+
+    fn steer(&mut self, command: impl FnOnce(&mut SlopeMovement)) {
+        let body = &mut self.engine.scenes[self.scene].graph[self.body];
+        if let Some(movement) = body.try_get_script_mut() {
+            command(movement);
+        }
+    }
+
+    fn asks(&self, question: impl FnOnce(&SlopeMovement) -> bool) -> bool {
+        self.graph()[self.body]
+            .try_get_script()
+            .is_some_and(question)
+    }
+
+    fn step(&mut self) {
+        let running = &Cell::new(true);
+        let controller = ApplicationLoopController::Headless { running };
+        self.engine
+            .update(DT, controller, &mut 0.0, Default::default());
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        (0..(seconds / DT).round() as usize).for_each(|_| self.step());
+    }
+
+    /// Stands it over a point, looking along +Z.
+    fn reset(&mut self, floor: Vec3) {
+        let position = floor + Vec3::y() * self.clearance;
+        self.steer(|movement| {
+            movement.leave_mode();
+            movement.teleport(position);
+            movement.turn_to(Vec3::z());
+            movement.set_move_direction(Vec3::zeros());
+            movement.set_facing_direction(None);
+            movement.set_sprinting(false);
+            movement.set_crouching(false);
+            movement.release_jump();
+        });
+    }
+
+    fn machine(&self) -> Option<&StateMachine> {
+        Some(all(self.graph(), self.body).next()?.1)
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.machine().is_some()
+    }
+
+    /// The clip of the state that the machine is in.
+    fn state_clip(&self) -> Option<String> {
+        let machine = self.machine()?;
+        let layer = machine.machine().layers().first()?;
+        layer.states().try_borrow(layer.active_state()).ok()?;
+        let clip = layer.animations_of_state(layer.active_state()).next()?;
+        let player: &AnimationPlayer = self.graph().try_get(machine.animation_player()).ok()?;
+        Some(player.animations().try_get(clip).ok()?.name().to_owned())
+    }
+
+    /// The clip that the animator lays over the state's `clip` in this exercise, if any.
+    fn overlay_clip(&self, exercise: Exercise, clip: &str) -> Option<String> {
+        let animator = self.graph()[self.body].try_get_script::<CharacterAnimator>()?;
+        let name = match exercise {
+            Exercise::Strafe(degrees) => {
+                let gap = |angle: f32| {
+                    ((angle - f32::from(degrees) + 180.0).rem_euclid(360.0) - 180.0).abs()
+                };
+                let entries = animator.directional_clips.iter();
+                let of_gait = entries.filter(|entry| entry.gait == clip);
+                of_gait
+                    .min_by(|a, b| gap(a.angle).total_cmp(&gap(b.angle)))?
+                    .clip
+                    .as_str()
+            }
+            Exercise::Drop => animator.hard_landing_clip.as_str(),
+            Exercise::Mantle if animator.move_clips.mantle.is_empty() => "Built-in: mantle",
+            Exercise::Mantle => animator.move_clips.mantle.as_str(),
+            _ => return None,
+        };
+        (!name.is_empty()).then(|| name.to_string())
+    }
+
+    fn can_do(&self, exercise: Exercise) -> bool {
+        let body = &self.graph()[self.body];
+        let animator = body.try_get_script::<CharacterAnimator>();
+        let has_state = |name: &str| {
+            let layer = self.machine().and_then(|m| m.machine().layers().first());
+            layer.is_some_and(|layer| layer.find_state_by_name_ref(name).is_some())
+        };
+        match exercise {
+            Exercise::Strafe(_) => animator.is_some_and(|a| !a.directional_clips.is_empty()),
+            Exercise::Crouch => has_state("crouch_idle"),
+            Exercise::CrouchWalk => has_state("crouch_walk"),
+            Exercise::Mantle => body.has_script::<Traversal>(),
+            _ => true,
+        }
+    }
+
+    /// Gives the commands, and waits until there is something to see.
+    fn begin(&mut self, exercise: Exercise) {
+        let (start, walk_share) = (exercise.start(), self.walk_share);
+        let lift = match exercise {
+            Exercise::Drop => DROP,
+            // A capsule's round end meets a slope over the point under it.
+            Exercise::Slope => 0.1 * self.height,
+            _ => 0.0,
+        };
+        self.reset(start + Vec3::y() * lift);
+        self.steer(|movement| {
+            movement.set_sprinting(exercise == Exercise::Sprint);
+            movement.set_crouching(matches!(exercise, Exercise::Crouch | Exercise::CrouchWalk));
+            match exercise {
+                Exercise::Walk => movement.set_move_direction(Vec3::z() * walk_share),
+                Exercise::Strafe(degrees) => {
+                    let turn = UnitQuaternion::new(Vec3::y() * -f32::from(degrees).to_radians());
+                    movement.set_move_direction(turn * Vec3::z());
+                    movement.set_facing_direction(Some(Vec3::z()));
+                }
+                _ if exercise.is_gait() => movement.set_move_direction(Vec3::z()),
+                _ => {}
+            }
+        });
+        self.wait(match exercise {
+            Exercise::Stand => 0.0,
+            Exercise::Slope => 3.0 * SETTLE,
+            _ => SETTLE,
+        });
+        self.steer(|movement| match exercise {
+            Exercise::Jump => movement.jump(),
+            Exercise::Mantle => {
+                movement.set_move_direction(Vec3::z());
+                movement.jump();
+            }
+            _ => {}
+        });
+    }
+
+    /// `None` if the character has nothing to do it with. With `films`, more ticks have the whole skin.
+    pub fn run(&mut self, exercise: Exercise, films: bool) -> Option<Recording> {
+        if !self.can_do(exercise) {
+            return None;
+        }
+        self.begin(exercise);
+        let (mut ticks, mut clip) = (Vec::<Tick>::new(), None);
+        let mut end = match exercise {
+            Exercise::Jump | Exercise::Drop | Exercise::Mantle => PATIENCE,
+            _ if exercise.is_gait() => WATCH,
+            _ => GLANCE,
+        };
+        let look_every = if films { FILM_EVERY } else { LOOK_EVERY };
+        while (ticks.len() as f32) * DT < end {
+            self.step();
+            let (graph, now) = (self.graph(), ticks.len() as f32 * DT);
+            let is_grounded = self.asks(SlopeMovement::is_on_its_feet);
+            if is_grounded && ticks.last().is_some_and(|tick| !tick.is_grounded) {
+                let is_on_top = exercise == Exercise::Mantle;
+                end = now + if is_on_top { 0.0 } else { RECOVERY };
+                clip = None;
+            }
+            clip = clip.or_else(|| self.state_clip());
+            let is_looked_at = ticks.len().is_multiple_of(look_every);
+            ticks.push(Tick {
+                body: graph[self.body].global_position(),
+                is_grounded,
+                soles: self.soles.posed(graph),
+                samples: self.samples.posed(graph),
+                skin: is_looked_at.then(|| self.skin.posed(graph)),
+            });
+        }
+        let clip = clip.unwrap_or_default();
+        Some(Recording {
+            exercise,
+            clip: self.overlay_clip(exercise, &clip).unwrap_or(clip),
+            ticks,
+        })
+    }
+
+    /// The name of the bone that a vertex of the whole skin follows most.
+    pub fn bone_name(&self, vertex: usize) -> String {
+        let bone = self.graph().try_get_node(self.skin.bone_of(vertex));
+        bone.map_or(String::new(), |bone| bone.name_owned())
+    }
+}

@@ -1,0 +1,51 @@
+//! Plays a copy of a character out of sight, in an engine of its own, and measures its skin.
+
+mod course;
+mod measure;
+mod report;
+mod sheet;
+
+pub use measure::Measures;
+pub use report::Report;
+pub(crate) use {
+    course::{headless_engine, Exercise},
+    measure::{median, Footfalls},
+    sheet::draw_sheet,
+};
+
+use course::Course;
+use fyrox::{
+    core::pool::Handle,
+    scene::{graph::Graph, node::Node},
+};
+
+/// Plays a copy of the character on `body` through each gait, a jump, a drop, a slope and a ledge, and
+/// measures its skin. The scene does not change, and none of your own scripts runs. `None` for a node
+/// that has no `SlopeMovement` or no mesh.
+pub fn try_character(graph: &Graph, body: Handle<Node>) -> Option<Report> {
+    Some(play(graph, body, false)?.0)
+}
+
+/// With `films`, each exercise also leaves frames for a contact sheet.
+pub(crate) fn play(
+    graph: &Graph,
+    body: Handle<Node>,
+    films: bool,
+) -> Option<(Report, sheet::Film)> {
+    let mut course = Course::new(graph, body)?;
+    let mut film = sheet::Film::of(&course);
+    let mut rows = Vec::new();
+    for exercise in Exercise::ALL {
+        if let Some(recording) = course.run(exercise, films) {
+            rows.push(Measures::of(&recording, &course));
+            film.add(&recording);
+        }
+    }
+    let report = Report {
+        name: graph[body].name_owned(),
+        height: course.height,
+        is_animated: course.is_animated(),
+        rows,
+    };
+    Some((report, film))
+}
