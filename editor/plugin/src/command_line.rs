@@ -2,7 +2,7 @@
 
 use crate::{
     import,
-    make::{make_from_file, model_files, Role},
+    make::{make_from_file, model_files, is_named_as_clip},
     trial,
 };
 use clap::Parser;
@@ -39,12 +39,6 @@ struct Arguments {
 }
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
-
-/// Whether a file is called "Running" or the like. Such a clip may have come with a skin.
-fn is_named_as_clip(path: &Path) -> bool {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    !Role::propose(&[stem.into()]).is_empty()
-}
 
 /// True for a file that cannot be read too, so that it gets its message.
 fn may_be_model(path: &Path, resources: &ResourceManager) -> bool {
@@ -84,9 +78,8 @@ impl Batch {
         if !repairs.is_empty() {
             println!("Repaired: {}", repairs.join(", "));
         }
-        let single_clips = survey.library.files.iter();
-        let single_clips =
-            single_clips.filter(|file| file.clips.len() == 1 && file.is_for_same_skeleton());
+        let files = survey.library.files.iter();
+        let single_clips = files.filter(|file| file.clips.len() == 1);
         self.clip_files
             .extend(single_clips.filter_map(|file| file.path.canonicalize().ok()));
         for unusable in &survey.unusable_files {

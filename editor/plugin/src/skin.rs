@@ -15,6 +15,7 @@ use fyrox::{
     },
 };
 use parry3d::glamx::{Mat4, Vec3A};
+use std::collections::BTreeMap;
 
 /// The share of a model's height, from its lowest point, that holds its feet in any standing pose.
 const FEET: f32 = 0.15;
@@ -49,6 +50,10 @@ pub fn span(points: &[Vec3], up: Vec3) -> (f32, f32) {
     heights.fold((f32::MAX, f32::MIN), |(low, high), height| {
         (low.min(height), high.max(height))
     })
+}
+
+pub fn middle(points: &[Vec3]) -> Vec3 {
+    points.iter().sum::<Vec3>() / points.len().max(1) as f32
 }
 
 impl Skin {
@@ -132,6 +137,11 @@ impl Skin {
         self.vertices.iter().map(place).collect()
     }
 
+    /// The nodes that move it.
+    pub fn bones(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
+        self.joints.iter().map(|joint| joint.node)
+    }
+
     /// The node that a vertex follows most.
     pub fn bone_of(&self, vertex: usize) -> Handle<Node> {
         let Vertex {
@@ -157,11 +167,23 @@ impl Skin {
         self.thinned((0..self.vertices.len()).collect(), count)
     }
 
-    /// Vertices of the feet, or of whatever it stands on as the graph has it posed.
-    pub fn soles(&self, graph: &Graph, up: Vec3) -> Self {
+    /// Vertices of whatever it stands on as the graph has it posed, and those of the bones of its `feet`.
+    pub fn soles(&self, graph: &Graph, up: Vec3, feet: &[Handle<Node>]) -> Self {
         let points = self.posed(graph);
         let (low, high) = span(&points, up);
-        let is_low = |index: &usize| points[*index].dot(&up) <= low + FEET * (high - low);
-        self.thinned((0..points.len()).filter(is_low).collect(), MOST_SOLES)
+        let is_sole = |index: &usize| {
+            points[*index].dot(&up) <= low + FEET * (high - low)
+                || feet.contains(&self.bone_of(*index))
+        };
+        self.thinned((0..points.len()).filter(is_sole).collect(), MOST_SOLES)
+    }
+
+    /// The vertices, in a list for each bone that they follow most.
+    pub fn by_bone(&self) -> Vec<Vec<usize>> {
+        let mut lists = BTreeMap::<_, Vec<_>>::new();
+        for vertex in 0..self.vertices.len() {
+            lists.entry(self.bone_of(vertex)).or_default().push(vertex);
+        }
+        lists.into_values().collect()
     }
 }

@@ -292,7 +292,10 @@ impl<'a> Retargeter<'a> {
     fn pose_legs(&self, source: &Pose, pelvis: Vec3, ways: [[Vec3; 2]; 2], drives: &mut [Drive]) {
         let (to, hips) = (self.to, self.to.spine[0]);
         let turn = drives[hips].turn.unwrap_or_default();
-        drives[hips].place = Some(pelvis + turn * (to.tree.nodes[hips].origin() - to.pelvis()));
+        for bone in [hips, to.base] {
+            let place = pelvis + turn * (to.tree.nodes[bone].origin() - to.pelvis());
+            (drives[bone].turn, drives[bone].place) = (Some(turn), Some(place));
+        }
         for ((from, leg), ways) in self.from.legs.iter().zip(&to.legs).zip(ways) {
             self.point(source, [from, leg], ways, drives);
             let foot = from.end.map(|foot| self.turn(source, foot));

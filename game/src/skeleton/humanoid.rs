@@ -52,7 +52,10 @@ pub struct Humanoid {
     pub floor: f32,
     /// From the bone that carries the legs to the one that carries the arms.
     pub spine: Vec<usize>,
-    /// From above that to the head. It may be empty.
+    /// The highest bone that has skin on it and carries the spine. A 3ds Max Biped's pelvis is one,
+    /// above the bone that its legs hang from.
+    pub base: usize,
+    /// From above the spine to the head. It may be empty.
     pub neck: Vec<usize>,
     /// The skin on the spine.
     pub trunk: Vec<Mark>,
@@ -70,6 +73,7 @@ struct Body<'a> {
     parts: &'a [Part],
     anatomy: &'a Anatomy,
     up: Vec3,
+    floor: f32,
 }
 
 impl Humanoid {
@@ -85,6 +89,7 @@ impl Humanoid {
             parts,
             anatomy,
             up,
+            floor: skeleton.floor(),
         };
         let mut legs = body.legs(skeleton.legs.clone())?;
         let front = body.front(&legs)?;
@@ -126,7 +131,10 @@ impl Humanoid {
             under_top.for_each(|index| is_bone[index] = true);
         }
         let spine = body.chain(hips, chest);
+        let has_skin = |bone: &usize| parts.iter().any(|part| part.mesh.is_some() && body.joint(part) == *bone);
+        let above = tree.lineage(hips).take_while(|bone| *bone > tree.top);
         Some(Self {
+            base: above.filter(has_skin).last().unwrap_or(hips),
             up,
             front,
             floor: skeleton.floor(),
@@ -245,12 +253,13 @@ impl Body<'_> {
         let heights = sole.iter().map(|(_, point)| point.dot(&up));
         let low = heights.fold(f32::MAX, f32::min);
         let hip = self.origin(upper);
+        let ground = low.min(self.floor);
         let is_bare = self.parts.iter().all(|part| part.mesh.is_none());
         sole.retain(|(_, point)| point.dot(&up) < low + SOLE * (hip.dot(&up) - low));
         if is_bare {
             // Bare joints stand for the sole under them.
             for (_, point) in &mut sole {
-                *point = level(*point, up) + up * low;
+                *point = level(*point, up) + up * ground;
             }
         }
         // A boot on the shin has its ankle under the knee. A slanted peg ends where its skin does.
@@ -298,6 +307,10 @@ impl Body<'_> {
         });
         let has_ankles = legs[0].end.is_some() || legs[0].lower.is_some();
         let length = (self.origin(legs[0].upper) - legs[0].tip).norm();
+        if std::env::var_os("DBG").is_some() { let l=&legs[0]; let side=way.cross(&self.up); let w=l.sole.iter().map(|p|p.1.dot(&side)); let wd=w.clone().fold(f32::MIN,f32::max)-w.fold(f32::MAX,f32::min);
+          let knee=l.lower.map(|k| (self.origin(k)-(self.origin(l.upper)+l.tip)/2.0).dot(&way)/length); let z=frame.column(2).xyz().dot(&way).signum();
+          let f=self.tree.as_filed(); let fk=l.lower.zip(l.end).map(|(k,e)| z*(f.nodes[k].origin()-(f.nodes[l.upper].origin()+f.nodes[e].origin())/2.0).dot(&way)/length);
+          println!("FRONT toes {:.3} long {:.2} knee {:?} filed {:?} toebone {:?}", z*(ahead-back)/2.0/length, (ahead+back)/wd, knee.map(|k|k*z), fk, l.extra.map(|t| z*(self.origin(t)-l.tip).dot(&way)/length)); }
         let sign = match has_ankles && (ahead - back).abs() / 2.0 > TOES_AHEAD * length {
             true => ahead - back,
             false => frame.column(2).xyz().dot(&way),

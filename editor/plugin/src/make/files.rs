@@ -1,5 +1,10 @@
-//! Finds the files that hold clips for a model, and binds their clips to its bones.
+//! Finds the files that hold clips for a model, and gets their clips onto its bones.
 
+use super::{
+    binding::{bare_name, Binding},
+    names::{says_clip, says_clip_folder},
+    Refusal,
+};
 use crate::{
     import::{self, EXTENSIONS},
     nodes::{all, largest_child},
@@ -8,48 +13,50 @@ use fyrox::{
     asset::{manager::ResourceManager, state::ResourceState},
     core::{futures::executor::block_on, pool::Handle},
     graph::SceneGraph,
-    resource::model::{Model, ModelResource},
+    resource::model::ModelResource,
     scene::{
         animation::{Animation, AnimationPlayer},
         graph::Graph,
+        mesh::Mesh,
         node::Node,
     },
 };
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
 };
 use surefoot::editor::{channels, Figure};
 
-/// The share of a file's bones that the model must have, by name and then by shape, for it to fit.
+/// The share of the bones that a file moves which the model must have by name, for it to fit. Many
+/// models lack the fingers, which are most of the rest.
 const MOST: f32 = 0.8;
-/// Bones are alike if they differ by less than this share of their length, and as many radians.
-const ALIKE: f32 = 0.05;
 /// Seconds. A shorter clip is a pose, such as the T pose that comes with a model.
-const SHORTEST: f32 = 0.1;
+pub const SHORTEST: f32 = 0.1;
+/// Folders within a folder of clips that are looked into.
+const CLIP_FOLDER_DEPTH: usize = 2;
 
 /// How a file's skeleton stands to the model's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
+    /// The same bones, in much the same proportions.
     Same,
-    /// The same bones, of other lengths: a clip that was exported for another character.
+    /// The same names, on bones of other lengths or with other axes.
     SameNames,
     OtherHumanoid,
 }
 
 #[derive(Clone, Debug)]
 pub struct ClipFile {
+    /// Never that of a repaired copy.
     pub path: PathBuf,
     pub fit: Fit,
     /// The clips that move, by their names in the file.
     pub clips: Vec<String>,
     resource: ModelResource,
-}
-
-/// "mixamorig1:Hips" is "Hips".
-fn bare_name(node: &Node) -> &str {
-    node.name().rsplit(':').next().unwrap_or_default()
+    /// Each clip on the model's bones, once it has been asked for.
+    imported: Arc<Mutex<Vec<Option<Animation>>>>,
 }
 
 fn clips_in(graph: &Graph) -> impl Iterator<Item = &Animation> {
@@ -58,39 +65,17 @@ fn clips_in(graph: &Graph) -> impl Iterator<Item = &Animation> {
     clips.filter(|clip| clip.length() >= SHORTEST)
 }
 
-/// The model's nodes by name. Of two with one name, the higher is the bone.
-fn nodes_by_name(graph: &Graph, model: Handle<Node>) -> HashMap<&str, Handle<Node>> {
-    let mut nodes = HashMap::new();
-    for (handle, node) in graph.traverse_iter(model) {
-        nodes.entry(bare_name(node)).or_insert(handle);
-    }
-    nodes
-}
-
-fn fit(source: &Graph, graph: &Graph, model: Handle<Node>, is_humanoid: bool) -> Option<Fit> {
-    let moved: BTreeSet<_> = clips_in(source)
+fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, figure: Option<&Figure>) -> Option<Fit> {
+    let moved: BTreeSet<_> = clips_in(file)
         .flat_map(channels)
         .map(|(node, _)| node)
         .collect();
-    let moved: Vec<_> = moved
-        .iter()
-        .filter_map(|node| source.try_get_node(*node).ok())
-        .collect();
-    let named = nodes_by_name(graph, model);
-    let pairs = moved.iter().filter_map(|node| {
-        Some([
-            node.local_transform(),
-            graph[*named.get(bare_name(node))?].local_transform(),
-        ])
-    });
-    let alike = pairs.clone().filter(|[a, b]| {
-        let [length, other] = [a, b].map(|bone| bone.position().norm());
-        (length - other).abs() <= ALIKE * length.max(other) + 1.0e-4
-            && a.pre_rotation().angle_to(b.pre_rotation()) < ALIKE
-    });
-    let is_most = |count: usize| count > 0 && count as f32 >= MOST * moved.len() as f32;
-    let can_retarget = || is_humanoid && Figure::of(source, source.get_root()).is_ok();
-    match (is_most(pairs.clone().count()), is_most(alike.count())) {
+    let binding = Binding::new(file, graph, model, figure);
+    let bound = moved.iter().filter(|node| binding.binds(**node)).count();
+    let has_names = bound > 0 && bound as f32 >= MOST * moved.len() as f32;
+    let can_retarget = || figure.is_some() && Figure::of(file, file.get_root()).is_ok();
+    if std::env::var_os("DBG").is_some() { println!("FIT {} bound {bound}/{} close {} retarget {}", file[file.get_root()].name(), moved.len(), binding.is_close, can_retarget()); }
+    match (has_names, binding.is_close) {
         (true, false) if can_retarget() => Some(Fit::SameNames),
         (true, _) => Some(Fit::Same),
         _ => can_retarget().then_some(Fit::OtherHumanoid),
@@ -105,6 +90,10 @@ fn is_model(path: &Path) -> bool {
             .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
+fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
 /// The file itself, or the model files in a folder and up to `depth` folders under it. Repaired copies
 /// are left out, since their originals stand for them.
 pub fn model_files(path: &Path, depth: usize) -> Vec<PathBuf> {
@@ -112,7 +101,7 @@ pub fn model_files(path: &Path, depth: usize) -> Vec<PathBuf> {
         return vec![path.to_owned()];
     }
     let mut files = Vec::new();
-    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+    for entry in entries(path) {
         let path = entry.path();
         let original = import::original_of(&path);
         if is_model(&path) && (original == path || !original.is_file()) {
@@ -125,19 +114,49 @@ pub fn model_files(path: &Path, depth: usize) -> Vec<PathBuf> {
     files
 }
 
-/// The file that a model was imported from.
+/// The files in a model's folder and directly under it, and those in any folder called "Animations" or
+/// the like that is in that folder or beside it.
+pub fn files_near(model: &Path) -> Vec<PathBuf> {
+    let folder = model.parent().unwrap_or(Path::new(""));
+    let mut files = model_files(folder, 1);
+    let near = folder.ancestors().take(2).flat_map(entries);
+    for entry in near.filter(|entry| says_clip_folder(&entry.file_name().to_string_lossy())) {
+        if entry.path().is_dir() {
+            files.extend(model_files(&entry.path(), CLIP_FOLDER_DEPTH));
+        }
+    }
+    // The nearest come first, and keep the plainest names.
+    files.sort_by_cached_key(|path| (path.parent() != Some(folder), path.clone()));
+    files.dedup();
+    files
+}
+
+/// The file that a model was imported from, which may be a repaired copy.
 pub fn file_of(graph: &Graph, model: Handle<Node>, resources: &ResourceManager) -> Option<PathBuf> {
     let nodes = graph.traverse_iter(model);
     let mut paths = nodes.filter_map(|(_, node)| resources.resource_path(node.root_resource()?));
     paths.find(|path| is_model(path))
 }
 
-/// Whether a file names a bone from the middle of the model's skeleton. That spares loading the scenery that lies beside a model.
-pub fn may_fit(path: &Path, graph: &Graph, model: Handle<Node>) -> bool {
+/// The name of a bone from the middle of the model's skeleton.
+pub fn telling_bone(graph: &Graph, model: Handle<Node>) -> String {
     let largest = |node: &Handle<Node>| largest_child(graph, *node);
     let line: Vec<_> = std::iter::successors(Some(model), largest).collect();
-    let name = bare_name(&graph[line[line.len() / 2]]);
-    fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(name))
+    bare_name(&graph[line[line.len() / 2]])
+}
+
+pub fn is_named_as_clip(path: &Path) -> bool {
+    says_clip(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// Whether a file is named as a clip, names this `bone`, or has no mesh. That spares loading the scenery
+/// and the other characters that lie beside a model.
+pub fn may_hold_clips(path: &Path, bone: &str) -> bool {
+    let looks_like_it = |bytes: Vec<u8>| {
+        let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
+        text.contains(bone) || !["\"meshes\"", "polygonvertexindex"].iter().any(|m| text.contains(m))
+    };
+    is_named_as_clip(path) || fs::read(path).is_ok_and(looks_like_it)
 }
 
 /// Reads a file again if it is loaded, since it may have been exported anew.
@@ -151,41 +170,35 @@ pub fn reload(path: &Path, resources: &ResourceManager) {
     }
 }
 
-impl ClipFile {
-    pub fn is_for_same_skeleton(&self) -> bool {
-        self.fit == Fit::Same
-    }
+/// Whether a loaded file is there for its clips: it has no mesh, or is named after a clip.
+pub fn is_clip_file(path: &Path, resource: &ModelResource) -> bool {
+    let data = resource.data_ref();
+    let graph = &data.get_scene().graph;
+    all::<Mesh>(graph, graph.get_root()).next().is_none()
+        || is_named_as_clip(path) && clips_in(graph).count() == 1
+}
 
-    /// The error ends a sentence that starts with the file's name.
-    pub fn open(
-        path: &Path,
+impl ClipFile {
+    /// `resource` is the file at `path`, loaded. `figure` is the model's, if it is a humanoid.
+    pub fn new(
+        (path, resource): (&Path, ModelResource),
         graph: &Graph,
         model: Handle<Node>,
-        resources: &ResourceManager,
-    ) -> Result<Self, &'static str> {
-        let unreadable = "cannot be read as a model. Export it again.";
-        if !resources.is_path_in_registry(path) {
-            return Err("is outside the project's data folder. Copy it there first.");
-        }
-        let resource = block_on(resources.request::<Model>(path)).map_err(|_| unreadable)?;
-        let path = resources
-            .resource_path(&resource)
-            .unwrap_or(path.to_owned());
-        // Before the file is locked: this reads the files that the model is from, and it may be one.
-        let is_humanoid = Figure::of(graph, model).is_ok();
+        figure: Option<&Figure>,
+    ) -> Result<Self, Refusal> {
+        let refusal = |cause| Refusal(format!("\"{}\" {cause}", path.display()));
         let data = resource.data_ref();
-        let source = &data.get_scene().graph;
-        let clips: Vec<_> = clips_in(source)
-            .map(|clip| clip.name().to_owned())
-            .collect();
+        let file = &data.get_scene().graph;
+        let clips: Vec<_> = clips_in(file).map(|clip| clip.name().to_owned()).collect();
         if clips.is_empty() {
-            return Err("has no clips. Export it with its animation.");
+            return Err(refusal("has no clips. Export it with its animation."));
         }
         let misfit = "is for another skeleton, and only a humanoid's clips can be retargeted to a \
                       humanoid. Use clips that were made for this model.";
         Ok(Self {
-            path,
-            fit: fit(source, graph, model, is_humanoid).ok_or(misfit)?,
+            path: path.to_owned(),
+            fit: fit(file, graph, model, figure).ok_or_else(|| refusal(misfit))?,
+            imported: Arc::new(Mutex::new(vec![None; clips.len()])),
             clips,
             resource: resource.clone(),
         })
@@ -199,26 +212,17 @@ impl ClipFile {
         model: Handle<Node>,
         figure: Option<&Figure>,
     ) -> Option<Animation> {
-        let mut state = self.resource.state();
-        let source = &state.data()?.get_scene().graph;
-        let clip = clips_in(source).nth(index)?;
-        if self.fit != Fit::Same {
-            return Some(figure?.adopt(
-                &Figure::of(source, source.get_root()).ok()?,
-                clip,
-                1.0,
-                1.0,
-            ));
+        let mut imported = self.imported.lock().ok()?;
+        let slot = imported.get_mut(index)?;
+        if slot.is_none() {
+            let mut state = self.resource.state();
+            let file = &state.data()?.get_scene().graph;
+            let clip = clips_in(file).nth(index)?;
+            *slot = Some(match self.fit {
+                Fit::Same => Binding::new(file, graph, model, figure).transfer(clip),
+                _ => figure?.adopt(&Figure::of(file, file.get_root()).ok()?, clip, 1.0, 1.0),
+            });
         }
-        let (mut clip, named) = (clip.clone(), nodes_by_name(graph, model));
-        for binding in clip.track_bindings_mut().values_mut() {
-            let node = source.try_get_node(binding.target).ok();
-            // The model's own place is the character's business.
-            let counterpart = node
-                .and_then(|node| named.get(bare_name(node)))
-                .filter(|node| **node != model);
-            binding.target = counterpart.copied().unwrap_or_default();
-        }
-        Some(clip)
+        slot.clone()
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{
     files::{ClipFile, Fit},
-    roles::{self, Cast, Role},
+    names::{best_named, says_way},
+    roles::{self, Cast, Hint, Role},
 };
 use crate::nodes::all;
 use fyrox::{
@@ -15,9 +16,18 @@ use surefoot::editor::built_in;
 /// Starts the name of a built-in clip.
 pub const BUILT_IN: &str = "Built-in: ";
 
-/// Whether it is a built-in clip for going sideways or backwards.
+/// The most clips of one tier that are played to see whether they fill a role that no name does.
+const MOST_TRIED: usize = 8;
+
+/// For a built-in clip that goes sideways or backwards, its degrees to the right.
+pub fn built_in_way(name: &str) -> Option<f32> {
+    let name = name.strip_prefix(BUILT_IN)?;
+    let ways = built_in::WAYS.iter().filter(|(way, _)| name.ends_with(way));
+    Some(ways.max_by_key(|(way, _)| way.len())?.1)
+}
+
 pub fn is_sidestep(name: &str) -> bool {
-    name.starts_with(BUILT_IN) && built_in::WAYS.iter().any(|(way, _)| name.ends_with(way))
+    built_in_way(name).is_some()
 }
 
 #[derive(Clone, Debug)]
@@ -170,47 +180,66 @@ impl Library {
         tiers
     }
 
-    /// `strides` says whether a clip walks: one that is just called a crouch may.
-    pub fn propose(&self, strides: impl Fn(&str) -> bool) -> Cast {
+    /// `shows` plays a clip, and says whether it stands idle, or walks or runs forwards.
+    pub fn propose(&self, mut shows: impl FnMut(&str) -> Option<Role>) -> Cast {
+        let [own @ .., built_in] = self.tiers();
         let mut cast = Cast::new();
-        for tier in self.tiers().iter().rev() {
+        for tier in own.iter().rev() {
             let mut proposed = Role::propose(tier);
-            if !proposed.contains_key(&Role::CrouchWalk)
-                && proposed
-                    .get(&Role::CrouchIdle)
-                    .is_some_and(|clip| strides(clip))
-            {
-                let clip = proposed.remove(&Role::CrouchIdle);
-                proposed.extend(clip.map(|clip| (Role::CrouchWalk, clip)));
+            // One that is just called a crouch may walk, and is then a truer crouched walk than a sneak.
+            let crouch = proposed.get(&Role::CrouchIdle);
+            if crouch.is_some_and(|clip| shows(clip).is_some_and(Role::is_gait)) {
+                let crouch = proposed.remove(&Role::CrouchIdle);
+                let walk = proposed.remove(&Role::CrouchWalk);
+                let walk = walk.filter(|walk| best_named(&[walk.clone()], "crouch", false).is_some());
+                proposed.extend(walk.or(crouch).map(|clip| (Role::CrouchWalk, clip)));
             }
             cast.extend(proposed);
         }
-        cast
+        for tier in &own {
+            cast_by_motion(tier, &mut cast, &mut shows);
+        }
+        Role::propose(&built_in).into_iter().chain(cast).collect()
     }
 
-    /// The best clip that has all the words of one of the phrases.
-    pub fn named(&self, phrases: &str) -> Option<String> {
-        self.tiers()
-            .iter()
-            .find_map(|tier| roles::best_named(tier, phrases))
+    /// The best clip that has all the words of one of the phrases, and with `is_exact` no others.
+    pub fn named(&self, phrases: &str, is_exact: bool) -> Option<String> {
+        let tiers = self.tiers();
+        tiers.iter().find_map(|tier| best_named(tier, phrases, is_exact))
     }
 
-    /// The clips that take `gait` sideways and backwards, with their degrees to the right.
-    pub fn directional(&self, gait: Role) -> Vec<(String, f32)> {
-        let mut found: Vec<(String, f32)> = Vec::new();
-        let [own @ .., built_in] = self.tiers();
-        let mut add = |tier: &[String], diagonals: bool| {
-            for (name, angle) in roles::directional(tier, gait) {
-                if found.iter().all(|known| known.1 != angle) && (diagonals || angle % 90.0 == 0.0)
-                {
-                    found.push((name, angle));
-                }
-            }
-            found.is_empty()
+    /// The clips that may take `gait` sideways and backwards.
+    pub fn directional(&self, gait: Role) -> Vec<String> {
+        let tiers = self.tiers();
+        tiers.iter().flat_map(|tier| roles::directional(tier, gait)).collect()
+    }
+}
+
+/// Fills the gaps in `cast` from clips whose names say too little, such as "Take 001", or say a way
+/// that they do not go, such as "Run With Sword Left".
+fn cast_by_motion(clips: &[String], cast: &mut Cast, shows: &mut impl FnMut(&str) -> Option<Role>) {
+    let mut hinted: Vec<_> = clips
+        .iter()
+        .filter_map(|clip| Some((clip, roles::hint(clip, clips)?)))
+        .collect();
+    hinted.sort_by_key(|(clip, _)| says_way(clip));
+    let mut tried = 0;
+    for (clip, hint) in hinted {
+        let is_open = |role: &Role| !cast.contains_key(role);
+        let is_wanted = match hint {
+            Hint::Gait(role) => is_open(&role) && says_way(clip),
+            Hint::Vague => [Role::Idle, Role::Walk, Role::Run].iter().any(is_open),
         };
-        // A built-in diagonal between two clips of the user's would break their style.
-        let has_none = add(&own.concat(), true);
-        add(&built_in, has_none);
-        found
+        if !is_wanted || tried == MOST_TRIED || cast.values().any(|taken| taken == clip) {
+            continue;
+        }
+        tried += 1;
+        let role = match (hint, shows(clip)) {
+            (Hint::Gait(role), shown) => shown.filter(|shown| shown.is_gait()).and(Some(role)),
+            (Hint::Vague, shown) => shown,
+        };
+        if let Some(role) = role.filter(is_open) {
+            cast.insert(role, clip.clone());
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a model into a character, or completes a body.
 
 mod animate;
+mod binding;
 mod body;
 mod earlier;
 mod files;
@@ -9,18 +10,21 @@ mod library;
 mod machine;
 mod motion;
 mod moves;
+mod names;
 mod proposal;
 mod reel;
 mod roles;
 mod shoot;
+mod sidesteps;
 mod speeds;
+mod stand_in;
 mod studio;
 mod survey;
 mod transitions;
 
 pub(crate) use crate::import::EXTENSIONS;
 #[allow(unused_imports)]
-pub(crate) use files::{file_of, model_files};
+pub(crate) use files::{file_of, is_named_as_clip, model_files};
 pub use from_file::make_character;
 pub(crate) use from_file::make_from_file;
 pub(crate) use library::is_sidestep;

@@ -1,226 +1,168 @@
-//! Measures clips by playing them on a copy of the model.
+//! What the skin shows of a clip: its stride, its floor, its take-off and its touchdown.
+//!
+//! Lengths in the constants are shares of the model's height.
 
-use crate::nodes::{self, direction, level, Vec3};
-use fyrox::{
-    core::{algebra::Vector2, pool::Handle},
-    graph::NodeHandleMap,
-    scene::{
-        animation::{Animation, BoundValueCollectionExt},
-        graph::Graph,
-        node::Node,
-    },
+use crate::{
+    nodes::{direction, level, Vec3},
+    skin::{middle, span},
+    trial::{median, percentile, PLANTED},
 };
-use std::f32::consts::TAU;
-use surefoot::{DynamicCapsule, FitPreview};
 
-/// Poses looked at in a clip.
-const SAMPLES: usize = 96;
-/// Pairs of steps in one clip.
-const MOST_CYCLES: u8 = 6;
-/// The share of the model's height, over the lowest bone, that the feet's bones come down to.
-const FOOT_HEIGHT: f32 = 0.03;
-/// A foot is down in this share of its own rise and fall, or of the model's height if that is more.
-const STANCE: f32 = 0.1;
-const PLANTED: f32 = 0.02;
-/// A planted foot agrees with the usual speed if it is within this share of it, and this share of
-/// them must. Feet that do not move back steadily fit no speed.
+/// A planted foot agrees with a velocity if it is within this share of it, and this share of those
+/// that go the same way must. Feet that do not move back steadily fit no speed.
 const AGREEMENT: f32 = 0.35;
 const QUORUM: f32 = 0.3;
-/// Heights per second. Slower feet belong to a clip that travels, or does not walk.
+/// Velocities that are tried for that.
+const CANDIDATES: usize = 48;
+/// How much a foot that goes forwards counts beside one that goes back: it may be dragged.
+const DRAGGED: f32 = 0.6;
+/// Heights per second. Slower feet belong to a clip that does not walk.
 const MIN_PACE: f32 = 0.1;
-/// Heights covered in one playing of a clip. A sprinter covers 3. Feet that only flick at the ground
-/// seem to cover more, and would be played in slow motion.
-const MAX_CYCLE: f32 = 4.0;
-/// How well the planted feet must agree on a direction, from 0 to 1, for it to be the way that the
-/// model looks. Feet that drag on their way forwards do not.
-const MAJORITY: f32 = 0.5;
-/// The share of its height that a model must sink by for a jump to have a wind-up.
+/// How far a model must sink for a jump to have a wind-up.
 const WIND_UP: f32 = 0.03;
+/// Both soles over this are in the air.
+const ALOFT: f32 = 0.03;
+/// The share of a cycle for which a run is in the air, at least.
+const FLIGHT: f32 = 0.1;
+/// How far any part of a model that only breathes may move.
+const CALM: f32 = 0.1;
 
-/// A copy of a model, placed as the original is in the world.
-pub struct StandIn {
-    graph: Graph,
-    root: Handle<Node>,
-    copies: NodeHandleMap<Node>,
-    fit: FitPreview,
-    up: Vec3,
-    /// The level direction of the model's own +Z.
-    front: Vec3,
+/// A clip's poses at even steps from its start to its end, in world axes.
+pub struct Motion {
+    /// Seconds between two poses.
+    pub step: f32,
+    /// For each pose, vertices of the feet, and vertices from all over the body.
+    pub soles: Vec<Vec<Vec3>>,
+    pub samples: Vec<Vec<Vec3>>,
+    /// The soles' vertices, in a list for each bone.
+    pub feet: Vec<Vec<usize>>,
+    /// For each pose, from the floor up to the lowest of the soles.
+    pub lows: Vec<f32>,
+    pub up: Vec3,
+    pub floor: f32,
+    pub height: f32,
 }
 
-/// The heights that the skin spans, and the places of the bones that carry it.
-struct Pose {
-    bottom: f32,
-    top: f32,
-    bones: Vec<Vec3>,
+/// How a gait's planted feet move.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    /// The velocity of a body under which they would stand still.
+    pub velocity: Vec3,
+    /// How far over the floor they are.
+    pub hover: f32,
 }
 
-fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
-}
-
-/// The lowest and the highest of the points.
-fn span<'a>(points: impl IntoIterator<Item = &'a Vec3>, up: Vec3) -> (f32, f32) {
-    let heights = points.into_iter().map(|point| point.dot(&up));
-    heights.fold((f32::MAX, f32::MIN), |(low, high), height| {
-        (low.min(height), high.max(height))
-    })
-}
-
-impl StandIn {
-    pub fn of(original: &Graph, model: Handle<Node>) -> Self {
-        let mut graph = Graph::new();
-        *graph.physics.gravity = *original.physics.gravity;
-        let (all, untouched) = (&mut |_, _: &_| true, &mut |_, _: &mut _| {});
-        let (_, copies) =
-            original.copy_node(model, &mut graph, false, all, untouched, &mut |_, _, _| {});
-        let (root, parent) = (graph.get_root(), original[model].parent());
-        graph[root]
-            .local_transform_mut()
-            .set_rotation(nodes::world_rotation(original, parent))
-            .set_scale(nodes::world_scale(original, parent));
-        let up = nodes::up(&graph);
-        Self {
-            up,
-            front: nodes::heading(nodes::world_rotation(original, model) * Vec3::z(), up),
-            graph,
-            root,
-            copies,
-            fit: FitPreview::default(),
-        }
+impl Motion {
+    pub fn low(&self, share: f32) -> f32 {
+        percentile(self.lows.iter().copied(), share).unwrap_or(0.0)
     }
 
-    fn pose(&mut self) -> Option<Pose> {
-        let fit = self
-            .fit
-            .fit(&DynamicCapsule::default(), &self.graph, self.root)?;
-        let (bottom, top) = span(&fit.points, self.up);
-        let bones = fit
-            .used
-            .iter()
-            .map(|bone| nodes::world_position(&self.graph, *bone));
-        Some(Pose {
-            bottom,
-            top,
-            bones: bones.collect(),
-        })
-    }
-
-    /// In metres, as it is posed now.
-    pub fn height(&mut self) -> Option<f32> {
-        let pose = self.pose()?;
-        Some(pose.top - pose.bottom).filter(|height| height.is_normal() && *height > 0.0)
-    }
-
-    fn show(&mut self, clip: &mut Animation, sample: usize) {
-        let time = clip.time_slice().start + sample as f32 * clip.length() / SAMPLES as f32;
-        clip.set_time_position(time).tick(0.0);
-        for (target, pose) in clip.pose().poses() {
-            if let Some(copy) = self.copies.inner().get(target) {
-                pose.values.apply(&mut self.graph[*copy]);
-            }
-        }
-    }
-
-    /// Where a node of the model is at the start of a clip.
-    pub fn place(&mut self, clip: &Animation, mut node: Handle<Node>) -> Vec3 {
-        self.copies.map(&mut node);
-        self.show(&mut clip.clone(), 0);
-        nodes::world_position(&self.graph, node)
-    }
-
-    /// How many times the feet go round in a gait's clip, and the share of a cycle by which the left
-    /// one is highest after its start: the strongest harmonic of one foot's height over the other.
-    pub fn rhythm(&mut self, clip: &Animation, mut feet: [Handle<Node>; 2]) -> (u8, f32) {
-        feet.iter_mut().for_each(|foot| _ = self.copies.map(foot));
-        let mut clip = clip.clone();
-        let heights = (0..SAMPLES).map(|sample| {
-            self.show(&mut clip, sample);
-            let [left, right] = feet.map(|foot| nodes::world_position(&self.graph, foot));
-            (left - right).dot(&self.up)
-        });
-        let heights: Vec<_> = heights.collect();
-        let harmonics = (1..=MOST_CYCLES).map(|cycles| {
-            let waves = heights.iter().enumerate().map(|(sample, height)| {
-                let angle = TAU * f32::from(cycles) * sample as f32 / SAMPLES as f32;
-                Vector2::new(angle.cos(), angle.sin()) * *height
-            });
-            (cycles, waves.sum::<Vector2<f32>>())
-        });
-        let strongest = harmonics.max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
-        strongest.map_or((1, 0.0), |(cycles, wave)| {
-            (cycles, wave.y.atan2(wave.x) / TAU)
-        })
-    }
-
-    /// Poses evenly spread over the clip, and the seconds between two.
-    fn play(&mut self, clip: &Animation) -> Option<(Vec<Pose>, f32)> {
-        let step = Some(clip.length() / SAMPLES as f32).filter(|step| *step > 0.0)?;
-        let mut clip = clip.clone();
-        let poses = (0..SAMPLES).map(|index| {
-            self.show(&mut clip, index);
-            self.pose()
-        });
-        Some((poses.collect::<Option<_>>()?, step))
-    }
-
-    /// The world velocity at which a gait's planted feet stand still, if there is one.
-    pub fn stride(&mut self, clip: &Animation) -> Option<Vec3> {
-        let ((poses, step), up) = (self.play(clip)?, self.up);
-        let height = poses
-            .iter()
-            .map(|pose| pose.top - pose.bottom)
-            .fold(0.0, f32::max);
-        let path = |bone: usize| poses.iter().filter_map(move |pose| pose.bones.get(bone));
-        let (floor, _) = span(poses.iter().flat_map(|pose| &pose.bones), up);
+    /// The lowest vertex of each foot that is down, in each step.
+    fn contacts(&self) -> Vec<Stance> {
+        // A clip may float or sink as a whole, and a swinging toe may dip under the floor.
+        let ground = self.low(0.1).max(self.low(0.9).min(0.0));
         let mut contacts = Vec::new();
-        for bone in 0..poses[0].bones.len() {
-            let (low, high) = span(path(bone), up);
-            if low < floor + FOOT_HEIGHT * height {
-                let down = low + (STANCE * (high - low)).max(PLANTED * height);
-                let moves = path(bone).zip(path(bone).skip(1));
-                let planted = moves.filter(|(from, to)| from.dot(&up).max(to.dot(&up)) < down);
-                contacts.extend(planted.map(|(from, to)| level(from - to, up) / step));
+        for pair in self.soles.windows(2) {
+            let top = |at: &usize| pair[0][*at].dot(&self.up).max(pair[1][*at].dot(&self.up));
+            for foot in &self.feet {
+                let lowest = foot.iter().min_by(|a, b| top(a).total_cmp(&top(b)));
+                contacts.extend(lowest.map(|at| Stance {
+                    velocity: level(pair[0][*at] - pair[1][*at], self.up) / self.step,
+                    hover: top(at) - self.floor,
+                }));
             }
         }
-        let trend = contacts.iter().copied().filter_map(direction).sum::<Vec3>();
-        let is_clear = trend.norm() > MAJORITY * contacts.len() as f32;
-        let ahead = direction(if is_clear { trend } else { self.front })?;
-        let speeds = contacts.iter().map(|contact| contact.dot(&ahead));
+        contacts.retain(|contact| contact.hover < ground + PLANTED * self.height);
+        contacts
+    }
+
+    /// What most planted feet agree on, if they do. `front` is the likeliest way.
+    pub fn stance(&self, front: Vec3) -> Option<Stance> {
+        let contacts = self.contacts();
+        let agreeing = |velocity: Vec3| {
+            let reach = AGREEMENT * velocity.norm();
+            let near = move |contact: &&Stance| (contact.velocity - velocity).norm() < reach;
+            contacts.iter().filter(near)
+        };
+        let candidates = contacts.iter().map(|contact| contact.velocity);
+        let candidates = candidates.step_by(contacts.len().div_ceil(CANDIDATES).max(1));
+        let candidates = candidates.filter(|velocity| velocity.norm() > MIN_PACE * self.height);
+        let scored = candidates.map(|velocity| {
+            let weight = if velocity.dot(&front) < 0.0 { DRAGGED } else { 1.0 };
+            (velocity, agreeing(velocity).count() as f32 * weight)
+        });
+        let (rough, _) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let way = direction(agreeing(rough).map(|contact| contact.velocity).sum())?;
+        let speeds = contacts.iter().map(|contact| contact.velocity.dot(&way));
         let speeds: Vec<_> = speeds.filter(|speed| *speed > 0.0).collect();
         let speed = median(speeds.iter().copied())?;
-        let steady = speeds
-            .iter()
-            .filter(|s| (*s - speed).abs() < AGREEMENT * speed);
-        let is_sound = steady.count() as f32 >= QUORUM * speeds.len() as f32
-            && speed > MIN_PACE * height
-            && speed * clip.length() < MAX_CYCLE * height;
-        is_sound.then(|| ahead * speed)
+        let steady: Vec<_> = agreeing(way * speed).collect();
+        let is_sound = steady.len() as f32 >= QUORUM * speeds.len() as f32;
+        Some(Stance {
+            velocity: direction(steady.iter().map(|contact| contact.velocity).sum())? * speed,
+            // The rest are coming down or leaving.
+            hover: percentile(steady.iter().map(|contact| contact.hover), 0.25)?,
+        })
+        .filter(|_| is_sound && speed > MIN_PACE * self.height)
+    }
+
+    /// Whether it has a run's flight between its steps.
+    pub fn leaves_ground(&self) -> bool {
+        self.low(1.0 - FLIGHT) > self.low(0.25) + PLANTED * self.height
+    }
+
+    /// Whether it moves, but no more than one who stands and waits.
+    pub fn is_calm(&self) -> bool {
+        let moves = self.samples.iter().flat_map(|pose| {
+            let pairs = pose.iter().zip(&self.samples[0]);
+            pairs.map(|(now, first)| (now - first).norm())
+        });
+        let most = moves.fold(0.0, f32::max);
+        most > 0.0 && most < CALM * self.height
+    }
+
+    /// The seconds of a landing's clip that pass before its feet are down.
+    pub fn touchdown(&self) -> f32 {
+        let ground = self.lows[self.lows.len() - 1];
+        let falling = self.lows.iter();
+        let falling = falling.take_while(|low| **low > ground + PLANTED * self.height);
+        match self.lows[0] > ground + ALOFT * self.height {
+            true => falling.count() as f32 * self.step,
+            false => 0.0,
+        }
     }
 
     /// The seconds for which a jump's clip sinks before it pushes off. The body leaves the ground
     /// at once, so they would be played in the air. After a take-off's clip, the push is skipped too.
-    pub fn wind_up(&mut self, clip: &Animation, skips_push: bool) -> Option<f32> {
-        let (poses, step) = self.play(clip)?;
-        let spans: Vec<_> = poses.iter().map(|pose| (pose.bottom, pose.top)).collect();
-        let (floor, top) = spans[0];
-        let height = top - floor;
-        let planted = spans
-            .iter()
-            .take_while(|(low, _)| *low < floor + PLANTED * height);
-        let tops = planted.map(|(_, top)| *top).enumerate();
-        let lift_off = tops.clone().count().min(SAMPLES / 2);
-        let (index, lowest) = tops.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let rises = spans[index..]
-            .iter()
-            .any(|(_, top)| *top > lowest + WIND_UP * height);
-        let skipped = if skips_push {
-            lift_off.max(index)
-        } else {
-            index
+    pub fn wind_up(&self, skips_push: bool) -> Option<f32> {
+        let tops: Vec<_> = self.samples.iter().map(|pose| span(pose, self.up).1).collect();
+        let is_planted = |low: &&f32| **low < self.lows[0] + ALOFT * self.height;
+        let lift_off = self.lows.iter().take_while(is_planted).count();
+        let lowest = (0..lift_off).min_by(|a, b| tops[*a].total_cmp(&tops[*b]))?;
+        let over_lowest = |top: &f32| *top > tops[lowest] + WIND_UP * self.height;
+        let skipped = match skips_push {
+            true => lift_off.min(tops.len() / 2).max(lowest),
+            false => lowest,
         };
-        (rises && top - lowest > WIND_UP * height).then_some(skipped as f32 * step)
+        let winds_up = over_lowest(&tops[0]) && tops[lowest..].iter().any(over_lowest);
+        winds_up.then_some(skipped as f32 * self.step)
+    }
+
+    /// For a jump's clip that goes on to land, the seconds until it does. The body decides when that is.
+    pub fn flight_end(&self) -> Option<f32> {
+        let poses = 0..self.lows.len();
+        let peak = poses.clone().max_by(|a, b| self.lows[*a].total_cmp(&self.lows[*b]))?;
+        let is_down = |pose: &usize| self.lows[*pose] < ALOFT * self.height;
+        let landed = poses.skip(peak).find(is_down)?;
+        (self.lows[peak] > 2.0 * ALOFT * self.height).then_some(landed as f32 * self.step)
+    }
+
+    /// For each pose, how far the whole body is lifted over where it is in `standing`. Legs that are
+    /// only tucked in do not count.
+    pub fn lifts(&self, standing: &Self) -> Vec<f32> {
+        let height = |pose: &[Vec3]| middle(pose).dot(&self.up);
+        let poses = self.samples.iter().zip(&self.lows);
+        let lifts = poses.map(|(pose, low)| low.min(height(pose) - height(&standing.samples[0])));
+        lifts.collect()
     }
 }

@@ -64,7 +64,7 @@ impl Survey {
                 .filter(|clip| self.library.find(clip).is_some());
             part.set_clip(
                 &mut clips,
-                self.update(had, self.library.named(part.phrases)),
+                self.update(had, self.library.named(part.phrases, true)),
             );
         }
         clips

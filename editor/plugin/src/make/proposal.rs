@@ -2,54 +2,73 @@
 
 use super::{
     earlier::original,
-    files::{file_of, may_fit, model_files, reload, ClipFile, Fit},
+    files::{file_of, files_near, is_clip_file, may_hold_clips, model_files, reload, telling_bone, ClipFile, Fit},
     library::{Entry, Origin, BUILT_IN},
-    roles::{telling_words, HARD_LANDING, SLIDE},
-    speeds::{Gait, Gaits},
+    names::telling_words,
+    roles::{HARD_LANDING, SLIDE},
+    speeds::Gaits,
     studio::Studio,
     Cast, Control, Recipe, Refusal, Role, Survey,
 };
+use crate::import;
 use fyrox::{
+    resource::model::ModelResource,
     asset::manager::ResourceManager,
     scene::{animation::Animation, graph::Graph},
 };
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+use surefoot::editor::Figure;
 
 /// More clips with no role than this are imported only if the user says so: each adds up to a
 /// megabyte to the scene.
 const MOST_SPARES: usize = 8;
 
+/// Loads files on all cores. Each comes back under its path in the project.
+fn load(paths: Vec<PathBuf>, resources: &ResourceManager) -> Vec<(PathBuf, Result<ModelResource, Refusal>)> {
+    let load = |path: PathBuf| {
+        let resource = import::open(&path, resources).map(|file| file.resource);
+        let known = resource.as_ref().ok().and_then(|loaded| resources.resource_path(loaded));
+        (import::original_of(&known.unwrap_or(path)), resource)
+    };
+    paths.into_par_iter().map(load).collect()
+}
+
 impl Survey {
-    /// Adds the clips of the files that were made for the model's skeleton: those in its folder or
-    /// one directly under that, and those that the character was given before.
+    /// Adds the clips of the files near the model's: in its folder or one directly under that, or in a
+    /// folder called "Animations" or the like beside it. Those that the character was given before come
+    /// too. Another humanoid's are retargeted, unless its file is a character in its own right.
     pub fn find_clips(&mut self, graph: &Graph, resources: &ResourceManager) {
         let Some(model) = self.model.filter(|_| self.takes_clips()) else {
             return;
         };
-        let own = file_of(graph, model, resources);
-        let known = self
-            .earlier
-            .as_ref()
-            .and_then(|earlier| earlier.files.clone())
-            .unwrap_or_default();
-        let mut beside = own
-            .as_deref()
-            .and_then(Path::parent)
-            .map_or(Vec::new(), |folder| model_files(folder, 1));
+        let own = file_of(graph, model, resources).map(|path| import::original_of(&path));
         let is_own = |path: &PathBuf| Some(path) == own.as_ref();
-        beside.retain(|path| is_own(path) || may_fit(path, graph, model));
+        let earlier = self.earlier.as_ref();
+        let known = earlier.and_then(|earlier| earlier.files.clone()).unwrap_or_default();
         let others = known.iter().filter(|path| !is_own(path));
         others.for_each(|path| reload(path, resources));
-        for path in known.iter().filter(|path| path.is_file()).chain(&beside) {
-            let file = ClipFile::open(path, graph, model, resources).ok();
-            // The model has its own clips already, but only the file's name may say what one is.
-            let file = file.filter(|file| {
-                !is_own(path) || matches!(&file.clips[..], [only] if telling_words(only).is_empty())
-            });
-            if let Some(file) =
-                file.filter(|file| file.fit != Fit::OtherHumanoid || known.contains(path))
-            {
-                self.add_file(file, own.as_deref(), (known.contains(path), false));
+        let (near, bone) = (own.as_deref().map(files_near), telling_bone(graph, model));
+        let near = near.unwrap_or_default().into_par_iter();
+        let near = near.filter(|path| !known.contains(path) && may_hold_clips(path, &bone));
+        let mut paths = known.clone();
+        paths.retain(|path| path.is_file());
+        paths.par_extend(near);
+
+        let figure = Figure::of(graph, model).ok();
+        self.unusable_files.clear();
+        for (path, loaded) in load(paths, resources) {
+            let was_known = known.contains(&path);
+            let is_meant = was_known || loaded.as_ref().map_or(true, |file| is_clip_file(&path, file));
+            let file = loaded.and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref()));
+            match file {
+                // The model has its own clips already, but only the file's name may say what one is.
+                Ok(file) if is_own(&path) && !matches!(&file.clips[..], [only] if telling_words(only).is_empty()) => {}
+                Ok(file) if is_meant || file.fit != Fit::OtherHumanoid => {
+                    self.add_file(file, own.as_deref(), (was_known, false));
+                }
+                Err(refusal) if is_meant && !is_own(&path) => self.unusable_files.push(refusal),
+                _ => {}
             }
         }
         self.cast_clips(graph);
@@ -63,27 +82,28 @@ impl Survey {
         resources: &ResourceManager,
         path: &Path,
     ) -> Result<(), Refusal> {
-        let refusal = |path: &Path, cause| Refusal(format!("\"{}\" {cause}", path.display()));
         let Some(model) = self.model.filter(|_| self.takes_clips()) else {
             return Err(Refusal(format!("\"{}\" has no model, or a state machine of your own. Import the clips in the animation editor.", self.name)));
         };
-        let own = file_of(graph, model, resources);
-        let mut result = Err(refusal(
-            path,
-            "holds no FBX or glTF file. Choose one, or a folder of them.",
-        ));
-        for path in model_files(path, 1) {
-            match ClipFile::open(&path, graph, model, resources) {
-                Ok(file) if Some(&file.path) == own.as_ref() => result = Ok(()),
-                Ok(file) => {
-                    self.add_file(file, own.as_deref(), (false, true));
-                    result = Ok(());
-                }
-                Err(cause) => result = result.map_err(|_| refusal(&path, cause)),
+        let own = file_of(graph, model, resources).map(|path| import::original_of(&path));
+        let (figure, mut refusals) = (Figure::of(graph, model).ok(), Vec::new());
+        let files = load(model_files(path, 1), resources);
+        let count = files.len();
+        for (path, loaded) in files.into_iter().filter(|(path, _)| Some(path) != own.as_ref()) {
+            match loaded.and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref())) {
+                Ok(file) => self.add_file(file, own.as_deref(), (false, true)),
+                Err(refusal) => refusals.push(refusal),
             }
         }
+        if refusals.len() == count {
+            let path = path.display();
+            let empty = format!("\"{path}\" holds no FBX or glTF file. Choose one, or a folder of them.");
+            return Err(refusals.pop().unwrap_or(Refusal(empty)));
+        }
+        refusals.retain(|refusal| !self.unusable_files.contains(refusal));
+        self.unusable_files.extend(refusals);
         self.cast_clips(graph);
-        result
+        Ok(())
     }
 
     fn add_file(
@@ -105,7 +125,7 @@ impl Survey {
     #[allow(dead_code)]
     pub(crate) fn shown_clip(&self, graph: &Graph, name: &str) -> Option<Animation> {
         let mut studio = Studio::new(graph, self.model?, &self.library, 1.0);
-        Some(studio.on_the_spot(name, true, false)?.clip)
+        Some(studio.on_the_spot(name, true)?.clip)
     }
 
     /// Whether it has no state machine, or one that was built here.
@@ -146,44 +166,25 @@ impl Survey {
         let Some(model) = self.model.filter(|_| self.takes_clips()) else {
             return;
         };
-        let strides = |clip: &str| {
-            let take = Studio::new(graph, model, &self.library, 1.0).on_the_spot(clip, true, true);
-            take.is_some_and(|take| take.stride.is_some())
-        };
-        let (mut had, mut proposed) = (self.earlier_cast(), self.library.propose(strides));
+        let scale = self.proposed_scale();
+        let studio = &mut Studio::new(graph, model, &self.library, scale);
+        let mut proposed = self.library.propose(|clip| studio.shows(clip));
+        let mut had = self.earlier_cast();
         let cast = Role::ALL.into_iter().filter_map(|role| {
             Some((
                 role,
                 self.update(had.remove(&role), proposed.remove(&role))?,
             ))
         });
-        self.cast = cast.collect();
-        let run = self
-            .cast
-            .get(&Role::Run)
-            .filter(|run| run.starts_with(BUILT_IN));
-        let gaits = self.gaits(
-            graph,
-            &Cast::from_iter(run.map(|run| (Role::Run, run.clone()))),
-            self.proposed_scale(),
-        );
-        self.strains_built_in = gaits.strain(Role::Run, self.speeds.usual).is_some();
+        let cast: Cast = cast.collect();
+        self.needs_speeds = Gaits::of(&cast, studio).need_other_speeds(self.speeds);
+        self.cast = cast;
     }
 
     /// Measures the cast's gaits, for a model that is yet to be scaled by `scale`.
     pub(crate) fn gaits(&self, graph: &Graph, cast: &Cast, scale: f32) -> Gaits {
-        let mut gaits = cast.iter().filter(|(role, _)| role.is_gait()).peekable();
-        let Some(model) = self.model.filter(|_| gaits.peek().is_some()) else {
-            return Gaits::default();
-        };
-        let studio = &mut Studio::new(graph, model, &self.library, scale);
-        let gaits = gaits.filter_map(|(role, clip)| {
-            Some((
-                *role,
-                Gait::of(&studio.on_the_spot(clip, true, true)?, studio)?,
-            ))
-        });
-        Gaits(gaits.collect())
+        let studio = self.model.map(|model| Studio::new(graph, model, &self.library, scale));
+        studio.map_or(Gaits::default(), |mut studio| Gaits::of(cast, &mut studio))
     }
 
     /// The clips of files that would be imported for actions, besides those that `recipe` names.
@@ -196,7 +197,7 @@ impl Survey {
             .collect();
         let used = recipe
             .clips()
-            .chain(directional.into_iter().map(|(clip, _)| clip));
+            .chain(directional);
         let used: Vec<_> = used.collect();
         let spares = self
             .library
@@ -229,8 +230,7 @@ impl Survey {
                 .earlier
                 .as_ref()
                 .is_some_and(|earlier| earlier.files.is_some());
-        let named = [HARD_LANDING, SLIDE]
-            .map(|phrases| self.library.named(phrases).filter(|_| self.takes_clips()));
+        let named = [(HARD_LANDING, false), (SLIDE, true)].map(|(phrases, is_exact)| self.library.named(phrases, is_exact).filter(|_| self.takes_clips()));
         let [hard_landing, slide] = match (self.earlier_reactions(), named) {
             (Some([landing, slide]), [new_landing, new_slide]) => [
                 self.update(landing, new_landing),
@@ -249,7 +249,7 @@ impl Survey {
             strafes: !has_chosen
                 || animator.is_some_and(|animator| !animator.directional_clips.is_empty()),
             root_motion: animator.is_some_and(|animator| *animator.root_motion),
-            suit_speeds: self.strains_built_in && !self.has_movement,
+            suit_speeds: self.needs_speeds && !self.has_movement,
             import_spares: false,
             reimport: false,
         };

@@ -1,5 +1,6 @@
 //! What a clip is for, and which clip's name suggests it.
 
+use super::names::{is_listed, is_vague, may_say_way, says_other, says_way, telling_words, without_way, words};
 use std::collections::BTreeMap;
 
 /// A state of the locomotion state machine.
@@ -30,15 +31,6 @@ pub enum Role {
 /// The name of the clip that plays each role. A role that is left out gets no state.
 pub type Cast = BTreeMap<Role, String>;
 
-/// Words that say nothing of what a clip shows.
-const NEUTRAL: &str = "loop looping cycle fwd forward forwards f a in place inplace ip anim \
-    animation armature mixamo com layer base default normal standard standing built";
-/// Words that rule a clip out: it goes another way, travels by root motion, or shows something else.
-const UNFIT: &str =
-    "back backward backwards bwd left right strafe turn rm root to stop attack hit \
-    death die swim sit sitting lie climb pose shoot aim reload punch kick roll wall hang over \
-    slide crawl vault mantle ladder";
-
 impl Role {
     /// Every role, in the order that the dialog lists them.
     pub const ALL: [Self; 10] = [
@@ -67,16 +59,16 @@ impl Role {
     #[rustfmt::skip]
     fn names(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Idle => ("idle", "Idle", "idle,stand,survey,breathing,rest"),
+            Self::Idle => ("idle", "Idle", "idle,stand,survey,breathing,rest,wait"),
             Self::Walk => ("walk", "Walk", "walk"),
-            Self::Run => ("run", "Run", "run,jog"),
+            Self::Run => ("run", "Run", "run,jog,gallop,canter,trot"),
             Self::Sprint => ("sprint", "Sprint", "sprint,fast run"),
             Self::CrouchIdle => ("crouch_idle", "Crouch", "crouch idle,sneak idle,crouch"),
-            Self::CrouchWalk => ("crouch_walk", "Crouch walk", "crouch walk,crouch fwd,crouch forward,crouch move,sneak"),
-            Self::JumpStart => ("jump_start", "Take-off", "jump start,jump begin,take off,takeoff"),
+            Self::CrouchWalk => ("crouch_walk", "Crouch walk", "crouch walk,crouch fwd,crouch forward,crouch move,crouch run,sneak"),
+            Self::JumpStart => ("jump_start", "Take-off", "jump start,jump begin,take off,takeoff,jump pre"),
             Self::Jump => ("tucked_air", "Jump", "jump up,jump,tucked air"),
             Self::Fall => ("fall", "Fall", "fall,fall idle,jump loop,jump idle,air loop,air idle,air,airborne"),
-            Self::Land => ("land", "Land", "land,jump land,air land,fall land,jump end"),
+            Self::Land => ("land", "Land", "land,jump land,air land,fall land,jump end,jump down,jump post,drop idle"),
         }
     }
 
@@ -106,24 +98,26 @@ impl Role {
 
     /// The clip that each role's name suggests. No clip gets two roles.
     pub fn propose(clips: &[String]) -> Cast {
-        let listed = |list: &str, word: &String| list.split(' ').any(|entry| entry == word);
         let mut best = BTreeMap::new();
         for clip in clips {
             let words = words(clip);
-            if words.iter().any(|word| listed(UNFIT, word)) {
+            if says_way(clip) || says_other(clip) {
                 continue;
             }
             // The longest phrase wins, so that "Jump_Idle" is no idle. Of equals the later role
             // does: "Walk_Jump" is a jump. But "air_jump" is one too, and "air" says least.
             let claims = Self::ALL.map(|role| Some((role, role.claim(&words)?)));
-            let is_vague = |role, rank| role == Self::Fall && rank > 0;
+            let says_least = |role, rank| role == Self::Fall && rank > 0;
             let claim = claims.into_iter().flatten();
             let claim =
-                claim.max_by_key(|(role, (length, rank))| (*length, !is_vague(*role, *rank)));
+                claim.max_by_key(|(role, (length, rank))| (*length, !says_least(*role, *rank)));
             let Some((role, (length, rank))) = claim else {
                 continue;
             };
-            let telling = words.iter().filter(|word| !listed(NEUTRAL, word)).count();
+            if role == Self::Land && words.iter().any(|word| is_listed(HARD, word)) {
+                continue;
+            }
+            let telling = telling_words(clip).len();
             let doubt = (telling.saturating_sub(length), rank, clip.len(), clip);
             let known = best.entry(role).or_insert(doubt);
             *known = doubt.min(*known);
@@ -140,99 +134,40 @@ impl Role {
     }
 }
 
-pub const HARD_LANDING: &str = "hard land,heavy land";
+/// The words that make a landing a hard one.
+const HARD: &str = "hard heavy big superhero";
+pub const HARD_LANDING: &str = "hard land,heavy land,big land,superhero land,jump post heavy";
 pub const SLIDE: &str = "slide,slide loop,slope slide,slide down";
 
-/// The words that say what a clip shows.
-pub fn telling_words(name: &str) -> Vec<String> {
-    let mut words = words(name);
-    words.retain(|word| NEUTRAL.split(' ').all(|neutral| neutral != word));
-    words
+/// What a name says of a clip that may be a gait in any direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hint {
+    Gait(Role),
+    /// It does not say which gait, if it is one at all.
+    Vague,
 }
 
-/// The first clip whose name says one of the phrases and no more.
-pub fn best_named(clips: &[String], phrases: &str) -> Option<String> {
-    let says = |clip: &&String| {
-        let words = telling_words(clip);
-        phrases.split(',').any(|phrase| {
-            let parts = phrase.split(' ');
-            parts.clone().count() == words.len()
-                && parts
-                    .into_iter()
-                    .all(|part| words.iter().any(|word| word == part))
-        })
-    };
-    clips.iter().find(says).cloned()
-}
-
-/// The clips whose names say that they are `gait` in another direction, with the degrees to the right.
-pub fn directional(clips: &[String], gait: Role) -> Vec<(String, f32)> {
-    const BACK: [&str; 4] = ["back", "backward", "backwards", "bwd"];
-    let way = |clip: &String| {
-        let mut words = words(clip);
-        let mut take = |names: &[&str]| {
-            words
-                .extract_if(.., |word| names.contains(&word.as_str()))
-                .count()
-                > 0
-        };
-        let right = f32::from(take(&["right"])) - f32::from(take(&["left"]));
-        let (is_back, strafes) = (take(&BACK), take(&["strafe", "strafing"]));
-        let rest = words.join(" ");
-        // Mixamo's plain strafes are runs.
-        let is_plain = strafes && telling_words(&rest).is_empty();
-        let role = Role::propose(&[rest])
-            .into_keys()
-            .next()
-            .or(is_plain.then_some(Role::Run))?;
-        let role = if role == Role::CrouchIdle {
-            Role::CrouchWalk
-        } else {
-            role
-        };
-        let angle = match (is_back, right) {
-            (false, 0.0) => return None,
-            (false, _) => 90.0 * right,
-            (true, 0.0) => 180.0,
-            (true, _) => 135.0 * right,
-        };
-        (role == gait).then(|| (clip.clone(), angle))
-    };
-    clips.iter().filter_map(way).collect()
-}
-
-/// "Armature|CrouchWalking_02" has the words armature, crouch and walk.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for letter in name.chars() {
-        if !letter.is_alphabetic() || after_lower && letter.is_uppercase() {
-            spaced.push(' ');
+/// `None` for a name that says that it is no gait. `clips` are those that it came with.
+pub fn hint(clip: &str, clips: &[String]) -> Option<Hint> {
+    match Role::propose(&[without_way(clip)]).into_keys().next() {
+        Some(Role::CrouchIdle) => Some(Hint::Gait(Role::CrouchWalk)),
+        Some(role) => role.is_gait().then_some(Hint::Gait(role)),
+        None => {
+            let strafes = words(clip).contains(&"strafe".into()) && !says_other(clip);
+            (strafes || is_vague(clip, clips)).then_some(Hint::Vague)
         }
-        if letter.is_alphabetic() {
-            spaced.extend(letter.to_lowercase());
-        }
-        after_lower = letter.is_lowercase();
     }
-    let stem = |word| match word {
-        "running" => "run",
-        "jogging" => "jog",
-        "sliding" => "slide",
-        "crouched" => "crouch",
-        "swimming" => "swim",
-        "climbing" | "hanging" | "crawling" | "treading" | "vaulting" => {
-            word.trim_end_matches("ing")
-        }
-        "walking" | "sprinting" | "crouching" | "sneaking" | "jumping" | "falling" | "landing" => {
-            word.trim_end_matches("ing")
-        }
-        _ => word,
+}
+
+/// The clips whose names say that they may be `gait` in another direction.
+pub fn directional(clips: &[String], gait: Role) -> Vec<String> {
+    let may_be = |clip: &&String| match hint(clip, clips) {
+        Some(Hint::Gait(role)) => role == gait,
+        Some(Hint::Vague) => gait != Role::CrouchWalk,
+        None => false,
     };
-    spaced
-        .split_whitespace()
-        .map(stem)
-        .map(Into::into)
-        .collect()
+    let sideways = clips.iter().filter(|clip| may_say_way(clip));
+    sideways.filter(may_be).cloned().collect()
 }
 
 #[cfg(test)]
@@ -251,7 +186,7 @@ mod tests {
     fn mixamo_names_find_their_roles() {
         assert_cast(
             "Breathing Idle,Walking,Walking Backwards,Running,Fast Run,Crouching Idle,\
-             Crouched Walking,Jumping Up,Falling Idle,Hard Landing,Left Strafe Walking",
+             Crouched Walking,Jumping Up,Falling Idle,Hard Landing,Falling To Landing,Left Strafe Walking",
             &[
                 (Idle, "Breathing Idle"),
                 (Walk, "Walking"),
@@ -261,7 +196,7 @@ mod tests {
                 (CrouchWalk, "Crouched Walking"),
                 (Jump, "Jumping Up"),
                 (Fall, "Falling Idle"),
-                (Land, "Hard Landing"),
+                (Land, "Falling To Landing"),
             ],
         );
     }
@@ -292,11 +227,26 @@ mod tests {
             "Left Strafe,Right Strafe Walking,Running Backward,Left Turn,Run_Back_Right,Run,\
                      Crouch Walk Back,Jump Back";
         let clips: Vec<_> = clips.split(',').map(String::from).collect();
-        let angles =
-            |gait| Vec::from_iter(directional(&clips, gait).into_iter().map(|found| found.1));
-        assert_eq!(angles(Run), [-90.0, 180.0, 135.0]);
-        assert_eq!(angles(Walk), [90.0]);
-        assert_eq!(angles(CrouchWalk), [180.0]);
+        assert_eq!(
+            directional(&clips, Run),
+            ["Left Strafe", "Running Backward", "Run_Back_Right"]
+        );
+        assert_eq!(directional(&clips, Walk), ["Left Strafe", "Right Strafe Walking"]);
+        assert_eq!(directional(&clips, CrouchWalk), ["Crouch Walk Back"]);
+    }
+
+    #[test]
+    fn other_tools_names_find_their_roles() {
+        assert_cast(
+            "Gallop,Gallop_Jump,Jump_toIdle,Root|Walk,WAIT00,Jog Forward Diagonal,Hard Landing",
+            &[
+                (Idle, "WAIT00"),
+                (Walk, "Root|Walk"),
+                (Run, "Gallop"),
+                (Jump, "Gallop_Jump"),
+                (Land, "Jump_toIdle"),
+            ],
+        );
     }
 
     #[test]

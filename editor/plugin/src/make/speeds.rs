@@ -3,7 +3,7 @@
 use super::{
     library::BUILT_IN,
     studio::{Studio, Take},
-    Role,
+    Cast, Role,
 };
 use std::{collections::BTreeMap, ops::RangeInclusive};
 use surefoot::SlopeMovement;
@@ -12,6 +12,8 @@ use surefoot::SlopeMovement;
 const NATURAL_RATE: RangeInclusive<f32> = 0.75..=1.35;
 /// Steps a second. A sprinter takes fewer.
 const MOST_STEPS: f32 = 5.0;
+/// The rate of playback past which a gait is not left, even if nobody asks for other speeds.
+const FRANTIC_RATE: f32 = 2.0;
 /// Metres per second: the latest that a walk becomes a run, so that the default speed is one.
 const MAX_RUN_SPEED: f32 = 3.0;
 /// The least that sprinting adds to the usual speed, for the key to be felt.
@@ -38,6 +40,21 @@ impl Gait {
             steps_per_second: 2.0 * f32::from(studio.rhythm(&take.clip).0) / take.clip.length(),
             is_built_in: take.clip.name().starts_with(BUILT_IN),
         })
+    }
+
+    /// The speed at which it takes as many steps as looks right, in m/s.
+    fn limit(&self) -> f32 {
+        self.speed * MOST_STEPS / self.steps_per_second
+    }
+
+    /// `now` if the gait looks right at that, or else the nearest to it that does, or its own if that is faster.
+    fn suited(&self, now: f32) -> f32 {
+        let most = self.limit().min(self.speed * NATURAL_RATE.end());
+        match now < self.speed * NATURAL_RATE.start() {
+            true => self.speed.min(most),
+            // Rounded down, or it would still be too fast.
+            false => now.min((most * 100.0).floor() / 100.0),
+        }
     }
 }
 
@@ -71,6 +88,34 @@ impl Speeds {
 pub struct Gaits(pub BTreeMap<Role, Gait>);
 
 impl Gaits {
+    pub fn of(cast: &Cast, studio: &mut Studio) -> Self {
+        let gaits = cast.iter().filter(|(role, _)| role.is_gait());
+        let measured = gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&studio.gait(clip)?, studio)?)));
+        Self(measured.collect())
+    }
+
+    /// The gait that plays at each of the speeds.
+    fn played(&self, speeds: Speeds) -> [(Role, f32); 3] {
+        let has = |role| self.0.contains_key(&role);
+        let runs = self.run_threshold().is_none_or(|threshold| speeds.usual > threshold);
+        let usual = if runs && has(Role::Run) { Role::Run } else { Role::Walk };
+        [
+            (usual, speeds.usual),
+            (Role::Sprint, speeds.sprint),
+            (Role::CrouchWalk, speeds.crouch),
+        ]
+    }
+
+    /// Whether the usual gait would be a blur at these speeds, or is built in and would look wrong at all.
+    pub fn need_other_speeds(&self, speeds: Speeds) -> bool {
+        let [(role, speed), ..] = self.played(speeds);
+        self.0.get(&role).is_some_and(|gait| {
+            speed > gait.limit()
+                || speed > gait.speed * FRANTIC_RATE
+                || gait.is_built_in && self.strain(role, speed).is_some()
+        })
+    }
+
     pub fn speed(&self, role: Role) -> Option<f32> {
         self.0.get(&role).map(|gait| gait.speed)
     }
@@ -81,24 +126,18 @@ impl Gaits {
         Some(rounded((walk * run).sqrt().min(MAX_RUN_SPEED)))
     }
 
-    /// Those at which each clip plays as it was made. `None` if they are the ones it has.
+    /// Those at which each clip looks right. `None` if they are the ones it has.
     pub fn suited(&self, now: Speeds) -> Option<Speeds> {
-        let upright = [Role::Walk, Role::Run].map(|role| self.speed(role));
-        let usual = self
-            .speed(Role::Run)
-            .and(upright.into_iter().flatten().reduce(f32::max))
-            .unwrap_or(now.usual);
-        let sprint = self
-            .speed(Role::Sprint)
-            .unwrap_or(now.sprint * usual / now.usual.max(0.01));
+        let suited = |role, now| self.0.get(&role).map(|gait: &Gait| gait.suited(now));
+        let upright = [Role::Walk, Role::Run].map(|role| suited(role, now.usual));
+        let usual = upright.into_iter().flatten().reduce(f32::max).unwrap_or(now.usual);
+        let sprint = now.sprint * usual / now.usual.max(0.01);
+        let sprint = suited(Role::Sprint, sprint).unwrap_or(sprint);
+        let crouch = suited(Role::CrouchWalk, now.crouch).unwrap_or(now.crouch);
         let suited = Speeds {
             usual: rounded(usual),
             sprint: rounded(sprint.max(LEAST_SPRINT * usual)),
-            crouch: rounded(
-                self.speed(Role::CrouchWalk)
-                    .unwrap_or(now.crouch)
-                    .min(usual),
-            ),
+            crouch: rounded(crouch.min(usual)),
         };
         (suited != now && !self.doubts(now).is_empty()).then_some(suited)
     }
@@ -128,15 +167,7 @@ impl Gaits {
             let [slow, fast] = [slow, fast].map(|role| role.label().to_lowercase());
             (b < a).then(|| format!("The {fast} ({b:.1} m/s) is slower than the {slow} ({a:.1} m/s): check their clips."))
         });
-        let runs = self
-            .run_threshold()
-            .is_none_or(|threshold| speeds.usual > threshold);
-        let usual = if runs { Role::Run } else { Role::Walk };
-        let played = [
-            (usual, speeds.usual),
-            (Role::Sprint, speeds.sprint),
-            (Role::CrouchWalk, speeds.crouch),
-        ];
+        let played = self.played(speeds);
         out_of_order
             .chain(
                 played

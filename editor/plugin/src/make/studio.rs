@@ -1,13 +1,14 @@
 //! Gets a clip from wherever it is, and readies it for its part. It leaves the scene as it is.
 
 use super::{
-    library::{is_sidestep, Library, Origin, BUILT_IN},
-    motion::StandIn,
+    files::SHORTEST,
+    library::{built_in_way, is_sidestep, Library, Origin, BUILT_IN},
+    stand_in::StandIn,
     Role,
 };
-use crate::nodes::{self, Vec3};
+use crate::{nodes::{self, Vec3}, skin::Skin};
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::UnitQuaternion, math::lerpf, pool::Handle},
     generic_animation::RootMotionSettings,
     graph::SceneGraph,
     scene::{
@@ -24,8 +25,18 @@ use surefoot::editor::{
 const LEAST_STRETCH: f32 = 0.7;
 /// Sidesteps are most of the clips and the least seen, so they are stored with this much more error.
 const SIDESTEP_SLACK: f32 = 1.8;
-/// The share of a leg's length that the hips of a clip in the air may rise by. The body does the rest.
-const MOST_RISE: f32 = 0.1;
+/// The share of its height that a model may rise by in a clip for the air. The body does the rest.
+const MOST_RISE: f32 = 0.06;
+/// The share of its height by which a clip's feet may miss the floor: 1.3 cm on a person.
+const UNSEEN: f32 = 0.007;
+/// An animal whose clips are this share of its height over the floor flies.
+const FLIES: f32 = 0.15;
+/// A clip's travel, or a built-in one's figure, is its speed if the feet agree within this share.
+const SAME_SPEED: f32 = 0.06;
+/// Degrees from the front within which a clip goes forwards.
+const FORWARDS: f32 = 22.5;
+/// Heights per second over which a clip with no name is a run.
+const RUNNING: f32 = 1.3;
 /// An idle whose hips are within this share of a leg's length of the rest pose's only leans.
 const LEAST_SHIFT: f32 = 0.12;
 
@@ -41,15 +52,32 @@ pub struct Take {
     pub is_airborne: bool,
 }
 
+impl Take {
+    /// Plays only what lies between these seconds from its start, if that leaves anything.
+    fn keep(&mut self, from: f32, to: f32) {
+        let (whole, length) = (self.clip.time_slice(), self.clip.length());
+        if from < to.min(length) && (from > 0.0 || to < length) {
+            let end = if to < length { whole.start + to } else { whole.end };
+            self.clip.set_time_slice(whole.start + from..end);
+            self.clip.rewind();
+            self.is_altered = true;
+        }
+    }
+}
+
 pub struct Studio<'a> {
     graph: &'a Graph,
     model: Handle<Node>,
-    library: &'a Library,
+    pub library: &'a Library,
     pub figure: Option<Figure>,
     puppet: Option<Puppet>,
-    pub stand_in: StandIn,
+    stand_in: StandIn,
+    /// The model's children that carry its skin between them.
+    tops: Vec<Handle<Node>>,
+    /// The clip that it stands in.
+    idle: Option<Animation>,
     height: f32,
-    up: Vec3,
+    pub up: Vec3,
     /// What the model is yet to be scaled by.
     scale: f32,
     /// How far the model's own idle stands from its rest pose, level, in world space.
@@ -58,15 +86,21 @@ pub struct Studio<'a> {
 
 impl<'a> Studio<'a> {
     pub fn new(graph: &'a Graph, model: Handle<Node>, library: &'a Library, scale: f32) -> Self {
-        let mut stand_in = StandIn::of(graph, model);
+        let figure = Figure::of(graph, model).ok();
+        let feet = Vec::from_iter(figure.iter().flat_map(Figure::feet));
+        let stand_in = StandIn::of(graph, model, &feet);
+        let (skin, mut tops) = (Skin::of(graph, model), graph[model].children().to_vec());
+        tops.retain(|top| skin.bones().any(|bone| nodes::is_within(graph, bone, *top)));
         Self {
             graph,
             model,
             library,
-            figure: Figure::of(graph, model).ok(),
+            figure,
             puppet: Puppet::new(),
-            height: stand_in.height().unwrap_or(1.0),
+            height: stand_in.height.unwrap_or(1.0),
             stand_in,
+            tops,
+            idle: None,
             up: nodes::up(graph),
             scale,
             shift: None,
@@ -75,6 +109,7 @@ impl<'a> Studio<'a> {
 
     /// Makes the built-in clips stand where this idle does, or the model would slide between them.
     pub fn stand_as(&mut self, idle: &str) -> Option<()> {
+        self.idle = Some(self.stance(idle)?.clip);
         let built_in = format!("{BUILT_IN}{}", Role::Idle.state());
         let figure = self.figure.as_ref().filter(|_| idle != built_in)?;
         let (hips, least) = (figure.hips(), LEAST_SHIFT * figure.leg_length());
@@ -127,7 +162,7 @@ impl<'a> Studio<'a> {
                 });
                 let adopted = match self.shift {
                     Some(shift) => {
-                        edit_positions(graph, &adopted, &self.carriers(figure), |_, _| shift)
+                        edit_positions(graph, &adopted, &self.tops, |_, _| shift)
                     }
                     None => adopted,
                 };
@@ -139,28 +174,33 @@ impl<'a> Studio<'a> {
         Some((clip, speed))
     }
 
-    /// The hips, and any feet that hang beside them.
-    fn carriers(&self, figure: &Figure) -> Vec<Handle<Node>> {
-        let (hips, feet) = (figure.hips(), figure.feet().into_iter());
-        let loose = feet.filter(|foot| !nodes::is_within(self.graph, *foot, hips));
-        loose.chain([hips]).collect()
-    }
-
     /// For an action, which keeps its travel.
     pub fn as_made(&self, name: &str) -> Option<Animation> {
         Some(self.fetch(name)?.0)
     }
 
-    /// The stride is measured only for a gait. A built-in gait's is along the front, whichever way it goes.
-    pub fn on_the_spot(&mut self, name: &str, loops: bool, is_gait: bool) -> Option<Take> {
+    /// The way that the model looks: along its own gait's `stride`, or else as its skeleton shows. A
+    /// stride tells which of the model's axes that is.
+    pub fn front(&self, stride: Option<Vec3>) -> Option<Vec3> {
+        let turned = nodes::world_rotation(self.graph, self.model);
+        let axes = [Vec3::z(), Vec3::x(), Vec3::y()].map(|axis| turned * axis);
+        let nearest = stride.and_then(|stride| {
+            let ways = axes.into_iter().flat_map(|axis| [axis, -axis]);
+            ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
+        });
+        let nearest = nearest.map(|way| nodes::heading(way, self.up));
+        nearest.or(self.figure.as_ref().map(Figure::front))
+    }
+
+    /// Its `stride` is that of its travel, or of a built-in gait as it was made.
+    pub fn on_the_spot(&mut self, name: &str, loops: bool) -> Option<Take> {
         let (mut clip, speed) = self.fetch(name)?;
         let travel = Travel::of(self.graph, &clip, self.height, self.up);
-        let stride = match (&travel, speed.zip(self.figure.as_ref())) {
-            _ if !is_gait => None,
-            (Some(travel), _) => Some(travel.offset / clip.length()),
-            (_, Some((speed, figure))) => Some(figure.front() * speed),
-            _ => self.stand_in.stride(&clip),
-        };
+        let built_in = speed.zip(self.figure.as_ref()).map(|(speed, figure)| {
+            let angle = built_in_way(name).unwrap_or(0.0).to_radians();
+            UnitQuaternion::new(self.up * -angle) * figure.front() * speed
+        });
+        let stride = travel.as_ref().map(|travel| travel.offset / clip.length());
         if let Some(travel) = &travel {
             clip = travel.taken_from(self.graph, &clip, loops, self.up);
             clip.set_root_motion_settings(None);
@@ -168,41 +208,114 @@ impl<'a> Studio<'a> {
         clip.set_enabled(true).set_loop(loops).rewind();
         Some(Take {
             clip,
-            stride: stride.map(|stride| stride * self.scale),
+            stride: stride.or(built_in),
             is_altered: travel.is_some(),
             is_airborne: false,
         })
     }
 
-    /// `follows_take_off` says that another clip has made the push off the ground.
-    pub fn for_role(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {
-        let mut take = self.on_the_spot(name, !role.plays_once(), role.is_gait())?;
-        let origin = &self.library.find(name)?.origin;
-        if matches!(role, Role::JumpStart | Role::Jump) && !matches!(origin, Origin::BuiltIn) {
-            let skips_push = role == Role::Jump && follows_take_off;
-            if let Some(skipped) = self.stand_in.wind_up(&take.clip, skips_push) {
-                let slice = take.clip.time_slice();
-                take.clip.set_time_slice(slice.start + skipped..slice.end);
-                take.is_altered = true;
-            }
+    /// Brings a clip whose feet are `hover` over the floor down to it, or up.
+    fn put_on_floor(&self, take: &mut Take, hover: f32) {
+        let flies = self.figure.is_none() && hover > FLIES * self.height;
+        if hover.abs() > UNSEEN * self.height && !flies {
+            take.clip = edit_positions(self.graph, &take.clip, &self.tops, |_, _| -self.up * hover);
+            take.is_altered = true;
         }
-        take.is_airborne = matches!(role, Role::JumpStart | Role::Jump | Role::Fall);
-        if take.is_airborne && matches!(origin, Origin::File(..)) {
-            self.keep_down(&mut take.clip);
+    }
+
+    /// A clip that loops with its feet still.
+    pub fn stance(&mut self, name: &str) -> Option<Take> {
+        let mut take = self.on_the_spot(name, true)?;
+        take.stride = None;
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            self.put_on_floor(&mut take, motion.low(0.5));
         }
         Some(take)
     }
 
-    /// A jump that lifts its own hips would be twice as high as the body's.
-    fn keep_down(&self, clip: &mut Animation) -> Option<()> {
-        let (figure, up) = (self.figure.as_ref()?, self.up);
-        let (hips, most) = (figure.hips(), MOST_RISE * figure.leg_length());
-        if self.carriers(figure) == [hips] {
-            *clip = edit_positions(self.graph, clip, &[hips], |_, offset| {
-                -up * (offset.dot(&up) - most).max(0.0)
-            });
+    /// A clip that walks or runs, in any direction.
+    pub fn gait(&mut self, name: &str) -> Option<Take> {
+        let mut take = self.on_the_spot(name, true)?;
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            let stance = motion.stance(take.stride.unwrap_or(self.likely_front()));
+            self.put_on_floor(&mut take, stance.map_or(motion.low(0.1), |stance| stance.hover));
+            let feet = stance.map(|stance| stance.velocity);
+            take.stride = match take.stride.zip(feet) {
+                // Feet that were made for other legs may not keep up with the travel.
+                Some((known, feet)) => {
+                    let share = feet.dot(&known) / known.norm_squared();
+                    let is_off = share > 0.0 && (share - 1.0).abs() > SAME_SPEED;
+                    Some(if is_off { known * share } else { known })
+                }
+                None => take.stride.or(feet),
+            };
         }
-        Some(())
+        take.stride = take.stride.map(|stride| stride * self.scale);
+        Some(take)
+    }
+
+    fn likely_front(&self) -> Vec3 {
+        let own = nodes::world_rotation(self.graph, self.model) * Vec3::z();
+        self.front(None).unwrap_or(nodes::heading(own, self.up))
+    }
+
+    /// What a clip is, by how it moves: an idle, or a walk or a run that goes forwards.
+    pub fn shows(&mut self, name: &str) -> Option<Role> {
+        let take = self.gait(name).filter(|take| take.clip.length() >= SHORTEST)?;
+        let motion = self.stand_in.play(&take.clip)?;
+        let Some(stride) = take.stride else {
+            return motion.is_calm().then_some(Role::Idle);
+        };
+        let runs = motion.leaves_ground() || stride.norm() > RUNNING * self.height * self.scale;
+        let is_forwards = self.front(None).is_none_or(|front| front.angle(&stride) < FORWARDS.to_radians());
+        is_forwards.then_some(if runs { Role::Run } else { Role::Walk })
+    }
+
+    /// A landing, from the moment that its feet are down.
+    pub fn landing(&mut self, name: &str) -> Option<Take> {
+        let mut take = self.on_the_spot(name, false)?;
+        take.stride = None;
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            take.keep(motion.touchdown(), f32::MAX);
+            self.put_on_floor(&mut take, motion.lows[motion.lows.len() - 1]);
+        }
+        Some(take)
+    }
+
+    /// A clip for the air. `follows_take_off` says that another has made the push off the ground.
+    fn flight(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {
+        let mut take = self.on_the_spot(name, !role.plays_once())?;
+        (take.stride, take.is_airborne) = (None, true);
+        let motion = self.stand_in.play(&take.clip);
+        let Some(motion) = motion.filter(|_| !name.starts_with(BUILT_IN)) else {
+            return Some(take);
+        };
+        // A jump that lifts its own body would be twice as high as the rigid body's.
+        let standing = self.idle.as_ref().and_then(|idle| self.stand_in.play(idle));
+        let lifts = standing.map_or(Vec::new(), |standing| motion.lifts(&standing));
+        let (start, most) = (take.clip.time_slice().start, MOST_RISE * self.height);
+        if lifts.iter().any(|lift| *lift > 2.0 * most) {
+            take.clip = edit_positions(self.graph, &take.clip, &self.tops, |time, _| {
+                let pose = ((time - start) / motion.step).clamp(0.0, (lifts.len() - 1) as f32);
+                let lift = lerpf(lifts[pose as usize], lifts[pose.ceil() as usize], pose.fract());
+                -self.up * (lift - most).max(0.0)
+            });
+            take.is_altered = true;
+        }
+        if role != Role::Fall {
+            let from = motion.wind_up(role == Role::Jump && follows_take_off);
+            take.keep(from.unwrap_or(0.0), motion.flight_end().unwrap_or(f32::MAX));
+        }
+        Some(take)
+    }
+
+    pub fn for_role(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {
+        match role {
+            Role::Idle | Role::CrouchIdle => self.stance(name),
+            Role::JumpStart | Role::Jump | Role::Fall => self.flight(name, role, follows_take_off),
+            Role::Land => self.landing(name),
+            Role::Walk | Role::Run | Role::Sprint | Role::CrouchWalk => self.gait(name),
+        }
     }
 
     /// Gives a gait its stride as root motion. Every gait has it on the same node, as blending needs.

@@ -1,6 +1,6 @@
 //! Finds what a selection already has of a character.
 
-use super::{earlier::Earlier, library::Library, motion::StandIn, speeds::Speeds, Cast};
+use super::{earlier::Earlier, library::Library, speeds::Speeds, stand_in::StandIn, Cast};
 use crate::nodes::{self, all, ancestry, is_within};
 use fyrox::{
     core::pool::Handle,
@@ -64,8 +64,8 @@ pub struct Survey {
     pub(crate) speeds: Speeds,
     pub(super) has_movement: bool,
     pub(super) has_traversal: bool,
-    /// Whether the proposed run is built in, and would look wrong at those speeds.
-    pub(super) strains_built_in: bool,
+    /// Whether the proposed gaits look too wrong at those speeds to be left so.
+    pub(super) needs_speeds: bool,
     /// Whether a camera is under the body or follows it.
     pub(crate) has_camera: bool,
     /// The cameras and players that a new player would compete with.
@@ -172,14 +172,14 @@ impl Survey {
             player: player.map_or(Handle::NONE, |(handle, _)| handle),
             machine,
             earlier,
-            height: model.and_then(|model| StandIn::of(graph, model).height()),
+            height: model.and_then(|model| StandIn::of(graph, model, &[]).height),
             library: Library::of(graph, subject, copies, is_humanoid),
             unusable_files: Vec::new(),
             cast: Cast::new(),
             speeds: Speeds::of(movement.unwrap_or(&SlopeMovement::default())),
             has_movement: movement.is_some(),
             has_traversal: graph[subject].has_script::<Traversal>(),
-            strains_built_in: false,
+            needs_speeds: false,
             has_camera: all::<Camera>(graph, subject).next().is_some()
                 || others().any(|(_, node)| follows(node)),
             rivals: others()

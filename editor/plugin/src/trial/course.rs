@@ -277,7 +277,7 @@ impl Course {
         let (points, origin) = (self.skin.posed(graph), graph[self.body].global_position());
         let (low, high) = span(&points, Vec3::y());
         self.clearance = origin.y;
-        self.soles = self.skin.soles(self.graph(), Vec3::y());
+        self.soles = self.skin.soles(self.graph(), Vec3::y(), &[]);
         self.height = high - low;
         self.standing = points.iter().map(|point| point - origin).collect();
     }

@@ -3,11 +3,13 @@
 use super::course::{Course, Exercise, Recording, Tick, DT};
 use crate::{
     nodes::{direction, level, Vec3},
-    skin::span,
+    skin::{middle, span},
 };
 
 /// The share of the model's height, over the floor, within which a sole is planted: 2.5 cm on a person.
-const PLANTED: f32 = 0.014;
+pub const PLANTED: f32 = 0.014;
+/// Seconds over which the velocity of a sole is averaged.
+const SMOOTHING: f32 = 0.05;
 /// The share of its swing by which a foot must pass the middle for that to count as a step.
 const HYSTERESIS: f32 = 0.15;
 /// An edge that is less than this many times as long as it was has only stretched with a joint.
@@ -41,14 +43,15 @@ pub struct Measures {
     pub(crate) torn_bone: String,
 }
 
-pub fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+/// The value that this `share` of them are under.
+pub fn percentile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
+    values.get((values.len() as f32 * share) as usize).copied()
 }
 
-fn middle(points: &[Vec3]) -> Vec3 {
-    points.iter().sum::<Vec3>() / points.len().max(1) as f32
+pub fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+    percentile(values, 0.5)
 }
 
 /// The places of the soles' vertices at even steps of time.
@@ -65,15 +68,24 @@ impl Footfalls<'_> {
         self.frames.iter().map(|frame| span(frame, self.up).0)
     }
 
-    /// The level velocity of the lowest vertex, whenever that is on the `floor` of a model of this `height`.
+    /// The level velocity of the lowest vertex, whenever that is on the `floor` of a model of this
+    /// `height`. Each is averaged with the next in the same contact, since the engine's thinning of keys
+    /// makes a foot tremble by a centimetre.
     pub fn contacts(&self, floor: f32, height: f32) -> Vec<Vec3> {
-        let contacts = self.frames.windows(2).filter_map(|pair| {
+        let velocities = self.frames.windows(2).map(|pair| {
             let top = |at: &usize| pair[0][*at].dot(&self.up).max(pair[1][*at].dot(&self.up));
             let lowest = (0..pair[0].len()).min_by(|a, b| top(a).total_cmp(&top(b)))?;
             let velocity = level(pair[1][lowest] - pair[0][lowest], self.up) / self.step;
             (top(&lowest) < floor + PLANTED * height).then_some(velocity)
         });
-        contacts.collect()
+        let velocities: Vec<_> = velocities.collect();
+        let window = ((SMOOTHING / self.step).round() as usize).max(1);
+        let mut contacts = Vec::new();
+        for contact in velocities.split(Option::is_none) {
+            let contact: Vec<_> = contact.iter().flatten().copied().collect();
+            contacts.extend(contact.windows(window.min(contact.len()).max(1)).map(middle));
+        }
+        contacts
     }
 }
 

@@ -9,7 +9,7 @@ pub use measure::Measures;
 pub use report::Report;
 pub(crate) use {
     course::{headless_engine, Exercise},
-    measure::{median, Footfalls},
+    measure::{median, percentile, PLANTED},
     sheet::draw_sheet,
 };
 

@@ -229,6 +229,11 @@ impl Figure {
         }
     }
 
+    /// The left one and the right.
+    pub fn thighs(&self) -> [Handle<Node>; 2] {
+        self.body.legs.each_ref().map(|leg| self.handle(leg.upper))
+    }
+
     /// The left foot and the right, or what each leg ends in.
     pub fn feet(&self) -> [Handle<Node>; 2] {
         let legs = self.body.legs.each_ref();

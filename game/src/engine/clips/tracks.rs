@@ -68,6 +68,7 @@ pub fn replace_tracks(clip: &Animation, new: Vec<(Handle<Node>, Track)>) -> Anim
     with_tracks(clip, tracks)
 }
 
+/// A copy of each track that is switched on, with the node that it moves.
 pub fn tracks_of(clip: &Animation) -> Vec<(Handle<Node>, Track)> {
     let mut tracks = Vec::new();
     for_each_track(clip, |node, track| tracks.push((node, track.clone())));

@@ -15,6 +15,8 @@ use parry3d::glamx::{Quat, Vec3A};
 
 /// Metres over its lowest point within which the sole bears weight.
 const BEARING: f32 = 0.012;
+/// Metres that a clip may press a foot into the ground by. Many drag a toe deep through it.
+const MAX_DIP: f32 = 0.015;
 /// Metres of lift over which one ray tells enough of smooth ground.
 const ALOFT: f32 = 0.06;
 /// Seconds that the sole takes to lie along a new slope.
@@ -205,7 +207,7 @@ impl Foot {
             shown: &self.shown,
             plane,
             velocity: self.gait.velocity + body.velocity,
-            lift: lowest - work.floor + self.hold.lift,
+            lift: (lowest - work.floor).max(-MAX_DIP * unit) + self.hold.lift,
             is_down: self.gait.is_down,
             is_landing: self.gait.is_landing,
             landing,

@@ -1,0 +1,128 @@
+//! Chooses the clips that take each gait sideways and backwards, by the way that their feet really go.
+
+use super::{
+    library::built_in_way,
+    names::{telling_words, without_way},
+    speeds::rounded,
+    studio::{Studio, Take},
+    Role,
+};
+use crate::nodes::Vec3;
+use std::collections::BTreeMap;
+use surefoot::{editor::angle_about, DirectionalClip};
+
+/// Degrees between the ways that each get one clip at most.
+const SECTOR: f32 = 45.0;
+/// Degrees from the middle of its sector within which a clip is taken to go that way: a foot's path
+/// shows it no better.
+const NOISE: f32 = 4.0;
+
+/// A gait's clip for another direction. Its entry lacks the clips' names.
+pub struct Sidestep {
+    pub gait: Role,
+    pub take: Take,
+    pub entry: DirectionalClip,
+}
+
+/// One cycle of a clip, and what it has shown.
+#[derive(Clone)]
+struct Measured {
+    take: Take,
+    /// Degrees to the right of the front.
+    angle: f32,
+    /// In m/s.
+    speed: f32,
+    /// When the left foot is highest, as a share of the cycle.
+    phase: f32,
+}
+
+impl Measured {
+    fn of(name: &str, studio: &mut Studio, front: Vec3) -> Option<Self> {
+        let mut take = studio.gait(name)?;
+        let stride = take.stride?;
+        let ((cycles, phase), start) = (studio.rhythm(&take.clip), take.clip.time_slice().start);
+        if cycles > 1 {
+            let length = take.clip.length() / f32::from(cycles);
+            take.clip.set_time_slice(start..start + length);
+            take.is_altered = true;
+        }
+        let angle = -angle_about(front, stride, studio.up).to_degrees();
+        let middle = (angle / SECTOR).round() * SECTOR;
+        let angle = if (angle - middle).abs() < NOISE { middle } else { angle.round() };
+        Some(Self {
+            take,
+            angle: if angle == -180.0 { 180.0 } else { angle },
+            speed: stride.norm(),
+            phase,
+        })
+    }
+}
+
+/// From 0 for forwards, clockwise.
+fn sector(angle: f32) -> i32 {
+    ((angle / SECTOR).round() as i32).rem_euclid(8)
+}
+
+/// How far apart two speeds are, whichever is the greater.
+fn mismatch(a: f32, b: f32) -> f32 {
+    (a / b).ln().abs()
+}
+
+/// `roles` has the forward gaits, and `front` is the way that the model looks.
+pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) -> Vec<Sidestep> {
+    let (library, mut measured) = (studio.library, BTreeMap::new());
+    let speed = |role: Role| Some(roles.get(&role)?.stride?.norm());
+    let mut sidesteps = Vec::new();
+    for (&gait, forward) in roles.iter().filter(|(role, _)| role.is_gait()) {
+        // Nobody sprints sideways.
+        let set = if gait == Role::Sprint { Role::Run } else { gait };
+        let rival = match set {
+            Role::Walk => Some(Role::Run),
+            Role::Run => Some(Role::Walk),
+            _ => None,
+        };
+        let contested = rival.map_or(Vec::new(), |rival| library.directional(rival));
+        let mut measure = |name: &String| {
+            let known = measured.entry(name.clone());
+            known.or_insert_with(|| Measured::of(name, studio, front)).clone()
+        };
+        let names = library.directional(set).into_iter();
+        let (built_in, own): (Vec<_>, Vec<_>) = names.partition(|name| built_in_way(name).is_some());
+        // A plain "Left Strafe" goes to the gait whose speed is nearer to its own.
+        let is_ours = |clip: &Measured| {
+            let speeds = speed(set).zip(rival.and_then(speed));
+            let speeds = speeds.filter(|_| contested.iter().any(|c| c == clip.take.clip.name()));
+            speeds.is_none_or(|(a, b)| mismatch(clip.speed, a) <= mismatch(clip.speed, b))
+        };
+        let mut own: Vec<_> = own.iter().filter_map(&mut measure).filter(is_ours).collect();
+        // The best for each way is named most as the forward clip is, and is nearest to its speed.
+        let named = telling_words(forward.clip.name());
+        let doubt = |clip: &Measured| {
+            let words = telling_words(&without_way(clip.take.clip.name()));
+            let strange = words.iter().filter(|word| !named.contains(word)).count();
+            strange as f32 + speed(set).map_or(0.0, |speed| mismatch(clip.speed, speed).min(0.99))
+        };
+        own.sort_by(|a, b| doubt(a).total_cmp(&doubt(b)));
+        let mut chosen = BTreeMap::new();
+        for clip in own.into_iter().filter(|clip| sector(clip.angle) != 0) {
+            chosen.entry(sector(clip.angle)).or_insert(clip);
+        }
+        // A built-in diagonal between two clips of the user's would break their style.
+        let has_none = chosen.is_empty();
+        for name in &built_in {
+            let angle = built_in_way(name).unwrap_or(0.0);
+            if !chosen.contains_key(&sector(angle)) && (has_none || angle % 90.0 == 0.0) {
+                chosen.extend(measure(name).map(|clip| (sector(angle), Measured { angle, ..clip })));
+            }
+        }
+        let (repeats, forward_phase) = studio.rhythm(&forward.clip);
+        for clip in chosen.into_values() {
+            let mut entry = DirectionalClip::default();
+            (entry.angle, entry.repeats, entry.speed) = (clip.angle, repeats, rounded(clip.speed));
+            entry.phase = ((clip.phase - forward_phase) * 100.0).round().rem_euclid(100.0) / 100.0;
+            let take = clip.take;
+            sidesteps.push(Sidestep { gait, take, entry });
+        }
+    }
+    sidesteps
+}

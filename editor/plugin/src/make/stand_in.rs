@@ -1,0 +1,171 @@
+//! Plays clips on a copy of the model, to measure them.
+
+use super::motion::Motion;
+use crate::{
+    nodes::{self, Vec3},
+    skin::{span, Skin},
+};
+use fyrox::{
+    core::{algebra::Vector2, pool::Handle},
+    graph::{NodeHandleMap, SceneGraph},
+    scene::{
+        animation::{Animation, BoundValueCollectionExt},
+        graph::Graph,
+        node::Node,
+        transform::Transform,
+    },
+};
+use std::{f32::consts::TAU, ops::RangeInclusive};
+use surefoot::{DynamicCapsule, FitPreview};
+
+/// Poses looked at in a clip: 60 a second, within these counts.
+const RATE: f32 = 60.0;
+const POSES: RangeInclusive<usize> = 48..=180;
+/// Pairs of steps in one clip.
+const MOST_CYCLES: u8 = 12;
+/// Vertices that stand for the whole body.
+const SAMPLES: usize = 150;
+
+/// A copy of a model at the origin, turned and scaled as the original is in the world.
+pub struct StandIn {
+    graph: Graph,
+    copies: NodeHandleMap<Node>,
+    /// What the last clip has moved, as it was before.
+    moved: Vec<(Handle<Node>, Transform)>,
+    soles: Skin,
+    samples: Skin,
+    up: Vec3,
+    /// In metres. `None` for a model with no size.
+    pub height: Option<f32>,
+    /// The height of the plane that the character will stand on.
+    floor: f32,
+}
+
+/// The times of poses that are evenly spread over a clip, from its start to its end.
+fn times(clip: &Animation) -> impl ExactSizeIterator<Item = f32> {
+    let (start, length) = (clip.time_slice().start, clip.length());
+    let steps = ((length * RATE).round() as usize).clamp(*POSES.start(), *POSES.end());
+    (0..steps + 1).map(move |step| start + length * step as f32 / steps as f32)
+}
+
+impl StandIn {
+    /// `feet` are the bones that its legs end in, if those are known.
+    pub fn of(original: &Graph, model: Handle<Node>, feet: &[Handle<Node>]) -> Self {
+        let mut graph = Graph::new();
+        *graph.physics.gravity = *original.physics.gravity;
+        let (all, untouched) = (&mut |_, _: &_| true, &mut |_, _: &mut _| {});
+        let (copy, copies) =
+            original.copy_node(model, &mut graph, false, all, untouched, &mut |_, _, _| {});
+        let (root, parent) = (graph.get_root(), original[model].parent());
+        graph[copy]
+            .local_transform_mut()
+            .set_position(Vec3::zeros());
+        graph[root]
+            .local_transform_mut()
+            .set_rotation(nodes::world_rotation(original, parent))
+            .set_scale(nodes::world_scale(original, parent));
+        graph.update_hierarchical_data();
+        let (up, skin) = (nodes::up(&graph), Skin::of(&graph, root));
+        let fit = FitPreview::default().fit(&DynamicCapsule::default(), &graph, root);
+        let height = fit.as_ref().map(|fit| {
+            let (bottom, top) = span(&fit.points, up);
+            top - bottom
+        });
+        let feet = feet.iter().filter_map(|foot| copies.inner().get(foot));
+        let feet: Vec<_> = feet
+            .flat_map(|foot| graph.traverse_handle_iter(*foot))
+            .collect();
+        Self {
+            soles: skin.soles(&graph, up, &feet),
+            samples: skin.sample(SAMPLES),
+            height: height.filter(|height| height.is_normal() && *height > 0.0),
+            floor: fit.map_or(0.0, |fit| fit.begin.dot(&up) - fit.radius),
+            moved: Vec::new(),
+            up,
+            graph,
+            copies,
+        }
+    }
+
+    /// A copy of `clip` to show poses from. What it leaves alone is as the model has it.
+    fn load(&mut self, clip: &Animation) -> Animation {
+        for (node, transform) in self.moved.drain(..) {
+            self.graph[node].set_local_transform(transform);
+        }
+        let targets = clip.track_bindings().values();
+        let targets = targets.filter_map(|binding| self.copies.inner().get(&binding.target));
+        self.moved
+            .extend(targets.map(|node| (*node, self.graph[*node].local_transform().clone())));
+        let mut clip = clip.clone();
+        clip.set_loop(false);
+        clip
+    }
+
+    fn show(&mut self, clip: &mut Animation, time: f32) {
+        clip.set_time_position(time).tick(0.0);
+        for (target, pose) in clip.pose().poses() {
+            if let Some(copy) = self.copies.inner().get(target) {
+                pose.values.apply(&mut self.graph[*copy]);
+            }
+        }
+    }
+
+    /// Where a node of the model is at the start of a clip.
+    pub fn place(&mut self, clip: &Animation, mut node: Handle<Node>) -> Vec3 {
+        self.copies.map(&mut node);
+        let mut clip = self.load(clip);
+        let start = clip.time_slice().start;
+        self.show(&mut clip, start);
+        nodes::world_position(&self.graph, node)
+    }
+
+    /// How many times the feet go round in a gait's clip, and the share of a cycle by which the left
+    /// one is highest after its start: the strongest harmonic of one foot's height over the other.
+    pub fn rhythm(&mut self, clip: &Animation, mut feet: [Handle<Node>; 2]) -> (u8, f32) {
+        feet.iter_mut().for_each(|foot| _ = self.copies.map(foot));
+        let mut clip = self.load(clip);
+        let heights = times(&clip).map(|time| {
+            self.show(&mut clip, time);
+            let [left, right] = feet.map(|foot| nodes::world_position(&self.graph, foot));
+            (left - right).dot(&self.up)
+        });
+        let mut heights: Vec<_> = heights.collect();
+        // The last pose is the first again.
+        heights.pop();
+        let harmonics = (1..=MOST_CYCLES).map(|cycles| {
+            let waves = heights.iter().enumerate().map(|(sample, height)| {
+                let angle = TAU * f32::from(cycles) * sample as f32 / heights.len() as f32;
+                Vector2::new(angle.cos(), angle.sin()) * *height
+            });
+            (cycles, waves.sum::<Vector2<f32>>())
+        });
+        let strongest = harmonics.max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
+        strongest.map_or((1, 0.0), |(cycles, wave)| {
+            (cycles, wave.y.atan2(wave.x) / TAU)
+        })
+    }
+
+    /// `None` for a clip with no length, or a model with no size.
+    pub fn play(&mut self, clip: &Animation) -> Option<Motion> {
+        let height = self.height.filter(|_| clip.length() > 0.0)?;
+        let mut clip = self.load(clip);
+        let (mut soles, mut samples) = (Vec::new(), Vec::new());
+        for time in times(&clip) {
+            self.show(&mut clip, time);
+            self.graph.update_hierarchical_data();
+            soles.push(self.soles.posed(&self.graph));
+            samples.push(self.samples.posed(&self.graph));
+        }
+        let motion = Motion {
+            step: clip.length() / (soles.len() - 1) as f32,
+            feet: self.soles.by_bone(),
+            lows: soles.iter().map(|pose| span(pose, self.up).0 - self.floor).collect(),
+            soles,
+            samples,
+            up: self.up,
+            floor: self.floor,
+            height,
+        };
+        (!motion.feet.is_empty()).then_some(motion)
+    }
+}
