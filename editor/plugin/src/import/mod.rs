@@ -1,20 +1,42 @@
 //! Gets a model file into the engine as it was meant. One that Fyrox would misread, or cannot load, is
 //! written again as a repaired copy beside the original, which is never changed.
+//!
+//! ```text
+//! from_fbx  ─┐                                                 ┌─ copy:   on disk, with its stamp
+//!            ├─> content ─> names, skins, images, clips ─> glb ─┤
+//! from_gltf ─┘                                                 └─ engine: registered and loaded
+//! ```
 
 #![allow(dead_code)]
 
+mod clips;
+mod content;
+mod copy;
+mod engine;
+mod from_fbx;
+mod from_gltf;
+mod glb;
+mod images;
+mod limits;
+mod names;
+mod skins;
+mod sources;
+
 use crate::Refusal;
-use fyrox::{
-    asset::manager::ResourceManager,
-    core::futures::executor::block_on,
-    resource::model::{Model, ModelResource},
-};
+use content::Content;
+use copy::Stamp;
+use fyrox::{asset::manager::ResourceManager, resource::model::ModelResource};
+use sources::Sources;
 use std::path::{Path, PathBuf};
 
 /// Of the files that hold models or clips.
 pub const EXTENSIONS: [&str; 4] = ["fbx", "glb", "gltf", "vrm"];
 
 /// A file that the engine has read rightly.
+///
+/// An FBX that is loaded as it is keeps each bone's pre-rotation and post-rotation apart from its
+/// rotation. A copy has their product as the rotation, in its nodes and in its tracks. A clip that
+/// goes from one kind to the other must be converted or retargeted.
 #[derive(Clone, Debug)]
 pub struct Opened {
     /// The file itself, or its repaired copy.
@@ -23,28 +45,113 @@ pub struct Opened {
     pub repairs: Vec<String>,
 }
 
-/// What Fyrox would get wrong in a file. It writes nothing.
-pub fn needed_repairs(_original: &Path) -> Result<Vec<String>, Refusal> {
-    Ok(Vec::new())
+/// Why a file cannot be used and what to do about it, in words that follow the file's name.
+type Cause = String;
+
+/// What Fyrox would get wrong, each thing once.
+#[derive(Default)]
+struct Repairs(Vec<String>);
+
+impl Repairs {
+    fn add(&mut self, phrase: &str) {
+        if !self.0.iter().any(|known| known == phrase) {
+            self.0.push(phrase.into());
+        }
+    }
+}
+
+/// What Fyrox would get wrong in a file. It writes nothing, and does not run the engine's loader, so
+/// [`open`] may still find that the loader fails.
+pub fn needed_repairs(original: &Path) -> Result<Vec<String>, Refusal> {
+    let original = original_of(original);
+    let path = original.clone();
+    let repairs = limits::guarded(move || {
+        let mut sources = Sources::of(&path)?;
+        match Stamp::if_current(&sources) {
+            Some(stamp) => Ok(stamp.repairs),
+            None => Ok(inspect(&mut sources)?.0),
+        }
+    });
+    repairs.map_err(|cause| refusal(&original, cause))
 }
 
 /// The file that `path` is the repaired copy of, or else `path`.
 pub fn original_of(path: &Path) -> PathBuf {
-    path.to_owned()
+    copy::original_of(path).unwrap_or_else(|| path.to_owned())
 }
 
 /// Loads a file, or its repaired copy, which is written if it is missing or out of date.
 pub fn open(path: &Path, resources: &ResourceManager) -> Result<Opened, Refusal> {
-    let refusal = |cause| Refusal(format!("\"{}\" {cause}", path.display()));
-    if !resources.is_path_in_registry(path) {
-        return Err(refusal(
-            "is outside the project's data folder. Copy it there first.",
-        ));
+    let original = original_of(path);
+    let (path, resources) = (original.clone(), resources.clone());
+    limits::guarded(move || open_original(&path, &resources))
+        .map_err(|cause| refusal(&original, cause))
+}
+
+fn refusal(path: &Path, cause: Cause) -> Refusal {
+    Refusal(format!("\"{}\" {cause}", path.display()))
+}
+
+fn open_original(original: &Path, resources: &ResourceManager) -> Result<Opened, Cause> {
+    let copy = copy::path_for(original);
+    if !original.exists() && copy.is_file() {
+        let repairs = Stamp::of(&copy).map(|stamp| stamp.repairs);
+        let repairs = repairs.filter(|repairs| !repairs.is_empty());
+        return Ok(Opened {
+            resource: engine::load(&engine::project_path(&copy, resources)?, resources)?,
+            repairs: repairs.unwrap_or_else(|| vec!["the original is gone".into()]),
+        });
     }
-    let resource = block_on(resources.request::<Model>(path))
-        .map_err(|_| refusal("cannot be read as a model. Export it again."))?;
-    Ok(Opened {
-        resource,
-        repairs: Vec::new(),
-    })
+    let original = engine::project_path(original, resources)?;
+    let copy = copy::path_for(&original);
+    let mut sources = Sources::of(&original)?;
+    let (mut repairs, mut is_copy_current) = match Stamp::if_current(&sources) {
+        Some(stamp) => (stamp.repairs, true),
+        None => (inspect(&mut sources)?.0, false),
+    };
+
+    let mut as_it_is = None;
+    if repairs.is_empty() {
+        as_it_is = engine::load(&original, resources).ok();
+        if as_it_is.is_none() {
+            repairs.push("Fyrox cannot load it".into());
+            is_copy_current = false;
+        }
+    }
+    // Scenes may still use the copy of a file that has since been exported rightly.
+    if !is_copy_current && (as_it_is.is_none() || copy.exists()) {
+        let content = read(&mut sources)?;
+        let bytes = glb::encode(&content, Stamp::new(&sources, &repairs).to_json())?;
+        copy::write(&copy, &bytes)?;
+        engine::load_again(&copy, resources)?;
+    }
+    let resource = match as_it_is {
+        Some(resource) => resource,
+        None => engine::load(&copy, resources)?,
+    };
+    Ok(Opened { resource, repairs })
+}
+
+fn inspect(sources: &mut Sources) -> Result<Repairs, Cause> {
+    let mut repairs = Repairs::default();
+    if sources::has_extension(sources.path(), "fbx") {
+        from_fbx::inspect(sources, &mut repairs)?;
+    } else {
+        from_gltf::read(sources, &mut repairs)?;
+    }
+    Ok(repairs)
+}
+
+/// All that the copy is to hold, in a form that Fyrox reads rightly.
+fn read(sources: &mut Sources) -> Result<Content, Cause> {
+    let mut content = if sources::has_extension(sources.path(), "fbx") {
+        from_fbx::read(sources)?
+    } else {
+        from_gltf::read(sources, &mut Repairs::default())?
+    };
+    skins::mend(&mut content);
+    names::make_unique(&mut content);
+    clips::mend(&mut content.clips);
+    images::make_readable(&mut content.images)?;
+    Ok(content)
 }
