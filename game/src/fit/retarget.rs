@@ -147,6 +147,21 @@ impl Humanoid {
         }
     }
 
+    /// How far the rest pose is from standing straight, with its two sides alike, in lengths of a leg.
+    pub fn slouch(&self) -> f32 {
+        let (rest, pelvis) = (self.rest(), self.pelvis());
+        let side = self.up.cross(&self.front);
+        let mirrored = |point: Vec3| point - side * 2.0 * (point - pelvis).dot(&side);
+        let lopsided = [&self.legs, &self.arms].into_iter().flat_map(|limbs| {
+            let [left, right] = limbs.each_ref().map(|limb| self.joints(&rest, limb));
+            (0..3).map(move |joint| (mirrored(left[joint]) - right[joint]).norm())
+        });
+        let [_, knee, _] = self.joints(&rest, &self.legs[0]);
+        let upright = [knee, self.landmarks(&rest).head];
+        let leaning = upright.map(|point| (point - pelvis).dot(&self.front).abs());
+        lopsided.chain(leaning).sum::<f32>() / 4.0 / self.leg_length()
+    }
+
     pub fn rest(&self) -> Vec<Matrix4<f32>> {
         self.tree.nodes.iter().map(|node| node.matrix).collect()
     }

@@ -77,7 +77,13 @@ impl Anatomy {
             has_fork[node.parent] |= has_fork[index];
         }
         let mut is_torso = vec![false; count];
-        let mut is_limb = paired(tree, &reaches, &bulk, &is_joint);
+        // Bare joints have no bulk, so they are counted instead.
+        let sizes = if total > 0.0 {
+            bulk.clone()
+        } else {
+            joint_counts(tree, parts)
+        };
+        let mut is_limb = paired(tree, &reaches, &sizes, &is_joint);
         for (index, node) in nodes.iter().enumerate().skip(1) {
             is_limb[index] |= is_limb[node.parent];
             is_torso[index] =
@@ -134,6 +140,15 @@ impl Anatomy {
         }
         is_extremity
     }
+}
+
+/// For each node, the cube of the number of parts on and under it, which compares as a bulk does.
+fn joint_counts(tree: &Tree, parts: &[Part]) -> Vec<f32> {
+    let mut counts = vec![0.0f32; tree.nodes.len()];
+    for node in parts.iter().flat_map(|part| tree.lineage(part.node)) {
+        counts[node] += 1.0;
+    }
+    counts.iter().map(|count| count.powi(3)).collect()
 }
 
 /// For each node, whether its branch has a sibling that mirrors it. Lengths and bulks tell that in

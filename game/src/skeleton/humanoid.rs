@@ -19,8 +19,10 @@ const COLLAR: f32 = 0.2;
 const ARM_LENGTH: f32 = 0.45;
 /// Skin within this share of the hip's height over the lowest point is the sole.
 const SOLE: f32 = 0.15;
-/// Feet show the front if their middle is this share of the leg's length ahead of the ankle.
-const TOES_AHEAD: f32 = 0.02;
+/// A foot or a knee shows the front if it is this share of the leg's length ahead of the leg's line.
+const AHEAD: f32 = 0.02;
+/// A foot has toes to point with if it is this many times as long as it is wide.
+const LONG_FOOT: f32 = 1.15;
 
 /// A point that follows a node: its index, and the place at rest in the tree's space.
 pub type Mark = (usize, Vec3);
@@ -91,7 +93,13 @@ impl Humanoid {
             up,
             floor: skeleton.floor(),
         };
+        let dbg = |s: &str| {
+            if std::env::var_os("DBG").is_some() {
+                println!("SKEL {s}")
+            }
+        };
         let mut legs = body.legs(skeleton.legs.clone())?;
+        dbg("has legs");
         let front = body.front(&legs)?;
         let left = up.cross(&front);
         let side = |node: usize| body.origin(node).dot(&left);
@@ -102,6 +110,7 @@ impl Humanoid {
             return None;
         };
         let arms = [left_arm, right_arm];
+        dbg("has arms");
 
         // With no foot to raise its heel on, a crouch lays the shin along the floor.
         for leg in legs.iter_mut().filter(|leg| leg.end.is_none()) {
@@ -131,7 +140,11 @@ impl Humanoid {
             under_top.for_each(|index| is_bone[index] = true);
         }
         let spine = body.chain(hips, chest);
-        let has_skin = |bone: &usize| parts.iter().any(|part| part.mesh.is_some() && body.joint(part) == *bone);
+        let has_skin = |bone: &usize| {
+            parts
+                .iter()
+                .any(|part| part.mesh.is_some() && body.joint(part) == *bone)
+        };
         let above = tree.lineage(hips).take_while(|bone| *bone > tree.top);
         Some(Self {
             base: above.filter(has_skin).last().unwrap_or(hips),
@@ -286,8 +299,8 @@ impl Body<'_> {
         })
     }
 
-    /// Square to the line between the hips, on the side of the toes. With no toes to see, on the
-    /// side of the model's own +Z.
+    /// Square to the line between the hips, on the side of the toes, or else of the knees. With
+    /// neither to see, on the side of the model's own +Z.
     fn front(&self, legs: &[Limb; 2]) -> Option<Vec3> {
         let across = self.origin(legs[0].upper) - self.origin(legs[1].upper);
         let way = direction(across.cross(&self.up))?;
@@ -307,14 +320,29 @@ impl Body<'_> {
         });
         let has_ankles = legs[0].end.is_some() || legs[0].lower.is_some();
         let length = (self.origin(legs[0].upper) - legs[0].tip).norm();
-        if std::env::var_os("DBG").is_some() { let l=&legs[0]; let side=way.cross(&self.up); let w=l.sole.iter().map(|p|p.1.dot(&side)); let wd=w.clone().fold(f32::MIN,f32::max)-w.fold(f32::MAX,f32::min);
-          let knee=l.lower.map(|k| (self.origin(k)-(self.origin(l.upper)+l.tip)/2.0).dot(&way)/length); let z=frame.column(2).xyz().dot(&way).signum();
-          let f=self.tree.as_filed(); let fk=l.lower.zip(l.end).map(|(k,e)| z*(f.nodes[k].origin()-(f.nodes[l.upper].origin()+f.nodes[e].origin())/2.0).dot(&way)/length);
-          println!("FRONT toes {:.3} long {:.2} knee {:?} filed {:?} toebone {:?}", z*(ahead-back)/2.0/length, (ahead+back)/wd, knee.map(|k|k*z), fk, l.extra.map(|t| z*(self.origin(t)-l.tip).dot(&way)/length)); }
-        let sign = match has_ankles && (ahead - back).abs() / 2.0 > TOES_AHEAD * length {
-            true => ahead - back,
-            false => frame.column(2).xyz().dot(&way),
-        };
+        let [leg, _] = legs;
+        let aside = leg
+            .sole
+            .iter()
+            .map(|(_, point)| point.dot(&way.cross(&self.up)));
+        let width = aside.clone().fold(f32::MIN, f32::max) - aside.fold(f32::MAX, f32::min);
+        let toes = Some((ahead - back) / 2.0).filter(|_| has_ankles);
+        // The bone of a round foot may be anywhere in it, above all one that is an IK handle.
+        let is_long = ahead + back > LONG_FOOT * width;
+        let is_loose = leg
+            .end
+            .is_some_and(|foot| !self.tree.is_within(foot, leg.upper));
+        let middle = (self.origin(leg.upper) + leg.tip) / 2.0;
+        let signs = [
+            toes.filter(|_| is_long),
+            leg.lower.map(|knee| (self.origin(knee) - middle).dot(&way)),
+            toes.filter(|_| !is_loose),
+        ];
+        let sign = signs
+            .into_iter()
+            .flatten()
+            .find(|sign| sign.abs() > AHEAD * length);
+        let sign = sign.unwrap_or(frame.column(2).xyz().dot(&way));
         Some(if sign < 0.0 { -way } else { way })
     }
 

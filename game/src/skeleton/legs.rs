@@ -96,6 +96,9 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             gap(foot) < ANKLE_GAP * length
                 && lowest_part[*foot].is_some_and(|(_, low)| is_down(low))
         });
+        if std::env::var_os("DBG").is_some() {
+            println!("SKEL leg {start} {bones:?} low {low} len {length} nearest {nearest:?} {:?} {:?} of {loose_feet:?}", nearest.map(|f|gap(&f)), nearest.map(|f| lowest_part[f].map(|l|l.1)));
+        }
         if loose_foot.is_none() && !is_down(low) {
             return None;
         }

@@ -3,6 +3,7 @@
 use super::{
     binding::{bare_name, Binding},
     names::{says_clip, says_clip_folder},
+    neutral::Source,
     Refusal,
 };
 use crate::{
@@ -29,9 +30,9 @@ use std::{
 };
 use surefoot::editor::{channels, Figure};
 
-/// The share of the bones that a file moves which the model must have by name, for it to fit. Many
-/// models lack the fingers, which are most of the rest.
-const MOST: f32 = 0.8;
+/// The share of the bones that a file moves, or of the model's if those are fewer, which the other must
+/// have by name for the file to fit.
+const MOST: f32 = 0.75;
 /// Seconds. A shorter clip is a pose, such as the T pose that comes with a model.
 pub const SHORTEST: f32 = 0.1;
 /// Folders within a folder of clips that are looked into.
@@ -72,9 +73,27 @@ fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, figure: Option<&Figure>
         .collect();
     let binding = Binding::new(file, graph, model, figure);
     let bound = moved.iter().filter(|node| binding.binds(**node)).count();
-    let has_names = bound > 0 && bound as f32 >= MOST * moved.len() as f32;
-    let can_retarget = || figure.is_some() && Figure::of(file, file.get_root()).is_ok();
-    if std::env::var_os("DBG").is_some() { println!("FIT {} bound {bound}/{} close {} retarget {}", file[file.get_root()].name(), moved.len(), binding.is_close, can_retarget()); }
+    let bones: BTreeSet<_> = all::<Mesh>(graph, model)
+        .flat_map(|(_, mesh)| mesh.surfaces())
+        .flat_map(|surface| surface.bones())
+        .collect();
+    let fewer = if bones.is_empty() {
+        moved.len()
+    } else {
+        moved.len().min(bones.len())
+    };
+    let has_names = bound > 0 && bound as f32 >= MOST * fewer as f32;
+    let source = || Source::of(file, clips_in(file).next()?, &binding);
+    let can_retarget = || figure.is_some() && source().is_some();
+    if std::env::var_os("DBG").is_some() {
+        println!(
+            "FIT {} bound {bound}/{} close {} retarget {:?}",
+            file[file.get_root()].name(),
+            moved.len(),
+            binding.is_close,
+            source().map(|s| s.figure.slouch())
+        );
+    }
     match (has_names, binding.is_close) {
         (true, false) if can_retarget() => Some(Fit::SameNames),
         (true, _) => Some(Fit::Same),
@@ -154,7 +173,10 @@ pub fn is_named_as_clip(path: &Path) -> bool {
 pub fn may_hold_clips(path: &Path, bone: &str) -> bool {
     let looks_like_it = |bytes: Vec<u8>| {
         let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
-        text.contains(bone) || !["\"meshes\"", "polygonvertexindex"].iter().any(|m| text.contains(m))
+        text.contains(bone)
+            || !["\"meshes\"", "polygonvertexindex"]
+                .iter()
+                .any(|m| text.contains(m))
     };
     is_named_as_clip(path) || fs::read(path).is_ok_and(looks_like_it)
 }
@@ -218,9 +240,11 @@ impl ClipFile {
             let mut state = self.resource.state();
             let file = &state.data()?.get_scene().graph;
             let clip = clips_in(file).nth(index)?;
+            let binding = Binding::new(file, graph, model, figure);
             *slot = Some(match self.fit {
-                Fit::Same => Binding::new(file, graph, model, figure).transfer(clip),
-                _ => figure?.adopt(&Figure::of(file, file.get_root()).ok()?, clip, 1.0, 1.0),
+                Fit::Same => binding.transfer(clip),
+                _ => Source::of(file, clips_in(file).next()?, &binding)?
+                    .retarget(file, clip, figure?),
             });
         }
         slot.clone()

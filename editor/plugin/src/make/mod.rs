@@ -11,6 +11,7 @@ mod machine;
 mod motion;
 mod moves;
 mod names;
+mod neutral;
 mod proposal;
 mod reel;
 mod roles;
@@ -20,6 +21,7 @@ mod speeds;
 mod stand_in;
 mod studio;
 mod survey;
+mod timing;
 mod transitions;
 
 pub(crate) use crate::import::EXTENSIONS;

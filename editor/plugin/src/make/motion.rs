@@ -8,10 +8,8 @@ use crate::{
     trial::{median, percentile, PLANTED},
 };
 
-/// A planted foot agrees with a velocity if it is within this share of it, and this share of those
-/// that go the same way must. Feet that do not move back steadily fit no speed.
+/// A planted foot agrees with a velocity if it is within this share of it.
 const AGREEMENT: f32 = 0.35;
-const QUORUM: f32 = 0.3;
 /// Velocities that are tried for that.
 const CANDIDATES: usize = 48;
 /// How much a foot that goes forwards counts beside one that goes back: it may be dragged.
@@ -20,8 +18,9 @@ const DRAGGED: f32 = 0.6;
 const MIN_PACE: f32 = 0.1;
 /// How far a model must sink for a jump to have a wind-up.
 const WIND_UP: f32 = 0.03;
-/// Both soles over this are in the air.
+/// Both soles over this are in the air, and over this in a jump.
 const ALOFT: f32 = 0.03;
+const LEAP: f32 = 0.08;
 /// The share of a cycle for which a run is in the air, at least.
 const FLIGHT: f32 = 0.1;
 /// How far any part of a model that only breathes may move.
@@ -57,28 +56,40 @@ impl Motion {
         percentile(self.lows.iter().copied(), share).unwrap_or(0.0)
     }
 
-    /// The lowest vertex of each foot that is down, in each step.
-    fn contacts(&self) -> Vec<Stance> {
+    /// For each step, the lowest vertex of each foot that is down.
+    fn contacts(&self) -> Vec<Vec<Stance>> {
         // A clip may float or sink as a whole, and a swinging toe may dip under the floor.
         let ground = self.low(0.1).max(self.low(0.9).min(0.0));
-        let mut contacts = Vec::new();
-        for pair in self.soles.windows(2) {
+        let steps = self.soles.windows(2).map(|pair| {
             let top = |at: &usize| pair[0][*at].dot(&self.up).max(pair[1][*at].dot(&self.up));
-            for foot in &self.feet {
-                let lowest = foot.iter().min_by(|a, b| top(a).total_cmp(&top(b)));
-                contacts.extend(lowest.map(|at| Stance {
-                    velocity: level(pair[0][*at] - pair[1][*at], self.up) / self.step,
-                    hover: top(at) - self.floor,
-                }));
-            }
-        }
-        contacts.retain(|contact| contact.hover < ground + PLANTED * self.height);
-        contacts
+            let feet = self.feet.iter();
+            let lowest =
+                feet.filter_map(|foot| foot.iter().min_by(|a, b| top(a).total_cmp(&top(b))));
+            let contacts = lowest.map(|at| Stance {
+                velocity: level(pair[0][*at] - pair[1][*at], self.up) / self.step,
+                hover: top(at) - self.floor,
+            });
+            let down = contacts.filter(|contact| contact.hover < ground + PLANTED * self.height);
+            down.collect()
+        });
+        steps.collect()
+    }
+
+    /// For each step, how fast the foot that bears the weight goes back, as a share of `velocity`. `None`
+    /// in the air.
+    pub fn paces(&self, velocity: Vec3) -> Vec<Option<f32>> {
+        let pace = |contact: &Stance| contact.velocity.dot(&velocity) / velocity.norm_squared();
+        let steps = self.contacts().into_iter().map(|mut contacts| {
+            contacts.retain(|contact| pace(contact) > 0.0);
+            let lowest = contacts.iter().min_by(|a, b| a.hover.total_cmp(&b.hover));
+            lowest.map(pace)
+        });
+        steps.collect()
     }
 
     /// What most planted feet agree on, if they do. `front` is the likeliest way.
     pub fn stance(&self, front: Vec3) -> Option<Stance> {
-        let contacts = self.contacts();
+        let contacts = self.contacts().concat();
         let agreeing = |velocity: Vec3| {
             let reach = AGREEMENT * velocity.norm();
             let near = move |contact: &&Stance| (contact.velocity - velocity).norm() < reach;
@@ -88,22 +99,24 @@ impl Motion {
         let candidates = candidates.step_by(contacts.len().div_ceil(CANDIDATES).max(1));
         let candidates = candidates.filter(|velocity| velocity.norm() > MIN_PACE * self.height);
         let scored = candidates.map(|velocity| {
-            let weight = if velocity.dot(&front) < 0.0 { DRAGGED } else { 1.0 };
+            let weight = if velocity.dot(&front) < 0.0 {
+                DRAGGED
+            } else {
+                1.0
+            };
             (velocity, agreeing(velocity).count() as f32 * weight)
         });
         let (rough, _) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
         let way = direction(agreeing(rough).map(|contact| contact.velocity).sum())?;
         let speeds = contacts.iter().map(|contact| contact.velocity.dot(&way));
-        let speeds: Vec<_> = speeds.filter(|speed| *speed > 0.0).collect();
-        let speed = median(speeds.iter().copied())?;
+        let speed = median(speeds.filter(|speed| *speed > 0.0))?;
         let steady: Vec<_> = agreeing(way * speed).collect();
-        let is_sound = steady.len() as f32 >= QUORUM * speeds.len() as f32;
-        Some(Stance {
+        let stance = Stance {
             velocity: direction(steady.iter().map(|contact| contact.velocity).sum())? * speed,
             // The rest are coming down or leaving.
             hover: percentile(steady.iter().map(|contact| contact.hover), 0.25)?,
-        })
-        .filter(|_| is_sound && speed > MIN_PACE * self.height)
+        };
+        (speed > MIN_PACE * self.height).then_some(stance)
     }
 
     /// Whether it has a run's flight between its steps.
@@ -121,21 +134,32 @@ impl Motion {
         most > 0.0 && most < CALM * self.height
     }
 
-    /// The seconds of a landing's clip that pass before its feet are down.
+    /// The pose in which the soles are highest.
+    fn peak(&self) -> usize {
+        let poses = 0..self.lows.len();
+        poses
+            .max_by(|a, b| self.lows[*a].total_cmp(&self.lows[*b]))
+            .unwrap_or(0)
+    }
+
+    /// The seconds of a landing's clip that pass before its feet are down. It may start with a whole jump.
     pub fn touchdown(&self) -> f32 {
-        let ground = self.lows[self.lows.len() - 1];
-        let falling = self.lows.iter();
-        let falling = falling.take_while(|low| **low > ground + PLANTED * self.height);
-        match self.lows[0] > ground + ALOFT * self.height {
-            true => falling.count() as f32 * self.step,
-            false => 0.0,
-        }
+        let (ground, peak) = (self.lows[self.lows.len() - 1], self.peak());
+        let is_over = |pose: usize, share: f32| self.lows[pose] > ground + share * self.height;
+        let from = if is_over(peak, LEAP) { peak } else { 0 };
+        let down = (from..self.lows.len()).find(|pose| !is_over(*pose, PLANTED));
+        down.filter(|_| is_over(from, ALOFT))
+            .map_or(0.0, |pose| pose as f32 * self.step)
     }
 
     /// The seconds for which a jump's clip sinks before it pushes off. The body leaves the ground
     /// at once, so they would be played in the air. After a take-off's clip, the push is skipped too.
     pub fn wind_up(&self, skips_push: bool) -> Option<f32> {
-        let tops: Vec<_> = self.samples.iter().map(|pose| span(pose, self.up).1).collect();
+        let tops: Vec<_> = self
+            .samples
+            .iter()
+            .map(|pose| span(pose, self.up).1)
+            .collect();
         let is_planted = |low: &&f32| **low < self.lows[0] + ALOFT * self.height;
         let lift_off = self.lows.iter().take_while(is_planted).count();
         let lowest = (0..lift_off).min_by(|a, b| tops[*a].total_cmp(&tops[*b]))?;
@@ -150,11 +174,11 @@ impl Motion {
 
     /// For a jump's clip that goes on to land, the seconds until it does. The body decides when that is.
     pub fn flight_end(&self) -> Option<f32> {
-        let poses = 0..self.lows.len();
-        let peak = poses.clone().max_by(|a, b| self.lows[*a].total_cmp(&self.lows[*b]))?;
-        let is_down = |pose: &usize| self.lows[*pose] < ALOFT * self.height;
-        let landed = poses.skip(peak).find(is_down)?;
-        (self.lows[peak] > 2.0 * ALOFT * self.height).then_some(landed as f32 * self.step)
+        let (peak, is_down) = (self.peak(), |pose: &usize| {
+            self.lows[*pose] < ALOFT * self.height
+        });
+        let landed = (peak..self.lows.len()).find(is_down)?;
+        (self.lows[peak] > LEAP * self.height).then_some(landed as f32 * self.step)
     }
 
     /// For each pose, how far the whole body is lifted over where it is in `standing`. Legs that are

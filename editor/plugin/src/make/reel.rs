@@ -99,7 +99,7 @@ impl Reel<'_> {
     }
 
     /// Makes the clips that are blended with each other move the same things. A built-in one leaves
-    /// fingers and props as they are, and a built-in sidestep all that it lacks to its gait.
+    /// fingers and props as they are, and a built-in sidestep all but the legs to its gait.
     pub fn even_out(&mut self) {
         let (mut all, mut seen) = (
             Vec::from_iter(
@@ -119,9 +119,10 @@ impl Reel<'_> {
                 .strip_prefix(BUILT_IN)
                 .is_some_and(|name| name != Role::Idle.state());
             let mut wanted = all.clone();
-            wanted.retain(|(node, _)| {
-                !(is_plain && self.regions.get(node) == Some(&Region::Details)
-                    || is_sidestep(clip.name()))
+            wanted.retain(|(node, _)| match self.regions.get(node) {
+                Some(Region::Legs) => true,
+                _ if is_sidestep(clip.name()) => false,
+                region => !is_plain || region != Some(&Region::Details),
             });
             complete(self.graph, clip, &wanted);
         }

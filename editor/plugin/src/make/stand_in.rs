@@ -3,10 +3,13 @@
 use super::motion::Motion;
 use crate::{
     nodes::{self, Vec3},
-    skin::{span, Skin},
+    skin::{middle, span, Skin},
 };
 use fyrox::{
-    core::{algebra::Vector2, pool::Handle},
+    core::{
+        algebra::{Matrix2x3, Vector2},
+        pool::Handle,
+    },
     graph::{NodeHandleMap, SceneGraph},
     scene::{
         animation::{Animation, BoundValueCollectionExt},
@@ -34,6 +37,8 @@ pub struct StandIn {
     moved: Vec<(Handle<Node>, Transform)>,
     soles: Skin,
     samples: Skin,
+    /// Of the samples, as the model is posed.
+    pub middle: Vec3,
     up: Vec3,
     /// In metres. `None` for a model with no size.
     pub height: Option<f32>,
@@ -67,19 +72,22 @@ impl StandIn {
         graph.update_hierarchical_data();
         let (up, skin) = (nodes::up(&graph), Skin::of(&graph, root));
         let fit = FitPreview::default().fit(&DynamicCapsule::default(), &graph, root);
-        let height = fit.as_ref().map(|fit| {
-            let (bottom, top) = span(&fit.points, up);
-            top - bottom
-        });
+        // Nothing is fitted to a model in millimetres.
+        let points = fit
+            .as_ref()
+            .map_or_else(|| skin.posed(&graph), |fit| fit.points.clone());
+        let (bottom, top) = span(&points, up);
         let feet = feet.iter().filter_map(|foot| copies.inner().get(foot));
         let feet: Vec<_> = feet
             .flat_map(|foot| graph.traverse_handle_iter(*foot))
             .collect();
+        let samples = skin.sample(SAMPLES);
         Self {
             soles: skin.soles(&graph, up, &feet),
-            samples: skin.sample(SAMPLES),
-            height: height.filter(|height| height.is_normal() && *height > 0.0),
-            floor: fit.map_or(0.0, |fit| fit.begin.dot(&up) - fit.radius),
+            middle: middle(&samples.posed(&graph)),
+            samples,
+            height: Some(top - bottom).filter(|height| height.is_normal() && *height > 0.0),
+            floor: fit.map_or(bottom, |fit| fit.begin.dot(&up) - fit.radius),
             moved: Vec::new(),
             up,
             graph,
@@ -120,27 +128,28 @@ impl StandIn {
     }
 
     /// How many times the feet go round in a gait's clip, and the share of a cycle by which the left
-    /// one is highest after its start: the strongest harmonic of one foot's height over the other.
+    /// one is highest after its start: the strongest harmonic of the way from one foot to the other.
     pub fn rhythm(&mut self, clip: &Animation, mut feet: [Handle<Node>; 2]) -> (u8, f32) {
         feet.iter_mut().for_each(|foot| _ = self.copies.map(foot));
         let mut clip = self.load(clip);
-        let heights = times(&clip).map(|time| {
+        let gaps = times(&clip).map(|time| {
             self.show(&mut clip, time);
             let [left, right] = feet.map(|foot| nodes::world_position(&self.graph, foot));
-            (left - right).dot(&self.up)
+            left - right
         });
-        let mut heights: Vec<_> = heights.collect();
+        let mut gaps: Vec<_> = gaps.collect();
         // The last pose is the first again.
-        heights.pop();
+        gaps.pop();
         let harmonics = (1..=MOST_CYCLES).map(|cycles| {
-            let waves = heights.iter().enumerate().map(|(sample, height)| {
-                let angle = TAU * f32::from(cycles) * sample as f32 / heights.len() as f32;
-                Vector2::new(angle.cos(), angle.sin()) * *height
+            let waves = gaps.iter().enumerate().map(|(sample, gap)| {
+                let angle = TAU * f32::from(cycles) * sample as f32 / gaps.len() as f32;
+                Vector2::new(angle.cos(), angle.sin()) * gap.transpose()
             });
-            (cycles, waves.sum::<Vector2<f32>>())
+            (cycles, waves.sum::<Matrix2x3<f32>>())
         });
         let strongest = harmonics.max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
         strongest.map_or((1, 0.0), |(cycles, wave)| {
+            let wave = wave * self.up;
             (cycles, wave.y.atan2(wave.x) / TAU)
         })
     }
@@ -159,7 +168,10 @@ impl StandIn {
         let motion = Motion {
             step: clip.length() / (soles.len() - 1) as f32,
             feet: self.soles.by_bone(),
-            lows: soles.iter().map(|pose| span(pose, self.up).0 - self.floor).collect(),
+            lows: soles
+                .iter()
+                .map(|pose| span(pose, self.up).0 - self.floor)
+                .collect(),
             soles,
             samples,
             up: self.up,

@@ -3,10 +3,16 @@
 use super::{
     files::SHORTEST,
     library::{built_in_way, is_sidestep, Library, Origin, BUILT_IN},
+    motion::Motion,
     stand_in::StandIn,
+    timing::retimed,
     Role,
 };
-use crate::{nodes::{self, Vec3}, skin::Skin};
+use crate::{
+    nodes::{self, Vec3},
+    skin::{middle, Skin},
+    trial::median,
+};
 use fyrox::{
     core::{algebra::UnitQuaternion, math::lerpf, pool::Handle},
     generic_animation::RootMotionSettings,
@@ -17,6 +23,7 @@ use fyrox::{
         node::Node,
     },
 };
+use std::ops::RangeInclusive;
 use surefoot::editor::{
     built_in::clips, edit_positions, only, repair_rotations, Figure, Puppet, Region, Travel,
 };
@@ -29,10 +36,17 @@ const SIDESTEP_SLACK: f32 = 1.8;
 const MOST_RISE: f32 = 0.06;
 /// The share of its height by which a clip's feet may miss the floor: 1.3 cm on a person.
 const UNSEEN: f32 = 0.007;
+/// A clip whose body is this share of its height from where the model stands was captured elsewhere.
+const ASTRAY: f32 = 0.25;
 /// An animal whose clips are this share of its height over the floor flies.
 const FLIES: f32 = 0.15;
 /// A clip's travel, or a built-in one's figure, is its speed if the feet agree within this share.
 const SAME_SPEED: f32 = 0.06;
+/// The share by which a planted foot's speed may typically miss the gait's: 0.3 m/s in a run.
+const UNSTEADY: f32 = 0.075;
+/// How many times as long a part of a step may be made, and the flight between two steps.
+const STRETCH: RangeInclusive<f32> = 0.35..=2.5;
+const LONGEST_FLIGHT: f32 = 4.0;
 /// Degrees from the front within which a clip goes forwards.
 const FORWARDS: f32 = 22.5;
 /// Heights per second over which a clip with no name is a run.
@@ -57,7 +71,11 @@ impl Take {
     fn keep(&mut self, from: f32, to: f32) {
         let (whole, length) = (self.clip.time_slice(), self.clip.length());
         if from < to.min(length) && (from > 0.0 || to < length) {
-            let end = if to < length { whole.start + to } else { whole.end };
+            let end = if to < length {
+                whole.start + to
+            } else {
+                whole.end
+            };
             self.clip.set_time_slice(whole.start + from..end);
             self.clip.rewind();
             self.is_altered = true;
@@ -161,9 +179,7 @@ impl<'a> Studio<'a> {
                     }
                 });
                 let adopted = match self.shift {
-                    Some(shift) => {
-                        edit_positions(graph, &adopted, &self.tops, |_, _| shift)
-                    }
+                    Some(shift) => edit_positions(graph, &adopted, &self.tops, |_, _| shift),
                     None => adopted,
                 };
                 (adopted, clip.speed.map(|speed| speed * size / stretch))
@@ -214,11 +230,25 @@ impl<'a> Studio<'a> {
         })
     }
 
-    /// Brings a clip whose feet are `hover` over the floor down to it, or up.
-    fn put_on_floor(&self, take: &mut Take, hover: f32) {
+    /// Brings a clip whose feet are `hover` over the floor down to it, or up. One that was captured
+    /// away from the origin is brought there.
+    fn put_on_floor(&self, take: &mut Take, motion: &Motion, hover: f32) {
         let flies = self.figure.is_none() && hover > FLIES * self.height;
-        if hover.abs() > UNSEEN * self.height && !flies {
-            take.clip = edit_positions(self.graph, &take.clip, &self.tops, |_, _| -self.up * hover);
+        let hover = if hover.abs() > UNSEEN * self.height && !flies {
+            hover
+        } else {
+            0.0
+        };
+        let middles: Vec<_> = motion.samples.iter().map(|pose| middle(pose)).collect();
+        let aside = nodes::level(middle(&middles) - self.stand_in.middle, self.up);
+        let aside = if aside.norm() > ASTRAY * self.height {
+            aside
+        } else {
+            Vec3::zeros()
+        };
+        let shift = -self.up * hover - aside;
+        if shift != Vec3::zeros() {
+            take.clip = edit_positions(self.graph, &take.clip, &self.tops, |_, _| shift);
             take.is_altered = true;
         }
     }
@@ -228,7 +258,7 @@ impl<'a> Studio<'a> {
         let mut take = self.on_the_spot(name, true)?;
         take.stride = None;
         if let Some(motion) = self.stand_in.play(&take.clip) {
-            self.put_on_floor(&mut take, motion.low(0.5));
+            self.put_on_floor(&mut take, &motion, motion.low(0.5));
         }
         Some(take)
     }
@@ -238,7 +268,35 @@ impl<'a> Studio<'a> {
         let mut take = self.on_the_spot(name, true)?;
         if let Some(motion) = self.stand_in.play(&take.clip) {
             let stance = motion.stance(take.stride.unwrap_or(self.likely_front()));
-            self.put_on_floor(&mut take, stance.map_or(motion.low(0.1), |stance| stance.hover));
+            self.put_on_floor(
+                &mut take,
+                &motion,
+                stance.map_or(motion.low(0.1), |stance| stance.hover),
+            );
+            if std::env::var("CLIP").is_ok_and(|c| name.contains(&c)) {
+                println!(
+                    "CLIP {name} len {} h {} known {:?} stance {:?}",
+                    take.clip.length(),
+                    self.height,
+                    take.stride.map(|s| (s.x, s.z)),
+                    stance.map(|s| (s.velocity.x, s.velocity.z, s.hover))
+                );
+                for pair in motion.soles.windows(2).step_by(1 + motion.soles.len() / 60) {
+                    let mut l = String::from("CLIP ");
+                    for foot in motion.feet.iter().take(8) {
+                        let at = *foot
+                            .iter()
+                            .min_by(|a, b| pair[0][**a].y.total_cmp(&pair[0][**b].y))
+                            .unwrap();
+                        l += &format!(
+                            "{:6.1}/{:5.1} ",
+                            (pair[0][at].y - motion.floor) / self.height * 180.0,
+                            (pair[0][at].z - pair[1][at].z) / motion.step / self.height * 1.8
+                        );
+                    }
+                    println!("{l}");
+                }
+            }
             let feet = stance.map(|stance| stance.velocity);
             take.stride = match take.stride.zip(feet) {
                 // Feet that were made for other legs may not keep up with the travel.
@@ -249,9 +307,41 @@ impl<'a> Studio<'a> {
                 }
                 None => take.stride.or(feet),
             };
+            self.steady(&mut take, &motion);
         }
         take.stride = take.stride.map(|stride| stride * self.scale);
         Some(take)
+    }
+
+    /// Many clips ease their feet in and out of a step, which no body that goes steadily can match. Such
+    /// a gait is hurried where its planted foot is slow, and held back where that is fast.
+    fn steady(&self, take: &mut Take, motion: &Motion) -> Option<()> {
+        let paces = motion.paces(take.stride?);
+        let errors = paces.windows(3).filter_map(|three| {
+            let sum: Option<f32> = three.iter().copied().sum();
+            Some((sum? / 3.0 - 1.0).abs())
+        });
+        if median(errors)? > UNSTEADY {
+            let (least, most) = (*STRETCH.start(), *STRETCH.end());
+            let stretches = paces
+                .iter()
+                .map(|pace| pace.unwrap_or(1.0).clamp(least, most));
+            take.clip = retimed(&take.clip, &stretches.collect::<Vec<_>>());
+            take.is_altered = true;
+        }
+        Some(())
+    }
+
+    /// Makes a run's stride up to `longer` times as long, by keeping it in the air for longer.
+    pub fn lengthen_stride(&mut self, take: &mut Take, longer: f32) -> Option<()> {
+        let paces = self.stand_in.play(&take.clip)?.paces(take.stride?);
+        let in_air = paces.iter().filter(|pace| pace.is_none()).count() as f32 / paces.len() as f32;
+        if longer > 1.0 && in_air > 0.0 {
+            let stretch = (1.0 + (longer - 1.0) / in_air).min(LONGEST_FLIGHT);
+            let stretches = paces.iter().map(|pace| pace.map_or(stretch, |_| 1.0));
+            take.clip = retimed(&take.clip, &stretches.collect::<Vec<_>>());
+        }
+        Some(())
     }
 
     fn likely_front(&self) -> Vec3 {
@@ -261,13 +351,17 @@ impl<'a> Studio<'a> {
 
     /// What a clip is, by how it moves: an idle, or a walk or a run that goes forwards.
     pub fn shows(&mut self, name: &str) -> Option<Role> {
-        let take = self.gait(name).filter(|take| take.clip.length() >= SHORTEST)?;
+        let take = self
+            .gait(name)
+            .filter(|take| take.clip.length() >= SHORTEST)?;
         let motion = self.stand_in.play(&take.clip)?;
         let Some(stride) = take.stride else {
             return motion.is_calm().then_some(Role::Idle);
         };
         let runs = motion.leaves_ground() || stride.norm() > RUNNING * self.height * self.scale;
-        let is_forwards = self.front(None).is_none_or(|front| front.angle(&stride) < FORWARDS.to_radians());
+        let is_forwards = self
+            .front(None)
+            .is_none_or(|front| front.angle(&stride) < FORWARDS.to_radians());
         is_forwards.then_some(if runs { Role::Run } else { Role::Walk })
     }
 
@@ -277,7 +371,7 @@ impl<'a> Studio<'a> {
         take.stride = None;
         if let Some(motion) = self.stand_in.play(&take.clip) {
             take.keep(motion.touchdown(), f32::MAX);
-            self.put_on_floor(&mut take, motion.lows[motion.lows.len() - 1]);
+            self.put_on_floor(&mut take, &motion, motion.lows[motion.lows.len() - 1]);
         }
         Some(take)
     }
@@ -297,11 +391,16 @@ impl<'a> Studio<'a> {
         if lifts.iter().any(|lift| *lift > 2.0 * most) {
             take.clip = edit_positions(self.graph, &take.clip, &self.tops, |time, _| {
                 let pose = ((time - start) / motion.step).clamp(0.0, (lifts.len() - 1) as f32);
-                let lift = lerpf(lifts[pose as usize], lifts[pose.ceil() as usize], pose.fract());
+                let lift = lerpf(
+                    lifts[pose as usize],
+                    lifts[pose.ceil() as usize],
+                    pose.fract(),
+                );
                 -self.up * (lift - most).max(0.0)
             });
             take.is_altered = true;
         }
+        self.put_on_floor(&mut take, &motion, 0.0);
         if role != Role::Fall {
             let from = motion.wind_up(role == Role::Jump && follows_take_off);
             take.keep(from.unwrap_or(0.0), motion.flight_end().unwrap_or(f32::MAX));

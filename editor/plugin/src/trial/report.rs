@@ -45,7 +45,9 @@ impl Measures {
         let is_slow = matches!(self.exercise, Exercise::Walk | Exercise::CrouchWalk);
         let soles = self.soles.unwrap_or(0.0);
         let slide = self.slide.unwrap_or(0.0);
-        let steps = self.steps.filter(|steps| !STEPS.contains(steps));
+        let steps = self
+            .steps
+            .filter(|steps| *steps > *STEPS.end() || *steps < *STEPS.start() && !is_slow);
         Some(if self.tear > TEAR * size {
             let (length, bone) = (centimetres(self.tear), &self.torn_bone);
             (

@@ -184,6 +184,11 @@ impl Figure {
         self.body.leg_length() * self.to_world.transform_vector(&self.body.up).norm()
     }
 
+    /// How far its rest pose is from standing straight and square, in lengths of a leg.
+    pub fn slouch(&self) -> f32 {
+        self.body.slouch()
+    }
+
     /// False for legs that are each one stiff piece.
     pub fn has_knees(&self) -> bool {
         self.body.legs.iter().all(|leg| leg.lower.is_some())
