@@ -2,7 +2,7 @@
 
 use crate::{
     import,
-    make::{is_named_as_clip, make_from_file, model_files},
+    make::{is_placed_as_clip, make_from_file, model_files},
     trial,
 };
 use clap::Parser;
@@ -119,9 +119,12 @@ impl Batch {
             };
             // A model is larger than the clips that come with it.
             let size = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
-            files.sort_by_key(|path| {
-                let folder = path.parent().map(Path::to_owned);
-                (folder, is_named_as_clip(path), u64::MAX - size(path))
+            files.sort_by_cached_key(|path| {
+                (
+                    is_placed_as_clip(path),
+                    path.parent().map(Path::to_owned),
+                    u64::MAX - size(path),
+                )
             });
             for path in files {
                 let is_clip = path

@@ -15,7 +15,7 @@ use fyrox::{
     },
 };
 use parry3d::glamx::{Mat4, Vec3A};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The share of a model's height, from its lowest point, that holds its feet in any standing pose.
 const FEET: f32 = 0.15;
@@ -137,9 +137,11 @@ impl Skin {
         self.vertices.iter().map(place).collect()
     }
 
-    /// The nodes that move it.
-    pub fn bones(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
-        self.joints.iter().map(|joint| joint.node)
+    /// The nodes that some vertex follows most.
+    pub fn main_bones(&self) -> BTreeSet<Handle<Node>> {
+        (0..self.vertices.len())
+            .map(|vertex| self.bone_of(vertex))
+            .collect()
     }
 
     /// The node that a vertex follows most.

@@ -315,6 +315,8 @@ impl<'a> Retargeter<'a> {
             self.point(source, [from, leg], ways, drives);
             let foot = from.end.map(|foot| self.turn(source, foot));
             if let Some(bone) = leg.end {
+                let shin = leg.lower.filter(|_| leg.is_stump);
+                let foot = shin.map_or(foot, |shin| drives[shin].turn);
                 drives[bone].turn = Some(foot.unwrap_or_default());
             }
             if let Some((toes, counterpart)) = leg.extra.zip(from.extra) {
@@ -325,7 +327,7 @@ impl<'a> Retargeter<'a> {
         for leg in &to.legs {
             let loose = leg.end.filter(|foot| !to.tree.is_within(*foot, leg.upper));
             if let Some((foot, shin)) = loose.zip(leg.lower) {
-                drives[foot].place = Some(to.moved(&pose, shin, leg.tip));
+                drives[foot].place = Some(to.moved(&pose, shin, to.tree.nodes[foot].origin()));
             }
         }
     }
@@ -382,8 +384,12 @@ impl<'a> Retargeter<'a> {
         // What bending has left, as it does with a huge boot, a leg makes up by sliding in its hip.
         let (pose, unseen) = (to.posed(drives), UNSEEN * to.leg_length());
         for (side, leg) in to.legs.iter().enumerate() {
-            let miss = (soles[side] - to.height(&pose, &leg.sole)) * planted[side];
-            let slide = up * (miss - miss.clamp(-unseen, unseen));
+            let height = to.height(&pose, &leg.sole);
+            let miss = (soles[side] - height) * planted[side];
+            let slide = miss - miss.clamp(-unseen, unseen);
+            // Nor may such a boot drag as it swings.
+            let drag = soles[side].min(PLANTED * to.leg_length()) - unseen - height;
+            let slide = up * if drag > 0.0 { drag.max(slide) } else { slide };
             drives[leg.upper].place = Some(to.joints(&pose, leg)[0] + slide);
         }
         self.pose_legs(source, pelvis, ways, drives);

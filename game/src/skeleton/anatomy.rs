@@ -15,8 +15,10 @@ const EXTREMITY: f32 = 0.15;
 /// Two branches are a pair if their lengths, and the sides of their bulks, differ by less than
 /// this share between them…
 const PAIR: f32 = 0.3;
-/// …and neither has a partner that is more like it by this share.
+/// …and neither has a partner that is more like it by this share, unless the line between the two is
+/// level to within this slope.
 const BETTER_PAIR: f32 = 0.05;
+const LEVEL: f32 = 0.005;
 /// A branch on the head with less than this share of its bulk is an eye, an ear or a lock of hair.
 const FEATURE: f32 = 0.03;
 
@@ -83,7 +85,7 @@ impl Anatomy {
         } else {
             joint_counts(tree, parts)
         };
-        let mut is_limb = paired(tree, &reaches, &sizes, &is_joint);
+        let mut is_limb = paired(tree, &reaches, &sizes, &is_joint, up);
         for (index, node) in nodes.iter().enumerate().skip(1) {
             is_limb[index] |= is_limb[node.parent];
             is_torso[index] =
@@ -153,7 +155,13 @@ fn joint_counts(tree: &Tree, parts: &[Part]) -> Vec<f32> {
 
 /// For each node, whether its branch has a sibling that mirrors it. Lengths and bulks tell that in
 /// any pose.
-fn paired(tree: &Tree, reaches: &[Option<f32>], bulk: &[f32], is_joint: &[bool]) -> Vec<bool> {
+fn paired(
+    tree: &Tree,
+    reaches: &[Option<f32>],
+    bulk: &[f32],
+    is_joint: &[bool],
+    up: Vec3,
+) -> Vec<bool> {
     // A leg may be one rigid mesh. The skins of one bone are alike too, but sit on it.
     let is_branch = |node: &usize| {
         let is_apart = tree.nodes[*node].origin() != tree.nodes[tree.nodes[*node].parent].origin();
@@ -165,6 +173,11 @@ fn paired(tree: &Tree, reaches: &[Option<f32>], bulk: &[f32], is_joint: &[bool])
         let share = |a: f32, b: f32| (a - b).abs() / a.max(b).max(f32::MIN_POSITIVE);
         share(reaches[a].unwrap_or(0.0), reaches[b].unwrap_or(0.0))
             + share(bulk[a].cbrt(), bulk[b].cbrt())
+    };
+    // An animal's four legs are all much alike, and any may have a better partner than its own.
+    let is_level = |a: usize, b: usize| {
+        let apart = tree.nodes[a].origin() - tree.nodes[b].origin();
+        apart.dot(&up).abs() < LEVEL * apart.norm()
     };
     let mut is_paired = vec![false; tree.nodes.len()];
     for siblings in branches.chunk_by(|a, b| tree.nodes[*a].parent == tree.nodes[*b].parent) {
@@ -182,8 +195,14 @@ fn paired(tree: &Tree, reaches: &[Option<f32>], bulk: &[f32], is_joint: &[bool])
         };
         let least: Vec<_> = siblings.iter().map(least).collect();
         for &node in siblings {
-            is_paired[node] = others(node)
-                .any(|(i, other)| difference(node, other) < PAIR.min(least[i] + BETTER_PAIR));
+            is_paired[node] = others(node).any(|(i, other)| {
+                let most = if is_level(node, other) {
+                    PAIR
+                } else {
+                    PAIR.min(least[i] + BETTER_PAIR)
+                };
+                difference(node, other) < most
+            });
         }
     }
     is_paired

@@ -38,6 +38,8 @@ pub struct Limb {
     pub end: Option<usize>,
     /// The toes, or the collar bone.
     pub extra: Option<usize>,
+    /// Whether the foot is only the round end of the shin, which it cannot turn away from.
+    pub is_stump: bool,
     /// Where the ankle or the wrist is at rest.
     pub tip: Vec3,
     /// The skin that a leg stands on, or all of a stiff arm's.
@@ -93,13 +95,7 @@ impl Humanoid {
             up,
             floor: skeleton.floor(),
         };
-        let dbg = |s: &str| {
-            if std::env::var_os("DBG").is_some() {
-                println!("SKEL {s}")
-            }
-        };
         let mut legs = body.legs(skeleton.legs.clone())?;
-        dbg("has legs");
         let front = body.front(&legs)?;
         let left = up.cross(&front);
         let side = |node: usize| body.origin(node).dot(&left);
@@ -110,12 +106,20 @@ impl Humanoid {
             return None;
         };
         let arms = [left_arm, right_arm];
-        dbg("has arms");
 
         // With no foot to raise its heel on, a crouch lays the shin along the floor.
         for leg in legs.iter_mut().filter(|leg| leg.end.is_none()) {
             leg.sole
                 .extend(leg.lower.into_iter().flat_map(|shin| body.marks(shin)));
+        }
+
+        for leg in &mut legs {
+            leg.is_stump = body.has_loose_foot(leg) && !body.has_long_foot(leg, front);
+            if leg.is_stump {
+                let middle =
+                    leg.sole.iter().map(|(_, point)| point).sum::<Vec3>() / leg.sole.len() as f32;
+                leg.tip = level(middle, up) + up * leg.tip.dot(&up);
+            }
         }
 
         let chest = body.fork(arms[0].upper, arms[1].upper);
@@ -132,7 +136,8 @@ impl Humanoid {
             .filter(|part| part.mesh.is_some() || !tree.is_leaf(part.node))
             .max_by(|a, b| a.length(tree).total_cmp(&b.length(tree)))
             .map(|part| part.bone(tree))
-            .filter(|skull| tree.is_within(*skull, chest));
+            .filter(|skull| tree.is_within(*skull, chest))
+            .or_else(|| body.large_head(chest));
         let mut is_bone = vec![false; tree.nodes.len()];
         let feet = legs.iter().filter_map(|leg| leg.end);
         for node in parts.iter().map(|part| body.joint(part)).chain(feet) {
@@ -294,9 +299,34 @@ impl Body<'_> {
             lower: knees.min_by(|a, b| from_middle(a).total_cmp(&from_middle(b))),
             end: limb.foot,
             extra: toes.max_by(|a, b| ahead(a).total_cmp(&ahead(b))),
+            is_stump: false,
             tip,
             sole,
         })
+    }
+
+    /// The bulkiest bone over the chest. A head with long ears or pigtails forks as a trunk does.
+    fn large_head(&self, chest: usize) -> Option<usize> {
+        let is_over = |part: &&Part| {
+            let bone = part.bone(self.tree);
+            bone != chest && self.anatomy.is_torso[bone] && self.tree.is_within(bone, chest)
+        };
+        let over = self.parts.iter().filter(is_over);
+        let largest = over.max_by(|a, b| a.length(self.tree).total_cmp(&b.length(self.tree)))?;
+        Some(largest.bone(self.tree))
+    }
+
+    fn has_loose_foot(&self, leg: &Limb) -> bool {
+        leg.end
+            .is_some_and(|foot| !self.tree.is_within(foot, leg.upper))
+    }
+
+    fn has_long_foot(&self, leg: &Limb, way: Vec3) -> bool {
+        let [length, width] = [way, way.cross(&self.up)].map(|axis| {
+            let places = leg.sole.iter().map(|(_, point)| point.dot(&axis));
+            places.clone().fold(f32::MIN, f32::max) - places.fold(f32::MAX, f32::min)
+        });
+        length > LONG_FOOT * width
     }
 
     /// Square to the line between the hips, on the side of the toes, or else of the knees. With
@@ -321,17 +351,9 @@ impl Body<'_> {
         let has_ankles = legs[0].end.is_some() || legs[0].lower.is_some();
         let length = (self.origin(legs[0].upper) - legs[0].tip).norm();
         let [leg, _] = legs;
-        let aside = leg
-            .sole
-            .iter()
-            .map(|(_, point)| point.dot(&way.cross(&self.up)));
-        let width = aside.clone().fold(f32::MIN, f32::max) - aside.fold(f32::MAX, f32::min);
         let toes = Some((ahead - back) / 2.0).filter(|_| has_ankles);
         // The bone of a round foot may be anywhere in it, above all one that is an IK handle.
-        let is_long = ahead + back > LONG_FOOT * width;
-        let is_loose = leg
-            .end
-            .is_some_and(|foot| !self.tree.is_within(foot, leg.upper));
+        let (is_long, is_loose) = (self.has_long_foot(leg, way), self.has_loose_foot(leg));
         let middle = (self.origin(leg.upper) + leg.tip) / 2.0;
         let signs = [
             toes.filter(|_| is_long),
@@ -384,6 +406,7 @@ impl Body<'_> {
                 lower: None,
                 end: None,
                 extra: None,
+                is_stump: false,
                 tip: 2.0 * sum / count - places[0],
                 sole: self.marks(start).collect(),
             });
@@ -398,6 +421,7 @@ impl Body<'_> {
             lower: Some(chain[elbow]),
             end: chain.get(wrist).copied().filter(is_hand),
             extra: shoulder.checked_sub(1).map(|collar| chain[collar]),
+            is_stump: false,
             tip: places[wrist],
             sole: Vec::new(),
         })

@@ -84,8 +84,14 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             .collect();
         bones.reverse();
         let length = span(start);
+        // The foot's skin may reach up to the leg's, well over its bone.
         let gap = |foot: &usize| {
-            let gaps = points(tree, part).map(|point| (point - nodes[*foot].origin()).norm());
+            let on_foot = limb_parts().filter(|part| tree.is_within(part.node, *foot));
+            let ends = on_foot
+                .flat_map(|part| points(tree, part))
+                .chain([nodes[*foot].origin()]);
+            let gaps =
+                ends.flat_map(|end| points(tree, part).map(move |point| (point - end).norm()));
             gaps.fold(f32::MAX, f32::min)
         };
         let nearest = loose_feet
@@ -96,9 +102,6 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             gap(foot) < ANKLE_GAP * length
                 && lowest_part[*foot].is_some_and(|(_, low)| is_down(low))
         });
-        if std::env::var_os("DBG").is_some() {
-            println!("SKEL leg {start} {bones:?} low {low} len {length} nearest {nearest:?} {:?} {:?} of {loose_feet:?}", nearest.map(|f|gap(&f)), nearest.map(|f| lowest_part[f].map(|l|l.1)));
-        }
         if loose_foot.is_none() && !is_down(low) {
             return None;
         }

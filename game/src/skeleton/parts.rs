@@ -113,7 +113,7 @@ impl Parts {
         };
         let mut joints = meshes.joints;
         let model = match (joints.iter().min(), meshes.parts.first()) {
-            (Some(first), _) => tree.nodes[*first].parent,
+            (Some(first), _) => holder(tree, *first, &joints, up),
             (None, part) => {
                 let is_pivot = |i: &usize| {
                     let node = &tree.nodes[*i];
@@ -201,6 +201,21 @@ impl Meshes {
         }
         found
     }
+}
+
+/// The node that the skeleton hangs from. A skin need not list the hips, if no vertex follows them, so
+/// a node that is well up among the `joints` is taken for a bone too.
+fn holder(tree: &Tree, first: usize, joints: &[usize], up: Vec3) -> usize {
+    let height = |node: usize| tree.nodes[node].origin().dot(&up);
+    let heights = || joints.iter().map(|joint| height(*joint));
+    let (low, high) = (
+        heights().fold(f32::MAX, f32::min),
+        heights().fold(f32::MIN, f32::max),
+    );
+    let parent = tree.nodes[first].parent;
+    let mut above = tree.lineage(parent).take_while(|node| *node >= tree.top);
+    let holder = above.find(|node| height(*node) < low + ROOT_GAP * (high - low));
+    holder.unwrap_or(parent)
 }
 
 /// Drops the IK, pole and control bones: those with nothing to be seen on or under them.

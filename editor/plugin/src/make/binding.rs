@@ -4,30 +4,31 @@
 //! units, in the nodes above the skeleton, and in how a format splits a rotation. The model keeps the
 //! lengths of its own bones.
 
-use crate::nodes::{self, Vec3};
+use crate::{
+    nodes::{self, Vec3},
+    skin::Skin,
+};
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle},
-    generic_animation::value::{TrackValue, ValueBinding},
+    generic_animation::value::ValueBinding,
     graph::SceneGraph,
     scene::{animation::Animation, graph::Graph, mesh::Mesh, node::Node, transform::Transform},
 };
 use parry3d::glamx::{Mat4, Quat, Vec3A};
-use std::{collections::HashMap, f32::consts::FRAC_PI_2};
-use surefoot::editor::{angle_about, repair_rotations, track_of, tracks_of, with_tracks, Figure};
+use std::{collections::HashMap, f32::consts::PI};
+use surefoot::editor::{
+    angle_about, apply_track, pose_count, repair_rotations, track_of, tracks_of, with_tracks,
+    Figure,
+};
 
-/// Poses a second, and the most in one clip.
-const RATE: f32 = 60.0;
-const MOST_POSES: f32 = 1800.0;
-/// Seconds. A longer clip is slow, and gets half as many poses a second.
-const BRISK: f32 = 2.0;
 /// Two bones are alike if they differ by less than this share of their length, which is 15° of a turn…
 const ALIKE: f32 = 0.26;
 /// …and two skeletons are if this share of their length is in such bones.
 const MOSTLY: f32 = 0.7;
 /// A bone that moves by less than this share of its length only trembles with rounding.
 const STILL: f32 = 0.005;
-/// Radians from a right angle within which one file's model is turned from the other's by that.
-const SQUARE: f32 = 0.2;
+/// Radians from a half turn within which one file's model looks the other way from the other's.
+const OPPOSITE: f32 = 0.5;
 
 /// "mixamorig1:Hips" and "mixamorig_Hips" are "hips".
 pub fn bare_name(node: &Node) -> String {
@@ -119,6 +120,29 @@ impl Tree {
     }
 }
 
+/// The nodes from the model down that only hold its skeleton. They stay still, so that a clip's travel is
+/// all in one bone, which hangs as it does at rest.
+fn holders(graph: &Graph, model: Handle<Node>) -> Vec<Handle<Node>> {
+    let bones = Skin::of(graph, model).main_bones();
+    let holds_all = |node: &Handle<Node>| {
+        let is_under = |bone: &Handle<Node>| bone != node && nodes::is_within(graph, *bone, *node);
+        bones.iter().all(is_under)
+    };
+    let next = |node: &Handle<Node>| graph[*node].children().iter().copied().find(holds_all);
+    let mut holders: Vec<_> = std::iter::successors(Some(model), next).collect();
+    // The last may be hips with no skin of their own.
+    let last = holders[holders.len() - 1];
+    let carries = |child: &&Handle<Node>| {
+        bones
+            .iter()
+            .any(|bone| nodes::is_within(graph, *bone, **child))
+    };
+    if last != model && graph[last].children().iter().filter(carries).count() > 1 {
+        holders.pop();
+    }
+    holders
+}
+
 pub struct Binding {
     from: Tree,
     to: Tree,
@@ -128,8 +152,6 @@ pub struct Binding {
     scale: f32,
     /// Takes the way that the file's model looks to the way that this one does.
     turn: Quat,
-    /// For each of the model's nodes, whether it hangs from its parent as its namesake does.
-    is_alike: Vec<bool>,
     /// Whether the two skeletons have the same axes, and much the same proportions.
     pub is_close: bool,
 }
@@ -149,13 +171,15 @@ impl Binding {
                 named.entry(bare_name(&file[*handle])).or_insert(index);
             }
         }
+        let holders = holders(graph, model);
         let mut namesake = |handle: &Handle<Node>| {
-            let node = Some(&graph[*handle]).filter(|node| *handle != model && !is_skin(node))?;
-            named.remove(&bare_name(node))
+            let is_bone = !holders.contains(handle) && !is_skin(&graph[*handle]);
+            named
+                .remove(&bare_name(&graph[*handle]))
+                .filter(|_| is_bone)
         };
         let mut binding = Self {
             namesakes: to.handles.iter().map(&mut namesake).collect(),
-            is_alike: vec![false; to.handles.len()],
             from,
             to,
             scale: 1.0,
@@ -197,8 +221,9 @@ impl Binding {
         for (bone, namesake, here, there) in bones {
             let ours = offset(&to.rest[bone]).normalize();
             let theirs = offset(&from.rest[namesake]).normalize() * there * self.scale / here;
-            self.is_alike[bone] = (ours - theirs).norm() < ALIKE;
-            alike += if self.is_alike[bone] { here } else { 0.0 };
+            if (ours - theirs).norm() < ALIKE {
+                alike += here;
+            }
             all += here;
         }
         self.is_close = alike > MOSTLY * all;
@@ -214,10 +239,8 @@ impl Binding {
         });
         if let Some([theirs, ours]) = thighs.map(|pair| pair.map(|way| Vec3::from(way.to_array())))
         {
-            let angle = angle_about(theirs, ours, Vec3::y());
-            let square = (angle / FRAC_PI_2).round() * FRAC_PI_2;
-            if (angle - square).abs() < SQUARE {
-                self.turn = Quat::from_rotation_y(square);
+            if angle_about(theirs, ours, Vec3::y()).abs() > PI - OPPOSITE {
+                self.turn = Quat::from_rotation_y(PI);
             }
         }
     }
@@ -250,30 +273,15 @@ impl Binding {
     /// The file's local transforms at even steps through a clip.
     fn sample(&self, clip: &Animation) -> Vec<Vec<Transform>> {
         repair_rotations(clip);
-        let rate = if clip.length() > BRISK {
-            RATE / 2.0
-        } else {
-            RATE
-        };
-        let steps = (clip.length() * rate).round().clamp(1.0, MOST_POSES);
-        let mut poses = vec![self.from.rest.clone(); steps as usize + 1];
+        let steps = pose_count(clip);
+        let mut poses = vec![self.from.rest.clone(); steps + 1];
         for (node, track) in tracks_of(clip) {
             let Some(index) = self.from.index_of(node) else {
                 continue;
             };
             for (step, pose) in poses.iter_mut().enumerate() {
-                let time = clip.time_slice().start + clip.length() * step as f32 / steps;
-                let local = &mut pose[index];
-                match (track.value_binding(), track.data_container().fetch(time)) {
-                    (ValueBinding::Position, Some(TrackValue::Vector3(at))) => {
-                        local.set_position(at)
-                    }
-                    (ValueBinding::Scale, Some(TrackValue::Vector3(by))) => local.set_scale(by),
-                    (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(turn))) => {
-                        local.set_rotation(turn)
-                    }
-                    _ => local,
-                };
+                let time = clip.time_slice().start + clip.length() * step as f32 / steps as f32;
+                apply_track(&track, time, &mut pose[index]);
             }
         }
         poses
@@ -321,14 +329,13 @@ impl Binding {
         let slides = self
             .namesakes
             .iter()
-            .zip(&self.is_alike)
-            .map(|(namesake, is_alike)| {
+            .zip(&self.to.parents)
+            .map(|(namesake, parent)| {
                 namesake.is_some_and(|namesake| {
                     let rest = offset(&self.from.rest[namesake]);
                     let mut offsets = given.iter().map(|pose| offset(&pose[namesake]));
-                    let is_top = self.is_top(namesake);
-                    is_top && !is_alike
-                        || offsets.any(|now| (now - rest).norm() > STILL * rest.norm())
+                    let is_top = self.namesakes[*parent].is_none();
+                    is_top || offsets.any(|now| (now - rest).norm() > STILL * rest.norm())
                 })
             });
         let slides: Vec<_> = slides.collect();
@@ -356,17 +363,5 @@ impl Binding {
         copy.set_time_slice(0.0..clip.length());
         copy.rewind();
         copy
-    }
-
-    /// Whether most of the file's nodes hang from this one, as they do from the hips. A file with no
-    /// skin may have it anywhere at rest, so it has no length of its own.
-    fn is_top(&self, node: usize) -> bool {
-        let parents = &self.from.parents;
-        let is_under = |below: &usize| {
-            let mut above =
-                std::iter::successors(Some(*below), |at| (*at != 0).then(|| parents[*at]));
-            above.any(|at| at == node)
-        };
-        2 * (0..parents.len()).filter(is_under).count() > parents.len()
     }
 }

@@ -164,8 +164,11 @@ pub fn telling_bone(graph: &Graph, model: Handle<Node>) -> String {
     bare_name(&graph[line[line.len() / 2]])
 }
 
-pub fn is_named_as_clip(path: &Path) -> bool {
+/// Whether a file is named after a clip, or its folder after clips.
+pub fn is_placed_as_clip(path: &Path) -> bool {
+    let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
     says_clip(&path.file_stem().unwrap_or_default().to_string_lossy())
+        || says_clip_folder(&folder.to_string_lossy())
 }
 
 /// Whether a file is named as a clip, names this `bone`, or has no mesh. That spares loading the scenery
@@ -178,7 +181,7 @@ pub fn may_hold_clips(path: &Path, bone: &str) -> bool {
                 .iter()
                 .any(|m| text.contains(m))
     };
-    is_named_as_clip(path) || fs::read(path).is_ok_and(looks_like_it)
+    is_placed_as_clip(path) || fs::read(path).is_ok_and(looks_like_it)
 }
 
 /// Reads a file again if it is loaded, since it may have been exported anew.
@@ -197,7 +200,7 @@ pub fn is_clip_file(path: &Path, resource: &ModelResource) -> bool {
     let data = resource.data_ref();
     let graph = &data.get_scene().graph;
     all::<Mesh>(graph, graph.get_root()).next().is_none()
-        || is_named_as_clip(path) && clips_in(graph).count() == 1
+        || is_placed_as_clip(path) && clips_in(graph).count() == 1
 }
 
 impl ClipFile {

@@ -3,6 +3,8 @@
 mod animate;
 mod binding;
 mod body;
+mod check;
+mod cycle;
 mod earlier;
 mod files;
 mod from_file;
@@ -26,7 +28,7 @@ mod transitions;
 
 pub(crate) use crate::import::EXTENSIONS;
 #[allow(unused_imports)]
-pub(crate) use files::{file_of, is_named_as_clip, model_files};
+pub(crate) use files::{file_of, is_placed_as_clip, model_files};
 pub use from_file::make_character;
 pub(crate) use from_file::make_from_file;
 pub(crate) use library::is_sidestep;
@@ -34,7 +36,7 @@ pub(crate) use moves::Move;
 pub use roles::{Cast, Role};
 pub use survey::{Refusal, Survey};
 
-use crate::{edits::Edits, nodes, try_character, Report};
+use crate::{edits::Edits, nodes, Report};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -214,7 +216,10 @@ impl Survey {
             self.add_controls(graph, recipe, &footage, &mut made);
         }
         if self.takes_clips() && !made.edits.is_empty() {
-            made.report = try_character(graph, made.body);
+            made.check(
+                graph,
+                !self.has_movement && recipe.suit_speeds == self.needs_speeds,
+            );
         }
         Ok(made)
     }

@@ -7,7 +7,11 @@ use crate::{
     skin::{middle, span},
     trial::{median, percentile, PLANTED},
 };
+use fyrox::core::algebra::Vector2;
+use std::f32::consts::TAU;
 
+/// Pairs of steps in one clip.
+const MOST_CYCLES: u8 = 12;
 /// A planted foot agrees with a velocity if it is within this share of it.
 const AGREEMENT: f32 = 0.35;
 /// Velocities that are tried for that.
@@ -51,7 +55,36 @@ pub struct Stance {
     pub hover: f32,
 }
 
+/// The cosine and sine parts of `values` that go round `cycles` times. The last value is the first again.
+pub fn harmonic(values: &[f32], cycles: u8) -> Vector2<f32> {
+    let count = values.len() - 1;
+    let waves = values[..count].iter().enumerate().map(|(index, value)| {
+        let angle = TAU * f32::from(cycles) * index as f32 / count as f32;
+        Vector2::new(angle.cos(), angle.sin()) * *value
+    });
+    waves.sum()
+}
+
 impl Motion {
+    /// How many times the feet go round in a gait: the strongest harmonic of their level swing.
+    pub fn cycles(&self) -> u8 {
+        let swings = self.feet.iter().flat_map(|foot| {
+            let path = self.soles.iter().map(|pose| level(pose[foot[0]], self.up));
+            [0, 1, 2].map(|axis| Vec::from_iter(path.clone().map(|point| point[axis])))
+        });
+        let swings: Vec<_> = swings.collect();
+        let strength = |cycles: u8| -> f32 {
+            swings
+                .iter()
+                .map(|swing| harmonic(swing, cycles).norm_squared())
+                .sum()
+        };
+        let strengths = (1..=MOST_CYCLES).map(|cycles| (cycles, strength(cycles)));
+        strengths
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(1, |(cycles, _)| cycles)
+    }
+
     pub fn low(&self, share: f32) -> f32 {
         percentile(self.lows.iter().copied(), share).unwrap_or(0.0)
     }

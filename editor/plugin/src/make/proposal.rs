@@ -149,7 +149,7 @@ impl Survey {
     #[allow(dead_code)]
     pub(crate) fn shown_clip(&self, graph: &Graph, name: &str) -> Option<Animation> {
         let mut studio = Studio::new(graph, self.model?, &self.library, 1.0);
-        Some(studio.on_the_spot(name, true)?.clip)
+        Some(studio.on_the_spot(name, true, false)?.clip)
     }
 
     /// Whether it has no state machine, or one that was built here.

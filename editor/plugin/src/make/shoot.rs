@@ -41,10 +41,10 @@ impl Footage {
         let has_take_off = recipe.cast.contains_key(&Role::JumpStart);
         for (&role, clip) in &recipe.cast {
             let take = studio.for_role(clip, role, has_take_off);
-            footage.gaits.0.extend(
-                take.as_ref()
-                    .and_then(|take| Some((role, Gait::of(take, studio)?))),
-            );
+            footage
+                .gaits
+                .0
+                .extend(take.as_ref().and_then(|take| Some((role, Gait::of(take)?))));
             footage.roles.extend(take.map(|take| (role, take)));
         }
         let own = footage

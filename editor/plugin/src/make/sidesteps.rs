@@ -16,8 +16,6 @@ const SECTOR: f32 = 45.0;
 /// Degrees from the middle of its sector within which a clip is taken to go that way: a foot's path
 /// shows it no better.
 const NOISE: f32 = 4.0;
-/// How many times as long as a built-in sidestep's stride a run's may be, before that is lengthened.
-const OUTRUN: f32 = 1.35;
 
 /// A gait's clip for another direction. Its entry lacks the clips' names.
 pub struct Sidestep {
@@ -34,19 +32,19 @@ struct Measured {
     angle: f32,
     /// In m/s.
     speed: f32,
-    /// When the left foot is highest, as a share of the cycle.
+    /// When the left foot is furthest along the way, as a share of the cycle.
     phase: f32,
 }
 
 impl Measured {
-    fn of(name: &str, studio: &mut Studio, front: Vec3) -> Option<Self> {
-        let mut take = studio.gait(name)?;
+    fn of(name: &str, gait: Role, studio: &mut Studio, front: Vec3) -> Option<Self> {
+        let mut take = studio.gait(name, gait)?;
         let stride = take.stride?;
-        let ((cycles, phase), start) = (studio.rhythm(&take.clip), take.clip.time_slice().start);
-        if cycles > 1 {
-            let length = take.clip.length() / f32::from(cycles);
+        let (phase, start) = (studio.phase(&take), take.clip.time_slice().start);
+        if take.cycles > 1 {
+            let length = take.clip.length() / f32::from(take.cycles);
             take.clip.set_time_slice(start..start + length);
-            take.is_altered = true;
+            (take.cycles, take.is_altered) = (1, true);
         }
         let angle = -angle_about(front, stride, studio.up).to_degrees();
         let middle = (angle / SECTOR).round() * SECTOR;
@@ -93,9 +91,9 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         };
         let contested = rival.map_or(Vec::new(), |rival| library.directional(rival));
         let mut measure = |name: &String| {
-            let known = measured.entry(name.clone());
+            let known = measured.entry((name.clone(), set));
             known
-                .or_insert_with(|| Measured::of(name, studio, front))
+                .or_insert_with(|| Measured::of(name, set, studio, front))
                 .clone()
         };
         let names = library.directional(set).into_iter();
@@ -133,21 +131,8 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
                     .extend(measure(name).map(|clip| (sector(angle), Measured { angle, ..clip })));
             }
         }
-        let (repeats, forward_phase) = studio.rhythm(&forward.clip);
-        let stride = forward
-            .stride
-            .map(|v| v.norm() * forward.clip.length() / f32::from(repeats));
-        for mut clip in chosen.into_values() {
-            // A cartoon's own run bounds far beyond its legs' reach, and the built-in one must keep up.
-            let longer = stride.map_or(1.0, |stride| {
-                stride / (clip.speed * clip.take.clip.length())
-            });
-            let is_built_in = built_in_way(clip.take.clip.name()).is_some();
-            if is_built_in && gait == Role::Run && longer > OUTRUN {
-                studio.lengthen_stride(&mut clip.take, longer);
-                clip.phase = studio.rhythm(&clip.take.clip).1;
-                measured.insert(clip.take.clip.name().to_owned(), Some(clip.clone()));
-            }
+        let (repeats, forward_phase) = (forward.cycles, studio.phase(forward));
+        for clip in chosen.into_values() {
             let mut entry = DirectionalClip::default();
             (entry.angle, entry.repeats, entry.speed) = (clip.angle, repeats, rounded(clip.speed));
             entry.phase = ((clip.phase - forward_phase) * 100.0)

@@ -11,13 +11,13 @@ use surefoot::SlopeMovement;
 /// The rates of playback at which a gait still looks like itself.
 const NATURAL_RATE: RangeInclusive<f32> = 0.75..=1.35;
 /// Steps a second. A sprinter takes fewer.
-const MOST_STEPS: f32 = 5.0;
+pub const MOST_STEPS: f32 = 5.0;
 /// The rate of playback past which a gait is not left, even if nobody asks for other speeds.
-const FRANTIC_RATE: f32 = 2.0;
+const FRANTIC_RATE: f32 = 2.5;
 /// Metres per second: the latest that a walk becomes a run, so that the default speed is one.
 const MAX_RUN_SPEED: f32 = 3.0;
 /// The least that sprinting adds to the usual speed, for the key to be felt.
-const LEAST_SPRINT: f32 = 1.2;
+pub const LEAST_SPRINT: f32 = 1.2;
 
 /// A speed as the inspector shows it, within its range there.
 pub fn rounded(speed: f32) -> f32 {
@@ -34,10 +34,10 @@ pub struct Gait {
 }
 
 impl Gait {
-    pub fn of(take: &Take, studio: &mut Studio) -> Option<Self> {
+    pub fn of(take: &Take) -> Option<Self> {
         Some(Self {
             speed: take.stride?.norm(),
-            steps_per_second: 2.0 * f32::from(studio.rhythm(&take.clip).0) / take.clip.length(),
+            steps_per_second: take.steps_per_second(),
             is_built_in: take.clip.name().starts_with(BUILT_IN),
         })
     }
@@ -91,7 +91,7 @@ impl Gaits {
     pub fn of(cast: &Cast, studio: &mut Studio) -> Self {
         let gaits = cast.iter().filter(|(role, _)| role.is_gait());
         let measured =
-            gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&studio.gait(clip)?, studio)?)));
+            gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&studio.gait(clip, *role)?)?)));
         Self(measured.collect())
     }
 

@@ -6,10 +6,7 @@ use crate::{
     skin::{middle, span, Skin},
 };
 use fyrox::{
-    core::{
-        algebra::{Matrix2x3, Vector2},
-        pool::Handle,
-    },
+    core::pool::Handle,
     graph::{NodeHandleMap, SceneGraph},
     scene::{
         animation::{Animation, BoundValueCollectionExt},
@@ -18,14 +15,12 @@ use fyrox::{
         transform::Transform,
     },
 };
-use std::{f32::consts::TAU, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 use surefoot::{DynamicCapsule, FitPreview};
 
 /// Poses looked at in a clip: 60 a second, within these counts.
 const RATE: f32 = 60.0;
-const POSES: RangeInclusive<usize> = 48..=180;
-/// Pairs of steps in one clip.
-const MOST_CYCLES: u8 = 12;
+const POSES: RangeInclusive<usize> = 48..=240;
 /// Vertices that stand for the whole body.
 const SAMPLES: usize = 150;
 
@@ -127,31 +122,16 @@ impl StandIn {
         nodes::world_position(&self.graph, node)
     }
 
-    /// How many times the feet go round in a gait's clip, and the share of a cycle by which the left
-    /// one is highest after its start: the strongest harmonic of the way from one foot to the other.
-    pub fn rhythm(&mut self, clip: &Animation, mut feet: [Handle<Node>; 2]) -> (u8, f32) {
-        feet.iter_mut().for_each(|foot| _ = self.copies.map(foot));
+    /// The way to the first of two bones from the second, at even steps from a clip's start to its end.
+    pub fn gaps(&mut self, clip: &Animation, mut bones: [Handle<Node>; 2]) -> Vec<Vec3> {
+        bones.iter_mut().for_each(|bone| _ = self.copies.map(bone));
         let mut clip = self.load(clip);
         let gaps = times(&clip).map(|time| {
             self.show(&mut clip, time);
-            let [left, right] = feet.map(|foot| nodes::world_position(&self.graph, foot));
-            left - right
+            let [first, second] = bones.map(|bone| nodes::world_position(&self.graph, bone));
+            first - second
         });
-        let mut gaps: Vec<_> = gaps.collect();
-        // The last pose is the first again.
-        gaps.pop();
-        let harmonics = (1..=MOST_CYCLES).map(|cycles| {
-            let waves = gaps.iter().enumerate().map(|(sample, gap)| {
-                let angle = TAU * f32::from(cycles) * sample as f32 / gaps.len() as f32;
-                Vector2::new(angle.cos(), angle.sin()) * gap.transpose()
-            });
-            (cycles, waves.sum::<Matrix2x3<f32>>())
-        });
-        let strongest = harmonics.max_by(|a, b| a.1.norm().total_cmp(&b.1.norm()));
-        strongest.map_or((1, 0.0), |(cycles, wave)| {
-            let wave = wave * self.up;
-            (cycles, wave.y.atan2(wave.x) / TAU)
-        })
+        gaps.collect()
     }
 
     /// `None` for a clip with no length, or a model with no size.

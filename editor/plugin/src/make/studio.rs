@@ -3,9 +3,10 @@
 use super::{
     files::SHORTEST,
     library::{built_in_way, is_sidestep, Library, Origin, BUILT_IN},
-    motion::Motion,
+    motion::{harmonic, Motion},
+    names::may_say_way,
     stand_in::StandIn,
-    timing::retimed,
+    timing::{retimed, turned},
     Role,
 };
 use crate::{
@@ -23,13 +24,18 @@ use fyrox::{
         node::Node,
     },
 };
-use std::ops::RangeInclusive;
+use std::{f32::consts::TAU, ops::RangeInclusive};
 use surefoot::editor::{
-    built_in::clips, edit_positions, only, repair_rotations, Figure, Puppet, Region, Travel,
+    angle_about, built_in::clips, edit_positions, only, repair_rotations, Figure, Puppet, Region,
+    Travel,
 };
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
 const LEAST_STRETCH: f32 = 0.7;
+/// Legs under this share of a person's would take over five steps a second at the default speed. They
+/// run in bounds, of up to this many times their own stride.
+const SHORT_LEGS: f32 = 0.8;
+const LONGEST_STRIDE: f32 = 2.2;
 /// Sidesteps are most of the clips and the least seen, so they are stored with this much more error.
 const SIDESTEP_SLACK: f32 = 1.8;
 /// The share of its height that a model may rise by in a clip for the air. The body does the rest.
@@ -44,11 +50,16 @@ const FLIES: f32 = 0.15;
 const SAME_SPEED: f32 = 0.06;
 /// The share by which a planted foot's speed may typically miss the gait's: 0.3 m/s in a run.
 const UNSTEADY: f32 = 0.075;
-/// How many times as long a part of a step may be made, and the flight between two steps.
+/// How many times as long a part of a step may be made.
 const STRETCH: RangeInclusive<f32> = 0.35..=2.5;
-const LONGEST_FLIGHT: f32 = 4.0;
 /// Degrees from the front within which a clip goes forwards.
 const FORWARDS: f32 = 22.5;
+/// Degrees from the front past which a gait is turned to it, and a clip that stays on the spot.
+const OFF_COURSE: f32 = 3.0;
+const LOOKS_AWAY: f32 = 70.0;
+/// Steps a second. A gait with fewer was made in slow motion, and is given the second figure.
+const SLOW_MOTION: f32 = 1.0;
+const STROLL: f32 = 1.5;
 /// Heights per second over which a clip with no name is a run.
 const RUNNING: f32 = 1.3;
 /// An idle whose hips are within this share of a leg's length of the rest pose's only leans.
@@ -60,6 +71,8 @@ pub struct Take {
     pub clip: Animation,
     /// The world velocity at which its planted feet stand still.
     pub stride: Option<Vec3>,
+    /// Pairs of steps in a gait.
+    pub cycles: u8,
     /// Whether it moves otherwise than the clip that it came from.
     pub is_altered: bool,
     /// Whether it plays off the ground, where the feet need not be exact.
@@ -67,10 +80,17 @@ pub struct Take {
 }
 
 impl Take {
+    pub fn steps_per_second(&self) -> f32 {
+        2.0 * f32::from(self.cycles) / self.clip.length()
+    }
+
     /// Plays only what lies between these seconds from its start, if that leaves anything.
     fn keep(&mut self, from: f32, to: f32) {
         let (whole, length) = (self.clip.time_slice(), self.clip.length());
-        if from < to.min(length) && (from > 0.0 || to < length) {
+        // Seconds that rounding may leave.
+        const ROUNDING: f32 = 1.0e-3;
+        let to = if to < length - ROUNDING { to } else { length };
+        if from < to && (from > 0.0 || to < length) {
             let end = if to < length {
                 whole.start + to
             } else {
@@ -107,8 +127,15 @@ impl<'a> Studio<'a> {
         let figure = Figure::of(graph, model).ok();
         let feet = Vec::from_iter(figure.iter().flat_map(Figure::feet));
         let stand_in = StandIn::of(graph, model, &feet);
-        let (skin, mut tops) = (Skin::of(graph, model), graph[model].children().to_vec());
-        tops.retain(|top| skin.bones().any(|bone| nodes::is_within(graph, bone, *top)));
+        let (bones, mut tops) = (
+            Skin::of(graph, model).main_bones(),
+            graph[model].children().to_vec(),
+        );
+        tops.retain(|top| {
+            bones
+                .iter()
+                .any(|bone| nodes::is_within(graph, *bone, *top))
+        });
         Self {
             graph,
             model,
@@ -155,9 +182,11 @@ impl<'a> Studio<'a> {
             ),
             Origin::BuiltIn => {
                 let (figure, puppet) = (figure?, self.puppet.as_ref()?);
-                let mut all = clips::all().into_iter();
-                let clip = all.find(|clip| name.strip_prefix(BUILT_IN) == Some(&clip.name))?;
                 let size = figure.leg_length() / puppet.figure.leg_length();
+                let longer = (SHORT_LEGS / (size * self.scale)).clamp(1.0, LONGEST_STRIDE);
+                let mut all = clips::with_stride(longer).into_iter();
+                let clip = all.find(|clip| name.strip_prefix(BUILT_IN) == Some(&clip.name))?;
+
                 // A jump takes as long whatever the legs.
                 let stretch = clip
                     .speed
@@ -208,26 +237,70 @@ impl<'a> Studio<'a> {
         nearest.or(self.figure.as_ref().map(Figure::front))
     }
 
-    /// Its `stride` is that of its travel, or of a built-in gait as it was made.
-    pub fn on_the_spot(&mut self, name: &str, loops: bool) -> Option<Take> {
+    /// The part of a clip that is meant to be played, on the spot. Its `stride` is that of its travel, or
+    /// of a built-in gait as it was made.
+    pub fn on_the_spot(&mut self, name: &str, loops: bool, is_gait: bool) -> Option<Take> {
         let (mut clip, speed) = self.fetch(name)?;
-        let travel = Travel::of(self.graph, &clip, self.height, self.up);
+        clip.set_enabled(true).set_loop(loops).rewind();
         let built_in = speed.zip(self.figure.as_ref()).map(|(speed, figure)| {
             let angle = built_in_way(name).unwrap_or(0.0).to_radians();
             UnitQuaternion::new(self.up * -angle) * figure.front() * speed
         });
-        let stride = travel.as_ref().map(|travel| travel.offset / clip.length());
-        if let Some(travel) = &travel {
-            clip = travel.taken_from(self.graph, &clip, loops, self.up);
-            clip.set_root_motion_settings(None);
-        }
-        clip.set_enabled(true).set_loop(loops).rewind();
-        Some(Take {
+        let mut take = Take {
             clip,
-            stride: stride.or(built_in),
-            is_altered: travel.is_some(),
+            stride: built_in,
+            cycles: 1,
+            is_altered: false,
             is_airborne: false,
-        })
+        };
+        if name.starts_with(BUILT_IN) {
+            return Some(take);
+        }
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            let meant = if is_gait {
+                motion.cycle()
+            } else {
+                motion.performance()
+            };
+            take.keep(meant.start, meant.end);
+        }
+        if let Some(travel) = Travel::of(self.graph, &take.clip, self.height, self.up) {
+            take.stride = Some(travel.offset / take.clip.length());
+            take.clip = travel.taken_from(self.graph, &take.clip, loops, self.up);
+            take.clip.set_root_motion_settings(None);
+            take.is_altered = true;
+        }
+        self.face_front(&mut take, name);
+        Some(take)
+    }
+
+    /// Turns a humanoid's clip that was captured looking another way. The hips alone may be turned far
+    /// in a strafe, and in a fighter's stance.
+    fn face_front(&mut self, take: &mut Take, name: &str) -> Option<()> {
+        let (figure, up) = (
+            self.figure.as_ref().filter(|_| !may_say_way(name))?,
+            self.up,
+        );
+        let (front, look) = (
+            figure.front(),
+            middle(&self.stand_in.gaps(&take.clip, figure.thighs())).cross(&up),
+        );
+        let ahead = take
+            .stride
+            .filter(|stride| stride.angle(&look) < 2.0 * FORWARDS.to_radians());
+        let least = if ahead.is_some() {
+            OFF_COURSE
+        } else {
+            LOOKS_AWAY
+        };
+        let angle = angle_about(ahead.unwrap_or(look), front, up);
+        if angle.abs() > least.to_radians() {
+            let turn = UnitQuaternion::new(up * angle);
+            take.clip = turned(self.graph, &take.clip, &self.tops, turn);
+            take.stride = take.stride.map(|stride| turn * stride);
+            take.is_altered = true;
+        }
+        Some(())
     }
 
     /// Brings a clip whose feet are `hover` over the floor down to it, or up. One that was captured
@@ -255,7 +328,7 @@ impl<'a> Studio<'a> {
 
     /// A clip that loops with its feet still.
     pub fn stance(&mut self, name: &str) -> Option<Take> {
-        let mut take = self.on_the_spot(name, true)?;
+        let mut take = self.on_the_spot(name, true, false)?;
         take.stride = None;
         if let Some(motion) = self.stand_in.play(&take.clip) {
             self.put_on_floor(&mut take, &motion, motion.low(0.5));
@@ -263,9 +336,32 @@ impl<'a> Studio<'a> {
         Some(take)
     }
 
-    /// A clip that walks or runs, in any direction.
-    pub fn gait(&mut self, name: &str) -> Option<Take> {
-        let mut take = self.on_the_spot(name, true)?;
+    /// A person who walks has a foot down all the time, though a clip for other legs may not.
+    fn keep_foot_down(&mut self, take: &mut Take) -> Option<()> {
+        let motion = self.stand_in.play(&take.clip)?;
+        if motion.low(0.5) - motion.low(0.1).max(0.0) > 2.0 * UNSEEN * self.height {
+            self.lower(take, &motion.lows);
+        }
+        Some(())
+    }
+
+    /// Lowers a clip by the `depths`, which are at even steps from its start to its end.
+    fn lower(&self, take: &mut Take, depths: &[f32]) {
+        let (start, last) = (take.clip.time_slice().start, (depths.len() - 1) as f32);
+        let step = take.clip.length() / last;
+        take.clip = edit_positions(self.graph, &take.clip, &self.tops, |time, _| {
+            let at = ((time - start) / step).clamp(0.0, last);
+            -self.up * lerpf(depths[at as usize], depths[at.ceil() as usize], at.fract())
+        });
+        take.is_altered = true;
+    }
+
+    /// A clip that walks or runs in any direction, as the gait in this `role`.
+    pub fn gait(&mut self, name: &str, role: Role) -> Option<Take> {
+        let mut take = self.on_the_spot(name, true, true)?;
+        if matches!(role, Role::Walk | Role::CrouchWalk) && self.figure.is_some() {
+            self.keep_foot_down(&mut take);
+        }
         if let Some(motion) = self.stand_in.play(&take.clip) {
             let stance = motion.stance(take.stride.unwrap_or(self.likely_front()));
             self.put_on_floor(
@@ -307,7 +403,14 @@ impl<'a> Studio<'a> {
                 }
                 None => take.stride.or(feet),
             };
+            take.cycles = motion.cycles();
             self.steady(&mut take, &motion);
+            let stretch = take.steps_per_second() / STROLL;
+            if take.stride.is_some() && take.steps_per_second() < SLOW_MOTION {
+                take.clip = retimed(&take.clip, &vec![stretch; motion.lows.len()]);
+                take.stride = take.stride.map(|stride| stride / stretch);
+                take.is_altered = true;
+            }
         }
         take.stride = take.stride.map(|stride| stride * self.scale);
         Some(take)
@@ -332,18 +435,6 @@ impl<'a> Studio<'a> {
         Some(())
     }
 
-    /// Makes a run's stride up to `longer` times as long, by keeping it in the air for longer.
-    pub fn lengthen_stride(&mut self, take: &mut Take, longer: f32) -> Option<()> {
-        let paces = self.stand_in.play(&take.clip)?.paces(take.stride?);
-        let in_air = paces.iter().filter(|pace| pace.is_none()).count() as f32 / paces.len() as f32;
-        if longer > 1.0 && in_air > 0.0 {
-            let stretch = (1.0 + (longer - 1.0) / in_air).min(LONGEST_FLIGHT);
-            let stretches = paces.iter().map(|pace| pace.map_or(stretch, |_| 1.0));
-            take.clip = retimed(&take.clip, &stretches.collect::<Vec<_>>());
-        }
-        Some(())
-    }
-
     fn likely_front(&self) -> Vec3 {
         let own = nodes::world_rotation(self.graph, self.model) * Vec3::z();
         self.front(None).unwrap_or(nodes::heading(own, self.up))
@@ -352,7 +443,7 @@ impl<'a> Studio<'a> {
     /// What a clip is, by how it moves: an idle, or a walk or a run that goes forwards.
     pub fn shows(&mut self, name: &str) -> Option<Role> {
         let take = self
-            .gait(name)
+            .gait(name, Role::Run)
             .filter(|take| take.clip.length() >= SHORTEST)?;
         let motion = self.stand_in.play(&take.clip)?;
         let Some(stride) = take.stride else {
@@ -367,7 +458,7 @@ impl<'a> Studio<'a> {
 
     /// A landing, from the moment that its feet are down.
     pub fn landing(&mut self, name: &str) -> Option<Take> {
-        let mut take = self.on_the_spot(name, false)?;
+        let mut take = self.on_the_spot(name, false, false)?;
         take.stride = None;
         if let Some(motion) = self.stand_in.play(&take.clip) {
             take.keep(motion.touchdown(), f32::MAX);
@@ -378,7 +469,7 @@ impl<'a> Studio<'a> {
 
     /// A clip for the air. `follows_take_off` says that another has made the push off the ground.
     fn flight(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {
-        let mut take = self.on_the_spot(name, !role.plays_once())?;
+        let mut take = self.on_the_spot(name, !role.plays_once(), false)?;
         (take.stride, take.is_airborne) = (None, true);
         let motion = self.stand_in.play(&take.clip);
         let Some(motion) = motion.filter(|_| !name.starts_with(BUILT_IN)) else {
@@ -387,18 +478,10 @@ impl<'a> Studio<'a> {
         // A jump that lifts its own body would be twice as high as the rigid body's.
         let standing = self.idle.as_ref().and_then(|idle| self.stand_in.play(idle));
         let lifts = standing.map_or(Vec::new(), |standing| motion.lifts(&standing));
-        let (start, most) = (take.clip.time_slice().start, MOST_RISE * self.height);
+        let most = MOST_RISE * self.height;
         if lifts.iter().any(|lift| *lift > 2.0 * most) {
-            take.clip = edit_positions(self.graph, &take.clip, &self.tops, |time, _| {
-                let pose = ((time - start) / motion.step).clamp(0.0, (lifts.len() - 1) as f32);
-                let lift = lerpf(
-                    lifts[pose as usize],
-                    lifts[pose.ceil() as usize],
-                    pose.fract(),
-                );
-                -self.up * (lift - most).max(0.0)
-            });
-            take.is_altered = true;
+            let depths = lifts.iter().map(|lift| (lift - most).max(0.0));
+            self.lower(&mut take, &depths.collect::<Vec<_>>());
         }
         self.put_on_floor(&mut take, &motion, 0.0);
         if role != Role::Fall {
@@ -413,7 +496,7 @@ impl<'a> Studio<'a> {
             Role::Idle | Role::CrouchIdle => self.stance(name),
             Role::JumpStart | Role::Jump | Role::Fall => self.flight(name, role, follows_take_off),
             Role::Land => self.landing(name),
-            Role::Walk | Role::Run | Role::Sprint | Role::CrouchWalk => self.gait(name),
+            Role::Walk | Role::Run | Role::Sprint | Role::CrouchWalk => self.gait(name, role),
         }
     }
 
@@ -439,11 +522,14 @@ impl<'a> Studio<'a> {
         Some(())
     }
 
-    /// Pairs of steps in the clip, and when the left foot is highest, as a share of one.
-    pub fn rhythm(&mut self, clip: &Animation) -> (u8, f32) {
-        match &self.figure {
-            Some(figure) => self.stand_in.rhythm(clip, figure.feet()),
-            None => (1, 0.0),
-        }
+    /// When a gait's left foot is furthest along its way, as a share of a cycle.
+    pub fn phase(&mut self, take: &Take) -> f32 {
+        let Some((figure, stride)) = self.figure.as_ref().zip(take.stride) else {
+            return 0.0;
+        };
+        let gaps = self.stand_in.gaps(&take.clip, figure.feet());
+        let ahead: Vec<_> = gaps.iter().map(|gap| gap.dot(&stride)).collect();
+        let wave = harmonic(&ahead, take.cycles);
+        wave.y.atan2(wave.x) / TAU
     }
 }

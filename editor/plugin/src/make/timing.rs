@@ -1,14 +1,26 @@
-//! Plays the parts of a clip faster or slower, with its poses unchanged.
+//! Changes when a clip's poses come, or which way they look.
 
+use crate::nodes;
 use fyrox::{
-    core::math::{
-        curve::{Curve, CurveKey, CurveKeyKind},
-        lerpf,
+    core::{
+        algebra::UnitQuaternion,
+        math::{
+            curve::{Curve, CurveKey, CurveKeyKind},
+            lerpf,
+        },
+        pool::Handle,
     },
-    generic_animation::container::TrackValueKind,
-    scene::animation::Animation,
+    generic_animation::{
+        container::TrackValueKind,
+        track::Track,
+        value::ValueBinding::{Position, Rotation},
+    },
+    scene::{animation::Animation, graph::Graph, node::Node},
 };
-use surefoot::editor::{tracks_of, with_tracks};
+use surefoot::editor::{apply_track, track_of, tracks_of, with_tracks};
+
+/// Keys a second in a track that is written again.
+const RATE: f32 = 60.0;
 
 /// A copy of `clip`, which is cut into even steps that each take so many times as long as they did.
 pub fn retimed(clip: &Animation, stretches: &[f32]) -> Animation {
@@ -54,4 +66,46 @@ pub fn retimed(clip: &Animation, stretches: &[f32]) -> Animation {
     copy.set_time_slice(0.0..times[stretches.len()]);
     copy.rewind();
     copy
+}
+
+/// A copy of `clip` in which `movers`, which are a model's children, are turned about the model's origin.
+/// `turn` is in world space.
+pub fn turned(
+    graph: &Graph,
+    clip: &Animation,
+    movers: &[Handle<Node>],
+    turn: UnitQuaternion<f32>,
+) -> Animation {
+    let (start, steps) = (
+        clip.time_slice().start,
+        (clip.length() * RATE).ceil().max(1.0),
+    );
+    let mut tracks = tracks_of(clip);
+    for &node in movers {
+        let frame = nodes::world_rotation(graph, graph[node].parent());
+        let turn = frame.inverse() * turn * frame;
+        let is_replaced = |(other, track): &mut (Handle<Node>, Track)| {
+            *other == node && matches!(track.value_binding(), Position | Rotation)
+        };
+        let given: Vec<_> = tracks.extract_if(.., is_replaced).collect();
+        let poses = (0..=steps as usize).map(|step| {
+            let time = start + clip.length() * step as f32 / steps;
+            let mut local = graph[node].local_transform().clone();
+            given
+                .iter()
+                .for_each(|(_, track)| apply_track(track, time, &mut local));
+            let (pre, place) = (**local.pre_rotation(), turn * **local.position());
+            let rotation = pre.inverse() * turn * pre * **local.rotation();
+            local.set_position(place).set_rotation(rotation);
+            (time, local)
+        });
+        let poses: Vec<_> = poses.collect();
+        let keys: Vec<_> = poses.iter().map(|(time, local)| (*time, local)).collect();
+        tracks.extend(
+            [Position, Rotation]
+                .iter()
+                .filter_map(|channel| Some((node, track_of(channel, &keys)?))),
+        );
+    }
+    with_tracks(clip, tracks)
 }

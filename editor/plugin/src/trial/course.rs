@@ -43,7 +43,7 @@ const RECOVERY: f32 = 0.9;
 /// Metres: a drop that ends in a hard landing.
 const DROP: f32 = 4.0;
 /// Metres: a ledge that the default settings mantle.
-const LEDGE: f32 = 1.5;
+const LEDGE: f32 = 1.8;
 const SLOPE_DEGREES: f32 = 25.0;
 /// Metres from the start to the middle of the slope, and to the ledge's face.
 const SLOPE_AT: Vec3 = Vec3::new(60.0, 10.0, 0.0);

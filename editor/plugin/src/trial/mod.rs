@@ -10,6 +10,7 @@ pub use report::Report;
 pub(crate) use {
     course::{headless_engine, Exercise},
     measure::{median, percentile, PLANTED},
+    report::STEPS,
     sheet::draw_sheet,
 };
 

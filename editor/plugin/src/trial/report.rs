@@ -18,7 +18,7 @@ const TEAR: f32 = 0.3;
 /// Metres. A sprinter leans out by half of this.
 const STRAY: f32 = 0.7;
 /// Steps a second.
-const STEPS: RangeInclusive<f32> = 1.0..=5.5;
+pub const STEPS: RangeInclusive<f32> = 1.0..=5.5;
 
 /// How a character has played, judged by its skin. It prints as a table.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::{
     repair_rotations,
-    tracks::{for_each_track, is_idle, thinned, track_of, with_tracks},
+    tracks::{apply_track, for_each_track, is_idle, thinned, track_of, with_tracks},
 };
 use crate::{
     engine::{
@@ -18,10 +18,7 @@ use fyrox::{
         algebra::{Matrix3, Matrix4},
         pool::Handle,
     },
-    generic_animation::{
-        track::Track,
-        value::{TrackValue, ValueBinding},
-    },
+    generic_animation::{track::Track, value::ValueBinding},
     graph::SceneGraph,
     scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
@@ -29,8 +26,10 @@ use std::{fmt, sync::Arc};
 
 /// Poses a second. A foot is down for a tenth of a second in a sprint.
 const RATE: f32 = 60.0;
-/// A long clip gets fewer, since a pose takes a millisecond.
-const MOST_POSES: f32 = 1800.0;
+/// A pose takes a millisecond, so a clip of over this many seconds, which is a slow one, gets half as
+/// many, and a very long one fewer still.
+const BRISK: f32 = 2.0;
+const MOST_POSES: f32 = 900.0;
 
 /// A model that [`retarget`](crate::retarget) cannot use. Its text names the node and what it lacks.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +92,16 @@ pub struct Figure {
     /// From the rest space to that of the model that was named, and to the world.
     to_model: Matrix4<f32>,
     to_world: Matrix4<f32>,
+}
+
+/// The even steps in which a clip is recorded on another skeleton.
+pub fn pose_count(clip: &Animation) -> usize {
+    let rate = if clip.length() > BRISK {
+        RATE / 2.0
+    } else {
+        RATE
+    };
+    (clip.length() * rate).round().clamp(1.0, MOST_POSES) as usize
 }
 
 /// `like` with the position, the rotation and the scale that give it this matrix.
@@ -272,22 +281,9 @@ impl Figure {
     fn pose(&self, clip: &Animation, time: f32) -> Vec<Matrix4<f32>> {
         let (nodes, mut transforms) = (&self.body.tree.nodes, self.transforms.clone());
         for_each_track(clip, |node, track| {
-            let Some(index) = self.instance.index_of(node) else {
-                return;
-            };
-            let transform = &mut transforms[index];
-            match (track.value_binding(), track.data_container().fetch(time)) {
-                (ValueBinding::Position, Some(TrackValue::Vector3(at))) => {
-                    transform.set_position(at)
-                }
-                (ValueBinding::Scale, Some(TrackValue::Vector3(scale))) => {
-                    transform.set_scale(scale)
-                }
-                (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(turn))) => {
-                    transform.set_rotation(turn)
-                }
-                _ => transform,
-            };
+            if let Some(index) = self.instance.index_of(node) {
+                apply_track(track, time, &mut transforms[index]);
+            }
         });
         let mut pose = self.body.rest();
         for index in self.body.tree.top + 1..pose.len() {
@@ -311,7 +307,7 @@ impl Figure {
     /// `clip`, which moves `source`, for this skeleton, and `stretch` times as long. It has a track for
     /// each channel that differs from the graph's, with `slack` times the usual error.
     pub fn adopt(&self, source: &Self, clip: &Animation, stretch: f32, slack: f32) -> Animation {
-        let count = (clip.length() * RATE).round().clamp(1.0, MOST_POSES);
+        let count = pose_count(clip) as f32;
         self.record(source, clip, (count, stretch), |bone, track| {
             let track = thinned(track, slack * self.region(self.handle(bone)).slack());
             (!is_idle(&track, &self.transforms[bone])).then_some(track)

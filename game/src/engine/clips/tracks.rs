@@ -36,6 +36,18 @@ pub fn for_each_track(clip: &Animation, mut visit: impl FnMut(Handle<Node>, &Tra
     }
 }
 
+/// Gives `transform` the value that a track has at `time`, if that is a part of one.
+pub fn apply_track(track: &Track, time: f32, transform: &mut Transform) {
+    match (track.value_binding(), track.data_container().fetch(time)) {
+        (ValueBinding::Position, Some(TrackValue::Vector3(at))) => transform.set_position(at),
+        (ValueBinding::Scale, Some(TrackValue::Vector3(scale))) => transform.set_scale(scale),
+        (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(turn))) => {
+            transform.set_rotation(turn)
+        }
+        _ => transform,
+    };
+}
+
 /// All that a clip moves.
 pub fn channels(clip: &Animation) -> Vec<Channel> {
     let mut channels = Vec::new();

@@ -56,6 +56,15 @@ fn breathing(mut pose: Pose, share: f32) -> Pose {
 }
 
 pub fn all() -> Vec<Clip> {
+    with_stride(1.0)
+}
+
+/// All the clips, with the runs' strides `longer` times as long, which short legs need to keep up.
+pub fn with_stride(longer: f32) -> Vec<Clip> {
+    let cycle = |name: &str, gait: Gait| match gait.is_run() {
+        true => cycle(name, gait.bounding(longer)),
+        false => cycle(name, gait),
+    };
     let standing = Pose::standing();
     let crouching = Pose {
         hips: v(0.0, 0.54, -0.17),

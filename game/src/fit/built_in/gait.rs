@@ -83,6 +83,24 @@ impl Gait {
         }
     }
 
+    /// The same run with strides this many times as long. A foot is down for no further, so it spends
+    /// the rest in the air.
+    pub fn bounding(&self, longer: f32) -> Self {
+        Self {
+            speed: self.speed * longer,
+            duty: self.duty / longer,
+            lift: self.lift * longer.sqrt(),
+            bob: self.bob * longer,
+            hips: (self.hips.0 - self.bob * (longer - 1.0), self.hips.1),
+            ..*self
+        }
+    }
+
+    /// Whether there is a moment at which neither foot is down.
+    pub fn is_run(&self) -> bool {
+        self.duty < 0.5
+    }
+
     /// `phase` runs from 0 to 1, starting as the left foot comes down.
     pub fn pose(&self, phase: f32) -> Pose {
         // Going backwards is going forwards in reverse, along the opposite way.

@@ -1,0 +1,62 @@
+//! Tries a character that has just been made, and corrects the speeds that were guessed for it.
+
+use super::{
+    speeds::{rounded, Speeds, LEAST_SPRINT, MOST_STEPS},
+    Made,
+};
+use crate::{
+    trial::{Exercise, STEPS},
+    try_character, Report,
+};
+use fyrox::scene::graph::Graph;
+use surefoot::{CharacterAnimator, PlayerInput, SlopeMovement};
+
+/// The share of the usual speed by which a walk has become a run.
+const RUNS_BY: f32 = 0.75;
+
+/// Those at which no gait's steps are a blur. `None` if none's are.
+fn corrected(now: Speeds, report: &Report) -> Option<Speeds> {
+    let most = |is_meant: fn(Exercise) -> bool| {
+        let rows = report.rows.iter().filter(|row| is_meant(row.exercise));
+        let limits = rows.filter_map(|row| Some((row.speed, row.steps?)));
+        let limits = limits.filter(|(_, steps)| steps > STEPS.end());
+        limits
+            .map(|(speed, steps)| speed * MOST_STEPS / steps)
+            .fold(f32::MAX, f32::min)
+    };
+    let sprint = most(|exercise| exercise == Exercise::Sprint).min(now.sprint);
+    let usual = most(|exercise| matches!(exercise, Exercise::Run | Exercise::Strafe(_)));
+    let usual = usual.min(now.usual).min(sprint / LEAST_SPRINT);
+    let crouch = most(|exercise| exercise == Exercise::CrouchWalk).min(now.crouch);
+    let speeds = Speeds {
+        usual: rounded(usual),
+        sprint: rounded(sprint.min(now.sprint * usual / now.usual)),
+        crouch: rounded(crouch.min(usual)),
+    };
+    report
+        .rows
+        .iter()
+        .any(|row| row.steps > Some(*STEPS.end()))
+        .then_some(speeds)
+}
+
+impl Made {
+    /// With `may_slow`, the speeds are nobody's choice, and are lowered if the legs cannot keep up.
+    pub(super) fn check(&mut self, graph: &mut Graph, may_slow: bool) -> Option<()> {
+        self.report = try_character(graph, self.body);
+        let now = Speeds::of(graph[self.body].try_get_script()?);
+        let speeds = corrected(now, self.report.as_ref().filter(|_| may_slow)?)?;
+        let body = self.edits.scripts(graph, self.body);
+        speeds.apply_to(body.try_get_script_mut::<SlopeMovement>()?);
+        if let Some(animator) = body.try_get_script_mut::<CharacterAnimator>() {
+            *animator.run_speed = animator.run_speed.min(rounded(RUNS_BY * speeds.usual));
+        }
+        if let Some(input) = body.try_get_script_mut::<PlayerInput>() {
+            *input.walk_share =
+                rounded((*input.walk_share * now.usual / speeds.usual).min(RUNS_BY * RUNS_BY));
+        }
+        self.added.push("speeds that its legs can keep up with");
+        self.report = try_character(graph, self.body);
+        Some(())
+    }
+}
