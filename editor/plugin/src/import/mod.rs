@@ -21,6 +21,8 @@ mod limits;
 mod names;
 mod skins;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use crate::Refusal;
 use content::Content;
@@ -66,6 +68,9 @@ pub fn needed_repairs(original: &Path) -> Result<Vec<String>, Refusal> {
     let original = original_of(original);
     let path = original.clone();
     let repairs = limits::guarded(move || {
+        if let Some(repairs) = repairs_of_orphan(&path) {
+            return Ok(repairs);
+        }
         let mut sources = Sources::of(&path)?;
         match Stamp::if_current(&sources) {
             Some(stamp) => Ok(stamp.repairs),
@@ -92,15 +97,23 @@ fn refusal(path: &Path, cause: Cause) -> Refusal {
     Refusal(format!("\"{}\" {cause}", path.display()))
 }
 
+/// What a copy mends, if its original is gone.
+fn repairs_of_orphan(original: &Path) -> Option<Vec<String>> {
+    if original.exists() {
+        return None;
+    }
+    let mut repairs = Stamp::of(&copy::path_for(original))?.repairs;
+    if repairs.is_empty() {
+        repairs.push("the original is gone".into());
+    }
+    Some(repairs)
+}
+
 fn open_original(original: &Path, resources: &ResourceManager) -> Result<Opened, Cause> {
-    let copy = copy::path_for(original);
-    if !original.exists() && copy.is_file() {
-        let repairs = Stamp::of(&copy).map(|stamp| stamp.repairs);
-        let repairs = repairs.filter(|repairs| !repairs.is_empty());
-        return Ok(Opened {
-            resource: engine::load(&engine::project_path(&copy, resources)?, resources)?,
-            repairs: repairs.unwrap_or_else(|| vec!["the original is gone".into()]),
-        });
+    if let Some(repairs) = repairs_of_orphan(original) {
+        let copy = engine::project_path(&copy::path_for(original), resources)?;
+        let resource = engine::load(&copy, resources)?;
+        return Ok(Opened { resource, repairs });
     }
     let original = engine::project_path(original, resources)?;
     let copy = copy::path_for(&original);

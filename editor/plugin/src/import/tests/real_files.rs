@@ -1,0 +1,66 @@
+//! Every model file under the folder in `SUREFOOT_ASSETS`.
+
+use super::{shown, truth::Truth, Project};
+use crate::import::{open, sources::has_extension, EXTENSIONS};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+/// As a share of a model's size. The engine thins the keys of a glTF that needs no copy by 2° at
+/// each joint, and no vertex keeps over four weights.
+const TOLERANCE: f32 = 0.06;
+
+fn copy_folder(from: &Path, to: &Path, models: &mut Vec<PathBuf>) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().flatten() {
+        let path = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &path, models);
+        } else {
+            fs::write(&path, fs::read(entry.path()).unwrap()).unwrap();
+            if EXTENSIONS.iter().any(|known| has_extension(&path, known)) {
+                models.push(path);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs third-party files"]
+fn real_files_look_as_their_readers_say() {
+    let assets = std::env::var_os("SUREFOOT_ASSETS").expect("SUREFOOT_ASSETS is not set");
+    let project = Project::new();
+    let mut models = Vec::new();
+    for folder in ["characters", "rigs"] {
+        let from = Path::new(&assets).join(folder);
+        copy_folder(&from, &Path::new("data").join(folder), &mut models);
+    }
+    models.sort();
+    let mut wrong = Vec::new();
+    for path in &models {
+        let start = Instant::now();
+        let opened = open(path, &project.resources);
+        print!("{}: {} ms, ", path.display(), start.elapsed().as_millis());
+        let Ok(opened) = opened.inspect_err(|refusal| println!("{refusal}")) else {
+            wrong.push(path);
+            continue;
+        };
+        let errors = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            let truth = if has_extension(path, "fbx") {
+                Truth::of_fbx(&fs::read(path).unwrap())
+            } else {
+                Truth::of_gltf(path)
+            };
+            shown::errors(&opened, &truth)
+        }));
+        println!("{errors:.4?}, {:?}", opened.repairs);
+        if !errors.is_ok_and(|errors| errors.nodes.max(errors.skin) < TOLERANCE) {
+            wrong.push(path);
+        }
+        project.resources.state().destroy_unused_resources();
+    }
+    assert!(!models.is_empty());
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
