@@ -2,7 +2,7 @@
 
 use crate::{
     import,
-    make::{make_from_file, model_files, is_named_as_clip},
+    make::{is_named_as_clip, make_from_file, model_files},
     trial,
 };
 use clap::Parser;

@@ -6,37 +6,39 @@ use std::collections::HashSet;
 
 /// The importer drops keys while a quaternion's parts stay within 0.017, which is 2° at each joint,
 /// and drops a track that stays that near its node's rest. The engine normalises a rotation as it
-/// plays it, so quaternions of this length lose only 0.25°, and no track.
+/// plays it, so quaternions of this length lose only 0.25°, and no track. That matters where a
+/// copy is loaded without this plugin, which restores every key.
 const QUATERNION_LENGTH: f32 = 8.0;
 /// Radians. The engine blends quaternions by their parts, which is within 0.1° of even up to here.
 const WIDEST_TURN: f32 = 0.6;
-/// Values that differ by less are the same, but for rounding.
+/// Values that differ by less, or large ones by a smaller share, are the same but for rounding.
 const STILL: f32 = 1.0e-6;
 
 pub fn mend(clips: &mut [Clip]) {
     let mut names = HashSet::new();
     for (index, clip) in clips.iter_mut().enumerate() {
-        if clip.name.is_empty() {
-            clip.name = format!("Animation {index}");
-        }
         while !names.insert(clip.name.clone()) {
             clip.name = format!("{} {index}", clip.name);
         }
         for track in &mut clip.tracks {
             *track = without_held_keys(track);
             if track.property == Property::Rotation {
-                *track = with_even_turns(track);
+                *track = with_even_turns(track, QUATERNION_LENGTH);
             }
         }
     }
 }
 
+pub fn is_still<'a>(first: f32, mut values: impl Iterator<Item = &'a f32>) -> bool {
+    values.all(|value| (value - first).abs() <= STILL * first.abs().max(1.0))
+}
+
 /// A track that never moves needs only its first and last keys.
 fn without_held_keys(track: &Track) -> Track {
     let last = track.times.len() - 1;
-    let first = track.value(0).iter().cycle();
-    let mut pairs = track.values.iter().zip(first);
-    if last < 2 || pairs.any(|(value, first)| (value - first).abs() > STILL) {
+    let width = track.value(0).len();
+    let part = |part: usize| track.values.iter().skip(part).step_by(width);
+    if last < 2 || (0..width).any(|index| !is_still(track.values[index], part(index))) {
         return track.clone();
     }
     let mut ends = Track::new(track.node, track.property);
@@ -46,11 +48,11 @@ fn without_held_keys(track: &Track) -> Track {
     ends
 }
 
-/// Makes neighbouring keys agree in sign, and adds keys within wide turns.
-fn with_even_turns(track: &Track) -> Track {
+/// Makes neighbouring keys agree in sign and have this length, and adds keys within wide turns.
+pub fn with_even_turns(track: &Track, length: f32) -> Track {
     let mut even = Track::new(track.node, track.property);
     let mut add = |time, rotation: UnitQuaternion<f32>| {
-        even.push(time, (rotation.coords * QUATERNION_LENGTH).as_slice());
+        even.push(time, (rotation.coords * length).as_slice());
     };
     let mut last: Option<(f32, UnitQuaternion<f32>)> = None;
     for (key, time) in track.times.iter().enumerate() {

@@ -170,6 +170,8 @@ pub struct Texture {
 
 pub struct Clip {
     pub name: String,
+    /// Seconds on its file's timeline.
+    pub start: f32,
     pub tracks: Vec<Track>,
 }
 

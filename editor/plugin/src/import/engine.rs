@@ -2,6 +2,7 @@
 //! panic ends one of the pool's few threads and leaves the resource loading for ever.
 
 use super::{
+    keys,
     limits::{self, PATIENCE},
     sources::has_extension,
     Cause,
@@ -45,10 +46,14 @@ pub fn project_path(path: &Path, resources: &ResourceManager) -> Result<PathBuf,
 pub fn load(path: &Path, resources: &ResourceManager) -> Result<ModelResource, Cause> {
     register(path, resources)?;
     let loaded = resources.state().find_by_path(path).cloned();
-    match loaded.filter(|loaded| loaded.is_ok()) {
-        Some(_) => Ok(resources.find(path)),
-        None => load_again(path, resources),
+    let resource = match loaded.filter(|loaded| loaded.is_ok()) {
+        Some(_) => resources.find(path),
+        None => load_again(path, resources)?,
+    };
+    if !has_extension(path, "fbx") {
+        keys::restore(path, &resource)?;
     }
+    Ok(resource)
 }
 
 /// Reads a file into the resource that its instances share.

@@ -4,7 +4,7 @@
 //! ```text
 //! from_fbx  ─┐                                                 ┌─ copy:   on disk, with its stamp
 //!            ├─> content ─> names, skins, images, clips ─> glb ─┤
-//! from_gltf ─┘                                                 └─ engine: registered and loaded
+//! from_gltf ─┘                                                 └─ engine, keys: registered and loaded
 //! ```
 
 #![allow(dead_code)]
@@ -17,6 +17,7 @@ mod from_fbx;
 mod from_gltf;
 mod glb;
 mod images;
+mod keys;
 mod limits;
 mod names;
 mod skins;

@@ -12,12 +12,17 @@ use std::{
 /// The engine gives this name to a node of its own.
 const PLAYER: &str = "AnimationPlayer";
 
+/// The engine tells names apart by this hash alone, and some that differ in a few digits share it.
+fn key(name: &str) -> u64 {
+    fyrox::fxhash::hash64(name)
+}
+
 pub fn inspect<'a>(names: impl Iterator<Item = &'a str>, has_clips: bool, repairs: &mut Repairs) {
     let mut taken = HashSet::new();
     for name in names {
         if name.trim().is_empty() {
             repairs.add("nodes have no names");
-        } else if !taken.insert(name) || (has_clips && name == PLAYER) {
+        } else if !taken.insert(key(name)) || (has_clips && name == PLAYER) {
             repairs.add("nodes share a name");
         }
     }
@@ -26,11 +31,11 @@ pub fn inspect<'a>(names: impl Iterator<Item = &'a str>, has_clips: bool, repair
 pub fn make_unique(content: &mut Content) {
     let order = by_importance(content);
     let places = places(content, &order);
-    let mut taken = HashSet::from([PLAYER.to_owned()]);
+    let mut taken = HashSet::from([key(PLAYER)]);
     let mut unnamed = Vec::new();
     for index in order {
         let name = &content.nodes[index].name;
-        if name.trim().is_empty() || !taken.insert(name.clone()) {
+        if name.trim().is_empty() || !taken.insert(key(name)) {
             unnamed.push(index);
         }
     }
@@ -41,7 +46,7 @@ pub fn make_unique(content: &mut Content) {
             name => name,
         };
         let mut number = places[index];
-        while !taken.insert(format!("{stem} {number}")) {
+        while !taken.insert(key(&format!("{stem} {number}"))) {
             number = number.wrapping_add(1);
         }
         node.name = format!("{stem} {number}");

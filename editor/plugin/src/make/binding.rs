@@ -62,7 +62,11 @@ impl Placed {
     };
 
     fn child(&self, local: &Transform) -> Self {
-        let [pre, turn, post] = [local.pre_rotation(), local.rotation(), local.post_rotation()];
+        let [pre, turn, post] = [
+            local.pre_rotation(),
+            local.rotation(),
+            local.post_rotation(),
+        ];
         Self {
             matrix: self.matrix * Mat4::from(local.matrix()),
             turn: self.turn * quat(pre) * quat(turn) * quat(post).inverse(),
@@ -160,13 +164,18 @@ impl Binding {
         let (from, to) = (&self.from, &self.to);
         let (theirs, ours) = (from.placed(&from.rest), to.placed(&to.rest));
         // Each bone that hangs from the same one in both, with its length here and in the file.
-        let bones = self.namesakes.iter().enumerate().filter_map(|(bone, namesake)| {
-            let (namesake, parent) = ((*namesake)?, to.parents[bone]);
-            let above = self.namesakes[parent].filter(|above| *above == from.parents[namesake])?;
-            let here = ours[bone].origin().distance(ours[parent].origin());
-            let there = theirs[namesake].origin().distance(theirs[above].origin());
-            (here > 0.0 && there > 0.0).then_some((bone, namesake, here, there))
-        });
+        let bones = self
+            .namesakes
+            .iter()
+            .enumerate()
+            .filter_map(|(bone, namesake)| {
+                let (namesake, parent) = ((*namesake)?, to.parents[bone]);
+                let above =
+                    self.namesakes[parent].filter(|above| *above == from.parents[namesake])?;
+                let here = ours[bone].origin().distance(ours[parent].origin());
+                let there = theirs[namesake].origin().distance(theirs[above].origin());
+                (here > 0.0 && there > 0.0).then_some((bone, namesake, here, there))
+            });
         let bones: Vec<_> = bones.collect();
         // The legs decide how high the hips are, and how long a stride is.
         let is_in_leg = |bone: usize| {
@@ -197,7 +206,8 @@ impl Binding {
                 ours[left].origin() - ours[right].origin(),
             ])
         });
-        if let Some([theirs, ours]) = thighs.map(|pair| pair.map(|way| Vec3::from(way.to_array()))) {
+        if let Some([theirs, ours]) = thighs.map(|pair| pair.map(|way| Vec3::from(way.to_array())))
+        {
             let angle = angle_about(theirs, ours, Vec3::y());
             let square = (angle / FRAC_PI_2).round() * FRAC_PI_2;
             if (angle - square).abs() < SQUARE {
@@ -215,7 +225,11 @@ impl Binding {
     /// The file's local transforms at even steps through a clip.
     fn sample(&self, clip: &Animation) -> Vec<Vec<Transform>> {
         repair_rotations(clip);
-        let rate = if clip.length() > BRISK { RATE / 2.0 } else { RATE };
+        let rate = if clip.length() > BRISK {
+            RATE / 2.0
+        } else {
+            RATE
+        };
         let steps = (clip.length() * rate).round().clamp(1.0, MOST_POSES);
         let mut poses = vec![self.from.rest.clone(); steps as usize + 1];
         for (node, track) in tracks_of(clip) {
@@ -226,7 +240,9 @@ impl Binding {
                 let time = clip.time_slice().start + clip.length() * step as f32 / steps;
                 let local = &mut pose[index];
                 match (track.value_binding(), track.data_container().fetch(time)) {
-                    (ValueBinding::Position, Some(TrackValue::Vector3(at))) => local.set_position(at),
+                    (ValueBinding::Position, Some(TrackValue::Vector3(at))) => {
+                        local.set_position(at)
+                    }
                     (ValueBinding::Scale, Some(TrackValue::Vector3(by))) => local.set_scale(by),
                     (ValueBinding::Rotation, Some(TrackValue::UnitQuaternion(turn))) => {
                         local.set_rotation(turn)
@@ -248,8 +264,11 @@ impl Binding {
             let (parent, anchor) = (ours[self.to.parents[bone]], anchors[self.to.parents[bone]]);
             if let Some(namesake) = self.namesakes[bone] {
                 let turn = parent.turn.inverse() * self.turn * theirs[namesake].turn;
-                let turn = quat(local.pre_rotation()).inverse() * turn * quat(local.post_rotation());
-                let growth = given[namesake].scale().component_div(self.from.rest[namesake].scale());
+                let turn =
+                    quat(local.pre_rotation()).inverse() * turn * quat(local.post_rotation());
+                let growth = given[namesake]
+                    .scale()
+                    .component_div(self.from.rest[namesake].scale());
                 let scale = local.scale().component_mul(&growth);
                 local.set_rotation(UnitQuaternion::new_normalize(turn.to_array().into()));
                 if scale.sum().is_finite() {
@@ -274,29 +293,39 @@ impl Binding {
     /// One of the file's clips, for the model.
     pub fn transfer(&self, clip: &Animation) -> Animation {
         let given = self.sample(clip);
-        let slides = self.namesakes.iter().zip(&self.is_alike).map(|(namesake, is_alike)| {
-            namesake.is_some_and(|namesake| {
-                let rest = offset(&self.from.rest[namesake]);
-                let mut offsets = given.iter().map(|pose| offset(&pose[namesake]));
-                let is_top = self.is_top(namesake);
-                is_top && !is_alike || offsets.any(|now| (now - rest).norm() > STILL * rest.norm())
-            })
-        });
+        let slides = self
+            .namesakes
+            .iter()
+            .zip(&self.is_alike)
+            .map(|(namesake, is_alike)| {
+                namesake.is_some_and(|namesake| {
+                    let rest = offset(&self.from.rest[namesake]);
+                    let mut offsets = given.iter().map(|pose| offset(&pose[namesake]));
+                    let is_top = self.is_top(namesake);
+                    is_top && !is_alike
+                        || offsets.any(|now| (now - rest).norm() > STILL * rest.norm())
+                })
+            });
         let slides: Vec<_> = slides.collect();
         let poses: Vec<_> = given.iter().map(|pose| self.pose(pose, &slides)).collect();
         let step = clip.length() / (poses.len() - 1) as f32;
         let mut tracks = Vec::new();
         for (bone, handle) in self.to.handles.iter().enumerate() {
             let keys = poses.iter().enumerate();
-            let keys: Vec<_> = keys.map(|(at, pose)| (at as f32 * step, &pose[bone])).collect();
-            let grows = keys.iter().any(|key| key.1.scale() != self.to.rest[bone].scale());
+            let keys: Vec<_> = keys
+                .map(|(at, pose)| (at as f32 * step, &pose[bone]))
+                .collect();
+            let grows = keys
+                .iter()
+                .any(|key| key.1.scale() != self.to.rest[bone].scale());
             let channels = [
                 (ValueBinding::Position, slides[bone]),
                 (ValueBinding::Rotation, self.namesakes[bone].is_some()),
                 (ValueBinding::Scale, grows),
             ];
             let used = channels.iter().filter(|(_, is_used)| *is_used);
-            tracks.extend(used.filter_map(|(channel, _)| Some((*handle, track_of(channel, &keys)?))));
+            tracks
+                .extend(used.filter_map(|(channel, _)| Some((*handle, track_of(channel, &keys)?))));
         }
         let mut copy = with_tracks(clip, tracks);
         copy.set_time_slice(0.0..clip.length());
@@ -309,7 +338,8 @@ impl Binding {
     fn is_top(&self, node: usize) -> bool {
         let parents = &self.from.parents;
         let is_under = |below: &usize| {
-            let mut above = std::iter::successors(Some(*below), |at| (*at != 0).then(|| parents[*at]));
+            let mut above =
+                std::iter::successors(Some(*below), |at| (*at != 0).then(|| parents[*at]));
             above.any(|at| at == node)
         };
         2 * (0..parents.len()).filter(is_under).count() > parents.len()

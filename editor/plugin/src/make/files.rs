@@ -74,7 +74,15 @@ fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, figure: Option<&Figure>
     let bound = moved.iter().filter(|node| binding.binds(**node)).count();
     let has_names = bound > 0 && bound as f32 >= MOST * moved.len() as f32;
     let can_retarget = || figure.is_some() && Figure::of(file, file.get_root()).is_ok();
-    if std::env::var_os("DBG").is_some() { println!("FIT {} bound {bound}/{} close {} retarget {}", file[file.get_root()].name(), moved.len(), binding.is_close, can_retarget()); }
+    if std::env::var_os("DBG").is_some() {
+        println!(
+            "FIT {} bound {bound}/{} close {} retarget {}",
+            file[file.get_root()].name(),
+            moved.len(),
+            binding.is_close,
+            can_retarget()
+        );
+    }
     match (has_names, binding.is_close) {
         (true, false) if can_retarget() => Some(Fit::SameNames),
         (true, _) => Some(Fit::Same),
@@ -154,7 +162,10 @@ pub fn is_named_as_clip(path: &Path) -> bool {
 pub fn may_hold_clips(path: &Path, bone: &str) -> bool {
     let looks_like_it = |bytes: Vec<u8>| {
         let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
-        text.contains(bone) || !["\"meshes\"", "polygonvertexindex"].iter().any(|m| text.contains(m))
+        text.contains(bone)
+            || !["\"meshes\"", "polygonvertexindex"]
+                .iter()
+                .any(|m| text.contains(m))
     };
     is_named_as_clip(path) || fs::read(path).is_ok_and(looks_like_it)
 }

@@ -191,7 +191,8 @@ impl Library {
             if crouch.is_some_and(|clip| shows(clip).is_some_and(Role::is_gait)) {
                 let crouch = proposed.remove(&Role::CrouchIdle);
                 let walk = proposed.remove(&Role::CrouchWalk);
-                let walk = walk.filter(|walk| best_named(&[walk.clone()], "crouch", false).is_some());
+                let walk =
+                    walk.filter(|walk| best_named(&[walk.clone()], "crouch", false).is_some());
                 proposed.extend(walk.or(crouch).map(|clip| (Role::CrouchWalk, clip)));
             }
             cast.extend(proposed);
@@ -205,13 +206,18 @@ impl Library {
     /// The best clip that has all the words of one of the phrases, and with `is_exact` no others.
     pub fn named(&self, phrases: &str, is_exact: bool) -> Option<String> {
         let tiers = self.tiers();
-        tiers.iter().find_map(|tier| best_named(tier, phrases, is_exact))
+        tiers
+            .iter()
+            .find_map(|tier| best_named(tier, phrases, is_exact))
     }
 
     /// The clips that may take `gait` sideways and backwards.
     pub fn directional(&self, gait: Role) -> Vec<String> {
         let tiers = self.tiers();
-        tiers.iter().flat_map(|tier| roles::directional(tier, gait)).collect()
+        tiers
+            .iter()
+            .flat_map(|tier| roles::directional(tier, gait))
+            .collect()
     }
 }
 

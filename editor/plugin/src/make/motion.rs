@@ -88,7 +88,11 @@ impl Motion {
         let candidates = candidates.step_by(contacts.len().div_ceil(CANDIDATES).max(1));
         let candidates = candidates.filter(|velocity| velocity.norm() > MIN_PACE * self.height);
         let scored = candidates.map(|velocity| {
-            let weight = if velocity.dot(&front) < 0.0 { DRAGGED } else { 1.0 };
+            let weight = if velocity.dot(&front) < 0.0 {
+                DRAGGED
+            } else {
+                1.0
+            };
             (velocity, agreeing(velocity).count() as f32 * weight)
         });
         let (rough, _) = scored.max_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -135,7 +139,11 @@ impl Motion {
     /// The seconds for which a jump's clip sinks before it pushes off. The body leaves the ground
     /// at once, so they would be played in the air. After a take-off's clip, the push is skipped too.
     pub fn wind_up(&self, skips_push: bool) -> Option<f32> {
-        let tops: Vec<_> = self.samples.iter().map(|pose| span(pose, self.up).1).collect();
+        let tops: Vec<_> = self
+            .samples
+            .iter()
+            .map(|pose| span(pose, self.up).1)
+            .collect();
         let is_planted = |low: &&f32| **low < self.lows[0] + ALOFT * self.height;
         let lift_off = self.lows.iter().take_while(is_planted).count();
         let lowest = (0..lift_off).min_by(|a, b| tops[*a].total_cmp(&tops[*b]))?;
@@ -151,7 +159,9 @@ impl Motion {
     /// For a jump's clip that goes on to land, the seconds until it does. The body decides when that is.
     pub fn flight_end(&self) -> Option<f32> {
         let poses = 0..self.lows.len();
-        let peak = poses.clone().max_by(|a, b| self.lows[*a].total_cmp(&self.lows[*b]))?;
+        let peak = poses
+            .clone()
+            .max_by(|a, b| self.lows[*a].total_cmp(&self.lows[*b]))?;
         let is_down = |pose: &usize| self.lows[*pose] < ALOFT * self.height;
         let landed = poses.skip(peak).find(is_down)?;
         (self.lows[peak] > 2.0 * ALOFT * self.height).then_some(landed as f32 * self.step)

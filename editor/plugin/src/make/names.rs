@@ -47,7 +47,11 @@ pub fn words(name: &str) -> Vec<String> {
         }
         _ => word,
     };
-    let mut words: Vec<String> = spaced.split_whitespace().map(stem).map(Into::into).collect();
+    let mut words: Vec<String> = spaced
+        .split_whitespace()
+        .map(stem)
+        .map(Into::into)
+        .collect();
     // "Falling To Landing" and "Jump_toIdle" are landings, where "Idle To Run" is no run.
     for landing in [["fall", "to", "land"], ["jump", "to", "idle"]] {
         if let Some(at) = words.windows(3).position(|three| three == landing) {
@@ -105,7 +109,9 @@ fn is_shared(word: &String, clips: &[String]) -> bool {
 /// "Take 001", or "soldier_left" among "soldier_idle" and the like.
 pub fn is_vague(name: &str, clips: &[String]) -> bool {
     let words = telling_words(&without_way(name));
-    words.iter().all(|word| word == "move" || is_shared(word, clips))
+    words
+        .iter()
+        .all(|word| word == "move" || is_shared(word, clips))
 }
 
 /// The first of the plainest clips whose names have all the words of one of the phrases. With
@@ -114,11 +120,19 @@ pub fn best_named(clips: &[String], phrases: &str, is_exact: bool) -> Option<Str
     let extra_words = |clip: &String| {
         let mut words = telling_words(clip);
         words.retain(|word| !is_shared(word, clips));
-        let says = |phrase: &&str| phrase.split(' ').all(|part| words.iter().any(|w| w == part));
+        let says = |phrase: &&str| {
+            phrase
+                .split(' ')
+                .all(|part| words.iter().any(|w| w == part))
+        };
         let said = phrases.split(',').filter(says);
-        let extra = said.map(|phrase| words.len() - phrase.split(' ').count()).min()?;
+        let extra = said
+            .map(|phrase| words.len() - phrase.split(' ').count())
+            .min()?;
         (extra == 0 || !is_exact && !says_other(clip)).then_some(extra)
     };
-    let named = clips.iter().filter_map(|clip| Some((extra_words(clip)?, clip)));
+    let named = clips
+        .iter()
+        .filter_map(|clip| Some((extra_words(clip)?, clip)));
     Some(named.min_by_key(|(extra, _)| *extra)?.1.clone())
 }

@@ -2,7 +2,10 @@
 
 use super::{
     earlier::original,
-    files::{file_of, files_near, is_clip_file, may_hold_clips, model_files, reload, telling_bone, ClipFile, Fit},
+    files::{
+        file_of, files_near, is_clip_file, may_hold_clips, model_files, reload, telling_bone,
+        ClipFile, Fit,
+    },
     library::{Entry, Origin, BUILT_IN},
     names::telling_words,
     roles::{HARD_LANDING, SLIDE},
@@ -12,8 +15,8 @@ use super::{
 };
 use crate::import;
 use fyrox::{
-    resource::model::ModelResource,
     asset::manager::ResourceManager,
+    resource::model::ModelResource,
     scene::{animation::Animation, graph::Graph},
 };
 use rayon::prelude::*;
@@ -25,10 +28,16 @@ use surefoot::editor::Figure;
 const MOST_SPARES: usize = 8;
 
 /// Loads files on all cores. Each comes back under its path in the project.
-fn load(paths: Vec<PathBuf>, resources: &ResourceManager) -> Vec<(PathBuf, Result<ModelResource, Refusal>)> {
+fn load(
+    paths: Vec<PathBuf>,
+    resources: &ResourceManager,
+) -> Vec<(PathBuf, Result<ModelResource, Refusal>)> {
     let load = |path: PathBuf| {
         let resource = import::open(&path, resources).map(|file| file.resource);
-        let known = resource.as_ref().ok().and_then(|loaded| resources.resource_path(loaded));
+        let known = resource
+            .as_ref()
+            .ok()
+            .and_then(|loaded| resources.resource_path(loaded));
         (import::original_of(&known.unwrap_or(path)), resource)
     };
     paths.into_par_iter().map(load).collect()
@@ -45,7 +54,9 @@ impl Survey {
         let own = file_of(graph, model, resources).map(|path| import::original_of(&path));
         let is_own = |path: &PathBuf| Some(path) == own.as_ref();
         let earlier = self.earlier.as_ref();
-        let known = earlier.and_then(|earlier| earlier.files.clone()).unwrap_or_default();
+        let known = earlier
+            .and_then(|earlier| earlier.files.clone())
+            .unwrap_or_default();
         let others = known.iter().filter(|path| !is_own(path));
         others.for_each(|path| reload(path, resources));
         let (near, bone) = (own.as_deref().map(files_near), telling_bone(graph, model));
@@ -59,11 +70,18 @@ impl Survey {
         self.unusable_files.clear();
         for (path, loaded) in load(paths, resources) {
             let was_known = known.contains(&path);
-            let is_meant = was_known || loaded.as_ref().map_or(true, |file| is_clip_file(&path, file));
-            let file = loaded.and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref()));
+            let is_meant = was_known
+                || loaded
+                    .as_ref()
+                    .map_or(true, |file| is_clip_file(&path, file));
+            let file =
+                loaded.and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref()));
             match file {
                 // The model has its own clips already, but only the file's name may say what one is.
-                Ok(file) if is_own(&path) && !matches!(&file.clips[..], [only] if telling_words(only).is_empty()) => {}
+                Ok(file)
+                    if is_own(&path)
+                        && !matches!(&file.clips[..], [only] if telling_words(only).is_empty()) => {
+                }
                 Ok(file) if is_meant || file.fit != Fit::OtherHumanoid => {
                     self.add_file(file, own.as_deref(), (was_known, false));
                 }
@@ -89,15 +107,21 @@ impl Survey {
         let (figure, mut refusals) = (Figure::of(graph, model).ok(), Vec::new());
         let files = load(model_files(path, 1), resources);
         let count = files.len();
-        for (path, loaded) in files.into_iter().filter(|(path, _)| Some(path) != own.as_ref()) {
-            match loaded.and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref())) {
+        for (path, loaded) in files
+            .into_iter()
+            .filter(|(path, _)| Some(path) != own.as_ref())
+        {
+            match loaded
+                .and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref()))
+            {
                 Ok(file) => self.add_file(file, own.as_deref(), (false, true)),
                 Err(refusal) => refusals.push(refusal),
             }
         }
         if refusals.len() == count {
             let path = path.display();
-            let empty = format!("\"{path}\" holds no FBX or glTF file. Choose one, or a folder of them.");
+            let empty =
+                format!("\"{path}\" holds no FBX or glTF file. Choose one, or a folder of them.");
             return Err(refusals.pop().unwrap_or(Refusal(empty)));
         }
         refusals.retain(|refusal| !self.unusable_files.contains(refusal));
@@ -183,7 +207,9 @@ impl Survey {
 
     /// Measures the cast's gaits, for a model that is yet to be scaled by `scale`.
     pub(crate) fn gaits(&self, graph: &Graph, cast: &Cast, scale: f32) -> Gaits {
-        let studio = self.model.map(|model| Studio::new(graph, model, &self.library, scale));
+        let studio = self
+            .model
+            .map(|model| Studio::new(graph, model, &self.library, scale));
         studio.map_or(Gaits::default(), |mut studio| Gaits::of(cast, &mut studio))
     }
 
@@ -195,9 +221,7 @@ impl Survey {
         let directional: Vec<_> = gaits
             .flat_map(|gait| self.library.directional(gait))
             .collect();
-        let used = recipe
-            .clips()
-            .chain(directional);
+        let used = recipe.clips().chain(directional);
         let used: Vec<_> = used.collect();
         let spares = self
             .library
@@ -230,7 +254,11 @@ impl Survey {
                 .earlier
                 .as_ref()
                 .is_some_and(|earlier| earlier.files.is_some());
-        let named = [(HARD_LANDING, false), (SLIDE, true)].map(|(phrases, is_exact)| self.library.named(phrases, is_exact).filter(|_| self.takes_clips()));
+        let named = [(HARD_LANDING, false), (SLIDE, true)].map(|(phrases, is_exact)| {
+            self.library
+                .named(phrases, is_exact)
+                .filter(|_| self.takes_clips())
+        });
         let [hard_landing, slide] = match (self.earlier_reactions(), named) {
             (Some([landing, slide]), [new_landing, new_slide]) => [
                 self.update(landing, new_landing),

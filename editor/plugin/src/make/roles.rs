@@ -1,6 +1,8 @@
 //! What a clip is for, and which clip's name suggests it.
 
-use super::names::{is_listed, is_vague, may_say_way, says_other, says_way, telling_words, without_way, words};
+use super::names::{
+    is_listed, is_vague, may_say_way, says_other, says_way, telling_words, without_way, words,
+};
 use std::collections::BTreeMap;
 
 /// A state of the locomotion state machine.
@@ -231,7 +233,10 @@ mod tests {
             directional(&clips, Run),
             ["Left Strafe", "Running Backward", "Run_Back_Right"]
         );
-        assert_eq!(directional(&clips, Walk), ["Left Strafe", "Right Strafe Walking"]);
+        assert_eq!(
+            directional(&clips, Walk),
+            ["Left Strafe", "Right Strafe Walking"]
+        );
         assert_eq!(directional(&clips, CrouchWalk), ["Crouch Walk Back"]);
     }
 

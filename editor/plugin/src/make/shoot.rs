@@ -60,10 +60,16 @@ impl Footage {
             let nodes = graph.traverse_handle_iter(model);
             footage.regions = nodes.map(|node| (node, figure.region(node))).collect();
         }
-        if let Some(front) = footage.front.filter(|_| recipe.strafes && studio.figure.is_some()) {
+        if let Some(front) = footage
+            .front
+            .filter(|_| recipe.strafes && studio.figure.is_some())
+        {
             footage.sidesteps = sidesteps::choose(studio, &footage.roles, front);
         }
-        footage.hard_landing = recipe.hard_landing.as_ref().and_then(|clip| studio.landing(clip));
+        footage.hard_landing = recipe
+            .hard_landing
+            .as_ref()
+            .and_then(|clip| studio.landing(clip));
         footage.slide = recipe.slide.as_ref().and_then(|clip| studio.stance(clip));
         let spares = survey
             .spare_clips(recipe)

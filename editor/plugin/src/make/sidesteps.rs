@@ -48,7 +48,11 @@ impl Measured {
         }
         let angle = -angle_about(front, stride, studio.up).to_degrees();
         let middle = (angle / SECTOR).round() * SECTOR;
-        let angle = if (angle - middle).abs() < NOISE { middle } else { angle.round() };
+        let angle = if (angle - middle).abs() < NOISE {
+            middle
+        } else {
+            angle.round()
+        };
         Some(Self {
             take,
             angle: if angle == -180.0 { 180.0 } else { angle },
@@ -75,7 +79,11 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
     let mut sidesteps = Vec::new();
     for (&gait, forward) in roles.iter().filter(|(role, _)| role.is_gait()) {
         // Nobody sprints sideways.
-        let set = if gait == Role::Sprint { Role::Run } else { gait };
+        let set = if gait == Role::Sprint {
+            Role::Run
+        } else {
+            gait
+        };
         let rival = match set {
             Role::Walk => Some(Role::Run),
             Role::Run => Some(Role::Walk),
@@ -84,17 +92,24 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         let contested = rival.map_or(Vec::new(), |rival| library.directional(rival));
         let mut measure = |name: &String| {
             let known = measured.entry(name.clone());
-            known.or_insert_with(|| Measured::of(name, studio, front)).clone()
+            known
+                .or_insert_with(|| Measured::of(name, studio, front))
+                .clone()
         };
         let names = library.directional(set).into_iter();
-        let (built_in, own): (Vec<_>, Vec<_>) = names.partition(|name| built_in_way(name).is_some());
+        let (built_in, own): (Vec<_>, Vec<_>) =
+            names.partition(|name| built_in_way(name).is_some());
         // A plain "Left Strafe" goes to the gait whose speed is nearer to its own.
         let is_ours = |clip: &Measured| {
             let speeds = speed(set).zip(rival.and_then(speed));
             let speeds = speeds.filter(|_| contested.iter().any(|c| c == clip.take.clip.name()));
             speeds.is_none_or(|(a, b)| mismatch(clip.speed, a) <= mismatch(clip.speed, b))
         };
-        let mut own: Vec<_> = own.iter().filter_map(&mut measure).filter(is_ours).collect();
+        let mut own: Vec<_> = own
+            .iter()
+            .filter_map(&mut measure)
+            .filter(is_ours)
+            .collect();
         // The best for each way is named most as the forward clip is, and is nearest to its speed.
         let named = telling_words(forward.clip.name());
         let doubt = |clip: &Measured| {
@@ -112,14 +127,18 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         for name in &built_in {
             let angle = built_in_way(name).unwrap_or(0.0);
             if !chosen.contains_key(&sector(angle)) && (has_none || angle % 90.0 == 0.0) {
-                chosen.extend(measure(name).map(|clip| (sector(angle), Measured { angle, ..clip })));
+                chosen
+                    .extend(measure(name).map(|clip| (sector(angle), Measured { angle, ..clip })));
             }
         }
         let (repeats, forward_phase) = studio.rhythm(&forward.clip);
         for clip in chosen.into_values() {
             let mut entry = DirectionalClip::default();
             (entry.angle, entry.repeats, entry.speed) = (clip.angle, repeats, rounded(clip.speed));
-            entry.phase = ((clip.phase - forward_phase) * 100.0).round().rem_euclid(100.0) / 100.0;
+            entry.phase = ((clip.phase - forward_phase) * 100.0)
+                .round()
+                .rem_euclid(100.0)
+                / 100.0;
             let take = clip.take;
             sidesteps.push(Sidestep { gait, take, entry });
         }

@@ -90,15 +90,22 @@ pub struct Gaits(pub BTreeMap<Role, Gait>);
 impl Gaits {
     pub fn of(cast: &Cast, studio: &mut Studio) -> Self {
         let gaits = cast.iter().filter(|(role, _)| role.is_gait());
-        let measured = gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&studio.gait(clip)?, studio)?)));
+        let measured =
+            gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&studio.gait(clip)?, studio)?)));
         Self(measured.collect())
     }
 
     /// The gait that plays at each of the speeds.
     fn played(&self, speeds: Speeds) -> [(Role, f32); 3] {
         let has = |role| self.0.contains_key(&role);
-        let runs = self.run_threshold().is_none_or(|threshold| speeds.usual > threshold);
-        let usual = if runs && has(Role::Run) { Role::Run } else { Role::Walk };
+        let runs = self
+            .run_threshold()
+            .is_none_or(|threshold| speeds.usual > threshold);
+        let usual = if runs && has(Role::Run) {
+            Role::Run
+        } else {
+            Role::Walk
+        };
         [
             (usual, speeds.usual),
             (Role::Sprint, speeds.sprint),
@@ -130,7 +137,11 @@ impl Gaits {
     pub fn suited(&self, now: Speeds) -> Option<Speeds> {
         let suited = |role, now| self.0.get(&role).map(|gait: &Gait| gait.suited(now));
         let upright = [Role::Walk, Role::Run].map(|role| suited(role, now.usual));
-        let usual = upright.into_iter().flatten().reduce(f32::max).unwrap_or(now.usual);
+        let usual = upright
+            .into_iter()
+            .flatten()
+            .reduce(f32::max)
+            .unwrap_or(now.usual);
         let sprint = now.sprint * usual / now.usual.max(0.01);
         let sprint = suited(Role::Sprint, sprint).unwrap_or(sprint);
         let crouch = suited(Role::CrouchWalk, now.crouch).unwrap_or(now.crouch);

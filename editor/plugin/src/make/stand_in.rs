@@ -159,7 +159,10 @@ impl StandIn {
         let motion = Motion {
             step: clip.length() / (soles.len() - 1) as f32,
             feet: self.soles.by_bone(),
-            lows: soles.iter().map(|pose| span(pose, self.up).0 - self.floor).collect(),
+            lows: soles
+                .iter()
+                .map(|pose| span(pose, self.up).0 - self.floor)
+                .collect(),
             soles,
             samples,
             up: self.up,

@@ -6,7 +6,10 @@ use super::{
     stand_in::StandIn,
     Role,
 };
-use crate::{nodes::{self, Vec3}, skin::Skin};
+use crate::{
+    nodes::{self, Vec3},
+    skin::Skin,
+};
 use fyrox::{
     core::{algebra::UnitQuaternion, math::lerpf, pool::Handle},
     generic_animation::RootMotionSettings,
@@ -57,7 +60,11 @@ impl Take {
     fn keep(&mut self, from: f32, to: f32) {
         let (whole, length) = (self.clip.time_slice(), self.clip.length());
         if from < to.min(length) && (from > 0.0 || to < length) {
-            let end = if to < length { whole.start + to } else { whole.end };
+            let end = if to < length {
+                whole.start + to
+            } else {
+                whole.end
+            };
             self.clip.set_time_slice(whole.start + from..end);
             self.clip.rewind();
             self.is_altered = true;
@@ -161,9 +168,7 @@ impl<'a> Studio<'a> {
                     }
                 });
                 let adopted = match self.shift {
-                    Some(shift) => {
-                        edit_positions(graph, &adopted, &self.tops, |_, _| shift)
-                    }
+                    Some(shift) => edit_positions(graph, &adopted, &self.tops, |_, _| shift),
                     None => adopted,
                 };
                 (adopted, clip.speed.map(|speed| speed * size / stretch))
@@ -238,7 +243,10 @@ impl<'a> Studio<'a> {
         let mut take = self.on_the_spot(name, true)?;
         if let Some(motion) = self.stand_in.play(&take.clip) {
             let stance = motion.stance(take.stride.unwrap_or(self.likely_front()));
-            self.put_on_floor(&mut take, stance.map_or(motion.low(0.1), |stance| stance.hover));
+            self.put_on_floor(
+                &mut take,
+                stance.map_or(motion.low(0.1), |stance| stance.hover),
+            );
             let feet = stance.map(|stance| stance.velocity);
             take.stride = match take.stride.zip(feet) {
                 // Feet that were made for other legs may not keep up with the travel.
@@ -261,13 +269,17 @@ impl<'a> Studio<'a> {
 
     /// What a clip is, by how it moves: an idle, or a walk or a run that goes forwards.
     pub fn shows(&mut self, name: &str) -> Option<Role> {
-        let take = self.gait(name).filter(|take| take.clip.length() >= SHORTEST)?;
+        let take = self
+            .gait(name)
+            .filter(|take| take.clip.length() >= SHORTEST)?;
         let motion = self.stand_in.play(&take.clip)?;
         let Some(stride) = take.stride else {
             return motion.is_calm().then_some(Role::Idle);
         };
         let runs = motion.leaves_ground() || stride.norm() > RUNNING * self.height * self.scale;
-        let is_forwards = self.front(None).is_none_or(|front| front.angle(&stride) < FORWARDS.to_radians());
+        let is_forwards = self
+            .front(None)
+            .is_none_or(|front| front.angle(&stride) < FORWARDS.to_radians());
         is_forwards.then_some(if runs { Role::Run } else { Role::Walk })
     }
 
@@ -297,7 +309,11 @@ impl<'a> Studio<'a> {
         if lifts.iter().any(|lift| *lift > 2.0 * most) {
             take.clip = edit_positions(self.graph, &take.clip, &self.tops, |time, _| {
                 let pose = ((time - start) / motion.step).clamp(0.0, (lifts.len() - 1) as f32);
-                let lift = lerpf(lifts[pose as usize], lifts[pose.ceil() as usize], pose.fract());
+                let lift = lerpf(
+                    lifts[pose as usize],
+                    lifts[pose.ceil() as usize],
+                    pose.fract(),
+                );
                 -self.up * (lift - most).max(0.0)
             });
             take.is_altered = true;

@@ -83,7 +83,11 @@ impl Footfalls<'_> {
         let mut contacts = Vec::new();
         for contact in velocities.split(Option::is_none) {
             let contact: Vec<_> = contact.iter().flatten().copied().collect();
-            contacts.extend(contact.windows(window.min(contact.len()).max(1)).map(middle));
+            contacts.extend(
+                contact
+                    .windows(window.min(contact.len()).max(1))
+                    .map(middle),
+            );
         }
         contacts
     }

@@ -13,14 +13,27 @@ use ufbx::{CoordinateAxis, InheritMode, RotationOrder};
 
 /// The first version that Fyrox reads.
 const OLDEST_VERSION: u32 = 7100;
-/// Radians: half a degree, which is 8 mm at the end of a leg.
-const ANGLE_TOLERANCE: f64 = 0.009;
-/// As a share of the file's longest bone, and of a node's scale.
-const LENGTH_TOLERANCE: f64 = 0.005;
+/// Half a degree is 8 mm at the end of a leg.
+const AT_REST: Tolerance = Tolerance {
+    angle: 0.009,
+    length: 0.005,
+};
+/// In a fast move, a straight line between two of Mixamo's frames strays a few degrees from its curve.
+const IN_MOTION: Tolerance = Tolerance {
+    angle: 0.09,
+    length: 0.02,
+};
 /// Seconds: a little over one frame at 24 a second. Blender's timeline starts at frame 1.
 const TIME_TOLERANCE: f64 = 0.05;
 /// The most frames of a take whose poses are compared.
 const MAX_PROBES: usize = 48;
+
+struct Tolerance {
+    /// Radians.
+    angle: f64,
+    /// As a share of the file's longest bone, and of a node's scale.
+    length: f64,
+}
 
 pub fn scene(scene: &ufbx::Scene, sources: &Sources, repairs: &mut Repairs) -> Result<(), Cause> {
     let skeleton = Skeleton::of(scene);
@@ -52,7 +65,7 @@ fn is_damage(warning: &ufbx::Warning) -> bool {
     use ufbx::WarningType::*;
     matches!(
         warning.type_,
-        TruncatedArray | IndexClamped | BadUnicode | BadBase64Content | DuplicateObjectId
+        TruncatedArray | IndexClamped | BadBase64Content | DuplicateObjectId
     )
 }
 
@@ -64,17 +77,18 @@ fn poses(scene: &ufbx::Scene, skeleton: &Skeleton, takes: &[Take], repairs: &mut
         .map(|pose| pose.position.norm())
         .fold(0.0, f64::max);
     let compare = |true_poses: &[Pose], time: Option<f64>, repairs: &mut Repairs| {
+        let tolerance = if time.is_some() { &IN_MOTION } else { &AT_REST };
         for (index, pose) in true_poses.iter().enumerate() {
             let node = skeleton.nodes[index];
             let predicted = predictions[index].pose(time);
-            if is_seen(node) && !is_near(pose, &predicted, longest_bone) {
+            if is_seen(node) && !is_near(pose, &predicted, longest_bone, tolerance) {
                 repairs.add(cause_of_error(node, pose, &predicted, takes.first()));
             }
         }
     };
     compare(&rest, None, repairs);
     let [take] = takes else {
-        if takes.len() > 1 {
+        if !takes.iter().all(Take::is_pose) {
             repairs.add(&format!("it has {} takes", takes.len()));
         }
         return;
@@ -102,22 +116,22 @@ fn is_seen(node: &ufbx::Node) -> bool {
     node.camera.is_none() && node.light.is_none()
 }
 
-fn is_near(a: &Pose, b: &Pose, longest_bone: f64) -> bool {
+fn is_near(a: &Pose, b: &Pose, longest_bone: f64, tolerance: &Tolerance) -> bool {
     let length = longest_bone.max(a.position.norm());
-    (a.position - b.position).norm() <= LENGTH_TOLERANCE * length
-        && a.rotation.angle_to(&b.rotation) <= ANGLE_TOLERANCE
-        && is_scale_near(a, b)
+    (a.position - b.position).norm() <= tolerance.length * length
+        && a.rotation.angle_to(&b.rotation) <= tolerance.angle
+        && is_scale_near(a, b, tolerance)
 }
 
-fn is_scale_near(a: &Pose, b: &Pose) -> bool {
-    (a.scale - b.scale).amax() <= LENGTH_TOLERANCE * a.scale.amax()
+fn is_scale_near(a: &Pose, b: &Pose, tolerance: &Tolerance) -> bool {
+    (a.scale - b.scale).amax() <= tolerance.length * a.scale.amax()
 }
 
 /// The likeliest one.
 fn cause_of_error(node: &ufbx::Node, a: &Pose, b: &Pose, take: Option<&Take>) -> &'static str {
     if node.rotation_order != RotationOrder::Xyz {
         "bones have other rotation orders than XYZ"
-    } else if node.inherit_mode != InheritMode::Normal && !is_scale_near(a, b) {
+    } else if node.inherit_mode != InheritMode::Normal && !is_scale_near(a, b, &AT_REST) {
         "bones do not inherit scale in the usual way"
     } else if take.is_some_and(|take| take.stack.layers.len() > 1) {
         "the take has several layers"

@@ -142,8 +142,14 @@ impl Take<'_> {
         }
         Ok(Clip {
             name: self.stack.element.name.to_string(),
+            start: self.times[0] as f32,
             tracks,
         })
+    }
+
+    /// Whether it only holds a pose, such as the T pose that comes with a model.
+    pub fn is_pose(&self) -> bool {
+        self.times[self.times.len() - 1] - self.times[0] <= LONGEST_STEP
     }
 
     fn since_start(&self, time: f64) -> f32 {

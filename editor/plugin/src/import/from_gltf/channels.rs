@@ -42,7 +42,8 @@ pub fn read(
             .flat_map(|track: &Track| &track.times)
             .copied()
     };
-    if let (Some(start), Some(end)) = (times().reduce(f32::min), times().reduce(f32::max)) {
+    let start = times().reduce(f32::min).unwrap_or(0.0);
+    if let Some(end) = times().reduce(f32::max) {
         if start.abs() > TIME_TOLERANCE && end > start {
             repairs.add("clips do not start at 0");
         }
@@ -53,8 +54,11 @@ pub fn read(
             *time -= start;
         }
     }
+    // As Fyrox names it.
+    let unnamed = || format!("Animation {}", animation.index());
     Ok(Clip {
-        name: animation.name().unwrap_or_default().into(),
+        name: animation.name().map_or_else(unnamed, String::from),
+        start,
         tracks,
     })
 }

@@ -119,15 +119,7 @@ fn a_bone_can_ignore_the_scale_of_its_parent() {
             &[(0.0, [1.0; 3]), (1.0, [2.0; 3])],
         );
     });
-    let text = file.text();
-    let opened = Project::new().open("Hero.fbx", &text).unwrap();
-    assert_eq!(
-        opened.repairs,
-        ["bones do not inherit scale in the usual way"]
-    );
-    // The engine thins scale keys by up to a tenth, which the child's curved ones feel.
-    let errors = shown::errors(&opened, &Truth::of_fbx(text.as_bytes()));
-    assert!(errors.nodes.max(errors.skin) < 0.1, "{errors:?}");
+    assert_repaired(&["bones do not inherit scale in the usual way"], &file);
 }
 
 #[test]

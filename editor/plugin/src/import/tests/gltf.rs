@@ -2,13 +2,16 @@
 
 use super::{
     gltf_file::{each, push, remove, GltfFile, HEAD, SKIN},
-    image_file, shown, Project,
+    image_file, scanned_resources, shown, Project,
 };
 use crate::import::{content::Vec3, copy, Opened};
 use base64::Engine;
-use fyrox::{graph::SceneGraph, scene::mesh::Mesh};
+use fyrox::{core::futures::executor::block_on, graph::SceneGraph, scene::mesh::Mesh};
 use image::ImageFormat;
 use serde_json::json;
+
+/// As a share of a model's size: what is lost as the engine's importer thins a copy's keys.
+const THINNED: f32 = 0.005;
 
 /// The changed mannequin must get these repairs, and look as the specification says.
 #[track_caller]
@@ -166,6 +169,7 @@ fn each_node_gets_its_own_mesh() {
                 .map(|(name, part)| file.add_prop(name, part));
             file.json["nodes"][HEAD]["children"] = json!([unused, hat, mask]);
             file.json["nodes"][unused]["mesh"] = json!(3);
+            file.json["nodes"][mask]["mesh"] = json!(2);
             file.json["nodes"][unused]["translation"] = json!([1, 0, 0]);
         },
     );
@@ -280,26 +284,32 @@ fn a_rigid_part_of_a_skinned_mesh_follows_its_node() {
 
 #[test]
 fn a_mesh_with_400_bones_is_split() {
-    let opened = assert_repaired(&["a mesh has over 255 bones"], |file| {
-        // Each bone gets 19 helpers that lie a little apart, and the vertices are shared among them.
-        let binds = file.floats(&file.json["skins"][0]["inverseBindMatrices"].clone());
-        for helper in SKIN..400 {
-            let node = json!({ "name": format!("helper {helper}"), "translation": [helper as f32 / 2000.0, 0, 0] });
-            let node = push(&mut file.json["nodes"], node);
-            push(
-                &mut file.json["nodes"][helper % SKIN]["children"],
-                json!(node),
-            );
-            push(&mut file.json["skins"][0]["joints"], json!(node));
-        }
-        file.json["skins"][0]["inverseBindMatrices"] = file.add_floats(&binds.repeat(20), 16);
-        let accessor = file.attribute("JOINTS_0");
-        let joints = file.bytes(&accessor).iter().enumerate();
-        let joints = joints.map(|(slot, joint)| u16::from(*joint) + (slot / 4 % 20 * SKIN) as u16);
-        let bytes: Vec<_> = joints.flat_map(u16::to_le_bytes).collect();
-        let accessor = json!({ "componentType": 5123, "type": "VEC4", "count": bytes.len() / 8 });
-        file.primitive(0)["attributes"]["JOINTS_0"] = file.add_accessor(&bytes, accessor);
-    });
+    // Among so many numbered names are some that the engine takes for one another.
+    let opened = assert_repaired(
+        &["a mesh has over 255 bones", "nodes share a name"],
+        |file| {
+            // Each bone gets 19 helpers that lie a little apart, and the vertices are shared among them.
+            let binds = file.floats(&file.json["skins"][0]["inverseBindMatrices"].clone());
+            for helper in SKIN..400 {
+                let node = json!({ "name": format!("helper {helper}"), "translation": [helper as f32 / 2000.0, 0, 0] });
+                let node = push(&mut file.json["nodes"], node);
+                push(
+                    &mut file.json["nodes"][helper % SKIN]["children"],
+                    json!(node),
+                );
+                push(&mut file.json["skins"][0]["joints"], json!(node));
+            }
+            file.json["skins"][0]["inverseBindMatrices"] = file.add_floats(&binds.repeat(20), 16);
+            let accessor = file.attribute("JOINTS_0");
+            let joints = file.bytes(&accessor).iter().enumerate();
+            let joints =
+                joints.map(|(slot, joint)| u16::from(*joint) + (slot / 4 % 20 * SKIN) as u16);
+            let bytes: Vec<_> = joints.flat_map(u16::to_le_bytes).collect();
+            let accessor =
+                json!({ "componentType": 5123, "type": "VEC4", "count": bytes.len() / 8 });
+            file.primitive(0)["attributes"]["JOINTS_0"] = file.add_accessor(&bytes, accessor);
+        },
+    );
     let graph = shown::instance(&opened);
     let meshes = graph.linear_iter().filter_map(|node| node.cast::<Mesh>());
     let counts = Vec::from_iter(meshes.map(|mesh| mesh.surfaces()[0].bones().len()));
@@ -348,6 +358,34 @@ fn a_clip_starts_at_its_first_key_and_ends_at_its_last() {
         let input = file.json["animations"][0]["samplers"][0]["input"].as_u64();
         remove(&mut file.json["accessors"][input.unwrap() as usize], "max");
     });
+}
+
+#[test]
+fn a_small_move_under_a_scaled_armature_is_kept_with_no_copy() {
+    // The engine's importer drops any move of under 0.001.
+    for middle in [0.0009, 0.01] {
+        assert_repaired(&[], |file| {
+            let armature = json!({ "name": "Armature", "scale": [100, 100, 100], "children": [0] });
+            file.json["scenes"][0]["nodes"][0] = json!(push(&mut file.json["nodes"], armature));
+            file.json["nodes"][0]["scale"] = json!([0.01, 0.01, 0.01]);
+            slide(
+                file,
+                "LINEAR",
+                &[0.0, 0.37, 0.81, 1.0],
+                &[0.0, middle, 0.0009, 0.0],
+            );
+        });
+    }
+}
+
+#[test]
+fn a_copy_plays_closely_without_the_plugin() {
+    let (project, file) = (Project::new(), GltfFile::mannequin());
+    let mut opened = project.open("Hero.vrm", file.glb()).unwrap();
+    let loading = scanned_resources().request("data/Hero.vrm.repaired.glb");
+    opened.resource = block_on(loading).unwrap();
+    let errors = shown::errors(&opened, &file.truth(&project));
+    assert!(errors.nodes.max(errors.skin) < THINNED, "{errors:?}");
 }
 
 #[test]

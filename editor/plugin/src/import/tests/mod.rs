@@ -21,8 +21,8 @@ use std::{
 use tempfile::TempDir;
 use truth::Truth;
 
-/// As a share of a model's size: 9 mm on a person. The engine's thinning of keys takes most of it.
-const TOLERANCE: f32 = 0.005;
+/// As a share of a model's size: 4 mm on a person.
+const TOLERANCE: f32 = 0.002;
 
 /// The engine works from the process's working directory, so there is one project at a time.
 struct Project {

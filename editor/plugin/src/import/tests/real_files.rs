@@ -8,9 +8,8 @@ use std::{
     time::Instant,
 };
 
-/// As a share of a model's size. The engine thins the keys of a glTF that needs no copy by 2° at
-/// each joint, and no vertex keeps over four weights.
-const TOLERANCE: f32 = 0.06;
+/// As a share of a model's size. Frames are joined by straight lines, and a vertex keeps four weights.
+const TOLERANCE: f32 = 0.015;
 
 fn copy_folder(from: &Path, to: &Path, models: &mut Vec<PathBuf>) {
     fs::create_dir_all(to).unwrap();
