@@ -4,6 +4,7 @@ mod bench;
 mod clips;
 #[path = "../common/mod.rs"]
 mod common;
+mod files;
 mod game;
 mod make;
 mod moves;

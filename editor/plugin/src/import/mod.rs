@@ -7,8 +7,6 @@
 //! from_gltf ─┘                                                 └─ engine, keys: registered and loaded
 //! ```
 
-#![allow(dead_code)]
-
 mod clips;
 mod content;
 mod copy;
@@ -87,6 +85,9 @@ pub fn original_of(path: &Path) -> PathBuf {
 }
 
 /// Loads a file, or its repaired copy, which is written if it is missing or out of date.
+///
+/// A glTF gets back the keys that the engine's importer drops. They are lost again if the engine
+/// reloads the file, so open it just before its clips are stored.
 pub fn open(path: &Path, resources: &ResourceManager) -> Result<Opened, Refusal> {
     let original = original_of(path);
     let (path, resources) = (original.clone(), resources.clone());

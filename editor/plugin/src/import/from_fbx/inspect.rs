@@ -27,6 +27,8 @@ const IN_MOTION: Tolerance = Tolerance {
 const TIME_TOLERANCE: f64 = 0.05;
 /// The most frames of a take whose poses are compared.
 const MAX_PROBES: usize = 48;
+/// Unpacked. Fyrox's reader takes four times the memory for each number.
+const MAX_DIRECT_BYTES: usize = 256 << 20;
 
 struct Tolerance {
     /// Radians.
@@ -52,15 +54,33 @@ pub fn scene(scene: &ufbx::Scene, sources: &Sources, repairs: &mut Repairs) -> R
     if scene.metadata.ascii && names().any(|name| name.contains([',', '{', '}'])) {
         repairs.add("names hold commas or braces");
     }
-    // Fyrox's own reader has no guard against what these warn of.
-    if scene.metadata.warnings.iter().any(is_damage) {
+    if scene.metadata.warnings.iter().any(is_damage) || may_loop(scene) {
         repairs.add("parts of it are damaged");
+    }
+    if scene.metadata.result_memory_used > MAX_DIRECT_BYTES {
+        repairs.add("it is too large for Fyrox's own reader");
     }
     poses(scene, &skeleton, &takes, repairs);
     meshes(&skeleton, repairs);
     materials::inspect(scene, sources, repairs)
 }
 
+/// Fyrox follows such links until its stack overflows, which cannot be caught.
+fn may_loop(scene: &ufbx::Scene) -> bool {
+    fn parents(element: &ufbx::Element) -> impl Iterator<Item = &ufbx::Element> {
+        let parents = element.connections_src.iter().map(|link| &*link.dst);
+        parents.filter(|parent| parent.type_ == element.type_)
+    }
+    let mut nodes = scene.nodes.iter();
+    let mut unnamed = scene
+        .textures
+        .iter()
+        .filter(|texture| texture.relative_filename.is_empty());
+    nodes.any(|node| parents(&node.element).count() > 1)
+        || unnamed.any(|texture| parents(&texture.element).next().is_some())
+}
+
+/// Fyrox's reader has no guard against what these warn of.
 fn is_damage(warning: &ufbx::Warning) -> bool {
     use ufbx::WarningType::*;
     matches!(

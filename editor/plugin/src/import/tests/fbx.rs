@@ -213,6 +213,37 @@ fn meshes_that_bind_a_bone_differently_come_to_share_its_bind() {
 }
 
 #[test]
+fn a_mesh_with_300_bones_is_cut_down_to_those_that_it_uses() {
+    let file = with_skin(|file, geometry| {
+        let mut clusters = vec![(2, &[0, 1, 2, 3, 4, 5][..], 1.0)];
+        let idle = (0..300).map(|index| (file.spare_bone(&format!("{index} idle")), &[0][..], 0.0));
+        clusters.extend(idle);
+        file.skin(geometry, 0.0, &clusters);
+    });
+    let graph = shown::instance(&assert_repaired(&["a mesh has over 255 bones"], &file));
+    let mesh = graph.linear_iter().find_map(|node| node.cast::<Mesh>());
+    assert_eq!(mesh.unwrap().surfaces()[0].bones().len(), 1);
+}
+
+#[test]
+fn links_that_go_round_do_not_reach_the_engine() {
+    let mut textures = FbxFile::plain_skeleton().finished();
+    let material = textures.add("Material", "Cloth", "", "Properties70:  {\n}\n");
+    let [first, second] = ["A", "B"].map(|name| textures.add("Texture", name, "", ""));
+    textures.connect(first, material, Some("DiffuseColor"));
+    textures.connect(first, second, None);
+    textures.connect(second, first, None);
+    assert_repaired(&["parts of it are damaged"], &textures);
+
+    let mut bones = FbxFile::plain_skeleton().finished();
+    bones.connect(BONES[1], BONES[2], None);
+    match Project::new().open("Hero.fbx", bones.text()) {
+        Ok(opened) => assert_eq!(opened.repairs, ["parts of it are damaged"]),
+        Err(refusal) => assert!(refusal.0.contains("is damaged"), "{refusal}"),
+    }
+}
+
+#[test]
 fn empty_and_shared_names_are_replaced() {
     let file = FbxFile::skeleton(["Bone", "Bone", ""], [""; 3]).finished();
     let opened = assert_repaired(&["nodes share a name", "nodes have no names"], &file);

@@ -4,6 +4,7 @@ mod copies;
 mod fbx;
 mod fbx_file;
 mod gltf;
+mod gltf_clips;
 mod gltf_file;
 mod real_files;
 mod refusals;

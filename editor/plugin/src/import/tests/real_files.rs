@@ -1,7 +1,8 @@
 //! Every model file under the folder in `SUREFOOT_ASSETS`.
 
-use super::{shown, truth::Truth, Project};
+use super::{refusals::QUICKLY, shown, truth::Truth, Project};
 use crate::import::{open, sources::has_extension, EXTENSIONS};
+use fyrox::rand::{rngs::StdRng, Rng, SeedableRng};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -62,4 +63,27 @@ fn real_files_look_as_their_readers_say() {
     }
     assert!(!models.is_empty());
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+#[ignore = "needs third-party files"]
+fn corrupted_binary_fbx_files_open_or_are_refused() {
+    let assets = std::env::var_os("SUREFOOT_ASSETS").expect("SUREFOOT_ASSETS is not set");
+    let project = Project::new();
+    let read = |name| fs::read(Path::new(&assets).join("rigs").join(name)).unwrap();
+    let files = ["mannequin.fbx", "mannequin-jog.fbx"].map(read);
+    let mut random = StdRng::seed_from_u64(1);
+    let mut opened = 0;
+    for round in 0..400 {
+        let mut bytes = files[round % files.len()].clone();
+        for _ in 0..random.gen_range(1..4) {
+            let place = random.gen_range(0..bytes.len());
+            bytes[place] = random.gen();
+        }
+        let start = Instant::now();
+        opened += usize::from(project.open(&format!("{round}.fbx"), bytes).is_ok());
+        assert!(start.elapsed() < QUICKLY, "round {round}");
+        project.resources.state().destroy_unused_resources();
+    }
+    assert!((1..400).contains(&opened), "{opened} opened");
 }

@@ -14,7 +14,7 @@ use std::{
 };
 
 /// Far more than any of these small files needs, even on a busy machine.
-const QUICKLY: Duration = Duration::from_secs(10);
+pub const QUICKLY: Duration = Duration::from_secs(10);
 
 #[track_caller]
 fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, words: &str) {
