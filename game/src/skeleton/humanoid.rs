@@ -131,7 +131,11 @@ impl Humanoid {
             under_top.for_each(|index| is_bone[index] = true);
         }
         let spine = body.chain(hips, chest);
-        let has_skin = |bone: &usize| parts.iter().any(|part| part.mesh.is_some() && body.joint(part) == *bone);
+        let has_skin = |bone: &usize| {
+            parts
+                .iter()
+                .any(|part| part.mesh.is_some() && body.joint(part) == *bone)
+        };
         let above = tree.lineage(hips).take_while(|bone| *bone > tree.top);
         Some(Self {
             base: above.filter(has_skin).last().unwrap_or(hips),
@@ -307,10 +311,31 @@ impl Body<'_> {
         });
         let has_ankles = legs[0].end.is_some() || legs[0].lower.is_some();
         let length = (self.origin(legs[0].upper) - legs[0].tip).norm();
-        if std::env::var_os("DBG").is_some() { let l=&legs[0]; let side=way.cross(&self.up); let w=l.sole.iter().map(|p|p.1.dot(&side)); let wd=w.clone().fold(f32::MIN,f32::max)-w.fold(f32::MAX,f32::min);
-          let knee=l.lower.map(|k| (self.origin(k)-(self.origin(l.upper)+l.tip)/2.0).dot(&way)/length); let z=frame.column(2).xyz().dot(&way).signum();
-          let f=self.tree.as_filed(); let fk=l.lower.zip(l.end).map(|(k,e)| z*(f.nodes[k].origin()-(f.nodes[l.upper].origin()+f.nodes[e].origin())/2.0).dot(&way)/length);
-          println!("FRONT toes {:.3} long {:.2} knee {:?} filed {:?} toebone {:?}", z*(ahead-back)/2.0/length, (ahead+back)/wd, knee.map(|k|k*z), fk, l.extra.map(|t| z*(self.origin(t)-l.tip).dot(&way)/length)); }
+        if std::env::var_os("DBG").is_some() {
+            let l = &legs[0];
+            let side = way.cross(&self.up);
+            let w = l.sole.iter().map(|p| p.1.dot(&side));
+            let wd = w.clone().fold(f32::MIN, f32::max) - w.fold(f32::MAX, f32::min);
+            let knee = l.lower.map(|k| {
+                (self.origin(k) - (self.origin(l.upper) + l.tip) / 2.0).dot(&way) / length
+            });
+            let z = frame.column(2).xyz().dot(&way).signum();
+            let f = self.tree.as_filed();
+            let fk = l.lower.zip(l.end).map(|(k, e)| {
+                z * (f.nodes[k].origin() - (f.nodes[l.upper].origin() + f.nodes[e].origin()) / 2.0)
+                    .dot(&way)
+                    / length
+            });
+            println!(
+                "FRONT toes {:.3} long {:.2} knee {:?} filed {:?} toebone {:?}",
+                z * (ahead - back) / 2.0 / length,
+                (ahead + back) / wd,
+                knee.map(|k| k * z),
+                fk,
+                l.extra
+                    .map(|t| z * (self.origin(t) - l.tip).dot(&way) / length)
+            );
+        }
         let sign = match has_ankles && (ahead - back).abs() / 2.0 > TOES_AHEAD * length {
             true => ahead - back,
             false => frame.column(2).xyz().dot(&way),

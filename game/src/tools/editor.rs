@@ -5,8 +5,8 @@ pub use super::edges::{climbable_edges, surface_of, Edge};
 pub use crate::{
     engine::{
         clips::{
-            channels, complete, edit_positions, only, own_copy, repair_rotations, track_of, tracks_of,
-            with_tracks, Figure, Puppet, Region, Travel,
+            channels, complete, edit_positions, only, own_copy, repair_rotations, track_of,
+            tracks_of, with_tracks, Figure, Puppet, Region, Travel,
         },
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},

@@ -278,7 +278,7 @@ fn weights_are_gathered_and_made_to_add_up() {
 
 #[test]
 fn a_skin_ignores_its_node_and_needs_no_copy_for_that() {
-    assert_unchanged(&[], |file| {
+    assert_repaired(&[], |file| {
         file.json["nodes"][SKIN]["translation"] = json!([1, 2, 3])
     });
 }
