@@ -54,7 +54,7 @@ pub fn read(sources: &mut Sources, repairs: &mut Repairs) -> Result<File, Cause>
     for buffer in items(&json["buffers"]) {
         buffers.push(match buffer["uri"].as_str() {
             Some(uri) => read_uri(uri, Kind::Buffer, sources, repairs)?,
-            None => chunk.clone().unwrap_or_default(),
+            None => chunk.clone(),
         });
     }
     let document = validated(geometry_of(&json, repairs))?;
@@ -69,7 +69,8 @@ fn version_1() -> Cause {
     "is glTF 1, which is no longer read. Export it as glTF 2.0.".into()
 }
 
-fn unpack(bytes: &[u8]) -> Result<(Value, Option<Arc<[u8]>>), Cause> {
+/// The JSON, and the buffer that follows it in a binary file.
+fn unpack(bytes: &[u8]) -> Result<(Value, Arc<[u8]>), Cause> {
     let parse = |text: &[u8]| {
         let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         // Some exporters pad the JSON with zeros.
@@ -83,10 +84,10 @@ fn unpack(bytes: &[u8]) -> Result<(Value, Option<Arc<[u8]>>), Cause> {
         json.ok_or_else(|| damaged("it is cut short, or is not a glTF file"))
     };
     if !bytes.starts_with(b"glTF") {
-        return Ok((parse(bytes)?, None));
+        return Ok((parse(bytes)?, Arc::default()));
     }
     match split_binary(bytes) {
-        Some(Ok(glb)) => Ok((parse(&glb.json)?, glb.bin.as_deref().map(Arc::from))),
+        Some(Ok(glb)) => Ok((parse(&glb.json)?, glb.bin.unwrap_or_default().into())),
         Some(Err(gltf::Error::Binary(gltf::binary::Error::Version(1)))) => Err(version_1()),
         _ => Err(damaged("it is cut short")),
     }

@@ -181,13 +181,14 @@ impl Reader<'_> {
                 .collect(),
             None => (0..vertices as u32).collect(),
         };
-        let threes = indices.windows(3).enumerate();
+        let threes = indices.windows(3);
         Ok(match primitive.mode() {
             Mode::Triangles => indices.as_chunks().0.into(),
             Mode::TriangleStrip => threes
+                .enumerate()
                 .map(|(i, at)| [at[0], at[1 + i % 2], at[2 - i % 2]])
                 .collect(),
-            Mode::TriangleFan => threes.map(|(_, at)| [at[1], at[2], indices[0]]).collect(),
+            Mode::TriangleFan => threes.map(|at| [at[1], at[2], indices[0]]).collect(),
             _ => Vec::new(),
         })
     }
