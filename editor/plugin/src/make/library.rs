@@ -191,8 +191,9 @@ impl Library {
             if crouch.is_some_and(|clip| shows(clip).is_some_and(Role::is_gait)) {
                 let crouch = proposed.remove(&Role::CrouchIdle);
                 let walk = proposed.remove(&Role::CrouchWalk);
-                let walk =
-                    walk.filter(|walk| best_named(&[walk.clone()], "crouch", false).is_some());
+                let walk = walk.filter(|walk| {
+                    best_named(std::slice::from_ref(walk), "crouch", false).is_some()
+                });
                 proposed.extend(walk.or(crouch).map(|clip| (Role::CrouchWalk, clip)));
             }
             cast.extend(proposed);

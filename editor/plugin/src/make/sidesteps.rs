@@ -16,6 +16,8 @@ const SECTOR: f32 = 45.0;
 /// Degrees from the middle of its sector within which a clip is taken to go that way: a foot's path
 /// shows it no better.
 const NOISE: f32 = 4.0;
+/// How many times as long as a built-in sidestep's stride a run's may be, before that is lengthened.
+const OUTRUN: f32 = 1.35;
 
 /// A gait's clip for another direction. Its entry lacks the clips' names.
 pub struct Sidestep {
@@ -132,7 +134,20 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
             }
         }
         let (repeats, forward_phase) = studio.rhythm(&forward.clip);
-        for clip in chosen.into_values() {
+        let stride = forward
+            .stride
+            .map(|v| v.norm() * forward.clip.length() / f32::from(repeats));
+        for mut clip in chosen.into_values() {
+            // A cartoon's own run bounds far beyond its legs' reach, and the built-in one must keep up.
+            let longer = stride.map_or(1.0, |stride| {
+                stride / (clip.speed * clip.take.clip.length())
+            });
+            let is_built_in = built_in_way(clip.take.clip.name()).is_some();
+            if is_built_in && gait == Role::Run && longer > OUTRUN {
+                studio.lengthen_stride(&mut clip.take, longer);
+                clip.phase = studio.rhythm(&clip.take.clip).1;
+                measured.insert(clip.take.clip.name().to_owned(), Some(clip.clone()));
+            }
             let mut entry = DirectionalClip::default();
             (entry.angle, entry.repeats, entry.speed) = (clip.angle, repeats, rounded(clip.speed));
             entry.phase = ((clip.phase - forward_phase) * 100.0)
