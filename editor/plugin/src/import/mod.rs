@@ -4,10 +4,8 @@
 //! ```text
 //! from_fbx  ─┐                                                 ┌─ copy:   on disk, with its stamp
 //!            ├─> content ─> names, skins, images, clips ─> glb ─┤
-//! from_gltf ─┘                                                 └─ engine: registered and loaded
+//! from_gltf ─┘                                                 └─ engine, keys: registered and loaded
 //! ```
-
-#![allow(dead_code)]
 
 mod clips;
 mod content;
@@ -17,10 +15,13 @@ mod from_fbx;
 mod from_gltf;
 mod glb;
 mod images;
+mod keys;
 mod limits;
 mod names;
 mod skins;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 use crate::Refusal;
 use content::Content;
@@ -42,6 +43,7 @@ pub struct Opened {
     /// The file itself, or its repaired copy.
     pub resource: ModelResource,
     /// What the copy mends, each as a phrase such as "Z is up". Empty if there is no copy.
+    #[allow(dead_code)]
     pub repairs: Vec<String>,
 }
 
@@ -66,6 +68,9 @@ pub fn needed_repairs(original: &Path) -> Result<Vec<String>, Refusal> {
     let original = original_of(original);
     let path = original.clone();
     let repairs = limits::guarded(move || {
+        if let Some(repairs) = repairs_of_orphan(&path) {
+            return Ok(repairs);
+        }
         let mut sources = Sources::of(&path)?;
         match Stamp::if_current(&sources) {
             Some(stamp) => Ok(stamp.repairs),
@@ -81,6 +86,9 @@ pub fn original_of(path: &Path) -> PathBuf {
 }
 
 /// Loads a file, or its repaired copy, which is written if it is missing or out of date.
+///
+/// A glTF gets back the keys that the engine's importer drops. They are lost again if the engine
+/// reloads the file, so open it just before its clips are stored.
 pub fn open(path: &Path, resources: &ResourceManager) -> Result<Opened, Refusal> {
     let original = original_of(path);
     let (path, resources) = (original.clone(), resources.clone());
@@ -92,15 +100,23 @@ fn refusal(path: &Path, cause: Cause) -> Refusal {
     Refusal(format!("\"{}\" {cause}", path.display()))
 }
 
+/// What a copy mends, if its original is gone.
+fn repairs_of_orphan(original: &Path) -> Option<Vec<String>> {
+    if original.exists() {
+        return None;
+    }
+    let mut repairs = Stamp::of(&copy::path_for(original))?.repairs;
+    if repairs.is_empty() {
+        repairs.push("the original is gone".into());
+    }
+    Some(repairs)
+}
+
 fn open_original(original: &Path, resources: &ResourceManager) -> Result<Opened, Cause> {
-    let copy = copy::path_for(original);
-    if !original.exists() && copy.is_file() {
-        let repairs = Stamp::of(&copy).map(|stamp| stamp.repairs);
-        let repairs = repairs.filter(|repairs| !repairs.is_empty());
-        return Ok(Opened {
-            resource: engine::load(&engine::project_path(&copy, resources)?, resources)?,
-            repairs: repairs.unwrap_or_else(|| vec!["the original is gone".into()]),
-        });
+    if let Some(repairs) = repairs_of_orphan(original) {
+        let copy = engine::project_path(&copy::path_for(original), resources)?;
+        let resource = engine::load(&copy, resources)?;
+        return Ok(Opened { resource, repairs });
     }
     let original = engine::project_path(original, resources)?;
     let copy = copy::path_for(&original);
