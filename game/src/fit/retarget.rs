@@ -20,6 +20,8 @@ const LEEWAY: f32 = 0.13;
 const PLANTED: f32 = 0.08;
 /// The share of the leg's length by which a planted foot may miss the floor.
 const UNSEEN: f32 = 0.01;
+/// The share of the leg's length over the floor at which a round foot is in line with its shin.
+const STUMP_LIFT: f32 = 0.3;
 /// Each halves what the last has left, at least.
 const PASSES: usize = 4;
 /// Radians that each joint of a finger is bent by. Rigs are built with stiff, flat hands.
@@ -303,6 +305,15 @@ impl<'a> Retargeter<'a> {
         }
     }
 
+    /// The turn of a foot with no toes to roll over. It is flat while the source's `leg` is down, and
+    /// goes with the `shin` as that lifts.
+    fn stump(&self, source: &Pose, leg: &Limb, foot: Turn, shin: Turn) -> Turn {
+        let flat = swing(foot * self.to.up, self.to.up, self.to.front) * foot;
+        let lift = self.from.height(source, &leg.sole) / self.from.leg_length();
+        let share = (lift / STUMP_LIFT).clamp(0.0, 1.0);
+        flat.try_slerp(&shin, share, 0.0).unwrap_or(flat)
+    }
+
     /// Poses the legs along `ways` under a pelvis that is at `pelvis`.
     fn pose_legs(&self, source: &Pose, pelvis: Vec3, ways: [[Vec3; 2]; 2], drives: &mut [Drive]) {
         let (to, hips) = (self.to, self.to.spine[0]);
@@ -315,9 +326,13 @@ impl<'a> Retargeter<'a> {
             self.point(source, [from, leg], ways, drives);
             let foot = from.end.map(|foot| self.turn(source, foot));
             if let Some(bone) = leg.end {
-                let shin = leg.lower.filter(|_| leg.is_stump);
-                let foot = shin.map_or(foot, |shin| drives[shin].turn);
-                drives[bone].turn = Some(foot.unwrap_or_default());
+                let foot = foot.unwrap_or_default();
+                let shin = leg
+                    .lower
+                    .filter(|_| leg.is_stump)
+                    .and_then(|shin| drives[shin].turn);
+                drives[bone].turn =
+                    Some(shin.map_or(foot, |shin| self.stump(source, from, foot, shin)));
             }
             if let Some((toes, counterpart)) = leg.extra.zip(from.extra) {
                 drives[toes].turn = Some(self.turn(source, counterpart));
@@ -327,7 +342,9 @@ impl<'a> Retargeter<'a> {
         for leg in &to.legs {
             let loose = leg.end.filter(|foot| !to.tree.is_within(*foot, leg.upper));
             if let Some((foot, shin)) = loose.zip(leg.lower) {
-                drives[foot].place = Some(to.moved(&pose, shin, to.tree.nodes[foot].origin()));
+                let from_ankle = to.tree.nodes[foot].origin() - leg.tip;
+                let turn = drives[foot].turn.unwrap_or_default();
+                drives[foot].place = Some(to.moved(&pose, shin, leg.tip) + turn * from_ankle);
             }
         }
     }

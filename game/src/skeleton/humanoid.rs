@@ -19,6 +19,8 @@ const COLLAR: f32 = 0.2;
 const ARM_LENGTH: f32 = 0.45;
 /// Skin within this share of the hip's height over the lowest point is the sole.
 const SOLE: f32 = 0.15;
+/// A bone within this share of a leg's length of the hips is in the pelvis.
+const PELVIS: f32 = 0.25;
 /// A foot or a knee shows the front if it is this share of the leg's length ahead of the leg's line.
 const AHEAD: f32 = 0.02;
 /// A foot has toes to point with if it is this many times as long as it is wide.
@@ -38,7 +40,7 @@ pub struct Limb {
     pub end: Option<usize>,
     /// The toes, or the collar bone.
     pub extra: Option<usize>,
-    /// Whether the foot is only the round end of the shin, which it cannot turn away from.
+    /// Whether the foot is only the round end of the shin, with no toes to roll over.
     pub is_stump: bool,
     /// Where the ankle or the wrist is at rest.
     pub tip: Vec3,
@@ -150,9 +152,16 @@ impl Humanoid {
                 .iter()
                 .any(|part| part.mesh.is_some() && body.joint(part) == *bone)
         };
+        let reach = PELVIS * (body.origin(hips) - legs[0].tip).norm();
+        let is_in_pelvis = |bone: &usize| {
+            (body.origin(*bone) - body.origin(hips)).norm() < reach && tree.is_bone(*bone)
+        };
         let above = tree.lineage(hips).take_while(|bone| *bone > tree.top);
         Some(Self {
-            base: above.filter(has_skin).last().unwrap_or(hips),
+            base: above
+                .filter(|bone| has_skin(bone) || is_in_pelvis(bone))
+                .last()
+                .unwrap_or(hips),
             up,
             front,
             floor: skeleton.floor(),

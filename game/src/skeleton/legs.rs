@@ -25,8 +25,9 @@ const SHORTEST_LEG: f32 = 0.2;
 const ANKLE_HEIGHT: f32 = 0.3;
 /// …or this share, if the leg has bones enough to leave a lower one. An animal's hock is no ankle.
 const LOW_ANKLE: f32 = 0.2;
-/// A foot that hangs elsewhere is within this share of the leg's length from its end.
-const ANKLE_GAP: f32 = 0.25;
+/// A foot that hangs elsewhere is within this share of the leg's length from its end, and nearer to no
+/// other limb. Its own skin may reach well up the leg.
+const ANKLE_GAP: f32 = 0.4;
 
 /// Indices are into the tree.
 #[derive(Clone, Debug)]
@@ -76,6 +77,14 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
                 .is_some_and(|hips| !tree.is_within(*node, hips))
     });
 
+    // From the lowest skin of a limb to the bone of a foot.
+    let gap = |limb: usize, foot: usize| {
+        let ends = lowest_part[limb]
+            .iter()
+            .flat_map(|(part, _)| points(tree, part));
+        ends.map(|end| (end - nodes[foot].origin()).norm())
+            .fold(f32::MAX, f32::min)
+    };
     let leg = |start: usize| {
         let (part, low) = lowest_part[start]?;
         let mut bones: Vec<_> = tree
@@ -84,22 +93,14 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             .collect();
         bones.reverse();
         let length = span(start);
-        // The foot's skin may reach up to the leg's, well over its bone.
-        let gap = |foot: &usize| {
-            let on_foot = limb_parts().filter(|part| tree.is_within(part.node, *foot));
-            let ends = on_foot
-                .flat_map(|part| points(tree, part))
-                .chain([nodes[*foot].origin()]);
-            let gaps =
-                ends.flat_map(|end| points(tree, part).map(move |point| (point - end).norm()));
-            gaps.fold(f32::MAX, f32::min)
-        };
         let nearest = loose_feet
             .iter()
             .copied()
-            .min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            .min_by(|a, b| gap(start, *a).total_cmp(&gap(start, *b)));
         let loose_foot = nearest.filter(|foot| {
-            gap(foot) < ANKLE_GAP * length
+            let (own, hip_height) = (gap(start, *foot), nodes[start].origin().dot(&up) - floor);
+            own < ANKLE_GAP * length.max(hip_height)
+                && limbs.iter().all(|other| gap(*other, *foot) >= own)
                 && lowest_part[*foot].is_some_and(|(_, low)| is_down(low))
         });
         if loose_foot.is_none() && !is_down(low) {
@@ -116,7 +117,7 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
         });
         Limb::new(tree, bones, foot, up)
     };
-    limbs.into_iter().filter_map(leg).collect()
+    limbs.iter().copied().filter_map(leg).collect()
 }
 
 /// Its support points, in the tree's space.

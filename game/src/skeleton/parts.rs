@@ -8,6 +8,8 @@ use std::sync::{Arc, LazyLock};
 /// Skin that spans less than this share of the joints' height, such as a robot's gloves, is not the
 /// body. Meshes that are fixed to the bones then count too; otherwise they are things held or worn.
 const SKIN_COVERAGE: f32 = 0.7;
+/// How many times as high as the rest the joints may span with those that move nothing.
+const MOST_OVERHANG: f32 = 2.0;
 /// Fewer bare nodes than this are not taken for a skeleton.
 const MIN_JOINTS: usize = 3;
 /// Within this share of the height of the lowest point, a thing is on the floor.
@@ -138,8 +140,11 @@ impl Parts {
             let (low, high) = extent(tree, parts, up);
             (high - low).max(0.0)
         };
-        let covers =
-            |parts: &[Part]| !parts.is_empty() && span(parts) >= SKIN_COVERAGE * span(&bare);
+        // Each trip through Blender's FBX exporter adds a bone to the end of every chain.
+        let mut deforming = joints.clone();
+        keep_deforming(&mut deforming, tree, &skin, &rigid);
+        let needed = span(&bare_joints(tree, &deforming, up)).max(span(&bare) / MOST_OVERHANG);
+        let covers = |parts: &[Part]| !parts.is_empty() && span(parts) >= SKIN_COVERAGE * needed;
         let both = [&skin[..], &rigid].concat();
         let all = if joints_only {
             bare

@@ -94,6 +94,12 @@ impl Tree {
             .any(|i| i == ancestor)
     }
 
+    /// Whether some skin lists the node.
+    pub fn is_bone(&self, index: usize) -> bool {
+        let mut surfaces = self.nodes.iter().flat_map(|node| &node.surfaces);
+        surfaces.any(|surface| surface.bones.contains(&Some(index)))
+    }
+
     /// Whether the bone of some skin is under the node. A weapon or a holster is none.
     pub fn carries_bone(&self, index: usize) -> bool {
         let surfaces = self.nodes.iter().flat_map(|node| &node.surfaces);

@@ -20,6 +20,7 @@ mod limits;
 mod names;
 mod skins;
 mod sources;
+mod stray_weights;
 #[cfg(test)]
 mod tests;
 
@@ -165,6 +166,7 @@ fn read(sources: &mut Sources) -> Result<Content, Cause> {
     } else {
         from_gltf::read(sources, &mut Repairs::default())?
     };
+    stray_weights::mend(&mut content);
     skins::mend(&mut content);
     names::make_unique(&mut content);
     clips::mend(&mut content.clips);

@@ -76,6 +76,8 @@ fn mismatch(a: f32, b: f32) -> f32 {
 pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) -> Vec<Sidestep> {
     let (library, mut measured) = (studio.library, BTreeMap::new());
     let speed = |role: Role| Some(roles.get(&role)?.stride?.norm());
+    let run = roles.get(&Role::Run);
+    studio.run_step = run.and_then(|run| Some(run.stride?.norm() / run.steps_per_second()));
     let mut sidesteps = Vec::new();
     for (&gait, forward) in roles.iter().filter(|(role, _)| role.is_gait()) {
         // Nobody sprints sideways.

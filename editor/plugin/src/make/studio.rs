@@ -35,7 +35,9 @@ const LEAST_STRETCH: f32 = 0.7;
 /// Legs under this share of a person's would take over five steps a second at the default speed. They
 /// run in bounds, of up to this many times their own stride.
 const SHORT_LEGS: f32 = 0.8;
-const LONGEST_STRIDE: f32 = 2.2;
+const LONGEST_STRIDE: f32 = 2.5;
+/// Metres: a step of the built-in run, and a tenth more, within which a run needs no longer sidesteps.
+const RUN_STEP: f32 = 1.5;
 /// Sidesteps are most of the clips and the least seen, so they are stored with this much more error.
 const SIDESTEP_SLACK: f32 = 1.8;
 /// The share of its height that a model may rise by in a clip for the air. The body does the rest.
@@ -112,6 +114,8 @@ pub struct Studio<'a> {
     stand_in: StandIn,
     /// The model's children that carry its skin between them.
     tops: Vec<Handle<Node>>,
+    /// Metres that its run covers in a step, which built-in sidesteps are made to match.
+    pub run_step: Option<f32>,
     /// The clip that it stands in.
     idle: Option<Animation>,
     height: f32,
@@ -145,6 +149,7 @@ impl<'a> Studio<'a> {
             height: stand_in.height.unwrap_or(1.0),
             stand_in,
             tops,
+            run_step: None,
             idle: None,
             up: nodes::up(graph),
             scale,
@@ -183,7 +188,12 @@ impl<'a> Studio<'a> {
             Origin::BuiltIn => {
                 let (figure, puppet) = (figure?, self.puppet.as_ref()?);
                 let size = figure.leg_length() / puppet.figure.leg_length();
-                let longer = (SHORT_LEGS / (size * self.scale)).clamp(1.0, LONGEST_STRIDE);
+                let keeps_up = self
+                    .run_step
+                    .filter(|_| is_sidestep(name))
+                    .map_or(0.0, |step| step / RUN_STEP);
+                let longer =
+                    (keeps_up.max(SHORT_LEGS) / (size * self.scale)).clamp(1.0, LONGEST_STRIDE);
                 let mut all = clips::with_stride(longer).into_iter();
                 let clip = all.find(|clip| name.strip_prefix(BUILT_IN) == Some(&clip.name))?;
 
@@ -257,6 +267,18 @@ impl<'a> Studio<'a> {
             return Some(take);
         }
         if let Some(motion) = self.stand_in.play(&take.clip) {
+            if std::env::var("STEPS").is_ok_and(|c| name.contains(&c)) {
+                println!(
+                    "STEPS {} {:?} {:?}",
+                    take.clip.length(),
+                    motion.cycle(),
+                    motion
+                        .steps()
+                        .iter()
+                        .map(|s| (s * 1000.0) as i32)
+                        .collect::<Vec<_>>()
+                );
+            }
             let meant = if is_gait {
                 motion.cycle()
             } else {
@@ -336,11 +358,14 @@ impl<'a> Studio<'a> {
         Some(take)
     }
 
-    /// A person who walks has a foot down all the time, though a clip for other legs may not.
+    /// A person who walks has a foot down all the time, though a clip for other legs may not. What dips
+    /// under the floor is left to `FootPlacement`, which lifts only that foot.
     fn keep_foot_down(&mut self, take: &mut Take) -> Option<()> {
         let motion = self.stand_in.play(&take.clip)?;
-        if motion.low(0.5) - motion.low(0.1).max(0.0) > 2.0 * UNSEEN * self.height {
-            self.lower(take, &motion.lows);
+        let ground = motion.low(0.5).min(0.0);
+        if motion.low(0.75) - motion.low(0.1).max(ground) > UNSEEN * self.height {
+            let depths = motion.lows.iter().map(|low| low.max(ground));
+            self.lower(take, &depths.collect::<Vec<_>>());
         }
         Some(())
     }
@@ -359,15 +384,17 @@ impl<'a> Studio<'a> {
     /// A clip that walks or runs in any direction, as the gait in this `role`.
     pub fn gait(&mut self, name: &str, role: Role) -> Option<Take> {
         let mut take = self.on_the_spot(name, true, true)?;
-        if matches!(role, Role::Walk | Role::CrouchWalk) && self.figure.is_some() {
+        let walks = matches!(role, Role::Walk | Role::CrouchWalk) && self.figure.is_some();
+        if walks {
             self.keep_foot_down(&mut take);
         }
         if let Some(motion) = self.stand_in.play(&take.clip) {
             let stance = motion.stance(take.stride.unwrap_or(self.likely_front()));
+            let hover = stance.map_or(motion.low(0.1), |stance| stance.hover);
             self.put_on_floor(
                 &mut take,
                 &motion,
-                stance.map_or(motion.low(0.1), |stance| stance.hover),
+                if walks { motion.low(0.5) } else { hover },
             );
             if std::env::var("CLIP").is_ok_and(|c| name.contains(&c)) {
                 println!(
@@ -420,10 +447,7 @@ impl<'a> Studio<'a> {
     /// a gait is hurried where its planted foot is slow, and held back where that is fast.
     fn steady(&self, take: &mut Take, motion: &Motion) -> Option<()> {
         let paces = motion.paces(take.stride?);
-        let errors = paces.windows(3).filter_map(|three| {
-            let sum: Option<f32> = three.iter().copied().sum();
-            Some((sum? / 3.0 - 1.0).abs())
-        });
+        let errors = paces.iter().flatten().map(|pace| (pace - 1.0).abs());
         if median(errors)? > UNSTEADY {
             let (least, most) = (*STRETCH.start(), *STRETCH.end());
             let stretches = paces

@@ -162,7 +162,7 @@ pub struct Course {
     body: Handle<Node>,
     pub skin: Skin,
     soles: Skin,
-    samples: Skin,
+    pub samples: Skin,
     /// The whole skin as it stands, from the body's origin, looking along +Z.
     pub standing: Vec<Vec3>,
     /// In metres.
@@ -329,6 +329,13 @@ impl Course {
         Some(all(self.graph(), self.body).next()?.1)
     }
 
+    /// A figure that only hops or hovers has no steps to count, and no soles to plant.
+    pub fn has_legs(&self) -> bool {
+        let feet = self.graph()[self.body].try_get_script::<FootPlacement>();
+        // Make Character leaves the script off only where the legs have no knees.
+        feet.is_none_or(|feet| feet.found_legs().next().is_some())
+    }
+
     pub fn is_animated(&self) -> bool {
         self.machine().is_some()
     }
@@ -461,9 +468,9 @@ impl Course {
         })
     }
 
-    /// The name of the bone that a vertex of the whole skin follows most.
-    pub fn bone_name(&self, vertex: usize) -> String {
-        let bone = self.graph().try_get_node(self.skin.bone_of(vertex));
+    /// The name of the bone that a vertex follows most.
+    pub fn bone_name(&self, skin: &Skin, vertex: usize) -> String {
+        let bone = self.graph().try_get_node(skin.bone_of(vertex));
         bone.map_or(String::new(), |bone| bone.name_owned())
     }
 }

@@ -8,8 +8,6 @@ use crate::{
 
 /// The share of the model's height, over the floor, within which a sole is planted: 2.5 cm on a person.
 pub const PLANTED: f32 = 0.014;
-/// Seconds over which the velocity of a sole is averaged.
-const SMOOTHING: f32 = 0.05;
 /// The share of its swing by which a foot must pass the middle for that to count as a step.
 const HYSTERESIS: f32 = 0.15;
 /// An edge that is less than this many times as long as it was has only stretched with a joint.
@@ -39,8 +37,9 @@ pub struct Measures {
     /// How far the skin's middle goes from where it stands on the body, level.
     pub stray: f32,
     pub(crate) exercise: Exercise,
-    /// The bone at the end of that edge.
+    /// The bones at which it tears and flicks most.
     pub(crate) torn_bone: String,
+    pub(crate) flicked_bone: String,
 }
 
 /// The value that this `share` of them are under.
@@ -68,28 +67,15 @@ impl Footfalls<'_> {
         self.frames.iter().map(|frame| span(frame, self.up).0)
     }
 
-    /// The level velocity of the lowest vertex, whenever that is on the `floor` of a model of this
-    /// `height`. Each is averaged with the next in the same contact, since the engine's thinning of keys
-    /// makes a foot tremble by a centimetre.
+    /// The level velocity of the lowest vertex, whenever that is on the `floor` of a model of this `height`.
     pub fn contacts(&self, floor: f32, height: f32) -> Vec<Vec3> {
-        let velocities = self.frames.windows(2).map(|pair| {
+        let contacts = self.frames.windows(2).filter_map(|pair| {
             let top = |at: &usize| pair[0][*at].dot(&self.up).max(pair[1][*at].dot(&self.up));
             let lowest = (0..pair[0].len()).min_by(|a, b| top(a).total_cmp(&top(b)))?;
             let velocity = level(pair[1][lowest] - pair[0][lowest], self.up) / self.step;
             (top(&lowest) < floor + PLANTED * height).then_some(velocity)
         });
-        let velocities: Vec<_> = velocities.collect();
-        let window = ((SMOOTHING / self.step).round() as usize).max(1);
-        let mut contacts = Vec::new();
-        for contact in velocities.split(Option::is_none) {
-            let contact: Vec<_> = contact.iter().flatten().copied().collect();
-            contacts.extend(
-                contact
-                    .windows(window.min(contact.len()).max(1))
-                    .map(middle),
-            );
-        }
-        contacts
+        contacts.collect()
     }
 }
 
@@ -122,20 +108,21 @@ fn cadence(ticks: &[Tick], way: Vec3) -> Option<f32> {
     })
 }
 
-/// The furthest that a vertex goes in one tick and comes back in the next.
-fn flick(ticks: &[Tick]) -> f32 {
-    let mut most = 0.0f32;
+/// The furthest that a vertex goes in one tick and comes back in the next, and which of the samples it is.
+fn flick(ticks: &[Tick]) -> (f32, usize) {
+    let mut worst = (0.0, 0);
     for three in ticks.windows(3) {
         for at in 0..three[0].samples.len() {
             let [before, now, after] =
                 [0, 1, 2].map(|tick| three[tick].samples[at] - three[tick].body);
             let (there, back) = (now - before, after - now);
-            if there.dot(&back) < 0.0 {
-                most = most.max(there.norm().min(back.norm()));
+            let length = there.norm().min(back.norm());
+            if there.dot(&back) < 0.0 && length > worst.0 {
+                worst = (length, at);
             }
         }
     }
-    most
+    worst
 }
 
 /// The most that an edge has grown by since the model stood, and a vertex of it.
@@ -185,6 +172,7 @@ impl Measures {
         }
         let lows = footfalls.lows().map(|low| low - floor);
         let soles = match exercise {
+            _ if exercise.is_gait() && !course.has_legs() => lows.reduce(f32::min),
             Exercise::Run | Exercise::Sprint | Exercise::Strafe(_) => lows.reduce(f32::min),
             Exercise::Jump | Exercise::Drop => {
                 let landed = ticks.iter().rposition(|tick| !tick.is_grounded);
@@ -196,14 +184,14 @@ impl Measures {
             _ => median(lows),
         };
         let travel = level(ticks[ticks.len() - 1].body - ticks[0].body, Vec3::y());
-        let way = direction(travel).filter(|_| exercise.is_gait());
+        let way = direction(travel).filter(|_| exercise.is_gait() && course.has_legs());
         let slides = footfalls.contacts(floor, course.height).into_iter();
         let stands_at = middle(&course.standing);
         let whole = ticks
             .iter()
             .filter_map(|tick| Some(middle(tick.skin.as_ref()?) - tick.body));
         let strays = whole.map(|middle| level(middle - stands_at, Vec3::y()).norm());
-        let (tear, torn) = tear(ticks, course);
+        let ((tear, torn), (flick, flicked)) = (tear(ticks, course), flick(ticks));
         Self {
             name: exercise.name(),
             clip: recording.clip.clone(),
@@ -211,11 +199,12 @@ impl Measures {
             soles,
             slide: way.and_then(|_| median(slides.map(|slide| slide.norm()))),
             steps: way.and_then(|way| cadence(ticks, way)),
-            flick: flick(ticks),
+            flick,
             tear,
             stray: strays.fold(0.0, f32::max),
             exercise,
-            torn_bone: course.bone_name(torn),
+            torn_bone: course.bone_name(&course.skin, torn),
+            flicked_bone: course.bone_name(&course.samples, flicked),
         }
     }
 }

@@ -9,8 +9,9 @@ use surefoot::editor::STATURE;
 const SOLES: f32 = 0.03;
 /// Metres that the soles may rise by after a landing: a stagger's step, but no second fall.
 const REBOUND: f32 = 0.15;
-/// Metres per second.
+/// Metres per second, in a run at up to the second speed. A sprint may slide by the same share.
 const SLIDE: f32 = 0.5;
+const RUN: f32 = 4.0;
 /// Metres. A sprinter's foot turns round within a third of this.
 const FLICK: f32 = 0.3;
 /// Metres. A skirt between running legs stretches by less.
@@ -56,7 +57,11 @@ impl Measures {
             )
         } else if self.flick > FLICK * size {
             (
-                format!("a limb flicks by {}", centimetres(self.flick)),
+                format!(
+                    "\"{}\" flicks by {}",
+                    self.flicked_bone,
+                    centimetres(self.flick)
+                ),
                 "Export the clip with a key on every frame, and with its ends matching.",
             )
         } else if self.stray > STRAY * size && self.exercise != Exercise::Mantle {
@@ -71,7 +76,7 @@ impl Measures {
                 format!("its soles are {} {side} the floor", centimetres(soles)),
                 "Choose another clip for it, or check FootPlacement's `legs`.",
             )
-        } else if slide > SLIDE * size && !is_slow {
+        } else if slide > SLIDE * size.max(self.speed / RUN) && !is_slow {
             (
                 format!("a planted sole slides at {slide:.1} m/s"),
                 "Choose another clip for it, or a lower speed.",

@@ -11,9 +11,9 @@ use image::{Rgb, RgbImage};
 use imageproc::drawing::{draw_line_segment_mut, draw_text_mut};
 
 const FRAMES: usize = 7;
-const COLUMNS: u32 = 1;
+const COLUMNS: u32 = 2;
 /// Pixels: a frame, a line of text, and the room under the floor.
-const FRAME: (u32, u32) = (224, 264);
+const FRAME: (u32, u32) = (112, 132);
 const LINE: u32 = 18;
 const MARGIN: f32 = 10.0;
 /// The share of a frame's height that the standing model takes.

@@ -55,6 +55,8 @@ pub const WAYS: [(&str, f32); 5] = [
 /// The shares of the turn towards the line of travel that the hips and the feet make.
 const HIP_TURN: f32 = 0.62;
 const FOOT_TURN: f32 = 0.8;
+/// Metres. A heel that is lifted further meets the thigh.
+const HIGHEST_LIFT: f32 = 0.55;
 
 impl Gait {
     /// The same gait with the shorter, lower steps of going `way` degrees to the right.
@@ -86,12 +88,14 @@ impl Gait {
     /// The same run with strides this many times as long. A foot is down for no further, so it spends
     /// the rest in the air.
     pub fn bounding(&self, longer: f32) -> Self {
+        let bob = self.bob * longer;
         Self {
             speed: self.speed * longer,
             duty: self.duty / longer,
-            lift: self.lift * longer.sqrt(),
-            bob: self.bob * longer,
-            hips: (self.hips.0 - self.bob * (longer - 1.0), self.hips.1),
+            lift: (self.lift * longer).min(HIGHEST_LIFT),
+            bob,
+            // They are as low as ever over a planted foot.
+            hips: (self.hips.0 + self.bob - bob, self.hips.1),
             ..*self
         }
     }

@@ -7,7 +7,13 @@ use super::{
     prediction::{self, Prediction},
     takes::{self, Take},
 };
-use crate::import::{content::Mat4, names, skins, sources::Sources, Cause, Repairs};
+use crate::import::{
+    content::Mat4,
+    names, skins,
+    sources::Sources,
+    stray_weights::{self, Pulls},
+    Cause, Repairs,
+};
 use std::collections::HashMap;
 use ufbx::{CoordinateAxis, InheritMode, RotationOrder};
 
@@ -174,6 +180,20 @@ fn meshes(skeleton: &Skeleton, repairs: &mut Repairs) {
         }
     }
     let bind = |cluster: &ufbx::SkinCluster| -> Mat4 { matrix(&cluster.mesh_node_to_bone).cast() };
+    let mut pulls = Pulls::default();
+    for cluster in skins().flat_map(|skin| &skin.clusters) {
+        if let Some(bone) = cluster
+            .bone_node
+            .as_ref()
+            .and_then(|bone| skeleton.index_of(bone))
+        {
+            let weights = cluster.weights.iter().map(|weight| *weight as f32);
+            pulls.add(bone, &bind(cluster), weights);
+        }
+    }
+    if pulls.stray_root(|node| skeleton.parents[node]).is_some() {
+        stray_weights::note(repairs);
+    }
     for skin in skins() {
         let size = skins::bind_size(skin.clusters.iter().map(|cluster| bind(cluster)));
         let weighted = || {

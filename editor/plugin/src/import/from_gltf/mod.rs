@@ -47,6 +47,7 @@ pub fn read(sources: &mut Sources, repairs: &mut Repairs) -> Result<Content, Cau
         content.clips.push(clip);
     }
 
+    super::stray_weights::inspect(&content, repairs);
     let names = content.nodes.iter().map(|node| &*node.name);
     names::inspect(names, !content.clips.is_empty(), repairs);
     // Fyrox lists a mesh for each node that has one, and then looks in that list by the mesh's number.
