@@ -25,9 +25,11 @@ const SHORTEST_LEG: f32 = 0.2;
 const ANKLE_HEIGHT: f32 = 0.3;
 /// …or this share, if the leg has bones enough to leave a lower one. An animal's hock is no ankle.
 const LOW_ANKLE: f32 = 0.2;
-/// A foot that hangs elsewhere is within this share of the leg's length from its end, and nearer to no
-/// other limb. Its own skin may reach well up the leg.
-const ANKLE_GAP: f32 = 0.4;
+/// A foot that hangs elsewhere is within this share of the leg's length from its end…
+const ANKLE_GAP: f32 = 0.25;
+/// …or, on a mesh with long edges, within this share of the hip's height and nearer to no
+/// other limb.
+const TALL_FOOT: f32 = 0.4;
 
 /// Indices are into the tree.
 #[derive(Clone, Debug)]
@@ -77,13 +79,19 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
                 .is_some_and(|hips| !tree.is_within(*node, hips))
     });
 
-    // From the lowest skin of a limb to the bone of a foot.
+    // From the lowest skin of a limb to the bone or the skin of a foot.
     let gap = |limb: usize, foot: usize| {
-        let ends = lowest_part[limb]
-            .iter()
-            .flat_map(|(part, _)| points(tree, part));
-        ends.map(|end| (end - nodes[foot].origin()).norm())
-            .fold(f32::MAX, f32::min)
+        let on_foot = limb_parts().filter(|part| tree.is_within(part.node, foot));
+        let on_foot = on_foot
+            .flat_map(|part| points(tree, part))
+            .chain([nodes[foot].origin()]);
+        let gaps = on_foot.flat_map(|point| {
+            let ends = lowest_part[limb]
+                .iter()
+                .flat_map(|(part, _)| points(tree, part));
+            ends.map(move |end| (end - point).norm())
+        });
+        gaps.fold(f32::MAX, f32::min)
     };
     let leg = |start: usize| {
         let (part, low) = lowest_part[start]?;
@@ -99,8 +107,8 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             .min_by(|a, b| gap(start, *a).total_cmp(&gap(start, *b)));
         let loose_foot = nearest.filter(|foot| {
             let (own, hip_height) = (gap(start, *foot), nodes[start].origin().dot(&up) - floor);
-            own < ANKLE_GAP * length.max(hip_height)
-                && limbs.iter().all(|other| gap(*other, *foot) >= own)
+            let is_nearest = || limbs.iter().all(|other| gap(*other, *foot) >= own);
+            (own < ANKLE_GAP * length || own < TALL_FOOT * hip_height && is_nearest())
                 && lowest_part[*foot].is_some_and(|(_, low)| is_down(low))
         });
         if loose_foot.is_none() && !is_down(low) {

@@ -80,9 +80,6 @@ impl Skeleton {
             true => parts::longest_side(&tree, trunk).max(height),
             false => anatomy.size,
         };
-        if std::env::var_os("DBG").is_some() {
-            println!("SKEL nodes {} parts {} legs {:?} animal {:?} h {height} floor {} low {low} limbs {}", tree.nodes.len(), parts.all.len(), legs, animal_axis.is_some(), stance.floor(), anatomy.is_limb.iter().filter(|a|**a).count());
-        }
         Ok(Self {
             tree: Arc::new(tree),
             parts,

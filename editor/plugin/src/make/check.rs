@@ -13,6 +13,8 @@ use surefoot::{CharacterAnimator, PlayerInput, SlopeMovement};
 
 /// The share of the usual speed by which a walk has become a run.
 const RUNS_BY: f32 = 0.75;
+/// The least share of the usual speed that is kept. A gait that needs less has some other fault.
+const SLOWEST: f32 = 0.6;
 
 /// Those at which no gait's steps are a blur. `None` if none's are.
 fn corrected(now: Speeds, report: &Report) -> Option<Speeds> {
@@ -26,11 +28,18 @@ fn corrected(now: Speeds, report: &Report) -> Option<Speeds> {
     };
     let sprint = most(|exercise| exercise == Exercise::Sprint).min(now.sprint);
     let usual = most(|exercise| matches!(exercise, Exercise::Run | Exercise::Strafe(_)));
-    let usual = usual.min(now.usual).min(sprint / LEAST_SPRINT);
+    let usual = usual
+        .min(now.usual)
+        .min(sprint / LEAST_SPRINT)
+        .max(SLOWEST * now.usual);
     let crouch = most(|exercise| exercise == Exercise::CrouchWalk).min(now.crouch);
     let speeds = Speeds {
         usual: rounded(usual),
-        sprint: rounded(sprint.min(now.sprint * usual / now.usual)),
+        sprint: rounded(
+            sprint
+                .min(now.sprint * usual / now.usual)
+                .max(LEAST_SPRINT * usual),
+        ),
         crouch: rounded(crouch.min(usual)),
     };
     report

@@ -31,7 +31,7 @@ impl Motion {
         gaps.sum::<f32>() / a.len() as f32 / self.height
     }
 
-    pub fn steps(&self) -> Vec<f32> {
+    fn steps(&self) -> Vec<f32> {
         (1..self.samples.len())
             .map(|pose| self.gap(pose - 1, pose))
             .collect()

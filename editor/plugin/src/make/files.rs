@@ -85,15 +85,6 @@ fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, figure: Option<&Figure>
     let has_names = bound > 0 && bound as f32 >= MOST * fewer as f32;
     let source = || Source::of(file, clips_in(file).next()?, &binding);
     let can_retarget = || figure.is_some() && source().is_some();
-    if std::env::var_os("DBG").is_some() {
-        println!(
-            "FIT {} bound {bound}/{} close {} retarget {:?}",
-            file[file.get_root()].name(),
-            moved.len(),
-            binding.is_close,
-            source().map(|s| s.figure.slouch())
-        );
-    }
     match (has_names, binding.is_close) {
         (true, false) if can_retarget() => Some(Fit::SameNames),
         (true, _) => Some(Fit::Same),

@@ -267,18 +267,6 @@ impl<'a> Studio<'a> {
             return Some(take);
         }
         if let Some(motion) = self.stand_in.play(&take.clip) {
-            if std::env::var("STEPS").is_ok_and(|c| name.contains(&c)) {
-                println!(
-                    "STEPS {} {:?} {:?}",
-                    take.clip.length(),
-                    motion.cycle(),
-                    motion
-                        .steps()
-                        .iter()
-                        .map(|s| (s * 1000.0) as i32)
-                        .collect::<Vec<_>>()
-                );
-            }
             let meant = if is_gait {
                 motion.cycle()
             } else {
@@ -396,30 +384,6 @@ impl<'a> Studio<'a> {
                 &motion,
                 if walks { motion.low(0.5) } else { hover },
             );
-            if std::env::var("CLIP").is_ok_and(|c| name.contains(&c)) {
-                println!(
-                    "CLIP {name} len {} h {} known {:?} stance {:?}",
-                    take.clip.length(),
-                    self.height,
-                    take.stride.map(|s| (s.x, s.z)),
-                    stance.map(|s| (s.velocity.x, s.velocity.z, s.hover))
-                );
-                for pair in motion.soles.windows(2).step_by(1 + motion.soles.len() / 60) {
-                    let mut l = String::from("CLIP ");
-                    for foot in motion.feet.iter().take(8) {
-                        let at = *foot
-                            .iter()
-                            .min_by(|a, b| pair[0][**a].y.total_cmp(&pair[0][**b].y))
-                            .unwrap();
-                        l += &format!(
-                            "{:6.1}/{:5.1} ",
-                            (pair[0][at].y - motion.floor) / self.height * 180.0,
-                            (pair[0][at].z - pair[1][at].z) / motion.step / self.height * 1.8
-                        );
-                    }
-                    println!("{l}");
-                }
-            }
             let feet = stance.map(|stance| stance.velocity);
             take.stride = match take.stride.zip(feet) {
                 // Feet that were made for other legs may not keep up with the travel.

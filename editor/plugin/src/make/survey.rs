@@ -188,9 +188,6 @@ impl Survey {
             is_sized: model.is_some_and(is_scaled) || nodes::capsule(graph, subject).is_some(),
             name,
         };
-        if std::env::var_os("DBG").is_some() {
-            println!("SKEL height {:?} {}", survey.height, survey.is_sized);
-        }
         survey.cast_clips(graph);
         Ok(survey)
     }

@@ -154,22 +154,6 @@ impl Measures {
             step: DT,
             up,
         };
-        if std::env::var("ROW").is_ok_and(|r| r == exercise.name()) {
-            for (p, t) in footfalls.frames.windows(2).zip(ticks).take(45) {
-                let at = (0..p[0].len())
-                    .min_by(|a, b| p[0][*a].y.total_cmp(&p[0][*b].y))
-                    .unwrap();
-                let v = (p[1][at] - p[0][at]) / DT;
-                print!(
-                    "[{:.1} {:.1},{:.1} b{:.1}] ",
-                    p[0][at].y * 100.0,
-                    v.x,
-                    v.z,
-                    t.body.y * 100.0
-                );
-            }
-            println!("ROW");
-        }
         let lows = footfalls.lows().map(|low| low - floor);
         let soles = match exercise {
             _ if exercise.is_gait() && !course.has_legs() => lows.reduce(f32::min),
