@@ -1,12 +1,9 @@
 //! Changes to a graph that can be taken back and made again.
 
 use fyrox::{
-    core::{
-        pool::{Handle, Ticket},
-        reflect::GetField,
-        variable::InheritableVariable,
-    },
-    graph::{SceneGraph, SceneGraphNode},
+    asset::untyped::UntypedResource,
+    core::{pool::Handle, reflect::GetField, variable::InheritableVariable},
+    graph::{NodeHandleMap, SceneGraph, SceneGraphNode},
     scene::{
         animation::{
             absm::{AnimationBlendingStateMachine as StateMachine, Machine},
@@ -15,22 +12,25 @@ use fyrox::{
         base::{Base, Property, ScriptRecord},
         camera::Camera,
         collider::Collider,
-        graph::{physics::CoefficientCombineRule, Graph},
+        graph::{physics::CoefficientCombineRule, Graph, SubGraph},
         node::Node,
         rigidbody::RigidBody,
         transform::Transform,
     },
 };
-use std::mem::swap;
+use std::{any::TypeId, mem::swap};
 
 /// What a change replaced. Swapping it with the graph undoes the change, and again redoes it.
 #[derive(Debug)]
 enum Replaced {
-    /// The node and its parent, while it is out of the graph. The ticket keeps its handle free.
-    Absence(Option<(Ticket<Node>, Node, Handle<Node>)>),
+    /// The node and all under it, while they are out of the graph. Their handles stay reserved.
+    Absence(Option<Box<SubGraph>>),
+    /// Pairs of nodes. Whatever refers to the first of a pair is to refer to the second.
+    References(Vec<(Handle<Node>, Handle<Node>)>),
     /// A parent, a position among its children, and a transform.
     Place(Handle<Node>, usize, Box<Transform>),
     Scripts(Vec<ScriptRecord>),
+    Properties(InheritableVariable<Vec<Property>>),
     /// An animation player's clips, and whether it applies them itself.
     Clips(InheritableVariable<AnimationContainer>, bool),
     /// A state machine's own, and its node's properties.
@@ -65,20 +65,32 @@ fn place(graph: &Graph, handle: Handle<Node>) -> Replaced {
     Replaced::Place(node.parent(), index.unwrap_or(0), transform.into())
 }
 
+/// Makes every handle at or under `root` that is the first of a pair the second.
+fn redirect(graph: &mut Graph, root: Handle<Node>, pairs: &[(Handle<Node>, Handle<Node>)]) {
+    // The engine warns of each handle that the map lacks.
+    let mut map = NodeHandleMap::default();
+    for (handle, _) in graph.pair_iter() {
+        map.insert(handle, handle);
+    }
+    for (from, to) in pairs {
+        map.insert(*from, *to);
+    }
+    for handle in Vec::from_iter(graph.traverse_handle_iter(root)) {
+        map.remap_handles(&mut graph[handle], &[TypeId::of::<UntypedResource>()]);
+    }
+}
+
 impl Replaced {
     fn swap(&mut self, graph: &mut Graph, handle: Handle<Node>) {
         match self {
             Self::Absence(absence) => match absence.take() {
-                Some((ticket, node, parent)) => {
-                    graph.put_back(ticket, node);
-                    graph.link_nodes(handle, parent);
-                }
-                None => {
-                    let parent = graph[handle].parent();
-                    let (ticket, node) = graph.take_reserve(handle);
-                    *absence = Some((ticket, node, parent));
-                }
+                Some(nodes) => _ = graph.put_sub_graph_back(*nodes),
+                None => *absence = Some(graph.take_reserve_sub_graph(handle).into()),
             },
+            Self::References(pairs) => {
+                redirect(graph, handle, pairs);
+                pairs.iter_mut().for_each(|(from, to)| swap(from, to));
+            }
             Self::Place(parent, index, transform) => {
                 let now = place(graph, handle);
                 graph.link_nodes(handle, *parent);
@@ -87,6 +99,7 @@ impl Replaced {
                 *self = now;
             }
             Self::Scripts(scripts) => with_scripts(&mut graph[handle], |now| swap(now, scripts)),
+            Self::Properties(properties) => swap(&mut graph[handle].properties, properties),
             Self::Clips(clips, applies) => {
                 if let Some(player) = graph[handle].cast_mut::<AnimationPlayer>() {
                     swap(player.animations_mut(), clips);
@@ -131,8 +144,39 @@ impl Edits {
     pub fn add(&mut self, graph: &mut Graph, node: Node, parent: Handle<Node>) -> Handle<Node> {
         let handle = graph.add_node(node);
         graph.link_nodes(handle, parent);
-        self.0.push((handle, Replaced::Absence(None)));
+        self.note_added(handle);
         handle
+    }
+
+    /// Call after adding a node to the graph, with all that is under it.
+    pub fn note_added(&mut self, node: Handle<Node>) {
+        self.0.push((node, Replaced::Absence(None)));
+    }
+
+    /// Takes a node out, with all that is under it.
+    pub fn remove(&mut self, graph: &mut Graph, node: Handle<Node>) {
+        self.keep_place(graph, node);
+        self.replace(graph, node, Replaced::Absence(None));
+    }
+
+    /// Makes whatever is under `root` and refers to the first node of a pair refer to the second.
+    pub fn redirect(
+        &mut self,
+        graph: &mut Graph,
+        root: Handle<Node>,
+        pairs: Vec<(Handle<Node>, Handle<Node>)>,
+    ) {
+        self.replace(graph, root, Replaced::References(pairs));
+    }
+
+    pub fn set_properties(&mut self, graph: &mut Graph, node: Handle<Node>, all: Vec<Property>) {
+        let properties = InheritableVariable::new_modified(all);
+        self.replace(graph, node, Replaced::Properties(properties));
+    }
+
+    /// `later` holds changes that were made after these.
+    pub fn append(&mut self, later: Self) {
+        self.0.extend(later.0);
     }
 
     /// Call before changing the node's parent or transform.
@@ -146,6 +190,13 @@ impl Edits {
             self.0.push((node, Replaced::Scripts(scripts.clone())))
         });
         &mut graph[node]
+    }
+
+    /// Gives `to` the scripts that `from` has, in place of its own.
+    pub fn copy_scripts(&mut self, graph: &mut Graph, from: Handle<Node>, to: Handle<Node>) {
+        let mut copies = Vec::new();
+        with_scripts(&mut graph[from], |scripts| copies.clone_from(scripts));
+        self.replace(graph, to, Replaced::Scripts(copies));
     }
 
     pub fn player<'a>(
@@ -207,11 +258,11 @@ impl Edits {
         }
     }
 
-    /// Frees the handles of nodes that were added and then undone.
+    /// Frees the handles of the nodes that are out of the graph. Edits that hold any must end here.
     pub fn forget(self, graph: &mut Graph) {
         for (_, replaced) in self.0 {
-            if let Replaced::Absence(Some((ticket, node, _))) = replaced {
-                graph.forget_ticket(ticket, node);
+            if let Replaced::Absence(Some(nodes)) = replaced {
+                graph.forget_sub_graph(*nodes);
             }
         }
     }

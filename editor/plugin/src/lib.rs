@@ -12,9 +12,15 @@
 
 #![deny(missing_docs)]
 
+mod actions;
+mod assets;
 mod command_line;
 mod commands;
+mod copies;
+mod draft;
 mod edits;
+mod focus;
+mod guard;
 mod import;
 mod make;
 mod nodes;
@@ -22,7 +28,9 @@ mod players;
 mod plugin;
 mod preview;
 mod skin;
+mod swap;
 mod trial;
+mod trial_faults;
 mod ui;
 
 #[doc(hidden)]

@@ -1,15 +1,18 @@
 //! Connects the dialog, the panel and the preview to the editor.
 
 use crate::{
-    commands::{Action, Undoable},
-    make::{Recipe, Survey},
-    nodes,
+    actions,
+    assets::{self, ModelFile},
+    copies::CopyWatcher,
+    draft::{Draft, Subject},
+    focus::Focus,
+    guard::guard_loaders,
     players::QuietPlayers,
     preview::{Drawing, Preview},
     ui::{
         dialog::{Answer, Dialog},
         echo::Mute,
-        files::{ask_for_preset, complain},
+        files::{ask_for_model, ask_for_preset, close, complain, is_message_closed, tell},
         panel::{Panel, Request, Summary},
     },
 };
@@ -23,15 +26,20 @@ use fyrox::{
         menu::{MenuItem, MenuItemMessage},
         message::UiMessage,
         widget::WidgetMessage,
+        window::Window,
     },
-    scene::{graph::Graph, node::Node, rigidbody::RigidBody, Scene},
+    scene::node::Node,
 };
 use fyroxed_base::{
-    menu::create_menu_item, plugin::EditorPlugin, plugins::inspector::InspectorPlugin,
-    scene::GameScene, Editor, Message,
+    for_each_plugin, menu::create_menu_item, plugin::EditorPlugin,
+    plugins::inspector::InspectorPlugin, Editor, Message,
 };
-use std::{cell::Ref, path::Path};
-use surefoot::{checks, preset::Preset};
+use std::{
+    cell::Ref,
+    error::Error,
+    path::{Path, PathBuf},
+};
+use surefoot::preset::Preset;
 
 const MAKE_CHARACTER: Uuid = uuid!("9b1f4c62-7d3e-4a85-b0c9-5e2a8f61d437");
 
@@ -43,99 +51,32 @@ pub struct SurefootEditorPlugin {
     inspector: Handle<Inspector>,
     mute: Mute,
     dialog: Option<Dialog>,
-    /// The open window for a file to apply, and the one for a file to export to.
+    /// The open window that lists the faults of the last trial.
+    faults: Handle<Window>,
+    /// The open windows for a model, for a preset to apply, and for a file to export one to.
+    choosing_model: Handle<FileSelector>,
     applying: Handle<FileSelector>,
     exporting: Handle<FileSelector>,
     preview: Preview,
     players: QuietPlayers,
+    copies: CopyWatcher,
+    /// The model file that is selected in the asset browser.
+    selected_file: Option<ModelFile>,
     /// The character that was selected last, which the level stays marked for.
     last_character: Handle<Node>,
     /// Whether the panel still describes the scene.
     is_current: bool,
 }
 
-/// The scene being edited, and the one node that is selected in it, if there is one.
-#[derive(Clone, Copy)]
-struct Focus {
-    scene: Handle<Scene>,
-    root: Handle<Node>,
-    selected: Handle<Node>,
-    character: Handle<Node>,
-}
+/// Its error is shown to the user.
+type Outcome = Result<(), Box<dyn Error>>;
 
-impl Focus {
-    fn of(editor: &Editor) -> Option<Self> {
-        let entry = editor.scenes.current_scene_entry_ref();
-        let game = entry.controller.downcast_ref::<GameScene>()?;
-        let selected = match entry.selection.as_graph().map(|graph| graph.nodes()) {
-            Some([only]) => *only,
-            Some(_) => Handle::NONE,
-            None => Self::animated(editor).unwrap_or_default(),
-        };
-        let graph = &editor.engine.scenes[game.scene].graph;
-        Some(Self {
-            scene: game.scene,
-            root: game.scene_content_root,
-            selected,
-            character: nodes::character_at(graph, selected).unwrap_or_default(),
-        })
-    }
-
-    /// The animation and state machine editors replace the selection with one of their own.
-    fn animated(editor: &Editor) -> Option<Handle<Node>> {
-        let selection = &editor.scenes.current_scene_entry_ref().selection;
-        let player = selection.as_animation::<Node>().map(|s| s.animation_player);
-        player.or_else(|| selection.as_absm::<Node>().map(|s| s.absm_node_handle))
-    }
-
-    fn summary(&self, graph: &Graph, marked: Handle<Node>) -> Summary {
-        let name = |node| graph.try_get_node(node).ok().map(|node| node.name_owned());
-        let faults = || checks::check(graph, self.character).into_iter();
-        let is_candidate = graph.try_get_node(self.selected).is_ok_and(|node| {
-            let body = node.cast::<RigidBody>();
-            let is_upright = || nodes::capsule(graph, self.selected).is_some();
-            self.selected != self.root
-                && (body.is_some() && is_upright()
-                    || surefoot::editor::has_skin(graph, self.selected))
-        });
-        Summary {
-            character: name(self.character)
-                .map(|name| (name, faults().map(|fault| fault.to_string()).collect())),
-            can_make: self.character.is_some() || is_candidate,
-            marked_for: name(marked),
-        }
-    }
-}
-
-/// Sends the command, unless it would be an undo step that does nothing.
-fn make_character(survey: Survey, recipe: Recipe, focus: Focus, editor: &mut Editor) {
-    let graph = &mut editor.engine.scenes[focus.scene].graph;
-    let ui = editor.engine.user_interfaces.first_mut();
-    if survey.body.is_some() {
-        let mut edits = match survey.make_undoably(graph, &recipe) {
-            Ok(trial) => trial.edits,
-            Err(refusal) => return complain(refusal, ui),
-        };
-        if edits.is_empty() {
-            return Log::info(format!("Surefoot: \"{}\" lacks nothing", survey.name));
-        }
-        edits.undo(graph);
-        edits.forget(graph);
-    }
-    let action = Action::MakeCharacter((survey, recipe).into());
-    editor.message_sender.do_command(Undoable::new(action));
-}
+const NO_SCENE: &str = "Open a scene first.";
 
 /// A window or a button that goes takes the keyboard's focus with it, and Ctrl+Z would go unheard.
 fn return_keyboard(editor: &Editor) {
     let ui = editor.engine.user_interfaces.first();
     ui.send(editor.scene_viewer.frame(), WidgetMessage::Focus);
-}
-
-fn apply_preset(name: String, preset: Preset, body: Handle<Node>, editor: &Editor) {
-    let preset = preset.into();
-    let action = Action::ApplyPreset { name, preset, body };
-    editor.message_sender.do_command(Undoable::new(action));
 }
 
 impl SurefootEditorPlugin {
@@ -144,24 +85,21 @@ impl SurefootEditorPlugin {
         self.preview.drawing()
     }
 
-    fn serve(&mut self, request: Request, editor: &mut Editor) {
-        let Some(focus) = Focus::of(editor) else {
-            let cause = "Open a scene and select a model first.";
-            return complain(cause, editor.engine.user_interfaces.first_mut());
-        };
-        let graph = &editor.engine.scenes[focus.scene].graph;
+    /// Ends any animation preview, which would later put its own copies of the nodes back over
+    /// changes to them. Returns the focus as it is then.
+    fn begin_editing(&mut self, editor: &mut Editor) -> Result<Focus, &'static str> {
+        for_each_plugin!(editor.plugins => on_leave_preview_mode(editor));
+        self.watch_players(editor);
+        Focus::of(editor).ok_or(NO_SCENE)
+    }
+
+    fn serve(&mut self, request: Request, editor: &mut Editor) -> Outcome {
         let ui = editor.engine.user_interfaces.first_mut();
         match request {
-            Request::Make => match Survey::of(graph, focus.root, focus.selected) {
-                Ok(mut survey) => {
-                    survey.find_clips(graph, &editor.engine.resource_manager);
-                    self.dialog = Some(Dialog::open(survey, graph, ui));
-                }
-                Err(refusal) => complain(refusal, ui),
-            },
+            Request::Make => self.choose_subject(editor)?,
             Request::ApplyShipped(index) => {
                 if let Some((name, preset)) = Preset::shipped().into_iter().nth(index) {
-                    apply_preset(name.into(), preset, focus.character, editor);
+                    actions::apply_preset(name, &preset, self.begin_editing(editor)?, editor);
                 }
             }
             Request::ApplyFile => self.applying = ask_for_preset(FileSelectorMode::Open, ui),
@@ -170,24 +108,130 @@ impl SurefootEditorPlugin {
                 self.exporting = ask_for_preset(FileSelectorMode::Save { default_file_name }, ui);
             }
         }
+        Ok(())
     }
 
-    fn use_file(path: &Path, is_export: bool, editor: &mut Editor) -> Result<(), String> {
+    /// The selected file or node, or else a file that the user is asked for.
+    fn choose_subject(&mut self, editor: &mut Editor) -> Outcome {
+        let focus = Focus::of(editor).ok_or(NO_SCENE)?;
+        let selection = &editor.scenes.current_scene_entry_ref().selection;
+        let has_nodes = selection
+            .as_graph()
+            .is_some_and(|graph| !graph.nodes().is_empty());
+        if let Some(file) = self.selected_file.clone() {
+            self.open_dialog_for_file(&file.path, editor)
+        } else if has_nodes || focus.selected.is_some() {
+            self.open_dialog(Subject::Selection, editor)
+        } else {
+            self.choosing_model = ask_for_model(editor.engine.user_interfaces.first_mut());
+            Ok(())
+        }
+    }
+
+    /// The model is to stand in the middle of the view.
+    fn open_dialog_for_file(&mut self, path: &Path, editor: &mut Editor) -> Outcome {
+        let ui = editor.engine.user_interfaces.first();
+        let middle = editor.scene_viewer.frame_bounds(ui).center();
+        let position = assets::point_seen_at(middle, editor).unwrap_or_default();
+        self.open_dialog(Subject::File(path, position), editor)
+    }
+
+    fn open_dialog(&mut self, subject: Subject, editor: &mut Editor) -> Outcome {
+        self.close_dialog(editor);
+        close(self.faults, editor.engine.user_interfaces.first());
+        let focus = self.begin_editing(editor)?;
+        let draft = Draft::new(subject, focus, &mut editor.engine)?;
+        self.dialog = Some(Dialog::open(draft, &mut editor.engine));
+        Ok(())
+    }
+
+    fn end_dialog(&mut self, answer: Answer, editor: &mut Editor) -> Outcome {
+        return_keyboard(editor);
+        match (answer, Focus::of(editor)) {
+            (Answer::Make(recipe), Some(focus)) => {
+                if let Some(dialog) = self.dialog.take() {
+                    let draft = dialog.close(&mut editor.engine);
+                    if let Some(faults) = actions::make_character(draft, &recipe, focus, editor)? {
+                        self.faults = tell(&faults, editor.engine.user_interfaces.first_mut());
+                    }
+                }
+            }
+            _ => self.close_dialog(editor),
+        }
+        Ok(())
+    }
+
+    fn use_preset_file(&mut self, path: &Path, is_export: bool, editor: &mut Editor) -> Outcome {
         let gone = "No character is selected. Select one and try again.";
-        let focus = Focus::of(editor).ok_or(gone)?;
+        let focus = self.begin_editing(editor)?;
         let graph = &editor.engine.scenes[focus.scene].graph;
         let node = graph.try_get_node(focus.character).map_err(|_| gone)?;
         if is_export {
-            let preset = Preset::from_node(node);
-            preset.save(path).map_err(|error| error.to_string())?;
+            Preset::from_node(node).save(path)?;
             let (name, path) = (node.name(), path.display());
             Log::info(format!("Surefoot: exported \"{name}\" to {path}"));
         } else {
-            let preset = Preset::load(path).map_err(|error| error.to_string())?;
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            apply_preset(name.into(), preset, focus.character, editor);
+            let preset = Preset::load(path)?;
+            actions::apply_preset(&assets::file_name(path), &preset, focus, editor);
         }
         Ok(())
+    }
+
+    fn select_file(&mut self, path: PathBuf) {
+        if self.selected_file.as_ref().map(|file| &file.path) != Some(&path) {
+            self.selected_file = assets::is_model(&path).then(|| ModelFile::read(path));
+            self.is_current = false;
+        }
+    }
+
+    fn handle(&mut self, message: &UiMessage, editor: &mut Editor) -> Outcome {
+        let ui = editor.engine.user_interfaces.first();
+        let request = self.panel.as_mut().and_then(|panel| {
+            let was_marking = panel.shows_marks;
+            let request = panel.handle(message, ui);
+            self.is_current &= was_marking == panel.shows_marks;
+            request
+        });
+        let dialog = self.dialog.as_mut();
+        let answer = dialog.and_then(|dialog| dialog.handle(message, &mut editor.engine));
+        let source = message.destination();
+        if let Some(request) = request {
+            self.serve(request, editor)?;
+        } else if let Some(answer) = answer {
+            self.end_dialog(answer, editor)?;
+        } else if matches!(message.data(), Some(MenuItemMessage::Click)) && source == self.menu_item
+        {
+            self.serve(Request::Make, editor)?;
+        } else if let Some(FileSelectorMessage::Commit(path)) = message.data() {
+            if source == self.choosing_model {
+                self.open_dialog_for_file(path, editor)?;
+            } else if source == self.applying || source == self.exporting {
+                return_keyboard(editor);
+                self.use_preset_file(path, source == self.exporting, editor)?;
+            }
+        } else if is_message_closed(message, editor.engine.user_interfaces.first()) {
+            if self.dialog.is_none() {
+                return_keyboard(editor);
+            }
+        } else if let Some(path) = assets::selected_by(message, editor) {
+            self.select_file(path);
+        } else if let Some(path) = assets::failed_drop(message, editor) {
+            let pointer = editor.engine.user_interfaces.first().cursor_position();
+            let position = assets::point_seen_at(pointer, editor).unwrap_or_default();
+            return_keyboard(editor);
+            actions::place_repaired(&path, position, self.begin_editing(editor)?, editor)?;
+        }
+        Ok(())
+    }
+
+    /// A copy that is loaded again changes the scene, so none is while the dialog is open.
+    fn update_dialog_or_copies(&mut self, editor: &mut Editor) {
+        if let Some(dialog) = &mut self.dialog {
+            dialog.update(&mut editor.engine);
+        } else if self.copies.update(&editor.engine.resource_manager) {
+            editor.engine.handle_model_events();
+            editor.message_sender.send(Message::ForceSync);
+        }
     }
 
     fn watch_players(&mut self, editor: &mut Editor) {
@@ -199,15 +243,17 @@ impl SurefootEditorPlugin {
     }
 
     /// The dialog's survey holds only while the scene stays as it is.
-    fn close_dialog(&mut self, editor: &Editor) {
+    fn close_dialog(&mut self, editor: &mut Editor) {
         if let Some(dialog) = self.dialog.take() {
-            dialog.close(editor.engine.user_interfaces.first());
+            let draft = dialog.close(&mut editor.engine);
+            draft.discard(&mut editor.engine.scenes);
         }
     }
 }
 
 impl EditorPlugin for SurefootEditorPlugin {
     fn on_start(&mut self, editor: &mut Editor) {
+        guard_loaders(&editor.engine.resource_manager);
         let ui = editor.engine.user_interfaces.first_mut();
         let ctx = &mut ui.build_ctx();
         self.menu_item = create_menu_item("Make Character...", MAKE_CHARACTER, vec![], ctx);
@@ -216,6 +262,19 @@ impl EditorPlugin for SurefootEditorPlugin {
         let inspector = editor.plugins.try_get::<InspectorPlugin>();
         self.inspector = inspector.map_or(Handle::NONE, |plugin| plugin.inspector);
         self.panel = inspector.map(|inspector| Panel::new(inspector.head, ui));
+    }
+
+    fn on_exit(&mut self, editor: &mut Editor) {
+        self.close_dialog(editor);
+    }
+
+    /// Keeps the frames coming while the dialog plays a clip.
+    fn is_in_preview_mode(&self, _: &Editor) -> bool {
+        self.dialog.is_some()
+    }
+
+    fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        self.update_dialog_or_copies(editor);
     }
 
     fn on_sync_to_model(&mut self, editor: &mut Editor) {
@@ -243,45 +302,14 @@ impl EditorPlugin for SurefootEditorPlugin {
         {
             self.close_dialog(editor);
         }
+        if let Message::UndoCurrentSceneCommand = message {
+            close(self.faults, editor.engine.user_interfaces.first());
+        }
     }
 
     fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
-        let ui = editor.engine.user_interfaces.first();
-        let request = self.panel.as_mut().and_then(|panel| {
-            let was_marking = panel.shows_marks;
-            let request = panel.handle(message, ui);
-            self.is_current &= was_marking == panel.shows_marks;
-            request
-        });
-        let answer = self.dialog.as_mut().and_then(|dialog| {
-            let (scene, engine) = (Focus::of(editor)?.scene, &mut editor.engine);
-            dialog.handle(
-                message,
-                &engine.scenes[scene].graph,
-                &engine.resource_manager,
-                engine.user_interfaces.first_mut(),
-            )
-        });
-        let source = message.destination();
-        if let Some(request) = request {
-            self.serve(request, editor);
-        } else if let Some(answer) = answer {
-            self.dialog = None;
-            return_keyboard(editor);
-            if let (Answer::Make(choices), Some(focus)) = (answer, Focus::of(editor)) {
-                make_character(choices.0, choices.1, focus, editor);
-            }
-        } else if let (Some(MenuItemMessage::Click), true) =
-            (message.data(), source == self.menu_item)
-        {
-            self.serve(Request::Make, editor);
-        } else if let Some(FileSelectorMessage::Commit(path)) = message.data() {
-            if source == self.applying || source == self.exporting {
-                return_keyboard(editor);
-                if let Err(cause) = Self::use_file(path, source == self.exporting, editor) {
-                    complain(cause, editor.engine.user_interfaces.first_mut());
-                }
-            }
+        if let Err(cause) = self.handle(message, editor) {
+            complain(cause, editor.engine.user_interfaces.first_mut());
         }
     }
 
@@ -289,6 +317,10 @@ impl EditorPlugin for SurefootEditorPlugin {
         self.mute
             .end(self.inspector, editor.engine.user_interfaces.first_mut());
         self.watch_players(editor);
+        let selection = &editor.scenes.current_scene_entry_ref().selection;
+        if selection.is_empty() || selection.as_graph().is_some() {
+            self.is_current &= self.selected_file.take().is_none();
+        }
         let Some(panel) = &mut self.panel else {
             return;
         };
@@ -304,7 +336,8 @@ impl EditorPlugin for SurefootEditorPlugin {
         let marked = when(panel.shows_marks, self.last_character);
         if !std::mem::replace(&mut self.is_current, true) {
             self.preview.forget();
-            let summary = focus.summary(&editor.engine.scenes[focus.scene].graph, marked);
+            let graph = &editor.engine.scenes[focus.scene].graph;
+            let summary = focus.summary(graph, marked, self.selected_file.clone());
             panel.show(summary, editor.engine.user_interfaces.first());
         }
         let readings =

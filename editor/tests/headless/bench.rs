@@ -121,6 +121,12 @@ impl Bench {
     /// Opens a role's list, scrolls to the clip, and clicks it.
     pub fn choose(&mut self, role: &str, clip: &'static str) {
         self.click(role);
+        let item = self.scroll_to(role, clip);
+        self.click_at(item);
+    }
+
+    /// Brings a clip into view in a role's open list, and returns where it is.
+    pub fn scroll_to(&self, role: &str, clip: &'static str) -> Point {
         let role = role.to_owned();
         let item = self.editor.ask(move |editor| {
             let ui = editor.engine.user_interfaces.first();
@@ -143,7 +149,7 @@ impl Bench {
                 .screen_bounds()
                 .center()
         });
-        self.click_at(place + Point::new(3.0, 1.0));
+        place + Point::new(3.0, 1.0)
     }
 
     pub fn make(&mut self, button: &str) {

@@ -4,6 +4,7 @@ mod bench;
 mod clips;
 #[path = "../common/mod.rs"]
 mod common;
+mod dialog;
 mod game;
 mod make;
 mod moves;

@@ -322,15 +322,11 @@ fn what_cannot_be_a_character_is_refused_by_name() {
     });
     let before = bench.save();
     for (node, cause) in [
-        (None, "Select one model or rigid body first."),
-        (Some(bench.scene_root()), "is the scene's root"),
-        (Some(bench.node("Marker")), "\"Marker\" has no mesh"),
-        (
-            Some(bench.node("Level")),
-            "\"Level\" holds characters or scenery",
-        ),
+        (bench.scene_root(), "is the scene's root"),
+        (bench.node("Marker"), "\"Marker\" has no mesh"),
+        (bench.node("Level"), "\"Level\" holds characters or scenery"),
     ] {
-        node.inspect(|node| bench.select(*node));
+        bench.select(node);
         bench.open_dialog();
         assert_eq!(bench.editor.complaints(cause).len(), 1, "{cause}");
         bench.click("OK");

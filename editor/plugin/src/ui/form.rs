@@ -1,18 +1,18 @@
 //! The rows of the Make Character dialog.
 
-use super::{button, check_box, label, row, spaced, table, text, tinted, ROW_HEIGHT};
+use super::{
+    button, check_box, label, lists::ClipList, part::Part, row, spaced, stack, table, text,
+    warning, ROW_HEIGHT,
+};
 use crate::make::{is_sidestep, Move, Recipe, Role, Survey, SCALES};
 use fyrox::{
     core::pool::Handle,
     gui::{
         button::Button,
         check_box::CheckBox,
-        dropdown_list::{DropdownList, DropdownListBuilder},
         grid::Column,
         numeric::{NumericUpDown, NumericUpDownBuilder},
-        style::{resource::StyleResourceExt, Style},
         text::Text,
-        utils::make_dropdown_list_option_with_height,
         BuildContext, Thickness, UiNode,
     },
     scene::graph::Graph,
@@ -20,59 +20,10 @@ use fyrox::{
 
 /// Pixels.
 const LABEL_WIDTH: f32 = 96.0;
-const LABEL_INDENT: f32 = 12.0;
 /// Names listed before the rest are left out.
 const MOST_NAMES: usize = 3;
-
-/// What a list chooses a clip for.
-#[derive(Clone, Copy)]
-pub enum Part {
-    Role(Role),
-    HardLanding,
-    Slide,
-    Move(Move),
-}
-
-impl Part {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::locomotion().chain(Move::ALL.map(Self::Move))
-    }
-
-    fn locomotion() -> impl Iterator<Item = Self> {
-        Role::ALL
-            .into_iter()
-            .map(Self::Role)
-            .chain([Self::HardLanding, Self::Slide])
-    }
-
-    fn label(self) -> &'static str {
-        match self {
-            Self::Role(role) => role.label(),
-            Self::HardLanding => "Hard landing",
-            Self::Slide => "Slide",
-            Self::Move(part) => part.label,
-        }
-    }
-
-    pub fn clip(self, recipe: &Recipe) -> Option<String> {
-        match self {
-            Self::Role(role) => recipe.cast.get(&role).cloned(),
-            Self::HardLanding => recipe.hard_landing.clone(),
-            Self::Slide => recipe.slide.clone(),
-            Self::Move(part) => part.clip(&recipe.move_clips),
-        }
-    }
-
-    pub fn set_clip(self, recipe: &mut Recipe, clip: Option<String>) {
-        match (self, clip) {
-            (Self::Role(role), Some(clip)) => _ = recipe.cast.insert(role, clip),
-            (Self::Role(role), None) => _ = recipe.cast.remove(&role),
-            (Self::HardLanding, clip) => recipe.hard_landing = clip,
-            (Self::Slide, clip) => recipe.slide = clip,
-            (Self::Move(part), clip) => part.set_clip(&mut recipe.move_clips, clip),
-        }
-    }
-}
+/// Files explained before the rest are left to the log.
+const MOST_FILES: usize = 2;
 
 /// The choice in a recipe that a box stands for.
 pub type Switch = fn(&mut Recipe) -> &mut bool;
@@ -84,9 +35,7 @@ pub struct Form {
     pub scaled: Handle<CheckBox>,
     pub factor: Handle<NumericUpDown<f32>>,
     pub new_height: Handle<Text>,
-    pub lists: Vec<(Part, Handle<DropdownList>)>,
-    /// What each list offers after its first item, which is no clip.
-    pub clips: Vec<String>,
+    pub lists: Vec<ClipList>,
     pub switches: Vec<(Handle<CheckBox>, Switch)>,
     pub add_file: Handle<Button>,
     pub add_folder: Handle<Button>,
@@ -121,6 +70,20 @@ fn clips_note(survey: &Survey, recipe: &Recipe) -> String {
 }
 
 impl Form {
+    /// The rows since the last call, as one widget.
+    pub fn take_rows(&mut self, ctx: &mut BuildContext) -> Handle<UiNode> {
+        stack(&std::mem::take(&mut self.rows), ctx)
+    }
+
+    fn warn(&mut self, content: &str, ctx: &mut BuildContext) {
+        let warning = warning(content, ctx);
+        ctx[warning].set_margin(Thickness {
+            top: 6.0,
+            ..Thickness::uniform(2.0)
+        });
+        self.rows.push(warning.to_base());
+    }
+
     fn heading(&mut self, content: &str, ctx: &mut BuildContext) -> Handle<Text> {
         let heading = text(content, ctx);
         ctx[heading].set_margin(Thickness {
@@ -201,7 +164,7 @@ impl Form {
             .entries
             .iter()
             .map(|entry| entry.name.clone());
-        self.clips = names.filter(|name| !is_sidestep(name)).collect();
+        let clips: Vec<_> = names.filter(|name| !is_sidestep(name)).collect();
         let mut cells = Vec::new();
         // Down the first column, then down the second.
         let half = parts.len().div_ceil(2);
@@ -209,26 +172,9 @@ impl Form {
             .flat_map(|line| [parts.get(line), parts.get(line + half)])
             .flatten()
         {
-            let names = std::iter::once(none).chain(self.clips.iter().map(String::as_str));
-            let items = names
-                .map(|name| make_dropdown_list_option_with_height(ctx, name, ROW_HEIGHT - 2.0));
-            let (items, clip) = (items.collect(), part.clip(recipe));
-            let chosen = self
-                .clips
-                .iter()
-                .position(|name| Some(name) == clip.as_ref());
-            let widget = spaced()
-                .with_name(part.label())
-                .with_height(ROW_HEIGHT + 2.0);
-            let list = DropdownListBuilder::new(widget)
-                .with_items(items)
-                .with_selected(chosen.map_or(0, |index| index + 1))
-                .with_close_on_selection(true)
-                .build(ctx);
-            let name = label(part.label(), ctx);
-            ctx[name].set_margin(Thickness::left(LABEL_INDENT));
-            cells.extend([name.to_base(), list.to_base()]);
-            self.lists.push((part, list));
+            let list = ClipList::new(part, none, clips.clone(), recipe, ctx);
+            cells.extend(list.cells());
+            self.lists.push(list);
         }
         let columns = [Column::strict(LABEL_WIDTH), Column::stretch()].repeat(2);
         self.rows.push(table(&cells, &columns, ctx));
@@ -268,6 +214,24 @@ impl Form {
             &[self.add_file.to_base(), self.add_folder.to_base()],
             ctx,
         ));
+    }
+
+    pub fn unusable_files(&mut self, survey: &Survey, ctx: &mut BuildContext) {
+        let files = &survey.unusable_files;
+        for refusal in files.iter().take(MOST_FILES) {
+            self.warn(&refusal.to_string(), ctx);
+        }
+        if files.len() > MOST_FILES {
+            let count = files.len();
+            let rest = format!("{count} files cannot be used. The log names them all.");
+            self.warn(&rest, ctx);
+        }
+    }
+
+    pub fn clip_options(&mut self, survey: &Survey, recipe: &Recipe, ctx: &mut BuildContext) {
+        if !survey.takes_clips() || survey.model.is_none() {
+            return;
+        }
         if !survey.library.directional(Role::Run).is_empty() {
             let words = (
                 "Add clips for strafing and backpedalling",
@@ -311,16 +275,7 @@ impl Form {
         let gaits = survey.gaits(graph, &recipe.cast, recipe.scale);
         let doubts = gaits.doubts(survey.speeds);
         if !doubts.is_empty() {
-            let warning = tinted(
-                &doubts.join(" "),
-                ctx.style.property(Style::BRUSH_WARNING),
-                ctx,
-            );
-            ctx[warning].set_margin(Thickness {
-                top: 10.0,
-                ..Thickness::uniform(2.0)
-            });
-            self.rows.push(warning.to_base());
+            self.warn(&doubts.join(" "), ctx);
         }
         if let Some(speeds) = gaits.suited(survey.speeds) {
             let content = format!(

@@ -4,7 +4,10 @@ pub mod dialog;
 pub mod echo;
 pub mod files;
 mod form;
+mod lists;
 pub mod panel;
+mod part;
+mod viewer;
 
 use fyrox::{
     core::pool::Handle,
@@ -17,7 +20,7 @@ use fyrox::{
         grid::{Column, GridBuilder, Row},
         message::UiMessage,
         stack_panel::StackPanelBuilder,
-        style::StyledProperty,
+        style::{resource::StyleResourceExt, Style},
         text::{Text, TextBuilder},
         utils::make_simple_tooltip,
         widget::WidgetBuilder,
@@ -39,7 +42,8 @@ fn text(content: &str, ctx: &mut BuildContext) -> Handle<Text> {
         .build(ctx)
 }
 
-fn tinted(content: &str, brush: StyledProperty<Brush>, ctx: &mut BuildContext) -> Handle<Text> {
+fn warning(content: &str, ctx: &mut BuildContext) -> Handle<Text> {
+    let brush = ctx.style.property(Style::BRUSH_WARNING);
     TextBuilder::new(spaced().with_foreground(brush))
         .with_text(content)
         .with_wrap(WrapMode::Word)

@@ -1,9 +1,12 @@
 //! The panel at the top of the inspector: checks, preview and presets.
 
-use super::{button, check_box, is_click, row, spaced, stack, text, tinted};
-use crate::preview::{
-    gauges::{self, Readings},
-    Footing,
+use super::{button, check_box, is_click, row, spaced, stack, text, warning};
+use crate::{
+    assets::ModelFile,
+    preview::{
+        gauges::{self, Readings},
+        Footing,
+    },
 };
 use fyrox::{
     core::{color::Color, pool::Handle},
@@ -28,6 +31,10 @@ use surefoot::preset::Preset;
 pub struct Summary {
     /// The selected character's name, and its faults.
     pub character: Option<(String, Vec<String>)>,
+    /// What went wrong when Make Character played that character.
+    pub trial_faults: Vec<String>,
+    /// The model file that is selected in the asset browser.
+    pub file: Option<ModelFile>,
     /// Whether the selection is a rig or a body that Make Character could work on.
     pub can_make: bool,
     /// The name of the character that the level is marked for.
@@ -53,6 +60,7 @@ pub struct Panel {
     character_rows: [Handle<UiNode>; 3],
     verdict: Handle<Text>,
     faults: Handle<Text>,
+    file_note: Handle<Text>,
     gauges: Handle<CheckBox>,
     gauge_key: Handle<UiNode>,
     gauge_labels: [Handle<Text>; 5],
@@ -82,6 +90,18 @@ fn capitalised(name: &str) -> String {
     first.chain(letters).collect()
 }
 
+/// From the numbers of faults that the set-up checks and the trial have found.
+fn verdict(set_up: usize, trial: usize) -> String {
+    let checks = format!("Set-up checks: {set_up} to fix");
+    let tried = format!("Trial: {trial} to fix. Make Character tries it again.");
+    match (set_up, trial) {
+        (0, 0) => "Set-up checks: all pass".into(),
+        (_, 0) => checks,
+        (0, _) => tried,
+        _ => format!("{checks}\n{tried}"),
+    }
+}
+
 impl Panel {
     pub fn new(head: Handle<StackPanel>, ui: &mut UserInterface) -> Self {
         let ctx = &mut ui.build_ctx();
@@ -92,8 +112,9 @@ impl Panel {
         ctx[title].set_vertical_alignment(VerticalAlignment::Center);
 
         let verdict = text("", ctx);
-        let faults = tinted("", ctx.style.property(Style::BRUSH_WARNING), ctx);
+        let faults = warning("", ctx);
         let checks = stack(&[verdict.to_base(), faults.to_base()], ctx);
+        let file_note = warning("", ctx);
 
         let tip = "Draws the capsule, the points that shape it, the ground probe, the tallest \
             step, the steepest slope, the highest ledge and the largest obstacle to vault.";
@@ -152,6 +173,7 @@ impl Panel {
 
         let rows = [
             header,
+            file_note.to_base(),
             checks,
             gauge_rows,
             marks.to_base(),
@@ -177,6 +199,7 @@ impl Panel {
             character_rows: [checks, gauge_rows, presets],
             verdict,
             faults,
+            file_note,
             gauges,
             gauge_key,
             gauge_labels: keys.map(|key| key.1),
@@ -194,9 +217,16 @@ impl Panel {
         }
         let (name, faults) = summary.character.clone().unzip();
         let (faults, has_character) = (faults.unwrap_or_default(), name.is_some());
+        let verdict = verdict(faults.len(), summary.trial_faults.len());
+        let faults = [faults, summary.trial_faults.clone()].concat();
+        let file_note = summary.file.as_ref().and_then(ModelFile::note);
         let is_marking = summary.marked_for.is_some();
         let visible = [
-            (self.root, has_character || summary.can_make || is_marking),
+            (
+                self.root,
+                has_character || summary.can_make || is_marking || file_note.is_some(),
+            ),
+            (self.file_note.to_base(), file_note.is_some()),
             (self.make.to_base(), summary.can_make),
             (self.faults.to_base(), !faults.is_empty()),
             (self.marks.to_base(), has_character || is_marking),
@@ -208,10 +238,10 @@ impl Panel {
         }
         let name = name.or(summary.marked_for.clone());
         let title = name.map_or("Surefoot".into(), |name| format!("Surefoot: {name}"));
-        let verdict = match faults.len() {
-            0 => "Set-up checks: all pass".into(),
-            count => format!("Set-up checks: {count} to fix"),
-        };
+        ui.send(
+            self.file_note,
+            TextMessage::Text(file_note.unwrap_or_default()),
+        );
         ui.send(self.title, TextMessage::Text(title));
         ui.send(self.verdict, TextMessage::Text(verdict));
         ui.send(self.faults, TextMessage::Text(faults.join("\n\n")));
