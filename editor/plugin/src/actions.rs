@@ -33,7 +33,10 @@ pub fn make_character(
     }
     let faults = made.report.map(|report| report.faults().join("\n\n"));
     let faults = faults.filter(|faults| !faults.is_empty());
-    Ok(faults.map(|faults| format!("\"{name}\" was made, but its trial found faults.\n\n{faults}")))
+    Ok(
+        faults
+            .map(|faults| format!("\"{name}\" was made, but its trial found faults.\n\n{faults}")),
+    )
 }
 
 /// Says what was made, and how its trial went.

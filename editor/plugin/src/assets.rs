@@ -28,7 +28,10 @@ pub fn file_name(path: &Path) -> String {
 
 impl ModelFile {
     pub fn read(path: PathBuf) -> Self {
-        let repairs = import::needed_repairs(&path);
+        let repairs = match import::original_of(&path) == path {
+            true => import::needed_repairs(&path),
+            false => Ok(Vec::new()),
+        };
         Self { path, repairs }
     }
 

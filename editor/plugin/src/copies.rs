@@ -42,10 +42,6 @@ fn refresh(copy: &Path, original: &Path, resources: &ResourceManager) {
         Err(refusal) => Log::warn(format!(
             "Surefoot: {refusal} \"{copy_name}\" stays as it was."
         )),
-        Ok(opened) if opened.repairs.is_empty() => Log::warn(format!(
-            "Surefoot: \"{name}\" needs no repair now, so \"{copy_name}\" no longer follows it. \
-             Use Make Character on each character that has the copy."
-        )),
         Ok(_) if stamp(copy) != before => Log::info(format!(
             "Surefoot: \"{name}\" has changed, so \"{copy_name}\" was written again. To get its \
              new clips, use Make Character with \"Import the clips again\"."

@@ -41,9 +41,6 @@ pub struct Draft {
 /// One line on what a copy mends.
 pub fn repair_notice(original: &Path, opened: &Opened, resources: &ResourceManager) -> String {
     let name = file_name(original);
-    if opened.repairs.is_empty() {
-        return format!("\"{name}\" needs no repair now, so it takes the place of its copy.");
-    }
     let copy = resources.resource_path(&opened.resource);
     let (copy, repairs) = (
         file_name(&copy.unwrap_or_default()),
@@ -100,14 +97,10 @@ impl Preparer<'_> {
         let (graph, model) = (&self.scene.graph, survey.model?);
         let file = file_of(graph, model, self.resources)?;
         let original = import::original_of(&file);
-        // A copy is of use without its original.
-        if !original.is_file() {
-            return None;
-        }
         let opened = import::open(&original, self.resources)
             .inspect_err(|refusal| self.notice = Some(refusal.to_string()))
             .ok()?;
-        if self.resources.resource_path(&opened.resource).as_ref() == Some(&file) {
+        if opened.repairs.is_empty() || original != file {
             return None;
         }
         let is_instance = |node: &Node| {
@@ -132,12 +125,10 @@ impl Preparer<'_> {
                 return Some(survey.body.unwrap_or(model));
             }
         };
-        if !opened.repairs.is_empty() {
-            let (name, repairs) = (file_name(&original), opened.repairs.join("; "));
-            self.notice = Some(format!(
-                "\"{name}\" needs repair: {repairs}. But the model {obstacle}."
-            ));
-        }
+        let (name, repairs) = (file_name(&original), opened.repairs.join("; "));
+        self.notice = Some(format!(
+            "\"{name}\" needs repair: {repairs}. But the model {obstacle}."
+        ));
         None
     }
 }
