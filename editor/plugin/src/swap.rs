@@ -25,6 +25,14 @@ const SAME_UNIT: f32 = 1.5;
 /// A node of the old model, and its counterpart in the new one.
 type Pair = (Handle<Node>, Handle<Node>);
 
+/// A point of the world, in the space of `node`.
+fn local_point(graph: &Graph, node: Handle<Node>, point: Vec3) -> Vec3 {
+    let to_node = nodes::world_matrix(graph, node).try_inverse();
+    to_node.map_or(point, |to_node| {
+        to_node.transform_point(&point.into()).coords
+    })
+}
+
 /// Adds an instance of a file to the scene, at `position` in world space.
 pub fn place(
     scene: &mut Scene,
@@ -36,8 +44,7 @@ pub fn place(
     let model = file.instantiate(scene);
     let graph = &mut scene.graph;
     graph.link_nodes(model, scene_root);
-    let to_root = nodes::world_matrix(graph, scene_root).try_inverse();
-    let position = to_root.map_or(position, |m| m.transform_point(&position.into()).coords);
+    let position = local_point(graph, scene_root, position);
     graph[model].local_transform_mut().set_position(position);
     edits.note_added(model);
     model
@@ -71,11 +78,13 @@ pub fn replace(
     }
     let counterparts = HashMap::<_, _>::from_iter(pairs.iter().copied());
     for &node in &imported {
-        let home = counterparts.get(&node).copied().unwrap_or(new);
         let mut children = graph[node].children().to_vec();
         children.retain(|child| !imported.contains(child));
         for child in children {
-            move_child(graph, edits, child, home, growth);
+            match counterparts.get(&node) {
+                Some(home) => move_child(graph, edits, child, *home, growth),
+                None => move_in_place(graph, edits, child, new),
+            }
         }
     }
     for (from, to) in &mut pairs {
@@ -116,12 +125,8 @@ fn middle_and_spread(
     root: Handle<Node>,
     nodes: impl Iterator<Item = Handle<Node>>,
 ) -> (Vec3, f32) {
-    let to_root = nodes::world_matrix(graph, root).try_inverse();
-    let place = |node| {
-        let position = nodes::world_position(graph, node).into();
-        Some(to_root?.transform_point(&position).coords)
-    };
-    let places: Vec<_> = nodes.filter_map(place).collect();
+    let place = |node| local_point(graph, root, nodes::world_position(graph, node));
+    let places: Vec<_> = nodes.map(place).collect();
     let count = places.len().max(1) as f32;
     let middle = places.iter().sum::<Vec3>() / count;
     let distances = places.iter().map(|place| (place - middle).norm());
@@ -202,6 +207,23 @@ fn move_child(
         transform.set_position(**transform.position() * factor);
         transform.set_scale(**transform.scale() * factor);
     }
+}
+
+/// Hangs one of the user's nodes from `home`, where it is in the world. For one whose bone has no
+/// counterpart, as a bone with no name has not.
+fn move_in_place(graph: &mut Graph, edits: &mut Edits, child: Handle<Node>, home: Handle<Node>) {
+    let position = local_point(graph, home, nodes::world_position(graph, child));
+    let rotation =
+        nodes::world_rotation(graph, home).inverse() * nodes::world_rotation(graph, child);
+    let scale = nodes::world_scale(graph, child).component_div(&nodes::world_scale(graph, home));
+    edits.keep_place(graph, child);
+    graph.link_nodes(child, home);
+    let transform = graph[child].local_transform_mut();
+    let rotation = transform.pre_rotation().inverse() * rotation;
+    transform
+        .set_position(position)
+        .set_rotation(rotation)
+        .set_scale(scale);
 }
 
 /// A state machine knows its clips by their places in its player, and the new model's player has

@@ -133,8 +133,8 @@ impl<H: Hand> User<H> {
         self.click(&format!("{}{name}", if cfg!(windows) { "" } else { "/" }));
     }
 
-    /// From the asset browser to the middle of the scene's view.
-    pub fn drag_into_scene(&mut self, file: &str) {
+    /// Carries a file from the asset browser to the middle of the scene's view, and holds it there.
+    fn carry_to_scene(&mut self, file: &str) {
         let from = self.locate(file);
         let to = self.editor.ask(|editor| {
             let ui = editor.engine.user_interfaces.first();
@@ -145,19 +145,26 @@ impl<H: Hand> User<H> {
         for point in [from - Point::y() * 20.0, to - Point::x() * 4.0, to] {
             self.point_at(point);
         }
+        self.clicks += 1;
+    }
+
+    pub fn drag_into_scene(&mut self, file: &str) {
+        self.carry_to_scene(file);
         self.editor
             .wait_for("the model to follow the pointer", |editor| {
                 super::game_scene(editor).is_some_and(|scene| scene.preview_instance.is_some())
             });
         self.hand.set_button(&self.editor, false);
         self.editor.wait_for("the model to be selected", |editor| {
-            editor
-                .scenes
-                .current_scene_entry_ref()
-                .selection
-                .as_graph()
-                .is_some()
+            let selection = &editor.scenes.current_scene_entry_ref().selection;
+            selection.as_graph().is_some()
         });
-        self.clicks += 1;
+    }
+
+    /// The same for a file that the engine may fail to load.
+    pub fn try_dragging(&mut self, file: &str) {
+        self.carry_to_scene(file);
+        self.hand.set_button(&self.editor, false);
+        self.hand.settle(&self.editor);
     }
 }

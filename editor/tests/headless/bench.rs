@@ -14,6 +14,7 @@ use fyrox::{
         list_view::ListViewMessage,
         message::{ButtonState, KeyCode, KeyboardModifiers, MouseButton, OsEvent},
         text::Text,
+        tree::{Tree, TreeExpansionStrategy, TreeMessage},
         UiNode,
     },
     scene::{graph::Graph, node::Node},
@@ -65,7 +66,7 @@ impl Hand for Events {
     }
 }
 
-pub struct Bench(User<Events>, #[expect(dead_code)] Project);
+pub struct Bench(User<Events>, Project);
 
 impl Deref for Bench {
     type Target = User<Events>;
@@ -87,6 +88,18 @@ impl Bench {
             settings.log.log_info = false;
             settings.windows.window_size = Point::new(1600.0, 1000.0);
         });
+        Self::start(project)
+    }
+
+    /// Closes the editor without saving, does something meanwhile, and starts it again.
+    pub fn restart(self, meanwhile: impl FnOnce()) -> Self {
+        let Self(user, project) = self;
+        drop(user);
+        meanwhile();
+        Self::start(project)
+    }
+
+    fn start(project: Project) -> Self {
         let editor = Remote::start(Editor::run_headless);
         editor.wait_for_scene();
         let (hand, clicks) = (Events, 0);
@@ -150,6 +163,23 @@ impl Bench {
                 .center()
         });
         place + Point::new(3.0, 1.0)
+    }
+
+    /// In a window that asks for a file.
+    pub fn open_folder(&mut self, name: &str) {
+        self.click_file(name);
+        let label = format!("{}{name}", if cfg!(windows) { "" } else { "/" });
+        let place = self.locate(&label);
+        self.editor.ask(move |editor| {
+            let ui = editor.engine.user_interfaces.first();
+            let is_tree = &mut |node: &UiNode| node.cast::<Tree>().is_some();
+            let (folder, _) = ui.find_up(ui.hit_test(place), is_tree).unwrap();
+            let expand = TreeMessage::Expand {
+                expand: true,
+                expansion_strategy: TreeExpansionStrategy::Direct,
+            };
+            ui.send(folder, expand);
+        });
     }
 
     pub fn make(&mut self, button: &str) {

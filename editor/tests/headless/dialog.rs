@@ -63,6 +63,7 @@ fn the_model_plays_the_clip_under_the_pointer_and_otherwise_its_idle() {
     }
 
     bench.click("Run");
+    bench.point_at(bench.scroll_to("Run", "run"));
     bench.read("Run: run");
     for side in [1.0, -1.0] {
         bench.editor.wait_for("a stride", move |editor| {

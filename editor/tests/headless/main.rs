@@ -1,5 +1,6 @@
 //! The plugin in the real editor, with no window.
 
+mod bad_files;
 mod bench;
 mod clips;
 #[path = "../common/mod.rs"]
@@ -11,4 +12,6 @@ mod moves;
 mod panel;
 mod placing;
 mod preview;
+mod repairs;
 mod rigs;
+mod trial;

@@ -164,7 +164,9 @@ impl Dialog {
 
         if let Some(viewer) = &self.viewer {
             self.caption = label("", ctx);
-            ctx[self.caption].set_height(ROW_HEIGHT - 4.0);
+            ctx[self.caption]
+                .set_height(ROW_HEIGHT)
+                .set_horizontal_alignment(HorizontalAlignment::Center);
             form.rows
                 .extend([picture(viewer, ctx), self.caption.to_base()]);
         }
@@ -228,11 +230,12 @@ impl Dialog {
         let Some(mut pointed) = pointed_clip(&self.form.lists, ui) else {
             return;
         };
-        let has_clip = pointed.clip.is_some();
-        if !self.play(pointed.clip, &mut engine.scenes) {
-            pointed.caption.push_str(", which this model cannot play");
-        } else if !has_clip {
-            pointed.caption.push_str(". There is no clip to show.");
+        let idle = self.recipe.cast.get(&Role::Idle).cloned();
+        if pointed.clip.is_none() && idle.is_some() {
+            pointed.caption.push_str(". This is the idle.");
+        }
+        if !self.play(pointed.clip.or(idle), &mut engine.scenes) {
+            pointed.caption.push_str(". The model cannot play it.");
         }
         if ui
             .try_get(self.caption)

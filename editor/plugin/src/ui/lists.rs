@@ -3,7 +3,7 @@
 use super::{label, part::Part, spaced, ROW_HEIGHT};
 use crate::make::Recipe;
 use fyrox::{
-    core::pool::Handle,
+    core::{algebra::Vector2, pool::Handle},
     graph::SceneGraph,
     gui::{
         dropdown_list::{DropdownList, DropdownListBuilder, DropdownListMessage},
@@ -16,6 +16,8 @@ use fyrox::{
 
 /// Pixels.
 const LABEL_INDENT: f32 = 12.0;
+/// Pixels. A longer list scrolls, or it would run off a small screen.
+const MOST_LIST_HEIGHT: f32 = 600.0;
 /// Pixels between two rows, which count as theirs, or the idle would flash between them.
 const ROW_GAP: f32 = 2.0;
 
@@ -57,6 +59,7 @@ impl ClipList {
             .with_items(items)
             .with_selected(chosen.map_or(0, |index| index + 1))
             .with_close_on_selection(true)
+            .with_items_constraint(Vector2::new(f32::INFINITY, MOST_LIST_HEIGHT))
             .build(ctx);
         let label = label(part.label(), ctx);
         ctx[label].set_margin(Thickness::left(LABEL_INDENT));

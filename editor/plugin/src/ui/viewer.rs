@@ -1,6 +1,9 @@
 //! Plays clips on a copy of a model, in a scene of its own that is drawn into a texture.
 
-use crate::nodes::{self, Vec3};
+use crate::{
+    nodes::{self, Vec3},
+    skin::Skin,
+};
 use fyrox::{
     core::{
         algebra::{Matrix4, UnitQuaternion},
@@ -29,7 +32,7 @@ use fyrox::{
     },
 };
 use std::{collections::HashMap, time::Instant};
-use surefoot::{editor::Figure, DynamicCapsule, FitPreview};
+use surefoot::editor::Figure;
 
 /// Pixels.
 pub const WIDTH: f32 = 440.0;
@@ -209,6 +212,8 @@ impl Viewer {
         if !std::mem::replace(&mut self.is_framed, true) {
             self.frame(graph);
         }
+        // The engine has done this for the frame already, and would draw the last pose.
+        graph.update_hierarchical_data();
         can_play
     }
 
@@ -237,14 +242,8 @@ impl Viewer {
     /// Stands the copy in the middle of the floor, at a size that fills the picture.
     fn frame(&self, graph: &mut Graph) {
         graph.update_hierarchical_data();
-        let skin = FitPreview::default().fit(&DynamicCapsule::default(), graph, self.holder);
-        let bounds = match skin {
-            Some(skin) => Some(AxisAlignedBoundingBox::from_points(&skin.points)),
-            None => graph.aabb_of_descendants(self.holder, |_, node| node.is_mesh()),
-        };
-        let Some(bounds) = bounds else {
-            return;
-        };
+        let points = Skin::of(graph, self.holder).posed(graph);
+        let bounds = AxisAlignedBoundingBox::from_points(&points);
         let size = bounds.max - bounds.min;
         let scale = (FRAMED_HEIGHT / size.y).min(FRAMED_LENGTH / size.x.max(size.z));
         let underfoot = Vec3::new(bounds.center().x, bounds.min.y, bounds.center().z);
