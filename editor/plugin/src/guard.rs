@@ -3,6 +3,7 @@
 //! The engine's loaders run on other threads, and the editor waits for them. One that panics never
 //! answers, and the editor would wait for ever.
 
+use crate::screening;
 use fyrox::{
     asset::{
         io::ResourceIo,
@@ -35,7 +36,8 @@ pub fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(panic_text)
 }
 
-/// One of the engine's model loaders, whose panics are load errors.
+/// One of the engine's model loaders, which is spared files that are unsafe, and whose panics are
+/// load errors.
 struct Guarded<L>(L);
 
 impl<L: ResourceLoader> ResourceLoader for Guarded<L> {
@@ -52,11 +54,24 @@ impl<L: ResourceLoader> ResourceLoader for Guarded<L> {
     }
 
     fn load(&self, path: PathBuf, io: Arc<dyn ResourceIo>) -> BoxedLoaderFuture {
-        let loading = AssertUnwindSafe(self.0.load(path, io)).catch_unwind();
-        Box::pin(async move {
-            let outcome = loading.await;
-            outcome.unwrap_or_else(|panic| Err(LoadError::new(panic_text(panic))))
-        })
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        if self.is_native_extension(&extension) {
+            return self.0.load(path, io);
+        }
+        let loading = self.0.load(path.clone(), io.clone());
+        let checked = async move {
+            let bytes = io.load_file(&path).await.map_err(LoadError::new)?;
+            if !screening::is_safe(&path, &bytes) {
+                return Err(LoadError::new(
+                    "It is damaged or too large. Select it in the asset browser for the cause.",
+                ));
+            }
+            drop(bytes);
+            loading.await
+        };
+        let outcome = AssertUnwindSafe(checked).catch_unwind();
+        let as_error = |panic| Err(LoadError::new(panic_text(panic)));
+        Box::pin(outcome.map(move |outcome| outcome.unwrap_or_else(as_error)))
     }
 
     fn try_load_import_settings(

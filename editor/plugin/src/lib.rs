@@ -27,6 +27,7 @@ mod nodes;
 mod players;
 mod plugin;
 mod preview;
+mod screening;
 mod skin;
 mod swap;
 mod trial;

@@ -5,6 +5,7 @@ use crate::{
     common::{
         download::{folder, Gltf},
         project::mannequin,
+        user::texts,
     },
 };
 use serde_json::{json, Value};
@@ -22,18 +23,24 @@ fn with_bytes(name: &str, bytes: &[u8]) -> PathBuf {
     path
 }
 
-/// Selects each file and drags it in. Both must say `cause`, and leave the scene as it is.
+/// Selects each file, and drags each in. The inspector and then a window must say the cause, and the
+/// scene stay as it is.
 fn assert_refused(test: &str, files: &[(PathBuf, &str)]) {
     let paths = Vec::from_iter(files.iter().map(|(path, _)| path.clone()));
     let mut bench = Bench::new(test, &paths, |_| {});
-    let before = bench.save();
+    let (before, mut notes) = (bench.save(), Vec::new());
     for (path, cause) in files {
         let name = path.file_name().unwrap().to_str().unwrap();
         bench.click(name);
-        let note = bench.read(&format!("\"data/models/{name}\" "));
+        let mut shown = bench.editor.ask(texts).into_iter();
+        let note = shown.find(|text| text.starts_with('"') && text.contains(name));
+        let note = note.expect(name);
         assert!(note.contains(cause), "{note}");
+        notes.push((name, note));
+    }
+    for (name, note) in notes {
         bench.try_dragging(name);
-        assert_eq!(bench.editor.complaints(&note).len(), 1, "{name}");
+        assert_eq!(bench.editor.complaints(&note).len(), 1, "{note}");
         bench.click("OK");
     }
     assert_same_scene(&bench.save(), &before);
@@ -59,9 +66,6 @@ fn a_file_that_is_no_model_is_refused_with_the_cause() {
 #[test]
 fn a_file_that_breaks_the_engines_loader_is_refused_too() {
     let looped = edited("Loop.glb", |file| file["nodes"][5]["children"] = json!([0]));
-    let overrun = edited("Over.glb", |file| {
-        file["accessors"][0]["count"] = json!(4_000_000)
-    });
     let deep = edited("Deep.glb", |file| {
         let nodes = file["nodes"].as_array_mut().unwrap();
         let first = nodes.len();
@@ -70,6 +74,18 @@ fn a_file_that_breaks_the_engines_loader_is_refused_too() {
         nodes.extend((first + 1..first + 10_000).map(link));
         nodes.push(json!({ "name": "last" }));
     });
-    let files = [(looped, "damaged"), (overrun, "damaged"), (deep, "nested")];
+    let sparse = edited("Vast.glb", |file| {
+        let positions = &mut file["accessors"][0];
+        let view = positions.as_object_mut().unwrap().remove("bufferView");
+        positions["count"] = json!(4_000_000_000_u64);
+        positions["sparse"] = json!({
+            "count": 1,
+            "indices": { "bufferView": view, "componentType": 5121 },
+            "values": { "bufferView": view },
+        });
+    });
+    // The loader panics over a mesh with no vertices.
+    let hollow = edited("None.glb", |file| file["accessors"][0]["count"] = json!(0));
+    let files = [(looped, "damaged"), (hollow, "damaged"), (deep, "nested"), (sparse, "too large")];
     assert_refused("breaks_loader", &files);
 }

@@ -160,7 +160,14 @@ fn unusable_clip_files_are_named_and_the_fullest_dialog_fits_a_small_screen() {
         .iter()
         .any(|text| text.starts_with('"') && text.contains("Torn D.glb")));
     for name in broken {
-        assert_eq!(bench.editor.complaints(name).len(), 1, "{name}");
+        assert_eq!(
+            bench
+                .editor
+                .complaints(&format!("{name}\" is damaged"))
+                .len(),
+            1,
+            "{name}"
+        );
     }
 
     let size = bench.editor.ask(|editor| {

@@ -35,9 +35,10 @@ fn faults_are_shown_logged_and_saved_until_the_character_is_put_right() {
     assert!(bench.read("its trial found faults").contains(fault));
     assert_eq!(bench.editor.complaints(fault).len(), 1);
     bench.click("OK");
-    let faulty = bench.save();
+    bench.save();
 
     let mut bench = bench.restart(|| {});
+    let faulty = bench.save();
     bench.select(bench.node("Player"));
     bench.read("Trial: ");
     assert_eq!((shows(&bench, fault), shows(&bench, PASS)), (1, 0));
