@@ -78,6 +78,12 @@ impl Preparer<'_> {
             }
         };
         survey.find_clips(&self.scene.graph, self.resources);
+        if let Some(earlier) = survey.earlier.as_mut().filter(|_| !self.edits.is_empty()) {
+            // The misread model may have had no clip for a role, as one that lies flat has no
+            // built-in ones. With no record of earlier choices, empty roles are filled.
+            earlier.files = None;
+            survey.find_clips(&self.scene.graph, self.resources);
+        }
         Ok(survey)
     }
 

@@ -243,3 +243,78 @@ fn keep_driven_clips(
         .with_auto_apply(false);
     Some(edits.add(graph, kept.build_node(), parent))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fyrox::{
+        graph::NodeMapping,
+        resource::model::Model,
+        scene::{pivot::PivotBuilder, transform::TransformBuilder},
+    };
+    use std::f32::consts::FRAC_PI_2;
+
+    /// Hips at `step`, and a head at twice that.
+    fn file(step: Vec3) -> ModelResource {
+        let mut scene = Scene::new();
+        let bone = |name| {
+            let transform = TransformBuilder::new().with_local_position(step).build();
+            BaseBuilder::new()
+                .with_name(name)
+                .with_local_transform(transform)
+        };
+        let head = PivotBuilder::new(bone("head")).build(&mut scene.graph);
+        PivotBuilder::new(bone("hips").with_child(head)).build(&mut scene.graph);
+        ModelResource::new_embedded(Model::new(NodeMapping::UseNames, scene))
+    }
+
+    /// Replaces a model in centimetres with Z up by one in metres with Y up. Returns the new root's
+    /// rotation, and the heights of the head and of a hat that was 20 cm over it.
+    fn replaced(scale: f32, rotation: UnitQuaternion<f32>) -> (UnitQuaternion<f32>, f32, f32) {
+        let mut scene = Scene::new();
+        let old = file(Vec3::z() * 80.0).instantiate(&mut scene);
+        let graph = &mut scene.graph;
+        let transform = graph[old].local_transform_mut();
+        transform
+            .set_scale(Vec3::repeat(scale))
+            .set_rotation(rotation);
+        let hat = PivotBuilder::new(BaseBuilder::new()).build(graph).to_base();
+        graph[hat]
+            .local_transform_mut()
+            .set_position(Vec3::y() * 20.0);
+        let head = |graph: &Graph| graph.find_by_name_from_root("head").unwrap().0;
+        graph.link_nodes(hat, head(graph));
+
+        let (root, mut edits) = (graph.get_root(), Edits::default());
+        let new = replace(&mut scene, &mut edits, &file(Vec3::y() * 0.8), root, old);
+        let graph = &mut scene.graph;
+        edits.forget(graph);
+        let height = |node| nodes::world_position(graph, node).y;
+        (
+            nodes::world_rotation(graph, new),
+            height(head(graph)),
+            height(hat),
+        )
+    }
+
+    #[test]
+    fn a_model_that_the_user_stood_up_and_scaled_keeps_its_heading_and_its_size() {
+        let heading = UnitQuaternion::new(Vec3::y());
+        let stood_up = heading * UnitQuaternion::new(Vec3::x() * -FRAC_PI_2);
+        let (rotation, head, hat) = replaced(0.02, stood_up);
+        assert!(rotation.angle_to(&heading) < 0.01);
+        assert!(
+            (head - 3.2).abs() < 0.01 && (hat - 3.6).abs() < 0.01,
+            "{head} {hat}"
+        );
+    }
+
+    #[test]
+    fn a_model_that_was_only_dropped_in_takes_the_size_of_its_copy() {
+        let (_, head, hat) = replaced(1.0, UnitQuaternion::identity());
+        assert!(
+            (head - 1.6).abs() < 0.01 && (hat - 1.8).abs() < 0.01,
+            "{head} {hat}"
+        );
+    }
+}
