@@ -86,6 +86,11 @@ fn a_file_that_breaks_the_engines_loader_is_refused_too() {
     });
     // The loader panics over a mesh with no vertices.
     let hollow = edited("None.glb", |file| file["accessors"][0]["count"] = json!(0));
-    let files = [(looped, "damaged"), (hollow, "damaged"), (deep, "nested"), (sparse, "too large")];
+    let files = [
+        (looped, "damaged"),
+        (hollow, "damaged"),
+        (deep, "nested"),
+        (sparse, "too large"),
+    ];
     assert_refused("breaks_loader", &files);
 }

@@ -6,6 +6,7 @@ mod clips;
 #[path = "../common/mod.rs"]
 mod common;
 mod dialog;
+mod files;
 mod game;
 mod make;
 mod moves;

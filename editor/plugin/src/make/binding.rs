@@ -82,6 +82,12 @@ fn quat(turn: &UnitQuaternion<f32>) -> Quat {
     Quat::from_array(turn.coords.into())
 }
 
+/// Gives it this turn in all, with its pre- and post-rotation.
+fn set_turn(local: &mut Transform, turn: Quat) {
+    let turn = quat(local.pre_rotation()).inverse() * turn * quat(local.post_rotation());
+    local.set_rotation(UnitQuaternion::new_normalize(turn.to_array().into()));
+}
+
 fn offset(transform: &Transform) -> Vec3 {
     transform.matrix().column(3).xyz()
 }
@@ -222,6 +228,25 @@ impl Binding {
         index.is_some() && self.namesakes.contains(&index)
     }
 
+    /// Turns each bone in a copy of the file's graph as its namesake is in the model.
+    pub fn lend_pose(&self, file: &mut Graph) {
+        let ours = self.to.placed(&self.to.rest);
+        let mut theirs = vec![Placed::ROOT];
+        for (bone, handle) in self.from.handles.iter().enumerate().skip(1) {
+            let (parent, local) = (
+                theirs[self.from.parents[bone]],
+                file[*handle].local_transform_mut(),
+            );
+            if let Some(namesake) = self.namesakes.iter().position(|at| *at == Some(bone)) {
+                set_turn(
+                    local,
+                    parent.turn.inverse() * self.turn.inverse() * ours[namesake].turn,
+                );
+            }
+            theirs.push(parent.child(local));
+        }
+    }
+
     /// The file's local transforms at even steps through a clip.
     fn sample(&self, clip: &Animation) -> Vec<Vec<Transform>> {
         repair_rotations(clip);
@@ -263,14 +288,14 @@ impl Binding {
         for (bone, local) in locals.iter_mut().enumerate().skip(1) {
             let (parent, anchor) = (ours[self.to.parents[bone]], anchors[self.to.parents[bone]]);
             if let Some(namesake) = self.namesakes[bone] {
-                let turn = parent.turn.inverse() * self.turn * theirs[namesake].turn;
-                let turn =
-                    quat(local.pre_rotation()).inverse() * turn * quat(local.post_rotation());
+                set_turn(
+                    local,
+                    parent.turn.inverse() * self.turn * theirs[namesake].turn,
+                );
                 let growth = given[namesake]
                     .scale()
                     .component_div(self.from.rest[namesake].scale());
                 let scale = local.scale().component_mul(&growth);
-                local.set_rotation(UnitQuaternion::new_normalize(turn.to_array().into()));
                 if scale.sum().is_finite() {
                     local.set_scale(scale);
                 }
