@@ -32,6 +32,8 @@ const EDITOR: &str = "^FyroxEd";
 const GAME: &str = "^Surefoot$";
 /// The editor's view of the scene.
 const VIEW: Area = [330, 100, 600, 430];
+/// The middle of the Make Character dialog's picture.
+const PICTURE: Area = [270, 150, 140, 290];
 /// In the game, the ground just behind the character's feet.
 const UNDERFOOT: Area = [600, 590, 80, 12];
 /// In the game, the character's back, and its shins while it stands.
@@ -180,12 +182,26 @@ fn is_capsule(pixel: [u8; 3]) -> bool {
     pixel == [0, 220, 255]
 }
 
+/// The model in the dialog's picture stands, and crouches while the pointer is on that row.
+fn look_at_clips(session: &Session) {
+    let height = || {
+        let pixels = session.display.pixels(PICTURE);
+        let rows = pixels.chunks(PICTURE[2]);
+        rows.filter(|row| row.iter().copied().any(is_orange)).count()
+    };
+    session.user.point_at(session.user.locate("Cancel"));
+    until("the idle", || (height() > 180).then_some(()));
+    session.user.point_at(session.user.locate("Crouch"));
+    until("the crouch", || (80..160).contains(&height()).then_some(()));
+}
+
 fn make_a_player(session: &mut Session) {
     session.user.drag_into_scene("Hero.glb");
     assert_eq!(session.display.count(VIEW, is_capsule), 0);
     session.user.click("Utils");
     session.user.click("Make Character...");
     session.user.read("7 clip files fit the model");
+    look_at_clips(session);
     session.user.click("Make player");
     session.wait_for_log("Surefoot: made \"Player\"");
     session.user.read("Set-up checks: all pass");
