@@ -82,6 +82,14 @@ fn redirect(graph: &mut Graph, root: Handle<Node>, pairs: &[(Handle<Node>, Handl
 
 impl Replaced {
     fn swap(&mut self, graph: &mut Graph, handle: Handle<Node>) {
+        // A model's node goes when its file is loaded again without it.
+        let is_gone = |node| !graph.is_valid_handle(node);
+        match self {
+            Self::Absence(Some(_)) => {}
+            Self::Place(parent, ..) if is_gone(*parent) => return,
+            _ if is_gone(handle) => return,
+            _ => {}
+        }
         match self {
             Self::Absence(absence) => match absence.take() {
                 Some(nodes) => _ = graph.put_sub_graph_back(*nodes),

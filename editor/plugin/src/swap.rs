@@ -174,7 +174,9 @@ fn keep_name(graph: &mut Graph, (old, new): Pair) {
 
 /// What is left alone goes on following the file.
 fn keep_settings(graph: &mut Graph, edits: &mut Edits, (old, new): Pair) {
-    edits.copy_scripts(graph, old, new);
+    if graph[old].has_scripts_assigned() {
+        edits.copy_scripts(graph, old, new);
+    }
     let (old, new) = (Base::clone(&graph[old]), &mut graph[new]);
     if old.visibility() != new.visibility() {
         new.set_visibility(old.visibility());

@@ -21,6 +21,7 @@ use fyrox::{
         rigidbody::RigidBodyBuilder,
     },
 };
+use fyroxed_base::Message;
 use serde_json::json;
 use std::{
     fs::{self, File},
@@ -291,4 +292,21 @@ fn a_copy_follows_its_original_while_the_editor_is_open_and_between_runs() {
     });
     until("the new copy", || (parts(&bench) == 1).then_some(()));
     assert_plays(&bench, "Player");
+}
+
+#[test]
+fn the_replacement_can_be_undone_after_the_copy_has_lost_a_bone() {
+    let mut bench = with_misread_hero("lost_bone", |graph| {
+        PivotBuilder::new(at("Hat", Vec3::zeros())).build(graph);
+    });
+    let model = bench.selected();
+    bench.graph(|graph| graph.link_nodes(named(graph, "Hat"), named(graph, "head")));
+    bench.make("Make NPC");
+    // As the engine does when a file is loaded again without the bone.
+    bench.graph(|graph| graph.remove_node(named(graph, "head")));
+    bench.send(|_| Message::ForceSync);
+    bench.undo();
+    assert_eq!(bench.selected(), model);
+    bench.redo();
+    assert_eq!(bench.children("Npc")[0], COPY);
 }

@@ -164,9 +164,7 @@ impl Dialog {
 
         if let Some(viewer) = &self.viewer {
             self.caption = label("", ctx);
-            ctx[self.caption]
-                .set_height(ROW_HEIGHT)
-                .set_horizontal_alignment(HorizontalAlignment::Center);
+            ctx[self.caption].set_height(ROW_HEIGHT);
             form.rows
                 .extend([picture(viewer, ctx), self.caption.to_base()]);
         }
