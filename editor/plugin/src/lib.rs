@@ -12,17 +12,26 @@
 
 #![deny(missing_docs)]
 
+mod actions;
+mod assets;
 mod command_line;
 mod commands;
+mod copies;
+mod draft;
 mod edits;
+mod focus;
+mod guard;
 mod import;
 mod make;
 mod nodes;
 mod players;
 mod plugin;
 mod preview;
+mod screening;
 mod skin;
+mod swap;
 mod trial;
+mod trial_faults;
 mod ui;
 
 #[doc(hidden)]

@@ -1,9 +1,11 @@
 //! The plugin in the real editor, with no window.
 
+mod bad_files;
 mod bench;
 mod clips;
 #[path = "../common/mod.rs"]
 mod common;
+mod dialog;
 mod files;
 mod game;
 mod make;
@@ -11,4 +13,6 @@ mod moves;
 mod panel;
 mod placing;
 mod preview;
+mod repairs;
 mod rigs;
+mod trial;
