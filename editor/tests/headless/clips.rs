@@ -242,10 +242,7 @@ fn a_file_that_cannot_be_used_is_refused_by_name() {
         let mut survey = surefoot_editor::Survey::of(graph, root, model).unwrap();
         survey.find_clips(graph, &resources);
         for (path, cause) in [
-            (
-                "data/models/broken.glb".into(),
-                "broken.glb\" cannot be read",
-            ),
+            ("data/models/broken.glb".into(), "broken.glb\" is damaged"),
             ("data/models/still.glb".into(), "still.glb\" has no clips"),
             ("data/nowhere".into(), "holds no FBX or glTF file"),
             (outside, "outside the project's data folder"),

@@ -16,6 +16,7 @@ const MOST_FOLDED: f32 = 0.2;
 /// A miss of this share of the leg's length is none.
 const EXACT: f32 = 1.0e-5;
 
+/// The joints of one limb.
 #[derive(Clone, Debug)]
 pub struct Chain {
     /// From the hip to the ankle.
@@ -27,6 +28,7 @@ pub struct Chain {
 /// Tells a leg that is straight where to bend.
 #[derive(Clone, Copy, Debug)]
 pub struct Knee {
+    /// Its place among the joints.
     pub joint: usize,
     /// The way it points. The longer this is, the more it counts against the way it is bent already.
     pub bias: Vec3A,
@@ -41,6 +43,7 @@ pub fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
 }
 
 impl Chain {
+    /// Takes the joints from the hip to the ankle.
     pub fn new(joints: impl IntoIterator<Item = Vec3A>) -> Self {
         Self {
             joints: joints.into_iter().collect(),
@@ -48,6 +51,7 @@ impl Chain {
         }
     }
 
+    /// The last joint.
     pub fn ankle(&self) -> Vec3A {
         self.joints[self.joints.len() - 1]
     }

@@ -6,20 +6,24 @@ pub use crate::{
     engine::{
         clips::{
             apply_track, channels, complete, edit_positions, only, own_copy, pose_count,
-            repair_rotations, track_of, tracks_of, with_tracks, Figure, Puppet, Region, Travel,
+            repair_rotations, replace_tracks, track_of, tracks_of, with_tracks, Figure, Puppet,
+            Region, Travel,
         },
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},
         readable, up,
     },
     fit::built_in,
-    geometry::{angle_about, direction, level},
+    geometry::{angle_about, direction, level, Chain, Knee},
     scripts::animator::machine::{played_clips, reads},
     sim::{SLOPE_TOLERANCE, STATURE},
 };
 
 use crate::{
-    engine::{self, find},
+    engine::{
+        self, find,
+        rig::{Instance, RestMemory, Search},
+    },
     DynamicCapsule, FrontAxis, SlopeMovement,
 };
 use fyrox::{
@@ -54,4 +58,32 @@ pub fn front_vector(axis: FrontAxis) -> Vector3<f32> {
 pub fn blocks(capsule: Option<&Collider>, other: &Collider) -> bool {
     let groups = capsule.map(|capsule| [capsule.collision_groups(), capsule.solver_groups()]);
     engine::blocks(groups.unwrap_or_default(), other, other.solver_groups())
+}
+
+/// The bones of one leg.
+#[derive(Clone, Debug)]
+pub struct LegChain {
+    /// From the thigh to the shin.
+    pub bones: Vec<Handle<Node>>,
+    /// It may hang from the root.
+    pub foot: Option<Handle<Node>>,
+}
+
+impl LegChain {
+    /// The legs that `FootPlacement` would find under `model`.
+    pub fn all(graph: &Graph, model: Handle<Node>) -> Vec<Self> {
+        let search = Search::of_model(graph, model, up(graph));
+        let Ok((instance, _)) = Instance::read(&search, &mut RestMemory::default()) else {
+            return Vec::new();
+        };
+        let legs = instance.skeleton().legs.iter().map(|leg| Self {
+            bones: leg
+                .bones
+                .iter()
+                .map(|bone| instance.handle(*bone))
+                .collect(),
+            foot: leg.foot.map(|foot| instance.handle(foot)),
+        });
+        legs.collect()
+    }
 }

@@ -22,7 +22,10 @@ const MOST_TRIED: usize = 8;
 /// For a built-in clip that goes sideways or backwards, its degrees to the right.
 pub fn built_in_way(name: &str) -> Option<f32> {
     let name = name.strip_prefix(BUILT_IN)?;
-    let ways = built_in::WAYS.iter().filter(|(way, _)| name.ends_with(way));
+    let ways = built_in::WAYS
+        .iter()
+        .chain(&built_in::DIAGONALS)
+        .filter(|(way, _)| name.ends_with(way));
     Some(ways.max_by_key(|(way, _)| way.len())?.1)
 }
 
@@ -95,7 +98,9 @@ impl Library {
             let clips = player.animations().iter();
             clips.map(|clip| (clip.name().to_owned(), Origin::Player(*handle)))
         });
-        let built_in = built_in::clips::all().into_iter().filter(|_| is_humanoid);
+        let built_in = built_in::clips::with_stride(1.0)
+            .into_iter()
+            .filter(|_| is_humanoid);
         let built_in: Vec<_> = built_in
             .map(|clip| (format!("{BUILT_IN}{}", clip.name), Origin::BuiltIn))
             .collect();

@@ -1,29 +1,23 @@
 //! Turns a model into a character, or completes a body.
 
 mod animate;
-mod binding;
 mod body;
 mod check;
-mod cycle;
 mod earlier;
 mod files;
 mod from_file;
 mod library;
 mod machine;
-mod motion;
 mod moves;
 mod names;
-mod neutral;
 mod proposal;
 mod reel;
 mod roles;
 mod shoot;
 mod sidesteps;
 mod speeds;
-mod stand_in;
 mod studio;
 mod survey;
-mod timing;
 mod transitions;
 
 pub(crate) use crate::import::EXTENSIONS;

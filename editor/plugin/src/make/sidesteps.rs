@@ -1,7 +1,7 @@
 //! Chooses the clips that take each gait sideways and backwards, by the way that their feet really go.
 
 use super::{
-    library::built_in_way,
+    library::{built_in_way, BUILT_IN},
     names::{telling_words, without_way},
     speeds::rounded,
     studio::{Studio, Take},
@@ -128,7 +128,17 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         let has_none = chosen.is_empty();
         for name in &built_in {
             let angle = built_in_way(name).unwrap_or(0.0);
-            if !chosen.contains_key(&sector(angle)) && (has_none || angle % 90.0 == 0.0) {
+            let is_needed = match angle.abs() {
+                90.0 | 180.0 => true,
+                SECTOR => {
+                    has_none
+                        && roles
+                            .get(&set)
+                            .is_some_and(|own| !own.clip.name().starts_with(BUILT_IN))
+                }
+                _ => has_none,
+            };
+            if is_needed && !chosen.contains_key(&sector(angle)) {
                 chosen
                     .extend(measure(name).map(|clip| (sector(angle), Measured { angle, ..clip })));
             }

@@ -1,7 +1,7 @@
 //! The animation clips.
 
 use super::{
-    gait::{Gait, GAITS, WAYS},
+    gait::{Gait, DIAGONALS, GAITS, WAYS},
     pose::{planted_ankle, smooth, Pose},
     v,
 };
@@ -55,8 +55,11 @@ fn breathing(mut pose: Pose, share: f32) -> Pose {
     pose
 }
 
+/// Those that go together, with no other.
 pub fn all() -> Vec<Clip> {
-    with_stride(1.0)
+    let mut clips = with_stride(1.0);
+    clips.retain(|clip| DIAGONALS.iter().all(|(way, _)| !clip.name.ends_with(way)));
+    clips
 }
 
 /// All the clips, with the runs' strides `longer` times as long, which short legs need to keep up.
@@ -166,8 +169,10 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
     clips.extend(GAITS.iter().map(|gait| cycle(gait.name, *gait)));
     // Nobody sprints sideways, so the run's serve for that.
     for gait in GAITS.iter().filter(|gait| gait.name != "sprint") {
+        let diagonals = DIAGONALS.into_iter().filter(|_| gait.is_run());
+        let ways = WAYS.into_iter().chain(diagonals);
         clips.extend(
-            WAYS.map(|(way, angle)| cycle(&format!("{}_{way}", gait.name), gait.going(angle))),
+            ways.map(|(way, angle)| cycle(&format!("{}_{way}", gait.name), gait.going(angle))),
         );
     }
     clips

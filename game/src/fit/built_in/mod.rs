@@ -11,7 +11,7 @@ pub(crate) mod moves;
 mod pose;
 pub mod skeleton;
 
-pub use gait::WAYS;
+pub use gait::{DIAGONALS, WAYS};
 
 use crate::geometry::Vec3;
 

@@ -15,10 +15,6 @@ use parry3d::glamx::{Quat, Vec3A};
 
 /// Metres over its lowest point within which the sole bears weight.
 const BEARING: f32 = 0.012;
-/// Metres that a clip may press a planted foot into the ground by, and the least by which one that
-/// swings clears it. Many clips drag a toe deep through the floor.
-const MAX_DIP: f32 = 0.015;
-const CLEARANCE: f32 = 0.012;
 /// Metres of lift over which one ray tells enough of smooth ground.
 const ALOFT: f32 = 0.06;
 /// Seconds that the sole takes to lie along a new slope.
@@ -209,7 +205,7 @@ impl Foot {
             shown: &self.shown,
             plane,
             velocity: self.gait.velocity + body.velocity,
-            lift: (lowest - work.floor).max(self.least_lift(work)) + self.hold.lift,
+            lift: lowest - work.floor + self.hold.lift,
             is_down: self.gait.is_down,
             is_landing: self.gait.is_landing,
             landing,
@@ -252,16 +248,6 @@ impl Foot {
                 ground.under(patch.onto(&ground, point, unit), up)
             }),
         }
-    }
-
-    /// It grows with the speed at which the foot gains on the body, so that nothing jumps.
-    fn least_lift(&self, work: &Footwork) -> f32 {
-        let body = work.activity.velocity;
-        let swing = match work.activity.is_on_the_spot {
-            true => 0.0,
-            false => self.gait.velocity.dot(body) / body.length_squared().max(f32::EPSILON),
-        };
-        (swing.clamp(0.0, 1.0) * (CLEARANCE + MAX_DIP) - MAX_DIP) * work.terrain.unit
     }
 
     /// A long stride on a hill is taken further up it. Centred under the hip, its lower end would

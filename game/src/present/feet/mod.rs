@@ -214,8 +214,6 @@ impl Placer {
             stair_unit,
             dt,
         };
-        // A paw curls over as it swings, and is then lowest on its back.
-        let is_whole = is_on_steps || activity.is_on_the_spot || rig.stance.is_some();
         for (index, leg) in rig.legs.iter().enumerate() {
             let lifted = self
                 .feet
@@ -229,7 +227,7 @@ impl Placer {
             } = &mut self.feet[index];
             let carry = anchor.carry(graph, from, stand.position).unwrap_or(carry);
             *placed = Some(foot.place(
-                &authored(leg, pose, is_whole),
+                &authored(leg, pose, is_on_steps || activity.is_on_the_spot),
                 &work,
                 carry,
                 2 * lifted < rig.legs.len(),

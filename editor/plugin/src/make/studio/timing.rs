@@ -15,7 +15,7 @@ use fyrox::{
         track::Track,
         value::ValueBinding::{Position, Rotation},
     },
-    scene::{animation::Animation, graph::Graph, node::Node},
+    scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
 use surefoot::editor::{apply_track, track_of, tracks_of, with_tracks};
 
@@ -68,6 +68,16 @@ pub fn retimed(clip: &Animation, stretches: &[f32]) -> Animation {
     copy
 }
 
+/// Turns a node about its own origin. `turn` is in world space, in which its `parent` is turned so.
+pub fn turn_in_parent(
+    local: &mut Transform,
+    parent: UnitQuaternion<f32>,
+    turn: UnitQuaternion<f32>,
+) {
+    let frame = parent * **local.pre_rotation();
+    local.set_rotation(frame.inverse() * turn * frame * **local.rotation());
+}
+
 /// A copy of `clip` in which `movers`, which are a model's children, are turned about the model's origin.
 /// `turn` is in world space.
 pub fn turned(
@@ -83,7 +93,7 @@ pub fn turned(
     let mut tracks = tracks_of(clip);
     for &node in movers {
         let frame = nodes::world_rotation(graph, graph[node].parent());
-        let turn = frame.inverse() * turn * frame;
+        let in_frame = frame.inverse() * turn * frame;
         let is_replaced = |(other, track): &mut (Handle<Node>, Track)| {
             *other == node && matches!(track.value_binding(), Position | Rotation)
         };
@@ -94,9 +104,8 @@ pub fn turned(
             given
                 .iter()
                 .for_each(|(_, track)| apply_track(track, time, &mut local));
-            let (pre, place) = (**local.pre_rotation(), turn * **local.position());
-            let rotation = pre.inverse() * turn * pre * **local.rotation();
-            local.set_position(place).set_rotation(rotation);
+            local.set_position(in_frame * **local.position());
+            turn_in_parent(&mut local, frame, turn);
             (time, local)
         });
         let poses: Vec<_> = poses.collect();

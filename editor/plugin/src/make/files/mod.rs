@@ -1,15 +1,17 @@
 //! Finds the files that hold clips for a model, and gets their clips onto its bones.
 
+mod binding;
+mod neutral;
+
 use super::{
-    binding::{bare_name, Binding},
     names::{says_clip, says_clip_folder},
-    neutral::Source,
     Refusal,
 };
 use crate::{
     import::{self, EXTENSIONS},
     nodes::{all, largest_child},
 };
+use binding::{bare_name, Binding};
 use fyrox::{
     asset::{manager::ResourceManager, state::ResourceState},
     core::{futures::executor::block_on, pool::Handle},
@@ -22,6 +24,7 @@ use fyrox::{
         node::Node,
     },
 };
+use neutral::Source;
 use std::{
     collections::BTreeSet,
     fs,

@@ -16,7 +16,7 @@ use fyrox::{
     },
 };
 use std::ops::RangeInclusive;
-use surefoot::{DynamicCapsule, FitPreview};
+use surefoot::{editor::LegChain, DynamicCapsule, FitPreview};
 
 /// Poses looked at in a clip: 60 a second, within these counts.
 const RATE: f32 = 60.0;
@@ -26,31 +26,31 @@ const SAMPLES: usize = 150;
 
 /// A copy of a model at the origin, turned and scaled as the original is in the world.
 pub struct StandIn {
-    graph: Graph,
-    copies: NodeHandleMap<Node>,
+    pub(super) graph: Graph,
+    pub(super) copies: NodeHandleMap<Node>,
     /// What the last clip has moved, as it was before.
     moved: Vec<(Handle<Node>, Transform)>,
-    soles: Skin,
+    pub(super) soles: Skin,
     samples: Skin,
+    pub(super) legs: Vec<LegChain>,
     /// Of the samples, as the model is posed.
     pub middle: Vec3,
-    up: Vec3,
+    pub(super) up: Vec3,
     /// In metres. `None` for a model with no size.
     pub height: Option<f32>,
     /// The height of the plane that the character will stand on.
-    floor: f32,
+    pub(super) floor: f32,
 }
 
 /// The times of poses that are evenly spread over a clip, from its start to its end.
-fn times(clip: &Animation) -> impl ExactSizeIterator<Item = f32> {
+pub(super) fn times(clip: &Animation) -> impl ExactSizeIterator<Item = f32> {
     let (start, length) = (clip.time_slice().start, clip.length());
     let steps = ((length * RATE).round() as usize).clamp(*POSES.start(), *POSES.end());
     (0..steps + 1).map(move |step| start + length * step as f32 / steps as f32)
 }
 
 impl StandIn {
-    /// `feet` are the bones that its legs end in, if those are known.
-    pub fn of(original: &Graph, model: Handle<Node>, feet: &[Handle<Node>]) -> Self {
+    pub fn of(original: &Graph, model: Handle<Node>) -> Self {
         let mut graph = Graph::new();
         *graph.physics.gravity = *original.physics.gravity;
         let (all, untouched) = (&mut |_, _: &_| true, &mut |_, _: &mut _| {});
@@ -72,9 +72,12 @@ impl StandIn {
             .as_ref()
             .map_or_else(|| skin.posed(&graph), |fit| fit.points.clone());
         let (bottom, top) = span(&points, up);
-        let feet = feet.iter().filter_map(|foot| copies.inner().get(foot));
+        let legs = LegChain::all(&graph, copy);
+        let feet = legs
+            .iter()
+            .filter_map(|leg| leg.foot.or(leg.bones.last().copied()));
         let feet: Vec<_> = feet
-            .flat_map(|foot| graph.traverse_handle_iter(*foot))
+            .flat_map(|foot| graph.traverse_handle_iter(foot))
             .collect();
         let samples = skin.sample(SAMPLES);
         Self {
@@ -84,6 +87,7 @@ impl StandIn {
             height: Some(top - bottom).filter(|height| height.is_normal() && *height > 0.0),
             floor: fit.map_or(bottom, |fit| fit.begin.dot(&up) - fit.radius),
             moved: Vec::new(),
+            legs,
             up,
             graph,
             copies,
@@ -91,7 +95,7 @@ impl StandIn {
     }
 
     /// A copy of `clip` to show poses from. What it leaves alone is as the model has it.
-    fn load(&mut self, clip: &Animation) -> Animation {
+    pub(super) fn load(&mut self, clip: &Animation) -> Animation {
         for (node, transform) in self.moved.drain(..) {
             self.graph[node].set_local_transform(transform);
         }
@@ -104,7 +108,7 @@ impl StandIn {
         clip
     }
 
-    fn show(&mut self, clip: &mut Animation, time: f32) {
+    pub(super) fn show(&mut self, clip: &mut Animation, time: f32) {
         clip.set_time_position(time).tick(0.0);
         for (target, pose) in clip.pose().poses() {
             if let Some(copy) = self.copies.inner().get(target) {

@@ -1,0 +1,238 @@
+//! Gets a clip from wherever it is, and readies it for its part. It leaves the scene as it is.
+
+mod cycle;
+mod gaits;
+mod lifting;
+mod motion;
+mod placing;
+mod stand_in;
+mod timing;
+
+pub use stand_in::StandIn;
+
+use super::{
+    library::{is_sidestep, Library, Origin, BUILT_IN},
+    Role,
+};
+use crate::{
+    nodes::{self, Vec3},
+    skin::Skin,
+};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{
+        animation::{Animation, AnimationPlayer},
+        graph::Graph,
+        node::Node,
+    },
+};
+use surefoot::editor::{
+    built_in::clips, edit_positions, only, repair_rotations, Figure, Puppet, Region,
+};
+
+/// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
+const LEAST_STRETCH: f32 = 0.7;
+/// Legs under this share of a person's would take over five steps a second at the default speed. They
+/// run in bounds, of up to this many times their own stride.
+const SHORT_LEGS: f32 = 0.8;
+const LONGEST_STRIDE: f32 = 2.5;
+/// Metres: a step of the built-in run, and a tenth more, within which a run needs no longer sidesteps.
+const RUN_STEP: f32 = 1.5;
+/// Sidesteps are most of the clips and the least seen, so they are stored with this much more error.
+const SIDESTEP_SLACK: f32 = 1.8;
+/// The share of its height by which a clip's feet may miss the floor: 1.3 cm on a person.
+const UNSEEN: f32 = 0.007;
+/// Degrees from the front within which a clip goes forwards.
+const FORWARDS: f32 = 22.5;
+/// An idle whose hips are within this share of a leg's length of the rest pose's only leans.
+const LEAST_SHIFT: f32 = 0.12;
+
+/// A clip on the spot, and what it has shown.
+#[derive(Clone)]
+pub struct Take {
+    pub clip: Animation,
+    /// The world velocity at which its planted feet stand still.
+    pub stride: Option<Vec3>,
+    /// Pairs of steps in a gait.
+    pub cycles: u8,
+    /// Whether it moves otherwise than the clip that it came from.
+    pub is_altered: bool,
+    /// Whether it plays off the ground, where the feet need not be exact.
+    pub is_airborne: bool,
+}
+
+impl Take {
+    pub fn steps_per_second(&self) -> f32 {
+        2.0 * f32::from(self.cycles) / self.clip.length()
+    }
+
+    /// Plays only what lies between these seconds from its start, if that leaves anything.
+    fn keep(&mut self, from: f32, to: f32) {
+        let (whole, length) = (self.clip.time_slice(), self.clip.length());
+        // Seconds that rounding may leave.
+        const ROUNDING: f32 = 1.0e-3;
+        let to = if to < length - ROUNDING { to } else { length };
+        if from < to && (from > 0.0 || to < length) {
+            let end = if to < length {
+                whole.start + to
+            } else {
+                whole.end
+            };
+            self.clip.set_time_slice(whole.start + from..end);
+            self.clip.rewind();
+            self.is_altered = true;
+        }
+    }
+}
+
+pub struct Studio<'a> {
+    graph: &'a Graph,
+    model: Handle<Node>,
+    pub library: &'a Library,
+    pub figure: Option<Figure>,
+    puppet: Option<Puppet>,
+    stand_in: StandIn,
+    /// The model's children that carry its skin between them.
+    tops: Vec<Handle<Node>>,
+    /// Metres that its run covers in a step, which built-in sidesteps are made to match.
+    pub run_step: Option<f32>,
+    /// The clip that it stands in.
+    idle: Option<Animation>,
+    height: f32,
+    pub up: Vec3,
+    /// What the model is yet to be scaled by.
+    scale: f32,
+    /// How far the model's own idle stands from its rest pose, level, in world space.
+    shift: Option<Vec3>,
+}
+
+impl<'a> Studio<'a> {
+    pub fn new(graph: &'a Graph, model: Handle<Node>, library: &'a Library, scale: f32) -> Self {
+        let figure = Figure::of(graph, model).ok();
+        let stand_in = StandIn::of(graph, model);
+        let (bones, mut tops) = (
+            Skin::of(graph, model).main_bones(),
+            graph[model].children().to_vec(),
+        );
+        tops.retain(|top| {
+            bones
+                .iter()
+                .any(|bone| nodes::is_within(graph, *bone, *top))
+        });
+        Self {
+            graph,
+            model,
+            library,
+            figure,
+            puppet: Puppet::new(),
+            height: stand_in.height.unwrap_or(1.0),
+            stand_in,
+            tops,
+            run_step: None,
+            idle: None,
+            up: nodes::up(graph),
+            scale,
+            shift: None,
+        }
+    }
+
+    /// Makes the built-in clips stand where this idle does, or the model would slide between them.
+    pub fn stand_as(&mut self, idle: &str) -> Option<()> {
+        self.idle = Some(self.stance(idle)?.clip);
+        let built_in = format!("{BUILT_IN}{}", Role::Idle.state());
+        let figure = self.figure.as_ref().filter(|_| idle != built_in)?;
+        let (hips, least) = (figure.hips(), LEAST_SHIFT * figure.leg_length());
+        let clips = [self.fetch(idle)?.0, self.fetch(&built_in)?.0];
+        let [own, built_in] = clips.map(|clip| self.stand_in.place(&clip, hips));
+        self.shift =
+            Some(nodes::level(own - built_in, self.up)).filter(|shift| shift.norm() > least);
+        Some(())
+    }
+
+    /// The clip as it was made, and its speed if that is known.
+    fn fetch(&self, name: &str) -> Option<(Animation, Option<f32>)> {
+        let (graph, figure) = (self.graph, self.figure.as_ref());
+        let (mut clip, speed) = match self.library.find(name)?.origin {
+            Origin::Player(player) => {
+                let clips = graph
+                    .try_get_of_type::<AnimationPlayer>(player)
+                    .ok()?
+                    .animations();
+                (clips.find_by_name_ref(name)?.1.clone(), None)
+            }
+            Origin::File(file, index) => (
+                self.library.files[file].import(index, graph, self.model, figure)?,
+                None,
+            ),
+            Origin::BuiltIn => {
+                let (figure, puppet) = (figure?, self.puppet.as_ref()?);
+                let size = figure.leg_length() / puppet.figure.leg_length();
+                let keeps_up = self
+                    .run_step
+                    .filter(|_| is_sidestep(name))
+                    .map_or(0.0, |step| step / RUN_STEP);
+                let longer =
+                    (keeps_up.max(SHORT_LEGS) / (size * self.scale)).clamp(1.0, LONGEST_STRIDE);
+                let mut all = clips::with_stride(longer).into_iter();
+                let clip = all.find(|clip| name.strip_prefix(BUILT_IN) == Some(&clip.name))?;
+
+                // A jump takes as long whatever the legs.
+                let stretch = clip
+                    .speed
+                    .map_or(1.0, |_| (size * self.scale).sqrt().max(LEAST_STRETCH));
+                let slack = if is_sidestep(name) {
+                    SIDESTEP_SLACK
+                } else {
+                    1.0
+                };
+                let adopted = figure.adopt(&puppet.figure, &puppet.perform(&clip), stretch, slack);
+                // These tracks would be half of the scene's size. Fingers stay as the idle has them,
+                // and arms swing as they do going forwards.
+                let adopted = only(&adopted, |node, moves| {
+                    match (figure.region(node), is_sidestep(name)) {
+                        (Region::Details, _) => clip.name == Role::Idle.state(),
+                        (Region::Arms, true) => false,
+                        (Region::Trunk, true) => moves,
+                        _ => true,
+                    }
+                });
+                let adopted = match self.shift {
+                    Some(shift) => edit_positions(graph, &adopted, &self.tops, |_, _| shift),
+                    None => adopted,
+                };
+                (adopted, clip.speed.map(|speed| speed * size / stretch))
+            }
+        };
+        repair_rotations(&clip);
+        clip.set_name(name);
+        Some((clip, speed))
+    }
+
+    /// For an action, which keeps its travel.
+    pub fn as_made(&self, name: &str) -> Option<Animation> {
+        Some(self.fetch(name)?.0)
+    }
+
+    /// The way that the model looks: along its own gait's `stride`, or else as its skeleton shows. A
+    /// stride tells which of the model's axes that is.
+    pub fn front(&self, stride: Option<Vec3>) -> Option<Vec3> {
+        let turned = nodes::world_rotation(self.graph, self.model);
+        let axes = [Vec3::z(), Vec3::x(), Vec3::y()].map(|axis| turned * axis);
+        let nearest = stride.and_then(|stride| {
+            let ways = axes.into_iter().flat_map(|axis| [axis, -axis]);
+            ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
+        });
+        let nearest = nearest.map(|way| nodes::heading(way, self.up));
+        nearest.or(self.figure.as_ref().map(Figure::front))
+    }
+
+    pub fn for_role(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {
+        match role {
+            Role::Idle | Role::CrouchIdle => self.stance(name),
+            Role::JumpStart | Role::Jump | Role::Fall => self.flight(name, role, follows_take_off),
+            Role::Land => self.landing(name),
+            Role::Walk | Role::Run | Role::Sprint | Role::CrouchWalk => self.gait(name, role),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Puts a clip where the body is: on the spot, on the floor, and looking to the front.
+
+use super::{motion::Motion, timing::turned, Studio, Take, FORWARDS, UNSEEN};
+use crate::{
+    make::{
+        library::{built_in_way, BUILT_IN},
+        names::may_say_way,
+        Role,
+    },
+    nodes::{self, Vec3},
+    skin::middle,
+};
+use fyrox::core::{algebra::UnitQuaternion, math::lerpf};
+use surefoot::editor::{angle_about, edit_positions, Travel};
+
+/// The share of its height that a model may rise by in a clip for the air. The body does the rest.
+const MOST_RISE: f32 = 0.06;
+/// A clip whose body is this share of its height from where the model stands was captured elsewhere.
+const ASTRAY: f32 = 0.25;
+/// An animal whose clips are this share of its height over the floor flies.
+const FLIES: f32 = 0.15;
+/// Degrees from the front past which a gait is turned to it, and a clip that stays on the spot.
+const OFF_COURSE: f32 = 3.0;
+const LOOKS_AWAY: f32 = 70.0;
+
+impl Studio<'_> {
+    /// The part of a clip that is meant to be played, on the spot. Its `stride` is that of its travel, or
+    /// of a built-in gait as it was made.
+    pub fn on_the_spot(&mut self, name: &str, loops: bool, is_gait: bool) -> Option<Take> {
+        let (mut clip, speed) = self.fetch(name)?;
+        clip.set_enabled(true).set_loop(loops).rewind();
+        let built_in = speed.zip(self.figure.as_ref()).map(|(speed, figure)| {
+            let angle = built_in_way(name).unwrap_or(0.0).to_radians();
+            UnitQuaternion::new(self.up * -angle) * figure.front() * speed
+        });
+        let mut take = Take {
+            clip,
+            stride: built_in,
+            cycles: 1,
+            is_altered: false,
+            is_airborne: false,
+        };
+        if name.starts_with(BUILT_IN) {
+            return Some(take);
+        }
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            let meant = if is_gait {
+                motion.cycle()
+            } else {
+                motion.performance()
+            };
+            take.keep(meant.start, meant.end);
+        }
+        if let Some(travel) = Travel::of(self.graph, &take.clip, self.height, self.up) {
+            take.stride = Some(travel.offset / take.clip.length());
+            take.clip = travel.taken_from(self.graph, &take.clip, loops, self.up);
+            take.clip.set_root_motion_settings(None);
+            take.is_altered = true;
+        }
+        self.face_front(&mut take, name);
+        Some(take)
+    }
+
+    /// Turns a humanoid's clip that was captured looking another way. The hips alone may be turned far
+    /// in a strafe, and in a fighter's stance.
+    fn face_front(&mut self, take: &mut Take, name: &str) -> Option<()> {
+        let (figure, up) = (
+            self.figure.as_ref().filter(|_| !may_say_way(name))?,
+            self.up,
+        );
+        let (front, look) = (
+            figure.front(),
+            middle(&self.stand_in.gaps(&take.clip, figure.thighs())).cross(&up),
+        );
+        let ahead = take
+            .stride
+            .filter(|stride| stride.angle(&look) < 2.0 * FORWARDS.to_radians());
+        let least = if ahead.is_some() {
+            OFF_COURSE
+        } else {
+            LOOKS_AWAY
+        };
+        let angle = angle_about(ahead.unwrap_or(look), front, up);
+        if angle.abs() > least.to_radians() {
+            let turn = UnitQuaternion::new(up * angle);
+            take.clip = turned(self.graph, &take.clip, &self.tops, turn);
+            take.stride = take.stride.map(|stride| turn * stride);
+            take.is_altered = true;
+        }
+        Some(())
+    }
+
+    /// Brings a clip whose feet are `hover` over the floor down to it, or up. One that was captured
+    /// away from the origin is brought there.
+    pub(super) fn put_on_floor(&self, take: &mut Take, motion: &Motion, hover: f32) {
+        let flies = self.figure.is_none() && hover > FLIES * self.height;
+        let hover = if hover.abs() > UNSEEN * self.height && !flies {
+            hover
+        } else {
+            0.0
+        };
+        let middles: Vec<_> = motion.samples.iter().map(|pose| middle(pose)).collect();
+        let aside = nodes::level(middle(&middles) - self.stand_in.middle, self.up);
+        let aside = if aside.norm() > ASTRAY * self.height {
+            aside
+        } else {
+            Vec3::zeros()
+        };
+        let shift = -self.up * hover - aside;
+        if shift != Vec3::zeros() {
+            take.clip = edit_positions(self.graph, &take.clip, &self.tops, |_, _| shift);
+            take.is_altered = true;
+        }
+    }
+
+    /// A clip that loops with its feet still.
+    pub fn stance(&mut self, name: &str) -> Option<Take> {
+        let mut take = self.on_the_spot(name, true, false)?;
+        take.stride = None;
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            self.put_on_floor(&mut take, &motion, motion.low(0.5));
+        }
+        Some(take)
+    }
+
+    /// Lowers a clip by the `depths`, which are at even steps from its start to its end.
+    pub(super) fn lower(&self, take: &mut Take, depths: &[f32]) {
+        let (start, last) = (take.clip.time_slice().start, (depths.len() - 1) as f32);
+        let step = take.clip.length() / last;
+        take.clip = edit_positions(self.graph, &take.clip, &self.tops, |time, _| {
+            let at = ((time - start) / step).clamp(0.0, last);
+            -self.up * lerpf(depths[at as usize], depths[at.ceil() as usize], at.fract())
+        });
+        take.is_altered = true;
+    }
+
+    /// A landing, from the moment that its feet are down.
+    pub fn landing(&mut self, name: &str) -> Option<Take> {
+        let mut take = self.on_the_spot(name, false, false)?;
+        take.stride = None;
+        if let Some(motion) = self.stand_in.play(&take.clip) {
+            take.keep(motion.touchdown(), f32::MAX);
+            self.put_on_floor(&mut take, &motion, motion.lows[motion.lows.len() - 1]);
+        }
+        Some(take)
+    }
+
+    /// A clip for the air. `follows_take_off` says that another has made the push off the ground.
+    pub(super) fn flight(
+        &mut self,
+        name: &str,
+        role: Role,
+        follows_take_off: bool,
+    ) -> Option<Take> {
+        let mut take = self.on_the_spot(name, !role.plays_once(), false)?;
+        (take.stride, take.is_airborne) = (None, true);
+        let motion = self.stand_in.play(&take.clip);
+        let Some(motion) = motion.filter(|_| !name.starts_with(BUILT_IN)) else {
+            return Some(take);
+        };
+        // A jump that lifts its own body would be twice as high as the rigid body's.
+        let standing = self.idle.as_ref().and_then(|idle| self.stand_in.play(idle));
+        let lifts = standing.map_or(Vec::new(), |standing| motion.lifts(&standing));
+        let most = MOST_RISE * self.height;
+        if lifts.iter().any(|lift| *lift > 2.0 * most) {
+            let depths = lifts.iter().map(|lift| (lift - most).max(0.0));
+            self.lower(&mut take, &depths.collect::<Vec<_>>());
+        }
+        self.put_on_floor(&mut take, &motion, 0.0);
+        if role != Role::Fall {
+            let from = motion.wind_up(role == Role::Jump && follows_take_off);
+            take.keep(from.unwrap_or(0.0), motion.flight_end().unwrap_or(f32::MAX));
+        }
+        Some(take)
+    }
+}
