@@ -187,7 +187,8 @@ fn look_at_clips(session: &Session) {
     let height = || {
         let pixels = session.display.pixels(PICTURE);
         let rows = pixels.chunks(PICTURE[2]);
-        rows.filter(|row| row.iter().copied().any(is_orange)).count()
+        rows.filter(|row| row.iter().copied().any(is_orange))
+            .count()
     };
     session.user.point_at(session.user.locate("Cancel"));
     until("the idle", || (height() > 180).then_some(()));
