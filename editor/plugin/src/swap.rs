@@ -280,7 +280,7 @@ mod tests {
         transform
             .set_scale(Vec3::repeat(scale))
             .set_rotation(rotation);
-        let hat = PivotBuilder::new(BaseBuilder::new()).build(graph).to_base();
+        let hat = PivotBuilder::new(BaseBuilder::new()).build(graph);
         graph[hat]
             .local_transform_mut()
             .set_position(Vec3::y() * 20.0);
@@ -295,7 +295,7 @@ mod tests {
         (
             nodes::world_rotation(graph, new),
             height(head(graph)),
-            height(hat),
+            height(hat.to_base()),
         )
     }
 
