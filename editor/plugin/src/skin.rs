@@ -16,6 +16,7 @@ use fyrox::{
 };
 use parry3d::glamx::{Mat4, Vec3A};
 use std::collections::{BTreeMap, BTreeSet};
+use surefoot::editor::LegChain;
 
 /// The share of a model's height, from its lowest point, that holds its feet in any standing pose.
 const FEET: f32 = 0.15;
@@ -169,13 +170,23 @@ impl Skin {
         self.thinned((0..self.vertices.len()).collect(), count)
     }
 
-    /// Vertices of whatever it stands on as the graph has it posed, and those of the bones of its `feet`.
-    pub fn soles(&self, graph: &Graph, up: Vec3, feet: &[Handle<Node>]) -> Self {
+    /// Vertices of the feet of its `legs`. With no legs, of whatever is lowest as the graph has it posed.
+    pub fn soles(&self, graph: &Graph, up: Vec3, legs: &[LegChain]) -> Self {
+        let under = |bone| graph.traverse_handle_iter(bone);
+        let ends = legs
+            .iter()
+            .filter_map(|leg| leg.foot.or(leg.bones.last().copied()));
+        let feet: BTreeSet<_> = ends.flat_map(under).collect();
+        let in_legs: BTreeSet<_> = legs.iter().flat_map(|leg| under(leg.bones[0])).collect();
         let points = self.posed(graph);
         let (low, high) = span(&points, up);
         let is_sole = |index: &usize| {
-            points[*index].dot(&up) <= low + FEET * (high - low)
-                || feet.contains(&self.bone_of(*index))
+            let (bone, is_low) = (
+                self.bone_of(*index),
+                points[*index].dot(&up) <= low + FEET * (high - low),
+            );
+            // A sword or a cape may hang as low.
+            feet.contains(&bone) || is_low && (legs.is_empty() || in_legs.contains(&bone))
         };
         self.thinned((0..points.len()).filter(is_sole).collect(), MOST_SOLES)
     }

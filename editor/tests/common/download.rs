@@ -58,7 +58,7 @@ impl Gltf {
         self
     }
 
-    fn floats(&mut self, accessor: &Value) -> impl Iterator<Item = &mut [u8; 4]> {
+    pub(super) fn floats(&mut self, accessor: &Value) -> impl Iterator<Item = &mut [u8; 4]> {
         let number = |value: &Value| value.as_u64().unwrap() as usize;
         let view = &self.document["bufferViews"]
             [number(&self.document["accessors"][number(accessor)]["bufferView"])];

@@ -5,6 +5,7 @@
 #[path = "../../src/main.rs"]
 mod app;
 pub mod download;
+mod edits;
 pub mod project;
 pub mod remote;
 pub mod user;

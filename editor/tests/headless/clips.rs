@@ -213,7 +213,7 @@ fn a_second_run_changes_and_adds_clips_and_keeps_the_users_work() {
     bench.redo();
     assert_same_scene(&bench.save(), &after);
 
-    Gltf::clip("walk", [0.0, 3.0]).write("data/moves/Jogging.glb".into());
+    Gltf::clip("walk", [0.0, 1.5]).write("data/moves/Jogging.glb".into());
     bench.open_dialog();
     bench.click("Import the clips again");
     bench.click("Make player");
@@ -222,7 +222,7 @@ fn a_second_run_changes_and_adds_clips_and_keeps_the_users_work() {
     assert!(animator
         .clip_speeds
         .iter()
-        .any(|entry| entry.clip == "Jogging" && entry.speed == 3.0));
+        .any(|entry| entry.clip == "Jogging" && entry.speed == 1.5));
     bench.read("Set-up checks: all pass");
 }
 

@@ -15,4 +15,5 @@ mod placing;
 mod preview;
 mod repairs;
 mod rigs;
+mod sources;
 mod trial;

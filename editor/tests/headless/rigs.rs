@@ -50,7 +50,13 @@ fn make_from(mut bench: Bench, file: &str, cast: &str, metres: f32) -> (Bench, G
     bench.make("Make player");
     // Play is one more, and saves.
     assert!(bench.clicks < 6);
-    bench.read("Set-up checks: all pass");
+    // The robot's run only flicks its feet at the ground, and the trial says so.
+    bench.read(match file {
+        "RobotExpressive.glb" if cast.contains("Running") => {
+            "is running (\"Running\"), a planted sole slides"
+        }
+        _ => "Set-up checks: all pass",
+    });
     let bytes = bench.save().len();
 
     // All 76 of the knight's clips would be 19 MB.
@@ -108,9 +114,8 @@ fn the_robot_runs_and_jumps() {
     let cast = "Idle Walking Running * * * * Jump * *";
     let (mut bench, mut game) = make_player(&["RobotExpressive.glb"], cast, 1.8);
     game.assert_runs_and_jumps("run", &FLIGHT);
-    // Its run's feet only flick at the ground.
     let complaints = bench.editor.complaints("\"Player\"");
-    assert!(matches!(&complaints[..], [only] if only.contains("\"Running\" show no steady speed")));
+    assert!(matches!(&complaints[..], [only] if only.contains("a planted sole slides")));
 }
 
 #[test]
@@ -141,7 +146,7 @@ fn an_fbx_with_its_clip_files_runs_jumps_and_crouches_whether_they_travel_or_not
         let bench = Bench::new("fbx", &FBX.map(rig), |_| {});
         // Nothing here writes FBX, so the travel is added to the loaded files. It is in cm/s.
         let _loaded = bench.editor.ask(move |editor| {
-            let files = [(FBX[2], 550.0), (FBX[3], 80.0)]
+            let files = [(FBX[2], 570.0), (FBX[3], 80.0)]
                 .into_iter()
                 .filter(|_| travels);
             Vec::from_iter(files.map(|(file, speed)| {
@@ -158,7 +163,7 @@ fn an_fbx_with_its_clip_files_runs_jumps_and_crouches_whether_they_travel_or_not
         game.assert_runs_and_jumps("run", &FLIGHT);
         game.assert_crouches();
         let run = game.animator().clip_speeds[1].speed;
-        assert!((run - if travels { 5.5 } else { 5.9 }).abs() < 0.2, "{run}");
+        assert!((run - if travels { 5.7 } else { 5.9 }).abs() < 0.1, "{run}");
         assert_eq!(bench.editor.complaints("\"Player\""), [""; 0]);
     }
 }

@@ -15,7 +15,10 @@ pub use crate::{
     },
     fit::built_in,
     geometry::{angle_about, direction, level, Chain, Knee},
-    scripts::animator::machine::{played_clips, reads},
+    scripts::animator::{
+        machine::{played_clips, reads},
+        FASTEST_PLAYBACK,
+    },
     sim::{SLOPE_TOLERANCE, STATURE},
 };
 

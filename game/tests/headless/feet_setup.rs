@@ -132,10 +132,10 @@ fn a_rig_with_no_knees_gets_one_message_and_the_tilt_alone() {
 
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
-fn so_does_a_real_one() {
+fn a_real_humanoid_with_none_is_tilted_with_no_message() {
     let mut lab = across(&KENNEY).start(SLOPE, false);
     add_feet(&mut lab, "Blocky", FootPlacement::default());
-    expect_one_message("Blocky", "no legs that can bend");
+    assert_eq!(warnings_about("Blocky"), [""; 0]);
     expect_near(
         "the clearance",
         SLOPE.clearance(&KENNEY.soles(&lab).concat()),

@@ -63,7 +63,11 @@ impl Survey {
             .chain(sidesteps)
             .chain(&footage.hard_landing)
             .chain(&footage.slide);
-        let is_used = |clip: &Animation| takes.clone().any(|take| take.clip.name() == clip.name());
+        let is_used = |clip: &Animation| {
+            takes
+                .clone()
+                .any(|take| take.clip.name() == clip.name() && !take.is_altered)
+        };
         (clips.is_modified() || clips.iter().all(is_used)).then_some(self.player)
     }
 
@@ -142,6 +146,7 @@ impl Survey {
                 let clip = *cast
                     .entry(name)
                     .or_insert_with(|| reel.cast(&sidestep.take, "strafe"));
+                reel.cover_legs(clip, gait);
                 let mut entry = sidestep.entry.clone();
                 (entry.clip, entry.gait) = (reel.name(clip), gait.clone());
                 entries.push(entry);
@@ -237,6 +242,7 @@ impl Survey {
             clips: clips
                 .map(|player| (**player.animations()).clone())
                 .unwrap_or_default(),
+            is_stored: clips.is_some_and(|player| player.animations().is_modified()),
             taken: Vec::new(),
         };
         let mut roles = self.fill(recipe, footage, &mut reel, &mut animator);

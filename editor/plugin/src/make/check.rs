@@ -6,25 +6,35 @@ use super::{
 };
 use crate::{
     trial::{Exercise, STEPS},
-    try_character, Report,
+    try_character, Measures, Report,
 };
 use fyrox::scene::graph::Graph;
-use surefoot::{CharacterAnimator, PlayerInput, SlopeMovement};
+use surefoot::{
+    editor::FASTEST_PLAYBACK, CharacterAnimator, ClipSpeed, PlayerInput, SlopeMovement,
+};
 
 /// The share of the usual speed by which a walk has become a run.
 const RUNS_BY: f32 = 0.75;
 /// The least share of the usual speed that is kept. A gait that needs less has some other fault.
 const SLOWEST: f32 = 0.6;
 
-/// Those at which no gait's steps are a blur. `None` if none's are.
-fn corrected(now: Speeds, report: &Report) -> Option<Speeds> {
+/// Those at which no gait's steps are a blur, and each clip can keep up. `None` if that is so already.
+fn corrected(now: Speeds, report: &Report, made_for: &[ClipSpeed]) -> Option<Speeds> {
+    let limit = |row: &Measures| {
+        let steps = row.steps.filter(|steps| steps > STEPS.end());
+        let clip = made_for.iter().find(|entry| entry.clip == row.clip);
+        let fastest = clip
+            .map(|clip| clip.speed * FASTEST_PLAYBACK)
+            .filter(|most| *most < row.speed);
+        let limits = steps
+            .map(|steps| row.speed * MOST_STEPS / steps)
+            .into_iter()
+            .chain(fastest);
+        limits.reduce(f32::min)
+    };
     let most = |is_meant: fn(Exercise) -> bool| {
         let rows = report.rows.iter().filter(|row| is_meant(row.exercise));
-        let limits = rows.filter_map(|row| Some((row.speed, row.steps?)));
-        let limits = limits.filter(|(_, steps)| steps > STEPS.end());
-        limits
-            .map(|(speed, steps)| speed * MOST_STEPS / steps)
-            .fold(f32::MAX, f32::min)
+        rows.filter_map(limit).fold(f32::MAX, f32::min)
     };
     let sprint = most(|exercise| exercise == Exercise::Sprint).min(now.sprint);
     let usual = most(|exercise| matches!(exercise, Exercise::Run | Exercise::Strafe(_)));
@@ -45,7 +55,7 @@ fn corrected(now: Speeds, report: &Report) -> Option<Speeds> {
     report
         .rows
         .iter()
-        .any(|row| row.steps > Some(*STEPS.end()))
+        .any(|row| limit(row).is_some())
         .then_some(speeds)
 }
 
@@ -54,7 +64,12 @@ impl Made {
     pub(super) fn check(&mut self, graph: &mut Graph, may_slow: bool) -> Option<()> {
         self.report = try_character(graph, self.body);
         let now = Speeds::of(graph[self.body].try_get_script()?);
-        let speeds = corrected(now, self.report.as_ref().filter(|_| may_slow)?)?;
+        let animator = graph[self.body].try_get_script::<CharacterAnimator>()?;
+        let speeds = corrected(
+            now,
+            self.report.as_ref().filter(|_| may_slow)?,
+            &animator.clip_speeds,
+        )?;
         let body = self.edits.scripts(graph, self.body);
         speeds.apply_to(body.try_get_script_mut::<SlopeMovement>()?);
         if let Some(animator) = body.try_get_script_mut::<CharacterAnimator>() {

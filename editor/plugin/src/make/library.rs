@@ -33,6 +33,19 @@ pub fn is_sidestep(name: &str) -> bool {
     built_in_way(name).is_some()
 }
 
+/// How many times the usual error a clip is stored with. The built-in ones fill most of a scene.
+pub fn slack(name: &str) -> f32 {
+    let is_exact = |role: &Role| role.is_gait() || matches!(role, Role::Idle | Role::CrouchIdle);
+    let mut exact = Role::ALL.into_iter().filter(is_exact);
+    match name.strip_prefix(BUILT_IN) {
+        Some(name) if exact.any(|role| role.state() == name) => 1.0,
+        // A run's foot is down for so short a time that an error in it shows as a slide.
+        Some(name) if name.starts_with(Role::Run.state()) => 1.2,
+        Some(_) => 3.0,
+        None => 1.0,
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Origin {
     /// An animation player under the character.

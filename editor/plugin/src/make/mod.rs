@@ -42,8 +42,8 @@ use fyrox::{
 use shoot::Footage;
 use std::ops::RangeInclusive;
 use surefoot::{
-    editor::Figure, CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, MoveClips,
-    PlayerInput, SlopeMovement, Traversal,
+    CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, MoveClips, PlayerInput,
+    SlopeMovement, Traversal,
 };
 
 /// The factors that a model may be scaled by.
@@ -318,8 +318,7 @@ impl Made {
             edits.scripts(graph, body).add_script(capsule);
             self.added.push("DynamicCapsule");
         }
-        let is_stiff = Figure::of(graph, body).is_ok_and(|figure| !figure.has_knees());
-        if !graph[body].has_script::<FootPlacement>() && fit.is_some() && !is_stiff {
+        if !graph[body].has_script::<FootPlacement>() && fit.is_some() {
             let feet = FootPlacement::default();
             edits.scripts(graph, body).add_script(feet);
             self.added.push("FootPlacement");

@@ -2,7 +2,7 @@
 
 use super::{
     earlier::copy_name,
-    library::{is_sidestep, Library, Origin, BUILT_IN},
+    library::{is_sidestep, slack, Library, Origin, BUILT_IN},
     studio::Take,
     Role,
 };
@@ -21,6 +21,9 @@ use surefoot::{
     CharacterAnimator,
 };
 
+/// How many times the usual error a clip for the air is stored with: 1.6°.
+const AIRBORNE_SLACK: f32 = 4.0;
+
 /// The clips of the player that the machine drives, while they are being changed.
 pub struct Reel<'a> {
     pub graph: &'a Graph,
@@ -28,6 +31,8 @@ pub struct Reel<'a> {
     pub regions: &'a HashMap<Handle<Node>, Region>,
     pub player: Handle<Node>,
     pub clips: AnimationContainer,
+    /// Whether they are the scene's own already, and no longer its model file's.
+    pub is_stored: bool,
     /// Those that have a part, and so cannot be given another.
     pub taken: Vec<Handle<Animation>>,
 }
@@ -46,8 +51,11 @@ impl Reel<'_> {
     /// With no more keys than it needs.
     pub fn copy(&self, clip: &Animation, is_airborne: bool) -> Animation {
         own_copy(self.graph, clip, |node| match self.regions.get(&node) {
-            Some(Region::Legs) if is_airborne => Region::Arms.slack(),
-            region => region.map_or(1.0, |region| region.slack()),
+            // Nothing touches the floor in the air.
+            region if is_airborne => region
+                .map_or(0.0, |region| region.slack())
+                .max(AIRBORNE_SLACK),
+            region => slack(clip.name()) * region.map_or(1.0, |region| region.slack()),
         })
     }
 
@@ -74,7 +82,8 @@ impl Reel<'_> {
         let is_taken = self
             .find(name)
             .is_some_and(|clip| self.taken.contains(&clip));
-        let mut clip = match is_original {
+        // What the scene stores already may have been edited, and stays exactly as it is.
+        let mut clip = match is_original && !take.is_altered && self.is_stored {
             true => take.clip.clone(),
             false => self.copy(&take.clip, take.is_airborne),
         };
@@ -98,8 +107,16 @@ impl Reel<'_> {
         kept.unwrap_or_else(|| self.cast(take, part))
     }
 
+    /// Makes a sidestep move all of the legs that its gait does, or it would take the gait's height too.
+    pub fn cover_legs(&mut self, sidestep: Handle<Animation>, gait: &str) -> Option<()> {
+        let mut legs = channels(self.clips.get(self.find(gait)?));
+        legs.retain(|(node, _)| self.regions.get(node) == Some(&Region::Legs));
+        complete(self.graph, self.clips.get_mut(sidestep), &legs);
+        Some(())
+    }
+
     /// Makes the clips that are blended with each other move the same things. A built-in one leaves
-    /// fingers and props as they are, and a built-in sidestep all but the legs to its gait.
+    /// fingers and props as they are, and a built-in sidestep all that it lacks to its gait.
     pub fn even_out(&mut self) {
         let (mut all, mut seen) = (
             Vec::from_iter(
@@ -119,10 +136,9 @@ impl Reel<'_> {
                 .strip_prefix(BUILT_IN)
                 .is_some_and(|name| name != Role::Idle.state());
             let mut wanted = all.clone();
-            wanted.retain(|(node, _)| match self.regions.get(node) {
-                Some(Region::Legs) => true,
-                _ if is_sidestep(clip.name()) => false,
-                region => !is_plain || region != Some(&Region::Details),
+            wanted.retain(|(node, _)| {
+                !(is_plain && self.regions.get(node) == Some(&Region::Details)
+                    || is_sidestep(clip.name()))
             });
             complete(self.graph, clip, &wanted);
         }

@@ -1,7 +1,7 @@
 //! Chooses the clips that take each gait sideways and backwards, by the way that their feet really go.
 
 use super::{
-    library::{built_in_way, BUILT_IN},
+    library::built_in_way,
     names::{telling_words, without_way},
     speeds::rounded,
     studio::{Studio, Take},
@@ -34,6 +34,7 @@ struct Measured {
     speed: f32,
     /// When the left foot is furthest along the way, as a share of the cycle.
     phase: f32,
+    backwards: bool,
 }
 
 impl Measured {
@@ -58,7 +59,18 @@ impl Measured {
             angle: if angle == -180.0 { 180.0 } else { angle },
             speed: stride.norm(),
             phase,
+            backwards: false,
         })
+    }
+
+    /// The same clip for the opposite way, along which a foot is furthest half a cycle later.
+    fn reversed(&self) -> Self {
+        Self {
+            angle: self.angle - 180f32.copysign(self.angle),
+            phase: self.phase + 0.5,
+            backwards: true,
+            ..self.clone()
+        }
     }
 }
 
@@ -99,7 +111,7 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
                 .clone()
         };
         let names = library.directional(set).into_iter();
-        let (built_in, own): (Vec<_>, Vec<_>) =
+        let (mut built_in, own): (Vec<_>, Vec<_>) =
             names.partition(|name| built_in_way(name).is_some());
         // A plain "Left Strafe" goes to the gait whose speed is nearer to its own.
         let is_ours = |clip: &Measured| {
@@ -124,33 +136,37 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         for clip in own.into_iter().filter(|clip| sector(clip.angle) != 0) {
             chosen.entry(sector(clip.angle)).or_insert(clip);
         }
-        // A built-in diagonal between two clips of the user's would break their style.
+        // A built-in diagonal between two clips of the user's would break their style. But in a run, a
+        // blend of sideways and backwards crosses the legs, and puts a foot through the floor.
         let has_none = chosen.is_empty();
+        // The diagonals in front come first, since those behind can be the same clips.
+        built_in.sort_by_key(|name| built_in_way(name).map(|angle| angle.abs() as i32));
         for name in &built_in {
             let angle = built_in_way(name).unwrap_or(0.0);
-            let is_needed = match angle.abs() {
-                90.0 | 180.0 => true,
-                SECTOR => {
-                    has_none
-                        && roles
-                            .get(&set)
-                            .is_some_and(|own| !own.clip.name().starts_with(BUILT_IN))
-                }
-                _ => has_none,
-            };
-            if is_needed && !chosen.contains_key(&sector(angle)) {
-                chosen
-                    .extend(measure(name).map(|clip| (sector(angle), Measured { angle, ..clip })));
+            let is_behind = angle.abs() == 3.0 * SECTOR;
+            let is_needed = has_none || angle % 90.0 == 0.0 || is_behind && set == Role::Run;
+            if chosen.contains_key(&sector(angle)) || !is_needed {
+                continue;
             }
+            let opposite = chosen.get(&sector(angle + 180.0)).filter(|_| is_behind);
+            let clip = opposite.map(Measured::reversed).or_else(|| {
+                Some(Measured {
+                    angle,
+                    ..measure(name)?
+                })
+            });
+            chosen.extend(clip.map(|clip| (sector(angle), clip)));
         }
         let (repeats, forward_phase) = (forward.cycles, studio.phase(forward));
         for clip in chosen.into_values() {
             let mut entry = DirectionalClip::default();
             (entry.angle, entry.repeats, entry.speed) = (clip.angle, repeats, rounded(clip.speed));
-            entry.phase = ((clip.phase - forward_phase) * 100.0)
-                .round()
-                .rem_euclid(100.0)
-                / 100.0;
+            let phase = match clip.backwards {
+                true => clip.phase + forward_phase,
+                false => clip.phase - forward_phase,
+            };
+            entry.phase = (phase * 100.0).round().rem_euclid(100.0) / 100.0;
+            entry.backwards = clip.backwards;
             let take = clip.take;
             sidesteps.push(Sidestep { gait, take, entry });
         }

@@ -27,6 +27,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 use surefoot::{
+    editor::{self, Figure, LegChain},
     CharacterAnimator, DynamicCapsule, FootPlacement, PlayerInput, SlopeMovement, Traversal,
 };
 
@@ -40,6 +41,8 @@ const GLANCE: f32 = 0.4;
 /// Seconds after which a jump or a mantle is given up, and for which a landing is watched.
 const PATIENCE: f32 = 3.0;
 const RECOVERY: f32 = 0.9;
+/// Seconds after a touchdown by which the pose in the air has been blended out.
+pub const BLEND: f32 = 0.17;
 /// Metres: a drop that ends in a hard landing.
 const DROP: f32 = 4.0;
 /// Metres: a ledge that the default settings mantle.
@@ -73,7 +76,7 @@ pub enum Exercise {
 }
 
 impl Exercise {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Stand,
         Self::Walk,
         Self::Run,
@@ -82,6 +85,7 @@ impl Exercise {
         Self::Strafe(90),
         Self::Strafe(180),
         Self::Strafe(45),
+        Self::Strafe(-135),
         Self::Crouch,
         Self::CrouchWalk,
         Self::Slope,
@@ -99,7 +103,8 @@ impl Exercise {
             Self::Strafe(-90) => "strafing left",
             Self::Strafe(90) => "strafing right",
             Self::Strafe(180) => "backpedalling",
-            Self::Strafe(_) => "strafing diagonally",
+            Self::Strafe(45) => "strafing diagonally",
+            Self::Strafe(_) => "backing diagonally",
             Self::Crouch => "crouching",
             Self::CrouchWalk => "walking crouched",
             Self::Slope => "standing on a slope",
@@ -165,6 +170,9 @@ pub struct Course {
     pub samples: Skin,
     /// The whole skin as it stands, from the body's origin, looking along +Z.
     pub standing: Vec<Vec3>,
+    /// A figure that only hops or hovers has no steps to count, and no soles to plant.
+    pub has_legs: bool,
+    is_humanoid: bool,
     /// In metres.
     pub height: f32,
     /// Metres from the floor up to the body's origin.
@@ -262,6 +270,8 @@ impl Course {
             soles: Skin::default(),
             skin,
             standing: Vec::new(),
+            has_legs: false,
+            is_humanoid: false,
             height: 0.0,
             clearance,
             walk_share: walk_share.map_or(WALK_SHARE, |input| *input.walk_share),
@@ -277,7 +287,11 @@ impl Course {
         let (points, origin) = (self.skin.posed(graph), graph[self.body].global_position());
         let (low, high) = span(&points, Vec3::y());
         self.clearance = origin.y;
-        self.soles = self.skin.soles(self.graph(), Vec3::y(), &[]);
+        let model = editor::model(self.graph(), self.body).unwrap_or(self.body);
+        let legs = LegChain::all(self.graph(), model);
+        self.is_humanoid = Figure::of(self.graph(), model).is_ok();
+        self.has_legs = !legs.is_empty() || self.is_humanoid;
+        self.soles = self.skin.soles(self.graph(), Vec3::y(), &legs);
         self.height = high - low;
         self.standing = points.iter().map(|point| point - origin).collect();
     }
@@ -329,13 +343,6 @@ impl Course {
         Some(all(self.graph(), self.body).next()?.1)
     }
 
-    /// A figure that only hops or hovers has no steps to count, and no soles to plant.
-    pub fn has_legs(&self) -> bool {
-        let feet = self.graph()[self.body].try_get_script::<FootPlacement>();
-        // Make Character leaves the script off only where the legs have no knees.
-        feet.is_none_or(|feet| feet.found_legs().next().is_some())
-    }
-
     pub fn is_animated(&self) -> bool {
         self.machine().is_some()
     }
@@ -366,7 +373,9 @@ impl Course {
                     .as_str()
             }
             Exercise::Drop => animator.hard_landing_clip.as_str(),
-            Exercise::Mantle if animator.move_clips.mantle.is_empty() => "Built-in: mantle",
+            Exercise::Mantle if animator.move_clips.mantle.is_empty() && self.is_humanoid => {
+                "Built-in: mantle"
+            }
             Exercise::Mantle => animator.move_clips.mantle.as_str(),
             _ => return None,
         };
@@ -440,6 +449,7 @@ impl Course {
             _ if exercise.is_gait() => WATCH,
             _ => GLANCE,
         };
+        let mut named_at = 0.0;
         let look_every = if films { FILM_EVERY } else { LOOK_EVERY };
         while (ticks.len() as f32) * DT < end {
             self.step();
@@ -448,9 +458,11 @@ impl Course {
             if is_grounded && ticks.last().is_some_and(|tick| !tick.is_grounded) {
                 let is_on_top = exercise == Exercise::Mantle;
                 end = now + if is_on_top { 0.0 } else { RECOVERY };
-                clip = None;
+                named_at = now + BLEND;
             }
-            clip = clip.or_else(|| self.state_clip());
+            if now <= named_at {
+                clip = self.state_clip().or(clip);
+            }
             let is_looked_at = ticks.len().is_multiple_of(look_every);
             ticks.push(Tick {
                 body: graph[self.body].global_position(),

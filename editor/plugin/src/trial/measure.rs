@@ -1,6 +1,6 @@
 //! Turns what was drawn in an exercise into figures.
 
-use super::course::{Course, Exercise, Recording, Tick, DT};
+use super::course::{Course, Exercise, Recording, Tick, BLEND, DT};
 use crate::{
     nodes::{direction, level, Vec3},
     skin::{middle, span},
@@ -156,19 +156,18 @@ impl Measures {
         };
         let lows = footfalls.lows().map(|low| low - floor);
         let soles = match exercise {
-            _ if exercise.is_gait() && !course.has_legs() => lows.reduce(f32::min),
+            _ if exercise.is_gait() && !course.has_legs => lows.reduce(f32::min),
             Exercise::Run | Exercise::Sprint | Exercise::Strafe(_) => lows.reduce(f32::min),
             Exercise::Jump | Exercise::Drop => {
                 let landed = ticks.iter().rposition(|tick| !tick.is_grounded);
-                // The pose in the air takes this many ticks to blend out.
-                const BLEND: usize = 10;
-                lows.skip(landed.unwrap_or(0) + BLEND).reduce(f32::max)
+                lows.skip(landed.unwrap_or(0) + (BLEND / DT) as usize)
+                    .reduce(f32::max)
             }
             Exercise::Mantle => None,
             _ => median(lows),
         };
         let travel = level(ticks[ticks.len() - 1].body - ticks[0].body, Vec3::y());
-        let way = direction(travel).filter(|_| exercise.is_gait() && course.has_legs());
+        let way = direction(travel).filter(|_| exercise.is_gait() && course.has_legs);
         let slides = footfalls.contacts(floor, course.height).into_iter();
         let stands_at = middle(&course.standing);
         let whole = ticks

@@ -172,7 +172,9 @@ pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
                 Vec3::new(centre + offset.dot(&right), base - offset.y, near)
             };
             if lift * scale < MARGIN {
-                let along = crate::nodes::level(right, normal) * 0.45 * FRAME.0 as f32 / scale;
+                let along = crate::nodes::level(right, normal)
+                    * (0.45 * FRAME.0 as f32).min(MARGIN / normal.z.abs().max(0.01))
+                    / scale;
                 let [from, to] = [ground - along, ground + along].map(place);
                 draw_line_segment_mut(&mut sheet.image, (from.x, from.y), (to.x, to.y), INK);
             }

@@ -48,6 +48,17 @@ fn span(keys: &[CurveKey], tolerance: f32) -> Option<[f32; 2]> {
         .or_else(|| least_squares().filter(fits))
 }
 
+/// Rounds the keys' times and values. A scene stores each as text, and further digits would not show.
+pub fn shorten(keys: &mut [CurveKey], tolerance: f32) {
+    const TIMES_PER_SECOND: f32 = 10_000.0;
+    // A value moves by a twentieth of the tolerance at most.
+    let values_per_unit = 10f32.powf((10.0 / tolerance).log10().ceil());
+    for key in keys {
+        key.location = (key.location * TIMES_PER_SECOND).round() / TIMES_PER_SECOND;
+        key.value = (key.value * values_per_unit).round() / values_per_unit;
+    }
+}
+
 /// Keys that stay within `tolerance` of the straight lines between these. No two are over
 /// `most_change` apart in value unless they were neighbours.
 pub fn fit(keys: &[CurveKey], tolerance: f32, most_change: f32) -> Vec<CurveKey> {

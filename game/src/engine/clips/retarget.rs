@@ -67,7 +67,7 @@ impl Region {
         match self {
             Self::Legs => 1.0,
             Self::Trunk | Self::Arms => 2.5,
-            Self::Details => 6.0,
+            Self::Details => 10.0,
         }
     }
 }
@@ -196,11 +196,6 @@ impl Figure {
     /// How far its rest pose is from standing straight and square, in lengths of a leg.
     pub fn slouch(&self) -> f32 {
         self.body.slouch()
-    }
-
-    /// False for legs that are each one stiff piece.
-    pub fn has_knees(&self) -> bool {
-        self.body.legs.iter().all(|leg| leg.lower.is_some())
     }
 
     /// The bone that carries the legs and the spine.

@@ -17,6 +17,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
+use std::ops::Range;
 
 /// How far a part of a quaternion may be off: a turn of 0.4°, or 6 mm at the end of a leg.
 const TURN_TOLERANCE: f32 = 0.0035;
@@ -103,7 +104,8 @@ pub fn thinned(mut track: Track, slack: f32) -> Track {
             && keys.len() > 1
             && keys.iter().all(|key| key.kind == CurveKeyKind::Linear)
         {
-            curve.keys = curves::fit(keys, tolerance, most_change);
+            curves::shorten(&mut curve.keys, tolerance);
+            curve.keys = curves::fit(&curve.keys, tolerance, most_change);
         }
     }
     track
@@ -210,6 +212,20 @@ fn is_still(track: &Track) -> bool {
     curves.iter().all(|curve| curve.keys.len() <= 1)
 }
 
+/// The track without the keys that have no bearing on these times.
+fn within(mut track: Track, times: Range<f32>) -> Track {
+    for curve in track.data_container_mut().curves_mut() {
+        let keys = &mut curve.keys;
+        keys.truncate(keys.partition_point(|key| key.location < times.end) + 1);
+        keys.drain(
+            ..keys
+                .partition_point(|key| key.location <= times.start)
+                .saturating_sub(1),
+        );
+    }
+    track
+}
+
 /// A copy for a scene to store: without the keys that change nothing, the tracks that leave a node
 /// as it is in `graph`, and those that have no node there. `slack` multiplies a node's error.
 pub fn own_copy(graph: &Graph, clip: &Animation, slack: impl Fn(Handle<Node>) -> f32) -> Animation {
@@ -217,7 +233,7 @@ pub fn own_copy(graph: &Graph, clip: &Animation, slack: impl Fn(Handle<Node>) ->
     let tracks = tracks_of(clip).into_iter().filter_map(|(handle, track)| {
         let (node, track) = (
             graph.try_get_node(handle).ok()?,
-            thinned(track, slack(handle)),
+            thinned(within(track, clip.time_slice()), slack(handle)),
         );
         (!is_idle(&track, node.local_transform())).then_some((handle, track))
     });

@@ -52,7 +52,7 @@ pub const WAYS: [(&str, f32); 5] = [
     ("back_left", -135.0),
     ("back_right", 135.0),
 ];
-/// A blend of the run and its own sidestep goes these ways well, but not one of another run and that.
+/// A blend of the run and a sidestep goes these ways well only on the skeleton that both are made for.
 pub const DIAGONALS: [(&str, f32); 2] = [("forward_left", -45.0), ("forward_right", 45.0)];
 /// The shares of the turn towards the line of travel that the hips and the feet make.
 const HIP_TURN: f32 = 0.62;

@@ -35,6 +35,8 @@ pub struct DirectionalClip {
     /// How many times it plays while the forward clip plays once, as a count (1 to 255).
     #[reflect(min_value = 1.0, max_value = 255.0, step = 1.0)]
     pub repeats: u8,
+    /// Plays it from its end to its start, so that one clip serves two opposite ways.
+    pub backwards: bool,
 }
 
 impl Default for DirectionalClip {
@@ -46,6 +48,7 @@ impl Default for DirectionalClip {
             speed: 1.5,
             phase: 0.0,
             repeats: 1,
+            backwards: false,
         }
     }
 }
@@ -231,7 +234,8 @@ impl Directions {
         };
         shown.weight = weight;
         if let Some(clip) = stage.clip(shown.overlay) {
-            let repeats = f32::from(entry.repeats.max(1));
+            let sign = if entry.backwards { -1.0 } else { 1.0 };
+            let repeats = sign * f32::from(entry.repeats.max(1));
             let share = (entry.phase + played * repeats).rem_euclid(1.0);
             clip.set_speed(cycles_per_second * repeats * clip.length());
             clip.set_time_position(clip.time_slice().start + share * clip.length());

@@ -21,8 +21,10 @@ use fyrox::{
 };
 use std::mem::{discriminant, take};
 
-/// The slowest and fastest that a clip is played.
-const PLAYBACK_RANGE: (f32, f32) = (0.1, 3.0);
+/// The least multiple of its own rate that a clip is played at.
+const SLOWEST_PLAYBACK: f32 = 0.1;
+/// The greatest multiple of its own rate that a clip is played at.
+pub const FASTEST_PLAYBACK: f32 = 3.0;
 
 /// What the character does, as the animation needs it.
 struct Reading {
@@ -146,7 +148,7 @@ impl CharacterAnimator {
     fn match_playback(&self, stage: &mut Stage, speed: f32) {
         for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
             if let Some((_, clip)) = stage.clips_mut().find_by_name_mut(&made_for.clip) {
-                let matched = (speed / made_for.speed).clamp(PLAYBACK_RANGE.0, PLAYBACK_RANGE.1);
+                let matched = (speed / made_for.speed).clamp(SLOWEST_PLAYBACK, FASTEST_PLAYBACK);
                 clip.set_speed(if *self.root_motion { 1.0 } else { matched });
             }
         }

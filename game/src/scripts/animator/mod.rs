@@ -15,6 +15,7 @@ mod stage;
 pub use action::{ActionEnd, BodyPart};
 pub use checks::check_travel;
 pub use directional::DirectionalClip;
+pub use feed::FASTEST_PLAYBACK;
 pub use moves::MoveClips;
 
 use super::movement::character_at;

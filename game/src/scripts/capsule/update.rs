@@ -165,7 +165,7 @@ impl DynamicCapsule {
                 "shuffled",
                 format_args!(
                     "the mesh \"{}\" has bones but no weights, so the importer has shuffled this \
-                     model's meshes. Export it again with its meshes in the order of its nodes.",
+                     model's meshes. Use Make Character on it, which repairs the file.",
                     mesh.name()
                 ),
             );

@@ -69,7 +69,8 @@ impl Layout {
             );
             reporter.fault_about(FaultKind::WrongNode, "legs", message);
         }
-        if rig.legs.is_empty() {
+        // A person with stiff legs has none to list.
+        if rig.legs.is_empty() && model.skeleton().humanoid().is_none() {
             reporter.fault(
                 FaultKind::NoLegs,
                 "the model has no legs that can bend, so it is only tilted with the ground. If it has legs with \

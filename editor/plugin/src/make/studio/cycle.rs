@@ -67,7 +67,8 @@ impl Motion {
     pub fn cycle(&self) -> Range<f32> {
         let steps = self.steps();
         let whole = self.without_reference(&steps);
-        let fast = percentile(steps.iter().copied(), 0.8).unwrap_or(0.0);
+        // A capture may stand still for most of its length.
+        let fast = percentile(steps.iter().copied(), 0.95).unwrap_or(0.0);
         let pace =
             |poses: Range<usize>| steps[poses.clone()].iter().sum::<f32>() / poses.len() as f32;
         let [shortest, longest] =

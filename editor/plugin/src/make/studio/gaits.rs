@@ -19,8 +19,9 @@ const STRETCH: RangeInclusive<f32> = 0.35..=2.5;
 /// Steps a second. A gait with fewer was made in slow motion, and is given the second figure.
 const SLOW_MOTION: f32 = 1.0;
 const STROLL: f32 = 1.5;
-/// Heights per second over which a clip with no name is a run.
+/// Heights per second over which a clip with no name is a run, and over which it is if it leaves the ground.
 const RUNNING: f32 = 1.3;
+const JOGGING: f32 = 0.9;
 
 impl Studio<'_> {
     /// A clip that walks or runs in any direction, as the gait in this `role`.
@@ -99,7 +100,12 @@ impl Studio<'_> {
         let Some(stride) = take.stride else {
             return motion.is_calm().then_some(Role::Idle);
         };
-        let runs = motion.leaves_ground() || stride.norm() > RUNNING * self.height * self.scale;
+        let least = if motion.leaves_ground() {
+            JOGGING
+        } else {
+            RUNNING
+        };
+        let runs = stride.norm() > least * self.height * self.scale;
         let is_forwards = self
             .front(None)
             .is_none_or(|front| front.angle(&stride) < FORWARDS.to_radians());

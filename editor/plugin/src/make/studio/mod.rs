@@ -11,7 +11,7 @@ mod timing;
 pub use stand_in::StandIn;
 
 use super::{
-    library::{is_sidestep, Library, Origin, BUILT_IN},
+    library::{is_sidestep, slack, Library, Origin, BUILT_IN},
     Role,
 };
 use crate::{
@@ -39,8 +39,6 @@ const SHORT_LEGS: f32 = 0.8;
 const LONGEST_STRIDE: f32 = 2.5;
 /// Metres: a step of the built-in run, and a tenth more, within which a run needs no longer sidesteps.
 const RUN_STEP: f32 = 1.5;
-/// Sidesteps are most of the clips and the least seen, so they are stored with this much more error.
-const SIDESTEP_SLACK: f32 = 1.8;
 /// The share of its height by which a clip's feet may miss the floor: 1.3 cm on a person.
 const UNSEEN: f32 = 0.007;
 /// Degrees from the front within which a clip goes forwards.
@@ -181,12 +179,8 @@ impl<'a> Studio<'a> {
                 let stretch = clip
                     .speed
                     .map_or(1.0, |_| (size * self.scale).sqrt().max(LEAST_STRETCH));
-                let slack = if is_sidestep(name) {
-                    SIDESTEP_SLACK
-                } else {
-                    1.0
-                };
-                let adopted = figure.adopt(&puppet.figure, &puppet.perform(&clip), stretch, slack);
+                let adopted =
+                    figure.adopt(&puppet.figure, &puppet.perform(&clip), stretch, slack(name));
                 // These tracks would be half of the scene's size. Fingers stay as the idle has them,
                 // and arms swing as they do going forwards.
                 let adopted = only(&adopted, |node, moves| {

@@ -7,7 +7,7 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
-    graph::{NodeHandleMap, SceneGraph},
+    graph::NodeHandleMap,
     scene::{
         animation::{Animation, BoundValueCollectionExt},
         graph::Graph,
@@ -73,15 +73,9 @@ impl StandIn {
             .map_or_else(|| skin.posed(&graph), |fit| fit.points.clone());
         let (bottom, top) = span(&points, up);
         let legs = LegChain::all(&graph, copy);
-        let feet = legs
-            .iter()
-            .filter_map(|leg| leg.foot.or(leg.bones.last().copied()));
-        let feet: Vec<_> = feet
-            .flat_map(|foot| graph.traverse_handle_iter(foot))
-            .collect();
         let samples = skin.sample(SAMPLES);
         Self {
-            soles: skin.soles(&graph, up, &feet),
+            soles: skin.soles(&graph, up, &legs),
             middle: middle(&samples.posed(&graph)),
             samples,
             height: Some(top - bottom).filter(|height| height.is_normal() && *height > 0.0),

@@ -1,0 +1,423 @@
+//! The kinds of rig and clip that people bring, each made with the defaults and judged by its skin.
+
+use crate::common::{
+    download::Gltf,
+    project::{mannequin, Project},
+};
+use fyrox::{
+    core::pool::Handle,
+    scene::{node::Node, Scene},
+};
+use serde_json::json;
+use std::{
+    f32::consts::TAU,
+    fs,
+    path::{Path, PathBuf},
+};
+use surefoot::{CharacterAnimator, FootPlacement, SlopeMovement};
+use surefoot_editor::{make_character, try_character, Measures, Report};
+
+const STILL: [f32; 2] = [0.0; 2];
+
+struct Character {
+    scene: Scene,
+    body: Handle<Node>,
+    report: Report,
+}
+
+impl Character {
+    /// `write` fills the project's data folder, and returns the model's path.
+    fn made(test: &str, write: impl FnOnce(&Path) -> PathBuf) -> Self {
+        let _project = Project::new(&format!("source {test}"), &[], |_| {}, |_| {});
+        let model = write(Path::new("data/models"));
+        let (engine, mut scene) = (headless_engine::start(surefoot::register), Scene::new());
+        engine.resource_manager.update_or_load_registry();
+        let body = make_character(&mut scene, &engine.resource_manager, &model).unwrap();
+        let report = try_character(&scene.graph, body).unwrap();
+        println!("{test}\n{report}");
+        Self {
+            scene,
+            body,
+            report,
+        }
+    }
+
+    /// A model with clip files beside it, which must all look right.
+    fn of(test: &str, model: Gltf, clips: Vec<(&str, Gltf)>) -> Self {
+        let character = Self::made(test, |folder| {
+            for (name, clip) in clips {
+                let path = folder.join(format!("{name}.glb"));
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                clip.write(path);
+            }
+            model.write(folder.join("Hero.glb"))
+        });
+        assert_eq!(character.report.faults(), [""; 0]);
+        character
+    }
+
+    fn row(&self, name: &str) -> &Measures {
+        self.report
+            .rows
+            .iter()
+            .find(|row| row.name == name)
+            .unwrap()
+    }
+
+    fn animator(&mut self) -> &mut CharacterAnimator {
+        self.scene.graph[self.body].try_get_script_mut().unwrap()
+    }
+
+    /// The degrees to the right that a clip is used for.
+    fn angle(&mut self, clip: &str) -> Option<f32> {
+        let mut entries = self.animator().directional_clips.iter();
+        entries
+            .find(|entry| entry.clip == clip)
+            .map(|entry| entry.angle)
+    }
+
+    fn most_tear(&self) -> f32 {
+        self.report
+            .rows
+            .iter()
+            .map(|row| row.tear)
+            .fold(0.0, f32::max)
+    }
+}
+
+fn bare_model() -> Gltf {
+    Gltf::read(&mannequin()).without(&["animations"])
+}
+
+/// It starts a metre up, and falls for a third of its length.
+fn falling(clip: &str) -> Gltf {
+    Gltf::clip(clip, STILL).with_keys(|node, path, share, value| {
+        if (node, path) == ("hips", "translation") {
+            value[1] += (1.0 - 3.0 * share).max(0.0);
+        }
+    })
+}
+
+#[test]
+fn a_landing_starts_at_its_touchdown_and_a_hard_one_is_kept_for_drops() {
+    let hard = || ("Hard Landing", falling("hard_land"));
+    let both = Character::of(
+        "landings",
+        bare_model(),
+        vec![hard(), ("Falling To Landing", falling("land"))],
+    );
+    for (row, clip) in [
+        ("jumping", "Falling To Landing"),
+        ("landing hard", "Hard Landing"),
+    ] {
+        assert_eq!(both.row(row).clip, clip);
+        assert!(both.row(row).soles.unwrap() < 0.03);
+    }
+    let only_hard = Character::of("hard landing", bare_model(), vec![hard()]);
+    assert_eq!(only_hard.row("jumping").clip, "Built-in: land");
+}
+
+#[test]
+fn a_strafe_goes_the_way_that_its_feet_do_whatever_its_name() {
+    let run = || Gltf::clip("run", STILL);
+    let clips = vec![
+        ("Running", run()),
+        ("Run Forward Left", run().turned(45.0)),
+        (
+            "Jog Forward Diagonal",
+            Gltf::clip("run", [0.0, 4.0]).turned(-45.0),
+        ),
+        ("Strafe Left", Gltf::clip("run_right", STILL)),
+        ("Running With Sword Left", run()),
+    ];
+    let mut character = Character::of("strafes", bare_model(), clips);
+    assert_eq!(character.angle("Run Forward Left"), Some(-45.0));
+    assert_eq!(character.angle("Jog Forward Diagonal"), Some(45.0));
+    assert_eq!(character.angle("Strafe Left"), Some(90.0));
+    assert_eq!(character.angle("Running With Sword Left"), None);
+    assert_eq!(character.row("strafing left").clip, "Built-in: run_left");
+}
+
+/// With no mesh, for a skeleton this many times as large.
+fn resized(clip: &str, factor: f32) -> Gltf {
+    let mut file = Gltf::clip(clip, STILL).with_keys(|_, path, _, value| {
+        if path == "translation" {
+            value.iter_mut().for_each(|part| *part *= factor);
+        }
+    });
+    for node in file.nodes() {
+        for part in node["translation"].as_array_mut().into_iter().flatten() {
+            *part = json!(part.as_f64().unwrap() * f64::from(factor));
+        }
+    }
+    file
+}
+
+fn assert_plays_all(test: &str, clip: impl Fn(&str) -> Gltf) {
+    let rows = [
+        ("standing", "idle"),
+        ("walking", "walk"),
+        ("running", "run"),
+        ("crouching", "crouch_idle"),
+    ];
+    let clips = rows.map(|(_, name)| (name, clip(name)));
+    let character = Character::of(test, bare_model(), clips.into());
+    for (row, name) in rows {
+        assert_eq!(character.row(row).clip, name);
+        assert!(character.row(row).soles.unwrap().abs() < 0.02);
+    }
+}
+
+#[test]
+fn clips_with_no_mesh_fit_whatever_their_size_or_unit() {
+    assert_plays_all("smaller", |clip| resized(clip, 0.9));
+    assert_plays_all("centimetres", |clip| resized(clip, 100.0));
+}
+
+#[test]
+fn so_do_another_skeletons_that_were_left_in_mid_stride() {
+    assert_plays_all("strangers", |clip| {
+        let mut file = resized(clip, 1.2);
+        for (bone, radians) in [("thigh_l", -1.2f32), ("shin_l", 1.5), ("spine", 0.5)] {
+            let (sin, cos) = (radians / 2.0).sin_cos();
+            file.node(bone)["rotation"] = json!([sin, 0.0, 0.0, cos]);
+        }
+        for (index, node) in file.nodes().iter_mut().enumerate() {
+            node["name"] = json!(format!("joint {index}"));
+        }
+        file
+    });
+}
+
+#[test]
+fn clips_are_found_in_a_folder_of_animations_beside_the_models() {
+    let clips = vec![("../Animations/Locomotion/Running", Gltf::clip("run", STILL))];
+    assert_eq!(
+        Character::of("folders", bare_model(), clips)
+            .row("running")
+            .clip,
+        "Running"
+    );
+}
+
+#[test]
+fn clips_whose_names_say_nothing_are_cast_by_how_they_move() {
+    let mut model = Gltf::read(&mannequin());
+    let clips = model.document["animations"].as_array_mut().unwrap();
+    clips.retain(|clip| {
+        ["idle", "walk", "run", "run_left"]
+            .iter()
+            .any(|name| clip["name"] == *name)
+    });
+    for (index, clip) in clips.iter_mut().enumerate() {
+        clip["name"] = json!(format!("Take 00{index}"));
+    }
+    let character = Character::of("takes", model, Vec::new());
+    for (row, clip) in [
+        ("standing", "Take 000"),
+        ("walking", "Take 001"),
+        ("running", "Take 002"),
+    ] {
+        assert!(character.row(row).clip.starts_with(clip), "{row}");
+    }
+}
+
+#[test]
+fn a_capture_loses_its_reference_pose_and_is_brought_to_the_origin_and_the_front() {
+    let captured = |clip: &str, speed: f32| {
+        let file = Gltf::clip(clip, [0.0, speed]).with_keys(|node, path, share, value| {
+            match (node, path) {
+                ("hips", "translation") => value[0] += 3.0,
+                ("arm_l", _) if share == 0.0 => value.copy_from_slice(&[0.0, 0.0, 0.707, 0.707]),
+                ("arm_r", _) if share == 0.0 => value.copy_from_slice(&[0.0, 0.0, -0.707, 0.707]),
+                (_, "rotation") if share == 0.0 => value.copy_from_slice(&[0.0, 0.0, 0.0, 1.0]),
+                _ => {}
+            }
+        });
+        file.turned(110.0)
+    };
+    let clips = vec![
+        ("Running", captured("run", 4.0)),
+        ("Walking", captured("walk", 1.5)),
+    ];
+    let character = Character::of("capture", bare_model(), clips);
+    let run = character.row("running");
+    assert!(
+        run.clip == "Running" && run.flick < 0.1 && run.stray < 0.2,
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_gait_that_eases_and_drags_its_feet_is_planted() {
+    let run = Gltf::clip("run", STILL).with_times(|share| share + 0.05 * (2.0 * TAU * share).sin());
+    // The toes point down all the time, through the floor.
+    let walk = Gltf::clip("walk", STILL).with_keys(|node, _, share, value| {
+        if node == "foot_l" && share > 0.7 && share < 0.9 {
+            value.copy_from_slice(&[0.4, 0.0, 0.0, 0.917]);
+        }
+    });
+    let character = Character::of(
+        "eased",
+        bare_model(),
+        vec![("Running", run), ("Walking", walk)],
+    );
+    assert!(character.row("running").slide.unwrap() < 0.3);
+    assert!(character.row("walking").soles.unwrap().abs() < 0.015);
+}
+
+#[test]
+fn a_pelvis_above_the_bone_that_the_legs_hang_from_goes_with_it() {
+    let mut model = bare_model();
+    model.hang("thigh_l", "spine", [0.09, -0.14, 0.0]);
+    model.hang("thigh_r", "spine", [-0.09, -0.14, 0.0]);
+    assert!(Character::of("biped", model, Vec::new()).most_tear() < 0.1);
+}
+
+#[test]
+fn vertices_that_are_weighted_to_the_root_do_not_stay_behind() {
+    let model = bare_model().with_vertices(|position, joints, weights| {
+        if position[1] < 0.01 && position[2] < -0.03 {
+            joints[1..].fill(0);
+            weights.copy_from_slice(&[0.5, 0.5, 0.0, 0.0]);
+        }
+    });
+    assert!(Character::of("stray weights", model, Vec::new()).most_tear() < 0.1);
+}
+
+#[test]
+fn hips_that_no_skin_lists_are_a_bone_all_the_same() {
+    let mut model =
+        bare_model().with_vertices(|_, joints, _| *joints = joints.map(|joint| joint.max(2)));
+    let spares = ["eye_l", "eye_r"].map(|name| model.add_node(name, "head", [0.0; 3]));
+    for (joint, spare) in spares.into_iter().enumerate() {
+        model.document["skins"][0]["joints"][joint] = json!(spare);
+    }
+    let character = Character::of(
+        "bare hips",
+        model,
+        vec![("Crouched Walking", Gltf::clip("crouch_walk", STILL))],
+    );
+    assert!(character.row("sprinting").soles.unwrap().abs() < 0.02);
+}
+
+#[test]
+fn round_feet_that_hang_from_the_root_stay_on_their_legs() {
+    // Their bones are at the front, where toes would say that it looks backwards.
+    let mut model = bare_model().with_vertices(|position, _, _| {
+        if position[1] < 0.12 {
+            position[2] = position[2] * 0.3 - 0.05;
+        }
+    });
+    model.hang("foot_l", "root", [0.09, 0.08, 0.0]);
+    model.hang("foot_r", "root", [-0.09, 0.08, 0.0]);
+    let character = Character::of(
+        "round feet",
+        model,
+        vec![("Idle", Gltf::clip("idle", STILL))],
+    );
+    assert!(character.most_tear() < 0.1);
+    let rotation = character.scene.graph[character.body]
+        .local_transform()
+        .rotation();
+    assert!(rotation.angle() < 0.01, "it looks backwards");
+}
+
+#[test]
+fn short_legs_run_in_bounds_and_a_cartoons_own_run_sets_the_speed() {
+    let small = |mut model: Gltf| {
+        model.node("root")["scale"] = json!([0.4, 0.4, 0.4]);
+        model
+    };
+    let bounding = Character::of("short legs", small(bare_model()), Vec::new());
+    assert!(bounding.row("running").speed > 3.0);
+    let own = Character::of("cartoon", small(Gltf::read(&mannequin())), Vec::new());
+    let run = own.row("running");
+    assert!(
+        run.clip.starts_with("run") && run.speed < 3.0 && run.steps.unwrap() < 5.0,
+        "{run:?}"
+    );
+}
+
+#[test]
+fn the_trial_finds_what_is_wrong() {
+    let mut character = Character::of("faults", Gltf::read(&mannequin()), Vec::new());
+    let faults = |character: &Character| {
+        let report = try_character(&character.scene.graph, character.body);
+        report.unwrap().faults().join("\n")
+    };
+    for entry in character.animator().clip_speeds.iter_mut() {
+        entry.speed *= 1.5;
+    }
+    assert!(faults(&character).contains("is running (\"run\"), a planted sole slides at 1.3 m/s"));
+    for entry in character.animator().clip_speeds.iter_mut() {
+        entry.speed /= 1.5;
+    }
+    let movement = character.scene.graph[character.body].try_get_script_mut::<SlopeMovement>();
+    *movement.unwrap().move_speed = 9.0;
+    assert!(faults(&character).contains("steps a second"));
+    let feet = character.scene.graph[character.body].try_get_script_mut::<FootPlacement>();
+    *feet.unwrap().enabled = false;
+    assert!(faults(&character).contains("is standing on a slope (\"idle\"), its soles are"));
+}
+
+/// Each folder, its model, and the clip that it runs with: the start of its name.
+const SHARED: [(&str, &str, &str); 25] = [
+    ("bare_hips", "mannequin.fbx", "jog"),
+    ("boxman", "boxman.glb", "run"),
+    ("centred_binds", "mannequin.glb", "Built-in"),
+    ("cesium_new", "cesium_man.gltf", "Built-in"),
+    ("deer", "Deer.glb", "AnimalArmature|Gallop"),
+    ("diagonal", "mannequin.glb", "run"),
+    ("empty_scene", "mannequin.glb", "run"),
+    ("kaykit", "mannequin.glb", "Rig_Medium|Running_A"),
+    ("landing", "mannequin.glb", "run"),
+    ("nameless", "mannequin.glb", "run"),
+    ("no_mesh", "mannequin.glb", "run"),
+    ("pab", "arnaud.fbx", "run"),
+    ("plain_fbx", "mannequin.fbx", "jog"),
+    ("plain_glb", "mannequin.glb", "run"),
+    ("qchar", "Character.glb", "CharacterArmature|Run"),
+    ("raptor", "Velociraptor.glb", "Armature|Velociraptor_Run"),
+    ("rocketbox", "Male_Adult_17.fbx", "Built-in"),
+    ("rotation_order", "mannequin.fbx", "jog"),
+    ("signs", "mannequin.glb", "run"),
+    ("sintel", "human-sintel.glb", "Built-in"),
+    ("sword_hand", "mannequin.glb", "run"),
+    (
+        "takes",
+        "KayKit Animated Character_v1.1.fbx",
+        "KayKit Animated Character|Run",
+    ),
+    ("vrm_file", "mannequin.vrm", "Built-in"),
+    ("witch", "Witch.glb", "Built-in"),
+    ("z_up", "mannequin.fbx", "jog"),
+];
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn every_third_party_character_looks_right() {
+    let assets = std::env::var_os("SUREFOOT_ASSETS").expect("SUREFOOT_ASSETS is not set");
+    for (name, model, run) in SHARED {
+        let character = Character::made(name, |folder| {
+            for file in fs::read_dir(Path::new(&assets).join("characters").join(name))
+                .unwrap()
+                .flatten()
+            {
+                fs::write(
+                    folder.join(file.file_name()),
+                    fs::read(file.path()).unwrap(),
+                )
+                .unwrap();
+            }
+            folder.join(model)
+        });
+        let mut faults = character.report.faults();
+        // Its sprint swings its feet sideways while they are down.
+        faults.retain(|fault| {
+            name != "boxman" || !fault.contains("(\"sprint\"), a planted sole slides")
+        });
+        assert_eq!(faults, [""; 0], "{name}");
+        assert!(character.row("running").clip.starts_with(run), "{name}");
+    }
+}
