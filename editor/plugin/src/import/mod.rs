@@ -44,7 +44,6 @@ pub struct Opened {
     /// The file itself, or its repaired copy.
     pub resource: ModelResource,
     /// What the copy mends, each as a phrase such as "Z is up". Empty if there is no copy.
-    #[allow(dead_code)]
     pub repairs: Vec<String>,
 }
 

@@ -21,7 +21,6 @@ mod survey;
 mod transitions;
 
 pub(crate) use crate::import::EXTENSIONS;
-#[allow(unused_imports)]
 pub(crate) use files::{file_of, is_placed_as_clip, model_files};
 pub use from_file::make_character;
 pub(crate) use from_file::make_from_file;

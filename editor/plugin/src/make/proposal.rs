@@ -146,7 +146,6 @@ impl Survey {
     }
 
     /// Any clip of the library, on the spot and looping, for the model's own nodes.
-    #[allow(dead_code)]
     pub(crate) fn shown_clip(&self, graph: &Graph, name: &str) -> Option<Animation> {
         let mut studio = Studio::new(graph, self.model?, &self.library, 1.0);
         Some(studio.on_the_spot(name, true, false)?.clip)

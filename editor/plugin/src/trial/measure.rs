@@ -1,6 +1,9 @@
 //! Turns what was drawn in an exercise into figures.
 
-use super::course::{Course, Exercise, Recording, Tick, BLEND, DT};
+use super::{
+    course::{Course, Recording, Tick, BLEND, DT},
+    Exercise,
+};
 use crate::{
     nodes::{direction, level, Vec3},
     skin::{middle, span},

@@ -1,6 +1,7 @@
 //! Plays a copy of a character out of sight, in an engine of its own, and measures its skin.
 
 mod course;
+mod exercise;
 mod measure;
 mod report;
 mod sheet;
@@ -8,7 +9,8 @@ mod sheet;
 pub use measure::Measures;
 pub use report::Report;
 pub(crate) use {
-    course::{headless_engine, Exercise},
+    course::headless_engine,
+    exercise::Exercise,
     measure::{median, percentile, PLANTED},
     report::STEPS,
     sheet::draw_sheet,

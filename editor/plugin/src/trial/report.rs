@@ -1,6 +1,6 @@
 //! Judges a trial's figures, and says what to do about those that miss.
 
-use super::{course::Exercise, Measures};
+use super::{Exercise, Measures};
 use std::{fmt, ops::RangeInclusive};
 use surefoot::editor::STATURE;
 

@@ -1,8 +1,8 @@
 //! Draws a contact sheet with no graphics card: a strip of frames for each exercise of a trial.
 
 use super::{
-    course::{Course, Exercise, Recording},
-    Report,
+    course::{Course, Recording},
+    Exercise, Report,
 };
 use crate::nodes::Vec3;
 use ab_glyph::FontRef;
