@@ -6,7 +6,12 @@ use crate::common::{
 };
 use fyrox::{
     core::pool::Handle,
-    scene::{node::Node, Scene},
+    graph::SceneGraph,
+    scene::{
+        animation::{AnimationPlayer, BoundValueCollectionExt},
+        node::Node,
+        Scene,
+    },
 };
 use serde_json::json;
 use std::{
@@ -220,6 +225,46 @@ fn clips_whose_names_say_nothing_are_cast_by_how_they_move() {
     ] {
         assert!(character.row(row).clip.starts_with(clip), "{row}");
     }
+}
+
+#[test]
+fn the_upper_and_lower_halves_of_a_clip_play_together() {
+    let mut model = Gltf::read(&mannequin());
+    let nodes = model.nodes().clone();
+    let is_low = |channel: &serde_json::Value| {
+        let name = &nodes[channel["target"]["node"].as_u64().unwrap() as usize]["name"];
+        let parts = ["root", "hips", "thigh", "shin", "foot", "toe"];
+        parts
+            .iter()
+            .any(|part| name.as_str().unwrap().starts_with(part))
+    };
+    let clips = model.document["animations"].as_array_mut().unwrap();
+    let run = clips.remove(clips.iter().position(|clip| clip["name"] == "run").unwrap());
+    for (name, is_lower) in [("run-upper", false), ("run-lower", true)] {
+        let mut half = run.clone();
+        half["name"] = json!(name);
+        let channels = half["channels"].as_array_mut().unwrap();
+        channels.retain(|channel| is_low(channel) == is_lower);
+        clips.push(half);
+    }
+    let character = Character::of("halves", model, Vec::new());
+    let (graph, name) = (&character.scene.graph, &character.row("running").clip);
+    assert!(name.starts_with("run-lower"), "{name}");
+    let mut players = graph
+        .linear_iter()
+        .filter_map(|node| node.cast::<AnimationPlayer>());
+    let clip = players.find_map(|player| player.animations().find_by_name_ref(name));
+    let (mut clip, arm) = (
+        clip.unwrap().1.clone(),
+        graph.find_by_name_from_root("arm_l").unwrap(),
+    );
+    let [early, late] = [0.0, 0.5].map(|share| {
+        let mut node = arm.1.clone();
+        clip.set_time_position(share * clip.length()).tick(0.0);
+        clip.pose().poses()[&arm.0].values.apply(&mut node);
+        **node.local_transform().rotation()
+    });
+    assert!(early.angle_to(&late) > 0.5, "the arms do not swing");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::{
     files::{ClipFile, Fit},
-    names::{best_named, says_way},
+    names::{are_halves, best_named, says_way},
     roles::{self, Cast, Hint, Role},
 };
 use crate::nodes::all;
@@ -142,6 +142,12 @@ impl Library {
 
     pub fn find(&self, name: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    /// For a clip of the legs alone, the one that goes with it for the rest of the body.
+    pub fn upper_half(&self, name: &str) -> Option<&str> {
+        let mut names = self.entries.iter().map(|entry| entry.name.as_str());
+        names.find(|other| are_halves(name, other))
     }
 
     /// A file's only clip is named after the file, since exporters give all such clips one name.

@@ -2,7 +2,7 @@
 
 /// Words that say nothing of what a clip shows.
 const NEUTRAL: &str = "loop looping cycle fwd forward forwards f n a in place inplace ip anim \
-    animation armature mixamo com layer base default normal standard standing built take action";
+    animation armature mixamo com layer base lower legs default normal standard standing built take action";
 /// Words that say that a clip may go sideways or backwards. Which way it really goes is measured.
 const WAYS: &str = "back backward backwards backpedal bwd left right lt rt strafe sidestep \
     sideways diagonal";
@@ -13,6 +13,8 @@ const OTHER: &str = "turn to stop attack hit death die swim sit sitting lie clim
     reload punch kick roll wall hang over slide crawl vault mantle ladder dodge";
 const GAITS: &str = "walk run jog sprint gallop canter trot sneak crouch";
 const FOLDERS: &str = "anim anims animation animations clips motion motions locomotion mocap";
+/// The words for the two halves of a clip that is made to be played on two layers.
+const HALVES: [(&str, &str); 3] = [("lower", "upper"), ("base", "top"), ("legs", "torso")];
 
 pub fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
@@ -91,6 +93,14 @@ pub fn says_clip(name: &str) -> bool {
 
 pub fn says_clip_folder(name: &str) -> bool {
     has_any(name, FOLDERS)
+}
+
+/// Whether two names differ only as "run-lower" and "run-upper" do.
+pub fn are_halves(lower: &str, upper: &str) -> bool {
+    HALVES.iter().any(|(low, high)| {
+        let lower = lower.to_lowercase();
+        lower.contains(low) && lower.replace(low, high) == upper.to_lowercase()
+    })
 }
 
 /// The name without the words that say which way it goes.

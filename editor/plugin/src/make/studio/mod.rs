@@ -203,6 +203,18 @@ impl<'a> Studio<'a> {
         Some((clip, speed))
     }
 
+    /// The same, joined with its upper half if it has one.
+    fn fetch_whole(&self, name: &str) -> Option<(Animation, Option<f32>)> {
+        let (clip, speed) = self.fetch(name)?;
+        let Some(upper) = self.library.upper_half(name) else {
+            return Some((clip, speed));
+        };
+        Some((
+            timing::joined(self.graph, &clip, &self.fetch(upper)?.0),
+            speed,
+        ))
+    }
+
     /// For an action, which keeps its travel.
     pub fn as_made(&self, name: &str) -> Option<Animation> {
         Some(self.fetch(name)?.0)

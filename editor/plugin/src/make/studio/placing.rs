@@ -27,7 +27,7 @@ impl Studio<'_> {
     /// The part of a clip that is meant to be played, on the spot. Its `stride` is that of its travel, or
     /// of a built-in gait as it was made.
     pub fn on_the_spot(&mut self, name: &str, loops: bool, is_gait: bool) -> Option<Take> {
-        let (mut clip, speed) = self.fetch(name)?;
+        let (mut clip, speed) = self.fetch_whole(name)?;
         clip.set_enabled(true).set_loop(loops).rewind();
         let built_in = speed.zip(self.figure.as_ref()).map(|(speed, figure)| {
             let angle = built_in_way(name).unwrap_or(0.0).to_radians();
@@ -37,7 +37,7 @@ impl Studio<'_> {
             clip,
             stride: built_in,
             cycles: 1,
-            is_altered: false,
+            is_altered: self.library.upper_half(name).is_some(),
             is_airborne: false,
         };
         if name.starts_with(BUILT_IN) {

@@ -17,7 +17,9 @@ use fyrox::{
     },
     scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
-use surefoot::editor::{apply_track, track_of, tracks_of, with_tracks};
+use surefoot::editor::{
+    apply_track, only, own_copy, replace_tracks, track_of, tracks_of, with_tracks,
+};
 
 /// Keys a second in a track that is written again.
 const RATE: f32 = 60.0;
@@ -66,6 +68,28 @@ pub fn retimed(clip: &Animation, stretches: &[f32]) -> Animation {
     copy.set_time_slice(0.0..times[stretches.len()]);
     copy.rewind();
     copy
+}
+
+/// A clip of the legs, with the rest of the body from `upper`. The legs set the length, if they move.
+pub fn joined(graph: &Graph, lower: &Animation, upper: &Animation) -> Animation {
+    // Without the tracks that leave the other half at rest.
+    let [lower, upper] = [lower, upper].map(|half| own_copy(graph, half, |_| 0.0));
+    let legs_move = !tracks_of(&only(&lower, |_, moves| moves)).is_empty();
+    let length = if legs_move {
+        lower.length()
+    } else {
+        upper.length()
+    };
+    let [lower, upper] = [lower, upper].map(|half| {
+        let steps = (length * RATE).ceil().max(1.0) as usize;
+        match half.length() > 0.0 {
+            true => retimed(&half, &vec![length / half.length(); steps]),
+            false => half,
+        }
+    });
+    let mut whole = replace_tracks(&with_tracks(&lower, tracks_of(&upper)), tracks_of(&lower));
+    whole.set_time_slice(0.0..length);
+    whole
 }
 
 /// Turns a node about its own origin. `turn` is in world space, in which its `parent` is turned so.
