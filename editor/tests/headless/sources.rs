@@ -312,6 +312,74 @@ fn a_gait_that_eases_and_drags_its_feet_is_planted() {
 }
 
 #[test]
+fn feet_that_slip_sideways_are_held() {
+    let run = Gltf::clip("run", STILL).turned(15.0);
+    let character = Character::of("slipping", bare_model(), vec![("Running", run)]);
+    let run = character.row("running");
+    assert!(
+        run.clip == "Running" && run.slide.unwrap() < 0.35,
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_single_pose_is_put_on_the_floor_too() {
+    let mut model = Gltf::clip_with_skin("crouch_idle", STILL).with_keys(|node, path, _, value| {
+        if (node, path) == ("hips", "translation") {
+            value[1] += 0.4;
+        }
+    });
+    let clip = &mut model.document["animations"][0];
+    clip["name"] = json!("Crouching");
+    for sampler in clip["samplers"].as_array().unwrap().clone() {
+        let accessors = &mut model.document["accessors"];
+        accessors[sampler["output"].as_u64().unwrap() as usize]["count"] = json!(1);
+        let times = &mut accessors[sampler["input"].as_u64().unwrap() as usize];
+        (times["count"], times["max"]) = (json!(1), json!([0.0]));
+    }
+    let character = Character::of("pose", model, Vec::new());
+    assert!(character.row("crouching").clip.starts_with("Crouching"));
+}
+
+/// The places in the skin's list of joints of these bones.
+fn joints<const N: usize>(model: &Gltf, names: [&str; N]) -> [u8; N] {
+    let joints = model.document["skins"][0]["joints"].as_array().unwrap();
+    let name = |joint: &serde_json::Value| {
+        &model.document["nodes"][joint.as_u64().unwrap() as usize]["name"]
+    };
+    names.map(|wanted| {
+        joints
+            .iter()
+            .position(|joint| name(joint) == wanted)
+            .unwrap() as u8
+    })
+}
+
+#[test]
+fn boots_with_no_bones_of_their_own_stand_flat_on_straight_legs() {
+    let shins = joints(&bare_model(), ["shin_l", "shin_r"]);
+    let model = bare_model().with_vertices(|position, joints, _| {
+        if position[1] < 0.2 {
+            joints.fill(shins[usize::from(position[0] < 0.0)]);
+        }
+    });
+    let character = Character::of("boots", model, Vec::new());
+    assert!(character.row("running").soles.unwrap().abs() < 0.01);
+}
+
+#[test]
+fn a_sword_that_is_skinned_to_one_hand_leaves_the_arms_a_pair() {
+    let [hand] = joints(&bare_model(), ["hand_r"]);
+    let model = bare_model().with_vertices(|position, joints, _| {
+        if joints[0] == hand && position[1] < 0.8 {
+            position[2] = position[2] * 4.0 + 0.6;
+        }
+    });
+    let character = Character::made("sword", |folder| model.write(folder.join("Hero.glb")));
+    assert_eq!(character.row("running").clip, "Built-in: run");
+}
+
+#[test]
 fn a_pelvis_above_the_bone_that_the_legs_hang_from_goes_with_it() {
     let mut model = bare_model();
     model.hang("thigh_l", "spine", [0.09, -0.14, 0.0]);
@@ -457,12 +525,7 @@ fn every_third_party_character_looks_right() {
             }
             folder.join(model)
         });
-        let mut faults = character.report.faults();
-        // Its sprint swings its feet sideways while they are down.
-        faults.retain(|fault| {
-            name != "boxman" || !fault.contains("(\"sprint\"), a planted sole slides")
-        });
-        assert_eq!(faults, [""; 0], "{name}");
+        assert_eq!(character.report.faults(), [""; 0], "{name}");
         assert!(character.row("running").clip.starts_with(run), "{name}");
     }
 }

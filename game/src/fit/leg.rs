@@ -19,6 +19,11 @@ const SHANK: f32 = 0.3;
 /// A leg whose joints are within this share of its length from a line is straight. It bends
 /// towards its toes.
 const STRAIGHT: f32 = 0.08;
+/// Skin within this share of a shin's length of its lowest point is a boot's flat sole.
+const FLAT: f32 = 0.02;
+/// The most of its length that a leg is shortened by before it bends. A shin that is no longer than
+/// this is only a boot, and gets it all.
+const MAX_SLACK: f32 = 0.3;
 /// The most parts of one foot that are measured: the lowest.
 const MAX_SOLE_PARTS: usize = 3;
 pub const MAX_SOLE_POINTS: usize = MAX_SOLE_PARTS * (SOLE_WAYS.len() + UPPER_WAYS.len()) * 4;
@@ -40,6 +45,8 @@ pub struct Leg {
     pub(super) sole: Vec<(usize, Vec3A)>,
     /// How many of those are its underside. They come first.
     pub underside: usize,
+    /// The share of its length by which the shin slides up the thigh before the knee bends.
+    pub slack: f32,
     /// Its bias is in the space of the bone above it.
     knee: Knee,
 }
@@ -47,6 +54,26 @@ pub struct Leg {
 /// From the tree's space to that of the node with this matrix.
 pub fn within(matrix: &Matrix4<f32>) -> Mat4 {
     Mat4::from(*matrix).inverse()
+}
+
+/// A peg ends at its `tip`, and a flat boot at the point of its sole that is nearest to under the `knee`.
+fn end_of_shin<'a>(knee: Vec3, tip: Vec3, skin: impl Iterator<Item = &'a Vec3>, up: Vec3) -> Vec3 {
+    let flat = skin.filter(|point| (*point - tip).dot(&up) <= FLAT * (knee - tip).norm());
+    let (least, most) = flat.fold((tip, tip), |(least, most), point| {
+        (least.inf(point), most.sup(point))
+    });
+    level(knee.sup(&least).inf(&most), up) + up * tip.dot(&up)
+}
+
+/// A straight knee that bends a little dips the edge of a boot by more than it lifts the leg, and would
+/// bend further to make up for that. Past this slack, the lift is the greater. All three are shares of
+/// the leg's length.
+fn slack(shin: f32, boot_edge: f32) -> f32 {
+    if shin > MAX_SLACK {
+        (boot_edge.powi(2) * (1.0 - shin) / (2.0 * shin)).clamp(0.0, MAX_SLACK)
+    } else {
+        MAX_SLACK
+    }
 }
 
 impl Leg {
@@ -84,9 +111,12 @@ impl Leg {
         }
         let count = points.iter().flatten().count();
         let middle = points.iter().flatten().sum::<Vec3>() / count.max(1) as f32;
-        let ankle = limb.foot.map_or((shin, tip.unwrap_or(middle)), |foot| {
-            (foot, nodes[foot].origin())
+        let end = tip.map_or(middle, |tip| {
+            end_of_shin(nodes[shin].origin(), tip, points.iter().flatten(), up)
         });
+        let ankle = limb
+            .foot
+            .map_or((shin, end), |foot| (foot, nodes[foot].origin()));
         let front = [middle - ankle.1, Vec3::z(), Vec3::x()].into_iter();
         let front = front
             .into_iter()
@@ -147,7 +177,18 @@ impl Leg {
         };
         let bias = within(&nodes[limb.bones[joint - 1]].matrix)
             .transform_vector3a(glam(way * STRAIGHT * length));
+        let slack = if limb.foot.is_none() && !is_bent {
+            let edges = points
+                .iter()
+                .flatten()
+                .map(|point| level(point - ankle.1, up).norm());
+            let shin = (ankle.1 - joints[joint]).norm();
+            slack(shin / length, edges.fold(0.0, f32::max) / length)
+        } else {
+            0.0
+        };
         Self {
+            slack,
             bones: limb.bones.clone(),
             foot: limb.foot,
             ankle: local(ankle),

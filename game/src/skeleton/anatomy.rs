@@ -4,7 +4,7 @@ use super::{
     parts::{self, Part},
     Tree,
 };
-use crate::geometry::{direction, Vec3};
+use crate::geometry::{direction, level, Vec3};
 
 /// A branch longer than this share of the body's size is a limb or a neck.
 const LIMB: f32 = 0.2;
@@ -19,6 +19,12 @@ const PAIR: f32 = 0.3;
 /// level to within this slope.
 const BETTER_PAIR: f32 = 0.05;
 const LEVEL: f32 = 0.005;
+/// Two that start level, and equally far from their parent to within this share, have only the second
+/// share of their difference counted.
+const MIRRORED: f32 = 0.02;
+const MIRRORED_DIFFERENCE: f32 = 0.4;
+/// Two branches are no pair if one starts over the other by this share of its length.
+const STACKED: f32 = 0.1;
 /// A branch on the head with less than this share of its bulk is an eye, an ear or a lock of hair.
 const FEATURE: f32 = 0.03;
 
@@ -169,15 +175,31 @@ fn paired(
     };
     let mut branches: Vec<_> = (1..tree.nodes.len()).filter(is_branch).collect();
     branches.sort_by_key(|node| tree.nodes[*node].parent);
-    let difference = |a: usize, b: usize| {
-        let share = |a: f32, b: f32| (a - b).abs() / a.max(b).max(f32::MIN_POSITIVE);
-        share(reaches[a].unwrap_or(0.0), reaches[b].unwrap_or(0.0))
-            + share(bulk[a].cbrt(), bulk[b].cbrt())
-    };
-    // An animal's four legs are all much alike, and any may have a better partner than its own.
     let is_level = |a: usize, b: usize| {
         let apart = tree.nodes[a].origin() - tree.nodes[b].origin();
         apart.dot(&up).abs() < LEVEL * apart.norm()
+    };
+    let is_mirrored = |a: usize, b: usize| {
+        let parent = tree.nodes[tree.nodes[a].parent].origin();
+        let [from_a, from_b] = [a, b].map(|node| (tree.nodes[node].origin() - parent).norm());
+        is_level(a, b) && (from_a - from_b).abs() < MIRRORED * from_a
+    };
+    let difference = |a: usize, b: usize| {
+        let share = |a: f32, b: f32| (a - b).abs() / a.max(b).max(f32::MIN_POSITIVE);
+        let whole = share(reaches[a].unwrap_or(0.0), reaches[b].unwrap_or(0.0))
+            + share(bulk[a].cbrt(), bulk[b].cbrt());
+        // One hand may hold a sword.
+        if is_mirrored(a, b) {
+            whole * MIRRORED_DIFFERENCE
+        } else {
+            whole
+        }
+    };
+    // The upper and the lower half of a body may be alike too.
+    let is_stacked = |a: usize, b: usize| {
+        let apart = tree.nodes[a].origin() - tree.nodes[b].origin();
+        let rise = apart.dot(&up).abs();
+        rise > level(apart, up).norm() && rise > STACKED * reaches[a].unwrap_or(0.0)
     };
     let mut is_paired = vec![false; tree.nodes.len()];
     for siblings in branches.chunk_by(|a, b| tree.nodes[*a].parent == tree.nodes[*b].parent) {
@@ -196,12 +218,13 @@ fn paired(
         let least: Vec<_> = siblings.iter().map(least).collect();
         for &node in siblings {
             is_paired[node] = others(node).any(|(i, other)| {
+                // An animal's four legs are all much alike, and any may have a better partner than its own.
                 let most = if is_level(node, other) {
                     PAIR
                 } else {
                     PAIR.min(least[i] + BETTER_PAIR)
                 };
-                difference(node, other) < most
+                difference(node, other) < most && !is_stacked(node, other)
             });
         }
     }

@@ -19,6 +19,8 @@ use crate::geometry::{level, Vec3, MAX_BONES};
 
 /// Within this share of the body's height of the lowest point, a limb is on the floor.
 const ON_FLOOR: f32 = 0.08;
+/// Parts whose lowest points are within this share of the body's height are equally low.
+const AS_LOW: f32 = 0.002;
 /// A branch that is shorter than this share of the body's height is a toe or a foot, not a leg.
 const SHORTEST_LEG: f32 = 0.2;
 /// A joint is low enough to be an ankle within this share of the leg's length from the floor…
@@ -53,9 +55,14 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             .lineage(part.bone(tree))
             .take_while(|node| anatomy.is_limb[*node])
         {
-            lowest_part[node] = lowest_part[node]
-                .filter(|known| known.1 <= low)
-                .or(Some((part, low)));
+            // A heel's vertices are often shared by the shin and the foot.
+            let is_lower = |(known, known_low): (&Part, f32)| {
+                let is_further = tree.is_within(part.node, known.node);
+                low < known_low || is_further && low < known_low + AS_LOW * height
+            };
+            if lowest_part[node].is_none_or(is_lower) {
+                lowest_part[node] = Some((part, low));
+            }
         }
     }
     let span = |node: usize| {

@@ -5,9 +5,9 @@ pub use super::edges::{climbable_edges, surface_of, Edge};
 pub use crate::{
     engine::{
         clips::{
-            apply_track, channels, complete, edit_positions, only, own_copy, pose_count,
-            repair_rotations, replace_tracks, track_of, tracks_of, with_tracks, Figure, Puppet,
-            Region, Travel,
+            apply_track, channels, complete, edit_positions, linear_curve, only, own_copy,
+            pose_count, repair_rotations, replace_tracks, track_of, tracks_of, with_tracks, Figure,
+            Puppet, Region, Travel,
         },
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},

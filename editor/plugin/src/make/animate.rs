@@ -238,6 +238,7 @@ impl Survey {
             graph,
             library: &self.library,
             regions: &footage.regions,
+            appendages: &footage.appendages,
             player: player.unwrap_or_default(),
             clips: clips
                 .map(|player| (**player.animations()).clone())

@@ -29,6 +29,7 @@ pub struct Reel<'a> {
     pub graph: &'a Graph,
     pub library: &'a Library,
     pub regions: &'a HashMap<Handle<Node>, Region>,
+    pub appendages: &'a HashSet<Handle<Node>>,
     pub player: Handle<Node>,
     pub clips: AnimationContainer,
     /// Whether they are the scene's own already, and no longer its model file's.
@@ -137,8 +138,9 @@ impl Reel<'_> {
                 .is_some_and(|name| name != Role::Idle.state());
             let mut wanted = all.clone();
             wanted.retain(|(node, _)| {
-                !(is_plain && self.regions.get(node) == Some(&Region::Details)
-                    || is_sidestep(clip.name()))
+                let is_small = self.regions.get(node) == Some(&Region::Details)
+                    && !self.appendages.contains(node);
+                !(is_plain && is_small || is_sidestep(clip.name()))
             });
             complete(self.graph, clip, &wanted);
         }

@@ -7,13 +7,16 @@ use super::{
     studio::{Studio, Take},
     Recipe, Role, Survey,
 };
-use crate::nodes::Vec3;
+use crate::{
+    nodes::{ancestry, Vec3},
+    skin::Skin,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{animation::Animation, graph::Graph, node::Node},
 };
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use surefoot::editor::Region;
 
 #[derive(Default)]
@@ -27,8 +30,27 @@ pub struct Footage {
     pub gaits: Gaits,
     /// The part of a humanoid that each node is in.
     pub regions: HashMap<Handle<Node>, Region>,
+    /// The bones of its hair, tail or cape, which would stick out if they were left as the last clip had them.
+    pub appendages: HashSet<Handle<Node>>,
     /// The way that the model looks, in world space, if its gaits or its feet show it.
     pub front: Option<Vec3>,
+}
+
+/// The bones that move skin, and are in neither the body nor a hand.
+fn appendages(
+    graph: &Graph,
+    model: Handle<Node>,
+    regions: &HashMap<Handle<Node>, Region>,
+) -> HashSet<Handle<Node>> {
+    let is_in = |node: &Handle<Node>, region| regions.get(node) == Some(&region);
+    let mut appendages = HashSet::new();
+    for bone in Skin::of(graph, model).main_bones() {
+        let above = || ancestry(graph, bone).map(|(node, _)| node);
+        if !above().any(|node| is_in(&node, Region::Arms)) {
+            appendages.extend(above().take_while(|node| is_in(node, Region::Details)));
+        }
+    }
+    appendages
 }
 
 impl Footage {
@@ -59,6 +81,7 @@ impl Footage {
         if let Some(figure) = &studio.figure {
             let nodes = graph.traverse_handle_iter(model);
             footage.regions = nodes.map(|node| (node, figure.region(node))).collect();
+            footage.appendages = appendages(graph, model, &footage.regions);
         }
         if let Some(front) = footage
             .front

@@ -11,7 +11,7 @@ pub use report::Report;
 pub(crate) use {
     course::headless_engine,
     exercise::Exercise,
-    measure::{median, percentile, PLANTED},
+    measure::{median, percentile, Footfalls, PLANTED},
     report::STEPS,
     sheet::draw_sheet,
 };

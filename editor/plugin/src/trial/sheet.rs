@@ -154,6 +154,8 @@ pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
         sheet.write((0, line * LINE), fault);
     }
     let (back, front) = crate::skin::span(&film.standing, Vec3::z());
+    // From the body's origin, which may be in the middle of the model.
+    let (soles, _) = crate::skin::span(&film.standing, Vec3::y());
     let scale = (FILL * FRAME.1 as f32 / report.height).min(FRAME.0 as f32 / (front - back));
     for (index, (row, frames)) in (0..).zip(report.rows.iter().zip(&film.strips)) {
         let corner = (index % COLUMNS * strip.0, top + index / COLUMNS * strip.1);
@@ -163,7 +165,7 @@ pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
             // The view follows the body, and keeps the floor in its place while the body is on it.
             let (normal, start) = (row.exercise.normal(), row.exercise.start());
             let ground = *body - Vec3::y() * (body - start).dot(&normal) / normal.y;
-            let lift = (body.y - ground.y - 0.1 * report.height).max(0.0);
+            let lift = (body.y + soles - ground.y - 0.1 * report.height).max(0.0);
             let centre = corner.0 as f32 + (frame as f32 + 0.5) * FRAME.0 as f32;
             let base = (corner.1 + strip.1) as f32 - MARGIN;
             let place = |point: Vec3| {

@@ -18,7 +18,7 @@ pub use retarget::{pose_count, Arm, Figure, NotHumanoid, Region};
 pub use rotations::repair_rotations;
 pub use scene_playback::ScenePlayback;
 pub use tracks::{
-    apply_track, channels, complete, only, own_copy, replace_tracks, still_tracks, track_of,
-    tracks_of, with_tracks,
+    apply_track, channels, complete, linear_curve, only, own_copy, replace_tracks, still_tracks,
+    track_of, tracks_of, with_tracks,
 };
 pub use travel::{edit_positions, Travel, TravelTrack};

@@ -7,6 +7,7 @@ use fyrox::{
         algebra::{UnitQuaternion, Vector3},
         math::curve::{Curve, CurveKey, CurveKeyKind},
         pool::Handle,
+        uuid::Uuid,
     },
     generic_animation::{
         container::{TrackDataContainer, TrackValueKind},
@@ -124,6 +125,19 @@ fn tolerance(track: &Track) -> f32 {
     }
 }
 
+/// A curve that goes in straight lines between these times and values.
+pub fn linear_curve(keys: impl Iterator<Item = (f32, f32)>) -> Curve {
+    // A random id for each key is a system call, and half of the time that retargeting takes.
+    let first = Uuid::new_v4().as_u128();
+    let keys = keys.zip(0..).map(|((location, value), index)| CurveKey {
+        id: Uuid::from_u128(first ^ index),
+        location,
+        value,
+        kind: CurveKeyKind::Linear,
+    });
+    Curve::from(keys.collect::<Vec<_>>())
+}
+
 /// A track that goes in straight lines from key to key. Each key is a time and a value's parts.
 fn track<const N: usize>(
     binding: ValueBinding,
@@ -132,10 +146,7 @@ fn track<const N: usize>(
 ) -> Track {
     let mut data = TrackDataContainer::new(kind);
     for (part, curve) in data.curves_mut().iter_mut().enumerate() {
-        let key = |(time, value): &(f32, [f32; N])| {
-            CurveKey::new(*time, value[part], CurveKeyKind::Linear)
-        };
-        *curve = Curve::from(keys.iter().map(key).collect::<Vec<_>>());
+        *curve = linear_curve(keys.iter().map(|(time, value)| (*time, value[part])));
     }
     Track::new(data, binding)
 }

@@ -49,8 +49,16 @@ impl Placer {
             let Some(placed) = placed else { continue };
             let mut chain = leg.chain(pose);
             let (ankle, target) = (chain.ankle(), back * (placed.ankle - shift));
-            chain.reach(target, leg.knee(pose), -KNEE_YAW * foot.hold.yaw);
-            let give = (target - chain.ankle()).clamp_length_max(GIVE * chain.length());
+            let (way, distance) = (target - chain.joints[0]).normalize_and_length();
+            let slid = (chain.span().length() - distance)
+                .max(0.0)
+                .min(leg.slack * chain.length());
+            chain.reach(
+                target + way * slid,
+                leg.knee(pose),
+                -KNEE_YAW * foot.hold.yaw,
+            );
+            let give = (target - chain.ankle()).clamp_length_max(GIVE * chain.length() + slid);
             let mut above = Quat::IDENTITY;
             for (index, (bone, turn)) in leg.bones.iter().zip(chain.turns).enumerate() {
                 let share = f32::from(index > 0) / (leg.bones.len() - 1) as f32;

@@ -15,6 +15,9 @@ const SHORTEST_STEP: f64 = 1.0 / 250.0;
 const LONGEST_STEP: f64 = 1.0 / 20.0;
 /// Seconds between the samples of such a curve.
 const SAMPLE_STEP: f64 = 1.0 / 60.0;
+/// The range that a Maya scene starts with. Over keys of more than these seconds, nobody has chosen it.
+const UNSET_FRAMES: [f64; 2] = [1.0, 24.0];
+const CAPTURE: f64 = 5.0;
 
 pub struct Take<'a> {
     pub stack: &'a ufbx::AnimStack,
@@ -26,7 +29,7 @@ pub struct Take<'a> {
 pub fn all(scene: &ufbx::Scene) -> Result<Vec<Take<'_>>, Cause> {
     let mut takes = Vec::new();
     for stack in &scene.anim_stacks {
-        let times = sample_times(stack)?;
+        let times = sample_times(stack, scene.settings.frames_per_second)?;
         if !times.is_empty() {
             takes.push(Take { stack, times });
         }
@@ -42,7 +45,7 @@ fn animated(stack: &ufbx::AnimStack) -> impl Iterator<Item = &ufbx::AnimProp> {
     })
 }
 
-fn sample_times(stack: &ufbx::AnimStack) -> Result<Vec<f64>, Cause> {
+fn sample_times(stack: &ufbx::AnimStack, frame_rate: f64) -> Result<Vec<f64>, Cause> {
     let curves = animated(stack).flat_map(|prop| prop.anim_value.curves.iter().flatten());
     let mut keys: Vec<f64> = Vec::new();
     let mut last_curve = Vec::new();
@@ -58,7 +61,7 @@ fn sample_times(stack: &ufbx::AnimStack) -> Result<Vec<f64>, Cause> {
     let (Some(first), Some(last)) = (keys.first(), keys.last()) else {
         return Ok(Vec::new());
     };
-    let (start, end) = span(stack, *first, *last);
+    let (start, end) = span(stack, frame_rate, *first, *last);
     limits::check_clip_length(end - start)?;
 
     keys.retain(|time| (start..end - SHORTEST_STEP).contains(time));
@@ -79,10 +82,12 @@ fn sample_times(stack: &ufbx::AnimStack) -> Result<Vec<f64>, Cause> {
 }
 
 /// The part of a take that has keys. Many exporters give a take the length of the whole timeline.
-fn span(stack: &ufbx::AnimStack, first_key: f64, last_key: f64) -> (f64, f64) {
+fn span(stack: &ufbx::AnimStack, frame_rate: f64, first_key: f64, last_key: f64) -> (f64, f64) {
     let start = stack.time_begin.max(first_key);
     let end = stack.time_end.min(last_key);
-    if end - start >= SHORTEST_STEP {
+    let frames = [stack.time_begin, stack.time_end].map(|time| (time * frame_rate).round());
+    let is_unset = frames == UNSET_FRAMES && last_key - first_key > CAPTURE;
+    if end - start >= SHORTEST_STEP && !is_unset {
         (start, end)
     } else {
         (first_key, last_key)

@@ -97,6 +97,16 @@ fn a_clip_is_only_its_take() {
 }
 
 #[test]
+fn a_long_capture_is_not_cut_to_the_range_that_maya_starts_with() {
+    let mut file = FbxFile::plain_skeleton();
+    let (_, layer) = file.take("Take 001", 1.0 / 24.0, 1.0);
+    file.bend(layer, 0.0, 12.0, 60.0);
+    let project = Project::new();
+    let opened = project.open("Walk.fbx", file.text()).unwrap();
+    assert_eq!(shown::clips(&shown::instance(&opened))[0].length(), 12.0);
+}
+
+#[test]
 fn every_rotation_order_is_followed() {
     for order in 1..=5 {
         let order = integer("RotationOrder", order);

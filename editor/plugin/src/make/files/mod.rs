@@ -161,8 +161,9 @@ pub fn telling_bone(graph: &Graph, model: Handle<Node>) -> String {
 /// Whether a file is named after a clip, or its folder after clips.
 pub fn is_placed_as_clip(path: &Path) -> bool {
     let folder = path.parent().and_then(Path::file_name).unwrap_or_default();
-    says_clip(&path.file_stem().unwrap_or_default().to_string_lossy())
-        || says_clip_folder(&folder.to_string_lossy())
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    // "hero@climb" is Unity's way to name one.
+    says_clip(&name) || name.contains('@') || says_clip_folder(&folder.to_string_lossy())
 }
 
 /// Whether a file is named as a clip, names this `bone`, or has no mesh. That spares loading the scenery

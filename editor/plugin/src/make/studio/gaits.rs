@@ -2,7 +2,7 @@
 
 use super::{motion::harmonic, timing::retimed, Studio, Take, FORWARDS, UNSEEN};
 use crate::{
-    make::{files::SHORTEST, Role},
+    make::{files::SHORTEST, names::may_say_way, Role},
     nodes::{self, Vec3},
     trial::median,
 };
@@ -47,7 +47,7 @@ impl Studio<'_> {
             None => motion.low(0.1),
         };
         self.put_on_floor(take, &motion, hover);
-        let feet = stance.map(|stance| stance.velocity);
+        let feet = stance.map(|stance| self.straightened(stance.velocity, take.clip.name()));
         take.stride = match take.stride.zip(feet) {
             // Feet that were made for other legs may not keep up with the travel.
             Some((known, feet)) => {
@@ -59,6 +59,14 @@ impl Studio<'_> {
         };
         take.cycles = motion.cycles();
         Some(())
+    }
+
+    /// A gait that names no other way goes straight ahead, though each foot may swing in or out.
+    fn straightened(&self, stride: Vec3, name: &str) -> Vec3 {
+        let is_ahead =
+            |front: &Vec3| !may_say_way(name) && front.angle(&stride) < FORWARDS.to_radians();
+        let front = self.front(Some(stride)).filter(is_ahead);
+        front.map_or(stride, |front| front * front.dot(&stride))
     }
 
     /// Many clips drag their feet, and ease them in and out of a step, which no body that goes steadily
@@ -77,6 +85,9 @@ impl Studio<'_> {
                 .map(|pace| pace.unwrap_or(1.0).clamp(least, most));
             take.clip = retimed(&take.clip, &stretches.collect::<Vec<_>>());
             take.is_altered = true;
+        }
+        if let Some(locked) = self.stand_in.lock_feet(&take.clip, stride, front) {
+            (take.clip, take.is_altered) = (locked, true);
         }
         if take.steps_per_second() < SLOW_MOTION {
             let stretch = take.steps_per_second() / STROLL;

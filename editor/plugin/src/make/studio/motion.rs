@@ -5,7 +5,7 @@
 use crate::{
     nodes::{direction, level, Vec3},
     skin::{middle, span},
-    trial::{median, percentile, PLANTED},
+    trial::{median, percentile, Footfalls, PLANTED},
 };
 use fyrox::core::algebra::Vector2;
 use std::f32::consts::TAU;
@@ -118,6 +118,21 @@ impl Motion {
             lowest.map(pace)
         });
         steps.collect()
+    }
+
+    /// The speed over the ground that the lowest foot is under for this `share` of its time on the floor,
+    /// as a share of the body's `velocity`.
+    pub fn slide(&self, velocity: Vec3, share: f32) -> Option<f32> {
+        let footfalls = Footfalls {
+            frames: self.soles.iter().map(Vec::as_slice).collect(),
+            step: self.step,
+            up: self.up,
+        };
+        let contacts = footfalls.contacts(self.floor, self.height).into_iter();
+        percentile(
+            contacts.map(|foot| (foot + velocity).norm() / velocity.norm()),
+            share,
+        )
     }
 
     /// What most planted feet agree on, if they do. `front` is the likeliest way.

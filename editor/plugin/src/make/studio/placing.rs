@@ -117,6 +117,12 @@ impl Studio<'_> {
     pub fn stance(&mut self, name: &str) -> Option<Take> {
         let mut take = self.on_the_spot(name, true, false)?;
         take.stride = None;
+        // A single pose is held, so that it can be measured as any other clip is.
+        if take.clip.length() == 0.0 {
+            let start = take.clip.time_slice().start;
+            take.clip.set_time_slice(start..start + 1.0);
+            take.is_altered = true;
+        }
         if let Some(motion) = self.stand_in.play(&take.clip) {
             self.put_on_floor(&mut take, &motion, motion.low(0.5));
         }

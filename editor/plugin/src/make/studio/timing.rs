@@ -2,14 +2,7 @@
 
 use crate::nodes;
 use fyrox::{
-    core::{
-        algebra::UnitQuaternion,
-        math::{
-            curve::{Curve, CurveKey, CurveKeyKind},
-            lerpf,
-        },
-        pool::Handle,
-    },
+    core::{algebra::UnitQuaternion, math::lerpf, pool::Handle},
     generic_animation::{
         container::TrackValueKind,
         track::Track,
@@ -18,7 +11,7 @@ use fyrox::{
     scene::{animation::Animation, graph::Graph, node::Node, transform::Transform},
 };
 use surefoot::editor::{
-    apply_track, only, own_copy, replace_tracks, track_of, tracks_of, with_tracks,
+    apply_track, linear_curve, only, own_copy, replace_tracks, track_of, tracks_of, with_tracks,
 };
 
 /// Keys a second in a track that is written again.
@@ -51,9 +44,9 @@ pub fn retimed(clip: &Animation, stretches: &[f32]) -> Animation {
                 } else {
                     curve.value_at(was)
                 };
-                CurveKey::new(*time, value, CurveKeyKind::Linear)
+                (*time, value)
             });
-            *curve = Curve::from(keys.collect::<Vec<_>>());
+            *curve = linear_curve(keys);
         }
     }
     let mut copy = with_tracks(clip, tracks);
