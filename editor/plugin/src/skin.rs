@@ -154,6 +154,12 @@ impl Skin {
         self.joints[joints[strongest.unwrap_or(0)]].node
     }
 
+    /// Whether one node alone moves both vertices. Then only its scale can part them.
+    pub fn are_rigid(&self, a: usize, b: usize) -> bool {
+        let is_single = |vertex: usize| self.vertices[vertex].weights.contains(&1.0);
+        is_single(a) && is_single(b) && self.bone_of(a) == self.bone_of(b)
+    }
+
     /// At most `count` of the `chosen` vertices, evenly spread, with no triangles.
     fn thinned(&self, chosen: Vec<usize>, count: usize) -> Self {
         let step = chosen.len().div_ceil(count).max(1);

@@ -50,13 +50,7 @@ fn make_from(mut bench: Bench, file: &str, cast: &str, metres: f32) -> (Bench, G
     bench.make("Make player");
     // Play is one more, and saves.
     assert!(bench.clicks < 6);
-    // The robot's run only flicks its feet at the ground, and the trial says so.
-    bench.read(match file {
-        "RobotExpressive.glb" if cast.contains("Running") => {
-            "is running (\"Running\"), a planted sole slides"
-        }
-        _ => "Set-up checks: all pass",
-    });
+    bench.read("Set-up checks: all pass");
     let bytes = bench.save().len();
 
     // All 76 of the knight's clips would be 19 MB.
@@ -114,8 +108,7 @@ fn the_robot_runs_and_jumps() {
     let cast = "Idle Walking Running * * * * Jump * *";
     let (mut bench, mut game) = make_player(&["RobotExpressive.glb"], cast, 1.8);
     game.assert_runs_and_jumps("run", &FLIGHT);
-    let complaints = bench.editor.complaints("\"Player\"");
-    assert!(matches!(&complaints[..], [only] if only.contains("a planted sole slides")));
+    assert_eq!(bench.editor.complaints("\"Player\""), [""; 0]);
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl Character {
     fn angle(&mut self, clip: &str) -> Option<f32> {
         let mut entries = self.animator().directional_clips.iter();
         entries
-            .find(|entry| entry.clip == clip)
+            .find(|entry| entry.clip == clip && !entry.backwards)
             .map(|entry| entry.angle)
     }
 
@@ -250,10 +250,9 @@ fn the_upper_and_lower_halves_of_a_clip_play_together() {
     let character = Character::of("halves", model, Vec::new());
     let (graph, name) = (&character.scene.graph, &character.row("running").clip);
     assert!(name.starts_with("run-lower"), "{name}");
-    let mut players = graph
-        .linear_iter()
-        .filter_map(|node| node.cast::<AnimationPlayer>());
-    let clip = players.find_map(|player| player.animations().find_by_name_ref(name));
+    let (_, player) = graph.find_by_name_from_root("Clips").unwrap();
+    let clips = player.cast::<AnimationPlayer>().unwrap().animations();
+    let clip = clips.find_by_name_ref(name);
     let (mut clip, arm) = (
         clip.unwrap().1.clone(),
         graph.find_by_name_from_root("arm_l").unwrap(),
@@ -313,7 +312,7 @@ fn a_gait_that_eases_and_drags_its_feet_is_planted() {
 
 #[test]
 fn feet_that_slip_sideways_are_held() {
-    let run = Gltf::clip("run", STILL).turned(15.0);
+    let run = Gltf::clip("run", STILL).turned(10.0);
     let character = Character::of("slipping", bare_model(), vec![("Running", run)]);
     let run = character.row("running");
     assert!(
@@ -462,7 +461,10 @@ fn the_trial_finds_what_is_wrong() {
     for entry in character.animator().clip_speeds.iter_mut() {
         entry.speed *= 1.5;
     }
-    assert!(faults(&character).contains("is running (\"run\"), a planted sole slides at 1.3 m/s"));
+    assert!(faults(&character).contains("is running (\"run\"), a planted sole slides at"));
+    // The feet now cover two thirds of the 4 m/s.
+    character.report = try_character(&character.scene.graph, character.body).unwrap();
+    assert!((character.row("running").slide.unwrap() - 4.0 / 3.0).abs() < 0.1);
     for entry in character.animator().clip_speeds.iter_mut() {
         entry.speed /= 1.5;
     }

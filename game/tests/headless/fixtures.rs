@@ -65,7 +65,7 @@ PlayerInput.gamepad: crouch=Down aim=RightTrigger
 FollowCamera: shoulder_offset=-0.45 wheel_zooms=true min_distance=0.85 max_distance=12.5
 FollowCamera: aim_distance=2.3 aim_shoulder_offset=-0.35 first_person=true hide_model=false
 CharacterAnimator: hard_landing_clip="thud" hard_landing_speed=11.5 slide_clip="skid"
-CharacterAnimator: directional_clips=[DirectionalClip{clip:"sidle",gait:"stroll",angle:-90.0,speed:1.15,phase:0.35,repeats:2}]
+CharacterAnimator: directional_clips=[DirectionalClip{clip:"sidle",gait:"stroll",angle:-90.0,speed:1.15,phase:0.35,repeats:2,backwards:false}]
 "#;
 
 /// The values in `moves.rgs`. `moves.ron` has those of the Traversal.
@@ -238,6 +238,13 @@ fn a_scene_with_foot_placement_loads() {
 fn a_scene_with_gamepad_camera_and_strafing_settings_loads() {
     let (mut lab, root) = open("controls.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[CONTROLS]));
+}
+
+#[test]
+fn a_scene_with_a_strafe_that_plays_backwards_loads() {
+    let (mut lab, root) = open("backwards.rgs");
+    let saved = CONTROLS.replace("backwards:false", "backwards:true");
+    expect_same(&values_under(lab.graph(), root), &expected(&[&saved]));
 }
 
 #[test]

@@ -137,7 +137,8 @@ fn tear(ticks: &[Tick], course: &Course) -> (f32, usize) {
                 let now = (skin[from] - skin[to]).norm();
                 if now > worst.0 {
                     let stood = (course.standing[from] - course.standing[to]).norm();
-                    if now > ELASTIC * stood && now - stood > worst.0 {
+                    let is_worst = now > ELASTIC * stood && now - stood > worst.0;
+                    if is_worst && !course.skin.are_rigid(from, to) {
                         worst = (now - stood, from);
                     }
                 }

@@ -56,7 +56,15 @@ fn real_files_look_as_their_readers_say() {
             shown::errors(&opened, &truth)
         }));
         println!("{errors:.4?}, {:?}", opened.repairs);
-        if !errors.is_ok_and(|errors| errors.nodes.max(errors.skin) < TOLERANCE) {
+        // Skin that a reader leaves behind on the root is meant to differ.
+        let is_reweighted = opened
+            .repairs
+            .iter()
+            .any(|repair| repair.contains("outside the body"));
+        let is_right = |errors: shown::Errors| {
+            errors.nodes < TOLERANCE && (errors.skin < TOLERANCE || is_reweighted)
+        };
+        if !errors.is_ok_and(is_right) {
             wrong.push(path);
         }
         project.resources.state().destroy_unused_resources();

@@ -2,7 +2,7 @@
 
 use super::{motion::harmonic, timing::retimed, Studio, Take, FORWARDS, UNSEEN};
 use crate::{
-    make::{files::SHORTEST, names::may_say_way, Role},
+    make::{files::SHORTEST, library::BUILT_IN, names::may_say_way, Role},
     nodes::{self, Vec3},
     trial::median,
 };
@@ -32,7 +32,7 @@ impl Studio<'_> {
             self.keep_foot_down(&mut take);
         }
         self.measure(&mut take, walks);
-        self.plant_feet(&mut take);
+        self.plant_feet(&mut take, walks);
         take.stride = take.stride.map(|stride| stride * self.scale);
         Some(take)
     }
@@ -71,7 +71,7 @@ impl Studio<'_> {
 
     /// Many clips drag their feet, and ease them in and out of a step, which no body that goes steadily
     /// can match. Such a gait is hurried where its planted foot is slow, and held back where that is fast.
-    fn plant_feet(&mut self, take: &mut Take) -> Option<()> {
+    fn plant_feet(&mut self, take: &mut Take, walks: bool) -> Option<()> {
         let (stride, front) = (take.stride?, self.likely_front());
         if let Some(lifted) = self.stand_in.lift_feet(&take.clip, stride, front) {
             (take.clip, take.is_altered) = (lifted, true);
@@ -86,8 +86,11 @@ impl Studio<'_> {
             take.clip = retimed(&take.clip, &stretches.collect::<Vec<_>>());
             take.is_altered = true;
         }
-        if let Some(locked) = self.stand_in.lock_feet(&take.clip, stride, front) {
-            (take.clip, take.is_altered) = (locked, true);
+        // What a built-in walk slips by is not seen, and not worth the keys that holding it takes.
+        if !(walks && take.clip.name().starts_with(BUILT_IN)) {
+            if let Some(locked) = self.stand_in.lock_feet(&take.clip, stride, front) {
+                (take.clip, take.is_altered) = (locked, true);
+            }
         }
         if take.steps_per_second() < SLOW_MOTION {
             let stretch = take.steps_per_second() / STROLL;

@@ -175,7 +175,9 @@ impl Studio<'_> {
         self.put_on_floor(&mut take, &motion, 0.0);
         if role != Role::Fall {
             let from = motion.wind_up(role == Role::Jump && follows_take_off);
-            take.keep(from.unwrap_or(0.0), motion.flight_end().unwrap_or(f32::MAX));
+            // A take-off that stretches its legs down again has not landed.
+            let to = motion.flight_end().filter(|_| role == Role::Jump);
+            take.keep(from.unwrap_or(0.0), to.unwrap_or(f32::MAX));
         }
         Some(take)
     }
