@@ -44,6 +44,16 @@ impl Gltf {
         self.node(name)["translation"] = json!(offset);
     }
 
+    /// Says where a bone is in the pose that the skin was bound in.
+    pub fn bind_at(&mut self, name: &str, place: [f32; 3]) {
+        let (node, skin) = (self.index(name), self.document["skins"][0].clone());
+        self.edit(&skin["inverseBindMatrices"], |joint, matrix| {
+            if skin["joints"][joint] == node {
+                matrix[12..15].copy_from_slice(&place.map(|part| -part));
+            }
+        });
+    }
+
     fn edit(&mut self, accessor: &Value, mut change: impl FnMut(usize, &mut [f32])) {
         let count =
             self.document["accessors"][accessor.as_u64().unwrap() as usize]["count"].as_u64();

@@ -194,6 +194,47 @@ fn so_do_another_skeletons_that_were_left_in_mid_stride() {
     });
 }
 
+/// A clip whose bones have other names, with `count` more at the end of each of the `chains`. Those are a
+/// bone and the offset of each new one.
+fn with_leaves(clip: &str, suffix: &str, count: usize, chains: [(&str, [f32; 3]); 2]) -> Gltf {
+    let mut file = Gltf::clip(clip, STILL);
+    for (chain, (bone, offset)) in chains.into_iter().enumerate() {
+        let mut last = bone.to_owned();
+        for _ in 0..count {
+            let leaf = format!("{chain}{last}{suffix}");
+            file.add_node(&leaf, &last, offset);
+            last = leaf;
+        }
+    }
+    for node in file.nodes() {
+        node["name"] = json!(format!("other {}", node["name"].as_str().unwrap()));
+    }
+    file
+}
+
+#[test]
+fn long_bones_on_the_head_of_a_clips_skeleton_are_not_its_arms() {
+    let chains = [0.001, -0.001].map(|x| ("neck", [x, 0.3, 0.0]));
+    let clips = vec![("Idle", with_leaves("idle", " feeler", 4, chains))];
+    let character = Character::of("feelers", bare_model(), clips);
+    assert_eq!(character.row("standing").clip, "Idle");
+    assert!(character.report.height < 1.85, "an arm is over its head");
+}
+
+#[test]
+fn the_leaf_bones_of_further_trips_through_blender_do_not_lengthen_the_feet() {
+    let run = |count: usize| {
+        let chains = ["toes_l", "toes_r"].map(|toes| (toes, [0.0, 0.0, 0.07]));
+        let clips = vec![("Running", with_leaves("run", "_end", count, chains))];
+        let character = Character::of(&format!("{count} leaves"), bare_model(), clips);
+        character.row("running").clone()
+    };
+    let (once, often) = (run(1), run(6));
+    assert_eq!(often.clip, "Running");
+    assert!((often.steps.unwrap() - once.steps.unwrap()).abs() < 0.05);
+    assert!((often.slide.unwrap() - once.slide.unwrap()).abs() < 0.01);
+}
+
 #[test]
 fn clips_are_found_in_a_folder_of_animations_beside_the_models() {
     let clips = vec![("../Animations/Locomotion/Running", Gltf::clip("run", STILL))];
@@ -364,6 +405,30 @@ fn boots_with_no_bones_of_their_own_stand_flat_on_straight_legs() {
     });
     let character = Character::of("boots", model, Vec::new());
     assert!(character.row("running").soles.unwrap().abs() < 0.01);
+}
+
+#[test]
+fn the_toes_of_a_tall_boot_are_not_its_ankle() {
+    // A cartoon's long boots, under twist bones as Rigify has them.
+    let mut model = bare_model().with_vertices(|position, _, _| {
+        if position[1] < 0.09 && position[2] > 0.0 {
+            position[2] *= 2.4;
+        }
+    });
+    for (side, x) in [("l", 0.09), ("r", -0.09)] {
+        let [shin, twist, foot, toes] =
+            ["shin", "twist", "foot", "toes"].map(|bone| format!("{bone}_{side}"));
+        model.add_node(&twist, &shin, [0.0, -0.11, 0.0]);
+        model.hang(&foot, &twist, [0.0, -0.11, 0.0]);
+        model.hang(&toes, &foot, [0.0, -0.29, 0.31]);
+        model.bind_at(&foot, [x, 0.29, 0.0]);
+        model.bind_at(&toes, [x, 0.0, 0.31]);
+    }
+    let character = Character::of("tall boots", model, Vec::new());
+    let rotation = character.scene.graph[character.body]
+        .local_transform()
+        .rotation();
+    assert!(rotation.angle() < 0.01, "it looks backwards");
 }
 
 #[test]

@@ -128,11 +128,19 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             let ankle = under(LOW_ANKLE)
                 .filter(|_| bones.len() > 4)
                 .or(under(ANKLE_HEIGHT))?;
-            bones.drain(ankle..).next()
+            // A tall boot's ankle is high, and its first low joint is at the toes, after a level bone.
+            let [above, at] = [ankle - 1, ankle].map(|i| nodes[bones[i]].origin());
+            let is_toe = ankle > 2 && is_level(at - above, up);
+            bones.drain(ankle - usize::from(is_toe)..).next()
         });
         Limb::new(tree, bones, foot, up)
     };
     limbs.iter().copied().filter_map(leg).collect()
+}
+
+/// Whether a bone is nearer to level than to upright.
+fn is_level(bone: Vec3, up: Vec3) -> bool {
+    level(bone, up).norm() > bone.dot(&up).abs()
 }
 
 /// Its support points, in the tree's space.
@@ -151,8 +159,7 @@ impl Limb {
         };
         if bones.len() > 2 {
             let (first, second) = (bone(&bones, 0), bone(&bones, 1));
-            if level(first, up).norm() > first.dot(&up).abs() || first.norm() < second.norm() / 2.0
-            {
+            if is_level(first, up) || first.norm() < second.norm() / 2.0 {
                 bones.remove(0);
             }
         }

@@ -107,8 +107,12 @@ impl Report {
             let is_new = |(_, fix): &(String, &str)| !told.contains(&(&row.clip, *fix));
             if let Some((fault, fix)) = row.fault(size).filter(is_new) {
                 let (doing, clip) = (row.name, &row.clip);
+                let shown = match clip.as_str() {
+                    "" => String::new(),
+                    clip => format!(" (\"{clip}\")"),
+                };
                 faults.push(format!(
-                    "While \"{name}\" is {doing} (\"{clip}\"), {fault}. {fix}"
+                    "While \"{name}\" is {doing}{shown}, {fault}. {fix}"
                 ));
                 told.push((clip, fix));
             }

@@ -29,9 +29,13 @@ impl Body<'_> {
             Some((limb, mark, misfit))
         };
         let hip_height = self.origin(legs[0].upper).dot(&self.up);
+        // Long bones on the head may pair up too, but keep to the middle.
+        let half_hips = (self.origin(legs[0].upper).dot(&outwards) - middle).abs();
+        let is_aside = |(_, point): Mark| point.dot(&outwards) - middle > half_hips / 2.0;
         let (start, (last, tip), _) = self
             .limbs()
             .filter(|limb| !is_leg(*limb) && self.origin(*limb).dot(&self.up) > hip_height)
+            .filter(|limb| self.marks(*limb).any(is_aside))
             .filter_map(furthest)
             .filter(|(_, (_, tip), _)| tip.dot(&outwards) > middle)
             .min_by(|a, b| a.2.total_cmp(&b.2))?;

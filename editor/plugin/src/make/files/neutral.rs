@@ -53,6 +53,23 @@ fn hips(graph: &Graph) -> Option<Handle<Node>> {
     })
 }
 
+/// Blender adds a leaf bone to each chain, again whenever a file goes through it. One marks where a toe
+/// ends. Those after it would make the foot too long, so this is a copy without them, if there are any.
+fn without_further_leaves(file: &Graph) -> Option<Graph> {
+    let is_end = |node: &Node| node.name().to_lowercase().ends_with("_end");
+    let further = file
+        .pair_iter()
+        .filter(|(_, node)| is_end(node) && file.try_get_node(node.parent()).is_ok_and(is_end));
+    let further: Vec<_> = further.map(|(handle, _)| handle).collect();
+    (!further.is_empty()).then(|| {
+        let mut graph = file.clone();
+        for leaf in further {
+            graph.isolate_node(leaf);
+        }
+        graph
+    })
+}
+
 /// A file's humanoid, in the straightest pose that can be found for it.
 pub struct Source {
     pub figure: Figure,
@@ -63,7 +80,8 @@ pub struct Source {
 impl Source {
     /// `None` if it is no humanoid's. `binding` is to a model, whose pose is tried too.
     pub fn of(file: &Graph, clip: &Animation, binding: &Binding) -> Option<Self> {
-        let root = file.get_root();
+        let pruned = without_further_leaves(file);
+        let (file, root) = (pruned.as_ref().unwrap_or(file), file.get_root());
         let filed = Figure::of(file, root).ok();
         let has_skin = all::<Mesh>(file, root).next().is_some() && filed.is_some();
         let is_straight = |figure: &Figure| figure.slouch() < STRAIGHT;
