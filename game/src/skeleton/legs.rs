@@ -128,9 +128,10 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             let ankle = under(LOW_ANKLE)
                 .filter(|_| bones.len() > 4)
                 .or(under(ANKLE_HEIGHT))?;
-            // A tall boot's ankle is high, and its first low joint is at the toes, after a level bone.
-            let [above, at] = [ankle - 1, ankle].map(|i| nodes[bones[i]].origin());
-            let is_toe = ankle > 2 && is_level(at - above, up);
+            // A tall boot's ankle is high, and its first low joint is at the toes. That one ends a level
+            // bone under an upright shin, where a spider's whole leg slants.
+            let to = |i: usize| nodes[bones[i]].origin() - nodes[bones[i - 1]].origin();
+            let is_toe = ankle > 2 && is_level(to(ankle), up) && !is_level(to(ankle - 1), up);
             bones.drain(ankle - usize::from(is_toe)..).next()
         });
         Limb::new(tree, bones, foot, up)
