@@ -92,8 +92,7 @@ impl Batch {
         let faults = report.faults();
         faults.iter().for_each(|fault| println!("{fault}"));
         if let Some(folder) = &self.arguments.sheets {
-            let (_, film) =
-                trial::play(&scene.graph, made.body, true).ok_or("It cannot be filmed.")?;
+            let film = trial::film(&scene.graph, made.body).ok_or("It cannot be filmed.")?;
             let title = path.to_string_lossy();
             let name = title
                 .trim_start_matches("data")

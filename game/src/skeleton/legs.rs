@@ -130,13 +130,18 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
                 .or(under(ANKLE_HEIGHT))?;
             // A tall boot's ankle is high, and its first low joint is at the toes. That one ends a level
             // bone under an upright shin, where a spider's whole leg slants.
-            let to = |i: usize| nodes[bones[i]].origin() - nodes[bones[i - 1]].origin();
-            let is_toe = ankle > 2 && is_level(to(ankle), up) && !is_level(to(ankle - 1), up);
+            let lies = |i: usize| is_level(bone(tree, &bones, i), up);
+            let is_toe = ankle > 2 && lies(ankle - 1) && !lies(ankle - 2);
             bones.drain(ankle - usize::from(is_toe)..).next()
         });
         Limb::new(tree, bones, foot, up)
     };
     limbs.iter().copied().filter_map(leg).collect()
+}
+
+/// From one of a chain's joints to the next.
+fn bone(tree: &Tree, chain: &[usize], i: usize) -> Vec3 {
+    tree.nodes[chain[i + 1]].origin() - tree.nodes[chain[i]].origin()
 }
 
 /// Whether a bone is nearer to level than to upright.
@@ -155,11 +160,8 @@ impl Limb {
     /// `None` if there is no knee to bend. Leaves out a shoulder or a half of the pelvis: a first
     /// bone that is short or level.
     fn new(tree: &Tree, mut bones: Vec<usize>, foot: Option<usize>, up: Vec3) -> Option<Self> {
-        let bone = |bones: &[usize], i: usize| {
-            tree.nodes[bones[i + 1]].origin() - tree.nodes[bones[i]].origin()
-        };
         if bones.len() > 2 {
-            let (first, second) = (bone(&bones, 0), bone(&bones, 1));
+            let (first, second) = (bone(tree, &bones, 0), bone(tree, &bones, 1));
             if is_level(first, up) || first.norm() < second.norm() / 2.0 {
                 bones.remove(0);
             }

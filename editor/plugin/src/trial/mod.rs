@@ -26,29 +26,28 @@ use fyrox::{
 /// measures its skin. The scene does not change, and none of your own scripts runs. `None` for a node
 /// that has no `SlopeMovement` or no mesh.
 pub fn try_character(graph: &Graph, body: Handle<Node>) -> Option<Report> {
-    Some(play(graph, body, false)?.0)
-}
-
-/// With `films`, each exercise also leaves frames for a contact sheet.
-pub(crate) fn play(
-    graph: &Graph,
-    body: Handle<Node>,
-    films: bool,
-) -> Option<(Report, sheet::Film)> {
     let mut course = Course::new(graph, body)?;
-    let mut film = sheet::Film::of(&course);
-    let mut rows = Vec::new();
-    for exercise in Exercise::ALL {
-        if let Some(recording) = course.run(exercise, films) {
-            rows.push(Measures::of(&recording, &course));
-            film.add(&recording);
-        }
-    }
-    let report = Report {
+    let rows = Exercise::ALL.into_iter().filter_map(|exercise| {
+        let recording = course.run(exercise, false)?;
+        Some(Measures::of(&recording, &course))
+    });
+    let rows = rows.collect();
+    Some(Report {
         name: graph[body].name_owned(),
         height: course.height,
         is_animated: course.is_animated(),
         rows,
-    };
-    Some((report, film))
+    })
+}
+
+/// Plays the same exercises for a contact sheet's frames.
+pub(crate) fn film(graph: &Graph, body: Handle<Node>) -> Option<sheet::Film> {
+    let mut course = Course::new(graph, body)?;
+    let mut film = sheet::Film::of(&course);
+    for exercise in Exercise::ALL {
+        if let Some(recording) = course.run(exercise, true) {
+            film.add(&recording);
+        }
+    }
+    Some(film)
 }
