@@ -30,9 +30,11 @@
 
 #![deny(missing_docs)]
 
+mod anim;
 mod engine;
 mod fit;
 mod geometry;
+mod navigation;
 mod present;
 mod scripts;
 mod sim;
@@ -40,6 +42,7 @@ mod skeleton;
 mod tools;
 
 pub use engine::clips::NotHumanoid;
+pub use navigation::PathStatus;
 #[cfg(feature = "gamepad")]
 pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{
@@ -56,7 +59,7 @@ pub use scripts::{
         replay, snapshot, AirSettings, Contact, ContactMessage, FacingSettings, FrontAxis, Ground,
         GroundSettings, JumpSettings, MovementMessage, PropSettings, SlopeMovement, SpeedSettings,
     },
-    path_follower::{PathFollower, PathStatus},
+    path_follower::PathFollower,
     platform::MovingPlatform,
     plugin::{register, SurefootPlugin},
     surface::Surface,

@@ -18,7 +18,7 @@ use fyrox::{
 };
 use fyroxed_base::Editor;
 use std::fs;
-use surefoot::editor::{world_position, Figure};
+use surefoot::editor::{world_position, HumanoidRig};
 
 /// The scene that the dialog draws: the only other one that has the mannequin in it.
 fn shown_graph(editor: &Editor) -> Option<&Graph> {
@@ -95,7 +95,7 @@ fn a_model_of_any_size_and_facing_is_shown_alike() {
         bench.read("Idle: idle");
         let (head, front) = bench.editor.ask(|editor| {
             let graph = shown_graph(editor).unwrap();
-            let figure = Figure::of(graph, named(graph, "mannequin.glb")).unwrap();
+            let figure = HumanoidRig::of(graph, named(graph, "mannequin.glb")).unwrap();
             (shown_place(editor, "head"), figure.front())
         });
         assert!((head - v(0.0, 1.6, 0.0)).norm() < 0.15, "{head:?}");

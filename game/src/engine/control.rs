@@ -88,7 +88,7 @@ impl BodyControl {
         self.steps_unswitched = self
             .steps_unswitched
             .saturating_add(scene.has_stepped.into());
-        let ragdoll = scene.ties.ragdoll(body);
+        let ragdoll = scene.joint_index.ragdoll(body);
         self.was_limp |= ragdoll == RagdollState::Limp;
         if !is_enabled {
             if let Some(original) = original {
@@ -139,7 +139,7 @@ impl BodyControl {
         let node = graph.try_get_of_type::<RigidBody>(body);
         let is_same = settings.is_some_and(|(now, written)| now.is_same(&written))
             && node.is_ok_and(|node| !node.is_translation_locked())
-            && scene.ties.ragdoll(body) != RagdollState::Limp
+            && scene.joint_index.ragdoll(body) != RagdollState::Limp
             && !scene.has_grown(body);
         let Some(Plan { drive, .. }) = self.plan.filter(|_| is_same) else {
             return false;

@@ -39,7 +39,7 @@ pub struct Feedback {
     /// Whether that came with nothing touching the body: from a force or an impulse.
     pub is_forced: bool,
     /// How far physics took the body off the plan, where no sweep has checked the way.
-    pub stray: Option<Vec3>,
+    pub solver_error: Option<Vec3>,
     /// The horizontal momentum that props have given the body, in N·s.
     pub impulse: Vec3,
     /// Whether game code has written the horizontal velocity.
@@ -93,7 +93,7 @@ impl Plan {
         let touching = neighbours.filter_map(|(body, touches)| touches.then_some(body));
         let touching: ArrayVec<_, MAX_TOUCHING> = touching.take(MAX_TOUCHING).collect();
         let is_jointed = scene
-            .ties
+            .joint_index
             .is_jointed(engine::body_of(graph, outcome.capsule));
         let is_free = touching.is_empty() && !is_jointed;
         if was_rounded && change.norm() < NOISE && !is_free {
@@ -126,7 +126,7 @@ impl Plan {
         }
         // Any further than that, and game code has moved the body on purpose.
         let is_physics = off.norm() <= fastest * self.drive.dt + rounding;
-        feedback.stray = (is_physics && !was_rounded).then_some(off);
+        feedback.solver_error = (is_physics && !was_rounded).then_some(off);
         feedback
     }
 

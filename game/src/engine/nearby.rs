@@ -3,10 +3,11 @@
 use super::{
     groups,
     level::Level,
-    materials, nodes, own_bodies,
+    materials,
+    motion_tracker::{Sighting, View},
+    nodes, own_bodies,
     search::for_each_collider_in,
-    sightings::{Sighting, View},
-    BodyMotion, SceneState, Sightings, Signature,
+    BodyMotion, MotionTracker, SceneState, Signature,
 };
 use crate::{
     geometry::{Capsule, Piece, Vec3},
@@ -49,7 +50,7 @@ pub enum Time<'a> {
     Still,
     /// Now, with how each body moves. The character's `ground` is found even if it has teleported.
     Live {
-        sightings: &'a mut Sightings,
+        motion_tracker: &'a mut MotionTracker,
         ground: Handle<Node>,
     },
     /// As it was seen in an earlier tick. `latest` tells what has been moving since.
@@ -162,10 +163,12 @@ impl<'a> Nearby<'a> {
         match *time {
             Time::Still => {}
             Time::Live {
-                ref sightings,
+                ref motion_tracker,
                 ground,
             } => {
-                let vehicle = sightings.moved_first().filter(|vehicle| *vehicle != ground);
+                let vehicle = motion_tracker
+                    .moved_first()
+                    .filter(|vehicle| *vehicle != ground);
                 for body in vehicle.into_iter().chain([ground]) {
                     let Ok(node) = graph.try_get_node(body) else {
                         continue;
@@ -197,8 +200,8 @@ impl<'a> Nearby<'a> {
                 collider,
                 solver_groups,
             )
-            && !scene.ties.excuses(self.body, collider.parent())
-            && !own_bodies::is_own(self.graph, &scene.ties, self.body, collider.parent())
+            && !scene.joint_index.excuses(self.body, collider.parent())
+            && !own_bodies::is_own(self.graph, &scene.joint_index, self.body, collider.parent())
     }
 
     /// `None` for a body that is gone, or in the past one that may have come since.
@@ -206,7 +209,7 @@ impl<'a> Nearby<'a> {
         let still = || Sighting::still(self.graph, scene, body, None);
         match time {
             Time::Still => still(),
-            Time::Live { sightings, .. } => sightings
+            Time::Live { motion_tracker, .. } => motion_tracker
                 .observe(self.graph, scene, body, self.body)
                 .copied(),
             Time::Past { view, latest } => view.find(body).copied().or_else(|| {
@@ -287,7 +290,7 @@ impl Time<'_> {
     fn view(&self) -> Option<&View> {
         match self {
             Self::Still => None,
-            Self::Live { sightings, .. } => Some(&sightings.now),
+            Self::Live { motion_tracker, .. } => Some(&motion_tracker.now),
             Self::Past { view, .. } => Some(view),
         }
     }

@@ -7,7 +7,7 @@
 
 use super::{
     groups::{self, INTANGIBLE},
-    ties::Ties,
+    joint_index::JointIndex,
 };
 use crate::engine::nodes;
 use fyrox::{
@@ -44,9 +44,14 @@ pub struct OwnBodies {
 }
 
 /// Whether the body `other` is the character's `body`, or one of its own.
-pub fn is_own(graph: &Graph, ties: &Ties, body: Handle<Node>, other: Handle<Node>) -> bool {
+pub fn is_own(
+    graph: &Graph,
+    joint_index: &JointIndex,
+    body: Handle<Node>,
+    other: Handle<Node>,
+) -> bool {
     let mut above = nodes::ancestry(graph, other);
-    above.any(|(node, _)| node == body || ties.limbs.get(&node) == Some(&body))
+    above.any(|(node, _)| node == body || joint_index.limbs.get(&node) == Some(&body))
 }
 
 impl OwnBodies {
@@ -74,11 +79,11 @@ impl OwnBodies {
     }
 
     /// Call once all scripts have run.
-    pub fn settle(&mut self, graph: &mut Graph, ties: &Ties) {
+    pub fn settle(&mut self, graph: &mut Graph, joint_index: &JointIndex) {
         self.owners
             .retain(|_, (_, has_claimed)| std::mem::take(has_claimed));
         self.claimed.clear();
-        let limbs = ties.limbs.iter().map(|(limb, body)| (*body, *limb));
+        let limbs = joint_index.limbs.iter().map(|(limb, body)| (*body, *limb));
         for (body, top) in self
             .claimants
             .drain(..)

@@ -5,11 +5,11 @@ use super::{
     body_poses::BodyPoses,
     clips::ClipIntake,
     directory::Directory,
+    joint_index::JointIndex,
     level::Level,
     nearby::Surroundings,
     neighbours::Neighbours,
     own_bodies::OwnBodies,
-    ties::Ties,
     zones::{Pool, Pull, Zones},
 };
 use crate::{
@@ -43,7 +43,7 @@ pub struct SceneState {
     body_poses: BodyPoses,
     pub clips: ClipIntake,
     pub directory: Directory,
-    pub ties: Ties,
+    pub joint_index: JointIndex,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
     pub zones: Zones<Pull>,
@@ -91,7 +91,7 @@ impl SceneState {
             body_poses: BodyPoses::default(),
             clips: ClipIntake::default(),
             directory: Directory::default(),
-            ties: Ties::default(),
+            joint_index: JointIndex::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
             zones: Zones::default(),
@@ -210,7 +210,7 @@ impl SceneState {
             for node in self.new_nodes.iter().chain(&self.added) {
                 bodies::place_new_node(graph, *node);
             }
-            self.own_bodies.settle(graph, &self.ties);
+            self.own_bodies.settle(graph, &self.joint_index);
             self.level.watch(graph);
             self.had_physics = *graph.physics.enabled;
             graph.physics.performance_statistics.step_time = NO_STEP;
@@ -227,7 +227,7 @@ impl SceneState {
             match event {
                 GraphEvent::Added(handle) => {
                     if let Ok(node) = graph.try_get_node(handle) {
-                        self.ties.add(handle, node);
+                        self.joint_index.add(handle, node);
                         self.body_poses.add(handle, node);
                         self.clips.add(handle, node);
                         self.directory.add(handle, node);
@@ -235,10 +235,10 @@ impl SceneState {
                         self.added.push(handle);
                     }
                 }
-                GraphEvent::Removed(handle) => self.ties.remove(handle),
+                GraphEvent::Removed(handle) => self.joint_index.remove(handle),
             }
         }
-        self.ties.refresh(graph);
+        self.joint_index.refresh(graph);
     }
 }
 

@@ -71,7 +71,7 @@ impl Signature {
         };
         if let Some(material) = materials::material_of(graph, handle) {
             signature
-                .numbers(&[material.grip, material.rules.min_upness])
+                .numbers(&[material.grip, material.rules.min_up_dot])
                 .vectors([material.conveyor])
                 .add(material.tag);
         }

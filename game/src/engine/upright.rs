@@ -21,16 +21,16 @@ pub fn up(graph: &Graph) -> Vec3 {
 /// or the model has been set up along `up` under a body that is not.
 pub fn head_axis(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>, up: Vec3) -> Vec3 {
     let rotation = nodes::world_pose(graph, body).rotation;
-    let upness = (rotation * Vec3::y()).dot(&up);
+    let up_dot = (rotation * Vec3::y()).dot(&up);
     let is_built_along_up = |(foot, shape): (Vec3, Capsule)| {
         let model_stands = |model| (nodes::world_pose(graph, model) * Vec3::y()).dot(&up) > LEANING;
         let is_over_origin = (foot + shape.spine / 2.0).dot(&up) > shape.radius / 2.0;
         direction(shape.spine).is_some_and(|spine| spine.dot(&up) > PARALLEL)
-            && (upness > -LEANING
+            && (up_dot > -LEANING
                 || is_over_origin
                 || find::model(graph, body).is_some_and(model_stands))
     };
-    match upness < PARALLEL && Capsule::read(graph, capsule, up).is_some_and(is_built_along_up) {
+    match up_dot < PARALLEL && Capsule::read(graph, capsule, up).is_some_and(is_built_along_up) {
         true => rotation.inverse() * up,
         false => Vec3::y(),
     }

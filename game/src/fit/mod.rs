@@ -4,13 +4,11 @@
 //! capsule, whose sides `girth` gives. `stature` knows how tall the character stands.
 
 mod bounds;
-pub mod built_in;
 mod fitter;
 mod girth;
 mod leg;
 mod leg_rig;
 mod outline;
-mod retarget;
 mod rig;
 mod stature;
 
@@ -18,6 +16,5 @@ pub use bounds::Bounds;
 pub use fitter::{FitConfig, Fitter, Posture};
 pub use leg::{Leg, MAX_SOLE_POINTS};
 pub use leg_rig::{LegPose, LegRig};
-pub use retarget::{rotation_of, Landmarks, Retargeter};
 pub use rig::{Floor, Joints, Pose, Rig};
 pub use stature::Stature;

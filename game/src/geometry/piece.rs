@@ -108,7 +108,7 @@ impl Piece {
     }
 
     /// The nearest point of the surface.
-    pub(super) fn project(&self, from: Vec3) -> Touch {
+    pub fn project(&self, from: Vec3) -> Touch {
         let towards = |point: Vec3, otherwise: Vec3| Touch {
             point,
             normal: direction(from - point).unwrap_or(otherwise),

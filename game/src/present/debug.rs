@@ -3,7 +3,7 @@
 use super::Pen;
 use crate::{
     geometry::{Capsule, Vec3},
-    sim::{Config, Hit, Path, State, Walker},
+    sim::{Config, Hit, MoveResult, Mover, State},
 };
 use fyrox::core::color::Color;
 
@@ -26,15 +26,15 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn of(walker: &Walker, config: &Config, state: &State, path: &Path) -> Self {
-        let (origin, support) = (walker.world.origin, state.travel.support);
+    pub fn of(mover: &Mover, config: &Config, state: &State, path: &MoveResult) -> Self {
+        let (origin, support) = (mover.world.origin, state.travel.support);
         let mark = |hit: &Hit| (origin + hit.point, hit.normal);
         let stood_on = support.map(|support| (origin + support.hit.point, support.normal));
         Self {
             foot: origin,
-            shape: walker.shape,
-            contact_gap: walker.gap(),
-            probe_end: origin - walker.up * config.ground_reach,
+            shape: mover.shape,
+            contact_gap: mover.gap(),
+            probe_end: origin - mover.up * config.ground_reach,
             ground: stood_on.or(path.steep.as_ref().map(mark)),
             grounded: state.travel.is_grounded(),
             rejected: path.obstacles.last().map(mark),

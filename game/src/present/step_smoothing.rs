@@ -5,7 +5,7 @@ use super::Shifts;
 use crate::{
     engine::nodes,
     geometry::{direction, ease, level, rise, Fit, Vec3},
-    sim::{Footing, Path, State, Support, Walker},
+    sim::{Footing, MoveResult, Mover, State, Support},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -111,10 +111,10 @@ impl StepSmoothing {
 
     pub fn update(
         &mut self,
-        walker: &Walker,
+        mover: &Mover,
         smoothing: &Smoothing,
         state: &State,
-        path: &Path,
+        path: &MoveResult,
         has_feet: bool,
         dt: f32,
     ) {
@@ -134,13 +134,12 @@ impl StepSmoothing {
         let share = ease(dt, smoothing.lag);
         let plants = has_feet && smoothing.plants_feet && state.attitude.turn_speed.is_none();
         let planted = match state.travel.support.filter(|_| plants) {
-            Some(support) => planted(walker, &support, path, state, smoothing.lag),
+            Some(support) => planted(mover, &support, path, state, smoothing.lag),
             None => 0.0,
         };
         let standing = state.crouch.standing_height;
-        let crouched_by = standing.map_or(0.0, |height| height - walker.shape.length());
-        let limit =
-            walker.max_step + walker.clearance() + level(walker.shape.spine, walker.up).norm();
+        let crouched_by = standing.map_or(0.0, |height| height - mover.shape.length());
+        let limit = mover.max_step + mover.clearance() + level(mover.shape.spine, mover.up).norm();
         let follow = |offset: &mut f32, target: f32| {
             let missing = (target - *offset) * (1.0 - share);
             *offset = target
@@ -159,26 +158,24 @@ impl StepSmoothing {
 }
 
 /// The model's offset with its feet on the ground. It stands over the body's origin.
-fn planted(walker: &Walker, support: &Support, path: &Path, state: &State, lag: f32) -> f32 {
-    let (foot, up) = (path.foot, walker.up);
+fn planted(mover: &Mover, support: &Support, path: &MoveResult, state: &State, lag: f32) -> f32 {
+    let (foot, up) = (path.foot, mover.up);
     let origin = foot - state.foot_offset;
-    let bottom = Fit::of(foot, walker.shape, up, state.is_row).bottom;
+    let bottom = Fit::of(foot, mover.shape, up, state.is_row).bottom;
     // A row lies along a flight of stairs, and may rest on a step that is far from its middle.
     let mut top = support.top;
-    if state.is_row && walker.shape.leans(up) {
-        let along = level(walker.shape.spine, up);
+    if state.is_row && mover.shape.leans(up) {
+        let along = level(mover.shape.spine, up);
         let ahead = (origin - support.hit.point).dot(&along) / along.norm_squared();
-        top += ahead * walker.height(walker.shape.spine);
+        top += ahead * mover.height(mover.shape.spine);
     }
     let on_plane = match support.footing {
         Footing::Perch => return top - bottom,
-        Footing::Slope if walker.shape.leans(up) => {
+        Footing::Slope if mover.shape.leans(up) => {
             let (contact, normal) = (support.hit.point, support.normal);
-            walker.height(contact) + rise(level(origin - contact, up), normal, up) - bottom
+            mover.height(contact) + rise(level(origin - contact, up), normal, up) - bottom
         }
-        Footing::Slope => {
-            -walker.gap() - walker.clearance() * (1.0 / support.normal.dot(&up) - 1.0)
-        }
+        Footing::Slope => -mover.gap() - mover.clearance() * (1.0 / support.normal.dot(&up) - 1.0),
         Footing::Step => top - bottom,
     };
     // The height of the floor `ahead` of the origin, less what the slope accounts for, if it is
@@ -186,28 +183,28 @@ fn planted(walker: &Walker, support: &Support, path: &Path, state: &State, lag: 
     let floor = |ahead: Vec3, near: f32, steps: f32| {
         let (slope, reach) = (
             rise(ahead, support.normal, up),
-            steps * walker.max_step + walker.gap(),
+            steps * mover.max_step + mover.gap(),
         );
-        let from = walker.at_height(origin + ahead, bottom + near + slope + reach);
-        let ray = walker.world.ray(from, -up, 2.0 * reach)?;
-        let is_tread = walker.is_floor(&ray) && ray.normal.dot(&support.normal) > PARALLEL_FLOORS;
-        is_tread.then_some(walker.height(ray.point) - slope - bottom)
+        let from = mover.at_height(origin + ahead, bottom + near + slope + reach);
+        let ray = mover.world.ray(from, -up, 2.0 * reach)?;
+        let is_tread = mover.is_floor(&ray) && ray.normal.dot(&support.normal) > PARALLEL_FLOORS;
+        is_tread.then_some(mover.height(ray.point) - slope - bottom)
     };
     let is_on_step = support.footing == Footing::Step;
     let steps_in = |distance: f32| {
         if is_on_step {
-            1.0 + (distance / (SHORT_TREAD * walker.unit)).floor()
+            1.0 + (distance / (SHORT_TREAD * mover.unit)).floor()
         } else {
             1.0
         }
     };
-    let here = floor(Vec3::zeros(), on_plane, steps_in(walker.clearance())).unwrap_or(on_plane);
+    let here = floor(Vec3::zeros(), on_plane, steps_in(mover.clearance())).unwrap_or(on_plane);
     let velocity = level(path.velocity, up);
     let Some(heading) = direction(velocity) else {
         return here;
     };
     // Smoothing trails by its lag, so the floor is taken from where the feet will be by then.
-    let pace = (velocity.norm() / BRISK).min(walker.unit);
+    let pace = (velocity.norm() / BRISK).min(mover.unit);
     let mut last = (0.0, here);
     let samples = STRIDE_SAMPLES.map(|along| {
         let ahead = velocity.norm() * lag + along * pace;

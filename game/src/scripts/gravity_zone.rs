@@ -20,6 +20,7 @@ use fyrox::{
     scene::{debug::SceneDrawingContext, graph::Graph, node::Node},
     script::{ScriptContext, ScriptTrait},
 };
+use smart_default::SmartDefault;
 use std::mem::take;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
@@ -30,19 +31,22 @@ const ARROW_COLOR: Color = Color::opaque(230, 40, 255);
 ///
 /// A character is in the zone while the middle of its capsule is. Of zones that overlap, the
 /// smallest counts.
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "c41f8d27-95b3-4e6a-8a70-2b6d3f19e5c8")]
 #[visit(optional)]
 pub struct GravityZone {
     /// Where things fall. By Shape: to the centre of a ball, and along Direction in any other.
     pub pull: InheritableVariable<GravityPull>,
     /// The way things fall, in the sensor's own axes, so that it turns with it.
+    #[default(Vec3::new(0.0, -1.0, 0.0).into())]
     pub direction: InheritableVariable<Vector3<f32>>,
     /// The acceleration, in m/s² (-1000 to 1000). At 0 things float. Below 0 they fall the other
     /// way, as on the inside of a hollow ball.
     #[reflect(min_value = -1000.0, max_value = 1000.0, step = 0.1)]
+    #[default(9.81.into())]
     pub strength: InheritableVariable<f32>,
     /// Dynamic bodies fall this way too, and not only characters.
+    #[default(true.into())]
     pub pulls_props: InheritableVariable<bool>,
 
     #[reflect(hidden)]
@@ -103,20 +107,6 @@ struct Live {
     settings: Option<(GravityPull, Vec3, f32)>,
     pull: Filling<Pull>,
     props: Props,
-}
-
-impl Default for GravityZone {
-    fn default() -> Self {
-        Self {
-            pull: Default::default(),
-            direction: Vec3::new(0.0, -1.0, 0.0).into(),
-            strength: 9.81.into(),
-            pulls_props: true.into(),
-            link: Default::default(),
-            has_props: Default::default(),
-            live: Default::default(),
-        }
-    }
 }
 
 impl GravityZone {

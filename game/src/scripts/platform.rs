@@ -24,6 +24,7 @@ use fyrox::{
     },
     script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
+use smart_default::SmartDefault;
 use std::{f32::consts::PI, mem::take};
 
 /// Metres. Keeps the arithmetic finite.
@@ -34,22 +35,27 @@ const REVERSAL_TIME: f32 = 0.5;
 const MOVED: f32 = 0.01;
 
 /// Moves its rigid body back and forth, spins it, or both. It makes the body kinematic.
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8")]
 #[visit(optional)]
 pub struct MovingPlatform {
     /// From where it starts to the far end, in metres along the world's axes. Zero stays in place.
+    #[default(Vector3::new(0.0, 3.0, 0.0).into())]
     pub travel: InheritableVariable<Vector3<f32>>,
     /// The average speed between the ends, in m/s (0 to 100). It eases in and out.
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    #[default(1.5.into())]
     pub speed: InheritableVariable<f32>,
     /// How long it waits at each end, in seconds (0 to 600).
     #[reflect(min_value = 0.0, max_value = 600.0, step = 0.1)]
+    #[default(1.0.into())]
     pub pause: InheritableVariable<f32>,
     /// How fast it turns about its own Y axis, in degrees per second (-720 to 720).
     #[reflect(min_value = -720.0, max_value = 720.0, step = 1.0)]
+    #[default(0.0.into())]
     pub spin: InheritableVariable<f32>,
     /// Turns back rather than crush a character.
+    #[default(true.into())]
     pub spare_characters: InheritableVariable<bool>,
 
     #[reflect(hidden)]
@@ -105,21 +111,6 @@ impl Pose {
         const ROUNDING: f32 = 64.0 * f32::EPSILON;
         (other.position - self.position).norm() > ROUNDING * self.position.norm().max(1.0)
             || (self.rotation.inverse() * other.rotation).imag().norm() > ROUNDING
-    }
-}
-
-impl Default for MovingPlatform {
-    fn default() -> Self {
-        Self {
-            travel: Vector3::new(0.0, 3.0, 0.0).into(),
-            speed: 1.5.into(),
-            pause: 1.0.into(),
-            spin: 0.0.into(),
-            spare_characters: true.into(),
-            journey: Default::default(),
-            link: Default::default(),
-            reported: Default::default(),
-        }
     }
 }
 

@@ -18,6 +18,7 @@ use fyrox::{
     scene::{collider::Collider, graph::Graph, node::Node, rigidbody::RigidBody},
     script::{ScriptContext, ScriptTrait},
 };
+use smart_default::SmartDefault;
 use std::mem::{swap, take};
 
 /// Metres per second squared at which a belt brings a prop up to its speed. It is well over what
@@ -40,15 +41,17 @@ const RESTING: f32 = 0.5;
 ///     pond.add_script(ice);
 /// }
 /// ```
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "91e4b7c2-6d35-4f8a-a0c9-3b72d58e1f64")]
 #[visit(optional)]
 pub struct Surface {
     /// Multiplies the character's acceleration and braking (0 to 10). Ice is about 0.05.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.05)]
+    #[default(1.0.into())]
     pub grip: InheritableVariable<f32>,
     /// Multiplies the character's speed (0 to 10). Mud is about 0.5.
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.1)]
+    #[default(1.0.into())]
     pub speed_factor: InheritableVariable<f32>,
     /// The velocity at which it carries characters and props, in m/s, in this node's own axes.
     pub conveyor: InheritableVariable<Vector3<f32>>,
@@ -60,6 +63,7 @@ pub struct Surface {
     pub has_slope_limit: InheritableVariable<bool>,
     /// The steepest of it that can be walked on, inclusive, in degrees (0 to 85).
     #[reflect(min_value = 0.0, max_value = 85.0, step = 1.0)]
+    #[default(40.0.into())]
     pub max_slope_angle: InheritableVariable<f32>,
     /// What the ground and footsteps report, such as "grass", in up to 32 bytes.
     pub tag: InheritableVariable<String>,
@@ -111,23 +115,6 @@ impl Carried {
     }
 }
 
-impl Default for Surface {
-    fn default() -> Self {
-        Self {
-            grip: 1.0.into(),
-            speed_factor: 1.0.into(),
-            conveyor: Default::default(),
-            climbable: false.into(),
-            no_mantling: false.into(),
-            has_slope_limit: false.into(),
-            max_slope_angle: 40.0.into(),
-            tag: Default::default(),
-            material: Default::default(),
-            live: Default::default(),
-        }
-    }
-}
-
 /// The node itself, or those under it, that are solid colliders.
 fn colliders(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = &Collider> {
     engine::colliders_at(graph, node)
@@ -139,7 +126,7 @@ impl Surface {
     pub(crate) fn rules(&self) -> Rules {
         let limit = (*self.max_slope_angle + SLOPE_TOLERANCE).to_radians().cos();
         Rules {
-            min_upness: if *self.has_slope_limit { limit } else { 0.0 },
+            min_up_dot: if *self.has_slope_limit { limit } else { 0.0 },
             is_climbable: *self.climbable,
             forbids_mantling: *self.no_mantling,
             has_material: true,

@@ -2,7 +2,7 @@
 
 use super::{
     gravity::{Pull, GRADUAL},
-    Config, State, Walker,
+    Config, Mover, State,
 };
 use crate::geometry::{direction, level, shortest_turn, turn_about, Capsule, Vec3};
 use fyrox::core::{algebra::UnitQuaternion, visitor::prelude::*};
@@ -81,9 +81,9 @@ impl Placing {
         }
     }
 
-    fn apply(&self, walker: &mut Walker, state: &mut State, foot: &mut Vec3) {
+    fn apply(&self, mover: &mut Mover, state: &mut State, foot: &mut Vec3) {
         (*foot, state.foot_offset) = (self.foot, self.foot - self.origin);
-        (walker.shape, state.shape) = (self.shape, self.shape);
+        (mover.shape, state.shape) = (self.shape, self.shape);
         state.attitude.rotation = self.rotation;
     }
 
@@ -130,8 +130,8 @@ impl Placing {
 
 /// Stands a body that has just been put somewhere up at once, about its origin, unless that would
 /// take it into a solid or through one. False if it has not turned.
-pub fn stand_up(walker: &mut Walker, state: &mut State, foot: &mut Vec3) -> bool {
-    let (now, world) = (Placing::of(state, *foot), walker.world);
+pub fn stand_up(mover: &mut Mover, state: &mut State, foot: &mut Vec3) -> bool {
+    let (now, world) = (Placing::of(state, *foot), mover.world);
     if state.travel.is_placed || state.attitude.turn_speed.is_none() || now.tilt(state) < UPRIGHT {
         return false;
     }
@@ -144,14 +144,14 @@ pub fn stand_up(walker: &mut Walker, state: &mut State, foot: &mut Vec3) -> bool
     let wall = direction(way).and_then(|heading| world.ray(now.middle(), heading, way.norm()));
     let may_stand = is_buried(&now) || !is_buried(&upright) && wall.is_none();
     if may_stand {
-        upright.apply(walker, state, foot);
+        upright.apply(mover, state, foot);
     }
     may_stand
 }
 
 /// Turns the body towards upright for `dt` seconds. False if it has not turned.
 pub fn turn_over(
-    walker: &mut Walker,
+    mover: &mut Mover,
     config: &Config,
     state: &mut State,
     foot: &mut Vec3,
@@ -190,7 +190,7 @@ pub fn turn_over(
         DETOURS.into_iter().find_map(|detour| {
             let axis = turn_about(head, detour.to_radians()) * *axis;
             let next = now.turned(turn_about(axis, angle / steps), pivot, state.up);
-            (next.tilt(state) < now.tilt(state)).then(|| with_room(walker, now, next))?
+            (next.tilt(state) < now.tilt(state)).then(|| with_room(mover, now, next))?
         })
     };
     let mut to = from;
@@ -199,13 +199,13 @@ pub fn turn_over(
         to = next;
     }
     state.attitude.turn_speed = (to.tilt(state) >= UPRIGHT).then_some(speed);
-    to.apply(walker, state, foot);
+    to.apply(mover, state, foot);
     to.rotation != from.rotation
 }
 
 /// `next`, pushed clear of what it has swung into. `None` if there is no room for that.
-fn with_room(walker: &Walker, before: &Placing, mut next: Placing) -> Option<Placing> {
-    let (world, margin) = (&walker.world, walker.world.contact_gap() / 2.0);
+fn with_room(mover: &Mover, before: &Placing, mut next: Placing) -> Option<Placing> {
+    let (world, margin) = (&mover.world, mover.world.contact_gap() / 2.0);
     let gap = world.overlap(before.shape, before.foot, margin);
     let least = gap.map_or(margin, |(gap, _)| gap - margin / 100.0);
     let push = world.way_out(next.shape, next.foot, least)?;

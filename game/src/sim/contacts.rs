@@ -1,6 +1,6 @@
 //! What the character touches. The engine's own list is empty, since the capsule keeps a gap.
 
-use super::{casts::has_character, BodyKind, Hit, Support, Walker};
+use super::{casts::has_character, BodyKind, Hit, Mover, Support};
 use fyrox::core::arrayvec::ArrayVec;
 
 /// How many contact gaps from the capsule a solid is still touched.
@@ -53,7 +53,7 @@ impl Contacts {
     /// With what each is to the character. The first is the `floor`, if it stands on one.
     pub fn iter<'a>(
         &'a self,
-        walker: &'a Walker,
+        mover: &'a Mover,
         floor: Option<Support>,
     ) -> impl Iterator<Item = (ContactKind, Hit)> + 'a {
         self.0
@@ -67,7 +67,7 @@ impl Contacts {
                         ..*hit
                     },
                 ),
-                None => (ContactKind::of(walker, hit), *hit),
+                None => (ContactKind::of(mover, hit), *hit),
             })
     }
 }
@@ -77,12 +77,12 @@ fn is_same_side(a: &Hit, b: &Hit) -> bool {
 }
 
 impl ContactKind {
-    pub(super) fn of(walker: &Walker, hit: &Hit) -> Self {
+    pub(super) fn of(mover: &Mover, hit: &Hit) -> Self {
         match hit.owner.kind {
             BodyKind::Character => Self::Character,
             BodyKind::Prop => Self::Prop,
-            BodyKind::Level if walker.is_walkable(&hit.owner, hit.normal) => Self::Floor,
-            BodyKind::Level if walker.height(hit.normal) < -ROOF => Self::Roof,
+            BodyKind::Level if mover.is_walkable(&hit.owner, hit.normal) => Self::Floor,
+            BodyKind::Level if mover.height(hit.normal) < -ROOF => Self::Roof,
             BodyKind::Level => Self::Wall,
         }
     }

@@ -41,16 +41,16 @@ pub fn adopt(config: &Config, command: &Command, world: &World, state: &mut Stat
         let turn = shortest_turn(before, up, Vec3::x());
         pull.gradual_change = (up - before).norm();
         travel.velocity.own = level(turn * velocity.own, up);
-        travel.velocity.thrown = level(turn * velocity.thrown, up);
+        travel.velocity.knockback = level(turn * velocity.knockback, up);
     } else {
-        let rest = velocity.thrown + before * velocity.vertical;
+        let rest = velocity.knockback + before * velocity.vertical;
         travel.velocity.own = level(velocity.own, up);
-        travel.velocity.thrown = level(rest, up);
+        travel.velocity.knockback = level(rest, up);
         let is_airborne = travel.support.is_none();
         travel.velocity.vertical = (velocity.own + rest).dot(&up) * f32::from(is_airborne);
         (travel.may_cut_jump, travel.blocked_by, travel.steep) = (false, None, None);
     }
-    travel.foothold = None;
+    travel.ground_cache = None;
     state.up = up;
     state.attitude.aim_at(up);
     (state.foot_offset, state.shape) = state.shape.foot_down(state.foot_offset, up);

@@ -57,13 +57,13 @@ pub struct Output {
     /// be. Otherwise the solver would find the two overlapping.
     pub is_carried_at_once: bool,
     /// Whether the solver has nothing to add in this step, and would only get in the way.
-    pub shuns_solver: bool,
+    pub bypass_solver: bool,
     /// Whether the body has a new rotation, and the capsule a new size.
     pub has_turned: bool,
     pub is_resized: bool,
     pub pushes: Pushes,
 
-    pub path: Path,
+    pub path: MoveResult,
     /// What pulls the character, in m/s², before the body's gravity scale.
     pub gravity: Vec3,
     /// What input asks for, in m/s.
@@ -95,7 +95,7 @@ impl Output {
 
 /// The character's own motion, as seen from the ground that carries it.
 #[derive(Clone, Debug, Default)]
-pub struct Path {
+pub struct MoveResult {
     pub foot: Vec3,
     /// Metres of height that steps, rather than slopes, account for.
     pub stepped_up: f32,
@@ -121,7 +121,7 @@ pub struct Path {
     pub mode_fault: Option<ModeFault>,
 }
 
-impl Path {
+impl MoveResult {
     pub(super) fn meet(&mut self, hits: &[Hit]) {
         for hit in hits {
             if self.obstacles.is_full() {

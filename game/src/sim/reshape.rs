@@ -148,7 +148,7 @@ pub fn reshape(
     dt: f32,
 ) -> ShapeAnswer {
     let normal = state.travel.support.map(|support| support.normal);
-    let answer = match state.crouch.hold {
+    let answer = match state.crouch.height_lock {
         Some(_) => ShapeAnswer {
             fit: Fit::of(state.foot_offset, state.shape, request.up, false),
             is_new: false,

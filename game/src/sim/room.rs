@@ -300,9 +300,9 @@ impl Room<'_> {
                 let is_near = (shift + raised - start).norm() <= shape.radius;
                 return is_near.then_some(shift + raised);
             };
-            let upness = hit.normal.dot(&self.up);
-            if upness > RAMP && self.is_dynamic && fit.reach != Vec3::zeros() {
-                raised += self.up * (self.world.contact_gap() - gap) / upness;
+            let up_dot = hit.normal.dot(&self.up);
+            if up_dot > RAMP && self.is_dynamic && fit.reach != Vec3::zeros() {
+                raised += self.up * (self.world.contact_gap() - gap) / up_dot;
             } else if may_push {
                 let aside = level(hit.normal, self.up);
                 shift += aside * (self.world.contact_gap() - gap)

@@ -4,7 +4,7 @@ use super::{
     crouch::Crouch,
     influences::{avoidance::Avoidance, grip::Grip, props::Weight},
     modes::{JumpClock, Running},
-    mover::{Foothold, Velocity},
+    mover::{GroundCache, Velocity},
     Attitude, Config, GroundState, Support,
 };
 use crate::geometry::{angle_between, level, rounding_at, scale_of, Capsule, Vec3, TINY};
@@ -40,14 +40,14 @@ pub struct State {
     pub crouch: Crouch,
     /// Set for one tick by a shape request.
     pub fitted: Option<Fitted>,
-    pub travel: Travel,
+    pub travel: MoveState,
     pub mode: Option<Running>,
     #[serde(skip)]
     pub weight: Weight,
     /// How far the solver took the body off its swept path in the last step.
     #[serde(skip)]
     #[visit(skip)]
-    pub stray: Option<Vec3>,
+    pub solver_error: Option<Vec3>,
 }
 
 /// What is known of a character whose capsule follows its pose, in metres.
@@ -65,14 +65,15 @@ pub struct Fitted {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
 #[serde(deny_unknown_fields)]
 #[visit(optional)]
-pub struct Travel {
+pub struct MoveState {
     /// False when the body has just been put somewhere, and the ground there is unknown.
     pub is_placed: bool,
     /// Until then: the velocity that the body came with, and how long it has been held still.
     pub arrival: Arrival,
     pub velocity: Velocity,
     pub support: Option<Support>,
-    pub foothold: Option<Foothold>,
+    #[visit(rename = "Foothold")]
+    pub ground_cache: Option<GroundCache>,
     /// The normal of the face, too steep to stand on, that the capsule lies against.
     pub steep: Option<Vec3>,
     pub jump: JumpClock,
@@ -107,7 +108,7 @@ pub struct Arrival {
     pub waited: f32,
 }
 
-impl Travel {
+impl MoveState {
     /// True through a small drop too.
     pub fn is_grounded(&self) -> bool {
         self.support.is_some() || self.drop_left.is_some()
@@ -145,13 +146,13 @@ impl State {
         let travel = &self.travel;
         travel.support.is_some()
             && travel.velocity.own == Vec3::zeros()
-            && travel.velocity.thrown == Vec3::zeros()
+            && travel.velocity.knockback == Vec3::zeros()
             && travel.avoidance == Avoidance::default()
             && travel.regrip_in == 0.0
             && !travel.jump.is_pressed()
             && self.mode.is_none()
-            && self.stray.is_none()
-            && self.crouch.hold.is_none()
+            && self.solver_error.is_none()
+            && self.crouch.height_lock.is_none()
             && self.attitude.turn_speed.is_none()
     }
 
@@ -222,8 +223,8 @@ impl State {
     pub fn shift(&mut self, shift: Vec3) {
         self.position += shift;
         self.remainder = Vec3::zeros();
-        if let Some(foothold) = &mut self.travel.foothold {
-            foothold.origin += shift;
+        if let Some(ground_cache) = &mut self.travel.ground_cache {
+            ground_cache.origin += shift;
         }
     }
 

@@ -80,7 +80,7 @@ impl Material {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
     /// The cosine of its own slope limit, or 0 for the character's.
-    pub min_upness: f32,
+    pub min_up_dot: f32,
     pub is_climbable: bool,
     pub forbids_mantling: bool,
     /// False for a collider with no `Surface`, which spares it the look-up.
@@ -89,9 +89,9 @@ pub struct Rules {
 
 impl Rules {
     /// Its own slope limit, or else the character's, as a cosine.
-    pub fn min_upness_or(&self, usual: f32) -> f32 {
-        if self.min_upness > 0.0 {
-            self.min_upness
+    pub fn min_up_dot_or(&self, usual: f32) -> f32 {
+        if self.min_up_dot > 0.0 {
+            self.min_up_dot
         } else {
             usual
         }

@@ -5,7 +5,7 @@ use super::{
     gravity::GRAVITY_LIMIT,
     influences::grip::Grip,
     moves,
-    state::{Fitted, Travel},
+    state::{Fitted, MoveState},
     Command, Fly, ShapeRequest, State, Support, SPEED_LIMIT,
 };
 use crate::geometry::{finite_within, rounding_at, Capsule, Vec3};
@@ -85,7 +85,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(mut state: State, relative_velocity: Vec3, ground_velocity: Vec3) -> Self {
-        (state.weight, state.stray) = Default::default();
+        (state.weight, state.solver_error) = Default::default();
         if let Some(support) = &mut state.travel.support {
             support.hit.owner = Default::default();
         }
@@ -94,7 +94,7 @@ impl Snapshot {
         }
         let velocity = &mut state.travel.velocity;
         velocity.vertical = velocity.vertical.clamp(-FASTEST, FASTEST);
-        for part in [&mut velocity.thrown, &mut velocity.inherited] {
+        for part in [&mut velocity.knockback, &mut velocity.inherited] {
             *part = finite_within(*part, FASTEST);
         }
         Self {
@@ -138,9 +138,9 @@ impl State {
                 .turn_speed
                 .is_none_or(|speed| (0.0..=FASTEST_TURN).contains(&speed))
             && crouch.standing_height.is_none_or(is_size)
-            && crouch
-                .hold
-                .is_none_or(|hold| hold.height.is_none_or(is_size) && is_time(hold.idle_for))
+            && crouch.height_lock.is_none_or(|height_lock| {
+                height_lock.height.is_none_or(is_size) && is_time(height_lock.idle_for)
+            })
             && self.fitted.is_none_or(|fitted| fitted.is_sound())
             && self.travel.is_sound()
             && self.mode.is_none_or(|mode| {
@@ -155,7 +155,11 @@ impl State {
         let fitted = self.fitted.iter().flat_map(|f| [f.size, f.standing_height]);
         fitted
             .chain(self.crouch.standing_height)
-            .chain(self.crouch.hold.and_then(|hold| hold.height))
+            .chain(
+                self.crouch
+                    .height_lock
+                    .and_then(|height_lock| height_lock.height),
+            )
             .fold(self.shape.length() + self.shape.stack.norm(), f32::max)
     }
 
@@ -176,12 +180,12 @@ impl State {
     }
 }
 
-impl Travel {
+impl MoveState {
     fn is_sound(&self) -> bool {
         let velocity = &self.velocity;
         let velocities = [
             velocity.own,
-            velocity.thrown,
+            velocity.knockback,
             velocity.inherited,
             self.arrival.velocity,
             self.reaching,
@@ -199,7 +203,9 @@ impl Travel {
             && times.all(is_time)
             && self.drop_left.is_none_or(is_distance)
             && self.support.is_none_or(|support| support.is_sound())
-            && self.foothold.is_none_or(|foothold| foothold.is_sound())
+            && self
+                .ground_cache
+                .is_none_or(|ground_cache| ground_cache.is_sound())
             && self.grip.is_none_or(|grip| grip.is_sound())
     }
 }

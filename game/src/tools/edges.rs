@@ -94,15 +94,15 @@ impl Level {
         Self { solids, tree }
     }
 
-    /// The sides of the triangles that are flatter than `min_upness`, where no other such adjoins.
+    /// The sides of the triangles that are flatter than `min_up_dot`, where no other such adjoins.
     /// Each has the level way out from its triangle.
-    fn rims(&self, up: Vec3, min_upness: f32) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
+    fn rims(&self, up: Vec3, min_up_dot: f32) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
         let mut sides = FxHashMap::default();
         for solid in &self.solids {
             let Some(Piece::Triangle([a, b, c], normal)) = solid.piece else {
                 continue;
             };
-            if normal.dot(&up).abs() < solid.rules.min_upness_or(min_upness) {
+            if normal.dot(&up).abs() < solid.rules.min_up_dot_or(min_up_dot) {
                 continue;
             }
             for [from, to, inside] in [[a, b, c], [b, c, a], [c, a, b]] {

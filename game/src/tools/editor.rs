@@ -3,17 +3,17 @@
 
 pub use super::edges::{climbable_edges, surface_of, Edge};
 pub use crate::{
+    anim::built_in,
     engine::{
         clips::{
             apply_track, channels, complete, edit_positions, linear_curve, only, own_copy,
-            pose_count, repair_rotations, replace_tracks, track_of, tracks_of, with_tracks, Figure,
-            Puppet, Region, Travel,
+            pose_count, repair_rotations, replace_tracks, track_of, tracks_of, with_tracks,
+            ClipTravel, HumanoidRig, ReferenceSkeleton, Region,
         },
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},
         readable, up,
     },
-    fit::built_in,
     geometry::{angle_about, direction, level, Chain, Knee},
     scripts::animator::{
         machine::{played_clips, reads},

@@ -1,6 +1,6 @@
 //! One rig's clips on another.
 
-use crate::engine::clips::{Figure, NotHumanoid};
+use crate::engine::clips::{HumanoidRig, NotHumanoid};
 use fyrox::{
     core::pool::Handle,
     scene::{animation::Animation, graph::Graph, node::Node},
@@ -28,7 +28,10 @@ pub fn retarget(
     from: (&Graph, Handle<Node>),
     to: (&Graph, Handle<Node>),
 ) -> Result<Animation, NotHumanoid> {
-    let (source, target) = (Figure::of(from.0, from.1)?, Figure::of(to.0, to.1)?);
+    let (source, target) = (
+        HumanoidRig::of(from.0, from.1)?,
+        HumanoidRig::of(to.0, to.1)?,
+    );
     let mut clip = target.adopt(&source, clip, 1.0, 1.0);
     target.complete(to.0, &mut clip);
     Ok(clip)

@@ -21,7 +21,7 @@ use fyrox::{
 };
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
-use surefoot::editor::Figure;
+use surefoot::editor::HumanoidRig;
 
 /// More clips with no role than this are imported only if the user says so: each adds up to a
 /// megabyte to the scene.
@@ -66,7 +66,7 @@ impl Survey {
         paths.retain(|path| path.is_file());
         paths.par_extend(near);
 
-        let figure = Figure::of(graph, model).ok();
+        let figure = HumanoidRig::of(graph, model).ok();
         self.unusable_files.clear();
         for (path, loaded) in load(paths, resources) {
             let was_known = known.contains(&path);
@@ -104,7 +104,7 @@ impl Survey {
             return Err(Refusal(format!("\"{}\" has no model, or a state machine of your own. Import the clips in the animation editor.", self.name)));
         };
         let own = file_of(graph, model, resources).map(|path| import::original_of(&path));
-        let (figure, mut refusals) = (Figure::of(graph, model).ok(), Vec::new());
+        let (figure, mut refusals) = (HumanoidRig::of(graph, model).ok(), Vec::new());
         let files = load(model_files(path, 1), resources);
         let count = files.len();
         for (path, loaded) in files

@@ -17,7 +17,7 @@ use fyrox::{
 };
 use std::{fmt, ops::RangeInclusive};
 use surefoot::{
-    editor::{self, Figure},
+    editor::{self, HumanoidRig},
     FollowCamera, PlayerInput, SlopeMovement, Traversal,
 };
 
@@ -147,7 +147,7 @@ impl Survey {
         let copies = earlier
             .as_ref()
             .map_or(Handle::NONE, |earlier| earlier.player);
-        let is_humanoid = model.is_some_and(|model| Figure::of(graph, model).is_ok());
+        let is_humanoid = model.is_some_and(|model| HumanoidRig::of(graph, model).is_ok());
         let movement = graph[subject].try_get_script::<SlopeMovement>();
 
         let follows = |node: &Node| {

@@ -24,7 +24,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 use surefoot::{
-    editor::{self, Figure, LegChain},
+    editor::{self, HumanoidRig, LegChain},
     CharacterAnimator, DynamicCapsule, FootPlacement, PlayerInput, SlopeMovement, Traversal,
 };
 
@@ -169,7 +169,7 @@ impl Course {
         self.clearance = origin.y;
         let model = editor::model(self.graph(), self.body).unwrap_or(self.body);
         let legs = LegChain::all(self.graph(), model);
-        self.is_humanoid = Figure::of(self.graph(), model).is_ok();
+        self.is_humanoid = HumanoidRig::of(self.graph(), model).is_ok();
         self.has_legs = !legs.is_empty() || self.is_humanoid;
         self.soles = self.skin.soles(self.graph(), Vec3::y(), &legs);
         self.height = high - low;

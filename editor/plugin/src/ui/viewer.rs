@@ -32,7 +32,7 @@ use fyrox::{
     },
 };
 use std::{collections::HashMap, time::Instant};
-use surefoot::editor::Figure;
+use surefoot::editor::HumanoidRig;
 
 /// Pixels.
 pub const WIDTH: f32 = 440.0;
@@ -135,7 +135,7 @@ fn quieten(node: &mut Node) {
 /// front, and any other model is taken to look along its own +Z.
 fn turn_to_front(graph: &Graph, model: Handle<Node>) -> UnitQuaternion<f32> {
     let own_front = || nodes::world_rotation(graph, model) * Vec3::z();
-    let front = Figure::of(graph, model).map_or_else(|_| own_front(), |figure| figure.front());
+    let front = HumanoidRig::of(graph, model).map_or_else(|_| own_front(), |figure| figure.front());
     let up = nodes::up(graph);
     UnitQuaternion::face_towards(&nodes::heading(front, up), &up).inverse()
 }

@@ -4,7 +4,7 @@ mod curves;
 mod intake;
 mod layer_state;
 mod playback;
-mod puppet;
+mod reference_skeleton;
 mod retarget;
 mod rotations;
 mod scene_playback;
@@ -13,12 +13,12 @@ mod travel;
 
 pub use intake::ClipIntake;
 pub use playback::{Animated, Playback};
-pub use puppet::Puppet;
-pub use retarget::{pose_count, Arm, Figure, NotHumanoid, Region};
+pub use reference_skeleton::ReferenceSkeleton;
+pub use retarget::{pose_count, Arm, HumanoidRig, NotHumanoid, Region};
 pub use rotations::repair_rotations;
 pub use scene_playback::ScenePlayback;
 pub use tracks::{
     apply_track, channels, complete, linear_curve, only, own_copy, replace_tracks, still_tracks,
     track_of, tracks_of, with_tracks,
 };
-pub use travel::{edit_positions, Travel, TravelTrack};
+pub use travel::{edit_positions, ClipTravel, TravelTrack};

@@ -5,11 +5,11 @@ use super::{
     tracks::{apply_track, for_each_track, is_idle, thinned, track_of, with_tracks},
 };
 use crate::{
+    anim::{rotation_of, Landmarks, Retargeter},
     engine::{
         self, nodes,
         rig::{Instance, RestMemory, Search},
     },
-    fit::{rotation_of, Landmarks, Retargeter},
     geometry::Vec3,
     skeleton::Humanoid,
 };
@@ -84,7 +84,7 @@ pub struct Arm {
 }
 
 /// A model whose skeleton is a person's.
-pub struct Figure {
+pub struct HumanoidRig {
     pub(in crate::engine) instance: Instance,
     body: Arc<Humanoid>,
     /// Each node's, for the channels that a clip leaves alone.
@@ -117,7 +117,7 @@ fn with_matrix(like: &Transform, matrix: Matrix4<f32>) -> Transform {
     transform
 }
 
-impl Figure {
+impl HumanoidRig {
     /// The skeleton under `model`, which stands against the graph's gravity.
     pub fn of(graph: &Graph, model: Handle<Node>) -> Result<Self, NotHumanoid> {
         let mut figure = Self::at_rest(&Search::of_model(graph, model, engine::up(graph)))?;

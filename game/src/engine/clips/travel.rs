@@ -23,7 +23,7 @@ const RATE: f32 = 60.0;
 
 /// The way that a clip carries a model over the ground.
 #[derive(Clone, Debug)]
-pub struct Travel {
+pub struct ClipTravel {
     /// The nodes that go, none of them under another: the hips or the root, and any feet that hang
     /// beside the hips.
     pub nodes: Vec<Handle<Node>>,
@@ -72,7 +72,7 @@ fn to_world(graph: &Graph, node: Handle<Node>, vector: Vec3) -> Vec3 {
     nodes::world_matrix(graph, graph[node].parent()).transform_vector(&vector)
 }
 
-impl Travel {
+impl ClipTravel {
     /// `None` for a clip that plays on the spot. `height` is the character's, in metres.
     pub fn of(graph: &Graph, clip: &Animation, height: f32, up: Vec3) -> Option<Self> {
         let (slice, mut found) = (clip.time_slice(), Vec::new());

@@ -2,8 +2,8 @@
 
 use super::shared::{ClipKey, MeasuredClip};
 use crate::{
-    engine::clips::{repair_rotations, Figure, Puppet},
-    fit::{built_in::moves::Part, Landmarks},
+    anim::{built_in::moves::Part, Landmarks},
+    engine::clips::{repair_rotations, HumanoidRig, ReferenceSkeleton},
 };
 use fyrox::{core::pool::Handle, scene::animation::Animation};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,13 +13,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub const STEPS: usize = 24;
 
 /// Landmarks are in the model's own space, at even steps from the clip's start to its end.
-impl Figure {
+impl HumanoidRig {
     /// The built-in clip for this model, and its landmarks.
     pub(crate) fn built_in_move(&self, part: Part) -> Option<(Animation, Vec<Landmarks>)> {
         let shared = self.instance.shared.clip(ClipKey::BuiltIn(part), || {
-            let puppet = Puppet::new()?;
-            let performed = puppet.perform(&part.clip());
-            Some(self.measured(self.adopt_whole(&puppet.figure, &performed, STEPS as f32)))
+            let reference_skeleton = ReferenceSkeleton::new()?;
+            let performed = reference_skeleton.perform(&part.clip());
+            Some(self.measured(self.adopt_whole(
+                &reference_skeleton.figure,
+                &performed,
+                STEPS as f32,
+            )))
         })?;
         let mut clip = shared.clip.clone();
         for binding in clip.track_bindings_mut().values_mut() {

@@ -1,7 +1,8 @@
 //! What the copies of a model share. It is freed with the last of them.
 
 use crate::{
-    fit::{built_in::moves::Part, Landmarks, Rig},
+    anim::{built_in::moves::Part, Landmarks},
+    fit::Rig,
     skeleton::{Skeleton, Unfit},
 };
 use fyrox::{core::parking_lot::Mutex, scene::animation::Animation};

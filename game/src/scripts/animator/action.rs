@@ -2,11 +2,11 @@
 
 use super::{
     overlay::{Overlay, Rank, Showing},
-    stage::{find_clip, Source, Stage},
+    stack::{find_clip, OverlayStack, Source},
 };
 use crate::{
     engine::{
-        clips::{channels, Figure, Travel, TravelTrack},
+        clips::{channels, ClipTravel, HumanoidRig, TravelTrack},
         find, nodes, FaultKind, NodeName,
     },
     geometry::Vec3,
@@ -148,11 +148,11 @@ impl Actions {
     }
 
     /// Finds its clips and nodes again, in a saved game or a copy.
-    pub fn resume(&mut self, stage: &mut Stage, body: Handle<Node>) {
-        let player = stage.player();
+    pub fn resume(&mut self, stack: &mut OverlayStack, body: Handle<Node>) {
+        let player = stack.player();
         for signal in &self.signals {
-            if let Some((source, _)) = find_clip(stage.graph, player, body, &signal.clip) {
-                signal.fire(stage.graph, source);
+            if let Some((source, _)) = find_clip(stack.graph, player, body, &signal.clip) {
+                signal.fire(stack.graph, source);
             }
         }
         self.waist = Handle::NONE;
@@ -160,9 +160,9 @@ impl Actions {
             return;
         };
         // With no clip it has no overlay either, and the next update ends it.
-        if let Some((original, clip)) = find_clip(stage.graph, player, body, &playing.name) {
+        if let Some((original, clip)) = find_clip(stack.graph, player, body, &playing.name) {
             let mover = playing.mover.as_ref();
-            let mover = mover.and_then(|mover| mover.find(stage.graph, body));
+            let mover = mover.and_then(|mover| mover.find(stack.graph, body));
             playing.travel = mover.and_then(|mover| TravelTrack::of(clip, mover));
             playing.original = original;
         }
@@ -205,7 +205,7 @@ impl Actions {
     }
 
     /// Returns the velocity of the action's travel.
-    pub fn update(&mut self, actor: &Actor, stage: &mut Stage, dt: f32) -> Option<Vec3> {
+    pub fn update(&mut self, actor: &Actor, stack: &mut OverlayStack, dt: f32) -> Option<Vec3> {
         if take(&mut self.stops) {
             self.stop(false);
         }
@@ -214,28 +214,28 @@ impl Actions {
             is_upper,
         }) = self.next.take()
         {
-            self.playing = self.start(&name, is_upper, actor, stage);
+            self.playing = self.start(&name, is_upper, actor, stack);
             if self.playing.is_none() {
                 let message = format!("there is no clip \"{name}\" to play as an action. Put it in an Animation Player under the character.");
                 self.fault = Some((FaultKind::MissingAnimation, message));
                 self.end(name, false);
             }
         }
-        let velocity = self.advance(actor, stage, dt);
+        let velocity = self.advance(actor, stack, dt);
         self.fading.retain_mut(|Fading { overlay, weight }| {
             *weight -= dt / BLEND_OUT;
             match *weight > 0.0 {
-                true => stage.weigh(*overlay, *weight),
-                false => stage.remove(*overlay),
+                true => stack.weigh(*overlay, *weight),
+                false => stack.remove(*overlay),
             }
             *weight > 0.0
         });
         velocity
     }
 
-    fn advance(&mut self, actor: &Actor, stage: &mut Stage, dt: f32) -> Option<Vec3> {
+    fn advance(&mut self, actor: &Actor, stack: &mut OverlayStack, dt: f32) -> Option<Vec3> {
         let playing = self.playing.as_mut()?;
-        let Some(clip) = stage.clip(playing.overlay) else {
+        let Some(clip) = stack.clip(playing.overlay) else {
             self.stop(false);
             return None;
         };
@@ -247,7 +247,7 @@ impl Actions {
                 id: event.signal_id,
                 name: event.name,
             };
-            signal.fire(stage.graph, playing.original);
+            signal.fire(stack.graph, playing.original);
             self.signals.push(signal);
         }
         if now >= end {
@@ -258,13 +258,13 @@ impl Actions {
         playing.weight = (playing.weight + dt / BLEND_IN.min(most))
             .min(left)
             .min(1.0);
-        stage.weigh(playing.overlay, playing.weight);
+        stack.weigh(playing.overlay, playing.weight);
         let next = (now + speed * dt).min(end);
         Some(
             playing
                 .travel
                 .as_ref()?
-                .between(stage.graph, now, next, actor.up)
+                .between(stack.graph, now, next, actor.up)
                 / dt,
         )
     }
@@ -274,13 +274,14 @@ impl Actions {
         name: &str,
         is_upper: bool,
         actor: &Actor,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
     ) -> Option<Playing> {
-        let graph = &*stage.graph;
-        let (original, clip) = find_clip(graph, stage.player(), actor.body, name)?;
-        let travel = Travel::of(graph, clip, actor.height, actor.up);
-        let on_the_spot = |travel: &Travel| travel.tracks_on_the_spot(graph, clip, false, actor.up);
-        let waist = is_upper.then(|| self.find_waist(actor, stage)).flatten();
+        let graph = &*stack.graph;
+        let (original, clip) = find_clip(graph, stack.player(), actor.body, name)?;
+        let travel = ClipTravel::of(graph, clip, actor.height, actor.up);
+        let on_the_spot =
+            |travel: &ClipTravel| travel.tracks_on_the_spot(graph, clip, false, actor.up);
+        let waist = is_upper.then(|| self.find_waist(actor, stack)).flatten();
         let is_spared =
             |node: &_| waist.is_some_and(|waist| !nodes::is_within(graph, *node, waist));
         let moved = channels(clip).into_iter().map(|(node, _)| node);
@@ -305,7 +306,7 @@ impl Actions {
         let clip = clip.clone();
         Some(Playing {
             name: name.to_owned(),
-            overlay: stage.show(&clip, how),
+            overlay: stack.show(&clip, how),
             weight: 0.0,
             mover,
             travel,
@@ -313,11 +314,11 @@ impl Actions {
         })
     }
 
-    fn find_waist(&mut self, actor: &Actor, stage: &Stage) -> Option<Handle<Node>> {
-        let graph = &*stage.graph;
+    fn find_waist(&mut self, actor: &Actor, stack: &OverlayStack) -> Option<Handle<Node>> {
+        let graph = &*stack.graph;
         if !nodes::is_within(graph, self.waist, actor.body) {
             let figure = find::model(graph, actor.body)
-                .and_then(|model| Figure::standing(graph, model, actor.up).ok());
+                .and_then(|model| HumanoidRig::standing(graph, model, actor.up).ok());
             self.waist = figure.and_then(|figure| figure.waist()).unwrap_or_default();
         }
         if self.waist.is_none() {

@@ -1,8 +1,8 @@
 //! Checks that the animator's names mean something to the state machine, and that clips stay in place.
 
-use super::{machine, stage::find_clip};
+use super::{machine, stack::find_clip};
 use crate::{
-    engine::{self, clips::Travel, find, nodes, FaultKind, Named, Reporter},
+    engine::{self, clips::ClipTravel, find, nodes, FaultKind, Named, Reporter},
     scripts::{
         checked::{Checked, Round},
         movement::find_character,
@@ -193,7 +193,7 @@ pub fn check_travel(graph: &Graph, body: Handle<Node>, height: f32, reporter: &m
         None,
     );
     let travels = |clip: &&Animation| {
-        let travel = Travel::of(graph, clip, height, up);
+        let travel = ClipTravel::of(graph, clip, height, up);
         travel.is_some_and(|travel| clip.is_loop() || travel.offset.norm() > FALLING_OVER * height)
     };
     let playing =

@@ -3,10 +3,11 @@
 use super::{
     machine::share_of,
     overlay::{Overlay, Rank},
-    stage::Stage,
+    stack::OverlayStack,
 };
 use crate::{geometry::ease, CharacterAnimator};
 use fyrox::core::{math::lerpf, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*};
+use smart_default::SmartDefault;
 
 /// Seconds that the legs take to follow a change of direction.
 const TURN_TIME: f32 = 0.07;
@@ -14,7 +15,7 @@ const TURN_TIME: f32 = 0.07;
 const LEAST_WEIGHT: f32 = 0.005;
 
 /// A clip that stands in for a gait's own while the character moves another way than it looks.
-#[derive(Visit, Reflect, Debug, Clone, PartialEq, TypeUuidProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq, TypeUuidProvider)]
 #[type_uuid(id = "a41c6e83-5f20-4d97-8b3a-c6e0d2f7195b")]
 #[visit(optional)]
 #[non_exhaustive]
@@ -25,32 +26,22 @@ pub struct DirectionalClip {
     pub gait: String,
     /// The way that it goes, in degrees to the right of the front (-180 to 180).
     #[reflect(min_value = -180.0, max_value = 180.0, step = 45.0)]
+    #[default(180.0)]
     pub angle: f32,
     /// The speed at which its feet do not skate at normal playback, in m/s (0.01 to 100).
     #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+    #[default(1.5)]
     pub speed: f32,
     /// Where in it the feet are as at the start of the forward clip, as a share of its length (0 to 1).
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[default(0.0)]
     pub phase: f32,
     /// How many times it plays while the forward clip plays once, as a count (1 to 255).
     #[reflect(min_value = 1.0, max_value = 255.0, step = 1.0)]
+    #[default(1)]
     pub repeats: u8,
     /// Plays it from its end to its start, so that one clip serves two opposite ways.
     pub backwards: bool,
-}
-
-impl Default for DirectionalClip {
-    fn default() -> Self {
-        Self {
-            clip: String::new(),
-            gait: String::new(),
-            angle: 180.0,
-            speed: 1.5,
-            phase: 0.0,
-            repeats: 1,
-            backwards: false,
-        }
-    }
 }
 
 impl DirectionalClip {
@@ -105,7 +96,7 @@ impl Directions {
         &mut self,
         settings: &CharacterAnimator,
         angle: Option<f32>,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
         dt: f32,
     ) {
         let entries = &settings.directional_clips[..];
@@ -113,7 +104,7 @@ impl Directions {
         if self.shares.len() != entries.len() || self.shown.iter().any(is_unlisted) {
             self.shown
                 .drain(..)
-                .for_each(|shown| stage.remove(shown.overlay));
+                .for_each(|shown| stack.remove(shown.overlay));
             self.shares = vec![0.0; entries.len()];
         }
         self.extra_stride = 0.0;
@@ -125,11 +116,11 @@ impl Directions {
                 .iter()
                 .all(|earlier| earlier.gait != entry.gait)
             {
-                self.steer_gait(settings, &entry.gait, angle.unwrap_or(0.0), stage, dt);
+                self.steer_gait(settings, &entry.gait, angle.unwrap_or(0.0), stack, dt);
             }
         }
         for (index, entry) in entries.iter().enumerate() {
-            self.play(index, entry, stage);
+            self.play(index, entry, stack);
         }
         // Each layer is blended into all that is under it.
         let total: f32 = self.shown.iter().map(|shown| shown.weight).sum();
@@ -139,7 +130,7 @@ impl Directions {
         } in &self.shown
         {
             below += weight;
-            stage.weigh(overlay, weight / below);
+            stack.weigh(overlay, weight / below);
         }
     }
 
@@ -148,10 +139,10 @@ impl Directions {
         settings: &CharacterAnimator,
         gait: &str,
         angle: f32,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
         dt: f32,
     ) -> Option<()> {
-        let (handle, clip) = stage.clips().find_by_name_ref(gait)?;
+        let (handle, clip) = stack.clips().find_by_name_ref(gait)?;
         let made_for = settings
             .clip_speeds
             .iter()
@@ -159,7 +150,7 @@ impl Directions {
         let entries = settings.directional_clips.iter().enumerate();
         let entries = entries.filter(|(_, entry)| entry.gait == gait);
         let others = entries.clone().filter_map(|(index, entry)| {
-            let length = stage.clips().find_by_name_ref(&entry.clip)?.1.length();
+            let length = stack.clips().find_by_name_ref(&entry.clip)?.1.length();
             let stride = entry.speed * length * f32::from(entry.repeats.max(1));
             (entry.is_sound() && stride > 0.0).then_some((Some(index), entry.angle, stride))
         });
@@ -193,23 +184,23 @@ impl Directions {
             self.shares[index] += (wanted - self.shares[index]) * ease(dt, TURN_TIME);
         }
         let ratio = stride / own_stride?;
-        self.extra_stride += (ratio - 1.0) * share_of(stage.machine(), handle);
+        self.extra_stride += (ratio - 1.0) * share_of(stack.machine(), handle);
         if !*settings.root_motion {
-            let clip = stage.clips_mut().get_mut(handle);
+            let clip = stack.clips_mut().get_mut(handle);
             clip.set_speed(clip.speed() / ratio);
         }
         Some(())
     }
 
-    fn play(&mut self, index: usize, entry: &DirectionalClip, stage: &mut Stage) {
-        let gait = stage
+    fn play(&mut self, index: usize, entry: &DirectionalClip, stack: &mut OverlayStack) {
+        let gait = stack
             .clips()
             .find_by_name_ref(&entry.gait)
             .filter(|(_, gait)| gait.length() > 0.0);
         let (weight, played) = gait.map_or((0.0, 0.0), |(handle, gait)| {
             let played = (gait.time_position() - gait.time_slice().start) / gait.length();
             (
-                self.shares[index] * share_of(stage.machine(), handle),
+                self.shares[index] * share_of(stack.machine(), handle),
                 played,
             )
         });
@@ -218,10 +209,10 @@ impl Directions {
         if weight < LEAST_WEIGHT || !entry.is_sound() {
             return place
                 .into_iter()
-                .for_each(|place| stage.remove(self.shown.remove(place).overlay));
+                .for_each(|place| stack.remove(self.shown.remove(place).overlay));
         }
         if place.is_none() {
-            let overlay = stage.show_below(&entry.clip, Rank::Direction, true);
+            let overlay = stack.show_below(&entry.clip, Rank::Direction, true);
             place = overlay.map(|_| self.shown.len());
             self.shown.extend(overlay.map(|overlay| Shown {
                 index,
@@ -233,7 +224,7 @@ impl Directions {
             return;
         };
         shown.weight = weight;
-        if let Some(clip) = stage.clip(shown.overlay) {
+        if let Some(clip) = stack.clip(shown.overlay) {
             let sign = if entry.backwards { -1.0 } else { 1.0 };
             let repeats = sign * f32::from(entry.repeats.max(1));
             let share = (entry.phase + played * repeats).rem_euclid(1.0);

@@ -1,7 +1,7 @@
 //! One tick of the animator.
 
 use super::{
-    action::Actor, checks, machine, pace::MOVING, reactions::Doing, stage::Stage,
+    action::Actor, checks, machine, pace::MOVING, reactions::Doing, stack::OverlayStack,
     CharacterAnimator, Live,
 };
 use crate::{
@@ -145,9 +145,9 @@ impl CharacterAnimator {
         mode.clone_into(&mut live.ruled_mode);
     }
 
-    fn match_playback(&self, stage: &mut Stage, speed: f32) {
+    fn match_playback(&self, stack: &mut OverlayStack, speed: f32) {
         for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
-            if let Some((_, clip)) = stage.clips_mut().find_by_name_mut(&made_for.clip) {
+            if let Some((_, clip)) = stack.clips_mut().find_by_name_mut(&made_for.clip) {
                 let matched = (speed / made_for.speed).clamp(SLOWEST_PLAYBACK, FASTEST_PLAYBACK);
                 clip.set_speed(if *self.root_motion { 1.0 } else { matched });
             }
@@ -158,26 +158,26 @@ impl CharacterAnimator {
     fn overlay(
         &self,
         live: &mut Live,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
         body: Handle<Node>,
         reading: &Reading,
         dt: f32,
     ) -> Option<Vec3> {
         if reading.is_active {
-            self.match_playback(stage, reading.velocity.norm());
+            self.match_playback(stack, reading.velocity.norm());
         }
-        live.directions.update(self, reading.angle, stage, dt);
-        live.reactions.update(self, &reading.doing, stage, dt);
+        live.directions.update(self, reading.angle, stack, dt);
+        live.reactions.update(self, &reading.doing, stack, dt);
         let up = reading.up;
-        let capsule = stage.graph[body]
+        let capsule = stack.graph[body]
             .try_get_script::<SlopeMovement>()?
             .capsule();
         let shape = live
             .actions
             .current()
-            .and_then(|_| Capsule::read(stage.graph, capsule, up));
+            .and_then(|_| Capsule::read(stack.graph, capsule, up));
         let height = shape.map_or(1.0, |(_, shape)| shape.length());
-        live.actions.update(&Actor { body, height, up }, stage, dt)
+        live.actions.update(&Actor { body, height, up }, stack, dt)
     }
 
     /// `None` if there is nothing to animate.
@@ -237,13 +237,13 @@ impl CharacterAnimator {
                 );
             }
             let mut overlays = take(&mut live.overlays);
-            acted = Stage::of(graph, body, live.machine, &mut overlays).map(|mut stage| {
-                stage.begin_tick();
+            acted = OverlayStack::of(graph, body, live.machine, &mut overlays).map(|mut stack| {
+                stack.begin_tick();
                 live.moves
-                    .update(&self.move_clips, &mut stage, body, edits, dt);
-                let velocity = settings.overlay(live, &mut stage, body, &reading, dt);
-                stage.end_tick(dt);
-                live.playback.record(stage.graph, stage.animated(), dt);
+                    .update(&self.move_clips, &mut stack, body, edits, dt);
+                let velocity = settings.overlay(live, &mut stack, body, &reading, dt);
+                stack.end_tick(dt);
+                live.playback.record(stack.graph, stack.animated(), dt);
                 velocity
             });
             live.overlays = overlays;

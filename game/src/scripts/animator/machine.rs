@@ -1,6 +1,6 @@
 //! Reads the engine's animation state machine.
 
-use super::stage;
+use super::stack;
 use crate::{
     engine::{find, nodes},
     geometry::Vec3,
@@ -88,7 +88,7 @@ pub fn own_layers(machine: &Machine) -> impl Iterator<Item = &MachineLayer> {
     machine
         .layers()
         .iter()
-        .filter(|layer| !stage::is_overlay(layer.name()))
+        .filter(|layer| !stack::is_overlay(layer.name()))
 }
 
 /// The clips of all its states.

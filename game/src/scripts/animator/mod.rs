@@ -10,7 +10,7 @@ mod overlay;
 mod pace;
 mod reactions;
 mod resume;
-mod stage;
+mod stack;
 
 pub use action::{ActionEnd, BodyPart};
 pub use checks::check_travel;
@@ -40,11 +40,12 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
+use smart_default::SmartDefault;
 use std::mem::take;
 
 /// Sets the parameters of the state machine under a character and the speed of its clips, and plays
 /// strafing, landings, slides, a [`Traversal`](crate::Traversal)'s moves and actions over it.
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83")]
 #[visit(optional)]
 pub struct CharacterAnimator {
@@ -52,6 +53,7 @@ pub struct CharacterAnimator {
     pub clip_speeds: InheritableVariable<Vec<ClipSpeed>>,
     /// The speed over which the Running rule is true, in m/s (0 to 100).
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    #[default(2.4.into())]
     pub run_speed: InheritableVariable<f32>,
     /// Moves the character by the state machine's root motion. Clips then play at their own speed,
     /// and the parameters report the speed that input asks for.
@@ -66,6 +68,7 @@ pub struct CharacterAnimator {
     pub hard_landing_clip: InheritableVariable<String>,
     /// The speed of a fall from which its landing is hard, in m/s (0 to 100).
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.5)]
+    #[default(8.0.into())]
     pub hard_landing_speed: InheritableVariable<f32>,
     /// The clip that plays while sliding down a steep face. An empty name has none.
     pub slide_clip: InheritableVariable<String>,
@@ -74,6 +77,7 @@ pub struct CharacterAnimator {
     /// The state machine's names for its parameters. An empty one is unused.
     pub parameters: AnimatorParameters,
     /// Starts the names of rules that are true in one mode each, such as "mode_swim" and "mode_fly".
+    #[default("mode_".to_owned().into())]
     pub mode_prefix: InheritableVariable<String>,
 
     #[reflect(hidden)]
@@ -87,7 +91,7 @@ pub struct CharacterAnimator {
 }
 
 /// A clip, and the ground speed that it was made for.
-#[derive(Visit, Reflect, Debug, Clone, PartialEq, TypeUuidProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq, TypeUuidProvider)]
 #[type_uuid(id = "58c2d7b1-94e3-4a70-b6f8-2d3a0e9c1f65")]
 #[visit(optional)]
 pub struct ClipSpeed {
@@ -95,26 +99,34 @@ pub struct ClipSpeed {
     pub clip: String,
     /// The speed at which its feet do not skate at normal playback, in m/s (0.01 to 100).
     #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+    #[default(1.5)]
     pub speed: f32,
 }
 
 /// The names of the state machine's parameters.
-#[derive(Visit, Reflect, Debug, Clone, PartialEq)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
 #[visit(optional)]
 pub struct AnimatorParameters {
     /// A rule: true on walkable ground.
+    #[default("grounded".to_owned().into())]
     pub grounded: InheritableVariable<String>,
     /// A rule: true while moving over the ground.
+    #[default("moving".to_owned().into())]
     pub moving: InheritableVariable<String>,
     /// A weight: the speed over the ground, in m/s.
+    #[default("speed".to_owned().into())]
     pub speed: InheritableVariable<String>,
     /// A weight: the upward speed, in m/s.
+    #[default("vertical_speed".to_owned().into())]
     pub vertical_speed: InheritableVariable<String>,
     /// A rule: true while crouching, and while a roof keeps the pose from standing up.
+    #[default("crouching".to_owned().into())]
     pub crouching: InheritableVariable<String>,
     /// A rule: true on the tick of a landing, and until the machine is free to act on it.
+    #[default("landed".to_owned().into())]
     pub landed: InheritableVariable<String>,
     /// A rule: true on the tick of a jump, and until the machine is free to act on it.
+    #[default("jump_start".to_owned().into())]
     pub jump_start: InheritableVariable<String>,
     /// A rule: true above the Run Speed.
     pub running: InheritableVariable<String>,
@@ -157,53 +169,6 @@ struct Live {
     machine_path: Option<Vec<String>>,
     #[visit(skip)]
     reported: Reported<CharacterAnimator>,
-}
-
-impl Default for CharacterAnimator {
-    fn default() -> Self {
-        Self {
-            clip_speeds: Default::default(),
-            run_speed: 2.4.into(),
-            root_motion: false.into(),
-            no_jump_states: Default::default(),
-            state_machine: Default::default(),
-            directional_clips: Default::default(),
-            hard_landing_clip: Default::default(),
-            hard_landing_speed: 8.0.into(),
-            slide_clip: Default::default(),
-            move_clips: Default::default(),
-            edits: Default::default(),
-            link: Default::default(),
-            parameters: Default::default(),
-            mode_prefix: "mode_".to_owned().into(),
-            live: Default::default(),
-        }
-    }
-}
-
-impl Default for ClipSpeed {
-    fn default() -> Self {
-        let (clip, speed) = (String::new(), 1.5);
-        Self { clip, speed }
-    }
-}
-
-impl Default for AnimatorParameters {
-    fn default() -> Self {
-        let name = |name: &str| name.to_owned().into();
-        Self {
-            grounded: name("grounded"),
-            moving: name("moving"),
-            speed: name("speed"),
-            vertical_speed: name("vertical_speed"),
-            crouching: name("crouching"),
-            landed: name("landed"),
-            jump_start: name("jump_start"),
-            running: name(""),
-            sprinting: name(""),
-            falling: name(""),
-        }
-    }
 }
 
 impl AnimatorParameters {

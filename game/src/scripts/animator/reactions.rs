@@ -2,7 +2,7 @@
 
 use super::{
     overlay::{Overlay, Rank},
-    stage::Stage,
+    stack::OverlayStack,
 };
 use crate::CharacterAnimator;
 use fyrox::core::visitor::prelude::*;
@@ -33,14 +33,20 @@ struct Fade {
 }
 
 impl Fade {
-    fn towards(&mut self, wanted: f32, (rise, fall): (f32, f32), stage: &mut Stage, dt: f32) {
+    fn towards(
+        &mut self,
+        wanted: f32,
+        (rise, fall): (f32, f32),
+        stack: &mut OverlayStack,
+        dt: f32,
+    ) {
         let Some(overlay) = self.overlay else {
             return;
         };
         self.weight += (wanted - self.weight).clamp(-dt / fall, dt / rise);
-        stage.weigh(overlay, self.weight);
+        stack.weigh(overlay, self.weight);
         if self.weight <= 0.0 {
-            stage.remove(overlay);
+            stack.remove(overlay);
             *self = Self::default();
         }
     }
@@ -61,21 +67,21 @@ impl Reactions {
         &mut self,
         settings: &CharacterAnimator,
         doing: &Doing,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
         dt: f32,
     ) {
-        let show = |fade: &mut Fade, stage: &mut Stage, clip: &str, loops| {
+        let show = |fade: &mut Fade, stack: &mut OverlayStack, clip: &str, loops| {
             if fade.overlay.is_none() && !clip.is_empty() {
-                fade.overlay = stage.show_below(clip, Rank::Reaction, loops);
+                fade.overlay = stack.show_below(clip, Rank::Reaction, loops);
             }
         };
         let is_hard = doing
             .impact
             .is_some_and(|impact| impact >= *settings.hard_landing_speed);
         if is_hard {
-            show(&mut self.landing, stage, &settings.hard_landing_clip, false);
+            show(&mut self.landing, stack, &settings.hard_landing_clip, false);
         }
-        let clip = self.landing.overlay.and_then(|overlay| stage.clip(overlay));
+        let clip = self.landing.overlay.and_then(|overlay| stack.clip(overlay));
         let has_time = clip.is_some_and(|clip| {
             if is_hard {
                 clip.rewind();
@@ -88,16 +94,16 @@ impl Reactions {
             false => 1.0,
         };
         let wanted = weight * f32::from(has_time && doing.is_grounded);
-        self.landing.towards(wanted, LANDING_BLEND, stage, dt);
+        self.landing.towards(wanted, LANDING_BLEND, stack, dt);
 
         let change = if doing.is_sliding { dt } else { -dt };
         self.sliding_for = (self.sliding_for + change).clamp(0.0, SLIDE_DELAY);
         self.is_sliding = !doing.is_grounded
             && (self.sliding_for >= SLIDE_DELAY || self.is_sliding && self.sliding_for > 0.0);
         if self.is_sliding {
-            show(&mut self.slide, stage, &settings.slide_clip, true);
+            show(&mut self.slide, stack, &settings.slide_clip, true);
         }
         self.slide
-            .towards(self.is_sliding.into(), SLIDE_BLEND, stage, dt);
+            .towards(self.is_sliding.into(), SLIDE_BLEND, stack, dt);
     }
 }

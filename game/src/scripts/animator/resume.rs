@@ -1,6 +1,6 @@
 //! Takes up a state machine: a new one, or that of a saved game or a copy.
 
-use super::{machine, stage::Stage, Live};
+use super::{machine, stack::OverlayStack, Live};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -27,14 +27,14 @@ impl Live {
             Ok(_) => assigned,
             Err(_) => self.find_machine(graph, body).unwrap_or_default(),
         };
-        let Some(mut stage) = Stage::of(graph, body, machine, &mut self.overlays) else {
+        let Some(mut stack) = OverlayStack::of(graph, body, machine, &mut self.overlays) else {
             return self.change_machine(graph, Handle::NONE);
         };
-        stage.clear();
-        let animated = stage.animated();
-        self.playback.resume(stage.graph, animated, has_drifted);
-        stage.restore_all(has_drifted);
-        self.actions.resume(&mut stage, body);
+        stack.clear();
+        let animated = stack.animated();
+        self.playback.resume(stack.graph, animated, has_drifted);
+        stack.restore_all(has_drifted);
+        self.actions.resume(&mut stack, body);
         self.moves.resume();
         self.machine = machine;
     }
@@ -62,9 +62,11 @@ impl Live {
     /// Ends all that plays over the old machine.
     pub(super) fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
         for machine in [std::mem::replace(&mut self.machine, machine), machine] {
-            if let Some(mut stage) = Stage::of(graph, Handle::NONE, machine, &mut self.overlays) {
-                stage.put_to_rest();
-                stage.clear();
+            if let Some(mut stack) =
+                OverlayStack::of(graph, Handle::NONE, machine, &mut self.overlays)
+            {
+                stack.put_to_rest();
+                stack.clear();
             }
         }
         (self.playback, self.overlays) = Default::default();

@@ -34,6 +34,7 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
+use smart_default::SmartDefault;
 use stature::Stature;
 use std::mem::take;
 use veil::Veil;
@@ -44,49 +45,60 @@ const NOTCH: f32 = 50.0;
 /// Orbits a character with the mouse and stays out of walls. Attach it to a camera.
 ///
 /// Esc frees the cursor and a click takes it again.
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "d05c7e29-3b84-41a6-9f72-6e1b8c4a5d30")]
 #[visit(optional)]
 pub struct FollowCamera {
     /// How far from the character the camera is when nothing is in the way, in metres (0 to 100).
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    #[default(4.0.into())]
     pub distance: InheritableVariable<f32>,
     /// How fast the mouse turns the view, in degrees per pixel (0 to 5).
     #[reflect(min_value = 0.0, max_value = 5.0, step = 0.01)]
+    #[default(0.15.into())]
     pub sensitivity: InheritableVariable<f32>,
     /// Moving the mouse forward looks down.
     pub invert_y: InheritableVariable<bool>,
     /// The point looked at, as a share of the capsule's height (0 to 1).
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[default(0.85.into())]
     pub focus_height: InheritableVariable<f32>,
     /// How far the camera keeps from walls, in metres (0.01 to 2). Keep it above the near plane.
     #[reflect(min_value = 0.01, max_value = 2.0, step = 0.01)]
+    #[default(0.15.into())]
     pub wall_clearance: InheritableVariable<f32>,
     /// Hides the cursor and keeps it in the window. Off leaves the cursor and the mouse to your code.
+    #[default(true.into())]
     pub capture_cursor: InheritableVariable<bool>,
     /// The character's body. Unassigned: the character above this node, or else the first with
     /// a PlayerInput.
     pub target: InheritableVariable<Handle<Node>>,
     /// How far to the character's right the camera is, in metres (-10 to 10).
     #[reflect(min_value = -10.0, max_value = 10.0, step = 0.05)]
+    #[default(0.0.into())]
     pub shoulder_offset: InheritableVariable<f32>,
     /// The mouse wheel moves the camera in and out.
     pub wheel_zooms: InheritableVariable<bool>,
     /// The nearest that zooming takes it, in metres (0.1 to 100).
     #[reflect(min_value = 0.1, max_value = 100.0, step = 0.1)]
+    #[default(1.2.into())]
     pub min_distance: InheritableVariable<f32>,
     /// The furthest that zooming takes it, in metres (0.1 to 100).
     #[reflect(min_value = 0.1, max_value = 100.0, step = 0.1)]
+    #[default(10.0.into())]
     pub max_distance: InheritableVariable<f32>,
     /// The distance while aiming, in metres (0 to 100).
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    #[default(1.8.into())]
     pub aim_distance: InheritableVariable<f32>,
     /// The shoulder offset while aiming, in metres (-10 to 10).
     #[reflect(min_value = -10.0, max_value = 10.0, step = 0.05)]
+    #[default(0.55.into())]
     pub aim_shoulder_offset: InheritableVariable<f32>,
     /// Looks from the character's eyes, and makes it face the way of the view.
     pub first_person: InheritableVariable<bool>,
     /// Hides the model from this camera in first person, and when a wall presses the camera against it.
+    #[default(true.into())]
     pub hide_model: InheritableVariable<bool>,
 
     #[reflect(hidden)]
@@ -140,31 +152,6 @@ struct Live {
     holds_cursor: bool,
     #[visit(skip)]
     reported: Reported<FollowCamera>,
-}
-
-impl Default for FollowCamera {
-    fn default() -> Self {
-        Self {
-            distance: 4.0.into(),
-            sensitivity: 0.15.into(),
-            invert_y: false.into(),
-            focus_height: 0.85.into(),
-            wall_clearance: 0.15.into(),
-            capture_cursor: true.into(),
-            target: Default::default(),
-            shoulder_offset: 0.0.into(),
-            wheel_zooms: false.into(),
-            min_distance: 1.2.into(),
-            max_distance: 10.0.into(),
-            aim_distance: 1.8.into(),
-            aim_shoulder_offset: 0.55.into(),
-            first_person: false.into(),
-            hide_model: true.into(),
-            veil: Default::default(),
-            link: Default::default(),
-            live: Default::default(),
-        }
-    }
 }
 
 impl FollowCamera {

@@ -25,6 +25,7 @@ use fyrox::{
     scene::node::Node,
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
+use smart_default::SmartDefault;
 
 /// Fits the body's capsule collider to the animated pose.
 ///
@@ -43,22 +44,26 @@ use fyrox::{
 ///     body.add_script(capsule);
 /// }
 /// ```
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4")]
 #[visit(optional)]
 pub struct DynamicCapsule {
     /// Added above the top of the pose, in metres (-1 to 1).
     #[reflect(min_value = -1.0, max_value = 1.0, step = 0.01)]
+    #[default(0.0.into())]
     pub height_padding: InheritableVariable<f32>,
     /// Added to the radius, in metres (-1 to 1). Raise it to keep the shoulders out of walls.
     #[reflect(min_value = -1.0, max_value = 1.0, step = 0.01)]
+    #[default(0.02.into())]
     pub radius_padding: InheritableVariable<f32>,
     /// Off leaves the capsule as it is.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// Draws the capsule, in red while it has no room to grow, and the points measured on each bone.
     pub debug_draw: InheritableVariable<bool>,
     /// How fast the bottom returns to the feet after a landing with tucked legs, in m/s (0.1 to 20).
     #[reflect(min_value = 0.1, max_value = 20.0, step = 0.1)]
+    #[default(2.5.into())]
     pub untuck_speed: InheritableVariable<f32>,
     /// Only this node and those under it are measured. Unassigned: every skeleton under the body.
     pub skeleton_root: InheritableVariable<Handle<Node>>,
@@ -73,19 +78,24 @@ pub struct DynamicCapsule {
     pub keep_upright: InheritableVariable<bool>,
     /// The least distance from the capsule's bottom to its top, in metres (0.04 to 100).
     #[reflect(min_value = 0.04, max_value = 100.0, step = 0.05)]
+    #[default(0.1.into())]
     pub min_height: InheritableVariable<f32>,
     /// The greatest distance from the capsule's bottom to its top, in metres (0.04 to 100).
     #[reflect(min_value = 0.04, max_value = 100.0, step = 0.05)]
+    #[default(100.0.into())]
     pub max_height: InheritableVariable<f32>,
     /// The smallest radius, in metres (0.02 to 50). A very thin capsule slips into cracks.
     #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
+    #[default(0.05.into())]
     pub min_radius: InheritableVariable<f32>,
     /// The largest radius, in metres (0.02 to 50). Keep it under half of your narrowest door.
     #[reflect(min_value = 0.02, max_value = 50.0, step = 0.01)]
+    #[default(50.0.into())]
     pub max_radius: InheritableVariable<f32>,
     /// The most that tucked legs raise the capsule's bottom in the air, in metres (0 to 100). No clip
     /// then lets a jump reach a ledge higher than the jump plus this.
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.05)]
+    #[default(100.0.into())]
     pub max_tuck: InheritableVariable<f32>,
 
     #[reflect(hidden)]
@@ -131,30 +141,6 @@ impl Visit for Live {
         self.visit_saved(name, visitor)?;
         self.up.take_if(|up| !is_unit(*up));
         Ok(())
-    }
-}
-
-impl Default for DynamicCapsule {
-    fn default() -> Self {
-        Self {
-            height_padding: 0.0.into(),
-            radius_padding: 0.02.into(),
-            enabled: true.into(),
-            debug_draw: false.into(),
-            untuck_speed: 2.5.into(),
-            skeleton_root: Default::default(),
-            ignored_nodes: Default::default(),
-            collider: Default::default(),
-            joints_only: false.into(),
-            keep_upright: false.into(),
-            min_height: 0.1.into(),
-            max_height: 100.0.into(),
-            min_radius: 0.05.into(),
-            max_radius: 50.0.into(),
-            max_tuck: 100.0.into(),
-            link: Default::default(),
-            live: Default::default(),
-        }
     }
 }
 

@@ -22,6 +22,7 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
+use smart_default::SmartDefault;
 use std::mem::take;
 
 /// Stands the model's feet on the ground, and tells when each comes down.
@@ -39,19 +40,23 @@ use std::mem::take;
 ///     }
 /// }
 /// ```
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "6f2c9b41-8d7e-4a35-b1c8-e05a73d94f26")]
 #[visit(optional)]
 pub struct FootPlacement {
     /// Off fades back to the clip's own pose, and ends the footsteps.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// Keeps a planted foot where it was put through starts, stops and turns, and steps to catch up.
+    #[default(true.into())]
     pub hold_feet: InheritableVariable<bool>,
     /// How much the body leans into acceleration and turns (0 to 3). At 0 it does not.
     #[reflect(min_value = 0.0, max_value = 3.0, step = 0.1)]
+    #[default(1.0.into())]
     pub lean: InheritableVariable<f32>,
     /// The share of the ground's slope that an animal, or a rig with no legs to bend, tilts by (0 to 1).
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.1)]
+    #[default(1.0.into())]
     pub tilt: InheritableVariable<f32>,
     /// The legs to place. Empty: the limbs that reach the floor in the model's rest pose.
     pub legs: InheritableVariable<Vec<LegBones>>,
@@ -131,21 +136,6 @@ struct Layout {
     /// The `legs` that it was laid out for, and those that it has.
     named: Vec<LegBones>,
     found: Vec<LegBones>,
-}
-
-impl Default for FootPlacement {
-    fn default() -> Self {
-        Self {
-            enabled: true.into(),
-            hold_feet: true.into(),
-            lean: 1.0.into(),
-            tilt: 1.0.into(),
-            legs: Default::default(),
-            edits: Default::default(),
-            link: Default::default(),
-            live: Default::default(),
-        }
-    }
 }
 
 impl FootPlacement {

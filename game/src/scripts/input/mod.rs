@@ -32,38 +32,50 @@ use fyrox::{
     utils::translate_key_to_ui,
 };
 use pad::PadState;
+use smart_default::SmartDefault;
 
 /// Drives the [`SlopeMovement`](crate::SlopeMovement) on its node from the keyboard, a gamepad or
 /// touch controls, relative to the camera.
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7")]
 #[visit(optional)]
 pub struct PlayerInput {
     /// The key that walks away from the camera.
+    #[default(KeyBinding::Some(KeyCode::KeyW).into())]
     pub forward: InheritableVariable<KeyBinding>,
     /// The key that walks towards the camera.
+    #[default(KeyBinding::Some(KeyCode::KeyS).into())]
     pub back: InheritableVariable<KeyBinding>,
     /// The key that walks to the camera's left.
+    #[default(KeyBinding::Some(KeyCode::KeyA).into())]
     pub left: InheritableVariable<KeyBinding>,
     /// The key that walks to the camera's right.
+    #[default(KeyBinding::Some(KeyCode::KeyD).into())]
     pub right: InheritableVariable<KeyBinding>,
     /// The key that jumps. Letting go early makes the jump shorter.
+    #[default(KeyBinding::Some(KeyCode::Space).into())]
     pub jump: InheritableVariable<KeyBinding>,
     /// The key that sprints.
+    #[default(KeyBinding::Some(KeyCode::ShiftLeft).into())]
     pub sprint: InheritableVariable<KeyBinding>,
     /// The key that crouches.
+    #[default(KeyBinding::Some(KeyCode::KeyC).into())]
     pub crouch: InheritableVariable<KeyBinding>,
     /// Off ignores all input, for menus and cutscenes.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// The node that directions are relative to. Unassigned: an enabled camera under the
     /// character or following it, or else the scene's first.
     pub camera: InheritableVariable<Handle<Node>>,
     /// The key to hold to walk.
+    #[default(KeyBinding::NotSet.into())]
     pub walk: InheritableVariable<KeyBinding>,
     /// The speed while the walk key is held, as a share of the usual one (0 to 1).
     #[reflect(min_value = 0.0, max_value = 1.0, step = 0.05)]
+    #[default(0.4.into())]
     pub walk_share: InheritableVariable<f32>,
     /// The key to hold to aim, with a FollowCamera.
+    #[default(KeyBinding::NotSet.into())]
     pub aim: InheritableVariable<KeyBinding>,
     /// The right mouse button aims too.
     pub mouse_aims: InheritableVariable<bool>,
@@ -72,6 +84,7 @@ pub struct PlayerInput {
     /// One press crouches and the next stands up. Off, it lasts while held.
     pub toggle_crouch: InheritableVariable<bool>,
     /// Off ignores the keyboard and the mouse, for a player who has only a pad.
+    #[default(true.into())]
     pub keyboard: InheritableVariable<bool>,
     /// The gamepad, in a game that has the `gamepad` feature.
     pub gamepad: GamepadSettings,
@@ -114,33 +127,6 @@ struct Live {
     aimed_camera: Option<Handle<Node>>,
     #[visit(skip)]
     reported: Reported<PlayerInput>,
-}
-
-impl Default for PlayerInput {
-    fn default() -> Self {
-        let key = |code| KeyBinding::Some(code).into();
-        Self {
-            forward: key(KeyCode::KeyW),
-            back: key(KeyCode::KeyS),
-            left: key(KeyCode::KeyA),
-            right: key(KeyCode::KeyD),
-            jump: key(KeyCode::Space),
-            sprint: key(KeyCode::ShiftLeft),
-            crouch: key(KeyCode::KeyC),
-            enabled: true.into(),
-            camera: Default::default(),
-            walk: KeyBinding::NotSet.into(),
-            walk_share: 0.4.into(),
-            aim: KeyBinding::NotSet.into(),
-            mouse_aims: false.into(),
-            toggle_sprint: false.into(),
-            toggle_crouch: false.into(),
-            keyboard: true.into(),
-            gamepad: Default::default(),
-            link: Default::default(),
-            live: Default::default(),
-        }
-    }
 }
 
 impl PlayerInput {

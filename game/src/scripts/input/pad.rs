@@ -5,47 +5,41 @@ use fyrox::core::{
     algebra::Vector2, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
     visitor::prelude::*,
 };
+use smart_default::SmartDefault;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
 /// A stick counts as fully pushed from here, since a worn one stops short of its rim.
 const RIM: f32 = 0.95;
 
 /// Which gamepad drives a character, and how.
-#[derive(Visit, Reflect, Debug, Clone, PartialEq)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
 #[visit(optional)]
 #[non_exhaustive]
 pub struct GamepadSettings {
     /// The pad, counted from 1 in the order of plugging in (0 to 255). At 0 there is none.
     #[reflect(min_value = 0.0, max_value = 255.0, step = 1.0)]
+    #[default(1.into())]
     pub number: InheritableVariable<u8>,
     /// How far a stick moves before it counts, as a share of its travel (0 to 0.9).
     #[reflect(min_value = 0.0, max_value = 0.9, step = 0.01)]
+    #[default(0.15.into())]
     pub dead_zone: InheritableVariable<f32>,
     /// How fast the right stick turns the view, in degrees per second (0 to 1000).
     #[reflect(min_value = 0.0, max_value = 1000.0, step = 10.0)]
+    #[default(200.0.into())]
     pub look_speed: InheritableVariable<f32>,
     /// The button that jumps.
+    #[default(PadButton::South.into())]
     pub jump: InheritableVariable<PadButton>,
     /// The button that sprints.
+    #[default(PadButton::LeftStick.into())]
     pub sprint: InheritableVariable<PadButton>,
     /// The button that crouches.
+    #[default(PadButton::East.into())]
     pub crouch: InheritableVariable<PadButton>,
     /// The button to hold to aim.
+    #[default(PadButton::LeftTrigger.into())]
     pub aim: InheritableVariable<PadButton>,
-}
-
-impl Default for GamepadSettings {
-    fn default() -> Self {
-        Self {
-            number: 1.into(),
-            dead_zone: 0.15.into(),
-            look_speed: 200.0.into(),
-            jump: PadButton::South.into(),
-            sprint: PadButton::LeftStick.into(),
-            crouch: PadButton::East.into(),
-            aim: PadButton::LeftTrigger.into(),
-        }
-    }
 }
 
 impl GamepadSettings {

@@ -66,7 +66,7 @@ impl Live {
             self.presenter
                 .shift(graph, body, &mut borrowed.shifts, self.state.up, 0.0);
         }
-        self.sightings.lose_sight();
+        self.motion_tracker.lose_sight();
         (self.state.crouch, self.command.shape, self.shape_answer) = Default::default();
         self.status = Status::default();
     }

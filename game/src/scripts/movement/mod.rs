@@ -28,7 +28,7 @@ pub use status::{Contact, Ground};
 
 use super::{checked::report_once, scene_link::SceneLink};
 use crate::{
-    engine::{nodes, BodyControl, BodySettings, KnownGood, Reported, Sightings},
+    engine::{nodes, BodyControl, BodySettings, KnownGood, MotionTracker, Reported},
     geometry::Vec3,
     present::{Presenter, Shifts, Sketch, Trace},
     sim::{Command, Config, Modes, Pushes, ShapeAnswer, State},
@@ -46,6 +46,7 @@ use fyrox::{
         ScriptTrait,
     },
 };
+use smart_default::SmartDefault;
 use status::Status;
 use std::mem::take;
 
@@ -77,35 +78,43 @@ use std::mem::take;
 /// let capsule = ColliderBuilder::new(BaseBuilder::new()).with_shape(shape).build(graph);
 /// RigidBodyBuilder::new(BaseBuilder::new().with_child(capsule).with_script(movement)).build(graph);
 /// ```
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "b7d3c2e4-5a19-4f0c-8e6d-31a9f47c0b52")]
 #[visit(optional)]
 pub struct SlopeMovement {
     /// Speed along the ground, in m/s (0 to 100).
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
+    #[default(4.0.into())]
     pub move_speed: InheritableVariable<f32>,
     /// The steepest ground that can be walked on, inclusive, in degrees (0 to 85).
     #[reflect(min_value = 0.0, max_value = 85.0, step = 1.0)]
+    #[default(40.0.into())]
     pub max_slope_angle: InheritableVariable<f32>,
     /// The tallest step that is walked up or down, in metres (0 to 10).
     #[reflect(min_value = 0.0, max_value = 10.0, step = 0.01)]
+    #[default(0.3.into())]
     pub max_step_height: InheritableVariable<f32>,
     /// How high a full jump lifts the body, in metres (0 to 50). At 0 there is no jump.
     #[reflect(min_value = 0.0, max_value = 50.0, step = 0.1)]
+    #[default(1.2.into())]
     pub jump_height: InheritableVariable<f32>,
     /// Off hands the body back to your code, with its own gravity and its current velocity: for
     /// cutscenes and vehicles.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// Draws the capsule, the ground probe, the ground's normal and, in red, a rejected step.
     pub debug_draw: InheritableVariable<bool>,
     /// The capsule's height while crouching, in metres (0.01 to 50). With a DynamicCapsule, the
     /// pose sets the height instead.
     #[reflect(min_value = 0.01, max_value = 50.0, step = 0.05)]
+    #[default(1.1.into())]
     pub crouch_height: InheritableVariable<f32>,
     /// Lowers the cameras under the body along with the capsule's top, as a first-person view needs.
+    #[default(true.into())]
     pub crouch_lowers_camera: InheritableVariable<bool>,
     /// How fast the body turns to follow a change of gravity, in degrees per second (1 to 10000).
     #[reflect(min_value = 1.0, max_value = 10000.0, step = 10.0)]
+    #[default(360.0.into())]
     pub turn_over_rate: InheritableVariable<f32>,
     /// A rising lift that stops faster than gravity would stop its rider throws it into the air.
     /// Off keeps the rider on the floor.
@@ -181,7 +190,7 @@ struct Live {
 
     // The body and the scene.
     control: BodyControl,
-    sightings: Sightings,
+    motion_tracker: MotionTracker,
     /// The forces on props that physics has yet to take up.
     waiting_pushes: Pushes,
     /// How far the level and the character had been moved together before the last update.
@@ -213,34 +222,6 @@ struct LastMove {
     carry: Vec3,
     /// How far it has been put ahead of its ground, which is yet to be moved.
     ahead: Vec3,
-}
-
-impl Default for SlopeMovement {
-    fn default() -> Self {
-        Self {
-            move_speed: 4.0.into(),
-            max_slope_angle: 40.0.into(),
-            max_step_height: 0.3.into(),
-            jump_height: 1.2.into(),
-            enabled: true.into(),
-            debug_draw: false.into(),
-            crouch_height: 1.1.into(),
-            crouch_lowers_camera: true.into(),
-            turn_over_rate: 360.0.into(),
-            thrown_by_lifts: false.into(),
-            sleeps_in_physics: false.into(),
-            collider: Default::default(),
-            speed: Default::default(),
-            jumping: Default::default(),
-            air: Default::default(),
-            ground: Default::default(),
-            props: Default::default(),
-            facing: Default::default(),
-            borrowed: Default::default(),
-            link: Default::default(),
-            live: Default::default(),
-        }
-    }
 }
 
 impl ScriptTrait for SlopeMovement {

@@ -26,7 +26,7 @@ impl Live {
     pub(super) fn wake_at(&mut self, graph: &mut Graph, scene: &mut SceneState, position: Vec3) {
         if self.is_off_plan(position, LEAST_MOVE) {
             self.follow_origin(graph, scene, position);
-            self.sightings.lose_sight();
+            self.motion_tracker.lose_sight();
         }
     }
 
@@ -43,7 +43,7 @@ impl Live {
         };
         let own = position - if self.control.has_stepped { end } else { start };
         let Some(shift) = self
-            .sightings
+            .motion_tracker
             .follow_shift(graph, own, (end - start).norm())
         else {
             return;
@@ -59,7 +59,10 @@ impl Live {
     /// For a shift between the last tick before a save and the first after the load.
     pub(super) fn follow_saved_origin(&mut self, graph: &Graph, has_coasted: bool) {
         let own = nodes::world_position(graph, self.control.body) - self.state.position;
-        if let Some(shift) = self.sightings.follow_saved_shift(graph, own, has_coasted) {
+        if let Some(shift) = self
+            .motion_tracker
+            .follow_saved_shift(graph, own, has_coasted)
+        {
             self.shift_places(shift);
             self.shift_before_start = shift;
         }

@@ -130,7 +130,7 @@ impl SlopeMovement {
     /// The input that the last update acted on, with any knockback from physics and any shape that
     /// a [`DynamicCapsule`](crate::DynamicCapsule) asked for. Read it once all scripts have run.
     pub fn last_command(&self) -> Command {
-        self.live.sightings.keep_history();
+        self.live.motion_tracker.keep_history();
         self.live.last_command
     }
 
@@ -176,7 +176,7 @@ impl SlopeMovement {
 
     /// True during a move and just after it, when the capsule does not follow the pose.
     pub(crate) fn holds_capsule(&self) -> bool {
-        self.live.state.crouch.hold.is_some()
+        self.live.state.crouch.height_lock.is_some()
     }
 
     /// Whether it stands still on the ground, with no crouch, move or action to shape its pose.

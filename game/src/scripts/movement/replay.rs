@@ -4,7 +4,7 @@ use super::{LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, nodes, Drive, Nearby, SceneState, Time},
     geometry::{finite_within, shortest_turn, Capsule, Vec3},
-    sim::{self, Command, Output, Snapshot, State, Walker, SPEED_LIMIT},
+    sim::{self, Command, Mover, Output, Snapshot, State, SPEED_LIMIT},
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -29,7 +29,7 @@ pub fn snapshot(graph: &Graph, body: Handle<Node>) -> Option<Snapshot> {
         .ok()?
         .try_get_script::<SlopeMovement>()?
         .live;
-    live.sightings.keep_history();
+    live.motion_tracker.keep_history();
     let state = live.state_after_step(graph, body);
     (live.control.holds() && state.position.norm().is_finite()).then(|| live.snapshot_of(state))
 }
@@ -75,7 +75,7 @@ pub fn replay(
         live.warn(graph, message);
         scene = None;
     }
-    live.sightings.keep_history();
+    live.motion_tracker.keep_history();
     let facing = &mut live.presenter.facing;
     let is_steered = facing.node().is_some_and(|(_, is_steered)| is_steered);
     if commands.is_empty() && snapshot.front.is_some() && turns_model && !is_steered {
@@ -161,8 +161,8 @@ impl Live {
             state.foot(),
             Time::Still,
         );
-        let walker = Walker::new(&self.config, nearby.world(state.size()), &state);
-        self.status.restore(snapshot, &walker, &self.config);
+        let mover = Mover::new(&self.config, nearby.world(state.size()), &state);
+        self.status.restore(snapshot, &mover, &self.config);
         (self.state, self.rest, self.mode_wait) = (state, Default::default(), 0.0);
     }
 
@@ -206,10 +206,10 @@ impl Live {
             }
             ticks_left -= 1;
             let dt = dt.max(command.duration);
-            let time = || match self.sightings.ago(ticks_left) {
+            let time = || match self.motion_tracker.ago(ticks_left) {
                 Some(view) => Time::Past {
                     view,
-                    latest: &self.sightings.now,
+                    latest: &self.motion_tracker.now,
                 },
                 None => Time::Still,
             };
@@ -227,7 +227,7 @@ impl Live {
             );
             super::update::nudge_turn(&mut state, &output);
             self.status.record(
-                &Walker::new(&config, nearby.world(size), &state),
+                &Mover::new(&config, nearby.world(size), &state),
                 &state,
                 &output,
             );

@@ -6,7 +6,7 @@
 use super::{update::Settings, Borrowed, Live};
 use crate::{
     engine::{self, Nearby, SceneState, Signature, Time},
-    sim::{Config, Source, Walker},
+    sim::{Config, Mover, Source},
 };
 use fyrox::scene::graph::Graph;
 
@@ -67,7 +67,7 @@ impl Live {
             return false;
         }
         self.state.sleep(&self.config, dt);
-        self.sightings.repeat_tick();
+        self.motion_tracker.repeat_tick();
         (self.rest.is_settled, self.dt) = (true, dt);
         self.take_command();
         true
@@ -84,9 +84,9 @@ impl Live {
                 state.foot(),
                 Time::Still,
             );
-            let walker = Walker::new(config, nearby.world(state.size()), state);
+            let mover = Mover::new(config, nearby.world(state.size()), state);
             self.modes.would_start(
-                &walker,
+                &mover,
                 config,
                 &self.command,
                 state,

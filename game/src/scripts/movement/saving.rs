@@ -4,7 +4,7 @@
 
 use super::{status::Status, LastMove, Live, SlopeMovement};
 use crate::{
-    engine::{self, find, BodyControl, SceneState, Sightings},
+    engine::{self, find, BodyControl, MotionTracker, SceneState},
     geometry::Vec3,
     present::{Presenter, Shifts},
     sim::{move_names, Command, MovementEvent, ShapeAnswer, State},
@@ -33,7 +33,8 @@ struct Saved {
     last_move: LastMove,
     shape_answer: Option<ShapeAnswer>,
     control: BodyControl,
-    sightings: Sightings,
+    #[visit(rename = "Sightings")]
+    motion_tracker: MotionTracker,
     age: u8,
     presenter: Presenter,
 }
@@ -85,7 +86,7 @@ impl Saved {
             last_move: live.last_move,
             shape_answer: live.shape_answer,
             control: live.control.clone(),
-            sightings: live.sightings.clone(),
+            motion_tracker: live.motion_tracker.clone(),
             age: live.age,
             presenter: live.presenter.clone(),
         }
@@ -108,7 +109,7 @@ impl Saved {
             last_move: self.last_move,
             shape_answer: self.shape_answer,
             control: self.control,
-            sightings: self.sightings,
+            motion_tracker: self.motion_tracker,
             age: self.age,
             presenter: self.presenter,
             ..Default::default()
@@ -218,7 +219,7 @@ impl Live {
         let saved_at = self.state.position;
         if self.control.has_coasted_from(graph, saved_at) {
             let ridden = self
-                .sightings
+                .motion_tracker
                 .drift_of(graph, saved_at, self.status.ground_velocity);
             self.state.shift(ridden);
             self.control.shift_plan(ridden);
@@ -229,11 +230,11 @@ impl Live {
     fn go_on(&mut self, graph: &mut Graph, scene: &mut SceneState) {
         let is_first_tick = scene.tick == 0;
         scene.show_to_physics(graph, |graph, body| {
-            is_first_tick || self.sightings.recalls(&graph[body])
+            is_first_tick || self.motion_tracker.recalls(&graph[body])
         });
         let (foot, shape) = (self.state.foot(), self.state.shape);
         let around = shape.bounds(foot, Vec3::zeros(), self.state.size());
-        self.sightings.recall(graph, scene, &around);
+        self.motion_tracker.recall(graph, scene, &around);
         self.restore(graph, scene, &self.snapshot_of(self.state));
         // Those who are updated first must not take it for a prop.
         let neighbour = self.status.as_neighbour(&self.last_move, self.dt);
@@ -249,7 +250,12 @@ impl Live {
             mode: self.state.mode,
             ..Default::default()
         };
-        (self.status, self.shape_answer, self.sightings, self.age) = Default::default();
+        (
+            self.status,
+            self.shape_answer,
+            self.motion_tracker,
+            self.age,
+        ) = Default::default();
         (self.last_move, self.presenter.step_smoothing) = Default::default();
     }
 
@@ -265,7 +271,7 @@ impl Live {
             return false;
         }
         self.mode_wait -= dt;
-        self.sightings.lose_sight();
+        self.motion_tracker.lose_sight();
         self.mode_wait > 0.0 && self.command.mode.is_none()
     }
 }

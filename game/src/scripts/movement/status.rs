@@ -4,8 +4,8 @@ use super::LastMove;
 use crate::{
     geometry::Vec3,
     sim::{
-        Config, ContactKind, Cue, Events, GroundState, Hit, Neighbour, Output, Snapshot, State,
-        SurfaceTag, Walker, MAX_CONTACTS,
+        Config, ContactKind, Cue, Events, GroundState, Hit, Mover, Neighbour, Output, Snapshot,
+        State, SurfaceTag, MAX_CONTACTS,
     },
 };
 use fyrox::{
@@ -104,8 +104,8 @@ impl Status {
         }
     }
 
-    pub fn record(&mut self, walker: &Walker, state: &State, output: &Output) {
-        let origin = walker.world.origin;
+    pub fn record(&mut self, mover: &Mover, state: &State, output: &Output) {
+        let origin = mover.world.origin;
         (self.active, self.state) = (true, state.travel.ground_state());
         (self.relative_velocity, self.wanted_velocity) =
             (output.path.velocity, output.wanted_velocity);
@@ -120,7 +120,7 @@ impl Status {
         let material = state
             .travel
             .support
-            .and_then(|support| walker.material(&support.hit.owner));
+            .and_then(|support| mover.material(&support.hit.owner));
         self.slip = material.map_or(0.0, |material| material.slip());
         self.grip = material.map_or(1.0, |material| material.grip);
         (self.cue, self.is_conveyed) = (output.path.cue, output.path.conveyor != Vec3::zeros());
@@ -130,7 +130,7 @@ impl Status {
             .extend(
                 output
                     .contacts
-                    .iter(walker, state.travel.support)
+                    .iter(mover, state.travel.support)
                     .map(|(kind, hit)| Contact {
                         kind,
                         collider: hit.owner.collider.into(),
@@ -142,12 +142,12 @@ impl Status {
         let stood_on = state
             .travel
             .support
-            .map(|s| Ground::of(walker, &s.hit, s.normal, self.ground_velocity));
+            .map(|s| Ground::of(mover, &s.hit, s.normal, self.ground_velocity));
         let slid_on = || {
             output
                 .path
                 .steep
-                .map(|hit| Ground::of(walker, &hit, hit.normal, Vec3::zeros()))
+                .map(|hit| Ground::of(mover, &hit, hit.normal, Vec3::zeros()))
         };
         // Through a small drop the character counts as grounded, on the ground that it left.
         self.ground = stood_on
@@ -155,30 +155,30 @@ impl Status {
             .or(self.ground.filter(|_| state.travel.is_grounded()));
     }
 
-    /// `walker` is where the snapshot puts the character.
-    pub fn restore(&mut self, snapshot: &Snapshot, walker: &Walker, config: &Config) {
+    /// `mover` is where the snapshot puts the character.
+    pub fn restore(&mut self, snapshot: &Snapshot, mover: &Mover, config: &Config) {
         let travel = &snapshot.state.travel;
         self.state = travel.ground_state();
         (self.relative_velocity, self.ground_velocity) =
             (snapshot.relative_velocity, snapshot.ground_velocity);
         let below = travel
             .support
-            .and_then(|_| walker.probe_within(Vec3::zeros(), walker.snap(config)));
-        self.ground = below.map(|s| Ground::of(walker, &s.hit, s.normal, self.ground_velocity));
+            .and_then(|_| mover.probe_within(Vec3::zeros(), mover.snap(config)));
+        self.ground = below.map(|s| Ground::of(mover, &s.hit, s.normal, self.ground_velocity));
         self.contacts.clear();
         self.crushed_by = None;
     }
 }
 
 impl Ground {
-    fn of(walker: &Walker, hit: &Hit, normal: Vec3, velocity: Vec3) -> Self {
+    fn of(mover: &Mover, hit: &Hit, normal: Vec3, velocity: Vec3) -> Self {
         Self {
             normal,
-            point: walker.world.origin + hit.point,
+            point: mover.world.origin + hit.point,
             collider: hit.owner.collider.into(),
             velocity,
-            slope_angle: normal.angle(&walker.up).to_degrees(),
-            tag: walker
+            slope_angle: normal.angle(&mover.up).to_degrees(),
+            tag: mover
                 .material(&hit.owner)
                 .map(|material| material.tag)
                 .unwrap_or_default(),

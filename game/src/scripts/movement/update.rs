@@ -5,7 +5,7 @@ use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
     geometry::{level, rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
-    sim::{self, Command, Config, ModeFault, Output, Push, State, Walker},
+    sim::{self, Command, Config, ModeFault, Mover, Output, Push, State},
 };
 use fyrox::{
     core::pool::Handle,
@@ -90,7 +90,7 @@ impl SlopeMovement {
 
         let feedback = live.reconcile(graph, scene, position);
         if live.stands_firm(&feedback) {
-            (live.state.position, live.state.stray) = (planned, None);
+            (live.state.position, live.state.solver_error) = (planned, None);
         }
         live.take_command();
         let mut output = Output::default();
@@ -158,7 +158,7 @@ impl Live {
             self.config.mass,
             up,
         );
-        self.state.stray = feedback.stray;
+        self.state.solver_error = feedback.solver_error;
         if self.state.travel.is_placed {
             self.command.add_knockback(feedback.shove);
             self.command.is_forced |= feedback.is_forced;
@@ -185,9 +185,9 @@ impl Live {
         let braking = self.config.knockback_braking * self.status.grip;
         let weight = self.status.gravity.norm() * self.config.gravity_scale;
         feedback.is_forced
-            && feedback.stray.is_some()
+            && feedback.solver_error.is_some()
             && self.state.travel.support.is_some()
-            && self.state.travel.velocity.thrown == Vec3::zeros()
+            && self.state.travel.velocity.knockback == Vec3::zeros()
             && level(shove, up).norm() <= braking * self.dt
             && shove.dot(&up) <= weight * self.dt
     }
@@ -214,9 +214,10 @@ impl Live {
         output: &mut Output,
     ) {
         let (origin, ground, size) = (self.state.foot(), self.ground_body(), self.state.size());
-        self.sightings.begin_tick(*graph.physics.gravity, self.dt);
+        self.motion_tracker
+            .begin_tick(*graph.physics.gravity, self.dt);
         let time = Time::Live {
-            sightings: &mut self.sightings,
+            motion_tracker: &mut self.motion_tracker,
             ground,
         };
         let nearby = Nearby::new(graph, scene, self.control.capsule, origin, time);
@@ -231,11 +232,11 @@ impl Live {
             self.dt,
         );
 
-        let walker = Walker::new(config, world, &self.state);
-        self.status.record(&walker, &self.state, output);
+        let mover = Mover::new(config, world, &self.state);
+        self.status.record(&mover, &self.state, output);
         let shown = self.presenter.step_smoothing;
         self.presenter.step_smoothing.update(
-            &walker,
+            &mover,
             &settings.smoothing,
             &self.state,
             &output.path,
@@ -247,7 +248,7 @@ impl Live {
             && self.state.crouch.is_crouching == self.last_command.crouch
             && self.presenter.step_smoothing == shown;
         if settings.draws {
-            self.trace = Trace::of(&walker, config, &self.state, &output.path);
+            self.trace = Trace::of(&mover, config, &self.state, &output.path);
         }
         self.report(graph, output.path.mode_fault);
     }
@@ -322,7 +323,7 @@ impl Live {
             start,
             motion,
             gravity_scale: falls.then_some(self.config.gravity_scale),
-            is_stuck: output.shuns_solver,
+            is_stuck: output.bypass_solver,
             may_sleep: false,
             dt: self.dt,
         }

@@ -1,11 +1,11 @@
 //! The path following script: its settings, its methods and its place in the engine's tick.
 
-mod journey;
 mod update;
 
 use crate::{
     engine::{nodes, Directory, KnownGood, Reported, Saved},
     geometry::Vec3,
+    navigation::{Journey, PathStatus},
     present::Sketch,
     scripts::scene_link::SceneLink,
 };
@@ -20,7 +20,7 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
-use journey::Journey;
+use smart_default::SmartDefault;
 
 /// Metres. A body that is this far from where it was in its last update has been put there.
 const MOVED_AWAY: f32 = 1.0;
@@ -41,16 +41,18 @@ const MOVED_AWAY: f32 = 1.0;
 ///     }
 /// }
 /// ```
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "8c3f6a52-b7d1-4e94-a260-5f1e9d47c3b8")]
 #[visit(optional)]
 pub struct PathFollower {
     /// Off stands still, and keeps the destination.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// The node to walk to, and after it if it moves. Unassigned: your code gives the destination.
     pub target: InheritableVariable<Handle<Node>>,
     /// How near to the destination the character stops, in metres (0.01 to 100).
     #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
+    #[default(0.2.into())]
     pub stopping_distance: InheritableVariable<f32>,
     /// The navigational mesh to walk on. Unassigned: the nearest.
     pub navmesh: InheritableVariable<Handle<Node>>,
@@ -59,6 +61,7 @@ pub struct PathFollower {
 
     /// Saved, so that a loaded game walks on.
     #[reflect(hidden)]
+    #[default(None)]
     point: Option<Vec3>,
     #[reflect(hidden)]
     #[visit(skip)]
@@ -66,26 +69,6 @@ pub struct PathFollower {
     link: SceneLink,
     #[reflect(hidden)]
     live: Saved<Live>,
-}
-
-/// How a [`PathFollower`] is getting on.
-#[derive(Visit, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum PathStatus {
-    /// It has no destination.
-    #[default]
-    Idle,
-    /// It is on its way.
-    Walking,
-    /// It is within its stopping distance, or as near as the target itself or a crowd that has
-    /// arrived there lets it come.
-    Arrived,
-    /// It has come no nearer for 3 s: something that the navmesh does not show is in the way. It
-    /// keeps trying.
-    Blocked,
-    /// The navmesh does not lead there, and it has gone as near as it can. Or there is no navmesh,
-    /// or the target is gone.
-    Unreachable,
 }
 
 /// What lasts from tick to tick, and through a save or a copy.
@@ -113,21 +96,6 @@ struct Live {
     reported: Reported<PathFollower>,
     #[visit(skip)]
     sketch: Sketch,
-}
-
-impl Default for PathFollower {
-    fn default() -> Self {
-        Self {
-            enabled: true.into(),
-            target: Default::default(),
-            stopping_distance: 0.2.into(),
-            navmesh: Default::default(),
-            debug_draw: false.into(),
-            point: None,
-            link: Default::default(),
-            live: Default::default(),
-        }
-    }
 }
 
 impl PathFollower {

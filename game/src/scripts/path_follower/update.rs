@@ -1,12 +1,10 @@
 //! Reads the character, its destination and the navmesh from the scene, and steers.
 
-use super::{
-    journey::{Journey, Traveller},
-    Live, PathFollower, PathStatus,
-};
+use super::{Live, PathFollower};
 use crate::{
     engine::{self, find, nodes, Directory, FaultKind, Named, Reporter},
-    geometry::{direction, level, Capsule, NavigationMesh, Vec3},
+    geometry::{direction, level, Capsule, Vec3},
+    navigation::{Journey, NavigationMesh, PathStatus, Traveller},
     scripts::{checked::Checked, movement::movement_beside},
     ContactKind, SlopeMovement,
 };

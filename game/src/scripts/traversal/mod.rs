@@ -22,6 +22,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
+use smart_default::SmartDefault;
 use std::mem::take;
 
 /// Lets a character mantle, vault, hang, slide, climb ladders and swim, on a level with no markup.
@@ -37,11 +38,12 @@ use std::mem::take;
 ///     movement.events().contains(&entry)
 /// }
 /// ```
-#[derive(Visit, Reflect, Debug, Clone, TypeUuidProvider, ComponentProvider)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "5b8e2c74-f3a6-4d19-87b0-c6d41e92a357")]
 #[visit(optional)]
 pub struct Traversal {
     /// Off starts no move, and ends any that is under way.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// Climbing onto a ledge.
     pub mantle: MantleSettings,
@@ -62,22 +64,6 @@ pub struct Traversal {
     #[reflect(hidden)]
     #[visit(skip)]
     reported: Reported<Traversal>,
-}
-
-impl Default for Traversal {
-    fn default() -> Self {
-        Self {
-            enabled: true.into(),
-            mantle: Default::default(),
-            vault: Default::default(),
-            hang: Default::default(),
-            slide: Default::default(),
-            climb: Default::default(),
-            swim: Default::default(),
-            known_good: Default::default(),
-            reported: Default::default(),
-        }
-    }
 }
 
 /// What [`SlopeMovement::mode`] and its events call the moves.

@@ -16,8 +16,8 @@
 use crate::{
     geometry::{direction, level, solve_planes, Plane, Vec3},
     sim::{
-        casts::has_character, command::Wish, mover::Intent, state::Travel, BodyKind, Hit,
-        Neighbour, Path, Solid, Walker,
+        casts::has_character, command::Wish, mover::Intent, state::MoveState, BodyKind, Hit,
+        MoveResult, Mover, Neighbour, Solid,
     },
 };
 use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
@@ -94,19 +94,19 @@ impl Rival {
 }
 
 /// The walkers within `reach` radii, up to more than can surround one.
-fn rivals(walker: &Walker, foot: Vec3, reach: f32) -> ArrayVec<Rival, 12> {
+fn rivals(mover: &Mover, foot: Vec3, reach: f32) -> ArrayVec<Rival, 12> {
     let mut found = ArrayVec::<(f32, Hit), 12>::new();
-    let (characters, radius) = (walker.world.only(&Solid::is_character), walker.shape.radius);
-    characters.for_each_within(walker.shape, foot, reach * radius, |gap, hit| {
+    let (characters, radius) = (mover.world.only(&Solid::is_character), mover.shape.radius);
+    characters.for_each_within(mover.shape, foot, reach * radius, |gap, hit| {
         _ = found.try_push((gap, hit))
     });
     let rival = |(gap, hit): (f32, Hit)| {
-        let neighbour = walker.world.source.neighbour(hit.owner.body)?;
+        let neighbour = mover.world.source.neighbour(hit.owner.body)?;
         Some(Rival {
             neighbour,
             heading: direction(neighbour.wanted_velocity)?,
-            away: direction(level(hit.normal, walker.up))?,
-            gap: (gap - walker.gap()) / (PERSONAL_SPACE * radius),
+            away: direction(level(hit.normal, mover.up))?,
+            gap: (gap - mover.gap()) / (PERSONAL_SPACE * radius),
         })
     };
     found.into_iter().filter_map(rival).collect()
@@ -131,33 +131,28 @@ impl Limits {
     }
 
     /// `closing` is the speed allowed towards a wall for each metre of room.
-    fn add_walls(&mut self, walker: &Walker, foot: Vec3, closing: f32) {
+    fn add_walls(&mut self, mover: &Mover, foot: Vec3, closing: f32) {
         // Over the steps, which are no walls.
-        let (shape, up) = (walker.shape, walker.up);
-        let lift = walker.max_step.min(walker.height(shape.head()));
-        let (sole, level_only) = (shape.sole(up), walker.world.level());
+        let (shape, up) = (mover.shape, mover.up);
+        let lift = mover.max_step.min(mover.height(shape.head()));
+        let (sole, level_only) = (shape.sole(up), mover.world.level());
         level_only.for_each_within(sole, foot + up * lift, shape.radius, |gap, hit| {
             let normal = direction(level(hit.normal, up));
-            if let Some(normal) = normal.filter(|_| walker.height(hit.normal).abs() < WALL) {
-                self.add(normal, -closing * (gap - walker.gap()).max(0.0));
+            if let Some(normal) = normal.filter(|_| mover.height(hit.normal).abs() < WALL) {
+                self.add(normal, -closing * (gap - mover.gap()).max(0.0));
             }
         });
     }
 }
 
-impl Travel {
+impl MoveState {
     /// What input asks for, changed to get past other characters. `None` if it needs no change.
     #[inline]
-    pub(in crate::sim) fn avoid(
-        &mut self,
-        walker: &Walker,
-        foot: Vec3,
-        wish: Wish,
-    ) -> Option<Wish> {
+    pub(in crate::sim) fn avoid(&mut self, mover: &Mover, foot: Vec3, wish: Wish) -> Option<Wish> {
         let (avoidance, speed) = (&mut self.avoidance, wish.velocity.norm());
         if avoidance.is_jammed() && self.grip.is_none() {
             let heading = direction(wish.velocity)?;
-            let velocity = avoidance.in_jam(walker, foot, heading, speed, self.support.is_some());
+            let velocity = avoidance.in_jam(mover, foot, heading, speed, self.support.is_some());
             let exact = wish.exact_on_ground;
             return Some(Wish {
                 velocity,
@@ -166,7 +161,7 @@ impl Travel {
             });
         }
         let away = avoidance.away?;
-        let sidestep = |wanted| sidestep(wanted, away, walker.up);
+        let sidestep = |wanted| sidestep(wanted, away, mover.up);
         Some(Wish {
             velocity: sidestep(wish.velocity),
             exact_on_ground: wish.exact_on_ground.map(sidestep),
@@ -205,13 +200,13 @@ impl Avoidance {
     #[cold]
     fn in_jam(
         &mut self,
-        walker: &Walker,
+        mover: &Mover,
         foot: Vec3,
         heading: Vec3,
         speed: f32,
         is_grounded: bool,
     ) -> Vec3 {
-        let (rivals, right) = (rivals(walker, foot, REACH), heading.cross(&walker.up));
+        let (rivals, right) = (rivals(mover, foot, REACH), heading.cross(&mover.up));
         let (slowly, mut aim) = (YIELDING_SPEED * speed, heading * speed);
         let faces_stream = rivals.iter().any(|rival| rival.is_oncoming(heading));
         if faces_stream {
@@ -227,14 +222,14 @@ impl Avoidance {
             let pressure = rival.neighbour.steered_velocity.dot(&rival.away);
             limits.add(rival.away, pressure.clamp(0.0, slowly) - slowly * rival.gap);
         }
-        let closing = CLOSING * speed / walker.shape.radius;
-        limits.add_walls(walker, foot, closing);
+        let closing = CLOSING * speed / mover.shape.radius;
+        limits.add_walls(mover, foot, closing);
         if is_grounded {
             let intent = Intent {
                 heading,
                 is_jammed: true,
             };
-            for (normal, room) in walker.edges_around(foot, intent) {
+            for (normal, room) in mover.edges_around(foot, intent) {
                 limits.add(normal, -closing * room);
             }
         }
@@ -252,22 +247,22 @@ impl Avoidance {
 
     /// Learns from a tick's `path`, for which input asked for the velocity `wanted`.
     #[inline]
-    pub fn note(&mut self, walker: &Walker, path: &Path, wanted: Vec3, dt: f32) {
+    pub fn note(&mut self, mover: &Mover, path: &MoveResult, wanted: Vec3, dt: f32) {
         if has_character(&path.obstacles) || *self != Self::default() {
-            self.note_crowding(walker, path, wanted, dt);
+            self.note_crowding(mover, path, wanted, dt);
         }
     }
 
-    fn note_crowding(&mut self, walker: &Walker, path: &Path, wanted: Vec3, dt: f32) {
+    fn note_crowding(&mut self, mover: &Mover, path: &MoveResult, wanted: Vec3, dt: f32) {
         let mut met = path.obstacles.iter();
         self.away = met.find_map(|hit| {
             let is_character = hit.owner.kind == BodyKind::Character;
-            let theirs = is_character.then(|| walker.world.source.neighbour(hit.owner.body))??;
-            let away = direction(level(hit.normal, walker.up))?;
+            let theirs = is_character.then(|| mover.world.source.neighbour(hit.owner.body))??;
+            let away = direction(level(hit.normal, mover.up))?;
             let is_stuck = theirs.velocity.norm() < STUCK * theirs.wanted_velocity.norm();
             (is_stuck || theirs.wanted_velocity.dot(&away) > 0.0).then_some(away)
         });
-        let near = rivals(walker, path.foot, PERSONAL_SPACE);
+        let near = rivals(mover, path.foot, PERSONAL_SPACE);
         let is_slow = path.velocity.dot(&wanted) < STUCK * wanted.norm_squared();
         let is_held_up = is_slow && !near.is_empty();
         self.stuck_for = (self.stuck_for + dt) * f32::from(is_held_up);

@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::{turn_about, Capsule, Vec3},
-    sim::{state::Travel, BodyKind, Id, Solid, Walker},
+    sim::{state::MoveState, BodyKind, Id, Mover, Solid},
 };
 use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -26,9 +26,9 @@ pub struct Grip {
 
 impl Grip {
     /// Whether there is anything to hold at `point` that passes the test, and on which body.
-    pub fn body_at(walker: &Walker, point: Vec3, test: impl Fn(&Solid) -> bool) -> Option<Id> {
+    pub fn body_at(mover: &Mover, point: Vec3, test: impl Fn(&Solid) -> bool) -> Option<Id> {
         let keep = |solid: &Solid| solid.kind != BodyKind::Character && test(solid);
-        let (world, reach) = (walker.world.only(&keep), REACH * walker.shape.radius);
+        let (world, reach) = (mover.world.only(&keep), REACH * mover.shape.radius);
         let (_, hit) = world.overlap(Capsule::ball(0.0), point, reach)?;
         Some(hit.owner.body)
     }
@@ -47,7 +47,7 @@ impl Grip {
     }
 }
 
-impl Travel {
+impl MoveState {
     pub fn let_go(&mut self) {
         if self.grip.take().is_some() {
             self.regrip_in = REGRIP_TIME;
@@ -55,13 +55,13 @@ impl Travel {
     }
 
     /// Measures the grip from the world's origin, and lets go if what it held is gone.
-    pub fn find_grip(&mut self, walker: &Walker, foot: Vec3) {
+    pub fn find_grip(&mut self, mover: &Mover, foot: Vec3) {
         let Some(grip) = &mut self.grip else {
             return;
         };
         grip.point += foot;
-        let same = Grip::body_at(walker, grip.point, |solid| solid.body == grip.body);
-        match same.or_else(|| Grip::body_at(walker, grip.point, |_| true)) {
+        let same = Grip::body_at(mover, grip.point, |solid| solid.body == grip.body);
+        match same.or_else(|| Grip::body_at(mover, grip.point, |_| true)) {
             Some(body) => grip.body = body,
             None => self.let_go(),
         }

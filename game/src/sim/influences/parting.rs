@@ -5,7 +5,7 @@
 
 use crate::{
     geometry::{clip, direction, level, turn_about, Vec3},
-    sim::{mover::Intent, Id, Solid, Walker},
+    sim::{mover::Intent, Id, Mover, Solid},
 };
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -22,13 +22,13 @@ const MAX_MERGED: usize = 32;
 pub struct Merged(ArrayVec<(Id, Vec3), MAX_MERGED>);
 
 impl Merged {
-    pub fn find(walker: &Walker, foot: Vec3) -> Self {
-        let (shape, up, world) = (walker.shape, walker.up, &walker.world);
+    pub fn find(mover: &Mover, foot: Vec3) -> Self {
+        let (shape, up, world) = (mover.shape, mover.up, &mover.world);
         let mut near = ArrayVec::<(Id, Id, Vec3), MAX_MERGED>::new();
         world.for_each_near(shape, foot, 0.0, |solid| {
             let offset = solid.middle().map(|middle| foot + shape.middle() - middle);
             if let Some(offset) = offset.filter(|_| solid.is_character()) {
-                let is_beside = walker.height(offset).abs() < STACKED * shape.height(up);
+                let is_beside = mover.height(offset).abs() < STACKED * shape.height(up);
                 if is_beside && level(offset, up).norm() < 2.0 * shape.length() {
                     _ = near.try_push((solid.body, solid.collider, offset));
                 }
@@ -43,12 +43,12 @@ impl Merged {
                 .neighbour(body)
                 .filter(|other| other.is_active)?;
             let by_surface = direction(level(hit.normal, up)).filter(|_| gap > -shape.radius);
-            let by_middle = level(offset, up).try_normalize(walker.gap() / 10.0);
+            let by_middle = level(offset, up).try_normalize(mover.gap() / 10.0);
             let way = by_surface.or(by_middle).unwrap_or_else(|| {
                 let across = direction(up.cross(&Vec3::x())).unwrap_or_else(Vec3::z);
                 turn_about(up, GOLDEN_ANGLE * body.index() as f32) * across
             });
-            Some((body, way * (walker.gap() - gap)))
+            Some((body, way * (mover.gap() - gap)))
         };
         Self(near.into_iter().filter_map(way_out).collect())
     }
@@ -63,19 +63,19 @@ impl Merged {
 
     /// Where `foot` is after `dt` seconds of getting clear. That may take it into a third character,
     /// which then makes room too: the middle of a heap has no other way out.
-    pub fn part(&self, walker: &Walker, foot: Vec3, is_grounded: bool, dt: f32) -> Vec3 {
+    pub fn part(&self, mover: &Mover, foot: Vec3, is_grounded: bool, dt: f32) -> Vec3 {
         let push = self.0.iter().map(|(_, push)| push).sum::<Vec3>();
-        let push = push.cap_magnitude(PARTING_SPEED * walker.shape.radius * dt);
-        let walker = walker.in_world(walker.world.without_characters());
+        let push = push.cap_magnitude(PARTING_SPEED * mover.shape.radius * dt);
+        let mover = mover.in_world(mover.world.without_characters());
         let intent = Intent {
             heading: Vec3::zeros(),
             is_jammed: true,
         };
         let edges_at = |end| match is_grounded {
-            true => walker.edges_neared(foot, end, intent),
+            true => mover.edges_neared(foot, end, intent),
             false => Default::default(),
         };
-        let end = walker
+        let end = mover
             .slide(foot, clip(push, &edges_at(foot + push)), &[])
             .foot;
         match edges_at(end).is_empty() {

@@ -10,8 +10,8 @@ use super::{
 use crate::{
     geometry::{level, rounding_at, Vec3},
     sim::{
-        mover::Phase, BodyKind, Config, Id, Motion, MovementEvent, Output, Solid, State, Support,
-        Walker,
+        mover::Phase, BodyKind, Config, Id, Motion, MovementEvent, Mover, Output, Solid, State,
+        Support,
     },
 };
 use fyrox::core::arrayvec::ArrayVec;
@@ -51,7 +51,7 @@ pub struct Frame {
 impl Frame {
     /// The motion of `body` under a `foot` that has yet to be moved by it.
     fn of(
-        walker: &Walker,
+        mover: &Mover,
         config: &Config,
         state: &State,
         body: Id,
@@ -59,7 +59,7 @@ impl Frame {
         foot: Vec3,
         dt: f32,
     ) -> Self {
-        let point = anchor(walker, state, foot);
+        let point = anchor(mover, state, foot);
         let moved = motion.missed(point);
         let (coming, course) = (
             motion.coming(point + moved),
@@ -76,15 +76,15 @@ impl Frame {
             velocity: if moves_first { moved } else { coming } * steady / dt,
             kept_velocity: course * steady / dt,
             ground_velocity: course / dt,
-            turn: walker.height(motion.last.turn.scaled_axis()),
+            turn: mover.height(motion.last.turn.scaled_axis()),
             ..Default::default()
         };
         // A light prop cannot throw a heavy character, but the vehicle that both are on can.
-        if let Some(prop) = light_prop(walker, config, body) {
-            let (_, vehicle) = vehicle_like(walker, config, foot, course);
+        if let Some(prop) = light_prop(mover, config, body) {
+            let (_, vehicle) = vehicle_like(mover, config, foot, course);
             let grip = f32::from(!state.travel.is_slipping);
-            frame.moved -= level(moved, walker.up) * (1.0 - grip);
-            frame.coming -= level(coming - vehicle, walker.up) * (1.0 - grip);
+            frame.moved -= level(moved, mover.up) * (1.0 - grip);
+            frame.coming -= level(coming - vehicle, mover.up) * (1.0 - grip);
             frame.turn *= grip;
             (frame.velocity, frame.ground_velocity) = (frame.coming / dt, frame.coming / dt);
             frame.kept_velocity = vehicle.lerp(&course, grip * prop.mass / config.mass) / dt;
@@ -105,15 +105,13 @@ impl Frame {
 }
 
 /// The point of the ground that the character turns about, in world space.
-fn anchor(walker: &Walker, state: &State, foot: Vec3) -> Vec3 {
-    walker.world.origin + foot
-        - level(state.foot_offset, walker.up)
-        - walker.up * walker.clearance()
+fn anchor(mover: &Mover, state: &State, foot: Vec3) -> Vec3 {
+    mover.world.origin + foot - level(state.foot_offset, mover.up) - mover.up * mover.clearance()
 }
 
 /// Chooses the frame, and moves `foot` by what that has done since the last tick.
 pub fn catch_up(
-    walker: &Walker,
+    mover: &Mover,
     config: &Config,
     state: &mut State,
     foot: &mut Vec3,
@@ -121,39 +119,39 @@ pub fn catch_up(
     dt: f32,
 ) -> Frame {
     if !state.travel.is_placed {
-        return board(walker, config, state, foot, dt);
+        return board(mover, config, state, foot, dt);
     }
     if let Some(grip) = state.travel.grip {
-        match hold_on(walker, config, state, grip, foot, dt) {
+        match hold_on(mover, config, state, grip, foot, dt) {
             Some(frame) => return frame,
             None => state.travel.let_go(),
         }
     }
-    let point = anchor(walker, state, *foot);
+    let point = anchor(mover, state, *foot);
     let Some(mut support) = state.travel.support else {
-        let body = frame_in_air(walker, config, state, *foot, gravity, dt);
-        let motion = walker
+        let body = frame_in_air(mover, config, state, *foot, gravity, dt);
+        let motion = mover
             .world
             .source
             .motion(body)
             .filter(|m| !m.has_teleported);
         let mut frame = motion.map_or_else(Frame::default, |motion| {
-            Frame::of(walker, config, state, body, &motion, *foot, dt)
+            Frame::of(mover, config, state, body, &motion, *foot, dt)
         });
         // A vehicle that changes speed leaves the flight as it is. One that is only rounded off its
         // course takes the character along, since that adds up over a jump.
         let is_rounding = frame.moved.norm() <= rounding_at(point);
         frame.moved *= f32::from(frame.moves_first || is_rounding);
-        frame.crushed_by = walker.drift(foot, frame.moved, frame.body, Phase::Moved);
+        frame.crushed_by = mover.drift(foot, frame.moved, frame.body, Phase::Moved);
         return frame;
     };
 
     // A snapshot does not say which body the ground is.
     if support.hit.owner.body.is_none() {
-        let (shift, reach) = (|motion: &Motion| motion.missed(point), walker.snap(config));
-        let moving = moving_ground(walker, *foot, shift, dt, reach).map(|(_, found)| found);
-        let touched = || state.travel.foothold?.solid_under(walker, &support);
-        let probed = || walker.probe_within(*foot, reach).map(|found| found.hit);
+        let (shift, reach) = (|motion: &Motion| motion.missed(point), mover.snap(config));
+        let moving = moving_ground(mover, *foot, shift, dt, reach).map(|(_, found)| found);
+        let touched = || state.travel.ground_cache?.solid_under(mover, &support);
+        let probed = || mover.probe_within(*foot, reach).map(|found| found.hit);
         let found = moving
             .map(|found| found.hit)
             .or_else(touched)
@@ -163,68 +161,68 @@ pub fn catch_up(
     }
     let body = support.hit.owner.body;
     let is_left_behind = |motion: &Motion| {
-        motion.was_taken || motion.has_teleported && light_prop(walker, config, body).is_some()
+        motion.was_taken || motion.has_teleported && light_prop(mover, config, body).is_some()
     };
-    let motion = walker.world.source.motion(body);
+    let motion = mover.world.source.motion(body);
     if motion.is_some() {
-        state.travel.foothold = None;
+        state.travel.ground_cache = None;
     }
     let motion = motion.filter(|motion| !is_left_behind(motion));
     let mut frame = motion.map_or(Frame::still(body), |motion| {
-        Frame::of(walker, config, state, body, &motion, *foot, dt)
+        Frame::of(mover, config, state, body, &motion, *foot, dt)
     });
 
     let (rise, free_rise) = (
-        walker.height(frame.kept_velocity),
+        mover.height(frame.kept_velocity),
         &mut state.travel.free_rise,
     );
     *free_rise = rise.max(*free_rise - gravity * dt);
-    if config.thrown_by_lifts && *free_rise - rise.max(0.0) > THROWING_SPEED * walker.unit {
+    if config.thrown_by_lifts && *free_rise - rise.max(0.0) > THROWING_SPEED * mover.unit {
         frame.throw = Some(*free_rise);
-        frame.moved -= walker.up * walker.height(frame.moved).min(0.0);
+        frame.moved -= mover.up * mover.height(frame.moved).min(0.0);
     }
     if motion.is_some_and(|motion| motion.has_teleported) {
         *foot += frame.moved;
     } else {
-        frame.crushed_by = walker.drift(foot, frame.moved, body, Phase::Moved);
+        frame.crushed_by = mover.drift(foot, frame.moved, body, Phase::Moved);
     }
     frame
 }
 
 /// The frame of what is held. `None` if that cannot be held any longer.
 fn hold_on(
-    walker: &Walker,
+    mover: &Mover,
     config: &Config,
     state: &mut State,
     mut grip: Grip,
     foot: &mut Vec3,
     dt: f32,
 ) -> Option<Frame> {
-    let (source, from) = (walker.world.source, *foot);
+    let (source, from) = (mover.world.source, *foot);
     let held = from + grip.point;
-    let missed = |motion: &Motion| motion.missed(walker.world.origin + held);
+    let missed = |motion: &Motion| motion.missed(mover.world.origin + held);
     // A snapshot does not say which body it is.
     if grip.body.is_none() {
-        let bodies = movers(walker, from, grip.point.norm(), |_| true);
+        let bodies = movers(mover, from, grip.point.norm(), |_| true);
         let found = bodies.into_iter().find_map(|(body, _)| {
             let point = held + missed(&source.motion(body)?);
-            Grip::body_at(walker, point, |solid| solid.body == body)
+            Grip::body_at(mover, point, |solid| solid.body == body)
         });
         grip.body = found.unwrap_or_default();
     }
     let (body, motion) = (grip.body, source.motion(grip.body));
     let mut frame = motion.map_or(Frame::still(body), |motion| {
-        Frame::of(walker, config, state, body, &motion, from, dt)
+        Frame::of(mover, config, state, body, &motion, from, dt)
     });
     let jerk = (frame.velocity - state.travel.velocity.inherited).norm();
-    if jerk > TEARING_SPEED * walker.world.scale
+    if jerk > TEARING_SPEED * mover.world.scale
         || motion.is_some_and(|m| m.has_teleported || m.is_sudden || m.was_taken)
     {
         return None;
     }
-    frame.crushed_by = walker.drift(foot, frame.moved, body, Phase::Moved);
+    frame.crushed_by = mover.drift(foot, frame.moved, body, Phase::Moved);
     let gain = motion.map_or(Vec3::zeros(), |motion| missed(&motion)) - (*foot - from);
-    grip.follow(gain, frame.turn, walker.up);
+    grip.follow(gain, frame.turn, mover.up);
     state.travel.grip = Some(grip);
     Some(frame)
 }
@@ -232,7 +230,7 @@ fn hold_on(
 /// The body that a character in the air is about to meet, or else the one that it flies along with.
 /// The choice changes how it collides, and never its arc.
 fn frame_in_air(
-    walker: &Walker,
+    mover: &Mover,
     config: &Config,
     state: &State,
     foot: Vec3,
@@ -240,29 +238,29 @@ fn frame_in_air(
     dt: f32,
 ) -> Id {
     let velocity = &state.travel.velocity;
-    if walker.world.any_near(walker.shape, foot, 0.0, Solid::moves) {
-        let vehicles = vehicles(walker, config, foot, 0.0);
+    if mover.world.any_near(mover.shape, foot, 0.0, Solid::moves) {
+        let vehicles = vehicles(mover, config, foot, 0.0);
         let course = |solid: &Solid| {
             let is_level = solid.kind == BodyKind::Level && !solid.moves();
             let counts = is_level || vehicles.iter().any(|(body, _)| *body == solid.body);
             counts.then(|| (-solid.moved, solid.moved + solid.coming))
         };
-        let flight = (velocity.total(walker.up) - walker.up * gravity * dt) * dt;
-        if let Some((_, hit, _)) = walker.world.sweep_among(walker.shape, foot, flight, course) {
+        let flight = (velocity.total(mover.up) - mover.up * gravity * dt) * dt;
+        if let Some((_, hit, _)) = mover.world.sweep_among(mover.shape, foot, flight, course) {
             return hit.owner.body;
         }
     }
-    vehicle_like(walker, config, foot, velocity.inherited * dt).0
+    vehicle_like(mover, config, foot, velocity.inherited * dt).0
 }
 
 /// Bodies, and how far each goes in this tick.
 type Movers = ArrayVec<(Id, Vec3), MAX_CANDIDATES>;
 
-fn movers(walker: &Walker, foot: Vec3, reach: f32, test: impl Fn(&Solid) -> bool) -> Movers {
+fn movers(mover: &Mover, foot: Vec3, reach: f32, test: impl Fn(&Solid) -> bool) -> Movers {
     let mut movers = Movers::new();
-    walker
+    mover
         .world
-        .for_each_near(walker.shape, foot, reach, |solid| {
+        .for_each_near(mover.shape, foot, reach, |solid| {
             if solid.moves() && test(solid) && movers.iter().all(|(body, _)| *body != solid.body) {
                 let _ = movers.try_push((solid.body, solid.moved + solid.coming));
             }
@@ -271,21 +269,21 @@ fn movers(walker: &Walker, foot: Vec3, reach: f32, test: impl Fn(&Solid) -> bool
 }
 
 /// The moving bodies that are steady and heavy enough to take the character along.
-fn vehicles(walker: &Walker, config: &Config, foot: Vec3, reach: f32) -> Movers {
-    let mut movers = movers(walker, foot, reach, |solid| {
+fn vehicles(mover: &Mover, config: &Config, foot: Vec3, reach: f32) -> Movers {
+    let mut movers = movers(mover, foot, reach, |solid| {
         solid.kind != BodyKind::Character && !solid.is_sudden
     });
-    movers.retain(|(body, _)| light_prop(walker, config, *body).is_none());
+    movers.retain(|(body, _)| light_prop(mover, config, *body).is_none());
     movers
 }
 
 /// The vehicle nearby whose travel in this tick is most like `travel`, or the still world.
-fn vehicle_like(walker: &Walker, config: &Config, foot: Vec3, travel: Vec3) -> (Id, Vec3) {
+fn vehicle_like(mover: &Mover, config: &Config, foot: Vec3, travel: Vec3) -> (Id, Vec3) {
     let still = (Id::none(), Vec3::zeros());
     if travel == Vec3::zeros() {
         return still;
     }
-    let vehicles = vehicles(walker, config, foot, VEHICLE_REACH * walker.shape.length());
+    let vehicles = vehicles(mover, config, foot, VEHICLE_REACH * mover.shape.length());
     let difference = |(_, other): &(Id, Vec3)| (other - travel).norm();
     vehicles.into_iter().fold(still, |a, b| {
         if difference(&b) < difference(&a) {
@@ -299,43 +297,42 @@ fn vehicle_like(walker: &Walker, config: &Config, foot: Vec3, travel: Vec3) -> (
 /// The moving body that is within `reach` under `foot`, once that is shifted as the body has been
 /// in the last `seconds`. Returns the shifted foot.
 fn moving_ground(
-    walker: &Walker,
+    mover: &Mover,
     foot: Vec3,
     shift: impl Fn(&Motion) -> Vec3,
     seconds: f32,
     reach: f32,
 ) -> Option<(Vec3, Support)> {
-    let bodies = movers(walker, foot, FASTEST_VEHICLE * seconds + reach, |_| true);
+    let bodies = movers(mover, foot, FASTEST_VEHICLE * seconds + reach, |_| true);
     bodies.into_iter().find_map(|(body, _)| {
-        let foot = foot + shift(&walker.world.source.motion(body)?);
-        let support = walker.probe_within(foot, reach)?;
+        let foot = foot + shift(&mover.world.source.motion(body)?);
+        let support = mover.probe_within(foot, reach)?;
         (support.hit.owner.body == body).then_some((foot, support))
     })
 }
 
 /// Puts a character that has just arrived on a vehicle back where it was, since the vehicle has
 /// gone on while the body was held still.
-fn board(walker: &Walker, config: &Config, state: &mut State, foot: &mut Vec3, dt: f32) -> Frame {
-    let (arrival, point) = (state.travel.arrival, anchor(walker, state, *foot));
+fn board(mover: &Mover, config: &Config, state: &mut State, foot: &mut Vec3, dt: f32) -> Frame {
+    let (arrival, point) = (state.travel.arrival, anchor(mover, state, *foot));
     let shift = |motion: &Motion| {
         let ticks = arrival.waited / dt + f32::from(motion.has_moved && arrival.waited > 0.0);
         motion.course.of(point) * ticks
     };
     // One that comes with a velocity may have been saved in a jump over its vehicle.
     let jump_reach =
-        VEHICLE_REACH * walker.shape.length() * f32::from(arrival.velocity != Vec3::zeros());
+        VEHICLE_REACH * mover.shape.length() * f32::from(arrival.velocity != Vec3::zeros());
     let reach = config.ground_reach.max(jump_reach);
-    let found = moving_ground(walker, *foot, shift, arrival.waited, reach).and_then(
-        |(shifted, support)| {
+    let found =
+        moving_ground(mover, *foot, shift, arrival.waited, reach).and_then(|(shifted, support)| {
             let body = support.hit.owner.body;
-            let motion = walker.world.source.motion(body)?;
-            let frame = Frame::of(walker, config, state, body, &motion, *foot, dt);
+            let motion = mover.world.source.motion(body)?;
+            let frame = Frame::of(mover, config, state, body, &motion, *foot, dt);
             let keeps_pace =
                 (arrival.velocity - frame.kept_velocity).norm() < arrival.velocity.norm();
-            let stands = walker.probe_within(shifted, config.ground_reach).is_some();
+            let stands = mover.probe_within(shifted, config.ground_reach).is_some();
             (keeps_pace || stands).then_some((shifted, frame, keeps_pace))
-        },
-    );
+        });
     let Some((shifted, frame, keeps_pace)) = found else {
         return Frame::default();
     };
@@ -349,7 +346,7 @@ fn board(walker: &Walker, config: &Config, state: &mut State, foot: &mut Vec3, d
 
 /// Works out where the ground, and any wall that moves, take the character from the end of its path.
 pub fn carry(
-    walker: &Walker,
+    mover: &Mover,
     config: &Config,
     state: &mut State,
     frame: &Frame,
@@ -359,28 +356,28 @@ pub fn carry(
     let path = &mut output.path;
     let (mut carrier, mut motion) = (*frame, frame.coming);
     output.ground_velocity = state.travel.velocity.inherited;
-    let slips = |support: Support| slips_on(walker, config, &support, state.travel.is_slipping);
+    let slips = |support: Support| slips_on(mover, config, &support, state.travel.is_slipping);
     state.travel.is_slipping = state.travel.support.is_some_and(slips);
     let (grip, ground) = (state.travel.grip, state.travel.support);
     let body = ground.map(|support| support.hit.owner.body);
     if let Some(body) = body.or(grip.map(|grip| grip.body)) {
-        carrier = walker
+        carrier = mover
             .world
             .source
             .motion(body)
             .map_or(Frame::still(body), |motion| {
-                let before = path.foot - motion.missed(walker.world.origin);
-                Frame::of(walker, config, state, body, &motion, before, dt)
+                let before = path.foot - motion.missed(mover.world.origin);
+                Frame::of(mover, config, state, body, &motion, before, dt)
             });
         output.ground_velocity = carrier.ground_velocity + path.conveyor;
         if body == frame.body {
             output.ground_turn = carrier.turn;
         } else {
-            state.travel.free_rise = walker.height(carrier.kept_velocity);
+            state.travel.free_rise = mover.height(carrier.kept_velocity);
         }
         for event in &mut path.events {
             if let MovementEvent::Landed { impact_speed } = event {
-                *impact_speed = (*impact_speed + walker.height(carrier.ground_velocity)).max(0.0);
+                *impact_speed = (*impact_speed + mover.height(carrier.ground_velocity)).max(0.0);
             }
         }
         let in_air = path.air_time / dt * f32::from(grip.is_none());
@@ -389,16 +386,12 @@ pub fn carry(
     (output.ground_moves_first, output.is_carried_at_once) =
         (carrier.moves_first, carrier.is_placed_by_hand);
     let mut foot = path.foot;
-    let crusher = walker.drift(&mut foot, motion, carrier.body, Phase::Coming);
+    let crusher = mover.drift(&mut foot, motion, carrier.body, Phase::Coming);
     output.crushed_by = crusher.or(output.crushed_by);
     output.carry = foot - path.foot;
     if let Some(grip) = &mut state.travel.grip {
-        let held = walker.world.origin + path.foot + grip.point;
-        let coming = walker
-            .world
-            .source
-            .motion(grip.body)
-            .map(|m| m.coming(held));
-        grip.follow(coming.unwrap_or_default() - output.carry, 0.0, walker.up);
+        let held = mover.world.origin + path.foot + grip.point;
+        let coming = mover.world.source.motion(grip.body).map(|m| m.coming(held));
+        grip.follow(coming.unwrap_or_default() - output.carry, 0.0, mover.up);
     }
 }

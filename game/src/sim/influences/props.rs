@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::{direction, level, Vec3},
-    sim::{BodyKind, Config, Hit, Id, Output, Prop, State, Support, Walker},
+    sim::{BodyKind, Config, Hit, Id, Mover, Output, Prop, State, Support},
 };
 use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 
@@ -33,13 +33,13 @@ pub struct Push {
     pub point: Vec3,
 }
 
-fn prop_at(walker: &Walker, hit: &Hit) -> Option<Prop> {
-    (hit.owner.kind == BodyKind::Prop).then(|| walker.world.source.prop(hit.owner.body))?
+fn prop_at(mover: &Mover, hit: &Hit) -> Option<Prop> {
+    (hit.owner.kind == BodyKind::Prop).then(|| mover.world.source.prop(hit.owner.body))?
 }
 
 /// The body, if it is a prop that weighs less than the character.
-pub fn light_prop(walker: &Walker, config: &Config, body: Id) -> Option<Prop> {
-    walker
+pub fn light_prop(mover: &Mover, config: &Config, body: Id) -> Option<Prop> {
+    mover
         .world
         .source
         .prop(body)
@@ -48,18 +48,18 @@ pub fn light_prop(walker: &Walker, config: &Config, body: Id) -> Option<Prop> {
 
 /// Whether the feet have lost their grip on `ground`. Once they have, it must lie level
 /// for them to hold again, or a ball would rock to and fro under them for ever.
-pub fn slips_on(walker: &Walker, config: &Config, ground: &Support, was_slipping: bool) -> bool {
+pub fn slips_on(mover: &Mover, config: &Config, ground: &Support, was_slipping: bool) -> bool {
     let prop = (ground.hit.owner.kind == BodyKind::Prop)
-        .then(|| light_prop(walker, config, ground.hit.owner.body));
+        .then(|| light_prop(mover, config, ground.hit.owner.body));
     prop.flatten().is_some_and(|prop| {
-        level(prop.spin, walker.up).norm() > TUMBLING
-            || was_slipping && walker.height(ground.normal) < LEVEL
+        level(prop.spin, mover.up).norm() > TUMBLING
+            || was_slipping && mover.height(ground.normal) < LEVEL
     })
 }
 
 /// The character's weight on what it stands on, and its push on what is in its way.
 pub fn lean_on(
-    walker: &Walker,
+    mover: &Mover,
     config: &Config,
     state: &mut State,
     output: &mut Output,
@@ -69,7 +69,7 @@ pub fn lean_on(
     let ground = state.travel.support.map(|support| support.hit);
     let weight = state
         .weight
-        .press(walker, config, ground.as_ref(), gravity, dt);
+        .press(mover, config, ground.as_ref(), gravity, dt);
     // With no grip there is only the push along the normal, which squeezes a ball out from under.
     let weight = weight
         .zip(ground)
@@ -81,7 +81,7 @@ pub fn lean_on(
             false => weight,
         });
     let velocity =
-        state.travel.velocity.own + state.travel.velocity.thrown + output.ground_velocity;
+        state.travel.velocity.own + state.travel.velocity.knockback + output.ground_velocity;
     let pushes = &mut output.pushes;
     pushes.extend(weight);
     for hit in output.path.obstacles.iter().rev() {
@@ -91,7 +91,7 @@ pub fn lean_on(
             continue;
         }
         let Some(push) = push(
-            walker,
+            mover,
             hit,
             velocity,
             output.ground_velocity,
@@ -112,14 +112,14 @@ pub fn lean_on(
 
 /// Brings the prop at `hit` towards `velocity`, with at most `force` newtons.
 fn push(
-    walker: &Walker,
+    mover: &Mover,
     hit: &Hit,
     velocity: Vec3,
     ground_velocity: Vec3,
     force: f32,
     dt: f32,
 ) -> Option<Push> {
-    let (prop, up, radius) = (prop_at(walker, hit)?, walker.up, walker.shape.radius);
+    let (prop, up, radius) = (prop_at(mover, hit)?, mover.up, mover.shape.radius);
     let inward = direction(level(-hit.normal, up))?;
     let heading = direction(level(velocity - ground_velocity, up))?;
     let grips = heading.dot(&inward) > GRIP;
@@ -127,7 +127,7 @@ fn push(
     // The push is as wide as the character and level with the prop's middle, so that a crate
     // neither spins away nor tips, while a door still swings.
     let arm = level(
-        level(walker.world.origin + hit.point - prop.centre, up),
+        level(mover.world.origin + hit.point - prop.centre, up),
         along,
     );
     let point = prop.centre + (arm - arm.cap_magnitude(radius));
@@ -154,16 +154,16 @@ pub struct Weight {
 impl Weight {
     fn press(
         &mut self,
-        walker: &Walker,
+        mover: &Mover,
         config: &Config,
         hit: Option<&Hit>,
         gravity: f32,
         dt: f32,
     ) -> Option<Push> {
         let (before, hit) = (std::mem::take(self), hit?);
-        let (prop, body) = (prop_at(walker, hit)?, hit.owner.body);
-        let point = walker.world.origin + hit.point;
-        let sinking = -walker.height(prop.velocity_at(point));
+        let (prop, body) = (prop_at(mover, hit)?, hit.owner.body);
+        let point = mover.world.origin + hit.point;
+        let sinking = -mover.height(prop.velocity_at(point));
         let (last_force, gives_way) = if before.body == body {
             (before.newtons, (sinking - before.sinking) / dt)
         } else {
@@ -184,7 +184,7 @@ impl Weight {
         };
         Some(Push {
             body,
-            force: -walker.up * newtons,
+            force: -mover.up * newtons,
             point,
         })
     }

@@ -15,7 +15,7 @@ impl Mode for Air {
 
     fn step(&self, character: &mut ModeContext, _: &mut ()) -> ModeFlow {
         let (own, _) = character.steer();
-        let (walker, dt) = (character.walker, character.take_time());
+        let (mover, dt) = (character.mover, character.take_time());
         // Half of gravity before the move and half after it give the exact arc.
         character.fall(dt / 2.0);
         let (travel, before) = (&character.travel, character.velocity_in_frame());
@@ -25,7 +25,7 @@ impl Mode for Air {
         let fastest =
             (own.norm() + if is_sliding { gain } else { 0.0 }).max(character.wish.top_speed);
         let from = character.path.foot;
-        let flight = walker.fly(from, Velocity { own, ..before }, dt, travel.steep, fastest);
+        let flight = mover.fly(from, Velocity { own, ..before }, dt, travel.steep, fastest);
         character.path.foot = flight.slide.foot;
         character.meet(&flight.slide.hits);
         if let Some((support, share_left)) = flight.landing {
@@ -42,16 +42,16 @@ impl Mode for Air {
         if slides {
             velocity.own = after.own;
         }
-        velocity.thrown = after.thrown;
-        velocity.inherited += level(after.inherited - before.inherited, walker.up);
+        velocity.knockback = after.knockback;
+        velocity.inherited += level(after.inherited - before.inherited, mover.up);
         velocity.vertical = after.vertical - (before.vertical - velocity.vertical);
         character.travel.steep = flight.steep.map(|hit| hit.normal);
         character.path.steep = flight.steep;
         character.fall(dt / 2.0);
 
         let travel = &mut *character.travel;
-        character.path.velocity = after.own + after.thrown + walker.up * travel.velocity.vertical;
-        let sunk = walker.height(from - flight.slide.foot);
+        character.path.velocity = after.own + after.knockback + mover.up * travel.velocity.vertical;
+        let sunk = mover.height(from - flight.slide.foot);
         travel.drop_left = travel.drop_left.map(|left| left - sunk.abs());
         if travel.drop_left.is_none_or(|left| left <= 0.0) {
             character.start_falling();
@@ -79,7 +79,7 @@ impl ModeContext<'_> {
         if travel.is_falling {
             // In the world. The ground's own speed is added once its motion is known.
             let impact_speed =
-                -self.walker.height(travel.velocity.inherited) - travel.velocity.vertical;
+                -self.mover.height(travel.velocity.inherited) - travel.velocity.vertical;
             self.path.note(MovementEvent::Landed { impact_speed });
             travel.jump.land();
         }
@@ -87,12 +87,12 @@ impl ModeContext<'_> {
         let top_speed = self.wish.top_speed.max(self.wish.velocity.norm());
         travel.velocity = Velocity {
             own: travel.velocity.own.cap_magnitude(top_speed),
-            thrown: travel.velocity.thrown,
+            knockback: travel.velocity.knockback,
             ..Default::default()
         };
         travel.support = Some(support);
         (travel.steep, travel.drop_left, self.path.steep) = (None, None, None);
         (travel.is_falling, travel.may_cut_jump) = (false, false);
-        self.path.velocity = travel.velocity.own + travel.velocity.thrown;
+        self.path.velocity = travel.velocity.own + travel.velocity.knockback;
     }
 }

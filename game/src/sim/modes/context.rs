@@ -4,9 +4,9 @@ use super::Running;
 use crate::{
     geometry::{direction, finite_within, level, Vec3},
     sim::{
-        command::Wish, crouch::Build, influences::platforms::Frame, mover::Velocity, state::Travel,
-        Command, Config, ContactKind, Hit, Material, MovementEvent, Moves, Path, Walker,
-        SPEED_LIMIT,
+        command::Wish, crouch::BodySize, influences::platforms::Frame, mover::Velocity,
+        state::MoveState, Command, Config, ContactKind, Hit, Material, MoveResult, MovementEvent,
+        Mover, Moves, SPEED_LIMIT,
     },
 };
 use std::cell::OnceCell;
@@ -23,7 +23,7 @@ pub struct Input<'a> {
     /// Downward acceleration, in m/s².
     pub gravity: f32,
     pub frame: &'a Frame,
-    pub build: &'a Build,
+    pub build: &'a BodySize,
     pub moves: &'a Moves,
 }
 
@@ -33,7 +33,7 @@ pub struct Input<'a> {
 /// the character is on or beside, so a mode works on a train as it does on the spot. A vector that
 /// is not finite counts as zero.
 pub struct ModeContext<'a> {
-    pub(in crate::sim) walker: &'a Walker<'a>,
+    pub(in crate::sim) mover: &'a Mover<'a>,
     pub(in crate::sim) config: &'a Config,
     pub(in crate::sim) command: &'a Command,
     pub(in crate::sim) wish: Wish,
@@ -41,9 +41,9 @@ pub struct ModeContext<'a> {
     pub(super) unsteered: Option<Vec3>,
     pub(in crate::sim) gravity: f32,
     pub(in crate::sim) frame: &'a Frame,
-    pub(in crate::sim) travel: &'a mut Travel,
-    pub(in crate::sim) path: &'a mut Path,
-    pub(in crate::sim) build: &'a Build,
+    pub(in crate::sim) travel: &'a mut MoveState,
+    pub(in crate::sim) path: &'a mut MoveResult,
+    pub(in crate::sim) build: &'a BodySize,
     pub(in crate::sim) moves: &'a Moves,
     /// The height that a move wants the capsule to have, and the move that is to follow it at once.
     pub(in crate::sim) held_height: Option<f32>,
@@ -82,7 +82,7 @@ impl ModeContext<'_> {
 
     /// The unit vector against gravity.
     pub fn up(&self) -> Vec3 {
-        self.walker.up
+        self.mover.up
     }
 
     /// The strength of gravity, in m/s².
@@ -92,17 +92,17 @@ impl ModeContext<'_> {
 
     /// The body's origin.
     pub fn position(&self) -> Vec3 {
-        self.walker.world.origin + self.path.foot - self.foot_offset
+        self.mover.world.origin + self.path.foot - self.foot_offset
     }
 
     /// The capsule's radius, in metres.
     pub fn radius(&self) -> f32 {
-        self.walker.shape.radius
+        self.mover.shape.radius
     }
 
     /// The capsule's height, in metres.
     pub fn height(&self) -> f32 {
-        self.walker.shape.height(self.up())
+        self.mover.shape.height(self.up())
     }
 
     /// The velocity, with any knockback.
@@ -137,9 +137,9 @@ impl ModeContext<'_> {
 
     /// What the capsule would meet if it moved by `motion`.
     pub fn sweep(&self, motion: Vec3) -> Option<ModeHit> {
-        let (walker, motion) = (self.walker, finite_within(motion, MAX_REACH));
-        let stop = walker.world.sweep(
-            walker.shape,
+        let (mover, motion) = (self.mover, finite_within(motion, MAX_REACH));
+        let stop = mover.world.sweep(
+            mover.shape,
             self.path.foot,
             direction(motion)?,
             motion.norm(),
@@ -149,7 +149,7 @@ impl ModeContext<'_> {
 
     /// The first solid on the line from `from` to `from + reach`, within a kilometre.
     pub fn ray(&self, from: Vec3, reach: Vec3) -> Option<ModeHit> {
-        let (world, reach) = (&self.walker.world, finite_within(reach, MAX_REACH));
+        let (world, reach) = (&self.mover.world, finite_within(reach, MAX_REACH));
         let from = Some(from - world.origin).filter(|from| from.norm() <= MAX_REACH)?;
         let ray = world.ray(from, direction(reach)?, reach.norm())?;
         let hit = Hit {
@@ -163,9 +163,9 @@ impl ModeContext<'_> {
 
     fn mode_hit(&self, distance: f32, hit: &Hit) -> ModeHit {
         ModeHit {
-            kind: ContactKind::of(self.walker, hit),
+            kind: ContactKind::of(self.mover, hit),
             distance,
-            point: self.walker.world.origin + hit.point,
+            point: self.mover.world.origin + hit.point,
             normal: hit.normal,
         }
     }
@@ -180,7 +180,7 @@ impl ModeContext<'_> {
         self.take_off();
         let (from, slide) = (
             self.path.foot,
-            self.walker.slide(self.path.foot, velocity * dt, &[]),
+            self.mover.slide(self.path.foot, velocity * dt, &[]),
         );
         self.path.foot = slide.foot;
         self.path.air_time += dt;
@@ -224,17 +224,17 @@ impl ModeContext<'_> {
 
 impl<'a> ModeContext<'a> {
     pub(super) fn new(
-        walker: &'a Walker<'a>,
+        mover: &'a Mover<'a>,
         input: Input<'a>,
-        travel: &'a mut Travel,
-        path: &'a mut Path,
+        travel: &'a mut MoveState,
+        path: &'a mut MoveResult,
         foot_offset: Vec3,
     ) -> Self {
-        let avoiding = travel.avoid(walker, path.foot, input.wish);
+        let avoiding = travel.avoid(mover, path.foot, input.wish);
         let wish = avoiding.unwrap_or(input.wish);
         path.steered_velocity = wish.velocity;
         Self {
-            walker,
+            mover,
             config: input.config,
             command: input.command,
             wish,
@@ -284,7 +284,7 @@ impl<'a> ModeContext<'a> {
     /// That of the ground, if it has a `Surface`.
     #[inline]
     pub(in crate::sim) fn underfoot(&self) -> Option<Material> {
-        self.walker
+        self.mover
             .material(&self.travel.support.as_ref()?.hit.owner)
     }
 
@@ -300,7 +300,7 @@ impl<'a> ModeContext<'a> {
         let (momentum, velocity) = (self.momentum(), self.travel.velocity);
         Velocity {
             inherited: level(momentum, self.up()),
-            vertical: velocity.vertical + self.walker.height(momentum),
+            vertical: velocity.vertical + self.mover.height(momentum),
             ..velocity
         }
     }
@@ -308,9 +308,9 @@ impl<'a> ModeContext<'a> {
     pub(in crate::sim) fn set_velocity(&mut self, in_frame: Vec3) {
         self.travel.velocity = Velocity {
             own: level(in_frame, self.up()),
-            thrown: Vec3::zeros(),
+            knockback: Vec3::zeros(),
             inherited: self.frame.velocity,
-            vertical: self.walker.height(in_frame),
+            vertical: self.mover.height(in_frame),
         };
         (self.travel.steep, self.path.steep) = (None, None);
         self.path.velocity = in_frame;

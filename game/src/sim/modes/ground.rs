@@ -30,51 +30,51 @@ impl Mode for Ground {
 impl ModeContext<'_> {
     /// Walks for the rest of the step, at its `own` velocity and that of any knockback.
     pub(super) fn stride(&mut self, ground: &Support, own: Vec3) {
-        let (walker, dt) = (self.walker, self.take_time());
+        let (mover, dt) = (self.mover, self.take_time());
         if dt <= 0.0 {
             return;
         }
         let (grip, belt) = self.grip_and_belt();
-        let (thrown, path) = (&mut self.travel.velocity.thrown, &mut *self.path);
-        let (before, braking) = (*thrown, self.config.knockback_braking * grip);
-        *thrown = approach(before, Vec3::zeros(), braking * dt);
+        let (knockback, path) = (&mut self.travel.velocity.knockback, &mut *self.path);
+        let (before, braking) = (*knockback, self.config.knockback_braking * grip);
+        *knockback = approach(before, Vec3::zeros(), braking * dt);
         // The feet hold against what they can stop within a step, so a steady wind makes no creep.
-        let skid = match *thrown == Vec3::zeros() {
+        let skid = match *knockback == Vec3::zeros() {
             true => Vec3::zeros(),
-            false => (before + *thrown) / 2.0,
+            false => (before + *knockback) / 2.0,
         };
         let motion = (own + skid + belt) * dt;
 
-        let snap = walker.snap(self.config);
+        let snap = mover.snap(self.config);
         let mut obstacles = Obstacles::new();
-        let mut stride = walker.walk(path.foot, ground, motion, snap, &mut obstacles);
+        let mut stride = mover.walk(path.foot, ground, motion, snap, &mut obstacles);
         if (self.unsteered.is_some() || has_character(&obstacles)) && skid == Vec3::zeros() {
             let wanted = self.unsteered.unwrap_or(self.wish.velocity) + belt;
             let intent = Intent {
                 heading: direction(wanted).unwrap_or_default(),
                 is_jammed: self.travel.avoidance.is_jammed(),
             };
-            let edges = walker.edges_neared(path.foot, stride.foot, intent);
+            let edges = mover.edges_neared(path.foot, stride.foot, intent);
             if !edges.is_empty() {
-                stride = walker.walk_along(&edges, [path.foot, stride.foot], ground, intent, snap);
+                stride = mover.walk_along(&edges, [path.foot, stride.foot], ground, intent, snap);
                 // Or what is left of a sidestep would take it over once the other has passed.
                 self.travel.velocity.own = clip(self.travel.velocity.own, &edges);
             }
         }
-        let travel = level(stride.foot - path.foot, walker.up);
+        let travel = level(stride.foot - path.foot, mover.up);
         let normal = stride.support.map_or(ground.normal, |next| next.normal);
-        path.velocity = onto_plane(travel, normal, walker.up) / dt;
+        path.velocity = onto_plane(travel, normal, mover.up) / dt;
         path.conveyor = Vec3::zeros();
         if belt != Vec3::zeros() {
-            let way = direction(onto_plane(belt, normal, walker.up));
+            let way = direction(onto_plane(belt, normal, mover.up));
             path.conveyor = way.unwrap_or_default() * belt.norm();
             path.velocity -= path.conveyor;
         }
         path.foot = stride.foot;
         path.stepped_up += stride.stepped_up;
         for hit in &obstacles {
-            if let Some(wall) = direction(level(hit.normal, walker.up)) {
-                *thrown -= wall * thrown.dot(&wall).min(0.0);
+            if let Some(wall) = direction(level(hit.normal, mover.up)) {
+                *knockback -= wall * knockback.dot(&wall).min(0.0);
             }
         }
         self.meet(&obstacles);
@@ -103,8 +103,8 @@ impl ModeContext<'_> {
     /// The ground is gone from under the character: a fall, unless there is more just below.
     pub(super) fn lose_ground(&mut self) {
         self.leave_ground();
-        let reach = self.config.fall_threshold + 2.0 * self.walker.gap();
-        match self.walker.floor_gap(self.path.foot, reach) {
+        let reach = self.config.fall_threshold + 2.0 * self.mover.gap();
+        match self.mover.floor_gap(self.path.foot, reach) {
             Some(_) => self.travel.drop_left = Some(reach),
             None => self.start_falling(),
         }

@@ -6,7 +6,7 @@ use super::{
     ground::Ground,
     running, Fly, Mode, ModeContext, ModeFlow, ModeId, Running,
 };
-use crate::sim::{moves, MovementEvent, Moves, Path, State};
+use crate::sim::{moves, MoveResult, MovementEvent, Moves, State};
 use std::{any::TypeId, fmt, sync::Arc};
 
 /// Why a mode has ended or not begun.
@@ -166,7 +166,12 @@ impl Modes {
 
     /// Reports the end of the move that `was` running and the start of the one that `is`.
     #[inline]
-    pub(super) fn note_change(&self, was: Option<Running>, is: Option<Running>, path: &mut Path) {
+    pub(super) fn note_change(
+        &self,
+        was: Option<Running>,
+        is: Option<Running>,
+        path: &mut MoveResult,
+    ) {
         let [was, is] = [was, is].map(|running| running.map(|running| running.id));
         if was != is {
             let name = |id| {

@@ -32,7 +32,7 @@ impl ModeContext<'_> {
     pub(super) fn meet(&mut self, hits: &[Hit]) {
         self.path.meet(hits);
         if let Some(last) = hits.last() {
-            self.travel.blocked_by = direction(level(last.normal, self.walker.up));
+            self.travel.blocked_by = direction(level(last.normal, self.mover.up));
         }
     }
 
@@ -63,7 +63,7 @@ impl ModeContext<'_> {
         }
         if let Some(ground) = travel.support.filter(|_| grip < 1.0) {
             // The feet must make up for what the slope does to them.
-            *own += level(ground.normal, self.walker.up) * self.gravity * (1.0 - grip) * self.dt;
+            *own += level(ground.normal, self.mover.up) * self.gravity * (1.0 - grip) * self.dt;
         }
         let mut target = exact.filter(|_| grounded).unwrap_or(wish.velocity * factor);
         let has_input = target.norm() > TINY;
@@ -78,7 +78,7 @@ impl ModeContext<'_> {
             target *= travel.take_off_speed / wish.top_speed.max(TINY);
         }
         // On a steep face input steers across it and away, and does not hold the slide back.
-        let face = travel.steep.map(|normal| level(normal, self.walker.up));
+        let face = travel.steep.map(|normal| level(normal, self.mover.up));
         if let Some(downhill) = face.and_then(direction).filter(|_| is_sinking) {
             let slide = downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
             target = (target + slide).cap_magnitude(own.norm().max(target.norm()));
@@ -88,7 +88,7 @@ impl ModeContext<'_> {
     }
 
     fn try_jump(&mut self) {
-        let (config, up, grounded) = (self.config, self.walker.up, self.travel.is_grounded());
+        let (config, up, grounded) = (self.config, self.mover.up, self.travel.is_grounded());
         let jump_speed = (2.0 * self.gravity.max(0.0) * config.jump_height).sqrt();
         let allowed = jump_speed > 0.0 && !self.command.jump_vetoed;
         if self.travel.jump.advance(config, grounded, allowed, self.dt) {

@@ -3,7 +3,7 @@
 use super::{air::Air, ground::Ground, Input, Mode, ModeContext, ModeFlow, Modes};
 use crate::{
     geometry::{level, Vec3},
-    sim::{mover::Velocity, Command, Config, ModeChange, Path, State, Walker},
+    sim::{mover::Velocity, Command, Config, ModeChange, MoveResult, Mover, State},
 };
 
 /// Seconds. A longer tick is taken in several steps, so that it changes nothing.
@@ -21,17 +21,17 @@ impl Modes {
     /// Goes on from the foot of `path`.
     pub(in crate::sim) fn travel(
         &self,
-        walker: &Walker,
+        mover: &Mover,
         input: Input,
         state: &mut State,
-        path: &mut Path,
+        path: &mut MoveResult,
         dt: f32,
     ) {
-        let (up, wanted) = (walker.up, input.wish.velocity);
+        let (up, wanted) = (mover.up, input.wish.velocity);
         let mut character =
-            ModeContext::new(walker, input, &mut state.travel, path, state.foot_offset);
+            ModeContext::new(mover, input, &mut state.travel, path, state.foot_offset);
         character.find_ground();
-        character.travel.find_grip(walker, character.path.foot);
+        character.travel.find_grip(mover, character.path.foot);
         character.take_impulses(dt);
         if self.moves.is_enabled {
             character.ready_moves(dt);
@@ -51,7 +51,7 @@ impl Modes {
         let speed = level(velocity, up)
             .norm()
             .max(character.wish.velocity.norm());
-        let by_distance = speed * dt / (walker.shape.radius / 2.0);
+        let by_distance = speed * dt / (mover.shape.radius / 2.0);
         let steps = (dt / LONGEST_STEP).max(by_distance).ceil().min(MAX_STEPS);
         for _ in 0..steps as usize {
             character.begin_step(dt / steps);
@@ -79,7 +79,7 @@ impl Modes {
         }
         path.cue.take_if(|_| reported.is_none());
         (state.mode, path.mode_fault) = (mode.unwrap_or(None), mode.err());
-        state.travel.avoidance.note(walker, path, wanted, dt);
+        state.travel.avoidance.note(mover, path, wanted, dt);
 
         // The way it is asked to go, or along the wall that turns it.
         let is_turned = !path.obstacles.is_empty()
@@ -94,7 +94,7 @@ impl Modes {
     /// Whether a mode of the game's would start in a tick of `dt` seconds, for a character at rest.
     pub fn would_start(
         &self,
-        walker: &Walker,
+        mover: &Mover,
         config: &Config,
         command: &Command,
         state: &State,
@@ -106,14 +106,14 @@ impl Modes {
             config,
             command,
             wish: command.wish(config, state.crouch.is_crouching, state.up),
-            gravity: -walker.height(gravity) * scale,
+            gravity: -mover.height(gravity) * scale,
             frame: &Default::default(),
             build: &state.build(config),
             moves: &self.moves,
         };
-        let (mut travel, mut path) = (state.travel, Path::default());
+        let (mut travel, mut path) = (state.travel, MoveResult::default());
         let mut character =
-            ModeContext::new(walker, input, &mut travel, &mut path, state.foot_offset);
+            ModeContext::new(mover, input, &mut travel, &mut path, state.foot_offset);
         character.begin_step(dt.min(LONGEST_STEP));
         self.starting(&character).is_some()
     }
@@ -121,16 +121,17 @@ impl Modes {
 
 impl ModeContext<'_> {
     fn find_ground(&mut self) {
-        let (walker, foot) = (self.walker, self.path.foot);
+        let (mover, foot) = (self.mover, self.path.foot);
         if !std::mem::replace(&mut self.travel.is_placed, true) {
             return self.arrive();
         }
         let Some(last) = self.travel.support else {
             return;
         };
-        let foothold = self.travel.foothold.filter(|_| self.frame.is_still());
-        let known = foothold.and_then(|foothold| foothold.support_at(walker, last, foot));
-        match known.or_else(|| walker.probe_within(foot, walker.snap(self.config))) {
+        let ground_cache = self.travel.ground_cache.filter(|_| self.frame.is_still());
+        let known =
+            ground_cache.and_then(|ground_cache| ground_cache.support_at(mover, last, foot));
+        match known.or_else(|| mover.probe_within(foot, mover.snap(self.config))) {
             Some(support) => self.travel.support = Some(support),
             None => self.lose_ground(),
         }
@@ -138,16 +139,16 @@ impl ModeContext<'_> {
 
     /// Takes over a body that has just been put somewhere, at the velocity that it came with.
     fn arrive(&mut self) {
-        let (walker, config) = (self.walker, self.config);
+        let (mover, config) = (self.mover, self.config);
         let arrival = std::mem::take(&mut self.travel.arrival);
         // A body that was spawned on the run goes on running; only what is faster was a throw.
         let fastest = match arrival.waited > 0.0 {
             true => config.sprint_speed.max(config.move_speed),
             false => f32::MAX,
         };
-        let own = level(arrival.velocity, walker.up).cap_magnitude(fastest);
+        let own = level(arrival.velocity, mover.up).cap_magnitude(fastest);
         let is_rising = arrival.waited == 0.0 && self.lifts_off(arrival.velocity);
-        let below = walker.probe_within(self.path.foot, config.ground_reach);
+        let below = mover.probe_within(self.path.foot, config.ground_reach);
         self.travel.support = below.filter(|_| !is_rising);
         self.travel.velocity.own = own;
         if self.travel.support.is_some() {
@@ -157,13 +158,13 @@ impl ModeContext<'_> {
     }
 
     fn take_impulses(&mut self, dt: f32) {
-        let up = self.walker.up;
+        let up = self.mover.up;
         if let Some(rise) = self.frame.throw {
             self.take_off();
             let velocity = &mut self.travel.velocity;
             (velocity.inherited, velocity.vertical) = (level(velocity.inherited, up), rise);
         }
-        let is_struck = self.command.knockback.norm() > DISLODGING_SPEED * self.walker.unit;
+        let is_struck = self.command.knockback.norm() > DISLODGING_SPEED * self.mover.unit;
         if self.travel.grip.is_some() && (is_struck || self.command.launch.is_some()) {
             // The hands were doing the climbing, so none of it is left.
             self.set_velocity(Vec3::zeros());
@@ -174,7 +175,7 @@ impl ModeContext<'_> {
             self.shove(velocity);
             self.travel.velocity.inherited = Vec3::zeros();
         }
-        let lift = self.walker.height(self.command.knockback);
+        let lift = self.mover.height(self.command.knockback);
         if self.command.is_forced && self.travel.support.is_some() && lift > self.gravity * dt {
             self.take_off();
         }
@@ -185,7 +186,7 @@ impl ModeContext<'_> {
     }
 
     fn lifts_off(&self, velocity: Vec3) -> bool {
-        self.walker.height(velocity) >= LIFT_OFF_SPEED * self.walker.unit
+        self.mover.height(velocity) >= LIFT_OFF_SPEED * self.mover.unit
     }
 
     /// Adds a velocity from outside.
@@ -193,9 +194,9 @@ impl ModeContext<'_> {
         if self.lifts_off(velocity) {
             self.take_off();
         }
-        self.travel.velocity.thrown += level(velocity, self.walker.up);
+        self.travel.velocity.knockback += level(velocity, self.mover.up);
         if self.travel.support.is_none() {
-            self.travel.velocity.vertical += self.walker.height(velocity);
+            self.travel.velocity.vertical += self.mover.height(velocity);
         }
     }
 }

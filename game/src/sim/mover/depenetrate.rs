@@ -1,6 +1,6 @@
 //! Gets the capsule out of solids that it spawned in or that moved into it.
 
-use super::Walker;
+use super::Mover;
 use crate::{
     geometry::{Capsule, Vec3},
     sim::{
@@ -15,7 +15,7 @@ const MARGIN: f32 = 0.4;
 /// A corner of a room takes three pushes.
 const MAX_PUSHES: usize = 4;
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Returns the body that there is no room to get out of. What is right beside the capsule goes
     /// in `contacts`. Dynamic bodies are left to the solver: backing away from them would let a tin
     /// can push the character around.

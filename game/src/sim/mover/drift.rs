@@ -1,7 +1,7 @@
 //! A move among solids that are moving too. Only relative motion counts, so a cabin that takes the
 //! capsule along is never in its way, and a wall that comes towards it pushes it.
 
-use super::Walker;
+use super::Mover;
 use crate::{
     geometry::{solve_planes, Plane, Vec3},
     sim::{BodyKind, Hit, Id, Solid},
@@ -29,7 +29,7 @@ impl Phase {
     }
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Moves `foot` by `motion`, which is that of the body `carrier`. Returns the body that has
     /// squeezed the capsule against something else, and so has passed into it.
     pub fn drift(&self, foot: &mut Vec3, motion: Vec3, carrier: Id, phase: Phase) -> Option<Id> {

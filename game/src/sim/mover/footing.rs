@@ -3,7 +3,7 @@
 //! A round foot on an edge reports a slanted normal, so the normal alone cannot tell a stair from
 //! a cliff. A few rays across the contact can: they find the floor before it and the top behind.
 
-use super::Walker;
+use super::Mover;
 use crate::{
     geometry::{direction, level, rise, Vec3},
     sim::{Hit, RayHit},
@@ -68,7 +68,7 @@ struct Top {
     at_edge: bool,
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     pub fn slope(&self, hit: Hit) -> Support {
         Support {
             hit,
@@ -80,8 +80,8 @@ impl Walker<'_> {
 
     /// What `hit` offers a foot at `foot`: `None` if it is a wall, a roof or too steep.
     pub fn footing(&self, foot: Vec3, hit: Hit) -> Option<Support> {
-        let upness = hit.normal.dot(&self.up);
-        if upness < OVERHANG || !self.is_ground(&hit.owner) {
+        let up_dot = hit.normal.dot(&self.up);
+        if up_dot < OVERHANG || !self.is_ground(&hit.owner) {
             return None;
         }
         let walkable = self.is_walkable(&hit.owner, hit.normal);
@@ -90,7 +90,7 @@ impl Walker<'_> {
             _ => return walkable.then(|| self.slope(hit)),
         };
         // A riser taller than the foot may touch the capsule anywhere along its side.
-        let contact = if upness < -OVERHANG {
+        let contact = if up_dot < -OVERHANG {
             self.at_height(hit.point, self.height(hit.point).min(self.height(foot)))
         } else {
             hit.point
@@ -113,12 +113,12 @@ impl Walker<'_> {
             {
                 (Footing::Step, top)
             }
-            (None, Some(top)) if upness >= PERCH_LIMIT && top.at_edge && has_tread(&top) => {
+            (None, Some(top)) if up_dot >= PERCH_LIMIT && top.at_edge && has_tread(&top) => {
                 (Footing::Perch, top)
             }
             _ => {
                 let holds = walkable
-                    && (upness >= BALANCE_LIMIT
+                    && (up_dot >= BALANCE_LIMIT
                         || self.is_bump(contact, inward, self.height(contact)));
                 return holds.then(|| self.slope(hit));
             }

@@ -2,7 +2,7 @@
 
 use super::{
     walk::{Obstacles, Stride},
-    Support, Walker,
+    Mover, Support,
 };
 use crate::geometry::{clip, direction, level, turn_about, Capsule, Vec3};
 use fyrox::core::arrayvec::ArrayVec;
@@ -29,7 +29,7 @@ pub struct Intent {
     pub is_jammed: bool,
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// The edge of a drop, higher than a step, that is within the level `offset` of the foot: its
     /// normal, and the metres by which the foot may yet come nearer.
     fn edge_within(&self, foot: Vec3, offset: Vec3, intent: Intent) -> Option<(Vec3, f32)> {

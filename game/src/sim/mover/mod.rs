@@ -11,7 +11,7 @@ mod walk;
 pub use drift::Phase;
 pub use footing::{Footing, Support};
 pub use ledge_guard::Intent;
-pub use probe::Foothold;
+pub use probe::GroundCache;
 pub use slide::Velocity;
 pub use walk::Obstacles;
 
@@ -27,12 +27,12 @@ const HUMAN_STEP: f32 = 0.3;
 
 /// A capsule, the world that it is in, and what it can walk on.
 #[derive(Clone, Copy)]
-pub struct Walker<'a> {
+pub struct Mover<'a> {
     pub world: World<'a>,
     pub shape: Capsule,
     pub up: Vec3,
     /// The cosine of the steepest walkable angle.
-    pub min_upness: f32,
+    pub min_up_dot: f32,
     pub max_step: f32,
     ground_groups: u32,
     /// What a metre of a person's stairs is to this character. It is 1 unless both its size and its
@@ -40,14 +40,14 @@ pub struct Walker<'a> {
     pub unit: f32,
 }
 
-impl<'a> Walker<'a> {
+impl<'a> Mover<'a> {
     pub fn new(config: &Config, world: World<'a>, state: &State) -> Self {
         let by_step = scale_for(config.max_step_height / HUMAN_STEP);
         Self {
             world,
             shape: state.shape,
             up: state.up,
-            min_upness: (config.max_slope_angle + SLOPE_TOLERANCE)
+            min_up_dot: (config.max_slope_angle + SLOPE_TOLERANCE)
                 .to_radians()
                 .cos(),
             max_step: config.max_step_height,
@@ -56,8 +56,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    pub fn in_world<'b>(&self, world: World<'b>) -> Walker<'b> {
-        Walker { world, ..*self }
+    pub fn in_world<'b>(&self, world: World<'b>) -> Mover<'b> {
+        Mover { world, ..*self }
     }
 
     pub fn gap(&self) -> f32 {
@@ -87,7 +87,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn is_walkable(&self, owner: &Owner, normal: Vec3) -> bool {
-        normal.dot(&self.up) >= owner.rules.min_upness_or(self.min_upness)
+        normal.dot(&self.up) >= owner.rules.min_up_dot_or(self.min_up_dot)
     }
 
     /// `None` for a collider with no `Surface`.
@@ -102,7 +102,7 @@ impl<'a> Walker<'a> {
 
     /// How far the steepest walkable slope rises over a metre.
     pub fn steepest(&self) -> f32 {
-        (1.0 - self.min_upness.powi(2)).sqrt() / self.min_upness
+        (1.0 - self.min_up_dot.powi(2)).sqrt() / self.min_up_dot
     }
 
     pub fn is_ground(&self, owner: &Owner) -> bool {

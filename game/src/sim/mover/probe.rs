@@ -1,6 +1,6 @@
 //! Finds the ground under the capsule and the height at which to rest on it.
 
-use super::{Footing, Support, Walker};
+use super::{Footing, Mover, Support};
 use crate::{
     geometry::{level, Capsule, Vec3},
     sim::Hit,
@@ -28,61 +28,61 @@ pub struct Below {
 /// Where a tick's move ended. It spares the next tick a probe, if nothing has changed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
 #[visit(optional)]
-pub struct Foothold {
+pub struct GroundCache {
     /// The world position that `foot` and the support are measured from.
     pub origin: Vec3,
     foot: Vec3,
     sole: Capsule,
 }
 
-impl Foothold {
+impl GroundCache {
     pub fn is_sound(&self) -> bool {
         use crate::sim::wire::{is_capsule, is_offset, is_position};
         is_position(self.origin) && is_offset(self.foot) && is_capsule(self.sole)
     }
 
-    pub fn new(walker: &Walker, foot: Vec3) -> Self {
+    pub fn new(mover: &Mover, foot: Vec3) -> Self {
         Self {
-            origin: walker.world.origin,
+            origin: mover.world.origin,
             foot,
-            sole: walker.shape.sole(walker.up),
+            sole: mover.shape.sole(mover.up),
         }
     }
 
     /// What is now at the point that `support` touched.
-    pub fn solid_under(self, walker: &Walker, support: &Support) -> Option<Hit> {
-        let gap = walker.gap();
-        let point = support.hit.point + (self.origin - walker.world.origin);
+    pub fn solid_under(self, mover: &Mover, support: &Support) -> Option<Hit> {
+        let gap = mover.gap();
+        let point = support.hit.point + (self.origin - mover.world.origin);
         let centre = point + support.hit.normal * 2.0 * gap;
-        let nearest = walker.world.overlap(Capsule::ball(gap), centre, 2.0 * gap);
+        let nearest = mover.world.overlap(Capsule::ball(gap), centre, 2.0 * gap);
         nearest.map(|(_, hit)| hit)
     }
 
     /// That tick's `support`, if `foot` is about where that move ended.
-    pub fn support_at(self, walker: &Walker, mut support: Support, foot: Vec3) -> Option<Support> {
+    pub fn support_at(self, mover: &Mover, mut support: Support, foot: Vec3) -> Option<Support> {
         /// Metres: what a fitted capsule changes by in a tick. The move ends with a probe of its own.
         const SAME_PLACE: f32 = 0.02;
-        let sole = walker.shape.sole(walker.up);
+        let sole = mover.shape.sole(mover.up);
         let (moved, same_place) = (
-            walker.world.origin - self.origin,
-            walker.world.fine(SAME_PLACE),
+            mover.world.origin - self.origin,
+            mover.world.fine(SAME_PLACE),
         );
         support.hit.point -= moved;
-        support.top -= walker.height(moved);
+        support.top -= mover.height(moved);
         let is_same = (moved + foot - self.foot).norm() < same_place
             && (sole.radius - self.sole.radius).abs() < same_place
             && sole.spine == self.sole.spine
             && support.footing == Footing::Slope
-            && walker.is_walkable(&support.hit.owner, support.normal)
-            && walker.is_ground(&support.hit.owner)
-            && walker.world.any_near(walker.shape, foot, 0.0, |solid| {
+            && mover.is_walkable(&support.hit.owner, support.normal)
+            && mover.is_ground(&support.hit.owner)
+            && mover.world.any_near(mover.shape, foot, 0.0, |solid| {
                 solid.collider == support.hit.owner.collider
             });
         is_same.then_some(support)
     }
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Lowers the capsule's sole by up to `reach`.
     pub fn probe(&self, foot: Vec3, reach: f32) -> Option<Below> {
         let hit = self.first_below(foot, reach)?;

@@ -1,6 +1,6 @@
 //! Moves that do not follow the ground: flight, and sliding along walls and steep faces.
 
-use super::{Support, Walker};
+use super::{Mover, Support};
 use crate::{
     geometry::{clip, direction, level, Vec3},
     sim::Hit,
@@ -38,14 +38,15 @@ impl Slide {
 }
 
 /// A velocity, in the parts that input and obstacles treat differently. On the ground, `own` and
-/// `thrown` are speeds along it and the other parts are zero.
+/// `knockback` are speeds along it and the other parts are zero.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
 #[visit(optional)]
 pub struct Velocity {
     /// Horizontal, and steered by input. A steep face never turns it into height.
     pub own: Vec3,
     /// Horizontal: knockback.
-    pub thrown: Vec3,
+    #[visit(rename = "Thrown")]
+    pub knockback: Vec3,
     /// The velocity of the ground that was left. In a [`Flight`], only its horizontal part.
     pub inherited: Vec3,
     pub vertical: f32,
@@ -53,7 +54,7 @@ pub struct Velocity {
 
 impl Velocity {
     pub fn total(&self, up: Vec3) -> Vec3 {
-        self.own + self.thrown + self.inherited + up * self.vertical
+        self.own + self.knockback + self.inherited + up * self.vertical
     }
 }
 
@@ -68,7 +69,7 @@ pub struct Flight {
     pub steep: Option<Hit>,
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Moves by `motion`, along whatever is in the way. `touching` is known to be there already.
     pub fn slide(&self, foot: Vec3, motion: Vec3, touching: &[Hit]) -> Slide {
         let hits = touching.iter().copied().collect();
@@ -124,15 +125,15 @@ impl Walker<'_> {
             self.fly_leg(&mut flight.slide, motion, &mut share_left)
         }) {
             let support = self.footing(flight.slide.foot, hit);
-            let upness = hit.normal.dot(&self.up);
+            let up_dot = hit.normal.dot(&self.up);
             let is_floor = hit.on_face && self.is_walkable(&hit.owner, hit.normal);
             let comes_down =
-                velocity.vertical <= 0.0 && upness >= LANDING_LIMIT.min(self.min_upness);
+                velocity.vertical <= 0.0 && up_dot >= LANDING_LIMIT.min(self.min_up_dot);
             if let Some(support) = support.filter(|_| is_floor || comes_down) {
                 flight.landing = Some((support, share_left));
                 return flight;
             }
-            if upness > UPRIGHT && (support.is_none() || velocity.vertical <= 0.0) {
+            if up_dot > UPRIGHT && (support.is_none() || velocity.vertical <= 0.0) {
                 flight.steep = Some(hit);
             }
             flight.slide.hits.push(hit);
@@ -147,12 +148,12 @@ impl Walker<'_> {
     }
 
     fn deflect(&self, mut velocity: Velocity, slide: &Slide, fastest: f32) -> Velocity {
-        let upness = |hit: &Hit| hit.normal.dot(&self.up);
+        let up_dot = |hit: &Hit| hit.normal.dot(&self.up);
         let walls: ArrayVec<_, MAX_PLANES> = slide
             .hits
             .iter()
             .filter(|hit| {
-                upness(hit)
+                up_dot(hit)
                     > if velocity.vertical > 0.0 {
                         -FLAT_ROOF
                     } else {
@@ -161,7 +162,7 @@ impl Walker<'_> {
             })
             .filter_map(|hit| direction(level(hit.normal, self.up)))
             .collect();
-        if slide.hits.iter().any(|hit| upness(hit) < -FLAT_ROOF) {
+        if slide.hits.iter().any(|hit| up_dot(hit) < -FLAT_ROOF) {
             velocity.vertical = velocity.vertical.min(0.0);
         }
         // A face that the capsule rises away from leaves room to move towards it.
@@ -172,23 +173,23 @@ impl Walker<'_> {
         for hit in slide
             .hits
             .iter()
-            .filter(|hit| (-OVERHANG..0.0).contains(&upness(hit)))
+            .filter(|hit| (-OVERHANG..0.0).contains(&up_dot(hit)))
         {
             let (out, closing) = (
                 level(hit.normal, self.up),
                 -velocity.total(self.up).dot(&hit.normal),
             );
-            let lift = -upness(hit) * velocity.vertical;
+            let lift = -up_dot(hit) * velocity.vertical;
             velocity.own += out * closing.min(lift).max(0.0) / out.norm_squared();
         }
         let mut total = slide.clip(velocity.total(self.up));
         if keeps_height && self.height(total) <= velocity.vertical {
             total = rising * (velocity.vertical / self.height(rising));
         }
-        velocity.thrown = clip(velocity.thrown, &walls);
+        velocity.knockback = clip(velocity.knockback, &walls);
         velocity.inherited = clip(velocity.inherited, &walls);
         velocity.vertical = self.height(total);
-        velocity.own = level(total, self.up) - velocity.thrown - velocity.inherited;
+        velocity.own = level(total, self.up) - velocity.knockback - velocity.inherited;
         if velocity.own.norm() > fastest {
             let kept = fastest / velocity.own.norm();
             (velocity.own, velocity.vertical) = (velocity.own * kept, velocity.vertical * kept);

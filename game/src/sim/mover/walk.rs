@@ -1,6 +1,6 @@
 //! One short move over the ground: along slopes, up steps and along walls.
 
-use super::{probe::Below, Footing, Support, Walker};
+use super::{probe::Below, Footing, Mover, Support};
 use crate::{
     geometry::{clip, direction, level, onto_plane, rise, Vec3, TINY},
     sim::Hit,
@@ -43,7 +43,7 @@ struct Advance {
     step: Option<Support>,
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Walks the length of the horizontal `motion` along the ground, which is followed down by up
     /// to `snap` metres. `obstacles` is left with what rejected a part of the move.
     pub fn walk(

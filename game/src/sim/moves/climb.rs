@@ -46,7 +46,7 @@ fn climbable<'a>(world: &World<'a>) -> World<'a> {
 impl ModeContext<'_> {
     /// The gap to the nearest climbable face within `reach` of `shape`, `offset` from the foot.
     fn face_near(&self, shape: Capsule, offset: Vec3, reach: f32) -> Option<(f32, Hit, Grip)> {
-        let world = climbable(&self.walker.world);
+        let world = climbable(&self.mover.world);
         let (mut nearest, up) = (None::<(f32, Hit)>, self.up());
         let reach = reach * self.scale();
         world.for_each_within(shape, self.path.foot + offset, reach, |gap, hit| {
@@ -65,7 +65,7 @@ impl ModeContext<'_> {
 
     /// The one that input pushes at.
     pub(super) fn ladder_ahead(&self) -> Option<Climbing> {
-        let (.., grip) = self.face_near(self.walker.shape, Vec3::zeros(), REACH.0)?;
+        let (.., grip) = self.face_near(self.mover.shape, Vec3::zeros(), REACH.0)?;
         let is_met = -self.pushing()?.dot(&grip.normal) >= SQUARE_ENOUGH;
         let may = self.moves.climbs && !self.wants_to_crouch();
         (is_met && may && self.has_handhold(&grip, HAND_HEIGHT / 2.0)).then_some(Climbing {
@@ -79,14 +79,14 @@ impl ModeContext<'_> {
         let (climber, ball) = (self.climber(), Capsule::ball(self.radius()));
         let down = -self.up() * FROM_ABOVE.1 * climber.scale;
         let (gap, hit, grip) = self.face_near(ball, down, REACH.1)?;
-        let (walker, drop) = (self.walker, HAND_HEIGHT * climber.scale);
+        let (mover, drop) = (self.mover, HAND_HEIGHT * climber.scale);
         let is_behind = gap > -ball.radius / 2.0 && heading.dot(&grip.normal) >= SQUARE_ENOUGH;
         // Nobody turns round to climb down what can be stepped off.
         let out = climber.foot + grip.normal * ball.radius;
-        if !is_behind || walker.world.ray(out, -walker.up, drop).is_some() {
+        if !is_behind || mover.world.ray(out, -mover.up, drop).is_some() {
             return None;
         }
-        let wall = Wall::of(&hit, walker.up)?;
+        let wall = Wall::of(&hit, mover.up)?;
         let edge = climber.ledge(&wall, climber.limit(FROM_ABOVE.1), |ledge| Some(ledge.grip));
         Some(Climbing {
             found: edge.or(Some(grip)),
@@ -96,11 +96,11 @@ impl ModeContext<'_> {
 
     /// Whether the face goes on at this height over the feet.
     fn has_handhold(&self, grip: &Grip, height: f32) -> bool {
-        let (walker, scale, radius) = (self.walker, self.scale(), self.radius());
-        let from = self.path.foot + walker.up * height * scale;
+        let (mover, scale, radius) = (self.mover, self.scale(), self.radius());
+        let from = self.path.foot + mover.up * height * scale;
         // A face that leans is further away up there.
         let reach = (REACH.1 + height) * scale;
-        let stop = climbable(&walker.world).sweep(Capsule::ball(radius), from, -grip.normal, reach);
+        let stop = climbable(&mover.world).sweep(Capsule::ball(radius), from, -grip.normal, reach);
         stop.is_some()
     }
 
@@ -109,7 +109,7 @@ impl ModeContext<'_> {
         let (up, right) = (self.up(), grip.right(self.up()));
         let hands = [-1.0, 1.0].map(|side| {
             let offset = right * side * HANDS * self.scale();
-            let found = self.face_near(self.walker.shape, offset, REACH.1 + HANDS);
+            let found = self.face_near(self.mover.shape, offset, REACH.1 + HANDS);
             let point = found.map_or(grip.point, |(_, hit, _)| hit.point);
             (point, (self.path.foot + offset - point).dot(&right) * side)
         });
@@ -139,7 +139,7 @@ impl ModeContext<'_> {
 
     fn lower(&mut self, grip: &Grip, climb: &mut Climbing) -> ModeFlow {
         let out = (self.path.foot - grip.point).dot(&grip.normal);
-        let missing = self.climber().berth() - out;
+        let missing = self.climber().edge_clearance() - out;
         let speed = self.moves.climb_speed.min(self.top_speed() / 2.0);
         let velocity =
             (grip.normal * missing / FOLLOW_TIME).cap_magnitude(speed) - self.up() * speed;
@@ -185,8 +185,8 @@ impl Mode for Climb {
         } else if climb.is_lowering {
             return character.lower(&held, climb);
         }
-        let (walker, up) = (character.walker, character.up());
-        let Some((gap, hit, mut grip)) = character.face_near(walker.shape, Vec3::zeros(), REACH.1)
+        let (mover, up) = (character.mover, character.up());
+        let Some((gap, hit, mut grip)) = character.face_near(mover.shape, Vec3::zeros(), REACH.1)
         else {
             character.set_down(character.radius());
             return character.drop_off();
@@ -222,7 +222,7 @@ impl Mode for Climb {
                 return flow;
             }
             rise *= f32::from(!is_at_end);
-        } else if character.set_down(3.0 * walker.gap()) {
+        } else if character.set_down(3.0 * mover.gap()) {
             return ModeFlow::End;
         } else if character.is_out_of_its_depth() && rise < 0.0 {
             character.travel.let_go();
@@ -232,7 +232,7 @@ impl Mode for Climb {
             .filter(|_| hit.on_face)
             .unwrap_or(up);
         let speed = character.moves.climb_speed.min(character.top_speed() / 2.0);
-        let missing = right * (past[0] - past[1]) - grip.normal * (gap - 2.0 * walker.gap());
+        let missing = right * (past[0] - past[1]) - grip.normal * (gap - 2.0 * mover.gap());
         let correction = (missing / FOLLOW_TIME.max(character.dt)).cap_magnitude(speed);
         character.slide((along * rise + right * side) * speed + correction);
         character.face(-grip.normal);

@@ -45,29 +45,27 @@ pub struct Hanging {
 impl ModeContext<'_> {
     /// Where the foot hangs.
     fn under(&self, grip: &Grip) -> Vec3 {
-        let clearance = self.walker.clearance();
-        grip.point + grip.normal * self.climber().berth()
+        let clearance = self.mover.clearance();
+        grip.point + grip.normal * self.climber().edge_clearance()
             - self.up() * (DEPTH * self.scale() - clearance)
     }
 
     /// The ledge that is held, as found from `offset` beside the character. It goes by the nearest point
     /// of the wall, whose normal turns with a corner.
     fn ledge_near(&self, grip: &Grip, offset: Vec3) -> Option<Ledge> {
-        let (walker, mut climber) = (self.walker, self.climber());
-        let (edge, slack) = (walker.height(grip.point), UNEVENNESS * climber.scale);
+        let (mover, mut climber) = (self.mover, self.climber());
+        let (edge, slack) = (mover.height(grip.point), UNEVENNESS * climber.scale);
         climber.foot += offset;
-        let centre = walker.at_height(climber.foot, edge - slack / 4.0);
-        let ball = Capsule::ball(walker.shape.radius);
-        let (_, hit) = walker
-            .world
-            .overlap(ball, centre, STRETCH * climber.scale)?;
+        let centre = mover.at_height(climber.foot, edge - slack / 4.0);
+        let ball = Capsule::ball(mover.shape.radius);
+        let (_, hit) = mover.world.overlap(ball, centre, STRETCH * climber.scale)?;
         // A hit's own normal sticks to its face until well past the corner.
-        let normal = direction(level(centre - hit.point, walker.up))?;
+        let normal = direction(level(centre - hit.point, mover.up))?;
         let wall = Wall {
             normal,
-            ..Wall::of(&hit, walker.up)?
+            ..Wall::of(&hit, mover.up)?
         };
-        let is_level = |ledge: &Ledge| walker.height(ledge.grip.point) > edge - slack;
+        let is_level = |ledge: &Ledge| mover.height(ledge.grip.point) > edge - slack;
         climber.ledge(&wall, edge + slack, |ledge| Some(ledge).filter(is_level))
     }
 
@@ -125,19 +123,14 @@ impl Mode for Hang {
         let may = !character.is_grounded() && character.moves.hangs && !character.wants_to_crouch();
         let heading =
             (may && character.can_grip()).then(|| direction(character.travel.reaching))??;
-        let (climber, walker) = (character.climber(), character.walker);
+        let (climber, mover) = (character.climber(), character.mover);
         let wall = character.wall_jumped_at(heading, CATCH.1, Default::default())?;
         let found = climber.ledge(&wall, climber.limit(CATCH.1), |Ledge { grip, .. }| {
             let is_high =
-                walker.height(grip.point) > climber.limit(CATCH.0).max(character.jump_clears());
-            let sinking = walker.height(climber.foot - character.under(&grip));
+                mover.height(grip.point) > climber.limit(CATCH.0).max(character.jump_clears());
+            let sinking = mover.height(climber.foot - character.under(&grip));
             let room = (sinking + DANGLE * climber.scale).max(0.0);
-            let dangles = || {
-                walker
-                    .world
-                    .room(walker.shape, climber.foot, -walker.up, room)
-                    >= room
-            };
+            let dangles = || mover.world.room(mover.shape, climber.foot, -mover.up, room) >= room;
             (is_high && dangles()).then_some(grip)
         });
         found.is_some().then(|| Hanging {

@@ -14,8 +14,8 @@ use super::SQUARE_ENOUGH;
 use crate::{
     geometry::{direction, level, rise, Capsule, Vec3},
     sim::{
-        casts::Owner, crouch::Build, influences::grip::Grip, BodyKind, Config, Hit, RayHit, State,
-        Walker, World,
+        casts::Owner, crouch::BodySize, influences::grip::Grip, BodyKind, Config, Hit, Mover,
+        RayHit, State, World,
     },
 };
 
@@ -33,11 +33,11 @@ const BISECTIONS: usize = 5;
 /// A character that looks for something to climb.
 #[derive(Clone, Copy)]
 pub struct Climber<'a> {
-    pub walker: &'a Walker<'a>,
+    pub mover: &'a Mover<'a>,
     pub foot: Vec3,
     /// Its height over a person's.
     pub scale: f32,
-    pub build: Build,
+    pub build: BodySize,
 }
 
 #[derive(Clone, Copy)]
@@ -72,12 +72,12 @@ impl Wall {
 impl Climber<'_> {
     /// The height of the capsule's bottom.
     pub fn bottom(&self) -> f32 {
-        self.walker.height(self.foot) - self.walker.clearance()
+        self.mover.height(self.foot) - self.mover.clearance()
     }
 
     /// How far a point is above that.
     pub fn rise_to(&self, point: Vec3) -> f32 {
-        self.walker.height(point) - self.bottom()
+        self.mover.height(point) - self.bottom()
     }
 
     /// The height of what is `reach` over the feet. Tucking them up makes the arms no longer.
@@ -88,15 +88,15 @@ impl Climber<'_> {
     /// The first solid between two heights along `heading`, which may slope, that may be a wall within
     /// `gap` metres of the capsule.
     pub fn solid_ahead(&self, heading: Vec3, gap: f32, (low, high): (f32, f32)) -> Option<Hit> {
-        let (walker, radius) = (self.walker, self.walker.shape.radius);
+        let (mover, radius) = (self.mover, self.mover.shape.radius);
         // Thin and set back, so as to start clear of a lip over the head.
         let probe = Capsule::new(
-            walker.up * (high - low - radius / 2.0).max(0.0),
+            mover.up * (high - low - radius / 2.0).max(0.0),
             radius / 2.0,
         );
-        let ahead = direction(level(heading, walker.up))?;
-        let from = walker.at_height(self.foot - ahead * probe.radius, low + probe.radius);
-        let (_, hit) = walker
+        let ahead = direction(level(heading, mover.up))?;
+        let from = mover.at_height(self.foot - ahead * probe.radius, low + probe.radius);
+        let (_, hit) = mover
             .world
             .sweep(probe, from, heading, (gap + radius) / SQUARE_ENOUGH)?;
         Some(hit)
@@ -104,19 +104,19 @@ impl Climber<'_> {
 
     /// That solid, if it is such a wall and is met squarely enough.
     pub fn wall_ahead(&self, heading: Vec3, gap: f32, heights: (f32, f32)) -> Option<Wall> {
-        let walker = self.walker;
-        let wall = Wall::of(&self.solid_ahead(heading, gap, heights)?, walker.up)?;
-        let is_near = (self.foot - wall.point).dot(&wall.normal) <= walker.shape.radius + gap;
-        let squareness = -direction(level(heading, walker.up))?.dot(&wall.normal);
+        let mover = self.mover;
+        let wall = Wall::of(&self.solid_ahead(heading, gap, heights)?, mover.up)?;
+        let is_near = (self.foot - wall.point).dot(&wall.normal) <= mover.shape.radius + gap;
+        let squareness = -direction(level(heading, mover.up))?.dot(&wall.normal);
         (is_near && squareness >= SQUARE_ENOUGH).then_some(wall)
     }
 
     /// What is `inset` metres behind the wall, looking down from the height `limit`.
     pub fn top_behind(&self, wall: &Wall, inset: f32, limit: f32) -> Option<RayHit> {
-        let walker = self.walker;
-        let from = walker.at_height(wall.point - wall.normal * inset, limit);
-        let length = limit - walker.height(wall.point) + TOLERANCE * self.scale;
-        walker.world.ray(from, -walker.up, length.max(0.0))
+        let mover = self.mover;
+        let from = mover.at_height(wall.point - wall.normal * inset, limit);
+        let length = limit - mover.height(wall.point) + TOLERANCE * self.scale;
+        mover.world.ray(from, -mover.up, length.max(0.0))
     }
 
     /// Offers `accept` each of the wall's ledges up to the height `limit`, from the lowest on.
@@ -126,10 +126,10 @@ impl Climber<'_> {
         limit: f32,
         accept: impl Fn(Ledge) -> Option<T>,
     ) -> Option<T> {
-        let (walker, scale) = (self.walker, self.scale);
+        let (mover, scale) = (self.mover, self.scale);
         let (mut before, mut passed, mut slope_from) = (0.0, f32::MIN, None);
         for inset in INSETS.map(|inset| inset * scale) {
-            let is_top = |ray: &RayHit| walker.is_floor(ray) && walker.height(ray.point) > passed;
+            let is_top = |ray: &RayHit| mover.is_floor(ray) && mover.height(ray.point) > passed;
             let outside = std::mem::replace(&mut before, inset);
             match self.top_behind(wall, inset, limit) {
                 Some(mut top) if is_top(&top) => {
@@ -146,11 +146,11 @@ impl Climber<'_> {
                         return found;
                     }
                     let run = -wall.normal * INSETS[INSETS.len() - 1] * scale;
-                    let slope = rise(run, top.normal, walker.up).max(0.0);
-                    passed = walker.height(top.point) + slope + TOLERANCE * scale;
+                    let slope = rise(run, top.normal, mover.up).max(0.0);
+                    passed = mover.height(top.point) + slope + TOLERANCE * scale;
                 }
                 Some(face) if face.distance > 0.0 => {
-                    let is_slope = walker.height(face.normal) > WALL && !walker.is_floor(&face);
+                    let is_slope = mover.height(face.normal) > WALL && !mover.is_floor(&face);
                     if is_slope && inset - *slope_from.get_or_insert(outside) > BEVEL * scale {
                         return None;
                     }
@@ -164,13 +164,13 @@ impl Climber<'_> {
 
     /// `None` unless hands can get at it, and may.
     fn ledge_on(&self, wall: &Wall, top: &RayHit) -> Option<Ledge> {
-        let walker = self.walker;
+        let mover = self.mover;
         // A ray that starts inside a mesh cannot tell, so the edge must be in sight.
-        let over = top.point + walker.up * TOLERANCE * self.scale;
+        let over = top.point + mover.up * TOLERANCE * self.scale;
         let out = (self.foot - over).dot(&wall.normal).max(0.0);
         let is_hidden = || {
             let from = over + wall.normal * out;
-            walker.world.ray(from, -wall.normal, out).is_some()
+            mover.world.ray(from, -wall.normal, out).is_some()
         };
         let is_allowed = wall.owner.rules.is_climbable
             || !wall.owner.rules.forbids_mantling && !top.owner.rules.forbids_mantling;
@@ -186,11 +186,11 @@ impl Climber<'_> {
 
     /// Whether there is floor just under the ledge, from which it is walked up.
     pub fn is_step(&self, grip: &Grip) -> bool {
-        let walker = self.walker;
-        let from = grip.point + grip.normal * walker.shape.radius / 2.0;
-        let reach = walker.max_step + walker.step_tolerance();
-        let floor = walker.world.ray(from, -walker.up, reach);
-        floor.is_some_and(|floor| walker.is_floor(&floor))
+        let mover = self.mover;
+        let from = grip.point + grip.normal * mover.shape.radius / 2.0;
+        let reach = mover.max_step + mover.step_tolerance();
+        let floor = mover.world.ray(from, -mover.up, reach);
+        floor.is_some_and(|floor| mover.is_floor(&floor))
     }
 }
 
@@ -204,21 +204,21 @@ pub fn ledge_at(
     outwards: Vec3,
     reach: f32,
 ) -> Option<(f32, bool)> {
-    let (walker, build) = (&Walker::new(config, world, state), state.build(config));
-    let (up, scale) = (walker.up, build.stature / super::STATURE);
-    let beside = outwards * (walker.clearance() + BEVEL * scale);
-    let ball = Capsule::ball(walker.shape.radius);
+    let (mover, build) = (&Mover::new(config, world, state), state.build(config));
+    let (up, scale) = (mover.up, build.stature / super::STATURE);
+    let beside = outwards * (mover.clearance() + BEVEL * scale);
+    let ball = Capsule::ball(mover.shape.radius);
     let (fall, _) = world.sweep(ball, beside, -up, reach)?;
     let floor = world.ray(beside, -up, reach)?;
     let climber = Climber {
-        walker,
+        mover,
         foot: beside - up * fall.min(build.stature / 2.0),
         scale,
         build,
     };
-    let heights = (climber.bottom() + walker.max_step, BEVEL * scale);
+    let heights = (climber.bottom() + mover.max_step, BEVEL * scale);
     let wall = climber.wall_ahead(-outwards, 2.0 * BEVEL * scale, heights)?;
-    let is_there = |ledge: &Ledge| walker.height(ledge.grip.point).abs() < 2.0 * TOLERANCE * scale;
+    let is_there = |ledge: &Ledge| mover.height(ledge.grip.point).abs() < 2.0 * TOLERANCE * scale;
     climber.ledge(&wall, heights.1, |ledge| {
         (is_there(&ledge) && !climber.is_step(&ledge.grip)).then(|| climber.route_onto(&ledge))?
     })?;

@@ -46,7 +46,7 @@ impl ModeContext<'_> {
         }
         let along = direction(onto_plane(heading, self.floor_normal(), up))?;
         let gap = (run_up.0 * climber.scale).max(run_up.1 * speed);
-        climber.wall_ahead(along, gap, (low + self.walker.max_step, high))
+        climber.wall_ahead(along, gap, (low + self.mover.max_step, high))
     }
 
     /// The height that gets onto a ledge with no hands, in the jump that is made or about to be.
@@ -58,14 +58,14 @@ impl ModeContext<'_> {
                 rise * rise / (2.0 * self.gravity) + ROLLS_OVER * self.radius()
             }
         };
-        self.climber().bottom() + to_come + self.walker.gap()
+        self.climber().bottom() + to_come + self.mover.gap()
     }
 
     /// Onto the wall's first ledge between two heights that there is a way onto.
     pub(super) fn plan_mantle(&self, wall: &Wall, (low, high): (f32, f32)) -> Option<Plan> {
         let climber = self.climber();
         let accept = |ledge: Ledge| {
-            let is_high = self.walker.height(ledge.grip.point) > low;
+            let is_high = self.mover.height(ledge.grip.point) > low;
             (is_high && !climber.is_step(&ledge.grip)).then(|| climber.route_onto(&ledge))?
         };
         climber.ledge(wall, high, accept).or_else(|| {

@@ -160,7 +160,7 @@ impl ModeContext<'_> {
             && self.build.is_upright
             && self.gravity > 0.0
             && self.travel.velocity.vertical.abs() <= FASTEST_CATCH * self.scale().max(1.0)
-            && self.travel.velocity.thrown.norm() <= self.wish.top_speed / 2.0
+            && self.travel.velocity.knockback.norm() <= self.wish.top_speed / 2.0
     }
 
     /// Whether a jump would begin now, if no move took its place.
@@ -170,7 +170,7 @@ impl ModeContext<'_> {
 
     fn climber(&self) -> Climber<'_> {
         Climber {
-            walker: self.walker,
+            mover: self.mover,
             foot: self.path.foot,
             scale: self.scale(),
             build: *self.build,
@@ -180,7 +180,7 @@ impl ModeContext<'_> {
     /// Holds the capsule at this height, and has `act` shown.
     fn perform(&mut self, act: Act, height: f32) {
         self.held_height = self.build.is_upright.then_some(height);
-        let origin = self.walker.world.origin;
+        let origin = self.mover.world.origin;
         self.path.cue = Some(Cue {
             act,
             grip: self
@@ -195,7 +195,7 @@ impl ModeContext<'_> {
     fn grip(&mut self, found: &mut Option<Grip>) -> Option<Grip> {
         if let Some(grip) = found.take() {
             // A mode's data names no body.
-            let body = Grip::body_at(self.walker, grip.point, |_| true);
+            let body = Grip::body_at(self.mover, grip.point, |_| true);
             self.travel.grip = body.map(|body| Grip { body, ..grip });
             self.take_jump_press();
         }
@@ -214,7 +214,7 @@ impl ModeContext<'_> {
 
     /// Ends a move on the ground, if there is any within `reach` metres.
     fn set_down(&mut self, reach: f32) -> bool {
-        let support = self.walker.probe_within(self.path.foot, reach);
+        let support = self.mover.probe_within(self.path.foot, reach);
         if let Some(support) = support {
             (self.travel.grip, self.travel.velocity.vertical) = (None, 0.0);
             self.land(support);

@@ -56,96 +56,96 @@ fn axes(grip: &Grip, up: Vec3) -> [Vec3; 3] {
 
 impl Climber<'_> {
     /// Metres from the foot to an edge that it goes round.
-    pub fn berth(&self) -> f32 {
-        self.walker.clearance() + self.walker.gap()
+    pub fn edge_clearance(&self) -> f32 {
+        self.mover.clearance() + self.mover.gap()
     }
 
     /// The capsule at `foot` with its top at the height `head`, but no shorter than tucked.
     fn tucked(&self, foot: Vec3, head: f32) -> Capsule {
-        let (walker, shape) = (self.walker, self.walker.shape);
-        let height = (head - walker.height(foot) + shape.radius).max(TUCKED * self.scale);
-        Capsule::upright(height.min(shape.height(walker.up)), shape.radius, walker.up)
+        let (mover, shape) = (self.mover, self.mover.shape);
+        let height = (head - mover.height(foot) + shape.radius).max(TUCKED * self.scale);
+        Capsule::upright(height.min(shape.height(mover.up)), shape.radius, mover.up)
     }
 
     /// `None` if the body does not fit through all the way.
     fn plan(&self, grip: Grip, corners: [Vec3; 4]) -> Option<Plan> {
-        let (walker, axes) = (self.walker, axes(&grip, self.walker.up));
+        let (mover, axes) = (self.mover, axes(&grip, self.mover.up));
         let legs = || [self.foot].into_iter().chain(corners).zip(corners);
         let is_free = |head: &f32| {
             legs().all(|(from, to)| {
                 direction(to - from).is_none_or(|way| {
                     let (shape, length) = (self.tucked(from, *head), (to - from).norm());
-                    walker.world.room(shape, from, way, length) >= length - walker.gap()
+                    mover.world.room(shape, from, way, length) >= length - mover.gap()
                 })
             })
         };
-        let head = self.bottom() + walker.shape.height(walker.up);
+        let head = self.bottom() + mover.shape.height(mover.up);
         let head = [head, self.bottom()].into_iter().find(is_free)?;
         let local = |corner: Vec3| Vec3::from(axes.map(|axis| (corner - grip.point).dot(&axis)));
         let route = Route {
             corners: corners.map(local),
             next: 0,
             length: legs().map(|(from, to)| (to - from).norm()).sum(),
-            head: head - walker.height(grip.point),
+            head: head - mover.height(grip.point),
         };
         Some(Plan { grip, route })
     }
 
     /// The foot that stands `inset` metres from the ledge's edge, if the whole body has room there.
     fn landing(&self, ledge: &Ledge, inset: f32) -> Option<Vec3> {
-        let (walker, slack) = (self.walker, ROUGHNESS * self.scale);
-        let above =
-            self.on_top(ledge, -ledge.grip.normal * inset) + walker.up * (self.berth() + slack);
-        let below = walker.probe(above, 2.0 * slack)?;
+        let (mover, slack) = (self.mover, ROUGHNESS * self.scale);
+        let above = self.on_top(ledge, -ledge.grip.normal * inset)
+            + mover.up * (self.edge_clearance() + slack);
+        let below = mover.probe(above, 2.0 * slack)?;
         below.support?;
-        let foot = walker.at_height(above, below.rest + walker.gap());
-        let standing = Capsule::upright(self.build.standing, walker.shape.radius, walker.up);
-        let is_clear = walker.world.overlap(standing, foot, 0.0).is_none();
+        let foot = mover.at_height(above, below.rest + mover.gap());
+        let standing = Capsule::upright(self.build.standing, mover.shape.radius, mover.up);
+        let is_clear = mover.world.overlap(standing, foot, 0.0).is_none();
         is_clear.then_some(foot)
     }
 
     fn on_top(&self, ledge: &Ledge, offset: Vec3) -> Vec3 {
-        ledge.grip.point + offset + self.walker.up * rise(offset, ledge.top, self.walker.up)
+        ledge.grip.point + offset + self.mover.up * rise(offset, ledge.top, self.mover.up)
     }
 
     fn is_broad(&self, ledge: &Ledge) -> bool {
-        let (walker, grip, slack) = (self.walker, &ledge.grip, ROUGHNESS * self.scale);
+        let (mover, grip, slack) = (self.mover, &ledge.grip, ROUGHNESS * self.scale);
         let (depth, width) = (STANDING_ROOM.0 * self.scale, STANDING_ROOM.1 * self.scale);
         let is_floor = |right: f32| {
-            let offset = grip.right(walker.up) * right * width - grip.normal * depth;
-            let from = self.on_top(ledge, offset) + walker.up * slack;
-            let ray = walker.world.ray(from, -walker.up, 2.0 * slack);
-            ray.is_some_and(|ray| walker.is_floor(&ray))
+            let offset = grip.right(mover.up) * right * width - grip.normal * depth;
+            let from = self.on_top(ledge, offset) + mover.up * slack;
+            let ray = mover.world.ray(from, -mover.up, 2.0 * slack);
+            ray.is_some_and(|ray| mover.is_floor(&ray))
         };
         is_floor(0.0) && (is_floor(0.5) && is_floor(-0.5) || is_floor(1.0) || is_floor(-1.0))
     }
 
     /// Up onto a ledge, if there is room to stand on it.
     pub fn route_onto(&self, ledge: &Ledge) -> Option<Plan> {
-        let (walker, grip, berth) = (self.walker, ledge.grip, self.berth());
+        let (mover, grip, edge_clearance) = (self.mover, ledge.grip, self.edge_clearance());
         if !self.is_broad(ledge) {
             return None;
         }
         let insets = [
-            berth.min(STANDING_ROOM.0 * self.scale),
+            edge_clearance.min(STANDING_ROOM.0 * self.scale),
             LEAST_INSET * self.scale,
         ];
         let end = insets
             .into_iter()
             .find_map(|inset| self.landing(ledge, inset))?;
-        let (edge, start) = (walker.height(grip.point), walker.height(self.foot));
-        let beside = (edge + HALF_SIDE * berth).max(start);
-        let beside = walker.at_height(grip.point + grip.normal * berth, beside);
-        let over = (edge + berth / walker.height(ledge.top)).max(walker.height(end));
-        let over = walker.at_height(grip.point + grip.normal * HALF_SIDE * berth, over);
+        let (edge, start) = (mover.height(grip.point), mover.height(self.foot));
+        let beside = (edge + HALF_SIDE * edge_clearance).max(start);
+        let beside = mover.at_height(grip.point + grip.normal * edge_clearance, beside);
+        let over = (edge + edge_clearance / mover.height(ledge.top)).max(mover.height(end));
+        let over = mover.at_height(grip.point + grip.normal * HALF_SIDE * edge_clearance, over);
         // Straight for the edge, or first up past a bulge, or first out from under a lip.
         let firsts = [
             self.foot,
-            walker.at_height(self.foot, walker.height(beside)),
-            walker.at_height(beside, start),
+            mover.at_height(self.foot, mover.height(beside)),
+            mover.at_height(beside, start),
         ];
         // Behind a kerb, the way down to the landing is left to the ground.
-        let mut ends = [end, walker.at_height(end, walker.height(over))].into_iter();
+        let mut ends = [end, mover.at_height(end, mover.height(over))].into_iter();
         ends.find_map(|end| {
             firsts
                 .into_iter()
@@ -162,13 +162,13 @@ impl Climber<'_> {
         (low, high): (f32, f32),
         depth: f32,
     ) -> Option<Plan> {
-        let (walker, scale, berth) = (self.walker, self.scale, self.berth());
+        let (mover, scale, edge_clearance) = (self.mover, self.scale, self.edge_clearance());
         let deepest = (depth + TOLERANCE) * scale;
         let insets = (0..).map(|index| (index as f32 + 0.2) * SAMPLE_SPACING * scale);
         let mut insets = insets.take_while(|inset| *inset < deepest).chain([deepest]);
         let mut top = self.top_behind(wall, insets.next()?, high)?;
         let depth = insets.find(|inset| match self.top_behind(wall, *inset, high) {
-            Some(ray) if ray.distance < top.distance - walker.gap() / 2.0 => {
+            Some(ray) if ray.distance < top.distance - mover.gap() / 2.0 => {
                 top = ray;
                 false
             }
@@ -176,7 +176,7 @@ impl Climber<'_> {
         })?;
         let is_allowed = |rules: Rules| !rules.forbids_mantling || rules.is_climbable;
         if top.distance == 0.0
-            || walker.height(top.point) < low
+            || mover.height(top.point) < low
             || top.owner.kind == BodyKind::Character
             || !(is_allowed(wall.owner.rules) && is_allowed(top.owner.rules))
         {
@@ -186,17 +186,20 @@ impl Climber<'_> {
         let way = heading / -heading.dot(&wall.normal);
         let face = self.foot + way * (self.foot - wall.point).dot(&wall.normal);
         let at = |along: f32, over: f32| {
-            let height = walker.height(top.point) + over * berth;
-            walker.at_height(face + way * along, height.max(walker.height(self.foot)))
+            let height = mover.height(top.point) + over * edge_clearance;
+            mover.at_height(face + way * along, height.max(mover.height(self.foot)))
         };
         let corners = [
-            at(-berth, HALF_SIDE),
-            at(-HALF_SIDE * berth, 1.0),
-            at(depth + HALF_SIDE * berth, 1.0),
-            at(depth + berth, HALF_SIDE),
+            at(-edge_clearance, HALF_SIDE),
+            at(-HALF_SIDE * edge_clearance, 1.0),
+            at(depth + HALF_SIDE * edge_clearance, 1.0),
+            at(depth + edge_clearance, HALF_SIDE),
         ];
-        let (ball, drop) = (Capsule::ball(walker.shape.radius), HALF_SIDE * berth);
-        if walker.world.room(ball, corners[3], -walker.up, drop) < drop {
+        let (ball, drop) = (
+            Capsule::ball(mover.shape.radius),
+            HALF_SIDE * edge_clearance,
+        );
+        if mover.world.room(ball, corners[3], -mover.up, drop) < drop {
             return None;
         }
         let grip = Grip {
@@ -262,8 +265,8 @@ impl Route {
 
     /// Goes on at `speed` m/s for one step.
     pub fn follow(&mut self, character: &mut ModeContext, grip: &Grip, speed: f32) -> Progress {
-        let (walker, from, dt) = (character.walker, character.path.foot, character.dt);
-        let [out, up, right] = axes(grip, walker.up);
+        let (mover, from, dt) = (character.mover, character.path.foot, character.dt);
+        let [out, up, right] = axes(grip, mover.up);
         let corners = self
             .corners
             .map(|at| grip.point + out * at.x + up * at.y + right * at.z);
@@ -284,12 +287,12 @@ impl Route {
         let legs = [&foot].into_iter().chain(ahead.clone()).zip(ahead);
         let remaining: f32 = legs.map(|(from, to)| (to - from).norm()).sum();
         // Held back by something else, it is left behind by a ledge that moves.
-        let is_near = remaining <= self.length + walker.shape.radius;
+        let is_near = remaining <= self.length + mover.shape.radius;
         match usize::from(self.next) {
             4.. => Progress::Arrived,
             _ if !(is_moving && is_near) => Progress::Blocked,
             _ => {
-                let head = walker.height(grip.point) + self.head;
+                let head = mover.height(grip.point) + self.head;
                 let height = character.climber().tucked(foot, head).height(up);
                 Progress::UnderWay((1.0 - remaining / self.length).max(0.0), height)
             }

@@ -32,16 +32,16 @@ impl ModeContext<'_> {
     }
 
     fn can_get_up(&self) -> bool {
-        self.walker.has_room(self.path.foot, self.build.crouched)
+        self.mover.has_room(self.path.foot, self.build.crouched)
     }
 
     /// Walks at `velocity`, but no faster up or down a step than a move may go. Returns the share of
     /// that velocity that it tried for, or `None` with no ground.
     fn skim(&mut self, velocity: Vec3) -> Option<f32> {
-        let (walker, from, ground) = (self.walker, self.path.foot, self.travel.support?);
-        let (most, snap) = (self.top_speed() * self.dt, walker.snap(self.config));
+        let (mover, from, ground) = (self.mover, self.path.foot, self.travel.support?);
+        let (most, snap) = (self.top_speed() * self.dt, mover.snap(self.config));
         let is_gentle = |share: &f32| {
-            let made = walker
+            let made = mover
                 .walk(
                     from,
                     &ground,
@@ -51,19 +51,19 @@ impl ModeContext<'_> {
                 )
                 .foot
                 - from;
-            walker.height(made) <= 0.0 || made.norm() <= most + walker.gap() / 10.0
+            mover.height(made) <= 0.0 || made.norm() <= most + mover.gap() / 10.0
         };
         let share = SHARES.into_iter().find(is_gentle).unwrap_or(0.0);
         self.walk(velocity * share);
         self.travel.velocity.own = velocity;
         // What is left of a drop waits for the next step. A slope takes no more than the run does.
         let made = self.path.foot - from;
-        let allowed = (most.powi(2) - level(made, walker.up).norm_squared())
+        let allowed = (most.powi(2) - level(made, mover.up).norm_squared())
             .max(0.0)
             .sqrt();
-        let excess = -walker.height(made) - allowed - walker.gap() / 10.0;
+        let excess = -mover.height(made) - allowed - mover.gap() / 10.0;
         if excess > 0.0 {
-            self.path.foot += walker.up * excess;
+            self.path.foot += mover.up * excess;
             self.path.stepped_up += excess;
         }
         Some(share)
@@ -71,16 +71,16 @@ impl ModeContext<'_> {
 
     /// A slider's head trails behind the capsule, and it would run into a bar that is just ahead.
     fn is_in_the_open(&self) -> bool {
-        let (walker, own) = (self.walker, self.travel.velocity.own);
-        let way = direction(onto_plane(own, self.floor_normal(), walker.up)).unwrap_or_default();
+        let (mover, own) = (self.mover, self.travel.velocity.own);
+        let way = direction(onto_plane(own, self.floor_normal(), mover.up)).unwrap_or_default();
         [0.0, 1.0, -1.0].into_iter().all(|side| {
-            let room = walker.world.room(
-                walker.shape,
+            let room = mover.world.room(
+                mover.shape,
                 self.path.foot,
                 way * side,
                 LENGTH * self.scale(),
             );
-            walker.has_room(self.path.foot + way * side * room, self.build.crouched)
+            mover.has_room(self.path.foot + way * side * room, self.build.crouched)
         })
     }
 }
@@ -110,7 +110,7 @@ impl Mode for Slide {
         };
         let is_spent = own.norm() <= SPENT * character.config.sprint_speed;
         let stops = !character.wants_to_crouch() || character.travel.jump.is_pressed();
-        let is_struck = character.travel.velocity.thrown.norm() > character.config.crouch_speed;
+        let is_struck = character.travel.velocity.knockback.norm() > character.config.crouch_speed;
         if is_spent || is_struck || stops && character.is_in_the_open() {
             return match character.can_get_up() {
                 true => ModeFlow::End,
@@ -132,7 +132,7 @@ impl Mode for Slide {
             / share.max(SHARES[3]);
         // The capsule is lowered only in the next tick, so until then it may meet a bar.
         let is_low = character.height()
-            <= character.low_height().max(2.0 * character.radius()) + character.walker.gap();
+            <= character.low_height().max(2.0 * character.radius()) + character.mover.gap();
         if is_low && !character.path.obstacles.is_empty() && made.norm() < velocity.norm() {
             let is_blocked = made.norm() < BLOCKED * velocity.norm();
             character.travel.velocity.own = level(made, up) * f32::from(!is_blocked);
@@ -150,7 +150,7 @@ impl Mode for Crawl {
     fn wants_to_start(&self, character: &ModeContext) -> Option<()> {
         let build = character.build;
         let is_low =
-            build.is_lowered && character.height() < build.crouched - character.walker.gap();
+            build.is_lowered && character.height() < build.crouched - character.mover.gap();
         let may = is_low && character.moves.slides && character.travel.support.is_some();
         (may && build.is_upright && !character.can_get_up()).then_some(())
     }

@@ -36,26 +36,26 @@ pub struct Swim;
 impl ModeContext<'_> {
     /// The foot, or the middle of a capsule that lies: on a slope its ends are at different depths.
     fn sole(&self) -> Vec3 {
-        self.path.foot + self.walker.shape.spine * f32::from(!self.build.is_upright) / 2.0
+        self.path.foot + self.mover.shape.spine * f32::from(!self.build.is_upright) / 2.0
     }
 
     /// Ends a swim if the feet touch ground that is not too deep to stand on.
     fn wade_out(&mut self, depth: f32) -> bool {
-        let walker = self.walker;
+        let mover = self.mover;
         // An animal that touches a beach with one end would sink as it came to lie along it.
-        let reach = walker.clearance() + (STANDS - depth) * self.build.stature;
+        let reach = mover.clearance() + (STANDS - depth) * self.build.stature;
         let is_shallow =
-            || self.build.is_upright || walker.world.ray(self.sole(), -walker.up, reach).is_some();
-        depth < STANDS && is_shallow() && self.set_down(3.0 * walker.gap())
+            || self.build.is_upright || mover.world.ray(self.sole(), -mover.up, reach).is_some();
+        depth < STANDS && is_shallow() && self.set_down(3.0 * mover.gap())
     }
 
     /// With its depth as a share of the character's height.
     #[inline]
     fn water(&self) -> Option<(f32, Immersion)> {
-        let (walker, stature) = (self.walker, self.build.stature);
-        let feet = walker.world.origin + self.sole() - walker.up * walker.clearance();
-        let source = Some(walker.world.source).filter(|_| self.moves.swims)?;
-        let water = source.water(feet, walker.up, FLOATS * stature)?;
+        let (mover, stature) = (self.mover, self.build.stature);
+        let feet = mover.world.origin + self.sole() - mover.up * mover.clearance();
+        let source = Some(mover.world.source).filter(|_| self.moves.swims)?;
+        let water = source.water(feet, mover.up, FLOATS * stature)?;
         Some((water.depth / stature, water))
     }
 

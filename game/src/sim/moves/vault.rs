@@ -50,14 +50,14 @@ impl ModeContext<'_> {
         let (climber, moves, heading) = (self.climber(), self.moves, self.pushing()?);
         let wall = self.wall_jumped_at(heading, moves.vault_height, RUN_UP)?;
         let low = match self.is_grounded() {
-            true => climber.bottom() + self.walker.max_step.max(LOWEST * climber.scale),
+            true => climber.bottom() + self.mover.max_step.max(LOWEST * climber.scale),
             false => self.jump_clears(),
         };
         let heights = (low, climber.limit(moves.vault_height));
         let plan = climber.route_over(&wall, heading, heights, moves.vault_depth)?;
         let point = self
-            .walker
-            .at_height(wall.point, self.walker.height(plan.grip.point));
+            .mover
+            .at_height(wall.point, self.mover.height(plan.grip.point));
         (!climber.is_step(&Grip { point, ..plan.grip })).then_some(plan)
     }
 

@@ -4,6 +4,7 @@ mod beast;
 mod cast;
 mod crowd;
 mod engine;
+pub mod figures;
 mod files;
 mod games;
 mod level;

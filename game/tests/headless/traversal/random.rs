@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::{
-    random_walk::{arena, for_each_seed, rate_for},
-    real_levels::piece,
+    movement::ground::real_levels::piece,
+    movement::walking::random_walk::{arena, for_each_seed, rate_for},
 };
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 use std::collections::BTreeSet;

@@ -18,7 +18,7 @@ use parry3d::glamx::{Mat4, Quat, Vec3A};
 use std::{collections::HashMap, f32::consts::PI};
 use surefoot::editor::{
     angle_about, apply_track, pose_count, repair_rotations, track_of, tracks_of, with_tracks,
-    Figure,
+    HumanoidRig,
 };
 
 /// Two bones are alike if they differ by less than this share of their length, which is 15° of a turn…
@@ -158,7 +158,12 @@ pub struct Binding {
 
 impl Binding {
     /// `figure` is the model's, if it is a humanoid.
-    pub fn new(file: &Graph, graph: &Graph, model: Handle<Node>, figure: Option<&Figure>) -> Self {
+    pub fn new(
+        file: &Graph,
+        graph: &Graph,
+        model: Handle<Node>,
+        figure: Option<&HumanoidRig>,
+    ) -> Self {
         let (from, to) = (Tree::of(file, file.get_root()), Tree::of(graph, model));
         let mut named = HashMap::new();
         let is_skin = |node: &Node| {
@@ -190,7 +195,7 @@ impl Binding {
         binding
     }
 
-    fn compare(&mut self, graph: &Graph, figure: Option<&Figure>) {
+    fn compare(&mut self, graph: &Graph, figure: Option<&HumanoidRig>) {
         let (from, to) = (&self.from, &self.to);
         let (theirs, ours) = (from.placed(&from.rest), to.placed(&to.rest));
         // Each bone that hangs from the same one in both, with its length here and in the file.
@@ -209,7 +214,10 @@ impl Binding {
         let bones: Vec<_> = bones.collect();
         // The legs decide how high the hips are, and how long a stride is.
         let is_in_leg = |bone: usize| {
-            let (thighs, parent) = (figure.map(Figure::thighs), to.handles[to.parents[bone]]);
+            let (thighs, parent) = (
+                figure.map(HumanoidRig::thighs),
+                to.handles[to.parents[bone]],
+            );
             thighs.is_none_or(|thighs| thighs.iter().any(|t| nodes::is_within(graph, parent, *t)))
         };
         let legs = bones.iter().filter(|bone| is_in_leg(bone.0));

@@ -31,7 +31,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
 };
-use surefoot::editor::{channels, Figure};
+use surefoot::editor::{channels, HumanoidRig};
 
 /// The share of the bones that a file moves, or of the model's if those are fewer, which the other must
 /// have by name for the file to fit.
@@ -69,7 +69,12 @@ fn clips_in(graph: &Graph) -> impl Iterator<Item = &Animation> {
     clips.filter(|clip| clip.length() >= SHORTEST)
 }
 
-fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, figure: Option<&Figure>) -> Option<Fit> {
+fn fit(
+    file: &Graph,
+    graph: &Graph,
+    model: Handle<Node>,
+    figure: Option<&HumanoidRig>,
+) -> Option<Fit> {
     let moved: BTreeSet<_> = clips_in(file)
         .flat_map(channels)
         .map(|(node, _)| node)
@@ -204,7 +209,7 @@ impl ClipFile {
         (path, resource): (&Path, ModelResource),
         graph: &Graph,
         model: Handle<Node>,
-        figure: Option<&Figure>,
+        figure: Option<&HumanoidRig>,
     ) -> Result<Self, Refusal> {
         let refusal = |cause| Refusal(format!("\"{}\" {cause}", path.display()));
         let data = resource.data_ref();
@@ -230,7 +235,7 @@ impl ClipFile {
         index: usize,
         graph: &Graph,
         model: Handle<Node>,
-        figure: Option<&Figure>,
+        figure: Option<&HumanoidRig>,
     ) -> Option<Animation> {
         let mut imported = self.imported.lock().ok()?;
         let slot = imported.get_mut(index)?;

@@ -16,11 +16,11 @@ use fyrox::{
         node::Node,
     },
 };
-use surefoot::editor::{complete, Figure};
+use surefoot::editor::{complete, HumanoidRig};
 
 /// Frames of the clip that are tried as the rest pose.
 const FRAMES: usize = 6;
-/// A pose whose [`Figure::slouch`] is under this stands straight, and no other is tried.
+/// A pose whose [`HumanoidRig::slouch`] is under this stands straight, and no other is tried.
 const STRAIGHT: f32 = 0.05;
 
 /// Moves the skeleton so that its lowest joint is on the floor, and its hips over the origin.
@@ -72,7 +72,7 @@ fn without_further_leaves(file: &Graph) -> Option<Graph> {
 
 /// A file's humanoid, in the straightest pose that can be found for it.
 pub struct Source {
-    pub figure: Figure,
+    pub figure: HumanoidRig,
     /// Whether that is another than the file's own.
     is_posed: bool,
 }
@@ -82,9 +82,9 @@ impl Source {
     pub fn of(file: &Graph, clip: &Animation, binding: &Binding) -> Option<Self> {
         let pruned = without_further_leaves(file);
         let (file, root) = (pruned.as_ref().unwrap_or(file), file.get_root());
-        let filed = Figure::of(file, root).ok();
+        let filed = HumanoidRig::of(file, root).ok();
         let has_skin = all::<Mesh>(file, root).next().is_some() && filed.is_some();
-        let is_straight = |figure: &Figure| figure.slouch() < STRAIGHT;
+        let is_straight = |figure: &HumanoidRig| figure.slouch() < STRAIGHT;
         let mut best = filed.map(|figure| Self {
             figure,
             is_posed: false,
@@ -120,7 +120,7 @@ impl Source {
                 }
             }
             stand_on_floor(&mut graph, hips);
-            let figure = Figure::of(&graph, root).ok();
+            let figure = HumanoidRig::of(&graph, root).ok();
             let least = best.as_ref().map_or(f32::MAX, |best| best.figure.slouch());
             if let Some(figure) = figure.filter(|figure| figure.slouch() < least) {
                 best = Some(Self {
@@ -133,7 +133,7 @@ impl Source {
     }
 
     /// One of the file's clips, for the `model`.
-    pub fn retarget(&self, file: &Graph, clip: &Animation, model: &Figure) -> Animation {
+    pub fn retarget(&self, file: &Graph, clip: &Animation, model: &HumanoidRig) -> Animation {
         let mut clip = clip.clone();
         if self.is_posed {
             // What the clip leaves alone is as the file has it, and not as the rest pose does.

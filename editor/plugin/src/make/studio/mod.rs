@@ -28,7 +28,7 @@ use fyrox::{
     },
 };
 use surefoot::editor::{
-    built_in::clips, edit_positions, only, repair_rotations, Figure, Puppet, Region,
+    built_in::clips, edit_positions, only, repair_rotations, HumanoidRig, ReferenceSkeleton, Region,
 };
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
@@ -88,8 +88,8 @@ pub struct Studio<'a> {
     graph: &'a Graph,
     model: Handle<Node>,
     pub library: &'a Library,
-    pub figure: Option<Figure>,
-    puppet: Option<Puppet>,
+    pub figure: Option<HumanoidRig>,
+    puppet: Option<ReferenceSkeleton>,
     stand_in: StandIn,
     /// The model's children that carry its skin between them.
     tops: Vec<Handle<Node>>,
@@ -107,7 +107,7 @@ pub struct Studio<'a> {
 
 impl<'a> Studio<'a> {
     pub fn new(graph: &'a Graph, model: Handle<Node>, library: &'a Library, scale: f32) -> Self {
-        let figure = Figure::of(graph, model).ok();
+        let figure = HumanoidRig::of(graph, model).ok();
         let stand_in = StandIn::of(graph, model);
         let (bones, mut tops) = (
             Skin::of(graph, model).main_bones(),
@@ -123,7 +123,7 @@ impl<'a> Studio<'a> {
             model,
             library,
             figure,
-            puppet: Puppet::new(),
+            puppet: ReferenceSkeleton::new(),
             height: stand_in.height.unwrap_or(1.0),
             stand_in,
             tops,
@@ -230,7 +230,7 @@ impl<'a> Studio<'a> {
             ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
         });
         let nearest = nearest.map(|way| nodes::heading(way, self.up));
-        nearest.or(self.figure.as_ref().map(Figure::front))
+        nearest.or(self.figure.as_ref().map(HumanoidRig::front))
     }
 
     pub fn for_role(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {

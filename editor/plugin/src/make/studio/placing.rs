@@ -11,7 +11,7 @@ use crate::{
     skin::middle,
 };
 use fyrox::core::{algebra::UnitQuaternion, math::lerpf};
-use surefoot::editor::{angle_about, edit_positions, Travel};
+use surefoot::editor::{angle_about, edit_positions, ClipTravel};
 
 /// The share of its height that a model may rise by in a clip for the air. The body does the rest.
 const MOST_RISE: f32 = 0.06;
@@ -51,7 +51,7 @@ impl Studio<'_> {
             };
             take.keep(meant.start, meant.end);
         }
-        if let Some(travel) = Travel::of(self.graph, &take.clip, self.height, self.up) {
+        if let Some(travel) = ClipTravel::of(self.graph, &take.clip, self.height, self.up) {
             take.stride = Some(travel.offset / take.clip.length());
             take.clip = travel.taken_from(self.graph, &take.clip, loops, self.up);
             take.clip.set_root_motion_settings(None);

@@ -1,15 +1,15 @@
 //! The clips of the moves: the user's own, or else built-in ones, and what is measured of each.
 
 use crate::{
+    anim::{built_in::moves::Part, Landmarks},
     engine::{
-        clips::{Arm, Figure, NotHumanoid},
+        clips::{Arm, HumanoidRig, NotHumanoid},
         nodes,
         rig::{Search, STEPS},
     },
-    fit::{built_in::moves::Part, Landmarks},
     geometry::Vec3,
     scripts::{
-        animator::stage::{find_clip, Stage},
+        animator::stack::{find_clip, OverlayStack},
         capsule::search_under,
     },
 };
@@ -17,16 +17,18 @@ use fyrox::{
     core::{pool::Handle, reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*},
     scene::{animation::Animation, graph::Graph, node::Node},
 };
+use smart_default::SmartDefault;
 
 /// The hands let go of a ledge once the hips have made this share of their rise over them.
 const ARMS_STRAIGHT: f32 = 0.97;
 
 /// The names of the clips for a [`Traversal`](crate::Traversal)'s moves. With an empty name, a
 /// humanoid gets the built-in clip.
-#[derive(Visit, Reflect, Debug, Clone, PartialEq)]
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
 #[visit(optional)]
 pub struct MoveClips {
     /// Off leaves the moves to your own states.
+    #[default(true.into())]
     pub enabled: InheritableVariable<bool>,
     /// From hanging, or from a jump, to standing on the top.
     pub mantle: InheritableVariable<String>,
@@ -46,23 +48,6 @@ pub struct MoveClips {
     pub swim: InheritableVariable<String>,
     /// Treading water.
     pub tread: InheritableVariable<String>,
-}
-
-impl Default for MoveClips {
-    fn default() -> Self {
-        Self {
-            enabled: true.into(),
-            mantle: Default::default(),
-            vault: Default::default(),
-            hang: Default::default(),
-            shimmy: Default::default(),
-            climb: Default::default(),
-            slide: Default::default(),
-            crawl: Default::default(),
-            swim: Default::default(),
-            tread: Default::default(),
-        }
-    }
 }
 
 impl MoveClips {
@@ -89,7 +74,7 @@ impl MoveClips {
 }
 
 /// A clip, ready to be played.
-pub struct Reel {
+pub struct PreparedClip {
     pub part: Part,
     /// As it was asked for.
     name: String,
@@ -101,7 +86,7 @@ pub struct Reel {
     front: Vec3,
 }
 
-impl Figure {
+impl HumanoidRig {
     /// A character's model as it stands at rest, whatever its pose and its tilt are now.
     pub(crate) fn standing(
         graph: &Graph,
@@ -124,27 +109,30 @@ fn search_of(graph: &Graph, model: Handle<Node>, up: Vec3) -> Search<'_> {
 }
 
 /// The clips of one character's moves. All that takes time to work out is shared by the copies of its model.
-pub struct Repertoire {
+pub struct MoveClipCache {
     pub model: Handle<Node>,
-    figure: Option<Figure>,
+    figure: Option<HumanoidRig>,
     pub arms: Option<[Arm; 2]>,
     axes: (Vec3, Vec3),
-    reels: Vec<Reel>,
+    reels: Vec<PreparedClip>,
 }
 
-impl Repertoire {
+impl MoveClipCache {
     pub fn of(graph: &Graph, model: Handle<Node>, up: Vec3) -> Self {
-        let figure = Figure::standing(graph, model, up).ok();
-        let [up, front] = figure.as_ref().map(Figure::own_axes).unwrap_or_else(|| {
-            let to_model = search_of(graph, model, up).placement(model).try_inverse();
-            [to_model
-                .unwrap_or_default()
-                .transform_vector(&up)
-                .normalize(); 2]
-        });
+        let figure = HumanoidRig::standing(graph, model, up).ok();
+        let [up, front] = figure
+            .as_ref()
+            .map(HumanoidRig::own_axes)
+            .unwrap_or_else(|| {
+                let to_model = search_of(graph, model, up).placement(model).try_inverse();
+                [to_model
+                    .unwrap_or_default()
+                    .transform_vector(&up)
+                    .normalize(); 2]
+            });
         Self {
             model,
-            arms: figure.as_ref().map(Figure::arms),
+            arms: figure.as_ref().map(HumanoidRig::arms),
             axes: (up, front),
             figure,
             reels: Vec::new(),
@@ -153,7 +141,7 @@ impl Repertoire {
 
     /// Whether it was learnt of a skeleton that this model still has.
     pub fn fits(&self, graph: &Graph, model: Handle<Node>) -> bool {
-        let is_there = |figure: &Figure| figure.is_whole(graph);
+        let is_there = |figure: &HumanoidRig| figure.is_whole(graph);
         self.model == model && self.figure.as_ref().is_none_or(is_there)
     }
 
@@ -166,7 +154,7 @@ impl Repertoire {
         self.axes.1
     }
 
-    pub fn reel(&self, part: Part) -> Option<&Reel> {
+    pub fn reel(&self, part: Part) -> Option<&PreparedClip> {
         self.reels.iter().find(|reel| reel.part == part)
     }
 
@@ -175,14 +163,14 @@ impl Repertoire {
         &mut self,
         part: Part,
         name: &str,
-        stage: &Stage,
+        stack: &OverlayStack,
         body: Handle<Node>,
-    ) -> Option<&Reel> {
+    ) -> Option<&PreparedClip> {
         self.reels
             .retain(|reel| reel.part != part || reel.name == name);
         if self.reel(part).is_none() {
             let own = (!name.is_empty())
-                .then(|| find_clip(stage.graph, stage.player(), body, name))
+                .then(|| find_clip(stack.graph, stack.player(), body, name))
                 .flatten();
             let figure = self.figure.as_ref();
             let (clip, marks) = match own {
@@ -192,7 +180,7 @@ impl Repertoire {
                 ),
                 None => figure?.built_in_move(part)?,
             };
-            self.reels.push(Reel {
+            self.reels.push(PreparedClip {
                 part,
                 name: name.to_owned(),
                 marks,
@@ -206,7 +194,7 @@ impl Repertoire {
 }
 
 /// Phases are shares of the clip, and lengths are in the model's own units.
-impl Reel {
+impl PreparedClip {
     pub fn marks_at(&self, phase: f32) -> Option<Landmarks> {
         let place = phase.clamp(0.0, 1.0) * STEPS as f32;
         let step = (place as usize).min(STEPS - 1);

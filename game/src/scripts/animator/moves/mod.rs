@@ -13,17 +13,17 @@ pub use state::Moves;
 
 use super::{
     overlay::{Rank, Showing},
-    stage::Stage,
+    stack::OverlayStack,
 };
 use crate::{
+    anim::built_in::moves::Part,
     engine::{find, nodes, Nearby, Time},
-    fit::built_in::moves::Part,
     geometry::{direction, ease, smoothstep, Vec3},
     present::{Edits, Handhold, Limb},
     scripts::movement::carry_model,
     SlopeMovement,
 };
-use clips::Repertoire;
+use clips::MoveClipCache;
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
@@ -56,12 +56,12 @@ impl Moves {
     pub fn update(
         &mut self,
         clips: &MoveClips,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
         body: Handle<Node>,
         edits: &mut Edits,
         dt: f32,
     ) {
-        let graph = &*stage.graph;
+        let graph = &*stack.graph;
         let Some(movement) = graph[body].try_get_script::<SlopeMovement>() else {
             return;
         };
@@ -71,34 +71,34 @@ impl Moves {
         }
         let model = find::model(graph, body).unwrap_or_default();
         let reading = Reading::of(graph, [body, model], movement, cue);
-        carry_model(stage.graph, body, Vec3::zeros(), Vec3::zeros());
+        carry_model(stack.graph, body, Vec3::zeros(), Vec3::zeros());
         if self.known.0.is_none() {
-            self.known.0 = Some(Repertoire::of(stage.graph, model, reading.up));
-            self.restore_layers(clips, stage, body);
+            self.known.0 = Some(MoveClipCache::of(stack.graph, model, reading.up));
+            self.restore_layers(clips, stack, body);
         }
         let kind = cue.map(|cue| Kind::from(cue.act));
         let is_new_move = replace(&mut self.last_kind, kind) != kind;
         let known = self.known.0.as_ref();
-        let is_new_model = known.is_none_or(|known| !known.fits(stage.graph, model));
+        let is_new_model = known.is_none_or(|known| !known.fits(stack.graph, model));
         // A skeleton may have arrived since the last move.
         if is_new_model || is_new_move && known.is_some_and(|known| !known.is_humanoid()) {
-            self.known.0 = Some(Repertoire::of(stage.graph, model, reading.up));
+            self.known.0 = Some(MoveClipCache::of(stack.graph, model, reading.up));
         }
         if is_new_move || is_new_model {
             self.layers
                 .iter_mut()
                 .for_each(|layer| layer.is_live = false);
             self.start = reading.rise();
-            self.begin(clips, stage, body, &reading);
+            self.begin(clips, stack, body, &reading);
         }
         let normal = cue.and_then(|cue| cue.grip).map(|(_, normal)| normal);
         let normals = replace(&mut self.last_normal, normal).zip(normal);
         let has_jumped = normals.is_some_and(|(a, b)| a.dot(&b) < JUMP);
-        self.place(stage.graph, body, &reading, has_jumped, edits, dt);
-        self.advance(stage, &reading, dt);
+        self.place(stack.graph, body, &reading, has_jumped, edits, dt);
+        self.advance(stack, &reading, dt);
         if cue.is_none() && self.layers.is_empty() {
             // Nothing of this move may show in the next, nor stay on a model that movement has let go of.
-            carry_model(stage.graph, body, Vec3::zeros(), Vec3::zeros());
+            carry_model(stack.graph, body, Vec3::zeros(), Vec3::zeros());
             let known = take(&mut self.known);
             *self = Self {
                 known,
@@ -112,14 +112,13 @@ impl Moves {
         self.known.0 = None;
     }
 
-    fn restore_layers(&mut self, clips: &MoveClips, stage: &mut Stage, body: Handle<Node>) {
-        let Some(repertoire) = &mut self.known.0 else {
+    fn restore_layers(&mut self, clips: &MoveClips, stack: &mut OverlayStack, body: Handle<Node>) {
+        let Some(cache) = &mut self.known.0 else {
             return;
         };
         for layer in &self.layers {
-            if let Some(reel) = repertoire.prepare(layer.part, clips.name(layer.part), stage, body)
-            {
-                stage.restore(layer.overlay, &reel.clip);
+            if let Some(reel) = cache.prepare(layer.part, clips.name(layer.part), stack, body) {
+                stack.restore(layer.overlay, &reel.clip);
             }
         }
     }
@@ -127,23 +126,23 @@ impl Moves {
     fn begin(
         &mut self,
         clips: &MoveClips,
-        stage: &mut Stage,
+        stack: &mut OverlayStack,
         body: Handle<Node>,
         reading: &Reading,
     ) {
-        let (Some(cue), Some(repertoire)) = (reading.cue, &mut self.known.0) else {
+        let (Some(cue), Some(cache)) = (reading.cue, &mut self.known.0) else {
             return;
         };
         let (first, second) = reading.parts(cue.act);
         for part in [first].into_iter().chain(second.map(|(part, _)| part)) {
-            if let Some(reel) = repertoire.prepare(part, clips.name(part), stage, body) {
+            if let Some(reel) = cache.prepare(part, clips.name(part), stack, body) {
                 // Its time is set in each tick.
                 let how = Showing {
                     rank: Rank::Move,
                     speed: 0.0,
                     ..Default::default()
                 };
-                let overlay = stage.show(&reel.clip, how);
+                let overlay = stack.show(&reel.clip, how);
                 self.layers.push(Layer {
                     part,
                     overlay,
@@ -177,8 +176,8 @@ impl Moves {
     }
 
     fn place_layers(&mut self, graph: &Graph, body: Handle<Node>, reading: &Reading) -> Option<()> {
-        let (repertoire, origin) = (self.known.0.as_ref()?, reading.origin);
-        let model = nodes::world_matrix(graph, repertoire.model).append_translation(&-origin);
+        let (cache, origin) = (self.known.0.as_ref()?, reading.origin);
+        let model = nodes::world_matrix(graph, cache.model).append_translation(&-origin);
         let movement = graph[body].try_get_script::<SlopeMovement>()?;
         let scene = movement.scene()?;
         let scene = &mut *scene.lock();
@@ -193,7 +192,7 @@ impl Moves {
             model,
         });
         for layer in &mut self.layers {
-            let reel = repertoire.reel(layer.part)?;
+            let reel = cache.reel(layer.part)?;
             let pelvis = reel.marks_at(layer.phase)?.transformed(&model).pelvis;
             match setting.as_ref().filter(|_| layer.is_live) {
                 Some(setting) => {
@@ -266,8 +265,8 @@ impl Moves {
     }
 
     /// Sets each clip's time and weight for the next tick.
-    fn advance(&mut self, stage: &mut Stage, reading: &Reading, dt: f32) -> Option<()> {
-        let (repertoire, cue) = (self.known.0.as_ref()?, reading.cue);
+    fn advance(&mut self, stack: &mut OverlayStack, reading: &Reading, dt: f32) -> Option<()> {
+        let (cache, cue) = (self.known.0.as_ref()?, reading.cue);
         let second = cue.and_then(|cue| reading.parts(cue.act).1);
         let is_covered = self
             .layers
@@ -286,22 +285,21 @@ impl Moves {
                 _ => (BLEND.0, BLEND.1),
             };
             layer.fade += (wanted - layer.fade).clamp(-dt / fall, dt / rise);
-            stage.weigh(layer.overlay, smoothstep(layer.fade));
+            stack.weigh(layer.overlay, smoothstep(layer.fade));
 
-            let (Some(cue), Some(reel)) =
-                (cue.filter(|_| layer.is_live), repertoire.reel(layer.part))
+            let (Some(cue), Some(reel)) = (cue.filter(|_| layer.is_live), cache.reel(layer.part))
             else {
                 continue;
             };
             layer.phase = reading.next_phase(&cue, reel, layer.phase, self.start, dt);
-            if let Some(clip) = stage.clip(layer.overlay) {
+            if let Some(clip) = stack.clip(layer.overlay) {
                 clip.set_time_position(clip.time_slice().start + clip.length() * layer.phase);
             }
         }
         let gone = self
             .layers
             .extract_if(.., |layer| !layer.is_live && layer.fade <= 0.0);
-        gone.for_each(|layer| stage.remove(layer.overlay));
+        gone.for_each(|layer| stack.remove(layer.overlay));
         Some(())
     }
 }

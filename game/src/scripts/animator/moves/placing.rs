@@ -3,9 +3,9 @@
 //! A clip is placed by what it touches, and never by its own travel. So one with root motion and one
 //! without look the same, on a body of any proportions.
 
-use super::clips::Reel;
+use super::clips::PreparedClip;
 use crate::{
-    fit::{built_in::moves::Part, Landmarks},
+    anim::{built_in::moves::Part, Landmarks},
     geometry::{level, smoothstep, Capsule, Vec3},
     present::Handhold,
     sim::{Solid, World},
@@ -93,7 +93,7 @@ impl Setting<'_> {
     }
 
     /// `start` is how far under the edge the feet were as the move began. They go no lower.
-    pub fn place(&self, reel: &Reel, phase: f32, start: f32) -> Option<Placing> {
+    pub fn place(&self, reel: &PreparedClip, phase: f32, start: f32) -> Option<Placing> {
         let marks_at = |phase| Some(reel.marks_at(phase)?.transformed(&self.model));
         let (marks, up): (Landmarks, _) = (marks_at(phase)?, self.up);
         let centred = |point: Vec3| level(self.bottom - point, up);

@@ -1,9 +1,9 @@
 //! From what movement tells of a move, which clips to show, how far on, and at what tilt.
 
-use super::clips::Reel;
+use super::clips::PreparedClip;
 use crate::{
+    anim::built_in::moves::Part,
     engine::{self, nodes},
-    fit::built_in::moves::Part,
     geometry::{level, Capsule, Vec3},
     sim::{Act, Cue, STATURE},
     SlopeMovement,
@@ -62,7 +62,14 @@ impl Reading {
 
     /// The share of its clip to show next. A climb onto something goes by its progress, and a cycle by
     /// the way made, so that planted hands stay put. `start` is the [rise](Self::rise) as the move began.
-    pub fn next_phase(&self, cue: &Cue, reel: &Reel, phase: f32, start: f32, dt: f32) -> f32 {
+    pub fn next_phase(
+        &self,
+        cue: &Cue,
+        reel: &PreparedClip,
+        phase: f32,
+        start: f32,
+        dt: f32,
+    ) -> f32 {
         let stride = || {
             reel.stride()
                 .map_or(USUAL_STRIDE * cue.scale, |stride| stride * self.unit)

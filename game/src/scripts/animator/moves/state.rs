@@ -1,8 +1,8 @@
 //! What the moves' clips keep from tick to tick, and through a save or a copy.
 
-use super::{clips::Repertoire, placing::Placing};
+use super::{clips::MoveClipCache, placing::Placing};
 use crate::{
-    fit::built_in::moves::Part, geometry::Vec3, scripts::animator::overlay::Overlay, sim::Act,
+    anim::built_in::moves::Part, geometry::Vec3, scripts::animator::overlay::Overlay, sim::Act,
 };
 use fyrox::core::visitor::prelude::*;
 use std::fmt;
@@ -56,7 +56,7 @@ impl Default for Layer {
 
 /// What is known of the model.
 #[derive(Default)]
-pub(super) struct Known(pub Option<Repertoire>);
+pub(super) struct Known(pub Option<MoveClipCache>);
 
 /// A copy of a character has another model.
 impl Clone for Known {

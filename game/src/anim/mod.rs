@@ -1,0 +1,6 @@
+//! Clips as plain data: the built-in ones, and carrying a pose from one skeleton to another.
+
+pub mod built_in;
+mod retarget;
+
+pub use retarget::{rotation_of, Landmarks, Retargeter};

@@ -1,0 +1,4 @@
+//! `FollowCamera`.
+
+pub mod following;
+pub mod switching;

@@ -1,0 +1,4 @@
+//! `PlayerInput`.
+
+pub mod companions;
+pub mod controls;
