@@ -43,31 +43,31 @@ mod tools;
 
 pub use engine::clips::NotHumanoid;
 pub use navigation::PathStatus;
+pub use present::animation::{ActionEnd, BodyPart, ClipSpeed, DirectionalClip};
 #[cfg(feature = "gamepad")]
 pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{
-    animator::{
-        ActionEnd, AnimatorParameters, BodyPart, CharacterAnimator, ClipSpeed, DirectionalClip,
-        MoveClips,
-    },
+    animator::{AnimatorParameters, CharacterAnimator, MoveClips},
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
     foot_placement::{FootPlacement, Footstep, LegBones},
-    gravity_zone::{GravityPull, GravityZone},
     input::{GamepadSettings, InputAction, PadButton, PlayerInput},
+    level::{
+        gravity_zone::{GravityPull, GravityZone},
+        platform::MovingPlatform,
+        surface::Surface,
+        water::Water,
+    },
     movement::{
         replay, snapshot, AirSettings, Contact, ContactMessage, FacingSettings, FrontAxis, Ground,
         GroundSettings, JumpSettings, MovementMessage, PropSettings, SlopeMovement, SpeedSettings,
     },
     path_follower::PathFollower,
-    platform::MovingPlatform,
     plugin::{register, SurefootPlugin},
-    surface::Surface,
     traversal::{
         ClimbSettings, HangSettings, MantleSettings, SlideSettings, SwimSettings, Traversal,
         VaultSettings,
     },
-    water::Water,
 };
 pub use sim::{
     Command, ContactKind, Fly, GroundState, Mode, ModeContext, ModeFlow, ModeHit, MovementEvent,

@@ -1,22 +1,13 @@
 //! What is seen: the only layer that writes to the model, the cameras under the body and the debug
-//! lines. Nothing that it does changes the simulation.
+//! lines. It changes the simulation only through the root motion that the animator hands on.
 
+pub mod animation;
 mod debug;
-mod edits;
-mod facing;
 mod feet;
-mod hands;
-mod presenter;
-mod sketch;
-mod step_smoothing;
-mod visuals;
+mod pose;
+mod smoothing;
 
-pub use debug::Trace;
-pub use edits::Edits;
-pub use facing::Turn;
+pub use debug::{Pen, Sketch, Trace};
 pub use feet::{Placer, Stand};
-pub use hands::{Handhold, Limb};
-pub use presenter::Presenter;
-pub use sketch::{Pen, Sketch};
-pub use step_smoothing::Smoothing;
-pub use visuals::Shifts;
+pub use pose::{read_unplaced, restore_pose, Edits, Handhold, Limb};
+pub use smoothing::{Presenter, Shifts, Smoothing, Turn};

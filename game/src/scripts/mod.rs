@@ -1,21 +1,15 @@
-//! One file or folder for each script: its settings, its methods and its place in the engine's tick.
+//! Each script's settings, its methods and its place in the engine's tick.
+//!
+//! `movement` and `capsule` are the core scripts. Neither they nor `shared` import any other script.
 
 pub mod animator;
 pub mod camera;
 pub mod capsule;
-pub mod checked;
-pub mod cursor;
 pub mod foot_placement;
-pub mod gravity_zone;
 pub mod input;
-mod keeper;
-pub mod level_checks;
+pub mod level;
 pub mod movement;
 pub mod path_follower;
-pub mod platform;
 pub mod plugin;
-mod reload;
-mod scene_link;
-pub mod surface;
+pub mod shared;
 pub mod traversal;
-pub mod water;

@@ -1,7 +1,7 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    scripts::{cursor, keeper::Keeper, reload},
+    scripts::shared::{cursor, keeper::Keeper, reload},
     AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed, DirectionalClip,
     DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis, GamepadSettings,
     GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings, LegBones, MantleSettings,

@@ -18,13 +18,13 @@
 
 use crate::{
     engine::Reported,
-    scripts::checked::{Checked, Round},
+    scripts::shared::checked::{Checked, Round},
     CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
     PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 pub use crate::{
     engine::{Fault, FaultKind},
-    scripts::level_checks::{check_level, fix_rotation},
+    scripts::level::checks::{check_level, fix_rotation},
 };
 use fyrox::{
     core::pool::Handle,

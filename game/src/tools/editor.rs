@@ -15,7 +15,7 @@ pub use crate::{
         readable, up,
     },
     geometry::{angle_about, direction, level, Chain, Knee},
-    scripts::animator::{
+    present::animation::{
         machine::{played_clips, reads},
         FASTEST_PLAYBACK,
     },

@@ -1,11 +1,11 @@
-//! Checks that the animator's names mean something to the state machine, and that clips stay in place.
+//! Finds the state machine, and checks that the animator's names mean something to it.
 
-use super::{machine, stack::find_clip};
 use crate::{
-    engine::{self, clips::ClipTravel, find, nodes, FaultKind, Named, Reporter},
+    engine::{self, find, nodes, FaultKind, Named, Reporter},
+    present::animation::{find_clip, machine},
     scripts::{
-        checked::{Checked, Round},
         movement::find_character,
+        shared::checked::{Checked, Round},
     },
     AnimatorParameters, CharacterAnimator, ClipSpeed,
 };
@@ -14,14 +14,9 @@ use fyrox::{
     generic_animation::machine::Parameter,
     graph::SceneGraph,
     scene::{
-        animation::{
-            absm::AnimationBlendingStateMachine as StateMachine, Animation, AnimationPlayer,
-        },
-        graph::Graph,
-        node::Node,
+        animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
     },
 };
-use std::collections::BTreeSet;
 
 /// The machine to feed. `known` is the last answer, which spares a search while it holds.
 pub fn find_state_machine(
@@ -164,49 +159,6 @@ fn check_parameters_are_read(
              clear its name under `parameters`."
         );
         reporter.fault(FaultKind::UnusedParameter, &message);
-    }
-}
-
-/// Names the clips that take the model under `body` away from it. `height` is the capsule's.
-pub fn check_travel(graph: &Graph, body: Handle<Node>, height: f32, reporter: &mut Reporter) {
-    /// Heights that a clip that plays once may cover: one that falls over goes less far.
-    const FALLING_OVER: f32 = 0.75;
-    let nodes = || graph.traverse_iter(body).map(|(_, node)| node);
-    let of_machines = nodes()
-        .filter_map(Node::cast::<StateMachine>)
-        .flat_map(|machine| {
-            let player = graph.try_get(machine.animation_player()).ok();
-            machine::played_clips(machine.machine())
-                .filter_map(move |clip| player?.animations().try_get(clip).ok())
-        });
-    let is_driven = |player: &AnimationPlayer| {
-        let mut machines = nodes().filter_map(Node::cast::<StateMachine>);
-        machines.any(|machine| machine.animation_player().to_base() == player.handle())
-    };
-    let players = nodes().filter_map(Node::cast::<AnimationPlayer>);
-    let players = players.filter(|player| player.is_auto_apply() && !is_driven(player));
-    let clips = of_machines.chain(players.flat_map(|player| player.animations().iter()));
-    let up = engine::standing_up(
-        graph,
-        body,
-        find::capsule_of(graph, body, Handle::NONE).unwrap_or_default(),
-        None,
-    );
-    let travels = |clip: &&Animation| {
-        let travel = ClipTravel::of(graph, clip, height, up);
-        travel.is_some_and(|travel| clip.is_loop() || travel.offset.norm() > FALLING_OVER * height)
-    };
-    let playing =
-        clips.filter(|clip| clip.is_enabled() && clip.root_motion_settings_ref().is_none());
-    let names: BTreeSet<_> = playing.filter(travels).map(Animation::name).collect();
-    if !names.is_empty() {
-        let message = format!(
-            "the clips {:?} travel with no root motion, so the model leaves its body and snaps \
-             back. Give each a Root Motion in the animation editor, or let Make Character build \
-             the state machine.",
-            Vec::from_iter(names)
-        );
-        reporter.fault(FaultKind::TravellingClip, &message);
     }
 }
 

@@ -1,14 +1,16 @@
 //! One tick of the animator.
 
-use super::{
-    action::Actor, checks, machine, pace::MOVING, reactions::Doing, stack::OverlayStack,
-    CharacterAnimator, Live,
-};
+use super::{checks, CharacterAnimator, Live};
 use crate::{
     engine,
     geometry::{angle_about, direction, level, Capsule, Vec3},
-    present::Edits,
-    scripts::{checked::report_once, movement::find_character},
+    present::{
+        animation::{
+            machine, Character, GaitSettings, OverlayStack, ReactionInput, ReactionSettings, MOVING,
+        },
+        Edits,
+    },
+    scripts::{movement::find_character, shared::checked::report_once},
     DynamicCapsule, GroundState, MovementEvent, SlopeMovement,
 };
 use fyrox::{
@@ -21,11 +23,6 @@ use fyrox::{
 };
 use std::mem::{discriminant, take};
 
-/// The least multiple of its own rate that a clip is played at.
-const SLOWEST_PLAYBACK: f32 = 0.1;
-/// The greatest multiple of its own rate that a clip is played at.
-pub const FASTEST_PLAYBACK: f32 = 3.0;
-
 /// What the character does, as the animation needs it.
 struct Reading {
     /// In the order of [`AnimatorParameters::all`](super::AnimatorParameters::all).
@@ -34,7 +31,7 @@ struct Reading {
     velocity: Vec3,
     /// Degrees to the right of its front that it moves by, unless it turns to face its motion.
     angle: Option<f32>,
-    doing: Doing,
+    reaction: ReactionInput,
     /// False while game code has the body, and so the animation too.
     is_active: bool,
     up: Vec3,
@@ -103,7 +100,7 @@ impl CharacterAnimator {
             values,
             velocity,
             angle: live.angle,
-            doing: Doing {
+            reaction: ReactionInput {
                 impact,
                 is_grounded: grounded && is_active,
                 is_moving: live.pace.is_moving,
@@ -145,15 +142,6 @@ impl CharacterAnimator {
         mode.clone_into(&mut live.ruled_mode);
     }
 
-    fn match_playback(&self, stack: &mut OverlayStack, speed: f32) {
-        for made_for in self.clip_speeds.iter().filter(|entry| entry.speed > 0.0) {
-            if let Some((_, clip)) = stack.clips_mut().find_by_name_mut(&made_for.clip) {
-                let matched = (speed / made_for.speed).clamp(SLOWEST_PLAYBACK, FASTEST_PLAYBACK);
-                clip.set_speed(if *self.root_motion { 1.0 } else { matched });
-            }
-        }
-    }
-
     /// Plays what goes over the machine's pose. Returns the velocity of an action's travel.
     fn overlay(
         &self,
@@ -163,11 +151,22 @@ impl CharacterAnimator {
         reading: &Reading,
         dt: f32,
     ) -> Option<Vec3> {
+        let gaits = GaitSettings {
+            clip_speeds: &self.clip_speeds,
+            directional_clips: &self.directional_clips,
+            has_root_motion: *self.root_motion,
+        };
+        let reactions = ReactionSettings {
+            hard_landing_clip: &self.hard_landing_clip,
+            hard_landing_speed: *self.hard_landing_speed,
+            slide_clip: &self.slide_clip,
+        };
         if reading.is_active {
-            self.match_playback(stack, reading.velocity.norm());
+            gaits.match_playback(stack, reading.velocity.norm());
         }
-        live.directions.update(self, reading.angle, stack, dt);
-        live.reactions.update(self, &reading.doing, stack, dt);
+        live.directions.update(&gaits, reading.angle, stack, dt);
+        live.reactions
+            .update(&reactions, &reading.reaction, stack, dt);
         let up = reading.up;
         let capsule = stack.graph[body]
             .try_get_script::<SlopeMovement>()?
@@ -177,7 +176,8 @@ impl CharacterAnimator {
             .current()
             .and_then(|_| Capsule::read(stack.graph, capsule, up));
         let height = shape.map_or(1.0, |(_, shape)| shape.length());
-        live.actions.update(&Actor { body, height, up }, stack, dt)
+        live.actions
+            .update(&Character { body, height, up }, stack, dt)
     }
 
     /// `None` if there is nothing to animate.

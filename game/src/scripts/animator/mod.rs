@@ -1,29 +1,24 @@
 //! Feeds a character's movement to its animation state machine.
 
-mod action;
 mod checks;
-mod directional;
 mod feed;
-pub mod machine;
 mod moves;
-mod overlay;
-mod pace;
-mod reactions;
 mod resume;
-mod stack;
 
-pub use action::{ActionEnd, BodyPart};
-pub use checks::check_travel;
-pub use directional::DirectionalClip;
-pub use feed::FASTEST_PLAYBACK;
 pub use moves::MoveClips;
 
 use super::movement::character_at;
 use crate::{
     engine::{clips::Playback, Reported, Saved},
     geometry::Vec3,
-    present::Edits,
-    scripts::scene_link::SceneLink,
+    present::{
+        animation::{
+            ActionEnd, Actions, BodyPart, ClipSpeed, DirectionalClip, Directions, Overlays, Pace,
+            Reactions,
+        },
+        Edits,
+    },
+    scripts::shared::scene_link::SceneLink,
     SlopeMovement,
 };
 use fyrox::{
@@ -90,19 +85,6 @@ pub struct CharacterAnimator {
     live: Saved<Live>,
 }
 
-/// A clip, and the ground speed that it was made for.
-#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq, TypeUuidProvider)]
-#[type_uuid(id = "58c2d7b1-94e3-4a70-b6f8-2d3a0e9c1f65")]
-#[visit(optional)]
-pub struct ClipSpeed {
-    /// The clip's name in the animation player.
-    pub clip: String,
-    /// The speed at which its feet do not skate at normal playback, in m/s (0.01 to 100).
-    #[reflect(min_value = 0.01, max_value = 100.0, step = 0.1)]
-    #[default(1.5)]
-    pub speed: f32,
-}
-
 /// The names of the state machine's parameters.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
 #[visit(optional)]
@@ -141,15 +123,15 @@ pub struct AnimatorParameters {
 #[visit(optional)]
 struct Live {
     playback: Playback,
-    overlays: overlay::Overlays,
+    overlays: Overlays,
     jump_start: bool,
     landed: bool,
-    pace: pace::Pace,
+    pace: Pace,
     /// Degrees to the right of its front that the character last moved by, while it strafes.
     angle: Option<f32>,
-    directions: directional::Directions,
-    reactions: reactions::Reactions,
-    actions: action::Actions,
+    directions: Directions,
+    reactions: Reactions,
+    actions: Actions,
     moves: moves::Moves,
     #[visit(skip)]
     mode: &'static str,

@@ -1,6 +1,7 @@
 //! Takes up a state machine: a new one, or that of a saved game or a copy.
 
-use super::{machine, stack::OverlayStack, Live};
+use super::Live;
+use crate::present::animation::{machine, OverlayStack};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -72,6 +73,6 @@ impl Live {
         (self.playback, self.overlays) = Default::default();
         (self.directions, self.reactions, self.moves) = Default::default();
         self.ruled_mode.clear();
-        self.actions.leave_stage();
+        self.actions.forget_machine();
     }
 }

@@ -6,17 +6,14 @@ mod follow;
 mod stature;
 mod veil;
 
-pub use demands::release_characters;
-
 use super::{
-    checked::Checked,
-    cursor,
     movement::{character_at, find_capsule},
+    shared::{checked::Checked, cursor, keeper::CameraCleanup},
 };
 use crate::{
     engine::{self, find, FaultKind, Named, Reported, Reporter, Saved},
     geometry::Vec3,
-    scripts::scene_link::SceneLink,
+    scripts::shared::scene_link::SceneLink,
     PlayerInput,
 };
 use demands::Demands;
@@ -107,6 +104,11 @@ pub struct FollowCamera {
     #[visit(skip)]
     #[component(include)]
     link: SceneLink,
+    #[reflect(hidden)]
+    #[visit(skip)]
+    #[component(include)]
+    #[default(CameraCleanup(demands::release_characters))]
+    cleanup: CameraCleanup,
     #[reflect(hidden)]
     live: Saved<Live>,
 }

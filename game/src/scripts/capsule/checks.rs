@@ -4,8 +4,8 @@ use super::{DynamicCapsule, FitPreview};
 use crate::{
     engine::{self, find, rig::NO_SKELETON, FaultKind, Named, Reported, Reporter},
     scripts::{
-        checked::{Checked, Round},
         movement::{check_scale, find_capsule},
+        shared::checked::{Checked, Round},
     },
 };
 use fyrox::{

@@ -13,7 +13,7 @@ use crate::{
     fit::{Fitter, Stature},
     geometry::{is_unit, saved_fields, Vec3, VisitState},
     present::Sketch,
-    scripts::scene_link::SceneLink,
+    scripts::shared::scene_link::SceneLink,
     SlopeMovement,
 };
 use fyrox::{

@@ -9,10 +9,10 @@ use crate::{
     },
     fit::{FitConfig, Fitter, Posture, Stature},
     geometry::{Capsule, Fit, Vec3},
+    present::restore_pose,
     scripts::{
-        checked::report_once,
-        foot_placement::restore_pose,
         movement::{ask_for_shape, find_capsule, SlopeMovement},
+        shared::checked::report_once,
     },
     sim::{self, ShapeAnswer, ShapeRequest},
 };

@@ -2,7 +2,7 @@
 
 mod update;
 
-use super::scene_link::SceneLink;
+use super::shared::scene_link::SceneLink;
 use crate::{
     engine::{rig::Tracker, KnownGood, Reported, Saved},
     fit::LegRig,
@@ -17,13 +17,12 @@ use fyrox::{
     },
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::{collider::Collider, graph::Graph, node::Node},
+    scene::{collider::Collider, node::Node},
     script::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
 use smart_default::SmartDefault;
-use std::mem::take;
 
 /// Stands the model's feet on the ground, and tells when each comes down.
 ///
@@ -62,6 +61,7 @@ pub struct FootPlacement {
     pub legs: InheritableVariable<Vec<LegBones>>,
 
     #[reflect(hidden)]
+    #[component(include)]
     edits: Edits,
     #[reflect(hidden)]
     #[visit(skip)]
@@ -148,43 +148,6 @@ impl FootPlacement {
     pub fn found_legs(&self) -> impl Iterator<Item = LegBones> + '_ {
         let layouts = self.live.layout.iter();
         layouts.flat_map(|layout| layout.found.iter().copied())
-    }
-}
-
-/// Gives the skeleton under `body` the clip's own pose back, for whatever is about to measure it.
-pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
-    if let Some(edits) = undo_edits(graph, body) {
-        // The list goes back for its memory.
-        give_back(graph, body, edits);
-    }
-}
-
-/// Has `read` see the clip's own pose, even if the feet have already been placed in this tick.
-pub fn read_unplaced<T>(
-    graph: &mut Graph,
-    body: Handle<Node>,
-    read: impl FnOnce(&Graph) -> T,
-) -> T {
-    let edits = undo_edits(graph, body);
-    let result = read(graph);
-    if let Some(mut edits) = edits {
-        edits.repeat(graph);
-        give_back(graph, body, edits);
-    }
-    result
-}
-
-/// Takes them out of the script. `None` if there are none.
-fn undo_edits(graph: &mut Graph, body: Handle<Node>) -> Option<Edits> {
-    let script = graph[body].try_get_script_mut::<FootPlacement>();
-    let mut edits = take(&mut script.filter(|script| !script.edits.is_empty())?.edits);
-    edits.undo(graph);
-    Some(edits)
-}
-
-fn give_back(graph: &mut Graph, body: Handle<Node>, edits: Edits) {
-    if let Some(script) = graph[body].try_get_script_mut::<FootPlacement>() {
-        script.edits = edits;
     }
 }
 

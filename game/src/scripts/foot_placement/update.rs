@@ -10,7 +10,7 @@ use crate::{
     fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
     present::{Placer, Stand},
-    scripts::{capsule::search_under, checked::Checked, movement::movement_beside},
+    scripts::{capsule::search_under, movement::movement_beside, shared::checked::Checked},
     sim::{BodyKind, Solid},
     skeleton::Unfit,
     DynamicCapsule, SlopeMovement,

@@ -12,7 +12,10 @@ mod resume;
 pub use controls::InputAction;
 pub use pad::{GamepadSettings, PadButton};
 
-use super::{checked::Checked, movement::find_character, scene_link::SceneLink};
+use super::{
+    movement::find_character,
+    shared::{checked::Checked, scene_link::SceneLink},
+};
 use crate::{
     engine::{self, find, Named, Reported, Reporter, Saved},
     geometry::finite_within,

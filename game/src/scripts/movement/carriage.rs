@@ -1,7 +1,7 @@
 //! Lets the animator carry the model away from the body, until the next update.
 
 use super::SlopeMovement;
-use crate::{engine::nodes, geometry::Vec3, scripts::scene_link::Shared};
+use crate::{engine::nodes, geometry::Vec3, scripts::shared::scene_link::Shared};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},

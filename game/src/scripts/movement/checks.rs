@@ -4,10 +4,8 @@ use super::SlopeMovement;
 use crate::{
     engine::{self, find, nodes, BodySettings, FaultKind, Named, RagdollState, Reporter},
     geometry::{Capsule, Vec3},
-    scripts::{
-        animator::check_travel,
-        checked::{Checked, Round},
-    },
+    present::animation::check_travel,
+    scripts::shared::checked::{Checked, Round},
 };
 use fyrox::{
     core::pool::Handle,

@@ -26,7 +26,7 @@ pub use settings::{
 pub use shape::ask_for_shape;
 pub use status::{Contact, Ground};
 
-use super::{checked::report_once, scene_link::SceneLink};
+use super::shared::{checked::report_once, scene_link::SceneLink};
 use crate::{
     engine::{nodes, BodyControl, BodySettings, KnownGood, MotionTracker, Reported},
     geometry::Vec3,
@@ -233,7 +233,7 @@ impl ScriptTrait for SlopeMovement {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        super::reload::watch_libraries(ctx);
+        super::shared::reload::watch_libraries(ctx);
         let (scene, body) = (self.link.update(ctx), ctx.handle);
         let touched = self
             .live

@@ -7,7 +7,7 @@ use crate::{
     geometry::Vec3,
     navigation::{Journey, PathStatus},
     present::Sketch,
-    scripts::scene_link::SceneLink,
+    scripts::shared::scene_link::SceneLink,
 };
 use fyrox::{
     core::{

@@ -5,7 +5,7 @@ use crate::{
     engine::{self, find, nodes, Directory, FaultKind, Named, Reporter},
     geometry::{direction, level, Capsule, Vec3},
     navigation::{Journey, NavigationMesh, PathStatus, Traveller},
-    scripts::{checked::Checked, movement::movement_beside},
+    scripts::{movement::movement_beside, shared::checked::Checked},
     ContactKind, SlopeMovement,
 };
 use fyrox::{

@@ -6,7 +6,7 @@ pub use settings::{
     ClimbSettings, HangSettings, MantleSettings, SlideSettings, SwimSettings, VaultSettings,
 };
 
-use super::{checked::Checked, movement::movement_beside};
+use super::{movement::movement_beside, shared::checked::Checked};
 use crate::{
     engine::{self, KnownGood, Named, Reported, Reporter},
     sim::{move_names, Moves},

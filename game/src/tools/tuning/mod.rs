@@ -12,7 +12,7 @@ mod library;
 mod session;
 mod view;
 
-use crate::{scripts::cursor, tools::preset, FollowCamera, PlayerInput};
+use crate::{scripts::shared::cursor, tools::preset, FollowCamera, PlayerInput};
 use fyrox::{
     core::{reflect::prelude::*, visitor::prelude::*},
     event::{Event, WindowEvent},

@@ -8,10 +8,8 @@ use crate::{
         rig::{Search, STEPS},
     },
     geometry::Vec3,
-    scripts::{
-        animator::stack::{find_clip, OverlayStack},
-        capsule::search_under,
-    },
+    present::animation::{find_clip, OverlayStack},
+    scripts::capsule::search_under,
 };
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*},

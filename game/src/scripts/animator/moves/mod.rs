@@ -11,15 +11,14 @@ mod state;
 pub use clips::MoveClips;
 pub use state::Moves;
 
-use super::{
-    overlay::{Rank, Showing},
-    stack::OverlayStack,
-};
 use crate::{
     anim::built_in::moves::Part,
     engine::{find, nodes, Nearby, Time},
     geometry::{direction, ease, smoothstep, Vec3},
-    present::{Edits, Handhold, Limb},
+    present::{
+        animation::{OverlayOptions, OverlayStack, Rank},
+        Edits, Handhold, Limb,
+    },
     scripts::movement::carry_model,
     SlopeMovement,
 };
@@ -137,7 +136,7 @@ impl Moves {
         for part in [first].into_iter().chain(second.map(|(part, _)| part)) {
             if let Some(reel) = cache.prepare(part, clips.name(part), stack, body) {
                 // Its time is set in each tick.
-                let how = Showing {
+                let how = OverlayOptions {
                     rank: Rank::Move,
                     speed: 0.0,
                     ..Default::default()
@@ -285,7 +284,7 @@ impl Moves {
                 _ => (BLEND.0, BLEND.1),
             };
             layer.fade += (wanted - layer.fade).clamp(-dt / fall, dt / rise);
-            stack.weigh(layer.overlay, smoothstep(layer.fade));
+            stack.set_weight(layer.overlay, smoothstep(layer.fade));
 
             let (Some(cue), Some(reel)) = (cue.filter(|_| layer.is_live), cache.reel(layer.part))
             else {

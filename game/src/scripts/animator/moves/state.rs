@@ -1,9 +1,7 @@
 //! What the moves' clips keep from tick to tick, and through a save or a copy.
 
 use super::{clips::MoveClipCache, placing::Placing};
-use crate::{
-    anim::built_in::moves::Part, geometry::Vec3, scripts::animator::overlay::Overlay, sim::Act,
-};
+use crate::{anim::built_in::moves::Part, geometry::Vec3, present::animation::Overlay, sim::Act};
 use fyrox::core::visitor::prelude::*;
 use std::fmt;
 

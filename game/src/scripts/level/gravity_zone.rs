@@ -1,13 +1,13 @@
 //! Planets and gravity rooms.
 
-use super::{
-    checked::{check_sensor, report_once, Checked, Round},
-    scene_link::SceneLink,
-};
 use crate::{
     engine::{self, Filling, Named, Props, Pull, Reported, Reporter, SceneState},
     geometry::{direction, finite_within, Piece, Vec3},
     present::Pen,
+    scripts::shared::{
+        checked::{check_sensor, report_once, Checked, Round},
+        scene_link::SceneLink,
+    },
     sim::BodyKind,
     SlopeMovement,
 };

@@ -1,9 +1,9 @@
 //! Ice, mud, belts and ladders.
 
-use super::checked::{report_once, Checked, Round};
 use crate::{
     engine::{self, BodyMotion, FaultKind, KnownGood, Named, Reported, Reporter},
     geometry::{approach, finite_within, level, Vec3},
+    scripts::shared::checked::{report_once, Checked, Round},
     sim::{Material, Rules, SurfaceTag, SLOPE_TOLERANCE, SPEED_LIMIT},
     SlopeMovement,
 };

@@ -13,6 +13,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use parry3d::glamx::{Mat3A, Mat4, Quat, Vec3A};
+use std::mem::take;
 
 /// A turn of under twice this many radians, or a shift of this many metres, is left unwritten.
 const UNSEEN: f32 = 2.0e-5;
@@ -26,7 +27,11 @@ struct Edit {
     positions: [Vec3; 2],
 }
 
-/// Saved with the script, so that a saved game or a copy can take them back too.
+/// One script's changes to bones. They are saved with the script, so that a saved game or a copy can
+/// undo them too.
+///
+/// The script that places the feet offers its edits as a component, for [`restore_pose`] and
+/// [`read_unplaced`]. Those two look only at the first script of a body that does so.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
 pub struct Edits {
@@ -165,10 +170,47 @@ impl Edits {
     /// As [`Self::undo`], for edits that have come with a copy. The engine leaves their handles
     /// pointing at the original, so each bone is known by the very value that it was given.
     pub fn undo_under(&mut self, graph: &mut Graph, body: Handle<Node>) {
-        for mut edit in std::mem::take(&mut self.list).into_iter().rev() {
+        for mut edit in take(&mut self.list).into_iter().rev() {
             edit.bone = graph.find_handle(body, &mut |node| edit.is_on(node) != (false, false));
             self.list.push(edit);
             self.undo(graph);
         }
+    }
+}
+
+/// Gives the skeleton under `body` the clip's own pose back, for code that is about to measure it.
+pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
+    if let Some(edits) = take_and_undo(graph, body) {
+        // The script gets the emptied list back, to reuse its memory.
+        give_back(graph, body, edits);
+    }
+}
+
+/// Shows `read` the clip's own pose, even if the feet have already been placed in this tick.
+pub fn read_unplaced<T>(
+    graph: &mut Graph,
+    body: Handle<Node>,
+    read: impl FnOnce(&Graph) -> T,
+) -> T {
+    let edits = take_and_undo(graph, body);
+    let result = read(graph);
+    if let Some(mut edits) = edits {
+        edits.repeat(graph);
+        give_back(graph, body, edits);
+    }
+    result
+}
+
+/// Takes the edits out of the script on `body` that offers them. `None` if there are no edits.
+fn take_and_undo(graph: &mut Graph, body: Handle<Node>) -> Option<Edits> {
+    let offered = graph[body].try_get_script_component_mut::<Edits>();
+    let mut edits = take(offered.filter(|edits| !edits.is_empty())?);
+    edits.undo(graph);
+    Some(edits)
+}
+
+fn give_back(graph: &mut Graph, body: Handle<Node>, edits: Edits) {
+    if let Some(offered) = graph[body].try_get_script_component_mut::<Edits>() {
+        *offered = edits;
     }
 }

@@ -28,7 +28,7 @@ pub struct Overlay(u32);
 
 /// How to play a clip as an overlay.
 #[derive(Default)]
-pub struct Showing {
+pub struct OverlayOptions {
     pub rank: Rank,
     pub is_loop: bool,
     pub speed: f32,
@@ -65,11 +65,11 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn showing(&self, graph: &Graph, body: Handle<Node>) -> Showing {
+    pub fn options(&self, graph: &Graph, body: Handle<Node>) -> OverlayOptions {
         let find = |node: &NodeName| node.find(graph, body);
         let tracks = self.tracks.iter();
         let tracks = tracks.filter_map(|named| Some((find(&named.node)?, named.track.clone())));
-        Showing {
+        OverlayOptions {
             rank: self.rank,
             is_loop: self.is_loop,
             speed: self.speed,
@@ -94,23 +94,31 @@ pub struct Overlays {
 
 impl Overlays {
     /// Returns its index.
-    pub fn add(&mut self, graph: &Graph, body: Handle<Node>, source: &str, how: &Showing) -> usize {
+    pub fn add(
+        &mut self,
+        graph: &Graph,
+        body: Handle<Node>,
+        source: &str,
+        options: &OverlayOptions,
+    ) -> usize {
         let name = |node: &Handle<Node>| NodeName::of(graph, body, *node);
-        let tracks = how.tracks.iter().filter_map(|(node, track)| {
+        let tracks = options.tracks.iter().filter_map(|(node, track)| {
             let (node, track) = (name(node)?, track.clone());
             Some(NamedTrack { node, track })
         });
         self.last_name = self.last_name.wrapping_add(1);
         let entry = Entry {
             overlay: Overlay(self.last_name),
-            rank: how.rank,
+            rank: options.rank,
             source: source.to_owned(),
-            is_loop: how.is_loop,
+            is_loop: options.is_loop,
             tracks: tracks.collect(),
-            spared: how.spared.iter().filter_map(name).collect(),
+            spared: options.spared.iter().filter_map(name).collect(),
             ..Default::default()
         };
-        let index = self.entries.partition_point(|under| under.rank <= how.rank);
+        let index = self
+            .entries
+            .partition_point(|under| under.rank <= options.rank);
         self.entries.insert(index, entry);
         index
     }

@@ -5,11 +5,11 @@
 
 use super::{
     machine::own_layers,
-    overlay::{Overlay, Overlays, Rank, Showing},
+    overlay::{Overlay, OverlayOptions, Overlays, Rank},
 };
 use crate::{
     engine::clips::{channels, replace_tracks, still_tracks, Animated},
-    scripts::foot_placement::read_unplaced,
+    present::read_unplaced,
 };
 use fyrox::{
     core::pool::Handle,
@@ -34,7 +34,7 @@ pub fn is_overlay(name: &str) -> bool {
     name.starts_with(PREFIX)
 }
 
-pub type Source = (Handle<AnimationPlayer>, Handle<Animation>);
+pub type ClipHandle = (Handle<AnimationPlayer>, Handle<Animation>);
 
 /// In the state machine's `player`, or else in any other under the body.
 pub fn find_clip<'a>(
@@ -42,7 +42,7 @@ pub fn find_clip<'a>(
     player: Handle<AnimationPlayer>,
     body: Handle<Node>,
     name: &str,
-) -> Option<(Source, &'a Animation)> {
+) -> Option<(ClipHandle, &'a Animation)> {
     let others = graph.traverse_handle_iter(body);
     let mut players = std::iter::once(player.to_base()).chain(others);
     players.find_map(|player| {
@@ -115,10 +115,12 @@ impl<'a> OverlayStack<'a> {
     }
 
     /// Starts a copy of `clip`, with no weight.
-    pub fn show(&mut self, clip: &Animation, how: Showing) -> Overlay {
-        self.hold_still(clip, &how.spared);
-        let index = self.overlays.add(self.graph, self.body, clip.name(), &how);
-        self.add_layer(index, clip, how);
+    pub fn show(&mut self, clip: &Animation, options: OverlayOptions) -> Overlay {
+        self.hold_still(clip, &options.spared);
+        let index = self
+            .overlays
+            .add(self.graph, self.body, clip.name(), &options);
+        self.add_layer(index, clip, options);
         self.overlays.entries[index].overlay
     }
 
@@ -130,28 +132,29 @@ impl<'a> OverlayStack<'a> {
             .skip(1)
             .filter(|layer| layer.weight() > 0.0);
         let spared = above.flat_map(|layer| layer.pose().poses().keys().copied());
-        let how = Showing {
+        let options = OverlayOptions {
             rank,
             is_loop,
             speed: clip.speed(),
             spared: spared.collect(),
             ..Default::default()
         };
-        Some(self.show(&clip, how))
+        Some(self.show(&clip, options))
     }
 
     /// Has the rest overlay hold what `clip` moves and the machine does not pose.
     fn hold_still(&mut self, clip: &Animation, spared: &[Handle<Node>]) {
         let first = self.overlays.entries.first();
         let rest = first.filter(|entry| entry.rank == Rank::Rest);
-        let mut how =
-            rest.map_or_else(Showing::default, |rest| rest.showing(self.graph, self.body));
+        let mut options = rest.map_or_else(OverlayOptions::default, |rest| {
+            rest.options(self.graph, self.body)
+        });
         let old = rest.map(|rest| rest.overlay);
         let mut loose = channels(clip);
         loose.retain(|(node, binding)| {
             let mut layers = own_layers(self.machine());
             let is_posed = layers.any(|layer| layer.pose().poses().contains_key(node));
-            let mut held = how.tracks.iter();
+            let mut held = options.tracks.iter();
             let is_held =
                 held.any(|(held, track)| held == node && track.value_binding() == binding);
             !is_posed && !is_held && !spared.contains(node)
@@ -160,24 +163,25 @@ impl<'a> OverlayStack<'a> {
             return;
         }
         let held = |graph: &Graph| still_tracks(graph, loose.iter());
-        how.tracks
+        options
+            .tracks
             .extend(read_unplaced(self.graph, self.body, held));
         if let Some(old) = old {
             self.remove(old);
         }
-        let index = self.overlays.add(self.graph, self.body, "", &how);
-        self.add_layer(index, &Animation::default(), how);
+        let index = self.overlays.add(self.graph, self.body, "", &options);
+        self.add_layer(index, &Animation::default(), options);
     }
 
-    fn add_layer(&mut self, index: usize, source: &Animation, how: Showing) {
-        let mut clip = match how.tracks.is_empty() {
+    fn add_layer(&mut self, index: usize, source: &Animation, options: OverlayOptions) {
+        let mut clip = match options.tracks.is_empty() {
             true => source.clone(),
-            false => replace_tracks(source, how.tracks),
+            false => replace_tracks(source, options.tracks),
         };
-        let name = format!("{PREFIX}{}", how.rank as u8);
+        let name = format!("{PREFIX}{}", options.rank as u8);
         clip.set_name(&name);
         clip.set_root_motion_settings(None);
-        clip.set_loop(how.is_loop).set_speed(how.speed);
+        clip.set_loop(options.is_loop).set_speed(options.speed);
         clip.set_enabled(true).rewind();
         let copy = self.clips_mut().add(clip);
         self.overlays.entries[index].copy = copy;
@@ -186,7 +190,7 @@ impl<'a> OverlayStack<'a> {
         let node = layer.add_node(PoseNode::make_play_animation(copy));
         let state = layer.add_state(State::new("", node));
         layer.set_entry_state(state);
-        layer.set_mask(how.spared.into());
+        layer.set_mask(options.spared.into());
         layer.set_weight(0.0);
         layer.set_name(&name);
         let mut over = self.overlays.entries[index + 1..].iter();
@@ -202,7 +206,7 @@ impl<'a> OverlayStack<'a> {
         layers.position(|layer| is_overlay(layer.name()) && layer.nodes().iter().any(plays))
     }
 
-    pub fn weigh(&mut self, overlay: Overlay, weight: f32) {
+    pub fn set_weight(&mut self, overlay: Overlay, weight: f32) {
         let Some(index) = self.overlays.index_of(overlay) else {
             return;
         };
@@ -277,8 +281,8 @@ impl<'a> OverlayStack<'a> {
         };
         let entry = &self.overlays.entries[index];
         let (time, weight, dt) = (entry.time, entry.weight, self.overlays.dt);
-        self.add_layer(index, source, entry.showing(self.graph, self.body));
-        self.weigh(overlay, weight);
+        self.add_layer(index, source, entry.options(self.graph, self.body));
+        self.set_weight(overlay, weight);
         if let Some(clip) = self.clip(overlay) {
             clip.set_time_position(time).tick(dt);
         }

@@ -4,12 +4,9 @@
 //! a message to every script on its node. So that message goes to a node with no script of the
 //! game's. The node also keeps working while every character is disabled.
 
-use super::{
-    camera,
-    scene_link::{LateUpdate, SceneLink, Shared},
-};
+use super::scene_link::{LateUpdate, SceneLink, Shared};
 use crate::{
-    engine::{clips::ScenePlayback, Saved, SavedNavmeshes, SceneState},
+    engine::{clips::ScenePlayback, nodes, Directory, Saved, SavedNavmeshes, SceneState},
     DynamicCapsule, SlopeMovement,
 };
 use fyrox::{
@@ -75,6 +72,23 @@ pub struct Keeper {
     #[reflect(hidden)]
     #[visit(skip)]
     stand_in: Option<Script>,
+}
+
+/// Work that a camera's script needs done in every tick, even while its node is disabled and the
+/// engine does not run it. The script offers this as a component. One call serves all cameras.
+#[derive(Clone, Copy, Debug)]
+pub struct CameraCleanup(pub fn(&mut Graph, &Directory));
+
+fn clean_up_cameras(graph: &mut Graph, directory: &Directory) {
+    // The script may be on a pivot that carries the camera.
+    let cleanup = directory
+        .cameras()
+        .iter()
+        .flat_map(|camera| nodes::ancestry(graph, *camera))
+        .find_map(|(_, node)| node.try_get_script_component::<CameraCleanup>().copied());
+    if let Some(CameraCleanup(clean_up)) = cleanup {
+        clean_up(graph, directory);
+    }
 }
 
 fn is_character(node: &Node) -> bool {
@@ -215,7 +229,7 @@ impl ScriptTrait for Keeper {
         self.round += 1;
         if self.round == LATE_ROUND {
             shared.lock().repair_clips(&ctx.scene.graph, is_character);
-            camera::release_characters(&mut ctx.scene.graph, &shared.lock().directory);
+            clean_up_cameras(&mut ctx.scene.graph, &shared.lock().directory);
             self.update_late(&shared, ctx);
         }
         if self.round < LAST_ROUND {

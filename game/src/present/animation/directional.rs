@@ -4,8 +4,9 @@ use super::{
     machine::share_of,
     overlay::{Overlay, Rank},
     stack::OverlayStack,
+    GaitSettings,
 };
-use crate::{geometry::ease, CharacterAnimator};
+use crate::geometry::ease;
 use fyrox::core::{math::lerpf, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*};
 use smart_default::SmartDefault;
 
@@ -45,7 +46,7 @@ pub struct DirectionalClip {
 }
 
 impl DirectionalClip {
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn is_sound(&self) -> bool {
         self.speed > 0.0 && (self.speed + self.angle + self.phase).is_finite()
     }
 }
@@ -94,12 +95,12 @@ impl Directions {
     /// the gaits' playback has been set for going forwards.
     pub fn update(
         &mut self,
-        settings: &CharacterAnimator,
+        settings: &GaitSettings,
         angle: Option<f32>,
         stack: &mut OverlayStack,
         dt: f32,
     ) {
-        let entries = &settings.directional_clips[..];
+        let entries = settings.directional_clips;
         let is_unlisted = |shown: &Shown| shown.index >= entries.len();
         if self.shares.len() != entries.len() || self.shown.iter().any(is_unlisted) {
             self.shown
@@ -130,13 +131,13 @@ impl Directions {
         } in &self.shown
         {
             below += weight;
-            stack.weigh(overlay, weight / below);
+            stack.set_weight(overlay, weight / below);
         }
     }
 
     fn steer_gait(
         &mut self,
-        settings: &CharacterAnimator,
+        settings: &GaitSettings,
         gait: &str,
         angle: f32,
         stack: &mut OverlayStack,
@@ -185,7 +186,7 @@ impl Directions {
         }
         let ratio = stride / own_stride?;
         self.extra_stride += (ratio - 1.0) * share_of(stack.machine(), handle);
-        if !*settings.root_motion {
+        if !settings.has_root_motion {
             let clip = stack.clips_mut().get_mut(handle);
             clip.set_speed(clip.speed() / ratio);
         }

@@ -1,12 +1,12 @@
 //! Pools, lakes and rivers.
 
-use super::{
-    checked::{check_sensor, report_once, Checked, Round},
-    scene_link::SceneLink,
-};
 use crate::{
     engine::{Filling, Named, Pool, Reported, Reporter},
     geometry::{finite_within, Vec3},
+    scripts::shared::{
+        checked::{check_sensor, report_once, Checked, Round},
+        scene_link::SceneLink,
+    },
     sim::SPEED_LIMIT,
 };
 use fyrox::{

@@ -1,8 +1,8 @@
 //! One clip, played once over the locomotion.
 
 use super::{
-    overlay::{Overlay, Rank, Showing},
-    stack::{find_clip, OverlayStack, Source},
+    overlay::{Overlay, OverlayOptions, Rank},
+    stack::{find_clip, ClipHandle, OverlayStack},
 };
 use crate::{
     engine::{
@@ -45,7 +45,7 @@ pub struct ActionEnd {
 }
 
 /// The character that acts.
-pub struct Actor {
+pub struct Character {
     pub body: Handle<Node>,
     /// In metres.
     pub height: f32,
@@ -71,7 +71,7 @@ struct Playing {
     travel: Option<TravelTrack>,
     /// The clip that it is a copy of, which game code reads signals from.
     #[visit(skip)]
-    original: Source,
+    original: ClipHandle,
 }
 
 #[derive(Visit, Clone, Debug, Default)]
@@ -110,7 +110,7 @@ pub struct Actions {
 }
 
 impl Signal {
-    fn fire(&self, graph: &mut Graph, (player, clip): Source) {
+    fn fire(&self, graph: &mut Graph, (player, clip): ClipHandle) {
         let player = graph.try_get_mut(player).ok();
         let clips = player.map(|player| player.animations_mut().get_value_mut_silent());
         let clip = clips.and_then(|clips| clips.try_get_mut(clip).ok());
@@ -190,7 +190,7 @@ impl Actions {
     }
 
     /// Ends what plays on a state machine that is no longer the character's.
-    pub fn leave_stage(&mut self) {
+    pub fn forget_machine(&mut self) {
         self.stop(false);
         self.fading.clear();
         self.waist = Handle::NONE;
@@ -205,7 +205,12 @@ impl Actions {
     }
 
     /// Returns the velocity of the action's travel.
-    pub fn update(&mut self, actor: &Actor, stack: &mut OverlayStack, dt: f32) -> Option<Vec3> {
+    pub fn update(
+        &mut self,
+        character: &Character,
+        stack: &mut OverlayStack,
+        dt: f32,
+    ) -> Option<Vec3> {
         if take(&mut self.stops) {
             self.stop(false);
         }
@@ -214,18 +219,18 @@ impl Actions {
             is_upper,
         }) = self.next.take()
         {
-            self.playing = self.start(&name, is_upper, actor, stack);
+            self.playing = self.start(&name, is_upper, character, stack);
             if self.playing.is_none() {
                 let message = format!("there is no clip \"{name}\" to play as an action. Put it in an Animation Player under the character.");
                 self.fault = Some((FaultKind::MissingAnimation, message));
                 self.end(name, false);
             }
         }
-        let velocity = self.advance(actor, stack, dt);
+        let velocity = self.advance(character, stack, dt);
         self.fading.retain_mut(|Fading { overlay, weight }| {
             *weight -= dt / BLEND_OUT;
             match *weight > 0.0 {
-                true => stack.weigh(*overlay, *weight),
+                true => stack.set_weight(*overlay, *weight),
                 false => stack.remove(*overlay),
             }
             *weight > 0.0
@@ -233,7 +238,12 @@ impl Actions {
         velocity
     }
 
-    fn advance(&mut self, actor: &Actor, stack: &mut OverlayStack, dt: f32) -> Option<Vec3> {
+    fn advance(
+        &mut self,
+        character: &Character,
+        stack: &mut OverlayStack,
+        dt: f32,
+    ) -> Option<Vec3> {
         let playing = self.playing.as_mut()?;
         let Some(clip) = stack.clip(playing.overlay) else {
             self.stop(false);
@@ -258,13 +268,13 @@ impl Actions {
         playing.weight = (playing.weight + dt / BLEND_IN.min(most))
             .min(left)
             .min(1.0);
-        stack.weigh(playing.overlay, playing.weight);
+        stack.set_weight(playing.overlay, playing.weight);
         let next = (now + speed * dt).min(end);
         Some(
             playing
                 .travel
                 .as_ref()?
-                .between(stack.graph, now, next, actor.up)
+                .between(stack.graph, now, next, character.up)
                 / dt,
         )
     }
@@ -273,22 +283,24 @@ impl Actions {
         &mut self,
         name: &str,
         is_upper: bool,
-        actor: &Actor,
+        character: &Character,
         stack: &mut OverlayStack,
     ) -> Option<Playing> {
         let graph = &*stack.graph;
-        let (original, clip) = find_clip(graph, stack.player(), actor.body, name)?;
-        let travel = ClipTravel::of(graph, clip, actor.height, actor.up);
+        let (original, clip) = find_clip(graph, stack.player(), character.body, name)?;
+        let travel = ClipTravel::of(graph, clip, character.height, character.up);
         let on_the_spot =
-            |travel: &ClipTravel| travel.tracks_on_the_spot(graph, clip, false, actor.up);
-        let waist = is_upper.then(|| self.find_waist(actor, stack)).flatten();
+            |travel: &ClipTravel| travel.tracks_on_the_spot(graph, clip, false, character.up);
+        let waist = is_upper
+            .then(|| self.find_waist(character, stack))
+            .flatten();
         let is_spared =
             |node: &_| waist.is_some_and(|waist| !nodes::is_within(graph, *node, waist));
         let moved = channels(clip).into_iter().map(|(node, _)| node);
         let mut spared: Vec<_> = moved.filter(is_spared).collect();
         spared.sort();
         spared.dedup();
-        let how = Showing {
+        let options = OverlayOptions {
             rank: Rank::Action,
             is_loop: false,
             speed: Some(clip.speed())
@@ -302,11 +314,11 @@ impl Actions {
             .map(|travel| travel.track);
         let mover = travel
             .as_ref()
-            .and_then(|travel| NodeName::of(graph, actor.body, travel.node));
+            .and_then(|travel| NodeName::of(graph, character.body, travel.node));
         let clip = clip.clone();
         Some(Playing {
             name: name.to_owned(),
-            overlay: stack.show(&clip, how),
+            overlay: stack.show(&clip, options),
             weight: 0.0,
             mover,
             travel,
@@ -314,12 +326,12 @@ impl Actions {
         })
     }
 
-    fn find_waist(&mut self, actor: &Actor, stack: &OverlayStack) -> Option<Handle<Node>> {
+    fn find_waist(&mut self, character: &Character, stack: &OverlayStack) -> Option<Handle<Node>> {
         let graph = &*stack.graph;
-        if !nodes::is_within(graph, self.waist, actor.body) {
-            let figure = find::model(graph, actor.body)
-                .and_then(|model| HumanoidRig::standing(graph, model, actor.up).ok());
-            self.waist = figure.and_then(|figure| figure.waist()).unwrap_or_default();
+        if !nodes::is_within(graph, self.waist, character.body) {
+            let rig = find::model(graph, character.body)
+                .and_then(|model| HumanoidRig::standing(graph, model, character.up).ok());
+            self.waist = rig.and_then(|rig| rig.waist()).unwrap_or_default();
         }
         if self.waist.is_none() {
             let message = "the model has no upper half to be found, so actions play on all of it. Play them on `BodyPart::Whole`.";

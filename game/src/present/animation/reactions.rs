@@ -4,7 +4,6 @@ use super::{
     overlay::{Overlay, Rank},
     stack::OverlayStack,
 };
-use crate::CharacterAnimator;
 use fyrox::core::visitor::prelude::*;
 
 /// Seconds that each takes to show fully, and to go.
@@ -15,9 +14,17 @@ const MOVING_WEIGHT: f32 = 0.65;
 /// Seconds on a steep face before it is a slide and no mere brush, and off it before that is over.
 const SLIDE_DELAY: f32 = 0.1;
 
+/// The animator's settings for its reactions. A clip with an empty name is not played.
+pub struct ReactionSettings<'a> {
+    pub hard_landing_clip: &'a str,
+    /// In m/s.
+    pub hard_landing_speed: f32,
+    pub slide_clip: &'a str,
+}
+
 /// What the character does in this tick.
 #[derive(Default)]
-pub struct Doing {
+pub struct ReactionInput {
     /// In m/s, on the tick of a landing.
     pub impact: Option<f32>,
     pub is_grounded: bool,
@@ -44,7 +51,7 @@ impl Fade {
             return;
         };
         self.weight += (wanted - self.weight).clamp(-dt / fall, dt / rise);
-        stack.weigh(overlay, self.weight);
+        stack.set_weight(overlay, self.weight);
         if self.weight <= 0.0 {
             stack.remove(overlay);
             *self = Self::default();
@@ -65,8 +72,8 @@ pub struct Reactions {
 impl Reactions {
     pub fn update(
         &mut self,
-        settings: &CharacterAnimator,
-        doing: &Doing,
+        settings: &ReactionSettings,
+        input: &ReactionInput,
         stack: &mut OverlayStack,
         dt: f32,
     ) {
@@ -75,11 +82,11 @@ impl Reactions {
                 fade.overlay = stack.show_below(clip, Rank::Reaction, loops);
             }
         };
-        let is_hard = doing
+        let is_hard = input
             .impact
-            .is_some_and(|impact| impact >= *settings.hard_landing_speed);
+            .is_some_and(|impact| impact >= settings.hard_landing_speed);
         if is_hard {
-            show(&mut self.landing, stack, &settings.hard_landing_clip, false);
+            show(&mut self.landing, stack, settings.hard_landing_clip, false);
         }
         let clip = self.landing.overlay.and_then(|overlay| stack.clip(overlay));
         let has_time = clip.is_some_and(|clip| {
@@ -89,19 +96,19 @@ impl Reactions {
             let left = clip.time_slice().end - clip.time_position();
             left > (LANDING_BLEND.1 * clip.speed()).min(clip.length() / 2.0)
         });
-        let weight = match doing.is_moving {
+        let weight = match input.is_moving {
             true => MOVING_WEIGHT,
             false => 1.0,
         };
-        let wanted = weight * f32::from(has_time && doing.is_grounded);
+        let wanted = weight * f32::from(has_time && input.is_grounded);
         self.landing.towards(wanted, LANDING_BLEND, stack, dt);
 
-        let change = if doing.is_sliding { dt } else { -dt };
+        let change = if input.is_sliding { dt } else { -dt };
         self.sliding_for = (self.sliding_for + change).clamp(0.0, SLIDE_DELAY);
-        self.is_sliding = !doing.is_grounded
+        self.is_sliding = !input.is_grounded
             && (self.sliding_for >= SLIDE_DELAY || self.is_sliding && self.sliding_for > 0.0);
         if self.is_sliding {
-            show(&mut self.slide, stack, &settings.slide_clip, true);
+            show(&mut self.slide, stack, settings.slide_clip, true);
         }
         self.slide
             .towards(self.is_sliding.into(), SLIDE_BLEND, stack, dt);

@@ -1,9 +1,9 @@
 //! Lifts, ferries and turntables.
 
-use super::{checked::Checked, scene_link::SceneLink};
 use crate::{
     engine::{self, nodes, FaultKind, Named, Reported, Reporter},
     geometry::{direction, finite_within, Vec3},
+    scripts::shared::{checked::Checked, scene_link::SceneLink},
     SlopeMovement,
 };
 use fyrox::{

@@ -1,0 +1,7 @@
+//! Debug lines.
+
+mod sketch;
+mod trace;
+
+pub use sketch::{Pen, Sketch};
+pub use trace::Trace;
