@@ -1,16 +1,17 @@
 //! Questions about the node graph.
 
+use super::quirks::small_moves;
 use crate::geometry::{direction, Vec3};
 use fyrox::{
     core::{
         algebra::{Isometry3, Matrix3, Matrix4, Rotation3, UnitQuaternion},
         pool::Handle,
-        reflect::Reflect,
-        variable::VariableFlags,
     },
     graph::SceneGraph,
     scene::{base::Base, graph::Graph, node::Node},
 };
+
+pub use super::quirks::stale_transforms::world_matrix;
 
 /// `node`, then its parent, and so on up to the root.
 pub fn ancestry(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = (Handle<Node>, &Node)> {
@@ -28,20 +29,6 @@ pub fn contains(graph: &Graph, node: Handle<Node>, test: fn(&Node) -> bool) -> b
     graph
         .try_get_node(node)
         .is_ok_and(|node| test(node) || node.children().iter().any(|c| contains(graph, *c, test)))
-}
-
-/// The node's world transform as of now. The engine's own is a tick old while scripts run.
-pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
-    let locals = ancestry(graph, node).map(|(_, node)| node.local_transform().matrix());
-    // The scene's root, at least, is nearly always the identity.
-    let compose = |below, above| {
-        if above == Matrix4::identity() {
-            below
-        } else {
-            above * below
-        }
-    };
-    locals.reduce(compose).unwrap_or_else(Matrix4::identity)
 }
 
 /// The node's position and rotation under its parent.
@@ -84,19 +71,9 @@ pub fn world_to_parent(graph: &Graph, node: Handle<Node>) -> Matrix4<f32> {
 }
 
 pub fn set_world_position(graph: &mut Graph, node: Handle<Node>, position: Vec3) {
-    let local = prepare_move(graph, node, position).transform_point(&position.into());
+    small_moves::prepare_move(graph, node, position);
+    let local = world_to_parent(graph, node).transform_point(&position.into());
     graph[node].local_transform_mut().set_position(local.coords);
-}
-
-/// The engine drops a move that ends where a body's global transform says it is, and that is
-/// where it was a tick ago.
-fn prepare_move(graph: &mut Graph, body: Handle<Node>, end: Vec3) -> Matrix4<f32> {
-    /// Metres: twice what the engine takes for no move. Refreshing a whole rig is slow.
-    const NEAR: f32 = 0.002;
-    if (graph[body].global_position() - end).amax() < NEAR {
-        graph.update_hierarchical_data_for_descendants(body);
-    }
-    world_to_parent(graph, body)
 }
 
 pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQuaternion<f32>) {
@@ -108,19 +85,7 @@ pub fn set_world_rotation(graph: &mut Graph, node: Handle<Node>, rotation: UnitQ
 
 pub fn shift_in_world(graph: &mut Graph, node: Handle<Node>, shift: Vec3) {
     let end = world_position(graph, node) + shift;
-    let local = prepare_move(graph, node, end).transform_vector(&shift);
+    small_moves::prepare_move(graph, node, end);
+    let local = world_to_parent(graph, node).transform_vector(&shift);
     graph[node].local_transform_mut().offset(local);
-}
-
-/// True from when a node's field is set until the engine has told physics.
-pub fn awaits_sync(node: &dyn Reflect, field: &str) -> bool {
-    let mut awaits = false;
-    node.field(field, &mut |field| {
-        field.inspect(|field| {
-            field.as_inheritable_variable(&mut |variable| {
-                awaits = variable.is_some_and(|v| v.flags().contains(VariableFlags::NEED_SYNC));
-            })
-        });
-    });
-    awaits
 }

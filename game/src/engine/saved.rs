@@ -1,6 +1,6 @@
 //! What a script has come to in play, as a saved game holds it.
 
-use super::{nodes, Reporter};
+use super::{nodes, quirks::visitor_text::is_finite, Reporter};
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
     graph::SceneGraph,
@@ -62,19 +62,6 @@ impl<T: Visit + Default> Visit for Saved<T> {
         }
         Ok(())
     }
-}
-
-/// A visitor shows what it has visited only as text, with fields such as `Up<vec3f32:0; 1; 0>`.
-fn is_finite(value: &mut impl Visit) -> bool {
-    let mut visitor = Visitor::new();
-    if value.visit("Value", &mut visitor).is_err() {
-        return false;
-    }
-    let text = visitor.save_ascii_to_string();
-    let fields = text.split(['<', '>']).filter_map(|f| f.split_once(':'));
-    let floats = fields.filter(|(kind, _)| ["f32", "vec2f32", "vec3f32", "quat"].contains(kind));
-    let mut numbers = floats.flat_map(|(_, numbers)| numbers.split(';'));
-    numbers.all(|number| number.trim().parse().is_ok_and(f32::is_finite))
 }
 
 /// Finds a node under a character again in a copy or a saved game, where its handle may differ.

@@ -1,19 +1,19 @@
 //! What all the scripts of one scene share, and when in a tick it is brought up to date.
 
 use super::{
-    bodies,
-    body_poses::BodyPoses,
+    body::{joint_index::JointIndex, own_bodies::OwnBodies, physics},
     clips::ClipIntake,
-    directory::Directory,
-    joint_index::JointIndex,
-    level::Level,
-    nearby::Surroundings,
-    neighbours::Neighbours,
-    own_bodies::OwnBodies,
-    zones::{Pool, Pull, Zones},
+    nodes,
+    quirks::{body_poses::BodyPoses, reused_slots, step_detection, unseen_bodies},
+    world::{
+        baked::BakedGeometry,
+        directory::Directory,
+        nearby::Surroundings,
+        neighbours::Neighbours,
+        zones::{Pool, Pull, Zones},
+    },
 };
 use crate::{
-    engine::nodes,
     fit::{LegPose, Pose},
     geometry::Vec3,
 };
@@ -22,24 +22,20 @@ use fyrox::{
     fxhash::FxHashSet,
     graph::SceneGraph,
     scene::{
-        graph::{event::GraphEvent, Graph, GraphUpdateSwitches},
+        graph::{event::GraphEvent, Graph},
         node::Node,
     },
 };
 use std::{
     collections::VecDeque,
     sync::mpsc::{channel, Receiver},
-    time::Duration,
 };
-
-/// Written over the last step's duration, which the next step replaces. No step is this quick.
-const NO_STEP: Duration = Duration::from_nanos(1);
 
 pub struct SceneState {
     /// The node that ends each tick, and the scripts that it is to update late in this one.
     pub keeper: Handle<Node>,
     pub late_scripts: VecDeque<(Handle<Node>, usize)>,
-    pub level: Level,
+    pub baked: BakedGeometry,
     body_poses: BodyPoses,
     pub clips: ClipIntake,
     pub directory: Directory,
@@ -87,7 +83,7 @@ impl SceneState {
         Self {
             keeper: Handle::NONE,
             late_scripts: VecDeque::new(),
-            level: Level::default(),
+            baked: BakedGeometry::default(),
             body_poses: BodyPoses::default(),
             clips: ClipIntake::default(),
             directory: Directory::default(),
@@ -120,15 +116,15 @@ impl SceneState {
         if self.is_in_tick && self.began_at(time) {
             return false;
         }
-        let has_run = graph.physics.performance_statistics.step_time != NO_STEP;
+        let has_run = step_detection::has_run_since_mark(graph);
         let follows_on = self.last_tick.is_some_and(|(_, end)| time <= end);
-        self.level
+        self.baked
             .drop_outdated(!self.is_in_tick && (follows_on || !has_run));
         self.has_stepped = has_run && self.had_physics;
         // A saved game's last step is taken to have been as long as its first.
         let last_dt = self.last_tick.map_or(dt, |_| self.dt);
         let is_known = self.has_stepped && !self.has_run_unscripted(graph);
-        let step = bodies::step_length(graph, last_dt).filter(|_| is_known);
+        let step = physics::step_length(graph, last_dt).filter(|_| is_known);
         self.zones.begin_tick(graph, step);
         self.pools.begin_tick(graph, step);
         (self.last_tick, self.is_in_tick, self.dt) = (Some((time, time + dt)), true, dt);
@@ -171,14 +167,14 @@ impl SceneState {
         let is_body = |node| graph.try_get_node(node).is_ok_and(Node::is_rigid_body);
         if unseen.any(|node| is_body(node) && is_needed(graph, node)) {
             self.shown_to_physics = self.added.len();
-            step_in_no_time(graph);
-            self.level.drop_outdated(false);
+            unseen_bodies::step_in_no_time(graph);
+            self.baked.drop_outdated(false);
         }
     }
 
     /// True if physics has stepped this scene, and no script of Surefoot's has been updated in it.
     pub fn has_run_unscripted(&self, graph: &Graph) -> bool {
-        self.tick == 0 && !graph.physics.performance_statistics.step_time.is_zero()
+        self.tick == 0 && step_detection::has_ever_run(graph)
     }
 
     /// True if the tick of this number is under way, and its physics step is still to come.
@@ -205,15 +201,15 @@ impl SceneState {
     pub fn end_tick(&mut self, graph: &mut Graph) {
         if std::mem::take(&mut self.is_in_tick) {
             self.follow_graph(graph);
-            let step = bodies::step_time(graph, self.dt).unwrap_or(0.0);
+            let step = physics::step_time(graph, self.dt).unwrap_or(0.0);
             self.body_poses.mend(graph, step);
             for node in self.new_nodes.iter().chain(&self.added) {
-                bodies::place_new_node(graph, *node);
+                reused_slots::place_new_node(graph, *node);
             }
             self.own_bodies.settle(graph, &self.joint_index);
-            self.level.watch(graph);
+            self.baked.watch(graph);
             self.had_physics = *graph.physics.enabled;
-            graph.physics.performance_statistics.step_time = NO_STEP;
+            step_detection::mark(graph);
         }
     }
 
@@ -240,28 +236,4 @@ impl SceneState {
         }
         self.joint_index.refresh(graph);
     }
-}
-
-/// Lets physics learn of every body and collider, with nothing moved and no clip advanced.
-fn step_in_no_time(graph: &mut Graph) {
-    let (was_paused, statistics) = (
-        bodies::is_paused(graph),
-        graph.physics.performance_statistics.clone(),
-    );
-    let was_enabled = std::mem::replace(graph.physics.enabled.get_value_mut_silent(), true);
-    // A collider that comes before its body in the graph is made in the second round.
-    for physics in [false, true] {
-        let switches = GraphUpdateSwitches {
-            physics,
-            physics_dt: false,
-            physics2d: false,
-            node_overrides: Some(Default::default()),
-            delete_dead_nodes: false,
-            paused: false,
-        };
-        graph.update(Default::default(), 0.0, switches);
-    }
-    *graph.physics.enabled.get_value_mut_silent() = was_enabled;
-    graph.physics.performance_statistics = statistics;
-    graph.sound_context.state().pause(was_paused);
 }

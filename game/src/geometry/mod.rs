@@ -10,7 +10,6 @@ mod rigid_move;
 mod scale;
 mod vectors;
 mod visit;
-mod wrap;
 
 pub use capsule::Capsule;
 pub use chain::{turn_between, Chain, Knee, MAX_BONES};

@@ -14,17 +14,13 @@ use crate::{
 };
 use fyrox::{
     core::{
-        log::Log,
-        parking_lot::Mutex,
-        pool::Handle,
-        reflect::{prelude::*, GetField},
-        type_traits::prelude::*,
+        log::Log, parking_lot::Mutex, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
         visitor::prelude::*,
     },
     graph::SceneGraph,
     plugin::error::GameResult,
     scene::{
-        base::{Base, BaseBuilder, SceneNodeId},
+        base::{BaseBuilder, SceneNodeId},
         graph::Graph,
         node::Node,
         pivot::PivotBuilder,
@@ -122,13 +118,7 @@ fn appoint(graph: &mut Graph, shared: &Shared) {
     };
     let base = BaseBuilder::new().with_name("Surefoot").with_script(keeper);
     let mut node = PivotBuilder::new(base).build_node();
-    // The builder ignores its own `with_instance_id`.
-    let base: &mut Base = &mut node;
-    base.get_field_mut("instance_id", &mut |id: Option<&mut SceneNodeId>| {
-        if let Some(id) = id {
-            *id = ID;
-        }
-    });
+    crate::engine::set_instance_id(&mut node, ID);
     shared.lock().keeper = graph.add_node(node);
 }
 

@@ -4,10 +4,12 @@
 //! transition is, the poses and the root motion. No script runs between the engine's animating and a
 //! save. So this notes the state just before the engine animates, and resumes by doing that again.
 
-use super::layer_state::LayerState;
-use crate::engine::is_paused;
+use crate::engine::{
+    is_paused,
+    quirks::{layer_state::LayerState, parameter_list::copy_parameters},
+};
 use fyrox::{
-    core::{pool::Handle, reflect::GetField, visitor::prelude::*, ImmutableString},
+    core::{pool::Handle, visitor::prelude::*, ImmutableString},
     fxhash::FxHashSet,
     generic_animation::machine::{parameter::ParameterDefinition, AnimationPoseSource},
     graph::SceneGraph,
@@ -137,16 +139,7 @@ impl Playback {
                 state.collect_animations(layer.nodes(), &mut self.active);
             }
         }
-        // Only reflection lists them.
-        let (container, known) = (machine.parameters(), &mut self.parameters);
-        container.get_field::<Vec<ParameterDefinition>>("parameters", &mut |all| {
-            let all = all.map_or(&[][..], Vec::as_slice);
-            known.resize_with(all.len(), Default::default);
-            for (known, parameter) in known.iter_mut().zip(all) {
-                known.name.clone_from(&parameter.name);
-                known.value = parameter.value;
-            }
-        });
+        copy_parameters(machine, &mut self.parameters);
     }
 
     /// Puts the machine and the clips where the engine took them after the last record, and leaves

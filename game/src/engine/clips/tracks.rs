@@ -70,18 +70,6 @@ pub fn with_tracks(clip: &Animation, tracks: Vec<(Handle<Node>, Track)>) -> Anim
     copy
 }
 
-/// The clip with these tracks in place of any for the same channels.
-pub fn replace_tracks(clip: &Animation, new: Vec<(Handle<Node>, Track)>) -> Animation {
-    let mut tracks = tracks_of(clip);
-    for (node, track) in new {
-        tracks
-            .retain(|(other, old)| *other != node || old.value_binding() != track.value_binding());
-        // The engine's root motion reads the first position track, whichever node it has been given.
-        tracks.insert(0, (node, track));
-    }
-    with_tracks(clip, tracks)
-}
-
 /// A copy of each track that is switched on, with the node that it moves.
 pub fn tracks_of(clip: &Animation) -> Vec<(Handle<Node>, Track)> {
     let mut tracks = Vec::new();
@@ -261,17 +249,4 @@ pub fn still_tracks<'a>(
         Some((*node, track_of(binding, &[(0.0, transform)])?))
     });
     tracks.collect()
-}
-
-/// Gives `clip` a still track for each of the `wanted` channels that it lacks. The engine leaves such
-/// a channel as the last clip had it, and blends it with nothing.
-pub fn complete(graph: &Graph, clip: &mut Animation, wanted: &[Channel]) {
-    let had = channels(clip);
-    let still = still_tracks(
-        graph,
-        wanted.iter().filter(|channel| !had.contains(channel)),
-    );
-    if !still.is_empty() {
-        *clip = with_tracks(clip, [tracks_of(clip), still].concat());
-    }
 }

@@ -1,6 +1,9 @@
 //! Finds out whether a clip takes the model away from where it stands.
 
-use super::tracks::{for_each_track, replace_tracks, thinned, vector_track};
+use super::{
+    replace_tracks,
+    tracks::{for_each_track, thinned, vector_track},
+};
 use crate::{
     engine::nodes,
     geometry::{level, Vec3},

@@ -1,0 +1,137 @@
+//! Knows which bodies are a character's own, and what has been changed on them.
+//!
+//! A character owns the bodies under its own, such as hitboxes and held items, and its ragdoll's
+//! limbs wherever they hang. One that physics does not move would push the capsule along for ever,
+//! so it is kept out of the solver. That is worked out anew before every step: whatever no
+//! character claims is given back, however it came to be free.
+
+use super::{groups, joint_index::JointIndex};
+use crate::engine::{nodes, quirks::markers::INTANGIBLE};
+use fyrox::{
+    core::pool::Handle,
+    fxhash::{FxHashMap, FxHashSet},
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, InteractionGroups},
+        graph::Graph,
+        node::Node,
+        rigidbody::{RigidBody, RigidBodyType},
+    },
+};
+
+/// A character whose body a script is moving.
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub capsule: Handle<Node>,
+    /// The user's: the capsule itself is out of the solver while it is stuck.
+    pub solver_groups: InteractionGroups,
+}
+
+#[derive(Default)]
+pub struct OwnBodies {
+    /// By their bodies, and whether each has claimed in this tick.
+    owners: FxHashMap<Handle<Node>, (Owner, bool)>,
+    /// Those bodies in the order of their claims, which is about their order in memory.
+    claimants: Vec<Handle<Node>>,
+    /// The colliders that are out of the solver, and those that are to be.
+    intangible: FxHashSet<Handle<Node>>,
+    claimed: FxHashSet<Handle<Node>>,
+    /// Kept for its memory.
+    unvisited: Vec<Handle<Node>>,
+}
+
+/// Whether the body `other` is the character's `body`, or one of its own.
+pub fn is_own(
+    graph: &Graph,
+    joint_index: &JointIndex,
+    body: Handle<Node>,
+    other: Handle<Node>,
+) -> bool {
+    let mut above = nodes::ancestry(graph, other);
+    above.any(|(node, _)| node == body || joint_index.limbs.get(&node) == Some(&body))
+}
+
+impl OwnBodies {
+    /// Keeps the character's own bodies out of the solver for the coming step.
+    pub fn claim(&mut self, body: Handle<Node>, owner: Owner) {
+        self.owners.insert(body, (owner, true));
+        self.claimants.push(body);
+    }
+
+    /// Takes over a collider that was saved or copied while it was out of the solver.
+    pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
+        let collider = node.cast::<Collider>();
+        if collider.is_some_and(|collider| collider.solver_groups() == INTANGIBLE) {
+            self.intangible.insert(handle);
+        }
+    }
+
+    /// The groups by which a collider blocks characters.
+    pub fn solver_groups(&self, handle: Handle<Node>, collider: &Collider) -> InteractionGroups {
+        let groups = collider.solver_groups();
+        match (groups == INTANGIBLE).then(|| self.owners.get(&collider.parent())) {
+            Some(Some((owner, _))) if owner.capsule == handle => owner.solver_groups,
+            _ => groups,
+        }
+    }
+
+    /// Call once all scripts have run.
+    pub fn settle(&mut self, graph: &mut Graph, joint_index: &JointIndex) {
+        self.owners
+            .retain(|_, (_, has_claimed)| std::mem::take(has_claimed));
+        self.claimed.clear();
+        let limbs = joint_index.limbs.iter().map(|(limb, body)| (*body, *limb));
+        for (body, top) in self
+            .claimants
+            .drain(..)
+            .map(|body| (body, body))
+            .chain(limbs)
+        {
+            self.unvisited.push(top);
+            while let Some(handle) = self.unvisited.pop() {
+                if let Ok(node) = graph.try_get_node(handle) {
+                    self.unvisited.extend(node.children());
+                    if handle != body && is_placed_by_hand(node) {
+                        let owner = self.owners.get(&body).map(|(owner, _)| owner);
+                        let colliders = node.children().iter();
+                        let in_the_way = colliders
+                            .filter(|c| owner.is_some_and(|owner| owner.is_pushed_by(graph, **c)));
+                        self.claimed.extend(in_the_way);
+                    }
+                }
+            }
+        }
+        for &handle in self.intangible.union(&self.claimed) {
+            let Ok(collider) = graph.try_get_mut_of_type::<Collider>(handle) else {
+                continue;
+            };
+            let owner = self.owners.get(&collider.parent());
+            if self.claimed.contains(&handle) {
+                groups::make_intangible(collider);
+            } else if owner.is_none_or(|(owner, _)| owner.capsule != handle) {
+                groups::make_tangible(collider);
+            }
+        }
+        std::mem::swap(&mut self.intangible, &mut self.claimed);
+    }
+}
+
+/// True for a kinematic or a static body.
+fn is_placed_by_hand(node: &Node) -> bool {
+    let body = node.cast::<RigidBody>();
+    body.is_some_and(|body| body.body_type() != RigidBodyType::Dynamic)
+}
+
+impl Owner {
+    /// A collider whose groups the user has set so that it misses the capsule is left alone.
+    fn is_pushed_by(&self, graph: &Graph, collider: Handle<Node>) -> bool {
+        let collider_at = |handle| graph.try_get_of_type::<Collider>(handle);
+        let (Ok(capsule), Ok(other)) = (collider_at(self.capsule), collider_at(collider)) else {
+            return false;
+        };
+        let solver_groups = groups::authored(other);
+        let meets = groups::meet(self.solver_groups, solver_groups)
+            && groups::meet(capsule.collision_groups(), other.collision_groups());
+        !other.is_sensor() && (meets || solver_groups == InteractionGroups::default())
+    }
+}

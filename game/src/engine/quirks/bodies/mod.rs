@@ -1,0 +1,8 @@
+//! The fields of bodies and colliders, and how they reach physics.
+
+pub mod abandoned_ragdolls;
+pub mod markers;
+pub mod queued_forces;
+pub mod stale_contacts;
+pub mod sync_flags;
+pub mod unsynced_density;
