@@ -1,6 +1,6 @@
 //! Following the navmesh.
 
-use crate::{lab::*, movement::walking::random_walk::for_each_seed};
+use crate::lab::*;
 use fyrox::{
     core::{
         math::TriangleDefinition,

@@ -1,9 +1,9 @@
 //! What `CharacterAnimator` plays over the state machine, judged by where the bones are.
 
 use crate::lab::*;
-use fyrox::generic_animation::{AnimationSignal, RootMotionSettings};
-use fyrox::scene::animation::{
-    absm::AnimationBlendingStateMachine as StateMachine, Animation, AnimationPlayer,
+use fyrox::{
+    generic_animation::{AnimationSignal, RootMotionSettings},
+    scene::animation::absm::AnimationBlendingStateMachine as StateMachine,
 };
 
 fn bone(lab: &Lab, name: &str) -> Vec3 {
@@ -14,34 +14,6 @@ fn path(lab: &mut Lab, name: &str, seconds: f32) -> Vec<Vec3> {
     let mut places = Vec::new();
     lab.run_with(seconds, |lab, _| places.push(bone(lab, name)));
     places
-}
-
-pub fn player(lab: &mut Lab) -> &mut AnimationPlayer {
-    let player = lab.find::<AnimationPlayer>();
-    lab.graph()[player].cast_mut().unwrap()
-}
-
-pub fn clip<'a>(lab: &'a mut Lab, name: &str) -> &'a mut Animation {
-    player(lab)
-        .animations_mut()
-        .find_by_name_mut(name)
-        .unwrap()
-        .1
-}
-
-/// The clip, with its hips going `metres` along +Z.
-fn travelling(lab: &mut Lab, name: &str, metres: f32) -> Animation {
-    let (clip, hips) = (clip(lab, name).clone(), lab.bone("hips"));
-    editor::edit_positions(lab.graph(), &clip, &[hips], |time, _| {
-        Vec3::z() * metres * time / clip.length()
-    })
-}
-
-/// Gives the character a clip of this name that travels 3 m.
-pub fn add_roll(lab: &mut Lab, name: &str) {
-    let mut roll = travelling(lab, "hard_land", 3.0);
-    roll.set_name(name);
-    player(lab).animations_mut().add(roll);
 }
 
 fn ends(lab: &mut Lab, seconds: f32) -> Vec<(String, bool)> {

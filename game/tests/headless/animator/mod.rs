@@ -1,6 +1,6 @@
 //! `CharacterAnimator`, and clips.
 
-pub mod animation;
-pub mod flipped_keys;
-pub mod own_machines;
-pub mod retargeting;
+mod animation;
+mod flipped_keys;
+mod own_machines;
+mod retargeting;

@@ -1,61 +1,10 @@
 //! `CharacterAnimator` on a character that is built by hand, whose models bring their own state machines.
 
-use crate::{
-    animator::animation::{clip, player},
-    lab::*,
-};
+use crate::lab::*;
 use fyrox::{
     generic_animation::machine::Parameter,
-    scene::animation::{
-        absm::{
-            AnimationBlendingStateMachine as StateMachine, AnimationBlendingStateMachineBuilder,
-            Machine, PoseNode, State,
-        },
-        AnimationPlayer, AnimationPlayerBuilder,
-    },
+    scene::animation::absm::AnimationBlendingStateMachine as StateMachine,
 };
-
-/// Puts a state machine under `parent`, with the rule `mode_swim`. Its one state plays the clip of this
-/// name, if there is one under `parent`.
-pub fn add_machine(lab: &mut Lab, parent: Handle<Node>, clip: &str) -> Handle<Node> {
-    let is_player = &mut |node: &Node| node.cast::<AnimationPlayer>().is_some();
-    let mut player = lab.graph().find_handle(parent, is_player);
-    if player.is_none() {
-        let node = AnimationPlayerBuilder::new(BaseBuilder::new()).build_node();
-        player = lab.attach(parent, node);
-    }
-    let clips: &mut AnimationPlayer = lab.graph()[player].cast_mut().unwrap();
-    clips.set_auto_apply(false);
-    let clip = clips.animations().find_by_name_ref(clip);
-    let mut machine = Machine::new();
-    machine.set_parameter("mode_swim", Parameter::Rule(false));
-    let layer = &mut machine.layers_mut()[0];
-    let clip = clip.map_or(Handle::NONE, |(handle, _)| handle);
-    let node = layer.add_node(PoseNode::make_play_animation(clip));
-    let state = layer.add_state(State::new("", node));
-    layer.set_entry_state(state);
-    let machine = AnimationBlendingStateMachineBuilder::new(BaseBuilder::new())
-        .with_machine(machine)
-        .with_animation_player(player.transmute());
-    lab.attach(parent, machine.build_node())
-}
-
-/// Puts on a mannequin that has its own state machine, which plays this clip.
-pub fn wear_animated(lab: &mut Lab, clip: &str) -> Handle<Node> {
-    let model = lab.wear(OWN.file, 1.0);
-    add_machine(lab, model, clip);
-    model
-}
-
-/// Adds a character with no model yet. Its feet are placed before its animator runs.
-pub fn spawn_by_hand(lab: &mut Lab, feet: Vec3) {
-    let body = lab.spawn(feet);
-    let body = &mut lab.graph()[body];
-    body.add_script(DynamicCapsule::default());
-    body.add_script(FootPlacement::default());
-    body.add_script(Traversal::default());
-    body.add_script(CharacterAnimator::default());
-}
 
 /// A character that is built by hand, on a floor, and its model.
 fn by_hand(clip: &str) -> (Lab, Handle<Node>) {
@@ -136,7 +85,7 @@ fn an_action_that_is_played_before_the_first_idle_leaves_the_height_as_it_is() {
     stoop.set_name("stoop");
     let hips = lab.bone("hips");
     let stoop = editor::edit_positions(lab.graph(), &stoop, &[hips], |_, _| -Vec3::y() * 0.3);
-    player(&mut lab).animations_mut().add(stoop);
+    animation_player(&mut lab).animations_mut().add(stoop);
     lab.animator().play_action("stoop", BodyPart::Whole);
     lab.run_unchecked(60);
     expect("the top in the action", lab.capsule_span().1, 1.4..1.6);

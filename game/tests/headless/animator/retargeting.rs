@@ -52,11 +52,6 @@ fn split_rotations(lab: &mut Lab, model: Handle<Node>) {
     }
 }
 
-fn player(lab: &mut Lab) -> &mut AnimationPlayer {
-    let player = lab.find::<AnimationPlayer>();
-    lab.graph()[player].cast_mut().unwrap()
-}
-
 /// The ways that the halves of the four limbs point.
 fn limbs(lab: &Lab, joints: [&str; 6]) -> Vec<Vec3> {
     let mirrored = |name: &str| {
@@ -114,7 +109,7 @@ fn misses(
         split_rotations(&mut target, model);
     }
     for name in clips {
-        let clip = player(&mut source)
+        let clip = animation_player(&mut source)
             .animations()
             .find_by_name_ref(name)
             .unwrap()
@@ -127,7 +122,7 @@ fn misses(
         )
         .unwrap();
         copy.set_name(format!("lent {name}"));
-        player(&mut target).animations_mut().add(copy);
+        animation_player(&mut target).animations_mut().add(copy);
         source.play_clip(name);
         target.play_clip(&format!("lent {name}"));
         let turned = UnitQuaternion::new(Vec3::y() * turn.to_radians());
@@ -136,7 +131,7 @@ fn misses(
                 .into_iter()
                 .for_each(|lab| lab.run_unchecked(2));
             if is_thrown_aside(
-                player(&mut source)
+                animation_player(&mut source)
                     .animations()
                     .find_by_name_ref(name)
                     .unwrap()
@@ -215,10 +210,10 @@ fn the_realistic_mannequins_clips_suit_other_rigs() {
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_body_with_no_knees_crouches_onto_the_floor_and_not_into_it() {
     let ((mut source, from), (mut target, to)) = (stand(&OWN, 0.0), stand(&KENNEY, 0.0));
-    let clips = player(&mut source).animations();
+    let clips = animation_player(&mut source).animations();
     let clip = clips.find_by_name_ref("crouch_walk").unwrap().1.clone();
     let copy = retarget(&clip, (source.graph(), from), (target.graph(), to)).unwrap();
-    player(&mut target).animations_mut().add(copy);
+    animation_player(&mut target).animations_mut().add(copy);
     target.play_clip("crouch_walk");
     target.run_unchecked(2);
     for _ in 0..25 {
@@ -232,7 +227,7 @@ fn a_body_with_no_knees_crouches_onto_the_floor_and_not_into_it() {
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn an_animal_is_refused_by_name() {
     let (mut source, source_model) = stand(&OWN, 0.0);
-    let clip = player(&mut source)
+    let clip = animation_player(&mut source)
         .animations()
         .iter()
         .next()
@@ -256,7 +251,12 @@ fn an_animal_is_refused_by_name() {
 #[test]
 fn a_node_with_no_skeleton_is_refused() {
     let (mut lab, model) = stand(&OWN, 0.0);
-    let clip = player(&mut lab).animations().iter().next().unwrap().clone();
+    let clip = animation_player(&mut lab)
+        .animations()
+        .iter()
+        .next()
+        .unwrap()
+        .clone();
     let nodes = [lab.capsule, lab.find::<Mesh>(), Handle::NONE];
     let graph = &*lab.graph();
     for node in nodes {

@@ -1,4 +1,4 @@
 //! `FollowCamera`.
 
-pub mod following;
-pub mod switching;
+mod following;
+mod switching;

@@ -1,10 +1,6 @@
 //! The capsule lies along a body that does, and movement works with it.
 
-use crate::{
-    capsule::real_rigs::{wearing, MANNEQUIN},
-    lab::*,
-    movement::walking::random_walk::{arena, for_each_seed},
-};
+use crate::lab::*;
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// 1.84 m long and 0.4 m high.

@@ -1,11 +1,11 @@
 //! `DynamicCapsule`.
 
-pub mod any_rig;
-pub mod fitting;
-pub mod lying;
-pub mod real_rigs;
-pub mod rest_pose;
-pub mod room;
-pub mod rows;
-pub mod sides;
-pub mod tight_rooms;
+mod any_rig;
+mod fitting;
+mod lying;
+mod real_rigs;
+mod rest_pose;
+mod room;
+mod rows;
+mod sides;
+mod tight_rooms;

@@ -9,19 +9,6 @@ use fyrox::{
     },
 };
 
-pub const MANNEQUIN: &str = REALISTIC.file;
-
-/// A character on a floor, and its model.
-pub fn wearing(file: &str, scale: f32) -> (Lab, Handle<Node>) {
-    let mut lab = Lab::default();
-    lab.floor();
-    let body = lab.spawn(Vec3::zeros());
-    lab.graph()[body].set_name(file);
-    lab.graph()[body].add_script(DynamicCapsule::default());
-    let model = lab.wear(file, scale);
-    (lab, model)
-}
-
 fn is_skinned(mesh: &Mesh) -> bool {
     mesh.surfaces()
         .iter()

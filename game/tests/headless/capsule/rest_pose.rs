@@ -1,7 +1,6 @@
 //! A character's floor and its height come from its model at rest, whatever pose it is first seen in.
 
 use crate::lab::*;
-use fyrox::script::Script;
 
 /// The floor, the standing height and the size that the capsule asks with.
 fn facts(lab: &mut Lab) -> Vec3 {
@@ -198,14 +197,6 @@ fn a_model_that_grows_out_of_the_floor_gets_the_capsule_of_one_that_did_not() {
         usual.capsule_shape().2,
         0.01,
     );
-}
-
-/// For a character whose first two scripts are the movement and the capsule, as they come.
-pub fn put_capsule_first(lab: &mut Lab) {
-    let body = lab.body;
-    let body = &mut lab.graph()[body];
-    *body.script_mut(0).unwrap() = Script::new(DynamicCapsule::default());
-    *body.script_mut(1).unwrap() = Script::new(SlopeMovement::default());
 }
 
 #[test]

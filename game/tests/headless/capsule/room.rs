@@ -1,9 +1,6 @@
 //! The capsule never fights the level, the body's mass or game code.
 
-use crate::{
-    capsule::real_rigs::{wearing, MANNEQUIN},
-    lab::*,
-};
+use crate::lab::*;
 use fyrox::{
     generic_animation::machine::Parameter, scene::animation::absm::AnimationBlendingStateMachine,
 };

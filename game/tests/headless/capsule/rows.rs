@@ -1,9 +1,6 @@
 //! An animal's row of capsules moves and turns as one, follows the slope, and is never doubled.
 
-use crate::{
-    lab::*,
-    movement::walking::random_walk::{arena, for_each_seed},
-};
+use crate::lab::*;
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// Degrees by which the row rises towards +Z.

@@ -1,6 +1,6 @@
 //! Poses that roll, swim and die in rooms with little space and thin walls.
 
-use crate::{capsule::real_rigs::MANNEQUIN, lab::*, movement::walking::random_walk::for_each_seed};
+use crate::lab::*;
 use fyrox::core::rand::{rngs::StdRng, seq::SliceRandom, Rng, SeedableRng};
 
 /// Metres.

@@ -1,6 +1,6 @@
 //! `FootPlacement`.
 
-pub mod footsteps;
-pub mod in_motion;
-pub mod placing;
-pub mod setup;
+mod footsteps;
+mod in_motion;
+mod placing;
+mod setup;

@@ -1,4 +1,4 @@
 //! `PlayerInput`.
 
-pub mod companions;
-pub mod controls;
+mod companions;
+mod controls;

@@ -1,26 +1,21 @@
-//! A headless engine with one character in it.
+//! A headless engine with one character in it, and all that the tests share.
+//!
+//! The benchmarks include this module by its path, so it names nothing through `crate`.
 
-mod beast;
-mod cast;
-mod crowd;
 mod engine;
 pub mod figures;
 mod files;
 mod games;
-mod level;
+pub mod inspector;
+mod levels;
+mod measures;
+mod models;
 pub mod oracle;
-mod paths;
-mod props;
-mod readings;
-mod recording;
-mod rig;
+mod seeds;
 mod setting;
 #[path = "../../../examples/fit_report/skinning.rs"]
 pub mod skinning;
-mod take;
-mod vehicle;
 
-pub use cast::*;
 pub use engine::{logged_engine, warnings_about};
 pub use fyrox::{
     core::{
@@ -38,16 +33,14 @@ pub use fyrox::{
         transform::TransformBuilder,
     },
 };
-pub use games::Shift;
+pub use games::*;
 pub use headless_engine::step;
-pub use level::{grid, ramp, stairs, surface_of, Baked, Block, Made};
-pub use props::{pick_up, put_down};
-pub use recording::{Recording, Sample};
-pub use rig::Rig;
+pub use levels::*;
+pub use measures::*;
+pub use models::*;
+pub use seeds::{for_each_seed, rate_for};
 pub use setting::{sweep, sweep_worlds, Setting};
 pub use surefoot::*;
-pub use take::*;
-pub use vehicle::{Build, Driven, Vehicle};
 
 use fyrox::{core::algebra::Vector3, engine::Engine, scene::Scene};
 
@@ -65,7 +58,7 @@ pub fn v(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3::new(x, y, z)
 }
 
-/// The level direction this many degrees from +Z towards +X.
+/// The horizontal direction this many degrees from +Z towards +X.
 pub fn heading(degrees: f32) -> Vec3 {
     v(degrees.to_radians().sin(), 0.0, degrees.to_radians().cos())
 }

@@ -3,21 +3,6 @@
 use crate::lab::*;
 use fyrox::scene::camera::Camera;
 
-/// A ball of this radius round `centre`, with a zone that reaches 5 m over it.
-pub fn planet(lab: &mut Lab, centre: Vec3, radius: f32) -> Handle<Node> {
-    let body = lab.add_body(
-        RigidBodyType::Static,
-        ColliderShape::ball(radius),
-        centre,
-        1.0,
-    );
-    let sensor =
-        ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::ball(radius + 5.0));
-    lab.attach(body, sensor.with_sensor(true).build_node());
-    lab.graph()[body].add_script(GravityZone::default());
-    body
-}
-
 fn zone(lab: &mut Lab, centre: Vec3, half: f32, down: Vec3) -> Handle<Node> {
     let body = lab.add_body(
         RigidBodyType::Static,

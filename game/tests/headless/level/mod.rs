@@ -1,5 +1,5 @@
 //! The scripts that go on a level.
 
-pub mod gravity_zones;
-pub mod pools;
-pub mod surfaces;
+mod gravity_zones;
+mod pools;
+mod surfaces;

@@ -145,7 +145,7 @@ fn a_swimmer_goes_on_after_a_load_or_a_clone_in_a_pool_that_sails_or_has_just_st
 fn a_zone_and_a_belt_that_come_after_the_character_work_in_the_first_tick_of_a_copy() {
     let mut lab = Lab::default();
     lab.spawn(Vec3::zeros());
-    crate::level::gravity_zones::planet(&mut lab, Vec3::y() * 5.0, 5.0);
+    planet(&mut lab, Vec3::y() * 5.0, 5.0);
     lab.run_engine(30);
     lab.movement().jump();
     lab.run_engine(5);
@@ -172,7 +172,7 @@ fn a_prop_falls_on_in_its_zone_after_a_load_or_a_clone() {
         Vec3::zeros(),
         5.0,
     );
-    let planet = crate::level::gravity_zones::planet(&mut lab, Vec3::y() * 9.0, 5.0);
+    let planet = planet(&mut lab, Vec3::y() * 9.0, 5.0);
     *lab.script::<GravityZone>(planet).strength = 1.0;
     lab.run_engine(20);
     expect_same_in_copies(lab, 0.002);

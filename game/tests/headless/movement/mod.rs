@@ -1,6 +1,6 @@
 //! `SlopeMovement`.
 
-pub mod bodies;
-pub mod code;
-pub mod ground;
-pub mod walking;
+mod bodies;
+mod code;
+mod ground;
+mod walking;

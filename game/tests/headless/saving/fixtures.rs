@@ -3,12 +3,12 @@
 //! The files in `tests/fixtures` stand for users' work, so they are never saved again. For a new
 //! setting, add a new file that has it away from its default, and its value to a new table.
 
-use crate::{lab::*, saving::settings as saving};
+use crate::lab::*;
 use fyrox::{
     core::{futures::executor::block_on, visitor::Visitor},
     scene::SceneLoader,
 };
-use std::{collections::BTreeMap, fs, path::PathBuf, sync::Once};
+use std::{collections::BTreeMap, fs};
 use surefoot::preset::Preset;
 
 /// The values in `first-release.rgs`. Handles are given as the names of their nodes.
@@ -110,12 +110,6 @@ const ALL_TABLES: [&str; 8] = [
 
 type Values = BTreeMap<String, String>;
 
-fn fixture(file: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", file]
-        .iter()
-        .collect()
-}
-
 fn table(tables: &[&str]) -> Values {
     let rows = tables.iter().flat_map(|table| table.trim().lines());
     let cells = rows.flat_map(|row| {
@@ -135,7 +129,7 @@ fn values_under(graph: &Graph, top: Handle<Node>) -> Values {
         });
         named.replace(' ', "")
     };
-    let settings = nodes().flat_map(|(_, node)| saving::settings(node));
+    let settings = nodes().flat_map(|(_, node)| inspector::settings(node));
     settings
         .map(|(name, value)| (name, readable(value)))
         .collect()
@@ -144,7 +138,7 @@ fn values_under(graph: &Graph, top: Handle<Node>) -> Values {
 fn node_with_default_scripts() -> (Graph, Handle<Node>) {
     let mut graph = Graph::new();
     let node = PivotBuilder::new(BaseBuilder::new()).build(&mut graph);
-    for (index, script) in saving::scripts().into_iter().enumerate() {
+    for (index, script) in inspector::scripts().into_iter().enumerate() {
         graph[node].add_script(PlayerInput::default());
         graph[node].replace_script(index, Some(script));
     }
@@ -171,23 +165,6 @@ fn expect_same(found: &Values, expected: &Values) {
     }
 }
 
-/// A lab with the fixture in it, and the fixture's root.
-pub fn open(file: &str) -> (Lab, Handle<Node>) {
-    static COPIED: Once = Once::new();
-    let mut lab = Lab::default();
-    COPIED.call_once(|| {
-        // This enters the scratch folder. The copy appears at once, as other tests scan `data`.
-        lab.load("player.rgs");
-        fs::create_dir("draft").unwrap();
-        for entry in fs::read_dir(fixture("")).unwrap().map(Result::unwrap) {
-            fs::copy(entry.path(), PathBuf::from("draft").join(entry.file_name())).unwrap();
-        }
-        fs::rename("draft", "data/fixtures").unwrap();
-    });
-    let root = lab.instantiate(&format!("fixtures/{file}"));
-    (lab, root)
-}
-
 #[test]
 fn every_setting_is_away_from_its_default_in_some_fixture() {
     let saved = table(&ALL_TABLES);
@@ -199,7 +176,7 @@ fn every_setting_is_away_from_its_default_in_some_fixture() {
 
 #[test]
 fn a_scene_of_the_first_release_loads() {
-    let (mut lab, root) = open("first-release.rgs");
+    let (mut lab, root) = open_fixture("first-release.rgs");
     expect_same(
         &values_under(lab.graph(), root),
         &expected(&[FIRST_RELEASE]),
@@ -209,10 +186,10 @@ fn a_scene_of_the_first_release_loads() {
 #[test]
 fn a_prefab_and_a_scene_with_an_instance_of_it_load() {
     let mut expected = expected(&[FIRST_RELEASE, CAPSULE_BOUNDS]);
-    let (mut lab, root) = open("character.rgs");
+    let (mut lab, root) = open_fixture("character.rgs");
     expect_same(&values_under(lab.graph(), root), &expected);
 
-    let (mut lab, root) = open("level.rgs");
+    let (mut lab, root) = open_fixture("level.rgs");
     let graph = lab.graph();
     let (instance, _) = graph.find_by_name(root, "Instance").unwrap();
     let top = graph.get_root();
@@ -224,32 +201,32 @@ fn a_prefab_and_a_scene_with_an_instance_of_it_load() {
 
 #[test]
 fn a_scene_with_a_gravity_zone_loads() {
-    let (mut lab, root) = open("gravity.rgs");
+    let (mut lab, root) = open_fixture("gravity.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[GRAVITY]));
 }
 
 #[test]
 fn a_scene_with_foot_placement_loads() {
-    let (mut lab, root) = open("feet.rgs");
+    let (mut lab, root) = open_fixture("feet.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[FEET]));
 }
 
 #[test]
 fn a_scene_with_gamepad_camera_and_strafing_settings_loads() {
-    let (mut lab, root) = open("controls.rgs");
+    let (mut lab, root) = open_fixture("controls.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[CONTROLS]));
 }
 
 #[test]
 fn a_scene_with_a_strafe_that_plays_backwards_loads() {
-    let (mut lab, root) = open("backwards.rgs");
+    let (mut lab, root) = open_fixture("backwards.rgs");
     let saved = CONTROLS.replace("backwards:false", "backwards:true");
     expect_same(&values_under(lab.graph(), root), &expected(&[&saved]));
 }
 
 #[test]
 fn a_scene_and_a_preset_with_moves_surfaces_and_water_load() {
-    let (mut lab, root) = open("moves.rgs");
+    let (mut lab, root) = open_fixture("moves.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[MOVES]));
 
     let (mut graph, node) = node_with_default_scripts();
@@ -264,13 +241,13 @@ fn a_scene_and_a_preset_with_moves_surfaces_and_water_load() {
 
 #[test]
 fn a_scene_with_a_path_follower_loads() {
-    let (mut lab, root) = open("crowd.rgs");
+    let (mut lab, root) = open_fixture("crowd.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[CROWD]));
 }
 
 #[test]
 fn a_scene_with_a_character_that_sleeps_in_physics_loads() {
-    let (mut lab, root) = open("sleeper.rgs");
+    let (mut lab, root) = open_fixture("sleeper.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[SLEEPER]));
 }
 

@@ -1,9 +1,9 @@
 //! Scenes, prefabs, saved games and copies.
 
-pub mod fixtures;
-pub mod origin;
-pub mod pose_state;
-pub mod resuming;
-pub mod saved_games;
-pub mod settings;
-pub mod twins;
+mod fixtures;
+mod origin;
+mod pose_state;
+mod resuming;
+mod saved_games;
+mod settings;
+mod twins;

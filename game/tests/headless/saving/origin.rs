@@ -36,23 +36,6 @@ fn on_a_crate() -> Lab {
     lab
 }
 
-pub fn on_a_lift_in_the_open() -> Lab {
-    let mut lab = Lab::default();
-    let slab = ColliderShape::cuboid(2.0, 0.1, 2.0);
-    let lift = lab.add_body(
-        RigidBodyType::KinematicPositionBased,
-        slab,
-        -Vec3::y() * 0.1,
-        1.0,
-    );
-    let mut platform = MovingPlatform::default();
-    *platform.travel = v(4.0, 3.0, 0.0);
-    lab.graph()[lift].add_script(platform);
-    lab.spawn(Vec3::zeros());
-    lab.run(2.0);
-    lab
-}
-
 const CASES: [fn() -> Lab; 6] = [
     walking_at_a_wall,
     in_the_air_at_a_wall,

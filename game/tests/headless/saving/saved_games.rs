@@ -1,6 +1,6 @@
 //! A game that is saved or cloned goes on where it was. `twins.rs` tries that at random.
 
-use crate::{lab::*, saving::origin::on_a_lift_in_the_open, traversal::ledge};
+use crate::{lab::*, traversal::ledge};
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     plugin::error::GameResult,
@@ -389,7 +389,7 @@ fn a_model_that_is_put_on_in_place_of_another_turns_and_so_does_the_first_again(
 fn a_game_that_the_last_release_saved_in_play_opens_whole() {
     let mut new = Lab::with_player();
     new.run(2.0);
-    crate::saving::fixtures::open("sleeper.rgs");
+    open_fixture("sleeper.rgs");
     let mut lab = Lab::from_save("fixtures/saved-in-play.rgs");
     let watch = |lab: &mut Lab, name: &str| {
         lab.body = lab.graph().find_by_name_from_root(name).unwrap().0;

@@ -1,6 +1,6 @@
 //! The complete player under random keys, disturbed at a random tick, beside a twin that is not.
 
-use crate::{lab::*, movement::walking::random_walk::for_each_seed};
+use crate::lab::*;
 use fyrox::{
     core::{
         algebra::Vector2,

@@ -264,7 +264,7 @@ fn both_scripts_take_under_16_kb_for_each_copy_of_a_model() {
 fn both_scripts_take_under_16_kb_for_a_rig_of_53_bones() {
     expect(
         "the bytes",
-        bytes_for_both_scripts(crate::capsule::real_rigs::MANNEQUIN),
+        bytes_for_both_scripts(MANNEQUIN),
         1000.0..16_000.0,
     );
 }

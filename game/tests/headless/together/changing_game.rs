@@ -3,11 +3,7 @@
 //! Three things judge: the lab's own geometry on every tick, the engine's queries after every
 //! change, and at the end a fresh character that has seen none of the changes.
 
-use crate::{
-    lab::*,
-    movement::code::pausing::PAUSES,
-    movement::walking::random_walk::{for_each_seed, rate_for},
-};
+use crate::lab::*;
 use fyrox::{
     core::rand::{rngs::StdRng, seq::SliceRandom, Rng, SeedableRng},
     scene::graph::physics::QueryFilter,

@@ -1,9 +1,9 @@
 //! What holds for all the scripts at once.
 
-pub mod allocations;
-pub mod any_camera;
-pub mod bad_input;
-pub mod changing_game;
-pub mod keeper;
-pub mod layers;
-pub mod the_lab;
+mod allocations;
+mod any_camera;
+mod bad_input;
+mod changing_game;
+mod keeper;
+mod layers;
+mod the_lab;

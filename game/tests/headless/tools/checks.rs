@@ -1,12 +1,15 @@
 //! The editor's list of faults and the log of a running game say the same, once.
 
-use crate::{lab::*, saving::settings as saving};
+use crate::lab::*;
 use fyrox::{
     core::reflect::prelude::*,
     generic_animation::machine::Parameter,
     scene::{animation::absm::AnimationBlendingStateMachine as StateMachine, camera::Camera},
 };
-use surefoot::checks::{check, FaultKind, FaultKind::*};
+use surefoot::checks::{
+    check,
+    FaultKind::{self, *},
+};
 
 fn dead_node() -> Handle<Node> {
     Handle::new(9000, 1)
@@ -186,20 +189,20 @@ fn every_handle_of_every_script_is_checked() {
     let mut lab = player("Handles");
     let mut count = 0;
     for node in [lab.body, lab.find::<Camera>()] {
-        for (name, value) in saving::settings(lab.node(node)) {
+        for (name, value) in inspector::settings(lab.node(node)) {
             let dead: Box<dyn Reflect> = match value.as_str() {
                 "[]" if name.ends_with("nodes") => Box::new(vec![dead_node()]),
                 _ if value == format!("{:?}", Handle::<Node>::NONE) => Box::new(dead_node()),
                 _ => continue,
             };
-            let healthy = saving::set(&mut lab.graph()[node], &name, dead);
+            let healthy = inspector::set(&mut lab.graph()[node], &name, dead);
             let setting = format!("`{}`", name.split_once('.').unwrap().1);
             let faults = listed(&mut lab);
             assert!(
                 matches!(&faults[..], [(DeadHandle, message)] if message.contains(&setting)),
                 "{name}: {faults:?}"
             );
-            saving::set(&mut lab.graph()[node], &name, healthy);
+            inspector::set(&mut lab.graph()[node], &name, healthy);
             count += 1;
         }
     }

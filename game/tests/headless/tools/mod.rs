@@ -1,8 +1,8 @@
 //! Checks, presets, the tuning panel and the manual's code.
 
-pub mod checks;
-pub mod presets;
-pub mod recipes;
-pub mod reference;
-pub mod setup;
-pub mod tuning;
+mod checks;
+mod presets;
+mod recipes;
+mod reference;
+mod setup;
+mod tuning;

@@ -1,6 +1,6 @@
 //! Presets: what they hold, what is refused, and how the shipped ones feel.
 
-use crate::{lab::*, saving::settings as saving};
+use crate::lab::*;
 use fyrox::scene::collider::BitMask;
 use std::fs;
 use surefoot::preset::Preset;
@@ -32,15 +32,15 @@ fn a_preset_carries_every_setting_but_those_that_belong_to_the_scene() {
     let mut tuned = character();
     tuned
         .scripts_mut()
-        .for_each(|script| saving::change_all(script, 0.3));
+        .for_each(|script| inspector::change_all(script, 0.3));
     *movement(&mut tuned).jumping.air_jumps = 3;
     let mut copy = character();
     let text = Preset::from_node(&tuned).to_string();
     Preset::parse(&text).unwrap().apply_to(&mut copy);
 
-    let rows = std::iter::zip(saving::settings(&tuned), saving::settings(&copy));
+    let rows = std::iter::zip(inspector::settings(&tuned), inspector::settings(&copy));
     let left_out: Vec<_> = rows
-        .zip(saving::settings(&character()))
+        .zip(inspector::settings(&character()))
         .filter(|((tuned, copy), default)| copy != tuned || copy == default)
         .map(|(_, (name, _))| name)
         .collect();

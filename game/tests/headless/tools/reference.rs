@@ -1,6 +1,6 @@
 //! The settings reference is written from the scripts themselves.
 
-use crate::saving::settings::scripts;
+use crate::lab::inspector::scripts;
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*},
     gui::key::KeyBinding,

@@ -1,10 +1,6 @@
 //! Seeded random keys, in random arenas and on a real level.
 
 use super::*;
-use crate::{
-    movement::ground::real_levels::piece,
-    movement::walking::random_walk::{arena, for_each_seed, rate_for},
-};
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 use std::collections::BTreeSet;
 

@@ -1,6 +1,6 @@
 //! Many characters in each other's way.
 
-use crate::{lab::*, movement::walking::random_walk::for_each_seed};
+use crate::lab::*;
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// Metres from the middle of a wall to either face.

@@ -1,8 +1,8 @@
 //! Bodies that move: platforms, props and other characters.
 
-pub mod crowds;
-pub mod masses;
-pub mod own_bodies;
-pub mod props;
-pub mod riding;
-pub mod vehicles;
+mod crowds;
+mod masses;
+mod own_bodies;
+mod props;
+mod riding;
+mod vehicles;

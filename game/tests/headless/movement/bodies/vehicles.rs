@@ -1,9 +1,6 @@
 //! Trains, lifts and carts: what moves with the character is as if it stood still.
 
-use crate::{
-    lab::*,
-    movement::walking::random_walk::{arena, for_each_seed},
-};
+use crate::lab::*;
 use fyrox::core::rand::{rngs::StdRng, Rng, SeedableRng};
 
 /// A room of 4 by 10 m, whose front wall is at z = 5.

@@ -1,6 +1,6 @@
 //! The scene changes under a character, or other code reaches for its body.
 
-use crate::{lab::*, together::bad_input::Stage};
+use crate::lab::*;
 use fyrox::{
     core::rand::{rngs::StdRng, seq::SliceRandom, Rng, SeedableRng},
     resource::model::ModelResourceExtension,
@@ -8,8 +8,8 @@ use fyrox::{
 };
 
 /// Deletes, disables, scales, moves or copies some part of the scene, or changes its gravity.
-fn meddle(stage: &mut Stage, random: &mut StdRng) {
-    let (body, lab) = (stage.lab.body, &mut stage.lab);
+fn meddle(scene: &mut BusyScene, random: &mut StdRng) {
+    let (body, lab) = (scene.lab.body, &mut scene.lab);
     let root = lab.graph().get_root();
     let mut is_wanted = |node: &Node| random.gen_bool(0.1) || !node.is_pivot();
     let nodes = lab
@@ -63,63 +63,63 @@ fn meddle(stage: &mut Stage, random: &mut StdRng) {
 fn any_part_of_the_scene_can_go_or_change_during_play() {
     for seed in 0..60 {
         println!("seed {seed}");
-        let (mut stage, random) = (
-            Stage::new(format!("Meddled {seed}")),
+        let (mut scene, random) = (
+            BusyScene::new(format!("Meddled {seed}")),
             &mut StdRng::seed_from_u64(seed),
         );
         for round in 0..12 {
-            meddle(&mut stage, random);
-            if let Some(movement) = stage.movement() {
+            meddle(&mut scene, random);
+            if let Some(movement) = scene.movement() {
                 movement.set_move_direction(heading(round as f32 * 70.0));
                 movement.jump();
             }
-            stage.play(6);
+            scene.play(6);
         }
-        stage.messages();
+        scene.messages();
     }
 }
 
 #[test]
 fn losing_a_bone_the_model_or_the_platform_leaves_it_walking() {
-    type Loss = fn(&mut Stage) -> Handle<Node>;
+    type Loss = fn(&mut BusyScene) -> Handle<Node>;
     let losses: [(&str, Loss, usize); 3] = [
         (
             "bone",
-            |stage| {
-                let skin: &Mesh = stage.lab.node(stage.lab.find::<Mesh>()).cast().unwrap();
+            |scene| {
+                let skin: &Mesh = scene.lab.node(scene.lab.find::<Mesh>()).cast().unwrap();
                 *skin.surfaces()[0].bones().last().unwrap()
             },
             0,
         ),
         (
             "model",
-            |stage| {
-                let mut above = std::iter::successors(Some(stage.lab.find::<Mesh>()), |node| {
-                    Some(stage.lab.node(*node).parent())
+            |scene| {
+                let mut above = std::iter::successors(Some(scene.lab.find::<Mesh>()), |node| {
+                    Some(scene.lab.node(*node).parent())
                 });
                 above
-                    .find(|node| stage.lab.node(*node).parent() == stage.lab.body)
+                    .find(|node| scene.lab.node(*node).parent() == scene.lab.body)
                     .unwrap()
             },
             2,
         ),
-        ("platform", |stage| stage.platform, 0),
+        ("platform", |scene| scene.platform, 0),
     ];
     for (what, loss, most_messages) in losses {
         for deletes in [true, false] {
-            let mut stage = Stage::new(format!("Bereft {what} {deletes}"));
-            let node = loss(&mut stage);
+            let mut scene = BusyScene::new(format!("Bereft {what} {deletes}"));
+            let node = loss(&mut scene);
             match deletes {
-                true => stage.lab.graph().remove_node(node),
-                false => _ = stage.lab.graph()[node].set_enabled(false),
+                true => scene.lab.graph().remove_node(node),
+                false => _ = scene.lab.graph()[node].set_enabled(false),
             }
-            stage.lab.movement().set_move_direction(-Vec3::x());
-            stage.play(60);
-            expect_near(what, stage.lab.run(0.5).hugs().speed(), SPEED, 0.08);
+            scene.lab.movement().set_move_direction(-Vec3::x());
+            scene.play(60);
+            expect_near(what, scene.lab.run(0.5).hugs().speed(), SPEED, 0.08);
             assert!(
-                stage.messages().len() <= most_messages,
+                scene.messages().len() <= most_messages,
                 "{:?}",
-                stage.messages()
+                scene.messages()
             );
         }
     }
@@ -128,27 +128,27 @@ fn losing_a_bone_the_model_or_the_platform_leaves_it_walking() {
 #[test]
 fn a_capsule_or_a_body_that_is_disabled_and_enabled_again_goes_on() {
     for is_body in [true, false] {
-        let mut stage = Stage::new(format!("Paused {is_body}"));
+        let mut scene = BusyScene::new(format!("Paused {is_body}"));
         let node = if is_body {
-            stage.lab.body
+            scene.lab.body
         } else {
-            stage.lab.capsule
+            scene.lab.capsule
         };
-        stage.lab.movement().set_move_direction(-Vec3::x());
-        stage.play(60);
-        stage.lab.graph()[node].set_enabled(false);
-        stage.play(10);
-        stage.lab.graph()[node].set_enabled(true);
-        stage.play(40);
-        expect_near("the speed", stage.lab.run(0.5).hugs().speed(), SPEED, 0.08);
-        assert_eq!(stage.messages().len(), usize::from(!is_body));
+        scene.lab.movement().set_move_direction(-Vec3::x());
+        scene.play(60);
+        scene.lab.graph()[node].set_enabled(false);
+        scene.play(10);
+        scene.lab.graph()[node].set_enabled(true);
+        scene.play(40);
+        expect_near("the speed", scene.lab.run(0.5).hugs().speed(), SPEED, 0.08);
+        assert_eq!(scene.messages().len(), usize::from(!is_body));
     }
 }
 
 #[test]
 fn a_mirrored_model_is_fitted_and_one_scaled_to_nothing_is_waited_for() {
-    let mut stage = Stage::new("Scaled".into());
-    let (top, lab) = (stage.lab.capsule_span().1, &mut stage.lab);
+    let mut scene = BusyScene::new("Scaled".into());
+    let (top, lab) = (scene.lab.capsule_span().1, &mut scene.lab);
     let model = lab.node(lab.find::<Mesh>()).parent();
     for scale in [v(-1.0, 1.0, 1.0), Vec3::zeros(), Vec3::repeat(1.0)] {
         lab.graph()[model].local_transform_mut().set_scale(scale);
@@ -156,9 +156,9 @@ fn a_mirrored_model_is_fitted_and_one_scaled_to_nothing_is_waited_for() {
         expect_near("the top", lab.capsule_span().1, top, 0.02);
     }
     assert!(
-        matches!(&stage.messages()[..], [only] if only.contains("scale")),
+        matches!(&scene.messages()[..], [only] if only.contains("scale")),
         "{:?}",
-        stage.messages()
+        scene.messages()
     );
 }
 

@@ -1,10 +1,10 @@
 //! What a game's own code does with a character.
 
-pub mod game_code;
-pub mod meddling;
-pub mod modes;
-pub mod pausing;
-pub mod replay;
-pub mod retrofit;
-pub mod touching;
-pub mod wire;
+mod game_code;
+mod meddling;
+mod modes;
+mod pausing;
+mod replay;
+mod retrofit;
+mod touching;
+mod wire;

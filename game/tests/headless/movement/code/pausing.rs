@@ -3,17 +3,6 @@
 use crate::lab::*;
 use fyrox::gui::message::KeyCode;
 
-pub type Pause = fn(&mut Lab, bool);
-
-/// Each way to stop time, switched on or off.
-pub const PAUSES: [Pause; 5] = [
-    |lab, is_on| lab.switches.paused = is_on,
-    |lab, is_on| lab.switches.physics = !is_on,
-    |lab, is_on| lab.switches.physics_dt = !is_on,
-    |lab, is_on| *lab.graph().physics.enabled = !is_on,
-    |lab, is_on| *lab.engine.scenes[lab.scene].enabled = !is_on,
-];
-
 /// Plays a case straight through, and again with each kind of pause after `before` seconds.
 fn assert_a_pause_changes_nothing(before: f32, tolerance: f32, start: impl Fn() -> Lab) {
     let play = |pause: Option<Pause>| {

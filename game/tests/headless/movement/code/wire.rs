@@ -1,6 +1,6 @@
 //! The limits of `Command` and `Snapshot`: what is past them is refused, and what is not does no harm.
 
-use crate::{lab::*, movement::walking::random_walk::for_each_seed};
+use crate::lab::*;
 use allocation_counter::measure;
 use fyrox::core::rand::{rngs::StdRng, seq::SliceRandom, Rng, SeedableRng};
 use std::ops::Range;

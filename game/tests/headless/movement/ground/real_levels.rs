@@ -1,35 +1,6 @@
 //! Third-party level pieces, from the folder that `SUREFOOT_ASSETS` names.
 
 use crate::lab::*;
-use fyrox::{
-    core::math::aabb::AxisAlignedBoundingBox,
-    scene::{collider::GeometrySource, mesh::Mesh},
-};
-
-/// Adds a piece as a triangle mesh, and returns its bounds.
-pub fn piece(lab: &mut Lab, file: &str, scale: Vec3, place: Vec3) -> AxisAlignedBoundingBox {
-    let model = lab.instantiate(file);
-    let graph = lab.graph();
-    graph[model]
-        .local_transform_mut()
-        .set_scale(scale)
-        .set_position(place);
-    graph.update_hierarchical_data();
-    let (mut bounds, mut sources) = (AxisAlignedBoundingBox::default(), Vec::new());
-    for (handle, node) in graph.traverse_iter(model) {
-        if let Some(mesh) = node.cast::<Mesh>() {
-            bounds.add_box(mesh.accurate_world_bounding_box(graph));
-            sources.push(GeometrySource(handle));
-        }
-    }
-    lab.add_body(
-        RigidBodyType::Static,
-        ColliderShape::trimesh(sources),
-        Vec3::zeros(),
-        1.0,
-    );
-    bounds
-}
 
 /// Walks from `start` until it is `distance` further along `way`, and says how long that took.
 fn cross(lab: &mut Lab, way: Vec3, distance: f32) -> f32 {

@@ -1,9 +1,6 @@
 //! Turning over when the scene's gravity, or a character's own, changes.
 
-use crate::{
-    lab::*,
-    movement::walking::random_walk::{arena, for_each_seed, rate_for},
-};
+use crate::lab::*;
 use fyrox::{
     core::rand::{rngs::StdRng, Rng, SeedableRng},
     scene::camera::Camera,

@@ -1,10 +1,10 @@
 //! Walking, jumping and falling.
 
-pub mod course;
-pub mod faults;
-pub mod feel;
-pub mod forces;
-pub mod gravity;
-pub mod random_walk;
-pub mod sleeping;
-pub mod time;
+mod course;
+mod faults;
+mod feel;
+mod forces;
+mod gravity;
+mod random_walk;
+mod sleeping;
+mod time;

@@ -5,63 +5,7 @@ use fyrox::{
     core::rand::{rngs::StdRng, Rng, SeedableRng},
     resource::model::ModelResourceExtension,
 };
-use std::{
-    collections::BTreeMap,
-    panic::{catch_unwind, AssertUnwindSafe},
-};
-
-/// Runs a case for its first `count` seeds and for those that have `failed` before, and names all
-/// that fail. `SUREFOOT_SEEDS` replaces them with a count, as in 5000, or a range, as in 852..853.
-pub fn for_each_seed<T>(count: u64, failed: &[u64], mut case: impl FnMut(u64) -> T) -> Vec<T> {
-    let seeds: Vec<_> = match std::env::var("SUREFOOT_SEEDS") {
-        Ok(seeds) => {
-            let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
-            (first.parse().unwrap()..end.parse().unwrap()).collect()
-        }
-        Err(_) => (0..count).chain(failed.iter().copied()).collect(),
-    };
-    let run = |seed| {
-        println!("seed {seed}");
-        catch_unwind(AssertUnwindSafe(|| case(seed))).map_err(|_| seed)
-    };
-    let results: Vec<_> = seeds.into_iter().map(run).collect();
-    let failed: Vec<_> = results.iter().filter_map(|r| r.as_ref().err()).collect();
-    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
-    results.into_iter().flatten().collect()
-}
-
-/// Ticks a second.
-pub fn rate_for(seed: u64) -> f32 {
-    [60.0, 30.0, 144.0][seed as usize % 3]
-}
-
-pub fn arena(random: &mut StdRng) -> Vec<Block> {
-    let mut blocks = vec![Block::between(v(-9.0, -1.0, -9.0), v(9.0, 0.0, 9.0))];
-    for (low, high) in [(-8.0, -7.0), (7.0, 8.0)] {
-        blocks.push(Block::between(v(-9.0, 0.0, low), v(9.0, 12.0, high)));
-        blocks.push(Block::between(v(low, 0.0, -9.0), v(high, 12.0, 9.0)));
-    }
-    while blocks.len() < 35 {
-        let mut between = |low: f32, high: f32| random.gen_range(low..high);
-        let place = v(between(-7.0, 7.0), between(-0.6, 0.5), between(-7.0, 7.0));
-        let half = v(between(0.05, 2.0), between(0.05, 0.7), between(0.05, 2.0));
-        let (place, tilt) = match between(0.0, 1.0) {
-            kind if kind < 0.35 => (place, 0.0),
-            kind if kind < 0.9 => (place, between(0.0, 70.0)),
-            _ => (place + Vec3::y() * 2.3, between(0.0, 30.0)),
-        };
-        let block = Block::between(place - half, place + half)
-            .turned(heading(between(0.0, 360.0)) * tilt, place)
-            .turned(Vec3::y() * between(0.0, 360.0), place);
-        if [0.3, 0.9, 1.5]
-            .iter()
-            .all(|y| block.distance(v(0.0, *y, 0.0)) > 0.5)
-        {
-            blocks.push(block);
-        }
-    }
-    blocks
-}
+use std::collections::BTreeMap;
 
 /// Whether there is a walkable face that a step from `foot` could reach: near it, and no more than
 /// a step below.

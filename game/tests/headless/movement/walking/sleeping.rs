@@ -1,6 +1,6 @@
 //! An idle character sleeps, and wakes for whatever would have moved it.
 
-use crate::{lab::*, movement::walking::random_walk::for_each_seed};
+use crate::lab::*;
 use fyrox::{
     core::{
         rand::{rngs::StdRng, Rng, SeedableRng},

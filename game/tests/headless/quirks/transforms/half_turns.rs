@@ -1,4 +1,4 @@
-//! The engine misreads a half turn and drops a small move. No scene that Surefoot runs in shows it.
+//! The engine misreads a half turn. No scene that Surefoot runs in shows it.
 
 use crate::lab::*;
 use std::f32::consts::PI;
@@ -97,26 +97,46 @@ fn a_graph_with_no_script_can_be_checked_and_cured_by_hand() {
 }
 
 #[test]
-fn a_body_that_is_moved_by_under_a_millimetre_a_tick_carries_riders_and_props() {
-    for kind in [RigidBodyType::Static, RigidBodyType::KinematicPositionBased] {
-        let mut lab = Lab::default();
-        let lift = lab.add_body(
-            kind,
-            ColliderShape::cuboid(3.0, 0.5, 3.0),
-            -Vec3::y() * 0.5,
-            1.0,
-        );
-        let (shape, place) = (ColliderShape::cuboid(0.2, 0.2, 0.2), v(2.0, 0.2, 0.0));
-        let prop = lab.add_body(RigidBodyType::Dynamic, shape, place, 5.0);
-        lab.rigid_body(prop).set_can_sleep(false);
-        lab.stand_at(Vec3::zeros());
-        lab.run_with(40.0, |lab, _| {
-            _ = lab.graph()[lift]
-                .local_transform_mut()
-                .offset(Vec3::y() * 0.0005)
-        });
-        expect_near("the lift", lab.place_of(lift).y, 0.7, 0.005);
-        expect_near("the rider", lab.position().y, 1.21, 0.005);
-        expect_near("the prop", lab.place_of(prop).y, 1.4, 0.01);
-    }
+fn a_half_turn_confuses_the_engine_but_not_the_character_or_a_turntable() {
+    let half_turn =
+        UnitQuaternion::new_unchecked(fyrox::core::algebra::Quaternion::new(0.0, 0.0, 1.0, 0.0));
+    let mut lab = Lab::default();
+    let ball = lab.add_body(
+        RigidBodyType::Dynamic,
+        ColliderShape::ball(0.1),
+        v(9.0, 0.0, 0.0),
+        1.0,
+    );
+    let deck = lab.add_body(
+        RigidBodyType::Static,
+        ColliderShape::cylinder(0.1, 3.0),
+        v(0.0, -0.1, 0.0),
+        1.0,
+    );
+    let error = |lab: &Lab, node| {
+        lab.node(node)
+            .local_transform()
+            .rotation()
+            .angle_to(&half_turn)
+            .to_degrees()
+    };
+    // No script runs yet to cure it.
+    lab.graph()[ball].set_rotation(half_turn);
+    lab.run_engine(6);
+    expect("the engine's error", error(&lab, ball), 10.0..);
+    let body = lab.spawn(v(2.0, 0.0, 0.0));
+    lab.graph()[body].set_rotation(half_turn);
+    lab.run(0.1);
+    expect("the character's", error(&lab, body), ..0.2);
+
+    let mut script = MovingPlatform::default();
+    (*script.travel, *script.spin) = (Vec3::zeros(), 45.0);
+    lab.graph()[deck].add_script(script);
+    lab.run(0.5);
+    // The rider goes round at 1.6 m/s; a misread rotation would throw it at a hundred.
+    expect(
+        "the top speed",
+        lab.run(13.0).stays_grounded().top_level_speed(),
+        ..2.5,
+    );
 }

@@ -8,7 +8,7 @@ mod models;
 mod pose;
 mod saved_text;
 
-use crate::{animator::animation::add_roll, lab::*};
+use crate::lab::*;
 use fyrox::{
     core::algebra::Vector2,
     scene::{

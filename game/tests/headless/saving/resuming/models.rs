@@ -1,10 +1,6 @@
 //! A model that is put on after a load, or in a move, takes nothing from the old one.
 
 use super::*;
-use crate::{
-    animator::own_machines::{add_machine, spawn_by_hand, wear_animated},
-    capsule::rest_pose::put_capsule_first,
-};
 
 /// A character that is built by hand, and dives towards +X with its model turned, lowered and tilted.
 fn diver(wear: impl FnOnce(&mut Lab) -> Handle<Node>) -> (Lab, Handle<Node>) {

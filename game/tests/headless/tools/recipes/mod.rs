@@ -8,7 +8,7 @@ mod jump_pad;
 mod pause_menu;
 mod pickup;
 
-use crate::{animator::animation::add_roll, lab::*};
+use crate::lab::*;
 use fyrox::{
     gui::message::KeyCode,
     scene::{

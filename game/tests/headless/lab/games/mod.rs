@@ -1,0 +1,14 @@
+//! What a game does to a running scene.
+
+mod busy_scene;
+mod fixtures;
+mod pauses;
+mod replay;
+mod scenes;
+
+pub use busy_scene::BusyScene;
+pub use fixtures::*;
+pub use pauses::*;
+pub use scenes::Shift;
+
+use super::*;

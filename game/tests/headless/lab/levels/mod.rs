@@ -1,0 +1,14 @@
+//! What stands round the character.
+
+mod blocks;
+mod crowd;
+mod props;
+mod scenery;
+mod vehicle;
+
+pub use blocks::{grid, ramp, stairs, surface_of, Baked, Block, Made};
+pub use props::{pick_up, put_down};
+pub use scenery::*;
+pub use vehicle::{Build, Driven, Vehicle};
+
+use super::*;

@@ -1,0 +1,6 @@
+//! The fields of bodies and colliders, and how they reach physics.
+
+mod abandoned_ragdolls;
+mod queued_forces;
+mod stale_contacts;
+mod unsynced_density;

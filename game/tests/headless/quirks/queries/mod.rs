@@ -1,0 +1,4 @@
+//! Asking physics what is where.
+
+mod query_filters;
+mod shape_casts;

@@ -1,0 +1,4 @@
+//! When physics steps, and by how much.
+
+mod gravity_substeps;
+mod unseen_bodies;
