@@ -39,6 +39,7 @@ const LEAP: f32 = 0.22;
 const LEAP_SPEED: f32 = 4.0;
 
 /// `DynamicCapsule`'s settings as plain numbers, each in its range.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FitConfig {
     pub height_padding: f32,
     pub radius_padding: f32,

@@ -28,10 +28,8 @@ pub fn retarget(
     from: (&Graph, Handle<Node>),
     to: (&Graph, Handle<Node>),
 ) -> Result<Animation, NotHumanoid> {
-    let (source, target) = (
-        HumanoidRig::of(from.0, from.1)?,
-        HumanoidRig::of(to.0, to.1)?,
-    );
+    let source = HumanoidRig::of(from.0, from.1)?;
+    let target = HumanoidRig::of(to.0, to.1)?;
     let mut clip = target.adopt(&source, clip, 1.0, 1.0);
     target.complete(to.0, &mut clip);
     Ok(clip)

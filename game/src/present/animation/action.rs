@@ -19,8 +19,9 @@ use fyrox::{
 };
 use std::mem::take;
 
-/// Seconds that an action takes to show fully, and to go. A short clip gets a third of its length.
+/// Seconds that an action takes to fade in. A short clip gets a third of its length.
 const BLEND_IN: f32 = 0.1;
+/// Seconds that an action takes to fade out, with the same limit.
 const BLEND_OUT: f32 = 0.18;
 
 /// What an [action](crate::CharacterAnimator::play_action) moves.
@@ -69,7 +70,7 @@ struct Playing {
     mover: Option<NodeName>,
     #[visit(skip)]
     travel: Option<TravelTrack>,
-    /// The clip that it is a copy of, which game code reads signals from.
+    /// The clip that the overlay copies. Game code reads the signals from this original.
     #[visit(skip)]
     original: ClipHandle,
 }
@@ -81,7 +82,7 @@ struct Fading {
     weight: f32,
 }
 
-/// One that an action has passed.
+/// A signal that an action has passed.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
 struct Signal {
@@ -94,16 +95,18 @@ struct Signal {
 #[visit(optional)]
 pub struct Actions {
     pub ended: Vec<ActionEnd>,
-    /// What has gone wrong and is yet to be told.
+    /// A fault that the animator is yet to report.
     #[visit(skip)]
     pub fault: Option<(FaultKind, String)>,
-    /// What game code has asked for since the last update, and what it has taken back.
+    /// The action that game code has asked for since the last update.
     next: Option<Request>,
+    /// Whether the next update stops the action that is playing.
     stops: bool,
+    /// The clips of requests that were replaced or cancelled before they started.
     withdrawn: Vec<String>,
     playing: Option<Playing>,
     fading: Vec<Fading>,
-    /// Those of the last update, which game code is yet to read. The engine saves none.
+    /// The signals of the last update, which game code is yet to read. The engine saves no signals.
     signals: Vec<Signal>,
     #[visit(skip)]
     waist: Handle<Node>,
@@ -125,7 +128,8 @@ impl Signal {
 }
 
 impl Actions {
-    pub fn ask(&mut self, next: Option<(&str, BodyPart)>) {
+    /// Replaces the current action in the next update. `None` only stops it.
+    pub fn request(&mut self, next: Option<(&str, BodyPart)>) {
         let next = next.map(|(clip, part)| Request {
             clip: clip.to_owned(),
             is_upper: part == BodyPart::Upper,
@@ -142,12 +146,12 @@ impl Actions {
         }
     }
 
-    /// Whether any is playing or fading out.
+    /// Whether any action is playing or fading out.
     pub fn is_shown(&self) -> bool {
         self.playing.is_some() || !self.fading.is_empty()
     }
 
-    /// Finds its clips and nodes again, in a saved game or a copy.
+    /// Finds the clips and nodes again, in a saved game or a copy.
     pub fn resume(&mut self, stack: &mut OverlayStack, body: Handle<Node>) {
         let player = stack.player();
         for signal in &self.signals {
@@ -159,7 +163,7 @@ impl Actions {
         let Some(playing) = &mut self.playing else {
             return;
         };
-        // With no clip it has no overlay either, and the next update ends it.
+        // An action whose clip is gone has no overlay either, and the next update ends it.
         if let Some((original, clip)) = find_clip(stack.graph, player, body, &playing.name) {
             let mover = playing.mover.as_ref();
             let mover = mover.and_then(|mover| mover.find(stack.graph, body));
@@ -175,12 +179,12 @@ impl Actions {
     pub fn begin_tick(&mut self) {
         self.ended.clear();
         self.signals.clear();
-        take(&mut self.withdrawn)
-            .into_iter()
-            .for_each(|name| self.end(name, false));
+        for name in take(&mut self.withdrawn) {
+            self.end(name, false);
+        }
     }
 
-    /// Ends all, for a character that has nothing to play them on.
+    /// Ends all actions, for a character that has nothing to play them on.
     pub fn abandon(&mut self) {
         self.stop(false);
         self.stops = false;
@@ -198,8 +202,10 @@ impl Actions {
 
     fn stop(&mut self, is_complete: bool) {
         if let Some(playing) = self.playing.take() {
-            let (overlay, weight) = (playing.overlay, playing.weight);
-            self.fading.push(Fading { overlay, weight });
+            self.fading.push(Fading {
+                overlay: playing.overlay,
+                weight: playing.weight,
+            });
             self.end(playing.name, is_complete);
         }
     }
@@ -249,8 +255,10 @@ impl Actions {
             self.stop(false);
             return None;
         };
-        let (now, end, speed) = (clip.time_position(), clip.time_slice().end, clip.speed());
-        let most = clip.length() / speed / 3.0;
+        let now = clip.time_position();
+        let end = clip.time_slice().end;
+        let speed = clip.speed();
+        let longest_blend = clip.length() / speed / 3.0;
         for event in clip.take_events() {
             let signal = Signal {
                 clip: playing.name.clone(),
@@ -264,19 +272,13 @@ impl Actions {
             self.stop(true);
             return None;
         }
-        let left = (end - now) / speed / BLEND_OUT.min(most);
-        playing.weight = (playing.weight + dt / BLEND_IN.min(most))
-            .min(left)
-            .min(1.0);
+        let fading_in = playing.weight + dt / BLEND_IN.min(longest_blend);
+        let fading_out = (end - now) / speed / BLEND_OUT.min(longest_blend);
+        playing.weight = fading_in.min(fading_out).min(1.0);
         stack.set_weight(playing.overlay, playing.weight);
         let next = (now + speed * dt).min(end);
-        Some(
-            playing
-                .travel
-                .as_ref()?
-                .between(stack.graph, now, next, character.up)
-                / dt,
-        )
+        let travel = playing.travel.as_ref()?;
+        Some(travel.between(stack.graph, now, next, character.up) / dt)
     }
 
     fn start(
@@ -294,12 +296,12 @@ impl Actions {
         let waist = is_upper
             .then(|| self.find_waist(character, stack))
             .flatten();
-        let is_spared =
+        let is_masked =
             |node: &_| waist.is_some_and(|waist| !nodes::is_within(graph, *node, waist));
         let moved = channels(clip).into_iter().map(|(node, _)| node);
-        let mut spared: Vec<_> = moved.filter(is_spared).collect();
-        spared.sort();
-        spared.dedup();
+        let mut masked: Vec<_> = moved.filter(is_masked).collect();
+        masked.sort();
+        masked.dedup();
         let options = OverlayOptions {
             rank: Rank::Action,
             is_loop: false,
@@ -307,7 +309,7 @@ impl Actions {
                 .filter(|speed| *speed > 0.0)
                 .unwrap_or(1.0),
             tracks: travel.as_ref().map(on_the_spot).unwrap_or_default(),
-            spared,
+            masked,
         };
         let travel = travel
             .filter(|_| waist.is_none())

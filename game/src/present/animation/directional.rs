@@ -51,22 +51,33 @@ impl DirectionalClip {
     }
 }
 
-/// A clip beside the way that the character goes.
+/// One of the clips that a gait can blend: its forward clip, or a directional clip.
 #[derive(Clone, Copy)]
-struct Neighbour {
-    /// In the list. `None` is the forward clip.
+struct Candidate {
+    /// The place in the list of directional clips. `None` is the forward clip.
     index: Option<usize>,
-    /// Degrees from the way.
-    gap: f32,
-    /// Metres that it covers while the forward clip plays once.
+    /// Degrees to the right of the front that the clip moves by.
+    angle: f32,
+    /// Metres that the clip covers while the forward clip plays once.
     stride: f32,
 }
 
-/// The weights of the clips on the two sides, and the metres that their blend covers in a cycle. A
-/// strafe turns the legs towards its way, so a blend turns them part of that and keeps their swing.
+/// The nearest clip on one side of the character's direction.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    clip: Candidate,
+    /// Degrees between the clip's direction and the character's.
+    gap: f32,
+}
+
+/// The weights of the two clips, and the metres that their blend covers in a cycle. A strafe turns
+/// the legs towards its direction, so a blend turns them part of the way and keeps their swing.
 fn blend([a, b]: [Neighbour; 2]) -> ([f32; 2], f32) {
     let share = a.gap / (a.gap + b.gap).max(f32::EPSILON);
-    ([1.0 - share, share], lerpf(a.stride, b.stride, share))
+    (
+        [1.0 - share, share],
+        lerpf(a.clip.stride, b.clip.stride, share),
+    )
 }
 
 #[derive(Visit, Clone, Debug, Default)]
@@ -74,19 +85,19 @@ fn blend([a, b]: [Neighbour; 2]) -> ([f32; 2], f32) {
 pub struct Directions {
     /// Each entry's share of its gait.
     shares: Vec<f32>,
-    /// How much longer the blend's stride is than the forward clips', as a share of theirs.
+    /// How much longer the blend's stride is than the forward clips', as a share of their stride.
     pub extra_stride: f32,
     /// In the order of their layers.
-    shown: Vec<Shown>,
+    shown: Vec<PlayingClip>,
 }
 
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
-struct Shown {
-    /// Of its entry.
+struct PlayingClip {
+    /// The place in the list of directional clips.
     index: usize,
     overlay: Overlay,
-    /// In the whole pose.
+    /// The clip's share of the whole pose.
     weight: f32,
 }
 
@@ -101,22 +112,23 @@ impl Directions {
         dt: f32,
     ) {
         let entries = settings.directional_clips;
-        let is_unlisted = |shown: &Shown| shown.index >= entries.len();
+        let is_unlisted = |shown: &PlayingClip| shown.index >= entries.len();
         if self.shares.len() != entries.len() || self.shown.iter().any(is_unlisted) {
-            self.shown
-                .drain(..)
-                .for_each(|shown| stack.remove(shown.overlay));
+            for shown in self.shown.drain(..) {
+                stack.remove(shown.overlay);
+            }
             self.shares = vec![0.0; entries.len()];
         }
         self.extra_stride = 0.0;
         if angle.is_none() && self.shown.is_empty() {
-            return self.shares.fill(0.0);
+            self.shares.fill(0.0);
+            return;
         }
         for (index, entry) in entries.iter().enumerate() {
-            if entries[..index]
+            let is_first_of_gait = entries[..index]
                 .iter()
-                .all(|earlier| earlier.gait != entry.gait)
-            {
+                .all(|earlier| earlier.gait != entry.gait);
+            if is_first_of_gait {
                 self.steer_gait(settings, &entry.gait, angle.unwrap_or(0.0), stack, dt);
             }
         }
@@ -126,15 +138,13 @@ impl Directions {
         // Each layer is blended into all that is under it.
         let total: f32 = self.shown.iter().map(|shown| shown.weight).sum();
         let mut below = 1.0 - total.min(1.0);
-        for &Shown {
-            overlay, weight, ..
-        } in &self.shown
-        {
-            below += weight;
-            stack.set_weight(overlay, weight / below);
+        for shown in &self.shown {
+            below += shown.weight;
+            stack.set_weight(shown.overlay, shown.weight / below);
         }
     }
 
+    /// Eases the shares of one gait's clips towards `angle`, and fits the gait's playback to their stride.
     fn steer_gait(
         &mut self,
         settings: &GaitSettings,
@@ -142,8 +152,10 @@ impl Directions {
         angle: f32,
         stack: &mut OverlayStack,
         dt: f32,
-    ) -> Option<()> {
-        let (handle, clip) = stack.clips().find_by_name_ref(gait)?;
+    ) {
+        let Some((handle, clip)) = stack.clips().find_by_name_ref(gait) else {
+            return;
+        };
         let made_for = settings
             .clip_speeds
             .iter()
@@ -153,74 +165,85 @@ impl Directions {
         let others = entries.clone().filter_map(|(index, entry)| {
             let length = stack.clips().find_by_name_ref(&entry.clip)?.1.length();
             let stride = entry.speed * length * f32::from(entry.repeats.max(1));
-            (entry.is_sound() && stride > 0.0).then_some((Some(index), entry.angle, stride))
+            (entry.is_sound() && stride > 0.0).then_some(Candidate {
+                index: Some(index),
+                angle: entry.angle,
+                stride,
+            })
         });
         let own_stride = made_for
             .map(|entry| entry.speed * clip.length())
             .filter(|stride| stride.is_normal());
-        let forward = (
-            None,
-            0.0,
-            own_stride.or(others.clone().next().map(|other| other.2))?,
-        );
+        let first_stride = others.clone().next().map(|other| other.stride);
+        let Some(stride) = own_stride.or(first_stride) else {
+            return;
+        };
+        let forward = Candidate {
+            index: None,
+            angle: 0.0,
+            stride,
+        };
         let nearest = |side: f32| {
-            let all = others
-                .clone()
-                .chain([forward])
-                .map(|(index, at, stride)| Neighbour {
-                    index,
-                    gap: ((at - angle) * side).rem_euclid(360.0),
-                    stride,
-                });
+            let all = others.clone().chain([forward]).map(|clip| Neighbour {
+                clip,
+                gap: ((clip.angle - angle) * side).rem_euclid(360.0),
+            });
             all.min_by(|a, b| a.gap.total_cmp(&b.gap))
         };
-        let neighbours = [nearest(-1.0)?, nearest(1.0)?];
+        let (Some(left), Some(right)) = (nearest(-1.0), nearest(1.0)) else {
+            return;
+        };
+        let neighbours = [left, right];
         let (weights, stride) = blend(neighbours);
         for (index, _) in entries {
             let sides = neighbours
                 .iter()
                 .zip(weights)
-                .filter(|(side, _)| side.index == Some(index));
+                .filter(|(side, _)| side.clip.index == Some(index));
             let wanted: f32 = sides.map(|(_, weight)| weight).sum();
             self.shares[index] += (wanted - self.shares[index]) * ease(dt, TURN_TIME);
         }
-        let ratio = stride / own_stride?;
+        let Some(own_stride) = own_stride else {
+            return;
+        };
+        let ratio = stride / own_stride;
         self.extra_stride += (ratio - 1.0) * share_of(stack.machine(), handle);
         if !settings.has_root_motion {
             let clip = stack.clips_mut().get_mut(handle);
             clip.set_speed(clip.speed() / ratio);
         }
-        Some(())
     }
 
+    /// Starts or removes the overlay of one directional clip, and keeps it in step with its gait.
     fn play(&mut self, index: usize, entry: &DirectionalClip, stack: &mut OverlayStack) {
         let gait = stack
             .clips()
             .find_by_name_ref(&entry.gait)
             .filter(|(_, gait)| gait.length() > 0.0);
-        let (weight, played) = gait.map_or((0.0, 0.0), |(handle, gait)| {
-            let played = (gait.time_position() - gait.time_slice().start) / gait.length();
+        let (weight, gait_phase) = gait.map_or((0.0, 0.0), |(handle, gait)| {
+            let gait_phase = (gait.time_position() - gait.time_slice().start) / gait.length();
             (
                 self.shares[index] * share_of(stack.machine(), handle),
-                played,
+                gait_phase,
             )
         });
         let cycles_per_second = gait.map_or(0.0, |(_, gait)| gait.speed() / gait.length());
-        let mut place = self.shown.iter().position(|shown| shown.index == index);
+        let place = self.shown.iter().position(|shown| shown.index == index);
         if weight < LEAST_WEIGHT || !entry.is_sound() {
-            return place
-                .into_iter()
-                .for_each(|place| stack.remove(self.shown.remove(place).overlay));
+            if let Some(place) = place {
+                stack.remove(self.shown.remove(place).overlay);
+            }
+            return;
         }
-        if place.is_none() {
-            let overlay = stack.show_below(&entry.clip, Rank::Direction, true);
-            place = overlay.map(|_| self.shown.len());
-            self.shown.extend(overlay.map(|overlay| Shown {
+        let place = place.or_else(|| {
+            let overlay = stack.show_below(&entry.clip, Rank::Direction, true)?;
+            self.shown.push(PlayingClip {
                 index,
                 overlay,
                 weight,
-            }));
-        }
+            });
+            Some(self.shown.len() - 1)
+        });
         let Some(shown) = place.map(|place| &mut self.shown[place]) else {
             return;
         };
@@ -228,7 +251,7 @@ impl Directions {
         if let Some(clip) = stack.clip(shown.overlay) {
             let sign = if entry.backwards { -1.0 } else { 1.0 };
             let repeats = sign * f32::from(entry.repeats.max(1));
-            let share = (entry.phase + played * repeats).rem_euclid(1.0);
+            let share = (entry.phase + gait_phase * repeats).rem_euclid(1.0);
             clip.set_speed(cycles_per_second * repeats * clip.length());
             clip.set_time_position(clip.time_slice().start + share * clip.length());
         }

@@ -25,10 +25,10 @@ const ROOT_MOTION_LEAP: f32 = 20.0;
 
 /// The first state machine at or under `node`.
 pub fn first_under(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
-    first_that(graph, node, |_| true)
+    first_matching(graph, node, |_| true)
 }
 
-fn first_that(
+fn first_matching(
     graph: &Graph,
     node: Handle<Node>,
     fits: impl Fn(Handle<Node>) -> bool,
@@ -39,42 +39,42 @@ fn first_that(
     found.map(|(handle, _)| handle)
 }
 
-/// The names of the nodes between a machine and its character's body. They tell it from a weapon's
-/// and from another model's, where handles cannot.
+/// The names of the nodes between a machine and its character's body. They tell the machine from a
+/// weapon's or another model's in a copy or a saved game, where handles cannot.
 pub fn path(
     graph: &Graph,
     body: Handle<Node>,
     machine: Handle<Node>,
 ) -> impl Iterator<Item = &str> {
-    holders(graph, body, machine).map(|node| node.name())
+    nodes_between(graph, body, machine).map(|node| node.name())
 }
 
-/// The first state machine that has this [`path`], and one whose model is shown before any other.
+/// The first state machine that has this [`path`]. A machine whose model is shown is preferred.
 pub fn find_by_path(graph: &Graph, body: Handle<Node>, wanted: &[String]) -> Option<Handle<Node>> {
     let fits = |machine| path(graph, body, machine).eq(wanted);
-    first_that(graph, body, |machine| {
-        fits(machine) && is_worn(graph, body, machine)
+    first_matching(graph, body, |machine| {
+        fits(machine) && is_model_shown(graph, body, machine)
     })
-    .or_else(|| first_that(graph, body, fits))
+    .or_else(|| first_matching(graph, body, fits))
 }
 
-fn is_worn(graph: &Graph, body: Handle<Node>, machine: Handle<Node>) -> bool {
-    holders(graph, body, machine).all(find::is_shown)
+fn is_model_shown(graph: &Graph, body: Handle<Node>, machine: Handle<Node>) -> bool {
+    nodes_between(graph, body, machine).all(find::is_shown)
 }
 
-/// `machine`, unless its model has been disabled or hidden for another that has a machine too.
+/// `machine`, unless its model has been disabled or hidden in favour of another model with a machine.
 pub fn or_replacement(graph: &Graph, body: Handle<Node>, machine: Handle<Node>) -> Handle<Node> {
-    let is_worn = |machine| is_worn(graph, body, machine);
-    if is_worn(machine) {
+    let is_model_shown = |machine| is_model_shown(graph, body, machine);
+    if is_model_shown(machine) {
         return machine;
     }
     let model = find::model(graph, body);
-    let replacement = model.and_then(|model| first_that(graph, model, is_worn));
+    let replacement = model.and_then(|model| first_matching(graph, model, is_model_shown));
     replacement.unwrap_or(machine)
 }
 
 /// The nodes between a machine and its character's body.
-fn holders(
+fn nodes_between(
     graph: &Graph,
     body: Handle<Node>,
     machine: Handle<Node>,
@@ -91,7 +91,7 @@ pub fn own_layers(machine: &Machine) -> impl Iterator<Item = &MachineLayer> {
         .filter(|layer| !stack::is_overlay(layer.name()))
 }
 
-/// The clips of all its states.
+/// The clips of all the machine's states.
 pub fn played_clips(machine: &Machine) -> impl Iterator<Item = Handle<Animation>> + '_ {
     let nodes = own_layers(machine).flat_map(|layer| layer.nodes().iter());
     nodes.filter_map(|node| match node {
@@ -103,20 +103,21 @@ pub fn played_clips(machine: &Machine) -> impl Iterator<Item = Handle<Animation>
 /// How much of the pose comes from states that play `clip`, from 0 to 1.
 pub fn share_of(machine: &Machine, clip: Handle<Animation>) -> f32 {
     let shares = own_layers(machine).map(|layer| {
-        let plays = |state| {
-            f32::from(
-                layer
-                    .animations_of_state(state)
-                    .any(|played| played == clip),
-            )
+        let share_in = |state| {
+            let mut clips = layer.animations_of_state(state);
+            if clips.any(|played| played == clip) {
+                1.0
+            } else {
+                0.0
+            }
         };
         match layer.transitions().try_borrow(layer.active_transition()) {
             Ok(blend) => lerpf(
-                plays(blend.source()),
-                plays(blend.dest()),
+                share_in(blend.source()),
+                share_in(blend.dest()),
                 blend.blend_factor(),
             ),
-            Err(_) => plays(layer.active_state()),
+            Err(_) => share_in(layer.active_state()),
         }
     });
     shares.fold(0.0, f32::max)
@@ -124,7 +125,7 @@ pub fn share_of(machine: &Machine, clip: Handle<Animation>) -> f32 {
 
 /// True if a transition or a blend depends on the parameter.
 pub fn reads(machine: &Machine, name: &str) -> bool {
-    let weighs = |node: &PoseNode| match node {
+    let uses_as_weight = |node: &PoseNode| match node {
         PoseNode::BlendAnimations(blend) => {
             let mut sources = blend.pose_sources.iter();
             sources.any(|source| matches!(&source.weight, PoseWeight::Parameter(p) if p == name))
@@ -134,7 +135,7 @@ pub fn reads(machine: &Machine, name: &str) -> bool {
     machine.layers().iter().any(|layer| {
         let mut transitions = layer.transitions().iter();
         transitions.any(|transition| mentions(transition.condition(), name))
-            || layer.nodes().iter().any(weighs)
+            || layer.nodes().iter().any(uses_as_weight)
     })
 }
 
@@ -149,7 +150,7 @@ fn mentions(condition: &LogicNode<Handle<Node>>, name: &str) -> bool {
     }
 }
 
-/// True while any layer is between two states, when it looks at no rules.
+/// True while any layer is between two states, during which that layer ignores the rules.
 pub fn is_blending(machine: &Machine) -> bool {
     let mut layers = machine.layers().iter();
     layers.any(|layer| layer.active_transition().is_some())
@@ -170,7 +171,7 @@ pub fn is_in_any(machine: &Machine, names: &[String]) -> bool {
     })
 }
 
-/// The bone whose motion the clips hand over.
+/// The bone from which the clips take their root motion.
 pub fn root_bone(graph: &Graph, player: Handle<AnimationPlayer>) -> Option<Handle<Node>> {
     let mut clips = graph.try_get(player).ok()?.animations().iter();
     let bone = clips.find_map(|clip| clip.root_motion_settings_ref())?.node;
@@ -178,7 +179,7 @@ pub fn root_bone(graph: &Graph, player: Handle<AnimationPlayer>) -> Option<Handl
 }
 
 /// The world velocity of the machine's last root motion, which spans `dt` seconds. `None` if there
-/// is none to be trusted.
+/// is no root motion, or it cannot be trusted.
 pub fn root_velocity(
     graph: &Graph,
     machine: &AnimationBlendingStateMachine,

@@ -10,10 +10,10 @@ use fyrox::{
     },
 };
 
-/// Later ones cover earlier ones.
+/// The order of the overlays. A later rank covers an earlier rank.
 #[derive(Visit, Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Rank {
-    /// Holds still what only overlays move, which would be left as the last of them had it.
+    /// Holds at rest the bones that only overlays move. They would otherwise keep the last overlay's pose.
     #[default]
     Rest,
     Direction,
@@ -32,10 +32,10 @@ pub struct OverlayOptions {
     pub rank: Rank,
     pub is_loop: bool,
     pub speed: f32,
-    /// In place of the clip's own for the same channels.
+    /// Tracks that replace the clip's own tracks for the same channels.
     pub tracks: Vec<(Handle<Node>, Track)>,
-    /// The nodes that it leaves alone.
-    pub spared: Vec<Handle<Node>>,
+    /// The nodes that the overlay leaves alone.
+    pub masked: Vec<Handle<Node>>,
 }
 
 #[derive(Visit, Clone, Debug, Default)]
@@ -50,16 +50,17 @@ struct NamedTrack {
 pub struct Entry {
     pub overlay: Overlay,
     pub rank: Rank,
-    /// The name of the clip that it is a copy of.
+    /// The name of the clip that the overlay copies.
     pub source: String,
     is_loop: bool,
     tracks: Vec<NamedTrack>,
-    spared: Vec<NodeName>,
-    /// As of the end of the last update.
+    #[visit(rename = "Spared")]
+    masked: Vec<NodeName>,
+    /// The time, speed and weight are as of the end of the last update.
     pub time: f32,
     pub speed: f32,
     pub weight: f32,
-    /// None until it has been put back after a load.
+    /// The copy of the clip. After a load it is `NONE` until the overlay is restored.
     #[visit(skip)]
     pub copy: Handle<Animation>,
 }
@@ -74,7 +75,7 @@ impl Entry {
             is_loop: self.is_loop,
             speed: self.speed,
             tracks: tracks.collect(),
-            spared: self.spared.iter().filter_map(find).collect(),
+            masked: self.masked.iter().filter_map(find).collect(),
         }
     }
 }
@@ -84,16 +85,16 @@ impl Entry {
 pub struct Overlays {
     /// In the order of their layers.
     pub entries: Vec<Entry>,
-    /// The seconds by which the engine has advanced their clips since the last update.
+    /// The seconds by which the engine has advanced the overlays' clips since the last update.
     pub dt: f32,
-    /// Whether the bones have lost the saved pose, so that each must be shown as it is put back.
+    /// Whether the bones have lost the saved pose, so that restoring an overlay must also pose them.
     #[visit(skip)]
     pub has_drifted: bool,
     last_name: u32,
 }
 
 impl Overlays {
-    /// Returns its index.
+    /// Returns the new entry's index.
     pub fn add(
         &mut self,
         graph: &Graph,
@@ -103,8 +104,10 @@ impl Overlays {
     ) -> usize {
         let name = |node: &Handle<Node>| NodeName::of(graph, body, *node);
         let tracks = options.tracks.iter().filter_map(|(node, track)| {
-            let (node, track) = (name(node)?, track.clone());
-            Some(NamedTrack { node, track })
+            Some(NamedTrack {
+                node: name(node)?,
+                track: track.clone(),
+            })
         });
         self.last_name = self.last_name.wrapping_add(1);
         let entry = Entry {
@@ -113,7 +116,7 @@ impl Overlays {
             source: source.to_owned(),
             is_loop: options.is_loop,
             tracks: tracks.collect(),
-            spared: options.spared.iter().filter_map(name).collect(),
+            masked: options.masked.iter().filter_map(name).collect(),
             ..Default::default()
         };
         let index = self

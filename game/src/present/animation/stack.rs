@@ -5,7 +5,7 @@
 
 use super::{
     machine::own_layers,
-    overlay::{Overlay, OverlayOptions, Overlays, Rank},
+    overlay::{Entry, Overlay, OverlayOptions, Overlays, Rank},
 };
 use crate::{
     engine::clips::{channels, replace_tracks, still_tracks, Animated},
@@ -34,9 +34,10 @@ pub fn is_overlay(name: &str) -> bool {
     name.starts_with(PREFIX)
 }
 
+/// A clip, and the player that has it.
 pub type ClipHandle = (Handle<AnimationPlayer>, Handle<Animation>);
 
-/// In the state machine's `player`, or else in any other under the body.
+/// Looks for a clip by name in the state machine's `player`, and then in any other player under the body.
 pub fn find_clip<'a>(
     graph: &'a Graph,
     player: Handle<AnimationPlayer>,
@@ -86,8 +87,10 @@ impl<'a> OverlayStack<'a> {
     }
 
     pub fn animated(&self) -> Animated {
-        let (player, machine) = (self.player, self.machine);
-        Animated { player, machine }
+        Animated {
+            player: self.player,
+            machine: self.machine,
+        }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -116,7 +119,7 @@ impl<'a> OverlayStack<'a> {
 
     /// Starts a copy of `clip`, with no weight.
     pub fn show(&mut self, clip: &Animation, options: OverlayOptions) -> Overlay {
-        self.hold_still(clip, &options.spared);
+        self.hold_still(clip, &options.masked);
         let index = self
             .overlays
             .add(self.graph, self.body, clip.name(), &options);
@@ -124,45 +127,45 @@ impl<'a> OverlayStack<'a> {
         self.overlays.entries[index].overlay
     }
 
-    /// Shows the player's clip of this name as a part of the first layer: what other layers move,
-    /// such as arms that hold a gun, stays theirs.
+    /// Shows the player's clip of this name as if it were part of the first layer. Bones that the
+    /// other layers move, such as arms that hold a gun, are masked out.
     pub fn show_below(&mut self, name: &str, rank: Rank, is_loop: bool) -> Option<Overlay> {
         let clip = self.clips().find_by_name_ref(name)?.1.clone();
         let above = own_layers(self.machine())
             .skip(1)
             .filter(|layer| layer.weight() > 0.0);
-        let spared = above.flat_map(|layer| layer.pose().poses().keys().copied());
+        let masked = above.flat_map(|layer| layer.pose().poses().keys().copied());
         let options = OverlayOptions {
             rank,
             is_loop,
             speed: clip.speed(),
-            spared: spared.collect(),
+            masked: masked.collect(),
             ..Default::default()
         };
         Some(self.show(&clip, options))
     }
 
-    /// Has the rest overlay hold what `clip` moves and the machine does not pose.
-    fn hold_still(&mut self, clip: &Animation, spared: &[Handle<Node>]) {
+    /// Adds to the rest overlay the channels that `clip` moves and the machine does not pose.
+    fn hold_still(&mut self, clip: &Animation, masked: &[Handle<Node>]) {
         let first = self.overlays.entries.first();
         let rest = first.filter(|entry| entry.rank == Rank::Rest);
         let mut options = rest.map_or_else(OverlayOptions::default, |rest| {
             rest.options(self.graph, self.body)
         });
         let old = rest.map(|rest| rest.overlay);
-        let mut loose = channels(clip);
-        loose.retain(|(node, binding)| {
+        let mut unposed = channels(clip);
+        unposed.retain(|(node, binding)| {
             let mut layers = own_layers(self.machine());
             let is_posed = layers.any(|layer| layer.pose().poses().contains_key(node));
             let mut held = options.tracks.iter();
             let is_held =
                 held.any(|(held, track)| held == node && track.value_binding() == binding);
-            !is_posed && !is_held && !spared.contains(node)
+            !is_posed && !is_held && !masked.contains(node)
         });
-        if loose.is_empty() {
+        if unposed.is_empty() {
             return;
         }
-        let held = |graph: &Graph| still_tracks(graph, loose.iter());
+        let held = |graph: &Graph| still_tracks(graph, unposed.iter());
         options
             .tracks
             .extend(read_unplaced(self.graph, self.body, held));
@@ -190,17 +193,17 @@ impl<'a> OverlayStack<'a> {
         let node = layer.add_node(PoseNode::make_play_animation(copy));
         let state = layer.add_state(State::new("", node));
         layer.set_entry_state(state);
-        layer.set_mask(options.spared.into());
+        layer.set_mask(options.masked.into());
         layer.set_weight(0.0);
         layer.set_name(&name);
         let mut over = self.overlays.entries[index + 1..].iter();
-        let place = over.find_map(|entry| self.place_of(entry.copy));
+        let layer_index = over.find_map(|entry| self.layer_of(entry.copy));
         let machine = self.machine_mut();
-        machine.insert_layer(place.unwrap_or(machine.layers().len()), layer);
+        machine.insert_layer(layer_index.unwrap_or(machine.layers().len()), layer);
     }
 
     /// The index of the layer that plays this copy of a clip.
-    fn place_of(&self, copy: Handle<Animation>) -> Option<usize> {
+    fn layer_of(&self, copy: Handle<Animation>) -> Option<usize> {
         let plays = |node: &PoseNode| matches!(node, PoseNode::PlayAnimation(play) if play.animation == copy);
         let mut layers = self.machine().layers().iter();
         layers.position(|layer| is_overlay(layer.name()) && layer.nodes().iter().any(plays))
@@ -211,15 +214,15 @@ impl<'a> OverlayStack<'a> {
             return;
         };
         self.overlays.entries[index].weight = weight;
-        if let Some(place) = self.place_of(self.overlays.entries[index].copy) {
-            self.machine_mut().layers_mut()[place].set_weight(weight);
+        if let Some(layer_index) = self.layer_of(self.overlays.entries[index].copy) {
+            self.machine_mut().layers_mut()[layer_index].set_weight(weight);
         }
     }
 
-    /// `None` if game code has taken it away.
+    /// The overlay's copy of its clip. `None` if game code has removed the copy or its layer.
     pub fn clip(&mut self, overlay: Overlay) -> Option<&mut Animation> {
         let copy = self.overlays.entries[self.overlays.index_of(overlay)?].copy;
-        self.place_of(copy)?;
+        self.layer_of(copy)?;
         self.clips_mut().try_get_mut(copy).ok()
     }
 
@@ -228,8 +231,8 @@ impl<'a> OverlayStack<'a> {
             return;
         };
         let copy = self.overlays.entries.remove(index).copy;
-        if let Some(place) = self.place_of(copy) {
-            self.machine_mut().remove_layer(place);
+        if let Some(layer_index) = self.layer_of(copy) {
+            self.machine_mut().remove_layer(layer_index);
             let _ = self.clips_mut().remove(copy);
         }
     }
@@ -245,19 +248,18 @@ impl<'a> OverlayStack<'a> {
 
     /// Call as an update ends. Notes where each overlay is, for a save.
     pub fn end_tick(&mut self, dt: f32) {
-        self.overlays.dt = match self.animated().is_running(self.graph) {
-            true => dt,
-            false => 0.0,
-        };
+        let is_running = self.animated().is_running(self.graph);
+        self.overlays.dt = if is_running { dt } else { 0.0 };
         let clips = self.graph[self.player].animations();
         for entry in &mut self.overlays.entries {
             if let Ok(clip) = clips.try_get(entry.copy) {
-                (entry.time, entry.speed) = (clip.time_position(), clip.speed());
+                entry.time = clip.time_position();
+                entry.speed = clip.speed();
             }
         }
     }
 
-    /// Puts the overlays back after [`Self::clear`], but for the moves', whose clips have to be made.
+    /// Restores the overlays after [`Self::clear`], except those of moves, whose clips must be made first.
     pub fn restore_all(&mut self, has_drifted: bool) {
         self.overlays.has_drifted = has_drifted;
         for index in 0..self.overlays.entries.len() {
@@ -274,13 +276,14 @@ impl<'a> OverlayStack<'a> {
         }
     }
 
-    /// Puts one back where the engine had taken it. `source` is the clip that it was a copy of.
+    /// Restores an overlay at the time to which the engine had advanced it. `source` is its original clip.
     pub fn restore(&mut self, overlay: Overlay, source: &Animation) {
         let Some(index) = self.overlays.index_of(overlay) else {
             return;
         };
         let entry = &self.overlays.entries[index];
-        let (time, weight, dt) = (entry.time, entry.weight, self.overlays.dt);
+        let Entry { time, weight, .. } = *entry;
+        let dt = self.overlays.dt;
         self.add_layer(index, source, entry.options(self.graph, self.body));
         self.set_weight(overlay, weight);
         if let Some(clip) = self.clip(overlay) {
@@ -291,14 +294,15 @@ impl<'a> OverlayStack<'a> {
         }
     }
 
-    /// As the engine would have, if the machine had had the overlays when it was last evaluated.
+    /// Poses the bones as the last evaluation of the machine would have, had the overlays been on it.
     fn pose_bones(&mut self) {
         let mut pose = self.machine().pose().clone();
         for entry in &self.overlays.entries {
-            if let (Some(place), Ok(clip)) =
-                (self.place_of(entry.copy), self.clips().try_get(entry.copy))
+            if let (Some(layer_index), Ok(clip)) =
+                (self.layer_of(entry.copy), self.clips().try_get(entry.copy))
             {
-                let (mask, mut over) = (self.machine().layers()[place].mask(), clip.pose().clone());
+                let mask = self.machine().layers()[layer_index].mask();
+                let mut over = clip.pose().clone();
                 over.poses_mut()
                     .retain(|node, _| mask.should_animate(*node));
                 pose.blend_with(&over, entry.weight);
@@ -308,7 +312,7 @@ impl<'a> OverlayStack<'a> {
     }
 
     /// Puts back the bones that only overlays move. Call before overlays that end early are cleared.
-    pub fn put_to_rest(&mut self) {
+    pub fn apply_rest_pose(&mut self) {
         let first = self.overlays.entries.first();
         let rest = first.filter(|entry| entry.rank == Rank::Rest);
         if let Some(clip) = rest
@@ -320,18 +324,18 @@ impl<'a> OverlayStack<'a> {
         }
     }
 
-    /// Takes all overlays off the machine, with those that a saved game or a copy has brought along.
+    /// Takes all overlays off the machine, including those that a saved game or a copy has brought along.
     pub fn clear(&mut self) {
         for entry in &mut self.overlays.entries {
             entry.copy = Handle::NONE;
         }
         let machine = self.machine_mut();
-        while let Some(place) = machine
+        while let Some(layer_index) = machine
             .layers()
             .iter()
             .position(|layer| is_overlay(layer.name()))
         {
-            machine.remove_layer(place);
+            machine.remove_layer(layer_index);
         }
         let clips = self.clips_mut();
         let copies = clips

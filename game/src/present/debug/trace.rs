@@ -11,7 +11,7 @@ use fyrox::core::color::Color;
 const NORMAL_LENGTH: f32 = 0.8;
 const MARK_SIZE: f32 = 0.08;
 
-/// All in world space.
+/// All points and directions are in world space.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     foot: Vec3,
@@ -19,7 +19,7 @@ pub struct Trace {
     contact_gap: f32,
     /// The probe's ball at the end of its reach.
     probe_end: Vec3,
-    /// A point and a normal.
+    /// The ground and the rejected step are each a point and a normal.
     ground: Option<(Vec3, Vec3)>,
     grounded: bool,
     rejected: Option<(Vec3, Vec3)>,

@@ -1,6 +1,6 @@
 //! Writes changes to bones, and takes them back.
 //!
-//! A clip overwrites only what it has tracks for. The rest would keep each change and add the next.
+//! A clip overwrites only the bones that it has tracks for. On the other bones, changes would add up.
 
 use crate::geometry::{plain, Vec3};
 use fyrox::{
@@ -18,7 +18,7 @@ use std::mem::take;
 /// A turn of under twice this many radians, or a shift of this many metres, is left unwritten.
 const UNSEEN: f32 = 2.0e-5;
 
-/// Each pair is what the bone had, and what it was given.
+/// Each pair holds the bone's value before the edit, and after it.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
 struct Edit {
@@ -36,7 +36,7 @@ struct Edit {
 #[visit(optional)]
 pub struct Edits {
     list: Vec<Edit>,
-    /// Those that were last taken back.
+    /// The edits that were undone last, for [`Self::repeat`].
     #[visit(skip)]
     undone: Vec<Edit>,
 }
@@ -50,8 +50,8 @@ impl Edit {
         shift: Option<Vec3>,
     ) -> Self {
         let transform = node.local_transform_mut();
-        let (mut rotations, mut positions) =
-            ([**transform.rotation(); 2], [**transform.position(); 2]);
+        let mut rotations = [**transform.rotation(); 2];
+        let mut positions = [**transform.position(); 2];
         if let Some(turn) = turn {
             rotations[1] = UnitQuaternion::new_normalize(turn * rotations[0].into_inner());
             transform.set_rotation(rotations[1]);
@@ -67,14 +67,16 @@ impl Edit {
         }
     }
 
-    /// Whether the node's rotation and its position are still as they were written.
-    fn is_on(&self, node: &Node) -> (bool, bool) {
-        let (transform, [had, given], [was_at, put_at]) =
-            (node.local_transform(), self.rotations, self.positions);
-        (
-            transform.rotation().coords == given.coords && had.coords != given.coords,
-            **transform.position() == put_at && was_at != put_at,
-        )
+    /// Whether the edit changed the rotation, and `node` still has the rotation that was written.
+    fn rotation_is_on(&self, node: &Node) -> bool {
+        let [before, after] = self.rotations;
+        node.local_transform().rotation().coords == after.coords && before.coords != after.coords
+    }
+
+    /// Whether the edit changed the position, and `node` still has the position that was written.
+    fn position_is_on(&self, node: &Node) -> bool {
+        let [before, after] = self.positions;
+        **node.local_transform().position() == after && before != after
     }
 }
 
@@ -84,7 +86,7 @@ impl Edits {
     }
 
     /// Turns a bone about its own origin and shifts it, both in world axes. `parent` is its
-    /// parent's matrix in those.
+    /// parent's matrix in the same axes.
     pub fn add(
         &mut self,
         graph: &mut Graph,
@@ -94,10 +96,8 @@ impl Edits {
         shift: Vec3A,
     ) {
         let axis = Vec3A::from(turn.xyz());
-        let (turns, shifts) = (
-            axis.length_squared() > UNSEEN * UNSEEN,
-            shift.length_squared() > UNSEEN * UNSEEN,
-        );
+        let turns = axis.length_squared() > UNSEEN * UNSEEN;
+        let shifts = shift.length_squared() > UNSEEN * UNSEEN;
         if !turns && !shifts {
             return;
         }
@@ -106,15 +106,12 @@ impl Edits {
         // A mirror turns things the other way round.
         let axis =
             (to_parent * axis).normalize_or_zero() * axis.length() * parent.determinant().signum();
-        let (turn, shift) = (
-            Quaternion::from_parts(turn.w, plain(axis)),
-            plain(to_parent * shift),
-        );
-        let Some(node) = graph
-            .try_get_node_mut(bone)
-            .ok()
-            .filter(|_| (turn.norm_squared() + shift.norm_squared()).is_finite())
-        else {
+        let turn = Quaternion::from_parts(turn.w, plain(axis));
+        let shift = plain(to_parent * shift);
+        if !(turn.norm_squared() + shift.norm_squared()).is_finite() {
+            return;
+        }
+        let Ok(node) = graph.try_get_node_mut(bone) else {
             return;
         };
         let pre = **node.local_transform().pre_rotation();
@@ -124,7 +121,7 @@ impl Edits {
             .push(Edit::write(bone, node, turn, shifts.then_some(shift)));
     }
 
-    /// What a clip or game code has written since is left as it is.
+    /// Takes the edits back. A value that a clip or game code has written since is left as it is.
     pub fn undo(&mut self, graph: &mut Graph) {
         if self.list.is_empty() {
             return;
@@ -135,17 +132,16 @@ impl Edits {
             let Ok(node) = graph.try_get_node_mut(edit.bone) else {
                 continue;
             };
-            let (has_rotation, has_position) = edit.is_on(node);
-            if has_rotation {
+            if edit.rotation_is_on(node) {
                 node.local_transform_mut().set_rotation(edit.rotations[0]);
             }
-            if has_position {
+            if edit.position_is_on(node) {
                 node.local_transform_mut().set_position(edit.positions[0]);
             }
         }
     }
 
-    /// Gives the pose of now the same turns and shifts that were last taken back.
+    /// Applies to the current pose the turns and shifts that were undone last.
     pub fn repeat(&mut self, graph: &mut Graph) {
         for Edit {
             bone,
@@ -162,7 +158,7 @@ impl Edits {
         }
     }
 
-    /// Call before a new set of edits, which may be none.
+    /// Call before a new set of edits, even if the set will be empty.
     pub fn forget_undone(&mut self) {
         self.undone.clear();
     }
@@ -171,7 +167,9 @@ impl Edits {
     /// pointing at the original, so each bone is known by the very value that it was given.
     pub fn undo_under(&mut self, graph: &mut Graph, body: Handle<Node>) {
         for mut edit in take(&mut self.list).into_iter().rev() {
-            edit.bone = graph.find_handle(body, &mut |node| edit.is_on(node) != (false, false));
+            edit.bone = graph.find_handle(body, &mut |node| {
+                edit.rotation_is_on(node) || edit.position_is_on(node)
+            });
             self.list.push(edit);
             self.undo(graph);
         }

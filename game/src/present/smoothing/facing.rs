@@ -14,18 +14,20 @@ use fyrox::{
 };
 use std::f32::consts::TAU;
 
-/// Seconds. Game code that turns the node twice within this time is steering it, and is left to.
+/// Seconds. Game code that turns the node twice within this time is steering it, and keeps control.
 const STEERING_GAP: f32 = 1.0;
-/// Radians. Loading rounds each rotation anew, by far less.
+/// Radians. Loading a saved game rounds each rotation, but by far less than this.
 const ROUNDING: f32 = 0.002;
 
 #[derive(Clone, Debug, Default, Visit)]
 #[visit(optional)]
 pub struct Facing {
-    /// The node that was turned, and the rotation that it was left with.
+    /// The node that was turned last.
     #[visit(skip)]
     node: Option<Handle<Node>>,
-    left: Option<UnitQuaternion<f32>>,
+    /// The rotation that the last update gave the node.
+    #[visit(rename = "Left")]
+    last_rotation: Option<UnitQuaternion<f32>>,
     /// Kept after input stops, so that a tap on a key turns the model all the way.
     target: Option<Vec3>,
     since_turned_by_others: Option<f32>,
@@ -36,6 +38,7 @@ pub struct Facing {
     pub cut_to: Option<Vec3>,
 }
 
+/// What one update of the facing needs.
 #[derive(Clone, Copy, Default)]
 pub struct Turn {
     pub is_enabled: bool,
@@ -45,7 +48,7 @@ pub struct Turn {
     pub front: Vec3,
     pub body: Handle<Node>,
     pub node: Handle<Node>,
-    /// Zero to leave it.
+    /// The direction to face, in world space. Zero asks for no new direction.
     pub towards: Vec3,
     /// Radians that the ground has turned by.
     pub with_ground: f32,
@@ -78,7 +81,7 @@ impl Facing {
         let front = turn.front;
         let mut rotation = **graph[turn.node].local_transform().rotation();
         self.since_turned_by_others = self.since_turned_by_others.map(|time| time + turn.dt);
-        match (self.node, self.left) {
+        match (self.node, self.last_rotation) {
             // A new model takes over the turn, and the old one is left ready to be put on again.
             (Some(node), _) if node != turn.node => {
                 if nodes::is_within(graph, node, turn.body) {
@@ -86,22 +89,23 @@ impl Facing {
                     turn_node(graph, node, direction(old_up).unwrap_or(up), -*yaw);
                 }
                 rotation = turn_node(graph, turn.node, up, *yaw);
-                (self.steered_by_others, self.since_turned_by_others) = (false, None);
+                self.steered_by_others = false;
+                self.since_turned_by_others = None;
             }
-            (Some(_), Some(left)) if left != rotation => {
-                *yaw += angle_about(front, rotation * left.inverse() * front, up);
+            (Some(_), Some(last)) if last != rotation => {
+                *yaw += angle_about(front, rotation * last.inverse() * front, up);
                 let gap = self.since_turned_by_others.replace(0.0);
                 self.steered_by_others |= gap.is_some_and(|gap| gap < STEERING_GAP);
                 self.target = None;
             }
             // Since the save or the copy, game code has turned the model or put on another.
-            (None, Some(left)) if *yaw != 0.0 && left.angle_to(&rotation) > ROUNDING => {
-                *yaw += angle_about(front, rotation * left.inverse() * front, up);
+            (None, Some(last)) if *yaw != 0.0 && last.angle_to(&rotation) > ROUNDING => {
+                *yaw += angle_about(front, rotation * last.inverse() * front, up);
             }
             _ => {}
         }
 
-        let missing = |yaw: f32, target: Vec3| {
+        let angle_to = |yaw: f32, target: Vec3| {
             angle_about(
                 turn_about(up, yaw) * front,
                 to_parent.transform_vector(&target),
@@ -114,10 +118,12 @@ impl Facing {
             .take()
             .and_then(|way| direction(level(way, turn.up)))
         {
-            (change, self.target) = (missing(*yaw, way), None);
+            change = angle_to(*yaw, way);
+            self.target = None;
         }
         if !turn.is_enabled {
-            (self.steered_by_others, self.target) = (false, None);
+            self.steered_by_others = false;
+            self.target = None;
         } else if !self.steered_by_others {
             let carried = self
                 .target
@@ -126,21 +132,25 @@ impl Facing {
             self.target = towards.or(carried);
             change += turn.with_ground;
             if let Some(target) = self.target {
-                let (missing, most) = (missing(*yaw + change, target), turn.rate * turn.dt);
-                change += missing.clamp(-most, most);
-                self.target.take_if(|_| missing.abs() <= most);
+                let remaining = angle_to(*yaw + change, target);
+                let max_change = turn.rate * turn.dt;
+                change += remaining.clamp(-max_change, max_change);
+                if remaining.abs() <= max_change {
+                    self.target = None;
+                }
             }
         }
         if change != 0.0 {
             *yaw = (*yaw + change) % TAU;
             rotation = turn_node(graph, turn.node, up, change);
         }
-        (self.node, self.left) = (Some(turn.node), Some(rotation));
+        self.node = Some(turn.node);
+        self.last_rotation = Some(rotation);
         self.front = direction(parent.transform_vector(&(turn_about(up, *yaw) * front)));
     }
 }
 
-/// Turns a node by `angle` radians about an axis of its parent's. Returns its new rotation.
+/// Turns a node by `angle` radians about an axis in its parent's space. Returns its new rotation.
 fn turn_node(graph: &mut Graph, node: Handle<Node>, axis: Vec3, angle: f32) -> UnitQuaternion<f32> {
     let transform = graph[node].local_transform_mut();
     let mut rotation = turn_about(axis, angle) * **transform.rotation();

@@ -1,4 +1,4 @@
-//! Shifts and turns the nodes of one character that are seen.
+//! Shifts and turns the model and the cameras of one character.
 
 use super::{facing::Facing, step_smoothing::StepSmoothing, visuals::Visuals, Shifts, Turn};
 use crate::geometry::Vec3;
@@ -31,7 +31,7 @@ impl Presenter {
         self.visuals.shift(graph, shifts, wanted);
     }
 
-    /// Keeps what is seen where it is, for now, when the body has just been put this much higher.
+    /// Keeps the model and the cameras in place for now, when the body has just been put `rise` metres higher.
     pub fn absorb(
         &mut self,
         graph: &mut Graph,
@@ -46,10 +46,8 @@ impl Presenter {
 
     /// Turns the model, unless the `turn` names another node.
     pub fn turn(&mut self, graph: &mut Graph, turn: Turn, yaw: &mut f32) {
-        if let Some(node) = Some(turn.node)
-            .filter(|node| node.is_some())
-            .or(self.visuals.model)
-        {
+        let assigned = Some(turn.node).filter(|node| node.is_some());
+        if let Some(node) = assigned.or(self.visuals.model) {
             self.facing.update(graph, Turn { node, ..turn }, yaw);
         }
     }

@@ -21,14 +21,14 @@ const SHORT_TREAD: f32 = 0.25;
 const PARALLEL_FLOORS: f32 = 0.996;
 /// Metres per second. Faster than this, the treads pass too quickly for the feet to follow each.
 const BRISK: f32 = 1.0;
-/// Metres. An offset this small is over; ending it lets the nodes rest.
+/// Metres. An offset this small is set to zero, so that the nodes are no longer written to.
 const SETTLED: f32 = 1.0e-4;
 
 /// Seconds in which all but a third of a correction is made up.
 const CORRECTION_TIME: f32 = 0.08;
-/// The same for a model that gives way to a wall.
+/// Seconds in which a model that gives way to a wall covers all but a third of the distance.
 const GIVE_WAY_TIME: f32 = 0.03;
-/// The character's heights beyond which a correction is a cut: easing would fly through the level.
+/// In character heights. A longer correction is shown at once: easing would fly through the level.
 const LONGEST_CORRECTION: f32 = 2.0;
 
 pub struct Smoothing {
@@ -42,13 +42,14 @@ pub struct Smoothing {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Visit)]
 #[visit(optional)]
 pub struct StepSmoothing {
+    /// The offsets that are drawn now. They are the `view` and `model` of the tick before.
     pub shown_view: f32,
     shown_model: f32,
     view: f32,
     model: f32,
     /// How far the camera has followed a crouch down.
     duck: f32,
-    /// In world axes: what a replay has moved the body by and is yet to be shown, the other way.
+    /// In world axes: from the body to where the character is shown, after a replay has moved the body.
     pub correction: Vec3,
     /// In world axes: how far the model is shown from a wall that it leans towards.
     giving_way: Vec3,
@@ -60,7 +61,7 @@ impl StepSmoothing {
         (heights + self.correction.norm() + self.giving_way.norm()).is_finite()
     }
 
-    /// Shows the character at this `offset` from its body, and then less and less so.
+    /// Shows the character at this `offset` from its body, and then eases the offset away.
     pub fn ease_from(&mut self, offset: Vec3, size: f32) {
         let total = self.correction + offset;
         self.correction = if total.norm() < LONGEST_CORRECTION * size {
@@ -84,17 +85,19 @@ impl StepSmoothing {
 
     pub fn give_way(&mut self, wanted: Vec3, dt: f32) {
         let missing = (wanted - self.giving_way) * (1.0 - ease(dt, GIVE_WAY_TIME));
-        self.giving_way = wanted - missing * f32::from(missing.norm() > SETTLED);
+        self.giving_way = if missing.norm() <= SETTLED {
+            wanted
+        } else {
+            wanted - missing
+        };
     }
 
     pub fn shifts(&self, graph: &Graph, body: Handle<Node>, up: Vec3) -> Shifts {
-        if (
-            self.shown_model,
-            self.shown_view,
-            self.correction,
-            self.giving_way,
-        ) == Default::default()
-        {
+        let is_on_body = self.shown_model == 0.0
+            && self.shown_view == 0.0
+            && self.correction == Vec3::zeros()
+            && self.giving_way == Vec3::zeros();
+        if is_on_body {
             return Shifts::default();
         }
         let to_world = nodes::world_matrix(graph, body);
@@ -121,15 +124,19 @@ impl StepSmoothing {
         self.absorb(path.pitched_up);
         // A frame draws the body where it was before the physics step, so the offsets that belong
         // to a move are shown a tick later too.
-        self.shown_view = self.view
-            + if smoothing.lowers_camera {
-                self.duck
-            } else {
-                0.0
-            };
+        let duck = if smoothing.lowers_camera {
+            self.duck
+        } else {
+            0.0
+        };
+        self.shown_view = self.view + duck;
         self.shown_model = self.model;
-        self.correction *=
-            (1.0 - ease(dt, CORRECTION_TIME)) * f32::from(self.correction.norm() > SETTLED);
+        let is_correcting = self.correction.norm() > SETTLED;
+        self.correction *= if is_correcting {
+            1.0 - ease(dt, CORRECTION_TIME)
+        } else {
+            0.0
+        };
 
         let share = ease(dt, smoothing.lag);
         let plants = has_feet && smoothing.plants_feet && state.attitude.turn_speed.is_none();
@@ -142,12 +149,11 @@ impl StepSmoothing {
         let limit = mover.max_step + mover.clearance() + level(mover.shape.spine, mover.up).norm();
         let follow = |offset: &mut f32, target: f32| {
             let missing = (target - *offset) * (1.0 - share);
-            *offset = target
-                - if missing.abs() < SETTLED {
-                    0.0
-                } else {
-                    missing
-                };
+            *offset = if missing.abs() < SETTLED {
+                target
+            } else {
+                target - missing
+            };
         };
         for (offset, target) in [(&mut self.view, 0.0), (&mut self.model, planted)] {
             *offset = (*offset - path.stepped_up).clamp(-limit, limit);
@@ -157,7 +163,7 @@ impl StepSmoothing {
     }
 }
 
-/// The model's offset with its feet on the ground. It stands over the body's origin.
+/// The offset that puts the model's feet on the ground. The model stands over the body's origin.
 fn planted(mover: &Mover, support: &Support, path: &MoveResult, state: &State, lag: f32) -> f32 {
     let (foot, up) = (path.foot, mover.up);
     let origin = foot - state.foot_offset;
@@ -181,10 +187,8 @@ fn planted(mover: &Mover, support: &Support, path: &MoveResult, state: &State, l
     // The height of the floor `ahead` of the origin, less what the slope accounts for, if it is
     // within some `steps` of the height `near`.
     let floor = |ahead: Vec3, near: f32, steps: f32| {
-        let (slope, reach) = (
-            rise(ahead, support.normal, up),
-            steps * mover.max_step + mover.gap(),
-        );
+        let slope = rise(ahead, support.normal, up);
+        let reach = steps * mover.max_step + mover.gap();
         let from = mover.at_height(origin + ahead, bottom + near + slope + reach);
         let ray = mover.world.ray(from, -up, 2.0 * reach)?;
         let is_tread = mover.is_floor(&ray) && ray.normal.dot(&support.normal) > PARALLEL_FLOORS;
@@ -205,12 +209,14 @@ fn planted(mover: &Mover, support: &Support, path: &MoveResult, state: &State, l
     };
     // Smoothing trails by its lag, so the floor is taken from where the feet will be by then.
     let pace = (velocity.norm() / BRISK).min(mover.unit);
-    let mut last = (0.0, here);
+    let mut last_ahead = 0.0;
+    let mut height = here;
     let samples = STRIDE_SAMPLES.map(|along| {
         let ahead = velocity.norm() * lag + along * pace;
-        let height = floor(heading * ahead, last.1, steps_in((ahead - last.0).abs()));
-        last = (ahead, height.unwrap_or(last.1));
-        last.1
+        let steps = steps_in((ahead - last_ahead).abs());
+        height = floor(heading * ahead, height, steps).unwrap_or(height);
+        last_ahead = ahead;
+        height
     });
     samples.iter().sum::<f32>() / samples.len() as f32
 }

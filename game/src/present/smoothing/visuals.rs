@@ -15,7 +15,7 @@ use fyrox::{
 
 /// Seconds between searches, which walk the whole model. Most changes are noticed at once.
 const SEARCH_PERIOD: f32 = 0.5;
-/// Radians.
+/// Radians. A smaller tilt is only rounding, and is cleared.
 const ROUNDING: f32 = 1.0e-5;
 
 /// What has been added to the body's children, in the body's space. It is saved with the script,
@@ -30,7 +30,7 @@ pub struct Shifts {
 }
 
 impl Shifts {
-    /// False if they would show on this child of the body, and it has no trace of them.
+    /// False if the shifts would show in the transform of this child of the body, and it has no trace of them.
     fn may_be_on(&self, node: &Node, holds_camera: bool) -> bool {
         let (shift, tilt) = match holds_camera {
             true => (self.view, Vec3::zeros()),
@@ -43,20 +43,20 @@ impl Shifts {
     }
 }
 
-/// The nodes under the body that are seen.
+/// The model and the cameras under the body.
 #[derive(Clone, Debug, Default)]
 pub struct Visuals {
     /// The body's children at the last search, and the seconds since.
     searched: Option<(Vec<Handle<Node>>, f32)>,
     pub model: Option<Handle<Node>>,
-    /// Whether the model was enabled and visible then.
+    /// Whether the model was enabled and visible at the last search.
     was_shown: bool,
     /// The children that carry the shifts, and for each whether it holds a camera.
     shifted: Vec<(Handle<Node>, bool)>,
 }
 
 impl Visuals {
-    /// Searches again if the nodes may have changed. New ones take over the `shifts`.
+    /// Searches again if the nodes may have changed. New nodes take over the `shifts`.
     pub fn refresh(&mut self, graph: &mut Graph, body: Handle<Node>, shifts: Shifts, dt: f32) {
         let is_first = self.searched.is_none();
         let (children, age) = self.searched.get_or_insert_default();
@@ -131,12 +131,10 @@ impl Visuals {
                     let mut tilted = UnitQuaternion::new(shifts.tilt * sign) * before;
                     tilted.renormalize();
                     // Rounding would add up over a long swim.
-                    let is_none = tilted.imag().norm() < ROUNDING;
-                    node.local_transform_mut().set_pre_rotation(if is_none {
-                        Default::default()
-                    } else {
-                        tilted
-                    });
+                    if tilted.imag().norm() < ROUNDING {
+                        tilted = UnitQuaternion::identity();
+                    }
+                    node.local_transform_mut().set_pre_rotation(tilted);
                 }
             }
         }

@@ -27,7 +27,8 @@ pub fn find_state_machine(
     reporter: &mut Reporter,
 ) -> Option<Handle<Node>> {
     let is_machine = |node| graph.try_get_of_type::<StateMachine>(node).is_ok();
-    let (setting, wanted) = ("state_machine", "an Animation Blending State Machine");
+    let setting = "state_machine";
+    let wanted = "an Animation Blending State Machine";
     let fits = || is_machine(assigned);
     let still_holds = |node: &_| is_machine(*node) && nodes::is_within(graph, *node, character);
     let found = find::assigned(graph, setting, assigned, wanted, fits, reporter).or_else(|| {
@@ -137,14 +138,15 @@ fn check_move_clips(
     }
 }
 
-/// Few machines need every default parameter, so one of those may go unread while any is read.
+/// Few machines need every default parameter, so a default name may go unread while any name is read.
 fn check_parameters_are_read(
     animator: &CharacterAnimator,
     state_machine: &StateMachine,
     reporter: &mut Reporter,
 ) {
     let machine = state_machine.machine();
-    let (names, defaults) = (animator.parameters.all(), AnimatorParameters::default());
+    let names = animator.parameters.all();
+    let defaults = AnimatorParameters::default();
     let is_read = |name: &str| !name.is_empty() && machine::reads(machine, name);
     let reads_any = names.iter().any(|(name, _)| is_read(name));
     let unread: Vec<_> = std::iter::zip(names, defaults.all())
@@ -170,15 +172,25 @@ impl Checked for CharacterAnimator {
     fn check_needs(&self, graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) {
         engine::in_range(self, reporter);
         if let Some(character) = find_character(graph, node, reporter) {
-            let (assigned, known) = (*self.state_machine, Handle::NONE);
-            find_state_machine(graph, character, assigned, known, reporter);
+            find_state_machine(
+                graph,
+                character,
+                *self.state_machine,
+                Handle::NONE,
+                reporter,
+            );
         }
     }
 
     fn check_rest(&self, graph: &Graph, node: Handle<Node>, round: Round, reporter: &mut Reporter) {
         let machine = find_character(graph, node, reporter).and_then(|character| {
-            let (assigned, known) = (*self.state_machine, Handle::NONE);
-            find_state_machine(graph, character, assigned, known, reporter)
+            find_state_machine(
+                graph,
+                character,
+                *self.state_machine,
+                Handle::NONE,
+                reporter,
+            )
         });
         if let Some(machine) = machine.and_then(|handle| graph.try_get_of_type(handle).ok()) {
             check_names(graph, self, machine, reporter);

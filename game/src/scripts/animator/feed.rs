@@ -1,6 +1,6 @@
 //! One tick of the animator.
 
-use super::{checks, CharacterAnimator, Live};
+use super::{checks, parameters::ParameterValues, CharacterAnimator, Live};
 use crate::{
     engine,
     geometry::{angle_about, direction, level, Capsule, Vec3},
@@ -25,16 +25,25 @@ use std::mem::{discriminant, take};
 
 /// What the character does, as the animation needs it.
 struct Reading {
-    /// In the order of [`AnimatorParameters::all`](super::AnimatorParameters::all).
-    values: [Parameter; 10],
-    /// Over the ground, or as asked for if root motion moves it.
+    values: ParameterValues,
+    /// The velocity over the ground. With root motion, the velocity that input asks for.
     velocity: Vec3,
-    /// Degrees to the right of its front that it moves by, unless it turns to face its motion.
+    /// Degrees to the right of its front that the character moves by. `None` if it faces its motion.
     angle: Option<f32>,
     reaction: ReactionInput,
     /// False while game code has the body, and so the animation too.
     is_active: bool,
     up: Vec3,
+}
+
+/// What the animation tells the movement script.
+#[derive(Default)]
+struct Output {
+    /// `None` if there is no state machine.
+    machine_vetoes_jump: Option<bool>,
+    /// The root motion of the machine, and that of an action, which takes its place.
+    machine_velocity: Option<Vec3>,
+    action_velocity: Option<Vec3>,
 }
 
 impl CharacterAnimator {
@@ -62,37 +71,36 @@ impl CharacterAnimator {
             (false, true) if movement.is_on_its_feet() => relative,
             (false, _) => level(relative, up),
         };
-        let unheard = std::mem::replace(&mut live.was_blending, is_blending);
+        // A machine that is between two states ignores its rules, so an event is held for it.
+        let was_blending = std::mem::replace(&mut live.was_blending, is_blending);
         let impact = movement.events().iter().find_map(|event| match event {
             MovementEvent::Landed { impact_speed } if !is_covered => Some(*impact_speed),
             _ => None,
         });
         live.jump_start = movement.events().contains(&MovementEvent::Jumped)
-            || live.jump_start && unheard && !grounded;
-        live.landed = impact.is_some() || live.landed && unheard && grounded;
+            || live.jump_start && was_blending && !grounded;
+        live.landed = impact.is_some() || live.landed && was_blending && grounded;
         live.pace
             .update(velocity, movement.wanted_velocity(), *self.run_speed, dt);
         let capsule = graph[body].try_get_script::<DynamicCapsule>();
         let is_falling = !grounded && relative.dot(&up) < 0.0;
-        let values = [
-            Parameter::Rule(grounded),
-            Parameter::Rule(live.pace.is_moving),
-            Parameter::Weight(velocity.norm()),
-            Parameter::Weight(relative.dot(&up)),
-            Parameter::Rule(
-                movement.is_crouching() || capsule.is_some_and(DynamicCapsule::is_stooped),
-            ),
-            Parameter::Rule(live.landed),
-            Parameter::Rule(live.jump_start),
-            Parameter::Rule(live.pace.is_running),
-            Parameter::Rule(live.pace.is_running && movement.is_sprinting()),
-            Parameter::Rule(is_falling),
-        ];
+        let values = ParameterValues {
+            grounded,
+            moving: live.pace.is_moving,
+            speed: velocity.norm(),
+            vertical_speed: relative.dot(&up),
+            crouching: movement.is_crouching() || capsule.is_some_and(DynamicCapsule::is_stooped),
+            landed: live.landed,
+            jump_start: live.jump_start,
+            running: live.pace.is_running,
+            sprinting: live.pace.is_running && movement.is_sprinting(),
+            falling: is_falling,
+        };
 
         let is_active = movement.is_active();
         let strafes = is_active && !self.directional_clips.is_empty();
         let front = strafes.then(|| movement.held_front()).flatten();
-        // The legs keep their way while a stop blends into standing.
+        // The legs keep their direction while a stop blends into standing.
         if velocity.norm() > MOVING || front.is_none() {
             live.angle = front.map(|front| -angle_about(front, velocity, up).to_degrees());
         }
@@ -111,26 +119,27 @@ impl CharacterAnimator {
         })
     }
 
-    fn set_parameters(&self, machine: &mut StateMachine, values: &[Parameter]) {
+    fn set_parameters(&self, machine: &mut StateMachine, values: &ParameterValues) {
         let parameters = machine
             .machine_mut()
             .get_value_mut_silent()
             .parameters_mut();
-        let named = self.parameters.all().into_iter().zip(values);
-        for ((name, _), value) in named.filter(|((name, _), _)| !name.is_empty()) {
+        let named = self.parameters.with_values(values).into_iter();
+        for (name, value) in named.filter(|(name, _)| !name.is_empty()) {
             match parameters.get_mut(name) {
-                Some(slot) if discriminant(slot) == discriminant(value) => *slot = *value,
+                Some(slot) if discriminant(slot) == discriminant(&value) => *slot = value,
                 _ => {}
             }
         }
     }
 
-    /// Ground and air have no rule of this kind: `grounded` tells them apart.
-    fn report_mode(&self, live: &mut Live, machine: &mut StateMachine, mode: &'static str) {
+    /// Clears the rule of the last mode and sets the rule of `mode`. Ground and air have no such rule:
+    /// `grounded` tells them apart.
+    fn set_mode_rule(&self, live: &mut Live, machine: &mut StateMachine, mode: &'static str) {
         let prefix = &*self.mode_prefix;
         let changes = [(live.ruled_mode.as_str(), false), (mode, true)].into_iter();
-        let is_told = |(name, _): &(&str, bool)| !["", "ground", "air"].contains(name);
-        for (name, is_on) in changes.filter(is_told).filter(|_| !prefix.is_empty()) {
+        let has_rule = |(name, _): &(&str, bool)| !["", "ground", "air"].contains(name);
+        for (name, is_on) in changes.filter(has_rule).filter(|_| !prefix.is_empty()) {
             let parameters = machine
                 .machine_mut()
                 .get_value_mut_silent()
@@ -143,7 +152,7 @@ impl CharacterAnimator {
     }
 
     /// Plays what goes over the machine's pose. Returns the velocity of an action's travel.
-    fn overlay(
+    fn play_overlays(
         &self,
         live: &mut Live,
         stack: &mut OverlayStack,
@@ -180,7 +189,7 @@ impl CharacterAnimator {
             .update(&Character { body, height, up }, stack, dt)
     }
 
-    /// `None` if there is nothing to animate.
+    /// Runs one tick. Returns false if there is nothing to animate.
     pub(super) fn animate(
         &self,
         live: &mut Live,
@@ -188,64 +197,66 @@ impl CharacterAnimator {
         graph: &mut Graph,
         node: Handle<Node>,
         dt: f32,
-    ) -> Option<()> {
+    ) -> bool {
         let mut reporter = live.reported.on(&graph[node]);
         if let Some((kind, message)) = live.actions.fault.take() {
             reporter.fault(kind, &message);
         }
         let settings = engine::in_range(self, &mut reporter);
-        let body = find_character(graph, node, &mut reporter)?;
-        let (assigned, known) = (*self.state_machine, live.machine);
-        let handle = checks::find_state_machine(graph, body, assigned, known, &mut reporter);
+        let Some(body) = find_character(graph, node, &mut reporter) else {
+            return false;
+        };
+        let handle = checks::find_state_machine(
+            graph,
+            body,
+            *self.state_machine,
+            live.machine,
+            &mut reporter,
+        );
         if handle.is_some() {
             report_once(graph, node, self, &mut reporter);
         }
-        if handle.unwrap_or_default() != known {
-            // The old model may be put on again in another mode.
-            if let Ok(old) = graph.try_get_mut_of_type(known) {
-                self.report_mode(live, old, "");
-            }
-            live.change_machine(graph, handle.unwrap_or_default());
-        }
-        live.note_machine(graph, body);
-        let (mut acted, mut machine_says) = (None, None);
-        let mode = graph[body].try_get_script::<SlopeMovement>()?.mode();
+        self.follow_machine(live, graph, body, handle.unwrap_or_default());
+        let Some(movement) = graph[body].try_get_script::<SlopeMovement>() else {
+            return false;
+        };
+        let mode = movement.mode();
         live.mode = mode;
         match graph.try_get_mut_of_type(live.machine) {
-            Ok(machine) if live.ruled_mode != mode => self.report_mode(live, machine, mode),
+            Ok(machine) if live.ruled_mode != mode => self.set_mode_rule(live, machine, mode),
             _ => {}
         }
+
+        let mut output = Output::default();
+        let mut has_animated = false;
         if let Ok(state_machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
             let is_blending = machine::is_blending(state_machine.machine());
-            let reading = settings.read(live, graph, body, is_blending, dt)?;
-            let vetoed = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
-            live.root_velocity = self.root_motion.then(|| {
-                let measured = machine::root_velocity(graph, state_machine, live.past_dts[0]);
-                let velocity = measured.or(live.root_velocity).unwrap_or_default();
-                // Directional clips play on the spot, in step with the forward one.
-                let way = reading.angle.and(direction(reading.velocity));
-                way.map_or(velocity, |way| {
-                    way * velocity.norm() * (1.0 + live.directions.extra_stride)
-                })
-            });
+            let Some(reading) = settings.read(live, graph, body, is_blending, dt) else {
+                return false;
+            };
+            let vetoes_jump = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
+            live.root_velocity = self
+                .root_motion
+                .then(|| live.measure_root_motion(graph, state_machine, &reading));
             live.past_dts = [live.past_dts[1], dt];
-            machine_says = Some((vetoed, live.root_velocity));
+            output.machine_vetoes_jump = Some(vetoes_jump);
+            output.machine_velocity = live.root_velocity;
             if reading.is_active {
-                self.set_parameters(
-                    graph.try_get_mut_of_type(live.machine).ok()?,
-                    &reading.values,
-                );
+                if let Ok(machine) = graph.try_get_mut_of_type(live.machine) {
+                    self.set_parameters(machine, &reading.values);
+                }
             }
             let mut overlays = take(&mut live.overlays);
-            acted = OverlayStack::of(graph, body, live.machine, &mut overlays).map(|mut stack| {
+            if let Some(mut stack) = OverlayStack::of(graph, body, live.machine, &mut overlays) {
                 stack.begin_tick();
                 live.moves
                     .update(&self.move_clips, &mut stack, body, edits, dt);
-                let velocity = settings.overlay(live, &mut stack, body, &reading, dt);
+                output.action_velocity =
+                    settings.play_overlays(live, &mut stack, body, &reading, dt);
                 stack.end_tick(dt);
                 live.playback.record(stack.graph, stack.animated(), dt);
-                velocity
-            });
+                has_animated = true;
+            }
             live.overlays = overlays;
         }
 
@@ -254,16 +265,61 @@ impl CharacterAnimator {
                 capsule.note_action();
             }
         }
-        let (vetoed, root_velocity) = machine_says.unwrap_or_default();
-        let velocity = acted.flatten().or(root_velocity);
-        let was_moving_it = std::mem::replace(&mut live.was_moving_it, velocity.is_some());
-        let movement = graph[body].try_get_script_mut::<SlopeMovement>()?;
-        if machine_says.is_some() || was_moving_it {
-            movement.set_jump_vetoed_by_animation(vetoed || acted.flatten().is_some());
+        live.drive_movement(&mut graph[body], &output);
+        has_animated
+    }
+
+    /// Changes over to `machine`, if the character had another until now.
+    fn follow_machine(
+        &self,
+        live: &mut Live,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        machine: Handle<Node>,
+    ) {
+        if machine != live.machine {
+            // The old model may be put on again in another mode.
+            if let Ok(old) = graph.try_get_mut_of_type(live.machine) {
+                self.set_mode_rule(live, old, "");
+            }
+            live.change_machine(graph, machine);
         }
-        if velocity.is_some() || was_moving_it {
+        live.note_machine(graph, body);
+    }
+}
+
+impl Live {
+    /// The world velocity that the machine's root motion gives the character.
+    fn measure_root_motion(
+        &self,
+        graph: &Graph,
+        machine: &StateMachine,
+        reading: &Reading,
+    ) -> Vec3 {
+        let measured = machine::root_velocity(graph, machine, self.past_dts[0]);
+        let velocity = measured.or(self.root_velocity).unwrap_or_default();
+        // Directional clips play on the spot, in step with the forward clip.
+        match reading.angle.and(direction(reading.velocity)) {
+            Some(heading) => heading * velocity.norm() * (1.0 + self.directions.extra_stride),
+            None => velocity,
+        }
+    }
+
+    /// Leaves the movement script alone while there is nothing to tell it, so that game code may set
+    /// the root motion itself.
+    fn drive_movement(&mut self, body: &mut Node, output: &Output) {
+        let velocity = output.action_velocity.or(output.machine_velocity);
+        let gave_root_motion = std::mem::replace(&mut self.gave_root_motion, velocity.is_some());
+        let Some(movement) = body.try_get_script_mut::<SlopeMovement>() else {
+            return;
+        };
+        if output.machine_vetoes_jump.is_some() || gave_root_motion {
+            let is_vetoed =
+                output.machine_vetoes_jump == Some(true) || output.action_velocity.is_some();
+            movement.set_jump_vetoed_by_animation(is_vetoed);
+        }
+        if velocity.is_some() || gave_root_motion {
             movement.set_root_motion(velocity);
         }
-        acted.map(|_| ())
     }
 }

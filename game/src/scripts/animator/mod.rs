@@ -3,9 +3,11 @@
 mod checks;
 mod feed;
 mod moves;
+mod parameters;
 mod resume;
 
 pub use moves::MoveClips;
+pub use parameters::AnimatorParameters;
 
 use super::movement::character_at;
 use crate::{
@@ -85,45 +87,13 @@ pub struct CharacterAnimator {
     live: Saved<Live>,
 }
 
-/// The names of the state machine's parameters.
-#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
-#[visit(optional)]
-pub struct AnimatorParameters {
-    /// A rule: true on walkable ground.
-    #[default("grounded".to_owned().into())]
-    pub grounded: InheritableVariable<String>,
-    /// A rule: true while moving over the ground.
-    #[default("moving".to_owned().into())]
-    pub moving: InheritableVariable<String>,
-    /// A weight: the speed over the ground, in m/s.
-    #[default("speed".to_owned().into())]
-    pub speed: InheritableVariable<String>,
-    /// A weight: the upward speed, in m/s.
-    #[default("vertical_speed".to_owned().into())]
-    pub vertical_speed: InheritableVariable<String>,
-    /// A rule: true while crouching, and while a roof keeps the pose from standing up.
-    #[default("crouching".to_owned().into())]
-    pub crouching: InheritableVariable<String>,
-    /// A rule: true on the tick of a landing, and until the machine is free to act on it.
-    #[default("landed".to_owned().into())]
-    pub landed: InheritableVariable<String>,
-    /// A rule: true on the tick of a jump, and until the machine is free to act on it.
-    #[default("jump_start".to_owned().into())]
-    pub jump_start: InheritableVariable<String>,
-    /// A rule: true above the Run Speed.
-    pub running: InheritableVariable<String>,
-    /// A rule: true while running with sprint held.
-    pub sprinting: InheritableVariable<String>,
-    /// A rule: true while going down through the air.
-    pub falling: InheritableVariable<String>,
-}
-
 /// What lasts from tick to tick, and through a save or a copy.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
 struct Live {
     playback: Playback,
     overlays: Overlays,
+    /// The values of the two rules that stay true until the machine is free to act on them.
     jump_start: bool,
     landed: bool,
     pace: Pace,
@@ -143,32 +113,15 @@ struct Live {
     /// so the root motion that can be read now is that of the tick before last.
     past_dts: [f32; 2],
     root_velocity: Option<Vec3>,
-    /// Whether the character was last moved by the machine or by an action.
-    was_moving_it: bool,
+    /// Whether the character was last moved by the root motion of the machine or of an action.
+    #[visit(rename = "WasMovingIt")]
+    gave_root_motion: bool,
     #[visit(skip)]
     machine: Handle<Node>,
-    /// Finds that machine again after a load or in a copy.
+    /// Finds the machine again after a load or in a copy.
     machine_path: Option<Vec<String>>,
     #[visit(skip)]
     reported: Reported<CharacterAnimator>,
-}
-
-impl AnimatorParameters {
-    /// Each name, and whether it is a weight rather than a rule.
-    pub(crate) fn all(&self) -> [(&str, bool); 10] {
-        [
-            (&self.grounded, false),
-            (&self.moving, false),
-            (&self.speed, true),
-            (&self.vertical_speed, true),
-            (&self.crouching, false),
-            (&self.landed, false),
-            (&self.jump_start, false),
-            (&self.running, false),
-            (&self.sprinting, false),
-            (&self.falling, false),
-        ]
-    }
 }
 
 impl CharacterAnimator {
@@ -189,7 +142,7 @@ impl CharacterAnimator {
     /// }
     /// ```
     pub fn play_action(&mut self, clip: &str, part: BodyPart) {
-        self.live.actions.ask(Some((clip, part)));
+        self.live.actions.request(Some((clip, part)));
     }
 
     /// The character's [mode](SlopeMovement::mode) as of the last update, and empty before the first.
@@ -199,7 +152,7 @@ impl CharacterAnimator {
 
     /// Fades the action out early.
     pub fn stop_action(&mut self) {
-        self.live.actions.ask(None);
+        self.live.actions.request(None);
     }
 
     /// The clip of the action that is playing, or is about to.
@@ -235,7 +188,7 @@ impl ScriptTrait for CharacterAnimator {
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         let graph = &mut ctx.scene.graph;
         if self.link.shared().is_none() {
-            // It has never started, so the handles that it has are those of its original.
+            // A copy that has never started still has its original's handles.
             if !graph.is_valid_handle(ctx.node_handle) {
                 return Ok(());
             }
@@ -243,7 +196,7 @@ impl ScriptTrait for CharacterAnimator {
         }
         self.edits.undo(graph);
         self.live.change_machine(graph, Handle::NONE);
-        let character = character_at(graph, ctx.node_handle).filter(|_| self.live.was_moving_it);
+        let character = character_at(graph, ctx.node_handle).filter(|_| self.live.gave_root_motion);
         if let Some(movement) =
             character.and_then(|body| graph[body].try_get_script_mut::<SlopeMovement>())
         {
@@ -265,28 +218,19 @@ impl ScriptTrait for CharacterAnimator {
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
         if let Some(scene) = self.link.late(message) {
-            let (mut live, mut edits) = (take(&mut self.live), take(&mut self.edits));
+            let graph = &mut ctx.scene.graph;
+            let mut live = take(&mut self.live);
+            let mut edits = take(&mut self.edits);
             live.actions.begin_tick();
-            if self
-                .animate(
-                    &mut live,
-                    &mut edits,
-                    &mut ctx.scene.graph,
-                    ctx.handle,
-                    ctx.dt,
-                )
-                .is_none()
-            {
+            let has_animated = self.animate(&mut live, &mut edits, graph, ctx.handle, ctx.dt);
+            if !has_animated {
                 live.actions.abandon();
             }
-            let machine = ctx
-                .scene
-                .graph
-                .try_get_of_type::<StateMachine>(live.machine);
-            if let Ok(machine) = machine {
+            if let Ok(machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
                 scene.lock().clips.note_recorded(machine.animation_player());
             }
-            (self.live, self.edits) = (live, edits);
+            self.live = live;
+            self.edits = edits;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Takes up a state machine: a new one, or that of a saved game or a copy.
+//! Changes to a new state machine, or goes on with the machine of a saved game or a copy.
 
 use super::Live;
 use crate::present::animation::{machine, OverlayStack};
@@ -13,7 +13,7 @@ use fyrox::{
 impl Live {
     /// Goes on from the state that the script has come with, if any. Call before the first update,
     /// so that game code finds the machine as it left it. `has_drifted` says that the engine has
-    /// already animated the scene without it.
+    /// already animated the scene without the script.
     pub(super) fn resume(
         &mut self,
         graph: &mut Graph,
@@ -40,7 +40,7 @@ impl Live {
         self.machine = machine;
     }
 
-    /// `None` if the one that it had is gone, with its model.
+    /// `None` if the saved machine is gone, with its model.
     fn find_machine(&self, graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
         match &self.machine_path {
             Some(path) => machine::find_by_path(graph, body, path),
@@ -48,7 +48,7 @@ impl Live {
         }
     }
 
-    /// Call in each update, for [`Self::resume`].
+    /// Notes the machine's path for [`Self::resume`]. Call in each update.
     pub(super) fn note_machine(&mut self, graph: &Graph, body: Handle<Node>) {
         let path = || machine::path(graph, body, self.machine);
         if self
@@ -62,16 +62,21 @@ impl Live {
 
     /// Ends all that plays over the old machine.
     pub(super) fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
-        for machine in [std::mem::replace(&mut self.machine, machine), machine] {
+        let old = std::mem::replace(&mut self.machine, machine);
+        // The new machine may have come with overlays of its own, if it is a copy.
+        for machine in [old, machine] {
             if let Some(mut stack) =
                 OverlayStack::of(graph, Handle::NONE, machine, &mut self.overlays)
             {
-                stack.put_to_rest();
+                stack.apply_rest_pose();
                 stack.clear();
             }
         }
-        (self.playback, self.overlays) = Default::default();
-        (self.directions, self.reactions, self.moves) = Default::default();
+        self.playback = Default::default();
+        self.overlays = Default::default();
+        self.directions = Default::default();
+        self.reactions = Default::default();
+        self.moves = Default::default();
         self.ruled_mode.clear();
         self.actions.forget_machine();
     }

@@ -17,15 +17,17 @@ use fyrox::{
 impl DynamicCapsule {
     /// Metres from tip to tip of the capsule that the script will make of the pose.
     pub(crate) fn preview_height(&self, graph: &Graph, body: Handle<Node>) -> Option<f32> {
-        // Mended here, or the preview would log what is being listed.
-        let (mut reported, mut unheard) = (Reported::<Self>::default(), Vec::new());
+        // The settings are put in range here, or the preview would log the faults that are being listed.
+        let mut reported = Reported::<Self>::default();
+        let mut ignored_faults = Vec::new();
         let settings = engine::in_range(
             self,
-            &mut reported.on(&graph[body]).listing_in(&mut unheard),
+            &mut reported.on(&graph[body]).listing_in(&mut ignored_faults),
         );
-        let fit = self
-            .enabled
-            .then(|| FitPreview::default().fit(&settings, graph, body))??;
+        if !*self.enabled {
+            return None;
+        }
+        let fit = FitPreview::default().fit(&settings, graph, body)?;
         Some((fit.end - fit.begin).norm().max(fit.stack.norm()) + 2.0 * fit.radius)
     }
 }

@@ -10,7 +10,7 @@ pub use preview::{FitPreview, PoseFit};
 
 use crate::{
     engine::{self, nodes, rig::Tracker, KnownGood, Reported, Saved},
-    fit::{Fitter, Stature},
+    fit::{FitConfig, Fitter, Stature},
     geometry::{is_unit, saved_fields, Vec3, VisitState},
     present::Sketch,
     scripts::shared::scene_link::SceneLink,
@@ -110,13 +110,13 @@ pub struct DynamicCapsule {
 #[derive(Debug, Clone, Default)]
 struct Live {
     tracker: Tracker,
-    /// The node that the bones hang from, which `stature` and `fitter` are about.
+    /// The node that the bones hang from, which `stature` and `fitter` were measured on.
     model: Option<Handle<Node>>,
     stature: Stature,
     /// In metres, as of the last update.
     standing_height: f32,
     fitter: Fitter,
-    /// Updates so far, but for those in a pause.
+    /// The number of updates so far, not counting those in a pause.
     age: u8,
     /// The up that the last pose was measured by.
     up: Option<Vec3>,
@@ -126,7 +126,7 @@ struct Live {
     is_stooped: bool,
     /// The capsule that has been made weightless.
     weightless: Handle<Node>,
-    known_good: KnownGood<[f32; 8]>,
+    known_good: KnownGood<FitConfig>,
     reported: Reported<DynamicCapsule>,
     sketch: Sketch,
 }
@@ -151,27 +151,14 @@ impl DynamicCapsule {
         self.live.is_blocked
     }
 
-    /// In metres. It follows the model and its scale, and no pose.
+    /// In metres. The height follows the model and its scale, but not its pose.
     pub(crate) fn standing_height(&self) -> f32 {
         self.live.standing_height
     }
 
-    /// Call in each tick in which an action shapes the pose, which then says nothing of how it stands.
+    /// Call in each tick in which an action shapes the pose, so that no standing height is learnt from it.
     pub(crate) fn note_action(&mut self) {
         self.live.stature.drop_reading();
-    }
-
-    fn numbers(&self) -> [f32; 8] {
-        [
-            *self.height_padding,
-            *self.radius_padding,
-            *self.untuck_speed,
-            *self.min_height,
-            *self.max_height,
-            *self.min_radius,
-            *self.max_radius,
-            *self.max_tuck,
-        ]
     }
 
     /// True from when a roof stops the pose from standing up until there is room for it.
@@ -185,19 +172,24 @@ impl ScriptTrait for DynamicCapsule {
         let live = &mut *self.live;
         // A copy has come with its original's handles, lines and warnings.
         live.tracker.restart();
-        (live.model, live.weightless) = Default::default();
-        (live.known_good, live.reported, live.sketch) = Default::default();
+        live.model = None;
+        live.weightless = Handle::NONE;
+        live.known_good = KnownGood::default();
+        live.reported = Reported::default();
+        live.sketch = Sketch::default();
         self.live
             .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (scene, mut live) = (self.link.update(ctx), std::mem::take(&mut *self.live));
-        let (scene, graph, body) = (&mut *scene.lock(), &mut ctx.scene.graph, ctx.handle);
+        let scene = self.link.update(ctx);
+        let scene = &mut *scene.lock();
+        let mut live = std::mem::take(&mut *self.live);
+        let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
         let answer = self.enabled.then(|| {
             let reporter = &mut live.reported.on(&graph[body]);
-            let settings = live.known_good.in_range(self, self.numbers(), reporter);
+            let settings = live.known_good.in_range(self, self.config(), reporter);
             let dt = engine::step_time(graph, ctx.dt).unwrap_or(0.0);
             settings.update(&mut live, graph, scene, body, dt)
         });
@@ -213,8 +205,8 @@ impl ScriptTrait for DynamicCapsule {
         let canvas = &mut ctx.scene.drawing_context;
         live.sketch.erase(canvas);
         if let Some((answer, up)) = answer.zip(live.up).filter(|_| *self.debug_draw) {
-            let (position, (foot, shape)) =
-                (nodes::world_position(graph, body), answer.fit.shape(up));
+            let position = nodes::world_position(graph, body);
+            let (foot, shape) = answer.fit.shape(up);
             let color = if live.is_blocked {
                 Color::RED
             } else {

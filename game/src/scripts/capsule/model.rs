@@ -28,7 +28,7 @@ pub fn measure(
     bounds.is_sound().then_some(bounds).ok_or(Unfit::Shapeless)
 }
 
-/// All that is under a character's body, with what its core scripts know of the model.
+/// A search of all nodes under a character's body, with what its core scripts know of the model.
 pub fn search_under(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
     let node = graph.try_get_node(body).ok();
     let movement = node.and_then(|node| node.try_get_script());

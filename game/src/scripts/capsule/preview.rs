@@ -51,7 +51,7 @@ pub struct FitPreview {
 pub struct PoseFit {
     /// The centre of the lower ball.
     pub begin: Vector3<f32>,
-    /// The centre of the upper ball. For a body that lies, it is level with the other.
+    /// The centre of the upper ball. For a body that lies, it is as high as the other.
     pub end: Vector3<f32>,
     /// In metres.
     pub radius: f32,
@@ -119,17 +119,13 @@ impl FitPreview {
 impl PoseFit {
     /// Adds the capsule's outline and its points to `canvas`.
     pub fn draw(&self, canvas: &mut SceneDrawingContext) {
-        let (spine, radius, stack) = (self.end - self.begin, self.radius, self.stack);
+        let shape = Capsule {
+            spine: self.end - self.begin,
+            radius: self.radius,
+            stack: self.stack,
+        };
         let pen = &mut Pen(canvas);
-        pen.capsule(
-            self.begin,
-            Capsule {
-                spine,
-                radius,
-                stack,
-            },
-            FREE_COLOR,
-        );
+        pen.capsule(self.begin, shape, FREE_COLOR);
         self.points.iter().for_each(|point| mark_point(pen, *point));
     }
 }

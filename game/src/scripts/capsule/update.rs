@@ -49,7 +49,9 @@ impl DynamicCapsule {
         body: Handle<Node>,
         dt: f32,
     ) -> Option<ShapeAnswer> {
-        live.age = live.age.saturating_add(scene.has_stepped.into());
+        if scene.has_stepped {
+            live.age = live.age.saturating_add(1);
+        }
         let reporter = &mut live.reported.on(&graph[body]);
         report_once(graph, body, self, reporter);
         let capsule = find_capsule(graph, body, *self.collider, reporter)?;
@@ -108,10 +110,12 @@ impl DynamicCapsule {
             .ok()?;
         let model = live.tracker.instance()?.model();
         if live.model.replace(model).is_some_and(|last| last != model) {
-            (live.stature, live.fitter) = (Stature::default(), Fitter::default());
+            live.stature = Stature::default();
+            live.fitter = Fitter::default();
         }
         live.is_row = bounds.animal_axis.is_some() && !*self.keep_upright;
-        let (is_blind, was_stooped) = (live.age <= BLIND_TICKS, live.is_stooped);
+        let is_blind = live.age <= BLIND_TICKS;
+        let was_stooped = live.is_stooped;
         let dt = if is_blind { 0.0 } else { dt };
 
         let is_idle = match node.try_get_script::<SlopeMovement>() {
@@ -148,7 +152,7 @@ impl DynamicCapsule {
         })
     }
 
-    /// The faults that do not stop the fit.
+    /// Reports the faults that do not stop the fit.
     fn check(&self, search: &Search, model: Option<&Instance>, reporter: &mut Reporter) {
         find::skeleton_root(search.graph, search.body, *self.skeleton_root, reporter);
         let least_height = self.min_height.max(2.0 * *self.min_radius);
@@ -173,7 +177,7 @@ impl DynamicCapsule {
     }
 }
 
-/// The up of a body that no movement script holds. `before` is that of the last update.
+/// The up of a body that no movement script holds. `before` is the last update's up.
 fn unmoved_up(
     graph: &Graph,
     body: Handle<Node>,
@@ -181,7 +185,7 @@ fn unmoved_up(
     before: Option<Vec3>,
 ) -> Vec3 {
     let movement = graph[body].try_get_script::<SlopeMovement>();
-    // One in a later slot is about to right a body that leans, with its model and its capsule.
+    // A movement script in a later slot is about to right a body that leans, with its model and its capsule.
     if before.is_none() && movement.is_some_and(|movement| *movement.enabled) {
         let head = engine::head_axis(graph, body, capsule, engine::up(graph));
         return nodes::world_pose(graph, body) * head;

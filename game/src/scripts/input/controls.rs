@@ -31,25 +31,28 @@ impl InputAction {
 /// One action, whichever devices press it.
 #[derive(Visit, Clone, Copy, Debug, Default)]
 #[visit(optional)]
-pub struct Switch {
-    /// Whether game code holds it down.
+pub struct ButtonState {
+    /// Whether game code holds the action down, as for a touch control.
     pub is_touched: bool,
     pub is_down: bool,
     /// Changes with each press.
     pub is_toggled: bool,
-    /// Whether it went down, and whether it then came up, since these were last taken.
+    /// Whether the action went down since this flag was last taken.
     pub was_pressed: bool,
+    /// Whether it then came up again.
     pub was_released: bool,
-    /// Whether the last press counted. If not, nor does its release.
+    /// Whether the last press counted. A release counts only if its press did.
     has_counted: bool,
 }
 
-impl Switch {
-    /// A press does nothing unless it `counts`, even once it does again.
+impl ButtonState {
+    /// A press while `counts` is false does nothing, even if it is still held when `counts` is true again.
     pub fn set(&mut self, is_down: bool, counts: bool) {
         if std::mem::replace(&mut self.is_down, is_down) != is_down {
-            self.is_toggled ^= is_down && counts;
-            self.was_pressed |= is_down && counts;
+            if is_down && counts {
+                self.is_toggled = !self.is_toggled;
+                self.was_pressed = true;
+            }
             self.was_released = !is_down && self.has_counted;
             self.has_counted = counts;
         }

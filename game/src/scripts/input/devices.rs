@@ -9,7 +9,7 @@ use gilrs::{EventType, Gilrs, GilrsBuilder};
 
 type Devices = Mutex<Option<(Gilrs, Gamepads)>>;
 
-/// One for the process, as the devices are. The plugin is a unit struct, and cannot hold it.
+/// The state belongs to the process, as the devices do. The plugin is a unit struct, and cannot hold it.
 #[cfg(not(target_arch = "wasm32"))]
 fn with_devices(job: impl FnOnce(&Devices)) {
     use std::sync::LazyLock;

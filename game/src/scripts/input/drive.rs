@@ -27,7 +27,16 @@ pub struct Sent {
     aims: bool,
 }
 
-fn follower(graph: &mut Graph, camera: Option<Handle<Node>>) -> Option<&mut FollowCamera> {
+/// The keys, the pad and the touch controls, as two sticks.
+#[derive(Default)]
+struct Sticks {
+    /// To the camera's right and away from it, with a length from 0 to 1.
+    push: Vector2<f32>,
+    /// Degrees per second to turn the view by.
+    look: Vector2<f32>,
+}
+
+fn follow_camera(graph: &mut Graph, camera: Option<Handle<Node>>) -> Option<&mut FollowCamera> {
     graph.try_get_node_mut(camera?).ok()?.try_get_script_mut()
 }
 
@@ -45,8 +54,8 @@ impl PlayerInput {
         }
         let is_under = |camera: &Handle<Node>| nodes::is_within(graph, *camera, character);
         let follows = |camera: &Handle<Node>| {
-            let follower = graph[*camera].try_get_script::<FollowCamera>();
-            follower.is_some_and(|follower| *follower.target == character)
+            let follow_camera = graph[*camera].try_get_script::<FollowCamera>();
+            follow_camera.is_some_and(|follow_camera| *follow_camera.target == character)
         };
         let scene = self.link.shared()?;
         let scene = scene.lock();
@@ -67,39 +76,45 @@ impl PlayerInput {
         let up = own_up.unwrap_or_else(|| engine::up(graph));
         let camera = self.find_camera(graph, character);
         let view = camera.map(|camera| nodes::world_pose(graph, camera).rotation);
-        // From the camera's side, which stays level even when it looks straight down.
+        // From the camera's side, which stays horizontal even when it looks straight down.
         let left = level(view.unwrap_or_default() * Vec3::x(), up);
         direction(left.cross(&up) * push.y - left * push.x).unwrap_or_default() * push.norm()
     }
 
     fn is_on(&self, action: InputAction, toggles: bool) -> bool {
-        let switch = self.live.switches[action as usize];
+        let button = self.live.buttons[action as usize];
         match toggles {
-            true => switch.is_toggled,
-            false => switch.is_down && *self.enabled,
+            true => button.is_toggled,
+            false => button.is_down && *self.enabled,
         }
     }
 
-    /// How far the controls move the character, from 0 to 1, and the degrees a second that they turn
-    /// the view by. `self` has its numbers in range.
-    fn pushes(&self, live: &super::Live) -> [Vector2<f32>; 2] {
+    /// `self` has its numbers in range.
+    fn read_sticks(&self, live: &super::Live) -> Sticks {
         if !*self.enabled {
-            return Default::default();
+            return Sticks::default();
         }
-        let is_held = |binding| f32::from(self.holds_key(live, binding));
+        let axis = |positive, negative| match (
+            self.holds_key(live, positive),
+            self.holds_key(live, negative),
+        ) {
+            (true, false) => 1.0,
+            (false, true) => -1.0,
+            _ => 0.0,
+        };
         let keys = Vector2::new(
-            is_held(&self.right) - is_held(&self.left),
-            is_held(&self.forward) - is_held(&self.back),
+            axis(&self.right, &self.left),
+            axis(&self.forward, &self.back),
         );
         let push = keys + self.gamepad.push(live.pad.left_stick) + live.move_input;
-        let is_down = |action| live.switches[action as usize].is_down;
+        let is_down = |action| live.buttons[action as usize].is_down;
         let walks = is_down(InputAction::Walk) && !is_down(InputAction::Sprint);
         let look = (self.gamepad.push(live.pad.right_stick) + live.look_input).cap_magnitude(1.0);
-        [
-            push.cap_magnitude(if walks { *self.walk_share } else { 1.0 }),
+        Sticks {
+            push: push.cap_magnitude(if walks { *self.walk_share } else { 1.0 }),
             // Squared, for fine aim near the middle.
-            look * look.norm() * *self.gamepad.look_speed,
-        ]
+            look: look * look.norm() * *self.gamepad.look_speed,
+        }
     }
 
     /// `dt` is the time for which the view turns.
@@ -107,7 +122,7 @@ impl PlayerInput {
         let mut reported = take(&mut self.live.reported);
         let reporter = &mut reported.on(&graph[node]);
         input_camera(graph, *self.camera, reporter);
-        let [push, look] = engine::in_range(self, reporter).pushes(&self.live);
+        let Sticks { push, look } = engine::in_range(self, reporter).read_sticks(&self.live);
         let character = find_character(graph, node, reporter);
         self.live.reported = reported;
         let Some(character) = character else {
@@ -126,26 +141,30 @@ impl PlayerInput {
         };
         let sent = std::mem::replace(&mut self.live.sent, now);
 
-        if let Some(camera) = follower(graph, camera) {
+        if let Some(camera) = follow_camera(graph, camera) {
             let flip = if *camera.invert_y { 1.0 } else { -1.0 };
             camera.orbit(look.x * dt, look.y * dt * flip * TILT_SPEED);
         }
         let aimed = camera.filter(|_| aims);
-        // After a load, the one that aims is known only as the camera of now.
+        // A saved game does not say which camera was aiming, so the current camera is taken for it.
         let was_aimed =
             std::mem::replace(&mut self.live.aimed_camera, aimed).or(camera.filter(|_| sent.aims));
         for (camera, aims) in [(was_aimed, false), (aimed, true)] {
-            if let Some(camera) = follower(graph, camera).filter(|_| aimed != was_aimed) {
+            if let Some(camera) = follow_camera(graph, camera).filter(|_| aimed != was_aimed) {
                 camera.set_aiming(aims);
             }
         }
-        let Some(movement) = graph[character].try_get_script_mut::<SlopeMovement>() else {
-            return;
-        };
+        if let Some(movement) = graph[character].try_get_script_mut::<SlopeMovement>() {
+            self.tell_movement(movement, sent, now);
+        }
+    }
+
+    /// Passes on what has changed from `sent` to `now`, and any press or release of the jump.
+    fn tell_movement(&mut self, movement: &mut SlopeMovement, sent: Sent, now: Sent) {
         if now.direction != sent.direction || now.direction != Vec3::zeros() {
             movement.steer(now.direction);
         }
-        // An instance of a saved game has our toggles, and a movement script that holds nothing.
+        // An instance of a saved game has this script's toggles, but its movement script has lost them.
         let is_resuming = self.live.grace > 0;
         if now.sprint != sent.sprint || is_resuming && now.sprint {
             movement.set_sprinting(now.sprint);
@@ -153,7 +172,7 @@ impl PlayerInput {
         if now.crouch != sent.crouch || is_resuming && now.crouch {
             movement.set_crouching(now.crouch);
         }
-        let jump = &mut self.live.switches[InputAction::Jump as usize];
+        let jump = &mut self.live.buttons[InputAction::Jump as usize];
         if take(&mut jump.was_pressed) && *self.enabled {
             movement.jump();
         }

@@ -25,7 +25,7 @@ use gilrs::{ev::filter::axis_dpad_to_button, Axis, Button, EventType, Gilrs};
 #[derive(Debug, Default)]
 pub struct Gamepads(Vec<Slot>);
 
-/// It outlives its pad, so that unplugging one never hands another to a different player.
+/// A slot outlives its pad, so that unplugging a pad does not renumber the other players' pads.
 #[derive(Debug, Default)]
 struct Slot {
     id: usize,
@@ -72,13 +72,12 @@ impl Gamepads {
         match event {
             EventType::Connected => _ = self.connect(id),
             EventType::Disconnected => {
-                let slots = self.0.iter_mut().filter(|slot| slot.id == id);
-                slots.for_each(|slot| {
+                for slot in self.0.iter_mut().filter(|slot| slot.id == id) {
                     *slot = Slot {
                         id,
                         ..Default::default()
-                    }
-                });
+                    };
+                }
             }
             EventType::ButtonPressed(pressed, _) => {
                 let state = self.connect(id);
@@ -111,7 +110,8 @@ impl Gamepads {
             self.0.len() - 1
         });
         let slot = &mut self.0[index];
-        (slot.id, slot.is_connected) = (id, true);
+        slot.id = id;
+        slot.is_connected = true;
         &mut slot.state
     }
 

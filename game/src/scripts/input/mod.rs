@@ -20,7 +20,7 @@ use crate::{
     engine::{self, find, Named, Reported, Reporter, Saved},
     geometry::finite_within,
 };
-use controls::Switch;
+use controls::ButtonState;
 use fyrox::{
     core::{
         algebra::Vector2, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
@@ -107,12 +107,13 @@ struct Live {
     holds_right_button: bool,
     move_input: Vector2<f32>,
     look_input: Vector2<f32>,
-    switches: [Switch; InputAction::ALL.len()],
+    #[visit(rename = "Switches")]
+    buttons: [ButtonState; InputAction::ALL.len()],
     sent: drive::Sent,
 
     #[visit(skip)]
     confirmed: resume::Confirmed,
-    /// The updates until the controls that came with a saved game are let go of, unless confirmed.
+    /// The number of updates until the controls of a saved game are released, unless they are confirmed.
     #[visit(skip)]
     grace: u8,
     /// The engine's time at which the next update is due, unless the script is put to sleep.
@@ -123,9 +124,10 @@ struct Live {
     /// Whether the keyboard is typing in the tuning panel.
     #[visit(skip)]
     is_lent: bool,
-    /// The character's own camera, and the one that was told to aim.
+    /// The character's own camera.
     #[visit(skip)]
     own_camera: Handle<Node>,
+    /// The camera that was told to aim.
     #[visit(skip)]
     aimed_camera: Option<Handle<Node>>,
     #[visit(skip)]
@@ -158,8 +160,8 @@ impl PlayerInput {
     /// Presses or lets go of an on-screen button, whatever keys are bound.
     pub fn set_action(&mut self, action: InputAction, down: bool) {
         self.live.confirmed.actions[action as usize] = true;
-        self.live.switches[action as usize].is_touched = down;
-        self.read_switches();
+        self.live.buttons[action as usize].is_touched = down;
+        self.read_buttons();
     }
 
     fn note_key(&mut self, key: KeyCode, down: bool) {
@@ -172,13 +174,13 @@ impl PlayerInput {
         } else {
             live.held.retain(|held| *held != key);
         }
-        self.read_switches();
+        self.read_buttons();
     }
 
     pub(crate) fn lend_keyboard(&mut self, is_lent: bool) {
         self.live.is_lent = is_lent;
         if is_lent {
-            self.let_go_of_keys();
+            self.release_keys();
         }
     }
 
@@ -187,7 +189,7 @@ impl PlayerInput {
     }
 
     /// Call after any control has changed, so that a press and a release within one tick both count.
-    fn read_switches(&mut self) {
+    fn read_buttons(&mut self) {
         for action in InputAction::ALL {
             let (key, toggles) = match action {
                 InputAction::Jump => (&self.jump, false),
@@ -204,13 +206,13 @@ impl PlayerInput {
             let by_pad =
                 (live.pad.held | live.pad.pressed) & self.gamepad.button(action).bit() != 0;
             let is_down = self.holds_key(live, key) || by_mouse || by_pad;
-            let switch = &mut self.live.switches[action as usize];
-            switch.set(is_down || switch.is_touched, *self.enabled);
-            switch.is_toggled &= toggles;
+            let button = &mut self.live.buttons[action as usize];
+            button.set(is_down || button.is_touched, *self.enabled);
+            button.is_toggled &= toggles;
         }
     }
 
-    fn let_go_of_keys(&mut self) {
+    fn release_keys(&mut self) {
         self.live.held.clear();
         self.live.holds_right_button = false;
     }
@@ -223,8 +225,9 @@ impl ScriptTrait for PlayerInput {
         self.live
             .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
         // A copy's handles are the original's.
-        (self.live.own_camera, self.live.aimed_camera) = Default::default();
-        self.doubt_saved_controls(ctx);
+        self.live.own_camera = Handle::NONE;
+        self.live.aimed_camera = None;
+        self.start_grace_period(ctx);
         Ok(())
     }
 
@@ -251,11 +254,11 @@ impl ScriptTrait for PlayerInput {
             Event::WindowEvent {
                 event: WindowEvent::Focused(false),
                 ..
-            } => self.let_go_of_keys(),
+            } => self.release_keys(),
             _ => return Ok(()),
         }
         // At once, so that the press counts in the next update whichever script runs first.
-        self.read_switches();
+        self.read_buttons();
         self.drive(&mut ctx.scene.graph, ctx.handle, 0.0);
         Ok(())
     }
@@ -263,9 +266,9 @@ impl ScriptTrait for PlayerInput {
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.link.update(ctx);
         self.drop_missed_controls(ctx);
-        self.read_switches();
+        self.read_buttons();
         if std::mem::take(&mut self.live.pad.pressed) != 0 {
-            self.read_switches();
+            self.read_buttons();
         }
         self.drive(&mut ctx.scene.graph, ctx.handle, ctx.dt);
         Ok(())

@@ -120,7 +120,10 @@ pub enum PadButton {
 
 impl PadButton {
     pub(super) fn bit(self) -> u32 {
-        u32::from(self != Self::NotSet) << self as u32
+        match self {
+            Self::NotSet => 0,
+            button => 1 << button as u32,
+        }
     }
 }
 
@@ -129,8 +132,8 @@ impl PadButton {
 pub struct PadState {
     pub left_stick: Vector2<f32>,
     pub right_stick: Vector2<f32>,
-    /// The [bits](PadButton::bit) of the buttons that are down…
+    /// The [bits](PadButton::bit) of the buttons that are down.
     pub held: u32,
-    /// …and of those that have gone down in this tick, which may be up again.
+    /// The bits of the buttons that have gone down in this tick, which may be up again.
     pub pressed: u32,
 }

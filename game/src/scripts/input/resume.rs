@@ -1,6 +1,6 @@
 //! Lets go of controls whose release the script may have missed.
 //!
-//! It hears nothing while its scene or its node is disabled, nor between a save and its load.
+//! The script gets no events while its scene or its node is disabled, nor between a save and its load.
 
 use super::{InputAction, PlayerInput};
 use fyrox::{
@@ -13,7 +13,7 @@ use std::mem::take;
 /// from a later script slot is then in time, so a held button is not taken for a new press.
 const GRACE: u8 = 2;
 
-/// What game code has set of late.
+/// The controls that game code has set since they were last checked.
 #[derive(Clone, Debug, Default)]
 pub struct Confirmed {
     pub keys: Vec<KeyCode>,
@@ -24,7 +24,7 @@ pub struct Confirmed {
 
 impl PlayerInput {
     /// Call from `on_start`. A copy that runs on at once has missed nothing.
-    pub(super) fn doubt_saved_controls(&mut self, ctx: &ScriptContext) {
+    pub(super) fn start_grace_period(&mut self, ctx: &ScriptContext) {
         let live = &mut *self.live;
         if live
             .next_update
@@ -67,8 +67,8 @@ impl PlayerInput {
 
     fn drop_touches(&mut self) {
         let live = &mut *self.live;
-        for (switch, is_confirmed) in live.switches.iter_mut().zip(live.confirmed.actions) {
-            switch.is_touched &= is_confirmed;
+        for (button, is_confirmed) in live.buttons.iter_mut().zip(live.confirmed.actions) {
+            button.is_touched &= is_confirmed;
         }
         if !live.confirmed.move_input {
             live.move_input = Vector2::zeros();

@@ -1,4 +1,4 @@
-//! Finds and cures half turns in a graph where no script of Surefoot's runs to do so.
+//! Finds and cures the rotations that physics misreads, in a graph where no script of Surefoot's runs.
 
 use crate::{
     engine::{self, Fault, FaultKind},

@@ -87,7 +87,7 @@ pub enum GravityPull {
     Centre,
 }
 
-/// Whether any body was in the zone in its last update. It is saved only if so.
+/// Whether any body was in the zone in its last update. Only `true` is saved.
 #[derive(Debug, Clone, Default)]
 struct HasProps(bool);
 
@@ -119,16 +119,32 @@ impl GravityZone {
         }
     }
 
+    /// The settings that [`Self::as_pull`] reads.
+    fn pull_settings(&self) -> (GravityPull, Vec3, f32) {
+        // The pattern names every field, so that the compiler points here when one is added.
+        let Self {
+            pull,
+            direction,
+            strength,
+            pulls_props: _,
+            link: _,
+            has_props: _,
+            live: _,
+        } = self;
+        (**pull, **direction, **strength)
+    }
+
     /// Hands the scene any setting that has changed.
-    fn fill_zone(&mut self, graph: &Graph, node: Handle<Node>) {
-        let settings = (*self.pull, *self.direction, *self.strength);
+    fn publish_settings(&mut self, graph: &Graph, node: Handle<Node>) {
+        let settings = self.pull_settings();
         if self.live.settings.replace(settings) != Some(settings) {
             self.live.props.expire();
             let mut reported = take(&mut self.live.reported);
             let reporter = &mut reported.on(&graph[node]);
             self.check_needs(graph, node, reporter);
             let pull = engine::in_range(self, reporter).as_pull();
-            (*self.live.pull.lock(), self.live.reported) = (pull, reported);
+            *self.live.pull.lock() = pull;
+            self.live.reported = reported;
         }
     }
 
@@ -140,18 +156,17 @@ impl GravityZone {
     pub fn draw(&self, graph: &Graph, node: Handle<Node>, canvas: &mut SceneDrawingContext) {
         let mut pen = Pen(canvas);
         for volume in engine::volumes(graph, node) {
-            let (half, field) = (
-                volume.piece.half_extents(),
-                self.as_pull().field_in(&volume),
-            );
+            let half = volume.piece.half_extents();
+            let field = self.as_pull().field_in(&volume);
             let length = half.min() * 0.3;
-            let ways = (0..27).map(|i| {
+            // A grid of 3 by 3 by 3 points, from -1 to 1.
+            let grid = (0..27).map(|i| {
                 Vec3::new((i % 3) as f32, (i / 3 % 3) as f32, (i / 9) as f32).add_scalar(-1.0)
             });
-            for way in ways {
+            for point in grid {
                 let place = match volume.piece {
-                    Piece::Box(_) => way * 0.7,
-                    _ => direction(way).unwrap_or_default() * 0.85,
+                    Piece::Box(_) => point * 0.7,
+                    _ => direction(point).unwrap_or_default() * 0.85,
                 };
                 let middle = volume
                     .pose
@@ -165,7 +180,7 @@ impl GravityZone {
     }
 }
 
-/// A character counts as a prop until its first update, and is none.
+/// Until its first update the scene takes a character for a prop, so its script is looked for too.
 fn is_prop(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> bool {
     match scene.neighbours.kind_of(graph, body) {
         BodyKind::Prop => !graph[body].has_script::<SlopeMovement>(),
@@ -189,12 +204,12 @@ impl Checked for GravityZone {
 impl ScriptTrait for GravityZone {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.live = Live::default();
-        self.fill_zone(&ctx.scene.graph, ctx.handle);
+        self.publish_settings(&ctx.scene.graph, ctx.handle);
         let scene = self.link.join(&mut ctx.scene.graph);
         let mut scene = scene.lock();
         scene.zones.join(ctx.handle, &self.live.pull);
         if self.has_props.0 && scene.tick == 0 {
-            // Its scene has been loaded or cloned, and physics must tell what is in it before they fall.
+            // The scene has been loaded or cloned. Physics must list the props in the zone before they fall.
             scene.show_to_physics(&mut ctx.scene.graph, |_, _| true);
         }
         Ok(())
@@ -202,13 +217,14 @@ impl ScriptTrait for GravityZone {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         let (graph, node) = (&ctx.scene.graph, ctx.handle);
-        self.fill_zone(graph, node);
+        self.publish_settings(graph, node);
         let mut reported = take(&mut self.live.reported);
         report_once(graph, node, self, &mut reported.on(&graph[node]));
         self.live.reported = reported;
 
         let scene = self.link.update(ctx);
-        let (scene, graph) = (scene.lock(), &mut ctx.scene.graph);
+        let scene = scene.lock();
+        let graph = &mut ctx.scene.graph;
         if *self.pulls_props && scene.zones.may_hold_bodies(node) {
             self.live.props.find(graph, node);
         } else if !self.live.props.is_empty() {

@@ -29,7 +29,7 @@ use std::{f32::consts::PI, mem::take};
 
 /// Metres. Keeps the arithmetic finite.
 const MAX_TRAVEL: f32 = 1.0e6;
-/// Seconds after turning back in which it does not turn again, while the character gets free.
+/// Seconds after turning back in which the platform does not turn again, while the character gets free.
 const REVERSAL_TIME: f32 = 0.5;
 /// Metres. A body that is further than this from where it was sent has been put there by game code.
 const MOVED: f32 = 0.01;
@@ -76,7 +76,9 @@ struct Journey {
     /// From 0 at the start to 1 at the far end, in time.
     progress: f32,
     returning: bool,
+    /// Seconds since the platform last reached an end.
     waited: f32,
+    /// Seconds since it last turned back to spare a character.
     since_reversal: f32,
     /// The world position of the start, once known.
     home: Option<Vec3>,
@@ -105,7 +107,7 @@ impl Pose {
         Isometry3::from_parts(self.position.into(), self.rotation)
     }
 
-    /// True if the way from one to the other is too long to be lost in rounding.
+    /// True if the two poses differ by too much to be lost in rounding.
     fn is_apart(&self, other: &Self) -> bool {
         /// The last digits of a position or a rotation.
         const ROUNDING: f32 = 64.0 * f32::EPSILON;
@@ -127,17 +129,17 @@ impl Journey {
             return;
         };
         let position = nodes::world_position(graph, node);
-        let shifts = [position - from.position, position - to.position];
-        if shifts.iter().all(|shift| shift.norm() > MOVED) {
-            let shift = shifts[usize::from(has_stepped)];
-            for place in [&mut from.position, &mut to.position]
-                .into_iter()
-                .chain(&mut self.home)
-            {
-                *place += shift;
+        let off_start = position - from.position;
+        let off_end = position - to.position;
+        if off_start.norm() > MOVED && off_end.norm() > MOVED {
+            let shift = if has_stepped { off_end } else { off_start };
+            from.position += shift;
+            to.position += shift;
+            if let Some(home) = &mut self.home {
+                *home += shift;
             }
-            // A move that is waiting for physics would fetch it back.
-            send(graph, node, to);
+            // A move that is waiting for physics would fetch the body back.
+            move_to(graph, node, to);
         }
     }
 
@@ -154,7 +156,8 @@ impl Journey {
         if !(0.0..=1.0).contains(&self.progress) {
             let arrived = self.progress.clamp(0.0, 1.0);
             self.waited = (self.progress - arrived).abs() / rate;
-            (self.progress, self.returning) = (arrived, !self.returning);
+            self.progress = arrived;
+            self.returning = !self.returning;
         }
     }
 }
@@ -192,7 +195,8 @@ impl ScriptTrait for MovingPlatform {
         let has_stepped = self.link.update_late(ctx).lock().has_stepped;
         let graph = &mut ctx.scene.graph;
         self.journey.follow(graph, ctx.handle, has_stepped);
-        let (mut reported, mut journey) = (take(&mut self.reported), take(&mut self.journey));
+        let mut reported = take(&mut self.reported);
+        let mut journey = take(&mut self.journey);
         let mut reporter = reported.on(&graph[ctx.handle]);
         let settings = engine::in_range(self, &mut reporter);
         self.check_needs(graph, ctx.handle, &mut reporter);
@@ -202,7 +206,8 @@ impl ScriptTrait for MovingPlatform {
         } else if has_stepped && engine::is_simulated(graph, ctx.handle) {
             journey.finish_move();
         }
-        (self.reported, self.journey) = (reported, journey);
+        self.reported = reported;
+        self.journey = journey;
         Ok(())
     }
 
@@ -226,13 +231,13 @@ impl MovingPlatform {
         if let Some([from, to]) = journey.last_move.filter(|[from, to]| from.is_apart(to)) {
             // While the game keeps physics from stepping, the last move is yet to be made.
             if !pose.is_apart(&from) {
-                return send(graph, node, &to);
+                return move_to(graph, node, &to);
             }
             // A step that takes no time is a pause too. It makes the move, but gives no velocity.
             let is_simulated = engine::is_simulated(graph, node);
             if !is_simulated && !pose.is_apart(&to) {
                 engine::put_back(graph, node, &from.isometry());
-                return send(graph, node, &to);
+                return move_to(graph, node, &to);
             }
         }
         let covered = travel * journey.share();
@@ -241,7 +246,8 @@ impl MovingPlatform {
         if direction(travel).is_some() {
             let may_turn = *self.spare_characters && journey.since_reversal > REVERSAL_TIME;
             if may_turn && crushes_someone(graph, node) {
-                (journey.returning, journey.since_reversal) = (!journey.returning, 0.0);
+                journey.returning = !journey.returning;
+                journey.since_reversal = 0.0;
             }
             journey.advance(*self.speed / travel.norm(), *self.pause, dt);
         }
@@ -251,11 +257,12 @@ impl MovingPlatform {
             rotation: engine::readable(pose.rotation * turn, pose.rotation * Vec3::y()),
         };
         journey.last_move = Some([pose, next]);
-        send(graph, node, &next);
+        move_to(graph, node, &next);
     }
 }
 
-fn send(graph: &mut Graph, node: Handle<Node>, next: &Pose) {
+/// Has physics move the body to `next` in its coming step.
+fn move_to(graph: &mut Graph, node: Handle<Node>, next: &Pose) {
     if let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(node) {
         if body.body_type() != RigidBodyType::KinematicPositionBased {
             body.set_body_type(RigidBodyType::KinematicPositionBased);

@@ -83,26 +83,27 @@ struct Live {
     known_good: KnownGood<[f32; 3]>,
     reported: Reported<Surface>,
     /// The props on a belt, in the last tick and in this one.
-    load_before: FxHashMap<Handle<Node>, Carried>,
-    load: FxHashMap<Handle<Node>, Carried>,
+    last_props: FxHashMap<Handle<Node>, Carried>,
+    props: FxHashMap<Handle<Node>, Carried>,
 }
 
 /// A prop on a belt, as a step begins.
 #[derive(Debug, Clone, Copy, Default)]
 struct Carried {
-    /// Of the face under it.
+    /// The normal of the belt's face under the prop.
     normal: Vec3,
     position: Vec3,
-    /// The velocity that it was given, and how much of that is for friction to take, in m/s.
+    /// The velocity that the prop was given, in m/s.
     velocity: Vec3,
-    lead: Vec3,
+    /// The part of `velocity` that friction is expected to take away.
+    friction_loss: Vec3,
     /// The step's length, in seconds.
     dt: f32,
 }
 
 impl Carried {
-    /// By how much its mean velocity over the step fell short of what it was given, now that it is
-    /// at `position`. More than a belt could make up for is a blow or a teleport.
+    /// How far the prop's mean velocity over the step fell short of `velocity`, now that the prop is
+    /// at `position`. A shortfall that a belt could not make up for is a blow or a teleport.
     fn shortfall(&self, position: Vec3) -> Vec3 {
         let shortfall = level(
             self.velocity - (position - self.position) / self.dt,
@@ -110,7 +111,7 @@ impl Carried {
         );
         match shortfall.norm() <= BELT_PULL * self.dt {
             true => shortfall,
-            false => self.lead,
+            false => self.friction_loss,
         }
     }
 }
@@ -133,12 +134,29 @@ impl Surface {
         }
     }
 
+    /// The settings that have a range.
+    fn numbers(&self) -> [f32; 3] {
+        // The pattern names every field, so that the compiler points here when one is added.
+        let Self {
+            grip,
+            speed_factor,
+            max_slope_angle,
+            conveyor: _,
+            climbable: _,
+            no_mantling: _,
+            has_slope_limit: _,
+            tag: _,
+            material: _,
+            live: _,
+        } = self;
+        [**grip, **speed_factor, **max_slope_angle]
+    }
+
     /// Puts the settings where characters read them.
     fn refresh_material(&mut self, graph: &Graph, node: Handle<Node>) {
         let mut known_good = take(&mut self.live.known_good);
         let mut reported = take(&mut self.live.reported);
-        let numbers = [*self.grip, *self.speed_factor, *self.max_slope_angle];
-        let settings = known_good.in_range(self, numbers, &mut reported.on(&graph[node]));
+        let settings = known_good.in_range(self, self.numbers(), &mut reported.on(&graph[node]));
         self.material = Material {
             grip: *settings.grip,
             speed_factor: *settings.speed_factor,
@@ -146,13 +164,15 @@ impl Surface {
             tag: SurfaceTag::new(&self.tag),
             rules: settings.rules(),
         };
-        (self.live.known_good, self.live.reported) = (known_good, reported);
+        self.live.known_good = known_good;
+        self.live.reported = reported;
     }
 
-    fn find_load(&mut self, graph: &Graph, node: Handle<Node>) {
-        let (up, live) = (engine::up(graph), &mut self.live);
-        swap(&mut live.load, &mut live.load_before);
-        live.load.clear();
+    fn find_props(&mut self, graph: &Graph, node: Handle<Node>) {
+        let up = engine::up(graph);
+        let live = &mut self.live;
+        swap(&mut live.props, &mut live.last_props);
+        live.props.clear();
         for collider in colliders(graph, node) {
             let is_own = collider.handle() == node || !collider.has_script::<Self>();
             for pair in collider.active_contacts(&graph.physics).filter(|_| is_own) {
@@ -163,7 +183,7 @@ impl Surface {
                 let is_prop =
                     engine::is_dynamic(graph, body) && !graph[body].has_script::<SlopeMovement>();
                 if let Some(normal) = normal.filter(|_| is_prop) {
-                    live.load.entry(body).or_insert(Carried {
+                    live.props.entry(body).or_insert(Carried {
                         normal,
                         position: engine::nodes::world_position(graph, body),
                         ..Default::default()
@@ -174,27 +194,32 @@ impl Surface {
     }
 
     /// To physics the belt stands still, so each prop starts a step faster by what friction took
-    /// in the last.
+    /// in the last step.
     fn carry_props(&mut self, graph: &mut Graph, node: Handle<Node>, dt: f32) {
-        self.find_load(graph, node);
+        self.find_props(graph, node);
         let belt = engine::nodes::world_pose(graph, node).rotation * self.material.conveyor;
         let owner = match graph[node].is_rigid_body() {
             true => node,
             false => graph[node].parent(),
         };
         let vehicle = engine::is_simulated(graph, owner).then(|| BodyMotion::of(graph, owner));
-        for (handle, prop) in &mut self.live.load {
+        for (handle, prop) in &mut self.live.props {
             let Ok(body) = graph.try_get_mut_of_type::<RigidBody>(*handle) else {
                 continue;
             };
-            let before = self.live.load_before.get(handle);
-            prop.lead = before.map_or(Vec3::zeros(), |before| before.shortfall(prop.position));
+            let before = self.live.last_props.get(handle);
+            prop.friction_loss =
+                before.map_or(Vec3::zeros(), |before| before.shortfall(prop.position));
             let carried = vehicle.flatten().map_or(Vec3::zeros(), |vehicle| {
                 vehicle.velocity + vehicle.spin.cross(&(prop.position - vehicle.centre))
             });
-            let missing = level(carried + belt + prop.lead - body.lin_vel(), prop.normal);
+            let missing = level(
+                carried + belt + prop.friction_loss - body.lin_vel(),
+                prop.normal,
+            );
             let change = approach(Vec3::zeros(), missing, BELT_PULL * dt);
-            (prop.velocity, prop.dt) = (body.lin_vel() + change, dt);
+            prop.velocity = body.lin_vel() + change;
+            prop.dt = dt;
             body.set_lin_vel(prop.velocity);
             body.wake_up();
         }

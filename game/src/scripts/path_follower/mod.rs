@@ -82,9 +82,9 @@ struct Live {
     is_steering: bool,
     /// Where the body was in the last update.
     position: Option<Vec3>,
-    /// How far the scene's navmeshes had been shifted by then.
+    /// How far the scene's navmeshes had been shifted by the last update.
     navmesh_shift: Option<Vec3>,
-    /// The point as of then. One that is given after a shift has been shifted already.
+    /// The point as of the last update. A point that is given after a shift needs no shifting.
     last_point: Option<Vec3>,
 
     /// The `target` that the journey is to.
@@ -138,7 +138,8 @@ impl PathFollower {
         directory: &mut Directory,
         body: Handle<Node>,
     ) -> Vec3 {
-        let (live, position) = (&mut *self.live, nodes::world_position(graph, body));
+        let live = &mut *self.live;
+        let position = nodes::world_position(graph, body);
         let mut moved = position - live.position.replace(position).unwrap_or(position);
         if moved.norm() >= MOVED_AWAY {
             // A script may have shifted the level since this tick began.
@@ -158,6 +159,22 @@ impl PathFollower {
         moved
     }
 
+    /// The only setting that has a range.
+    fn number(&self) -> f32 {
+        // The pattern names every field, so that the compiler points here when one is added.
+        let Self {
+            stopping_distance,
+            enabled: _,
+            target: _,
+            navmesh: _,
+            debug_draw: _,
+            point: _,
+            link: _,
+            live: _,
+        } = self;
+        **stopping_distance
+    }
+
     fn set_target(&mut self, node: Handle<Node>) {
         if *self.target != node {
             *self.target = node;
@@ -171,13 +188,15 @@ impl PathFollower {
 
 impl ScriptTrait for PathFollower {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let (graph, has_run) = (&mut ctx.scene.graph, self.live.position.is_some());
+        let graph = &mut ctx.scene.graph;
+        let has_run = self.live.position.is_some();
         let scene = self.link.join(graph);
         let moved = self.follow_origin(graph, &mut scene.lock().directory, ctx.handle);
         let copied = std::mem::take(&mut *self.live);
         self.live.is_steering = copied.is_steering;
         if has_run && moved.norm() < MOVED_AWAY {
-            (self.live.journey, self.live.navmesh) = (copied.journey, copied.navmesh);
+            self.live.journey = copied.journey;
+            self.live.navmesh = copied.navmesh;
             if self.point.is_none() {
                 self.live.followed = *self.target;
             }
@@ -197,7 +216,8 @@ impl ScriptTrait for PathFollower {
         let course = self.update(&mut live, graph, directory, body, ctx.dt);
         live.steer(graph, body, course);
 
-        let (canvas, journey) = (&mut ctx.scene.drawing_context, &live.journey);
+        let canvas = &mut ctx.scene.drawing_context;
+        let journey = &live.journey;
         live.sketch.erase(canvas);
         if *self.debug_draw {
             let color = match journey.falls_short {
@@ -207,7 +227,8 @@ impl ScriptTrait for PathFollower {
             live.sketch.draw(canvas, |pen| {
                 let mut from = graph[body].global_position();
                 for corner in journey.corners() {
-                    pen.line(std::mem::replace(&mut from, *corner), *corner, color);
+                    pen.line(from, *corner, color);
+                    from = *corner;
                 }
             });
         }

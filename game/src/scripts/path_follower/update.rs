@@ -16,7 +16,7 @@ use fyrox::{
 
 /// The cosine of 35°. A bystander or a prop that is met more squarely than this is walked round.
 const IN_THE_WAY: f32 = 0.82;
-/// How far to the side it aims for each metre ahead. More would count as meaning to go off a ledge.
+/// How far to the side the character aims for each metre ahead. More would count as intent to go off a ledge.
 const SIDESTEP: f32 = 0.2;
 /// The share of its speed under which a character is held up.
 const HELD_UP: f32 = 0.3;
@@ -32,9 +32,7 @@ impl PathFollower {
         dt: f32,
     ) -> Option<Vec3> {
         let reporter = &mut live.reported.on(&graph[body]);
-        let settings = live
-            .known_good
-            .in_range(self, *self.stopping_distance, reporter);
+        let settings = live.known_good.in_range(self, self.number(), reporter);
         let movement = movement_beside(&graph[body], reporter)?;
         if self.target.is_none() && self.point.is_none() {
             live.journey = Journey::default();
@@ -66,7 +64,9 @@ impl PathFollower {
                 .filter_map(|(_, node)| node.try_get_script::<Self>())
                 .any(|other| other.waits_at(goal, shape.radius)),
         };
-        let (nearest, is_in_doubt) = (&mut live.navmesh, live.journey.falls_short);
+        let nearest = &mut live.navmesh;
+        // A path that falls short may be on the wrong navmesh.
+        let is_in_doubt = live.journey.falls_short;
         let mut plan = || {
             let find_nearest = || {
                 if is_in_doubt || navmesh_at(graph, *nearest).is_none() {
@@ -77,7 +77,7 @@ impl PathFollower {
             let navmesh = self.find_navmesh(graph, find_nearest, reporter);
             navmesh.and_then(|navmesh| find_path(navmesh, &traveller, goal))
         };
-        let dt = dt * f32::from(movement.was_simulated());
+        let dt = if movement.was_simulated() { dt } else { 0.0 };
         let velocity = live
             .journey
             .advance(&traveller, goal, dt, || plan().unwrap_or_default())?;
@@ -122,14 +122,14 @@ impl PathFollower {
         found
     }
 
-    /// Whether this has arrived within `distance` of the `goal`.
+    /// Whether this character has arrived within `distance` of the `goal`.
     fn waits_at(&self, goal: Vec3, distance: f32) -> bool {
         let journey = &self.live.journey;
         journey.status == PathStatus::Arrived && journey.is_for(goal, distance)
     }
 }
 
-/// The colliders that the character touches, but for its floor, and all the nodes above those.
+/// The colliders that the character touches, except its floor, and all their ancestors.
 fn touched<'a>(
     graph: &'a Graph,
     movement: &'a SlopeMovement,
@@ -162,7 +162,7 @@ fn nearest_navmesh(
     nearest.map_or(Handle::NONE, |(handle, _)| handle)
 }
 
-/// With whether it leads to the part of the navmesh that is nearest to the `goal`.
+/// The path, and whether it leads to the part of the navmesh that is nearest to the `goal`.
 /// The engine keeps a navmesh's vertices in world space, whatever its node's transform.
 fn find_path(
     node: &NavigationalMesh,
@@ -170,10 +170,8 @@ fn find_path(
     goal: Vec3,
 ) -> Option<(Vec<Vec3>, bool)> {
     let navmesh = node.navmesh_ref();
-    let (start, goal) = (
-        navmesh.query_closest(traveller.feet)?,
-        navmesh.query_closest(goal)?,
-    );
+    let start = navmesh.query_closest(traveller.feet)?;
+    let goal = navmesh.query_closest(goal)?;
     let triangles = navmesh
         .triangles()
         .iter()
@@ -185,7 +183,8 @@ fn find_path(
     Some((path, is_connected))
 }
 
-/// The movement script steers only round those that walk, since a player may mean to lean on the rest.
+/// Bends `heading` round a prop or a character that is in the way. The movement script steers only
+/// round characters that walk, since a player may mean to lean on anything else.
 fn past_bystanders(movement: &SlopeMovement, heading: Vec3, up: Vec3) -> Vec3 {
     let contacts = movement.contacts().iter();
     let loose = contacts.filter(|c| matches!(c.kind, ContactKind::Character | ContactKind::Prop));
@@ -198,7 +197,7 @@ fn past_bystanders(movement: &SlopeMovement, heading: Vec3, up: Vec3) -> Vec3 {
 }
 
 impl Live {
-    /// Leaves the movement script alone while it stands, so that game code may steer.
+    /// Leaves the movement script alone while the character stands, so that game code may steer.
     pub(super) fn steer(&mut self, graph: &mut Graph, body: Handle<Node>, course: Option<Vec3>) {
         let was_steering = std::mem::replace(&mut self.is_steering, course.is_some());
         let node = graph

@@ -12,8 +12,8 @@ const FIRST_ROUND: u32 = BLIND_TICKS as u32 + 2;
 /// Ticks between later rounds: about half a second, and too seldom to show in a crowd's time.
 const ROUND_PERIOD: u32 = 32;
 
-/// Logs the faults that a script does not meet in its own work. Call it once every tick: on nearly
-/// all of them it only counts.
+/// Logs the faults that a script does not meet in its own work. Call it once every tick. In nearly
+/// all ticks it only counts.
 pub fn report_once<T: Checked>(
     graph: &Graph,
     node: Handle<Node>,
@@ -37,12 +37,14 @@ pub fn check_sensor(graph: &Graph, node: Handle<Node>, reporter: &mut Reporter) 
     }
 }
 
+/// The occasion on which a script is checked.
 #[derive(Clone, Copy)]
 pub enum Round<'a> {
-    /// The scripts may never have run. It gives the height that the capsule will be fitted to.
+    /// The scripts may never have run. The function gives the height that the capsule will be fitted to.
     Listing(&'a dyn Fn() -> Option<f32>),
+    /// The first checks in play.
     First,
-    /// Only what is cheap, and cannot be upset by play such as a crouch.
+    /// Only the checks that are cheap, and cannot be upset by play such as a crouch.
     Later,
 }
 

@@ -61,7 +61,7 @@ fn can_grab(_: &Window) -> bool {
     true
 }
 
-/// The engine calls these two without asking whether they exist, which throws, as on an iPhone.
+/// The engine calls the two pointer lock methods without asking whether they exist, which throws, as on an iPhone.
 #[cfg(target_arch = "wasm32")]
 fn can_grab(window: &Window) -> bool {
     use fyrox::{
@@ -92,7 +92,7 @@ fn set_held(graphics: &GraphicsContext, is_held: bool) {
             .iter()
             .any(|mode| window.set_cursor_grab(*mode).is_ok());
     }
-    // A browser hides it by itself, and only for as long as it is granted.
+    // A browser hides the cursor by itself, and only for as long as the lock is granted.
     if cfg!(not(target_arch = "wasm32")) {
         window.set_cursor_visible(!is_held);
     }

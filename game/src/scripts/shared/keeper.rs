@@ -38,9 +38,10 @@ use std::{
 const ID: SceneNodeId = SceneNodeId(uuid!("0f6b1c52-7d3e-4a98-b2c4-5e81d9a7f306"));
 
 /// Messages are delivered in order, so each round lets through the game's messages of the round
-/// before, which may change the scene. Those of `on_update` and their replies are through by the late
-/// round, and those of the late updates by the last.
+/// before, which may change the scene. By this round, the messages sent in `on_update` and their
+/// replies have been delivered.
 const LATE_ROUND: u8 = 4;
+/// By this round, the messages sent in the late updates have been delivered.
 const LAST_ROUND: u8 = 6;
 
 /// Empty, so that boxing it allocates nothing.
@@ -65,13 +66,14 @@ pub struct Keeper {
     #[reflect(hidden)]
     #[visit(skip)]
     round: u8,
-    /// Kept for their memory: the scripts to update late, and what fills the slot of each meanwhile.
+    /// The scripts to update late. The list is kept to reuse its memory.
     #[reflect(hidden)]
     #[visit(skip)]
     late_scripts: VecDeque<(Handle<Node>, usize)>,
+    /// Fills the slot of a script that is taken out of its node for a late update.
     #[reflect(hidden)]
     #[visit(skip)]
-    stand_in: Option<Script>,
+    placeholder: Option<Script>,
 }
 
 /// Work that a camera's script needs done in every tick, even while its node is disabled and the
@@ -95,7 +97,7 @@ fn is_character(node: &Node) -> bool {
     node.has_script::<SlopeMovement>() || node.has_script::<DynamicCapsule>()
 }
 
-fn held_by(node: &Node) -> Option<Shared> {
+fn state_held_by(node: &Node) -> Option<Shared> {
     let mut scripts = node.scripts();
     scripts.find_map(|script| script.query_component_ref::<SceneLink>()?.shared())
 }
@@ -103,12 +105,12 @@ fn held_by(node: &Node) -> Option<Shared> {
 /// Searches the graph only for the first script of a scene.
 pub fn shared_state(graph: &mut Graph) -> Shared {
     let keeper = graph.id_to_node_handle(ID);
-    if let Some(shared) = keeper.and_then(|node| held_by(graph.try_get_node(*node).ok()?)) {
+    if let Some(shared) = keeper.and_then(|node| state_held_by(graph.try_get_node(*node).ok()?)) {
         return shared;
     }
-    let held = graph.linear_iter().find_map(held_by);
+    let held = graph.linear_iter().find_map(state_held_by);
     let shared = held.unwrap_or_else(|| Arc::new(Mutex::new(SceneState::new(graph))));
-    appoint(graph, &shared);
+    add_keeper(graph, &shared);
     shared
 }
 
@@ -116,12 +118,12 @@ pub fn shared_state(graph: &mut Graph) -> Shared {
 pub fn replace_if_gone(graph: &mut Graph, shared: &Shared) {
     let keeper = graph.try_get_node(shared.lock().keeper);
     if !keeper.is_ok_and(|keeper| keeper.is_globally_enabled()) {
-        appoint(graph, shared);
+        add_keeper(graph, shared);
     }
 }
 
 /// Adds a keeper in place of any other, such as one that has come with a saved game or a copy.
-fn appoint(graph: &mut Graph, shared: &Shared) {
+fn add_keeper(graph: &mut Graph, shared: &Shared) {
     let others = graph.pair_iter().filter(|(_, n)| n.instance_id() == ID);
     for other in others.map(|(handle, _)| handle).collect::<Vec<_>>() {
         let script = graph[other].try_get_script_mut::<Keeper>();
@@ -156,7 +158,7 @@ fn remove(graph: &mut Graph, keeper: Handle<Node>) {
 }
 
 impl Keeper {
-    /// For one that has come with a saved game or a copy, on `node`.
+    /// Gives the scene the saved state of a keeper that has come with a saved game or a copy, on `node`.
     fn hand_over(&self, graph: &mut Graph, node: Handle<Node>, scene: &mut SceneState) {
         let has_drifted = scene.has_run_unscripted(graph);
         self.playback.resume(graph, node, has_drifted);
@@ -169,14 +171,14 @@ impl Keeper {
     fn update_late(&mut self, shared: &Shared, ctx: &mut ScriptMessageContext) {
         swap(&mut self.late_scripts, &mut shared.lock().late_scripts);
         let lent = self
-            .stand_in
+            .placeholder
             .get_or_insert_with(|| Script::new(Self::default()));
         let own_slot = (ctx.handle, ctx.script_index);
         for slot in self.late_scripts.drain(..) {
-            if exchange(&mut ctx.scene.graph, slot, lent) {
+            if swap_script(&mut ctx.scene.graph, slot, lent) {
                 (ctx.handle, ctx.script_index) = slot;
                 Log::verify(lent.on_message(&mut LateUpdate, ctx));
-                exchange(&mut ctx.scene.graph, slot, lent);
+                swap_script(&mut ctx.scene.graph, slot, lent);
             }
         }
         (ctx.handle, ctx.script_index) = own_slot;
@@ -184,7 +186,11 @@ impl Keeper {
 }
 
 /// False if the script has been removed since its update.
-fn exchange(graph: &mut Graph, (node, index): (Handle<Node>, usize), other: &mut Script) -> bool {
+fn swap_script(
+    graph: &mut Graph,
+    (node, index): (Handle<Node>, usize),
+    other: &mut Script,
+) -> bool {
     let node = graph.try_get_node_mut(node).ok();
     let slot = node.and_then(|node| node.script_mut(index));
     slot.map(|script| swap(script, other)).is_some()
@@ -196,7 +202,7 @@ impl ScriptTrait for Keeper {
         if self.link.shared().is_some() {
             return Ok(());
         }
-        // It has come with a saved game or a copy, or has been attached by hand.
+        // This keeper has come with a saved game or a copy, or has been attached by hand.
         if graph[node].instance_id() == ID {
             remove(graph, node);
         } else {
@@ -236,7 +242,8 @@ impl ScriptTrait for Keeper {
             ctx.message_sender.send_to_target(ctx.handle, NextRound);
             return Ok(());
         }
-        let (scene, graph) = (&mut *shared.lock(), &mut ctx.scene.graph);
+        let scene = &mut *shared.lock();
+        let graph = &mut ctx.scene.graph;
         scene.end_tick(graph);
         let unrecorded = scene.clips.unrecorded(graph);
         self.playback.record(graph, ctx.handle, unrecorded, ctx.dt);

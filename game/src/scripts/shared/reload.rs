@@ -1,8 +1,8 @@
 //! Drops the game's modes just before a hot reload unloads their code.
 //!
 //! The engine tells nobody of a reload. But while the library is still loaded, it drops the script
-//! constructors that bear the library's name. So one is registered under that name, with a value in
-//! it that does the job as it is dropped.
+//! constructors that bear the library's name. So a constructor is registered under that name, and
+//! holds a guard that drops the modes when the guard is dropped.
 
 use crate::{sim, SlopeMovement};
 use fyrox::{
@@ -32,7 +32,7 @@ fn watch(constructors: &ScriptConstructorContainer, assembly_name: &'static str)
     constructors.map().entry(id).or_insert_with(|| {
         let guard = DropsModes;
         ScriptConstructor {
-            // No scene names it, and only a running game has it, so it is never called.
+            // No scene names this constructor, and only a running game has it, so it is never called.
             constructor: Box::new(move || {
                 let _held = &guard;
                 Script::new(SlopeMovement::default())
@@ -63,8 +63,8 @@ pub fn watch_libraries(ctx: &ScriptContext) {
     }
 }
 
-/// The same for a plugin, which runs while no character does, as behind a menu. It is not shown
-/// the libraries, and so knows them by the scripts that they have registered.
+/// As [`watch_libraries`], for a plugin, which runs while no character does, as behind a menu. A
+/// plugin cannot list the libraries, and so finds them by the scripts that they have registered.
 pub fn watch_registered(constructors: &ScriptConstructorContainer) {
     if !sim::has_modes_from_a_library() {
         return;

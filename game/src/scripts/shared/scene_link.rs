@@ -20,7 +20,7 @@ pub struct LateUpdate;
 
 impl ScriptMessagePayload for LateUpdate {}
 
-/// A script that has one offers it as a component.
+/// A script offers its link as a component, so that a new script can find the shared state.
 #[derive(Default)]
 pub struct SceneLink(Option<Shared>);
 
@@ -42,7 +42,7 @@ impl SceneLink {
         Self(Some(shared))
     }
 
-    /// For `on_start`: it does not begin the tick.
+    /// Finds the shared state without beginning the tick. Call from `on_start`.
     pub fn join(&mut self, graph: &mut Graph) -> Shared {
         let shared = self.0.get_or_insert_with(|| keeper::shared_state(graph));
         shared.clone()
@@ -62,12 +62,13 @@ impl SceneLink {
 
     /// As [`Self::update`], and asks for a [`LateUpdate`] in this tick.
     pub fn update_late(&mut self, ctx: &mut ScriptContext) -> Shared {
-        let (shared, script) = (self.update(ctx), (ctx.handle, ctx.script_index));
+        let shared = self.update(ctx);
+        let script = (ctx.handle, ctx.script_index);
         shared.lock().late_scripts.push_back(script);
         shared
     }
 
-    /// `None` before it has joined.
+    /// `None` before the script has joined.
     pub fn shared(&self) -> Option<Shared> {
         self.0.clone()
     }

@@ -20,8 +20,11 @@ pub struct PresetError {
 
 impl PresetError {
     pub(super) fn new(line: Option<usize>, cause: impl Display) -> Self {
-        let (file, cause) = (None, brief(&cause.to_string()));
-        Self { file, line, cause }
+        Self {
+            file: None,
+            line,
+            cause: brief(&cause.to_string()),
+        }
     }
 
     pub(super) fn in_file(self, file: &Path) -> Self {

@@ -53,7 +53,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
-    // Made as any other file is: by default only its owner could read it.
+    // The draft gets the usual permissions. By default only its owner could read a temporary file.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;

@@ -125,7 +125,7 @@ struct Group<'a> {
     /// Empty, or ends in a dot.
     path: &'a str,
     settings: &'a mut [Setting],
-    /// Set once its bracket has been read.
+    /// Set once the group's opening bracket has been read.
     is_open: &'a mut bool,
 }
 
@@ -210,7 +210,8 @@ impl<'de> DeserializeSeed<'de> for Field<'_> {
                 *switch = bool::deserialize(input).map_err(|_| must_be("`true` or `false`"))?;
             }
             Value::Group(settings) => {
-                let (prefix, mut is_open) = (format!("{path}."), false);
+                let prefix = format!("{path}.");
+                let mut is_open = false;
                 let group = Group {
                     path: &prefix,
                     settings,

@@ -1,4 +1,4 @@
-//! The settings that a preset holds. They are found by reflection, so a new one needs no code here.
+//! The settings that a preset holds. They are found by reflection, so a new setting needs no code here.
 
 use crate::{DynamicCapsule, SlopeMovement, Traversal};
 use fyrox::{core::reflect::prelude::*, scene::node::Node};
@@ -7,7 +7,7 @@ use std::{ops::RangeInclusive, sync::LazyLock};
 const MOVEMENT: &str = "movement";
 const CAPSULE: &str = "capsule";
 const TRAVERSAL: &str = "traversal";
-/// Switches that hand work to game code, help debugging or save time. They are no part of how it feels.
+/// Switches that hand work to game code, help debugging or save time. They are no part of how a character feels.
 const LEFT_OUT: [&str; 3] = ["enabled", "debug_draw", "sleeps_in_physics"];
 
 /// Each script's settings, at their defaults.
@@ -16,7 +16,8 @@ pub static SECTIONS: LazyLock<[Setting; 3]> = LazyLock::new(|| {
         name,
         value: Value::Group(settings_of(script)),
     };
-    let (movement, capsule) = (SlopeMovement::default(), DynamicCapsule::default());
+    let movement = SlopeMovement::default();
+    let capsule = DynamicCapsule::default();
     let traversal = Traversal::default();
     [
         section(MOVEMENT, &movement),
@@ -98,7 +99,7 @@ fn value_of(field: &FieldRef) -> Option<Value> {
 }
 
 impl Setting {
-    /// Takes the value of the field that this stands for.
+    /// Takes the value of the field that this setting stands for.
     pub fn read(&mut self, field: &dyn Reflect) {
         match &mut self.value {
             Value::Number(number, range) => {
@@ -117,7 +118,7 @@ impl Setting {
         }
     }
 
-    /// Sets the field that this stands for, which marks it as modified.
+    /// Sets the field that this setting stands for, which marks it as modified.
     pub fn write(&self, field: &mut dyn Reflect) {
         let value: Box<dyn Reflect> = match &self.value {
             Value::Number(number, _) => Box::new(*number),

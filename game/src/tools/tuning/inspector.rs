@@ -25,12 +25,20 @@ use std::sync::Arc;
 /// Pixels: room for the longest setting's name.
 const NAME_WIDTH: f32 = 190.0;
 
+/// The value of one setting.
+#[derive(Debug, PartialEq)]
+enum Value {
+    Number(f32),
+    Count(u8),
+    Switch(bool),
+}
+
 #[derive(Debug)]
 pub struct ScriptInspector {
     pub widget: Handle<Inspector>,
     context: InspectorContext,
     /// What the widgets were last told, unless the user has touched them since.
-    shown: Vec<f32>,
+    shown: Vec<Value>,
     clipboard: Option<Box<dyn Reflect>>,
 }
 
@@ -58,11 +66,11 @@ fn tunable() -> PropertyFilter {
 }
 
 /// Every number and switch under `value`.
-fn add_values(value: &dyn Reflect, values: &mut Vec<f32>) {
+fn add_values(value: &dyn Reflect, values: &mut Vec<Value>) {
     value.as_any(&mut |any| {
-        values.extend(any.downcast_ref::<f32>());
-        values.extend(any.downcast_ref::<u8>().map(|count| f32::from(*count)));
-        values.extend(any.downcast_ref::<bool>().map(|switch| f32::from(*switch)));
+        values.extend(any.downcast_ref::<f32>().copied().map(Value::Number));
+        values.extend(any.downcast_ref::<u8>().copied().map(Value::Count));
+        values.extend(any.downcast_ref::<bool>().copied().map(Value::Switch));
     });
     value.fields_ref(&mut |fields| {
         for field in fields {

@@ -48,8 +48,9 @@ impl Library {
     pub fn save(&mut self, character: &Node) -> Outcome {
         let path = self.path()?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        super::download::offer(&name, &Preset::from_node(character).to_string())
-            .ok_or("The browser could not download the preset.")?;
+        if !super::download::offer(&name, &Preset::from_node(character).to_string()) {
+            return Err("The browser could not download the preset.".into());
+        }
         Ok(format!("Sent {name} to the browser's downloads."))
     }
 

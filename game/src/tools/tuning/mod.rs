@@ -96,7 +96,7 @@ impl TuningPanel {
         self.session
             .take_if(|session| !session.exists(context.user_interfaces));
         let session = self.session.get_or_insert_with(|| {
-            // For a game whose own code has taken it.
+            // The game's own code may have taken the cursor.
             cursor::free(context.graphics_context);
             Session::new(context.user_interfaces, &self.library.name)
         });
@@ -124,7 +124,9 @@ impl TuningPanel {
 
 impl Plugin for TuningPanel {
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
-        self.wants_open ^= context.input_state.is_key_pressed(self.key);
+        if context.input_state.is_key_pressed(self.key) {
+            self.wants_open = !self.wants_open;
+        }
         self.refresh(context);
         Ok(())
     }

@@ -83,7 +83,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// The panel has an interface of its own, so that a game needs none and its own is untouched.
+    /// The panel has an interface of its own, so that a game needs none, and the game's is untouched.
     pub fn new(interfaces: &mut UiContainer, name: &str) -> Self {
         // The engine resizes it to the window, if there is one.
         let mut ui = UserInterface::new(Vector2::new(1280.0, 720.0));
@@ -147,7 +147,8 @@ impl Session {
                 }
             }
             if let Some(command) = self.view.command(&message) {
-                self.view.tell(obey(command, target, node, library), ui);
+                self.view
+                    .tell(run_command(command, target, node, library), ui);
             }
         }
         if let Some((_, node)) = character {
@@ -175,8 +176,8 @@ impl Session {
         for (name, find) in SCRIPTS {
             if let Some(script) = find(node) {
                 let ctx = &mut ui.build_ctx();
-                let (heading, inspector) =
-                    (view::heading(name, ctx), ScriptInspector::new(script, ctx));
+                let heading = view::heading(name, ctx);
+                let inspector = ScriptInspector::new(script, ctx);
                 ctx.link(heading, self.view.list);
                 ctx.link(inspector.widget, self.view.list);
                 self.inspectors.push((find, inspector));
@@ -208,7 +209,12 @@ fn drop_focus(ui: &UserInterface) {
     ui.send(ui.root(), WidgetMessage::Focus);
 }
 
-fn obey(command: &Command, target: &Target, node: &mut Node, library: &mut Library) -> Outcome {
+fn run_command(
+    command: &Command,
+    target: &Target,
+    node: &mut Node,
+    library: &mut Library,
+) -> Outcome {
     match command {
         Command::Shipped(name, preset) => {
             preset.apply_to(node);

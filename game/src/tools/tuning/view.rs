@@ -87,7 +87,8 @@ impl View {
             row.with_child(button)
         };
 
-        let (mut presets, mut count) = (WidgetBuilder::new().on_row(1), 0);
+        let mut presets = WidgetBuilder::new().on_row(1);
+        let mut count = 0;
         for (name, preset) in Preset::shipped() {
             presets = add(presets, count, Command::Shipped(name, preset), ctx);
             count += 1;
@@ -143,7 +144,7 @@ impl View {
         }
     }
 
-    /// A handle alone does not tell: a pool that is cleared gives out the same ones again.
+    /// A handle alone does not tell: a pool that is cleared gives out the same handles again.
     pub fn is_in(&self, ui: &UserInterface) -> bool {
         ui.try_get(self.list).is_ok_and(|list| list.name() == MARK)
     }

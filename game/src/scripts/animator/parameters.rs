@@ -1,0 +1,92 @@
+//! The state machine's parameters that the animator sets.
+
+use fyrox::{
+    core::{reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*},
+    generic_animation::machine::Parameter,
+};
+use smart_default::SmartDefault;
+
+/// The names of the state machine's parameters.
+#[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
+#[visit(optional)]
+pub struct AnimatorParameters {
+    /// A rule: true on walkable ground.
+    #[default("grounded".to_owned().into())]
+    pub grounded: InheritableVariable<String>,
+    /// A rule: true while moving over the ground.
+    #[default("moving".to_owned().into())]
+    pub moving: InheritableVariable<String>,
+    /// A weight: the speed over the ground, in m/s.
+    #[default("speed".to_owned().into())]
+    pub speed: InheritableVariable<String>,
+    /// A weight: the upward speed, in m/s.
+    #[default("vertical_speed".to_owned().into())]
+    pub vertical_speed: InheritableVariable<String>,
+    /// A rule: true while crouching, and while a roof keeps the pose from standing up.
+    #[default("crouching".to_owned().into())]
+    pub crouching: InheritableVariable<String>,
+    /// A rule: true on the tick of a landing, and until the machine is free to act on it.
+    #[default("landed".to_owned().into())]
+    pub landed: InheritableVariable<String>,
+    /// A rule: true on the tick of a jump, and until the machine is free to act on it.
+    #[default("jump_start".to_owned().into())]
+    pub jump_start: InheritableVariable<String>,
+    /// A rule: true above the Run Speed.
+    pub running: InheritableVariable<String>,
+    /// A rule: true while running with sprint held.
+    pub sprinting: InheritableVariable<String>,
+    /// A rule: true while going down through the air.
+    pub falling: InheritableVariable<String>,
+}
+
+/// The values of the [`AnimatorParameters`] in one tick.
+#[derive(Default)]
+pub struct ParameterValues {
+    pub grounded: bool,
+    pub moving: bool,
+    pub speed: f32,
+    pub vertical_speed: f32,
+    pub crouching: bool,
+    pub landed: bool,
+    pub jump_start: bool,
+    pub running: bool,
+    pub sprinting: bool,
+    pub falling: bool,
+}
+
+impl AnimatorParameters {
+    /// Each name, with its value.
+    pub(super) fn with_values(&self, values: &ParameterValues) -> [(&str, Parameter); 10] {
+        // The pattern names every field, so that the compiler points here when one is added.
+        let Self {
+            grounded,
+            moving,
+            speed,
+            vertical_speed,
+            crouching,
+            landed,
+            jump_start,
+            running,
+            sprinting,
+            falling,
+        } = self;
+        [
+            (grounded, Parameter::Rule(values.grounded)),
+            (moving, Parameter::Rule(values.moving)),
+            (speed, Parameter::Weight(values.speed)),
+            (vertical_speed, Parameter::Weight(values.vertical_speed)),
+            (crouching, Parameter::Rule(values.crouching)),
+            (landed, Parameter::Rule(values.landed)),
+            (jump_start, Parameter::Rule(values.jump_start)),
+            (running, Parameter::Rule(values.running)),
+            (sprinting, Parameter::Rule(values.sprinting)),
+            (falling, Parameter::Rule(values.falling)),
+        ]
+    }
+
+    /// Each name, and whether it names a weight rather than a rule.
+    pub(super) fn all(&self) -> [(&str, bool); 10] {
+        self.with_values(&ParameterValues::default())
+            .map(|(name, value)| (name, matches!(value, Parameter::Weight(_))))
+    }
+}
