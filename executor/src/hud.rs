@@ -122,7 +122,8 @@ impl Hud {
     }
 
     pub fn announce(&mut self, news: &'static str) {
-        (self.news, self.news_age) = (news, 0.0);
+        self.news = news;
+        self.news_age = 0.0;
     }
 
     pub fn show(&mut self, interfaces: &UiContainer, graph: &Graph, dt: f32) {

@@ -267,7 +267,8 @@ fn the_parkour_lane_is_run_from_end_to_end_with_one_key_held() {
         }
         game.movement().set_sprinting((-4.0..3.0).contains(&z));
         game.movement().set_crouching((-0.5..3.0).contains(&z));
-        game.walk(0.0, f32::from(z < 35.5), 1.0 / 60.0);
+        let forward = if z < 35.5 { 1.0 } else { 0.0 };
+        game.walk(0.0, forward, 1.0 / 60.0);
         modes.push(game.movement().mode());
     }
     modes.dedup();

@@ -83,7 +83,7 @@ pub fn failed_drop(message: &UiMessage, editor: &Editor) -> Option<PathBuf> {
     path_of(*item, editor).filter(|path| !is_loaded && is_model(path))
 }
 
-/// What is seen at a point of the screen, or else the point there that is level with the origin.
+/// What is seen at a point of the screen, or else the point there that is as high as the origin.
 pub fn point_seen_at(screen: Vector2<f32>, editor: &mut Editor) -> Option<Vec3> {
     let view = editor
         .scene_viewer

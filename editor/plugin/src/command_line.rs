@@ -92,14 +92,15 @@ impl Batch {
         let faults = report.faults();
         faults.iter().for_each(|fault| println!("{fault}"));
         if let Some(folder) = &self.arguments.sheets {
-            let film = trial::film(&scene.graph, made.body).ok_or("It cannot be filmed.")?;
+            let frames =
+                trial::record_frames(&scene.graph, made.body).ok_or("It cannot be filmed.")?;
             let title = path.to_string_lossy();
             let name = title
                 .trim_start_matches("data")
                 .replace(['/', '\\', ':'], "-");
             let sheet = folder.join(format!("{}.png", name.trim_start_matches(['-', '.'])));
             fs::create_dir_all(folder)?;
-            trial::draw_sheet(&title, &report, &film).save(&sheet)?;
+            trial::draw_sheet(&title, &report, &frames).save(&sheet)?;
             println!("Drew {}", sheet.display());
         }
         if self.arguments.save {
@@ -135,7 +136,9 @@ impl Batch {
                 println!("\n{}", path.display());
                 let outcome = self.make(&path).inspect_err(|error| println!("{error}"));
                 count += 1;
-                right += usize::from(matches!(outcome, Ok(true)));
+                if matches!(outcome, Ok(true)) {
+                    right += 1;
+                }
             }
         }
         (count, right)

@@ -57,7 +57,7 @@ pub fn broken(name: &str, cause: String) -> Refusal {
 }
 
 /// Puts the model into the scene as it was meant, and records that in `edits`.
-struct Preparer<'a> {
+struct DraftPreparer<'a> {
     scene: &'a mut Scene,
     root: Handle<Node>,
     resources: &'a ResourceManager,
@@ -65,7 +65,7 @@ struct Preparer<'a> {
     notice: Option<String>,
 }
 
-impl Preparer<'_> {
+impl DraftPreparer<'_> {
     fn survey(&mut self, subject: Subject, selected: Handle<Node>) -> Result<Survey, Refusal> {
         let mut survey = match subject {
             Subject::File(path, position) => self.place(path, position)?,
@@ -149,7 +149,7 @@ fn copy_of(graph: &Graph, root: Handle<Node>) -> Graph {
 impl Draft {
     /// It must end in `make` or `discard`.
     pub fn new(subject: Subject, focus: Focus, engine: &mut Engine) -> Result<Self, Refusal> {
-        let mut preparer = Preparer {
+        let mut preparer = DraftPreparer {
             scene: &mut engine.scenes[focus.scene],
             root: focus.root,
             resources: &engine.resource_manager,

@@ -48,7 +48,7 @@ pub fn world_scale(graph: &Graph, node: Handle<Node>) -> Vec3 {
     })
 }
 
-/// The level direction nearest to `look`.
+/// The horizontal direction nearest to `look`.
 pub fn heading(look: Vec3, up: Vec3) -> Vec3 {
     let mut ways = [look, Vec3::z(), Vec3::x()].into_iter();
     ways.find_map(|way| level(way, up).try_normalize(0.01))

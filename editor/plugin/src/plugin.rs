@@ -286,7 +286,8 @@ impl EditorPlugin for SurefootEditorPlugin {
     }
 
     fn on_scene_changed(&mut self, editor: &mut Editor) {
-        (self.last_character, self.is_current) = (Handle::NONE, false);
+        self.last_character = Handle::NONE;
+        self.is_current = false;
         self.players = Default::default();
         self.close_dialog(editor);
     }

@@ -41,7 +41,7 @@ fn is_safe_gltf(bytes: &[u8]) -> bool {
     accessors.all(|accessor| accessor.count.0 <= MOST_ELEMENTS) && is_shallow(&document.nodes)
 }
 
-/// Goes down from all nodes at once, a level at a time. A loop never ends, and so counts as deep.
+/// Goes down from all nodes at once, one generation at a time. A loop never ends, and so counts as deep.
 fn is_shallow(nodes: &[gltf::json::Node]) -> bool {
     let mut level = BTreeSet::from_iter(0..nodes.len());
     for _ in 0..MOST_DEPTH {

@@ -33,7 +33,8 @@ use std::{
 
 pub const SCENE: &str = "data/scene.rgs";
 /// Pixels.
-pub const WINDOW: (u32, u32) = (1280, 720);
+pub const WINDOW_WIDTH: u32 = 1280;
+pub const WINDOW_HEIGHT: u32 = 720;
 
 /// The engine works from the process's working directory, so there is one project at a time.
 pub struct Project(MutexGuard<'static, ()>);
@@ -79,7 +80,7 @@ pub fn block(
 fn settings() -> Settings {
     let mut settings = Settings::default();
     settings.windows.window_position = Vector2::zeros();
-    settings.windows.window_size = Vector2::new(WINDOW.0, WINDOW.1).cast();
+    settings.windows.window_size = Vector2::new(WINDOW_WIDTH, WINDOW_HEIGHT).cast();
     settings.windows.window_maximized = false;
     settings.graphics.quality = QualitySettings::low();
     settings.graphics.draw_grid = false;
@@ -87,7 +88,9 @@ fn settings() -> Settings {
     settings.general.suspend_unfocused_editor = true;
     let mut scene = SceneSettings::default();
     let camera = &mut scene.camera_settings;
-    (camera.position, camera.yaw, camera.pitch) = (v(0.0, 0.5, -1.0), 0.0, 0.5f32.atan());
+    camera.position = v(0.0, 0.5, -1.0);
+    camera.yaw = 0.0;
+    camera.pitch = 0.5f32.atan();
     settings.scene_settings.insert(SCENE.into(), scene);
     settings
 }

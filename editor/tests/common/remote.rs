@@ -46,6 +46,11 @@ pub fn until<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// As [`until`], for a condition that gives no value.
+pub fn until_true(what: &str, mut condition: impl FnMut() -> bool) {
+    until(what, || condition().then_some(true));
+}
+
 pub struct Remote {
     jobs: Option<Sender<Job>>,
     thread: JoinHandle<()>,
@@ -84,7 +89,7 @@ impl Remote {
 
     #[track_caller]
     pub fn wait_for(&self, what: &str, is: impl Fn(&mut Editor) -> bool + Clone + Send + 'static) {
-        until(what, || self.ask(is.clone()).then_some(()));
+        until_true(what, || self.ask(is.clone()));
     }
 
     pub fn wait_for_scene(&self) {

@@ -1,7 +1,7 @@
 //! A private X server, and its mouse, keyboard and pixels.
 
 use crate::common::{
-    project::WINDOW,
+    project::{WINDOW_HEIGHT, WINDOW_WIDTH},
     remote::{until, Remote},
     user::{Hand, Point},
 };
@@ -63,7 +63,7 @@ impl Display {
                 "-screen",
                 "0",
             ])
-            .arg(format!("{}x{}x24", WINDOW.0, WINDOW.1))
+            .arg(format!("{WINDOW_WIDTH}x{WINDOW_HEIGHT}x24"))
             .arg("-fbdir")
             .arg(folder)
             .stdout(Stdio::piped())
@@ -85,8 +85,8 @@ impl Display {
     /// Red, green and blue, row by row.
     pub fn pixels(&self, [left, top, width, height]: Area) -> Vec<[u8; 3]> {
         let file = fs::read(&self.frame).unwrap();
-        let row = WINDOW.0 as usize * 4;
-        let image = &file[file.len() - row * WINDOW.1 as usize..];
+        let row = WINDOW_WIDTH as usize * 4;
+        let image = &file[file.len() - row * WINDOW_HEIGHT as usize..];
         let rows = image.chunks(row).skip(top).take(height);
         let pixels = rows.flat_map(|row| row.chunks(4).skip(left).take(width));
         pixels.map(|bgr| [bgr[2], bgr[1], bgr[0]]).collect()
@@ -101,7 +101,7 @@ impl Display {
 
     /// As a PPM file.
     pub fn save(&self, path: &Path) {
-        let (width, height) = WINDOW;
+        let (width, height) = (WINDOW_WIDTH, WINDOW_HEIGHT);
         let mut file = format!("P6 {width} {height} 255\n").into_bytes();
         file.extend(
             self.pixels([0, 0, width as usize, height as usize])

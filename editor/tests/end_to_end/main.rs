@@ -15,7 +15,7 @@ use common::{
     download::mixamo,
     graph, named,
     project::{block, Project, SCENE},
-    remote::{until, Remote},
+    remote::{until_true, Remote},
     user::{Hand, Point, User},
     v,
 };
@@ -137,13 +137,11 @@ impl Session {
     }
 
     fn wait_for_log(&mut self, text: &str) {
-        until(text, || self.user.editor.has_logged(text).then_some(()));
+        until_true(text, || self.user.editor.has_logged(text));
     }
 
     fn wait_for_pixels(&self, what: &str, area: Area, least: usize, is: fn([u8; 3]) -> bool) {
-        until(what, || {
-            (self.display.count(area, is) >= least).then_some(())
-        });
+        until_true(what, || self.display.count(area, is) >= least);
     }
 
     fn stands_on(&self, color: fn([u8; 3]) -> bool) -> bool {
@@ -191,9 +189,9 @@ fn look_at_clips(session: &Session) {
             .count()
     };
     session.user.point_at(session.user.locate("Cancel"));
-    until("the idle", || (height() > 180).then_some(()));
+    until_true("the idle", || height() > 180);
     session.user.point_at(session.user.locate("Crouch"));
-    until("the crouch", || (80..160).contains(&height()).then_some(()));
+    until_true("the crouch", || (80..160).contains(&height()));
 }
 
 fn make_a_player(session: &mut Session) {
@@ -223,12 +221,10 @@ fn run_and_jump(session: &Session) {
     session.wait_for_pixels("the game's first frame", [0, 0, 1280, 720], 50_000, is_blue);
     assert!(!session.stands_on(is_blue) && !session.stands_on(is_red));
     input(&["keydown", "w"]);
-    until("the blue floor", || {
-        session.stands_on(is_blue).then_some(())
-    });
-    until("the ledge", || {
+    until_true("the blue floor", || session.stands_on(is_blue));
+    until_true("the ledge", || {
         input(&["keydown", "space", "sleep", "1", "keyup", "space"]);
-        session.stands_on(is_red).then_some(())
+        session.stands_on(is_red)
     });
     // Along the ledge. Clips that travel would take the model out of the picture's middle, and back.
     input(&["keyup", "w", "keydown", "d"]);
@@ -245,9 +241,9 @@ fn run_and_jump(session: &Session) {
 /// The camera goes down with the head, so the character fills less of the picture from there on.
 fn crouch(session: &Session) {
     let feet_are_low = || session.display.count(SHINS, is_orange) > 100;
-    until("the stop", || feet_are_low().then_some(()));
+    until_true("the stop", feet_are_low);
     input(&["keydown", "c"]);
-    until("the crouch", || (!feet_are_low()).then_some(()));
+    until_true("the crouch", || !feet_are_low());
     input(&["keyup", "c"]);
 }
 
@@ -271,7 +267,7 @@ fn stop(session: &mut Session, play_button: Point) {
     input(&["windowraise", &window(EDITOR).unwrap()]);
     // Stop has no label. It is the second button after Play.
     session.user.click_at(play_button + Point::x() * 56.0);
-    until("the game to close", || window(GAME).is_none().then_some(()));
+    until_true("the game to close", || window(GAME).is_none());
 }
 
 fn apply_in_editor(session: &mut Session, tuned: Preset) {
@@ -283,7 +279,7 @@ fn apply_in_editor(session: &mut Session, tuned: Preset) {
     session.wait_for_log("Surefoot: applied tuned.ron");
     assert_eq!(session.settings(), tuned);
     session.press_with_ctrl("z");
-    until("the undo", || (session.settings() == before).then_some(()));
+    until_true("the undo", || session.settings() == before);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::{
     common::{
         download::{folder, mixamo, Gltf},
         game_scene, named,
-        project::{at, WINDOW},
+        project::{at, WINDOW_HEIGHT, WINDOW_WIDTH},
         user::{texts, Point},
         v, Vec3,
     },
@@ -95,8 +95,8 @@ fn a_model_of_any_size_and_facing_is_shown_alike() {
         bench.read("Idle: idle");
         let (head, front) = bench.editor.ask(|editor| {
             let graph = shown_graph(editor).unwrap();
-            let figure = HumanoidRig::of(graph, named(graph, "mannequin.glb")).unwrap();
-            (shown_place(editor, "head"), figure.front())
+            let rig = HumanoidRig::of(graph, named(graph, "mannequin.glb")).unwrap();
+            (shown_place(editor, "head"), rig.front())
         });
         assert!((head - v(0.0, 1.6, 0.0)).norm() < 0.15, "{head:?}");
         assert!(front.z > 0.99, "{front:?}");
@@ -181,7 +181,7 @@ fn unusable_clip_files_are_named_and_the_fullest_dialog_fits_a_small_screen() {
         window.screen_bounds().size
     });
     assert!(
-        size.x <= WINDOW.0 as f32 && size.y <= WINDOW.1 as f32,
+        size.x <= WINDOW_WIDTH as f32 && size.y <= WINDOW_HEIGHT as f32,
         "{size:?}"
     );
 }

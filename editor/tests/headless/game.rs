@@ -30,7 +30,7 @@ pub struct Seen {
     pub rise: f32,
     /// The furthest that a point of the skin has moved about the body, in metres.
     pub swing: f32,
-    /// The furthest that the skin's middle has moved from the body, level, in metres.
+    /// The furthest that the skin's middle has moved from the body, horizontally, in metres.
     pub stray: f32,
 }
 

@@ -185,7 +185,8 @@ fn the_preview_shows_the_reach_and_the_marks_show_the_edges_that_can_be_climbed(
                 v(7.0, top, near(index) + depth),
             );
             let mut surface = Surface::default();
-            (*surface.no_mantling, *surface.climbable) = (index == 6, index == 7);
+            *surface.no_mantling = index == 6;
+            *surface.climbable = index == 7;
             graph[body].add_script(surface);
         }
         block(

@@ -6,7 +6,7 @@ use crate::{
         download::{folder, Gltf},
         named,
         project::{at, mannequin},
-        remote::until,
+        remote::until_true,
         v, Vec3,
     },
     game::{Game, FLIGHT},
@@ -281,7 +281,7 @@ fn a_copy_follows_its_original_while_the_editor_is_open_and_between_runs() {
     bench.try_dragging("Hero.glb");
     bench.make("Make player");
     with_parts(2);
-    until("the new copy", || (parts(&bench) == 2).then_some(()));
+    until_true("the new copy", || parts(&bench) == 2);
     assert_plays(&bench, "Player");
 
     let bench = bench.restart(|| {
@@ -290,7 +290,7 @@ fn a_copy_follows_its_original_while_the_editor_is_open_and_between_runs() {
         let original = File::options().write(true).open(ORIGINAL).unwrap();
         original.set_modified(SystemTime::UNIX_EPOCH).unwrap();
     });
-    until("the new copy", || (parts(&bench) == 1).then_some(()));
+    until_true("the new copy", || parts(&bench) == 1);
     assert_plays(&bench, "Player");
 }
 

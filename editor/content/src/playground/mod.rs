@@ -1,12 +1,13 @@
 //! The playground's layout. The player starts at the origin and looks along +Z.
 
+mod builder;
 mod label;
 mod parkour;
-mod site;
 
-pub use site::write_grid;
+pub use builder::write_grid;
 
 use crate::{named, shapes::Shape, v, Vec3};
+use builder::LevelBuilder;
 use executor::{ramp_color, NPC_TAG, RAMP_TAG, WAYPOINT_TAG};
 use fyrox::{
     core::{algebra::UnitQuaternion, color::Color, math::TriangleDefinition},
@@ -26,7 +27,6 @@ use fyrox::{
     },
     utils::navmesh::Navmesh,
 };
-use site::Site;
 use std::f32::consts::PI;
 use surefoot::{GravityZone, MovingPlatform, SlopeMovement};
 
@@ -60,13 +60,13 @@ pub fn scene(assets: &Assets) -> Scene {
     light(&mut scene);
 
     let parent = scene.graph.get_root();
-    let site = &mut Site {
+    let builder = &mut LevelBuilder {
         graph: &mut scene.graph,
         grid: &assets.grid,
         parent,
     };
-    site.block("Floor", v(-20.0, -1.0, -12.0), v(28.0, 0.0, 24.0), FLOOR);
-    site.block(
+    builder.block("Floor", v(-20.0, -1.0, -12.0), v(28.0, 0.0, 24.0), FLOOR);
+    builder.block(
         "Terrace",
         v(-7.5, 0.0, FRONT),
         v(11.0, TERRACE, 19.5),
@@ -86,7 +86,7 @@ pub fn scene(assets: &Assets) -> Scene {
         parkour::surfaces,
         parkour::pool,
     ] {
-        build(site);
+        build(builder);
     }
     scene
 }
@@ -107,8 +107,8 @@ fn light(scene: &mut Scene) {
         .set_rotation(tilt.unwrap_or_default());
 }
 
-fn ramps(site: &mut Site) {
-    site.group("Ramps");
+fn ramps(builder: &mut LevelBuilder) {
+    builder.group("Ramps");
     let limit = *SlopeMovement::default().max_slope_angle;
     for (index, degrees) in [15.0f32, 25.0, 35.0, 45.0, 55.0].into_iter().enumerate() {
         let (x, run) = (
@@ -117,16 +117,16 @@ fn ramps(site: &mut Site) {
         );
         let side = [v(-1.5, 0.0, 0.0), v(-1.5, TERRACE, run), v(-1.5, 0.0, run)];
         let wedge = Shape::prism(&side, Vec3::x() * 3.0);
-        let ramp = site.solid(
+        let ramp = builder.solid(
             &format!("Ramp {degrees}"),
             v(x, 0.0, FOOT),
             wedge,
             None,
             ramp_color(degrees, limit),
         );
-        site.graph[ramp].set_tag(format!("{RAMP_TAG}{degrees}"));
+        builder.graph[ramp].set_tag(format!("{RAMP_TAG}{degrees}"));
         if FOOT + run < FRONT {
-            site.block(
+            builder.block(
                 "Ramp top",
                 v(x - 1.5, 0.0, FOOT + run),
                 v(x + 1.5, TERRACE, FRONT),
@@ -138,13 +138,13 @@ fn ramps(site: &mut Site) {
         let up = uphill * 0.55 / uphill.y.powf(0.8);
         let centre = v(0.0, TERRACE, run) * 0.45 + uphill.cross(&Vec3::x()) * 0.006;
         let text = label::label(&format!("{degrees}°"), centre, -Vec3::x() * 0.8, up);
-        let text = site.mesh("Label", text, Color::WHITE, false);
-        site.graph.link_nodes(text, ramp);
+        let text = builder.mesh("Label", text, Color::WHITE, false);
+        builder.graph.link_nodes(text, ramp);
     }
 }
 
-fn stairs(site: &mut Site) {
-    site.group("Stairs");
+fn stairs(builder: &mut LevelBuilder) {
+    builder.group("Stairs");
     for step in 0..STEPS {
         let (front, top) = (
             FOOT + TREAD * step as f32,
@@ -155,9 +155,9 @@ fn stairs(site: &mut Site) {
         } else {
             front + TREAD
         };
-        site.block("Step", v(8.0, 0.0, front), v(11.0, top, back), STONE);
+        builder.block("Step", v(8.0, 0.0, front), v(11.0, top, back), STONE);
     }
-    site.block(
+    builder.block(
         "Stair wall",
         v(7.5, 0.0, FOOT),
         v(8.0, TERRACE + 0.4, FRONT),
@@ -165,9 +165,9 @@ fn stairs(site: &mut Site) {
     );
 }
 
-fn hills(site: &mut Site) {
+fn hills(builder: &mut LevelBuilder) {
     const SIZE: f32 = 14.0;
-    site.group("Rolling ground");
+    builder.group("Rolling ground");
     let height = |x: f32, z: f32| {
         let fade = [x, z]
             .map(|along| (PI * along / SIZE).sin().max(0.0))
@@ -175,7 +175,7 @@ fn hills(site: &mut Site) {
             .product::<f32>();
         fade * (1.1 + 0.55 * (x * 0.95).sin() * (z * 0.85).cos()) - 0.02
     };
-    site.solid(
+    builder.solid(
         "Hills",
         v(12.5, 0.0, 1.0),
         Shape::hills(28, SIZE / 28.0, height),
@@ -184,30 +184,30 @@ fn hills(site: &mut Site) {
     );
 }
 
-fn ledges(site: &mut Site) {
-    site.group("Ledges");
+fn ledges(builder: &mut LevelBuilder) {
+    builder.group("Ledges");
     for (index, height) in [0.3, 1.0, 2.0].into_iter().enumerate() {
         let z = 8.5 + 2.0 * index as f32;
-        site.block("Ledge", v(-10.5, 0.0, z), v(-7.5, height, z + 2.0), STONE);
+        builder.block("Ledge", v(-10.5, 0.0, z), v(-7.5, height, z + 2.0), STONE);
     }
 }
 
-fn tunnel(site: &mut Site) {
+fn tunnel(builder: &mut LevelBuilder) {
     const HEADROOM: f32 = 1.45;
-    site.group("Tunnel");
-    site.block(
+    builder.group("Tunnel");
+    builder.block(
         "Tunnel wall",
         v(-8.9, 0.0, 0.5),
         v(-8.5, HEADROOM, 4.5),
         STONE,
     );
-    site.block(
+    builder.block(
         "Tunnel wall",
         v(-6.5, 0.0, 0.5),
         v(-6.1, HEADROOM, 4.5),
         STONE,
     );
-    site.block(
+    builder.block(
         "Tunnel roof",
         v(-8.9, HEADROOM, 0.5),
         v(-6.1, HEADROOM + 0.3, 4.5),
@@ -215,11 +215,11 @@ fn tunnel(site: &mut Site) {
     );
 }
 
-fn machines(site: &mut Site) {
-    site.group("Machines");
-    let lift = site.block("Lift", v(-10.5, 0.0, 16.0), v(-7.55, 0.2, 19.0), MACHINE);
+fn machines(builder: &mut LevelBuilder) {
+    builder.group("Machines");
+    let lift = builder.block("Lift", v(-10.5, 0.0, 16.0), v(-7.55, 0.2, 19.0), MACHINE);
     let disc = Some(ColliderShape::cylinder(0.1, 2.5));
-    let turntable = site.solid(
+    let turntable = builder.solid(
         "Turntable",
         v(-13.0, 0.1, 3.5),
         Shape::disc(2.5, 0.1),
@@ -228,28 +228,30 @@ fn machines(site: &mut Site) {
     );
     for (body, rise, spin) in [(lift, TERRACE - 0.2, 0.0), (turntable, 0.0, 45.0)] {
         let mut script = MovingPlatform::default();
-        (*script.travel, *script.speed, *script.pause, *script.spin) =
-            (Vec3::y() * rise, 1.0, 1.5, spin);
-        site.graph[body].add_script(script);
-        site.set_moving(body, RigidBodyType::KinematicPositionBased, 1.0);
+        *script.travel = Vec3::y() * rise;
+        *script.speed = 1.0;
+        *script.pause = 1.5;
+        *script.spin = spin;
+        builder.graph[body].add_script(script);
+        builder.set_moving(body, RigidBodyType::KinematicPositionBased, 1.0);
     }
 }
 
-fn props(site: &mut Site) {
-    site.group("Props");
+fn props(builder: &mut LevelBuilder) {
+    builder.group("Props");
     let crates = [
         (v(3.0, 0.0, 2.5), 1.0, 10.0),
         (v(4.4, 0.0, 2.2), 0.8, 6.0),
         (v(4.5, 0.8, 2.3), 0.5, 2.0),
     ];
     for (corner, size, mass) in crates {
-        let body = site.block("Crate", corner, corner.add_scalar(size), WOOD);
-        site.set_moving(body, RigidBodyType::Dynamic, mass);
+        let body = builder.block("Crate", corner, corner.add_scalar(size), WOOD);
+        builder.set_moving(body, RigidBodyType::Dynamic, mass);
     }
 
     let hinge = v(8.0, 0.55, -1.0);
     let side = [v(-0.7, 0.0, -0.35), v(-0.7, 0.48, 0.0), v(-0.7, 0.0, 0.35)];
-    let stand = site.solid(
+    let stand = builder.solid(
         "Seesaw stand",
         v(hinge.x, 0.0, hinge.z),
         Shape::prism(&side, Vec3::x() * 1.4),
@@ -257,36 +259,38 @@ fn props(site: &mut Site) {
         STONE,
     );
     let half = v(0.7, 0.05, 2.6);
-    let plank = site.block("Seesaw", hinge - half, hinge + half, WOOD);
-    site.set_moving(plank, RigidBodyType::Dynamic, 30.0);
+    let plank = builder.block("Seesaw", hinge - half, hinge + half, WOOD);
+    builder.set_moving(plank, RigidBodyType::Dynamic, 30.0);
     // It starts with its near end down, so that it can be walked onto.
     let tilt = UnitQuaternion::from_scaled_axis(Vec3::x() * -11f32.to_radians());
-    site.graph[plank].local_transform_mut().set_rotation(tilt);
+    builder.graph[plank]
+        .local_transform_mut()
+        .set_rotation(tilt);
     let joint = JointBuilder::new(named("Seesaw hinge", hinge))
         .with_params(JointParams::RevoluteJoint(Default::default()))
         .with_body1(stand.transmute())
         .with_body2(plank.transmute())
         .with_contacts_enabled(false);
-    site.add(joint.build_node());
+    builder.add(joint.build_node());
 }
 
 /// A jump from the pad under it reaches its gravity, and a full jump on it leaves that again.
-fn planet(site: &mut Site) {
+fn planet(builder: &mut LevelBuilder) {
     const RADIUS: f32 = 2.5;
     /// Metres. The capsule's middle is 0.9 m up, and a jump lifts it by 1.2 m.
     const ATMOSPHERE: f32 = 1.95;
-    site.group("Planet");
+    builder.group("Planet");
     let centre = v(-5.0, 6.6, -6.5);
     let ball = Some(ColliderShape::ball(RADIUS));
-    let planet = site.solid("Planet", centre, Shape::ball(RADIUS), ball, GRASS);
-    site.graph[planet].add_script(GravityZone::default());
+    let planet = builder.solid("Planet", centre, Shape::ball(RADIUS), ball, GRASS);
+    builder.graph[planet].add_script(GravityZone::default());
     let reach = ColliderBuilder::new(named("Gravity", Vec3::zeros()))
         .with_shape(ColliderShape::ball(RADIUS + ATMOSPHERE));
-    let reach = site.add(reach.with_sensor(true).build_node());
-    site.graph.link_nodes(reach, planet);
+    let reach = builder.add(reach.with_sensor(true).build_node());
+    builder.graph.link_nodes(reach, planet);
 
     let disc = Some(ColliderShape::cylinder(0.125, 1.2));
-    site.solid(
+    builder.solid(
         "Launch pad",
         v(centre.x, 0.125, centre.z),
         Shape::disc(1.2, 0.125),
@@ -296,8 +300,8 @@ fn planet(site: &mut Site) {
 }
 
 /// A navmesh that rings the stair wall: up the stairs, over the terrace and down the first ramp.
-fn patrol(site: &mut Site) {
-    site.group("Patrol");
+fn patrol(builder: &mut LevelBuilder) {
+    builder.group("Patrol");
     let rows = [
         4.5,
         6.3,
@@ -322,13 +326,13 @@ fn patrol(site: &mut Site) {
         [[a, a + 4, a + 5], [a, a + 5, a + 1]].map(TriangleDefinition)
     });
     let navmesh = Navmesh::new(triangles.collect(), vertices.collect());
-    site.add(
+    builder.add(
         NavigationalMeshBuilder::new(named("Navmesh", Vec3::zeros()))
             .with_navmesh(navmesh)
             .build_node(),
     );
     for (x, z) in [(9.5, 13.0), (6.0, 13.0), (6.0, 8.0), (9.5, 5.3)] {
         let base = named("Waypoint", v(x, height(x, z), z)).with_tag(WAYPOINT_TAG.into());
-        site.add(PivotBuilder::new(base).build_node());
+        builder.add(PivotBuilder::new(base).build_node());
     }
 }

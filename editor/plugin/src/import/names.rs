@@ -59,7 +59,10 @@ fn by_importance(content: &Content) -> Vec<usize> {
     let mut bones_below = vec![0_usize; nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
         if let Some(parent) = node.parent {
-            bones_below[parent] += bones_below[index] + usize::from(node.mesh.is_none());
+            bones_below[parent] += bones_below[index];
+            if node.mesh.is_none() {
+                bones_below[parent] += 1;
+            }
         }
     }
     let mut order: Vec<_> = (0..nodes.len()).collect();

@@ -10,11 +10,12 @@ use super::{
 use std::collections::BTreeMap;
 
 const NEUTRAL_BONE: &str = "neutral_bone";
-/// A root has less than this share of all the weight. A pelvis may have as little, so a root must also…
+/// A root has less than this share of all the weight. A pelvis may have as little, so a root must also
+/// be `WEAK` or `FAR`.
 const MOST_WEIGHT: f32 = 0.02;
-/// …pull at its vertices with less than this weight on average…
+/// A weak bone pulls at its vertices with less than this weight on average.
 const WEAK: f32 = 0.2;
-/// …or be this share of the skeleton's size away from the bones that hang from it.
+/// A far bone is this share of the skeleton's size away from the bones that hang from it.
 const FAR: f32 = 0.3;
 
 struct Pull {

@@ -1,7 +1,7 @@
 //! Tries a character that has just been made, and corrects the speeds that were guessed for it.
 
 use super::{
-    speeds::{rounded, Speeds, LEAST_SPRINT, MOST_STEPS},
+    prepare::speeds::{rounded, Speeds, LEAST_SPRINT, MOST_STEPS},
     Made,
 };
 use crate::{
@@ -18,7 +18,7 @@ const RUNS_BY: f32 = 0.75;
 /// The least share of the usual speed that is kept. A gait that needs less has some other fault.
 const SLOWEST: f32 = 0.6;
 
-/// Those at which no gait's steps are a blur, and each clip can keep up. `None` if that is so already.
+/// The speeds at which no gait's steps are a blur, and each clip can keep up. `None` if `now` will do.
 fn corrected(now: Speeds, report: &Report, made_for: &[ClipSpeed]) -> Option<Speeds> {
     let limit = |row: &Measures| {
         let steps = row.steps.filter(|steps| steps > STEPS.end());
@@ -61,17 +61,25 @@ fn corrected(now: Speeds, report: &Report, made_for: &[ClipSpeed]) -> Option<Spe
 
 impl Made {
     /// With `may_slow`, the speeds are nobody's choice, and are lowered if the legs cannot keep up.
-    pub(super) fn check(&mut self, graph: &mut Graph, may_slow: bool) -> Option<()> {
+    pub(super) fn check(&mut self, graph: &mut Graph, may_slow: bool) {
         self.report = try_character(graph, self.body);
-        let now = Speeds::of(graph[self.body].try_get_script()?);
-        let animator = graph[self.body].try_get_script::<CharacterAnimator>()?;
-        let speeds = corrected(
-            now,
-            self.report.as_ref().filter(|_| may_slow)?,
-            &animator.clip_speeds,
-        )?;
+        let body = &graph[self.body];
+        let (Some(movement), Some(animator)) = (
+            body.try_get_script::<SlopeMovement>(),
+            body.try_get_script::<CharacterAnimator>(),
+        ) else {
+            return;
+        };
+        let now = Speeds::of(movement);
+        let report = self.report.as_ref().filter(|_| may_slow);
+        let Some(speeds) = report.and_then(|report| corrected(now, report, &animator.clip_speeds))
+        else {
+            return;
+        };
         let body = self.edits.scripts(graph, self.body);
-        speeds.apply_to(body.try_get_script_mut::<SlopeMovement>()?);
+        if let Some(movement) = body.try_get_script_mut::<SlopeMovement>() {
+            speeds.apply_to(movement);
+        }
         if let Some(animator) = body.try_get_script_mut::<CharacterAnimator>() {
             *animator.run_speed = animator.run_speed.min(rounded(RUNS_BY * speeds.usual));
         }
@@ -81,6 +89,5 @@ impl Made {
         }
         self.added.push("speeds that its legs can keep up with");
         self.report = try_character(graph, self.body);
-        Some(())
     }
 }

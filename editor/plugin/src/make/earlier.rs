@@ -1,6 +1,6 @@
 //! What Make Character has built on a body before, read back from the scene.
 
-use super::{machine, Cast, Role};
+use super::{animate::machine, Cast, Role};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

@@ -3,33 +3,24 @@
 mod animate;
 mod body;
 mod check;
+mod clips;
 mod earlier;
-mod files;
 mod from_file;
-mod library;
-mod machine;
-mod moves;
-mod names;
+mod prepare;
 mod proposal;
-mod reel;
-mod roles;
-mod shoot;
-mod sidesteps;
-mod speeds;
-mod studio;
 mod survey;
-mod transitions;
 
 pub(crate) use crate::import::EXTENSIONS;
-pub(crate) use files::{file_of, is_placed_as_clip, model_files};
+pub(crate) use clips::files::{file_of, is_placed_as_clip, model_files};
+pub(crate) use clips::library::is_sidestep;
+pub(crate) use clips::moves::Move;
+pub use clips::roles::{Cast, Role};
 pub use from_file::make_character;
 pub(crate) use from_file::make_from_file;
-pub(crate) use library::is_sidestep;
-pub(crate) use moves::Move;
-pub use roles::{Cast, Role};
 pub use survey::{Refusal, Survey};
 
 use crate::{edits::Edits, nodes, Report};
+use animate::machine;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -38,7 +29,7 @@ use fyrox::{
         animation::absm::AnimationBlendingStateMachine, base::BaseBuilder, graph::Graph, node::Node,
     },
 };
-use shoot::Footage;
+use prepare::{clip_set::ClipSet, speeds};
 use std::ops::RangeInclusive;
 use surefoot::{
     CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, MoveClips, PlayerInput,
@@ -176,37 +167,37 @@ impl Survey {
             unmeasured: Vec::new(),
             report: None,
         };
-        let mut footage = Footage::default();
+        let mut clip_set = ClipSet::default();
         if let Some(model) = self.model {
             if recipe.scale != 1.0 {
                 made.edits.keep_place(graph, model);
                 let transform = graph[model].local_transform_mut();
                 transform.set_scale(**transform.scale() * recipe.scale);
             }
-            footage = Footage::shoot(self, recipe, graph, model);
+            clip_set = ClipSet::prepare(self, recipe, graph, model);
             if self.body.is_none() {
                 let name = match recipe.control {
                     Control::Player => "Player",
                     Control::Npc => "Npc",
                 };
                 let nodes = (model, self.scene_root);
-                made.body = body::wrap(graph, &mut made.edits, nodes, name, footage.front);
+                made.body = body::wrap(graph, &mut made.edits, nodes, name, clip_set.front);
                 made.added.push("a body");
             }
         }
         made.add_core(graph);
         if let Some((model, front)) = self
             .model
-            .zip(footage.front)
+            .zip(clip_set.front)
             .filter(|_| self.body.is_some())
         {
             if body::set_front(graph, &mut made.edits, (made.body, model), front) {
                 made.added.push("the model's front");
             }
         }
-        self.animate(graph, recipe, &footage, &mut made);
+        self.animate(graph, recipe, &clip_set, &mut made);
         if recipe.control == Control::Player {
-            self.add_controls(graph, recipe, &footage, &mut made);
+            self.add_controls(graph, recipe, &clip_set, &mut made);
         }
         if self.takes_clips() && !made.edits.is_empty() {
             made.check(
@@ -217,7 +208,7 @@ impl Survey {
         Ok(made)
     }
 
-    fn animate(&self, graph: &mut Graph, recipe: &Recipe, footage: &Footage, made: &mut Made) {
+    fn animate(&self, graph: &mut Graph, recipe: &Recipe, clip_set: &ClipSet, made: &mut Made) {
         let had_animator = graph[made.body].has_script::<CharacterAnimator>();
         if let Some(machine) = self.machine.filter(|_| !self.takes_clips()) {
             let machine = graph.try_get_of_type::<AnimationBlendingStateMachine>(machine);
@@ -227,18 +218,18 @@ impl Survey {
             if let Some(animator) = animator.filter(|_| !had_animator) {
                 made.edits.scripts(graph, made.body).add_script(animator);
             }
-        } else if footage.roles.contains_key(&Role::Idle) && self.changes_clips(recipe) {
-            self.add_animation(graph, recipe, footage, made);
+        } else if clip_set.roles.contains_key(&Role::Idle) && self.changes_clips(recipe) {
+            self.add_animation(graph, recipe, clip_set, made);
             made.added.push(if self.earlier.is_some() {
                 "clips"
             } else {
                 "a state machine"
             });
             let gaits = recipe.cast.iter().filter(|(role, _)| role.is_gait());
-            let unmeasured = gaits.filter(|(role, _)| footage.gaits.speed(**role).is_none());
+            let unmeasured = gaits.filter(|(role, _)| clip_set.gaits.speed(**role).is_none());
             made.unmeasured = unmeasured.map(|(_, clip)| clip.clone()).collect();
         }
-        if let Some(suited) = footage
+        if let Some(suited) = clip_set
             .gaits
             .suited(self.speeds)
             .filter(|_| recipe.suit_speeds)
@@ -254,15 +245,22 @@ impl Survey {
         }
     }
 
-    fn add_controls(&self, graph: &mut Graph, recipe: &Recipe, footage: &Footage, made: &mut Made) {
+    fn add_controls(
+        &self,
+        graph: &mut Graph,
+        recipe: &Recipe,
+        clip_set: &ClipSet,
+        made: &mut Made,
+    ) {
         if !graph[made.body].has_script::<PlayerInput>() {
             let body = made.edits.scripts(graph, made.body);
             let mut input = PlayerInput::default();
-            (*input.walk, *input.mouse_aims) = (KeyBinding::Some(KeyCode::AltLeft), true);
+            *input.walk = KeyBinding::Some(KeyCode::AltLeft);
+            *input.mouse_aims = true;
             let usual = body
                 .try_get_script::<SlopeMovement>()
                 .map(|movement| *movement.move_speed);
-            if let Some((walk, usual)) = footage
+            if let Some((walk, usual)) = clip_set
                 .gaits
                 .speed(Role::Walk)
                 .zip(usual)
@@ -280,7 +278,7 @@ impl Survey {
             made.added.push("Traversal");
         }
         if !self.has_camera {
-            body::add_camera(graph, &mut made.edits, made.body, footage.front);
+            body::add_camera(graph, &mut made.edits, made.body, clip_set.front);
             made.added.push("a camera");
         }
         for &rival in self.rivals.iter().filter(|_| recipe.take_over) {

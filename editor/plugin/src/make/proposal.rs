@@ -1,16 +1,17 @@
 //! Finds clips for a survey, and proposes what to do with them.
 
 use super::{
-    earlier::original,
-    files::{
-        file_of, files_near, is_clip_file, may_hold_clips, model_files, reload, telling_bone,
-        ClipFile, Fit,
+    clips::{
+        files::{
+            file_of, files_near, is_clip_file, may_hold_clips, model_files, reload, telling_bone,
+            ClipFile, Fit,
+        },
+        library::{Entry, Origin, BUILT_IN},
+        names::telling_words,
+        roles::{HARD_LANDING, SLIDE},
     },
-    library::{Entry, Origin, BUILT_IN},
-    names::telling_words,
-    roles::{HARD_LANDING, SLIDE},
-    speeds::Gaits,
-    studio::Studio,
+    earlier::original,
+    prepare::{speeds::Gaits, ClipPreparer},
     Cast, Control, Recipe, Refusal, Role, Survey,
 };
 use crate::import;
@@ -66,7 +67,7 @@ impl Survey {
         paths.retain(|path| path.is_file());
         paths.par_extend(near);
 
-        let figure = HumanoidRig::of(graph, model).ok();
+        let rig = HumanoidRig::of(graph, model).ok();
         self.unusable_files.clear();
         for (path, loaded) in load(paths, resources) {
             let was_known = known.contains(&path);
@@ -75,7 +76,7 @@ impl Survey {
                     .as_ref()
                     .map_or(true, |file| is_clip_file(&path, file));
             let file =
-                loaded.and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref()));
+                loaded.and_then(|file| ClipFile::new((&path, file), graph, model, rig.as_ref()));
             match file {
                 // The model has its own clips already, but only the file's name may say what one is.
                 Ok(file)
@@ -104,16 +105,14 @@ impl Survey {
             return Err(Refusal(format!("\"{}\" has no model, or a state machine of your own. Import the clips in the animation editor.", self.name)));
         };
         let own = file_of(graph, model, resources).map(|path| import::original_of(&path));
-        let (figure, mut refusals) = (HumanoidRig::of(graph, model).ok(), Vec::new());
+        let (rig, mut refusals) = (HumanoidRig::of(graph, model).ok(), Vec::new());
         let files = load(model_files(path, 1), resources);
         let count = files.len();
         for (path, loaded) in files
             .into_iter()
             .filter(|(path, _)| Some(path) != own.as_ref())
         {
-            match loaded
-                .and_then(|file| ClipFile::new((&path, file), graph, model, figure.as_ref()))
-            {
+            match loaded.and_then(|file| ClipFile::new((&path, file), graph, model, rig.as_ref())) {
                 Ok(file) => self.add_file(file, own.as_deref(), (false, true)),
                 Err(refusal) => refusals.push(refusal),
             }
@@ -147,8 +146,8 @@ impl Survey {
 
     /// Any clip of the library, on the spot and looping, for the model's own nodes.
     pub(crate) fn shown_clip(&self, graph: &Graph, name: &str) -> Option<Animation> {
-        let mut studio = Studio::new(graph, self.model?, &self.library, 1.0);
-        Some(studio.on_the_spot(name, true, false)?.clip)
+        let mut preparer = ClipPreparer::new(graph, self.model?, &self.library, 1.0);
+        Some(preparer.on_the_spot(name, true, false)?.clip)
     }
 
     /// Whether it has no state machine, or one that was built here.
@@ -190,8 +189,8 @@ impl Survey {
             return;
         };
         let scale = self.proposed_scale();
-        let studio = &mut Studio::new(graph, model, &self.library, scale);
-        let mut proposed = self.library.propose(|clip| studio.shows(clip));
+        let preparer = &mut ClipPreparer::new(graph, model, &self.library, scale);
+        let mut proposed = self.library.propose(|clip| preparer.shows(clip));
         let mut had = self.earlier_cast();
         let cast = Role::ALL.into_iter().filter_map(|role| {
             Some((
@@ -200,16 +199,18 @@ impl Survey {
             ))
         });
         let cast: Cast = cast.collect();
-        self.needs_speeds = Gaits::of(&cast, studio).need_other_speeds(self.speeds);
+        self.needs_speeds = Gaits::of(&cast, preparer).need_other_speeds(self.speeds);
         self.cast = cast;
     }
 
     /// Measures the cast's gaits, for a model that is yet to be scaled by `scale`.
     pub(crate) fn gaits(&self, graph: &Graph, cast: &Cast, scale: f32) -> Gaits {
-        let studio = self
+        let preparer = self
             .model
-            .map(|model| Studio::new(graph, model, &self.library, scale));
-        studio.map_or(Gaits::default(), |mut studio| Gaits::of(cast, &mut studio))
+            .map(|model| ClipPreparer::new(graph, model, &self.library, scale));
+        preparer.map_or(Gaits::default(), |mut preparer| {
+            Gaits::of(cast, &mut preparer)
+        })
     }
 
     /// The clips of files that would be imported for actions, besides those that `recipe` names.

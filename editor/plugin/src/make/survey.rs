@@ -1,6 +1,11 @@
 //! Finds what a selection already has of a character.
 
-use super::{earlier::Earlier, library::Library, speeds::Speeds, studio::StandIn, Cast};
+use super::{
+    clips::library::Library,
+    earlier::Earlier,
+    prepare::{speeds::Speeds, ClipSampler},
+    Cast,
+};
 use crate::nodes::{self, all, ancestry, is_within};
 use fyrox::{
     core::pool::Handle,
@@ -172,7 +177,7 @@ impl Survey {
             player: player.map_or(Handle::NONE, |(handle, _)| handle),
             machine,
             earlier,
-            height: model.and_then(|model| StandIn::of(graph, model).height),
+            height: model.and_then(|model| ClipSampler::of(graph, model).height),
             library: Library::of(graph, subject, copies, is_humanoid),
             unusable_files: Vec::new(),
             cast: Cast::new(),

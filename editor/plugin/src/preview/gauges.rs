@@ -177,9 +177,18 @@ pub fn draw(
         .try_get_script::<Traversal>()
         .filter(|moves| *moves.enabled)
     {
-        let (mut pen, scale) = (Pen(canvas, REACH), height / surefoot::editor::STATURE);
-        let ledge = *moves.mantle.max_height * scale * f32::from(*moves.mantle.allowed);
-        let obstacle = *moves.vault.max_height * scale * f32::from(*moves.vault.allowed);
+        let mut pen = Pen(canvas, REACH);
+        let scale = height / surefoot::editor::STATURE;
+        let ledge = if *moves.mantle.allowed {
+            *moves.mantle.max_height * scale
+        } else {
+            0.0
+        };
+        let obstacle = if *moves.vault.allowed {
+            *moves.vault.max_height * scale
+        } else {
+            0.0
+        };
         let blocks = [
             (-side, ledge, height * STEP_DEPTH, across[0]),
             (-ahead, obstacle, *moves.vault.max_depth * scale, across[1]),

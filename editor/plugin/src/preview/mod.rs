@@ -55,7 +55,8 @@ impl Preview {
 
     /// Call after the scene has been edited. Both caches are cheap to fill once, but not each frame.
     pub fn forget(&mut self) {
-        (self.fitter, self.marked) = Default::default();
+        self.fitter = Default::default();
+        self.marked = Default::default();
     }
 
     /// Draws the lines round `gauged`, marks the level for `marked`, and shows the direction of a

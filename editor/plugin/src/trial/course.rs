@@ -46,9 +46,9 @@ const DROP: f32 = 4.0;
 const WALK_SHARE: f32 = 0.35;
 /// Vertices that are followed in every tick, besides the soles.
 const SAMPLES: usize = 400;
-/// Ticks between two looks at the whole skin, and between two frames of a film.
+/// Ticks between two looks at the whole skin, and between two frames of a contact sheet.
 const LOOK_EVERY: usize = 12;
-const FILM_EVERY: usize = 2;
+const FRAME_EVERY: usize = 2;
 
 /// What was drawn in one tick, in world space.
 pub struct Tick {
@@ -76,7 +76,7 @@ pub struct Course {
     pub samples: Skin,
     /// The whole skin as it stands, from the body's origin, looking along +Z.
     pub standing: Vec<Vec3>,
-    /// A figure that only hops or hovers has no steps to count, and no soles to plant.
+    /// A model that only hops or hovers has no steps to count, and no soles to plant.
     pub has_legs: bool,
     is_humanoid: bool,
     /// In metres.
@@ -317,8 +317,8 @@ impl Course {
         });
     }
 
-    /// `None` if the character has nothing to do it with. With `films`, more ticks have the whole skin.
-    pub fn run(&mut self, exercise: Exercise, films: bool) -> Option<Recording> {
+    /// `None` if the character has nothing to do it with. With `is_for_sheet`, more ticks have the whole skin.
+    pub fn run(&mut self, exercise: Exercise, is_for_sheet: bool) -> Option<Recording> {
         if !self.can_do(exercise) {
             return None;
         }
@@ -330,7 +330,11 @@ impl Course {
             _ => GLANCE,
         };
         let mut named_at = 0.0;
-        let look_every = if films { FILM_EVERY } else { LOOK_EVERY };
+        let look_every = if is_for_sheet {
+            FRAME_EVERY
+        } else {
+            LOOK_EVERY
+        };
         while (ticks.len() as f32) * DT < end {
             self.step();
             let (graph, now) = (self.graph(), ticks.len() as f32 * DT);

@@ -37,7 +37,7 @@ pub struct Measures {
     pub flick: f32,
     /// The most that an edge of the skin grows by, beyond what joints do to it.
     pub tear: f32,
-    /// How far the skin's middle goes from where it stands on the body, level.
+    /// How far the skin's middle goes from where it stands on the body, horizontally.
     pub stray: f32,
     pub(crate) exercise: Exercise,
     /// The bones at which it tears and flicks most.
@@ -70,7 +70,7 @@ impl Footfalls<'_> {
         self.frames.iter().map(|frame| span(frame, self.up).0)
     }
 
-    /// The level velocity of the lowest vertex, whenever that is on the `floor` of a model of this `height`.
+    /// The horizontal velocity of the lowest vertex, whenever that is on the `floor` of a model of this `height`.
     pub fn contacts(&self, floor: f32, height: f32) -> Vec<Vec3> {
         let contacts = self.frames.windows(2).filter_map(|pair| {
             let top = |at: &usize| pair[0][*at].dot(&self.up).max(pair[1][*at].dot(&self.up));

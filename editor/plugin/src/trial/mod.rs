@@ -41,13 +41,13 @@ pub fn try_character(graph: &Graph, body: Handle<Node>) -> Option<Report> {
 }
 
 /// Plays the same exercises for a contact sheet's frames.
-pub(crate) fn film(graph: &Graph, body: Handle<Node>) -> Option<sheet::Film> {
+pub(crate) fn record_frames(graph: &Graph, body: Handle<Node>) -> Option<sheet::SheetFrames> {
     let mut course = Course::new(graph, body)?;
-    let mut film = sheet::Film::of(&course);
+    let mut frames = sheet::SheetFrames::of(&course);
     for exercise in Exercise::ALL {
         if let Some(recording) = course.run(exercise, true) {
-            film.add(&recording);
+            frames.add(&recording);
         }
     }
-    Some(film)
+    Some(frames)
 }

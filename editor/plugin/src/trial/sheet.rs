@@ -12,9 +12,12 @@ use imageproc::drawing::{draw_line_segment_mut, draw_text_mut};
 
 const FRAMES: usize = 7;
 const COLUMNS: u32 = 2;
-/// Pixels: a frame, a line of text, and the room under the floor.
-const FRAME: (u32, u32) = (112, 132);
+/// Pixels: the size of a frame.
+const FRAME_WIDTH: u32 = 112;
+const FRAME_HEIGHT: u32 = 132;
+/// Pixels: the height of a line of text.
 const LINE: u32 = 18;
+/// Pixels: the room under the floor.
 const MARGIN: f32 = 10.0;
 /// The share of a frame's height that the standing model takes.
 const FILL: f32 = 0.8;
@@ -31,13 +34,13 @@ const RIGHT: [f32; 3] = [240.0, 160.0, 80.0];
 type Frame = (Vec<Vec3>, Vec3);
 
 /// The frames of a trial.
-pub struct Film {
+pub struct SheetFrames {
     triangles: Vec<[usize; 3]>,
     standing: Vec<Vec3>,
     strips: Vec<Vec<Frame>>,
 }
 
-impl Film {
+impl SheetFrames {
     pub(super) fn of(course: &Course) -> Self {
         Self {
             triangles: course.skin.triangles.clone(),
@@ -141,9 +144,9 @@ fn rightwards(exercise: Exercise, frame: usize) -> Vec3 {
     }
 }
 
-pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
+pub fn draw_sheet(title: &str, report: &Report, recorded: &SheetFrames) -> RgbImage {
     let faults = report.faults();
-    let strip = (FRAME.0 * FRAMES as u32 + LINE, FRAME.1 + LINE);
+    let strip = (FRAME_WIDTH * FRAMES as u32 + LINE, FRAME_HEIGHT + LINE);
     let top = LINE * (1 + faults.len() as u32);
     let rows = (report.rows.len() as u32).div_ceil(COLUMNS);
     let image = RgbImage::from_pixel(strip.0 * COLUMNS, top + strip.1 * rows, PAPER);
@@ -153,11 +156,12 @@ pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
     for (line, fault) in (1..).zip(&faults) {
         sheet.write((0, line * LINE), fault);
     }
-    let (back, front) = crate::skin::span(&film.standing, Vec3::z());
+    let (back, front) = crate::skin::span(&recorded.standing, Vec3::z());
     // From the body's origin, which may be in the middle of the model.
-    let (soles, _) = crate::skin::span(&film.standing, Vec3::y());
-    let scale = (FILL * FRAME.1 as f32 / report.height).min(FRAME.0 as f32 / (front - back));
-    for (index, (row, frames)) in (0..).zip(report.rows.iter().zip(&film.strips)) {
+    let (soles, _) = crate::skin::span(&recorded.standing, Vec3::y());
+    let scale =
+        (FILL * FRAME_HEIGHT as f32 / report.height).min(FRAME_WIDTH as f32 / (front - back));
+    for (index, (row, frames)) in (0..).zip(report.rows.iter().zip(&recorded.strips)) {
         let corner = (index % COLUMNS * strip.0, top + index / COLUMNS * strip.1);
         sheet.write(corner, &format!("{}: {}", row.name, row.clip));
         for (frame, (skin, body)) in frames.iter().enumerate() {
@@ -166,7 +170,7 @@ pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
             let (normal, start) = (row.exercise.normal(), row.exercise.start());
             let ground = *body - Vec3::y() * (body - start).dot(&normal) / normal.y;
             let lift = (body.y + soles - ground.y - 0.1 * report.height).max(0.0);
-            let centre = corner.0 as f32 + (frame as f32 + 0.5) * FRAME.0 as f32;
+            let centre = corner.0 as f32 + (frame as f32 + 0.5) * FRAME_WIDTH as f32;
             let base = (corner.1 + strip.1) as f32 - MARGIN;
             let place = |point: Vec3| {
                 let offset = (point - ground - Vec3::y() * lift) * scale;
@@ -175,12 +179,12 @@ pub fn draw_sheet(title: &str, report: &Report, film: &Film) -> RgbImage {
             };
             if lift * scale < MARGIN {
                 let along = crate::nodes::level(right, normal)
-                    * (0.45 * FRAME.0 as f32).min(MARGIN / normal.z.abs().max(0.01))
+                    * (0.45 * FRAME_WIDTH as f32).min(MARGIN / normal.z.abs().max(0.01))
                     / scale;
                 let [from, to] = [ground - along, ground + along].map(place);
                 draw_line_segment_mut(&mut sheet.image, (from.x, from.y), (to.x, to.y), INK);
             }
-            film.draw(&mut sheet, skin, place);
+            recorded.draw(&mut sheet, skin, place);
         }
     }
     sheet.image

@@ -180,7 +180,8 @@ impl Dialog {
         rows.push(table(&[left, right], &columns, ctx));
 
         rows.push(self.build_buttons(ctx));
-        (self.content, self.form) = (stack(&rows, ctx), form);
+        self.content = stack(&rows, ctx);
+        self.form = form;
         ctx[self.content]
             .set_margin(Thickness::uniform(MARGIN))
             .set_width(LEFT_WIDTH + RIGHT_WIDTH);
@@ -310,7 +311,8 @@ impl Dialog {
         if is_closed || is_click(message, self.cancel) {
             return Some(Answer::Cancel);
         } else if let Some((control, _)) = self.makers.iter().find(|m| is_click(message, m.1)) {
-            (self.recipe.control, self.recipe.scale) = (*control, self.scale());
+            self.recipe.control = *control;
+            self.recipe.scale = self.scale();
             return Some(Answer::Make(self.recipe.clone().into()));
         } else if is_click(message, self.form.add_file) || is_click(message, self.form.add_folder) {
             self.selector = ask_for_clips(is_click(message, self.form.add_folder), ui);

@@ -206,10 +206,8 @@ impl Form {
             self.lists((&Move::ALL.map(Part::Move), none), survey, recipe, ctx);
         }
         let tip = "Clips for this skeleton, or for any other humanoid.";
-        (self.add_file, self.add_folder) = (
-            button("Add clip file...", tip, ctx),
-            button("Add clip folder...", tip, ctx),
-        );
+        self.add_file = button("Add clip file...", tip, ctx);
+        self.add_folder = button("Add clip folder...", tip, ctx);
         self.rows.push(row(
             &[self.add_file.to_base(), self.add_folder.to_base()],
             ctx,

@@ -135,7 +135,7 @@ fn quieten(node: &mut Node) {
 /// front, and any other model is taken to look along its own +Z.
 fn turn_to_front(graph: &Graph, model: Handle<Node>) -> UnitQuaternion<f32> {
     let own_front = || nodes::world_rotation(graph, model) * Vec3::z();
-    let front = HumanoidRig::of(graph, model).map_or_else(|_| own_front(), |figure| figure.front());
+    let front = HumanoidRig::of(graph, model).map_or_else(|_| own_front(), |rig| rig.front());
     let up = nodes::up(graph);
     UnitQuaternion::face_towards(&nodes::heading(front, up), &up).inverse()
 }
@@ -200,7 +200,8 @@ impl Viewer {
             self.clips.insert(name.clone(), fetch(name));
         }
         if self.playing != name {
-            (self.playing, self.started) = (name, Instant::now());
+            self.playing = name;
+            self.started = Instant::now();
             for (handle, transform) in &self.rest_pose {
                 if let Ok(node) = graph.try_get_node_mut(*handle) {
                     node.set_local_transform(transform.clone());

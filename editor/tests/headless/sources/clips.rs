@@ -290,7 +290,8 @@ fn a_single_pose_is_put_on_the_floor_too() {
         let accessors = &mut model.document["accessors"];
         accessors[sampler["output"].as_u64().unwrap() as usize]["count"] = json!(1);
         let times = &mut accessors[sampler["input"].as_u64().unwrap() as usize];
-        (times["count"], times["max"]) = (json!(1), json!([0.0]));
+        times["count"] = json!(1);
+        times["max"] = json!([0.0]);
     }
     let character = Character::of("pose", model, Vec::new());
     assert!(character.row("crouching").clip.starts_with("Crouching"));

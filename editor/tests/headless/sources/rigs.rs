@@ -30,7 +30,8 @@ fn boots_with_no_bones_of_their_own_stand_flat_on_straight_legs() {
     let shins = joints(&bare_model(), ["shin_l", "shin_r"]);
     let model = bare_model().with_vertices(|position, joints, _| {
         if position[1] < 0.2 {
-            joints.fill(shins[usize::from(position[0] < 0.0)]);
+            let [left, right] = shins;
+            joints.fill(if position[0] < 0.0 { right } else { left });
         }
     });
     let character = Character::of("boots", model, Vec::new());

@@ -89,7 +89,9 @@ fn corrupted_binary_fbx_files_open_or_are_refused() {
             bytes[place] = random.gen();
         }
         let start = Instant::now();
-        opened += usize::from(project.open(&format!("{round}.fbx"), bytes).is_ok());
+        if project.open(&format!("{round}.fbx"), bytes).is_ok() {
+            opened += 1;
+        }
         assert!(start.elapsed() < QUICKLY, "round {round}");
         project.resources.state().destroy_unused_resources();
     }

@@ -1,9 +1,7 @@
 //! Builds the locomotion state machine for the roles that have a clip, and changes it later.
 
-use super::{
-    transitions::{transitions, Condition, Rule},
-    Role::{self, Idle},
-};
+use super::transitions::{transitions, Condition, Rule};
+use crate::make::Role::{self, Idle};
 use fyrox::{
     core::{algebra::Vector2, pool::Handle, variable::InheritableVariable},
     generic_animation::machine::{

@@ -48,14 +48,14 @@ pub fn write_grid(path: &str) -> Result<()> {
         .save(path.as_ref())
 }
 
-pub struct Site<'a> {
+pub struct LevelBuilder<'a> {
     pub graph: &'a mut Graph,
     pub grid: &'a TextureResource,
     /// The node that new ones go under.
     pub parent: Handle<Node>,
 }
 
-impl Site<'_> {
+impl LevelBuilder<'_> {
     /// Starts a named group at the top of the scene.
     pub fn group(&mut self, name: &str) {
         self.parent = PivotBuilder::new(named(name, Vec3::zeros()))

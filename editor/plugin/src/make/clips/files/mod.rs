@@ -3,12 +3,10 @@
 mod binding;
 mod neutral;
 
-use super::{
-    names::{says_clip, says_clip_folder},
-    Refusal,
-};
+use super::names::{says_clip, says_clip_folder};
 use crate::{
     import::{self, EXTENSIONS},
+    make::Refusal,
     nodes::{all, largest_child},
 };
 use binding::{bare_name, Binding};
@@ -69,17 +67,12 @@ fn clips_in(graph: &Graph) -> impl Iterator<Item = &Animation> {
     clips.filter(|clip| clip.length() >= SHORTEST)
 }
 
-fn fit(
-    file: &Graph,
-    graph: &Graph,
-    model: Handle<Node>,
-    figure: Option<&HumanoidRig>,
-) -> Option<Fit> {
+fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, rig: Option<&HumanoidRig>) -> Option<Fit> {
     let moved: BTreeSet<_> = clips_in(file)
         .flat_map(channels)
         .map(|(node, _)| node)
         .collect();
-    let binding = Binding::new(file, graph, model, figure);
+    let binding = Binding::new(file, graph, model, rig);
     let bound = moved.iter().filter(|node| binding.binds(**node)).count();
     let bones: BTreeSet<_> = all::<Mesh>(graph, model)
         .flat_map(|(_, mesh)| mesh.surfaces())
@@ -92,7 +85,7 @@ fn fit(
     };
     let has_names = bound > 0 && bound as f32 >= MOST * fewer as f32;
     let source = || Source::of(file, clips_in(file).next()?, &binding);
-    let can_retarget = || figure.is_some() && source().is_some();
+    let can_retarget = || rig.is_some() && source().is_some();
     match (has_names, binding.is_close) {
         (true, false) if can_retarget() => Some(Fit::SameNames),
         (true, _) => Some(Fit::Same),
@@ -204,12 +197,12 @@ pub fn is_clip_file(path: &Path, resource: &ModelResource) -> bool {
 }
 
 impl ClipFile {
-    /// `resource` is the file at `path`, loaded. `figure` is the model's, if it is a humanoid.
+    /// `resource` is the file at `path`, loaded. `rig` is the model's, if it is a humanoid.
     pub fn new(
         (path, resource): (&Path, ModelResource),
         graph: &Graph,
         model: Handle<Node>,
-        figure: Option<&HumanoidRig>,
+        rig: Option<&HumanoidRig>,
     ) -> Result<Self, Refusal> {
         let refusal = |cause| Refusal(format!("\"{}\" {cause}", path.display()));
         let data = resource.data_ref();
@@ -222,20 +215,20 @@ impl ClipFile {
                       humanoid. Use clips that were made for this model.";
         Ok(Self {
             path: path.to_owned(),
-            fit: fit(file, graph, model, figure).ok_or_else(|| refusal(misfit))?,
+            fit: fit(file, graph, model, rig).ok_or_else(|| refusal(misfit))?,
             imported: Arc::new(Mutex::new(vec![None; clips.len()])),
             clips,
             resource: resource.clone(),
         })
     }
 
-    /// The clip at this place in `clips`, for the model. `figure` is the model's.
+    /// The clip at this place in `clips`, for the model. `rig` is the model's.
     pub fn import(
         &self,
         index: usize,
         graph: &Graph,
         model: Handle<Node>,
-        figure: Option<&HumanoidRig>,
+        rig: Option<&HumanoidRig>,
     ) -> Option<Animation> {
         let mut imported = self.imported.lock().ok()?;
         let slot = imported.get_mut(index)?;
@@ -243,11 +236,10 @@ impl ClipFile {
             let mut state = self.resource.state();
             let file = &state.data()?.get_scene().graph;
             let clip = clips_in(file).nth(index)?;
-            let binding = Binding::new(file, graph, model, figure);
+            let binding = Binding::new(file, graph, model, rig);
             *slot = Some(match self.fit {
                 Fit::Same => binding.transfer(clip),
-                _ => Source::of(file, clips_in(file).next()?, &binding)?
-                    .retarget(file, clip, figure?),
+                _ => Source::of(file, clips_in(file).next()?, &binding)?.retarget(file, clip, rig?),
             });
         }
         slot.clone()

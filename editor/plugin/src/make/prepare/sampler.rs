@@ -25,7 +25,7 @@ const POSES: RangeInclusive<usize> = 48..=240;
 const SAMPLES: usize = 150;
 
 /// A copy of a model at the origin, turned and scaled as the original is in the world.
-pub struct StandIn {
+pub struct ClipSampler {
     pub(super) graph: Graph,
     pub(super) copies: NodeHandleMap<Node>,
     /// What the last clip has moved, as it was before.
@@ -49,7 +49,7 @@ pub(super) fn times(clip: &Animation) -> impl ExactSizeIterator<Item = f32> {
     (0..steps + 1).map(move |step| start + length * step as f32 / steps as f32)
 }
 
-impl StandIn {
+impl ClipSampler {
     pub fn of(original: &Graph, model: Handle<Node>) -> Self {
         let mut graph = Graph::new();
         *graph.physics.gravity = *original.physics.gravity;

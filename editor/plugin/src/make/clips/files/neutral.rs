@@ -72,7 +72,7 @@ fn without_further_leaves(file: &Graph) -> Option<Graph> {
 
 /// A file's humanoid, in the straightest pose that can be found for it.
 pub struct Source {
-    pub figure: HumanoidRig,
+    pub rig: HumanoidRig,
     /// Whether that is another than the file's own.
     is_posed: bool,
 }
@@ -84,9 +84,9 @@ impl Source {
         let (file, root) = (pruned.as_ref().unwrap_or(file), file.get_root());
         let filed = HumanoidRig::of(file, root).ok();
         let has_skin = all::<Mesh>(file, root).next().is_some() && filed.is_some();
-        let is_straight = |figure: &HumanoidRig| figure.slouch() < STRAIGHT;
-        let mut best = filed.map(|figure| Self {
-            figure,
+        let is_straight = |rig: &HumanoidRig| rig.slouch() < STRAIGHT;
+        let mut best = filed.map(|rig| Self {
+            rig,
             is_posed: false,
         });
         let (Some(hips), false) = (hips(file), has_skin) else {
@@ -94,7 +94,7 @@ impl Source {
         };
         let mut clip = clip.clone();
         for attempt in 0..2 + FRAMES {
-            if best.as_ref().is_some_and(|best| is_straight(&best.figure)) {
+            if best.as_ref().is_some_and(|best| is_straight(&best.rig)) {
                 break;
             }
             let mut graph = file.clone();
@@ -120,11 +120,11 @@ impl Source {
                 }
             }
             stand_on_floor(&mut graph, hips);
-            let figure = HumanoidRig::of(&graph, root).ok();
-            let least = best.as_ref().map_or(f32::MAX, |best| best.figure.slouch());
-            if let Some(figure) = figure.filter(|figure| figure.slouch() < least) {
+            let rig = HumanoidRig::of(&graph, root).ok();
+            let least = best.as_ref().map_or(f32::MAX, |best| best.rig.slouch());
+            if let Some(rig) = rig.filter(|rig| rig.slouch() < least) {
                 best = Some(Self {
-                    figure,
+                    rig,
                     is_posed: true,
                 });
             }
@@ -141,6 +141,6 @@ impl Source {
             let all = nodes.flat_map(|node| [(node, Position), (node, Rotation)]);
             complete(file, &mut clip, &all.collect::<Vec<_>>());
         }
-        model.adopt(&self.figure, &clip, 1.0, 1.0)
+        model.adopt(&self.rig, &clip, 1.0, 1.0)
     }
 }

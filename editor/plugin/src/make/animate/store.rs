@@ -1,9 +1,9 @@
 //! Stores the clips that a character plays.
 
-use super::{
+use crate::make::{
+    clips::library::{is_sidestep, slack, Library, Origin, BUILT_IN},
     earlier::copy_name,
-    library::{is_sidestep, slack, Library, Origin, BUILT_IN},
-    studio::Take,
+    prepare::PreparedClip,
     Role,
 };
 use fyrox::{
@@ -25,20 +25,20 @@ use surefoot::{
 const AIRBORNE_SLACK: f32 = 4.0;
 
 /// The clips of the player that the machine drives, while they are being changed.
-pub struct Reel<'a> {
+pub struct ClipStore<'a> {
     pub graph: &'a Graph,
     pub library: &'a Library,
     pub regions: &'a HashMap<Handle<Node>, Region>,
     pub appendages: &'a HashSet<Handle<Node>>,
     pub player: Handle<Node>,
     pub clips: AnimationContainer,
-    /// Whether they are the scene's own already, and no longer its model file's.
+    /// Whether the scene stores the clips already, rather than taking them from the model's file.
     pub is_stored: bool,
-    /// Those that have a part, and so cannot be given another.
-    pub taken: Vec<Handle<Animation>>,
+    /// The clips that have a part, and so cannot be given another.
+    pub in_use: Vec<Handle<Animation>>,
 }
 
-impl Reel<'_> {
+impl ClipStore<'_> {
     pub fn name(&self, clip: Handle<Animation>) -> String {
         self.clips
             .try_get(clip)
@@ -49,7 +49,7 @@ impl Reel<'_> {
         self.clips.find_by_name_ref(name).map(|(handle, _)| handle)
     }
 
-    /// With no more keys than it needs.
+    /// A copy of `clip` with no more keys than it needs.
     pub fn copy(&self, clip: &Animation, is_airborne: bool) -> Animation {
         own_copy(self.graph, clip, |node| match self.regions.get(&node) {
             // Nothing touches the floor in the air.
@@ -60,7 +60,7 @@ impl Reel<'_> {
         })
     }
 
-    /// One of the same name is replaced, and hands on its signals and the states that play it.
+    /// Adds `clip`. A clip of the same name is replaced, and hands on its signals and the states that play it.
     pub fn put(&mut self, mut clip: Animation) -> Handle<Animation> {
         let Some(handle) = self.find(clip.name()) else {
             return self.clips.add(clip);
@@ -75,62 +75,60 @@ impl Reel<'_> {
         handle
     }
 
-    /// A clip of its own for a part: under its own name, or as a copy if that is taken or would be lost.
-    pub fn cast(&mut self, take: &Take, part: &str) -> Handle<Animation> {
-        let name = take.clip.name();
+    /// Stores a clip for one part alone. It gets a copy's name if its own is in use, or if storing it
+    /// would overwrite the original.
+    pub fn add_for(&mut self, prepared: &PreparedClip, part: &str) -> Handle<Animation> {
+        let name = prepared.clip.name();
         let origin = self.library.find(name).map(|entry| &entry.origin);
         let is_original = matches!(origin, Some(Origin::Player(player)) if *player == self.player);
         let is_taken = self
             .find(name)
-            .is_some_and(|clip| self.taken.contains(&clip));
+            .is_some_and(|clip| self.in_use.contains(&clip));
         // What the scene stores already may have been edited, and stays exactly as it is.
-        let mut clip = match is_original && !take.is_altered && self.is_stored {
-            true => take.clip.clone(),
-            false => self.copy(&take.clip, take.is_airborne),
+        let mut clip = match is_original && !prepared.is_altered && self.is_stored {
+            true => prepared.clip.clone(),
+            false => self.copy(&prepared.clip, prepared.is_airborne),
         };
-        if is_taken || is_original && take.is_altered {
+        if is_taken || is_original && prepared.is_altered {
             clip.set_name(copy_name(name, part));
         }
         let handle = self.put(clip);
-        self.taken.push(handle);
+        self.in_use.push(handle);
         handle
     }
 
-    /// The clip that the part has already, if it is to stay, or else a new one.
-    pub fn keep_or_cast(
+    /// The clip that the part has already, if it is to stay, or else a new clip.
+    pub fn keep_or_add(
         &mut self,
         kept: Option<&str>,
-        take: &Take,
+        prepared: &PreparedClip,
         part: &str,
     ) -> Handle<Animation> {
         let kept = kept.and_then(|name| self.find(name));
-        self.taken.extend(kept);
-        kept.unwrap_or_else(|| self.cast(take, part))
+        self.in_use.extend(kept);
+        kept.unwrap_or_else(|| self.add_for(prepared, part))
     }
 
     /// Makes a sidestep move all of the legs that its gait does, or it would take the gait's height too.
-    pub fn cover_legs(&mut self, sidestep: Handle<Animation>, gait: &str) -> Option<()> {
-        let mut legs = channels(self.clips.get(self.find(gait)?));
+    pub fn cover_legs(&mut self, sidestep: Handle<Animation>, gait: &str) {
+        let Some(gait) = self.find(gait) else {
+            return;
+        };
+        let mut legs = channels(self.clips.get(gait));
         legs.retain(|(node, _)| self.regions.get(node) == Some(&Region::Legs));
         complete(self.graph, self.clips.get_mut(sidestep), &legs);
-        Some(())
     }
 
-    /// Makes the clips that are blended with each other move the same things. A built-in one leaves
+    /// Makes the clips that are blended with each other move the same things. A built-in clip leaves
     /// fingers and props as they are, and a built-in sidestep all that it lacks to its gait.
-    pub fn even_out(&mut self) {
-        let (mut all, mut seen) = (
-            Vec::from_iter(
-                self.taken
-                    .iter()
-                    .flat_map(|clip| channels(self.clips.get(*clip))),
-            ),
-            HashSet::new(),
-        );
+    pub fn match_channels(&mut self) {
+        let in_use = self.in_use.iter().map(|clip| self.clips.get(*clip));
+        let mut all = Vec::from_iter(in_use.flat_map(channels));
+        let mut seen = HashSet::new();
         all.retain(|(node, binding)| {
             self.graph.is_valid_handle(*node) && seen.insert((*node, binding.to_string()))
         });
-        for clip in &self.taken {
+        for clip in &self.in_use {
             let clip = self.clips.get_mut(*clip);
             let is_plain = clip
                 .name()
@@ -147,9 +145,9 @@ impl Reel<'_> {
     }
 
     /// Removes the built-in clips that nothing plays any more.
-    pub fn sweep(&mut self, machine: &Machine, animator: &mut CharacterAnimator) {
+    pub fn remove_unused(&mut self, machine: &Machine, animator: &mut CharacterAnimator) {
         let played: Vec<_> = played_clips(machine)
-            .chain(self.taken.iter().copied())
+            .chain(self.in_use.iter().copied())
             .collect();
         let is_listed = |name: &str| {
             animator
@@ -157,10 +155,10 @@ impl Reel<'_> {
                 .iter()
                 .any(|entry| entry.clip == name)
         };
-        let idle = self.clips.pair_iter().filter(|(handle, clip)| {
+        let unused = self.clips.pair_iter().filter(|(handle, clip)| {
             clip.name().starts_with(BUILT_IN) && !played.contains(handle) && !is_listed(clip.name())
         });
-        for handle in Vec::from_iter(idle.map(|(handle, _)| handle)) {
+        for handle in Vec::from_iter(unused.map(|(handle, _)| handle)) {
             let name = self.name(handle);
             animator.clip_speeds.retain(|entry| entry.clip != name);
             let _ = self.clips.remove(handle);

@@ -196,7 +196,8 @@ impl Library {
         for entry in &self.entries {
             let tier = match entry.origin {
                 Origin::Player(_) => 0,
-                Origin::File(file, _) => 1 + usize::from(self.files[file].fit != Fit::Same),
+                Origin::File(file, _) if self.files[file].fit == Fit::Same => 1,
+                Origin::File(..) => 2,
                 Origin::BuiltIn => 3,
             };
             tiers[tier].push(entry.name.clone());

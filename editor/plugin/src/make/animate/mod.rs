@@ -1,7 +1,13 @@
 //! Gives a character its state machine and its animator.
 
+pub mod machine;
+mod store;
+mod transitions;
+
 use super::{
-    earlier::with_files, machine, named, reel::Reel, shoot::Footage, speeds::rounded, studio::Take,
+    earlier::with_files,
+    named,
+    prepare::{clip_set::ClipSet, speeds::rounded, PreparedClip},
     Made, Move, Recipe, Role, Survey,
 };
 use crate::nodes::all;
@@ -22,6 +28,7 @@ use fyrox::{
     },
 };
 use std::collections::BTreeMap;
+use store::ClipStore;
 use surefoot::{CharacterAnimator, ClipSpeed};
 
 impl Survey {
@@ -48,7 +55,7 @@ impl Survey {
     /// The player that the machine drives, if there is one for it. To change one clip of a model makes
     /// the scene store them all, and a library of them is tens of megabytes, so those in use are
     /// copied out of it.
-    fn player_for(&self, graph: &Graph, footage: &Footage) -> Option<Handle<Node>> {
+    fn player_for(&self, graph: &Graph, clip_set: &ClipSet) -> Option<Handle<Node>> {
         if let Some(earlier) = &self.earlier {
             return Some(earlier.player);
         }
@@ -56,27 +63,27 @@ impl Survey {
             .try_get_of_type::<AnimationPlayer>(self.player)
             .ok()?
             .animations();
-        let sidesteps = footage.sidesteps.iter().map(|sidestep| &sidestep.take);
-        let takes = footage
+        let sidesteps = clip_set.sidesteps.iter().map(|sidestep| &sidestep.prepared);
+        let all_prepared = clip_set
             .roles
             .values()
             .chain(sidesteps)
-            .chain(&footage.hard_landing)
-            .chain(&footage.slide);
+            .chain(&clip_set.hard_landing)
+            .chain(&clip_set.slide);
         let is_used = |clip: &Animation| {
-            takes
+            all_prepared
                 .clone()
-                .any(|take| take.clip.name() == clip.name() && !take.is_altered)
+                .any(|prepared| prepared.clip.name() == clip.name() && !prepared.is_altered)
         };
         (clips.is_modified() || clips.iter().all(is_used)).then_some(self.player)
     }
 
-    /// Gives each role its clip, and each gait its speed. Returns them, and the roles whose clips are new.
-    fn cast_roles(
+    /// Gives each role its clip, and each gait its speed. Returns the clips, and the roles whose clips are new.
+    fn store_roles(
         &self,
         recipe: &Recipe,
-        footage: &Footage,
-        reel: &mut Reel,
+        clip_set: &ClipSet,
+        store: &mut ClipStore,
         animator: &mut CharacterAnimator,
     ) -> (BTreeMap<Role, Handle<Animation>>, Vec<Role>) {
         let had = self.earlier_cast();
@@ -85,7 +92,7 @@ impl Survey {
                 || had.get(role) != recipe.cast.get(role)
                 || role.is_gait() && recipe.root_motion != *animator.root_motion
         };
-        let (new, kept): (Vec<_>, Vec<_>) = footage.roles.keys().copied().partition(is_new);
+        let (new, kept): (Vec<_>, Vec<_>) = clip_set.roles.keys().copied().partition(is_new);
         let mut clips = BTreeMap::new();
         for role in kept.iter().chain(&new) {
             let playing = self
@@ -93,11 +100,11 @@ impl Survey {
                 .as_ref()
                 .and_then(|earlier| earlier.cast.get(role));
             let playing = playing.filter(|_| kept.contains(role)).map(String::as_str);
-            let handle = reel.keep_or_cast(playing, &footage.roles[role], role.state());
+            let handle = store.keep_or_add(playing, &clip_set.roles[role], role.state());
             clips.insert(*role, handle);
         }
-        for (role, gait) in &footage.gaits.0 {
-            let (clip, speed) = (reel.name(clips[role]), rounded(gait.speed));
+        for (role, gait) in &clip_set.gaits.0 {
+            let (clip, speed) = (store.name(clips[role]), rounded(gait.speed));
             match animator.clip_speeds.iter().position(|own| own.clip == clip) {
                 Some(known) if recipe.reimport => animator.clip_speeds[known].speed = speed,
                 Some(_) => {}
@@ -107,18 +114,18 @@ impl Survey {
         (clips, new)
     }
 
-    fn cast_sidesteps(
+    fn store_sidesteps(
         &self,
         recipe: &Recipe,
-        footage: &Footage,
+        clip_set: &ClipSet,
         gaits: &[(Role, String, bool)],
-        reel: &mut Reel,
+        store: &mut ClipStore,
         animator: &mut CharacterAnimator,
     ) {
         let mut cast = BTreeMap::new();
         let entries = &mut *animator.directional_clips;
         entries.retain(|_| recipe.strafes);
-        // Those of a gait that has another clip now are out of step with it.
+        // The sidesteps of a gait that has another clip now are out of step with it.
         for (role, old) in self.earlier.iter().flat_map(|earlier| &earlier.cast) {
             let stays = gaits
                 .iter()
@@ -126,81 +133,87 @@ impl Survey {
             entries.retain(|entry| entry.gait != *old || stays);
         }
         for (role, gait, _) in gaits {
-            let sidesteps = footage
+            let sidesteps = clip_set
                 .sidesteps
                 .iter()
                 .filter(|sidestep| sidestep.gait == *role);
-            let is_fresh = |take: &Take| {
+            let is_fresh = |prepared: &PreparedClip| {
                 self.library
-                    .find(take.clip.name())
+                    .find(prepared.clip.name())
                     .is_some_and(|entry| !entry.was_known)
             };
-            if sidesteps.clone().any(|sidestep| is_fresh(&sidestep.take)) {
+            if sidesteps
+                .clone()
+                .any(|sidestep| is_fresh(&sidestep.prepared))
+            {
                 entries.retain(|entry| entry.gait != *gait);
             }
             if entries.iter().any(|entry| entry.gait == *gait) {
                 continue;
             }
             for sidestep in sidesteps {
-                let name = sidestep.take.clip.name();
+                let name = sidestep.prepared.clip.name();
                 let clip = *cast
                     .entry(name)
-                    .or_insert_with(|| reel.cast(&sidestep.take, "strafe"));
-                reel.cover_legs(clip, gait);
+                    .or_insert_with(|| store.add_for(&sidestep.prepared, "strafe"));
+                store.cover_legs(clip, gait);
                 let mut entry = sidestep.entry.clone();
-                (entry.clip, entry.gait) = (reel.name(clip), gait.clone());
+                entry.clip = store.name(clip);
+                entry.gait = gait.clone();
                 entries.push(entry);
             }
         }
-        reel.taken.extend(Vec::from_iter(
-            entries.iter().filter_map(|entry| reel.find(&entry.clip)),
+        store.in_use.extend(Vec::from_iter(
+            entries.iter().filter_map(|entry| store.find(&entry.clip)),
         ));
     }
 
-    /// Fills the reel, and tells the animator what is on it. Returns the roles' clips.
+    /// Fills the store, and tells the animator what is in it. Returns the roles' clips.
     fn fill(
         &self,
         recipe: &Recipe,
-        footage: &Footage,
-        reel: &mut Reel,
+        clip_set: &ClipSet,
+        store: &mut ClipStore,
         animator: &mut CharacterAnimator,
     ) -> BTreeMap<Role, Handle<Animation>> {
-        let (clips, new) = self.cast_roles(recipe, footage, reel, animator);
+        let (clips, new) = self.store_roles(recipe, clip_set, store, animator);
         let gaits = clips.iter().filter(|(role, _)| role.is_gait());
-        let gaits =
-            Vec::from_iter(gaits.map(|(role, clip)| (*role, reel.name(*clip), new.contains(role))));
-        self.cast_sidesteps(recipe, footage, &gaits, reel, animator);
+        let gaits = Vec::from_iter(
+            gaits.map(|(role, clip)| (*role, store.name(*clip), new.contains(role))),
+        );
+        self.store_sidesteps(recipe, clip_set, &gaits, store, animator);
         let reactions = [
             (
-                &footage.hard_landing,
+                &clip_set.hard_landing,
                 &mut animator.hard_landing_clip,
                 "hard_land",
             ),
-            (&footage.slide, &mut animator.slide_clip, "slide"),
+            (&clip_set.slide, &mut animator.slide_clip, "slide"),
         ];
-        for ((take, setting, part), had) in reactions
+        for ((prepared, setting, part), had) in reactions
             .into_iter()
             .zip(self.earlier_reactions().unwrap_or_default())
         {
-            let clip = take.as_ref().map(|take| {
-                let stays = !recipe.reimport && had.as_deref() == Some(take.clip.name());
-                reel.keep_or_cast(stays.then_some(setting.as_str()), take, part)
+            let clip = prepared.as_ref().map(|prepared| {
+                let stays = !recipe.reimport && had.as_deref() == Some(prepared.clip.name());
+                store.keep_or_add(stays.then_some(setting.as_str()), prepared, part)
             });
-            **setting = clip.map_or(String::new(), |clip| reel.name(clip));
+            **setting = clip.map_or(String::new(), |clip| store.name(clip));
         }
-        for spare in &footage.spares {
-            if recipe.reimport || reel.find(spare.name()).is_none() {
-                let mut spare = reel.copy(spare, false);
+        for spare in &clip_set.spares {
+            if recipe.reimport || store.find(spare.name()).is_none() {
+                let mut spare = store.copy(spare, false);
                 spare.set_loop(false);
-                let spare = reel.put(spare);
-                reel.taken.push(spare);
+                let spare = store.put(spare);
+                store.in_use.push(spare);
             }
         }
-        reel.even_out();
+        store.match_channels();
         for part in Move::ALL.into_iter().filter(|_| self.gets_moves(recipe)) {
             let clip = part.clip(&recipe.move_clips);
-            reel.taken
-                .extend(clip.as_ref().and_then(|clip| reel.find(clip)));
+            store
+                .in_use
+                .extend(clip.as_ref().and_then(|clip| store.find(clip)));
             part.set_clip(&mut animator.move_clips, clip);
         }
         if *animator.root_motion != recipe.root_motion {
@@ -214,9 +227,9 @@ impl Survey {
         &self,
         graph: &mut Graph,
         recipe: &Recipe,
-        footage: &Footage,
+        clip_set: &ClipSet,
         made: &mut Made,
-    ) -> Option<()> {
+    ) {
         let earlier = self
             .earlier
             .as_ref()
@@ -232,21 +245,21 @@ impl Survey {
             || machine::blank(&mut animator.parameters),
             |node| (**node.machine()).clone(),
         );
-        let player = self.player_for(graph, footage);
+        let player = self.player_for(graph, clip_set);
         let clips = player.and_then(|player| graph.try_get_of_type::<AnimationPlayer>(player).ok());
-        let mut reel = Reel {
+        let mut store = ClipStore {
             graph,
             library: &self.library,
-            regions: &footage.regions,
-            appendages: &footage.appendages,
+            regions: &clip_set.regions,
+            appendages: &clip_set.appendages,
             player: player.unwrap_or_default(),
             clips: clips
                 .map(|player| (**player.animations()).clone())
                 .unwrap_or_default(),
             is_stored: clips.is_some_and(|player| player.animations().is_modified()),
-            taken: Vec::new(),
+            in_use: Vec::new(),
         };
-        let mut roles = self.fill(recipe, footage, &mut reel, &mut animator);
+        let mut roles = self.fill(recipe, clip_set, &mut store, &mut animator);
         // A state that the user has given no clip of its own is theirs.
         let states = machine::states(&machine).unwrap_or_default().into_iter();
         roles.extend(
@@ -255,8 +268,8 @@ impl Survey {
                 .map(|(role, (_, clip))| (role, clip)),
         );
         machine::recast(&mut machine, &roles, &mut animator.parameters);
-        reel.sweep(&machine, &mut animator);
-        if let Some(threshold) = footage
+        store.remove_unused(&machine, &mut animator);
+        if let Some(threshold) = clip_set
             .gaits
             .run_threshold()
             .filter(|_| is_new || recipe.suit_speeds)
@@ -264,17 +277,26 @@ impl Survey {
             *animator.run_speed = threshold;
         }
 
-        let (clips, edits) = (reel.clips, &mut made.edits);
+        let clips = store.clips;
+        let edits = &mut made.edits;
+        let Some(model) = self.model else {
+            return;
+        };
         let applying =
-            all::<AnimationPlayer>(graph, self.model?).filter(|(_, player)| player.is_auto_apply());
+            all::<AnimationPlayer>(graph, model).filter(|(_, player)| player.is_auto_apply());
         for handle in Vec::from_iter(applying.map(|(handle, _)| handle)) {
-            edits.player(graph, handle)?.set_auto_apply(false);
+            let Some(player) = edits.player(graph, handle) else {
+                return;
+            };
+            player.set_auto_apply(false);
         }
         let player = player.unwrap_or_else(|| {
             let player = AnimationPlayerBuilder::new(named("Clips")).with_auto_apply(false);
             edits.add(graph, player.build_node(), made.body)
         });
-        let node = edits.player(graph, player)?;
+        let Some(node) = edits.player(graph, player) else {
+            return;
+        };
         node.set_auto_apply(false);
         **node.animations_mut() = clips;
         let handle = self
@@ -289,7 +311,9 @@ impl Survey {
                     made.body,
                 )
             });
-        let node = edits.machine(graph, handle)?;
+        let Some(node) = edits.machine(graph, handle) else {
+            return;
+        };
         **node.machine_mut() = machine;
         let files = self
             .library
@@ -303,7 +327,6 @@ impl Survey {
             Some(own) => *own = animator,
             None => body.add_script(animator),
         }
-        Some(())
     }
 }
 

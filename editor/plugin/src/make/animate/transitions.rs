@@ -1,6 +1,6 @@
 //! Which state leads to which, and when.
 
-use super::Role::{self, *};
+use crate::make::Role::{self, *};
 
 /// Seconds that each kind of blend takes. No rule is heard during one, so they are short.
 const TAKE_OFF: f32 = 0.05;

@@ -4,7 +4,7 @@
 
 use super::{
     motion::Motion,
-    stand_in::{times, StandIn},
+    sampler::{times, ClipSampler},
     timing::turn_in_parent,
 };
 use crate::{
@@ -161,7 +161,7 @@ impl FootPath {
     }
 }
 
-impl StandIn {
+impl ClipSampler {
     fn foot_paths(&self, motion: &Motion) -> Vec<FootPath> {
         let paths = self.legs.iter().map(|leg| {
             let is_in_leg = |bone| {

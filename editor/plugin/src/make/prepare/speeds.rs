@@ -1,10 +1,7 @@
 //! Whether a character's speeds suit its clips.
 
-use super::{
-    library::BUILT_IN,
-    studio::{Studio, Take},
-    Cast, Role,
-};
+use super::{ClipPreparer, PreparedClip};
+use crate::make::{clips::library::BUILT_IN, Cast, Role};
 use std::{collections::BTreeMap, ops::RangeInclusive};
 use surefoot::SlopeMovement;
 
@@ -34,11 +31,11 @@ pub struct Gait {
 }
 
 impl Gait {
-    pub fn of(take: &Take) -> Option<Self> {
+    pub fn of(prepared: &PreparedClip) -> Option<Self> {
         Some(Self {
-            speed: take.stride?.norm(),
-            steps_per_second: take.steps_per_second(),
-            is_built_in: take.clip.name().starts_with(BUILT_IN),
+            speed: prepared.stride?.norm(),
+            steps_per_second: prepared.steps_per_second(),
+            is_built_in: prepared.clip.name().starts_with(BUILT_IN),
         })
     }
 
@@ -88,10 +85,10 @@ impl Speeds {
 pub struct Gaits(pub BTreeMap<Role, Gait>);
 
 impl Gaits {
-    pub fn of(cast: &Cast, studio: &mut Studio) -> Self {
+    pub fn of(cast: &Cast, preparer: &mut ClipPreparer) -> Self {
         let gaits = cast.iter().filter(|(role, _)| role.is_gait());
         let measured =
-            gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&studio.gait(clip, *role)?)?)));
+            gaits.filter_map(|(role, clip)| Some((*role, Gait::of(&preparer.gait(clip, *role)?)?)));
         Self(measured.collect())
     }
 

@@ -66,7 +66,7 @@ pub fn harmonic(values: &[f32], cycles: u8) -> Vector2<f32> {
 }
 
 impl Motion {
-    /// How many times the feet go round in a gait: the strongest harmonic of their level swing.
+    /// How many times the feet go round in a gait: the strongest harmonic of their horizontal swing.
     pub fn cycles(&self) -> u8 {
         let swings = self.feet.iter().flat_map(|foot| {
             let path = self.soles.iter().map(|pose| level(pose[foot[0]], self.up));

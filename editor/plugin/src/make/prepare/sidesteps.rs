@@ -1,13 +1,16 @@
 //! Chooses the clips that take each gait sideways and backwards, by the way that their feet really go.
 
-use super::{
-    library::built_in_way,
-    names::{telling_words, without_way},
-    speeds::rounded,
-    studio::{Studio, Take},
-    Role,
+use super::{speeds::rounded, ClipPreparer, PreparedClip};
+use crate::{
+    make::{
+        clips::{
+            library::built_in_way,
+            names::{telling_words, without_way},
+        },
+        Role,
+    },
+    nodes::Vec3,
 };
-use crate::nodes::Vec3;
 use std::collections::BTreeMap;
 use surefoot::{editor::angle_about, DirectionalClip};
 
@@ -20,14 +23,14 @@ const NOISE: f32 = 4.0;
 /// A gait's clip for another direction. Its entry lacks the clips' names.
 pub struct Sidestep {
     pub gait: Role,
-    pub take: Take,
+    pub prepared: PreparedClip,
     pub entry: DirectionalClip,
 }
 
 /// One cycle of a clip, and what it has shown.
 #[derive(Clone)]
 struct Measured {
-    take: Take,
+    prepared: PreparedClip,
     /// Degrees to the right of the front.
     angle: f32,
     /// In m/s.
@@ -38,16 +41,17 @@ struct Measured {
 }
 
 impl Measured {
-    fn of(name: &str, gait: Role, studio: &mut Studio, front: Vec3) -> Option<Self> {
-        let mut take = studio.gait(name, gait)?;
-        let stride = take.stride?;
-        let (phase, start) = (studio.phase(&take), take.clip.time_slice().start);
-        if take.cycles > 1 {
-            let length = take.clip.length() / f32::from(take.cycles);
-            take.clip.set_time_slice(start..start + length);
-            (take.cycles, take.is_altered) = (1, true);
+    fn of(name: &str, gait: Role, preparer: &mut ClipPreparer, front: Vec3) -> Option<Self> {
+        let mut prepared = preparer.gait(name, gait)?;
+        let stride = prepared.stride?;
+        let (phase, start) = (preparer.phase(&prepared), prepared.clip.time_slice().start);
+        if prepared.cycles > 1 {
+            let length = prepared.clip.length() / f32::from(prepared.cycles);
+            prepared.clip.set_time_slice(start..start + length);
+            prepared.cycles = 1;
+            prepared.is_altered = true;
         }
-        let angle = -angle_about(front, stride, studio.up).to_degrees();
+        let angle = -angle_about(front, stride, preparer.up).to_degrees();
         let middle = (angle / SECTOR).round() * SECTOR;
         let angle = if (angle - middle).abs() < NOISE {
             middle
@@ -55,7 +59,7 @@ impl Measured {
             angle.round()
         };
         Some(Self {
-            take,
+            prepared,
             angle: if angle == -180.0 { 180.0 } else { angle },
             speed: stride.norm(),
             phase,
@@ -85,11 +89,15 @@ fn mismatch(a: f32, b: f32) -> f32 {
 }
 
 /// `roles` has the forward gaits, and `front` is the way that the model looks.
-pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) -> Vec<Sidestep> {
-    let (library, mut measured) = (studio.library, BTreeMap::new());
+pub fn choose(
+    preparer: &mut ClipPreparer,
+    roles: &BTreeMap<Role, PreparedClip>,
+    front: Vec3,
+) -> Vec<Sidestep> {
+    let (library, mut measured) = (preparer.library, BTreeMap::new());
     let speed = |role: Role| Some(roles.get(&role)?.stride?.norm());
     let run = roles.get(&Role::Run);
-    studio.run_step = run.and_then(|run| Some(run.stride?.norm() / run.steps_per_second()));
+    preparer.run_step = run.and_then(|run| Some(run.stride?.norm() / run.steps_per_second()));
     let mut sidesteps = Vec::new();
     for (&gait, forward) in roles.iter().filter(|(role, _)| role.is_gait()) {
         // Nobody sprints sideways.
@@ -107,7 +115,7 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         let mut measure = |name: &String| {
             let known = measured.entry((name.clone(), set));
             known
-                .or_insert_with(|| Measured::of(name, set, studio, front))
+                .or_insert_with(|| Measured::of(name, set, preparer, front))
                 .clone()
         };
         let names = library.directional(set).into_iter();
@@ -116,7 +124,8 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         // A plain "Left Strafe" goes to the gait whose speed is nearer to its own.
         let is_ours = |clip: &Measured| {
             let speeds = speed(set).zip(rival.and_then(speed));
-            let speeds = speeds.filter(|_| contested.iter().any(|c| c == clip.take.clip.name()));
+            let speeds =
+                speeds.filter(|_| contested.iter().any(|c| c == clip.prepared.clip.name()));
             speeds.is_none_or(|(a, b)| mismatch(clip.speed, a) <= mismatch(clip.speed, b))
         };
         let mut own: Vec<_> = own
@@ -127,7 +136,7 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
         // The best for each way is named most as the forward clip is, and is nearest to its speed.
         let named = telling_words(forward.clip.name());
         let doubt = |clip: &Measured| {
-            let words = telling_words(&without_way(clip.take.clip.name()));
+            let words = telling_words(&without_way(clip.prepared.clip.name()));
             let strange = words.iter().filter(|word| !named.contains(word)).count();
             strange as f32 + speed(set).map_or(0.0, |speed| mismatch(clip.speed, speed).min(0.99))
         };
@@ -157,18 +166,24 @@ pub fn choose(studio: &mut Studio, roles: &BTreeMap<Role, Take>, front: Vec3) ->
             });
             chosen.extend(clip.map(|clip| (sector(angle), clip)));
         }
-        let (repeats, forward_phase) = (forward.cycles, studio.phase(forward));
+        let (repeats, forward_phase) = (forward.cycles, preparer.phase(forward));
         for clip in chosen.into_values() {
             let mut entry = DirectionalClip::default();
-            (entry.angle, entry.repeats, entry.speed) = (clip.angle, repeats, rounded(clip.speed));
+            entry.angle = clip.angle;
+            entry.repeats = repeats;
+            entry.speed = rounded(clip.speed);
             let phase = match clip.backwards {
                 true => clip.phase + forward_phase,
                 false => clip.phase - forward_phase,
             };
             entry.phase = (phase * 100.0).round().rem_euclid(100.0) / 100.0;
             entry.backwards = clip.backwards;
-            let take = clip.take;
-            sidesteps.push(Sidestep { gait, take, entry });
+            let prepared = clip.prepared;
+            sidesteps.push(Sidestep {
+                gait,
+                prepared,
+                entry,
+            });
         }
     }
     sidesteps

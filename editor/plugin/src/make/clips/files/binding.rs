@@ -21,9 +21,9 @@ use surefoot::editor::{
     HumanoidRig,
 };
 
-/// Two bones are alike if they differ by less than this share of their length, which is 15° of a turn…
+/// Two bones are alike if they differ by less than this share of their length, which is 15° of a turn.
 const ALIKE: f32 = 0.26;
-/// …and two skeletons are if this share of their length is in such bones.
+/// Two skeletons are alike if this share of their length is in bones that are alike.
 const MOSTLY: f32 = 0.7;
 /// A bone that moves by less than this share of its length only trembles with rounding.
 const STILL: f32 = 0.005;
@@ -157,12 +157,12 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// `figure` is the model's, if it is a humanoid.
+    /// `rig` is the model's, if it is a humanoid.
     pub fn new(
         file: &Graph,
         graph: &Graph,
         model: Handle<Node>,
-        figure: Option<&HumanoidRig>,
+        rig: Option<&HumanoidRig>,
     ) -> Self {
         let (from, to) = (Tree::of(file, file.get_root()), Tree::of(graph, model));
         let mut named = HashMap::new();
@@ -191,11 +191,11 @@ impl Binding {
             turn: Quat::IDENTITY,
             is_close: false,
         };
-        binding.compare(graph, figure);
+        binding.compare(graph, rig);
         binding
     }
 
-    fn compare(&mut self, graph: &Graph, figure: Option<&HumanoidRig>) {
+    fn compare(&mut self, graph: &Graph, rig: Option<&HumanoidRig>) {
         let (from, to) = (&self.from, &self.to);
         let (theirs, ours) = (from.placed(&from.rest), to.placed(&to.rest));
         // Each bone that hangs from the same one in both, with its length here and in the file.
@@ -214,10 +214,7 @@ impl Binding {
         let bones: Vec<_> = bones.collect();
         // The legs decide how high the hips are, and how long a stride is.
         let is_in_leg = |bone: usize| {
-            let (thighs, parent) = (
-                figure.map(HumanoidRig::thighs),
-                to.handles[to.parents[bone]],
-            );
+            let (thighs, parent) = (rig.map(HumanoidRig::thighs), to.handles[to.parents[bone]]);
             thighs.is_none_or(|thighs| thighs.iter().any(|t| nodes::is_within(graph, parent, *t)))
         };
         let legs = bones.iter().filter(|bone| is_in_leg(bone.0));
@@ -236,8 +233,8 @@ impl Binding {
         }
         self.is_close = alike > MOSTLY * all;
 
-        let thighs = figure.and_then(|figure| {
-            let [left, right] = figure.thighs().map(|thigh| to.index_of(thigh));
+        let thighs = rig.and_then(|rig| {
+            let [left, right] = rig.thighs().map(|thigh| to.index_of(thigh));
             let (left, right) = (left?, right?);
             let (their_left, their_right) = (self.namesakes[left]?, self.namesakes[right]?);
             Some([

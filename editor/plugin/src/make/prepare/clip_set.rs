@@ -1,13 +1,12 @@
 //! Readies all the clips of a recipe, before anything in the scene changes.
 
 use super::{
-    library::BUILT_IN,
     sidesteps::{self, Sidestep},
     speeds::{Gait, Gaits},
-    studio::{Studio, Take},
-    Recipe, Role, Survey,
+    ClipPreparer, PreparedClip,
 };
 use crate::{
+    make::{clips::library::BUILT_IN, Recipe, Role, Survey},
     nodes::{ancestry, Vec3},
     skin::Skin,
 };
@@ -19,13 +18,14 @@ use fyrox::{
 use std::collections::{BTreeMap, HashMap, HashSet};
 use surefoot::editor::Region;
 
+/// The prepared clips of a recipe, and what preparing them has shown of the model.
 #[derive(Default)]
-pub struct Footage {
-    pub roles: BTreeMap<Role, Take>,
+pub struct ClipSet {
+    pub roles: BTreeMap<Role, PreparedClip>,
     pub sidesteps: Vec<Sidestep>,
-    pub hard_landing: Option<Take>,
-    pub slide: Option<Take>,
-    /// Those for actions and for moves, which keep their travel.
+    pub hard_landing: Option<PreparedClip>,
+    pub slide: Option<PreparedClip>,
+    /// The clips for actions and for moves, which keep their travel.
     pub spares: Vec<Animation>,
     pub gaits: Gaits,
     /// The part of a humanoid that each node is in.
@@ -53,57 +53,60 @@ fn appendages(
     appendages
 }
 
-impl Footage {
-    pub fn shoot(survey: &Survey, recipe: &Recipe, graph: &Graph, model: Handle<Node>) -> Self {
-        let studio = &mut Studio::new(graph, model, &survey.library, 1.0);
-        let mut footage = Self::default();
+impl ClipSet {
+    pub fn prepare(survey: &Survey, recipe: &Recipe, graph: &Graph, model: Handle<Node>) -> Self {
+        let preparer = &mut ClipPreparer::new(graph, model, &survey.library, 1.0);
+        let mut clip_set = Self::default();
         if let Some(idle) = recipe.cast.get(&Role::Idle) {
-            studio.stand_as(idle);
+            preparer.stand_as(idle);
         }
         let has_take_off = recipe.cast.contains_key(&Role::JumpStart);
         for (&role, clip) in &recipe.cast {
-            let take = studio.for_role(clip, role, has_take_off);
-            footage
-                .gaits
-                .0
-                .extend(take.as_ref().and_then(|take| Some((role, Gait::of(take)?))));
-            footage.roles.extend(take.map(|take| (role, take)));
+            let prepared = preparer.for_role(clip, role, has_take_off);
+            clip_set.gaits.0.extend(
+                prepared
+                    .as_ref()
+                    .and_then(|prepared| Some((role, Gait::of(prepared)?))),
+            );
+            clip_set
+                .roles
+                .extend(prepared.map(|prepared| (role, prepared)));
         }
-        let own = footage
+        let own = clip_set
             .roles
             .values()
-            .filter(|take| !take.clip.name().starts_with(BUILT_IN));
-        let stride = own.filter_map(|take| take.stride).next();
-        footage.front = studio.front(stride);
-        if !footage.roles.contains_key(&Role::Idle) {
-            return footage;
+            .filter(|prepared| !prepared.clip.name().starts_with(BUILT_IN));
+        let stride = own.filter_map(|prepared| prepared.stride).next();
+        clip_set.front = preparer.front(stride);
+        if !clip_set.roles.contains_key(&Role::Idle) {
+            return clip_set;
         }
-        if let Some(figure) = &studio.figure {
+        if let Some(rig) = &preparer.rig {
             let nodes = graph.traverse_handle_iter(model);
-            footage.regions = nodes.map(|node| (node, figure.region(node))).collect();
-            footage.appendages = appendages(graph, model, &footage.regions);
+            clip_set.regions = nodes.map(|node| (node, rig.region(node))).collect();
+            clip_set.appendages = appendages(graph, model, &clip_set.regions);
         }
-        if let Some(front) = footage
+        if let Some(front) = clip_set
             .front
-            .filter(|_| recipe.strafes && studio.figure.is_some())
+            .filter(|_| recipe.strafes && preparer.rig.is_some())
         {
-            footage.sidesteps = sidesteps::choose(studio, &footage.roles, front);
+            clip_set.sidesteps = sidesteps::choose(preparer, &clip_set.roles, front);
         }
-        footage.hard_landing = recipe
+        clip_set.hard_landing = recipe
             .hard_landing
             .as_ref()
-            .and_then(|clip| studio.landing(clip));
-        footage.slide = recipe.slide.as_ref().and_then(|clip| studio.stance(clip));
+            .and_then(|clip| preparer.landing(clip));
+        clip_set.slide = recipe.slide.as_ref().and_then(|clip| preparer.stance(clip));
         let spares = survey
             .spare_clips(recipe)
             .into_iter()
             .filter(|_| recipe.import_spares);
         let moves = survey.moves_to_import(recipe);
         let spares = spares.chain(moves.iter().map(String::as_str));
-        footage.spares = spares.filter_map(|clip| studio.as_made(clip)).collect();
-        for take in footage.roles.values_mut().filter(|_| recipe.root_motion) {
-            studio.add_root_motion(take);
+        clip_set.spares = spares.filter_map(|clip| preparer.as_made(clip)).collect();
+        for prepared in clip_set.roles.values_mut().filter(|_| recipe.root_motion) {
+            preparer.add_root_motion(prepared);
         }
-        footage
+        clip_set
     }
 }

@@ -1,7 +1,8 @@
 //! The user's own clips for `Traversal`'s moves. A move that has none plays a built-in one, which is
 //! not stored.
 
-use super::{library::Origin, Control, Recipe, Survey};
+use super::library::Origin;
+use crate::make::{Control, Recipe, Survey};
 use fyrox::core::variable::InheritableVariable;
 use surefoot::MoveClips;
 
@@ -41,7 +42,7 @@ impl Move {
 }
 
 impl Recipe {
-    pub(super) fn moves(&self) -> impl Iterator<Item = String> + '_ {
+    pub(in crate::make) fn moves(&self) -> impl Iterator<Item = String> + '_ {
         Move::ALL
             .into_iter()
             .filter_map(|part| part.clip(&self.move_clips))
@@ -50,7 +51,7 @@ impl Recipe {
 
 impl Survey {
     /// What the character has stays, and a clip that has turned up fills a gap.
-    pub(super) fn propose_moves(&self) -> MoveClips {
+    pub(in crate::make) fn propose_moves(&self) -> MoveClips {
         let animator = self
             .earlier
             .as_ref()
@@ -71,7 +72,7 @@ impl Survey {
     }
 
     /// Those that must be imported. The animator finds the model's own where they are.
-    pub(super) fn moves_to_import(&self, recipe: &Recipe) -> Vec<String> {
+    pub(in crate::make) fn moves_to_import(&self, recipe: &Recipe) -> Vec<String> {
         let is_own = |clip: &String| {
             let origin = self.library.find(clip).map(|entry| &entry.origin);
             matches!(origin, Some(Origin::Player(_)))
@@ -80,7 +81,7 @@ impl Survey {
         moves.filter(|clip| !is_own(clip)).collect()
     }
 
-    pub(super) fn gets_moves(&self, recipe: &Recipe) -> bool {
+    pub(in crate::make) fn gets_moves(&self, recipe: &Recipe) -> bool {
         recipe.control == Control::Player || self.has_traversal
     }
 }

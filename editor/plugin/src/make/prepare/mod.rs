@@ -1,17 +1,20 @@
 //! Gets a clip from wherever it is, and readies it for its part. It leaves the scene as it is.
 
+pub mod clip_set;
 mod cycle;
 mod gaits;
 mod lifting;
 mod motion;
 mod placing;
-mod stand_in;
+mod sampler;
+pub mod sidesteps;
+pub mod speeds;
 mod timing;
 
-pub use stand_in::StandIn;
+pub use sampler::ClipSampler;
 
 use super::{
-    library::{is_sidestep, slack, Library, Origin, BUILT_IN},
+    clips::library::{is_sidestep, slack, Library, Origin, BUILT_IN},
     Role,
 };
 use crate::{
@@ -33,9 +36,9 @@ use surefoot::editor::{
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
 const LEAST_STRETCH: f32 = 0.7;
-/// Legs under this share of a person's would take over five steps a second at the default speed. They
-/// run in bounds, of up to this many times their own stride.
+/// Legs under this share of a person's would take over five steps a second at the default speed.
 const SHORT_LEGS: f32 = 0.8;
+/// Short legs run in bounds, of up to this many times their own stride.
 const LONGEST_STRIDE: f32 = 2.5;
 /// Metres: a step of the built-in run, and a tenth more, within which a run needs no longer sidesteps.
 const RUN_STEP: f32 = 1.5;
@@ -46,21 +49,21 @@ const FORWARDS: f32 = 22.5;
 /// An idle whose hips are within this share of a leg's length of the rest pose's only leans.
 const LEAST_SHIFT: f32 = 0.12;
 
-/// A clip on the spot, and what it has shown.
+/// A clip that plays on the spot, and what has been measured of it.
 #[derive(Clone)]
-pub struct Take {
+pub struct PreparedClip {
     pub clip: Animation,
     /// The world velocity at which its planted feet stand still.
     pub stride: Option<Vec3>,
     /// Pairs of steps in a gait.
     pub cycles: u8,
-    /// Whether it moves otherwise than the clip that it came from.
+    /// Whether the clip moves differently from its original.
     pub is_altered: bool,
     /// Whether it plays off the ground, where the feet need not be exact.
     pub is_airborne: bool,
 }
 
-impl Take {
+impl PreparedClip {
     pub fn steps_per_second(&self) -> f32 {
         2.0 * f32::from(self.cycles) / self.clip.length()
     }
@@ -84,35 +87,34 @@ impl Take {
     }
 }
 
-pub struct Studio<'a> {
+/// Fetches, measures and repairs clips for one model.
+pub struct ClipPreparer<'a> {
     graph: &'a Graph,
     model: Handle<Node>,
     pub library: &'a Library,
-    pub figure: Option<HumanoidRig>,
-    puppet: Option<ReferenceSkeleton>,
-    stand_in: StandIn,
+    pub rig: Option<HumanoidRig>,
+    reference: Option<ReferenceSkeleton>,
+    sampler: ClipSampler,
     /// The model's children that carry its skin between them.
     tops: Vec<Handle<Node>>,
-    /// Metres that its run covers in a step, which built-in sidesteps are made to match.
+    /// Metres that the model's run covers in a step, which built-in sidesteps are made to match.
     pub run_step: Option<f32>,
-    /// The clip that it stands in.
+    /// The model's idle.
     idle: Option<Animation>,
     height: f32,
     pub up: Vec3,
     /// What the model is yet to be scaled by.
     scale: f32,
-    /// How far the model's own idle stands from its rest pose, level, in world space.
+    /// How far the model's own idle stands from its rest pose, horizontally, in world space.
     shift: Option<Vec3>,
 }
 
-impl<'a> Studio<'a> {
+impl<'a> ClipPreparer<'a> {
     pub fn new(graph: &'a Graph, model: Handle<Node>, library: &'a Library, scale: f32) -> Self {
-        let figure = HumanoidRig::of(graph, model).ok();
-        let stand_in = StandIn::of(graph, model);
-        let (bones, mut tops) = (
-            Skin::of(graph, model).main_bones(),
-            graph[model].children().to_vec(),
-        );
+        let rig = HumanoidRig::of(graph, model).ok();
+        let sampler = ClipSampler::of(graph, model);
+        let bones = Skin::of(graph, model).main_bones();
+        let mut tops = graph[model].children().to_vec();
         tops.retain(|top| {
             bones
                 .iter()
@@ -122,10 +124,10 @@ impl<'a> Studio<'a> {
             graph,
             model,
             library,
-            figure,
-            puppet: ReferenceSkeleton::new(),
-            height: stand_in.height.unwrap_or(1.0),
-            stand_in,
+            rig,
+            reference: ReferenceSkeleton::new(),
+            height: sampler.height.unwrap_or(1.0),
+            sampler,
             tops,
             run_step: None,
             idle: None,
@@ -136,21 +138,31 @@ impl<'a> Studio<'a> {
     }
 
     /// Makes the built-in clips stand where this idle does, or the model would slide between them.
-    pub fn stand_as(&mut self, idle: &str) -> Option<()> {
-        self.idle = Some(self.stance(idle)?.clip);
+    pub fn stand_as(&mut self, idle: &str) {
+        let Some(stance) = self.stance(idle) else {
+            return;
+        };
+        self.idle = Some(stance.clip);
         let built_in = format!("{BUILT_IN}{}", Role::Idle.state());
-        let figure = self.figure.as_ref().filter(|_| idle != built_in)?;
-        let (hips, least) = (figure.hips(), LEAST_SHIFT * figure.leg_length());
-        let clips = [self.fetch(idle)?.0, self.fetch(&built_in)?.0];
-        let [own, built_in] = clips.map(|clip| self.stand_in.place(&clip, hips));
+        let Some(rig) = self.rig.as_ref().filter(|_| idle != built_in) else {
+            return;
+        };
+        let hips = rig.hips();
+        let least = LEAST_SHIFT * rig.leg_length();
+        let Some((own, _)) = self.fetch(idle) else {
+            return;
+        };
+        let Some((built_in, _)) = self.fetch(&built_in) else {
+            return;
+        };
+        let [own, built_in] = [own, built_in].map(|clip| self.sampler.place(&clip, hips));
         self.shift =
             Some(nodes::level(own - built_in, self.up)).filter(|shift| shift.norm() > least);
-        Some(())
     }
 
     /// The clip as it was made, and its speed if that is known.
     fn fetch(&self, name: &str) -> Option<(Animation, Option<f32>)> {
-        let (graph, figure) = (self.graph, self.figure.as_ref());
+        let (graph, rig) = (self.graph, self.rig.as_ref());
         let (mut clip, speed) = match self.library.find(name)?.origin {
             Origin::Player(player) => {
                 let clips = graph
@@ -160,12 +172,12 @@ impl<'a> Studio<'a> {
                 (clips.find_by_name_ref(name)?.1.clone(), None)
             }
             Origin::File(file, index) => (
-                self.library.files[file].import(index, graph, self.model, figure)?,
+                self.library.files[file].import(index, graph, self.model, rig)?,
                 None,
             ),
             Origin::BuiltIn => {
-                let (figure, puppet) = (figure?, self.puppet.as_ref()?);
-                let size = figure.leg_length() / puppet.figure.leg_length();
+                let (rig, reference) = (rig?, self.reference.as_ref()?);
+                let size = rig.leg_length() / reference.figure.leg_length();
                 let keeps_up = self
                     .run_step
                     .filter(|_| is_sidestep(name))
@@ -179,12 +191,16 @@ impl<'a> Studio<'a> {
                 let stretch = clip
                     .speed
                     .map_or(1.0, |_| (size * self.scale).sqrt().max(LEAST_STRETCH));
-                let adopted =
-                    figure.adopt(&puppet.figure, &puppet.perform(&clip), stretch, slack(name));
+                let adopted = rig.adopt(
+                    &reference.figure,
+                    &reference.perform(&clip),
+                    stretch,
+                    slack(name),
+                );
                 // These tracks would be half of the scene's size. Fingers stay as the idle has them,
                 // and arms swing as they do going forwards.
                 let adopted = only(&adopted, |node, moves| {
-                    match (figure.region(node), is_sidestep(name)) {
+                    match (rig.region(node), is_sidestep(name)) {
                         (Region::Details, _) => clip.name == Role::Idle.state(),
                         (Region::Arms, true) => false,
                         (Region::Trunk, true) => moves,
@@ -203,7 +219,7 @@ impl<'a> Studio<'a> {
         Some((clip, speed))
     }
 
-    /// The same, joined with its upper half if it has one.
+    /// As [`Self::fetch`], joined with its upper half if it has one.
     fn fetch_whole(&self, name: &str) -> Option<(Animation, Option<f32>)> {
         let (clip, speed) = self.fetch(name)?;
         let Some(upper) = self.library.upper_half(name) else {
@@ -215,7 +231,7 @@ impl<'a> Studio<'a> {
         ))
     }
 
-    /// For an action, which keeps its travel.
+    /// The clip for an action, which keeps its travel.
     pub fn as_made(&self, name: &str) -> Option<Animation> {
         Some(self.fetch(name)?.0)
     }
@@ -230,10 +246,15 @@ impl<'a> Studio<'a> {
             ways.max_by(|a, b| a.dot(&stride).total_cmp(&b.dot(&stride)))
         });
         let nearest = nearest.map(|way| nodes::heading(way, self.up));
-        nearest.or(self.figure.as_ref().map(HumanoidRig::front))
+        nearest.or(self.rig.as_ref().map(HumanoidRig::front))
     }
 
-    pub fn for_role(&mut self, name: &str, role: Role, follows_take_off: bool) -> Option<Take> {
+    pub fn for_role(
+        &mut self,
+        name: &str,
+        role: Role,
+        follows_take_off: bool,
+    ) -> Option<PreparedClip> {
         match role {
             Role::Idle | Role::CrouchIdle => self.stance(name),
             Role::JumpStart | Role::Jump | Role::Fall => self.flight(name, role, follows_take_off),
