@@ -30,6 +30,9 @@
 
 #![deny(missing_docs)]
 
+// Lets `traversal` name the crate as a game's own modes do.
+extern crate self as surefoot;
+
 mod anim;
 mod engine;
 mod fit;
@@ -40,14 +43,16 @@ mod scripts;
 mod sim;
 mod skeleton;
 mod tools;
+mod traversal;
 
+pub use anim::built_in::moves::MoveClip;
 pub use engine::clips::NotHumanoid;
 pub use navigation::PathStatus;
-pub use present::animation::{ActionEnd, BodyPart, ClipSpeed, DirectionalClip};
+pub use present::animation::{ActionEnd, BodyPart, ClipSpeed, DirectionalClip, MoveClips};
 #[cfg(feature = "gamepad")]
 pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{
-    animator::{AnimatorParameters, CharacterAnimator, MoveClips},
+    animator::{AnimatorParameters, CharacterAnimator},
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
     foot_placement::{FootPlacement, Footstep, LegBones},
@@ -70,8 +75,9 @@ pub use scripts::{
     },
 };
 pub use sim::{
-    Command, ContactKind, Fly, GroundState, Mode, ModeContext, ModeFlow, ModeHit, MovementEvent,
-    Snapshot, SurfaceTag,
+    BodySize, Command, Config as MovementConfig, ContactKind, Cue, Fly, GroundState, Handhold,
+    Immersion, Mode, ModeContext, ModeFlow, ModeHit, MovementEvent, Placement, Skim, Snapshot,
+    SurfaceTag, Surroundings, SweepShape, Timing,
 };
 #[doc(hidden)]
 pub use tools::editor;

@@ -9,5 +9,5 @@ mod smoothing;
 
 pub use debug::{Pen, Sketch, Trace};
 pub use feet::{Placer, Stand};
-pub use pose::{read_unplaced, restore_pose, Edits, Handhold, Limb};
+pub use pose::{read_unplaced, restore_pose, Edits, HandTarget, Limb};
 pub use smoothing::{Presenter, Shifts, Smoothing, Turn};

@@ -53,7 +53,7 @@ pub struct Command {
     pub(crate) shape: Option<ShapeRequest>,
     /// False for an update that simulated nothing, as in a pause.
     pub(crate) was_simulated: bool,
-    /// Whether it speaks only for keys and sticks.
+    /// Whether the command holds only what keys and sticks can say.
     pub(crate) is_player_input: bool,
     /// Seconds that the update simulated.
     #[serde(deserialize_with = "wire::duration")]
@@ -76,7 +76,7 @@ pub struct Wish {
     pub top_speed: f32,
     /// A velocity to take at once on the ground, with no acceleration.
     pub exact_on_ground: Option<Vec3>,
-    /// Whether that holds in the air too.
+    /// Whether that velocity is taken in the air too.
     pub exact_in_air: bool,
 }
 
@@ -110,8 +110,11 @@ impl Command {
     }
 
     fn copy_keys(&mut self, from: &Self) {
-        (self.direction, self.facing) = (from.direction, from.facing);
-        (self.sprint, self.crouch, self.jump_held) = (from.sprint, from.crouch, from.jump_held);
+        self.direction = from.direction;
+        self.facing = from.facing;
+        self.sprint = from.sprint;
+        self.crouch = from.crouch;
+        self.jump_held = from.jump_held;
         self.jump_pressed |= from.jump_pressed;
     }
 
@@ -123,9 +126,12 @@ impl Command {
         }
         self.copy_keys(given);
         if !given.is_player_input {
-            (self.velocity, self.root_motion) = (given.velocity, given.root_motion);
-            (self.gravity, self.jump_vetoed) = (given.gravity, given.jump_vetoed);
-            (self.launch, self.mode) = (given.launch.or(self.launch), given.mode.or(self.mode));
+            self.velocity = given.velocity;
+            self.root_motion = given.root_motion;
+            self.gravity = given.gravity;
+            self.jump_vetoed = given.jump_vetoed;
+            self.launch = given.launch.or(self.launch);
+            self.mode = given.mode.or(self.mode);
             self.shape = given.shape;
             self.add_knockback(given.knockback);
             self.is_forced |= given.is_forced;
@@ -139,7 +145,7 @@ impl Command {
         );
     }
 
-    /// With each vector in its range, for one that has been read from a saved game.
+    /// With each vector in its range, for a command that has been read from a saved game.
     pub(crate) fn in_range(self) -> Self {
         let speed = |velocity| finite_within(velocity, SPEED_LIMIT);
         Self {
@@ -168,7 +174,8 @@ impl Command {
 
     pub(crate) fn clear_presses(&mut self) {
         self.jump_pressed = false;
-        (self.knockback, self.is_forced) = (Vec3::zeros(), false);
+        self.knockback = Vec3::zeros();
+        self.is_forced = false;
         self.launch = None;
     }
 

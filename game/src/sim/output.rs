@@ -1,6 +1,6 @@
 //! What one tick of the simulation did.
 
-use super::{contacts::Contacts, influences::props::Pushes, Cue, Hit, Id, ModeFault};
+use super::{world::Contacts, Hit, Id, ModeFault, Pushes, ShownCue};
 use crate::geometry::{Vec3, TINY};
 use fyrox::core::arrayvec::ArrayVec;
 
@@ -33,12 +33,13 @@ pub enum MovementEvent {
         /// How fast it came down, relative to the ground, in m/s.
         impact_speed: f32,
     },
-    /// One of a [`Traversal`](crate::Traversal)'s moves began, such as a mantle or a swim.
+    /// A [`Mode`](crate::Mode) began: flight, one of a [`Traversal`](crate::Traversal)'s moves or
+    /// a mode of your own.
     MoveStarted {
         /// Its name, as [`SlopeMovement::mode`](crate::SlopeMovement::mode) gives it.
         mode: &'static str,
     },
-    /// One ended, for whatever reason.
+    /// A mode ended, for whatever reason.
     MoveEnded {
         /// Its name.
         mode: &'static str,
@@ -48,22 +49,24 @@ pub enum MovementEvent {
 /// Vectors are in world axes.
 #[derive(Debug, Default)]
 pub struct Output {
-    /// The body's move in three parts: how far to put it before the physics step, its own motion
-    /// during the step, and how far other bodies take it meanwhile.
+    /// How far to put the body before the physics step.
     pub warp: Vec3,
+    /// The body's own move during the step.
     pub own_move: Vec3,
+    /// How far other bodies take it during the step.
     pub carry: Vec3,
-    /// Whether what carries it will be put at its next pose before the step, as the body then must
-    /// be. Otherwise the solver would find the two overlapping.
+    /// Whether the carrying body will be put at its next pose before the step, as the character then
+    /// must be. Otherwise the solver would find the two overlapping.
     pub is_carried_at_once: bool,
     /// Whether the solver has nothing to add in this step, and would only get in the way.
     pub bypass_solver: bool,
-    /// Whether the body has a new rotation, and the capsule a new size.
+    /// Whether the body has a new rotation.
     pub has_turned: bool,
+    /// Whether the capsule has a new size.
     pub is_resized: bool,
     pub pushes: Pushes,
 
-    pub path: MoveResult,
+    pub move_result: MoveResult,
     /// What pulls the character, in m/s², before the body's gravity scale.
     pub gravity: Vec3,
     /// What input asks for, in m/s.
@@ -89,7 +92,7 @@ impl Output {
             && self.ground_turn == 0.0
             && self.crushed_by.is_none()
             && self.pushes.is_empty()
-            && self.path.events.is_empty()
+            && self.move_result.events.is_empty()
     }
 }
 
@@ -107,16 +110,16 @@ pub struct MoveResult {
     pub steered_velocity: Vec3,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,
-    /// The latest of what it ran into.
+    /// The last few solids that the capsule ran into.
     pub obstacles: ArrayVec<Hit, MAX_OBSTACLES>,
-    /// The face, too steep to stand on, that it ended against.
+    /// The face, too steep to stand on, that the capsule ended against.
     pub steep: Option<Hit>,
     /// Seconds spent off the ground.
     pub air_time: f32,
     pub events: Events,
-    /// What a move wants shown.
-    pub cue: Option<Cue>,
-    /// The velocity that a belt gives the ground that it ended on.
+    /// What a mode wants shown.
+    pub cue: Option<ShownCue>,
+    /// The velocity that a belt gives the ground that the move ended on.
     pub conveyor: Vec3,
     pub mode_fault: Option<ModeFault>,
 }

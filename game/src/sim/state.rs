@@ -1,17 +1,17 @@
 //! All that the simulation carries from one tick to the next.
 
 use super::{
-    crouch::Crouch,
-    influences::{avoidance::Avoidance, grip::Grip, props::Weight},
+    influences::{attachment::Attachment, avoidance::Avoidance, props::Weight},
     modes::{JumpClock, Running},
     mover::{GroundCache, Velocity},
+    shape::Crouch,
     Attitude, Config, GroundState, Support,
 };
 use crate::geometry::{angle_between, level, rounding_at, scale_of, Capsule, Vec3, TINY};
 use fyrox::core::{algebra::UnitQuaternion, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
-/// Metres.
+/// Metres. The engine drops a smaller change of a body's position.
 const IGNORED_MOVE: f32 = 0.001;
 /// Radians, or a share of the capsule's length, by which what is read back from the scene may differ
 /// from what was written.
@@ -26,7 +26,7 @@ const ROUNDING: f32 = 2.0e-5;
 pub struct State {
     /// The body's origin, in world space.
     pub position: Vec3,
-    /// The part of its motion that was too small for `position` to hold. Far from the world's
+    /// The part of the body's motion that was too small for `position` to hold. Far from the world's
     /// origin, losing it would change the speed by several per cent.
     pub remainder: Vec3,
     /// From the body's origin to the capsule's foot.
@@ -40,7 +40,8 @@ pub struct State {
     pub crouch: Crouch,
     /// Set for one tick by a shape request.
     pub fitted: Option<Fitted>,
-    pub travel: MoveState,
+    #[visit(rename = "Travel")]
+    pub move_state: MoveState,
     pub mode: Option<Running>,
     #[serde(skip)]
     pub weight: Weight,
@@ -68,7 +69,7 @@ pub struct Fitted {
 pub struct MoveState {
     /// False when the body has just been put somewhere, and the ground there is unknown.
     pub is_placed: bool,
-    /// Until then: the velocity that the body came with, and how long it has been held still.
+    /// Until the body is placed: the velocity that the body came with, and how long it has been held still.
     pub arrival: Arrival,
     pub velocity: Velocity,
     pub support: Option<Support>,
@@ -93,11 +94,14 @@ pub struct MoveState {
     pub is_slipping: bool,
     pub avoidance: Avoidance,
     /// What the hands hold on to.
-    pub grip: Option<Grip>,
-    /// Seconds until they can take hold again after letting go.
-    pub regrip_in: f32,
+    #[visit(rename = "Grip")]
+    pub attachment: Option<Attachment>,
+    /// Seconds until the hands can take hold again after letting go.
+    #[visit(rename = "RegripIn")]
+    pub hold_cooldown: f32,
     /// The way that input last asked for in this flight, or zero.
-    pub reaching: Vec3,
+    #[visit(rename = "Reaching")]
+    pub air_heading: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Visit)]
@@ -141,15 +145,15 @@ impl State {
         standing.unwrap_or(self.shape.length())
     }
 
-    /// Whether it stands with no speed, and with nothing under way that time would change.
+    /// Whether the character stands with no speed, and with nothing under way that time would change.
     pub fn is_at_rest(&self) -> bool {
-        let travel = &self.travel;
-        travel.support.is_some()
-            && travel.velocity.own == Vec3::zeros()
-            && travel.velocity.knockback == Vec3::zeros()
-            && travel.avoidance == Avoidance::default()
-            && travel.regrip_in == 0.0
-            && !travel.jump.is_pressed()
+        let move_state = &self.move_state;
+        move_state.support.is_some()
+            && move_state.velocity.own == Vec3::zeros()
+            && move_state.velocity.knockback == Vec3::zeros()
+            && move_state.avoidance == Avoidance::default()
+            && move_state.hold_cooldown == 0.0
+            && !move_state.jump.is_pressed()
             && self.mode.is_none()
             && self.solver_error.is_none()
             && self.crouch.height_lock.is_none()
@@ -158,7 +162,7 @@ impl State {
 
     /// Does what a tick of `dt` seconds does to a state that is at rest.
     pub fn sleep(&mut self, config: &Config, dt: f32) {
-        self.travel.jump.advance(config, true, false, dt);
+        self.move_state.jump.advance(config, true, false, dt);
         self.fitted = None;
     }
 
@@ -166,7 +170,7 @@ impl State {
         if motion.norm() > TINY {
             // On the ground, the probe has already made up for any height that was lost.
             motion += self
-                .travel
+                .move_state
                 .support
                 .map_or(self.remainder, |_| level(self.remainder, self.up));
             let before = self.position;
@@ -183,22 +187,23 @@ impl State {
         let is_within = |limit: f32| off.iter().all(|off| off.abs() <= limit);
         let ignored = || IGNORED_MOVE * scale_of(self.size()).min(1.0);
         if !is_within(rounding_at(self.position)) && !is_within(ignored()) {
-            (self.position, self.remainder) = (position, Vec3::zeros());
+            self.position = position;
+            self.remainder = Vec3::zeros();
         }
     }
 
-    /// The same for its rotation and its capsule.
-    pub fn adopt_shape(&mut self, rotation: UnitQuaternion<f32>, (foot, shape): (Vec3, Capsule)) {
+    /// Takes in the body's rotation and its capsule, unless they differ only by rounding.
+    pub fn adopt_shape(&mut self, rotation: UnitQuaternion<f32>, foot: Vec3, shape: Capsule) {
         let before = self.attitude.rotation;
         if rotation != before && angle_between(&rotation, &before) > ROUNDING {
             self.attitude.rotation = rotation;
         }
-        if !self.has_shape((foot, shape)) {
+        if !self.has_shape(foot, shape) {
             (self.foot_offset, self.shape) = (foot, shape);
         }
     }
 
-    pub fn has_shape(&self, (foot, shape): (Vec3, Capsule)) -> bool {
+    pub fn has_shape(&self, foot: Vec3, shape: Capsule) -> bool {
         let changes = [
             foot - self.foot_offset,
             shape.spine - self.shape.spine,
@@ -223,19 +228,20 @@ impl State {
     pub fn shift(&mut self, shift: Vec3) {
         self.position += shift;
         self.remainder = Vec3::zeros();
-        if let Some(ground_cache) = &mut self.travel.ground_cache {
+        if let Some(ground_cache) = &mut self.move_state.ground_cache {
             ground_cache.origin += shift;
         }
     }
 
     pub fn teleport(&mut self, position: Vec3) {
         self.position = position;
-        (self.remainder, self.travel) = Default::default();
+        self.remainder = Vec3::zeros();
+        self.move_state = MoveState::default();
     }
 
     /// Lets `dt` seconds pass with the body held still, and keeps the `velocity` that it had.
     pub fn wait(&mut self, velocity: Vec3, dt: f32) {
-        self.travel.arrival.velocity += velocity;
-        self.travel.arrival.waited += dt;
+        self.move_state.arrival.velocity += velocity;
+        self.move_state.arrival.waited += dt;
     }
 }

@@ -1,11 +1,17 @@
 //! One tick.
 
 use super::{
-    attitude, gravity,
-    influences::{parting::Merged, platforms, props},
-    modes,
+    influences::{
+        attitude,
+        gravity::{self, Pull},
+        parting::Merged,
+        platforms::{self, Frame},
+        props,
+    },
+    modes::{self, ModeList},
     mover::GroundCache,
-    pitch, BodyKind, Command, Config, Modes, Mover, Output, Solid, State, World,
+    shape::pitch,
+    BodyKind, BodySize, Command, Config, Modes, Mover, Output, Solid, State, World,
 };
 use crate::geometry::Vec3;
 
@@ -27,80 +33,219 @@ pub fn simulate(
     output: &mut Output,
     dt: f32,
 ) {
-    let first_offset = state.foot_offset;
-    let body_move = |state: &State, foot: Vec3| foot - (state.foot_offset - first_offset);
+    let modes = &modes.list();
+    let mut tick = Tick::under_gravity(config, command, world, state, output, dt);
 
-    // Before the character's own move: what the world has done to it since the last tick.
-    let pull = gravity::adopt(config, command, &world, state);
-    let mut mover = Mover::new(config, world, state);
-    let mut foot = state.foot_offset - first_offset;
-    output.has_turned = attitude::stand_up(&mut mover, state, &mut foot);
-    if let Some(solver_error) = state
-        .solver_error
-        .take()
-        .filter(|s| s.norm() > world.contact_gap())
-    {
-        foot = mover
-            .in_world(world.level())
-            .slide(foot - solver_error, solver_error, &[])
-            .foot;
-    }
-    let frame = platforms::catch_up(&mover, config, state, &mut foot, pull.strength, dt);
-    output.crushed_by = mover
-        .depenetrate(&mut foot, &mut output.contacts)
-        .or(frame.crushed_by);
-    let merged = (output.contacts.has_character())
-        .then(|| Merged::find(&mover, foot))
-        .filter(|merged| !merged.is_empty());
-    let is_apart = |solid: &Solid| merged.as_ref().is_none_or(|merged| !merged.includes(solid));
+    // What the world has done to the character since the last tick.
+    tick.stand_up_on_arrival();
+    tick.check_solver_error();
+    let frame = tick.catch_up_with_frame();
+    tick.depenetrate();
+    let merged = tick.find_merged_characters();
+    let is_apart = |solid: &Solid| !merged.as_ref().is_some_and(|merged| merged.includes(solid));
     if let Some(merged) = &merged {
-        foot = merged.part(&mover, foot, state.travel.support.is_some(), dt);
-        mover = mover.in_world(world.only(&is_apart));
+        tick.part_from(merged, &is_apart);
     }
-    output.has_turned |= attitude::turn_over(&mut mover, config, state, &mut foot, &pull, dt);
-    let unpitched = body_move(state, foot);
-    let has_pitched = pitch::follow_slope(&mut mover, state, &mut foot, dt);
-    let crouches = command.crouch && modes.can_crouch(state);
-    let build = state.build(config);
-    output.is_resized =
-        state.update_crouch(&mover, (config, &build), crouches, foot, dt) || has_pitched;
-    mover.shape = state.shape;
-    let start = body_move(state, foot);
-    if output.has_turned || has_pitched || start.norm() > WARP_DISTANCE {
-        output.warp = start;
-    }
-    output.path.pitched_up = mover.height(start - unpitched);
 
-    // Its own move, with the world held still.
-    let wish = command.wish(config, state.crouch.is_crouching, state.up);
-    let input = modes::Input {
-        config,
-        command,
-        wish,
-        gravity: pull.strength,
-        frame: &frame,
-        build: &build,
-        moves: &modes.moves,
-    };
-    output.path.foot = foot;
-    modes.travel(&mover, input, state, &mut output.path, dt);
-    let (path, travel) = (&output.path, &mut state.travel);
-    travel.ground_cache = travel.support.map(|_| GroundCache::new(&mover, path.foot));
-    output.own_move = body_move(state, path.foot) - output.warp;
-    (output.gravity, output.wanted_velocity) = (pull.unscaled, wish.velocity);
+    // What the character does, with the world held still.
+    tick.turn_over();
+    let size = tick.pitch_and_crouch(modes);
+    tick.make_own_move(modes, &frame, &size);
 
-    // What the world does to it during the physics step, and it to the world.
-    platforms::carry(&mover, config, state, &frame, output, dt);
-    props::lean_on(&mover, config, state, output, pull.strength, dt);
-    let stood_on = state.travel.support.map(|support| support.hit);
-    for hit in output.path.obstacles.iter().chain(&stood_on) {
-        output.contacts.add_first(*hit);
+    // What the world and the character do to each other during the physics step.
+    tick.ride_frame(&frame);
+    tick.lean_on_props();
+    tick.list_contacts();
+    tick.decide_on_solver(merged.is_some());
+    tick.finish();
+}
+
+/// What the steps of one tick share.
+struct Tick<'a> {
+    config: &'a Config,
+    command: &'a Command,
+    state: &'a mut State,
+    output: &'a mut Output,
+    mover: Mover<'a>,
+    gravity: Pull,
+    /// Where the capsule's foot has got to, before the character's own move.
+    foot: Vec3,
+    /// The state's `foot_offset` as the tick began.
+    first_offset: Vec3,
+    dt: f32,
+}
+
+impl<'a> Tick<'a> {
+    /// Begins by setting up against the gravity where the character is.
+    #[inline]
+    fn under_gravity(
+        config: &'a Config,
+        command: &'a Command,
+        world: World<'a>,
+        state: &'a mut State,
+        output: &'a mut Output,
+        dt: f32,
+    ) -> Self {
+        let first_offset = state.foot_offset;
+        let gravity = gravity::adopt(config, command, &world, state);
+        output.gravity = gravity.unscaled;
+        Self {
+            mover: Mover::new(config, world, state),
+            foot: state.foot_offset - first_offset,
+            config,
+            command,
+            state,
+            output,
+            gravity,
+            first_offset,
+            dt,
+        }
     }
-    output.is_carried_at_once &= output.carry.norm() > WARP_DISTANCE;
-    let is_loose = |solid: &Solid| solid.kind != BodyKind::Level;
-    output.bypass_solver = output.crushed_by.is_some()
-        || merged.is_some()
-        || mover.gap() < SOLVER_RANGE
-            && !world.any_near(mover.shape, output.path.foot, 0.0, is_loose);
-    state.advance(output.warp + output.own_move + output.carry);
+
+    /// How far the body's origin has moved in this tick, if its capsule's foot is at `foot`.
+    fn body_move(&self, foot: Vec3) -> Vec3 {
+        foot - (self.state.foot_offset - self.first_offset)
+    }
+
+    fn stand_up_on_arrival(&mut self) {
+        self.output.has_turned = attitude::stand_up(&mut self.mover, self.state, &mut self.foot);
+    }
+
+    /// Sweeps the way that the solver pushed the body, in case it was pushed into the level.
+    fn check_solver_error(&mut self) {
+        let error = self.state.solver_error.take();
+        if let Some(error) = error.filter(|error| error.norm() > self.mover.gap()) {
+            let in_level = self.mover.in_world(self.mover.world.level());
+            self.foot = in_level.slide(self.foot - error, error, &[]).foot;
+        }
+    }
+
+    fn catch_up_with_frame(&mut self) -> Frame {
+        let frame = platforms::catch_up(
+            &self.mover,
+            self.config,
+            self.state,
+            &mut self.foot,
+            self.gravity.strength,
+            self.dt,
+        );
+        self.output.crushed_by = frame.crushed_by;
+        frame
+    }
+
+    fn depenetrate(&mut self) {
+        let output = &mut *self.output;
+        let trap = self.mover.depenetrate(&mut self.foot, &mut output.contacts);
+        output.crushed_by = trap.or(output.crushed_by);
+    }
+
+    fn find_merged_characters(&self) -> Option<Merged> {
+        if !self.output.contacts.has_character() {
+            return None;
+        }
+        Some(Merged::find(&self.mover, self.foot)).filter(|merged| !merged.is_empty())
+    }
+
+    /// The `merged` characters block nothing for the rest of the tick.
+    fn part_from(&mut self, merged: &Merged, is_apart: &'a dyn Fn(&Solid) -> bool) {
+        let is_supported = self.state.move_state.support.is_some();
+        self.foot = merged.part(&self.mover, self.foot, is_supported, self.dt);
+        self.mover.world = self.mover.world.only(is_apart);
+    }
+
+    fn turn_over(&mut self) {
+        self.output.has_turned |= attitude::turn_over(
+            &mut self.mover,
+            self.config,
+            self.state,
+            &mut self.foot,
+            &self.gravity,
+            self.dt,
+        );
+    }
+
+    /// Gives the capsule its shape for this tick, and decides whether all the corrections so far are
+    /// made at once.
+    fn pitch_and_crouch(&mut self, modes: &ModeList) -> BodySize {
+        let unpitched = self.body_move(self.foot);
+        let has_pitched = pitch::follow_slope(&mut self.mover, self.state, &mut self.foot, self.dt);
+        let wants_to_crouch = self.command.crouch && modes.can_crouch(self.state);
+        let size = self.state.body_size(self.config);
+        let has_crouched =
+            self.state
+                .update_crouch(&self.mover, &size, wants_to_crouch, self.foot, self.dt);
+        self.mover.shape = self.state.shape;
+        self.output.is_resized = has_crouched || has_pitched;
+
+        let correction = self.body_move(self.foot);
+        if self.output.has_turned || has_pitched || correction.norm() > WARP_DISTANCE {
+            self.output.warp = correction;
+        }
+        self.output.move_result.pitched_up = self.mover.height(correction - unpitched);
+        size
+    }
+
+    fn make_own_move(&mut self, modes: &ModeList, frame: &Frame, size: &BodySize) {
+        let is_crouching = self.state.crouch.is_crouching;
+        let input = modes::Input {
+            config: self.config,
+            command: self.command,
+            wish: self.command.wish(self.config, is_crouching, self.state.up),
+            gravity: self.gravity.strength,
+            frame,
+            size,
+            tick_length: self.dt,
+        };
+        let result = &mut self.output.move_result;
+        result.foot = self.foot;
+        modes.make_own_move(&self.mover, input, self.state, result);
+
+        let (end, move_state) = (result.foot, &mut self.state.move_state);
+        move_state.ground_cache = move_state
+            .support
+            .map(|_| GroundCache::new(&self.mover, end));
+        self.output.own_move = self.body_move(end) - self.output.warp;
+        self.output.wanted_velocity = input.wish.velocity;
+    }
+
+    fn ride_frame(&mut self, frame: &Frame) {
+        let output = &mut *self.output;
+        platforms::carry(&self.mover, self.config, self.state, frame, output, self.dt);
+        output.is_carried_at_once &= output.carry.norm() > WARP_DISTANCE;
+    }
+
+    fn lean_on_props(&mut self) {
+        props::lean_on(
+            &self.mover,
+            self.config,
+            self.state,
+            self.output,
+            self.gravity.strength,
+            self.dt,
+        );
+    }
+
+    /// The floor ends up first, and then what the character has run into.
+    fn list_contacts(&mut self) {
+        let floor = self.state.move_state.support.map(|support| support.hit);
+        for hit in self.output.move_result.obstacles.iter().chain(&floor) {
+            self.output.contacts.add_first(*hit);
+        }
+    }
+
+    fn decide_on_solver(&mut self, is_merged: bool) {
+        let (mover, foot) = (&self.mover, self.output.move_result.foot);
+        let is_loose = |solid: &Solid| solid.kind != BodyKind::Level;
+        let would_catch_on_seams = || {
+            mover.gap() < SOLVER_RANGE && !mover.world.any_near(mover.shape, foot, 0.0, is_loose)
+        };
+        self.output.bypass_solver =
+            self.output.crushed_by.is_some() || is_merged || would_catch_on_seams();
+    }
+
+    fn finish(self) {
+        let output = &*self.output;
+        self.state
+            .advance(output.warp + output.own_move + output.carry);
+    }
 }

@@ -2,22 +2,20 @@
 //! is refused unless the simulation can run on it.
 
 use super::{
-    gravity::GRAVITY_LIMIT,
-    influences::grip::Grip,
-    moves,
+    influences::attachment::Attachment,
     state::{Fitted, MoveState},
-    Command, Fly, ShapeRequest, State, Support, SPEED_LIMIT,
+    Command, ShapeRequest, State, Support, GRAVITY_LIMIT, SPEED_LIMIT,
 };
 use crate::geometry::{finite_within, rounding_at, Capsule, Vec3};
 use serde::{de::Error, Deserialize, Deserializer, Serialize};
 
 /// Raise it with any change to what either form holds.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 // The limits, which docs/networking.md lists.
 
 /// Metres. No radius, height or length is less.
-const SMALLEST: f32 = 1.0e-4;
+pub(super) const SMALLEST: f32 = 1.0e-4;
 /// Metres. These take a human model whose centimetres were read as metres.
 const LARGEST_RADIUS: f32 = 100.0;
 const LARGEST_SIZE: f32 = 400.0;
@@ -85,14 +83,15 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(mut state: State, relative_velocity: Vec3, ground_velocity: Vec3) -> Self {
-        (state.weight, state.solver_error) = Default::default();
-        if let Some(support) = &mut state.travel.support {
+        state.weight = Default::default();
+        state.solver_error = None;
+        if let Some(support) = &mut state.move_state.support {
             support.hit.owner = Default::default();
         }
-        if let Some(grip) = &mut state.travel.grip {
-            grip.body = Default::default();
+        if let Some(attachment) = &mut state.move_state.attachment {
+            attachment.body = Default::default();
         }
-        let velocity = &mut state.travel.velocity;
+        let velocity = &mut state.move_state.velocity;
         velocity.vertical = velocity.vertical.clamp(-FASTEST, FASTEST);
         for part in [&mut velocity.knockback, &mut velocity.inherited] {
             *part = finite_within(*part, FASTEST);
@@ -142,15 +141,11 @@ impl State {
                 height_lock.height.is_none_or(is_size) && is_time(height_lock.idle_for)
             })
             && self.fitted.is_none_or(|fitted| fitted.is_sound())
-            && self.travel.is_sound()
-            && self.mode.is_none_or(|mode| {
-                !mode.has_nan() && mode.passes::<Fly>(|_| true) && moves::is_sound(&mode)
-            })
+            && self.move_state.is_sound()
+            && self.mode.is_none_or(|mode| !mode.has_nan())
     }
-}
 
-impl State {
-    /// The greatest of its lengths and heights, in metres.
+    /// The greatest of the state's lengths and heights, in metres.
     fn extent(&self) -> f32 {
         let fitted = self.fitted.iter().flat_map(|f| [f.size, f.standing_height]);
         fitted
@@ -188,11 +183,11 @@ impl MoveState {
             velocity.knockback,
             velocity.inherited,
             self.arrival.velocity,
-            self.reaching,
+            self.air_heading,
         ];
         let speeds = [velocity.vertical, self.free_rise].map(f32::abs);
         let normals = [self.steep, self.blocked_by, self.avoidance.away];
-        let mut times = [self.arrival.waited, self.regrip_in]
+        let mut times = [self.arrival.waited, self.hold_cooldown]
             .into_iter()
             .chain(self.jump.clocks())
             .chain(self.avoidance.clocks());
@@ -206,7 +201,9 @@ impl MoveState {
             && self
                 .ground_cache
                 .is_none_or(|ground_cache| ground_cache.is_sound())
-            && self.grip.is_none_or(|grip| grip.is_sound())
+            && self
+                .attachment
+                .is_none_or(|attachment| attachment.is_sound())
     }
 }
 
@@ -219,9 +216,9 @@ impl Support {
     }
 }
 
-impl Grip {
-    pub(super) fn is_sound(&self) -> bool {
-        is_offset(self.point) && is_unit(self.normal)
+impl Attachment {
+    fn is_sound(&self) -> bool {
+        is_offset(self.offset) && is_unit(self.normal)
     }
 }
 
@@ -266,7 +263,7 @@ pub(super) fn is_offset(vector: Vec3) -> bool {
 }
 
 /// Either way.
-pub(super) fn is_distance(metres: f32) -> bool {
+fn is_distance(metres: f32) -> bool {
     metres.abs() <= FURTHEST_OFFSET
 }
 
@@ -282,11 +279,11 @@ pub(super) fn is_capsule(shape: Capsule) -> bool {
     is_radius(shape.radius) && is_size(shape.length()) && is_within(shape.stack, LARGEST_SIZE)
 }
 
-pub(super) fn is_speed(speed: f32) -> bool {
+fn is_speed(speed: f32) -> bool {
     (0.0..=FASTEST).contains(&speed)
 }
 
-pub(super) fn is_time(seconds: f32) -> bool {
+fn is_time(seconds: f32) -> bool {
     (0.0..=LONGEST).contains(&seconds)
 }
 

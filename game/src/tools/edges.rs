@@ -5,8 +5,9 @@ use crate::{
     engine::{self, Reported},
     geometry::{direction, level, Capsule, Piece, Vec3},
     sim::{
-        ledge_at, BakedPieces, BodyKind, Rules, Solid, Source, State, World, FULL_REACH, STATURE,
+        BakedPieces, BodyKind, Mover, Rules, Solid, Source, State, Surroundings, World, STATURE,
     },
+    traversal::{ledge_at, FULL_REACH},
     SlopeMovement, Surface, Traversal,
 };
 use fyrox::{
@@ -20,9 +21,9 @@ use parry3d::{
     partitioning::{Bvh, BvhBuildStrategy},
 };
 
-/// The character's heights of edge that one trial stands for…
+/// The character's heights of edge that one trial stands for.
 const SPACING: f32 = 0.3;
-/// …and the most trials along one side of a triangle.
+/// The most trials along one side of a triangle.
 const MOST_TRIALS: f32 = 200.0;
 /// Metres within which two triangles share a corner.
 const WELD: f32 = 0.001;
@@ -137,16 +138,20 @@ pub fn climbable_edges(
     let unheard = &mut Vec::new();
     let reporter = &mut told.on(node).listing_in(unheard);
     let config = engine::in_range(node.try_get_script::<SlopeMovement>()?, reporter).config();
-    let moves = engine::in_range(node.try_get_script::<Traversal>()?, reporter).moves();
-    (moves.is_enabled && radius.is_normal() && height.is_normal()).then_some(())?;
+    let traversal = engine::in_range(node.try_get_script::<Traversal>()?, reporter);
+    if !(*traversal.enabled && radius.is_normal() && height.is_normal()) {
+        return None;
+    }
+    let moves = traversal.moves();
     let (up, scale) = (super::editor::standing_up(graph, body), height / STATURE);
     let state = State {
         shape: Capsule::upright(height, radius, up),
         up,
         ..Default::default()
     };
-    let from_floor = moves.mantle_height * scale * f32::from(moves.mantles);
-    let by_jump = from_floor.max(FULL_REACH * scale * f32::from(moves.hangs)) + config.jump_height;
+    let reach_if = |is_allowed: bool, reach: f32| if is_allowed { reach * scale } else { 0.0 };
+    let from_floor = reach_if(moves.mantle.starts_by_jump, moves.mantle.max_height);
+    let by_jump = from_floor.max(reach_if(moves.hang.is_allowed, FULL_REACH)) + config.jump_height;
 
     let (level, mut edges) = (&Level::of(graph, triangles), Vec::new());
     for ([from, to], out) in level.rims(up, config.max_slope_angle.to_radians().cos()) {
@@ -156,12 +161,13 @@ pub fn climbable_edges(
         let at = |place: f32| from.lerp(&to, place / count);
         let trial = |index: usize| {
             let (view, index) = (View(level, at(index as f32 + 0.5)), index as f32);
-            let world = World::new(&view, view.1, height);
-            let (drop, has_ladder) =
-                ledge_at(world, &config, &state, out, TALLEST_LADDER * height)?;
-            (drop <= by_jump || has_ladder && moves.climbs).then(|| Edge {
+            let mover = Mover::new(&config, World::new(&view, view.1, height), &state);
+            // Nothing moves in the editor, so a tick's length does not matter.
+            let near = Surroundings::new(&mover, Vec3::zeros(), 1.0);
+            let drop = ledge_at(near, state.body_size(&config), out, TALLEST_LADDER * height)?;
+            (drop.depth <= by_jump || drop.is_climbable && moves.climb.is_allowed).then(|| Edge {
                 ends: [at(index), at(index + 1.0)],
-                is_high: drop > from_floor,
+                is_high: drop.depth > from_floor,
             })
         };
         edges.extend((0..count as usize).filter_map(trial));

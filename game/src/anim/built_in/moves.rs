@@ -6,6 +6,8 @@ use super::{
     v, Vec3,
 };
 use std::f32::consts::{PI, TAU};
+use strum::IntoEnumIterator;
+use strum_macros::{AsRefStr, EnumIter};
 
 /// The edge that is held: high enough for no foot to be near the floor.
 const EDGE: Vec3 = v(0.0, 2.2, 0.0);
@@ -14,23 +16,39 @@ const SPREAD: f32 = 0.25;
 /// Seconds, for a clip that is played by progress or by distance. It only sets how many poses it has.
 const UNTIMED: f32 = 0.5;
 
-/// What a clip shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+/// A built-in clip for a [`Cue`](crate::Cue) to show on any humanoid. A name under the animator's
+/// [`move_clips`](crate::MoveClips) takes its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, EnumIter)]
+#[strum(prefix = "move_clips.", serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum MoveClip {
+    /// From hanging to standing on the top.
     Mantle,
+    /// Over an obstacle.
     Vault,
+    /// Hanging still.
     Hang,
-    /// To the right.
+    /// Hanging and moving to the right.
     Shimmy,
+    /// Up a ladder.
     Climb,
+    /// Sliding feet first.
     Slide,
+    /// Crawling forwards.
     Crawl,
+    /// Swimming forwards.
     Swim,
+    /// Treading water.
     Tread,
 }
 
-impl Part {
-    pub fn clip(self) -> Clip {
+impl MoveClip {
+    /// The clip that a cue means by `name`.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::iter().find(|clip| clip.as_ref() == name)
+    }
+
+    pub(crate) fn clip(self) -> Clip {
         let (seconds, pose): (_, fn(f32) -> Pose) = match self {
             Self::Mantle => (UNTIMED, mantle),
             Self::Vault => (UNTIMED, vault),

@@ -18,8 +18,14 @@ where
 }
 
 /// Spares [`in_range`] its walk, which is slow, while the numbers stay as they were when last fine.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct KnownGood<N>(Option<N>);
+
+impl<N> Default for KnownGood<N> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
 
 impl<N: PartialEq> KnownGood<N> {
     pub fn holds(&self, numbers: &N) -> bool {

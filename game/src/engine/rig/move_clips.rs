@@ -2,7 +2,7 @@
 
 use super::shared::{ClipKey, MeasuredClip};
 use crate::{
-    anim::{built_in::moves::Part, Landmarks},
+    anim::{built_in::moves::MoveClip, Landmarks},
     engine::clips::{repair_rotations, HumanoidRig, ReferenceSkeleton},
 };
 use fyrox::{core::pool::Handle, scene::animation::Animation};
@@ -15,10 +15,10 @@ pub const STEPS: usize = 24;
 /// Landmarks are in the model's own space, at even steps from the clip's start to its end.
 impl HumanoidRig {
     /// The built-in clip for this model, and its landmarks.
-    pub(crate) fn built_in_move(&self, part: Part) -> Option<(Animation, Vec<Landmarks>)> {
-        let shared = self.instance.shared.clip(ClipKey::BuiltIn(part), || {
+    pub(crate) fn built_in_move(&self, move_clip: MoveClip) -> Option<(Animation, Vec<Landmarks>)> {
+        let shared = self.instance.shared.clip(ClipKey::BuiltIn(move_clip), || {
             let reference_skeleton = ReferenceSkeleton::new()?;
-            let performed = reference_skeleton.perform(&part.clip());
+            let performed = reference_skeleton.perform(&move_clip.clip());
             Some(self.measured(self.adopt_whole(
                 &reference_skeleton.figure,
                 &performed,

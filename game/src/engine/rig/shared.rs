@@ -1,7 +1,7 @@
 //! What the copies of a model share. It is freed with the last of them.
 
 use crate::{
-    anim::{built_in::moves::Part, Landmarks},
+    anim::{built_in::moves::MoveClip, Landmarks},
     fit::Rig,
     skeleton::{Skeleton, Unfit},
 };
@@ -26,7 +26,7 @@ pub struct SharedModel {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ClipKey {
-    BuiltIn(Part),
+    BuiltIn(MoveClip),
     /// A hash of where its tracks are kept, what they move and how much of them is played.
     Own(u64),
 }

@@ -3,6 +3,7 @@
 use super::{
     overlay::{Overlay, OverlayOptions, Rank},
     stack::{find_clip, ClipHandle, OverlayStack},
+    ModelSearch,
 };
 use crate::{
     engine::{
@@ -51,6 +52,7 @@ pub struct Character {
     /// In metres.
     pub height: f32,
     pub up: Vec3,
+    pub search: ModelSearch,
 }
 
 #[derive(Visit, Clone, Debug, Default)]
@@ -331,8 +333,9 @@ impl Actions {
     fn find_waist(&mut self, character: &Character, stack: &OverlayStack) -> Option<Handle<Node>> {
         let graph = &*stack.graph;
         if !nodes::is_within(graph, self.waist, character.body) {
-            let rig = find::model(graph, character.body)
-                .and_then(|model| HumanoidRig::standing(graph, model, character.up).ok());
+            let rig = find::model(graph, character.body).and_then(|model| {
+                HumanoidRig::at_rest(&(character.search)(graph, model, character.up)).ok()
+            });
             self.waist = rig.and_then(|rig| rig.waist()).unwrap_or_default();
         }
         if self.waist.is_none() {

@@ -26,8 +26,8 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn of(mover: &Mover, config: &Config, state: &State, path: &MoveResult) -> Self {
-        let (origin, support) = (mover.world.origin, state.travel.support);
+    pub fn of(mover: &Mover, config: &Config, state: &State, move_result: &MoveResult) -> Self {
+        let (origin, support) = (mover.world.origin, state.move_state.support);
         let mark = |hit: &Hit| (origin + hit.point, hit.normal);
         let stood_on = support.map(|support| (origin + support.hit.point, support.normal));
         Self {
@@ -35,9 +35,9 @@ impl Trace {
             shape: mover.shape,
             contact_gap: mover.gap(),
             probe_end: origin - mover.up * config.ground_reach,
-            ground: stood_on.or(path.steep.as_ref().map(mark)),
-            grounded: state.travel.is_grounded(),
-            rejected: path.obstacles.last().map(mark),
+            ground: stood_on.or(move_result.steep.as_ref().map(mark)),
+            grounded: state.move_state.is_grounded(),
+            rejected: move_result.obstacles.last().map(mark),
         }
     }
 

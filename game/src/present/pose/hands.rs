@@ -20,7 +20,7 @@ const ELBOW_BIAS: f32 = 0.1;
 /// Where a hand is to be, in world axes.
 #[derive(Visit, Clone, Copy, Debug, Default)]
 #[visit(optional)]
-pub struct Handhold {
+pub struct HandTarget {
     pub wrist: Vec3,
     /// The ways that the fingers and the elbow point.
     pub fingers: Vec3,
@@ -29,7 +29,7 @@ pub struct Handhold {
     pub weight: f32,
 }
 
-impl Handhold {
+impl HandTarget {
     /// As a layer of `weight` that holds `other` covers this.
     pub fn covered_by(&self, other: &Self, weight: f32) -> Self {
         let (kept, added) = (self.weight * (1.0 - weight), other.weight * weight);
@@ -84,13 +84,16 @@ impl Limb {
         way - way.cap_magnitude(STRETCH * self.length())
     }
 
-    pub fn reach(mut self, graph: &mut Graph, hold: &Handhold, edits: &mut Edits) {
-        let target = self.chain.ankle().lerp(glam(hold.wrist), hold.weight);
-        let bias = glam(hold.elbow) * ELBOW_BIAS * self.length();
+    pub fn reach(mut self, graph: &mut Graph, hand_target: &HandTarget, edits: &mut Edits) {
+        let target = self
+            .chain
+            .ankle()
+            .lerp(glam(hand_target.wrist), hand_target.weight);
+        let bias = glam(hand_target.elbow) * ELBOW_BIAS * self.length();
         self.chain.reach(target, Knee { joint: 1, bias }, 0.0);
         let (upper, lower) = (self.chain.turns[0], self.chain.turns[1]);
-        let onto = turn_between(lower * self.fingers, glam(hold.fingers));
-        let hand = Quat::IDENTITY.slerp(onto, hold.weight) * lower;
+        let onto = turn_between(lower * self.fingers, glam(hand_target.fingers));
+        let hand = Quat::IDENTITY.slerp(onto, hand_target.weight) * lower;
         let turns = [upper, upper.inverse() * lower, lower.inverse() * hand];
         for (bone, turn) in self.bones.into_iter().zip(turns) {
             if let Some((bone, parent)) = bone {

@@ -4,4 +4,4 @@ mod edits;
 mod hands;
 
 pub use edits::{read_unplaced, restore_pose, Edits};
-pub use hands::{Handhold, Limb};
+pub use hands::{HandTarget, Limb};

@@ -39,7 +39,7 @@ pub struct Facing {
 }
 
 /// What one update of the facing needs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Turn {
     pub is_enabled: bool,
     /// Radians per second.

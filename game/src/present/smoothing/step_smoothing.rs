@@ -31,6 +31,7 @@ const GIVE_WAY_TIME: f32 = 0.03;
 /// In character heights. A longer correction is shown at once: easing would fly through the level.
 const LONGEST_CORRECTION: f32 = 2.0;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Smoothing {
     /// Seconds that the model and the cameras take to follow a step.
     pub lag: f32,
@@ -117,11 +118,11 @@ impl StepSmoothing {
         mover: &Mover,
         smoothing: &Smoothing,
         state: &State,
-        path: &MoveResult,
+        move_result: &MoveResult,
         has_feet: bool,
         dt: f32,
     ) {
-        self.absorb(path.pitched_up);
+        self.absorb(move_result.pitched_up);
         // A frame draws the body where it was before the physics step, so the offsets that belong
         // to a move are shown a tick later too.
         let duck = if smoothing.lowers_camera {
@@ -140,8 +141,8 @@ impl StepSmoothing {
 
         let share = ease(dt, smoothing.lag);
         let plants = has_feet && smoothing.plants_feet && state.attitude.turn_speed.is_none();
-        let planted = match state.travel.support.filter(|_| plants) {
-            Some(support) => planted(mover, &support, path, state, smoothing.lag),
+        let planted = match state.move_state.support.filter(|_| plants) {
+            Some(support) => planted(mover, &support, move_result, state, smoothing.lag),
             None => 0.0,
         };
         let standing = state.crouch.standing_height;
@@ -156,7 +157,7 @@ impl StepSmoothing {
             };
         };
         for (offset, target) in [(&mut self.view, 0.0), (&mut self.model, planted)] {
-            *offset = (*offset - path.stepped_up).clamp(-limit, limit);
+            *offset = (*offset - move_result.stepped_up).clamp(-limit, limit);
             follow(offset, target);
         }
         follow(&mut self.duck, -crouched_by);
@@ -164,8 +165,14 @@ impl StepSmoothing {
 }
 
 /// The offset that puts the model's feet on the ground. The model stands over the body's origin.
-fn planted(mover: &Mover, support: &Support, path: &MoveResult, state: &State, lag: f32) -> f32 {
-    let (foot, up) = (path.foot, mover.up);
+fn planted(
+    mover: &Mover,
+    support: &Support,
+    move_result: &MoveResult,
+    state: &State,
+    lag: f32,
+) -> f32 {
+    let (foot, up) = (move_result.foot, mover.up);
     let origin = foot - state.foot_offset;
     let bottom = Fit::of(foot, mover.shape, up, state.is_row).bottom;
     // A row lies along a flight of stairs, and may rest on a step that is far from its middle.
@@ -203,7 +210,7 @@ fn planted(mover: &Mover, support: &Support, path: &MoveResult, state: &State, l
         }
     };
     let here = floor(Vec3::zeros(), on_plane, steps_in(mover.clearance())).unwrap_or(on_plane);
-    let velocity = level(path.velocity, up);
+    let velocity = level(move_result.velocity, up);
     let Some(heading) = direction(velocity) else {
         return here;
     };

@@ -7,7 +7,7 @@ use crate::{
         movement::find_character,
         shared::checked::{Checked, Round},
     },
-    AnimatorParameters, CharacterAnimator, ClipSpeed,
+    AnimatorParameters, CharacterAnimator, ClipSpeed, MoveClip,
 };
 use fyrox::{
     core::pool::Handle,
@@ -17,6 +17,7 @@ use fyrox::{
         animation::absm::AnimationBlendingStateMachine as StateMachine, graph::Graph, node::Node,
     },
 };
+use strum::IntoEnumIterator;
 
 /// The machine to feed. `known` is the last answer, which spares a search while it holds.
 pub fn find_state_machine(
@@ -130,7 +131,7 @@ fn check_move_clips(
     reporter: &mut Reporter,
 ) {
     let body = find_character(graph, node, reporter).unwrap_or(node);
-    for (_, clip) in animator.move_clips.all() {
+    for clip in MoveClip::iter().map(|clip| animator.move_clips.name(clip)) {
         if !clip.is_empty() && find_clip(graph, machine.animation_player(), body, clip).is_none() {
             let message = format!("there is no clip \"{clip}\", so the built-in one plays. Correct it in `move_clips`.");
             reporter.fault(FaultKind::MissingAnimation, &message);

@@ -10,7 +10,7 @@ use crate::{
         },
         Edits,
     },
-    scripts::{movement::find_character, shared::checked::report_once},
+    scripts::{capsule::search_model, movement::find_character, shared::checked::report_once},
     DynamicCapsule, GroundState, MovementEvent, SlopeMovement,
 };
 use fyrox::{
@@ -58,10 +58,11 @@ impl CharacterAnimator {
         let movement = graph[body].try_get_script::<SlopeMovement>()?;
         let up = movement.up().unwrap_or_else(|| engine::up(graph));
         let (mut grounded, mut relative) = (movement.is_grounded(), movement.relative_velocity());
-        // Under a move's clip the machine is kept ready for what follows: standing, or running on.
-        let is_covered = live.moves.is_shown();
+        // Under a mode's clip the machine is kept ready for what follows: standing, or running on.
+        let is_covered = live.cues.is_shown();
         if is_covered && !grounded {
-            (grounded, relative) = (movement.cue().is_some(), movement.wanted_velocity());
+            grounded = movement.cue().is_some();
+            relative = movement.wanted_velocity();
         }
         // On ice the legs do what input asks, whatever the body does.
         relative = relative.lerp(&movement.wanted_velocity(), movement.slip());
@@ -185,8 +186,13 @@ impl CharacterAnimator {
             .current()
             .and_then(|_| Capsule::read(stack.graph, capsule, up));
         let height = shape.map_or(1.0, |(_, shape)| shape.length());
-        live.actions
-            .update(&Character { body, height, up }, stack, dt)
+        let character = Character {
+            body,
+            height,
+            up,
+            search: search_model,
+        };
+        live.actions.update(&character, stack, dt)
     }
 
     /// Runs one tick. Returns false if there is nothing to animate.
@@ -249,8 +255,7 @@ impl CharacterAnimator {
             let mut overlays = take(&mut live.overlays);
             if let Some(mut stack) = OverlayStack::of(graph, body, live.machine, &mut overlays) {
                 stack.begin_tick();
-                live.moves
-                    .update(&self.move_clips, &mut stack, body, edits, dt);
+                self.play_cues(live, &mut stack, body, edits, dt);
                 output.action_velocity =
                     settings.play_overlays(live, &mut stack, body, &reading, dt);
                 stack.end_tick(dt);

@@ -1,12 +1,12 @@
 //! Feeds a character's movement to its animation state machine.
 
 mod checks;
+mod cues;
 mod feed;
-mod moves;
+
 mod parameters;
 mod resume;
 
-pub use moves::MoveClips;
 pub use parameters::AnimatorParameters;
 
 use super::movement::character_at;
@@ -15,8 +15,8 @@ use crate::{
     geometry::Vec3,
     present::{
         animation::{
-            ActionEnd, Actions, BodyPart, ClipSpeed, DirectionalClip, Directions, Overlays, Pace,
-            Reactions,
+            ActionEnd, Actions, BodyPart, ClipSpeed, CuePlayer, DirectionalClip, Directions,
+            MoveClips, Overlays, Pace, Reactions,
         },
         Edits,
     },
@@ -41,7 +41,7 @@ use smart_default::SmartDefault;
 use std::mem::take;
 
 /// Sets the parameters of the state machine under a character and the speed of its clips, and plays
-/// strafing, landings, slides, a [`Traversal`](crate::Traversal)'s moves and actions over it.
+/// strafing, landings, slides, the clips that modes ask for and actions over it.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83")]
 #[visit(optional)]
@@ -102,7 +102,7 @@ struct Live {
     directions: Directions,
     reactions: Reactions,
     actions: Actions,
-    moves: moves::Moves,
+    cues: CuePlayer,
     #[visit(skip)]
     mode: &'static str,
     /// The mode whose rule was last set in the machine.

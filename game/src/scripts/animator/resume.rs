@@ -36,7 +36,7 @@ impl Live {
         self.playback.resume(stack.graph, animated, has_drifted);
         stack.restore_all(has_drifted);
         self.actions.resume(&mut stack, body);
-        self.moves.resume();
+        self.cues.resume();
         self.machine = machine;
     }
 
@@ -76,7 +76,7 @@ impl Live {
         self.overlays = Default::default();
         self.directions = Default::default();
         self.reactions = Default::default();
-        self.moves = Default::default();
+        self.cues = Default::default();
         self.ruled_mode.clear();
         self.actions.forget_machine();
     }

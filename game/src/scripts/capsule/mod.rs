@@ -5,7 +5,7 @@ mod model;
 mod preview;
 mod update;
 
-pub use model::search_under;
+pub use model::{search_model, search_under};
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{

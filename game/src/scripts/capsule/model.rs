@@ -2,6 +2,7 @@
 
 use super::DynamicCapsule;
 use crate::{
+    engine::nodes,
     engine::rig::{RestMemory, Search, Tracker},
     fit::{Bounds, Pose},
     geometry::Vec3,
@@ -37,6 +38,18 @@ pub fn search_under(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
         tilt: movement.map_or(Vec3::zeros(), SlopeMovement::model_tilt),
         known: capsule.and_then(DynamicCapsule::rest_memory),
         ..Search::under(graph, body, up)
+    }
+}
+
+/// The nodes of `model`, with what the core scripts of the body above it know of it.
+pub fn search_model(graph: &Graph, model: Handle<Node>, up: Vec3) -> Search<'_> {
+    let mut above = nodes::ancestry(graph, model).skip(1);
+    match above.find(|(_, node)| node.is_rigid_body()) {
+        Some((body, _)) => Search {
+            start: model,
+            ..search_under(graph, body, up)
+        },
+        None => Search::of_model(graph, model, up),
     }
 }
 

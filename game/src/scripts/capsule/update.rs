@@ -65,10 +65,7 @@ impl DynamicCapsule {
             engine::make_weightless(graph, body, capsule);
         }
         engine::row::follow(graph, capsule);
-        match moved_up {
-            Some(_) => ask_for_shape(graph, scene, body, request),
-            None => resize_alone(graph, scene, [body, capsule], &request, dt),
-        }
+        ask_for_shape(graph, scene, capsule, request, dt)
     }
 
     fn request(
@@ -191,37 +188,4 @@ fn unmoved_up(
         return nodes::world_pose(graph, body) * head;
     }
     engine::standing_up(graph, body, capsule, before)
-}
-
-/// Answers the script's own request, on a body that no movement script holds.
-fn resize_alone(
-    graph: &mut Graph,
-    scene: &mut SceneState,
-    [body, capsule]: [Handle<Node>; 2],
-    request: &ShapeRequest,
-    dt: f32,
-) -> Option<ShapeAnswer> {
-    let (foot, shape) = Capsule::read(graph, capsule, request.up)?;
-    let origin = nodes::world_position(graph, body);
-    let nearby = Nearby::resume(graph, scene, capsule, origin, Time::Still);
-    let answer = request.answer(
-        nearby.world(request.size),
-        foot,
-        shape,
-        Vec3::zeros(),
-        None,
-        dt,
-    );
-    if answer.is_new {
-        let (foot, shape) = answer.fit.shape(request.up);
-        shape.write(graph, capsule, foot);
-    }
-    if answer.shift != Vec3::zeros() {
-        nodes::shift_in_world(graph, body, answer.shift);
-        if answer.fit.bottom < Fit::of(foot, shape, request.up, false).bottom {
-            // This body touches the floor, and would sink back to where its old shape did.
-            engine::renew_collider(graph, capsule);
-        }
-    }
-    Some(answer)
 }

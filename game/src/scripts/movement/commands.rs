@@ -3,7 +3,7 @@
 use super::SlopeMovement;
 use crate::{
     geometry::finite_within,
-    sim::{Command, Mode, ModeChange, Moves, GRAVITY_LIMIT, SPEED_LIMIT},
+    sim::{Command, Mode, ModeChange, GRAVITY_LIMIT, SPEED_LIMIT},
 };
 use fyrox::core::algebra::Vector3;
 
@@ -80,8 +80,9 @@ impl SlopeMovement {
         self.live.command.gravity = gravity.map(|v| finite_within(v, GRAVITY_LIMIT));
     }
 
-    /// Lets `mode` start whenever it wants to. It replaces any mode of the same name. A saved game
-    /// holds its data but not the mode itself: add it again, and the character goes on in it.
+    /// Lets `mode` start whenever it wants to. It replaces any mode of the same name and priority, so
+    /// call this again to change a mode's settings. A saved game holds a mode's data but not the mode
+    /// itself: add it again, and the character goes on in it.
     pub fn add_mode(&mut self, mode: impl Mode) {
         self.live.modes.add(mode);
     }
@@ -91,8 +92,17 @@ impl SlopeMovement {
         self.live.command.mode = Some(ModeChange::Enter(self.live.modes.add(mode)));
     }
 
-    pub(crate) fn set_moves(&mut self, moves: Moves) {
-        self.live.modes.moves = moves;
+    /// Takes the mode `M` away. If the character is in it, it ends in the next update.
+    pub fn remove_mode<M: Mode>(&mut self) {
+        let live = &mut self.live;
+        live.modes.remove::<M>();
+        let modes = live.modes.list();
+        live.command
+            .mode
+            .take_if(|change| matches!(change, ModeChange::Enter(id) if !modes.knows(*id)));
+        if live.state.mode.is_some_and(|running| running.is::<M>()) {
+            live.command.mode.get_or_insert(ModeChange::Leave);
+        }
     }
 
     /// Goes back to walking or falling in the next update.

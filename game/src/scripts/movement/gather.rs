@@ -14,7 +14,9 @@ const MAX_GRAVITY_SCALE: f32 = 1000.0;
 
 impl Live {
     pub(super) fn forget_motion(&mut self) {
-        (self.state.travel, self.last_move, self.rest) = Default::default();
+        self.state.move_state = Default::default();
+        self.last_move = Default::default();
+        self.rest = Default::default();
         self.presenter.forget_motion();
     }
 
@@ -67,7 +69,9 @@ impl Live {
                 .shift(graph, body, &mut borrowed.shifts, self.state.up, 0.0);
         }
         self.motion_tracker.lose_sight();
-        (self.state.crouch, self.command.shape, self.shape_answer) = Default::default();
+        self.state.crouch = Default::default();
+        self.command.shape = None;
+        self.shape_answer = None;
         self.status = Status::default();
     }
 
@@ -86,7 +90,7 @@ impl Live {
         }
         let pose = self.control.readable_pose(graph, self.state.own_up());
         let (foot, shape) = Capsule::read(graph, capsule, self.state.up)?;
-        self.state.adopt_shape(pose.rotation, (foot, shape));
+        self.state.adopt_shape(pose.rotation, foot, shape);
         if !(pose.translation.vector + foot).norm().is_finite() {
             self.warn(
                 graph,
@@ -98,7 +102,7 @@ impl Live {
         Some((pose.translation.vector, config))
     }
 
-    /// With what comes from the body.
+    /// `config` with the body's mass and gravity scale.
     pub(super) fn completed(
         &mut self,
         graph: &Graph,

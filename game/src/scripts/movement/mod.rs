@@ -1,10 +1,10 @@
 //! The movement script: its settings, its methods and its place in the engine's tick.
 
-mod carriage;
 mod checks;
 mod commands;
 mod gather;
 mod messages;
+mod model_shift;
 mod origin;
 mod readings;
 mod replay;
@@ -15,9 +15,9 @@ mod shape;
 mod status;
 mod update;
 
-pub use carriage::carry_model;
 pub use checks::{character_at, check_scale, find_capsule, find_character, movement_beside};
 pub use messages::{ContactMessage, MovementMessage};
+pub use model_shift::shift_model;
 pub use replay::{replay, snapshot};
 pub use settings::{
     AirSettings, FacingSettings, FrontAxis, GroundSettings, JumpSettings, PropSettings,
@@ -40,7 +40,7 @@ use fyrox::{
     },
     graph::SceneGraph,
     plugin::error::GameResult,
-    scene::node::Node,
+    scene::{graph::Graph, node::Node},
     script::{
         Script, ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload,
         ScriptTrait,
@@ -174,7 +174,7 @@ struct Live {
     is_jump_vetoed_by_animation: bool,
     sends_messages: bool,
 
-    // The simulation, and what its last update took and gave.
+    // The simulation, with the input and the outcome of the last update.
     state: State,
     config: Config,
     dt: f32,
@@ -183,7 +183,7 @@ struct Live {
     last_move: LastMove,
     shape_answer: Option<ShapeAnswer>,
     rest: rest::Rest,
-    /// Seconds for which it may yet wait for the game to add the mode that it is in.
+    /// Seconds for which the character may yet wait for the game to add the mode that it is in.
     mode_wait: f32,
     /// Whether all this has been read from a file, and has not yet run.
     is_loaded: bool,
@@ -208,7 +208,7 @@ struct Live {
     presenter: Presenter,
     trace: Trace,
     sketch: Sketch,
-    known_good: KnownGood<settings::Numbers>,
+    known_good: KnownGood<update::Settings>,
     reported: Reported<SlopeMovement>,
 }
 
@@ -216,12 +216,37 @@ struct Live {
 #[derive(Clone, Copy, Debug, Default, Visit)]
 #[visit(optional)]
 struct LastMove {
-    /// Its own move, which physics is yet to make.
+    /// The body's own move, which physics is yet to make.
     own: Vec3,
     /// How far other bodies take it.
     carry: Vec3,
     /// How far it has been put ahead of its ground, which is yet to be moved.
     ahead: Vec3,
+}
+
+fn script_on(graph: &mut Graph, body: Handle<Node>) -> Option<&mut SlopeMovement> {
+    graph.try_get_node_mut(body).ok()?.try_get_script_mut()
+}
+
+impl SlopeMovement {
+    /// The settings in their ranges, after reporting any fault of the set-up. `has_twin` says that an
+    /// earlier script of this kind on the node is at work.
+    fn checked_settings(&mut self, graph: &Graph, has_twin: bool) -> update::Settings {
+        let body = self.live.control.body;
+        let mut known_good = take(&mut self.live.known_good);
+        let mut reported = take(&mut self.live.reported);
+        let reporter = &mut reported.on(&graph[body]);
+        let in_range = known_good.in_range(self, self.settings(), reporter);
+        let mut settings = in_range.settings();
+        if !has_twin {
+            report_once(graph, body, &*in_range, reporter);
+        } else if take(&mut settings.is_enabled) {
+            reporter.warn("the body has two of these, and only the first works. Remove one.");
+        }
+        self.live.known_good = known_good;
+        self.live.reported = reported;
+        settings
+    }
 }
 
 impl ScriptTrait for SlopeMovement {
@@ -244,22 +269,9 @@ impl ScriptTrait for SlopeMovement {
         // Before the others, which go by where the character is.
         scene.late_scripts.push_front((body, ctx.script_index));
 
-        let (mut known_good, mut reported) = (
-            take(&mut self.live.known_good),
-            take(&mut self.live.reported),
-        );
-        let reporter = &mut reported.on(&graph[body]);
-        let in_range = known_good.in_range(self, self.numbers(), reporter);
-        let mut settings = in_range.settings();
         let is_twin = |script: &Script| script.cast::<Self>().is_some_and(|other| *other.enabled);
         let has_twin = graph[body].scripts().take(ctx.script_index).any(is_twin);
-        if !has_twin {
-            report_once(graph, body, &*in_range, reporter);
-        } else if take(&mut settings.is_enabled) {
-            reporter.warn("the body has two of these, and only the first works. Remove one.");
-        }
-        (self.live.known_good, self.live.reported) = (known_good, reported);
-
+        let settings = self.checked_settings(graph, has_twin);
         self.update(graph, scene, settings, ctx.dt);
         self.answer_waiting_request(graph, scene);
         let live = &mut self.live;

@@ -10,7 +10,7 @@ use fyrox::scene::graph::Graph;
 /// Metres. A body that is less far off its plan has only been pushed.
 const LEAST_SHIFT: f32 = 0.5;
 
-/// Metres. The same for a body that has been out of physics.
+/// Metres. A body that has been out of physics has been moved if it is this far off its plan.
 const LEAST_MOVE: f32 = 0.01;
 
 impl Live {
@@ -71,8 +71,13 @@ impl Live {
     fn shift_places(&mut self, shift: Vec3) {
         self.state.shift(shift);
         self.control.shift_plan(shift);
-        if let Some((point, _)) = self.status.cue.as_mut().and_then(|cue| cue.grip.as_mut()) {
-            *point += shift;
+        if let Some(hands) = self
+            .status
+            .cue
+            .as_mut()
+            .and_then(|it| it.cue.hands.as_mut())
+        {
+            *hands += shift;
         }
         if let Some(ground) = &mut self.status.ground {
             ground.point += shift;

@@ -1,7 +1,7 @@
 //! What game code can ask the character.
 
 use super::{Contact, Ground, SlopeMovement};
-use crate::sim::{Command, Cue, GroundState, MovementEvent};
+use crate::sim::{Command, GroundState, Mode, MovementEvent, ShownCue};
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
     scene::node::Node,
@@ -22,7 +22,7 @@ impl SlopeMovement {
     /// True while the feet carry the character: not in a small drop, nor while it turns over.
     pub fn is_on_its_feet(&self) -> bool {
         let state = &self.live.state;
-        state.travel.support.is_some() && state.attitude.turn_speed.is_none()
+        state.move_state.support.is_some() && state.attitude.turn_speed.is_none()
     }
 
     /// The surface stood or slid on.
@@ -71,7 +71,7 @@ impl SlopeMovement {
         self.crushed_by().is_some()
     }
 
-    /// The body that does so.
+    /// The body that squeezes the character.
     pub fn crushed_by(&self) -> Option<Handle<Node>> {
         self.live.status.crushed_by
     }
@@ -137,7 +137,12 @@ impl SlopeMovement {
     /// The [name](crate::Mode::NAME) of the mode that the character is in: `"ground"`, `"air"`, one
     /// of [`Traversal`](crate::Traversal)'s, or that of one of your own.
     pub fn mode(&self) -> &'static str {
-        self.live.modes.name(&self.live.state)
+        self.live.modes.list().name(&self.live.state)
+    }
+
+    /// Whether the mode `M` has been added, and neither removed nor dropped by a hot reload.
+    pub fn has_mode<M: Mode>(&self) -> bool {
+        self.live.modes.list().has::<M>()
     }
 
     /// The unit vector from the feet to the head, in world space. It follows a change of gravity
@@ -157,7 +162,7 @@ impl SlopeMovement {
         self.live.presenter.facing.front
     }
 
-    /// The same, but `None` while the model turns to face its motion.
+    /// The model's front, but `None` while the model turns to face its motion.
     pub(crate) fn held_front(&self) -> Option<Vector3<f32>> {
         let (_, is_steered) = self.live.presenter.facing.node()?;
         let is_held = !*self.facing.enabled || is_steered || self.live.command.facing.is_some();
@@ -169,17 +174,17 @@ impl SlopeMovement {
         self.live.origin_shift
     }
 
-    /// What to show of the move that it is in.
-    pub(crate) fn cue(&self) -> Option<Cue> {
-        self.live.status.cue
+    /// What the running mode wants shown.
+    pub(crate) fn cue(&self) -> Option<&ShownCue> {
+        self.live.status.cue.as_ref()
     }
 
-    /// True during a move and just after it, when the capsule does not follow the pose.
+    /// True while a mode sets the capsule's height and just after, when the capsule does not follow the pose.
     pub(crate) fn holds_capsule(&self) -> bool {
         self.live.state.crouch.height_lock.is_some()
     }
 
-    /// Whether it stands still on the ground, with no crouch, move or action to shape its pose.
+    /// Whether the character stands still on the ground, with no crouch, mode or action to shape its pose.
     pub(crate) fn is_idle(&self) -> bool {
         let is_acting =
             self.live.is_jump_vetoed_by_animation || self.live.command.root_motion.is_some();
@@ -190,7 +195,7 @@ impl SlopeMovement {
             && !(self.is_crouching() || self.holds_capsule() || is_acting)
     }
 
-    /// In its last update.
+    /// Whether the last update made a teleport.
     pub(crate) fn was_teleported(&self) -> bool {
         self.live.last_command.teleport.is_some()
     }
@@ -200,7 +205,7 @@ impl SlopeMovement {
         self.live.control.start()
     }
 
-    /// How a move has turned the body's children, as an axis that is as long as the angle in radians.
+    /// How a mode's clip has turned the body's children, as an axis that is as long as the angle in radians.
     pub(crate) fn model_tilt(&self) -> Vector3<f32> {
         self.borrowed.shifts.tilt
     }
@@ -231,12 +236,12 @@ impl SlopeMovement {
             .top_speed(&self.live.config, self.is_crouching())
     }
 
-    /// How fast it can slow down on this ground, in m/s².
+    /// How fast the character can slow down on this ground, in m/s².
     pub(crate) fn braking(&self) -> f32 {
         self.live.config.braking * self.live.status.grip
     }
 
-    /// False if no time passed for it in its last update, as in a pause.
+    /// False if no time passed in the last update, as in a pause.
     pub(crate) fn was_simulated(&self) -> bool {
         self.live.last_command.was_simulated
     }

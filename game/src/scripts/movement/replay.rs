@@ -1,6 +1,6 @@
 //! Snapshots and replay, for games that predict on a client and correct from a server.
 
-use super::{LastMove, Live, SlopeMovement};
+use super::{script_on, update::Simulation, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, nodes, Drive, Nearby, SceneState, Time},
     geometry::{finite_within, shortest_turn, Capsule, Vec3},
@@ -79,7 +79,8 @@ pub fn replay(
     let facing = &mut live.presenter.facing;
     let is_steered = facing.node().is_some_and(|(_, is_steered)| is_steered);
     if commands.is_empty() && snapshot.front.is_some() && turns_model && !is_steered {
-        (facing.cut_to, facing.front) = (snapshot.front, snapshot.front);
+        facing.cut_to = snapshot.front;
+        facing.front = snapshot.front;
     }
     match scene.zip(borrowed.settings) {
         Some((scene, original)) => {
@@ -123,12 +124,9 @@ pub fn replay(
         }
     }
     if let Some(script) = script_on(graph, body) {
-        (script.live, script.borrowed) = (live, borrowed);
+        script.live = live;
+        script.borrowed = borrowed;
     }
-}
-
-fn script_on(graph: &mut Graph, body: Handle<Node>) -> Option<&mut SlopeMovement> {
-    graph.try_get_node_mut(body).ok()?.try_get_script_mut()
 }
 
 impl Live {
@@ -163,7 +161,9 @@ impl Live {
         );
         let mover = Mover::new(&self.config, nearby.world(state.size()), &state);
         self.status.restore(snapshot, &mover, &self.config);
-        (self.state, self.rest, self.mode_wait) = (state, Default::default(), 0.0);
+        self.state = state;
+        self.rest = Default::default();
+        self.mode_wait = 0.0;
     }
 
     fn rerun(
@@ -182,72 +182,65 @@ impl Live {
             }
             self.dt
         });
-        let (capsule, config, events) = (
-            self.control.capsule,
-            self.config,
-            take(&mut self.status.events),
-        );
+        let events = take(&mut self.status.events);
         self.restore(graph, scene, snapshot);
-        // What was shown of a move belongs to the state that has been left.
+        // What was shown of a mode belongs to the state that has been left.
         self.status.cue.take_if(|_| self.state.mode.is_none());
-        let mut state = self.state;
 
-        let mut ticks_left = commands
-            .iter()
-            .filter(|command| command.was_simulated)
-            .count();
-        let mut mode_fault = None;
+        let mut ticks_ago = commands.iter().filter(|it| it.was_simulated).count();
         for command in commands {
             if let Some(position) = command.teleport {
-                state.teleport(position);
+                self.state.teleport(position);
             }
-            if !command.was_simulated {
-                continue;
-            }
-            ticks_left -= 1;
-            let dt = dt.max(command.duration);
-            let time = || match self.motion_tracker.ago(ticks_left) {
-                Some(view) => Time::Past {
-                    view,
-                    latest: &self.motion_tracker.now,
-                },
-                None => Time::Still,
-            };
-            let (origin, size) = (state.foot(), state.size());
-            let nearby = Nearby::new(graph, scene, capsule, origin, time());
-            let mut output = Output::default();
-            sim::simulate(
-                &config,
-                &self.modes,
-                command,
-                nearby.world(size),
-                &mut state,
-                &mut output,
-                dt,
-            );
-            super::update::nudge_turn(&mut state, &output);
-            self.status.record(
-                &Mover::new(&config, nearby.world(size), &state),
-                &state,
-                &output,
-            );
-            mode_fault = mode_fault.or(output.path.mode_fault);
-            if let Some(request) = &command.shape {
-                let nearby =
-                    Nearby::resume(graph, scene, capsule, state.position - output.carry, time());
-                sim::reshape(
-                    request,
-                    nearby.world(request.size),
-                    &mut state,
-                    output.own_move,
-                    dt,
-                );
+            if command.was_simulated {
+                ticks_ago -= 1;
+                self.rerun_tick(graph, scene, command, ticks_ago, dt.max(command.duration));
             }
         }
         scene.forget_search();
-        (self.state, self.status.events) = (state, events);
+        self.status.events = events;
         self.last_move = LastMove::default();
-        self.report(graph, mode_fault);
+    }
+
+    /// Runs a tick in the world as the character saw it `ticks_ago`.
+    fn rerun_tick(
+        &mut self,
+        graph: &Graph,
+        scene: &mut SceneState,
+        command: &Command,
+        ticks_ago: usize,
+        dt: f32,
+    ) {
+        let tracker = &self.motion_tracker;
+        let time = || match tracker.ago(ticks_ago) {
+            Some(view) => Time::Past {
+                view,
+                latest: &tracker.now,
+            },
+            None => Time::Still,
+        };
+        let (capsule, state) = (self.control.capsule, &mut self.state);
+        let nearby = Nearby::new(graph, scene, capsule, state.foot(), time());
+        let (world, mut output) = (nearby.world(state.size()), Output::default());
+        let simulation = Simulation {
+            config: &self.config,
+            modes: &self.modes,
+            state,
+            status: &mut self.status,
+        };
+        simulation.tick(command, world, &mut output, dt);
+        if let Some(request) = &command.shape {
+            let origin = state.position - output.carry;
+            let nearby = Nearby::resume(graph, scene, capsule, origin, time());
+            sim::reshape(
+                request,
+                nearby.world(request.size),
+                state,
+                output.own_move,
+                dt,
+            );
+        }
+        self.report(graph, output.move_result.mode_fault);
     }
 
     /// The body takes the state's tilt but keeps its heading, which game code may be steering.
@@ -268,7 +261,9 @@ impl Live {
 
         graph.update_hierarchical_data_for_descendants(body);
 
-        if !Capsule::read(graph, capsule, state.up).is_some_and(|read| state.has_shape(read)) {
+        if !Capsule::read(graph, capsule, state.up)
+            .is_some_and(|(foot, shape)| state.has_shape(foot, shape))
+        {
             state.shape.write(graph, capsule, state.foot_offset);
         }
     }

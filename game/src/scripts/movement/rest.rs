@@ -22,7 +22,7 @@ pub struct Rest {
 }
 
 impl Live {
-    /// True if that has taken the place of a whole update up to presenting.
+    /// Returns whether resting has taken the place of a whole update up to presenting.
     pub(super) fn rests(
         &mut self,
         graph: &mut Graph,
@@ -68,15 +68,17 @@ impl Live {
         }
         self.state.sleep(&self.config, dt);
         self.motion_tracker.repeat_tick();
-        (self.rest.is_settled, self.dt) = (true, dt);
+        self.rest.is_settled = true;
+        self.dt = dt;
         self.take_command();
         true
     }
 
-    /// A mode of the game's may want to start for a reason of its own, so each tick asks.
+    /// A mode may want to start for a reason of its own, so each tick asks.
     fn has_eager_mode(&self, graph: &Graph, scene: &mut SceneState, dt: f32) -> bool {
         let (state, config) = (&self.state, &self.config);
-        self.modes.has_added() && {
+        let modes = self.modes.list();
+        !modes.is_empty() && {
             let nearby = Nearby::new(
                 graph,
                 scene,
@@ -85,7 +87,7 @@ impl Live {
                 Time::Still,
             );
             let mover = Mover::new(config, nearby.world(state.size()), state);
-            self.modes.would_start(
+            modes.would_start(
                 &mover,
                 config,
                 &self.command,
@@ -106,28 +108,19 @@ impl Live {
                 config.ground_reach,
             ])
             .add((config.ground_groups, settings.collider, settings.draws))
-            .add((
-                self.command.crouch,
-                self.state.fitted.is_some(),
-                self.modes.moves.is_enabled,
-            ))
+            .add((self.command.crouch, self.state.fitted.is_some()))
             .add((smoothing.plants_feet, smoothing.lowers_camera, has_feet))
             .finish();
         Some(signature)
     }
 
-    /// `None` if gravity has changed, or there is water to swim in.
+    /// `None` if gravity has changed.
     fn surroundings_signature(&self, graph: &Graph, scene: &mut SceneState) -> Option<u64> {
         let (state, foot) = (&self.state, self.state.foot());
         let nearby = Nearby::new(graph, scene, self.control.capsule, foot, Time::Still);
         let gravity = self.command.gravity;
         let gravity = gravity.unwrap_or_else(|| nearby.gravity(foot + state.shape.middle()));
-        let bottom = foot - state.up * state.shape.radius;
-        let is_wet = self.modes.moves.is_enabled
-            && nearby
-                .water(bottom, state.up, state.shape.length())
-                .is_some();
-        (gravity == self.status.gravity && !is_wet).then(|| {
+        (gravity == self.status.gravity).then(|| {
             let mut signature = Signature::default();
             signature
                 .add(nearby.signature(state.shape))

@@ -7,7 +7,7 @@ use crate::{
     engine::{self, find, BodyControl, MotionTracker, SceneState},
     geometry::Vec3,
     present::{Presenter, Shifts},
-    sim::{move_names, Command, MovementEvent, ShapeAnswer, State},
+    sim::{lasting_name, Command, MovementEvent, ShapeAnswer, State},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -61,15 +61,18 @@ impl SavedEvent {
         }
     }
 
-    fn event(&self) -> Option<MovementEvent> {
-        let known = |name: &str| move_names::ALL.into_iter().find(|known| *known == name);
-        Some(match self {
+    fn event(&self) -> MovementEvent {
+        match self {
             Self::Jumped => MovementEvent::Jumped,
             Self::LeftGround => MovementEvent::LeftGround,
             &Self::Landed(impact_speed) => MovementEvent::Landed { impact_speed },
-            Self::MoveStarted(name) => MovementEvent::MoveStarted { mode: known(name)? },
-            Self::MoveEnded(name) => MovementEvent::MoveEnded { mode: known(name)? },
-        })
+            Self::MoveStarted(name) => MovementEvent::MoveStarted {
+                mode: lasting_name(name),
+            },
+            Self::MoveEnded(name) => MovementEvent::MoveEnded {
+                mode: lasting_name(name),
+            },
+        }
     }
 }
 
@@ -93,10 +96,11 @@ impl Saved {
     }
 
     fn into_live(mut self) -> Live {
-        let events = self.events.iter().filter_map(SavedEvent::event);
+        let events = self.events.iter().map(SavedEvent::event);
         self.status.events = events.take(self.status.events.capacity()).collect();
-        self.status.state = self.state.travel.ground_state();
-        (self.status.contacts, self.status.crushed_by) = Default::default();
+        self.status.state = self.state.move_state.ground_state();
+        self.status.contacts.clear();
+        self.status.crushed_by = None;
         self.presenter.visuals = Default::default();
         self.presenter.facing.forget_node();
         Live {
@@ -236,7 +240,7 @@ impl Live {
         let around = shape.bounds(foot, Vec3::zeros(), self.state.size());
         self.motion_tracker.recall(graph, scene, &around);
         self.restore(graph, scene, &self.snapshot_of(self.state));
-        // Those who are updated first must not take it for a prop.
+        // Characters that are updated first must not take this one for a prop.
         let neighbour = self.status.as_neighbour(&self.last_move, self.dt);
         scene
             .neighbours
@@ -250,19 +254,18 @@ impl Live {
             mode: self.state.mode,
             ..Default::default()
         };
-        (
-            self.status,
-            self.shape_answer,
-            self.motion_tracker,
-            self.age,
-        ) = Default::default();
-        (self.last_move, self.presenter.step_smoothing) = Default::default();
+        self.status = Status::default();
+        self.shape_answer = None;
+        self.motion_tracker = MotionTracker::default();
+        self.age = 0;
+        self.last_move = LastMove::default();
+        self.presenter.step_smoothing = Default::default();
     }
 
-    /// True while it is in a mode that a saved game or a hot reload has taken away, for the game to
+    /// True while the character is in a mode that a saved game or a hot reload has taken away, for the game to
     /// add again.
     pub(super) fn waits_for_mode(&mut self, dt: f32) -> bool {
-        if self.state.mode.is_none() || self.modes.knows_current(&self.state) {
+        if self.state.mode.is_none() || self.modes.list().knows_current(&self.state) {
             self.mode_wait = if self.state.mode.is_some() {
                 MODE_WAIT
             } else {

@@ -16,50 +16,7 @@ use fyrox::{
 use smart_default::SmartDefault;
 use strum_macros::{AsRefStr, EnumString, VariantNames};
 
-/// A copy of every setting that has a range.
-pub type Numbers = [f32; 26];
-
 impl super::SlopeMovement {
-    pub(super) fn numbers(&self) -> Numbers {
-        let Self {
-            speed,
-            jumping,
-            air,
-            ground,
-            props,
-            facing,
-            ..
-        } = self;
-        [
-            *self.move_speed,
-            *self.max_slope_angle,
-            *self.max_step_height,
-            *self.jump_height,
-            *self.crouch_height,
-            *self.turn_over_rate,
-            *speed.sprint,
-            *speed.crouch,
-            *speed.acceleration,
-            *speed.braking,
-            *speed.knockback_braking,
-            *jumping.coyote_time,
-            *jumping.buffer_time,
-            *jumping.cooldown,
-            *jumping.landing_lock,
-            *jumping.release_factor,
-            *air.control,
-            *air.braking,
-            *air.fall_multiplier,
-            *air.max_fall_speed,
-            *air.fall_threshold,
-            *ground.reach,
-            *ground.step_smoothing,
-            *props.push_force,
-            *props.min_mass,
-            *facing.turn_rate,
-        ]
-    }
-
     /// The numbers may be out of range.
     pub(crate) fn config(&self) -> Config {
         self.settings().config

@@ -1,10 +1,13 @@
-//! Answers the one request for a shape that may be made in a tick. The answer always comes after
-//! that tick's move, so the order of the scripts on the node makes no difference to the path.
+//! Answers the one request for a shape that may be made in a tick, and gives the capsule the answer.
+//!
+//! On a body that movement holds, the answer always comes after that tick's move, so the order of the
+//! scripts on the node makes no difference to the path.
 
-use super::{LastMove, SlopeMovement};
+use super::{script_on, LastMove, SlopeMovement};
 use crate::{
-    engine::{BodyControl, Nearby, SceneState, Time},
-    geometry::Capsule,
+    engine::{self, nodes, BodyControl, Nearby, SceneState, Time},
+    geometry::{Capsule, Fit, Vec3},
+    present::{Presenter, Shifts},
     sim::{self, ShapeAnswer, ShapeRequest, State},
 };
 use fyrox::{
@@ -13,96 +16,135 @@ use fyrox::{
 };
 use std::mem::take;
 
-/// Asks the movement script that holds `body`. Returns its latest answer: the last tick's, if it has
+/// Asks for a new shape for `capsule`. Returns the latest answer: the last tick's, if the character has
 /// yet to move in this one.
 pub fn ask_for_shape(
     graph: &mut Graph,
     scene: &mut SceneState,
-    body: Handle<Node>,
+    capsule: Handle<Node>,
     request: ShapeRequest,
+    dt: f32,
 ) -> Option<ShapeAnswer> {
-    let live = &mut graph[body].try_get_script_mut::<SlopeMovement>()?.live;
+    let body = graph[capsule].parent();
+    let Some(script) = script_on(graph, body).filter(|script| script.live.control.holds()) else {
+        return answer_for_bare_body(graph, scene, capsule, &request, dt);
+    };
+    let live = &mut script.live;
     if live.updated_in != scene.tick {
         // A command from the network may have brought a request of its own.
         live.command.shape.get_or_insert(request);
-    } else if live.last_command.shape.is_none() {
-        // The script is in the graph, so what changes is taken out of it meanwhile.
-        let (mut control, mut state) = (live.control.clone(), live.state);
-        let step = (live.last_move, live.dt);
-        let answer = answer(graph, scene, &request, &mut control, &mut state, step);
-        let live = &mut graph[body].try_get_script_mut::<SlopeMovement>()?.live;
-        (live.control, live.state) = (control, state);
-        (live.last_command.shape, live.shape_answer) = (Some(request), answer);
-        if let Some(lift) = row_lift(&state, answer) {
-            let script = graph[body].try_get_script_mut::<SlopeMovement>()?;
-            let (mut presenter, mut shifts) =
-                (take(&mut script.live.presenter), script.borrowed.shifts);
-            presenter.absorb(graph, body, &mut shifts, state.up, lift);
-            let script = graph[body].try_get_script_mut::<SlopeMovement>()?;
-            (script.live.presenter, script.borrowed.shifts) = (presenter, shifts);
-        }
-        return answer;
     }
-    live.shape_answer
+    if live.updated_in != scene.tick || live.last_command.shape.is_some() {
+        return live.shape_answer;
+    }
+    // The script is in the graph, so what changes is taken out of it meanwhile.
+    let mut character = script.take_for_reshaping();
+    let answer = character.answer(graph, scene, &request);
+    script_on(graph, body)?.put_back(character, request, answer);
+    answer
 }
 
 impl SlopeMovement {
     /// Call at the end of an update.
     pub(super) fn answer_waiting_request(&mut self, graph: &mut Graph, scene: &mut SceneState) {
-        let live = &mut self.live;
-        if let Some(request) = live.command.shape.take().filter(|_| live.control.holds()) {
-            let step = (live.last_move, live.dt);
-            live.shape_answer = answer(
-                graph,
-                scene,
-                &request,
-                &mut live.control,
-                &mut live.state,
-                step,
-            );
-            live.last_command.shape = Some(request);
-            if let Some(lift) = row_lift(&live.state, live.shape_answer) {
-                live.presenter.absorb(
-                    graph,
-                    live.control.body,
-                    &mut self.borrowed.shifts,
-                    live.state.up,
-                    lift,
-                );
-            }
+        let waiting = self.live.command.shape.take();
+        if let Some(request) = waiting.filter(|_| self.live.control.holds()) {
+            let mut character = self.take_for_reshaping();
+            let answer = character.answer(graph, scene, &request);
+            self.put_back(character, request, answer);
         }
     }
+
+    fn take_for_reshaping(&mut self) -> Reshaping {
+        let live = &mut self.live;
+        Reshaping {
+            control: live.control.clone(),
+            state: live.state,
+            presenter: take(&mut live.presenter),
+            shifts: self.borrowed.shifts,
+            last_move: live.last_move,
+            dt: live.dt,
+        }
+    }
+
+    fn put_back(
+        &mut self,
+        character: Reshaping,
+        request: ShapeRequest,
+        answer: Option<ShapeAnswer>,
+    ) {
+        let live = &mut self.live;
+        live.control = character.control;
+        live.state = character.state;
+        live.presenter = character.presenter;
+        self.borrowed.shifts = character.shifts;
+        live.last_command.shape = Some(request);
+        live.shape_answer = answer;
+    }
 }
 
-/// A row that turns on a slope is lifted clear of it, by this many metres. Its model must not hop.
-fn row_lift(state: &State, answer: Option<ShapeAnswer>) -> Option<f32> {
-    Some(answer?.shift.dot(&state.up)).filter(|lift| state.is_row && *lift != 0.0)
+/// The parts of a character that an answer reads and changes.
+struct Reshaping {
+    control: BodyControl,
+    state: State,
+    presenter: Presenter,
+    shifts: Shifts,
+    last_move: LastMove,
+    dt: f32,
 }
 
-fn answer(
+impl Reshaping {
+    fn answer(
+        &mut self,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        request: &ShapeRequest,
+    ) -> Option<ShapeAnswer> {
+        let (state, capsule) = (&mut self.state, self.control.capsule);
+        let (foot, shape) = Capsule::read(graph, capsule, state.up)?;
+        state.adopt_shape(state.attitude.rotation, foot, shape);
+        let origin = state.position - self.last_move.carry;
+        let nearby = Nearby::resume(graph, scene, capsule, origin, Time::Still);
+        let world = nearby.world(request.size);
+        let answer = sim::reshape(request, world, state, self.last_move.own, self.dt);
+        if answer.is_new {
+            state.shape.write(graph, capsule, state.foot_offset);
+        }
+        self.control.shift(graph, answer.shift);
+        // A row that turns on a slope is lifted clear of it, and its model must not hop.
+        let (body, lift) = (self.control.body, answer.shift.dot(&state.up));
+        if state.is_row && lift != 0.0 {
+            self.presenter
+                .absorb(graph, body, &mut self.shifts, state.up, lift);
+        }
+        Some(answer)
+    }
+}
+
+/// For a body that no movement script holds, and that so has no state but its nodes.
+fn answer_for_bare_body(
     graph: &mut Graph,
     scene: &mut SceneState,
+    capsule: Handle<Node>,
     request: &ShapeRequest,
-    control: &mut BodyControl,
-    state: &mut State,
-    (last_move, dt): (LastMove, f32),
+    dt: f32,
 ) -> Option<ShapeAnswer> {
-    state.adopt_shape(
-        state.attitude.rotation,
-        Capsule::read(graph, control.capsule, state.up)?,
-    );
-    let origin = state.position - last_move.carry;
-    let nearby = Nearby::resume(graph, scene, control.capsule, origin, Time::Still);
-    let answer = sim::reshape(
-        request,
-        nearby.world(request.size),
-        state,
-        last_move.own,
-        dt,
-    );
+    let (foot, shape) = Capsule::read(graph, capsule, request.up)?;
+    let body = graph[capsule].parent();
+    let origin = nodes::world_position(graph, body);
+    let nearby = Nearby::resume(graph, scene, capsule, origin, Time::Still);
+    let world = nearby.world(request.size);
+    let answer = request.answer(world, foot, shape, Vec3::zeros(), None, dt);
     if answer.is_new {
-        state.shape.write(graph, control.capsule, state.foot_offset);
+        let (foot, shape) = answer.fit.shape(request.up);
+        shape.write(graph, capsule, foot);
     }
-    control.shift(graph, answer.shift);
+    if answer.shift != Vec3::zeros() {
+        nodes::shift_in_world(graph, body, answer.shift);
+        if answer.fit.bottom < Fit::of(foot, shape, request.up, false).bottom {
+            // This body touches the floor, and would sink back to where its old shape did.
+            engine::renew_collider(graph, capsule);
+        }
+    }
     Some(answer)
 }

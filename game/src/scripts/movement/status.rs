@@ -4,8 +4,8 @@ use super::LastMove;
 use crate::{
     geometry::Vec3,
     sim::{
-        Config, ContactKind, Cue, Events, GroundState, Hit, Mover, Neighbour, Output, Snapshot,
-        State, SurfaceTag, MAX_CONTACTS,
+        Config, ContactKind, Events, GroundState, Hit, Mover, Neighbour, Output, ShownCue,
+        Snapshot, State, SurfaceTag, MAX_CONTACTS,
     },
 };
 use fyrox::{
@@ -72,9 +72,10 @@ pub struct Status {
     pub crushed_by: Option<Handle<Node>>,
     /// False while the body is handed back, and until the script has had a look at the world.
     pub active: bool,
-    pub cue: Option<Cue>,
-    /// Of the ground's material.
+    pub cue: Option<ShownCue>,
+    /// How little the feet have to do with the body's motion, from 0 to 1.
     pub slip: f32,
+    /// The ground's grip.
     pub grip: f32,
     pub is_conveyed: bool,
     #[visit(skip)]
@@ -105,63 +106,52 @@ impl Status {
     }
 
     pub fn record(&mut self, mover: &Mover, state: &State, output: &Output) {
-        let origin = mover.world.origin;
-        (self.active, self.state) = (true, state.travel.ground_state());
-        (self.relative_velocity, self.wanted_velocity) =
-            (output.path.velocity, output.wanted_velocity);
-        (self.ground_velocity, self.ground_moves_first) =
-            (output.ground_velocity, output.ground_moves_first);
-        (self.steered_velocity, self.is_stuck) = (
-            output.path.steered_velocity,
-            state.travel.avoidance.is_stuck(),
-        );
-        (self.ground_turn, self.gravity) = (output.ground_turn, output.gravity);
+        let (move_state, result) = (&state.move_state, &output.move_result);
+        self.active = true;
+        self.state = move_state.ground_state();
+        self.relative_velocity = result.velocity;
+        self.wanted_velocity = output.wanted_velocity;
+        self.steered_velocity = result.steered_velocity;
+        self.is_stuck = move_state.avoidance.is_stuck();
+        self.gravity = output.gravity;
         self.crushed_by = output.crushed_by.map(Into::into);
-        let material = state
-            .travel
-            .support
-            .and_then(|support| mover.material(&support.hit.owner));
+        self.cue.clone_from(&result.cue);
+        self.events.clone_from(&result.events);
+        let contacts = output.contacts.iter(mover, move_state.support);
+        self.contacts.clear();
+        self.contacts.extend(contacts.map(|(kind, hit)| Contact {
+            kind,
+            collider: hit.owner.collider.into(),
+            point: mover.world.origin + hit.point,
+            normal: hit.normal,
+        }));
+        self.record_ground(mover, state, output);
+    }
+
+    fn record_ground(&mut self, mover: &Mover, state: &State, output: &Output) {
+        let support = state.move_state.support;
+        self.ground_velocity = output.ground_velocity;
+        self.ground_moves_first = output.ground_moves_first;
+        self.ground_turn = output.ground_turn;
+        let material = support.and_then(|support| mover.material(&support.hit.owner));
         self.slip = material.map_or(0.0, |material| material.slip());
         self.grip = material.map_or(1.0, |material| material.grip);
-        (self.cue, self.is_conveyed) = (output.path.cue, output.path.conveyor != Vec3::zeros());
-        self.events.clone_from(&output.path.events);
-        self.contacts.clear();
-        self.contacts
-            .extend(
-                output
-                    .contacts
-                    .iter(mover, state.travel.support)
-                    .map(|(kind, hit)| Contact {
-                        kind,
-                        collider: hit.owner.collider.into(),
-                        point: origin + hit.point,
-                        normal: hit.normal,
-                    }),
-            );
-
-        let stood_on = state
-            .travel
-            .support
-            .map(|s| Ground::of(mover, &s.hit, s.normal, self.ground_velocity));
-        let slid_on = || {
-            output
-                .path
-                .steep
-                .map(|hit| Ground::of(mover, &hit, hit.normal, Vec3::zeros()))
+        self.is_conveyed = output.move_result.conveyor != Vec3::zeros();
+        self.ground = match (support, output.move_result.steep) {
+            (Some(it), _) => Some(Ground::of(mover, &it.hit, it.normal, self.ground_velocity)),
+            (None, Some(face)) => Some(Ground::of(mover, &face, face.normal, Vec3::zeros())),
+            // Through a small drop the character counts as grounded, on the ground that it left.
+            (None, None) => self.ground.filter(|_| state.move_state.is_grounded()),
         };
-        // Through a small drop the character counts as grounded, on the ground that it left.
-        self.ground = stood_on
-            .or_else(slid_on)
-            .or(self.ground.filter(|_| state.travel.is_grounded()));
     }
 
     /// `mover` is where the snapshot puts the character.
     pub fn restore(&mut self, snapshot: &Snapshot, mover: &Mover, config: &Config) {
-        let travel = &snapshot.state.travel;
-        self.state = travel.ground_state();
-        (self.relative_velocity, self.ground_velocity) =
-            (snapshot.relative_velocity, snapshot.ground_velocity);
-        let below = travel
+        let move_state = &snapshot.state.move_state;
+        self.state = move_state.ground_state();
+        self.relative_velocity = snapshot.relative_velocity;
+        self.ground_velocity = snapshot.ground_velocity;
+        let below = move_state
             .support
             .and_then(|_| mover.probe_within(Vec3::zeros(), mover.snap(config)));
         self.ground = below.map(|s| Ground::of(mover, &s.hit, s.normal, self.ground_velocity));

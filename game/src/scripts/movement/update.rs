@@ -1,11 +1,11 @@
 //! One update: gather, reconcile, simulate, apply and present.
 
-use super::{Borrowed, LastMove, Live, SlopeMovement};
+use super::{status::Status, Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
     geometry::{level, rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
-    sim::{self, Command, Config, ModeFault, Mover, Output, Push, State},
+    sim::{self, Command, Config, ModeFault, Modes, Mover, Output, Push, State, World, DATA_LIMIT},
 };
 use fyrox::{
     core::pool::Handle,
@@ -13,6 +13,7 @@ use fyrox::{
 };
 
 /// The script's settings for one update, each in its range.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub is_enabled: bool,
     pub draws: bool,
@@ -45,52 +46,46 @@ impl SlopeMovement {
             live.give_back(graph, borrowed);
             return live.command.clear_presses();
         }
+
         let dt = engine::step_time(graph, dt);
-        let gathered = live.gather(graph, scene, borrowed, settings.config);
-        if let Some((position, _)) = gathered {
-            match has_missed_ticks {
-                true => live.wake_at(graph, scene, position),
-                false => live.follow_origin(graph, scene, position),
-            }
-        }
-        let (Some((position, config)), Some(dt), Some(original)) =
-            (gathered, dt, borrowed.settings)
-        else {
+        let Some((position, config)) = live.gather(graph, scene, borrowed, settings.config) else {
             return;
         };
-        (live.config, live.dt) = (config, dt);
-        if let Some(drive) = live.control.pending(graph, position, scene.has_stepped) {
-            return live.control.drive(
-                graph,
-                &original,
-                Drive {
-                    start: position,
-                    dt,
-                    ..drive
-                },
-            );
+        match has_missed_ticks {
+            true => live.wake_at(graph, scene, position),
+            false => live.follow_origin(graph, scene, position),
+        }
+        // No time passes in a pause.
+        let (Some(dt), Some(original)) = (dt, borrowed.settings) else {
+            return;
+        };
+        live.config = config;
+        live.dt = dt;
+        if let Some(unmade) = live.control.pending(graph, position, scene.has_stepped) {
+            let drive = Drive {
+                start: position,
+                dt,
+                ..unmade
+            };
+            return live.control.drive(graph, &original, drive);
         }
         let planned = live.state.position;
         live.state.adopt_position(position);
-        // No floor can be seen yet, and a scene's first ticks may be long ones.
-        let is_blind = live.age <= BLIND_TICKS;
-        if is_blind {
-            live.state.wait(live.control.velocity(graph), dt);
-        }
-        if is_blind || live.waits_for_mode(dt) {
-            let hold = Drive {
+        if live.must_wait(graph, dt) {
+            let stand_still = Drive {
                 start: position,
                 is_stuck: true,
                 dt,
                 ..Default::default()
             };
-            live.control.drive(graph, &original, hold);
+            live.control.drive(graph, &original, stand_still);
             return live.present(graph, borrowed, &settings, Vec3::zeros());
         }
 
         let feedback = live.reconcile(graph, scene, position);
         if live.stands_firm(&feedback) {
-            (live.state.position, live.state.solver_error) = (planned, None);
+            live.state.position = planned;
+            live.state.solver_error = None;
         }
         live.take_command();
         let mut output = Output::default();
@@ -98,14 +93,30 @@ impl SlopeMovement {
         let drive = live.apply(graph, position, &output, &feedback);
         live.control.drive(graph, &original, drive);
         borrowed.crouch.standing_height = live.state.crouch.standing_height;
-        live.present(graph, borrowed, &settings, output.path.heading);
+        live.present(graph, borrowed, &settings, output.move_result.heading);
     }
 }
 
-/// Keeps a body that has turned off the rotations that the engine misreads.
-pub(super) fn nudge_turn(state: &mut State, output: &Output) {
-    if output.has_turned {
-        state.set_rotation(engine::readable(state.attitude.rotation, state.own_up()));
+/// What a tick of the simulation reads and changes, whether it is live or replayed.
+pub(super) struct Simulation<'a> {
+    pub config: &'a Config,
+    pub modes: &'a Modes,
+    pub state: &'a mut State,
+    pub status: &'a mut Status,
+}
+
+impl Simulation<'_> {
+    /// The world's origin must be at the capsule's foot, and `output` must be new.
+    #[inline]
+    pub fn tick(self, command: &Command, world: World, output: &mut Output, dt: f32) {
+        let (config, state) = (self.config, self.state);
+        sim::simulate(config, self.modes, command, world, state, output, dt);
+        if output.has_turned {
+            // Keeps the body off the rotations that the engine misreads.
+            state.set_rotation(engine::readable(state.attitude.rotation, state.own_up()));
+        }
+        let mover = Mover::new(config, world, state);
+        self.status.record(&mover, state, output);
     }
 }
 
@@ -139,8 +150,18 @@ impl Live {
         }
     }
 
+    /// Whether the body is held still, because physics cannot show the floor yet or the game has yet to
+    /// add the mode that the character is in.
+    fn must_wait(&mut self, graph: &Graph, dt: f32) -> bool {
+        if self.age <= BLIND_TICKS {
+            self.state.wait(self.control.velocity(graph), dt);
+            return true;
+        }
+        self.waits_for_mode(dt)
+    }
+
     fn ground_body(&self) -> Handle<Node> {
-        let support = self.state.travel.support;
+        let support = self.state.move_state.support;
         support.map_or(Handle::NONE, |support| support.hit.owner.body.into())
     }
 
@@ -159,7 +180,7 @@ impl Live {
             up,
         );
         self.state.solver_error = feedback.solver_error;
-        if self.state.travel.is_placed {
+        if self.state.move_state.is_placed {
             self.command.add_knockback(feedback.shove);
             self.command.is_forced |= feedback.is_forced;
         } else {
@@ -186,8 +207,8 @@ impl Live {
         let weight = self.status.gravity.norm() * self.config.gravity_scale;
         feedback.is_forced
             && feedback.solver_error.is_some()
-            && self.state.travel.support.is_some()
-            && self.state.travel.velocity.knockback == Vec3::zeros()
+            && self.state.move_state.support.is_some()
+            && self.state.move_state.velocity.knockback == Vec3::zeros()
             && level(shove, up).norm() <= braking * self.dt
             && shove.dot(&up) <= weight * self.dt
     }
@@ -222,24 +243,21 @@ impl Live {
         };
         let nearby = Nearby::new(graph, scene, self.control.capsule, origin, time);
         let (world, config) = (nearby.world(size), &self.config);
-        sim::simulate(
+        let simulation = Simulation {
             config,
-            &self.modes,
-            &self.last_command,
-            world,
-            &mut self.state,
-            output,
-            self.dt,
-        );
+            modes: &self.modes,
+            state: &mut self.state,
+            status: &mut self.status,
+        };
+        simulation.tick(&self.last_command, world, output, self.dt);
 
         let mover = Mover::new(config, world, &self.state);
-        self.status.record(&mover, &self.state, output);
         let shown = self.presenter.step_smoothing;
         self.presenter.step_smoothing.update(
             &mover,
             &settings.smoothing,
             &self.state,
-            &output.path,
+            &output.move_result,
             self.presenter.visuals.has_feet(),
             self.dt,
         );
@@ -248,9 +266,9 @@ impl Live {
             && self.state.crouch.is_crouching == self.last_command.crouch
             && self.presenter.step_smoothing == shown;
         if settings.draws {
-            self.trace = Trace::of(&mover, config, &self.state, &output.path);
+            self.trace = Trace::of(&mover, config, &self.state, &output.move_result);
         }
-        self.report(graph, output.path.mode_fault);
+        self.report(graph, output.move_result.mode_fault);
     }
 
     pub(super) fn report(&mut self, graph: &Graph, fault: Option<ModeFault>) {
@@ -265,7 +283,7 @@ impl Live {
             Some(ModeFault::Data(name)) => {
                 let message = format!(
                     "the mode \"{name}\" has ended, since its data cannot be stored. Keep its `Data` \
-                     within 64 bytes and free of NaN, with serde's plain derives."
+                     within {DATA_LIMIT} bytes and free of NaN, with serde's plain derives."
                 );
                 self.warn(graph, &message);
             }
@@ -280,7 +298,6 @@ impl Live {
         output: &Output,
         feedback: &Feedback,
     ) -> Drive {
-        nudge_turn(&mut self.state, output);
         let state = &self.state;
         if output.has_turned {
             self.control.turn_to(graph, state.attitude.rotation);
@@ -290,7 +307,10 @@ impl Live {
                 .shape
                 .write(graph, self.control.capsule, state.foot_offset);
         }
-        let ahead = output.carry * f32::from(output.is_carried_at_once);
+        let ahead = match output.is_carried_at_once {
+            true => output.carry,
+            false => Vec3::zeros(),
+        };
         self.control.shift(graph, output.warp + ahead);
         for push in &output.pushes {
             engine::apply_push(graph, push);
@@ -300,7 +320,7 @@ impl Live {
         let ground = self.ground_body();
         let mut pushes = self.waiting_pushes.iter_mut();
         let weight = pushes.find(|push| ground == Handle::<Node>::from(push.body));
-        if let Some(weight) = weight.filter(|_| !state.travel.is_slipping) {
+        if let Some(weight) = weight.filter(|_| !state.move_state.is_slipping) {
             let force = feedback.impulse / self.dt;
             engine::apply_push(graph, &Push { force, ..*weight });
             weight.force += force;
@@ -315,8 +335,11 @@ impl Live {
         // A body at rest is left alone, or it would tremble over its position's last digit.
         let is_at_rest = (output.own_move + output.carry).norm() <= TINY
             && (state.position - start).norm() <= rounding_at(start);
-        let motion = (state.position - start) * f32::from(!is_at_rest);
-        let is_supported = state.travel.support.is_some();
+        let motion = match is_at_rest {
+            true => Vec3::zeros(),
+            false => state.position - start,
+        };
+        let is_supported = state.move_state.support.is_some();
         let falls =
             !is_supported && state.mode.is_none() && output.gravity == *graph.physics.gravity;
         Drive {
@@ -376,7 +399,7 @@ impl Live {
         self.presenter.facing.cut_to = None;
     }
 
-    /// One that takes no time and goes nowhere.
+    /// A turn that takes no time and goes nowhere.
     fn bare_turn(&mut self, graph: &Graph, settings: &Settings) -> Turn {
         let body = self.control.body;
         let reporter = &mut self.reported.on(&graph[body]);

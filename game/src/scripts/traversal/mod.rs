@@ -1,5 +1,6 @@
-//! The traversal script. It gives its settings to the movement script, which runs the moves.
+//! The traversal script. It adds its moves to the movement script, as a game adds modes of its own.
 
+mod moves;
 mod settings;
 
 pub use settings::{
@@ -9,8 +10,8 @@ pub use settings::{
 use super::{movement::movement_beside, shared::checked::Checked};
 use crate::{
     engine::{self, KnownGood, Named, Reported, Reporter},
-    sim::{move_names, Moves},
-    SlopeMovement,
+    traversal::{Climb, Crawl, Hang, Mantle, Slide, Swim, Vault},
+    Mode, SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -22,6 +23,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptDeinitContext, ScriptTrait},
 };
+use moves::Moves;
 use smart_default::SmartDefault;
 use std::mem::take;
 
@@ -61,6 +63,10 @@ pub struct Traversal {
     #[reflect(hidden)]
     #[visit(skip)]
     known_good: KnownGood<Moves>,
+    /// The moves as the movement script has them.
+    #[reflect(hidden)]
+    #[visit(skip)]
+    added: Option<Moves>,
     #[reflect(hidden)]
     #[visit(skip)]
     reported: Reported<Traversal>,
@@ -69,19 +75,19 @@ pub struct Traversal {
 /// What [`SlopeMovement::mode`] and its events call the moves.
 impl Traversal {
     /// Climbing onto a ledge, and off the top of a ladder or out of water.
-    pub const MANTLE_MODE: &'static str = move_names::MANTLE;
+    pub const MANTLE_MODE: &'static str = Mantle::NAME;
     /// Going over an obstacle.
-    pub const VAULT_MODE: &'static str = move_names::VAULT;
+    pub const VAULT_MODE: &'static str = Vault::NAME;
     /// Hanging and shimmying.
-    pub const HANG_MODE: &'static str = move_names::HANG;
+    pub const HANG_MODE: &'static str = Hang::NAME;
     /// On a ladder or a climbable wall.
-    pub const CLIMB_MODE: &'static str = move_names::CLIMB;
+    pub const CLIMB_MODE: &'static str = Climb::NAME;
     /// Sliding out of a sprint.
-    pub const SLIDE_MODE: &'static str = move_names::SLIDE;
+    pub const SLIDE_MODE: &'static str = Slide::NAME;
     /// Under something too low to crouch under.
-    pub const CRAWL_MODE: &'static str = move_names::CRAWL;
+    pub const CRAWL_MODE: &'static str = Crawl::NAME;
     /// Floating, swimming and diving.
-    pub const SWIM_MODE: &'static str = move_names::SWIM;
+    pub const SWIM_MODE: &'static str = Swim::NAME;
 }
 
 impl Checked for Traversal {
@@ -92,7 +98,7 @@ impl Checked for Traversal {
 }
 
 impl ScriptTrait for Traversal {
-    /// A character that is loaded in a move needs the settings in its very first update.
+    /// A character that is loaded in a move needs that move in its very first update.
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.on_update(ctx)
     }
@@ -105,14 +111,15 @@ impl ScriptTrait for Traversal {
             moves = known_good
                 .in_range(self, moves, &mut reported.on(body))
                 .moves();
-            (self.known_good, self.reported) = (known_good, reported);
+            self.known_good = known_good;
+            self.reported = reported;
         }
         match body.try_get_script_mut::<SlopeMovement>() {
-            Some(movement) => movement.set_moves(if moves.is_enabled {
-                moves
-            } else {
-                Moves::default()
-            }),
+            Some(movement) if self.added == Some(moves) && Moves::are_in(movement) => {}
+            Some(movement) => {
+                moves.add_to(movement);
+                self.added = Some(moves);
+            }
             None => _ = movement_beside(body, &mut self.reported.on(body)),
         }
         Ok(())
@@ -121,7 +128,7 @@ impl ScriptTrait for Traversal {
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         let body = ctx.scene.graph.try_get_node_mut(ctx.node_handle).ok();
         if let Some(movement) = body.and_then(|body| body.try_get_script_mut::<SlopeMovement>()) {
-            movement.set_moves(Moves::default());
+            Moves::remove_from(movement);
         }
         Ok(())
     }

@@ -1,35 +1,7 @@
 //! A group of settings for each move.
 
-use super::Traversal;
-use crate::sim::Moves;
 use fyrox::core::{reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*};
 use smart_default::SmartDefault;
-
-impl Traversal {
-    /// `self` may have numbers out of range.
-    pub(crate) fn moves(&self) -> Moves {
-        Moves {
-            is_enabled: *self.enabled,
-            mantles: *self.mantle.allowed,
-            mantle_height: *self.mantle.max_height,
-            mantle_time: *self.mantle.duration,
-            vaults: *self.vault.allowed,
-            vault_height: *self.vault.max_height,
-            vault_depth: *self.vault.max_depth,
-            hangs: *self.hang.allowed,
-            shimmy_speed: *self.hang.shimmy_speed,
-            slides: *self.slide.allowed,
-            slide_height: *self.slide.height,
-            slide_braking: *self.slide.braking,
-            crawl_speed: *self.slide.crawl_speed,
-            climbs: *self.climb.allowed,
-            climb_speed: *self.climb.speed,
-            swims: *self.swim.allowed,
-            swim_speed: *self.swim.speed,
-            can_dive: *self.swim.can_dive,
-        }
-    }
-}
 
 /// Climbing onto a ledge.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]

@@ -16,7 +16,7 @@
 use crate::{
     geometry::{direction, level, solve_planes, Plane, Vec3},
     sim::{
-        casts::has_character, command::Wish, mover::Intent, state::MoveState, BodyKind, Hit,
+        command::Wish, mover::Intent, state::MoveState, world::has_character, BodyKind, Hit,
         MoveResult, Mover, Neighbour, Solid,
     },
 };
@@ -27,8 +27,10 @@ use serde::{Deserialize, Serialize};
 const HEAD_ON: f32 = 0.9;
 /// The sine of about 1°. Two that meet less squarely than this already have a side to pass on.
 const OFF_CENTRE: f32 = 0.02;
-/// How far to the side a character aims for each metre ahead: head-on, and in a jam.
-const SIDESTEP: (f32, f32) = (0.7, 2.0);
+/// How far to the side a character aims for each metre ahead, when it meets another head-on.
+const SIDESTEP: f32 = 0.7;
+/// The same against a stream in a jam.
+const SIDESTEP_IN_JAM: f32 = 2.0;
 /// The cosine of 120°. Two whose headings differ by more belong to opposite streams.
 const ONCOMING: f32 = -0.5;
 /// A character that makes less than this share of its speed is stuck.
@@ -37,14 +39,16 @@ const STUCK: f32 = 0.2;
 const PATIENCE: f32 = 0.1;
 /// Seconds for which a walker that has got going still counts as in the jam.
 const JAM_TIME: f32 = 0.5;
-/// Seconds after which a walker backs off if it is stuck against a stream, or against one who cannot
-/// make way, and for how long it does.
+/// Seconds after which a walker backs off if it is stuck against a stream, or against a character
+/// that cannot make way.
 const DEADLOCK_TIME: f32 = 1.0;
+/// Seconds for which it then backs off.
 const BACKING_TIME: f32 = 0.3;
 /// The share of its speed at which a walker makes way.
 const YIELDING_SPEED: f32 = 0.4;
-/// Radii: how far a walker in a jam looks, and the gap at which it starts to make way.
+/// Radii within which a walker in a jam looks for others.
 const REACH: f32 = 1.5;
+/// Radii of gap at which it starts to make way.
 const PERSONAL_SPACE: f32 = 0.4;
 /// The share of its speed at which a walker may near a wall or an edge, for each radius of room.
 const CLOSING: f32 = 1.5;
@@ -69,7 +73,7 @@ pub struct Avoidance {
 struct Rival {
     neighbour: Neighbour,
     heading: Vec3,
-    /// Horizontal, from it to this character.
+    /// Horizontal, from the rival to this character.
     away: Vec3,
     /// In shares of the personal space.
     gap: f32,
@@ -82,7 +86,7 @@ impl Rival {
             && self.heading.dot(&self.away) > 0.0
     }
 
-    /// Of two that head for one place, this picks the nearer to it. So a whole crowd agrees on
+    /// Of two walkers that head for one place, the nearer goes first. So a whole crowd agrees on
     /// an order with no knowledge of that place.
     fn goes_first(&self, heading: Vec3) -> bool {
         let lead = -self.away.dot(&(heading + self.heading));
@@ -150,7 +154,7 @@ impl MoveState {
     #[inline]
     pub(in crate::sim) fn avoid(&mut self, mover: &Mover, foot: Vec3, wish: Wish) -> Option<Wish> {
         let (avoidance, speed) = (&mut self.avoidance, wish.velocity.norm());
-        if avoidance.is_jammed() && self.grip.is_none() {
+        if avoidance.is_jammed() && self.attachment.is_none() {
             let heading = direction(wish.velocity)?;
             let velocity = avoidance.in_jam(mover, foot, heading, speed, self.support.is_some());
             let exact = wish.exact_on_ground;
@@ -180,7 +184,7 @@ fn sidestep(wanted: Vec3, away: Vec3, up: Vec3) -> Vec3 {
         true => -right,
         false => right,
     };
-    (heading + side * SIDESTEP.0).normalize() * wanted.norm()
+    (heading + side * SIDESTEP).normalize() * wanted.norm()
 }
 
 impl Avoidance {
@@ -210,7 +214,7 @@ impl Avoidance {
         let (slowly, mut aim) = (YIELDING_SPEED * speed, heading * speed);
         let faces_stream = rivals.iter().any(|rival| rival.is_oncoming(heading));
         if faces_stream {
-            aim = (heading + right * SIDESTEP.1).normalize() * speed;
+            aim = (heading + right * SIDESTEP_IN_JAM).normalize() * speed;
         }
         if self.backing_off_for > 0.0 {
             aim = -heading * slowly;
@@ -218,7 +222,7 @@ impl Avoidance {
 
         let mut limits = Limits::default();
         for rival in rivals.iter().filter(|rival| rival.goes_first(heading)) {
-            // One that is itself making way passes the pressure on to those behind it.
+            // A rival that is itself making way passes the pressure on to those behind it.
             let pressure = rival.neighbour.steered_velocity.dot(&rival.away);
             limits.add(rival.away, pressure.clamp(0.0, slowly) - slowly * rival.gap);
         }
@@ -238,34 +242,37 @@ impl Avoidance {
             .away
             .is_some_and(|away| -velocity.dot(&away) > STUCK * speed);
         if self.stuck_for > DEADLOCK_TIME && (faces_stream || presses_in_vain) {
-            (self.stuck_for, self.backing_off_for) = (0.0, BACKING_TIME);
+            self.stuck_for = 0.0;
+            self.backing_off_for = BACKING_TIME;
         }
         // Only forwards at full speed: the model does not turn for a step aside or back.
         let forwards = direction(velocity).map_or(0.0, |way| way.dot(&heading).max(0.0));
         velocity.cap_magnitude(slowly + (speed - slowly) * forwards)
     }
 
-    /// Learns from a tick's `path`, for which input asked for the velocity `wanted`.
+    /// Learns from a tick's `move_result`, for which input asked for the velocity `wanted`.
     #[inline]
-    pub fn note(&mut self, mover: &Mover, path: &MoveResult, wanted: Vec3, dt: f32) {
-        if has_character(&path.obstacles) || *self != Self::default() {
-            self.note_crowding(mover, path, wanted, dt);
+    pub fn note(&mut self, mover: &Mover, move_result: &MoveResult, wanted: Vec3, dt: f32) {
+        if has_character(&move_result.obstacles) || *self != Self::default() {
+            self.note_crowding(mover, move_result, wanted, dt);
         }
     }
 
-    fn note_crowding(&mut self, mover: &Mover, path: &MoveResult, wanted: Vec3, dt: f32) {
-        let mut met = path.obstacles.iter();
+    fn note_crowding(&mut self, mover: &Mover, move_result: &MoveResult, wanted: Vec3, dt: f32) {
+        let mut met = move_result.obstacles.iter();
         self.away = met.find_map(|hit| {
-            let is_character = hit.owner.kind == BodyKind::Character;
-            let theirs = is_character.then(|| mover.world.source.neighbour(hit.owner.body))??;
+            if hit.owner.kind != BodyKind::Character {
+                return None;
+            }
+            let theirs = mover.world.source.neighbour(hit.owner.body)?;
             let away = direction(level(hit.normal, mover.up))?;
             let is_stuck = theirs.velocity.norm() < STUCK * theirs.wanted_velocity.norm();
             (is_stuck || theirs.wanted_velocity.dot(&away) > 0.0).then_some(away)
         });
-        let near = rivals(mover, path.foot, PERSONAL_SPACE);
-        let is_slow = path.velocity.dot(&wanted) < STUCK * wanted.norm_squared();
+        let near = rivals(mover, move_result.foot, PERSONAL_SPACE);
+        let is_slow = move_result.velocity.dot(&wanted) < STUCK * wanted.norm_squared();
         let is_held_up = is_slow && !near.is_empty();
-        self.stuck_for = (self.stuck_for + dt) * f32::from(is_held_up);
+        self.stuck_for = if is_held_up { self.stuck_for + dt } else { 0.0 };
         let is_in_jam = self.is_stuck() || near.iter().any(|rival| rival.neighbour.is_stuck);
         self.jammed_for = match is_in_jam && wanted != Vec3::zeros() {
             true => JAM_TIME,

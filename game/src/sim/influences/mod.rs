@@ -1,7 +1,9 @@
-//! What other bodies do to a character whatever mode it is in, and it to them.
+//! What acts on a character from outside: gravity, platforms, props and other characters.
 
+pub mod attachment;
+pub mod attitude;
 pub mod avoidance;
-pub mod grip;
+pub mod gravity;
 pub mod parting;
 pub mod platforms;
 pub mod props;

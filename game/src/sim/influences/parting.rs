@@ -18,7 +18,7 @@ const STACKED: f32 = 0.6;
 /// The most that are parted from at once. The rest wait their turn.
 const MAX_MERGED: usize = 32;
 
-/// The characters that one is inside of, each with the level move that would get it out.
+/// The characters that a character is inside of, each with the horizontal move that would part the two.
 pub struct Merged(ArrayVec<(Id, Vec3), MAX_MERGED>);
 
 impl Merged {
@@ -37,7 +37,7 @@ impl Merged {
         let way_out = |(body, collider, offset): (Id, Id, Vec3)| {
             let is_it = |solid: &Solid| solid.collider == collider && solid.is_character();
             let (gap, hit) = world.only(&is_it).overlap(shape, foot, 0.0)?;
-            // One that game code moves is left to the solver, as a prop is.
+            // A character that game code moves is left to the solver, as a prop is.
             world
                 .source
                 .neighbour(body)

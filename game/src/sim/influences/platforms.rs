@@ -4,7 +4,7 @@
 //! on to, or in the air the body that it is about to meet. That body's motion is added before and after.
 
 use super::{
-    grip::Grip,
+    attachment::Attachment,
     props::{light_prop, slips_on},
 };
 use crate::{
@@ -31,17 +31,20 @@ const MAX_CANDIDATES: usize = 64;
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
     body: Id,
-    /// How far it had taken the character before this update, and how far it will during the step.
+    /// How far the body has taken the character before this update.
     moved: Vec3,
+    /// How far the body will take the character during the physics step.
     coming: Vec3,
     /// Whether `moved` is this tick's travel, rather than the error of the last one's prediction.
     moves_first: bool,
     is_placed_by_hand: bool,
-    /// Its velocity in this tick, and what of that the character keeps on leaving it, in m/s.
+    /// The body's velocity in this tick, in m/s.
     pub velocity: Vec3,
+    /// The velocity that the character keeps on leaving the body.
     pub kept_velocity: Vec3,
-    /// What game code is told: its velocity, and the radians that it has turned the character by.
+    /// The velocity that game code is told.
     ground_velocity: Vec3,
+    /// Radians that the body has turned the character by.
     turn: f32,
     /// The upward speed with which a lift that stops lets go of its rider, in m/s.
     pub throw: Option<f32>,
@@ -65,7 +68,7 @@ impl Frame {
             motion.coming(point + moved),
             motion.course.of(point + moved),
         );
-        let steady = f32::from(!motion.is_sudden);
+
         let moves_first = motion.has_moved && !motion.has_teleported;
         let mut frame = Self {
             body,
@@ -73,21 +76,29 @@ impl Frame {
             coming,
             moves_first,
             is_placed_by_hand: motion.is_placed_by_hand,
-            velocity: if moves_first { moved } else { coming } * steady / dt,
-            kept_velocity: course * steady / dt,
+
             ground_velocity: course / dt,
             turn: mover.height(motion.last.turn.scaled_axis()),
             ..Default::default()
         };
+        // A single move by hand pushes the character, but gives it no speed.
+        if !motion.is_sudden {
+            frame.velocity = if moves_first { moved } else { coming } / dt;
+            frame.kept_velocity = course / dt;
+        }
         // A light prop cannot throw a heavy character, but the vehicle that both are on can.
         if let Some(prop) = light_prop(mover, config, body) {
             let (_, vehicle) = vehicle_like(mover, config, foot, course);
-            let grip = f32::from(!state.travel.is_slipping);
-            frame.moved -= level(moved, mover.up) * (1.0 - grip);
-            frame.coming -= level(coming - vehicle, mover.up) * (1.0 - grip);
-            frame.turn *= grip;
-            (frame.velocity, frame.ground_velocity) = (frame.coming / dt, frame.coming / dt);
-            frame.kept_velocity = vehicle.lerp(&course, grip * prop.mass / config.mass) / dt;
+            let mut passed_on = prop.mass / config.mass;
+            if state.move_state.is_slipping {
+                frame.moved -= level(moved, mover.up);
+                frame.coming -= level(coming - vehicle, mover.up);
+                frame.turn = 0.0;
+                passed_on = 0.0;
+            }
+            frame.velocity = frame.coming / dt;
+            frame.ground_velocity = frame.velocity;
+            frame.kept_velocity = vehicle.lerp(&course, passed_on) / dt;
         }
         frame
     }
@@ -118,17 +129,17 @@ pub fn catch_up(
     gravity: f32,
     dt: f32,
 ) -> Frame {
-    if !state.travel.is_placed {
+    if !state.move_state.is_placed {
         return board(mover, config, state, foot, dt);
     }
-    if let Some(grip) = state.travel.grip {
-        match hold_on(mover, config, state, grip, foot, dt) {
+    if let Some(attachment) = state.move_state.attachment {
+        match hold_on(mover, config, state, attachment, foot, dt) {
             Some(frame) => return frame,
-            None => state.travel.let_go(),
+            None => state.move_state.detach(),
         }
     }
     let point = anchor(mover, state, *foot);
-    let Some(mut support) = state.travel.support else {
+    let Some(mut support) = state.move_state.support else {
         let body = frame_in_air(mover, config, state, *foot, gravity, dt);
         let motion = mover
             .world
@@ -138,10 +149,12 @@ pub fn catch_up(
         let mut frame = motion.map_or_else(Frame::default, |motion| {
             Frame::of(mover, config, state, body, &motion, *foot, dt)
         });
-        // A vehicle that changes speed leaves the flight as it is. One that is only rounded off its
+        // A vehicle that changes speed leaves the flight as it is. A vehicle that is only rounded off its
         // course takes the character along, since that adds up over a jump.
         let is_rounding = frame.moved.norm() <= rounding_at(point);
-        frame.moved *= f32::from(frame.moves_first || is_rounding);
+        if !(frame.moves_first || is_rounding) {
+            frame.moved = Vec3::zeros();
+        }
         frame.crushed_by = mover.drift(foot, frame.moved, frame.body, Phase::Moved);
         return frame;
     };
@@ -150,14 +163,14 @@ pub fn catch_up(
     if support.hit.owner.body.is_none() {
         let (shift, reach) = (|motion: &Motion| motion.missed(point), mover.snap(config));
         let moving = moving_ground(mover, *foot, shift, dt, reach).map(|(_, found)| found);
-        let touched = || state.travel.ground_cache?.solid_under(mover, &support);
+        let touched = || state.move_state.ground_cache?.solid_under(mover, &support);
         let probed = || mover.probe_within(*foot, reach).map(|found| found.hit);
         let found = moving
             .map(|found| found.hit)
             .or_else(touched)
             .or_else(probed);
         support.hit.owner = found.map(|hit| hit.owner).unwrap_or_default();
-        state.travel.support = Some(support);
+        state.move_state.support = Some(support);
     }
     let body = support.hit.owner.body;
     let is_left_behind = |motion: &Motion| {
@@ -165,7 +178,7 @@ pub fn catch_up(
     };
     let motion = mover.world.source.motion(body);
     if motion.is_some() {
-        state.travel.ground_cache = None;
+        state.move_state.ground_cache = None;
     }
     let motion = motion.filter(|motion| !is_left_behind(motion));
     let mut frame = motion.map_or(Frame::still(body), |motion| {
@@ -174,7 +187,7 @@ pub fn catch_up(
 
     let (rise, free_rise) = (
         mover.height(frame.kept_velocity),
-        &mut state.travel.free_rise,
+        &mut state.move_state.free_rise,
     );
     *free_rise = rise.max(*free_rise - gravity * dt);
     if config.thrown_by_lifts && *free_rise - rise.max(0.0) > THROWING_SPEED * mover.unit {
@@ -194,27 +207,27 @@ fn hold_on(
     mover: &Mover,
     config: &Config,
     state: &mut State,
-    mut grip: Grip,
+    mut attachment: Attachment,
     foot: &mut Vec3,
     dt: f32,
 ) -> Option<Frame> {
     let (source, from) = (mover.world.source, *foot);
-    let held = from + grip.point;
+    let held = from + attachment.offset;
     let missed = |motion: &Motion| motion.missed(mover.world.origin + held);
     // A snapshot does not say which body it is.
-    if grip.body.is_none() {
-        let bodies = movers(mover, from, grip.point.norm(), |_| true);
+    if attachment.body.is_none() {
+        let bodies = moving_bodies(mover, from, attachment.offset.norm(), |_| true);
         let found = bodies.into_iter().find_map(|(body, _)| {
             let point = held + missed(&source.motion(body)?);
-            Grip::body_at(mover, point, |solid| solid.body == body)
+            Attachment::body_at(mover, point, |solid| solid.body == body)
         });
-        grip.body = found.unwrap_or_default();
+        attachment.body = found.unwrap_or_default();
     }
-    let (body, motion) = (grip.body, source.motion(grip.body));
+    let (body, motion) = (attachment.body, source.motion(attachment.body));
     let mut frame = motion.map_or(Frame::still(body), |motion| {
         Frame::of(mover, config, state, body, &motion, from, dt)
     });
-    let jerk = (frame.velocity - state.travel.velocity.inherited).norm();
+    let jerk = (frame.velocity - state.move_state.velocity.inherited).norm();
     if jerk > TEARING_SPEED * mover.world.scale
         || motion.is_some_and(|m| m.has_teleported || m.is_sudden || m.was_taken)
     {
@@ -222,8 +235,8 @@ fn hold_on(
     }
     frame.crushed_by = mover.drift(foot, frame.moved, body, Phase::Moved);
     let gain = motion.map_or(Vec3::zeros(), |motion| missed(&motion)) - (*foot - from);
-    grip.follow(gain, frame.turn, mover.up);
-    state.travel.grip = Some(grip);
+    attachment.follow(gain, frame.turn, mover.up);
+    state.move_state.attachment = Some(attachment);
     Some(frame)
 }
 
@@ -237,7 +250,7 @@ fn frame_in_air(
     gravity: f32,
     dt: f32,
 ) -> Id {
-    let velocity = &state.travel.velocity;
+    let velocity = &state.move_state.velocity;
     if mover.world.any_near(mover.shape, foot, 0.0, Solid::moves) {
         let vehicles = vehicles(mover, config, foot, 0.0);
         let course = |solid: &Solid| {
@@ -254,37 +267,45 @@ fn frame_in_air(
 }
 
 /// Bodies, and how far each goes in this tick.
-type Movers = ArrayVec<(Id, Vec3), MAX_CANDIDATES>;
+type MovingBodies = ArrayVec<(Id, Vec3), MAX_CANDIDATES>;
 
-fn movers(mover: &Mover, foot: Vec3, reach: f32, test: impl Fn(&Solid) -> bool) -> Movers {
-    let mut movers = Movers::new();
+fn moving_bodies(
+    mover: &Mover,
+    foot: Vec3,
+    reach: f32,
+    test: impl Fn(&Solid) -> bool,
+) -> MovingBodies {
+    let mut moving_bodies = MovingBodies::new();
     mover
         .world
         .for_each_near(mover.shape, foot, reach, |solid| {
-            if solid.moves() && test(solid) && movers.iter().all(|(body, _)| *body != solid.body) {
-                let _ = movers.try_push((solid.body, solid.moved + solid.coming));
+            if solid.moves()
+                && test(solid)
+                && moving_bodies.iter().all(|(body, _)| *body != solid.body)
+            {
+                let _ = moving_bodies.try_push((solid.body, solid.moved + solid.coming));
             }
         });
-    movers
+    moving_bodies
 }
 
 /// The moving bodies that are steady and heavy enough to take the character along.
-fn vehicles(mover: &Mover, config: &Config, foot: Vec3, reach: f32) -> Movers {
-    let mut movers = movers(mover, foot, reach, |solid| {
+fn vehicles(mover: &Mover, config: &Config, foot: Vec3, reach: f32) -> MovingBodies {
+    let mut moving_bodies = moving_bodies(mover, foot, reach, |solid| {
         solid.kind != BodyKind::Character && !solid.is_sudden
     });
-    movers.retain(|(body, _)| light_prop(mover, config, *body).is_none());
-    movers
+    moving_bodies.retain(|(body, _)| light_prop(mover, config, *body).is_none());
+    moving_bodies
 }
 
-/// The vehicle nearby whose travel in this tick is most like `travel`, or the still world.
-fn vehicle_like(mover: &Mover, config: &Config, foot: Vec3, travel: Vec3) -> (Id, Vec3) {
+/// The vehicle nearby whose travel in this tick is most like `displacement`, or the still world.
+fn vehicle_like(mover: &Mover, config: &Config, foot: Vec3, displacement: Vec3) -> (Id, Vec3) {
     let still = (Id::none(), Vec3::zeros());
-    if travel == Vec3::zeros() {
+    if displacement == Vec3::zeros() {
         return still;
     }
     let vehicles = vehicles(mover, config, foot, VEHICLE_REACH * mover.shape.length());
-    let difference = |(_, other): &(Id, Vec3)| (other - travel).norm();
+    let difference = |(_, other): &(Id, Vec3)| (other - displacement).norm();
     vehicles.into_iter().fold(still, |a, b| {
         if difference(&b) < difference(&a) {
             b
@@ -303,7 +324,7 @@ fn moving_ground(
     seconds: f32,
     reach: f32,
 ) -> Option<(Vec3, Support)> {
-    let bodies = movers(mover, foot, FASTEST_VEHICLE * seconds + reach, |_| true);
+    let bodies = moving_bodies(mover, foot, FASTEST_VEHICLE * seconds + reach, |_| true);
     bodies.into_iter().find_map(|(body, _)| {
         let foot = foot + shift(&mover.world.source.motion(body)?);
         let support = mover.probe_within(foot, reach)?;
@@ -314,15 +335,19 @@ fn moving_ground(
 /// Puts a character that has just arrived on a vehicle back where it was, since the vehicle has
 /// gone on while the body was held still.
 fn board(mover: &Mover, config: &Config, state: &mut State, foot: &mut Vec3, dt: f32) -> Frame {
-    let (arrival, point) = (state.travel.arrival, anchor(mover, state, *foot));
+    let (arrival, point) = (state.move_state.arrival, anchor(mover, state, *foot));
     let shift = |motion: &Motion| {
-        let ticks = arrival.waited / dt + f32::from(motion.has_moved && arrival.waited > 0.0);
+        let mut ticks = arrival.waited / dt;
+        if motion.has_moved && arrival.waited > 0.0 {
+            ticks += 1.0;
+        }
         motion.course.of(point) * ticks
     };
-    // One that comes with a velocity may have been saved in a jump over its vehicle.
-    let jump_reach =
-        VEHICLE_REACH * mover.shape.length() * f32::from(arrival.velocity != Vec3::zeros());
-    let reach = config.ground_reach.max(jump_reach);
+    let mut reach = config.ground_reach;
+    // A character that comes with a velocity may have been saved in a jump over its vehicle.
+    if arrival.velocity != Vec3::zeros() {
+        reach = reach.max(VEHICLE_REACH * mover.shape.length());
+    }
     let found =
         moving_ground(mover, *foot, shift, arrival.waited, reach).and_then(|(shifted, support)| {
             let body = support.hit.owner.body;
@@ -337,9 +362,9 @@ fn board(mover: &Mover, config: &Config, state: &mut State, foot: &mut Vec3, dt:
         return Frame::default();
     };
     if keeps_pace {
-        state.travel.arrival.velocity -= frame.kept_velocity;
+        state.move_state.arrival.velocity -= frame.kept_velocity;
     }
-    state.travel.velocity.inherited = frame.kept_velocity;
+    state.move_state.velocity.inherited = frame.kept_velocity;
     *foot = shifted;
     frame
 }
@@ -353,45 +378,52 @@ pub fn carry(
     output: &mut Output,
     dt: f32,
 ) {
-    let path = &mut output.path;
+    let move_result = &mut output.move_result;
     let (mut carrier, mut motion) = (*frame, frame.coming);
-    output.ground_velocity = state.travel.velocity.inherited;
-    let slips = |support: Support| slips_on(mover, config, &support, state.travel.is_slipping);
-    state.travel.is_slipping = state.travel.support.is_some_and(slips);
-    let (grip, ground) = (state.travel.grip, state.travel.support);
+    output.ground_velocity = state.move_state.velocity.inherited;
+    let slips = |support: Support| slips_on(mover, config, &support, state.move_state.is_slipping);
+    state.move_state.is_slipping = state.move_state.support.is_some_and(slips);
+    let (attachment, ground) = (state.move_state.attachment, state.move_state.support);
     let body = ground.map(|support| support.hit.owner.body);
-    if let Some(body) = body.or(grip.map(|grip| grip.body)) {
+    if let Some(body) = body.or(attachment.map(|attachment| attachment.body)) {
         carrier = mover
             .world
             .source
             .motion(body)
             .map_or(Frame::still(body), |motion| {
-                let before = path.foot - motion.missed(mover.world.origin);
+                let before = move_result.foot - motion.missed(mover.world.origin);
                 Frame::of(mover, config, state, body, &motion, before, dt)
             });
-        output.ground_velocity = carrier.ground_velocity + path.conveyor;
+        output.ground_velocity = carrier.ground_velocity + move_result.conveyor;
         if body == frame.body {
             output.ground_turn = carrier.turn;
         } else {
-            state.travel.free_rise = mover.height(carrier.kept_velocity);
+            state.move_state.free_rise = mover.height(carrier.kept_velocity);
         }
-        for event in &mut path.events {
+        for event in &mut move_result.events {
             if let MovementEvent::Landed { impact_speed } = event {
                 *impact_speed = (*impact_speed + mover.height(carrier.ground_velocity)).max(0.0);
             }
         }
-        let in_air = path.air_time / dt * f32::from(grip.is_none());
+        let in_air = match attachment {
+            Some(_) => 0.0,
+            None => move_result.air_time / dt,
+        };
         motion = carrier.coming.lerp(&frame.coming, in_air);
     }
-    (output.ground_moves_first, output.is_carried_at_once) =
-        (carrier.moves_first, carrier.is_placed_by_hand);
-    let mut foot = path.foot;
+    output.ground_moves_first = carrier.moves_first;
+    output.is_carried_at_once = carrier.is_placed_by_hand;
+    let mut foot = move_result.foot;
     let crusher = mover.drift(&mut foot, motion, carrier.body, Phase::Coming);
     output.crushed_by = crusher.or(output.crushed_by);
-    output.carry = foot - path.foot;
-    if let Some(grip) = &mut state.travel.grip {
-        let held = mover.world.origin + path.foot + grip.point;
-        let coming = mover.world.source.motion(grip.body).map(|m| m.coming(held));
-        grip.follow(coming.unwrap_or_default() - output.carry, 0.0, mover.up);
+    output.carry = foot - move_result.foot;
+    if let Some(attachment) = &mut state.move_state.attachment {
+        let held = mover.world.origin + move_result.foot + attachment.offset;
+        let coming = mover
+            .world
+            .source
+            .motion(attachment.body)
+            .map(|m| m.coming(held));
+        attachment.follow(coming.unwrap_or_default() - output.carry, 0.0, mover.up);
     }
 }

@@ -6,8 +6,8 @@ use crate::{
 };
 use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
 
-/// The cosine of 25°. Within this of head-on, hands grip and a prop goes the way the character does.
-const GRIP: f32 = 0.9;
+/// The cosine of 25°. Within this of head-on, the hands get a purchase and a prop goes the way the character does.
+const HEAD_ON: f32 = 0.9;
 /// The share of a body's mass that resists a push at its far end, as for a rod.
 const END_MASS: f32 = 0.25;
 /// The most weight put on a prop, as a multiple of its own. The solver's contacts are springs, so
@@ -16,8 +16,8 @@ const MAX_LOAD: f32 = 20.0;
 /// Radians per second. A light prop that tumbles faster than this takes nobody with it.
 const TUMBLING: f32 = 1.0;
 
-/// The cosine of 1°.
-const LEVEL: f32 = 0.99985;
+/// The cosine of 1°. Ground that is tilted less lies flat.
+const FLAT: f32 = 0.99985;
 
 /// The most bodies that are pushed in one tick, the ground included.
 const MAX_PUSHED: usize = 6;
@@ -34,7 +34,10 @@ pub struct Push {
 }
 
 fn prop_at(mover: &Mover, hit: &Hit) -> Option<Prop> {
-    (hit.owner.kind == BodyKind::Prop).then(|| mover.world.source.prop(hit.owner.body))?
+    match hit.owner.kind {
+        BodyKind::Prop => mover.world.source.prop(hit.owner.body),
+        _ => None,
+    }
 }
 
 /// The body, if it is a prop that weighs less than the character.
@@ -46,15 +49,15 @@ pub fn light_prop(mover: &Mover, config: &Config, body: Id) -> Option<Prop> {
         .filter(|prop| prop.mass < config.mass)
 }
 
-/// Whether the feet have lost their grip on `ground`. Once they have, it must lie level
+/// Whether the feet have lost their grip on `ground`. Once they have, the ground must lie flat
 /// for them to hold again, or a ball would rock to and fro under them for ever.
 pub fn slips_on(mover: &Mover, config: &Config, ground: &Support, was_slipping: bool) -> bool {
-    let prop = (ground.hit.owner.kind == BodyKind::Prop)
-        .then(|| light_prop(mover, config, ground.hit.owner.body));
-    prop.flatten().is_some_and(|prop| {
-        level(prop.spin, mover.up).norm() > TUMBLING
-            || was_slipping && mover.height(ground.normal) < LEVEL
-    })
+    let owner = ground.hit.owner;
+    owner.kind == BodyKind::Prop
+        && light_prop(mover, config, owner.body).is_some_and(|prop| {
+            level(prop.spin, mover.up).norm() > TUMBLING
+                || was_slipping && mover.height(ground.normal) < FLAT
+        })
 }
 
 /// The character's weight on what it stands on, and its push on what is in its way.
@@ -66,25 +69,26 @@ pub fn lean_on(
     gravity: f32,
     dt: f32,
 ) {
-    let ground = state.travel.support.map(|support| support.hit);
+    let ground = state.move_state.support.map(|support| support.hit);
     let weight = state
         .weight
         .press(mover, config, ground.as_ref(), gravity, dt);
     // With no grip there is only the push along the normal, which squeezes a ball out from under.
     let weight = weight
         .zip(ground)
-        .map(|(weight, hit)| match state.travel.is_slipping {
+        .map(|(weight, hit)| match state.move_state.is_slipping {
             true => Push {
                 force: hit.normal * weight.force.dot(&hit.normal),
                 ..weight
             },
             false => weight,
         });
-    let velocity =
-        state.travel.velocity.own + state.travel.velocity.knockback + output.ground_velocity;
+    let velocity = state.move_state.velocity.own
+        + state.move_state.velocity.knockback
+        + output.ground_velocity;
     let pushes = &mut output.pushes;
     pushes.extend(weight);
-    for hit in output.path.obstacles.iter().rev() {
+    for hit in output.move_result.obstacles.iter().rev() {
         // The ground is among those done: pushing it would move the character by its own bootstraps.
         let is_done = pushes.iter().any(|push| push.body == hit.owner.body);
         if is_done || pushes.remaining_capacity() < 2 {
@@ -122,8 +126,8 @@ fn push(
     let (prop, up, radius) = (prop_at(mover, hit)?, mover.up, mover.shape.radius);
     let inward = direction(level(-hit.normal, up))?;
     let heading = direction(level(velocity - ground_velocity, up))?;
-    let grips = heading.dot(&inward) > GRIP;
-    let along = if grips { heading } else { inward };
+    let is_head_on = heading.dot(&inward) > HEAD_ON;
+    let along = if is_head_on { heading } else { inward };
     // The push is as wide as the character and level with the prop's middle, so that a crate
     // neither spins away nor tips, while a door still swings.
     let arm = level(

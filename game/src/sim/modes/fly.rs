@@ -29,18 +29,20 @@ impl Mode for Fly {
 
     fn step(&self, character: &mut ModeContext, is_climbing: &mut bool) -> ModeFlow {
         *is_climbing = (character.take_jump_press() || *is_climbing) && character.is_jump_held();
-        let (config, command) = (character.config, character.command);
-        let climb = f32::from(*is_climbing) - f32::from(character.wants_to_crouch());
+        let climb = match (*is_climbing, character.wants_to_crouch()) {
+            (true, false) => 1.0,
+            (false, true) => -1.0,
+            _ => 0.0,
+        };
         let way = (character.move_direction() + character.up() * climb).cap_magnitude(1.0);
-        let speed = config
-            .move_speed
-            .max(config.sprint_speed * f32::from(command.sprint));
-        let steered = approach(
-            character.velocity(),
-            way * speed,
-            config.acceleration * character.dt(),
-        );
-        character.slide(command.velocity.unwrap_or(steered));
+        let settings = character.settings();
+        let speed = match character.is_sprinting() {
+            true => settings.move_speed.max(settings.sprint_speed),
+            false => settings.move_speed,
+        };
+        let max_change = settings.acceleration * character.dt();
+        let steered = approach(character.velocity(), way * speed, max_change);
+        character.slide(character.move_velocity().unwrap_or(steered));
         ModeFlow::Continue
     }
 }

@@ -1,77 +1,58 @@
 //! Walking, and leaving the ground.
 
-use super::{Mode, ModeContext, ModeFlow};
+use super::ModeContext;
 use crate::{
     geometry::{approach, clip, direction, level, level_keeping_length, onto_plane, Vec3},
     sim::{
-        casts::has_character,
-        mover::{Intent, Obstacles},
+        mover::{Intent, Obstacles, Stride},
+        world::has_character,
         MovementEvent, Support,
     },
 };
 
-/// Ends with a jump, or where the ground does.
-pub struct Ground;
-
-impl Mode for Ground {
-    const NAME: &'static str = "ground";
-    type Data = ();
-
-    fn step(&self, character: &mut ModeContext, _: &mut ()) -> ModeFlow {
-        let (velocity, fastest) = character.steer();
-        let Some(ground) = character.travel.support else {
-            return ModeFlow::End;
-        };
-        character.stride(&ground, velocity.cap_magnitude(fastest));
-        ModeFlow::Continue
-    }
-}
+pub const NAME: &str = "ground";
 
 impl ModeContext<'_> {
-    /// Walks for the rest of the step, at its `own` velocity and that of any knockback.
+    /// Walks for the rest of the step. False, with no move, after a jump or where there is no ground.
+    pub(super) fn step_on_ground(&mut self) -> bool {
+        let steering = self.steer();
+        let Some(ground) = self.move_state.support else {
+            return false;
+        };
+        self.stride(
+            &ground,
+            steering.velocity.cap_magnitude(steering.peak_speed),
+        );
+        true
+    }
+
+    /// Walks for the rest of the step, at the character's `own` velocity and that of any knockback.
     pub(super) fn stride(&mut self, ground: &Support, own: Vec3) {
-        let (mover, dt) = (self.mover, self.take_time());
+        let (mover, from, dt) = (self.mover, self.local_foot(), self.take_time());
         if dt <= 0.0 {
             return;
         }
-        let (grip, belt) = self.grip_and_belt();
-        let (knockback, path) = (&mut self.travel.velocity.knockback, &mut *self.path);
-        let (before, braking) = (*knockback, self.config.knockback_braking * grip);
-        *knockback = approach(before, Vec3::zeros(), braking * dt);
-        // The feet hold against what they can stop within a step, so a steady wind makes no creep.
-        let skid = match *knockback == Vec3::zeros() {
-            true => Vec3::zeros(),
-            false => (before + *knockback) / 2.0,
-        };
-        let motion = (own + skid + belt) * dt;
-
-        let snap = mover.snap(self.config);
+        let (skid, belt) = (self.brake_knockback(dt), self.belt_velocity());
+        let (motion, snap) = ((own + skid + belt) * dt, mover.snap(self.config));
         let mut obstacles = Obstacles::new();
-        let mut stride = mover.walk(path.foot, ground, motion, snap, &mut obstacles);
-        if (self.unsteered.is_some() || has_character(&obstacles)) && skid == Vec3::zeros() {
-            let wanted = self.unsteered.unwrap_or(self.wish.velocity) + belt;
-            let intent = Intent {
-                heading: direction(wanted).unwrap_or_default(),
-                is_jammed: self.travel.avoidance.is_jammed(),
-            };
-            let edges = mover.edges_neared(path.foot, stride.foot, intent);
-            if !edges.is_empty() {
-                stride = mover.walk_along(&edges, [path.foot, stride.foot], ground, intent, snap);
-                // Or what is left of a sidestep would take it over once the other has passed.
-                self.travel.velocity.own = clip(self.travel.velocity.own, &edges);
-            }
+        let mut stride = mover.walk(from, ground, motion, snap, &mut obstacles);
+        let is_turned_by_crowd = self.unsteered.is_some() || has_character(&obstacles);
+        if is_turned_by_crowd && skid == Vec3::zeros() {
+            self.keep_from_edges(&mut stride, ground, belt);
         }
-        let travel = level(stride.foot - path.foot, mover.up);
+
+        let result = &mut *self.move_result;
         let normal = stride.support.map_or(ground.normal, |next| next.normal);
-        path.velocity = onto_plane(travel, normal, mover.up) / dt;
-        path.conveyor = Vec3::zeros();
+        result.velocity = onto_plane(level(stride.foot - from, mover.up), normal, mover.up) / dt;
+        result.conveyor = Vec3::zeros();
         if belt != Vec3::zeros() {
             let way = direction(onto_plane(belt, normal, mover.up));
-            path.conveyor = way.unwrap_or_default() * belt.norm();
-            path.velocity -= path.conveyor;
+            result.conveyor = way.unwrap_or_default() * belt.norm();
+            result.velocity -= result.conveyor;
         }
-        path.foot = stride.foot;
-        path.stepped_up += stride.stepped_up;
+        result.foot = stride.foot;
+        result.stepped_up += stride.stepped_up;
+        let knockback = &mut self.move_state.velocity.knockback;
         for hit in &obstacles {
             if let Some(wall) = direction(level(hit.normal, mover.up)) {
                 *knockback -= wall * knockback.dot(&wall).min(0.0);
@@ -79,52 +60,92 @@ impl ModeContext<'_> {
         }
         self.meet(&obstacles);
         match stride.support {
-            Some(support) => self.travel.support = Some(support),
+            Some(support) => self.move_state.support = Some(support),
             None => self.lose_ground(),
         }
     }
 
-    /// The belt's velocity is level, as all that is walked is.
+    /// Returns the knockback's mean velocity over `dt` seconds.
+    fn brake_knockback(&mut self, dt: f32) -> Vec3 {
+        let before = self.move_state.velocity.knockback;
+        if before == Vec3::zeros() {
+            return Vec3::zeros();
+        }
+        let grip = self.underfoot().map_or(1.0, |material| material.grip);
+        let after = approach(
+            before,
+            Vec3::zeros(),
+            self.config.knockback_braking * grip * dt,
+        );
+        self.move_state.velocity.knockback = after;
+        // The feet hold against what they can stop within a step, so a steady wind makes no creep.
+        match after == Vec3::zeros() {
+            true => Vec3::zeros(),
+            false => (before + after) / 2.0,
+        }
+    }
+
+    /// Makes a `stride` again along any edge of a drop that a crowd has turned it towards.
+    fn keep_from_edges(&mut self, stride: &mut Stride, ground: &Support, belt: Vec3) {
+        let (mover, from) = (self.mover, self.local_foot());
+        let wanted = self.unsteered.unwrap_or(self.wish.velocity) + belt;
+        let intent = Intent {
+            heading: direction(wanted).unwrap_or_default(),
+            is_jammed: self.move_state.avoidance.is_jammed(),
+        };
+        let edges = mover.edges_neared(from, stride.foot, intent);
+        if !edges.is_empty() {
+            let snap = mover.snap(self.config);
+            *stride = mover.walk_along(&edges, from, stride.foot, ground, intent, snap);
+            // Or what is left of a sidestep would take the character over once the other has passed.
+            self.move_state.velocity.own = clip(self.move_state.velocity.own, &edges);
+        }
+    }
+
+    /// Horizontal, as every velocity that is walked is.
     #[inline]
-    fn grip_and_belt(&self) -> (f32, Vec3) {
-        self.underfoot().map_or((1.0, Vec3::zeros()), |material| {
-            let along = level(material.conveyor, self.floor_normal());
-            (material.grip, level_keeping_length(along, self.up()))
-        })
+    fn belt_velocity(&self) -> Vec3 {
+        let Some((material, ground)) = self.underfoot().zip(self.move_state.support) else {
+            return Vec3::zeros();
+        };
+        level_keeping_length(level(material.conveyor, ground.normal), self.up())
     }
 
     pub(super) fn take_off(&mut self) {
         self.leave_ground();
         self.start_falling();
-        self.travel.jump.end_coyote_time();
-        self.travel.may_cut_jump = false;
+        self.move_state.jump.end_coyote_time();
+        self.move_state.may_cut_jump = false;
     }
 
     /// The ground is gone from under the character: a fall, unless there is more just below.
     pub(super) fn lose_ground(&mut self) {
         self.leave_ground();
         let reach = self.config.fall_threshold + 2.0 * self.mover.gap();
-        match self.mover.floor_gap(self.path.foot, reach) {
-            Some(_) => self.travel.drop_left = Some(reach),
+        match self.mover.floor_gap(self.local_foot(), reach) {
+            Some(_) => self.move_state.drop_left = Some(reach),
             None => self.start_falling(),
         }
     }
 
     fn leave_ground(&mut self) {
-        let kept = self.frame.kept_velocity + self.grip_and_belt().1;
-        let travel = &mut *self.travel;
-        if travel.support.take().is_some() {
-            (travel.velocity.inherited, travel.velocity.vertical) = (kept, 0.0);
-            (travel.reaching, self.path.conveyor) = Default::default();
-            travel.take_off_speed = travel.velocity.own.norm();
-            (travel.drop_left, travel.free_rise) = (Some(0.0), 0.0);
+        let kept = self.frame.kept_velocity + self.belt_velocity();
+        let move_state = &mut *self.move_state;
+        if move_state.support.take().is_some() {
+            move_state.velocity.inherited = kept;
+            move_state.velocity.vertical = 0.0;
+            move_state.air_heading = Vec3::zeros();
+            move_state.take_off_speed = move_state.velocity.own.norm();
+            move_state.drop_left = Some(0.0);
+            move_state.free_rise = 0.0;
+            self.move_result.conveyor = Vec3::zeros();
         }
     }
 
     pub(super) fn start_falling(&mut self) {
-        if self.travel.drop_left.take().is_some() {
-            self.path.note(MovementEvent::LeftGround);
+        if self.move_state.drop_left.take().is_some() {
+            self.move_result.note(MovementEvent::LeftGround);
         }
-        self.travel.is_falling = true;
+        self.move_state.is_falling = true;
     }
 }

@@ -44,7 +44,7 @@ impl JumpClock {
         self.pressed.is_some()
     }
 
-    /// Seconds since it walked off the ground. After a jump, that is long ago.
+    /// Seconds since the character walked off the ground. After a jump, that is long ago.
     pub fn since_ground(&self) -> f32 {
         self.since_ground
     }
@@ -70,7 +70,9 @@ impl JumpClock {
             && self.since_landing >= config.landing_lock
             && (from_ground || self.air_jumps_used < config.air_jumps);
         if jumps {
-            self.air_jumps_used += u8::from(!from_ground);
+            if !from_ground {
+                self.air_jumps_used += 1;
+            }
             self.pressed = None;
             self.since_jump = 0.0;
             self.end_coyote_time();

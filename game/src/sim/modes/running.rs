@@ -5,15 +5,24 @@ use fyrox::core::visitor::{prelude::*, BinaryBlob};
 use postcard::{de_flavors::Flavor, Deserializer};
 use serde::{de::DeserializeOwned, Deserialize, Serialize};
 
+/// The most bytes that a mode's data may take.
+pub const DATA_LIMIT: usize = 128;
+/// Bytes. Serde takes no longer array.
+const CHUNK: usize = 32;
+
 /// A hash of a mode's name, the same in every program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModeId(u32);
 
 impl ModeId {
     /// 32-bit FNV-1a.
-    pub(super) fn of(name: &str) -> Self {
-        let mix = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-        Self(name.bytes().fold(0x811c_9dc5, mix))
+    pub const fn of(name: &str) -> Self {
+        let (mut hash, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
+        while let [byte, others @ ..] = rest {
+            hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
+            rest = others;
+        }
+        Self(hash)
     }
 }
 
@@ -28,75 +37,81 @@ impl Visit for ModeId {
 #[serde(deny_unknown_fields)]
 pub struct Running {
     pub(super) id: ModeId,
-    /// Whether game code added the mode. It may have a built-in one's name, with other data.
-    pub(super) is_added: bool,
-    /// In two halves, since serde takes arrays of up to 32.
-    data: [[u8; 32]; 2],
-    /// A bit for each byte of `data` at which a float starts, so that a program can look for NaN
-    /// before it knows the mode.
-    floats: u64,
+    /// Tells two modes of one name apart, whose data differ.
+    pub(super) priority: i8,
+    data: [[u8; CHUNK]; DATA_LIMIT / CHUNK],
+    /// Where the floats in `data` are, so that a program can look for NaN before it knows the mode.
+    floats: FloatStarts,
 }
 
-pub fn running<M: Mode>(data: &M::Data) -> Result<Running, ModeFault> {
-    let fault = ModeFault::Data(M::NAME);
-    let mut running = Running {
-        id: ModeId::of(M::NAME),
-        ..Default::default()
-    };
-    postcard::to_slice(data, running.data.as_flattened_mut()).map_err(|_| fault)?;
-    (_, running.floats) = running.decode::<M::Data>().ok_or(fault)?;
-    Ok(running)
-}
+/// A bit for each byte of a mode's data, set where a float starts.
+type FloatStarts = [u8; DATA_LIMIT / 8];
 
 impl Running {
+    pub(super) fn of<M: Mode>(data: &M::Data) -> Result<Self, ModeFault> {
+        let fault = ModeFault::Data(M::NAME);
+        let mut running = Self {
+            id: const { ModeId::of(M::NAME) },
+            priority: M::PRIORITY,
+            ..Default::default()
+        };
+        postcard::to_slice(data, running.data.as_flattened_mut()).map_err(|_| fault)?;
+        (_, running.floats) = running.decode::<M::Data>().ok_or(fault)?;
+        Ok(running)
+    }
+
+    pub fn is<M: Mode>(&self) -> bool {
+        self.id == const { ModeId::of(M::NAME) } && self.priority == M::PRIORITY
+    }
+
     pub(super) fn data<M: Mode>(&self) -> Result<M::Data, ModeFault> {
         let (data, _) = self.decode().ok_or(ModeFault::Data(M::NAME))?;
         Ok(data)
     }
 
     /// The data and where its floats are. `None` if it is of another type, or holds a NaN.
-    fn decode<T: DeserializeOwned>(&self) -> Option<(T, u64)> {
+    fn decode<T: DeserializeOwned>(&self) -> Option<(T, FloatStarts)> {
         let mut input = Deserializer::from_flavor(FloatFinder {
             bytes: self.data.as_flattened(),
             next: 0,
-            floats: 0,
+            floats: FloatStarts::default(),
         });
         let data = T::deserialize(&mut input).ok()?;
         Some((data, input.finalize().ok()?))
     }
 
     pub(in crate::sim) fn has_nan(&self) -> bool {
+        let is_float = |start: usize| self.floats[start / 8] & (1 << (start % 8)) != 0;
         let mut words = self.data.as_flattened().windows(4).enumerate();
-        words.any(|(start, word)| self.floats & (1 << start) != 0 && is_nan(word))
-    }
-
-    /// False if this is the built-in mode `M`, with data that fails the test.
-    pub(in crate::sim) fn passes<M: Mode>(&self, test: impl FnOnce(&M::Data) -> bool) -> bool {
-        let is_other = self.is_added || self.id != ModeId::of(M::NAME);
-        is_other || self.data::<M>().is_ok_and(|data| test(&data))
+        words.any(|(start, word)| is_float(start) && is_nan(word))
     }
 }
 
-/// A missing field keeps its default. The data is one blob, without the zeros at its end.
+/// A missing field keeps its default.
 impl Visit for Running {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        let mut region = visitor.enter_region(name)?;
-        let bytes = self.data.as_flattened_mut();
-        let last = bytes.iter().rposition(|byte| *byte != 0);
-        let mut used = bytes[..last.map_or(0, |last| last + 1)].to_vec();
+        let region = &mut visitor.enter_region(name)?;
         let outcomes = [
-            self.id.visit("Id", &mut region),
-            self.is_added.visit("IsAdded", &mut region),
-            self.floats.visit("Floats", &mut region),
-            BinaryBlob { vec: &mut used }.visit("Data", &mut region),
+            self.id.visit("Id", region),
+            self.priority.visit("Priority", region),
+            visit_bytes(&mut self.floats, "FloatStarts", region),
+            visit_bytes(self.data.as_flattened_mut(), "Data", region),
         ];
-        if !region.is_reading() {
-            return outcomes.into_iter().collect();
+        if region.is_reading() {
+            return Ok(());
         }
-        used.resize(bytes.len(), 0);
-        bytes.copy_from_slice(&used);
-        Ok(())
+        outcomes.into_iter().collect()
     }
+}
+
+/// As one blob, without the zeros at its end.
+fn visit_bytes(bytes: &mut [u8], name: &str, visitor: &mut Visitor) -> VisitResult {
+    let last = bytes.iter().rposition(|byte| *byte != 0);
+    let mut used = bytes[..last.map_or(0, |last| last + 1)].to_vec();
+    BinaryBlob { vec: &mut used }.visit(name, visitor)?;
+    used.resize(bytes.len(), 0);
+    bytes.copy_from_slice(&used);
+    Ok(())
 }
 
 /// For the bytes of an `f32` or an `f64`.
@@ -111,11 +126,11 @@ fn is_nan(bytes: &[u8]) -> bool {
 struct FloatFinder<'a> {
     bytes: &'a [u8],
     next: usize,
-    floats: u64,
+    floats: FloatStarts,
 }
 
 impl<'a> Flavor<'a> for FloatFinder<'a> {
-    type Remainder = u64;
+    type Remainder = FloatStarts;
     type Source = &'a [u8];
 
     fn pop(&mut self) -> postcard::Result<u8> {
@@ -134,14 +149,15 @@ impl<'a> Flavor<'a> for FloatFinder<'a> {
         }
         self.next += count;
         // An `f64` is marked by its upper half, which reads as an `f32` NaN whenever the whole is
-        // one. That of an infinity does too, and is left unmarked.
+        // a NaN. The upper half of an infinity does too, and so is left unmarked.
         if matches!(count, 4 | 8) && !is_nan(&taken[count - 4..]) {
-            self.floats |= 1 << (self.next - 4);
+            let start = self.next - 4;
+            self.floats[start / 8] |= 1 << (start % 8);
         }
         Ok(taken)
     }
 
-    fn finalize(self) -> postcard::Result<u64> {
+    fn finalize(self) -> postcard::Result<FloatStarts> {
         Ok(self.floats)
     }
 }

@@ -1,6 +1,6 @@
 //! What input does in a step on the ground or in the air: it steers, and it may jump.
 
-use super::ModeContext;
+use super::{context::Steering, ModeContext};
 use crate::{
     geometry::{approach, direction, level, Vec3, TINY},
     sim::{Hit, MovementEvent},
@@ -12,42 +12,41 @@ const UPHILL_CLEARANCE: f32 = 0.3;
 const SLOWING: f32 = 0.99;
 
 impl ModeContext<'_> {
-    /// The character's own velocity over this step, and the most that its speed reaches. Input acts
-    /// once in a step, even if the ground and the air share it.
-    pub(super) fn steer(&mut self) -> (Vec3, f32) {
-        if let Some(steered) = self.steered {
-            return steered;
+    /// Input acts once in a step, even if the ground and the air share the step.
+    pub(super) fn steer(&mut self) -> Steering {
+        if let Some(steering) = self.steering {
+            return steering;
         }
-        let before = self.travel.velocity.own;
+        let before = self.move_state.velocity.own;
         let exact = self.accelerate();
-        let after = self.travel.velocity.own;
+        let after = self.move_state.velocity.own;
         self.try_jump();
-        // The mean makes the distance covered the same at any tick rate.
-        let velocity = exact.unwrap_or((before + after) / 2.0);
-        *self
-            .steered
-            .insert((velocity, before.norm().max(after.norm())))
+        *self.steering.insert(Steering {
+            // The mean makes the distance covered the same at any tick rate.
+            velocity: exact.unwrap_or((before + after) / 2.0),
+            peak_speed: before.norm().max(after.norm()),
+        })
     }
 
     pub(super) fn meet(&mut self, hits: &[Hit]) {
-        self.path.meet(hits);
+        self.move_result.meet(hits);
         if let Some(last) = hits.last() {
-            self.travel.blocked_by = direction(level(last.normal, self.mover.up));
+            self.move_state.blocked_by = direction(level(last.normal, self.mover.up));
         }
     }
 
     /// Changes the character's own velocity. Returns it if it was set rather than approached.
     fn accelerate(&mut self) -> Option<Vec3> {
-        let (wish, config, grounded) = (&self.wish, self.config, self.travel.is_grounded());
+        let (wish, config, grounded) = (&self.wish, self.config, self.move_state.is_grounded());
         let is_sinking = self.velocity_in_frame().vertical <= 0.0;
         let (grip, factor) = self
             .underfoot()
             .map_or((1.0, 1.0), |ground| (ground.grip, ground.speed_factor));
-        let travel = &mut *self.travel;
-        let own = &mut travel.velocity.own;
-        // Pressing on a wall keeps the speed, so that it is all there once past the corner. It
-        // must not delay turning away.
-        if let Some(wall) = travel
+        let move_state = &mut *self.move_state;
+        let own = &mut move_state.velocity.own;
+        // Pressing on a wall keeps the speed, so that all of it is there once past the corner. That
+        // stored speed must not delay turning away.
+        if let Some(wall) = move_state
             .blocked_by
             .take()
             .filter(|w| wish.velocity.dot(w) >= 0.0)
@@ -56,12 +55,12 @@ impl ModeContext<'_> {
         }
         let exact = wish.exact_on_ground.map(|exact| exact * factor);
         if let Some(exact) = exact.filter(|_| {
-            grounded && grip >= 1.0 || !grounded && wish.exact_in_air && travel.steep.is_none()
+            grounded && grip >= 1.0 || !grounded && wish.exact_in_air && move_state.steep.is_none()
         }) {
             *own = exact;
             return Some(exact);
         }
-        if let Some(ground) = travel.support.filter(|_| grip < 1.0) {
+        if let Some(ground) = move_state.support.filter(|_| grip < 1.0) {
             // The feet must make up for what the slope does to them.
             *own += level(ground.normal, self.mover.up) * self.gravity * (1.0 - grip) * self.dt;
         }
@@ -74,11 +73,11 @@ impl ModeContext<'_> {
             (false, false) if exact.is_some() => 0.0,
             (false, false) => config.air_braking,
         };
-        if exact.is_some() && !grounded && !wish.exact_in_air && travel.take_off_speed > TINY {
-            target *= travel.take_off_speed / wish.top_speed.max(TINY);
+        if exact.is_some() && !grounded && !wish.exact_in_air && move_state.take_off_speed > TINY {
+            target *= move_state.take_off_speed / wish.top_speed.max(TINY);
         }
         // On a steep face input steers across it and away, and does not hold the slide back.
-        let face = travel.steep.map(|normal| level(normal, self.mover.up));
+        let face = move_state.steep.map(|normal| level(normal, self.mover.up));
         if let Some(downhill) = face.and_then(direction).filter(|_| is_sinking) {
             let slide = downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
             target = (target + slide).cap_magnitude(own.norm().max(target.norm()));
@@ -88,22 +87,26 @@ impl ModeContext<'_> {
     }
 
     fn try_jump(&mut self) {
-        let (config, up, grounded) = (self.config, self.mover.up, self.travel.is_grounded());
+        let (config, up, grounded) = (self.config, self.mover.up, self.move_state.is_grounded());
         let jump_speed = (2.0 * self.gravity.max(0.0) * config.jump_height).sqrt();
         let allowed = jump_speed > 0.0 && !self.command.jump_vetoed;
-        if self.travel.jump.advance(config, grounded, allowed, self.dt) {
-            let ground = self.travel.support.map(|support| support.normal);
-            self.path.note(MovementEvent::Jumped);
+        if self
+            .move_state
+            .jump
+            .advance(config, grounded, allowed, self.dt)
+        {
+            let ground = self.move_state.support.map(|support| support.normal);
+            self.move_result.note(MovementEvent::Jumped);
             self.take_off();
-            let velocity = &mut self.travel.velocity;
+            let velocity = &mut self.move_state.velocity;
             let uphill = ground.map_or(0.0, |normal| -velocity.own.dot(&normal) / normal.dot(&up));
             velocity.vertical = jump_speed.max(uphill + UPHILL_CLEARANCE * jump_speed);
             // A rising lift adds to a jump, but a sinking one does not swallow it.
             velocity.inherited -= up * velocity.inherited.dot(&up).min(0.0);
-            self.travel.may_cut_jump = true;
+            self.move_state.may_cut_jump = true;
         }
-        if !self.command.jump_held && std::mem::take(&mut self.travel.may_cut_jump) {
-            let vertical = &mut self.travel.velocity.vertical;
+        if !self.command.jump_held && std::mem::take(&mut self.move_state.may_cut_jump) {
+            let vertical = &mut self.move_state.velocity.vertical;
             *vertical -= vertical.max(0.0) * (1.0 - config.release_factor);
         }
     }

@@ -4,7 +4,7 @@ use super::Mover;
 use crate::{
     geometry::{Capsule, Vec3},
     sim::{
-        contacts::{Contacts, TOUCHING},
+        world::{Contacts, TOUCHING},
         Id,
     },
 };

@@ -14,9 +14,9 @@ const MAX_PLANES: usize = 8;
 /// Which part of the solids' motion to go along with.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
-    /// What they have done since the last tick, which has brought them to where they are.
+    /// The solids' motion since the last tick, which has brought them to where they are.
     Moved,
-    /// What they will do during the physics step.
+    /// Their motion during the physics step.
     Coming,
 }
 
@@ -44,14 +44,19 @@ impl Mover<'_> {
             match solid.kind {
                 _ if solid.body == carrier => motion,
                 BodyKind::Level => shift,
-                _ => motion * f32::from((shift - motion).norm() < shift.norm()),
+                _ if (shift - motion).norm() < shift.norm() => motion,
+                _ => Vec3::zeros(),
             }
         };
         let mut planes = ArrayVec::<(Plane, Hit), MAX_PLANES>::new();
         let mut passed = ArrayVec::<Id, MAX_PLANES>::new();
         let (mut allowed, mut time, mut crusher) = (motion, 0.0, None);
         for _ in 0..MAX_PLANES {
-            let behind = f32::from(phase == Phase::Moved);
+            // A solid that has made its move began it one whole move behind its pose.
+            let behind = match phase {
+                Phase::Moved => 1.0,
+                Phase::Coming => 0.0,
+            };
             let course = |solid: &Solid| {
                 let shift = shift_of(solid);
                 (!passed.contains(&solid.body))

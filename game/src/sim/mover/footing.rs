@@ -17,16 +17,18 @@ const FLOOR_SAMPLES: [f32; 4] = [0.03, 0.12, 0.24, 0.36];
 const TOP_SAMPLES: [f32; 5] = [0.012, 0.06, 0.12, 0.2, 0.28];
 /// Metres that rays start above, and end below, the heights of interest.
 const RAY_MARGIN: f32 = 0.02;
-/// Ledges make a cliff, not stairs, if their treads are shallower than this share of their rise…
+/// Ledges make a cliff, not stairs, if their treads are shallower than this share of their rise.
 const TREAD_PER_RISE: f32 = 0.7;
-/// …kept within these metres.
-const MIN_TREAD: (f32, f32) = (0.155, 0.25);
+/// Metres. A shallower tread is never a stair's, however low its rise.
+const SHALLOWEST_TREAD: f32 = 0.155;
+/// Metres. A deeper tread is always a stair's.
+const AMPLE_TREAD: f32 = 0.25;
 /// Metres above a tread at which the next riser is looked for.
 const RISER_PROBE_HEIGHT: f32 = 0.15;
 /// The cosine of 30°: a riser that faces the tread's edge this well belongs to the same flight.
 const FACING_RISER: f32 = 0.866;
 /// The cosine of 5°. What slopes more is a hillside, and no tread of spiral stairs.
-const LEVEL_TREAD: f32 = 0.996;
+const FLAT_TREAD: f32 = 0.996;
 /// Metres. Bumps lower than this are rough floor, whatever their shape.
 const ROUGHNESS: f32 = 0.1;
 /// Metres. An edge lower than this is the crest of a slope, not a step.
@@ -208,7 +210,8 @@ impl Mover<'_> {
         let height =
             (top + RISER_PROBE_HEIGHT * self.unit).min(limit.max(top + ROUGHNESS * self.unit));
         let rise = top - (limit - self.max_step);
-        let depth = (rise * TREAD_PER_RISE).clamp(MIN_TREAD.0 * self.unit, MIN_TREAD.1 * self.unit);
+        let depth =
+            (rise * TREAD_PER_RISE).clamp(SHALLOWEST_TREAD * self.unit, AMPLE_TREAD * self.unit);
         let is_deep_at = |edge: Vec3| {
             let riser = self.look_inward(self.at_height(edge, height), inward, depth);
             riser.is_none_or(|ray| {
@@ -222,11 +225,11 @@ impl Mover<'_> {
             let tread = self
                 .world
                 .ray(from, -self.up, height - top + RAY_MARGIN * self.unit);
-            let is_level = |ray: &RayHit| {
-                self.height(ray.normal) > LEVEL_TREAD
+            let is_flat = |ray: &RayHit| {
+                self.height(ray.normal) > FLAT_TREAD
                     && (self.height(ray.point) - top).abs() < RAY_MARGIN * self.unit
             };
-            tread.is_some_and(|ray| self.is_floor(&ray) && is_level(&ray)) && is_deep_at(edge)
+            tread.is_some_and(|ray| self.is_floor(&ray) && is_flat(&ray)) && is_deep_at(edge)
         };
         let side = self.up.cross(&inward) * self.shape.radius;
         is_deep_at(contact) || widens_to(contact + side) || widens_to(contact - side)

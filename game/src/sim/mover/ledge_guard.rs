@@ -12,14 +12,14 @@ const MARGIN: f32 = 0.5;
 /// Degrees from a direction at which an edge is looked for. The first three find any that a move
 /// that way comes nearer to.
 const BEARINGS: [f32; 6] = [0.0, 60.0, -60.0, 120.0, -120.0, 180.0];
-/// The sine of 15°. One who heads for an edge more squarely than this means to go over it…
+/// The sine of 15°. A character that heads for an edge more squarely means to go over it.
 const DELIBERATE: f32 = 0.26;
-/// …and the sine of 50°, in a jam, which turns walkers from the way that they had taken.
+/// The sine of 50°: the same limit in a jam, which turns walkers from the way that they had taken.
 const DELIBERATE_IN_JAM: f32 = 0.77;
 /// The share of a move that may go towards an edge by rounding.
 const ALONG: f32 = 0.01;
 
-/// The level normal of each edge, which points back onto the floor.
+/// The horizontal normal of each edge, which points back onto the floor.
 pub type Edges = ArrayVec<Vec3, 3>;
 
 /// Where a character means to go. An edge that it heads over is not kept from it.
@@ -30,7 +30,7 @@ pub struct Intent {
 }
 
 impl Mover<'_> {
-    /// The edge of a drop, higher than a step, that is within the level `offset` of the foot: its
+    /// The edge of a drop, higher than a step, that is within the horizontal `offset` of the foot: its
     /// normal, and the metres by which the foot may yet come nearer.
     fn edge_within(&self, foot: Vec3, offset: Vec3, intent: Intent) -> Option<(Vec3, f32)> {
         let radius = self.shape.radius;
@@ -61,7 +61,7 @@ impl Mover<'_> {
         Some((-outward, (distance - MARGIN * radius).max(0.0)))
     }
 
-    /// Those that are within a radius, all round.
+    /// The edges that are within a radius, all round.
     pub fn edges_around(
         &self,
         foot: Vec3,
@@ -73,7 +73,7 @@ impl Mover<'_> {
         })
     }
 
-    /// Those that a move `from` one place `to` another has come too near.
+    /// The edges that a move `from` one place `to` another has come too near.
     pub fn edges_neared(&self, from: Vec3, to: Vec3, intent: Intent) -> Edges {
         let Some(way) = direction(level(to - from, self.up)) else {
             return Edges::new();
@@ -93,7 +93,8 @@ impl Mover<'_> {
     pub fn walk_along(
         &self,
         edges: &Edges,
-        [from, to]: [Vec3; 2],
+        from: Vec3,
+        to: Vec3,
         ground: &Support,
         intent: Intent,
         snap: f32,

@@ -12,10 +12,10 @@ pub use drift::Phase;
 pub use footing::{Footing, Support};
 pub use ledge_guard::Intent;
 pub use probe::GroundCache;
-pub use slide::Velocity;
-pub use walk::Obstacles;
+pub use slide::{Flight, Velocity};
+pub use walk::{Obstacles, Stride};
 
-use super::{casts::Owner, Config, Material, RayHit, State, World};
+use super::{world::Owner, Config, Material, RayHit, State, World};
 use crate::geometry::{level, scale_for, Capsule, Vec3};
 
 /// Degrees added to the slope limit, so that a slope of exactly that angle is walkable.
@@ -93,11 +93,10 @@ impl<'a> Mover<'a> {
     /// `None` for a collider with no `Surface`.
     #[inline]
     pub fn material(&self, owner: &Owner) -> Option<Material> {
-        let source = self.world.source;
-        owner
-            .rules
-            .has_material
-            .then(|| source.material(owner.collider))?
+        match owner.rules.has_material {
+            true => self.world.source.material(owner.collider),
+            false => None,
+        }
     }
 
     /// How far the steepest walkable slope rises over a metre.

@@ -114,7 +114,7 @@ impl Mover<'_> {
         let lift = (PROBE_LIFT * self.unit).min(self.height(self.shape.head()));
         let from = foot + self.up * lift;
         let length = lift + reach + 2.0 * self.gap();
-        // One that is about to bump into this character may seem to be inside it, and hide the ground.
+        // A character that is about to bump into this one may seem to be inside it, and hide the ground.
         let (_, hit) =
             self.world
                 .as_it_is()

@@ -104,7 +104,7 @@ impl Zones<Pool> {
         Some(Immersion {
             depth,
             current: smallest.volume.pose * pool.current,
-            carried: carried.unwrap_or_default(),
+            velocity: carried.unwrap_or_default(),
         })
     }
 }

@@ -17,7 +17,13 @@ fn flight_goes_any_way_hovers_and_ends_in_a_fall() {
         assert_eq!(lab.movement().mode(), "ground");
         lab.movement().enter_mode(Fly);
         let way = v(0.0, 0.6, 0.8);
-        assert_eq!(lab.walk(way, 0.5).events(), [MovementEvent::LeftGround]);
+        assert_eq!(
+            lab.walk(way, 0.5).events(),
+            [
+                MovementEvent::LeftGround,
+                MovementEvent::MoveStarted { mode: Fly::NAME }
+            ]
+        );
         expect(
             "the error",
             (lab.run(1.0).moved() - way * SPEED).norm(),
@@ -246,12 +252,12 @@ fn a_faulty_mode_gets_one_message_and_does_no_harm() {
     expect("the movement", lab.run(0.5).path_length(), ..0.001);
     let in_mode = lab.snapshot();
     for _ in 0..2 {
-        lab.movement().enter_mode(Wild([0.0f32; 17]));
+        lab.movement().enter_mode(Wild([0.0f64; 17]));
         lab.run(0.2);
         assert_eq!(lab.movement().mode(), "ground");
     }
     assert!(
-        matches!(&warnings_about("Moody")[..], [only] if only.contains("\"wild\"") && only.contains("64 bytes"))
+        matches!(&warnings_about("Moody")[..], [only] if only.contains("\"wild\"") && only.contains("128 bytes"))
     );
 
     let mut other = Lab::on_floor(Setting::default());
