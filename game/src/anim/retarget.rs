@@ -22,17 +22,17 @@ const PLANTED: f32 = 0.08;
 const UNSEEN: f32 = 0.01;
 /// The share of the leg's length over the floor at which a round foot is in line with its shin.
 const STUMP_LIFT: f32 = 0.3;
-/// Each halves what the last has left, at least.
+/// Rounds of fitting the legs. Each round at least halves the error.
 const PASSES: usize = 4;
 /// Radians that each joint of a finger is bent by. Rigs are built with stiff, flat hands.
 const FINGER_CURL: f32 = 0.35;
 
 /// How one node is posed.
 #[derive(Clone, Copy, Default)]
-struct Drive {
+struct NodeTarget {
     /// From rest, in the tree's space. `None` follows the parent.
     turn: Option<Turn>,
-    /// Where its origin is put. `None` leaves that to the parent.
+    /// Where the node's origin is put. `None` leaves the place to the parent.
     place: Option<Vec3>,
 }
 
@@ -116,7 +116,8 @@ impl Humanoid {
         rotation_of(self.motion(pose, node).fixed_view::<3, 3>(0, 0).into())
     }
 
-    /// The hip, the knee and the ankle, or the same of an arm. A stiff limb's knee is half way.
+    /// The hip, the knee and the ankle, or the shoulder, the elbow and the wrist. A stiff limb's
+    /// middle joint is half way.
     fn joints(&self, pose: &Pose, limb: &Limb) -> [Vec3; 3] {
         let root = pose[limb.upper].column(3).xyz();
         let carrier = limb.end.or(limb.lower).unwrap_or(limb.upper);
@@ -125,7 +126,7 @@ impl Humanoid {
         [root, middle.unwrap_or((root + tip) / 2.0), tip]
     }
 
-    /// How far over the floor the lowest of them is.
+    /// How far over the floor the lowest of the `marks` is.
     fn height(&self, pose: &Pose, marks: &[Mark]) -> f32 {
         let chunks = marks.chunk_by(|a, b| a.0 == b.0);
         let heights = chunks.flat_map(|marks| {
@@ -151,7 +152,8 @@ impl Humanoid {
 
     /// How far the rest pose is from standing straight, with its two sides alike, in lengths of a leg.
     pub fn slouch(&self) -> f32 {
-        let (rest, pelvis) = (self.rest(), self.pelvis());
+        let rest = self.rest();
+        let pelvis = self.pelvis();
         let side = self.up.cross(&self.front);
         let mirrored = |point: Vec3| point - side * 2.0 * (point - pelvis).dot(&side);
         let lopsided = [&self.legs, &self.arms].into_iter().flat_map(|limbs| {
@@ -168,7 +170,7 @@ impl Humanoid {
         self.tree.nodes.iter().map(|node| node.matrix).collect()
     }
 
-    /// How far along a chain of bones each one is, from 0 to 1.
+    /// How far along a chain each of its bones is, from 0 to 1.
     fn shares(&self, chain: &[usize]) -> Vec<f32> {
         let height = |bone: &usize| self.tree.nodes[*bone].origin().dot(&self.up);
         let (low, high) = (height(&chain[0]), height(&chain[chain.len() - 1]));
@@ -181,16 +183,18 @@ impl Humanoid {
         shares
     }
 
-    fn posed(&self, drives: &[Drive]) -> Vec<Matrix4<f32>> {
-        let mut motions = vec![Matrix4::identity(); drives.len()];
+    fn posed(&self, targets: &[NodeTarget]) -> Vec<Matrix4<f32>> {
+        let mut motions = vec![Matrix4::identity(); targets.len()];
         let mut pose = self.rest();
         for (index, node) in self.tree.nodes.iter().enumerate().skip(1) {
-            let (drive, carried) = (drives[index], motions[node.parent]);
-            let mut motion = drive.turn.map_or(carried, Turn::to_homogeneous);
+            let target = targets[index];
+            let carried = motions[node.parent];
+            let mut motion = target.turn.map_or(carried, Turn::to_homogeneous);
             let origin = node.origin().push(1.0);
-            let place = drive.place.unwrap_or((carried * origin).xyz());
+            let place = target.place.unwrap_or((carried * origin).xyz());
             motion.append_translation_mut(&(place - (motion * origin).xyz()));
-            (motions[index], pose[index]) = (motion, motion * node.matrix);
+            motions[index] = motion;
+            pose[index] = motion * node.matrix;
         }
         pose
     }
@@ -207,23 +211,24 @@ impl<'a> Retargeter<'a> {
         }
     }
 
-    /// The target's matrices for the source's, each in its own tree's space.
+    /// Takes the source's matrices and returns the target's. Each set is in its own tree's space.
     pub fn pose(&self, source: &Pose) -> Vec<Matrix4<f32>> {
         let (from, to) = (self.from, self.to);
-        let mut drives = vec![Drive::default(); to.tree.nodes.len()];
+        let mut targets = vec![NodeTarget::default(); to.tree.nodes.len()];
         let neck = |body: &Humanoid| [&body.spine[body.spine.len() - 1..], &body.neck].concat();
-        self.bend(source, &neck(from), &neck(to), &mut drives);
+        self.bend(source, &neck(from), &neck(to), &mut targets);
         // A body with no head has its face on its chest, which must then look where the head does.
-        let spine = match to.neck.is_empty() {
-            true => &[&from.spine[..], &from.neck].concat(),
-            false => &from.spine,
+        let spine = if to.neck.is_empty() {
+            &[&from.spine[..], &from.neck].concat()
+        } else {
+            &from.spine
         };
-        self.bend(source, spine, &to.spine, &mut drives);
+        self.bend(source, spine, &to.spine, &mut targets);
         for side in 0..2 {
-            self.pose_arm(source, side, &mut drives);
+            self.pose_arm(source, side, &mut targets);
         }
-        self.stand(source, &mut drives);
-        to.posed(&drives)
+        self.stand(source, &mut targets);
+        to.posed(&targets)
     }
 
     fn turn(&self, source: &Pose, node: usize) -> Turn {
@@ -231,7 +236,7 @@ impl<'a> Retargeter<'a> {
     }
 
     /// Spreads the turns of one chain of bones over another, which may have more or fewer.
-    fn bend(&self, source: &Pose, from: &[usize], to: &[usize], drives: &mut [Drive]) {
+    fn bend(&self, source: &Pose, from: &[usize], to: &[usize], targets: &mut [NodeTarget]) {
         let given = self.from.shares(from);
         for (bone, share) in to.iter().zip(self.to.shares(to)) {
             let after = given
@@ -241,29 +246,31 @@ impl<'a> Retargeter<'a> {
             let before = after.saturating_sub(1);
             let between = (share - given[before]) / (given[after] - given[before]);
             let [a, b] = [before, after].map(|index| self.turn(source, from[index]));
-            drives[*bone].turn = Some(match between.is_finite() {
-                true => a.try_slerp(&b, between.clamp(0.0, 1.0), 0.0).unwrap_or(b),
-                false => b,
+            targets[*bone].turn = Some(if between.is_finite() {
+                a.try_slerp(&b, between.clamp(0.0, 1.0), 0.0).unwrap_or(b)
+            } else {
+                b
             });
         }
     }
 
-    /// The ways that a limb's two halves point in the source, in the target's space.
+    /// The directions of a limb's two halves in the source, in the target's space.
     fn ways(&self, source: &Pose, limb: &Limb) -> [Vec3; 2] {
         let [root, middle, tip] = self.from.joints(source, limb);
         [middle - root, tip - middle].map(|way| self.across * way.normalize())
     }
 
-    /// Points a limb's halves along `ways`, rolled as the source's are. Returns the swing that
-    /// makes the last half's rest pose the source's.
+    /// Points the halves of the limb `to` along `ways`, rolled as the source's limb `from` is.
+    /// Returns the swing from the last half's rest direction to its counterpart's.
     fn point(
         &self,
         source: &Pose,
-        limbs: [&Limb; 2],
+        from: &Limb,
+        to: &Limb,
         ways: [Vec3; 2],
-        drives: &mut [Drive],
+        targets: &mut [NodeTarget],
     ) -> Turn {
-        let ([from, to], front) = (limbs, self.to.front);
+        let front = self.to.front;
         let [root, middle, tip] = self.to.joints(&self.to.rest(), to);
         let at_rest = self.ways(&self.from.rest(), from);
         let ways = match to.lower {
@@ -281,27 +288,27 @@ impl<'a> Retargeter<'a> {
             };
             aligned = swing(aligned * way, at_rest[half], front) * aligned;
             let turn = self.turn(source, counterpart) * aligned;
-            drives[bone].turn = Some(swing(turn * way, ways[half], front) * turn);
+            targets[bone].turn = Some(swing(turn * way, ways[half], front) * turn);
         }
         aligned
     }
 
-    fn pose_arm(&self, source: &Pose, side: usize, drives: &mut [Drive]) {
+    fn pose_arm(&self, source: &Pose, side: usize, targets: &mut [NodeTarget]) {
         let (from, to) = (&self.from.arms[side], &self.to.arms[side]);
-        let aligned = self.point(source, [from, to], self.ways(source, from), drives);
+        let aligned = self.point(source, from, to, self.ways(source, from), targets);
         if let Some((collar, counterpart)) = to.extra.zip(from.extra) {
-            drives[collar].turn = Some(self.turn(source, counterpart));
+            targets[collar].turn = Some(self.turn(source, counterpart));
         }
         let Some(hand) = to.end else {
             return;
         };
         let turn = self.turn(source, from.end.or(from.lower).unwrap_or(from.upper)) * aligned;
-        drives[hand].turn = Some(turn);
+        targets[hand].turn = Some(turn);
         // At rest the palms face down or inwards, so fingers bend about the forward axis.
         let curl = turn_about(self.to.front, FINGER_CURL * [-1.0, 1.0][side]);
         for &joint in &self.to.fingers[side] {
-            let above = drives[self.to.tree.nodes[joint].parent].turn;
-            drives[joint].turn = above.map(|above| above * curl);
+            let above = targets[self.to.tree.nodes[joint].parent].turn;
+            targets[joint].turn = above.map(|above| above * curl);
         }
     }
 
@@ -315,42 +322,52 @@ impl<'a> Retargeter<'a> {
     }
 
     /// Poses the legs along `ways` under a pelvis that is at `pelvis`.
-    fn pose_legs(&self, source: &Pose, pelvis: Vec3, ways: [[Vec3; 2]; 2], drives: &mut [Drive]) {
-        let (to, hips) = (self.to, self.to.spine[0]);
-        let turn = drives[hips].turn.unwrap_or_default();
+    fn pose_legs(
+        &self,
+        source: &Pose,
+        pelvis: Vec3,
+        ways: [[Vec3; 2]; 2],
+        targets: &mut [NodeTarget],
+    ) {
+        let to = self.to;
+        let hips = self.to.spine[0];
+        let turn = targets[hips].turn.unwrap_or_default();
         for bone in [hips, to.base] {
             let place = pelvis + turn * (to.tree.nodes[bone].origin() - to.pelvis());
-            (drives[bone].turn, drives[bone].place) = (Some(turn), Some(place));
+            targets[bone].turn = Some(turn);
+            targets[bone].place = Some(place);
         }
         for ((from, leg), ways) in self.from.legs.iter().zip(&to.legs).zip(ways) {
-            self.point(source, [from, leg], ways, drives);
+            self.point(source, from, leg, ways, targets);
             let foot = from.end.map(|foot| self.turn(source, foot));
             if let Some(bone) = leg.end {
                 let foot = foot.unwrap_or_default();
                 let shin = leg
                     .lower
                     .filter(|_| leg.is_stump)
-                    .and_then(|shin| drives[shin].turn);
-                drives[bone].turn =
+                    .and_then(|shin| targets[shin].turn);
+                targets[bone].turn =
                     Some(shin.map_or(foot, |shin| self.stump(source, from, foot, shin)));
             }
             if let Some((toes, counterpart)) = leg.extra.zip(from.extra) {
-                drives[toes].turn = Some(self.turn(source, counterpart));
+                targets[toes].turn = Some(self.turn(source, counterpart));
             }
         }
-        let pose = to.posed(drives);
+        let pose = to.posed(targets);
         for leg in &to.legs {
             let loose = leg.end.filter(|foot| !to.tree.is_within(*foot, leg.upper));
             if let Some((foot, shin)) = loose.zip(leg.lower) {
                 let from_ankle = to.tree.nodes[foot].origin() - leg.tip;
-                let turn = drives[foot].turn.unwrap_or_default();
-                drives[foot].place = Some(to.moved(&pose, shin, leg.tip) + turn * from_ankle);
+                let turn = targets[foot].turn.unwrap_or_default();
+                targets[foot].place = Some(to.moved(&pose, shin, leg.tip) + turn * from_ankle);
             }
         }
     }
 
-    fn stand(&self, source: &Pose, drives: &mut [Drive]) {
-        let (from, to, up) = (self.from, self.to, self.to.up);
+    fn stand(&self, source: &Pose, targets: &mut [NodeTarget]) {
+        let from = self.from;
+        let to = self.to;
+        let up = self.to.up;
         let joints = from.legs.each_ref().map(|leg| from.joints(source, leg));
         let base = |body: &Humanoid| level(body.pelvis(), body.up) + body.up * body.floor;
         let carry = |offset: Vec3| self.across * offset * self.scale;
@@ -366,21 +383,21 @@ impl<'a> Retargeter<'a> {
 
         let mut ways = given;
         for pass in 0..=PASSES {
-            self.pose_legs(source, pelvis, ways, drives);
-            let pose = to.posed(drives);
+            self.pose_legs(source, pelvis, ways, targets);
+            let pose = to.posed(targets);
             let misses = [0, 1].map(|side| soles[side] - to.height(&pose, &to.legs[side].sole));
             if to.legs[0].lower.is_none() {
                 // With no knees to bend, the legs slide up into the body, until that meets the floor.
                 for (leg, miss) in to.legs.iter().zip(misses) {
-                    drives[leg.upper].place = Some(to.joints(&pose, leg)[0] + up * miss);
+                    targets[leg.upper].place = Some(to.joints(&pose, leg)[0] + up * miss);
                 }
                 let sunk = |marks: &[Mark]| (-to.height(&pose, marks)).max(0.0);
                 // Arms with no elbows do the same.
                 for arm in &to.arms {
                     let lift = sunk(&arm.sole).max(sunk(&to.trunk));
-                    drives[arm.upper].place = Some(to.joints(&pose, arm)[0] + up * lift);
+                    targets[arm.upper].place = Some(to.joints(&pose, arm)[0] + up * lift);
                 }
-                return self.pose_legs(source, pelvis + up * sunk(&to.trunk), ways, drives);
+                return self.pose_legs(source, pelvis + up * sunk(&to.trunk), ways, targets);
             }
             let rise =
                 (misses[0] * weights[0] + misses[1] * weights[1]) / (weights[0] + weights[1]);
@@ -390,16 +407,17 @@ impl<'a> Retargeter<'a> {
                 // The source's own stride, so that the foot goes back as steadily as the source's.
                 let stride = carry(joints[side][2] - joints[side][0]) - (ankle - hip);
                 let shift = (level(stride, up) + up * (misses[side] - rise)) * planted[side];
-                let bent = reach([knee - hip, ankle - knee], ankle - hip + shift, to.front);
+                let bent = reach(knee - hip, ankle - knee, ankle - hip + shift, to.front);
                 ways[side] = [0, 1].map(|half| {
                     let turn = swing(given[side][half], bent[half], up).scaled_axis();
                     Turn::new(turn.cap_magnitude(LEEWAY)) * given[side][half]
                 });
             }
         }
-        self.pose_legs(source, pelvis, ways, drives);
-        // What bending has left, as it does with a huge boot, a leg makes up by sliding in its hip.
-        let (pose, unseen) = (to.posed(drives), UNSEEN * to.leg_length());
+        self.pose_legs(source, pelvis, ways, targets);
+        // A leg slides in its hip to make up any error that bending has left, as with a huge boot.
+        let pose = to.posed(targets);
+        let unseen = UNSEEN * to.leg_length();
         for (side, leg) in to.legs.iter().enumerate() {
             let height = to.height(&pose, &leg.sole);
             let miss = (soles[side] - height) * planted[side];
@@ -407,17 +425,19 @@ impl<'a> Retargeter<'a> {
             // Nor may such a boot drag as it swings.
             let drag = soles[side].min(PLANTED * to.leg_length()) - unseen - height;
             let slide = up * if drag > 0.0 { drag.max(slide) } else { slide };
-            drives[leg.upper].place = Some(to.joints(&pose, leg)[0] + slide);
+            targets[leg.upper].place = Some(to.joints(&pose, leg)[0] + slide);
         }
-        self.pose_legs(source, pelvis, ways, drives);
+        self.pose_legs(source, pelvis, ways, targets);
     }
 }
 
-/// A thigh and a shin that span `target`, with the knee on the side that it is on, or else forwards.
-fn reach([thigh, shin]: [Vec3; 2], target: Vec3, front: Vec3) -> [Vec3; 2] {
+/// A thigh and a shin that span `target`. The knee stays on its present side, or else goes forwards.
+fn reach(thigh: Vec3, shin: Vec3, target: Vec3, front: Vec3) -> [Vec3; 2] {
     /// A knee that is nearer than this share of the thigh to the straight line shows no side.
     const STRAIGHT: f32 = 0.02;
-    let (upper, lower, along) = (thigh.norm(), shin.norm(), target.normalize());
+    let upper = thigh.norm();
+    let lower = shin.norm();
+    let along = target.normalize();
     let span = target.norm().min(upper + lower);
     let to_knee = (span * span + upper * upper - lower * lower) / (2.0 * span);
     let side = level(thigh, (thigh + shin).normalize()) + front * STRAIGHT * upper;

@@ -1,4 +1,4 @@
-//! What a script has come to in play, as a saved game holds it.
+//! A script's running state, as a saved game holds it.
 
 use super::{nodes, quirks::visitor_text::is_finite, Reporter};
 use fyrox::{
@@ -8,8 +8,8 @@ use fyrox::{
 };
 use std::ops::{Deref, DerefMut};
 
-/// Written only once it has been changed, so a scene that has never run holds none. A loaded one
-/// that cannot be trusted is replaced by the default.
+/// A script's running state. It is written only once it has been changed, so a scene that has never
+/// run holds none. A loaded state that cannot be trusted is replaced by the default.
 #[derive(Clone, Debug, Default)]
 pub struct Saved<T> {
     value: T,
@@ -18,7 +18,8 @@ pub struct Saved<T> {
 }
 
 impl<T> Saved<T> {
-    /// Call from `on_start`. `reporter` is given the value, which may hold what it reports to.
+    /// Call from `on_start`. `reporter` is given the state, which may hold the list of reported
+    /// faults.
     pub fn report_damage<'a>(&'a mut self, reporter: impl FnOnce(&'a mut T) -> Reporter<'a>) {
         if std::mem::take(&mut self.was_refused) {
             reporter(&mut self.value).warn(
@@ -47,17 +48,19 @@ impl<T> DerefMut for Saved<T> {
 impl<T: Visit + Default> Visit for Saved<T> {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         if !visitor.is_reading() {
-            return match self.is_changed {
-                true => self.value.visit(name, visitor),
-                false => Ok(()),
+            return if self.is_changed {
+                self.value.visit(name, visitor)
+            } else {
+                Ok(())
             };
         }
         *self = Self::default();
         if visitor.has_region(name) {
             let mut value = T::default();
-            match value.visit(name, visitor).is_ok() && is_finite(&mut value) {
-                true => **self = value,
-                false => self.was_refused = true,
+            if value.visit(name, visitor).is_ok() && is_finite(&mut value) {
+                **self = value
+            } else {
+                self.was_refused = true
             }
         }
         Ok(())
@@ -69,9 +72,9 @@ impl<T: Visit + Default> Visit for Saved<T> {
 #[visit(optional)]
 pub struct NodeName {
     name: String,
-    /// The name of the root's child that holds it, since two models may name their bones alike.
+    /// The name of the root's child that holds the node, since two models may name their bones alike.
     branch: String,
-    /// How many nodes with the same two names come before it.
+    /// How many nodes with the same name and branch come before the node.
     namesakes: usize,
 }
 

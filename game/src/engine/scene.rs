@@ -32,8 +32,9 @@ use std::{
 };
 
 pub struct SceneState {
-    /// The node that ends each tick, and the scripts that it is to update late in this one.
+    /// The node that ends each tick.
     pub keeper: Handle<Node>,
+    /// The node and the slot of each script that the keeper is to update late in this tick.
     pub late_scripts: VecDeque<(Handle<Node>, usize)>,
     pub baked: BakedGeometry,
     body_poses: BodyPoses,
@@ -44,7 +45,8 @@ pub struct SceneState {
     pub neighbours: Neighbours,
     pub zones: Zones<Pull>,
     pub pools: Zones<Pool>,
-    /// Working memory, which the characters use in turn. One for all stays in the processor's cache.
+    /// Scratch memory, which the characters use in turn. A single copy stays in the processor's
+    /// cache.
     pub(super) surroundings: Surroundings,
     pub pose: Pose,
     pub leg_pose: LegPose,
@@ -52,17 +54,19 @@ pub struct SceneState {
     pub tick: u64,
     /// Whether physics has run since the last tick. Scripts are not told of a pause.
     pub has_stepped: bool,
-    /// How far the level has been moved since physics last saw it, if that has been noticed.
+    /// How far the level has been moved since physics last saw it, if a character has noticed a
+    /// shift.
     pub origin_shift: Option<Vec3>,
-    /// The part of that from earlier ticks of a pause.
+    /// The part of `origin_shift` from earlier ticks of a pause.
     earlier_shift: Vec3,
     events: Receiver<GraphEvent>,
     /// The nodes that have come since the last tick began.
     added: Vec<Handle<Node>>,
-    /// How many of those [`Self::show_to_physics`] has seen to.
+    /// How many of the `added` nodes [`Self::show_to_physics`] has handled.
     shown_to_physics: usize,
-    /// Those that had come as this one began, and all that is above them.
+    /// The nodes that were added during the tick before this.
     new_nodes: Vec<Handle<Node>>,
+    /// The `new_nodes` and their ancestors.
     grown: FxHashSet<Handle<Node>>,
     /// The engine's time at the start of the last tick, and at its end.
     last_tick: Option<(f32, f32)>,
@@ -111,7 +115,7 @@ impl SceneState {
         }
     }
 
-    /// Every script calls it as its update begins. True for the first in a tick.
+    /// Every script calls this as its update begins. True for the first call in a tick.
     pub fn begin_tick(&mut self, graph: &Graph, time: f32, dt: f32) -> bool {
         if self.is_in_tick && self.began_at(time) {
             return false;
@@ -127,7 +131,9 @@ impl SceneState {
         let step = physics::step_length(graph, last_dt).filter(|_| is_known);
         self.zones.begin_tick(graph, step);
         self.pools.begin_tick(graph, step);
-        (self.last_tick, self.is_in_tick, self.dt) = (Some((time, time + dt)), true, dt);
+        self.last_tick = Some((time, time + dt));
+        self.is_in_tick = true;
+        self.dt = dt;
 
         // A script that has not run since the last tick began is gone, or asleep.
         self.neighbours.forget_before(self.tick);
@@ -155,8 +161,8 @@ impl SceneState {
     }
 
     /// For a script that has come with a saved game or a copy, and goes on at once. Queries find no
-    /// body before its first step, so if a new one `is_needed`, physics takes a step of no time.
-    /// That uses up the forces and the kinematic moves that are waiting.
+    /// body before its first step, so if a new body `is_needed`, physics takes a step of no time.
+    /// That step uses up the forces and the kinematic moves that are waiting.
     pub fn show_to_physics(
         &mut self,
         graph: &mut Graph,
@@ -182,7 +188,7 @@ impl SceneState {
         self.is_in_tick && self.tick == tick
     }
 
-    /// Keeps the next search from going on with the last.
+    /// Keeps the next search from reusing the results of the last.
     pub fn forget_search(&mut self) {
         self.surroundings.made_for = Default::default();
     }

@@ -40,7 +40,7 @@ pub struct Bounds {
     pub floor: f32,
     pub rest: RestSize,
     pub heading: Heading,
-    /// Across and along.
+    /// The widths across and along the model.
     pub widths: Flat,
     /// What must stay out of walls: the torso and the head, and an animal's tail.
     pub outline: Outline,
@@ -53,8 +53,9 @@ pub struct Bounds {
     pub animal_axis: Option<Flat>,
     /// True if the torso is under the floor, as a swimmer's is.
     pub is_submerged: bool,
-    /// The middle of the body, and the way from there to its higher end, were it lying.
+    /// The middle of the body, taken as lying.
     pub middle: Flat,
+    /// From `middle` to the body's higher end.
     pub half_length: Flat,
     /// How widely the bulk is spread horizontally, over how widely vertically.
     pub sprawl: f32,
@@ -76,7 +77,7 @@ impl Bounds {
         pose: &mut Pose,
     ) -> Option<Self> {
         pose.is_exact = needs_lowest;
-        rig.pose(joints, up, pose)?;
+        rig.pose(joints, up, pose).ok()?;
         let across = [pose.side, Vec3::x(), Vec3::z()].into_iter();
         let side = across.filter_map(|way| direction(level(way, up))).next()?;
         let heading = Heading {
@@ -139,7 +140,8 @@ impl Bounds {
             if needs_lowest { low } else { f32::MIN },
             high,
             pose,
-        )?;
+        )
+        .ok()?;
         if pose.quads.len() > posed {
             bounds.low = low.min(extent(&pose.quads[posed..], up).0);
             bounds.high = rig.top(up, pose);
@@ -147,7 +149,7 @@ impl Bounds {
         Some(bounds)
     }
 
-    /// False for a pose with no size, or one that is not finite or larger than any character.
+    /// False for a pose that has no size, is not finite or is larger than any character.
     pub fn is_sound(&self) -> bool {
         /// Metres.
         const FARTHEST: f32 = 1000.0;
@@ -170,12 +172,16 @@ impl Bounds {
         const SPAN: f32 = 0.6;
         let widest = self.widths.imax();
         let is_spread = self.widths[widest] > SPAN * (self.high - self.low);
-        (self.widths[widest] - before.widths[widest]) * f32::from(is_spread)
+        if is_spread {
+            self.widths[widest] - before.widths[widest]
+        } else {
+            0.0
+        }
     }
 }
 
-/// The bulk's centre, the horizontal way in which it is spread most, which leads to its higher end,
-/// and that spread over the vertical one.
+/// The bulk's centre; the horizontal direction in which the bulk is spread most, towards its higher
+/// end; and the spread in that direction over the vertical spread.
 fn spread(bulk: &[(Vec3A, f32)], heading: Heading, up: Vec3) -> (Vec3, Flat, f32) {
     let total = bulk
         .iter()
@@ -184,7 +190,8 @@ fn spread(bulk: &[(Vec3A, f32)], heading: Heading, up: Vec3) -> (Vec3, Flat, f32
         .max(f32::MIN_POSITIVE);
     let centre = bulk.iter().map(|(at, weight)| at * *weight).sum::<Vec3A>() / total;
     let axes = [heading.side, heading.front, up].map(|axis| Vec3A::from_slice(axis.as_slice()));
-    let (mut squares, mut products) = (Vec3A::ZERO, Vec3A::ZERO);
+    let mut squares = Vec3A::ZERO;
+    let mut products = Vec3A::ZERO;
     for (at, weight) in bulk {
         let [x, y, z] = axes.map(|axis| axis.dot(at - centre));
         squares += Vec3A::new(x * x, y * y, z * z) * *weight;
@@ -193,9 +200,10 @@ fn spread(bulk: &[(Vec3A, f32)], heading: Heading, up: Vec3) -> (Vec3, Flat, f32
     // The larger eigenvalue of the horizontal covariance, and its eigenvector.
     let half_gap = (squares.x - squares.y) / 2.0;
     let excess = (half_gap * half_gap + products.x * products.x).sqrt();
-    let way = match half_gap > 0.0 {
-        true => Flat::new(half_gap + excess, products.x),
-        false => Flat::new(products.x, excess - half_gap),
+    let way = if half_gap > 0.0 {
+        Flat::new(half_gap + excess, products.x)
+    } else {
+        Flat::new(products.x, excess - half_gap)
     };
     let way = way.try_normalize(f32::MIN_POSITIVE).unwrap_or_else(Flat::y);
     let rises = way.dot(&Flat::new(products.y, products.z));

@@ -7,36 +7,58 @@ use super::{
 };
 use crate::geometry::{ease, saved_fields, scale_of, Fit, NEGLIGIBLE};
 
-/// Metres that the radius, the centre and the length may be off before they follow. On a slope each
-/// of them moves the body, so breathing must not.
+/// Metres that the capsule's radius, centre and length may be off before they follow the pose. On a
+/// slope each of the three moves the body, so breathing must not change them.
 pub const SLACK: f32 = 0.02;
-/// Seconds for which they then follow. They end up at what the new pose asks for, whatever came
-/// before it.
+/// Seconds for which the capsule then follows the pose. It ends up at what the new pose asks for,
+/// whatever pose came before.
 const FOLLOW_SPELL: f32 = 1.2;
-/// Metres beyond the pose that the capsule holds of those just before it.
+/// Metres by which the capsule may be wider than the pose, to hold the poses just before.
 const MAX_HOLD: f32 = 0.08;
-/// Seconds that they take to follow, which evens out the swing of the limbs.
+/// The time constant of the following, in seconds. It evens out the swing of the limbs.
 const FOLLOW_TIME: f32 = 0.15;
-/// Metres that they may fall behind by, where the head or the torso would be left outside.
+/// Metres that the capsule may fall behind by, where the head or the torso would be left outside.
 const MAX_LAG: f32 = 0.04;
 /// Seconds after the first fit during which there is no slack, while the first clip takes over
 /// from the rest pose.
 const SETTLING_TIME: f32 = 0.1;
-/// A body lies down when its length over its height, and its sprawl, pass the first pair, and gets
-/// up when either falls under the second.
-const LIES: (f32, f32) = (1.25, 1.2);
-const GETS_UP: (f32, f32) = (1.05, 0.8);
-/// Seconds for which a pose that is between the two must keep to one side of their middle, for
-/// that side to decide. One that wavers never does.
+/// A body lies down when it is flatter than this.
+const LIES: Flatness = Flatness {
+    aspect: 1.25,
+    sprawl: 1.2,
+};
+/// A lying body gets up when it is no longer flatter than this.
+const GETS_UP: Flatness = Flatness {
+    aspect: 1.05,
+    sprawl: 0.8,
+};
+/// Half way between lying down and getting up.
+const UNDECIDED: Flatness = Flatness {
+    aspect: (LIES.aspect + GETS_UP.aspect) / 2.0,
+    sprawl: (LIES.sprawl + GETS_UP.sprawl) / 2.0,
+};
+/// Seconds for which a pose between `GETS_UP` and `LIES` must stay on one side of `UNDECIDED`, for
+/// that side to decide the stance. A pose that wavers changes nothing.
 const DECIDING_TIME: f32 = 0.6;
-/// Seconds that a pose must lie for before the capsule does, so that a lunge does not flip it.
+/// Seconds that a pose must lie for before the capsule lies down, so that a lunge does not flip the
+/// capsule.
 const LIE_DELAY: f32 = 0.06;
-/// Seconds after getting up during which it does not lie again, so that a roll flips it only once.
+/// Seconds after getting up during which the capsule does not lie again, so that a roll flips it only
+/// once.
 const STAY_UP: f32 = 0.7;
-/// A pose that spreads by more than this share of the body's size in a tick…
+/// A pose has leapt if it spreads by more than this share of the body's size in a tick. A leap counts
+/// only if it lasts.
 const LEAP: f32 = 0.22;
-/// …and by more than this many sizes in a second has leapt. It counts only if it lasts.
+/// Body sizes a second. In a long tick, a slower spread is no leap.
 const LEAP_SPEED: f32 = 4.0;
+
+/// A pose is flatter than this if it passes both limits.
+struct Flatness {
+    /// The body's length over its height.
+    aspect: f32,
+    /// As [`Bounds::sprawl`].
+    sprawl: f32,
+}
 
 /// `DynamicCapsule`'s settings as plain numbers, each in its range.
 pub struct FitConfig {
@@ -97,9 +119,10 @@ impl Fitter {
         self.age < SETTLING_TIME
     }
 
-    /// The capsule to have after this tick, were there room for it.
+    /// The capsule to have after this tick, if there is room for it.
     pub fn next(&mut self, config: &FitConfig, pose: Bounds, now: Posture) -> Fit {
-        let (pose, is_settling) = (self.without_glitch(pose, &now), self.is_settling());
+        let pose = self.without_glitch(pose, &now);
+        let is_settling = self.is_settling();
         // The distances above are for a person, and would be most of a mouse.
         let unit = scale_of(pose.rest.length).min(1.0);
         let bottom = if is_settling {
@@ -127,9 +150,12 @@ impl Fitter {
         }
         let held = self.envelope.hold(pose.outline, MAX_HOLD * unit, now.dt);
         let is_row = self.is_lying && pose.animal_axis.is_some();
-        let girth_of = |pose: &Bounds| match self.is_lying {
-            true => Girth::lying(pose, &limits),
-            false => Girth::upright(pose, &limits),
+        let girth_of = |pose: &Bounds| {
+            if self.is_lying {
+                Girth::lying(pose, &limits)
+            } else {
+                Girth::upright(pose, &limits)
+            }
         };
         let mut target = girth_of(&Bounds {
             outline: held,
@@ -150,13 +176,15 @@ impl Fitter {
         self.was_idle = now.is_idle;
         self.follow(target, unit, now.dt);
         // However fast the torso moves, it is not left behind.
-        let (girth, lag) = (&mut self.girth, MAX_LAG * unit);
+        let girth = &mut self.girth;
+        let lag = MAX_LAG * unit;
         girth.centre = target.centre + (girth.centre - target.centre).cap_magnitude(lag);
-        girth.reach = target.reach
-            + (girth.reach - target.reach).cap_magnitude(lag * f32::from(self.is_lying));
-        girth.radius = match self.is_lying && !is_row {
-            true => target.radius,
-            false => girth.radius.max(least.radius - lag),
+        let reach_lag = if self.is_lying { lag } else { 0.0 };
+        girth.reach = target.reach + (girth.reach - target.reach).cap_magnitude(reach_lag);
+        girth.radius = if self.is_lying && !is_row {
+            target.radius
+        } else {
+            girth.radius.max(least.radius - lag)
         };
         if !self.is_lying {
             girth.hold_spine(&pose, &limits);
@@ -191,19 +219,19 @@ impl Fitter {
 
     fn choose_stance(&mut self, pose: &Bounds, keep_upright: bool, dt: f32) {
         let aspect = 2.0 * pose.half_length.norm() / (pose.high - pose.low);
-        let passes =
-            |(least_aspect, least_sprawl)| aspect > least_aspect && pose.sprawl > least_sprawl;
-        let middle = ((LIES.0 + GETS_UP.0) / 2.0, (LIES.1 + GETS_UP.1) / 2.0);
-        let is_doubted = passes(middle) != self.is_lying;
+        let passes = |least: Flatness| aspect > least.aspect && pose.sprawl > least.sprawl;
+        let is_doubted = passes(UNDECIDED) != self.is_lying;
         self.doubted_for = if is_doubted {
             self.doubted_for + dt
         } else {
             0.0
         };
-        let limits = match self.is_lying {
-            _ if self.doubted_for > DECIDING_TIME || self.is_settling() => middle,
-            true => GETS_UP,
-            false => LIES,
+        let limits = if self.doubted_for > DECIDING_TIME || self.is_settling() {
+            UNDECIDED
+        } else if self.is_lying {
+            GETS_UP
+        } else {
+            LIES
         };
         let lies = !keep_upright && (pose.animal_axis.is_some() || passes(limits));
         self.lain_for = if lies { self.lain_for + dt } else { 0.0 };
@@ -220,20 +248,20 @@ impl Fitter {
         let is_settling = self.is_settling();
         let girth = &mut self.girth;
         let widening = target.radius - girth.radius;
-        let (shift, stretch) = (target.centre - girth.centre, target.reach - girth.reach);
+        let shift = target.centre - girth.centre;
+        let stretch = target.reach - girth.reach;
         let off = widening.abs().max(shift.norm() + stretch.norm());
         self.follows_for = if is_settling || off > unit * SLACK {
             FOLLOW_SPELL
         } else {
             self.follows_for - dt
         };
-        let share = match (
-            is_settling,
-            self.follows_for > 0.0 && off > 2.0 * NEGLIGIBLE,
-        ) {
-            (true, _) => 1.0,
-            (false, true) => ease(dt, FOLLOW_TIME).max((2.0 * NEGLIGIBLE / off).min(1.0)),
-            (false, false) => 0.0,
+        let share = if is_settling {
+            1.0
+        } else if self.follows_for > 0.0 && off > 2.0 * NEGLIGIBLE {
+            ease(dt, FOLLOW_TIME).max((2.0 * NEGLIGIBLE / off).min(1.0))
+        } else {
+            0.0
         };
         girth.radius += widening * share;
         girth.centre += shift * share;

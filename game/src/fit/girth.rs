@@ -7,7 +7,7 @@ use super::{
 };
 use crate::geometry::{saved_fields, NEGLIGIBLE};
 
-/// The share of a lying body's length that the capsule's axis always has. One that swims high over
+/// The share of a lying body's length that the capsule's axis always has. A body that swims high over
 /// the floor would otherwise get a ball.
 const LEAST_REACH: f32 = 0.25;
 /// Metres by which a head must move the outline's centre for the body to count as leaning.
@@ -17,7 +17,7 @@ const WIDEST: f32 = 1.15;
 /// The share of the radius by which the spine is kept inside.
 const SPINE_MARGIN: f32 = 0.12;
 
-/// It turns with the model.
+/// The capsule as seen from above. It turns with the model.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Girth {
     pub radius: f32,
@@ -32,7 +32,7 @@ pub struct Limits<'a> {
     pub config: &'a FitConfig,
     pub bottom: f32,
     pub height: f32,
-    /// What a metre of a person is to a smaller character.
+    /// The factor on lengths that are written for a person: under 1 for a smaller character.
     pub unit: f32,
 }
 
@@ -46,10 +46,14 @@ impl Limits<'_> {
 impl Girth {
     /// Round the torso and the head.
     pub fn upright(pose: &Bounds, limits: &Limits) -> Self {
-        let (outline, padding) = (&pose.outline, limits.config.radius_padding);
+        let outline = &pose.outline;
+        let padding = limits.config.radius_padding;
         // A centre on the model's axis needs no new shape when the model turns.
-        let mut centre =
-            outline.centre() * f32::from(outline.centre().norm() > SLACK * limits.unit);
+        let mut centre = if outline.centre().norm() > SLACK * limits.unit {
+            outline.centre()
+        } else {
+            Flat::zeros()
+        };
         let mut wanted = outline.radius(centre);
         if let Some(torso) = pose.torso {
             // Where the trunk is too long for a door, the head is held and the seat sticks out.
@@ -72,7 +76,7 @@ impl Girth {
         }
     }
 
-    /// Moves an upright capsule so that it holds the spine. That comes before the head, where a
+    /// Moves an upright capsule so that it holds the spine. The spine comes before the head, where a
     /// body is too long for both or sits where the capsule narrows.
     pub fn hold_spine(&mut self, pose: &Bounds, limits: &Limits) {
         let radius = limits.radius(self.radius);
@@ -90,7 +94,8 @@ impl Girth {
         let padding = limits.config.radius_padding;
         let (centre, half_length, radius) = match pose.animal_axis {
             Some(along) => {
-                let (centre, half) = (pose.outline.centre(), pose.outline.widths() / 2.0);
+                let centre = pose.outline.centre();
+                let half = pose.outline.widths() / 2.0;
                 let centre = across(along) * centre.x + along * centre.y;
                 (
                     centre,
@@ -100,7 +105,8 @@ impl Girth {
             }
             None => (pose.middle, pose.half_length, limits.height / 2.0),
         };
-        let (radius, half) = (limits.radius(radius), half_length.norm());
+        let radius = limits.radius(radius);
+        let half = half_length.norm();
         let spare = (half + padding - radius).max(LEAST_REACH * half);
         let reach = half_length * spare / half.max(NEGLIGIBLE);
         Self {

@@ -14,23 +14,24 @@ use parry3d::glamx::{Mat4, Vec3A};
 
 /// The share of a leg's length that is its tip, where it has no foot.
 const TIP: f32 = 0.1;
-/// And the share over that tip that is kept out of steps.
+/// The share of a leg's length over its tip that is kept out of steps.
 const SHANK: f32 = 0.3;
 /// A leg whose joints are within this share of its length from a line is straight. It bends
 /// towards its toes.
 const STRAIGHT: f32 = 0.08;
 /// Skin within this share of a shin's length of its lowest point is a boot's flat sole.
 const FLAT: f32 = 0.02;
-/// The most of its length that a leg is shortened by before it bends. A shin that is no longer than
-/// this is only a boot, and gets it all.
+/// The largest share of its length that a leg is shortened by before it bends. A shin that is no
+/// longer than this share is only a boot, and gets the full slack.
 const MAX_SLACK: f32 = 0.3;
-/// The most parts of one foot that are measured: the lowest.
+/// The most parts of one foot that are measured. The lowest parts are taken.
 const MAX_SOLE_PARTS: usize = 3;
 pub const MAX_SOLE_POINTS: usize = MAX_SOLE_PARTS * (SOLE_WAYS.len() + UPPER_WAYS.len()) * 4;
-/// The ways in which each is measured, as so much ahead and to the side for each metre down.
+/// The directions in which each part is measured, as metres ahead and to the side for each metre
+/// down.
 const SOLE_WAYS: [(f32, f32); 4] = [(0.15, 0.15), (0.8, 0.0), (3.0, 3.0), (6.0, 0.0)];
-/// The same for each metre up. These find the toe cap and the back of the heel, which meet a riser
-/// when the foot rolls.
+/// As `SOLE_WAYS`, for each metre up. These directions find the toe cap and the back of the heel,
+/// which meet a riser when the foot rolls.
 const UPPER_WAYS: [(f32, f32); 3] = [(0.4, 0.0), (1.5, 0.0), (2.5, 2.5)];
 
 /// Indices are into the rig's bones, and each point is in its bone's space.
@@ -43,15 +44,15 @@ pub struct Leg {
     pub(super) ankle: (usize, Vec3A),
     /// The skin that may touch the ground.
     pub(super) sole: Vec<(usize, Vec3A)>,
-    /// How many of those are its underside. They come first.
+    /// How many points of `sole` are on the underside. They come first.
     pub underside: usize,
-    /// The share of its length by which the shin slides up the thigh before the knee bends.
+    /// The share of the leg's length by which the shin slides up the thigh before the knee bends.
     pub slack: f32,
-    /// Its bias is in the space of the bone above it.
+    /// The bias is in the space of the bone above the knee.
     knee: Knee,
 }
 
-/// From the tree's space to that of the node with this matrix.
+/// Takes the tree's space to the space of the node that has this matrix.
 pub fn within(matrix: &Matrix4<f32>) -> Mat4 {
     Mat4::from(*matrix).inverse()
 }
@@ -65,9 +66,9 @@ fn end_of_shin<'a>(knee: Vec3, tip: Vec3, skin: impl Iterator<Item = &'a Vec3>, 
     level(knee.sup(&least).inf(&most), up) + up * tip.dot(&up)
 }
 
-/// A straight knee that bends a little dips the edge of a boot by more than it lifts the leg, and would
-/// bend further to make up for that. Past this slack, the lift is the greater. All three are shares of
-/// the leg's length.
+/// A straight knee that bends a little dips the edge of a boot by more than it lifts the leg, and
+/// would bend further to make up for the dip. Past the returned slack, the lift is the greater. The
+/// arguments and the result are shares of the leg's length.
 fn slack(shin: f32, boot_edge: f32) -> f32 {
     if shin > MAX_SLACK {
         (boot_edge.powi(2) * (1.0 - shin) / (2.0 * shin)).clamp(0.0, MAX_SLACK)
@@ -158,10 +159,8 @@ impl Leg {
             .map(|bone| nodes[*bone].origin())
             .chain([ankle.1])
             .collect();
-        let (line, length) = (
-            direction(ankle.1 - hip).unwrap_or(-up),
-            (ankle.1 - hip).norm(),
-        );
+        let line = direction(ankle.1 - hip).unwrap_or(-up);
+        let length = (ankle.1 - hip).norm();
         let off_middle = |joint: &usize| ((joints[*joint] - hip).dot(&line) - length / 2.0).abs();
         let joint = (1..limb.bones.len())
             .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))

@@ -2,6 +2,7 @@
 
 use super::{
     leg::{within, Leg},
+    rig::GraphChanged,
     Floor, Joints,
 };
 use crate::{
@@ -16,10 +17,12 @@ use parry3d::glamx::{Mat4, Vec3A, Vec4};
 
 /// Metres from the hip to the floor of the person that foot placement's lengths are written for.
 const HUMAN_LEG: f32 = 0.9;
-/// And that person's height.
+/// The same person's height, in metres.
 const HUMAN_SIZE: f32 = 1.8;
-/// The hips' height, in lengths of a leg, under which legs begin to sprawl, and at which they fully do.
-const SPRAWL: (f32, f32) = (0.8, 0.5);
+/// The hips' height, in leg lengths, under which legs begin to sprawl.
+const SPRAWL_BEGINS: f32 = 0.8;
+/// The hips' height, in leg lengths, at which legs sprawl fully.
+const SPRAWL_FULL: f32 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct Bone {
@@ -33,13 +36,14 @@ pub struct Bone {
 #[derive(Clone, Copy, Debug)]
 pub struct Stance {
     pub centre: Vec3A,
-    /// From the centre to the front feet, and to one side if they are far enough apart to roll it.
+    /// From the centre to the front feet, and to one side. `None` where the feet are too close
+    /// together to tilt the body.
     pub reaches: [Option<Vec3A>; 2],
 }
 
 #[derive(Clone, Debug)]
 pub struct LegRig {
-    /// Each after its parent.
+    /// Each bone comes after its parent.
     pub bones: Vec<Bone>,
     pub legs: Vec<Leg>,
     /// The highest bones, which carry the whole body between them.
@@ -48,13 +52,15 @@ pub struct LegRig {
     /// From 0 for legs that stand under the body to 1 for those that spread beside it, as a spider's do.
     pub sprawl: f32,
     pub model: usize,
-    /// The skeleton's anchor, and in its space a point on the plane that the feet stand on.
+    /// The skeleton's anchor, as an index into the bones.
     anchor: usize,
+    /// A point on the plane that the feet stand on, in the anchor's space.
     floor: Vec3A,
-    /// An axis that lies in that plane, in the model's space.
+    /// An axis that lies in the floor's plane, in the model's space.
     side: Vec3A,
-    /// What a metre of a person's leg is to this one, and its longest side, in lengths of `side`.
+    /// The factor from a person's leg to this rig's leg, in lengths of `side`.
     unit: f32,
+    /// The body's longest side, in lengths of `side`.
     size: f32,
 }
 
@@ -113,8 +119,11 @@ impl LegRig {
     }
 
     fn lay_out(skeleton: &Skeleton, limbs: &[Limb], floor: f32) -> Self {
-        let (tree, parts, up) = (&*skeleton.tree, &skeleton.parts, skeleton.up);
-        let (nodes, anchor) = (&tree.nodes, &tree.nodes[skeleton.anchor()]);
+        let tree = &*skeleton.tree;
+        let parts = &skeleton.parts;
+        let up = skeleton.up;
+        let nodes = &tree.nodes;
+        let anchor = &tree.nodes[skeleton.anchor()];
         let mut legs: Vec<_> = limbs
             .iter()
             .map(|limb| Leg::new(tree, &parts.all, limb, up))
@@ -150,7 +159,8 @@ impl LegRig {
             .map(|(hip, ankle)| (hip - level(*ankle, up) - up * lowest).norm());
         let hip_height = hips.map(|hip| hip.dot(&up) - lowest).fold(0.0, f32::max);
         let length = lengths.reduce(f32::min).unwrap_or(f32::MAX);
-        let sprawl = ((SPRAWL.0 - hip_height / length) / (SPRAWL.0 - SPRAWL.1)).clamp(0.0, 1.0);
+        let sprawl =
+            ((SPRAWL_BEGINS - hip_height / length) / (SPRAWL_BEGINS - SPRAWL_FULL)).clamp(0.0, 1.0);
         let along = skeleton.animal_axis.unwrap_or(side.cross(&up));
         let stance = (legs.len() > 2).then(|| {
             let spans = [along, along.cross(&up)].map(|way| {
@@ -201,24 +211,26 @@ impl LegRig {
         }
     }
 
-    /// `None` if the graph is no longer as it was.
-    pub fn pose(&self, joints: &impl Joints, pose: &mut LegPose) -> Option<()> {
+    pub fn pose(&self, joints: &impl Joints, pose: &mut LegPose) -> Result<(), GraphChanged> {
         pose.matrices.clear();
-        pose.matrices.push(joints.frame()?);
+        pose.matrices.push(joints.frame().ok_or(GraphChanged)?);
         for bone in &self.bones[1..] {
-            let matrix = pose.matrices[bone.parent] * joints.local(bone.node)?;
+            let matrix =
+                pose.matrices[bone.parent] * joints.local(bone.node).ok_or(GraphChanged)?;
             pose.matrices.push(matrix);
         }
         let model = &pose.matrices[self.model];
         pose.floor = pose.matrices[self.anchor].transform_point3a(self.floor);
         let scale;
         (pose.side, scale) = model.transform_vector3a(self.side).normalize_and_length();
-        (pose.unit, pose.size) = (self.unit * scale, self.size * scale);
-        Some(())
+        pose.unit = self.unit * scale;
+        pose.size = self.size * scale;
+        Ok(())
     }
 }
 
-/// The one bone that all flesh is under or, where that is the model itself, its children that have any.
+/// The one bone that all flesh is under. If that is the model's own node, the children of the node
+/// that have flesh under them.
 fn roots(tree: &Tree, parts: &Parts) -> Vec<usize> {
     let fleshed = || parts.all.iter().map(|part| part.node);
     let holds_all = |node: &usize| fleshed().all(|part| tree.is_within(part, *node));

@@ -1,7 +1,8 @@
 //! From a skeleton's pose to the capsule that it should have.
 //!
 //! `rig` lays a skeleton out to be posed each tick, `bounds` measures the pose and `fitter` chooses a
-//! capsule, whose sides `girth` gives. `stature` knows how tall the character stands.
+//! capsule, whose sides `girth` gives. `stature` knows how tall the character stands. `leg_rig` and
+//! `leg` lay the legs out for foot placement.
 
 mod bounds;
 mod fitter;

@@ -23,13 +23,13 @@ fn on_each_axis(point: Flat) -> Vec4 {
     Vec4::new(x, y, (x + y) * FRAC_1_SQRT_2, (x - y) * FRAC_1_SQRT_2)
 }
 
-/// The way across that goes with the way `along`.
+/// The direction across the model that goes with the direction `along`.
 pub fn across(along: Flat) -> Flat {
     Flat::new(along.y, -along.x)
 }
 
 impl Outline {
-    /// Its points are measured across and `along` that unit vector.
+    /// The points are measured across and along the unit vector `along`.
     pub fn of(quads: &[Quad], heading: Heading, along: Flat) -> Self {
         let [across, along] = [across(along), along].map(|way| heading.to_world(way));
         let (mut low, mut high) = ([Vec4::MAX; 4], [Vec4::MIN; 4]);
@@ -69,7 +69,7 @@ impl Outline {
         (self.high - self.low).min_element()
     }
 
-    /// How far its furthest side is from `centre`.
+    /// How far the furthest side is from `centre`.
     pub fn radius(&self, centre: Flat) -> f32 {
         let centre = on_each_axis(centre);
         (self.high - centre).max(centre - self.low).max_element()

@@ -10,10 +10,11 @@ use std::{ops::Range, sync::Arc};
 
 /// The share of the body's size by which a bone's points may fall short of its skin.
 const TOLERANCE: f32 = 0.006;
-/// The same, for how far a limb reaches sideways, which the capsule follows only loosely.
+/// As `TOLERANCE`, for how far a limb reaches sideways, which the capsule follows only loosely.
 const ROUGH_TOLERANCE: f32 = 0.025;
 
-/// Supplies a skeleton's nodes as they are posed now. Each gives `None` if the graph has changed.
+/// Supplies a skeleton's nodes as they are posed now. The methods give `None` if the graph has
+/// changed.
 pub trait Joints {
     /// Takes the space of the tree's first node to world axes, measured from the body's origin.
     fn frame(&self) -> Option<Mat4>;
@@ -22,10 +23,13 @@ pub trait Joints {
     fn floor(&self) -> Floor;
 }
 
+/// A node is no longer as it was when the rig was laid out.
+pub struct GraphChanged;
+
 /// The plane that a model stands on, as it has been put under its body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Floor {
-    /// Its height in the rest space.
+    /// The plane's height in the rest space.
     pub height: f32,
     /// Metres from the body's origin up to the skeleton's anchor.
     anchor_height: f32,
@@ -56,12 +60,22 @@ struct Bone {
 #[derive(Clone, Debug)]
 struct Shell {
     points: Arc<SupportPoints>,
-    /// Its share of the body's bulk.
+    /// The shell's share of the body's bulk.
     weight: f32,
     bone: u16,
     quad_count: u16,
     rough_count: u16,
     palette: u16,
+}
+
+/// The kinds of part, in the order of a rig's shells.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Torso,
+    Head,
+    /// Also a cape, a belly or anything else that is unpaired.
+    Tail,
+    Limb,
 }
 
 /// The short branches on one bone. They are posed only when they may be the top or the bottom.
@@ -78,23 +92,23 @@ struct Extremities {
 pub struct Rig {
     /// Extremities come last.
     bones: Vec<Bone>,
-    /// The torso's, the head's, a tail's, the limbs' and the extremities', in that order.
+    /// The shells of the torso, the head, a tail, the limbs and the extremities, in that order.
     shells: Vec<Shell>,
     extremities: Vec<Extremities>,
     /// For each surface, the places of its bones among `bones`. A bone that is left out has place 0.
     palettes: Vec<Vec<u16>>,
-    /// Where the first three of those end.
+    /// The indices in `shells` at which the torso, the head and the tail end.
     group_ends: [usize; 3],
     /// For an animal, the way from its tail to its head, in the model's space.
     animal_axis: Option<Vec3>,
     spine: Option<[u16; 2]>,
     model: usize,
-    /// The model's own axis that is most level.
+    /// The model's own axis that is nearest to horizontal.
     side_axis: usize,
     /// A unit of the rest space along its up, in the model's space.
     up: Vec3A,
-    /// The height of the skeleton's anchor, and its measures, in the rest space.
-    anchor_level: f32,
+    /// The height of the skeleton's anchor. This and the next three lengths are in the rest space.
+    rest_anchor_height: f32,
     height: f32,
     top: f32,
     length: f32,
@@ -107,19 +121,20 @@ pub struct Rig {
 pub struct Pose {
     matrices: Vec<Mat4>,
     is_posed: Vec<bool>,
-    /// Each shell that has been placed, and a height that it is under.
+    /// Each shell that has been placed, and an upper bound on its height.
     ceilings: Vec<(usize, f32)>,
     /// Whether `quads` is to have every point. The top is exact either way.
     pub is_exact: bool,
-    /// In the order of the rig's shells, with those of any extremities that have been posed.
+    /// The points of the rig's shells in order, and then the points of any extremities that have been
+    /// posed.
     pub quads: Vec<Quad>,
-    /// Where the torso's end, the head's, and those of all but the limbs.
+    /// The indices in `quads` at which the torso, the head and the tail end.
     pub group_ends: [usize; 3],
     /// For an animal, the way from its tail to its head.
     pub animal_axis: Option<Vec3>,
     /// The middle of each part and its share of the bulk.
     pub bulk: Vec<(Vec3A, f32)>,
-    /// An axis of the model, which turns as it does.
+    /// An axis of the model, which turns with the model.
     pub side: Vec3,
     /// The height of the plane that the feet stand on.
     pub floor: f32,
@@ -135,8 +150,11 @@ impl Pose {
 
 impl Rig {
     pub fn new(skeleton: &Skeleton) -> Self {
-        let (tree, parts, anatomy) = (&*skeleton.tree, &skeleton.parts, &skeleton.anatomy);
-        let (nodes, up) = (&tree.nodes, skeleton.up);
+        let tree = &*skeleton.tree;
+        let parts = &skeleton.parts;
+        let anatomy = &skeleton.anatomy;
+        let nodes = &tree.nodes;
+        let up = skeleton.up;
         let mut is_needed: Vec<_> = anatomy.reaches.iter().map(Option::is_some).collect();
         // Meshes are among the bones so that one that is hidden or removed is noticed at once.
         for node in parts
@@ -159,38 +177,42 @@ impl Rig {
             .for_each(|(node, place)| places[*node] = place);
 
         let has_torso = anatomy.is_torso.contains(&true);
-        let group = |part: &Part| match () {
-            _ if stem_of(part.node).is_some() || anatomy.is_limb[part.node] => 3,
-            _ if anatomy.is_torso[part.bone(tree)] => 0,
-            // With no torso to tell a head by, all that is no limb is taken for it.
-            _ if anatomy.is_head[part.node]
-                || !has_torso && part.mesh.is_some() && anatomy.is_limb.contains(&true) =>
-            {
-                1
+        let group = |part: &Part| {
+            // With no torso to tell a head by, all that is no limb is taken for the head.
+            let stands_for_head =
+                || !has_torso && part.mesh.is_some() && anatomy.is_limb.contains(&true);
+            if stem_of(part.node).is_some() || anatomy.is_limb[part.node] {
+                Group::Limb
+            } else if anatomy.is_torso[part.bone(tree)] {
+                Group::Torso
+            } else if anatomy.is_head[part.node] || stands_for_head() {
+                Group::Head
+            } else {
+                Group::Tail
             }
-            _ => 2,
         };
         let mut sorted: Vec<_> = parts.all.iter().collect();
         sorted.sort_by_cached_key(|part| (stem_of(part.node), group(part)));
-        let group_ends = [0, 1, 2].map(|last| sorted.partition_point(|part| group(part) <= last));
+        let group_ends = [Group::Torso, Group::Head, Group::Tail]
+            .map(|last| sorted.partition_point(|part| group(part) <= last));
         let shell = |part: &&Part| {
             let unit = nodes[part.node].scale() / skeleton.size;
+            let rough_tolerance = if group(part) <= Group::Head {
+                TOLERANCE
+            } else {
+                ROUGH_TOLERANCE
+            };
             Shell {
                 points: part.points.clone(),
                 weight: match part.mesh {
                     Some(_) => part.points.volume * unit.powi(3),
-                    None => f32::from(!anatomy.is_minor(part.node, skeleton.size)),
+                    None if anatomy.is_minor(part.node, skeleton.size) => 0.0,
+                    None => 1.0,
                 },
                 bone: places[part.node],
                 palette: part.palette as u16,
                 quad_count: part.points.quads_within(TOLERANCE / unit) as u16,
-                rough_count: part.points.quads_within(
-                    if group(part) < 2 {
-                        TOLERANCE
-                    } else {
-                        ROUGH_TOLERANCE
-                    } / unit,
-                ) as u16,
+                rough_count: part.points.quads_within(rough_tolerance / unit) as u16,
             }
         };
         let bone = |node: &usize| Bone {
@@ -237,7 +259,7 @@ impl Rig {
             model: places[parts.model].into(),
             side_axis: side_axis.unwrap_or(0),
             up: glam(to_model.transform_vector(&up)),
-            anchor_level: nodes[skeleton.anchor()].origin().dot(&up),
+            rest_anchor_height: nodes[skeleton.anchor()].origin().dot(&up),
             height: skeleton.height,
             top: skeleton.top,
             length: skeleton.size,
@@ -259,13 +281,18 @@ impl Rig {
         shells.map(|shell| self.bones[usize::from(shell.bone)].node.into())
     }
 
-    /// Those of them that are the torso and the head.
+    /// The nodes of the torso and the head that have points.
     pub fn trunk(&self) -> impl Iterator<Item = usize> + '_ {
         self.used().take(self.group_ends[1])
     }
 
-    /// Poses all but the extremities. `None` if the graph is no longer as it was.
-    pub fn pose(&self, joints: &impl Joints, up: Vec3, pose: &mut Pose) -> Option<()> {
+    /// Poses all but the extremities.
+    pub fn pose(
+        &self,
+        joints: &impl Joints,
+        up: Vec3,
+        pose: &mut Pose,
+    ) -> Result<(), GraphChanged> {
         pose.matrices.resize(self.bones.len(), Mat4::IDENTITY);
         pose.is_posed.clear();
         pose.is_posed.resize(self.bones.len(), false);
@@ -293,14 +320,14 @@ impl Rig {
             .into();
         let scale = model.transform_vector3a(self.up).length();
         let floor = joints.floor();
-        pose.floor = floor.anchor_height + (floor.height - self.anchor_level) * scale;
+        pose.floor = floor.anchor_height + (floor.height - self.rest_anchor_height) * scale;
         pose.rest = RestSize {
             height: self.height * scale,
             top: (self.top - floor.height) * scale,
             length: self.length * scale,
             has_marked_floor: floor.is_marked,
         };
-        Some(())
+        Ok(())
     }
 
     /// Adds the extremities that may reach outside these heights.
@@ -311,7 +338,7 @@ impl Rig {
         low: f32,
         high: f32,
         pose: &mut Pose,
-    ) -> Option<()> {
+    ) -> Result<(), GraphChanged> {
         for extremities in &self.extremities {
             let stem = &pose.matrices[extremities.stem];
             let height = stem.w_axis.truncate().dot(up.into());
@@ -321,15 +348,22 @@ impl Rig {
                 self.place(extremities.shells.clone(), up, pose);
             }
         }
-        Some(())
+        Ok(())
     }
 
-    fn compose(&self, joints: &impl Joints, bones: Range<usize>, pose: &mut Pose) -> Option<()> {
+    fn compose(
+        &self,
+        joints: &impl Joints,
+        bones: Range<usize>,
+        pose: &mut Pose,
+    ) -> Result<(), GraphChanged> {
         // The nodes are seldom in the cache. In a loop this short, they are fetched side by side.
         for index in bones.clone() {
             pose.matrices[index] = match index {
-                0 => joints.frame()?,
-                _ => joints.local(self.bones[index].node.into())?,
+                0 => joints.frame().ok_or(GraphChanged)?,
+                _ => joints
+                    .local(self.bones[index].node.into())
+                    .ok_or(GraphChanged)?,
             };
         }
         for index in bones.filter(|index| *index > 0) {
@@ -337,14 +371,15 @@ impl Rig {
             pose.matrices[index] = parent * pose.matrices[index];
             pose.is_posed[index] = true;
         }
-        Some(())
+        Ok(())
     }
 
     fn place(&self, shells: Range<usize>, up: Vec3, pose: &mut Pose) {
         let up = Vec3A::from_slice(up.as_slice());
         for index in shells {
             let shell = &self.shells[index];
-            let (matrix, points) = (pose.matrices[usize::from(shell.bone)], &*shell.points);
+            let matrix = pose.matrices[usize::from(shell.bone)];
+            let points = &*shell.points;
             let count = if pose.is_exact {
                 shell.quad_count
             } else {
@@ -377,13 +412,15 @@ impl Rig {
         top
     }
 
-    /// The shell's top, if that is over `top`. A point that follows its one bone alone is a few
-    /// centimetres off at a bent joint, so those that may be the top are skinned in full.
+    /// The greater of `top` and the shell's top. A point that follows one bone alone is a few
+    /// centimetres off at a bent joint, so the points that may be the top are skinned in full.
     fn top_of(&self, shell: &Shell, up: Vec3, pose: &Pose, mut top: f32) -> f32 {
-        let (matrix, points) = (&pose.matrices[usize::from(shell.bone)], &*shell.points);
+        let matrix = &pose.matrices[usize::from(shell.bone)];
+        let points = &*shell.points;
         let up = Vec3A::from_slice(up.as_slice());
         let in_bone = matrix.transpose() * up.extend(0.0);
-        let (axis, scale) = (Vec3::from(in_bone.truncate()), largest_scale(matrix));
+        let axis = Vec3::from(in_bone.truncate());
+        let scale = largest_scale(matrix);
         let quads = points.quads[..usize::from(shell.quad_count)].iter();
         let quads = quads.zip(&points.slops);
         let quads = quads.map(|(quad, slops)| (quad.along(axis) + in_bone.w, slops * scale));

@@ -24,7 +24,7 @@ pub struct Capsule {
     /// From the foot to the centre of the upper ball.
     pub spine: Vec3,
     pub radius: f32,
-    /// From the lowest capsule of a row to the highest. Zero for a single one.
+    /// From the lowest capsule of a row to the highest. Zero for a single capsule.
     pub stack: Vec3,
 }
 
@@ -55,12 +55,12 @@ impl Capsule {
         self.stack != Vec3::zeros()
     }
 
-    /// The one capsule of a row that has the foot.
+    /// The lowest capsule of a row, which has the same foot.
     pub fn lowest(self) -> Self {
         Self::new(self.spine, self.radius)
     }
 
-    /// The feet of the capsules that stand for this shape in physics, from its own foot.
+    /// The feet of the capsules that stand for this shape in physics, measured from the shape's foot.
     pub fn row(self) -> impl ExactSizeIterator<Item = Vec3> {
         /// Enough for a body five times as tall as it is wide to have no gaps.
         const MOST: f32 = 6.0;
@@ -111,23 +111,24 @@ impl Capsule {
         (foot, self)
     }
 
-    /// True unless it is upright.
+    /// True unless the capsule is upright.
     pub fn leans(&self, up: Vec3) -> bool {
-        /// The share of its length between the ends, horizontally. Neither rounding nor the nudge
-        /// that the engine needs for a half turn gives this much.
+        /// The horizontal distance between the ends, as a share of the length. Neither rounding nor
+        /// the nudge that the engine needs for a half turn gives this much.
         const LEAN: f32 = 0.004;
         level(self.spine, up).norm_squared() > (LEAN * self.length()).powi(2)
     }
 
     /// The part that can touch the ground: the lower ball, or all of a capsule that leans.
     pub fn sole(self, up: Vec3) -> Self {
-        match self.leans(up) {
-            true => self.lowest(),
-            false => Self::ball(self.radius),
+        if self.leans(up) {
+            self.lowest()
+        } else {
+            Self::ball(self.radius)
         }
     }
 
-    /// All that comes within `margin` of it as it goes from `foot` by `motion`.
+    /// A box round all that comes within `margin` of the capsule as it goes from `foot` by `motion`.
     #[inline]
     pub fn bounds(&self, foot: Vec3, motion: Vec3, margin: f32) -> Aabb {
         let sides = self.spine.abs() + self.stack.abs() + motion.abs();

@@ -13,7 +13,7 @@ pub const MAX_BONES: usize = 6;
 const LEAST_BEND: f32 = 0.25;
 /// The share of the leg's length that the ankle keeps from the hip.
 const MOST_FOLDED: f32 = 0.2;
-/// A miss of this share of the leg's length is none.
+/// A miss of under this share of the leg's length counts as a hit.
 const EXACT: f32 = 1.0e-5;
 
 /// The joints of one limb.
@@ -28,14 +28,15 @@ pub struct Chain {
 /// Tells a leg that is straight where to bend.
 #[derive(Clone, Copy, Debug)]
 pub struct Knee {
-    /// Its place among the joints.
+    /// The knee's index among the joints.
     pub joint: usize,
-    /// The way it points. The longer this is, the more it counts against the way it is bent already.
+    /// The direction that the knee points. The longer the vector, the more it counts against the
+    /// present bend.
     pub bias: Vec3A,
 }
 
-/// The least turn from the direction of one vector to that of another. The library's own takes
-/// angles under 0.03° for none, which would make a foot tremble.
+/// The least turn from the direction of one vector to the direction of another. glam's own function
+/// ignores angles under 0.03°, which would make a foot tremble.
 pub fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
     let lengths = (from.length_squared() * to.length_squared()).sqrt();
     let turn = from.cross(to).extend(lengths + from.dot(to));
@@ -61,7 +62,7 @@ impl Chain {
         self.ankle() - self.joints[0]
     }
 
-    /// Along its bones.
+    /// The sum of the bones' lengths.
     pub fn length(&self) -> f32 {
         self.joints
             .windows(2)
@@ -69,10 +70,11 @@ impl Chain {
             .sum()
     }
 
-    /// Brings the ankle as near to `target` as it goes, with the leg turned by `twist` radians
-    /// about the line to there.
+    /// Brings the ankle as near to `target` as it goes, with the leg turned by `twist` radians about
+    /// the line from the hip to the target.
     pub fn reach(&mut self, target: Vec3A, knee: Knee, twist: f32) {
-        let (hip, length) = (self.joints[0], self.length());
+        let hip = self.joints[0];
+        let length = self.length();
         let folded = (MOST_FOLDED * length).min(self.span().length());
         let distance = hip.distance(target).max(folded);
         let inner = 1..self.joints.len() - 1;
@@ -89,7 +91,11 @@ impl Chain {
                         + (joint + 1..inner.end)
                             .map(|below| self.weight(below, knee))
                             .sum::<f32>();
-                    let bias = knee.bias * f32::from(joint == knee.joint);
+                    let bias = if joint == knee.joint {
+                        knee.bias
+                    } else {
+                        Vec3A::ZERO
+                    };
                     self.bend(joint, now + (distance - now) * weight / left, bias);
                 }
             }
@@ -99,8 +105,9 @@ impl Chain {
         self.turn(0..self.joints.len() - 1, swing);
     }
 
-    /// A joint's part in a change of length. One in the middle of a bone has none. Nor has one that
-    /// is across the line from the side that it points to: moving it outwards would flip it.
+    /// A joint's share in a change of the leg's span. A straight joint has no share. Nor has a joint
+    /// that is across the hip-to-ankle line from the side that it points to: moving it outwards would
+    /// flip it.
     fn weight(&self, joint: usize, knee: Knee) -> f32 {
         let [above, at, below] = [joint - 1, joint, joint + 1].map(|index| self.joints[index]);
         let bend = 1.0
@@ -110,21 +117,25 @@ impl Chain {
         let offset = (at - self.joints[0]).reject_from_normalized(self.span().normalize_or_zero());
         let is_on_its_side =
             offset.dot((at - above).normalize_or_zero() + (at - below).normalize_or_zero()) > 0.0;
-        offset.length() * bend.max(0.0).sqrt() * f32::from(is_on_its_side)
-            + knee.bias.length() * f32::from(joint == knee.joint)
+        let mut weight = 0.0;
+        if is_on_its_side {
+            weight = offset.length() * bend.max(0.0).sqrt();
+        }
+        if joint == knee.joint {
+            weight += knee.bias.length();
+        }
+        weight
     }
 
-    /// Bends one joint so that the ankle is `distance` from the hip, on the line that it is on.
+    /// Bends one joint so that the ankle is `distance` from the hip, in the same direction as before.
     fn bend(&mut self, joint: usize, distance: f32, bias: Vec3A) {
         let (upper, lower) = (
             self.joints[joint] - self.joints[0],
             self.ankle() - self.joints[joint],
         );
-        let (line, a, b) = (
-            self.span().normalize_or_zero(),
-            upper.length_squared(),
-            lower.length_squared(),
-        );
+        let line = self.span().normalize_or_zero();
+        let a = upper.length_squared();
+        let b = lower.length_squared();
         let offset = upper.reject_from_normalized(line);
         let least = offset.length_squared() * LEAST_BEND.powi(2);
         let longest = (a - least).max(0.0).sqrt() + (b - least).max(0.0).sqrt();
@@ -152,9 +163,10 @@ impl Chain {
         );
     }
 
-    /// Turns some bones about the first one's joint. Those below keep their directions.
+    /// Turns some bones about the joint at their top. The bones below keep their directions.
     fn turn(&mut self, bones: std::ops::Range<usize>, turn: Quat) {
-        let (pivot, end) = (self.joints[bones.start], self.joints[bones.end]);
+        let pivot = self.joints[bones.start];
+        let end = self.joints[bones.end];
         for bone in bones.clone() {
             self.turns[bone] = turn * self.turns[bone];
             self.joints[bone + 1] = pivot + turn * (self.joints[bone + 1] - pivot);

@@ -7,10 +7,8 @@ impl Piece {
     /// True if the capsule plainly stays more than `margin` away all through `motion`.
     #[inline(always)]
     pub fn is_beyond(&self, capsule: Capsule, foot: Vec3, motion: Vec3, margin: f32) -> bool {
-        let (sides, reach) = (
-            [capsule.spine, capsule.stack, motion],
-            capsule.radius + margin,
-        );
+        let sides = [capsule.spine, capsule.stack, motion];
+        let reach = capsule.radius + margin;
         match self {
             Self::Triangle(corners, normal) => {
                 let height = (foot - corners[0]).dot(normal);
@@ -26,10 +24,10 @@ impl Piece {
                         reach * reach - least.max(0.0).powi(2),
                     )
             }
-            Self::Box(half) => is_outside_box([-glam(*half), glam(*half)], foot, &sides, reach),
+            Self::Box(half) => is_outside_box(-glam(*half), glam(*half), foot, &sides, reach),
             Self::Round(Round::Capsule(other)) => {
                 let [a, b] = [other.segment.a, other.segment.b].map(Vec3A::from);
-                is_outside_box([a.min(b), a.max(b)], foot, &sides, reach + other.radius)
+                is_outside_box(a.min(b), a.max(b), foot, &sides, reach + other.radius)
             }
             _ => false,
         }
@@ -37,7 +35,7 @@ impl Piece {
 }
 
 /// Whether all that `foot` passes through along any of the `sides` is more than `reach` from the box.
-fn is_outside_box([low, high]: [Vec3A; 2], foot: Vec3, sides: &[Vec3; 3], reach: f32) -> bool {
+fn is_outside_box(low: Vec3A, high: Vec3A, foot: Vec3, sides: &[Vec3; 3], reach: f32) -> bool {
     let (mut least, mut most) = (glam(foot), glam(foot));
     for side in sides {
         least += glam(*side).min(Vec3A::ZERO);
@@ -47,7 +45,7 @@ fn is_outside_box([low, high]: [Vec3A; 2], foot: Vec3, sides: &[Vec3; 3], reach:
     outside.length_squared() > reach.max(0.0).powi(2)
 }
 
-/// The same for one edge of a triangle, as seen along its normal. Each edge has a lane.
+/// As [`is_outside_box`], for any edge of a triangle as seen along its normal. Each edge has a SIMD lane.
 ///
 /// ```text
 ///                 o foot     The reach to beat is what the height over the plane

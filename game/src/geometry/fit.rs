@@ -9,8 +9,8 @@ pub const NEGLIGIBLE: f32 = 0.0005;
 /// The least reach of a row, as a share of its height.
 const SHORTEST_ROW: f32 = 0.004;
 
-/// Measured from the body's origin. With no `reach` it is upright; with a radius of half its height
-/// it lies level; and between the two it leans, unless it is a row.
+/// Measured from the body's origin. With no `reach` the capsule is upright. With a radius of half its
+/// height it is horizontal. Between the two it leans, unless it is a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Visit)]
 #[visit(optional)]
 pub struct Fit {
@@ -21,8 +21,8 @@ pub struct Fit {
     pub centre: Vec3,
     /// Horizontal: from the centre to the upper ball.
     pub reach: Vec3,
-    /// For a row of capsules, the slope that it lies along: the way uphill, as long as the rise
-    /// over a metre. Its bottom and its top are those of its middle.
+    /// For a row of capsules, the slope that the row lies along: the direction uphill, as long as the
+    /// rise over a metre. `bottom` and `top` are then measured at the row's middle.
     pub row_slope: Option<Vec3>,
 }
 
@@ -31,7 +31,11 @@ impl Fit {
     pub fn of(foot: Vec3, shape: Capsule, up: Vec3, as_row: bool) -> Self {
         let reach = level(shape.spine / 2.0, up);
         let is_row = as_row || shape.is_row();
-        let rise = shape.spine.dot(&up) / 2.0 * f32::from(is_row && shape.leans(up));
+        let rise = if is_row && shape.leans(up) {
+            shape.spine.dot(&up) / 2.0
+        } else {
+            0.0
+        };
         let slope = || reach * rise / reach.norm_squared().max(TINY);
         Self {
             bottom: foot.dot(&up) + rise - shape.radius,
@@ -56,17 +60,19 @@ impl Fit {
             return (foot, shape);
         };
         let rise = up * slope.dot(&self.reach);
-        shape.stack = shape.spine * f32::from(shape.spine.norm() > NEGLIGIBLE);
+        if shape.spine.norm() > NEGLIGIBLE {
+            shape.stack = shape.spine;
+        }
         shape.spine = 2.0 * (self.reach + rise);
         shape.foot_down(foot - rise, up)
     }
 
-    /// Whether both ends are alike, so that either may lead.
+    /// Whether the capsule is horizontal or a row, so that its two ends may be swapped.
     pub fn is_level(&self) -> bool {
         self.row_slope.is_some() || self.top - self.bottom - 2.0 * self.radius < NEGLIGIBLE
     }
 
-    /// The same capsule, with the end that agrees with `other` as its upper one if it lies level.
+    /// The same capsule. If its ends may be swapped, `reach` points the same way as in `other`.
     pub fn aligned_with(mut self, other: &Self) -> Self {
         if self.is_level() && self.reach.dot(&other.reach) < 0.0 {
             self.reach = -self.reach;

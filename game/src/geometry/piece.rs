@@ -13,18 +13,20 @@ use std::{f32::consts::PI, sync::Arc};
 /// Halvings that place the nearest point on the capsule's axis to within 0.01 mm.
 const BISECTIONS: usize = 18;
 /// The sine of an angle that is only rounding.
-const LEVEL: f32 = 1.0e-6;
+const ROUNDING: f32 = 1.0e-6;
 /// Newton's method needs about four rounds, and a few more for a glancing hit.
 const MAX_ROUNDS: usize = 16;
 /// Metres from the wanted distance at which a cast has arrived.
 const ARRIVED: f32 = 2.0e-5;
 /// The sine of the angle under which a motion counts as parallel to a surface.
 const PARALLEL: f32 = 1.0e-3;
-/// The cosine of 2°. A face and a contact that agree this well are one, to within 0.2 mm.
+/// The cosine of 2°. A contact whose normal agrees this well with a face is on that face, to within
+/// 0.2 mm.
 const SAME_NORMAL: f32 = 0.9994;
 /// Metres. A capsule with a smaller radius is an edge, as a wire is.
 const SHARP: f32 = 0.013;
-/// Metres by which a ray may pass a triangle, so that none slips between two.
+/// Metres by which a ray may miss a triangle and still hit, so that no ray slips between two
+/// triangles.
 const EDGE_SLACK: f32 = 5.0e-5;
 
 #[derive(Clone, Debug)]
@@ -133,7 +135,8 @@ impl Piece {
                 // The nearest point is on an edge that `from` is outside of, if there is one.
                 let mut nearest = None::<Vec3>;
                 for (a, b) in edges(corners) {
-                    let (edge, arm) = (b - a, from - a);
+                    let edge = b - a;
+                    let arm = from - a;
                     if edge.cross(&arm).dot(&normal) < 0.0 {
                         let point =
                             a + edge * (arm.dot(&edge) / edge.norm_squared()).clamp(0.0, 1.0);
@@ -151,7 +154,7 @@ impl Piece {
                     },
                 }
             }
-            // Every other character is one of these, and parry's own is slow.
+            // Every other character is a capsule, and parry's projection is slow.
             Self::Round(Round::Capsule(capsule)) => {
                 let (a, b) = (Vec3::from(capsule.segment.a), Vec3::from(capsule.segment.b));
                 let on_axis = Capsule::new(b - a, 0.0).axis_near(a, from);
@@ -175,36 +178,36 @@ impl Piece {
         }
     }
 
-    /// Where the piece is nearest to the capsule's axis, and how far it is from its surface.
+    /// The gap between the piece and the capsule's surface, and the piece's nearest point to the
+    /// capsule's axis.
     pub fn nearest(&self, capsule: Capsule, foot: Vec3) -> (f32, Touch) {
         if capsule.is_row() {
             return self.nearest_to_row(capsule, foot);
         }
         // The distance to a convex piece has one minimum along the axis: where the normal stops
-        // leaning one way. Of a level stretch, such as a wall gives, the lowest point is taken.
-        let level = -LEVEL * capsule.spine.norm();
+        // leaning one way. Where the distance is constant, as beside a wall, the lowest point is taken.
+        let rounding = -ROUNDING * capsule.spine.norm();
         let at = |share: f32| self.project(foot + capsule.spine * share);
-        let is_past = |touch: &Touch| touch.normal.dot(&capsule.spine) >= level;
+        let is_past = |touch: &Touch| touch.normal.dot(&capsule.spine) >= rounding;
         let mut touch = at(0.0);
         if !is_past(&touch) {
-            // Beside a level edge, such as a stair's, it is the point level with that edge.
+            // Beside a horizontal edge, such as a stair's, the nearest point is at the edge's height.
             touch = self.project(capsule.axis_near(foot, touch.point));
-            let is_beside = touch.normal.dot(&capsule.spine).abs() <= -level;
+            let is_beside = touch.normal.dot(&capsule.spine).abs() <= -rounding;
             if !is_beside {
                 touch = at(1.0);
             }
-            let (mut low, mut high) = (0.0, 1.0);
-            for _ in 0..if !is_beside && is_past(&touch) {
-                BISECTIONS
-            } else {
-                0
-            } {
-                let middle = (low + high) / 2.0;
-                let found = at(middle);
-                if is_past(&found) {
-                    (high, touch) = (middle, found);
-                } else {
-                    low = middle;
+            if !is_beside && is_past(&touch) {
+                let (mut low, mut high) = (0.0, 1.0);
+                for _ in 0..BISECTIONS {
+                    let middle = (low + high) / 2.0;
+                    let found = at(middle);
+                    if is_past(&found) {
+                        high = middle;
+                        touch = found;
+                    } else {
+                        low = middle;
+                    }
                 }
             }
         }
@@ -223,24 +226,32 @@ impl Piece {
         (gap, touch)
     }
 
-    /// The distance has one minimum up the stack too, which is found in the same way.
+    /// The distance has a single minimum up the stack too, which is found by bisection in the same
+    /// way.
     #[cold]
     fn nearest_to_row(&self, row: Capsule, foot: Vec3) -> (f32, Touch) {
         let at = |share: f32| self.nearest(row.lowest(), foot + row.stack * share);
         // An axis that is inside the piece is as near as can be.
         let is_past = |(gap, touch): &(f32, Touch)| {
-            *gap <= -row.radius || touch.normal.dot(&row.stack) >= -LEVEL * row.stack.norm()
+            *gap <= -row.radius || touch.normal.dot(&row.stack) >= -ROUNDING * row.stack.norm()
         };
-        let (lowest, (mut low, mut high)) = (at(0.0), (0.0, 1.0));
+        let lowest = at(0.0);
         if is_past(&lowest) {
             return lowest;
         }
         let mut nearest = at(1.0);
-        for _ in 0..BISECTIONS * usize::from(is_past(&nearest)) {
+        if !is_past(&nearest) {
+            return nearest;
+        }
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..BISECTIONS {
             let middle = (low + high) / 2.0;
-            match at(middle) {
-                found if is_past(&found) => (high, nearest) = (middle, found),
-                _ => low = middle,
+            let found = at(middle);
+            if is_past(&found) {
+                high = middle;
+                nearest = found;
+            } else {
+                low = middle;
             }
         }
         nearest
@@ -259,7 +270,8 @@ impl Piece {
             return None;
         };
         let height = (foot - corners[0]).dot(&face);
-        let (normal, height) = (face * height.signum(), height.abs());
+        let normal = face * height.signum();
+        let height = height.abs();
         let closing = -normal.dot(&heading);
         let leads_with_foot = capsule.spine.dot(&normal) >= 0.0 && !capsule.is_row();
         if closing < PARALLEL || !leads_with_foot {

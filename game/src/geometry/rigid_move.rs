@@ -29,13 +29,13 @@ impl RigidMove {
         }
     }
 
-    /// How far it takes a point.
+    /// How far the move takes a point.
     pub fn of(&self, point: Vec3) -> Vec3 {
         let arm = point - self.pivot;
         self.shift + (self.turn * arm - arm)
     }
 
-    /// The larger of the two differences, in metres or radians.
+    /// The larger of the difference in shift, in metres, and the difference in turn, in radians.
     pub fn distance_to(&self, other: &Self) -> f32 {
         (self.shift - other.shift)
             .norm()

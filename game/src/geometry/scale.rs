@@ -5,7 +5,7 @@ const HUMAN_HEIGHT: f32 = 1.8;
 /// A character that is up to this many times larger or smaller lives among things made for people.
 const HUMAN_RANGE: f32 = 2.5;
 
-/// For a character that is `size` metres long.
+/// The factor on lengths and speeds for a character that is `size` metres long.
 pub fn scale_of(size: f32) -> f32 {
     scale_for(size / HUMAN_HEIGHT)
 }

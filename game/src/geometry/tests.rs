@@ -37,12 +37,12 @@ impl Random {
 
     /// A piece, and parry's own shape for it.
     fn piece(&mut self) -> (Piece, Box<dyn PointQuery>) {
-        let (half, corners) = (
-            self.point(1.0).abs().add_scalar(0.05),
-            [0; 3].map(|_| self.point(1.5)),
-        );
-        let (cuboid, [a, b, c]) = (Cuboid::new(half.into()), corners.map(Into::into));
-        let (cone, cylinder) = (Cone::new(half.x, half.y), Cylinder::new(half.x, half.y));
+        let half = self.point(1.0).abs().add_scalar(0.05);
+        let corners = [0; 3].map(|_| self.point(1.5));
+        let cuboid = Cuboid::new(half.into());
+        let [a, b, c] = corners.map(Into::into);
+        let cone = Cone::new(half.x, half.y);
+        let cylinder = Cylinder::new(half.x, half.y);
         let support = |way: Vec3| Some(way.map(f32::signum).component_mul(&half));
         let start = [Vec3::x(), Vec3::y(), Vec3::z()]
             .map(|axis| (axis * 2.0).add_scalar(-1.0).component_mul(&half));
@@ -92,12 +92,11 @@ fn gap(solid: &dyn PointQuery, capsule: Capsule, foot: Vec3, samples: usize) -> 
 #[test]
 fn the_gap_to_a_piece_is_the_least_along_the_axis() {
     for_each_seed(3000, |random| {
-        let ((piece, solid), capsule) = (random.piece(), random.capsule());
+        let (piece, solid) = random.piece();
+        let capsule = random.capsule();
         let foot = random.way() * random.between(2.0, 3.0) - capsule.spine / 2.0;
-        let (expected, (found, touch)) = (
-            gap(&*solid, capsule, foot, SAMPLES),
-            piece.nearest(capsule, foot),
-        );
+        let expected = gap(&*solid, capsule, foot, SAMPLES);
+        let (found, touch) = piece.nearest(capsule, foot);
         if expected > 0.02 - capsule.radius {
             assert!((found - expected).abs() < 5.0e-4, "{found} for {expected}");
             assert!(distance(&*solid, touch.point) < 1.0e-4);
@@ -112,12 +111,11 @@ fn a_cast_stops_where_small_steps_first_come_within_the_margin() {
     const MARGIN: f32 = 0.01;
     let hits = std::cell::Cell::new(0);
     for_each_seed(600, |random| {
-        let ((piece, solid), capsule) = (random.piece(), random.capsule());
+        let (piece, solid) = random.piece();
+        let capsule = random.capsule();
         let foot = random.way() * 5.0;
-        let (heading, length) = (
-            (random.point(1.5) - foot).normalize(),
-            random.between(2.0, 7.0),
-        );
+        let heading = (random.point(1.5) - foot).normalize();
+        let length = random.between(2.0, 7.0);
         let gap_at = |along: f32, samples| gap(&*solid, capsule, foot + heading * along, samples);
         let stop = piece.cast(capsule, foot, heading, length, MARGIN);
         let free = stop.map_or(length, |(distance, _)| distance);
@@ -137,12 +135,11 @@ fn a_cast_stops_where_small_steps_first_come_within_the_margin() {
 fn culling_spares_most_pieces_that_are_clear_and_none_that_is_in_the_way() {
     let spared = std::cell::Cell::new(0);
     for_each_seed(2000, |random| {
-        let ((piece, solid), capsule) = (random.piece(), random.capsule());
-        let (foot, motion, margin) = (
-            random.point(2.0),
-            random.point(0.5),
-            random.between(0.0, 0.1),
-        );
+        let (piece, solid) = random.piece();
+        let capsule = random.capsule();
+        let foot = random.point(2.0);
+        let motion = random.point(0.5);
+        let margin = random.between(0.0, 0.1);
         if piece.is_beyond(capsule, foot, motion, margin) {
             spared.set(spared.get() + 1);
             for share in shares(10) {
@@ -156,7 +153,8 @@ fn culling_spares_most_pieces_that_are_clear_and_none_that_is_in_the_way() {
 #[test]
 fn a_ray_stops_where_it_first_meets_the_surface() {
     for_each_seed(2000, |random| {
-        let ((piece, solid), from) = (random.piece(), random.way() * 4.0);
+        let (piece, solid) = random.piece();
+        let from = random.way() * 4.0;
         let heading = (random.point(1.0) - from).normalize();
         // Steps as long as the distance to the surface never pass it.
         let march = |along: f32, _| (along + distance(&*solid, from + heading * along)).min(8.0);
@@ -176,7 +174,8 @@ fn a_ray_stops_where_it_first_meets_the_surface() {
 #[test]
 fn clipping_and_moving_planes_give_the_closest_motion_that_is_free() {
     for_each_seed(500, |random| {
-        let (motion, count) = (random.point(1.0), random.0.gen_range(1..5));
+        let motion = random.point(1.0);
+        let count = random.0.gen_range(1..5);
         let normals: Vec<_> = (0..count).map(|_| random.way()).collect();
         let still: Vec<_> = normals
             .iter()
@@ -244,14 +243,16 @@ fn a_fit_gives_back_the_capsule_that_it_was_made_of() {
 #[test]
 fn the_gap_to_a_row_is_that_of_the_nearest_capsule_in_it() {
     for_each_seed(500, |random| {
-        let ((piece, solid), lowest) = (random.piece(), random.capsule());
+        let (piece, solid) = random.piece();
+        let lowest = random.capsule();
         let row = Capsule {
             stack: Vec3::y() * random.between(0.1, 1.5),
             ..lowest
         };
         let foot = random.way() * random.between(2.5, 3.5) - row.middle();
         let gaps = shares(80).map(|share| gap(&*solid, lowest, foot + row.stack * share, 80));
-        let (expected, (found, _)) = (gaps.fold(f32::MAX, f32::min), piece.nearest(row, foot));
+        let expected = gaps.fold(f32::MAX, f32::min);
+        let (found, _) = piece.nearest(row, foot);
         if expected > 0.0 {
             assert!((found - expected).abs() < 2.0e-3, "{found} for {expected}");
         }
@@ -262,7 +263,8 @@ fn the_gap_to_a_row_is_that_of_the_nearest_capsule_in_it() {
 fn leg(random: &mut Random) -> (Chain, Knee) {
     let bones = random.0.gen_range(2..=MAX_BONES);
     let joints = (0..=bones).map(|joint| {
-        let out = random.between(0.05, 0.15) * f32::from(joint % bones != 0);
+        let out = random.between(0.05, 0.15);
+        let out = if joint % bones == 0 { 0.0 } else { out };
         glam(Vec3::new(
             0.0,
             -0.3 * joint as f32,

@@ -109,7 +109,8 @@ pub fn rounding_at(position: Vec3) -> f32 {
 pub fn shortest_turn(from: Vec3, to: Vec3, axis: Vec3) -> UnitQuaternion<f32> {
     /// The sine of 1°. Nearer than this to opposite, only rounding and nudges would choose the axis.
     const OPPOSITE: f32 = 0.0175;
-    let (across, along) = (from.cross(&to), from.dot(&to));
+    let across = from.cross(&to);
+    let along = from.dot(&to);
     let is_opposite = along < 0.0 && across.norm() < OPPOSITE;
     match direction(if is_opposite {
         level(axis, from)
@@ -145,13 +146,15 @@ pub fn solve_planes(motion: Vec3, planes: &[Plane]) -> Option<Vec3> {
         .map(|plane| depth(motion, plane))
         .fold(0.0, f32::max);
     // Each plane in turn pushes as far as it must, or takes back what it need not have.
-    let (mut solved, mut pushes) = (motion, [0.0f32; 8]);
+    let mut solved = motion;
+    let mut pushes = [0.0f32; 8];
     for _ in 0..ROUNDS {
         let mut change = 0.0f32;
         for (plane, push) in planes.iter().zip(&mut pushes) {
             let more = depth(solved, plane).max(-*push);
             solved += plane.normal * more;
-            (*push, change) = (*push + more, change.max(more.abs()));
+            *push += more;
+            change = change.max(more.abs());
         }
         if change <= SLACK * deepest + TINY {
             return Some(solved);

@@ -46,9 +46,10 @@ pub fn visit_field(field: &mut impl VisitState, name: &str, visitor: &mut Visito
 }
 
 fn check(is_sound: bool, name: &str, visitor: &Visitor) -> VisitResult {
-    match is_sound || !visitor.is_reading() {
-        true => Ok(()),
-        false => Err(VisitError::User(format!("{name} is out of range"))),
+    if is_sound || !visitor.is_reading() {
+        Ok(())
+    } else {
+        Err(VisitError::User(format!("{name} is out of range")))
     }
 }
 
@@ -103,7 +104,7 @@ impl VisitState for Vec4 {
     }
 }
 
-/// By its four parts, since the engine normalizes a rotation as it reads one, and so changes it.
+/// Saved as four numbers, since the engine normalizes a rotation as it reads it, and so changes it.
 impl VisitState for UnitQuaternion<f32> {
     fn visit_saved(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         let mut parts = self.coords;
@@ -171,7 +172,8 @@ impl<T: VisitState> VisitState for Vec<T> {
     fn visit_saved(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
         /// More than a model may have nodes.
         const LONGEST: u32 = 1 << 14;
-        let (mut region, mut length) = (visitor.enter_region(name)?, self.len() as u32);
+        let mut region = visitor.enter_region(name)?;
+        let mut length = self.len() as u32;
         length.visit("length", &mut region)?;
         check(length <= LONGEST, name, &region)?;
         self.resize_with(length as usize, T::default);

@@ -3,19 +3,23 @@
 use crate::geometry::{direction, level, Vec3};
 use fyrox::core::visitor::prelude::*;
 
-/// Seconds with no progress after which a path is looked for again, and after which it is blocked.
+/// Seconds with no progress after which a path is looked for again.
 const RETRY_TIME: f32 = 1.0;
+/// Seconds with no progress after which the character counts as blocked.
 const BLOCKED_TIME: f32 = 3.0;
-/// Seconds for which it tries to get past what holds it up near the end.
+/// Seconds for which the character tries to get past what holds it up near the end.
 const PATIENCE: f32 = 0.3;
 /// The least seconds between two searches for a destination that moves.
 const REPLAN_TIME: f32 = 0.25;
-/// A destination has moved when it is a radius away, and this share of the way still to go.
+/// A destination has moved when it is a radius from its old place, and also this share of the way
+/// still to go.
 const MOVED: f32 = 0.1;
-/// The radii by which the way must shorten to be progress, and lengthen for the path to be lost.
+/// The radii by which the way must shorten to count as progress.
 const PROGRESS: f32 = 0.5;
+/// The radii by which the way must lengthen for the path to be lost.
 const STRAYED: f32 = 3.0;
-/// The radii by which one that has arrived, or its destination, must be moved for it to set out again.
+/// The radii by which a character that has arrived, or its destination, must be moved for the
+/// character to set out again.
 const RESTART: f32 = 2.0;
 /// The share of the character's braking that it plans with, so that it slows down and never overshoots.
 const GENTLY: f32 = 0.25;
@@ -41,7 +45,7 @@ pub enum PathStatus {
 }
 
 /// The character, in metres and seconds.
-pub struct Traveller {
+pub struct Agent {
     /// The ground under its middle, in world space.
     pub feet: Vec3,
     pub up: Vec3,
@@ -49,16 +53,17 @@ pub struct Traveller {
     pub height: f32,
     pub braking: f32,
     pub stopping_distance: f32,
-    /// Whether its destination is a node, which it keeps to, or a point, which it goes to once.
+    /// True if the destination is a node, which the character keeps to. A point is gone to once.
     pub follows_node: bool,
-    /// Whether something that it touches has all but stopped it.
+    /// Whether something that the character touches has all but stopped it.
     pub is_held_up: bool,
-    /// Whether it touches its target, and whether it touches one who has arrived there.
+    /// Whether the character touches its target.
     pub meets_target: bool,
+    /// Whether the character touches another character that has arrived at the target.
     pub meets_crowd: bool,
 }
 
-impl Traveller {
+impl Agent {
     /// Heights count only between one storey and another: a target may float, or be a head.
     fn is_within(&self, distance: f32, from: Vec3, to: Vec3) -> bool {
         level(to - from, self.up).norm() <= distance
@@ -76,13 +81,15 @@ pub struct Journey {
     /// The destination that the path was made for, or that was arrived at.
     goal: Option<Vec3>,
     since_plan: f32,
-    /// Metres from the path's end.
+    /// Metres before the path's end at which to stop.
     stop_at: f32,
-    /// Where it last arrived, and whether something has moved it from there since.
+    /// Where the character last arrived.
     arrived_at: Vec3,
+    /// Whether something has moved the character from `arrived_at` since.
     has_left: bool,
-    /// The least metres that have been left of this path, and the seconds since there was progress.
+    /// The least metres that have been left of this path.
     shortest: f32,
+    /// Seconds since the last progress.
     stalled_for: f32,
 }
 
@@ -91,14 +98,17 @@ impl Journey {
         &self.path
     }
 
-    /// For a new destination. The path is kept if that is near the old one.
+    /// For a new destination. The path is kept if the new destination is near the old.
     pub fn redirect(&mut self) {
         if self.status != PathStatus::Walking {
-            (self.status, self.goal, self.stalled_for) = (PathStatus::Walking, None, 0.0);
+            self.status = PathStatus::Walking;
+            self.goal = None;
+            self.stalled_for = 0.0;
         }
     }
 
-    /// Whether it is bound for within `distance` of this `goal` already, or still stands there.
+    /// Whether the character is already bound for within `distance` of this `goal`, or still stands
+    /// there.
     pub fn is_for(&self, goal: Vec3, distance: f32) -> bool {
         let has_left = self.status == PathStatus::Arrived && self.has_left;
         !has_left
@@ -107,7 +117,7 @@ impl Journey {
                 .is_some_and(|known| (known - goal).norm() <= distance)
     }
 
-    /// Moves all that it knows of the level by as much as the level has moved.
+    /// Moves the path and the remembered places by as much as the level has moved.
     pub fn shift(&mut self, shift: Vec3) {
         let places = self.path.iter_mut().chain(&mut self.goal);
         places.for_each(|place| *place += shift);
@@ -126,32 +136,34 @@ impl Journey {
         starts.zip(&self.path).map(|(a, b)| (b - a).norm()).sum()
     }
 
-    /// The way to go, as long as the speed to go at most. `plan` looks for a path, and says
-    /// whether that gets to the part of the navmesh where the `goal` is.
+    /// The direction to go in, with the highest speed to go at as its length. `plan` looks for a
+    /// path, and says whether the path gets to the part of the navmesh where the `goal` is.
     pub fn advance(
         &mut self,
-        traveller: &Traveller,
+        agent: &Agent,
         goal: Vec3,
         dt: f32,
         plan: impl FnOnce() -> (Vec<Vec3>, bool),
     ) -> Option<Vec3> {
-        let (feet, radius) = (traveller.feet, traveller.radius);
+        let feet = agent.feet;
+        let radius = agent.radius;
         let moved = self.goal.map_or(f32::MAX, |known| (goal - known).norm());
         if self.status == PathStatus::Arrived {
             self.has_left |= (feet - self.arrived_at).norm() > RESTART * radius;
-            if moved <= RESTART * radius && !(self.has_left && traveller.follows_node) {
+            if moved <= RESTART * radius && !(self.has_left && agent.follows_node) {
                 return None;
             }
             self.redirect();
         }
-        if self.needs_new_path(traveller, moved, dt) {
-            self.set_path(traveller, goal, plan());
+        if self.needs_new_path(agent, moved, dt) {
+            let (path, is_connected) = plan();
+            self.set_path(agent, goal, path, is_connected);
         }
-        while self.path.len() > 1 && traveller.is_within(radius, feet, self.path[0]) {
+        while self.path.len() > 1 && agent.is_within(radius, feet, self.path[0]) {
             self.path.remove(0);
         }
 
-        let status = self.judge(traveller);
+        let status = self.judge(agent);
         if self.status == PathStatus::Unreachable && status != self.status {
             self.stalled_for = 0.0;
             self.status = PathStatus::Walking;
@@ -161,26 +173,30 @@ impl Journey {
         match self.status {
             PathStatus::Arrived => {
                 self.path.clear();
-                (self.goal, self.arrived_at, self.has_left) = (Some(goal), feet, false);
+                self.goal = Some(goal);
+                self.arrived_at = feet;
+                self.has_left = false;
                 None
             }
             PathStatus::Unreachable => None,
             _ => {
-                let (ahead, to_go) = self.way_ahead(traveller);
-                // It aims a little past the place to stop at, or it would never quite get there.
+                let (ahead, to_go) = self.way_ahead(agent);
+                // Aiming a little past the place to stop at, or the character would never quite get there.
                 let room = (to_go - self.stop_at).max(0.0) + self.stop_at.min(radius) / 8.0;
-                Some(direction(ahead)? * (2.0 * GENTLY * traveller.braking * room).sqrt())
+                Some(direction(ahead)? * (2.0 * GENTLY * agent.braking * room).sqrt())
             }
         }
     }
 
     /// Lets `dt` seconds pass. The destination has `moved` this many metres since the path was made.
-    fn needs_new_path(&mut self, traveller: &Traveller, moved: f32, dt: f32) -> bool {
-        let (left, radius) = (self.metres_left(traveller.feet), traveller.radius);
+    fn needs_new_path(&mut self, agent: &Agent, moved: f32, dt: f32) -> bool {
+        let left = self.metres_left(agent.feet);
+        let radius = agent.radius;
         self.since_plan += dt;
         self.stalled_for += dt;
         if left < self.shortest - PROGRESS * radius {
-            (self.shortest, self.stalled_for) = (left, 0.0);
+            self.shortest = left;
+            self.stalled_for = 0.0;
         }
         let is_due = self.since_plan >= REPLAN_TIME || left <= self.stop_at + radius;
         self.goal.is_none()
@@ -189,42 +205,41 @@ impl Journey {
             || left > self.shortest + STRAYED * radius
     }
 
-    fn set_path(
-        &mut self,
-        traveller: &Traveller,
-        goal: Vec3,
-        (path, is_connected): (Vec<Vec3>, bool),
-    ) {
-        let (radius, reach) = (traveller.radius, traveller.stopping_distance);
+    fn set_path(&mut self, agent: &Agent, goal: Vec3, path: Vec<Vec3>, is_connected: bool) {
+        let radius = agent.radius;
+        let reach = agent.stopping_distance;
         let end = path.last().copied();
         let end =
-            end.filter(|end| is_connected && traveller.is_within(reach + 2.0 * radius, *end, goal));
+            end.filter(|end| is_connected && agent.is_within(reach + 2.0 * radius, *end, goal));
         // The last of the way may be off the navmesh, and is counted but not walked.
         self.stop_at = end.map_or(radius, |end| {
-            (reach - level(goal - end, traveller.up).norm()).max(reach.min(radius / 2.0))
+            (reach - level(goal - end, agent.up).norm()).max(reach.min(radius / 2.0))
         });
-        (self.path, self.falls_short) = (path, end.is_none());
-        (self.goal, self.since_plan) = (Some(goal), 0.0);
-        self.shortest = self.metres_left(traveller.feet);
+        self.path = path;
+        self.falls_short = end.is_none();
+        self.goal = Some(goal);
+        self.since_plan = 0.0;
+        self.shortest = self.metres_left(agent.feet);
     }
 
-    /// The level way to the next corner, and the metres to the end. Those go by the path, or it
-    /// would arrive on the wrong side of a wall.
-    fn way_ahead(&self, traveller: &Traveller) -> (Vec3, f32) {
-        let corner = self.path.first().copied().unwrap_or(traveller.feet);
-        let ahead = level(corner - traveller.feet, traveller.up);
+    /// The horizontal offset to the next corner, and the metres to the end. The metres are measured
+    /// along the path, or the character would arrive on the wrong side of a wall.
+    fn way_ahead(&self, agent: &Agent) -> (Vec3, f32) {
+        let corner = self.path.first().copied().unwrap_or(agent.feet);
+        let ahead = level(corner - agent.feet, agent.up);
         (ahead, ahead.norm() + self.metres_left(corner))
     }
 
-    fn judge(&self, traveller: &Traveller) -> PathStatus {
-        let (feet, (_, to_go)) = (traveller.feet, self.way_ahead(traveller));
+    fn judge(&self, agent: &Agent) -> PathStatus {
+        let feet = agent.feet;
+        let (_, to_go) = self.way_ahead(agent);
         let corner = self.path.first().copied().unwrap_or(feet);
-        let is_near = |distance| to_go <= distance && traveller.is_within(distance, feet, corner);
+        let is_near = |distance| to_go <= distance && agent.is_within(distance, feet, corner);
         // The end may be nearer to a wall than a capsule can come, or in the middle of a crowd.
-        let can_go_no_further = traveller.is_held_up && self.stalled_for > PATIENCE;
+        let can_go_no_further = agent.is_held_up && self.stalled_for > PATIENCE;
         let has_stopped = can_go_no_further || self.status == PathStatus::Unreachable;
-        let is_at_end = is_near(self.stop_at) || has_stopped && is_near(2.0 * traveller.radius);
-        if traveller.meets_target || traveller.meets_crowd && can_go_no_further {
+        let is_at_end = is_near(self.stop_at) || has_stopped && is_near(2.0 * agent.radius);
+        if agent.meets_target || agent.meets_crowd && can_go_no_further {
             PathStatus::Arrived
         } else if is_at_end && self.falls_short {
             PathStatus::Unreachable

@@ -12,9 +12,10 @@ pub struct NavigationMesh<'a> {
     vertices: &'a [Vec3],
     triangles: Vec<[u32; 3]>,
     up: Vec3,
-    /// For each vertex, the last corner that is at it, and for each corner the one before. A corner
-    /// is numbered 3 times its triangle plus its place there.
+    /// For each vertex, the last corner at that vertex. A corner's number is 3 times its triangle's
+    /// index, plus its index in the triangle.
     last_corner: Vec<Option<u32>>,
+    /// For each corner, the previous corner at the same vertex.
     earlier_corner: Vec<Option<u32>>,
 }
 
@@ -87,19 +88,23 @@ impl<'a> NavigationMesh<'a> {
         (to - from).cross(&(point - from)).dot(&self.up)
     }
 
-    /// The way into each triangle that was reached, and where the best of them ends.
+    /// The entry into each triangle that was reached, and the reached point that is nearest to the
+    /// goal.
     fn search(&self, start: Spot, goal: Spot) -> (Vec<Option<Entry>>, Spot) {
+        let (start_point, start_triangle) = start;
+        let (goal_point, goal_triangle) = goal;
         let mut entries = vec![None::<Entry>; self.triangles.len()];
         let mut is_done = vec![false; self.triangles.len()];
-        entries[start.1] = Some(Entry {
-            point: start.0,
+        entries[start_triangle] = Some(Entry {
+            point: start_point,
             length: 0.0,
             from: None,
         });
         // The bits of a length sort as the length does.
-        let (mut open, mut nearest) = (BinaryHeap::from([Reverse((0, start.1))]), start);
+        let mut open = BinaryHeap::from([Reverse((0, start_triangle))]);
+        let mut nearest = start;
         while let Some(Reverse((_, triangle))) = open.pop() {
-            if triangle == goal.1 {
+            if triangle == goal_triangle {
                 return (entries, goal);
             }
             let was_done = std::mem::replace(&mut is_done[triangle], true);
@@ -107,15 +112,15 @@ impl<'a> NavigationMesh<'a> {
                 continue;
             };
             let piece = Piece::triangle(self.triangles[triangle].map(|index| self.vertex(index)));
-            let point = piece.map_or(entry.point, |piece| piece.project(goal.0).point);
-            if (point - goal.0).norm() < (nearest.0 - goal.0).norm() {
+            let point = piece.map_or(entry.point, |piece| piece.project(goal_point).point);
+            if (point - goal_point).norm() < (nearest.0 - goal_point).norm() {
                 nearest = (point, triangle);
             }
             for edge in self.edges(triangle) {
                 let Some(next) = self.across(triangle, edge).filter(|next| !is_done[*next]) else {
                     continue;
                 };
-                let point = self.crossing(entry.point, goal.0, edge);
+                let point = self.crossing(entry.point, goal_point, edge);
                 let length = entry.length + (point - entry.point).norm();
                 if entries[next].is_none_or(|known| length < known.length) {
                     entries[next] = Some(Entry {
@@ -124,7 +129,7 @@ impl<'a> NavigationMesh<'a> {
                         from: Some((triangle, edge)),
                     });
                     open.push(Reverse((
-                        (length + (goal.0 - point).norm()).to_bits(),
+                        (length + (goal_point - point).norm()).to_bits(),
                         next,
                     )));
                 }
@@ -149,19 +154,28 @@ impl<'a> NavigationMesh<'a> {
     fn gate(&self, triangle: usize, edge: [u32; 2], clearance: f32) -> [Vec3; 2] {
         let [a, b] = edge.map(|index| self.vertex(index));
         let inset = (b - a).cap_magnitude(clearance.min((b - a).norm() / 2.0));
-        let [at_a, at_b] = edge.map(|vertex| inset * f32::from(self.is_on_border(vertex)));
+        let [at_a, at_b] = edge.map(|vertex| {
+            if self.is_on_border(vertex) {
+                inset
+            } else {
+                Vec3::zeros()
+            }
+        });
         let corners = self.triangles[triangle].map(|index| self.vertex(index));
-        match self.side(corners.iter().sum::<Vec3>() / 3.0, b, a) > 0.0 {
-            true => [a + at_a, b - at_b],
-            false => [b - at_b, a + at_a],
+        if self.side(corners.iter().sum::<Vec3>() / 3.0, b, a) > 0.0 {
+            [a + at_a, b - at_b]
+        } else {
+            [b - at_b, a + at_a]
         }
     }
 
     /// The corners of a string that is pulled tight through the `gates`.
     fn pull_tight(&self, start: Vec3, gates: &[[Vec3; 2]]) -> Vec<Vec3> {
-        let (mut corners, mut apex) = (Vec::new(), start);
+        let mut corners = Vec::new();
+        let mut apex = start;
         // The left and the right edge of all that can be seen from the apex, each with its gate.
-        let (mut funnel, mut index) = ([(start, 0); 2], 0);
+        let mut funnel = [(start, 0); 2];
+        let mut index = 0;
         while let Some(gate) = gates.get(index) {
             for (this, other, inwards) in [(0, 1, -1.0), (1, 0, 1.0)] {
                 if inwards * self.side(apex, funnel[this].0, gate[this]) < 0.0 {

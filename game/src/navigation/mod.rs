@@ -5,5 +5,5 @@ mod mesh;
 #[cfg(test)]
 mod tests;
 
-pub use journey::{Journey, PathStatus, Traveller};
+pub use journey::{Agent, Journey, PathStatus};
 pub use mesh::NavigationMesh;

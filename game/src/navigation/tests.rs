@@ -23,7 +23,8 @@ fn a_path_turns_only_at_the_corner_that_is_in_its_way() {
         [3, 4, 7],
         [3, 7, 6],
     ];
-    let (east, north) = ((Vec3::new(1.9, 0.0, 0.5), 2), (Vec3::new(0.5, 0.0, 1.9), 5));
+    let east = (Vec3::new(1.9, 0.0, 0.5), 2);
+    let north = (Vec3::new(0.5, 0.0, 1.9), 5);
     for up in [Vec3::y(), -Vec3::y()] {
         let mesh = NavigationMesh::new(&vertices, triangles.clone(), up);
         for (start, goal) in [(east, north), (north, east)] {

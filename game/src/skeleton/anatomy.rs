@@ -10,18 +10,20 @@ use crate::geometry::{direction, level, Vec3};
 const LIMB: f32 = 0.2;
 /// Limbs that part with less than this share of the bulk between them are long fingers or feathers.
 const TORSO_BULK: f32 = 0.15;
-/// A branch shorter than this share is a finger, a toe or an ear.
+/// A branch shorter than this share of the body's size is a finger, a toe or an ear.
 const EXTREMITY: f32 = 0.15;
-/// Two branches are a pair if their lengths, and the sides of their bulks, differ by less than
-/// this share between them…
+/// Two branches can be a pair if the relative differences of their lengths and of the cube roots of
+/// their bulks add up to less than this.
 const PAIR: f32 = 0.3;
-/// …and neither has a partner that is more like it by this share, unless the line between the two is
-/// level to within this slope.
+/// Two branches are no pair if either has another partner whose difference is smaller by this much,
+/// unless the two start at the same height.
 const BETTER_PAIR: f32 = 0.05;
-const LEVEL: f32 = 0.005;
-/// Two that start level, and equally far from their parent to within this share, have only the second
-/// share of their difference counted.
+/// Two branches start at the same height if the line between their starts has less than this slope.
+const SAME_HEIGHT_SLOPE: f32 = 0.005;
+/// Two branches that start at the same height are mirrored if they are equally far from their parent,
+/// to within this share.
 const MIRRORED: f32 = 0.02;
+/// The share of their difference that counts for mirrored branches.
 const MIRRORED_DIFFERENCE: f32 = 0.4;
 /// Two branches are no pair if one starts over the other by this share of its length.
 const STACKED: f32 = 0.1;
@@ -32,12 +34,12 @@ const FEATURE: f32 = 0.03;
 pub struct Anatomy {
     /// Along the body's longest side.
     pub size: f32,
-    /// From the node's parent to the furthest that anything on or under it can be. `None`
-    /// if there is nothing.
+    /// From the node's parent to the furthest that any part on or under the node can be. `None` if
+    /// the node carries no part.
     pub reaches: Vec<Option<f32>>,
-    /// The nodes at which limbs part, and those between them.
+    /// The nodes at which limbs part, and the nodes between such forks.
     pub is_torso: Vec<bool>,
-    /// The first of those that has flesh, if any has. A root on the floor may fork too.
+    /// The first node of the torso that has flesh, if any has. A root on the floor may fork too.
     pub hips: Option<usize>,
     /// The nodes that are a finger, a toe or an ear if their branch is short.
     is_twig: Vec<bool>,
@@ -54,9 +56,11 @@ impl Anatomy {
         if !size.is_normal() {
             return None;
         }
-        let (nodes, count) = (&tree.nodes, tree.nodes.len());
+        let nodes = &tree.nodes;
+        let count = tree.nodes.len();
         let mut reaches = vec![None::<f32>; count];
-        let (mut is_skinned, mut is_joint) = (vec![false; count], vec![true; count]);
+        let mut is_skinned = vec![false; count];
+        let mut is_joint = vec![true; count];
         let extend = |reach: &mut Option<f32>, to: f32| *reach = Some(reach.unwrap_or(0.0).max(to));
         let mut bulk = vec![0.0; count];
         for part in parts {
@@ -68,9 +72,11 @@ impl Anatomy {
             is_skinned[part.bone(tree)] |= part.mesh.is_some_and(|mesh| mesh != part.node);
             is_joint[part.node] &= part.bone(tree) == part.node;
         }
-        let (own_bulk, total) = (bulk.clone(), bulk.iter().sum::<f32>());
+        let own_bulk = bulk.clone();
+        let total = bulk.iter().sum::<f32>();
         let mut limbs = vec![0; count];
-        let (mut is_fork, mut has_fork) = (vec![false; count], vec![false; count]);
+        let mut is_fork = vec![false; count];
+        let mut has_fork = vec![false; count];
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {
             let Some(own) = reaches[index] else {
                 continue;
@@ -78,7 +84,9 @@ impl Anatomy {
             let reach = own + (node.origin() - nodes[node.parent].origin()).norm();
             reaches[index] = Some(reach);
             extend(&mut reaches[node.parent], reach);
-            limbs[node.parent] += usize::from(is_joint[index] && reach > LIMB * size);
+            if is_joint[index] && reach > LIMB * size {
+                limbs[node.parent] += 1;
+            }
             bulk[node.parent] += bulk[index];
             is_fork[index] = limbs[index] >= 2 && bulk[index] >= TORSO_BULK * total;
             has_fork[index] |= is_fork[index];
@@ -103,8 +111,7 @@ impl Anatomy {
             .filter(|bone| is_torso[*bone]);
         let hips = fleshed.min().or(is_torso.iter().position(|is| *is));
         let mut is_head = vec![false; count];
-        if let Some(neck) = hips.and_then(|hips| neck(tree, parts, hips, [&is_torso, &is_limb], up))
-        {
+        if let Some(neck) = hips.and_then(|hips| neck(tree, parts, hips, &is_torso, &is_limb, up)) {
             let under = (neck..count).take_while(|node| tree.is_within(*node, neck));
             let skull = under
                 .clone()
@@ -134,7 +141,7 @@ impl Anatomy {
         })
     }
 
-    /// Whether a joint is one of the many small ones, which say little about how the body lies.
+    /// Whether a joint is one of the many small joints, which say little about how the body lies.
     pub fn is_minor(&self, node: usize, size: f32) -> bool {
         self.reaches[node].is_none_or(|reach| reach < EXTREMITY * size)
     }
@@ -175,14 +182,14 @@ fn paired(
     };
     let mut branches: Vec<_> = (1..tree.nodes.len()).filter(is_branch).collect();
     branches.sort_by_key(|node| tree.nodes[*node].parent);
-    let is_level = |a: usize, b: usize| {
+    let is_same_height = |a: usize, b: usize| {
         let apart = tree.nodes[a].origin() - tree.nodes[b].origin();
-        apart.dot(&up).abs() < LEVEL * apart.norm()
+        apart.dot(&up).abs() < SAME_HEIGHT_SLOPE * apart.norm()
     };
     let is_mirrored = |a: usize, b: usize| {
         let parent = tree.nodes[tree.nodes[a].parent].origin();
         let [from_a, from_b] = [a, b].map(|node| (tree.nodes[node].origin() - parent).norm());
-        is_level(a, b) && (from_a - from_b).abs() < MIRRORED * from_a
+        is_same_height(a, b) && (from_a - from_b).abs() < MIRRORED * from_a
     };
     let difference = |a: usize, b: usize| {
         let share = |a: f32, b: f32| (a - b).abs() / a.max(b).max(f32::MIN_POSITIVE);
@@ -219,7 +226,7 @@ fn paired(
         for &node in siblings {
             is_paired[node] = others(node).any(|(i, other)| {
                 // An animal's four legs are all much alike, and any may have a better partner than its own.
-                let most = if is_level(node, other) {
+                let most = if is_same_height(node, other) {
                     PAIR
                 } else {
                     PAIR.min(least[i] + BETTER_PAIR)
@@ -231,13 +238,14 @@ fn paired(
     is_paired
 }
 
-/// The unpaired branch of the torso that leads furthest on along the spine. The others are a tail,
-/// a cape or a belly.
+/// The unpaired branch of the torso that leads furthest on along the spine. The other unpaired
+/// branches are a tail, a cape or a belly.
 fn neck(
     tree: &Tree,
     parts: &[Part],
     hips: usize,
-    [is_torso, is_limb]: [&[bool]; 2],
+    is_torso: &[bool],
+    is_limb: &[bool],
     up: Vec3,
 ) -> Option<usize> {
     let from_hips = |node: usize| tree.nodes[node].origin() - tree.nodes[hips].origin();

@@ -23,14 +23,16 @@ const ON_FLOOR: f32 = 0.08;
 const AS_LOW: f32 = 0.002;
 /// A branch that is shorter than this share of the body's height is a toe or a foot, not a leg.
 const SHORTEST_LEG: f32 = 0.2;
-/// A joint is low enough to be an ankle within this share of the leg's length from the floor…
+/// A joint is low enough to be an ankle within this share of the leg's length from the floor.
 const ANKLE_HEIGHT: f32 = 0.3;
-/// …or this share, if the leg has bones enough to leave a lower one. An animal's hock is no ankle.
+/// In a leg of many bones, a joint within this smaller share is preferred. An animal's hock is no
+/// ankle.
 const LOW_ANKLE: f32 = 0.2;
-/// A foot that hangs elsewhere is within this share of the leg's length from its end…
+/// A foot that hangs from another node belongs to a leg if it is within this share of the leg's
+/// length from the leg's end.
 const ANKLE_GAP: f32 = 0.25;
-/// …or, on a mesh with long edges, within this share of the hip's height and nearer to no
-/// other limb.
+/// On a mesh with long edges the gap may be this share of the hip's height, if the foot is nearer to
+/// no other limb.
 const TALL_FOOT: f32 = 0.4;
 
 /// Indices are into the tree.
@@ -43,7 +45,8 @@ pub struct Limb {
 
 /// `tree` is at rest.
 pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Limb> {
-    let (nodes, (floor, top)) = (&tree.nodes, extent(tree, parts, up));
+    let nodes = &tree.nodes;
+    let (floor, top) = extent(tree, parts, up);
     let height = top - floor;
     let lowest = |part: &Part| extent(tree, [part], up).0;
     let limb_parts = || parts.iter().filter(|part| anatomy.is_limb[part.node]);
@@ -113,7 +116,8 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             .copied()
             .min_by(|a, b| gap(start, *a).total_cmp(&gap(start, *b)));
         let loose_foot = nearest.filter(|foot| {
-            let (own, hip_height) = (gap(start, *foot), nodes[start].origin().dot(&up) - floor);
+            let own = gap(start, *foot);
+            let hip_height = nodes[start].origin().dot(&up) - floor;
             let is_nearest = || limbs.iter().all(|other| gap(*other, *foot) >= own);
             (own < ANKLE_GAP * length || own < TALL_FOOT * hip_height && is_nearest())
                 && lowest_part[*foot].is_some_and(|(_, low)| is_down(low))
@@ -128,11 +132,12 @@ pub fn find(tree: &Tree, parts: &[Part], anatomy: &Anatomy, up: Vec3) -> Vec<Lim
             let ankle = under(LOW_ANKLE)
                 .filter(|_| bones.len() > 4)
                 .or(under(ANKLE_HEIGHT))?;
-            // A tall boot's ankle is high, and its first low joint is at the toes. That one ends a level
-            // bone under an upright shin, where a spider's whole leg slants.
-            let lies = |i: usize| is_level(bone(tree, &bones, i), up);
+            // A tall boot's ankle is high, and its first low joint is at the toes. That joint ends a
+            // horizontal bone under an upright shin, where a spider's whole leg slants.
+            let lies = |i: usize| is_horizontal(bone(tree, &bones, i), up);
             let is_toe = ankle > 2 && lies(ankle - 1) && !lies(ankle - 2);
-            bones.drain(ankle - usize::from(is_toe)..).next()
+            let ankle = if is_toe { ankle - 1 } else { ankle };
+            bones.drain(ankle..).next()
         });
         Limb::new(tree, bones, foot, up)
     };
@@ -144,25 +149,26 @@ fn bone(tree: &Tree, chain: &[usize], i: usize) -> Vec3 {
     tree.nodes[chain[i + 1]].origin() - tree.nodes[chain[i]].origin()
 }
 
-/// Whether a bone is nearer to level than to upright.
-fn is_level(bone: Vec3, up: Vec3) -> bool {
+/// Whether a bone is nearer to horizontal than to upright.
+fn is_horizontal(bone: Vec3, up: Vec3) -> bool {
     level(bone, up).norm() > bone.dot(&up).abs()
 }
 
-/// Its support points, in the tree's space.
+/// The part's support points, in the tree's space.
 pub fn points<'a>(tree: &'a Tree, part: &'a Part) -> impl Iterator<Item = Vec3> + 'a {
-    let (matrix, quads) = (tree.nodes[part.node].matrix, part.points.quads.iter());
+    let matrix = tree.nodes[part.node].matrix;
+    let quads = part.points.quads.iter();
     let points = quads.flat_map(|quad| quad.points());
     points.map(move |point| matrix.transform_point(&point.into()).coords)
 }
 
 impl Limb {
     /// `None` if there is no knee to bend. Leaves out a shoulder or a half of the pelvis: a first
-    /// bone that is short or level.
+    /// bone that is short or horizontal.
     fn new(tree: &Tree, mut bones: Vec<usize>, foot: Option<usize>, up: Vec3) -> Option<Self> {
         if bones.len() > 2 {
             let (first, second) = (bone(tree, &bones, 0), bone(tree, &bones, 1));
-            if is_level(first, up) || first.norm() < second.norm() / 2.0 {
+            if is_horizontal(first, up) || first.norm() < second.norm() / 2.0 {
                 bones.remove(0);
             }
         }
@@ -174,15 +180,14 @@ impl Limb {
 /// The leg from `hip` down to `foot`, which the user has named. A foot that hangs elsewhere gets
 /// the bones from the hip down to the lowest flesh under it.
 pub fn named(tree: &Tree, parts: &[Part], hip: usize, foot: usize, up: Vec3) -> Option<Limb> {
-    let shin = match tree.is_within(foot, hip) {
-        true => tree.nodes[foot].parent,
-        false => {
-            let under = parts.iter().filter(|part| tree.is_within(part.node, hip));
-            let lowest = |part: &&Part| extent(tree, [*part], up).0;
-            under
-                .min_by(|a, b| lowest(a).total_cmp(&lowest(b)))?
-                .bone(tree)
-        }
+    let shin = if tree.is_within(foot, hip) {
+        tree.nodes[foot].parent
+    } else {
+        let under = parts.iter().filter(|part| tree.is_within(part.node, hip));
+        let lowest = |part: &&Part| extent(tree, [*part], up).0;
+        under
+            .min_by(|a, b| lowest(a).total_cmp(&lowest(b)))?
+            .bone(tree)
     };
     let mut bones: Vec<_> = tree.lineage(shin).take_while(|node| *node >= hip).collect();
     bones.reverse();
@@ -193,8 +198,8 @@ pub fn named(tree: &Tree, parts: &[Part], hip: usize, foot: usize, up: Vec3) -> 
     })
 }
 
-/// The level way from the tail to the head of a body that goes on all fours, or that carries its
-/// trunk level on two legs. `None` for one that stands up as a person does.
+/// The horizontal direction from the tail to the head of a body that goes on all fours, or that
+/// carries its trunk horizontally on two legs. `None` for a body that stands up as a person does.
 pub fn animal_axis(
     tree: &Tree,
     parts: &[Part],
@@ -203,7 +208,7 @@ pub fn animal_axis(
     up: Vec3,
 ) -> Option<Vec3> {
     /// The tangent of 55°. A hunched person leans less.
-    const LEVEL_TRUNK: f32 = 1.43;
+    const HORIZONTAL_TRUNK: f32 = 1.43;
     let hips = anatomy.hips?;
     let head = parts
         .iter()
@@ -218,6 +223,6 @@ pub fn animal_axis(
         .max_by(longest)
         .or_else(|| trunk.map(from_hips).max_by(longest))?;
     let lean = level(spine, up).norm() / spine.dot(&up).abs();
-    let least = if legs >= 4 { 0.5 } else { LEVEL_TRUNK };
+    let least = if legs >= 4 { 0.5 } else { HORIZONTAL_TRUNK };
     (legs >= 2 && lean > least).then(|| level(spine, up).normalize())
 }

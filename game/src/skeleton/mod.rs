@@ -16,11 +16,11 @@ mod tree;
 pub use anatomy::Anatomy;
 pub use humanoid::Humanoid;
 pub use parts::{extent, Part, Parts};
-pub use support_points::{Blend, Pull, SupportPoints};
+pub use support_points::{Blend, Influence, SupportPoints};
 pub use tree::{Scan, Skin, Tree, TreeNode};
 
 use crate::geometry::Vec3;
-use rest_pose::Stance;
+use rest_pose::PoseHeights;
 use std::sync::{Arc, OnceLock};
 
 /// Why there is nothing to describe.
@@ -40,7 +40,7 @@ pub struct Skeleton {
     pub parts: Parts,
     pub anatomy: Anatomy,
     pub up: Vec3,
-    stance: Stance,
+    stance: PoseHeights,
     /// From the soles to the crown.
     pub height: f32,
     /// The height of the crown.
@@ -48,7 +48,7 @@ pub struct Skeleton {
     /// The body's longest side. A person's spread arms do not count.
     pub size: f32,
     pub legs: Vec<legs::Limb>,
-    /// For an animal, the level way from its tail to its head.
+    /// For an animal, the horizontal direction from its tail to its head.
     pub animal_axis: Option<Vec3>,
     /// Only retargeting and the moves ask for it.
     humanoid: OnceLock<Option<Arc<Humanoid>>>,
@@ -64,9 +64,10 @@ impl Skeleton {
             return Err(Unfit::NoSkeleton);
         }
         // A skin that was built in code has no file, and its first pose may be anything.
-        let stance = match filed.has_loose_bones() {
-            true => Stance::of(&tree, &parts, up),
-            false => Stance::of(filed, &parts, up),
+        let stance = if filed.has_loose_bones() {
+            PoseHeights::of(&tree, &parts, up)
+        } else {
+            PoseHeights::of(filed, &parts, up)
         };
         tree.stand_as(filed, &stance, &parts, up);
 
@@ -76,9 +77,10 @@ impl Skeleton {
         let (low, top) = extent(&tree, &parts.all, up);
         let height = top - low.max(stance.floor());
         let trunk = parts.all.iter().filter(|part| !anatomy.is_limb[part.node]);
-        let size = match animal_axis.is_none() && legs.len() == 2 {
-            true => parts::longest_side(&tree, trunk).max(height),
-            false => anatomy.size,
+        let size = if animal_axis.is_none() && legs.len() == 2 {
+            parts::longest_side(&tree, trunk).max(height)
+        } else {
+            anatomy.size
         };
         Ok(Self {
             tree: Arc::new(tree),
@@ -95,7 +97,7 @@ impl Skeleton {
         })
     }
 
-    /// The node that says where the model has been put: its top one, or else the one that its bones
+    /// The node that says where the model has been put: the top node, or else the node that the bones
     /// hang from.
     pub fn anchor(&self) -> usize {
         match self.tree.top {
@@ -104,18 +106,18 @@ impl Skeleton {
         }
     }
 
-    /// The height of the plane that it stands on, under a body whose origin is at this height. `None`
-    /// if no origin marks one.
+    /// The height of the plane that the model stands on, under a body whose origin is at this height.
+    /// `None` if no origin marks a floor.
     pub fn marked_floor(&self, body_origin: f32) -> Option<f32> {
         self.stance.nearest_origin([body_origin])
     }
 
-    /// The same for the model alone. If no origin marks it, it is the lowest point.
+    /// The floor's height for the model alone. If no origin marks a floor, it is the lowest point.
     pub fn floor(&self) -> f32 {
         self.stance.floor()
     }
 
-    /// `None` unless it stands upright on two legs and has two arms.
+    /// `None` unless the model stands upright on two legs and has two arms.
     pub fn humanoid(&self) -> Option<&Arc<Humanoid>> {
         // The joints alone still show it where the engine has shuffled the meshes.
         let by_joints = || Humanoid::of(&Self::of(&self.tree.as_filed(), true, self.up).ok()?);

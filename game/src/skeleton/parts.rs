@@ -8,7 +8,8 @@ use std::sync::{Arc, LazyLock};
 /// Skin that spans less than this share of the joints' height, such as a robot's gloves, is not the
 /// body. Meshes that are fixed to the bones then count too; otherwise they are things held or worn.
 const SKIN_COVERAGE: f32 = 0.7;
-/// How many times as high as the rest the joints may span with those that move nothing.
+/// Joints that move nothing count towards the joints' height only when all the joints span more than
+/// this many times the height of the deforming joints.
 const MOST_OVERHANG: f32 = 2.0;
 /// Fewer bare nodes than this are not taken for a skeleton.
 const MIN_JOINTS: usize = 3;
@@ -16,9 +17,9 @@ const MIN_JOINTS: usize = 3;
 pub const ON_FLOOR: f32 = 0.05;
 /// A bare joint whose child is this share of the height above it is a root on the floor, not a foot.
 const ROOT_GAP: f32 = 0.35;
-/// A mesh in a hand is a weapon if it is longer than this share of the height…
+/// A mesh in a hand is a weapon if it is thin, and longer than this share of the body's height.
 const WEAPON_LENGTH: f32 = 0.25;
-/// …and thinner than this share of its own length.
+/// A mesh is thin if its thickness is under this share of its own length.
 const WEAPON_THICKNESS: f32 = 0.35;
 /// A hand has at least this many parts of the body above it: a torso and an arm.
 const HAND_DEPTH: usize = 2;
@@ -44,18 +45,20 @@ impl Part {
         self.mesh == Some(self.node)
     }
 
-    /// The joint that moves it. A rigid mesh with nothing under it is no joint of its own. Nor is
-    /// the copy that the importer hangs on a bone for each further skin that uses it.
+    /// The joint that moves the part. A rigid mesh with nothing under it is no joint of its own. Nor
+    /// is the copy that the importer hangs on a bone for each further skin that uses the bone.
     pub fn bone(&self, tree: &Tree) -> usize {
         let node = &tree.nodes[self.node];
         let is_copy = self.mesh.is_some() && node.matrix == tree.nodes[node.parent].matrix;
-        let is_no_joint = match self.is_rigid() {
-            true => tree.is_leaf(self.node),
-            false => is_copy && !tree.carries_bone(self.node),
+        let is_no_joint = if self.is_rigid() {
+            tree.is_leaf(self.node)
+        } else {
+            is_copy && !tree.carries_bone(self.node)
         };
-        match is_no_joint {
-            true => node.parent,
-            false => self.node,
+        if is_no_joint {
+            node.parent
+        } else {
+            self.node
         }
     }
 
@@ -76,7 +79,8 @@ pub struct Parts {
     pub all: Vec<Part>,
     /// The node that the skeleton hangs from, which no clip moves.
     pub model: usize,
-    /// For each surface, the nodes that its bones are, where those count.
+    /// For each surface, the node of each of its bones. `None` for a bone that is outside the
+    /// skeleton root.
     pub palettes: Vec<Vec<Option<usize>>>,
     /// A mesh that has bones but no weights.
     pub broken_mesh: Option<usize>,
@@ -97,7 +101,7 @@ pub fn extent<'a>(
         })
 }
 
-/// Of the box round the parts.
+/// The longest side of the box round the parts.
 pub fn longest_side<'a>(tree: &Tree, parts: impl Iterator<Item = &'a Part> + Clone) -> f32 {
     let sides = [Vec3::x(), Vec3::y(), Vec3::z()].map(|axis| extent(tree, parts.clone(), axis));
     let lengths = sides.iter().map(|(low, high)| high - low);
@@ -109,9 +113,10 @@ impl Parts {
         // A first-person game hides the whole model, and still wants it measured.
         let [shown, hidden] = [true, false].map(|shown| Meshes::scan(tree, shown));
         let is_skin = |meshes: &Meshes| meshes.parts.iter().any(|part| !part.is_rigid());
-        let meshes = match shown.parts.is_empty() || is_skin(&hidden) && !is_skin(&shown) {
-            true => hidden,
-            false => shown,
+        let meshes = if shown.parts.is_empty() || is_skin(&hidden) && !is_skin(&shown) {
+            hidden
+        } else {
+            shown
         };
         let mut joints = meshes.joints;
         let model = match (joints.iter().min(), meshes.parts.first()) {
@@ -250,7 +255,8 @@ fn bare_joints(tree: &Tree, joints: &[usize], up: Vec3) -> Vec<Part> {
         |joint: usize| bears_weight[joint] && height(joint) < low + ON_FLOOR * (high - low);
     let kept = joints.iter().filter(|joint| !is_root(**joint));
     let part = |&node: &usize| {
-        let (points, mesh) = (JOINT.clone()?, None);
+        let points = JOINT.clone()?;
+        let mesh = None;
         Some(Part {
             node,
             points,
@@ -269,7 +275,8 @@ fn with_helmets(tree: &Tree, mut skin: Vec<Part>, mut rigid: Vec<Part>, up: Vec3
     };
     let on_head = skin.iter().filter(|part| is_head[part.node]);
     if let Some(skull) = on_head.max_by(|a, b| a.length(tree).total_cmp(&b.length(tree))) {
-        let (centre, length) = (skull.centre(tree), skull.length(tree));
+        let centre = skull.centre(tree);
+        let length = skull.length(tree);
         rigid.retain(|part| {
             // A name plate or a marker floats clear of it.
             let touches = (part.centre(tree) - centre).norm()
@@ -302,7 +309,8 @@ fn without_weapons(tree: &Tree, parts: Vec<Part>, up: Vec3) -> Vec<Part> {
         heights().fold(f32::MIN, f32::max),
     );
     let looks_held = |part: &Part| {
-        let (bone, (thickness, length)) = (part.bone(tree), part.points.widths);
+        let bone = part.bone(tree);
+        let (thickness, length) = part.points.widths;
         let above = tree.lineage(bone).skip(1);
         part.mesh.is_some_and(|mesh| nodes_of[mesh].len() == 1)
             && thickness < WEAPON_THICKNESS * length

@@ -10,22 +10,22 @@ use super::{
 use crate::geometry::{level, Vec3};
 use fyrox::{core::algebra::Matrix4, fxhash::FxHashSet};
 
-/// The most by which a bone's bound axes may differ from those in the file, in their own lengths:
-/// about what a turn of 45° gives.
+/// The most by which a bone's axes in the bind pose may differ from its axes in the file, as a share
+/// of their length: about what a turn of 45° gives.
 const ALIKE: f32 = 0.65;
 /// How far the lowest point may be over an origin, as a share of the model's height, for that origin
 /// to mark the floor. A file's pose may well be in mid-air.
 const MAX_HOVER: f32 = 0.4;
 
 /// Where a pose is, as heights.
-pub struct Stance {
+pub struct PoseHeights {
     low: f32,
     high: f32,
-    /// Of the nodes above the skeleton.
+    /// The heights of the nodes above the skeleton.
     origins: Vec<f32>,
 }
 
-impl Stance {
+impl PoseHeights {
     pub fn of(tree: &Tree, parts: &Parts, up: Vec3) -> Self {
         let (low, high) = extent(tree, &parts.all, up);
         let above = tree.lineage(parts.model);
@@ -42,7 +42,8 @@ impl Stance {
         (-ON_FLOOR * height..=MAX_HOVER * height).contains(&(self.low - plane))
     }
 
-    /// Rigs stand on an origin: the one that is nearest to the lowest point, of their own and the `others`.
+    /// Rigs stand on an origin. This is the origin nearest to the lowest point, among the rig's own
+    /// and the `others`.
     pub fn nearest_origin(&self, others: impl IntoIterator<Item = f32>) -> Option<f32> {
         let gap = |origin: &f32| (self.low - origin).abs();
         let origins = self.origins.iter().copied().chain(others);
@@ -68,7 +69,7 @@ impl Tree {
         bones.copied().collect()
     }
 
-    /// Whether it has a skin whose first bone is from no file.
+    /// Whether the tree has a skin whose first bone is from no file.
     pub(super) fn has_loose_bones(&self) -> bool {
         let first = self.bones().into_iter().min();
         first.is_some_and(|first| !self.nodes[first].is_from_file)
@@ -76,7 +77,8 @@ impl Tree {
 
     /// `self` is as filed. Only the nodes under `model` move.
     pub(super) fn in_bind_pose(&self, model: usize) -> Self {
-        let (nodes, bones) = (&self.nodes, self.bones());
+        let nodes = &self.nodes;
+        let bones = self.bones();
         // The copy of a bone that serves a further skin may be bound in another space.
         let bound = |index: usize| {
             let node = &nodes[index];
@@ -108,9 +110,10 @@ impl Tree {
         self.posed(|index| Some(space? * bound(index)?))
     }
 
-    /// Moves a bind pose that is elsewhere, such as one about the origin, onto the floor of the `filed` pose.
-    pub(super) fn stand_as(&mut self, filed: &Self, stance: &Stance, parts: &Parts, up: Vec3) {
-        let own = Stance::of(self, parts, up);
+    /// Moves a bind pose that is elsewhere, such as centred on the origin, onto the floor of the
+    /// `filed` pose.
+    pub(super) fn stand_as(&mut self, filed: &Self, stance: &PoseHeights, parts: &Parts, up: Vec3) {
+        let own = PoseHeights::of(self, parts, up);
         let floor = stance.nearest_origin([]);
         if floor.is_some_and(|floor| own.stands_on(floor)) {
             return;

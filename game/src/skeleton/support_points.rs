@@ -41,7 +41,8 @@ impl Quad {
 
     #[inline]
     pub fn moved_by(&self, matrix: &Mat4) -> Self {
-        let ([x, y, z], m) = (self.0, matrix);
+        let [x, y, z] = self.0;
+        let m = matrix;
         Self([
             x * m.x_axis.x + y * m.y_axis.x + z * m.z_axis.x + m.w_axis.x,
             x * m.x_axis.y + y * m.y_axis.y + z * m.z_axis.y + m.w_axis.y,
@@ -65,9 +66,9 @@ pub fn extent(quads: &[Quad], axis: Vec3) -> (f32, f32) {
     (low.min_element(), high.max_element())
 }
 
-/// Another bone's hold on a vertex.
+/// Another bone's influence on a vertex.
 #[derive(Clone, Copy, Debug)]
-pub struct Pull {
+pub struct Influence {
     /// An index into the surface's bones.
     pub bone: usize,
     pub weight: f32,
@@ -75,27 +76,28 @@ pub struct Pull {
     pub point: Vec3,
 }
 
-pub type Blend = ArrayVec<Pull, 3>;
+pub type Blend = ArrayVec<Influence, 3>;
 
 /// In the bone's space and its units.
 #[derive(Debug)]
 pub struct SupportPoints {
     /// The points that matter most come first, so any prefix is a coarser hull.
     pub quads: Vec<Quad>,
-    /// For each quad, how far the hull that ends with it falls short of the vertices.
+    /// For each quad, how far the hull of the quads up to there falls short of the vertices.
     errors: Vec<f32>,
     /// For each point, the other bones that it follows.
     pub blends: Vec<Blend>,
-    /// For each quad, how far those can take its points from where this bone alone would put them.
+    /// For each quad, how far the other bones can take its points from where this bone alone would
+    /// put them.
     pub slops: Vec<Vec4>,
-    /// A ball that holds it, however the other bones pull.
+    /// With `radius`, a ball that holds the points, however the other bones move them.
     pub centre: Vec3,
     pub radius: f32,
     /// From the bone's origin to its furthest vertex.
     pub reach: f32,
-    /// Across its narrowest and its widest direction.
+    /// The width in the narrowest direction, and in the widest.
     pub widths: (f32, f32),
-    /// Of the box around it.
+    /// The volume of the box round the vertices.
     pub volume: f32,
 }
 
@@ -104,7 +106,8 @@ impl SupportPoints {
     pub fn around(vertices: &[Vec3], blend_of: impl Fn(usize) -> Blend) -> Option<Self> {
         let all: Vec<_> = vertices.chunks(4).map(Quad::new).collect();
         let first = *vertices.first()?;
-        let (mut furthest, mut widths) = (Vec::new(), (f32::MAX, 0f32));
+        let mut furthest = Vec::new();
+        let mut widths = (f32::MAX, 0f32);
         for &way in DIRECTIONS.iter() {
             let (low, high) = extent(&all, way);
             widths = (widths.0.min(high - low), widths.1.max(high - low));
@@ -117,7 +120,9 @@ impl SupportPoints {
 
         // Each round adds the vertex in whose direction the points so far are worst.
         let mut shortfalls = vec![f32::MAX; DIRECTION_COUNT];
-        let (mut points, mut blends, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        let mut points = Vec::new();
+        let mut blends = Vec::new();
+        let mut errors = Vec::new();
         let mut worst = 0;
         while errors.len() < MAX_QUADS && errors.last().is_none_or(|error| *error > 0.0) {
             for _ in 0..4 {

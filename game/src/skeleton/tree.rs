@@ -11,11 +11,12 @@ use std::{
 /// The points of one surface of a mesh.
 #[derive(Debug, Default)]
 pub struct Scan {
-    /// With the index of each one's bone in the surface, or `None` if it follows the mesh node.
+    /// The points of each bone, with the bone's index in the surface, or `None` for points that
+    /// follow the mesh node.
     pub parts: Vec<(Option<usize>, Arc<SupportPoints>)>,
     /// The glTF importer can give a surface bones but no weights for them.
     pub lacks_weights: bool,
-    /// A hash of the vertices that it was made from.
+    /// A hash of the surface's vertices.
     pub fingerprint: u64,
 }
 
@@ -33,14 +34,14 @@ pub struct TreeNode {
     pub parent: usize,
     /// To the rest space.
     pub matrix: Matrix4<f32>,
-    /// Its local transform in the file that it came from, or else as it was first seen.
+    /// The node's local transform in the file that it came from, or else as it was first seen.
     pub rest: Matrix4<f32>,
     pub is_from_file: bool,
     /// For a bone, from the space of its skin to its own.
     pub inverse_bind: Matrix4<f32>,
-    /// Whether it is under the skeleton root.
+    /// Whether the node is under the skeleton root.
     pub counts: bool,
-    /// False if it is hidden, or any node between it and the top one.
+    /// False if the node is hidden, or any ancestor below the top node.
     pub is_shown: bool,
     pub is_pivot: bool,
     pub surfaces: Vec<Skin>,
@@ -51,7 +52,7 @@ impl TreeNode {
         self.matrix.column(3).xyz()
     }
 
-    /// The length of one of its own units.
+    /// The length of one of the node's own units, in the rest space.
     pub fn scale(&self) -> f32 {
         let lengths = [0, 1, 2].map(|axis| self.matrix.column(axis).norm());
         lengths.into_iter().fold(0.0, f32::max)
@@ -76,8 +77,8 @@ impl Hash for TreeNode {
 #[derive(Clone, Hash)]
 pub struct Tree {
     pub nodes: Vec<TreeNode>,
-    /// The node that holds all of the model: 1, under what it hangs from. It is 0, the character's
-    /// body, where several of the body's children make up the model.
+    /// The index of the node that holds all of the model. It is 1, under the model's parent, unless
+    /// several of the body's children make up the model. It is then 0, the character's body.
     pub top: usize,
 }
 

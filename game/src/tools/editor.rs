@@ -59,8 +59,9 @@ pub fn front_vector(axis: FrontAxis) -> Vector3<f32> {
 
 /// Whether the groups of `other` let it stop `capsule`, or one with the default groups.
 pub fn blocks(capsule: Option<&Collider>, other: &Collider) -> bool {
-    let groups = capsule.map(|capsule| [capsule.collision_groups(), capsule.solver_groups()]);
-    engine::blocks(groups.unwrap_or_default(), other, other.solver_groups())
+    let collision = capsule.map(Collider::collision_groups).unwrap_or_default();
+    let solver = capsule.map(Collider::solver_groups).unwrap_or_default();
+    engine::blocks(collision, solver, other, other.solver_groups())
 }
 
 /// The bones of one leg.

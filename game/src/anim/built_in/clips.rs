@@ -12,7 +12,7 @@ const FRAMES_PER_SECOND: f32 = 60.0;
 pub struct Clip {
     pub name: String,
     pub seconds: f32,
-    /// A gait's, in m/s.
+    /// For a gait, the speed in m/s.
     pub speed: Option<f32>,
     /// Takes the share of the clip that has played.
     pose: Box<dyn Fn(f32) -> Pose>,
@@ -45,7 +45,8 @@ fn cycle(name: &str, gait: Gait) -> Clip {
 }
 
 fn breathing(mut pose: Pose, share: f32) -> Pose {
-    let (sway, breath) = ((TAU * share).sin(), (2.0 * TAU * share).sin());
+    let sway = (TAU * share).sin();
+    let breath = (2.0 * TAU * share).sin();
     pose.hips += v(0.012 * sway, 0.003 * breath, 0.0);
     pose.lean += 1.2 * breath;
     pose.roll += 1.5 * sway;
@@ -55,7 +56,7 @@ fn breathing(mut pose: Pose, share: f32) -> Pose {
     pose
 }
 
-/// Those that go together, with no other.
+/// The clips that a character of the built-in skeleton needs: all but the forward diagonals.
 pub fn all() -> Vec<Clip> {
     let mut clips = with_stride(1.0);
     clips.retain(|clip| DIAGONALS.iter().all(|(way, _)| !clip.name.ends_with(way)));
@@ -64,9 +65,12 @@ pub fn all() -> Vec<Clip> {
 
 /// All the clips, with the runs' strides `longer` times as long, which short legs need to keep up.
 pub fn with_stride(longer: f32) -> Vec<Clip> {
-    let cycle = |name: &str, gait: Gait| match gait.is_run() {
-        true => cycle(name, gait.bounding(longer)),
-        false => cycle(name, gait),
+    let cycle = |name: &str, gait: Gait| {
+        if gait.is_run() {
+            cycle(name, gait.bounding(longer))
+        } else {
+            cycle(name, gait)
+        }
     };
     let standing = Pose::standing();
     let crouching = Pose {

@@ -46,13 +46,32 @@ impl Part {
     }
 }
 
-/// The hips' height and forward shift from the edge, the lean, and the same of each ankle with its pitch.
-fn key(hips: (f32, f32), lean: f32, feet: [(f32, f32, f32); 2]) -> Pose {
+/// A foot in a key pose.
+#[derive(Clone, Copy)]
+struct Foot {
+    /// The ankle's metres over the edge and ahead of the edge.
+    height: f32,
+    ahead: f32,
+    /// Degrees, toes down.
+    pitch: f32,
+}
+
+fn foot(height: f32, ahead: f32, pitch: f32) -> Foot {
+    Foot {
+        height,
+        ahead,
+        pitch,
+    }
+}
+
+/// A key pose. The hips are placed in metres from the edge, and the lean is in degrees.
+fn key(hip_height: f32, hips_ahead: f32, lean: f32, left: Foot, right: Foot) -> Pose {
+    let ankle = |x: f32, foot: Foot| EDGE + v(x, foot.height, foot.ahead);
     Pose {
-        hips: EDGE + v(0.0, hips.0, hips.1),
+        hips: EDGE + v(0.0, hip_height, hips_ahead),
         lean,
-        ankles: [(0, 0.13), (1, -0.13)].map(|(side, x)| EDGE + v(x, feet[side].0, feet[side].1)),
-        foot_pitch: feet.map(|(.., pitch)| pitch),
+        ankles: [ankle(0.13, left), ankle(-0.13, right)],
+        foot_pitch: [left.pitch, right.pitch],
         foot_yaw: [18.0, -18.0],
         ..Pose::standing()
     }
@@ -64,7 +83,8 @@ fn through(keys: &[(f32, Pose)], share: f32) -> Pose {
         let next = keys
             .partition_point(|(at, _)| *at < share)
             .clamp(1, keys.len() - 1);
-        let ((from, a), (to, b)) = (keys[next - 1], keys[next]);
+        let (from, a) = keys[next - 1];
+        let (to, b) = keys[next];
         a.towards(&b, ((share - from) / (to - from)).clamp(0.0, 1.0))
     };
     // The mean of three rounds the corners off.
@@ -90,9 +110,11 @@ fn tread_cycle(phase: f32) -> (f32, f32) {
 
 fn hanging() -> Pose {
     key(
-        (-0.94, -0.24),
+        -0.94,
+        -0.24,
         5.0,
-        [(-1.78, -0.22, 50.0), (-1.7, -0.27, 40.0)],
+        foot(-1.78, -0.22, 50.0),
+        foot(-1.7, -0.27, 40.0),
     )
 }
 
@@ -108,26 +130,32 @@ fn mantle(share: f32) -> Pose {
         (
             0.2,
             key(
-                (-0.68, -0.38),
+                -0.68,
+                -0.38,
                 14.0,
-                [(-1.28, -0.2, -10.0), (-1.48, -0.28, 45.0)],
+                foot(-1.28, -0.2, -10.0),
+                foot(-1.48, -0.28, 45.0),
             ),
         ),
         (
             0.4,
             key(
-                (-0.3, -0.38),
+                -0.3,
+                -0.38,
                 24.0,
-                [(-1.1, -0.22, 25.0), (-1.02, -0.3, 20.0)],
+                foot(-1.1, -0.22, 25.0),
+                foot(-1.02, -0.3, 20.0),
             ),
         ),
         (
             0.55,
             knee_out(
                 key(
-                    (0.06, -0.3),
+                    0.06,
+                    -0.3,
                     48.0,
-                    [(-0.78, -0.3, 50.0), (-0.58, -0.42, 40.0)],
+                    foot(-0.78, -0.3, 50.0),
+                    foot(-0.58, -0.42, 40.0),
                 ),
                 0.6,
             ),
@@ -136,9 +164,11 @@ fn mantle(share: f32) -> Pose {
             0.64,
             knee_out(
                 key(
-                    (0.24, -0.32),
+                    0.24,
+                    -0.32,
                     66.0,
-                    [(-0.6, -0.34, 55.0), (0.08, -0.36, 30.0)],
+                    foot(-0.6, -0.34, 55.0),
+                    foot(0.08, -0.36, 30.0),
                 ),
                 1.0,
             ),
@@ -147,9 +177,11 @@ fn mantle(share: f32) -> Pose {
             0.71,
             knee_out(
                 key(
-                    (0.32, -0.3),
+                    0.32,
+                    -0.3,
                     74.0,
-                    [(-0.48, -0.36, 55.0), (0.14, -0.08, 10.0)],
+                    foot(-0.48, -0.36, 55.0),
+                    foot(0.14, -0.08, 10.0),
                 ),
                 0.4,
             ),
@@ -157,14 +189,16 @@ fn mantle(share: f32) -> Pose {
         (
             0.83,
             key(
-                (0.56, -0.08),
+                0.56,
+                -0.08,
                 58.0,
-                [(0.24, -0.42, 55.0), (0.09, 0.06, 0.0)],
+                foot(0.24, -0.42, 55.0),
+                foot(0.09, 0.06, 0.0),
             ),
         ),
         (
             1.0,
-            key((0.93, 0.22), 10.0, [(0.1, 0.3, 0.0), (0.1, 0.06, 8.0)]),
+            key(0.93, 0.22, 10.0, foot(0.1, 0.3, 0.0), foot(0.1, 0.06, 8.0)),
         ),
     ];
     let free = Pose {
@@ -191,18 +225,22 @@ fn vault(share: f32) -> Pose {
         (
             0.0,
             key(
-                (-0.05, -0.9),
+                -0.05,
+                -0.9,
                 22.0,
-                [(-0.75, -0.85, 20.0), (-0.8, -1.25, 55.0)],
+                foot(-0.75, -0.85, 20.0),
+                foot(-0.8, -1.25, 55.0),
             ),
         ),
         (
             0.26,
             aside(
                 key(
-                    (0.24, -0.45),
+                    0.24,
+                    -0.45,
                     58.0,
-                    [(-0.05, -0.85, 50.0), (-0.1, -0.95, 60.0)],
+                    foot(-0.05, -0.85, 50.0),
+                    foot(-0.1, -0.95, 60.0),
                 ),
                 0.2,
             ),
@@ -211,9 +249,11 @@ fn vault(share: f32) -> Pose {
             0.42,
             aside(
                 key(
-                    (0.38, -0.22),
+                    0.38,
+                    -0.22,
                     64.0,
-                    [(0.34, -0.45, 10.0), (0.42, -0.55, 20.0)],
+                    foot(0.34, -0.45, 10.0),
+                    foot(0.42, -0.55, 20.0),
                 ),
                 0.5,
             ),
@@ -221,20 +261,32 @@ fn vault(share: f32) -> Pose {
         (
             0.58,
             aside(
-                key((0.38, 0.0), 58.0, [(0.27, 0.15, 0.0), (0.34, 0.0, 5.0)]),
+                key(0.38, 0.0, 58.0, foot(0.27, 0.15, 0.0), foot(0.34, 0.0, 5.0)),
                 0.5,
             ),
         ),
         (
             0.8,
             aside(
-                key((0.28, 0.3), 22.0, [(0.16, 0.9, 0.0), (0.22, 0.65, 15.0)]),
+                key(
+                    0.28,
+                    0.3,
+                    22.0,
+                    foot(0.16, 0.9, 0.0),
+                    foot(0.22, 0.65, 15.0),
+                ),
                 0.25,
             ),
         ),
         (
             1.0,
-            key((0.15, 0.65), 8.0, [(-0.58, 1.0, 5.0), (-0.42, 0.7, 35.0)]),
+            key(
+                0.15,
+                0.65,
+                8.0,
+                foot(-0.58, 1.0, 5.0),
+                foot(-0.42, 0.7, 35.0),
+            ),
         ),
     ];
     let free = Pose {
@@ -249,7 +301,8 @@ fn vault(share: f32) -> Pose {
 }
 
 fn hang(share: f32) -> Pose {
-    let (mut pose, (sway, breath)) = (hanging(), (TAU * share).sin_cos());
+    let mut pose = hanging();
+    let (sway, breath) = (TAU * share).sin_cos();
     pose.hips += v(0.012 * sway, 0.008 * breath, 0.0);
     pose.ankles = pose
         .ankles
@@ -258,7 +311,8 @@ fn hang(share: f32) -> Pose {
 }
 
 fn shimmy(share: f32) -> Pose {
-    let (mut pose, sway) = (hanging(), (TAU * share).sin());
+    let mut pose = hanging();
+    let sway = (TAU * share).sin();
     let ahead = [0.0, 0.5].map(|lag| -Vec3::x() * tread_cycle(share + lag).0);
     pose.hips += v(0.0, 0.06, -0.03);
     pose.roll = 5.0 * sway;

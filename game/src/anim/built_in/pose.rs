@@ -13,13 +13,13 @@ pub type Rotation = UnitQuaternion<f32>;
 #[derive(Clone, Copy)]
 pub struct Pose {
     pub hips: Vec3,
-    /// Forwards, shared along the spine.
+    /// The forward bend, shared along the spine.
     pub lean: f32,
-    /// Forwards, of the whole trunk, as it lies down. The head keeps looking ahead.
+    /// The forward tilt of the whole trunk, as it lies down. The head keeps looking ahead.
     pub pitch: f32,
-    /// Of the hips, to the left; the shoulders turn the other way.
+    /// A turn of the hips to the left, while the shoulders turn the other way.
     pub twist: f32,
-    /// Of the hips, to the left; the spine takes it back, so that the head looks ahead.
+    /// A turn of the hips to the left, which the spine takes back so that the head looks ahead.
     pub turn: f32,
     /// The left hip up; the shoulders tilt the other way.
     pub roll: f32,
@@ -30,7 +30,7 @@ pub struct Pose {
     pub foot_yaw: [f32; 2],
     /// The upper arm forwards, the upper arm outwards, and the elbow's bend.
     pub arms: [Vec3; 2],
-    /// From facing the thighs to facing back.
+    /// The turn of the palms, from facing the thighs to facing back.
     pub palms: f32,
 }
 
@@ -84,12 +84,14 @@ impl Pose {
         }
     }
 
-    /// With its arms bent so that its wrists are about there.
+    /// The pose with its arms bent so that its wrists are near these points.
     pub fn reaching(mut self, wrists: [Vec3; 2]) -> Self {
         /// Metres. An arm that points ahead says nothing of how far out its elbow is.
         const AHEAD: f32 = 0.2;
-        let (bones, local) = (skeleton::bones(), self.rotations());
-        let (mut chest, mut turn) = (self.hips, local[HIPS]);
+        let bones = skeleton::bones();
+        let local = self.rotations();
+        let mut chest = self.hips;
+        let mut turn = local[HIPS];
         for (above, bone) in [(HIPS, SPINE), (SPINE, CHEST)] {
             chest += turn * (bones[bone].rest - bones[above].rest);
             turn *= local[bone];

@@ -35,13 +35,13 @@ pub struct BodyControl {
     pub body: Handle<Node>,
     #[visit(skip)]
     pub capsule: Handle<Node>,
-    /// The settings on the body, while it is held.
+    /// The settings that the script has written to the body. `None` unless the script holds the body.
     written: Option<BodySettings>,
     plan: Option<Plan>,
-    /// Whether physics has stepped since that was made.
+    /// Whether physics has stepped since the plan was made.
     #[visit(skip)]
     pub has_stepped: bool,
-    /// Steps since the script last set a switch of the body's, counted only as far as it matters.
+    /// Steps since the script last set one of the body's switches. The count saturates.
     #[visit(skip)]
     steps_unswitched: u8,
     /// Whether a ragdoll has made the body kinematic, and not yet dynamic again.
@@ -54,14 +54,14 @@ pub struct BodyControl {
 #[derive(Clone, Copy, Debug, Default, Visit)]
 #[visit(optional)]
 pub struct Drive {
-    /// Where its origin is before the step, in world space, and how far it goes in it.
+    /// Where the body's origin is before the step, in world space, and how far it goes in the step.
     pub start: Vec3,
     pub motion: Vec3,
     /// `None` switches gravity off.
     pub gravity_scale: Option<f32>,
-    /// Whether it may be inside something, where the solver would squeeze it through the level.
+    /// Whether the body may be inside something, where the solver would squeeze it through the level.
     pub is_stuck: bool,
-    /// Whether physics may put it to sleep, if the user's own setting allows.
+    /// Whether physics may put the body to sleep, if the user's own setting allows.
     pub may_sleep: bool,
     pub dt: f32,
 }
@@ -80,12 +80,13 @@ impl BodyControl {
         original: &mut Option<BodySettings>,
         reported: &mut Reported<impl Named>,
     ) -> bool {
-        let (body, capsule) = (self.body, self.capsule);
+        let body = self.body;
+        let capsule = self.capsule;
         self.adopt_changes(graph, original);
         self.has_stepped |= scene.has_stepped;
-        self.steps_unswitched = self
-            .steps_unswitched
-            .saturating_add(scene.has_stepped.into());
+        if scene.has_stepped {
+            self.steps_unswitched = self.steps_unswitched.saturating_add(1);
+        }
         let ragdoll = scene.joint_index.ragdoll(body);
         self.was_limp |= ragdoll == RagdollState::Limp;
         if !is_enabled {
@@ -115,7 +116,7 @@ impl BodyControl {
             return false;
         }
         if let Some(node) = self.node(graph).filter(|_| !self.holds()) {
-            // It may be toppling, and locking its rotation does not stop that.
+            // The body may be toppling, and locking its rotation does not stop the spin.
             node.set_ang_vel(Vec3::zeros());
         }
         *original = Some(settings);
@@ -123,8 +124,8 @@ impl BodyControl {
         true
     }
 
-    /// Holds on to a body at rest for one more tick. Physics `may_sleep` it, if the game has asked.
-    /// False if anything has changed that [`Self::take`] must see to.
+    /// Holds on to a body at rest for one more tick. With `may_sleep`, physics may put it to sleep.
+    /// False if anything has changed that [`Self::take`] must handle.
     pub fn let_rest(
         &mut self,
         graph: &mut Graph,
@@ -132,7 +133,8 @@ impl BodyControl {
         original: &BodySettings,
         may_sleep: bool,
     ) -> bool {
-        let (body, capsule) = (self.body, self.capsule);
+        let body = self.body;
+        let capsule = self.capsule;
         let settings = BodySettings::read(graph, body, capsule).zip(self.written);
         let node = graph.try_get_of_type::<RigidBody>(body);
         let is_same = settings.is_some_and(|(now, written)| now.is_same(&written))
@@ -156,7 +158,8 @@ impl BodyControl {
         true
     }
 
-    /// `velocity` is the character's own: the body's may hold the jolt of a step.
+    /// Restores the user's settings. `velocity` is the character's own, since the body's velocity may
+    /// include the jolt of a step.
     pub fn give_back(
         &mut self,
         graph: &mut Graph,
@@ -201,8 +204,8 @@ impl BodyControl {
         }
     }
 
-    /// The body's pose. One that faces exactly backwards, or hangs upside down, is first kept from
-    /// being misread.
+    /// The body's pose. A body that faces exactly backwards, or hangs upside down, is first turned a
+    /// little, so that the engine does not misread its rotation.
     pub fn readable_pose(&mut self, graph: &mut Graph, up: Vec3) -> Isometry3<f32> {
         let mut pose = nodes::world_pose(graph, self.body);
         let world = pose.rotation;
@@ -267,7 +270,8 @@ impl BodyControl {
         if written.write(graph, self.body, self.capsule) {
             self.steps_unswitched = 0;
         }
-        (self.written, self.has_stepped) = (Some(written), false);
+        self.written = Some(written);
+        self.has_stepped = false;
         // The velocity with which the body, pulled by gravity, ends the step where it should.
         let gravity = Gravity::over(graph, drive.gravity_scale.unwrap_or(0.0), drive.dt);
         let velocity = (drive.motion - gravity.distance) / drive.dt;
@@ -301,19 +305,19 @@ impl BodyControl {
         }
     }
 
-    /// Whether physics alone could have taken the body from `end`, where its plan ended, to where it
-    /// is now. Otherwise game code has put it there.
+    /// Whether physics alone could have taken the body from `end`, where the plan ended, to its
+    /// present place. Otherwise game code has moved the body.
     pub fn has_coasted_from(&self, graph: &Graph, end: Vec3) -> bool {
         /// Metres that the solver may push a body aside by.
         const PUSH: f32 = 0.05;
         self.plan.is_some_and(|plan| {
             let fall = *graph.physics.gravity * plan.drive.gravity_scale.unwrap_or(0.0);
             let way = nodes::world_position(graph, self.body) - end;
-            // What it meets only deflects it, so it stays in the ball that has its free path as a diameter.
+            // Collisions only deflect the body, so it stays in the ball that has its free path as a diameter.
             let is_within = |path: Vec3| (way - path / 2.0).norm() <= path.norm() / 2.0 + PUSH;
             let is_in_reach = is_within(plan.velocity * LONGEST_COAST)
                 || is_within((plan.velocity + fall * LONGEST_COAST) * LONGEST_COAST);
-            // If nothing has changed its level velocity, it has gone straight along that.
+            // If nothing has changed the horizontal velocity, the body has gone in a straight line.
             let up = super::upright::up(graph);
             let [planned, now] = [plan.velocity, self.velocity(graph)].map(|v| level(v, up));
             let aside = level(level(way, up), direction(planned).unwrap_or_default());
@@ -329,9 +333,10 @@ impl BodyControl {
         }
     }
 
-    /// Forgets that it holds the body, with no change to the body.
+    /// Stops holding the body, and leaves the body's settings as they are.
     pub fn let_go(&mut self) {
-        (self.written, self.plan) = (None, None);
+        self.written = None;
+        self.plan = None;
     }
 
     /// False if a saved game is damaged.
@@ -354,7 +359,7 @@ impl BodyControl {
         self.plan = None;
     }
 
-    /// Takes it that a step has just left the body at `position` with this velocity.
+    /// Makes the plan of a step that has just left the body at `position` with this velocity.
     pub fn assume(&mut self, graph: &mut Graph, position: Vec3, velocity: Vec3, dt: f32) {
         if let Some(body) = self.node(graph) {
             body.set_lin_vel(velocity);

@@ -35,7 +35,7 @@ pub struct Plan {
 pub struct Feedback {
     /// Velocity gained from game code or from a body that hit the character.
     pub shove: Vec3,
-    /// Whether that came with nothing touching the body: from a force or an impulse.
+    /// Whether the shove came with nothing touching the body: from a force or an impulse.
     pub is_forced: bool,
     /// How far physics took the body off the plan, where no sweep has checked the way.
     pub solver_error: Option<Vec3>,
@@ -67,8 +67,9 @@ impl Plan {
             && !(has_stepped && is_at_rest)
     }
 
-    /// How far `velocity` is off the plan, along each axis on which that is more than rounding. A
-    /// fixed threshold would lose a light wind, and a stronger one at a higher tick rate.
+    /// How far `velocity` is off the plan, along each axis on which the difference is more than
+    /// rounding. A fixed threshold would lose a light wind, and a stronger wind at a higher tick
+    /// rate.
     fn change_to(&self, velocity: Vec3) -> Vec3 {
         let damped = self.velocity * TRACE_OF_DAMPING * self.drive.dt;
         let start = self.start_velocity.unwrap_or(self.velocity);
@@ -110,7 +111,8 @@ impl Plan {
         let mut fastest = change.norm();
         if touching.is_empty() {
             if is_free || change.norm() >= NOISE {
-                (feedback.shove, feedback.is_forced) = (change, is_free);
+                feedback.shove = change;
+                feedback.is_forced = is_free;
             }
         } else {
             let solver = &graph.physics.integration_parameters;
@@ -123,7 +125,7 @@ impl Plan {
                     * engine::mass_of(graph, scene, engine::body_of(graph, outcome.capsule));
             }
         }
-        // Any further than that, and game code has moved the body on purpose.
+        // A body that is further off than physics could take it has been moved by game code.
         let is_physics = off.norm() <= fastest * self.drive.dt + rounding;
         feedback.solver_error = (is_physics && !was_rounded).then_some(off);
         feedback

@@ -6,8 +6,8 @@ use fyrox::scene::{
     collider::{BitMask, Collider, InteractionGroups},
 };
 
-/// The node property that holds an intangible collider's own groups, unless they are the default.
-/// There they are saved and copied with it.
+/// The node property that holds an intangible collider's own groups, unless those are the default. A
+/// property is saved and copied with its node.
 const PROPERTY: &str = "Surefoot solver groups";
 
 /// The engine's rule, for collision groups and solver groups alike.
@@ -15,10 +15,11 @@ pub fn meet(a: InteractionGroups, b: InteractionGroups) -> bool {
     a.memberships.0 & b.filter.0 != 0 && b.memberships.0 & a.filter.0 != 0
 }
 
-/// Whether `other`, with these solver groups, stops a capsule that has these collision groups and
-/// solver groups.
+/// Whether the collider `other`, with the solver groups `others_solver`, stops a capsule that has
+/// these `collision` and `solver` groups.
 pub fn blocks(
-    [collision, solver]: [InteractionGroups; 2],
+    collision: InteractionGroups,
+    solver: InteractionGroups,
     other: &Collider,
     others_solver: InteractionGroups,
 ) -> bool {
@@ -49,7 +50,8 @@ pub fn make_intangible(collider: &mut Collider) {
     let groups = collider.set_solver_groups(INTANGIBLE);
     if groups != InteractionGroups::default() {
         let bits = u64::from(groups.memberships.0) << 32 | u64::from(groups.filter.0);
-        let (name, value) = (PROPERTY.to_owned(), PropertyValue::U64(bits));
+        let name = PROPERTY.to_owned();
+        let value = PropertyValue::U64(bits);
         collider.properties.push(Property { name, value });
     }
 }

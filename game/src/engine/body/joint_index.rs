@@ -1,4 +1,4 @@
-//! What ties bodies together across the graph: ragdolls and joints.
+//! An index of the ragdolls and joints in a graph, and of the bodies that they connect.
 
 use fyrox::{
     core::pool::Handle,
@@ -12,12 +12,12 @@ use fyrox::{
     },
 };
 
-/// What a character's ragdolls are doing, from the least to the most say over its body.
+/// What a character's ragdolls are doing. A later variant has more control over the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum RagdollState {
     #[default]
     None,
-    /// Disabled while active. It has left the body kinematic, and will not change it back.
+    /// Disabled while active. The ragdoll has left the body kinematic, and will not change it back.
     Abandoned,
     /// The limbs follow the animation.
     Animated,
@@ -43,7 +43,7 @@ pub struct JointIndex {
     /// Each ragdoll's limbs, and the character's body that they belong to.
     pub limbs: FxHashMap<Handle<Node>, Handle<Node>>,
     ragdolls: FxHashMap<Handle<Node>, RagdollState>,
-    /// Pairs of jointed bodies, both ways round, and whether they can stand in each other's way.
+    /// Pairs of jointed bodies, both ways round, and whether the two bodies can block each other.
     joints: FxHashMap<[Handle<Node>; 2], bool>,
     jointed: FxHashSet<Handle<Node>>,
 }
@@ -67,10 +67,8 @@ impl JointIndex {
         self.jointed.clear();
         for node in self.nodes.iter().flat_map(|h| graph.try_get_node(*h)) {
             if let Some(ragdoll) = node.cast::<Ragdoll>() {
-                let (body, state) = (
-                    ragdoll.character_rigid_body.to_base(),
-                    RagdollState::of(ragdoll),
-                );
+                let body = ragdoll.character_rigid_body.to_base();
+                let state = RagdollState::of(ragdoll);
                 let known = self.ragdolls.entry(body).or_default();
                 if state > *known {
                     *known = state;
@@ -79,7 +77,7 @@ impl JointIndex {
             }
             if let Some(joint) = node.cast::<Joint>().filter(|j| j.is_globally_enabled()) {
                 let (a, b) = (joint.body1().to_base(), joint.body2().to_base());
-                // What is fixed to a body goes wherever that does, contacts or not.
+                // Two bodies that are fixed together move as one, with or without contacts.
                 let blocks = joint.is_contacts_enabled()
                     && !matches!(joint.params(), JointParams::FixedJoint(_));
                 for pair in [[a, b], [b, a]] {

@@ -1,8 +1,8 @@
 //! Knows which bodies are a character's own, and what has been changed on them.
 //!
 //! A character owns the bodies under its own, such as hitboxes and held items, and its ragdoll's
-//! limbs wherever they hang. One that physics does not move would push the capsule along for ever,
-//! so it is kept out of the solver. That is worked out anew before every step: whatever no
+//! limbs wherever they hang. A kinematic or static body there would push the capsule along for ever,
+//! so it is kept out of the solver. The set is worked out anew before every step: a collider that no
 //! character claims is given back, however it came to be free.
 
 use super::{groups, joint_index::JointIndex};
@@ -23,24 +23,25 @@ use fyrox::{
 #[derive(Clone, Copy)]
 pub struct Owner {
     pub capsule: Handle<Node>,
-    /// The user's: the capsule itself is out of the solver while it is stuck.
+    /// The groups that the user gave the capsule, which is out of the solver while it is stuck.
     pub solver_groups: InteractionGroups,
 }
 
 #[derive(Default)]
 pub struct OwnBodies {
-    /// By their bodies, and whether each has claimed in this tick.
+    /// Each owner by its body, and whether the owner has made a claim in this tick.
     owners: FxHashMap<Handle<Node>, (Owner, bool)>,
-    /// Those bodies in the order of their claims, which is about their order in memory.
+    /// The owners' bodies in the order of their claims, which is about their order in memory.
     claimants: Vec<Handle<Node>>,
-    /// The colliders that are out of the solver, and those that are to be.
+    /// The colliders that are out of the solver.
     intangible: FxHashSet<Handle<Node>>,
+    /// The colliders that are to be out of the solver in the coming step.
     claimed: FxHashSet<Handle<Node>>,
-    /// Kept for its memory.
+    /// Scratch memory for the walk down the graph.
     unvisited: Vec<Handle<Node>>,
 }
 
-/// Whether the body `other` is the character's `body`, or one of its own.
+/// Whether the body `other` is the character's `body`, or a body that the character owns.
 pub fn is_own(
     graph: &Graph,
     joint_index: &JointIndex,
@@ -69,8 +70,11 @@ impl OwnBodies {
     /// The groups by which a collider blocks characters.
     pub fn solver_groups(&self, handle: Handle<Node>, collider: &Collider) -> InteractionGroups {
         let groups = collider.solver_groups();
-        match (groups == INTANGIBLE).then(|| self.owners.get(&collider.parent())) {
-            Some(Some((owner, _))) if owner.capsule == handle => owner.solver_groups,
+        if groups != INTANGIBLE {
+            return groups;
+        }
+        match self.owners.get(&collider.parent()) {
+            Some((owner, _)) if owner.capsule == handle => owner.solver_groups,
             _ => groups,
         }
     }

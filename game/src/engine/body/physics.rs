@@ -21,7 +21,7 @@ pub fn step_time(graph: &Graph, dt: f32) -> Option<f32> {
     step_length(graph, dt).filter(|_| *graph.physics.enabled)
 }
 
-/// The same, whether or not physics is enabled.
+/// As [`step_time`], whether or not physics is enabled.
 pub fn step_length(graph: &Graph, dt: f32) -> Option<f32> {
     /// Seconds. Dividing a position's rounding error by less gives absurd velocities.
     const SHORTEST_TICK: f32 = 1.0e-4;
@@ -80,7 +80,8 @@ pub fn density(collider: &Collider) -> f32 {
     collider.density().unwrap_or(1.0)
 }
 
-/// The bodies that were right next to `collider` or its row in the last step, and whether each touched it.
+/// The bodies that were right next to `collider` or its row in the last step, and whether each was in
+/// contact.
 pub fn neighbours(
     graph: &Graph,
     collider: Handle<Node>,
@@ -99,11 +100,11 @@ pub fn neighbours(
 /// How a body moves.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyMotion {
-    /// Whether it is kinematic, and is given poses rather than velocities.
-    pub is_sent: bool,
-    /// Whether its node has moved since physics last heard from it.
+    /// Whether the body is kinematic, and is given poses rather than velocities.
+    pub is_position_based: bool,
+    /// Whether the body's node has moved since the engine last gave its pose to physics.
     pub is_unsynced: bool,
-    /// As physics reports it: zero for a body that is moved by its transform.
+    /// Metres per second, as physics reports it: zero for a body that is moved by its transform.
     pub velocity: Vec3,
     /// Radians per second about each world axis.
     pub spin: Vec3,
@@ -116,8 +117,11 @@ impl BodyMotion {
         let body = graph.try_get_of_type::<RigidBody>(handle).ok()?;
         let pose = nodes::world_pose(graph, handle);
         // A static body keeps whatever velocity it was given, and never uses it.
-        let moves = f32::from(body.body_type() != RigidBodyType::Static);
-        let (velocity, spin) = (body.lin_vel() * moves, body.ang_vel() * moves);
+        let (velocity, spin) = if body.body_type() == RigidBodyType::Static {
+            (Vec3::zeros(), Vec3::zeros())
+        } else {
+            (body.lin_vel(), body.ang_vel())
+        };
         // A level may be one body with thousands of colliders, and its centre is of no use.
         let can_turn = is_dynamic(graph, handle) || spin != Vec3::zeros();
         let (sum, count) = (if can_turn { body.children() } else { &[] })
@@ -130,7 +134,7 @@ impl BodyMotion {
         let rounding = 4.0 * f32::EPSILON * pose.translation.vector.amax().max(1.0);
         let unsynced = nodes::world_matrix(graph, handle) - body.global_transform();
         Some(Self {
-            is_sent: body.body_type() == RigidBodyType::KinematicPositionBased,
+            is_position_based: body.body_type() == RigidBodyType::KinematicPositionBased,
             is_unsynced: unsynced.amax() > rounding,
             velocity,
             spin,

@@ -1,7 +1,7 @@
 //! The colliders that stand over an animal's own capsule, to make a row with it.
 //!
-//! They are known by their tag and by nothing that a script remembers, so those that come with a
-//! saved game or a copy are used again.
+//! The members are known only by their tag, so members that come with a saved game or a copy are
+//! used again.
 
 use crate::geometry::Vec3;
 use fyrox::{
@@ -21,7 +21,7 @@ pub fn is_member(collider: &Collider) -> bool {
     collider.tag() == TAG
 }
 
-/// From the lowest to the highest.
+/// The row's colliders, from the lowest to the highest.
 pub fn members(
     graph: &Graph,
     body: Handle<Node>,
@@ -35,7 +35,7 @@ pub fn members(
     colliders.filter(|(_, collider)| is_member(collider))
 }
 
-/// From a capsule to the highest of its row, in its own space.
+/// The offset from a capsule to the highest member of its row, in the capsule's space.
 pub fn stack(graph: &Graph, capsule: &Collider, shape: &CapsuleShape) -> Vec3 {
     let highest = members(graph, capsule.parent()).last();
     match highest.map(|(_, highest)| highest.shape()) {
@@ -50,7 +50,8 @@ pub fn set(
     capsule: Handle<Node>,
     shapes: impl ExactSizeIterator<Item = ColliderShape>,
 ) {
-    let (body, count) = (graph[capsule].parent(), shapes.len());
+    let body = graph[capsule].parent();
+    let count = shapes.len();
     let member = |graph: &Graph, index| members(graph, body).nth(index).map(|(handle, _)| handle);
     for (index, shape) in shapes.enumerate() {
         let handle = member(graph, index).unwrap_or_else(|| add(graph, capsule));
@@ -79,7 +80,8 @@ pub fn follow(graph: &mut Graph, capsule: Handle<Node>) {
             return;
         };
         let (capsule, member) = graph.get_two_mut((capsule, member));
-        let (capsule, member) = (capsule.as_collider(), member.as_collider_mut());
+        let capsule = capsule.as_collider();
+        let member = member.as_collider_mut();
         macro_rules! copy {
             ($($getter:ident => $setter:ident),*) => {
                 $(if member.$getter() != capsule.$getter() {

@@ -23,8 +23,8 @@ use fyrox::{
     },
 };
 
-/// The user's values are kept in one of these, which is saved with the script: a character that is
-/// saved or copied while grounded has a gravity scale of zero on its body.
+/// The user's values are kept in a copy of this struct, which is saved with the script: a character
+/// that is saved or copied while grounded has a gravity scale of zero on its body.
 #[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
 #[visit(optional)]
 pub struct BodySettings {
@@ -69,7 +69,7 @@ macro_rules! set_changed {
 }
 
 impl BodySettings {
-    /// What movement needs for a `drive`.
+    /// The settings that the body needs for a `drive`.
     pub fn for_movement(&self, drive: &Drive) -> Self {
         Self {
             gravity_scale: drive.gravity_scale.unwrap_or(OUR_ZERO),
@@ -119,8 +119,7 @@ impl BodySettings {
         );
     }
 
-    /// Takes in the switches that game code has set since the last step, even to what they were.
-    /// The engine marks each as it is set, until it has told physics.
+    /// Takes in the switches that game code has set since the last step, even to their old values.
     pub fn adopt_switches(&mut self, body: &RigidBody) {
         let switches = [
             (
@@ -152,7 +151,7 @@ impl BodySettings {
         }
     }
 
-    /// Unlike `==`, it tells the script's zeros from those of game code.
+    /// Unlike `==`, this tells the script's zeros from zeros that game code has set.
     pub fn is_same(&self, other: &Self) -> bool {
         self == other
             && self.gravity_scale.is(&other.gravity_scale)
@@ -167,8 +166,8 @@ impl BodySettings {
         locks.contains(&false)
     }
 
-    /// As [`Self::read`], for a body that the script has not yet taken. It may be another
-    /// character's own, whose capsule is out of the solver.
+    /// As [`Self::read`], for a body that the script has not yet taken. The body may be carried by
+    /// another character, which keeps the capsule out of the solver.
     pub fn authored(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>) -> Option<Self> {
         Some(Self {
             solver_groups: groups::authored(graph.try_get_of_type(capsule).ok()?),
@@ -208,7 +207,7 @@ impl BodySettings {
         ]
     }
 
-    /// True if that has set any of the body's switches.
+    /// Returns whether any of the body's switches had to be set.
     pub fn write(&self, graph: &mut Graph, body: Handle<Node>, capsule: Handle<Node>) -> bool {
         let Some(now) = Self::read(graph, body, capsule) else {
             return false;

@@ -19,8 +19,8 @@ pub fn up(graph: &Graph) -> Vec3 {
     direction(-finite_within(*graph.physics.gravity, f32::MAX)).unwrap_or_else(Vec3::y)
 }
 
-/// The way from a character's feet to its head, in its body's space. That is +Y, unless the capsule
-/// or the model has been set up along `up` under a body that is not.
+/// The direction from a character's feet to its head, in the body's space. It is +Y, unless the
+/// capsule or the model has been set up along `up` under a tilted body.
 pub fn head_axis(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>, up: Vec3) -> Vec3 {
     let rotation = nodes::world_pose(graph, body).rotation;
     let up_dot = (rotation * Vec3::y()).dot(&up);
@@ -32,14 +32,15 @@ pub fn head_axis(graph: &Graph, body: Handle<Node>, capsule: Handle<Node>, up: V
                 || is_over_origin
                 || find::model(graph, body).is_some_and(model_stands))
     };
-    match up_dot < PARALLEL && Capsule::read(graph, capsule, up).is_some_and(is_built_along_up) {
-        true => rotation.inverse() * up,
-        false => Vec3::y(),
+    if up_dot < PARALLEL && Capsule::read(graph, capsule, up).is_some_and(is_built_along_up) {
+        rotation.inverse() * up
+    } else {
+        Vec3::y()
     }
 }
 
-/// The up to measure a body by when nothing turns it to follow gravity: the scene's if it stands
-/// about that way, or else the one that it had `before`, or else its own.
+/// The up direction of a body that nothing turns to follow gravity. It is the scene's up if the body
+/// stands about that way, or else the up from `before`, or else the body's own head axis.
 pub fn standing_up(
     graph: &Graph,
     body: Handle<Node>,
@@ -51,8 +52,9 @@ pub fn standing_up(
         return up;
     }
     let head = nodes::world_pose(graph, body) * head_axis(graph, body, capsule, up);
-    match head.dot(&up) > LEANING {
-        true => up,
-        false => before.unwrap_or(head),
+    if head.dot(&up) > LEANING {
+        up
+    } else {
+        before.unwrap_or(head)
     }
 }

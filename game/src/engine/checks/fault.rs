@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 pub struct Fault {
     /// What is wrong.
     pub kind: FaultKind,
-    /// The node whose script found it, or the level's body that has it.
+    /// The node whose script found the mistake, or the level's body that has the mistake.
     pub node: Handle<Node>,
     message: String,
 }

@@ -34,7 +34,7 @@ fn as_capsule(node: &Node) -> Option<(&Collider, f32)> {
     (is_sound && collider.is_enabled() && !row::is_member(collider)).then_some((collider, height))
 }
 
-/// The assigned capsule if it is solid and the body's own, or else the tallest that is.
+/// The assigned capsule if it is solid and a child of the body, or else the tallest such capsule.
 pub fn capsule_of(
     graph: &Graph,
     body: Handle<Node>,
@@ -65,12 +65,12 @@ pub fn explain_no_capsule(graph: &Graph, body: Handle<Node>, reporter: &mut Repo
         );
         return reporter.fault_about(FaultKind::SensorCapsule, "sensor", message);
     }
-    // One under another body is that body's own: a hitbox or a ragdoll's limb.
+    // A capsule under another body belongs to that body: a hitbox or a ragdoll's limb.
     let below = graph.traverse_iter(body);
     let mut capsules = below.filter_map(|(_, node)| as_capsule(node));
     match capsules.find(|(capsule, _)| !graph[capsule.parent()].is_rigid_body()) {
-        Some((stray, _)) => {
-            let name = stray.name();
+        Some((misplaced, _)) => {
+            let name = misplaced.name();
             let message = format_args!(
                 "the capsule \"{name}\" is not a direct child of the body, so physics ignores it. \
                  Move it directly under the body."
@@ -110,7 +110,7 @@ pub fn can_move(
     !is_locked
 }
 
-/// `authored` is how the body is when the script lets go of it.
+/// `authored` has the settings that the body gets back when the script is switched off.
 pub fn check_upright(
     graph: &Graph,
     body: Handle<Node>,
@@ -145,7 +145,8 @@ pub fn check_scale(graph: &Graph, body: Handle<Node>, reporter: &mut Reporter) {
     } else {
         "scales the model but never the capsule"
     };
-    let (name, [x, y, z]) = (scaled.name(), scale_of(scaled).into());
+    let name = scaled.name();
+    let [x, y, z] = scale_of(scaled).into();
     let message = format_args!(
         "\"{name}\" has a scale of ({x}, {y}, {z}), which {harm}. Set it to 1, and scale the \
          model under the body instead."
@@ -153,7 +154,7 @@ pub fn check_scale(graph: &Graph, body: Handle<Node>, reporter: &mut Reporter) {
     reporter.fault_about(FaultKind::ScaledBody, "scale", message);
 }
 
-/// Both in metres.
+/// `step` and `capsule_height` are in metres.
 pub fn check_step(step: f32, capsule_height: f32, reporter: &mut Reporter) {
     if step.is_finite() && step > capsule_height {
         let message = format_args!(
@@ -165,7 +166,8 @@ pub fn check_step(step: f32, capsule_height: f32, reporter: &mut Reporter) {
     }
 }
 
-/// The handle if it is assigned, alive and `fits`. `wanted` describes a node that does.
+/// The handle if it is assigned, alive and `fits`. `wanted` describes a fitting node, for the
+/// message.
 pub fn assigned(
     graph: &Graph,
     setting: &str,
@@ -257,8 +259,9 @@ pub fn is_shown(node: &Node) -> bool {
     node.is_enabled() && node.visibility()
 }
 
-/// True if `node` or anything under it passes the test, by way of nodes that all count.
-fn holds(
+/// True if `node` or a descendant passes the `test`. The search goes only through nodes that pass
+/// `counts`.
+fn contains_through(
     graph: &Graph,
     node: Handle<Node>,
     test: fn(&Node) -> bool,
@@ -266,11 +269,12 @@ fn holds(
 ) -> bool {
     let node = &graph[node];
     let mut children = node.children().iter();
-    counts(node) && (test(node) || children.any(|child| holds(graph, *child, test, counts)))
+    counts(node)
+        && (test(node) || children.any(|child| contains_through(graph, *child, test, counts)))
 }
 
-/// The highest node under `parent` that holds the model and no camera. One that is disabled or
-/// hidden gives way to another.
+/// The highest node under `parent` that holds the model and no camera. A shown model comes before a
+/// hidden or disabled model.
 pub fn model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
     let children = || {
         let children = graph[parent].children().iter().copied();
@@ -278,7 +282,7 @@ pub fn model(graph: &Graph, parent: Handle<Node>) -> Option<Handle<Node>> {
     };
     let holding = |test: fn(&Node) -> bool, counts: fn(&Node) -> bool| {
         children().find_map(|child| {
-            if is_camera(&graph[child]) || !holds(graph, child, test, counts) {
+            if is_camera(&graph[child]) || !contains_through(graph, child, test, counts) {
                 None
             } else if nodes::contains(graph, child, is_camera) {
                 model(graph, child).filter(|found| has_skin(graph, *found))

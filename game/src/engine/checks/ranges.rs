@@ -17,7 +17,8 @@ where
     Cow::Owned(mended)
 }
 
-/// Spares [`in_range`] its walk, which is slow, while the numbers stay as they were when last fine.
+/// The numbers that were last found to be in range. While they stay the same, the slow walk of
+/// [`in_range`] is skipped.
 #[derive(Clone, Debug, Default)]
 pub struct KnownGood<N>(Option<N>);
 

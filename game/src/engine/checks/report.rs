@@ -11,17 +11,17 @@ pub trait Named {
 
 /// The faults that a script of type `T` has already told the user about.
 #[derive(Clone, Debug, Default)]
-pub struct Reported<T>(Told, PhantomData<fn() -> T>);
+pub struct Reported<T>(History, PhantomData<fn() -> T>);
 
 #[derive(Clone, Debug, Default)]
-struct Told {
+struct History {
     topics: Vec<String>,
     ticks: u32,
 }
 
 /// Tells the user about the faults of one script on one node, once each.
 pub struct Reporter<'a> {
-    reported: &'a mut Told,
+    reported: &'a mut History,
     script: &'static str,
     node: &'a Node,
     /// Takes the faults in place of the log.
@@ -49,7 +49,7 @@ impl<'a> Reporter<'a> {
         self.script
     }
 
-    /// How many times this has been called for the script, this call included.
+    /// Counts a tick of the script, and returns the count.
     pub fn count_tick(&mut self) -> u32 {
         self.reported.ticks = self.reported.ticks.wrapping_add(1);
         self.reported.ticks

@@ -5,8 +5,8 @@ const LONGEST_WORD: usize = 120;
 /// Characters. No message of our own is this long.
 const LONGEST_MESSAGE: usize = 900;
 
-/// Cuts the middle out of each word that is too long, and then out of the whole if that still is.
-/// A message's advice comes at its end, and is kept.
+/// Cuts the middle out of each word that is too long, and then out of the message if it is still too
+/// long. A message's advice comes at its end, and is kept.
 pub fn brief(message: &str) -> String {
     let words = message.split(' ').map(|word| cut(word, LONGEST_WORD));
     cut(&words.collect::<Vec<_>>().join(" "), LONGEST_MESSAGE)

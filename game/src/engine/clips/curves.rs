@@ -8,14 +8,15 @@ use fyrox::core::{
     },
 };
 
-/// A span goes on being lengthened until this many in a row have not fitted.
+/// A span goes on being lengthened until this many longer spans in a row have not fitted.
 const PATIENCE: usize = 4;
 
-/// The tangents of the cubic from the first key to the last that is nearest to the lines between
-/// all of them, if it is near enough. The engine multiplies tangents by the change of value.
+/// The end tangents of the cubic that best follows the straight lines between the `keys`, if that
+/// cubic is within `tolerance`. The engine multiplies tangents by the change of value.
 fn span(keys: &[CurveKey], tolerance: f32) -> Option<[f32; 2]> {
     let (first, last) = (&keys[0], &keys[keys.len() - 1]);
-    let (change, length) = (last.value - first.value, last.location - first.location);
+    let change = last.value - first.value;
+    let length = last.location - first.location;
     let points = keys.windows(2).flat_map(|pair| {
         let middle = (
             (pair[0].location + pair[1].location) / 2.0,
@@ -32,7 +33,8 @@ fn span(keys: &[CurveKey], tolerance: f32) -> Option<[f32; 2]> {
             .all(|point| miss(*tangents, point).abs() <= tolerance)
     };
     let least_squares = || {
-        let (mut normal, mut sum) = (Matrix2::zeros(), Vector2::zeros());
+        let mut normal = Matrix2::zeros();
+        let mut sum = Vector2::zeros();
         for (t, value) in points.clone() {
             let basis = Vector2::new(t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0));
             normal += basis * basis.transpose();
@@ -59,8 +61,8 @@ pub fn shorten(keys: &mut [CurveKey], tolerance: f32) {
     }
 }
 
-/// Keys that stay within `tolerance` of the straight lines between these. No two are over
-/// `most_change` apart in value unless they were neighbours.
+/// Fewer keys, whose curve stays within `tolerance` of the straight lines between the `keys`. Two new
+/// neighbours are at most `most_change` apart in value, unless they were neighbours before.
 pub fn fit(keys: &[CurveKey], tolerance: f32, most_change: f32) -> Vec<CurveKey> {
     let values = keys.iter().map(|key| key.value);
     let (low, high) = values.fold((f32::MAX, f32::MIN), |(low, high), value| {
@@ -76,19 +78,23 @@ pub fn fit(keys: &[CurveKey], tolerance: f32, most_change: f32) -> Vec<CurveKey>
             CurveKeyKind::Linear,
         )];
     }
-    let (mut fitted, mut start, mut left_tangent) = (Vec::new(), 0, 0.0);
+    let mut fitted = Vec::new();
+    let mut start = 0;
+    let mut left_tangent = 0.0;
     while start < keys.len() {
         let rise = keys
             .get(start + 1)
             .map_or(0.0, |next| next.value - keys[start].value);
-        let (mut end, mut tangents) = (start + 1, [rise.signum(); 2]);
+        let mut end = start + 1;
+        let mut tangents = [rise.signum(); 2];
         for longer in start + 2..keys.len() {
             if longer > end + PATIENCE
                 || (keys[longer].value - keys[start].value).abs() > most_change
             {
                 break;
             } else if let Some(found) = span(&keys[start..=longer], tolerance) {
-                (end, tangents) = (longer, found);
+                end = longer;
+                tangents = found;
             }
         }
         let kind = CurveKeyKind::Cubic {
@@ -96,7 +102,8 @@ pub fn fit(keys: &[CurveKey], tolerance: f32, most_change: f32) -> Vec<CurveKey>
             right_tangent: tangents[0],
         };
         fitted.push(CurveKey::new(keys[start].location, keys[start].value, kind));
-        (start, left_tangent) = (end, tangents[1]);
+        start = end;
+        left_tangent = tangents[1];
     }
     fitted
 }

@@ -23,14 +23,14 @@ use std::{
     sync::{Arc, Weak},
 };
 
-/// In each tick, this many of the players that animate no character are asked whether they do now.
+/// Each tick, this many of the other players are checked for having come to animate a character.
 const RECHECKS: usize = 4;
 
 /// A clip's data that has been repaired.
 struct Repaired {
-    /// Keeps other data from getting the same address, which is the key.
+    /// Keeps other data from getting the same address, since the address is the key.
     data: Weak<Mutex<ResourceHeader>>,
-    /// Game code may add more.
+    /// Game code may add more tracks.
     track_count: usize,
 }
 
@@ -39,7 +39,8 @@ struct Repaired {
 pub struct ClipIntake {
     new_players: Vec<Handle<Node>>,
     other_players: VecDeque<Handle<Node>>,
-    /// Each with the signature of its clips when all of them were last known to be sound.
+    /// The players that animate characters, each with the signature that its clips had when they were
+    /// last known to be sound.
     characters_players: FxHashMap<Handle<Node>, Option<u64>>,
     machines: Vec<Handle<StateMachine>>,
     /// The players whose playback a script has recorded in this tick.
@@ -72,7 +73,8 @@ impl ClipIntake {
         self.recorded.insert(player);
     }
 
-    /// What animates characters, and would be saved in full by neither a script nor the engine.
+    /// The players and machines of characters whose playback neither a script nor the engine would
+    /// save in full.
     pub fn unrecorded<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Animated> + 'a {
         let driven = self.machines.iter().filter_map(|&machine| {
             let player = graph.try_get(machine).ok()?.animation_player();
@@ -142,7 +144,8 @@ impl ClipIntake {
 
 /// False if the clip's data has not loaded yet.
 fn repair_once(repaired: &mut FxHashMap<u64, Repaired>, clip: &Animation) -> bool {
-    let (key, track_count) = (clip.tracks_data().key(), clip.track_bindings().len());
+    let key = clip.tracks_data().key();
+    let track_count = clip.track_bindings().len();
     let known = repaired.get(&key);
     if known.is_some_and(|known| known.track_count >= track_count) {
         return true;

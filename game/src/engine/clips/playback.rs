@@ -26,7 +26,7 @@ use std::mem::{discriminant, take};
 /// A blend keeps under a third of its last root motion, so this many rounds leave under 1% to go.
 const WARM_UP_ROUNDS: usize = 4;
 
-/// An animation player, and the state machine that drives it if one does.
+/// An animation player, and the state machine that drives it, if there is one.
 #[derive(Visit, Clone, Copy, Debug, Default, PartialEq)]
 #[visit(optional)]
 pub struct Animated {
@@ -35,7 +35,7 @@ pub struct Animated {
 }
 
 impl Animated {
-    /// Whether the engine will animate it in this tick. A pause is seen a tick late.
+    /// Whether the engine will advance the clips in this tick. A pause is seen a tick late.
     pub fn is_running(self, graph: &Graph) -> bool {
         let is_on = match graph.try_get(self.machine) {
             Ok(machine) => machine.is_globally_enabled(),
@@ -46,7 +46,7 @@ impl Animated {
         is_on && !is_paused(graph)
     }
 
-    /// What it has last worked out, in the order in which the engine applies it.
+    /// The poses that were last worked out, in the order in which the engine applies them.
     fn poses(self, graph: &Graph) -> Vec<AnimationPose> {
         if let Ok(machine) = graph.try_get(self.machine) {
             return vec![machine.machine().pose().clone()];
@@ -64,9 +64,9 @@ pub struct Playback {
     clips: Vec<ClipState>,
     layers: Vec<LayerState>,
     parameters: Vec<ParameterDefinition>,
-    /// The seconds that the engine is about to animate by, unless it stands still.
+    /// The seconds that the engine is about to animate by. `None` if the clips stand still.
     dt: Option<f32>,
-    /// Kept for its memory: the clips of the states that are active.
+    /// Scratch memory: the clips of the active states.
     #[visit(skip)]
     active: FxHashSet<Handle<Animation>>,
 }
@@ -79,9 +79,9 @@ struct ClipState {
     time: f32,
     speed: f32,
     is_enabled: bool,
-    /// Whether the engine is about to advance it.
+    /// Whether the engine is about to advance the clip.
     is_due: bool,
-    /// Its pose and its root motion date from this.
+    /// The advance that made the clip's present pose and root motion.
     last_advance: Option<Advance>,
 }
 
@@ -150,12 +150,12 @@ impl Playback {
         if graph.try_get(animated.player).is_err() {
             return;
         }
-        // What is marked as modified the engine has saved itself, with any later change by game code.
-        let mut engines = Self::default();
-        engines.record(graph, animated, 0.0);
+        // The engine itself saves whatever is marked as modified, with any later change by game code.
+        let mut saved_by_engine = Self::default();
+        saved_by_engine.record(graph, animated, 0.0);
         if has_drifted && !self.clips.is_empty() {
-            engines.clips.clear();
-            engines.layers.clear();
+            saved_by_engine.clips.clear();
+            saved_by_engine.layers.clear();
         }
         let player = graph[animated.player].animations_mut();
         let (has_own_clips, mut clips) =
@@ -167,14 +167,14 @@ impl Playback {
             let machine = machine.machine_mut().get_value_mut_silent();
             self.resume_machine(machine, &mut clips);
             if is_modified {
-                engines.overrule(machine);
+                saved_by_engine.overrule(machine);
             }
         } else if let Some(dt) = self.dt {
             let playing = clips.iter_mut().filter(|clip| clip.is_enabled());
             playing.for_each(|clip| clip.tick(dt));
         }
         if has_own_clips {
-            for state in &engines.clips {
+            for state in &saved_by_engine.clips {
                 state
                     .find(&mut clips)
                     .into_iter()
@@ -209,7 +209,8 @@ impl Playback {
         }
     }
 
-    /// As [`Self::resume_machine`] with no animating, but a layer that agrees keeps its transition's time.
+    /// As [`Self::resume_machine`] with no animating. A layer that is already in the recorded state
+    /// or transition keeps its progress.
     fn overrule(&self, machine: &mut Machine) {
         self.write_parameters(machine);
         for (index, state) in self.layers.iter().enumerate() {
@@ -234,10 +235,12 @@ impl Playback {
     }
 }
 
-/// Each blend in a state mixes its root motion into its last one, which a loaded machine lacks.
+/// Each blend in a state mixes its root motion into its previous root motion, which a loaded machine
+/// lacks.
 fn warm_up(machine: &Machine, clips: &AnimationContainer) {
     for layer in machine.layers() {
-        let (nodes, states) = (layer.nodes(), layer.states().iter());
+        let nodes = layer.nodes();
+        let states = layer.states().iter();
         for root in states.flat_map(|state| nodes.try_borrow(state.root)) {
             for _ in 0..WARM_UP_ROUNDS {
                 root.eval_pose(nodes, machine.parameters(), clips, 0.0);
@@ -257,7 +260,8 @@ impl ClipState {
             };
         }
         if let Some(dt) = last_dt.filter(|_| self.is_due) {
-            let (from, speed) = (self.time, self.speed);
+            let from = self.time;
+            let speed = self.speed;
             self.last_advance = Some(Advance { from, speed, dt });
         }
         self.time = clip.time_position();
@@ -266,11 +270,13 @@ impl ClipState {
     }
 
     fn find<'a>(&self, clips: &'a mut AnimationContainer) -> Option<&'a mut Animation> {
-        let is_it = |clip: &Animation| clip.name() == self.name.as_str();
-        match clips.try_get(self.handle).is_ok_and(is_it) {
-            true => Some(clips.get_mut(self.handle)),
-            false if self.handle.is_some() => clips.iter_mut().find(|clip| is_it(clip)),
-            false => None,
+        let has_name = |clip: &Animation| clip.name() == self.name.as_str();
+        if clips.try_get(self.handle).is_ok_and(has_name) {
+            Some(clips.get_mut(self.handle))
+        } else if self.handle.is_some() {
+            clips.iter_mut().find(|clip| has_name(clip))
+        } else {
+            None
         }
     }
 

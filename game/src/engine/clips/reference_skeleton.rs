@@ -21,7 +21,7 @@ use fyrox::{
 
 /// The built-in skeleton.
 pub struct ReferenceSkeleton {
-    /// As it stands at rest.
+    /// The skeleton at rest.
     pub figure: HumanoidRig,
     bones: Vec<Handle<Node>>,
 }
@@ -34,9 +34,10 @@ fn joint(graph: &mut Graph, parent: Handle<Node>, offset: Vec3) -> Handle<Node> 
 }
 
 impl ReferenceSkeleton {
-    /// `None` only if its own skeleton is not taken for a person's.
+    /// `None` only if the built-in skeleton is not recognised as a humanoid.
     pub fn new() -> Option<Self> {
-        let (graph, all) = (&mut Graph::new(), skeleton::bones());
+        let graph = &mut Graph::new();
+        let all = skeleton::bones();
         let mut bones = Vec::new();
         for bone in &all {
             let (parent, origin) = match bone.parent {

@@ -26,9 +26,10 @@ use std::{fmt, sync::Arc};
 
 /// Poses a second. A foot is down for a tenth of a second in a sprint.
 const RATE: f32 = 60.0;
-/// A pose takes a millisecond, so a clip of over this many seconds, which is a slow one, gets half as
-/// many, and a very long one fewer still.
+/// Seconds. A pose takes a millisecond to work out, and a longer clip has slow motion, so such a clip
+/// is sampled at half the rate.
 const BRISK: f32 = 2.0;
+/// A very long clip is sampled at a lower rate still.
 const MOST_POSES: f32 = 900.0;
 
 /// A model that [`retarget`](crate::retarget) cannot use. Its text names the node and what it lacks.
@@ -62,7 +63,8 @@ pub enum Region {
 }
 
 impl Region {
-    /// How many times the error of the legs, which must meet the floor, its tracks may have.
+    /// The error allowed in the region's tracks, as a multiple of the error allowed in the legs,
+    /// which must meet the floor.
     pub fn slack(self) -> f32 {
         match self {
             Self::Legs => 1.0,
@@ -78,7 +80,7 @@ pub struct Arm {
     pub upper: Handle<Node>,
     pub lower: Option<Handle<Node>>,
     pub hand: Option<Handle<Node>>,
-    /// The wrist, and the way that the fingers point, in the space of the last of those.
+    /// The wrist, and the direction of the fingers, in the space of the arm's last bone.
     pub wrist: Vec3,
     pub fingers: Vec3,
 }
@@ -87,14 +89,15 @@ pub struct Arm {
 pub struct HumanoidRig {
     pub(in crate::engine) instance: Instance,
     body: Arc<Humanoid>,
-    /// Each node's, for the channels that a clip leaves alone.
+    /// Each node's local transform, for the channels that a clip leaves alone.
     transforms: Vec<Transform>,
-    /// From the rest space to that of the model that was named, and to the world.
+    /// From the rest space to the space of the model's node.
     to_model: Matrix4<f32>,
+    /// From the rest space to the world.
     to_world: Matrix4<f32>,
 }
 
-/// The even steps in which a clip is recorded on another skeleton.
+/// The number of even steps in which a clip is recorded on another skeleton.
 pub fn pose_count(clip: &Animation) -> usize {
     let rate = if clip.length() > BRISK {
         RATE / 2.0
@@ -104,7 +107,7 @@ pub fn pose_count(clip: &Animation) -> usize {
     (clip.length() * rate).round().clamp(1.0, MOST_POSES) as usize
 }
 
-/// `like` with the position, the rotation and the scale that give it this matrix.
+/// A copy of `like`, with its position, rotation and scale set to give this matrix.
 fn with_matrix(like: &Transform, matrix: Matrix4<f32>) -> Transform {
     let mut axes: Matrix3<f32> = matrix.fixed_view::<3, 3>(0, 0).into();
     let scale = Vec3::from_fn(|axis, _| axes.column(axis).norm().copysign(like.scale()[axis]));
@@ -120,16 +123,17 @@ fn with_matrix(like: &Transform, matrix: Matrix4<f32>) -> Transform {
 impl HumanoidRig {
     /// The skeleton under `model`, which stands against the graph's gravity.
     pub fn of(graph: &Graph, model: Handle<Node>) -> Result<Self, NotHumanoid> {
-        let mut figure = Self::at_rest(&Search::of_model(graph, model, engine::up(graph)))?;
-        for (index, transform) in figure.transforms.iter_mut().enumerate().skip(1) {
-            transform.clone_from(graph[figure.instance.handle(index)].local_transform());
+        let mut rig = Self::at_rest(&Search::of_model(graph, model, engine::up(graph)))?;
+        for (index, transform) in rig.transforms.iter_mut().enumerate().skip(1) {
+            transform.clone_from(graph[rig.instance.handle(index)].local_transform());
         }
-        Ok(figure)
+        Ok(rig)
     }
 
-    /// The model that the search starts from. It takes nothing from the pose.
+    /// The model that the search starts from, in its rest pose.
     pub(crate) fn at_rest(search: &Search) -> Result<Self, NotHumanoid> {
-        let (graph, model) = (search.graph, search.start);
+        let graph = search.graph;
+        let model = search.start;
         let node = graph
             .try_get_node(model)
             .map_err(|_| NotHumanoid(model.to_string()))?;
@@ -172,12 +176,12 @@ impl HumanoidRig {
         self.instance.handle(index)
     }
 
-    /// The way that it looks, in world space.
+    /// The direction that the model faces, in world space.
     pub fn front(&self) -> Vec3 {
         self.to_world.transform_vector(&self.body.front).normalize()
     }
 
-    /// Its up and its front, in the model's own space.
+    /// The up and the front, in the model's own space.
     pub(crate) fn own_axes(&self) -> [Vec3; 2] {
         [self.body.up, self.body.front]
             .map(|axis| self.to_model.transform_vector(&axis).normalize())
@@ -193,7 +197,7 @@ impl HumanoidRig {
         self.body.leg_length() * self.to_world.transform_vector(&self.body.up).norm()
     }
 
-    /// How far its rest pose is from standing straight and square, in lengths of a leg.
+    /// How far the rest pose is from standing straight and square, in leg lengths.
     pub fn slouch(&self) -> f32 {
         self.body.slouch()
     }
@@ -223,22 +227,19 @@ impl HumanoidRig {
                 .flatten();
             bones.any(carries)
         });
-        match (
-            legs,
-            body.spine
-                .iter()
-                .chain(&body.neck)
-                .any(|bone| carries(*bone)),
-            arms,
-        ) {
-            (true, ..) => Region::Legs,
-            (_, true, _) => Region::Trunk,
-            (.., true) => Region::Arms,
-            _ => Region::Details,
+        let mut trunk = body.spine.iter().chain(&body.neck);
+        if legs {
+            Region::Legs
+        } else if trunk.any(|bone| carries(*bone)) {
+            Region::Trunk
+        } else if arms {
+            Region::Arms
+        } else {
+            Region::Details
         }
     }
 
-    /// The left one and the right.
+    /// The left thigh and the right.
     pub fn thighs(&self) -> [Handle<Node>; 2] {
         self.body.legs.each_ref().map(|leg| self.handle(leg.upper))
     }
@@ -249,7 +250,7 @@ impl HumanoidRig {
         legs.map(|leg| self.handle(leg.end.or(leg.lower).unwrap_or(leg.upper)))
     }
 
-    /// The left one and the right.
+    /// The left arm and the right.
     pub(crate) fn arms(&self) -> [Arm; 2] {
         let nodes = &self.body.tree.nodes;
         self.body.arms.each_ref().map(|arm| {
@@ -274,7 +275,8 @@ impl HumanoidRig {
     }
 
     fn pose(&self, clip: &Animation, time: f32) -> Vec<Matrix4<f32>> {
-        let (nodes, mut transforms) = (&self.body.tree.nodes, self.transforms.clone());
+        let nodes = &self.body.tree.nodes;
+        let mut transforms = self.transforms.clone();
         for_each_track(clip, |node, track| {
             if let Some(index) = self.instance.index_of(node) {
                 apply_track(track, time, &mut transforms[index]);
@@ -287,7 +289,7 @@ impl HumanoidRig {
         pose
     }
 
-    /// The transform of each node that puts it where `pose` has it. `None` if one is not finite.
+    /// The local transforms that put the `bones` where `pose` has them. `None` if any is not finite.
     fn locals(&self, pose: &[Matrix4<f32>], bones: &[usize]) -> Option<Vec<Transform>> {
         let locals = bones.iter().map(|&bone| {
             let local = pose[self.body.tree.nodes[bone].parent].try_inverse()? * pose[bone];
@@ -299,40 +301,45 @@ impl HumanoidRig {
         locals.collect()
     }
 
-    /// `clip`, which moves `source`, for this skeleton, and `stretch` times as long. It has a track for
-    /// each channel that differs from the graph's, with `slack` times the usual error.
+    /// Retargets `clip` from `source` to this skeleton, and makes it `stretch` times as long. The
+    /// result has a track for each channel that differs from the graph's, with `slack` times the
+    /// usual error.
     pub fn adopt(&self, source: &Self, clip: &Animation, stretch: f32, slack: f32) -> Animation {
         let count = pose_count(clip) as f32;
-        self.record(source, clip, (count, stretch), |bone, track| {
+        self.record(source, clip, count, stretch, |bone, track| {
             let track = thinned(track, slack * self.region(self.handle(bone)).slack());
             (!is_idle(&track, &self.transforms[bone])).then_some(track)
         })
     }
 
-    /// The same for a clip that is not stored: in this many steps, with every position and rotation.
+    /// As [`Self::adopt`], for a clip that is not stored: in this many steps, with every position and
+    /// rotation track.
     pub(in crate::engine) fn adopt_whole(
         &self,
         source: &Self,
         clip: &Animation,
         steps: f32,
     ) -> Animation {
-        self.record(source, clip, (steps, 1.0), |_, track| {
+        self.record(source, clip, steps, 1.0, |_, track| {
             (*track.value_binding() != ValueBinding::Scale).then_some(track)
         })
     }
 
-    /// `finish` is given each track with its bone, and may leave it out.
+    /// Samples the clip in `count` steps. `finish` is given each track with its bone, and may drop
+    /// the track.
     fn record(
         &self,
         source: &Self,
         clip: &Animation,
-        (count, stretch): (f32, f32),
+        count: f32,
+        stretch: f32,
         finish: impl Fn(usize, Track) -> Option<Track>,
     ) -> Animation {
         repair_rotations(clip);
         let retargeter = Retargeter::new(&source.body, &self.body);
         let bones: Vec<_> = self.bones().collect();
-        let (start, length) = (clip.time_slice().start, clip.length());
+        let start = clip.time_slice().start;
+        let length = clip.length();
         let frames = (0..=count as usize).filter_map(|frame| {
             let time = length * frame as f32 / count;
             let pose = retargeter.pose(&source.pose(clip, start + time));
@@ -354,8 +361,8 @@ impl HumanoidRig {
             let all = channels
                 .iter()
                 .filter_map(|channel| track_of(channel, &keys));
-            let telling = all.filter_map(|track| finish(bone, track));
-            tracks.extend(telling.map(|track| (self.handle(bone), track)));
+            let kept = all.filter_map(|track| finish(bone, track));
+            tracks.extend(kept.map(|track| (self.handle(bone), track)));
         }
         let mut adopted = with_tracks(clip, tracks);
         adopted.set_root_motion_settings(None);

@@ -10,7 +10,8 @@ use fyrox::{
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
 pub struct ScenePlayback {
-    /// The node that it is saved on. If that has another handle now, so have the rest.
+    /// The node that this is saved on. If that node has another handle now, the entries' handles are
+    /// stale too.
     holder: Handle<Node>,
     entries: Vec<Entry>,
 }
@@ -47,10 +48,10 @@ impl ScenePlayback {
         self.entries.truncate(count);
     }
 
-    /// Puts its entry at this index, or a new one.
+    /// Puts the entry of `animated` at this index, and makes the entry if there is none.
     fn bring_to(&mut self, index: usize, animated: Animated) {
-        let is_it = |entry: &Entry| entry.animated == animated;
-        match self.entries[index..].iter().position(is_it) {
+        let is_wanted = |entry: &Entry| entry.animated == animated;
+        match self.entries[index..].iter().position(is_wanted) {
             Some(gone) => drop(self.entries.drain(index..index + gone)),
             None => {
                 let playback = Playback::default();

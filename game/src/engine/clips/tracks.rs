@@ -22,7 +22,7 @@ use std::ops::Range;
 
 /// How far a part of a quaternion may be off: a turn of 0.4°, or 6 mm at the end of a leg.
 const TURN_TOLERANCE: f32 = 0.0035;
-/// The same for a scale, and for a position as a share of its own length.
+/// How far a scale or a position may be off, as a share of its own size.
 const SIZE_TOLERANCE: f32 = 0.002;
 
 /// What a track moves: a node, and its position, rotation or scale.
@@ -38,7 +38,7 @@ pub fn for_each_track(clip: &Animation, mut visit: impl FnMut(Handle<Node>, &Tra
     }
 }
 
-/// Gives `transform` the value that a track has at `time`, if that is a part of one.
+/// Gives `transform` the track's value at `time`, if the track is a position, a rotation or a scale.
 pub fn apply_track(track: &Track, time: f32, transform: &mut Transform) {
     match (track.value_binding(), track.data_container().fetch(time)) {
         (ValueBinding::Position, Some(TrackValue::Vector3(at))) => transform.set_position(at),
@@ -59,7 +59,7 @@ pub fn channels(clip: &Animation) -> Vec<Channel> {
     channels
 }
 
-/// The clip with only these tracks, which it shares with no other.
+/// A copy of the clip with only these tracks, which no other clip shares.
 pub fn with_tracks(clip: &Animation, tracks: Vec<(Handle<Node>, Track)>) -> Animation {
     let mut copy = clip.clone();
     copy.remove_tracks();
@@ -161,9 +161,10 @@ fn rotation_track(keys: impl Iterator<Item = (f32, UnitQuaternion<f32>)>) -> Tra
     )
 }
 
-/// The track of one channel of these transforms. `None` for a channel that is no part of one.
+/// The track of one channel of these transforms. `None` for a property, which no transform has.
 pub fn track_of(binding: &ValueBinding, keys: &[(f32, &Transform)]) -> Option<Track> {
-    let (binding, keys) = (binding.clone(), keys.iter());
+    let binding = binding.clone();
+    let keys = keys.iter();
     match binding {
         ValueBinding::Position => Some(vector_track(
             binding,
@@ -199,7 +200,8 @@ pub fn is_idle(track: &Track, transform: &Transform) -> bool {
         }
 }
 
-/// The clip with only the tracks that pass the test, which is given the node and whether it moves.
+/// The clip with only the tracks that `keep` passes. `keep` is given a track's node, and whether the
+/// track's value changes.
 pub fn only(clip: &Animation, keep: impl Fn(Handle<Node>, bool) -> bool) -> Animation {
     let mut tracks = tracks_of(clip);
     tracks.retain(|(node, track)| keep(*node, !is_still(track)));
@@ -230,10 +232,8 @@ fn within(mut track: Track, times: Range<f32>) -> Track {
 pub fn own_copy(graph: &Graph, clip: &Animation, slack: impl Fn(Handle<Node>) -> f32) -> Animation {
     repair_rotations(clip);
     let tracks = tracks_of(clip).into_iter().filter_map(|(handle, track)| {
-        let (node, track) = (
-            graph.try_get_node(handle).ok()?,
-            thinned(within(track, clip.time_slice()), slack(handle)),
-        );
+        let node = graph.try_get_node(handle).ok()?;
+        let track = thinned(within(track, clip.time_slice()), slack(handle));
         (!is_idle(&track, node.local_transform())).then_some((handle, track))
     });
     with_tracks(clip, tracks.collect())

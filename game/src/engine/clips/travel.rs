@@ -27,12 +27,12 @@ const RATE: f32 = 60.0;
 /// The way that a clip carries a model over the ground.
 #[derive(Clone, Debug)]
 pub struct ClipTravel {
-    /// The nodes that go, none of them under another: the hips or the root, and any feet that hang
-    /// beside the hips.
+    /// The nodes that travel, none of them under another: the hips or the root, and any feet that
+    /// hang beside the hips.
     pub nodes: Vec<Handle<Node>>,
-    /// From the start to the end, level, in world space.
+    /// From the start to the end, horizontally, in world space.
     pub offset: Vec3,
-    /// That of the one with most under it.
+    /// The track of the travelling node that has the most descendants.
     pub track: TravelTrack,
 }
 
@@ -54,12 +54,14 @@ impl TravelTrack {
         found.map(|track| Self { node, track })
     }
 
-    /// How far it goes between two times of the clip, level, in world space as the model is turned now.
+    /// How far the node goes horizontally between two times of the clip, in world space as the model
+    /// is turned now.
     pub fn between(&self, graph: &Graph, from: f32, to: f32, up: Vec3) -> Vec3 {
         let change = position(&self.track, to) - position(&self.track, from);
-        match graph.is_valid_handle(self.node) {
-            true => level(to_world(graph, self.node, change), up),
-            false => Vec3::zeros(),
+        if graph.is_valid_handle(self.node) {
+            level(to_world(graph, self.node, change), up)
+        } else {
+            Vec3::zeros()
         }
     }
 }
@@ -78,7 +80,8 @@ fn to_world(graph: &Graph, node: Handle<Node>, vector: Vec3) -> Vec3 {
 impl ClipTravel {
     /// `None` for a clip that plays on the spot. `height` is the character's, in metres.
     pub fn of(graph: &Graph, clip: &Animation, height: f32, up: Vec3) -> Option<Self> {
-        let (slice, mut found) = (clip.time_slice(), Vec::new());
+        let slice = clip.time_slice();
+        let mut found = Vec::new();
         for_each_track(clip, |node, track| {
             if *track.value_binding() != ValueBinding::Position || !graph.is_valid_handle(node) {
                 return;
@@ -112,8 +115,8 @@ impl ClipTravel {
         })
     }
 
-    /// The clip on the spot. A cycle keeps its sway about the steady travel, and anything else loses
-    /// all of its way.
+    /// The clip on the spot. A cycle keeps its sway about the steady travel, and any other clip loses
+    /// all of its horizontal motion.
     pub fn taken_from(
         &self,
         graph: &Graph,
@@ -133,15 +136,18 @@ impl ClipTravel {
         up: Vec3,
     ) -> Vec<(Handle<Node>, Track)> {
         let start = clip.time_slice().start;
-        shifted_tracks(graph, clip, &self.nodes, |time, _| match is_cycle {
-            true => -self.offset * (time - start) / clip.length(),
-            false => -self.track.between(graph, start, time, up),
+        shifted_tracks(graph, clip, &self.nodes, |time, _| {
+            if is_cycle {
+                -self.offset * (time - start) / clip.length()
+            } else {
+                -self.track.between(graph, start, time, up)
+            }
         })
     }
 }
 
-/// A copy of `clip` in which `movers` are shifted. `shift` takes a time and how far the clip has the
-/// node from its present place, and both vectors are in world space.
+/// A copy of `clip` in which `movers` are shifted. `shift` takes a time and the node's offset from
+/// its present place at that time. Both vectors are in world space.
 pub fn edit_positions(
     graph: &Graph,
     clip: &Animation,
@@ -157,10 +163,8 @@ fn shifted_tracks(
     movers: &[Handle<Node>],
     shift: impl Fn(f32, Vec3) -> Vec3,
 ) -> Vec<(Handle<Node>, Track)> {
-    let (start, count) = (
-        clip.time_slice().start,
-        (clip.length() * RATE).ceil().max(1.0),
-    );
+    let start = clip.time_slice().start;
+    let count = (clip.length() * RATE).ceil().max(1.0);
     let times = (0..=count as usize).map(|key| start + clip.length() * key as f32 / count);
     let tracks = movers.iter().map(|&node| {
         let given = TravelTrack::of(clip, node).map(|given| given.track);

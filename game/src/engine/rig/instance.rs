@@ -1,7 +1,7 @@
 //! One copy of a model: which of the graph's nodes are those of the shared description.
 
 use super::{
-    rest::{self, FirstSight, Origin, Placement},
+    rest::{self, FirstPose, Origin, Placement},
     search::{is_switched_on, surfaces, Found},
     shared::SharedModel,
     skin, RestMemory, Search,
@@ -25,12 +25,13 @@ use std::{
     sync::Arc,
 };
 
-/// A model's proportions and its up are rounded to this, so that its heading leaves no trace in them.
+/// A model's proportions and its up are rounded to this step, so that they do not depend on the
+/// model's heading.
 const GRID: f32 = 1.0 / 1024.0;
 /// The cosine of 1°. An up that is this near to one of the model's axes is that axis.
 const ALONG_AXIS: f32 = 0.999_85;
 
-/// The share by which a model may be squashed or stretched, and be the same model.
+/// The share by which a model may be squashed or stretched, and still count as the same model.
 const DISTORTION: f32 = 0.3;
 
 /// A node, and how it was set in the graph.
@@ -67,9 +68,9 @@ impl Link {
 #[derive(Clone)]
 pub struct Instance {
     pub(in crate::engine) shared: Arc<SharedModel>,
-    /// For each node of the tree.
+    /// A link for each node of the tree.
     links: Vec<Link>,
-    /// From the body down to the first of those.
+    /// The links from the body down to the tree's first node.
     above: Vec<Link>,
     pub floor: Floor,
 }
@@ -149,7 +150,7 @@ impl Instance {
         &self.shared.rig
     }
 
-    /// Of the node at this place in the tree.
+    /// The handle of the node at this index of the tree.
     pub fn handle(&self, index: usize) -> Handle<Node> {
         self.links[index].handle
     }
@@ -169,12 +170,13 @@ impl Instance {
 
     /// Whether the node at this place still hangs where it did.
     pub fn still_has(&self, graph: &Graph, index: usize) -> bool {
-        let (link, node) = (self.links[index], graph.try_get_node(self.handle(index)));
+        let link = self.links[index];
+        let node = graph.try_get_node(self.handle(index));
         node.is_ok_and(|node| node.parent() == link.parent)
     }
 
-    /// Whether it has been stretched out of the proportions that it was read in, as one that grows
-    /// out of the floor is.
+    /// Whether the model has been stretched out of the proportions that it was read in, as when it
+    /// grows out of the floor.
     pub(super) fn is_distorted(&self, search: &Search) -> bool {
         let tree = &self.skeleton().tree;
         let read = tree.nodes[tree.top].matrix.diagonal().xyz();
@@ -182,7 +184,7 @@ impl Instance {
         (now.component_div(&read).add_scalar(-1.0)).amax() > DISTORTION
     }
 
-    /// Whether all that was laid out for one serves the other.
+    /// Whether the two instances have the same description, floor and nodes.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         let handles = self.links.iter().map(|link| link.handle);
         Arc::ptr_eq(&self.shared, &other.shared)
@@ -191,8 +193,8 @@ impl Instance {
     }
 }
 
-/// The nodes from `top` down that may shape a body, with those that they hang from. A sound or an
-/// effect that comes and goes makes no new model.
+/// The nodes from `top` down that may shape a body, with their ancestors. A sound or an effect that
+/// comes and goes makes no new model.
 fn shaping_nodes<'a>(all: &[Found<'a>], top: usize) -> Vec<Found<'a>> {
     let under = all[top + 1..].iter().take_while(|f| f.parent >= top);
     let range = top..top + 1 + under.count();
@@ -203,9 +205,11 @@ fn shaping_nodes<'a>(all: &[Found<'a>], top: usize) -> Vec<Found<'a>> {
         is_kept[index] |= index == top || found.may_shape() || bones.contains(&found.handle);
         is_kept[found.parent] |= is_kept[index];
     }
-    let (mut places, mut list) = (vec![0; all.len()], Vec::<Found>::new());
+    let mut places = vec![0; all.len()];
+    let mut list = Vec::<Found>::new();
     for index in range.filter(|index| is_kept[*index]) {
-        let (found, parent) = (all[index], places[all[index].parent]);
+        let found = all[index];
+        let parent = places[all[index].parent];
         // A first-person game hides the whole model, which leaves it the same model.
         let is_shown = index == top || list[parent].is_shown && is_switched_on(found.node);
         places[index] = list.len();
@@ -218,7 +222,8 @@ fn shaping_nodes<'a>(all: &[Found<'a>], top: usize) -> Vec<Found<'a>> {
     list
 }
 
-/// The scale along each axis over the largest, with a mirror on X. `None` for one that has no size.
+/// The scale along each axis over the largest scale, with any mirror put on X. `None` for a matrix
+/// that has no size.
 fn proportions(matrix: &Matrix4<f32>) -> Option<Vec3> {
     let axes = matrix.fixed_view::<3, 3>(0, 0);
     let scale = Vec3::from_fn(|axis, _| axes.column(axis).norm());
@@ -232,7 +237,7 @@ fn proportions(matrix: &Matrix4<f32>) -> Option<Vec3> {
     Some(shares)
 }
 
-/// It has about unit length, and rounding it again leaves it the same.
+/// The result has about unit length, and rounding it again leaves it the same.
 fn rounded_up(up: Vec3) -> Option<Vec3> {
     let is_rounded = up == up.map(|part| (part / GRID).round() * GRID);
     if is_rounded && (up.norm() - 1.0).abs() < 2.0 * GRID {
@@ -245,18 +250,19 @@ fn rounded_up(up: Vec3) -> Option<Vec3> {
     rounded.norm().is_normal().then_some(rounded)
 }
 
-/// Each node's local transform at rest and whether it is from a file, and what is to be remembered.
+/// Each node's local transform at rest and whether that comes from a file, and the poses to remember.
 fn rest_transforms(
     search: &Search,
     list: &[Found],
     all: &[Found],
     memories: &[&RestMemory],
-) -> (Vec<(Transform, bool)>, Vec<FirstSight>) {
+) -> (Vec<(Transform, bool)>, Vec<FirstPose>) {
     let bones: FxHashSet<_> = list.iter().flat_map(Found::bones).collect();
     let first_bone = list.iter().find(|found| bones.contains(&found.handle));
     let armature = first_bone.map_or(Handle::NONE, |bone| bone.node.parent());
     let is_animated = |handle| all.iter().any(|found| rest::animates(found.node, handle));
-    let (mut rests, mut sights) = (Vec::new(), Vec::new());
+    let mut rests = Vec::new();
+    let mut sights = Vec::new();
     for (index, found) in list.iter().enumerate() {
         let now = || search.unshifted(found.node);
         let (mut rest, is_from_file) = match rest::origin(found.node) {
@@ -265,14 +271,14 @@ fn rest_transforms(
         };
         // The user may have moved a node that the bones hang from, unless that is a clip's doing.
         let is_holder = nodes::is_within(search.graph, armature, found.handle);
-        let sight = memories.iter().find_map(|m| m.sight_of(found));
+        let sight = memories.iter().find_map(|m| m.first_pose_of(found));
         if let Some(sight) = sight {
             sight.apply(&mut rest);
         } else if is_holder && now().matrix() != rest.matrix() && !is_animated(found.handle) {
             rest = now();
         }
         if index > 0 && (sight.is_some() || is_holder || !is_from_file) {
-            sights.push(FirstSight::of(found, index, &rest));
+            sights.push(FirstPose::of(found, index, &rest));
         }
         rests.push((rest, is_from_file));
     }
@@ -281,7 +287,7 @@ fn rest_transforms(
 
 /// The nodes of the `list` where their `rests` put them.
 fn tree_of(search: &Search, list: &[Found], rests: &[(Transform, bool)]) -> Tree {
-    let top = usize::from(list[0].handle != search.body);
+    let top = if list[0].handle == search.body { 0 } else { 1 };
     let handles = list.iter().map(|found| found.handle);
     let places: FxHashMap<_, _> = handles.zip(top..).collect();
     let holder = TreeNode {
@@ -363,7 +369,7 @@ impl<'a> Posed<'a> {
         }
     }
 
-    /// As it is drawn: with what step smoothing and the moves add.
+    /// The pose as it is drawn: with the offsets that step smoothing and the moves add.
     pub fn with_shifts(self) -> Self {
         Self {
             has_shifts: true,

@@ -41,11 +41,10 @@ impl HumanoidRig {
         targets.sort_unstable();
         let played = [clip.time_slice().start, clip.length()].map(f32::to_bits);
         let mut hasher = DefaultHasher::new();
-        // The key is an address. The clip that is kept holds it, so no other is given it.
+        // The key is an address. The cached clip keeps the tracks alive, so the address is not reused.
         (clip.tracks_data().key(), targets, played).hash(&mut hasher);
-        let (key, measure) = (ClipKey::Own(hasher.finish()), || {
-            Some(self.measured(clip.clone()))
-        });
+        let key = ClipKey::Own(hasher.finish());
+        let measure = || Some(self.measured(clip.clone()));
         let shared = self.instance.shared.clip(key, measure);
         shared.map_or(Vec::new(), |shared| self.own_marks(&shared))
     }

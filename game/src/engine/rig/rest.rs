@@ -19,13 +19,15 @@ pub enum Origin {
     File(Box<Transform>),
 }
 
-/// Looks through every prefab and saved game to the first file, since those may hold any pose.
+/// Looks through every prefab and saved game to the model's own file, since a prefab or a save may
+/// hold any pose.
 pub fn origin(node: &Node) -> Origin {
     let link = |node: &Node| Some((node.resource()?, node.original_handle_in_resource()));
     if node.is_resource_instance_root() {
         return Origin::FileRoot;
     }
-    let (mut origin, mut next) = (Origin::Code, link(node));
+    let mut origin = Origin::Code;
+    let mut next = link(node);
     for _ in 0..MAX_NESTING {
         let Some((file, handle)) = next.take() else {
             break;
@@ -38,10 +40,8 @@ pub fn origin(node: &Node) -> Origin {
         if original.is_resource_instance_root() {
             return Origin::FileRoot;
         }
-        (origin, next) = (
-            Origin::File(Box::new(original.local_transform().clone())),
-            link(original),
-        );
+        origin = Origin::File(Box::new(original.local_transform().clone()));
+        next = link(original);
     }
     origin
 }
@@ -60,20 +60,20 @@ pub fn animates(player: &Node, target: Handle<Node>) -> bool {
 
 /// One node as it was first seen.
 #[derive(Clone, Debug, Default)]
-pub struct FirstSight {
+pub struct FirstPose {
     /// Not saved, since a copy has other handles.
     node: Handle<Node>,
     parent: Handle<Node>,
-    /// Its place among the model's nodes.
+    /// The node's index among the model's nodes.
     index: u32,
     position: Vec3,
     rotation: UnitQuaternion<f32>,
     scale: Vec3,
 }
 
-saved_fields!(FirstSight: index, position, rotation, scale; node, parent);
+saved_fields!(FirstPose: index, position, rotation, scale; node, parent);
 
-impl FirstSight {
+impl FirstPose {
     pub fn of(found: &Found, index: usize, transform: &Transform) -> Self {
         Self {
             node: found.handle,
@@ -105,13 +105,15 @@ pub struct Placement {
 
 saved_fields!(Placement: up, height; top);
 
-/// What no file tells of a model at rest. It is saved, since the pose may be anything by then.
+/// The part of a model's rest pose that no file gives. It is saved, since the model may be in any
+/// pose at a load.
 #[derive(Clone, Debug, Default)]
 pub struct RestMemory {
     pub(super) placement: Option<Placement>,
-    sights: Vec<FirstSight>,
-    /// How many nodes the model had, and the name of its top one.
+    sights: Vec<FirstPose>,
+    /// How many nodes the model had.
     count: u32,
+    /// The name of the model's top node.
     name: String,
     /// False until the handles have been found again, after a load or in a copy.
     has_handles: bool,
@@ -121,12 +123,12 @@ pub struct RestMemory {
 saved_fields!(RestMemory: placement, sights, count, name; has_handles, revision);
 
 impl RestMemory {
-    /// Changes when it is made to forget.
+    /// Changes when the memory is cleared.
     pub fn revision(&self) -> u32 {
         self.revision
     }
 
-    /// `None` while it cannot tell which nodes it is about.
+    /// `None` until the remembered nodes have been found again.
     pub fn if_current(&self) -> Option<&Self> {
         self.has_handles.then_some(self)
     }
@@ -142,7 +144,7 @@ impl RestMemory {
         self.has_handles = false;
     }
 
-    /// `list` has the model's nodes, from the top one on.
+    /// `list` has the model's nodes, with the top node first.
     pub(super) fn find_handles(&mut self, list: &[Found]) {
         if std::mem::replace(&mut self.has_handles, true) {
             return;
@@ -167,8 +169,8 @@ impl RestMemory {
         }
     }
 
-    /// `None` too for a node that has been hung elsewhere since, as a helmet is that was in a hand.
-    pub(super) fn sight_of(&self, found: &Found) -> Option<&FirstSight> {
+    /// `None` also for a node that has another parent now, such as a helmet that was in a hand.
+    pub(super) fn first_pose_of(&self, found: &Found) -> Option<&FirstPose> {
         let place = self
             .sights
             .binary_search_by_key(&found.handle, |sight| sight.node);
@@ -180,11 +182,12 @@ impl RestMemory {
         self.placement.filter(|placement| placement.top == top)
     }
 
-    /// Keeps these, of the model that has this `list` of nodes, in place of all others.
-    pub(super) fn keep(&mut self, mut sights: Vec<FirstSight>, list: &[Found]) {
+    /// Replaces the remembered poses. `list` has the model's nodes.
+    pub(super) fn keep(&mut self, mut sights: Vec<FirstPose>, list: &[Found]) {
         sights.sort_by_key(|sight| sight.node);
         sights.shrink_to_fit();
-        (self.sights, self.count) = (sights, list.len() as u32);
+        self.sights = sights;
+        self.count = list.len() as u32;
         list[0].node.name().clone_into(&mut self.name);
     }
 }

@@ -37,9 +37,9 @@ pub struct Search<'a> {
     pub graph: &'a Graph,
     /// Unassigned for a model that is looked at by itself.
     pub body: Handle<Node>,
-    /// The body, or the model if that is known.
+    /// The node to search under: the model if it is known, or else the body.
     pub start: Handle<Node>,
-    /// Only this node and those under it count. One that is not under `start` is ignored.
+    /// Only this node and its descendants count. It is ignored unless it is under `start`.
     pub root: Handle<Node>,
     pub ignored: &'a [Handle<Node>],
     pub joints_only: bool,
@@ -57,9 +57,9 @@ pub struct Found<'a> {
     pub node: &'a Node,
     /// An index into the list. The first node is its own parent.
     pub parent: usize,
-    /// Whether it is under the skeleton root.
+    /// Whether the node is under the skeleton root.
     pub counts: bool,
-    /// False if it is hidden, or any node between it and the first.
+    /// False if the node is hidden, or any ancestor below the list's first node.
     pub is_shown: bool,
 }
 
@@ -173,8 +173,8 @@ impl<'a> Search<'a> {
         children.all(|child| self.visit_from(*child, depth + 1, left, found))
     }
 
-    /// True for a model that has been disabled for an animated one of rigid parts. A skin would
-    /// otherwise come before those, even a hidden one.
+    /// True for a model that has been disabled in favour of an animated model of rigid parts.
+    /// Otherwise a skin, even a hidden skin, would come before rigid parts.
     fn has_given_way(&self, node: &Node) -> bool {
         if node.is_enabled() || node.parent() != self.body {
             return false;
@@ -203,10 +203,11 @@ impl<'a> Search<'a> {
         hasher.finish()
     }
 
-    /// `start` and all under it, parents first, or `None` if that is too much.
+    /// `start` and its descendants, parents first. `None` if there are too many.
     pub fn list(&self) -> Option<Vec<Found<'a>>> {
         let has_root = nodes::is_within(self.graph, self.root, self.start);
-        let (mut list, mut path) = (Vec::<Found>::new(), Vec::new());
+        let mut list = Vec::<Found>::new();
+        let mut path = Vec::new();
         let is_whole = self.visit(|handle, node, depth| {
             path.truncate(depth);
             let parent = path.last().copied().unwrap_or(0);
@@ -223,8 +224,9 @@ impl<'a> Search<'a> {
         is_whole.then_some(list)
     }
 
-    /// The place in the `list` of the node that holds all of the model. That is the root of its file,
-    /// however that has been put under the body, so that every copy is seen from the same node.
+    /// The index in `list` of the node that holds all of the model. That node is the root of the
+    /// model's file, however the model hangs under the body, so that every copy is seen from the same
+    /// node.
     pub fn top(&self, list: &[Found]) -> usize {
         if self.body.is_none() {
             return 0;
@@ -237,7 +239,8 @@ impl<'a> Search<'a> {
         let Some((first, last)) = members.first().zip(members.last()) else {
             return 0;
         };
-        // What is under a node follows it in the list, so one that holds these two holds all.
+        // A node's descendants follow it in the list, so an ancestor of the first and the last member
+        // holds every member.
         let common = lineage(*last).skip_while(|index| index > first);
         let holders: Vec<_> = common
             .filter(|index| list[*index].handle != self.body)
@@ -254,16 +257,19 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The places of the skins and their bones, or with no skin of all meshes and pivots. What is hidden
-/// is left out if any of its kind is shown.
+/// The indices of the skins and their bones, or with no skin of all meshes and pivots. Hidden nodes
+/// are left out if any node of their kind is shown.
 fn members(list: &[Found]) -> Vec<usize> {
     let counted = list.iter().filter(|found| found.counts);
     let counted: FxHashSet<_> = counted.map(|found| found.handle).collect();
     let is_skin = |found: &Found| found.bones().any(|bone| counted.contains(&bone));
     let has_skin = list.iter().any(is_skin);
-    let is_flesh = |found: &Found| match has_skin {
-        true => is_skin(found),
-        false => found.counts && found.node.cast::<Mesh>().is_some(),
+    let is_flesh = |found: &Found| {
+        if has_skin {
+            is_skin(found)
+        } else {
+            found.counts && found.node.cast::<Mesh>().is_some()
+        }
     };
     let any_shown = list.iter().any(|found| found.is_shown && is_flesh(found));
     let is_seen = |found: &Found| found.is_shown || !any_shown;
@@ -271,9 +277,12 @@ fn members(list: &[Found]) -> Vec<usize> {
     let in_skins: FxHashSet<_> = skins
         .flat_map(|skin| skin.bones().chain([skin.handle]))
         .collect();
-    let is_member = |found: &Found| match has_skin {
-        true => in_skins.contains(&found.handle),
-        false => found.counts && found.may_shape() && is_seen(found),
+    let is_member = |found: &Found| {
+        if has_skin {
+            in_skins.contains(&found.handle)
+        } else {
+            found.counts && found.may_shape() && is_seen(found)
+        }
     };
     (1..list.len()).filter(|i| is_member(&list[*i])).collect()
 }

@@ -11,11 +11,11 @@ use std::{
     sync::{Arc, Weak},
 };
 
-/// The most clips that are kept for one model: each move's built-in one, and as many of its own twice
-/// over. The oldest goes first.
+/// The most clips that are kept for one model: each move's built-in clip, and twice as many of the
+/// model's own. The oldest goes first.
 const MAX_CLIPS: usize = 32;
 
-/// By a hash of all that each was worked out from.
+/// Each model by a hash of all that its description was worked out from.
 static MODELS: Mutex<BTreeMap<u64, Weak<SharedModel>>> = Mutex::new(BTreeMap::new());
 
 pub struct SharedModel {
@@ -27,14 +27,15 @@ pub struct SharedModel {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ClipKey {
     BuiltIn(Part),
-    /// A hash of where its tracks are kept, what they move and how much of them is played.
+    /// A hash of the address of a clip's tracks, the nodes that they move and the time slice that is
+    /// played.
     Own(u64),
 }
 
 pub struct MeasuredClip {
-    /// Its tracks name each node by a handle whose index is the node's place in the tree.
+    /// The tracks name each node by a handle whose index is the node's index in the tree.
     pub clip: Animation,
-    /// At even steps from its start to its end, in the rest space.
+    /// At even steps from the clip's start to its end, in the rest space.
     pub marks: Vec<Landmarks>,
 }
 

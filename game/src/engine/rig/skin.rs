@@ -2,7 +2,7 @@
 //!
 //! Joints alone are not the body: the top joint is well short of the top of the head.
 
-use crate::skeleton::{Blend, Pull, Scan, SupportPoints};
+use crate::skeleton::{Blend, Influence, Scan, SupportPoints};
 use fyrox::{
     core::{algebra::Matrix4, parking_lot::Mutex},
     fxhash::FxHasher,
@@ -65,9 +65,10 @@ fn read(data: &SurfaceData, to_bones: &[Matrix4<f32>]) -> Scan {
         let bones = vertex.read_4_u8(Usage::BoneIndices).ok()?;
         let weights = vertex.read_4_f32(Usage::BoneWeight).ok()?;
         let pull = |slot: usize| {
-            let (bone, weight) = (usize::from(bones[slot]), weights[slot] / weights.sum());
+            let bone = usize::from(bones[slot]);
+            let weight = weights[slot] / weights.sum();
             let point = to_bones.get(bone)?.transform_point(&position.into()).coords;
-            (weight > 0.0).then_some(Pull {
+            (weight > 0.0).then_some(Influence {
                 bone,
                 weight,
                 point,

@@ -1,4 +1,4 @@
-//! Keeps a script's hold on its model in step with the node graph.
+//! Keeps a script's [`Instance`] of its model in step with the node graph.
 
 use super::{search::TOO_LARGE, Instance, Posed, RestMemory, Search};
 use crate::{
@@ -14,7 +14,7 @@ const RECHECK_TIME: f32 = 0.25;
 pub const NO_SKELETON: &str = "no skeleton was found, so the capsule stays as it is. Put a rigged \
                                model under the body, or remove this script.";
 
-/// As it bears on the capsule.
+/// Words the fault by its effect on the capsule.
 pub fn report_unfit(unfit: Unfit, reporter: &mut Reporter) {
     match unfit {
         Unfit::NoSkeleton => reporter.fault(FaultKind::NoSkeleton, NO_SKELETON),
@@ -55,7 +55,7 @@ impl Tracker {
         self.read_for = None;
     }
 
-    /// Takes the model as it is next seen for the way that it stands, where no file tells that.
+    /// Where no file gives the rest pose, takes it from the model as it is next seen.
     pub fn forget_rest(&mut self) {
         self.memory.forget();
         self.read_for = None;

@@ -15,7 +15,7 @@ use fyrox::{
 };
 use parry3d::shape::{Ball, Cone, Cylinder, Segment};
 
-/// The node itself, or those under it, that are colliders: what a script on it applies to.
+/// The colliders that a script on `node` applies to: the node itself and its children.
 pub fn colliders_at(
     graph: &Graph,
     node: Handle<Node>,
@@ -89,7 +89,7 @@ impl Capsule {
     }
 }
 
-/// The position of a collider's body, and the collider's pose in world axes, measured from there.
+/// The position of a collider's body, and the collider's pose in world axes, measured from the body.
 /// Physics ignores scale.
 pub fn placement(graph: &Graph, collider: &Collider) -> (Vec3, Isometry3<f32>) {
     let matrix = nodes::world_matrix(graph, collider.parent());

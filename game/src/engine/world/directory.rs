@@ -86,7 +86,8 @@ impl Directory {
         let list = &mut self.navmeshes;
         let found = list.binary_search_by_key(&order(&handle), |other| order(&other.handle));
         let index = found.unwrap_or_else(|index| {
-            let (id, place) = (node.instance_id(), None);
+            let id = node.instance_id();
+            let place = None;
             list.insert(index, Listed { handle, id, place });
             index
         });
@@ -126,7 +127,7 @@ impl Directory {
         self.navmeshes.iter().map(|listed| listed.handle)
     }
 
-    /// It changes by as much as the world's origin is shifted.
+    /// The value changes by as much as the world's origin is shifted.
     pub fn navmesh_shift(&self) -> Vec3 {
         self.navmesh_shift
     }

@@ -6,14 +6,14 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-/// With the node that it is on. A collider's own comes before its body's.
+/// The material and the node that it is on. A collider's own material comes before its body's.
 #[inline]
 pub fn find_material(graph: &Graph, collider: Handle<Node>) -> Option<(Handle<Node>, &Material)> {
     let mut near = nodes::ancestry(graph, collider).take(2);
     near.find_map(|(handle, node)| Some((handle, node.try_get_script_component()?)))
 }
 
-/// With its conveyor in world axes.
+/// The material, with its conveyor in world axes.
 pub fn material_of(graph: &Graph, collider: Handle<Node>) -> Option<Material> {
     let (node, &(mut material)) = find_material(graph, collider)?;
     if material.conveyor != Vec3::zeros() {

@@ -3,7 +3,7 @@
 use super::{
     baked::BakedGeometry,
     materials,
-    motion_tracker::{Sighting, View},
+    motion_tracker::{TrackedBody, View},
 };
 use crate::{
     engine::{
@@ -32,17 +32,18 @@ use std::cell::RefCell;
 
 /// Metres that are searched beyond a query, so that one search serves a whole tick.
 const SEARCH_MARGIN: f32 = 0.8;
-/// Metres. A body that is further than this from where physics has it is looked for there too.
+/// Metres. A body whose node is further than this from its place in physics is looked for at both
+/// places.
 const DISPLACED: f32 = 0.05;
 
-/// The scene's last search, which the next may go on from.
+/// The results of the scene's last search, which the next search may reuse.
 #[derive(Default)]
 pub struct Surroundings {
-    /// The capsule that it was made for, and in which tick.
+    /// The capsule that the search was made for, and the tick.
     pub made_for: (Handle<Node>, u64),
     found: Vec<Solid>,
     searched: Option<Aabb>,
-    /// The world position that those two are measured from.
+    /// The world position that `found` and `searched` are measured from.
     origin: Vec3,
 }
 
@@ -55,7 +56,7 @@ pub enum Time<'a> {
         motion_tracker: &'a mut MotionTracker,
         ground: Handle<Node>,
     },
-    /// As it was seen in an earlier tick. `latest` tells what has been moving since.
+    /// As the scene was in an earlier tick. `latest` tells which bodies have been moving since.
     Past { view: &'a View, latest: &'a View },
 }
 
@@ -84,7 +85,7 @@ impl<'a> Nearby<'a> {
         Self::resume(graph, scene, capsule, origin, time)
     }
 
-    /// Goes on with the last search, if that was for the same capsule in this tick.
+    /// Reuses the last search, if it was for the same capsule in this tick.
     pub fn resume(
         graph: &'a Graph,
         scene: &'a mut SceneState,
@@ -92,7 +93,8 @@ impl<'a> Nearby<'a> {
         origin: Vec3,
         time: Time<'a>,
     ) -> Self {
-        let (known, purpose) = (&mut scene.surroundings, (capsule, scene.tick));
+        let known = &mut scene.surroundings;
+        let purpose = (capsule, scene.tick);
         if std::mem::replace(&mut known.made_for, purpose) != purpose {
             known.found.clear();
             known.searched = None;
@@ -121,7 +123,7 @@ impl<'a> Nearby<'a> {
         World::new(self, self.origin, size)
     }
 
-    /// A number that changes when anything does that is near a capsule with its foot at the origin.
+    /// A number that changes with any change near a capsule that has its foot at the origin.
     pub fn signature(&self, shape: Capsule) -> u64 {
         let region = shape.bounds(self.origin, Vec3::zeros(), SEARCH_MARGIN);
         let scene = &mut self.known.borrow_mut().0;
@@ -144,22 +146,16 @@ impl<'a> Nearby<'a> {
     /// `region` is in world space.
     fn search(&self, region: Aabb, scene: &mut SceneState, time: &mut Time) {
         let graph = self.graph;
-        for_each_collider_in(graph, &region, |found| {
-            _ = self.add(found, region, scene, time)
-        });
+        for_each_collider_in(graph, &region, |found| self.add(found, region, scene, time));
         if let Some(shift) = scene.origin_shift {
             let there = region.translated((-shift).into());
-            for_each_collider_in(graph, &there, |found| {
-                _ = self.add(found, there, scene, time)
-            });
+            for_each_collider_in(graph, &there, |found| self.add(found, there, scene, time));
         }
         // Searches round a body that is seen at one pose while physics has it at another.
         let mut search_at = |seen: Isometry3<f32>, in_physics: Isometry3<f32>, time: &mut Time| {
             let there = region.transform_by(&(in_physics * seen.inverse()).into());
             if there.center().distance(region.center()) > DISPLACED {
-                for_each_collider_in(graph, &there, |found| {
-                    _ = self.add(found, there, scene, time)
-                });
+                for_each_collider_in(graph, &there, |found| self.add(found, there, scene, time));
             }
         };
         match *time {
@@ -198,7 +194,8 @@ impl<'a> Nearby<'a> {
         let solver_groups = scene.own_bodies.solver_groups(handle, collider);
         collider.parent() != self.body
             && groups::blocks(
-                [self.collision_groups, self.solver_groups],
+                self.collision_groups,
+                self.solver_groups,
                 collider,
                 solver_groups,
             )
@@ -206,9 +203,14 @@ impl<'a> Nearby<'a> {
             && !own_bodies::is_own(self.graph, &scene.joint_index, self.body, collider.parent())
     }
 
-    /// `None` for a body that is gone, or in the past one that may have come since.
-    fn sight(&self, body: Handle<Node>, scene: &SceneState, time: &mut Time) -> Option<Sighting> {
-        let still = || Sighting::still(self.graph, scene, body, None);
+    /// `None` for a body that is gone. In the past, also for a body that may have arrived since.
+    fn track(
+        &self,
+        body: Handle<Node>,
+        scene: &SceneState,
+        time: &mut Time,
+    ) -> Option<TrackedBody> {
+        let still = || TrackedBody::still(self.graph, scene, body, None);
         match time {
             Time::Still => still(),
             Time::Live { motion_tracker, .. } => motion_tracker
@@ -221,31 +223,29 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    fn sighting(&self, body: Id) -> Option<Sighting> {
+    fn tracked(&self, body: Id) -> Option<TrackedBody> {
         let (scene, time) = &mut *self.known.borrow_mut();
-        self.sight(body.into(), scene, time)
+        self.track(body.into(), scene, time)
     }
 
     /// `seen_in` is a region of the world in which physics has the collider.
-    fn add(
-        &self,
-        handle: Handle<Node>,
-        seen_in: Aabb,
-        scene: &mut SceneState,
-        time: &mut Time,
-    ) -> Option<()> {
-        let collider = self.graph.try_get_of_type::<Collider>(handle).ok()?;
+    fn add(&self, handle: Handle<Node>, seen_in: Aabb, scene: &mut SceneState, time: &mut Time) {
+        let Ok(collider) = self.graph.try_get_of_type::<Collider>(handle) else {
+            return;
+        };
         let mut known = scene.surroundings.found.iter();
         if known.any(|solid| solid.collider == handle.into())
             || !self.blocks(handle, collider, scene)
         {
-            return None;
+            return;
         }
-        let seen = self.sight(collider.parent(), scene, time)?;
+        let Some(seen) = self.track(collider.parent(), scene, time) else {
+            return;
+        };
         let piece = Piece::of(collider.shape());
         match collider.shape() {
             _ if piece.is_some() => {}
-            ColliderShape::Triangle(_) => return None,
+            ColliderShape::Triangle(_) => return,
             baked => scene.baked.note(handle, baked, seen_in),
         }
         let mut pose = seen.pose.rotation * nodes::local_pose(collider);
@@ -284,7 +284,6 @@ impl<'a> Nearby<'a> {
             });
         }
         scene.surroundings.found.push(solid);
-        Some(())
     }
 }
 
@@ -298,10 +297,16 @@ impl Time<'_> {
     }
 }
 
-impl BakedPieces for (&Graph, &mut BakedGeometry) {
+/// A scene's baked geometry, with the graph that new pieces are read from.
+struct BakedInGraph<'a> {
+    graph: &'a Graph,
+    baked: &'a mut BakedGeometry,
+}
+
+impl BakedPieces for BakedInGraph<'_> {
     fn for_each(&mut self, collider: Id, region: &Aabb, found: &mut dyn FnMut(&Piece)) {
-        self.1
-            .for_each_piece(self.0, collider.into(), region, found);
+        self.baked
+            .for_each_piece(self.graph, collider.into(), region, found);
     }
 }
 
@@ -319,7 +324,10 @@ impl Source for Nearby<'_> {
         }
         visit(
             &scene.surroundings.found,
-            &mut (self.graph, &mut scene.baked),
+            &mut BakedInGraph {
+                graph: self.graph,
+                baked: &mut scene.baked,
+            },
         )
     }
 
@@ -334,11 +342,11 @@ impl Source for Nearby<'_> {
         {
             return seen.motion;
         }
-        self.sighting(body)?.motion
+        self.tracked(body)?.motion
     }
 
     fn neighbour(&self, body: Id) -> Option<Neighbour> {
-        self.sighting(body)?.neighbour
+        self.tracked(body)?.neighbour
     }
 
     fn gravity(&self, point: Vec3) -> Vec3 {
@@ -367,13 +375,15 @@ impl Source for Nearby<'_> {
             .0
             .neighbours
             .kind_of(self.graph, body.into());
-        let motion = (kind == BodyKind::Prop).then(|| BodyMotion::of(self.graph, body.into()));
+        if kind != BodyKind::Prop {
+            return None;
+        }
         let BodyMotion {
             centre,
             velocity,
             spin,
             ..
-        } = motion??;
+        } = BodyMotion::of(self.graph, body.into())?;
         let mass = mass_of(self.graph, self.known.borrow().0, body.into());
         Some(Prop {
             mass,

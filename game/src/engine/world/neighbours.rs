@@ -10,7 +10,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-/// By their bodies, each with the tick of its last update.
+/// Each character by its body, with the tick of its last update.
 #[derive(Default)]
 pub struct Neighbours(FxHashMap<Handle<Node>, (Neighbour, u64)>);
 
@@ -23,7 +23,7 @@ impl Neighbours {
         self.0.retain(|_, (_, published)| *published >= tick);
     }
 
-    /// As the character `from` sees it, and the tick of its last update.
+    /// The character on `body` as the character `from` sees it, and the tick of its last update.
     pub fn get(&self, body: Handle<Node>, from: Handle<Node>) -> Option<(Neighbour, u64)> {
         let (character, tick) = *self.0.get(&body)?;
         // Any fixed order will do.
@@ -47,10 +47,12 @@ impl Neighbours {
     }
 
     pub fn kind_of(&self, graph: &Graph, body: Handle<Node>) -> BodyKind {
-        match is_dynamic(graph, body) {
-            false => BodyKind::Level,
-            true if self.0.contains_key(&body) => BodyKind::Character,
-            true => BodyKind::Prop,
+        if !is_dynamic(graph, body) {
+            BodyKind::Level
+        } else if self.0.contains_key(&body) {
+            BodyKind::Character
+        } else {
+            BodyKind::Prop
         }
     }
 }

@@ -45,11 +45,13 @@ impl Signature {
         self.0.finish()
     }
 
-    /// Of all that a character could notice about a collider and its body.
+    /// Covers all that a character could notice about a collider and its body.
     pub fn of_collider(graph: &Graph, scene: &SceneState, handle: Handle<Node>) -> Option<Self> {
         let collider = graph.try_get_of_type::<Collider>(handle).ok()?;
-        let (mut signature, body) = (Signature::default(), collider.parent());
-        let (local, groups) = (nodes::local_pose(collider), collider.collision_groups());
+        let mut signature = Signature::default();
+        let body = collider.parent();
+        let local = nodes::local_pose(collider);
+        let groups = collider.collision_groups();
         signature
             .add((handle, body, groups.memberships.0, groups.filter.0))
             .add((collider.is_sensor(), collider.is_enabled()))

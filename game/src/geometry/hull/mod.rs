@@ -20,7 +20,7 @@ const MAX_CORNERS: usize = 1024;
 pub struct Hull {
     /// Corners, and the unit normal that points outwards.
     faces: Vec<([Vec3; 3], Vec3)>,
-    /// Whether it is so thin that the planes of its faces do not show where its edges are.
+    /// Whether the hull is so thin that the planes of its faces do not show where its edges are.
     is_flat: bool,
     pub bounds: Aabb,
 }
@@ -34,7 +34,8 @@ impl Hull {
     ) -> Option<Self> {
         let mut tried = Vec::<Vec3>::new();
         loop {
-            let (hull, count) = (Self::around(&corners)?, corners.len());
+            let hull = Self::around(&corners)?;
+            let count = corners.len();
             for (point, outward) in hull.limits() {
                 if tried.contains(&outward) {
                     continue;
@@ -75,7 +76,8 @@ impl Hull {
         corners.map(|[a, b, c]| a.dot(&b.cross(&c)) / 6.0).sum()
     }
 
-    /// A point and a normal of each plane that bounds it. A flat hull is bounded at its edges too.
+    /// A point and a normal of each plane that bounds the hull. A flat hull is bounded at its edges
+    /// too.
     fn limits(&self) -> impl Iterator<Item = (Vec3, Vec3)> + '_ {
         self.faces.iter().flat_map(move |&(corners, normal)| {
             let rim = edges(corners).into_iter().filter(|_| self.is_flat);

@@ -167,7 +167,11 @@ impl FootPlacement {
                     live.layout = Some(new);
                 }
                 // The feet must meet the ground with the shifts of step smoothing.
-                live.layout.as_ref()?.rig.pose(&posed.with_shifts(), pose)
+                live.layout
+                    .as_ref()?
+                    .rig
+                    .pose(&posed.with_shifts(), pose)
+                    .ok()
             });
         if let Err(unfit) = posed {
             // A model that is shrunk to nothing is only hidden.

@@ -4,7 +4,7 @@ use super::{Live, PathFollower};
 use crate::{
     engine::{self, find, nodes, Directory, FaultKind, Named, Reporter},
     geometry::{direction, level, Capsule, Vec3},
-    navigation::{Journey, NavigationMesh, PathStatus, Traveller},
+    navigation::{Agent, Journey, NavigationMesh, PathStatus},
     scripts::{checked::Checked, movement::movement_beside},
     ContactKind, SlopeMovement,
 };
@@ -51,7 +51,7 @@ impl PathFollower {
         let (foot, shape) = Capsule::read(graph, movement.capsule(), up)?;
         let under = level(foot + shape.middle(), up) + up * (foot.dot(&up) - shape.radius);
         let wanted = movement.wanted_velocity();
-        let traveller = Traveller {
+        let traveller = Agent {
             feet: nodes::world_position(graph, body) + under,
             up,
             radius: shape.radius,
@@ -164,11 +164,7 @@ fn nearest_navmesh(
 
 /// With whether it leads to the part of the navmesh that is nearest to the `goal`.
 /// The engine keeps a navmesh's vertices in world space, whatever its node's transform.
-fn find_path(
-    node: &NavigationalMesh,
-    traveller: &Traveller,
-    goal: Vec3,
-) -> Option<(Vec<Vec3>, bool)> {
+fn find_path(node: &NavigationalMesh, traveller: &Agent, goal: Vec3) -> Option<(Vec<Vec3>, bool)> {
     let navmesh = node.navmesh_ref();
     let (start, goal) = (
         navmesh.query_closest(traveller.feet)?,

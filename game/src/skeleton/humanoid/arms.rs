@@ -5,11 +5,12 @@ use crate::{geometry::Vec3, skeleton::extent};
 
 /// The shares of an arm, from the shoulder to the finger tips, that its three parts usually take.
 const ARM_SHARES: [f32; 3] = [0.38, 0.35, 0.27];
-/// What it costs, beside the squared misses of those, to take two bones for one…
+/// The cost of taking two bones for one. It is added to the squared misses of `ARM_SHARES`.
 const SPLIT_BONE: f32 = 0.01;
-/// …and the share of the whole limb that a collar bone may take at no cost.
+/// The share of the whole limb that a collar bone may take at no cost.
 const COLLAR: f32 = 0.2;
-/// An arm's length as a share of the body's height. Of several pairs of limbs, the nearest is it.
+/// An arm's length as a share of the body's height. Of several pairs of limbs, the pair nearest to
+/// this length is the arms.
 const ARM_LENGTH: f32 = 0.45;
 
 impl Body<'_> {

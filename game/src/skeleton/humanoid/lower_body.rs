@@ -14,7 +14,7 @@ const AHEAD: f32 = 0.02;
 const LONG_FOOT: f32 = 1.15;
 
 impl Body<'_> {
-    /// `found` are those that bend.
+    /// `found` has the legs that bend. If there is none, stiff limbs that reach the floor are taken.
     pub(super) fn legs(&self, mut found: Vec<legs::Limb>) -> Option<[Limb; 2]> {
         if found.is_empty() {
             let (floor, top) = extent(self.tree, self.parts, self.up);
@@ -31,7 +31,8 @@ impl Body<'_> {
     }
 
     fn leg(&self, limb: &legs::Limb) -> Option<Limb> {
-        let (upper, up) = (limb.bones[0], self.up);
+        let upper = limb.bones[0];
+        let up = self.up;
         let loose_foot = limb.foot.filter(|foot| !self.tree.is_within(*foot, upper));
         let on_foot = loose_foot.into_iter().flat_map(|foot| self.marks(foot));
         let mut sole: Vec<_> = self.marks(upper).chain(on_foot).collect();
@@ -109,7 +110,8 @@ impl Body<'_> {
         let [leg, _] = legs;
         let toes = Some((ahead - back) / 2.0).filter(|_| has_ankles);
         // The bone of a round foot may be anywhere in it, above all one that is an IK handle.
-        let (is_long, is_loose) = (self.has_long_foot(leg, way), self.has_loose_foot(leg));
+        let is_long = self.has_long_foot(leg, way);
+        let is_loose = self.has_loose_foot(leg);
         let middle = (self.origin(leg.upper) + leg.tip) / 2.0;
         let signs = [
             toes.filter(|_| is_long),

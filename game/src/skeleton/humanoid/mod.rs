@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// A bone within this share of a leg's length of the hips is in the pelvis.
 const PELVIS: f32 = 0.25;
 
-/// A point that follows a node: its index, and the place at rest in the tree's space.
+/// A point that follows a node: the node's index, and the point's place at rest in the tree's space.
 pub type Mark = (usize, Vec3);
 
 /// An arm or a leg. Indices are into the tree.
@@ -38,12 +38,12 @@ pub struct Humanoid {
     pub tree: Arc<Tree>,
     pub up: Vec3,
     pub front: Vec3,
-    /// The height of the plane that it stands on.
+    /// The height of the plane that the model stands on.
     pub floor: f32,
-    /// From the bone that carries the legs to the one that carries the arms.
+    /// From the bone that carries the legs to the bone that carries the arms.
     pub spine: Vec<usize>,
-    /// The highest bone that has skin on it and carries the spine. A 3ds Max Biped's pelvis is one,
-    /// above the bone that its legs hang from.
+    /// The highest bone that has skin on it and carries the spine. In a 3ds Max Biped this is the
+    /// pelvis, above the bone that the legs hang from.
     pub base: usize,
     /// From above the spine to the head. It may be empty.
     pub neck: Vec<usize>,
@@ -67,10 +67,12 @@ struct Body<'a> {
 }
 
 impl Humanoid {
-    /// `None` unless it stands upright on two legs and has two arms.
+    /// `None` unless the model stands upright on two legs and has two arms.
     pub(super) fn of(skeleton: &Skeleton) -> Option<Self> {
-        let (tree, parts) = (&*skeleton.tree, &skeleton.parts.all[..]);
-        let (anatomy, up) = (&skeleton.anatomy, skeleton.up);
+        let tree = &*skeleton.tree;
+        let parts = &skeleton.parts.all[..];
+        let anatomy = &skeleton.anatomy;
+        let up = skeleton.up;
         if skeleton.animal_axis.is_some() {
             return None;
         }
@@ -191,12 +193,13 @@ impl Body<'_> {
         self.tree.nodes[node].origin()
     }
 
-    /// The node that turns a part. A limb that is one rigid mesh is its own.
+    /// The node that turns a part. A limb that is one rigid mesh is its own joint.
     fn joint(&self, part: &Part) -> usize {
         let bone = part.bone(self.tree);
-        match self.anatomy.is_limb[part.node] && !self.anatomy.is_limb[bone] {
-            true => part.node,
-            false => bone,
+        if self.anatomy.is_limb[part.node] && !self.anatomy.is_limb[bone] {
+            part.node
+        } else {
+            bone
         }
     }
 
@@ -207,7 +210,7 @@ impl Body<'_> {
         under.flat_map(|part| legs::points(self.tree, part).map(|point| (self.joint(part), point)))
     }
 
-    /// The lowest node that both are under.
+    /// The lowest common ancestor of two nodes.
     fn fork(&self, a: usize, b: usize) -> usize {
         let mut above = self.tree.lineage(a);
         above
@@ -215,7 +218,7 @@ impl Body<'_> {
             .unwrap_or(0)
     }
 
-    /// From `top` down to `end`, with both.
+    /// The nodes from `top` down to `end`, both included.
     fn chain(&self, top: usize, end: usize) -> Vec<usize> {
         let above = self.tree.lineage(end);
         let mut chain: Vec<_> = above.take_while(|node| *node >= top).collect();
@@ -236,7 +239,8 @@ impl Body<'_> {
 
     /// The first node of each limb.
     fn limbs(&self) -> impl Iterator<Item = usize> + '_ {
-        let (is_limb, nodes) = (&self.anatomy.is_limb, &self.tree.nodes);
+        let is_limb = &self.anatomy.is_limb;
+        let nodes = &self.tree.nodes;
         (1..nodes.len()).filter(move |node| is_limb[*node] && !is_limb[nodes[*node].parent])
     }
 

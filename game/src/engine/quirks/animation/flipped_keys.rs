@@ -16,7 +16,7 @@ use fyrox::{
 const LENGTH_ERROR: f32 = 0.1;
 /// Seconds. No bone is meant to make over half a turn in less, with no key on the way.
 const QUICKEST_HALF_TURN: f32 = 0.2;
-/// The steps in which that length is looked at between two keys.
+/// The quaternion's length is sampled in this many steps between two keys.
 const PROBES: u8 = 16;
 /// How far the glTF importer lets a part of a quaternion stray as it drops keys.
 const IMPORT_ERROR: f32 = std::f32::consts::PI / 180.0;
@@ -24,7 +24,7 @@ const IMPORT_ERROR: f32 = std::f32::consts::PI / 180.0;
 const STEEPEST: f32 = 3.0;
 
 /// Makes the keys of each rotation track agree in sign, in the data that all copies of the clip
-/// share. A sound track stays exactly as it is. False if that data has not loaded yet.
+/// share. A sound track stays exactly as it is. False if the data has not loaded yet.
 pub fn repair_rotations(clip: &Animation) -> bool {
     let mut state = clip.tracks_data().state();
     let Some(data) = state.data() else {
@@ -57,7 +57,8 @@ fn repair_track(curves: &mut [Curve; 4]) {
     }
 }
 
-/// The importer thins each part by itself, so the four have their keys at different times.
+/// The importer thins each part of a quaternion by itself, so the four curves have their keys at
+/// different times.
 fn frames_of(curves: &[Curve; 4]) -> Vec<Frame> {
     let keys = curves.iter().flat_map(|curve| &curve.keys);
     let mut times: Vec<_> = keys.map(|key| key.location).collect();
@@ -142,8 +143,9 @@ fn inner_tangents<'a>(
     leaving.into_iter().chain(arriving)
 }
 
-/// An exporter may have worked tangents out from the leap. The engine's are in changes of value
-/// for each span, and a file's in changes for each second, so a sound one of either kind is kept.
+/// An exporter may have worked tangents out from the leap between the signs. The engine's tangents
+/// are in changes of value for each span, and a file's in changes for each second, so the limit lets
+/// a sound tangent of either kind through.
 fn limit_tangents(from: &mut CurveKey, to: &mut CurveKey) {
     let slope = (to.value - from.value).abs() / (to.location - from.location);
     let most = STEEPEST * slope.max(1.0);
@@ -158,8 +160,8 @@ struct Sample {
     value: f32,
 }
 
-/// A part that is near zero at a flip looks smooth to the importer, which drops the keys there.
-/// This adds those that are needed between the last of `keys` and `end`.
+/// A part that is near zero at a flip looks smooth to the importer, which drops the keys there. This
+/// adds the keys that are needed between the last of `keys` and `end`.
 fn restore_keys(keys: &mut Vec<CurveKey>, end: &mut CurveKey, samples: &[Sample]) {
     let Some(start) = keys.last_mut() else {
         return;

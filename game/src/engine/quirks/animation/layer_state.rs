@@ -23,12 +23,12 @@ use std::mem::swap;
 pub struct LayerState {
     name: String,
     pub weight: f32,
-    /// One of these two is none.
+    /// A layer has either an active state or an active transition.
     pub state: Handle<State>,
     pub transition: Handle<Transition>,
     /// Seconds into the transition.
     elapsed: f32,
-    /// The engine blends each root motion into the last one.
+    /// The last root motion, which the engine blends the next into.
     root_step: Vec3,
     index_blends: Vec<IndexBlend>,
 }
@@ -69,10 +69,14 @@ impl LayerState {
     }
 
     pub fn find<'a>(&self, machine: &'a mut Machine, index: usize) -> Option<&'a mut MachineLayer> {
-        let is_it = |layer: &MachineLayer| layer.name() == self.name;
-        match machine.layers().get(index).is_some_and(is_it) {
-            true => machine.layers_mut().get_mut(index),
-            false => machine.layers_mut().iter_mut().find(|layer| is_it(layer)),
+        let has_name = |layer: &MachineLayer| layer.name() == self.name;
+        if machine.layers().get(index).is_some_and(has_name) {
+            machine.layers_mut().get_mut(index)
+        } else {
+            machine
+                .layers_mut()
+                .iter_mut()
+                .find(|layer| has_name(layer))
         }
     }
 
@@ -89,9 +93,10 @@ impl LayerState {
                 blend.blend_time.set(*elapsed);
             }
         }
-        let exists = match self.transition.is_some() {
-            true => layer.transitions().is_valid_handle(self.transition),
-            false => layer.states().is_valid_handle(self.state),
+        let exists = if self.transition.is_some() {
+            layer.transitions().is_valid_handle(self.transition)
+        } else {
+            layer.states().is_valid_handle(self.state)
         };
         if !exists {
             return;
@@ -133,8 +138,8 @@ struct SavedLayer {
 }
 
 impl LayerState {
-    /// Loading is the only way to set what is active in a layer. So this loads an empty one with
-    /// those handles, and moves the contents over.
+    /// Loading is the only way to set what is active in a layer. So this loads an empty layer that
+    /// has the right handles, and moves the contents over.
     fn activate(&self, layer: &mut MachineLayer) -> VisitResult {
         let mut saved = SavedLayer {
             name: layer.name().to_owned(),

@@ -27,12 +27,13 @@ const NORMAL_LENGTH: f32 = 1.0e-6;
 /// A shape must be `Sync`, so what a cast writes is behind a lock or atomic.
 #[derive(Default)]
 pub struct Probe {
-    /// Only the pieces whose bounds meet this box take part. It is the tree's one leaf.
+    /// A tree with one leaf. Only the pieces whose bounds meet that leaf take part in a cast.
     region: Bvh,
     /// The piece to be hit, and the half-space to hit it with.
     target: Option<(u32, Pose, HalfSpace)>,
     met: AtomicU32,
-    /// Where the probe was last placed: after a cast that reached a collider, in its space.
+    /// Where the probe was last placed. After a cast that reached a collider, this is in the
+    /// collider's space.
     pose: Mutex<Pose>,
 }
 
@@ -43,7 +44,8 @@ impl Probe {
 
     /// Readies a cast that hits nothing, and so meets every piece.
     pub fn aim_at_none(&mut self) {
-        (self.target, self.met) = (None, 0.into());
+        self.target = None;
+        self.met = 0.into();
     }
 
     /// Readies a cast that hits the piece of this number at its furthest corner along `way`, unless

@@ -14,8 +14,8 @@ use fyrox::{
 };
 use parry3d::bounding_volume::Aabb;
 
-/// Metres behind a region at which a corner is looked for. The nearest that serves loses the least
-/// precision.
+/// Metres behind a region at which a corner is looked for. They are tried in order, since a greater
+/// depth loses more precision.
 const DEPTHS: [f32; 4] = [4.0, 64.0, 2048.0, 1.0e6];
 /// Directions to which no face or edge of an ordinary level is square, so that corners do not tie.
 const ASKEW: [Vec3; 3] = [
@@ -23,8 +23,8 @@ const ASKEW: [Vec3; 3] = [
     Vec3::new(-0.5231, 0.8447, 0.1133),
     Vec3::new(-0.4291, -0.3759, 0.8213),
 ];
-/// Two readings of one corner differ by less than this share of their distance from the origin,
-/// or of the first depth.
+/// Two readings of one corner differ by less than this share of the corner's distance from the
+/// origin, or of the first depth if that is greater.
 const SAME_CORNER: f32 = 8.0 * f32::EPSILON;
 
 pub fn is_same_corner(a: Vec3, b: Vec3) -> bool {
@@ -57,12 +57,13 @@ impl Reader<'_> {
 
     /// The corner that the probe hits.
     fn cast(&self) -> Option<Vec3> {
-        let is_it = |handle, _: &Collider| handle == self.collider;
+        let is_target = |handle, _: &Collider| handle == self.collider;
         let filter = QueryFilter {
-            predicate: Some(&is_it),
+            predicate: Some(&is_target),
             ..Default::default()
         };
-        let (graph, still) = (self.graph, &Vec3::zeros());
+        let graph = self.graph;
+        let still = &Vec3::zeros();
         let physics = &graph.physics;
         let (_, hit) =
             physics.cast_shape(graph, self.probe, &self.pose?, still, 1.0, true, filter)?;
@@ -74,7 +75,8 @@ impl Reader<'_> {
         )
     }
 
-    /// Counts the pieces that may reach into `region`. The other methods take their numbers.
+    /// Counts the pieces that may reach into `region`. The other methods name a piece by its number
+    /// among these.
     pub fn select(&mut self, region: Aabb) -> u32 {
         if self.pose.is_none() {
             self.locate();

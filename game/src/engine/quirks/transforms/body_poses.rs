@@ -27,15 +27,16 @@ const SAFE: f32 = 0.766;
 /// Where a body was when it was last looked at.
 #[derive(Clone, Copy, PartialEq)]
 struct Seen {
-    /// Its parent's pose in the world.
+    /// The parent's pose in the world.
     above: Isometry3<f32>,
+    /// The body's pose under its parent.
     own: Isometry3<f32>,
 }
 
 struct Watched {
     body: Handle<Node>,
     seen: Option<Seen>,
-    /// What its own rotation was multiplied by to cure it.
+    /// The turn that was added to the body's local rotation to cure it.
     nudge: Option<UnitQuaternion<f32>>,
 }
 
@@ -56,21 +57,21 @@ impl BodyPoses {
     /// Call just before a step of `dt` seconds. A body that has not moved costs one comparison.
     pub fn mend(&mut self, graph: &mut Graph, dt: f32) {
         // Most bodies in a row have the same parent.
-        let (mut parent, mut above) = (Handle::NONE, Isometry3::identity());
+        let mut parent = Handle::NONE;
+        let mut above = Isometry3::identity();
         self.0.retain_mut(|watched| {
             let Ok(node) = graph.try_get_node(watched.body) else {
                 return false;
             };
             if node.parent() != parent {
-                (parent, above) = (node.parent(), nodes::world_pose(graph, node.parent()));
+                parent = node.parent();
+                above = nodes::world_pose(graph, parent);
             }
-            let (before, mut now) = (
-                watched.seen,
-                Seen {
-                    above,
-                    own: nodes::local_pose(node),
-                },
-            );
+            let before = watched.seen;
+            let mut now = Seen {
+                above,
+                own: nodes::local_pose(node),
+            };
             if before == Some(now) {
                 return true;
             }

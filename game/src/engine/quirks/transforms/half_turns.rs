@@ -51,8 +51,8 @@ fn round_trip_error(rotation: &UnitQuaternion<f32>) -> f32 {
     angle_between(&in_physics, rotation).max(angle_between(&on_node, rotation))
 }
 
-/// Whether `now` is no more than what the engine makes of `before` in a tick. Near a half turn that
-/// is a little off each time, and would add up.
+/// Whether `now` differs from `before` only by the engine's own error in a tick. Near a half turn
+/// that error is small, but would add up.
 pub fn has_drifted(before: &UnitQuaternion<f32>, now: &UnitQuaternion<f32>) -> bool {
     /// Rounding alone gives less than this.
     const NOTICEABLE: f32 = 2.0e-6;
@@ -71,9 +71,11 @@ fn foresee_error(mut error: f64, mut doubt: f64) -> Option<(f64, f64)> {
     const UNKNOWN: f64 = 0.02;
     let next = |error: f64| error - 2.0 * error.sin() / (1.0 + 2.0 * error.cos()).abs();
     for _ in 0..ITERATIONS {
-        let (middle, spread) = (next(error), doubt + ROUNDING);
+        let middle = next(error);
+        let spread = doubt + ROUNDING;
         let [low, high] = [-spread, spread].map(|off| (next(error + off) - middle).abs());
-        (error, doubt) = (middle, low.max(high));
+        error = middle;
+        doubt = low.max(high);
         if doubt > UNKNOWN {
             return None;
         }
@@ -82,7 +84,8 @@ fn foresee_error(mut error: f64, mut doubt: f64) -> Option<(f64, f64)> {
     (error.abs() + doubt < f64::from(WRONG / 2.0)).then_some((error, doubt))
 }
 
-/// `rotation`, turned a little further if the engine could get it wrong: about `up` if that will do.
+/// `rotation`, turned a little further if the engine could misread it. The turn is about `up` where
+/// that is enough.
 pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
     // A misread heading does no harm to a capsule, so it is kept as near as can be to what is aimed.
     let is_heading = level(rotation.imag(), up).norm() < WRONG / 2.0;
@@ -120,7 +123,8 @@ pub fn read_by_physics(graph: &Graph, body: Handle<Node>, matrix: &Matrix4<f32>)
     if pose.rotation.imag() != Vec3::zeros() && is_dynamic(graph, body) {
         return pose;
     }
-    let (basis, rotation) = (basis_of(matrix), pose.rotation);
+    let basis = basis_of(matrix);
+    let rotation = pose.rotation;
     if let Some(wrong) = misread(&basis, &rotation) {
         if nudged(&basis, &rotation).is_none() {
             pose.rotation = wrong;
@@ -136,7 +140,8 @@ fn basis_of(matrix: &Matrix4<f32>) -> Matrix3<f32> {
 /// How far off physics has a body that [`cure`] would put right, in radians.
 pub fn misreading(graph: &Graph, body: Handle<Node>) -> Option<f32> {
     let matrix = nodes::world_matrix(graph, body);
-    let (basis, rotation) = (basis_of(&matrix), nodes::without_scale(&matrix).rotation);
+    let basis = basis_of(&matrix);
+    let rotation = nodes::without_scale(&matrix).rotation;
     let error = misread(&basis, &rotation)?.angle_to(&rotation);
     nudged(&basis, &rotation).and(Some(error))
 }
@@ -172,8 +177,8 @@ fn growing_turns(least: f32) -> impl Iterator<Item = f32> {
     angles.take_while(|angle| angle.abs() < NUDGE * MAX_NUDGES as f32)
 }
 
-/// A body that spins passes through the bad angles. It is moved on by as little as will do, since
-/// whoever rides it follows a tick late.
+/// A body that spins passes through the bad angles. It is turned on by as little as possible, since a
+/// rider follows a tick late.
 fn cure_spinning(
     graph: &mut Graph,
     body: Handle<Node>,
@@ -238,8 +243,8 @@ fn turn_least(graph: &mut Graph, body: Handle<Node>, rotation: &UnitQuaternion<f
         })
 }
 
-/// `rotation`, turned about its own axis, which keeps a wall upright and a floor level, until the
-/// engine reads it rightly. `None` for a mirrored body.
+/// `rotation`, turned about its own axis until the engine reads it rightly. That axis keeps a wall
+/// upright and a floor horizontal. `None` for a mirrored body.
 fn nudged(basis: &Matrix3<f32>, rotation: &UnitQuaternion<f32>) -> Option<UnitQuaternion<f32>> {
     let axis = rotation.axis().filter(|_| basis.determinant() > 0.0)?;
     let angles = (1..MAX_NUDGES).flat_map(|count| [1.0, -1.0].map(|sign| sign * count as f32));

@@ -21,18 +21,18 @@ const GRID_SIZE: f32 = 2.0;
 const GRID_ORIGIN: Vec3A = Vec3A::new(0.0371, -0.0413, 0.0291);
 /// Metres along the side of the smallest cube.
 const SMALLEST: f32 = 0.125;
-/// A cube with more pieces is split, since reading one piece passes by all the others.
+/// A cube with more pieces than this is split, since reading one piece passes by all the others.
 const CROWDED: u32 = 32;
 /// Splitting is of no use where each piece would be in this many of the eight parts.
 const SPANNING: u32 = 3;
 /// Metres that a cube reaches past its sides. Far from the world's origin, physics rounds by less.
 const OVERLAP: f32 = 0.002;
-/// Room for this many pieces and cubes is made at once, so that a walk seldom allocates…
+/// Room for this many pieces and cubes is made at once, so that a walk seldom allocates.
 const RESERVED: usize = 256;
-/// …and a list that is full grows this many times over, until it is large and only doubles.
+/// A full list grows by this factor. Past the capacity `LARGE`, it only doubles.
 const GROWTH: usize = 8;
 const LARGE: usize = GROWTH * RESERVED;
-/// Steps between looks for what has been left behind.
+/// Steps between looks for cubes that nobody is near.
 const SWEEP_PERIOD: u32 = 60;
 /// Dropping cubes means copying the others, so it waits until one in this many can go.
 const WORTH_SWEEPING: usize = 3;
@@ -46,7 +46,7 @@ fn make_room<T>(list: &mut Vec<T>, more: usize) {
 #[derive(Clone, Debug)]
 enum Cell {
     Unread,
-    /// The index of the first of its eight parts.
+    /// The index of the first of the cube's eight parts.
     Split(u32),
     Read(Range<u32>),
 }
@@ -60,7 +60,7 @@ struct Cube {
 impl Cube {
     fn part(&self, index: u32) -> Self {
         let size = self.size / 2.0;
-        let [x, y, z] = [1, 2, 4].map(|bit| f32::from(index & bit != 0));
+        let [x, y, z] = [1, 2, 4].map(|bit| if index & bit == 0 { 0.0 } else { 1.0 });
         let low = self.low + Vec3A::new(x, y, z) * size;
         Self { low, size }
     }
@@ -92,7 +92,7 @@ type GridKey = (u8, IVector);
 /// A cube of the grid.
 struct Root {
     cell: u32,
-    /// The step in which it was last asked for.
+    /// The step in which the cube was last asked for.
     used_in: u32,
 }
 
@@ -104,7 +104,8 @@ pub struct Cells {
     /// A piece is listed for each cube that its bounds reach into.
     bounds: Vec<Region>,
     pieces: Vec<Piece>,
-    /// The parts of a polyhedron, which take long to read, with what they are known again by.
+    /// The parts of a polyhedron, which take long to read, each with the six corners that identify
+    /// it.
     parts: Vec<([Vec3; 6], Arc<Hull>)>,
 }
 
@@ -122,7 +123,7 @@ impl Default for Cells {
 }
 
 impl Cells {
-    /// False once it holds more memory than is worth keeping for another collider.
+    /// False once the lists hold more memory than is worth keeping for another collider.
     pub fn is_small(&self) -> bool {
         self.pieces.capacity().max(self.cells.capacity()) <= 2 * LARGE
     }
@@ -136,7 +137,7 @@ impl Cells {
         self.parts.clear();
     }
 
-    /// Now and then drops the cubes that nobody has been near for a while, unless all are few.
+    /// Now and then drops the cubes that nobody has been near for a while, unless the store is small.
     pub fn end_step(&mut self) {
         self.step = self.step.wrapping_add(1);
         if !self.step.is_multiple_of(SWEEP_PERIOD) || self.is_small() {
@@ -157,7 +158,8 @@ impl Cells {
         }
         old.pieces.clear();
         old.parts.retain(|(_, hull)| Arc::strong_count(hull) > 1);
-        (self.parts, self.step) = (old.parts, step);
+        self.parts = old.parts;
+        self.step = step;
     }
 
     fn copy_cell(&mut self, from: &Self, index: u32) -> Cell {
@@ -181,11 +183,14 @@ impl Cells {
         }
     }
 
-    /// Calls `found` with each piece whose bounds meet `region`, after reading those that are new.
+    /// Calls `found` with each piece whose bounds meet `region`, after reading any cubes that are
+    /// new.
     pub fn for_each(&mut self, reader: &mut Reader, region: &Aabb, found: &mut impl FnMut(&Piece)) {
-        let (mut coarseness, mut size) = (0, GRID_SIZE);
+        let mut coarseness = 0;
+        let mut size = GRID_SIZE;
         while region.extents().max_element() > 2.0 * size {
-            (coarseness, size) = (coarseness + 1, 2.0 * size);
+            coarseness += 1;
+            size *= 2.0;
         }
         let region = &Region::from(*region);
         let place = |point: Vec3A| ((point - GRID_ORIGIN) / size).floor().as_ivec3();
@@ -236,7 +241,7 @@ impl Cells {
                 let listed = listed.start as usize..listed.end as usize;
                 let pieces = &self.pieces[listed.clone()];
                 for (bounds, piece) in self.bounds[listed].iter().zip(pieces) {
-                    // Of the cubes that list it, the one in which it first meets the region tells.
+                    // Several cubes may list a piece. Only the cube in which it first meets the region reports it.
                     let start = bounds.mins.max(region.mins);
                     let meets = start.cmple(bounds.maxs.min(region.maxs));
                     if (meets & start.cmpge(cube.low - OVERLAP)).all() {
@@ -264,12 +269,13 @@ impl Cells {
         make_room(&mut self.bounds, count as usize);
         make_room(&mut self.pieces, count as usize);
         for number in 0..count {
-            let read = match reader.is_polyhedron {
-                true => self.read_part(number, reader),
-                false => reader.corners(number).and_then(|corners| {
+            let read = if reader.is_polyhedron {
+                self.read_part(number, reader)
+            } else {
+                reader.corners(number).and_then(|corners| {
                     let bounds = Aabb::from_points(corners.map(Into::into));
                     Some((bounds, Piece::triangle(corners)?))
-                }),
+                })
             };
             if let Some((bounds, piece)) = read {
                 self.bounds.push(bounds.into());
@@ -281,8 +287,8 @@ impl Cells {
 
     fn read_part(&mut self, number: u32, reader: &mut Reader) -> Option<(Aabb, Piece)> {
         let outline = reader.outline(number)?;
-        let is_it = |known: &[Vec3; 6]| (0..6).all(|i| is_same_corner(known[i], outline[i]));
-        let known = self.parts.iter().find(|(known, _)| is_it(known));
+        let is_same_part = |known: &[Vec3; 6]| (0..6).all(|i| is_same_corner(known[i], outline[i]));
+        let known = self.parts.iter().find(|(known, _)| is_same_part(known));
         let hull = match known {
             Some((_, hull)) => hull.clone(),
             None => {

@@ -28,8 +28,8 @@ use parry3d::bounding_volume::Aabb;
 use std::cell::RefCell;
 use volumes::Volumes;
 
-/// Ticks for which a collider, or a part of a large one, is kept once nobody is near it. Keeping a
-/// collider means watching it.
+/// Ticks for which a collider, or a part of a large collider, is kept once nobody is near it. A kept
+/// collider costs a check in every tick.
 const KEPT_FOR: u32 = 600;
 /// How many emptied stores are kept for their memory.
 const SPARES: usize = 8;
@@ -37,12 +37,13 @@ const SPARES: usize = 8;
 struct BakedCollider {
     cells: Cells,
     is_polyhedron: bool,
-    /// The step before which it was first seen as it is.
+    /// The step before which the collider was first seen with its present shape.
     known_since: u64,
-    /// The region of the world in which physics last showed it.
+    /// The region of the world in which physics last showed the collider.
     seen_in: Aabb,
     unseen_for: u32,
-    /// Whether physics is known to have it now, and to keep it as it is through the coming step.
+    /// Whether physics is known to have the collider now, and to keep it unchanged through the coming
+    /// step.
     is_lasting: bool,
 }
 
@@ -54,7 +55,7 @@ pub struct BakedGeometry {
     spares: Vec<Cells>,
     probe: Probe,
     volumes: RefCell<Volumes>,
-    /// Kept for their memory.
+    /// Scratch memory for [`Self::watch`].
     regions: Vec<(Handle<Node>, Aabb)>,
 }
 
@@ -79,7 +80,8 @@ impl BakedGeometry {
                 unseen_for: 0,
                 is_lasting: false,
             });
-        (baked.seen_in, baked.unseen_for) = (region, 0);
+        baked.seen_in = region;
+        baked.unseen_for = 0;
     }
 
     /// Cubic metres, for a collider that is baked from meshes.
@@ -116,8 +118,8 @@ impl BakedGeometry {
         baked.cells.for_each(&mut reader, region, &mut found);
     }
 
-    /// Finds out which colliders the coming step will leave as they are. The engine bakes one again
-    /// after `set_shape`, and after it has been out of physics: linked anew, or disabled.
+    /// Finds out which colliders the coming step will leave as they are. The engine bakes a collider
+    /// again after `set_shape`, and after it has been out of physics: linked anew, or disabled.
     pub fn watch(&mut self, graph: &Graph) {
         self.volumes.get_mut().watch(graph);
         self.regions.clear();

@@ -18,35 +18,37 @@ use fyrox::{
     graph::SceneGraph,
     scene::{base::SceneNodeId, graph::Graph, node::Node},
 };
-use rebase::Recollection;
+use rebase::SavedView;
 use std::{
     collections::VecDeque,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-/// A body that strays from its course by more than this many metres or radians in a tick has teleported…
+/// A body that leaves its course by more than this many metres or radians in a tick has teleported,
+/// unless it made the same move in the tick before.
 const TELEPORT_DISTANCE: f32 = 0.5;
-/// …unless this speed, in m/s or rad/s, explains it, or it has just done the same.
+/// In m/s or rad/s. In a long tick, a deviation that this speed explains is no teleport.
 const TELEPORT_SPEED: f32 = 40.0;
 /// Metres per second. A larger change of speed in one tick may be a single move by hand.
 const SUDDEN: f32 = 8.0;
-/// Radians in a tick by which a reported spin may be over the one that was seen.
+/// Radians in a tick by which the spin that physics reports may exceed the turn that was seen.
 const MISREAD_TURN: f32 = 0.02;
 /// How many ticks are kept for a replay: over a second at 240 Hz.
 const HISTORY: usize = 256;
 
 /// One body in one tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Sighting {
+pub struct TrackedBody {
     pub body: Handle<Node>,
-    /// A copy of the body has the same, whatever its handle.
+    /// A copy of the body has the same id, whatever its handle.
     id: SceneNodeId,
     parent: Handle<Node>,
     pub kind: BodyKind,
-    /// Its node's, and the one that physics gives it, which may be misread.
+    /// The world pose of the body's node.
     pub node_pose: Isometry3<f32>,
+    /// The pose that physics gives the body, which differs where the engine misreads the rotation.
     pub pose: Isometry3<f32>,
-    /// `None` if it is still.
+    /// `None` if the body is still.
     pub motion: Option<Motion>,
     pub neighbour: Option<Neighbour>,
 }
@@ -54,19 +56,19 @@ pub struct Sighting {
 /// All that a character saw in one tick.
 #[derive(Clone, Debug, Default)]
 pub struct View {
-    pub bodies: Vec<Sighting>,
-    /// The scene's, in m/s².
+    pub bodies: Vec<TrackedBody>,
+    /// The scene's gravity, in m/s².
     pub gravity: Vec3,
     pub dt: f32,
-    /// For how many more ticks the character slept, with all as it was.
+    /// For how many more ticks the character slept, with nothing changed.
     repeats: usize,
-    /// Whether the scene has been loaded or shifted since. The nodes then no longer tell which of
-    /// them are ahead of physics.
+    /// Whether the scene has been loaded or shifted since this view. The global transforms then no
+    /// longer tell which nodes are ahead of physics.
     is_rebased: bool,
 }
 
 impl View {
-    pub fn find(&self, body: Handle<Node>) -> Option<&Sighting> {
+    pub fn find(&self, body: Handle<Node>) -> Option<&TrackedBody> {
         self.bodies.iter().find(|seen| seen.body == body)
     }
 }
@@ -81,7 +83,7 @@ pub struct MotionTracker {
     /// The last still part of the level that was seen, and its place.
     landmark: Option<(Handle<Node>, Vec3)>,
     /// What has come with a saved game or a copy, until the script starts.
-    recalled: Recollection,
+    recalled: SavedView,
 }
 
 impl MotionTracker {
@@ -102,12 +104,14 @@ impl MotionTracker {
             self.history.push_back(View { bodies, ..self.now });
         }
         let still = self.now.bodies.iter().find(|seen| seen.is_landmark());
-        self.landmark = still.map(Sighting::place).or(self.landmark);
+        self.landmark = still.map(TrackedBody::place).or(self.landmark);
         std::mem::swap(&mut self.now, &mut self.before);
-        (self.now.repeats, self.now.is_rebased) = (0, false);
+        self.now.repeats = 0;
+        self.now.is_rebased = false;
         self.now.bodies.clear();
         self.now.bodies.reserve_exact(self.before.bodies.capacity());
-        (self.now.gravity, self.now.dt) = (gravity, dt);
+        self.now.gravity = gravity;
+        self.now.dt = dt;
     }
 
     /// Call when ticks go by unwatched.
@@ -115,7 +119,7 @@ impl MotionTracker {
         self.now.bodies.clear();
     }
 
-    /// What was seen this many ticks before the last.
+    /// The view from this many ticks before the last.
     pub fn ago(&self, ticks: usize) -> Option<&View> {
         let mut covered = 0usize;
         let mut views = [&self.now].into_iter().chain(self.history.iter().rev());
@@ -126,7 +130,7 @@ impl MotionTracker {
         view.filter(|view| view.dt > 0.0)
     }
 
-    /// A body whose node is ahead of physics in each tick, if one was seen in the last.
+    /// A body of the level whose node was ahead of physics in the last tick.
     pub fn moved_first(&self) -> Option<Handle<Node>> {
         let mut bodies = self
             .before
@@ -144,12 +148,13 @@ impl MotionTracker {
         scene: &SceneState,
         body: Handle<Node>,
         from: Handle<Node>,
-    ) -> Option<&Sighting> {
+    ) -> Option<&TrackedBody> {
         if let Some(index) = self.now.bodies.iter().position(|seen| seen.body == body) {
             return self.now.bodies.get(index);
         }
-        let (before, dt) = (self.before.find(body), self.now.dt);
-        let mut seen = Sighting::still(graph, scene, body, before)?;
+        let before = self.before.find(body);
+        let dt = self.now.dt;
+        let mut seen = TrackedBody::still(graph, scene, body, before)?;
         match scene
             .neighbours
             .get(body, from)
@@ -163,7 +168,7 @@ impl MotionTracker {
     }
 }
 
-impl Sighting {
+impl TrackedBody {
     fn is_landmark(&self) -> bool {
         self.kind == BodyKind::Level && self.motion.is_none()
     }
@@ -202,13 +207,11 @@ impl Sighting {
     fn ride_as(&mut self, neighbour: Neighbour, is_updated: bool, dt: f32) {
         self.neighbour = Some(neighbour);
         let shift = neighbour.ground_velocity * dt;
-        let (course, has_moved) = (
-            RigidMove {
-                shift,
-                ..Default::default()
-            },
-            neighbour.ground_moves_first,
-        );
+        let course = RigidMove {
+            shift,
+            ..Default::default()
+        };
+        let has_moved = neighbour.ground_moves_first;
         self.motion = (shift != Vec3::zeros()).then(|| Motion {
             last: if has_moved {
                 course
@@ -219,11 +222,12 @@ impl Sighting {
             has_moved,
             ..Default::default()
         });
-        // It is seen where it is on its ground, whichever of the two has been moved so far.
-        self.pose.translation.vector += match is_updated {
-            true => -neighbour.ahead,
-            false => shift * f32::from(has_moved),
-        };
+        // The character is seen at its place on its ground, whichever of the two has been moved so far.
+        if is_updated {
+            self.pose.translation.vector -= neighbour.ahead;
+        } else if has_moved {
+            self.pose.translation.vector += shift;
+        }
     }
 
     fn motion_since(
@@ -240,9 +244,10 @@ impl Sighting {
             return None;
         }
         let body = BodyMotion::of(graph, self.body)?;
-        let is_ahead = match last_view.is_rebased {
-            true => before.and_then(|b| b.motion).is_some_and(|m| m.has_moved),
-            false => body.is_unsynced,
+        let is_ahead = if last_view.is_rebased {
+            before.and_then(|b| b.motion).is_some_and(|m| m.has_moved)
+        } else {
+            body.is_unsynced
         };
         let has_moved = !is_simulated && is_ahead;
         let (from, last_dt) = match before {
@@ -260,16 +265,16 @@ impl Sighting {
         } else {
             earlier.course
         };
-        let stray = last
+        let deviation = last
             .distance_to(&earlier.course)
             .min(last.distance_to(&earlier.last));
-        let has_teleported = stray > TELEPORT_DISTANCE.max(TELEPORT_SPEED * dt.max(last_dt));
+        let has_teleported = deviation > TELEPORT_DISTANCE.max(TELEPORT_SPEED * dt.max(last_dt));
 
         let position = self.node_pose.translation.vector;
         let rate = |seen: &RigidMove| (seen.shift / last_dt, seen.turn.scaled_axis() / last_dt);
-        // The spin that physics works out for a body that is sent from pose to pose is wild whenever
-        // it has misread the first of the two.
-        let is_misread = body.is_sent
+        // Physics works out a position-based body's spin from two poses. The spin is wild whenever the
+        // first pose was misread.
+        let is_misread = body.is_position_based
             && before.is_some()
             && body.spin.norm() * last_dt > last.turn.angle() + MISREAD_TURN;
         let ((velocity, spin), pivot) = if is_simulated && !is_misread {
@@ -277,7 +282,7 @@ impl Sighting {
         } else if has_teleported {
             (rate(&earlier.course), position)
         } else if has_moved {
-            // Its node is also ahead of its global transform just after physics has last moved it.
+            // A node is also ahead of its global transform just after physics has last moved the body.
             let (now, then) = (rate(&last), rate(&predicted));
             ((now.0 - then.0, now.1 - then.1), position)
         } else {

@@ -1,6 +1,6 @@
 //! Carries the last view over into a loaded or copied scene, and across a shift of the world's origin.
 
-use super::{MotionTracker, Sighting, TELEPORT_DISTANCE, TELEPORT_SPEED};
+use super::{MotionTracker, TrackedBody, TELEPORT_DISTANCE, TELEPORT_SPEED};
 use crate::{
     engine::{
         body::control::LONGEST_COAST, body_of, is_dynamic, is_simulated, nodes,
@@ -31,14 +31,14 @@ const ALIKE: f32 = 0.1;
 /// The last view, as it is saved.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
-pub struct Recollection {
-    bodies: Vec<SavedSighting>,
+pub struct SavedView {
+    bodies: Vec<SavedBody>,
     dt: f32,
 }
 
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
-struct SavedSighting {
+struct SavedBody {
     body: Handle<Node>,
     id: SceneNodeId,
     position: Vec3,
@@ -49,7 +49,7 @@ struct SavedSighting {
 impl Clone for MotionTracker {
     fn clone(&self) -> Self {
         Self {
-            recalled: self.recollection(),
+            recalled: self.to_saved(),
             ..Default::default()
         }
     }
@@ -57,18 +57,20 @@ impl Clone for MotionTracker {
 
 impl Visit for MotionTracker {
     fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        match visitor.is_reading() {
-            true => self.recalled.visit(name, visitor),
-            false => self.recollection().visit(name, visitor),
+        if visitor.is_reading() {
+            self.recalled.visit(name, visitor)
+        } else {
+            self.to_saved().visit(name, visitor)
         }
     }
 }
 
-/// How far the body has gone from where it was seen, besides its own `motion`, if that is within
-/// `slack` metres of `expected`.
+/// How far the body has gone from where it was seen, besides its own `motion`. `None` unless that
+/// shift is within `slack` metres of `expected`.
 fn shift_of(
     graph: &Graph,
-    (body, seen_at): (Handle<Node>, Vec3),
+    body: Handle<Node>,
+    seen_at: Vec3,
     motion: Option<Motion>,
     expected: Vec3,
     slack: f32,
@@ -86,26 +88,26 @@ fn shift_pivots(motion: &mut Motion, shift: Vec3) {
 }
 
 impl MotionTracker {
-    fn recollection(&self) -> Recollection {
+    fn to_saved(&self) -> SavedView {
         if self.now.bodies.is_empty() {
             return self.recalled.clone();
         }
         let bodies = self.now.bodies.iter();
         let bodies = bodies.filter(|seen| seen.kind != BodyKind::Character);
-        let saved = |seen: &Sighting| SavedSighting {
+        let saved = |seen: &TrackedBody| SavedBody {
             body: seen.body,
             id: seen.id,
             position: seen.node_pose.translation.vector,
             rotation: seen.node_pose.rotation,
             motion: seen.motion,
         };
-        Recollection {
+        SavedView {
             bodies: bodies.map(saved).collect(),
             dt: self.now.dt,
         }
     }
 
-    /// Whether `body`, or the one that it is a copy of, was in the saved view.
+    /// Whether `body`, or the body that it is a copy of, was in the saved view.
     pub fn recalls(&self, body: &Node) -> bool {
         let mut saved = self.recalled.bodies.iter();
         saved.any(|saved| saved.id == body.instance_id())
@@ -121,25 +123,26 @@ impl MotionTracker {
         own: Vec3,
         has_coasted: bool,
     ) -> Option<Vec3> {
-        let shift_by = |saved: &SavedSighting| {
+        let shift_by = |saved: &SavedBody| {
             let node = graph.try_get_node(saved.body).ok();
             node.filter(|node| node.instance_id() == saved.id)?;
-            let place = (saved.body, saved.position);
+            let near_own =
+                |slack| shift_of(graph, saved.body, saved.position, saved.motion, own, slack);
             let shift = match saved.motion {
-                None => shift_of(graph, place, None, own, own.norm() / 2.0)?,
+                None => near_own(own.norm() / 2.0)?,
                 Some(motion) if has_coasted => {
                     let reach = motion.course.shift.norm() / self.recalled.dt * LONGEST_COAST;
-                    let shift = shift_of(graph, place, saved.motion, own, own.norm() / 2.0);
-                    shift.filter(|shift| shift.norm() > reach + TELEPORT_DISTANCE)?
+                    near_own(own.norm() / 2.0)
+                        .filter(|shift| shift.norm() > reach + TELEPORT_DISTANCE)?
                 }
-                motion => shift_of(graph, place, motion, own, 0.0).and(Some(own))?,
+                Some(_) => near_own(0.0).and(Some(own))?,
             };
             (shift.norm() > TELEPORT_DISTANCE).then_some(shift)
         };
         // A still part of the level tells the shift exactly.
         let bodies = &mut self.recalled.bodies;
         let is_still =
-            |saved: &&SavedSighting| saved.motion.is_none() && !is_dynamic(graph, saved.body);
+            |saved: &&SavedBody| saved.motion.is_none() && !is_dynamic(graph, saved.body);
         let still = bodies.iter().filter(is_still);
         let shift = still.chain(bodies.iter()).find_map(shift_by)?;
         for saved in bodies {
@@ -151,18 +154,18 @@ impl MotionTracker {
         Some(shift)
     }
 
-    /// How much further than was foreseen the body that moved `point` at `velocity` has taken it since
-    /// the game was saved.
+    /// How much further than foreseen `point` has been carried since the save, by the body that was
+    /// moving it at `velocity`.
     pub fn drift_of(&self, graph: &Graph, point: Vec3, velocity: Vec3) -> Vec3 {
         /// Metres per second.
         const SAME_VELOCITY: f32 = 0.5;
-        let drift = |saved: &SavedSighting| {
+        let drift = |saved: &SavedBody| {
             let course = saved.motion?.course.of(point);
-            let is_it =
+            let is_match =
                 (course / self.recalled.dt - velocity).norm() < SAME_VELOCITY.min(velocity.norm());
             let seen = Isometry3::from_parts(saved.position.into(), saved.rotation);
             let since = RigidMove::between(&seen, &nodes::world_pose(graph, saved.body));
-            (is_it && is_simulated(graph, saved.body)).then(|| since.of(point - course) - course)
+            (is_match && is_simulated(graph, saved.body)).then(|| since.of(point - course) - course)
         };
         self.recalled
             .bodies
@@ -171,55 +174,69 @@ impl MotionTracker {
             .unwrap_or_default()
     }
 
-    /// Takes up what a saved game or a copy has brought. A copy's nodes may have other handles, so
-    /// each body is looked for in `region` too. It must be where it was last seen.
+    /// Takes up the view that a saved game or a copy has brought. A copy's nodes may have other
+    /// handles, so each body is looked for in `region` too. A body counts only if it is where it was
+    /// last seen.
     pub fn recall(&mut self, graph: &Graph, scene: &SceneState, region: &Aabb) {
-        let Recollection { bodies, dt } = std::mem::take(&mut self.recalled);
+        let SavedView { bodies, dt } = std::mem::take(&mut self.recalled);
         let mut near = Vec::new();
         for_each_collider_in(graph, region, |found| near.push(body_of(graph, found)));
         let found = bodies.into_iter().filter_map(|saved| {
-            let is_it = |seen: &Sighting| {
-                let place = (seen.body, saved.position);
+            let is_match = |seen: &TrackedBody| {
                 seen.id == saved.id
-                    && shift_of(graph, place, saved.motion, Vec3::zeros(), 0.0).is_some()
+                    && shift_of(
+                        graph,
+                        seen.body,
+                        saved.position,
+                        saved.motion,
+                        Vec3::zeros(),
+                        0.0,
+                    )
+                    .is_some()
             };
             let candidates = [&saved.body].into_iter().chain(&near);
             let mut seen = candidates
-                .filter_map(|body| Sighting::still(graph, scene, *body, None))
-                .find(is_it)?;
+                .filter_map(|body| TrackedBody::still(graph, scene, *body, None))
+                .find(is_match)?;
             // Reading a rotation from a file may change its last digit.
             if saved.motion.is_some() {
                 seen.node_pose = Isometry3::from_parts(saved.position.into(), saved.rotation);
-                (seen.pose, seen.motion) = (seen.node_pose, saved.motion);
+                seen.pose = seen.node_pose;
+                seen.motion = saved.motion;
             }
             Some(seen)
         });
         if dt.is_normal() {
             self.now.bodies = found.collect();
-            (self.now.dt, self.now.is_rebased) = (dt, true);
+            self.now.dt = dt;
+            self.now.is_rebased = true;
         }
     }
 
-    /// For a character that game code has moved by `own`, give or take `slack` metres. If its
-    /// surroundings have been moved with it, that is no motion of theirs. Returns their shift.
+    /// For a character that game code has moved by `own`, give or take `slack` metres. If the bodies
+    /// round it have been moved as far, the origin has been shifted, and the move is not counted as
+    /// their motion. Returns the shift.
     pub fn follow_shift(&mut self, graph: &Graph, own: Vec3, slack: f32) -> Option<Vec3> {
         // In a long tick, a body that is not static may have pushed the character that far.
         let push = TELEPORT_DISTANCE.max(TELEPORT_SPEED * self.now.dt);
-        let shift_like_own = |place: (Handle<Node>, Vec3), motion| {
-            let body = graph.try_get_of_type::<RigidBody>(place.0).ok()?;
+        let shift_like_own = |handle: Handle<Node>, seen_at: Vec3, motion| {
+            let body = graph.try_get_of_type::<RigidBody>(handle).ok()?;
             let is_static = body.body_type() == RigidBodyType::Static;
             let least = if is_static { TELEPORT_DISTANCE } else { push };
-            shift_of(graph, place, motion, own, slack).filter(|shift| shift.norm() > least)
+            shift_of(graph, handle, seen_at, motion, own, slack)
+                .filter(|shift| shift.norm() > least)
         };
         // A still body tells the shift exactly.
         let still = self.now.bodies.iter().filter(|seen| seen.is_landmark());
-        let mut landmarks = still.map(Sighting::place).chain(self.landmark);
-        let exact = landmarks.find_map(|place| shift_like_own(place, None));
-        let (shift, mut is_shifted) = (exact.unwrap_or(own), exact.is_some());
+        let mut landmarks = still.map(TrackedBody::place).chain(self.landmark);
+        let exact = landmarks.find_map(|(body, seen_at)| shift_like_own(body, seen_at, None));
+        let shift = exact.unwrap_or(own);
+        let mut is_shifted = exact.is_some();
         for seen in &mut self.now.bodies {
+            let (body, seen_at) = seen.place();
             let is_alike = match exact {
-                Some(shift) => shift_of(graph, seen.place(), seen.motion, shift, slack).is_some(),
-                None => shift_like_own(seen.place(), seen.motion).is_some(),
+                Some(shift) => shift_of(graph, body, seen_at, seen.motion, shift, slack).is_some(),
+                None => shift_like_own(body, seen_at, seen.motion).is_some(),
             };
             if seen.kind == BodyKind::Character || !is_alike {
                 continue;

@@ -8,8 +8,9 @@ use parry3d::bounding_volume::Aabb;
 /// A `GravityZone`'s settings, each in its range.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pull {
-    /// Whether a ball pulls to its centre, and whether any other shape does.
+    /// Whether a ball pulls to its centre.
     pub is_ball_central: bool,
+    /// Whether any other shape pulls to its centre.
     pub is_other_central: bool,
     /// The unit vector that things otherwise fall along, in the sensor's axes.
     pub down: Vec3,
@@ -27,12 +28,13 @@ impl Pull {
             Piece::Round(Round::Ball(_)) => self.is_ball_central,
             _ => self.is_other_central,
         };
-        match is_central {
-            true => Field::Towards {
+        if is_central {
+            Field::Towards {
                 centre: volume.pose.translation.vector,
                 strength: self.strength,
-            },
-            false => Field::Uniform(volume.pose * self.down * self.strength),
+            }
+        } else {
+            Field::Uniform(volume.pose * self.down * self.strength)
         }
     }
 }
@@ -62,7 +64,7 @@ pub struct LocalGravity {
 }
 
 impl Zones<Pull> {
-    /// The smallest zone that holds `point`, so that a room on a planet has its way.
+    /// The smallest zone that holds `point`, so that a room on a planet overrides the planet.
     pub fn at(&self, point: Vec3) -> Option<LocalGravity> {
         let region = Aabb::new(point.into(), point.into());
         let around = self

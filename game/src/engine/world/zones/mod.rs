@@ -40,17 +40,18 @@ const LEAST_SHIFT: f32 = 0.5;
 
 /// What fills a zone.
 pub trait Contents {
-    /// Whether it acts on any body that physics finds in it.
+    /// Whether the contents act on any body that physics finds in the zone.
     const ACTS_ON_BODIES: bool = false;
 
-    /// Its script's node is at `pose`, `dt` seconds after the last call, or after a pause. Returns
-    /// whether it needs the next tick's call even if the node stays there.
+    /// Tells the contents that their script's node is at `pose`, `dt` seconds after the last call.
+    /// `dt` is `None` after a pause. Returns whether the next tick's call is needed even if the node
+    /// stays there.
     fn follow(&mut self, _pose: Isometry3<f32>, _dt: Option<f32>) -> bool {
         false
     }
 }
 
-/// A script's contents, which the scene reads for as long as the script holds this.
+/// A script's contents, which the scene reads for as long as the script holds the filling.
 #[derive(Debug, Default)]
 pub struct Filling<T>(Arc<Mutex<T>>);
 
@@ -73,7 +74,7 @@ struct Member<T> {
     contents: Weak<Mutex<T>>,
     /// The node's children when its colliders were listed.
     children: Vec<Handle<Node>>,
-    /// Whether its contents are to hear of its pose as the next tick begins.
+    /// Whether the contents are to be told the node's pose as the next tick begins.
     is_moving: bool,
 }
 
@@ -94,7 +95,7 @@ struct Zone {
 #[derive(Default)]
 pub struct Zones<T> {
     members: Vec<Member<T>>,
-    /// A leaf of the tree is an index into this.
+    /// A leaf of the tree is an index into this list.
     zones: Vec<Zone>,
     tree: Bvh,
     workspace: BvhWorkspace,
@@ -121,7 +122,7 @@ impl<T: Contents> Zones<T> {
         self.has_newcomers || self.entered.contains(&node)
     }
 
-    /// `dt` is the seconds that physics has run for since the last call, if it has.
+    /// `dt` is the seconds that physics has run for since the last call. It is `None` in a pause.
     pub(in crate::engine) fn begin_tick(&mut self, graph: &Graph, dt: Option<f32>) {
         self.read_sensors(graph, self.has_shifted(graph));
         for member in self.members.iter_mut().filter(|member| member.is_moving) {
@@ -141,7 +142,7 @@ impl<T: Contents> Zones<T> {
         }
     }
 
-    /// A shift of the origin moves every zone, so one is enough to look at.
+    /// A shift of the origin moves every zone, so looking at one zone is enough.
     fn has_shifted(&self, graph: &Graph) -> bool {
         let any = self.tree.leaves(|_| true).next();
         let sensor = any.map(|index| &self.zones[index as usize].sensor);
@@ -171,7 +172,8 @@ impl<T: Contents> Zones<T> {
                     self.tree
                         .insert_or_update_partially(bounds, index as u32, 0.0);
                 }
-                (self.members[*member].is_moving, has_moved) = (true, true);
+                self.members[*member].is_moving = true;
+                has_moved = true;
             }
             if T::ACTS_ON_BODIES && collider.intersects(&graph.physics).next().is_some() {
                 self.entered.insert(self.members[*member].node);
@@ -216,7 +218,7 @@ impl<T: Contents> Zones<T> {
         }
     }
 
-    /// Those whose bounds meet `region`, in no fixed order.
+    /// The zones whose bounds meet `region`, in no fixed order.
     fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = Found<'a, T>> {
         self.tree.intersect_aabb(region).filter_map(|index| {
             let Zone { member, sensor } = &self.zones[index as usize];

@@ -1,7 +1,7 @@
 //! Pulls the dynamic bodies in one gravity zone.
 //!
-//! Physics has only the scene's gravity, so each gets a force that makes up the difference. A
-//! sleeping one does too, since a blow may wake it within the step.
+//! Physics has only the scene's gravity, so each body gets a force that makes up the difference. A
+//! sleeping body does too, since a blow may wake it within the step.
 
 use super::sensors;
 use crate::{
@@ -32,8 +32,9 @@ pub struct Props {
 
 #[derive(Clone, Copy, Debug)]
 struct Pulled {
-    /// What the zone adds to the scene's gravity, in m/s², and the force for that.
+    /// The acceleration that the zone adds to the scene's gravity, in m/s².
     pull: Vec3,
+    /// The force that gives the body that acceleration, in newtons.
     force: Vec3,
     local_position: Vec3,
 }
@@ -50,7 +51,8 @@ impl Props {
 
     /// Finds what was in the sensors of `node` in the last step.
     pub fn find(&mut self, graph: &Graph, node: Handle<Node>) {
-        let (mut count, mut has_changed) = (0, false);
+        let mut count = 0;
+        let mut has_changed = false;
         for (sensor, collider) in sensors(graph, node) {
             for other in collider.active_intersects(&graph.physics) {
                 let pair = [sensor, other.to_base()];
@@ -92,9 +94,10 @@ impl Props {
             let before = *pulled;
             let is_there = |it: Pulled| it.local_position == **body.local_transform().position();
             if !(is_known && body.is_sleeping() && before.is_some_and(is_there)) {
-                *pulled = match is_prop(graph, *handle) {
-                    true => Pulled::of(graph, scene, *sensor, body),
-                    false => None,
+                *pulled = if is_prop(graph, *handle) {
+                    Pulled::of(graph, scene, *sensor, body)
+                } else {
+                    None
                 };
             }
             if let (Some(now), Ok(body)) = (pulled, graph.try_get_mut_of_type::<RigidBody>(*handle))
@@ -109,7 +112,7 @@ impl Props {
 }
 
 impl Pulled {
-    /// `None` unless this sensor's zone is the one that rules at the body.
+    /// `None` unless this sensor's zone is the smallest that holds the body.
     fn of(
         graph: &Graph,
         scene: &SceneState,

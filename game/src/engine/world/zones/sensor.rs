@@ -29,10 +29,11 @@ pub struct Sensor {
     shape: ColliderShape,
     body_matrix: Matrix4<f32>,
     local_pose: Isometry3<f32>,
-    /// The engine's global transform. It leaves out what the last step and the clips have done, so
-    /// it tells of such a move one tick late. But one look at the collider's own node gets it.
+    /// The collider's global transform. It shows a move by physics or a clip one tick late, but
+    /// reading it takes no walk up the graph.
     global_transform: Matrix4<f32>,
-    /// True if it has just moved or been found by a search, so that a tick's delay would show.
+    /// True if the sensor has just moved or been found by a search, so that a tick's delay would
+    /// show.
     is_in_use: Cell<bool>,
 }
 
@@ -86,7 +87,7 @@ impl Sensor {
             || self.local_pose != nodes::local_pose(collider)
     }
 
-    /// How far its body has gone since it was read.
+    /// How far the sensor's body has gone since the sensor was read.
     pub fn displacement(&self, graph: &Graph) -> Vec3 {
         let body = engine::body_of(graph, self.collider);
         nodes::world_position(graph, body) - self.body_matrix.column(3).xyz()

@@ -22,7 +22,8 @@ fn place(index: usize) -> Vec3 {
 
 /// The bodies of the zones at a point, and how many boxes of the tree were looked at.
 fn search(zones: &Zones<Calls>, graph: &Graph, point: Vec3) -> (Vec<Handle<Node>>, usize) {
-    let (region, looks) = (Aabb::new(point.into(), point.into()), Cell::new(0));
+    let region = Aabb::new(point.into(), point.into());
+    let looks = Cell::new(0);
     let leaves = zones.tree.leaves(|node| {
         looks.set(looks.get() + 1);
         node.aabb().contains_local_point(point.into())
@@ -34,20 +35,20 @@ fn search(zones: &Zones<Calls>, graph: &Graph, point: Vec3) -> (Vec<Handle<Node>
 
 #[test]
 fn among_a_thousand_zones_a_search_looks_at_a_few_and_only_those_that_move_are_read_again() {
-    let (graph, mut zones) = (&mut Graph::new(), Zones::default());
+    let graph = &mut Graph::new();
+    let mut zones = Zones::default();
     let mut add = |index| {
         let sensor = ColliderBuilder::new(BaseBuilder::new()).with_sensor(true);
         let body = RigidBodyBuilder::new(BaseBuilder::new().with_child(sensor.build(graph)));
-        let (body, filling) = (
-            body.build(graph).to_base::<Node>(),
-            Filling::<Calls>::default(),
-        );
+        let body = body.build(graph).to_base::<Node>();
+        let filling = Filling::<Calls>::default();
         graph[body].set_position(place(index));
         zones.join(body, &filling);
         (body, filling)
     };
     let mut members: Vec<_> = (0..1000).map(&mut add).collect();
-    let (ship, far) = (members[500].0, Vec3::repeat(-500.0));
+    let ship = members[500].0;
+    let far = Vec3::repeat(-500.0);
     for tick in 0..10 {
         graph[ship].set_position(far + Vec3::x() * tick as f32);
         zones.begin_tick(graph, Some(0.1));
