@@ -1,9 +1,9 @@
 //! Knows which bodies are a character's own, and what has been changed on them.
 //!
 //! A character owns the bodies under its own, such as hitboxes and held items, and its ragdoll's
-//! limbs wherever they hang. A kinematic or static body there would push the capsule along for ever,
-//! so it is kept out of the solver. The set is worked out anew before every step: a collider that no
-//! character claims is given back, however it came to be free.
+//! limbs wherever they hang. A kinematic or static body there would push the capsule along for
+//! ever, so it is kept out of the solver. The set is worked out anew before every step: a collider
+//! that no character claims is given back, however it came to be free.
 
 use super::{groups, joint_index::JointIndex};
 use crate::engine::{nodes, quirks::markers::INTANGIBLE};

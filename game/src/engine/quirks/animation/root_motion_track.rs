@@ -1,5 +1,5 @@
-//! The engine's root motion reads a clip's first position track, whichever node it has been given. We
-//! put a rewritten track first.
+//! At the seam of a loop, the engine's root motion reads a clip's first position track, whichever node
+//! it has been given. We put a rewritten track first.
 
 use crate::engine::clips::{tracks_of, with_tracks};
 use fyrox::{

@@ -1,5 +1,6 @@
 //! Watches every body in a scene, and applies the cures of `half_turns` and `small_moves` to each body
-//! that has moved, so that physics gets the pose that the body's node has.
+//! that has moved, so that physics gets the pose that the body's node has. The tests of those two
+//! files cover it.
 
 use crate::{
     engine::{
