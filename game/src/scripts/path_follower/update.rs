@@ -4,7 +4,7 @@ use super::{Live, PathFollower};
 use crate::{
     engine::{self, find, nodes, Directory, FaultKind, Named, Reporter},
     geometry::{direction, level, Capsule, Vec3},
-    navigation::{Journey, NavigationMesh, PathStatus, Traveller},
+    navigation::{Agent, Journey, NavigationMesh, PathStatus},
     scripts::{movement::movement_beside, shared::checked::Checked},
     ContactKind, SlopeMovement,
 };
@@ -49,7 +49,7 @@ impl PathFollower {
         let (foot, shape) = Capsule::read(graph, movement.capsule(), up)?;
         let under = level(foot + shape.middle(), up) + up * (foot.dot(&up) - shape.radius);
         let wanted = movement.wanted_velocity();
-        let traveller = Traveller {
+        let agent = Agent {
             feet: nodes::world_position(graph, body) + under,
             up,
             radius: shape.radius,
@@ -70,17 +70,17 @@ impl PathFollower {
         let mut plan = || {
             let find_nearest = || {
                 if is_in_doubt || navmesh_at(graph, *nearest).is_none() {
-                    *nearest = nearest_navmesh(graph, directory.navmeshes(), traveller.feet);
+                    *nearest = nearest_navmesh(graph, directory.navmeshes(), agent.feet);
                 }
                 *nearest
             };
             let navmesh = self.find_navmesh(graph, find_nearest, reporter);
-            navmesh.and_then(|navmesh| find_path(navmesh, &traveller, goal))
+            navmesh.and_then(|navmesh| find_path(navmesh, &agent, goal))
         };
         let dt = if movement.was_simulated() { dt } else { 0.0 };
         let velocity = live
             .journey
-            .advance(&traveller, goal, dt, || plan().unwrap_or_default())?;
+            .advance(&agent, goal, dt, || plan().unwrap_or_default())?;
         let share = (velocity.norm() / movement.top_speed()).min(1.0);
         Some(past_bystanders(movement, direction(velocity)?, up) * share)
     }
@@ -164,21 +164,17 @@ fn nearest_navmesh(
 
 /// The path, and whether it leads to the part of the navmesh that is nearest to the `goal`.
 /// The engine keeps a navmesh's vertices in world space, whatever its node's transform.
-fn find_path(
-    node: &NavigationalMesh,
-    traveller: &Traveller,
-    goal: Vec3,
-) -> Option<(Vec<Vec3>, bool)> {
+fn find_path(node: &NavigationalMesh, agent: &Agent, goal: Vec3) -> Option<(Vec<Vec3>, bool)> {
     let navmesh = node.navmesh_ref();
-    let start = navmesh.query_closest(traveller.feet)?;
+    let start = navmesh.query_closest(agent.feet)?;
     let goal = navmesh.query_closest(goal)?;
     let triangles = navmesh
         .triangles()
         .iter()
         .map(|triangle| triangle.0)
         .collect();
-    let mesh = NavigationMesh::new(navmesh.vertices(), triangles, traveller.up);
-    let path = mesh.path(start, goal, traveller.radius);
+    let mesh = NavigationMesh::new(navmesh.vertices(), triangles, agent.up);
+    let path = mesh.path(start, goal, agent.radius);
     let is_connected = path.last() == Some(&goal.0);
     Some((path, is_connected))
 }
