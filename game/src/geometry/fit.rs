@@ -68,13 +68,13 @@ impl Fit {
     }
 
     /// Whether the capsule is horizontal or a row, so that its two ends may be swapped.
-    pub fn is_level(&self) -> bool {
+    pub fn is_horizontal(&self) -> bool {
         self.row_slope.is_some() || self.top - self.bottom - 2.0 * self.radius < NEGLIGIBLE
     }
 
     /// The same capsule. If its ends may be swapped, `reach` points the same way as in `other`.
     pub fn aligned_with(mut self, other: &Self) -> Self {
-        if self.is_level() && self.reach.dot(&other.reach) < 0.0 {
+        if self.is_horizontal() && self.reach.dot(&other.reach) < 0.0 {
             self.reach = -self.reach;
         }
         self

@@ -5,7 +5,7 @@ use super::{
     wire::{self, Version},
     Config, ShapeRequest, GRAVITY_LIMIT,
 };
-use crate::geometry::{finite_within, level, level_keeping_length, Vec3};
+use crate::geometry::{finite_within, Vec3};
 use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -66,18 +66,6 @@ pub enum ModeChange {
     Enter(ModeId),
     #[default]
     Leave,
-}
-
-/// The horizontal motion that the character aims for.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Wish {
-    pub velocity: Vec3,
-    /// The speed at full input.
-    pub top_speed: f32,
-    /// A velocity to take at once on the ground, with no acceleration.
-    pub exact_on_ground: Option<Vec3>,
-    /// Whether that velocity is taken in the air too.
-    pub exact_in_air: bool,
 }
 
 impl Command {
@@ -186,17 +174,6 @@ impl Command {
             (true, _) => config.crouch_speed.min(normal),
             (false, true) => config.sprint_speed.max(normal),
             (false, false) => normal,
-        }
-    }
-
-    pub(super) fn wish(&self, config: &Config, crouching: bool, up: Vec3) -> Wish {
-        let top_speed = self.top_speed(config, crouching);
-        let given = self.velocity.map(|v| level_keeping_length(v, up));
-        Wish {
-            velocity: given.unwrap_or(level_keeping_length(self.direction, up) * top_speed),
-            top_speed,
-            exact_on_ground: given.or(self.root_motion.map(|v| level(v, up))),
-            exact_in_air: given.is_some(),
         }
     }
 }

@@ -69,8 +69,7 @@ pub struct Output {
     pub move_result: MoveResult,
     /// What pulls the character, in m/s², before the body's gravity scale.
     pub gravity: Vec3,
-    /// What input asks for, in m/s.
-    pub wanted_velocity: Vec3,
+
     /// The velocity of the ground that is stood on, or that was left.
     pub ground_velocity: Vec3,
     /// Whether that ground makes its move before the character's update.
@@ -106,7 +105,9 @@ pub struct MoveResult {
     pub pitched_up: f32,
     /// The velocity at the end, relative to the ground.
     pub velocity: Vec3,
-    /// What input asks for, as changed to get past other characters.
+    /// The velocity that input asks for.
+    pub wanted_velocity: Vec3,
+    /// That velocity, as changed to get past other characters.
     pub steered_velocity: Vec3,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,

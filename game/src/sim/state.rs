@@ -7,7 +7,7 @@ use super::{
     shape::Crouch,
     Attitude, Config, GroundState, Support,
 };
-use crate::geometry::{angle_between, level, rounding_at, scale_of, Capsule, Vec3, TINY};
+use crate::geometry::{angle_between, rounding_at, scale_of, Capsule, Vec3};
 use fyrox::core::{algebra::UnitQuaternion, visitor::prelude::*};
 use serde::{Deserialize, Serialize};
 
@@ -164,19 +164,6 @@ impl State {
     pub fn sleep(&mut self, config: &Config, dt: f32) {
         self.move_state.jump.advance(config, true, false, dt);
         self.fitted = None;
-    }
-
-    pub(super) fn advance(&mut self, mut motion: Vec3) {
-        if motion.norm() > TINY {
-            // On the ground, the probe has already made up for any height that was lost.
-            motion += self
-                .move_state
-                .support
-                .map_or(self.remainder, |_| level(self.remainder, self.up));
-            let before = self.position;
-            self.position += motion;
-            self.remainder = motion - (self.position - before);
-        }
     }
 
     /// Takes in where the body really is, unless that is within rounding, or the millimetre that

@@ -13,7 +13,7 @@ use super::{
     shape::pitch,
     BodyKind, BodySize, Command, Config, Modes, Mover, Output, Solid, State, World,
 };
-use crate::geometry::Vec3;
+use crate::geometry::{level, Vec3, TINY};
 
 /// Metres. A larger correction moves the body at once: as a velocity it would knock props away.
 const WARP_DISTANCE: f32 = 0.01;
@@ -186,11 +186,10 @@ impl<'a> Tick<'a> {
     }
 
     fn make_own_move(&mut self, modes: &ModeList, frame: &Frame, size: &BodySize) {
-        let is_crouching = self.state.crouch.is_crouching;
         let input = modes::Input {
             config: self.config,
             command: self.command,
-            wish: self.command.wish(self.config, is_crouching, self.state.up),
+
             gravity: self.gravity.strength,
             frame,
             size,
@@ -205,7 +204,6 @@ impl<'a> Tick<'a> {
             .support
             .map(|_| GroundCache::new(&self.mover, end));
         self.output.own_move = self.body_move(end) - self.output.warp;
-        self.output.wanted_velocity = input.wish.velocity;
     }
 
     fn ride_frame(&mut self, frame: &Frame) {
@@ -243,9 +241,19 @@ impl<'a> Tick<'a> {
             self.output.crushed_by.is_some() || is_merged || would_catch_on_seams();
     }
 
+    /// Moves the state's position, and keeps what is too small for it to hold.
     fn finish(self) {
-        let output = &*self.output;
-        self.state
-            .advance(output.warp + output.own_move + output.carry);
+        let (state, output) = (self.state, &*self.output);
+        let mut motion = output.warp + output.own_move + output.carry;
+        if motion.norm() > TINY {
+            motion += match state.move_state.support {
+                // The probe has already made up for any height that was lost.
+                Some(_) => level(state.remainder, state.up),
+                None => state.remainder,
+            };
+            let before = state.position;
+            state.position += motion;
+            state.remainder = motion - (state.position - before);
+        }
     }
 }

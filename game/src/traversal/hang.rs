@@ -1,12 +1,14 @@
 //! Hanging from a ledge, and shimmying along it.
 
 use super::{
-    climber::{height_cleared, wall_jumped_at, Climber, RunUp, Wall},
+    climber::{height_cleared, wall_jumped_at, Climber, Heights, RunUp, Wall},
     geometry::{direction, level, Vec3},
     hands::{self, right_of},
     ledge::Ledge,
     mantle::switch_to_mantle,
-    pushing, speed_limit, FULL_REACH, SQUARE_ENOUGH,
+    pushing, speed_limit,
+    vault::switch_to_vault,
+    FULL_REACH, SAME_INPUT, SQUARE_ENOUGH,
 };
 use serde::{Deserialize, Serialize};
 use surefoot::{Cue, Handhold, Mode, ModeContext, ModeFlow, MoveClip, Placement, Timing};
@@ -17,6 +19,8 @@ const DEPTH: f32 = 2.0;
 const LOWEST_CATCH: f32 = 1.75;
 /// The least room under the feet. A ledge that is in reach from the floor is mantled at once.
 const DANGLE: f32 = 0.29;
+/// How far the body may be from under the edge that it catches. A cliff that leans back further is mantled.
+const WIDEST_SWING: f32 = 0.45;
 /// How far an edge may rise, fall or turn away from one step to the next.
 const UNEVENNESS: f32 = 0.25;
 /// How far the body may be kept from its place before the hands come off.
@@ -25,8 +29,6 @@ const STRETCH: f32 = 0.8;
 const SETTLING_SPEED: f32 = 3.5;
 /// Seconds of hanging before pushing on climbs up, or pulling back lets go.
 const PAUSE: f32 = 0.3;
-/// The cosine of 30°. Input that has turned by less since a shimmy began carries it on round corners.
-const SAME_INPUT: f32 = 0.866;
 /// The cosine of 120°. A shimmy stops rather than go this far against the input.
 const BACKWARDS: f32 = -0.5;
 /// Metres per second from which the shimmy's clip shows fully.
@@ -71,7 +73,7 @@ impl Climber<'_> {
 
     /// The ledge that is held, as found from `offset` beside the character. It goes by the nearest point
     /// of the wall, whose normal turns with a corner.
-    fn ledge_near(mut self, handhold: &Handhold, offset: Vec3) -> Option<Ledge> {
+    fn ledge_near(mut self, handhold: &Handhold, offset: Vec3) -> Option<(Wall, Ledge)> {
         let (edge, slack) = (self.height(handhold.local_point), UNEVENNESS * self.scale);
         self.foot += offset;
         let centre = self.at_height(self.foot, edge - slack / 4.0);
@@ -85,7 +87,8 @@ impl Climber<'_> {
             ..Wall::of(&hit, self.up)?
         };
         let is_same = |ledge: &Ledge| self.height(ledge.handhold.local_point) > edge - slack;
-        self.ledge(&wall, edge + slack, |ledge| Some(ledge).filter(is_same))
+        let ledge = self.ledge(&wall, edge + slack, |ledge| Some(ledge).filter(is_same))?;
+        Some((wall, ledge))
     }
 }
 
@@ -109,7 +112,7 @@ impl Hanging {
         side * (character.wanted_velocity().norm() / character.full_speed()).min(1.0)
     }
 
-    /// Leaps off, drops or climbs up, if input asks for that.
+    /// Leaps off, drops, or climbs onto the top or over it, if input asks for that.
     fn leave(&self, character: &mut ModeContext, handhold: &Handhold) -> Option<ModeFlow> {
         let push = pushing(character).filter(|_| self.shimmy.is_none());
         let inwards = push.map_or(0.0, |way| -way.dot(&handhold.normal));
@@ -120,8 +123,16 @@ impl Hanging {
             Some(hands::drop_off(character))
         } else if jumps || inwards > 0.0 && is_settled {
             let climber = Climber::of(character);
-            let plan = climber.route_onto(&climber.ledge_near(handhold, Vec3::zeros())?)?;
-            Some(switch_to_mantle(character, plan))
+            let (wall, ledge) = climber.ledge_near(handhold, Vec3::zeros())?;
+            if let Some(plan) = climber.route_onto(&ledge) {
+                return Some(switch_to_mantle(character, plan));
+            }
+            let heights = Heights {
+                low: climber.bottom(),
+                high: climber.height(handhold.local_point) + UNEVENNESS * climber.scale,
+            };
+            let plan = climber.route_across(&wall, heights)?;
+            Some(switch_to_vault(character, plan))
         } else {
             None
         }
@@ -148,7 +159,9 @@ impl Mode for Hang {
             climber.limit(FULL_REACH),
             |Ledge { handhold, .. }| {
                 let is_high = climber.height(handhold.local_point) > lowest;
-                (is_high && climber.dangles_from(&handhold)).then_some(handhold)
+                let swing = level(climber.under(&handhold) - climber.foot, climber.up);
+                let is_overhead = swing.norm() <= WIDEST_SWING * climber.scale;
+                (is_high && is_overhead && climber.dangles_from(&handhold)).then_some(handhold)
             },
         )?;
         Some(Hanging {
@@ -175,7 +188,7 @@ impl Mode for Hang {
             let ledge = [1.0, 2.0]
                 .into_iter()
                 .find_map(|steps| climber.ledge_near(&handhold, step * steps));
-            handhold = ledge.map_or(handhold, |ledge| ledge.handhold);
+            handhold = ledge.map_or(handhold, |(_, ledge)| ledge.handhold);
             character.hold(handhold);
         }
         let missing = climber.under(&handhold) - climber.foot;

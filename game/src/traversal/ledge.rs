@@ -14,12 +14,14 @@ use super::{
     climber::{Climber, Heights, Wall, TOLERANCE, WALL},
     geometry::{rise, Vec3},
 };
-use surefoot::{BodySize, ContactKind, Handhold, ModeHit, Surroundings};
+use surefoot::{BodySize, ContactKind, Handhold, ModeHit, Surroundings, SweepShape};
 
 /// How far behind the wall the rays come down. The last finds the top of the flattest cliff.
-const INSETS: [f32; 9] = [0.012, 0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9, 1.2];
+const INSETS: [f32; 10] = [0.012, 0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9, 1.2, 1.5];
 /// The widest bevel, and the widest gap behind a ladder.
 const BEVEL: f32 = 0.3;
+/// The radius of the ball that finds the top of a wall too thin for any ray.
+const FINGERTIP: f32 = 0.02;
 /// Halvings that place an edge between two rays.
 const BISECTIONS: usize = 5;
 
@@ -46,12 +48,48 @@ impl Climber<'_> {
         self.near.ray(from, -self.up, length.max(0.0))
     }
 
+    /// The top of a sheet that is too thin for any ray, such as a mesh fence. It is found by lowering a
+    /// small ball onto it.
+    pub fn sheet_top(&self, wall: &Wall, limit: f32) -> Option<ModeHit> {
+        let radius = FINGERTIP * self.scale;
+        let lift = radius + self.gap();
+        let (ball, from) = (
+            SweepShape::ball(radius),
+            self.at_height(wall.point, limit + lift),
+        );
+        if self.near.nearest(ball, from, 0.0).is_some() {
+            return None;
+        }
+        let length = limit - self.height(wall.point) + TOLERANCE * self.scale;
+        let edge = self.near.sweep(ball, from, -self.up, length)?;
+        let behind = self.top_behind(wall, INSETS[0] * self.scale, limit);
+        let is_clear = |behind: ModeHit| {
+            self.height(edge.local_point - behind.local_point) > TOLERANCE * self.scale
+        };
+        (self.height(edge.normal) > WALL && behind.is_none_or(is_clear)).then_some(edge)
+    }
+
     /// Offers `accept` each of the wall's ledges up to the height `limit`, from the lowest on.
     pub fn ledge<T>(
         &self,
         wall: &Wall,
         limit: f32,
         accept: impl Fn(Ledge) -> Option<T>,
+    ) -> Option<T> {
+        self.ledge_by_rays(wall, limit, &accept).or_else(|| {
+            let ledge = self.ledge_on(wall, &self.sheet_top(wall, limit)?)?;
+            accept(Ledge {
+                top: self.up,
+                ..ledge
+            })
+        })
+    }
+
+    fn ledge_by_rays<T>(
+        &self,
+        wall: &Wall,
+        limit: f32,
+        accept: &impl Fn(Ledge) -> Option<T>,
     ) -> Option<T> {
         let scale = self.scale;
         let mut last_inset = 0.0;
@@ -70,7 +108,7 @@ impl Climber<'_> {
                             None => outside = middle,
                         }
                     }
-                    let found = self.ledge_on(wall, &top).and_then(&accept);
+                    let found = self.ledge_on(wall, &top).and_then(accept);
                     if found.is_some() {
                         return found;
                     }

@@ -1,8 +1,8 @@
 //! Climbing onto a ledge.
 
 use super::{
-    climber::{height_cleared, is_jumping, wall_jumped_at, Climber, Heights, RunUp},
-    geometry::{level, Vec3},
+    climber::{height_cleared, is_jumping, wall_jumped_at, Climber, Heights, RunUp, Wall},
+    geometry::{level, smoothstep, Vec3},
     hands,
     planning::Plan,
     pushing,
@@ -21,6 +21,10 @@ const FULL_LENGTH: f32 = 2.7;
 const LEAST_TIME: f32 = 0.25;
 /// A route that is longer than this many full lengths takes no more time.
 const LONGEST: f32 = 1.2;
+/// The share of the clip that is shown on the way into a low opening.
+const LOW_END: f32 = 0.75;
+/// Radians by which the body tips forwards meanwhile.
+const DUCK: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mantle {
@@ -67,13 +71,17 @@ impl Mode for Mantle {
         if !(is_jumping(character) && self.starts_by_jump && hands::are_free(character)) {
             return None;
         }
-        let wall = wall_jumped_at(character, pushing(character)?, self.max_height, RUN_UP)?;
-        let climber = Climber::of(character);
-        let heights = Heights {
-            low: height_cleared(character),
-            high: climber.limit(self.max_height),
+        let (climber, heading) = (Climber::of(character), pushing(character)?);
+        let wall = wall_jumped_at(character, heading, self.max_height, RUN_UP)?;
+        let plan_within = |wall: &Wall, reach: f32| {
+            let (low, high) = (height_cleared(character), climber.limit(reach));
+            climber.route_up(wall, Heights { low, high })
         };
-        let plan = climber.route_up(&wall, heights)?;
+        // From full reach, the search for the floor of a duct may begin in the wall over it.
+        let plan = plan_within(&wall, self.max_height).or_else(|| {
+            let reach = self.max_height / 2.0;
+            plan_within(&wall_jumped_at(character, heading, reach, RUN_UP)?, reach)
+        })?;
         Some(Mantling {
             found: Some(plan.handhold),
             route: plan.route,
@@ -93,7 +101,7 @@ impl Mode for Mantle {
         character.face(-handhold.normal);
         match route.follow(character, &handhold, route.length / time) {
             Progress::UnderWay(share) => {
-                character.show(mantle_cue(route.rise, share));
+                character.show(cue(route, share));
                 return ModeFlow::Continue;
             }
             Progress::Arrived => arrive(character),
@@ -101,6 +109,16 @@ impl Mode for Mantle {
         }
         ModeFlow::End
     }
+}
+
+fn cue(route: &Route, share: f32) -> Cue {
+    if route.ends_low {
+        // The clip stops short of standing up, and the body ducks in.
+        return mantle_cue(route.rise, share * LOW_END).pitched(DUCK * smoothstep(share));
+    }
+    // The clip leans forwards by itself, and so takes over from a ladder's lean early.
+    let lean = route.lean / 2.0 * (1.0 - smoothstep(2.0 * share));
+    mantle_cue(route.rise, share).pitched(lean)
 }
 
 /// A `share` of the way up onto a ledge of this `height`.

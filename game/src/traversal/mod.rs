@@ -8,7 +8,6 @@ mod climb;
 mod climber;
 mod hands;
 mod hang;
-mod ladder;
 mod ledge;
 mod mantle;
 mod planning;
@@ -37,6 +36,8 @@ const TOP_SPEED: f32 = 11.0;
 const OVER_A_SPRINT: f32 = 1.15;
 /// The cosine of 52°: how far off square a wall may be approached.
 const SQUARE_ENOUGH: f32 = 0.615;
+/// The cosine of 30°. Input that has turned by less still asks for what it did, as round a corner.
+const SAME_INPUT: f32 = 0.866;
 
 /// The most that a move's speed may be, in m/s.
 fn speed_limit(character: &surefoot::ModeContext) -> f32 {

@@ -34,6 +34,9 @@ const ROUGHNESS: f32 = 0.3;
 /// The distance between the rays that look for an obstacle's far side.
 const SAMPLE_SPACING: f32 = 0.04;
 
+/// The deepest top of a wall, a rim or a ladder that is climbed over rather than onto.
+const THICKNESS: f32 = 0.4;
+
 /// A route that has yet to be set out on, and what to hold meanwhile.
 pub struct Plan {
     pub handhold: Handhold,
@@ -56,7 +59,7 @@ impl Climber<'_> {
     }
 
     /// `None` if the body does not fit through all the way.
-    fn plan(&self, handhold: Handhold, corners: [Vec3; 4]) -> Option<Plan> {
+    pub fn plan(&self, handhold: Handhold, corners: [Vec3; 4]) -> Option<Plan> {
         let fits = |head: f32, from: Vec3, to: Vec3| {
             let shape = SweepShape::upright(self.tucked_height(from, head), self.radius, self.up);
             let length = (to - from).norm();
@@ -74,14 +77,14 @@ impl Climber<'_> {
         Some(Plan { handhold, route })
     }
 
-    /// The foot that stands `inset` metres from the ledge's edge, if the whole body has room there.
-    fn landing(&self, ledge: &Ledge, inset: f32) -> Option<Vec3> {
+    /// The foot that stands `inset` metres from the ledge's edge, if a body of this `height` has room there.
+    fn landing(&self, ledge: &Ledge, inset: f32, height: f32) -> Option<Vec3> {
         let slack = ROUGHNESS * self.scale;
         let on_top = self.on_top(ledge, -ledge.handhold.normal * inset);
         let above = on_top + self.up * (self.edge_clearance() + slack);
         let foot = self.near.standing_place(above, 2.0 * slack)?;
-        let standing = SweepShape::upright(self.size.standing, self.radius, self.up);
-        let is_clear = self.near.nearest(standing, foot, 0.0).is_none();
+        let body = SweepShape::upright(height, self.radius, self.up);
+        let is_clear = self.near.nearest(body, foot, 0.0).is_none();
         is_clear.then_some(foot)
     }
 
@@ -102,19 +105,38 @@ impl Climber<'_> {
         is_floor(0.0) && (is_floor(0.5) && is_floor(-0.5) || is_floor(1.0) || is_floor(-1.0))
     }
 
-    /// Up onto a ledge, if there is room to stand on it.
+    /// Where a body of this `height` ends up on a ledge.
+    fn landing_for(&self, ledge: &Ledge, height: f32) -> Option<Vec3> {
+        let insets = [
+            self.edge_clearance().min(STANDING_DEPTH * self.scale),
+            LEAST_INSET * self.scale,
+        ];
+        insets
+            .into_iter()
+            .find_map(|inset| self.landing(ledge, inset, height))
+    }
+
+    /// Up onto a ledge, if there is room to stand or to crouch on it.
     pub fn route_onto(&self, ledge: &Ledge) -> Option<Plan> {
         if !self.is_broad(ledge) {
             return None;
         }
+        match self.landing_for(ledge, self.size.standing) {
+            Some(end) => self.route_to(ledge, end),
+            None => self.route_into(ledge),
+        }
+    }
+
+    /// Into an opening that is too low to stand in, such as a duct.
+    fn route_into(&self, ledge: &Ledge) -> Option<Plan> {
+        let end = self.landing_for(ledge, TUCKED * self.scale)?;
+        let mut plan = self.route_to(ledge, end)?;
+        plan.route.ends_low = true;
+        Some(plan)
+    }
+
+    fn route_to(&self, ledge: &Ledge, end: Vec3) -> Option<Plan> {
         let (handhold, clearance) = (ledge.handhold, self.edge_clearance());
-        let insets = [
-            clearance.min(STANDING_DEPTH * self.scale),
-            LEAST_INSET * self.scale,
-        ];
-        let end = insets
-            .into_iter()
-            .find_map(|inset| self.landing(ledge, inset))?;
         let (edge, outward) = (handhold.local_point, handhold.normal);
         let start = self.height(self.foot);
         let beside = (self.height(edge) + HALF_SIDE * clearance).max(start);
@@ -136,11 +158,16 @@ impl Climber<'_> {
         })
     }
 
-    /// Onto the wall's first ledge between two heights that there is a way onto.
+    /// Onto the wall's first ledge between two heights that there is a way onto. A lower ledge is left
+    /// to a jump, unless it has no room to stand on.
     pub fn route_up(&self, wall: &Wall, heights: Heights) -> Option<Plan> {
         let accept = |ledge: Ledge| {
             let edge = ledge.handhold.local_point;
-            if self.height(edge) <= heights.low || self.is_step(edge, wall.normal) {
+            if self.is_step(edge, wall.normal) {
+                return None;
+            }
+            let has_headroom = || self.landing_for(&ledge, self.size.standing).is_some();
+            if self.height(edge) <= heights.low && has_headroom() {
                 return None;
             }
             self.route_onto(&ledge)
@@ -162,15 +189,23 @@ impl Climber<'_> {
         let deepest = (max_depth + TOLERANCE) * self.scale;
         let insets = (0..).map(|index| (index as f32 + 0.2) * SAMPLE_SPACING * self.scale);
         let mut insets = insets.take_while(|inset| *inset < deepest).chain([deepest]);
-        let mut top = self.top_behind(wall, insets.next()?, limit)?;
-        for depth in insets {
+        let first = insets.next()?;
+        let sheet = self.sheet_top(wall, limit);
+        let mut top = sheet.or_else(|| self.top_behind(wall, first, limit))?;
+        for depth in sheet.map(|_| first).into_iter().chain(insets) {
+            let below_top = |ray: &ModeHit| self.height(top.local_point - ray.local_point);
             match self.top_behind(wall, depth, limit) {
-                Some(ray) if ray.distance < top.distance - self.gap() / 2.0 => top = ray,
-                Some(ray) if ray.distance <= top.distance + ROUGHNESS * self.scale => {}
+                Some(ray) if below_top(&ray) < -self.gap() / 2.0 => top = ray,
+                Some(ray) if below_top(&ray) <= ROUGHNESS * self.scale => {}
                 _ => return Some(Obstacle { top, depth }),
             }
         }
         None
+    }
+
+    /// Straight over the top of a wall that is too thin to stand on.
+    pub fn route_across(&self, wall: &Wall, heights: Heights) -> Option<Plan> {
+        self.route_over(wall, -wall.normal, heights, THICKNESS)
     }
 
     /// Along `heading` over an obstacle whose top is between two heights, and that is no more than

@@ -11,6 +11,8 @@ use surefoot::{Handhold, ModeContext};
 
 /// The share of a step that must be made. With less, something has come in the way.
 const LEAST_PROGRESS: f32 = 0.3;
+/// A capsule that is this much taller than planned has yet to be drawn up.
+const TUCK_SLACK: f32 = 0.1;
 /// Metres. A route that is read from a snapshot with a greater length in it is damaged.
 const LONGEST: f32 = 2000.0;
 
@@ -27,6 +29,10 @@ pub struct Route {
     head: f32,
     /// Metres from the soles up to the handhold, at the start.
     pub rise: f32,
+    /// Radians from upright by which the body leans at the start.
+    pub lean: f32,
+    /// Whether there is no room to stand at the end.
+    pub ends_low: bool,
 }
 
 /// How a step along a route has gone.
@@ -57,6 +63,8 @@ impl Route {
             length: length_from(climber.foot, &corners),
             head: head - climber.height(held),
             rise: climber.rise_to(held),
+            lean: 0.0,
+            ends_low: false,
         }
     }
 
@@ -121,11 +129,14 @@ impl Route {
         let remaining = length_from(climber.foot, ahead);
         // A body that something else holds back is left behind by a ledge that moves.
         let is_left_behind = remaining > self.length + climber.radius;
-        if made.dot(&planned) < LEAST_PROGRESS * planned.norm_squared() || is_left_behind {
+        let height = climber.tucked_height(climber.foot, climber.height(held) + self.head);
+        // The route was swept with a lower capsule than the first tick has.
+        let is_too_tall = character.height() > height + TUCK_SLACK * climber.scale;
+        let is_stopped = made.dot(&planned) < LEAST_PROGRESS * planned.norm_squared();
+        if is_stopped && !is_too_tall || is_left_behind {
             return Progress::Blocked;
         }
-        let head = climber.height(held) + self.head;
-        character.set_height(climber.tucked_height(climber.foot, head));
+        character.set_height(height);
         Progress::UnderWay((1.0 - remaining / self.length).max(0.0))
     }
 }

@@ -42,6 +42,13 @@ fn low_height(character: &ModeContext, height: f32) -> f32 {
     (height * character.size().scale()).min(character.size().crouched)
 }
 
+/// The speed from which a slide starts, in m/s.
+fn least_speed(character: &ModeContext) -> f32 {
+    let settings = character.settings();
+    let least = (OVER_A_RUN * settings.move_speed).min(NEARLY_A_SPRINT * settings.sprint_speed);
+    least.max(settings.crouch_speed)
+}
+
 fn can_get_up(character: &ModeContext) -> bool {
     let (foot, crouched) = (character.local_foot(), character.size().crouched);
     character.surroundings().has_headroom(foot, crouched)
@@ -93,12 +100,29 @@ impl Mode for Slide {
         if !(character.wants_to_crouch() && character.is_sprinting() && self.is_allowed) {
             return None;
         }
-        let settings = character.settings();
-        let least = (OVER_A_RUN * settings.move_speed).min(NEARLY_A_SPRINT * settings.sprint_speed);
-        let is_fast = character.own_velocity().norm() > least.max(settings.crouch_speed);
+        let is_fast = character.own_velocity().norm() > least_speed(character);
         // Pressing on a wall keeps up the speed, but is no run.
         let is_running = is_fast && character.is_supported() && !character.is_blocked();
         (is_running && character.size().is_upright && !character.is_jump_pressed()).then_some(())
+    }
+
+    /// A slide that leaves the ground keeps its speed, where input would brake to a crouch's.
+    fn speed_factor(&self, character: &ModeContext) -> f32 {
+        if !(character.wants_to_crouch() && self.is_allowed) {
+            return 1.0;
+        }
+        let speed = character.own_velocity().norm();
+        let keeps_speed = match character.mode() {
+            Some(mode) => mode == Self::NAME,
+            None => {
+                !character.is_supported()
+                    && (character.is_sprinting() || speed > least_speed(character))
+            }
+        };
+        match keeps_speed {
+            true => (speed / character.full_speed()).max(1.0),
+            false => 1.0,
+        }
     }
 
     fn step(&self, character: &mut ModeContext, _: &mut ()) -> ModeFlow {

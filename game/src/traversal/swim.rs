@@ -8,6 +8,7 @@ use super::{
     geometry::{ease, level, Vec3},
     mantle::switch_to_mantle,
     pushing, speed_limit,
+    vault::switch_to_vault,
 };
 use surefoot::{Cue, Immersion, Mode, ModeContext, ModeFlow, MoveClip, Placement, Timing};
 
@@ -88,12 +89,12 @@ fn cue(character: &ModeContext, stroke: Vec3) -> Cue {
 }
 
 impl Swim {
-    /// By a ladder or over an edge.
+    /// By a ladder, onto an edge or over a rim.
     fn climb_out(&self, character: &mut ModeContext) -> Option<ModeFlow> {
         let climber = Climber::of(character);
         let heading =
             pushing(character).filter(|_| character.can_hold() && climber.size.is_upright)?;
-        if let Some(climb) = ladder_ahead(character).filter(|_| self.takes_ladders) {
+        if let Some(climb) = ladder_ahead(character, heading).filter(|_| self.takes_ladders) {
             return Some(character.switch_to::<Climb>(climb));
         }
         let heights = Heights {
@@ -101,8 +102,11 @@ impl Swim {
             high: climber.limit(self.max_ledge_height),
         };
         let wall = climber.wall_ahead(heading, REACH * climber.scale, heights)?;
-        let plan = climber.route_up(&wall, heights)?;
-        Some(switch_to_mantle(character, plan))
+        if let Some(plan) = climber.route_up(&wall, heights) {
+            return Some(switch_to_mantle(character, plan));
+        }
+        let plan = climber.route_across(&wall, heights)?;
+        Some(switch_to_vault(character, plan))
     }
 
     /// What input asks for, up to 1 long. At the surface there is no higher to go.

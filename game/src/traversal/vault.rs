@@ -5,6 +5,7 @@ use super::{
     climber::{height_cleared, is_jumping, wall_jumped_at, Climber, Heights, RunUp},
     geometry::Vec3,
     hands,
+    mantle::mantle_cue,
     planning::Plan,
     pushing,
     route::{Progress, Route},
@@ -31,6 +32,8 @@ const LONGEST: f32 = 0.7;
 const DIVE: f32 = 2.0;
 /// How much of the clip has played at each corner of the route, however long the run-up.
 const PHASES: [f32; 4] = [0.32, 0.46, 0.8, 1.0];
+/// The share of a mantle's clip that pulls the hips up to the edge.
+const PULL_UP: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vault {
@@ -58,6 +61,17 @@ pub fn switch_to_vault(character: &mut ModeContext, plan: Plan) -> ModeFlow {
         route: plan.route,
         speed: 0.0,
     })
+}
+
+/// A climb over a wall pulls up as a mantle does, until the hips are at the top.
+fn cue(route: &Route, share: f32, is_running: bool) -> Cue {
+    let phase = route.phase_at(share, PHASES);
+    match is_running || phase >= PHASES[0] {
+        true => Cue::new(MoveClip::Vault)
+            .timed(Timing::At(phase))
+            .placed(Placement::Over),
+        false => mantle_cue(route.rise, PULL_UP * phase / PHASES[0]),
+    }
 }
 
 impl Vault {
@@ -116,12 +130,7 @@ impl Mode for Vault {
         character.face(heading);
         match route.follow(character, &handhold, pace) {
             Progress::UnderWay(share) => {
-                let timing = Timing::At(route.phase_at(share, PHASES));
-                character.show(
-                    Cue::new(MoveClip::Vault)
-                        .timed(timing)
-                        .placed(Placement::Over),
-                );
+                character.show(cue(route, share, is_running));
                 return ModeFlow::Continue;
             }
             Progress::Arrived => {

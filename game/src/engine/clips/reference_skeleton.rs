@@ -22,7 +22,7 @@ use fyrox::{
 /// The built-in skeleton.
 pub struct ReferenceSkeleton {
     /// The skeleton at rest.
-    pub figure: HumanoidRig,
+    pub rig: HumanoidRig,
     bones: Vec<Handle<Node>>,
 }
 
@@ -57,8 +57,8 @@ impl ReferenceSkeleton {
                 v(0.0, -skeleton::ANKLE_HEIGHT, -HEEL),
             );
         }
-        let figure = HumanoidRig::of(graph, graph.get_root()).ok()?;
-        Some(Self { figure, bones })
+        let rig = HumanoidRig::of(graph, graph.get_root()).ok()?;
+        Some(Self { rig, bones })
     }
 
     /// The clip as it moves this skeleton.

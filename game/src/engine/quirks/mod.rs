@@ -9,8 +9,8 @@
 //! | A body that is moved by its transform reports no velocity | `world/motion_tracker/` | `transforms/unreported_velocity.rs` |
 //! | It normalizes a rotation as it loads one | `geometry/visit.rs` | `saving/loaded_rotations.rs` |
 //! | It warns of each script message that has no subscriber | `scripts/` subscribes a handle of no node | `messages.rs` |
-//! | It gives a script message to every script on the node | `scripts/keeper.rs` | `messages.rs` |
-//! | It tells nobody of a hot reload | `scripts/reload.rs` | The executor's `tests/reload.rs` |
+//! | It gives a script message to every script on the node | `scripts/shared/keeper.rs` | `messages.rs` |
+//! | It tells nobody of a hot reload | `scripts/shared/reload.rs` | The executor's `tests/reload.rs` |
 //! | It saves only a part of a state machine's playback | `clips/playback.rs` | `saving/unsaved_playback.rs` |
 
 mod animation;

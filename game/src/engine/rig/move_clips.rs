@@ -19,11 +19,7 @@ impl HumanoidRig {
         let shared = self.instance.shared.clip(ClipKey::BuiltIn(move_clip), || {
             let reference_skeleton = ReferenceSkeleton::new()?;
             let performed = reference_skeleton.perform(&move_clip.clip());
-            Some(self.measured(self.adopt_whole(
-                &reference_skeleton.figure,
-                &performed,
-                STEPS as f32,
-            )))
+            Some(self.measured(self.adopt_whole(&reference_skeleton.rig, &performed, STEPS as f32)))
         })?;
         let mut clip = shared.clip.clone();
         for binding in clip.track_bindings_mut().values_mut() {

@@ -56,10 +56,9 @@ impl Limb {
     pub fn of(graph: &Graph, arm: &Arm, origin: Vec3) -> Option<Self> {
         let handles = [Some(arm.upper), arm.lower, arm.hand];
         let mut bones = handles.into_iter().flatten();
-        bones
-            .clone()
-            .all(|bone| graph.is_valid_handle(bone))
-            .then_some(())?;
+        if !bones.clone().all(|bone| graph.is_valid_handle(bone)) {
+            return None;
+        }
         let matrix = |bone| nodes::world_matrix(graph, bone).append_translation(&-origin);
         let last = matrix(bones.next_back()?);
         let joints = handles[..2]

@@ -48,6 +48,7 @@ impl CharacterAnimator {
             origin: nodes::world_position(graph, body),
             bottom: foot - up * shape.radius,
             height: shape.height(up),
+            radius: shape.radius,
             unit: nodes::world_matrix(graph, model).column(1).norm(),
             search: search_model,
             shift_model,

@@ -27,6 +27,8 @@ use fyrox::{
 pub struct Water {
     /// The velocity that a swimmer drifts at, in m/s, in the sensor's own axes.
     pub current: InheritableVariable<Vector3<f32>>,
+    /// Keeps the water of larger volumes out of this one, as for the inside of a ship's hull.
+    pub dry: InheritableVariable<bool>,
 
     #[reflect(hidden)]
     #[visit(skip)]
@@ -41,8 +43,9 @@ pub struct Water {
 
 #[derive(Debug, Clone, Default)]
 struct Live {
-    /// The setting as the pool has it.
+    /// The settings as the pool has them.
     current: Option<Vec3>,
+    is_dry: Option<bool>,
     reported: Reported<Water>,
 }
 
@@ -61,6 +64,9 @@ impl Water {
     fn fill_pool(&mut self) {
         if self.live.current.replace(*self.current) != Some(*self.current) {
             self.pool.lock().current = finite_within(*self.current, SPEED_LIMIT);
+        }
+        if self.live.is_dry.replace(*self.dry) != Some(*self.dry) {
+            self.pool.lock().is_dry = *self.dry;
         }
     }
 }

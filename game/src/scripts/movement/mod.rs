@@ -2,16 +2,12 @@
 
 mod checks;
 mod commands;
-mod gather;
 mod messages;
 mod model_shift;
-mod origin;
 mod readings;
 mod replay;
-mod rest;
 mod saving;
 mod settings;
-mod shape;
 mod status;
 mod update;
 
@@ -23,8 +19,9 @@ pub use settings::{
     AirSettings, FacingSettings, FrontAxis, GroundSettings, JumpSettings, PropSettings,
     SpeedSettings,
 };
-pub use shape::ask_for_shape;
+
 pub use status::{Contact, Ground};
+pub use update::ask_for_shape;
 
 use super::shared::{checked::report_once, scene_link::SceneLink};
 use crate::{
@@ -182,7 +179,7 @@ struct Live {
     status: Status,
     last_move: LastMove,
     shape_answer: Option<ShapeAnswer>,
-    rest: rest::Rest,
+    rest: update::Rest,
     /// Seconds for which the character may yet wait for the game to add the mode that it is in.
     mode_wait: f32,
     /// Whether all this has been read from a file, and has not yet run.

@@ -7,7 +7,7 @@ use crate::{
     engine::{self, find, BodyControl, MotionTracker, SceneState},
     geometry::Vec3,
     present::{Presenter, Shifts},
-    sim::{lasting_name, Command, MovementEvent, ShapeAnswer, State},
+    sim::{lasting_name, Command, Modes, MovementEvent, ShapeAnswer, State},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -27,6 +27,8 @@ struct Saved {
     is_jump_vetoed_by_animation: bool,
     sends_messages: bool,
     state: State,
+    /// The name of the mode in the state, which knows it only by a hash.
+    mode_name: Option<String>,
     dt: f32,
     status: Status,
     events: Vec<SavedEvent>,
@@ -78,11 +80,16 @@ impl SavedEvent {
 
 impl Saved {
     fn of(live: &Live) -> Self {
+        let mode_name = live
+            .state
+            .mode
+            .and_then(|mode| live.modes.list().name_of(&mode));
         Self {
             command: live.command,
             is_jump_vetoed_by_animation: live.is_jump_vetoed_by_animation,
             sends_messages: live.sends_messages,
             state: live.state,
+            mode_name: mode_name.map(str::to_owned),
             dt: live.dt,
             status: live.status.clone(),
             events: live.status.events.iter().map(SavedEvent::of).collect(),
@@ -103,7 +110,12 @@ impl Saved {
         self.status.crushed_by = None;
         self.presenter.visuals = Default::default();
         self.presenter.facing.forget_node();
+        let mut modes = Modes::default();
+        if let Some((mode, name)) = self.state.mode.zip(self.mode_name) {
+            modes.expect(&mode, &name);
+        }
         Live {
+            modes,
             command: self.command.in_range(),
             is_jump_vetoed_by_animation: self.is_jump_vetoed_by_animation,
             sends_messages: self.sends_messages,

@@ -110,7 +110,7 @@ impl Status {
         self.active = true;
         self.state = move_state.ground_state();
         self.relative_velocity = result.velocity;
-        self.wanted_velocity = output.wanted_velocity;
+        self.wanted_velocity = result.wanted_velocity;
         self.steered_velocity = result.steered_velocity;
         self.is_stuck = move_state.avoidance.is_stuck();
         self.gravity = output.gravity;

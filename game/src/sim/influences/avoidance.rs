@@ -16,7 +16,7 @@
 use crate::{
     geometry::{direction, level, solve_planes, Plane, Vec3},
     sim::{
-        command::Wish, mover::Intent, state::MoveState, world::has_character, BodyKind, Hit,
+        modes::Wish, mover::Intent, state::MoveState, world::has_character, BodyKind, Hit,
         MoveResult, Mover, Neighbour, Solid,
     },
 };

@@ -3,6 +3,7 @@
 use super::ModeId;
 use crate::geometry::{finite_within, Vec3};
 use fyrox::core::{sstorage::ImmutableString, visitor::prelude::*};
+use std::f32::consts::PI;
 
 /// A clip for the [`CharacterAnimator`](crate::CharacterAnimator) to show over its state machine, and
 /// how to line it up with the level: see [`ModeContext::show`](crate::ModeContext::show).
@@ -141,10 +142,10 @@ impl Cue {
         self
     }
 
-    /// Tips the model forwards by this many radians.
+    /// Tips the model forwards by this many radians, up to a half turn either way.
     #[must_use]
     pub fn pitched(mut self, radians: f32) -> Self {
-        self.pitch = finite_or_zero(radians);
+        self.pitch = finite_or_zero(radians).clamp(-PI, PI);
         self
     }
 

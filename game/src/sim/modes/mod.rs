@@ -19,6 +19,7 @@ pub use host::{drop_added_modes, has_modes_from_a_library, lasting_name};
 pub use jump::JumpClock;
 pub use registry::{ModeFault, ModeList, Modes};
 pub use running::{ModeId, Running, DATA_LIMIT};
+pub use steer::Wish;
 
 use serde::{de::DeserializeOwned, Serialize};
 

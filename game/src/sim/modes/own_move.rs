@@ -37,6 +37,7 @@ impl ModeList<'_> {
             result,
             state.foot_offset,
         );
+        character.read_input(state.crouch.is_crouching);
         character.reported_mode = state.mode.as_ref().and_then(|mode| self.name_of(mode));
         character.find_ground();
         character.find_handhold();
@@ -63,7 +64,7 @@ impl ModeList<'_> {
             (cue, _) => *cue = None,
         }
         let avoidance = &mut state.move_state.avoidance;
-        avoidance.note(mover, result, input.wish.velocity, dt);
+        avoidance.note(mover, result, result.wanted_velocity, dt);
         result.heading = facing.unwrap_or_else(|| heading(&input, state, result));
     }
 
@@ -114,7 +115,7 @@ impl ModeList<'_> {
         let input = Input {
             config,
             command,
-            wish: command.wish(config, state.crouch.is_crouching, state.up),
+
             gravity: -mover.height(gravity) * scale,
             frame: &Default::default(),
             size: &state.body_size(config),
@@ -128,6 +129,7 @@ impl ModeList<'_> {
             &mut result,
             state.foot_offset,
         );
+        character.read_input(state.crouch.is_crouching);
         character.begin_step(dt.min(LONGEST_STEP));
         !matches!(self.starting(&character), Ok(None))
     }
@@ -135,7 +137,7 @@ impl ModeList<'_> {
 
 /// The way that the character is asked to go, or the way along the wall that turns it.
 fn heading(input: &Input, state: &State, result: &MoveResult) -> Vec3 {
-    let wanted = input.wish.velocity;
+    let wanted = result.wanted_velocity;
     let is_turned = !result.obstacles.is_empty()
         && input.command.root_motion.is_none()
         && state.move_state.support.is_some()
@@ -241,12 +243,6 @@ impl ModeContext<'_> {
         if move_state.support.is_none() && self.wish.velocity != Vec3::zeros() {
             move_state.air_heading = self.wish.velocity;
         }
-    }
-
-    fn scale_wish(&mut self, factor: f32) {
-        self.wish.velocity *= factor;
-        self.wish.top_speed *= factor;
-        self.wish.exact_on_ground = self.wish.exact_on_ground.map(|exact| exact * factor);
     }
 
     fn lifts_off(&self, velocity: Vec3) -> bool {

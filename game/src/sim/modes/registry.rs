@@ -2,7 +2,7 @@
 
 use super::{
     air, ground,
-    host::{Host, SharedEntries},
+    host::{lasting_name, Host, SharedEntries},
     Fly, Mode, ModeContext, ModeFlow, ModeId, Running,
 };
 use crate::sim::State;
@@ -59,7 +59,7 @@ pub struct Entry {
     priority: i8,
     can_crouch: bool,
     name: &'static str,
-    /// `None` once the mode has been removed, or dropped for a hot reload.
+    /// `None` once the mode has been removed, and after a load or a hot reload.
     code: Option<Arc<dyn AnyMode>>,
 }
 
@@ -153,6 +153,18 @@ impl Modes {
         id
     }
 
+    /// For a saved game: lets the mode that is `running` be named before it has been added again.
+    pub fn expect(&mut self, running: &Running, name: &str) {
+        let entry = Entry {
+            id: running.id,
+            priority: running.priority,
+            can_crouch: true,
+            name: lasting_name(name),
+            code: None,
+        };
+        self.entries = Some(self.host.share(vec![entry]));
+    }
+
     pub fn remove<M: Mode>(&mut self) {
         if let Some(entries) = &self.entries {
             let mut entries = entries.write();
@@ -227,7 +239,7 @@ impl ModeList<'_> {
     }
 
     /// `None` for a mode that this character has never had.
-    pub(super) fn name_of(&self, running: &Running) -> Option<&'static str> {
+    pub fn name_of(&self, running: &Running) -> Option<&'static str> {
         let added = self.entry_of(running).map(|entry| entry.name);
         added.or(running.is::<Fly>().then_some(Fly::NAME))
     }

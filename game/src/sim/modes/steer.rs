@@ -1,8 +1,9 @@
-//! What input does in a step on the ground or in the air: it steers, and it may jump.
+//! What input does: it asks for a velocity, and in a step on the ground or in the air it steers towards
+//! that, and may jump.
 
 use super::{context::Steering, ModeContext};
 use crate::{
-    geometry::{approach, direction, level, Vec3, TINY},
+    geometry::{approach, direction, level, level_keeping_length, Vec3, TINY},
     sim::{Hit, MovementEvent},
 };
 
@@ -11,7 +12,46 @@ const UPHILL_CLEARANCE: f32 = 0.3;
 /// Aiming for less than this share of the present speed is braking; a turn at full speed is not.
 const SLOWING: f32 = 0.99;
 
+/// The horizontal motion that the character aims for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wish {
+    pub velocity: Vec3,
+    /// The speed at full input.
+    pub top_speed: f32,
+    /// A velocity to take at once on the ground, with no acceleration.
+    pub exact_on_ground: Option<Vec3>,
+    /// Whether that velocity is taken in the air too.
+    pub exact_in_air: bool,
+}
+
 impl ModeContext<'_> {
+    /// Works out this tick's wish from the command, and bends it to get past other characters.
+    #[inline]
+    pub(super) fn read_input(&mut self, is_crouching: bool) {
+        let (command, up) = (self.command, self.up());
+        let top_speed = command.top_speed(self.config, is_crouching);
+        let given = command.velocity.map(|it| level_keeping_length(it, up));
+        let asked = Wish {
+            velocity: given.unwrap_or(level_keeping_length(command.direction, up) * top_speed),
+            top_speed,
+            exact_on_ground: given.or(command.root_motion.map(|it| level(it, up))),
+            exact_in_air: given.is_some(),
+        };
+        let avoiding = self
+            .move_state
+            .avoid(self.mover, self.move_result.foot, asked);
+        self.wish = avoiding.unwrap_or(asked);
+        self.unsteered = avoiding.map(|_| asked.velocity);
+        self.move_result.wanted_velocity = asked.velocity;
+        self.move_result.steered_velocity = self.wish.velocity;
+    }
+
+    pub(super) fn scale_wish(&mut self, factor: f32) {
+        self.wish.velocity *= factor;
+        self.wish.top_speed *= factor;
+        self.wish.exact_on_ground = self.wish.exact_on_ground.map(|exact| exact * factor);
+    }
+
     /// Input acts once in a step, even if the ground and the air share the step.
     pub(super) fn steer(&mut self) -> Steering {
         if let Some(steering) = self.steering {

@@ -24,12 +24,12 @@ pub type Hits = ArrayVec<Hit, MAX_PLANES>;
 
 /// Where a free move ended.
 #[derive(Clone, Debug, Default)]
-pub struct Slide {
+pub struct SlideResult {
     pub foot: Vec3,
     pub hits: Hits,
 }
 
-impl Slide {
+impl SlideResult {
     /// `motion` without the part that goes into what was hit.
     pub fn clip(&self, motion: Vec3) -> Vec3 {
         let normals: ArrayVec<_, MAX_PLANES> = self.hits.iter().map(|hit| hit.normal).collect();
@@ -61,7 +61,7 @@ impl Velocity {
 /// Where a flight ended.
 #[derive(Clone, Debug, Default)]
 pub struct Flight {
-    pub slide: Slide,
+    pub slide: SlideResult,
     pub velocity: Velocity,
     /// The ground reached, and the share of the time that was left.
     pub landing: Option<(Support, f32)>,
@@ -71,9 +71,9 @@ pub struct Flight {
 
 impl Mover<'_> {
     /// Moves by `motion`, along whatever is in the way. `touching` is known to be there already.
-    pub fn slide(&self, foot: Vec3, motion: Vec3, touching: &[Hit]) -> Slide {
+    pub fn slide(&self, foot: Vec3, motion: Vec3, touching: &[Hit]) -> SlideResult {
         let hits = touching.iter().copied().collect();
-        let mut slide = Slide { foot, hits };
+        let mut slide = SlideResult { foot, hits };
         let mut share_left = 1.0;
         while let Some(hit) = {
             let allowed = slide.clip(motion);
@@ -85,7 +85,7 @@ impl Mover<'_> {
     }
 
     /// Goes what is left of `motion`, or up to the solid that is returned.
-    fn fly_leg(&self, slide: &mut Slide, motion: Vec3, share_left: &mut f32) -> Option<Hit> {
+    fn fly_leg(&self, slide: &mut SlideResult, motion: Vec3, share_left: &mut f32) -> Option<Hit> {
         let motion = motion * *share_left;
         let heading = direction(motion).filter(|_| !slide.hits.is_full())?;
         let length = motion.norm();
@@ -147,7 +147,7 @@ impl Mover<'_> {
         flight
     }
 
-    fn deflect(&self, mut velocity: Velocity, slide: &Slide, fastest: f32) -> Velocity {
+    fn deflect(&self, mut velocity: Velocity, slide: &SlideResult, fastest: f32) -> Velocity {
         let up_dot = |hit: &Hit| hit.normal.dot(&self.up);
         let walls: ArrayVec<_, MAX_PLANES> = slide
             .hits

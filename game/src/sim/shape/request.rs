@@ -116,7 +116,7 @@ fn give_way(world: &World, growth: &Growth, wanted: &Fit, up: Vec3) -> Vec3 {
     }
     // The upper part only: a step beside the feet is no wall.
     let (foot, shape) = fit.shape(up);
-    let (foot, shape) = match fit.is_level() {
+    let (foot, shape) = match fit.is_horizontal() {
         true => (foot + shape.stack, shape.lowest()),
         false => (foot + shape.head(), Capsule::ball(shape.radius)),
     };

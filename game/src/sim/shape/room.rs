@@ -167,7 +167,7 @@ impl Room<'_> {
             };
         }
         // The ends of a leaning capsule leave it when they move in or down.
-        let leans = !now.is_level() && now.reach.norm() > NEGLIGIBLE;
+        let leans = !now.is_horizontal() && now.reach.norm() > NEGLIGIBLE;
         match leans && self.way_out(&shrunk, Vec3::zeros(), false) != Some(Vec3::zeros()) {
             true => {
                 // Its own middle is always inside it.
@@ -256,7 +256,7 @@ impl Room<'_> {
     /// that, as in a corridor, it stays as it lies.
     fn turn(&self, fit: &mut Fit, wanted: &Fit, reach: Vec3, shift: &mut Vec3) {
         // Either end may lead, so it never has more than a quarter of a turn to make up.
-        let reach = if reach.dot(&fit.reach) < 0.0 && fit.is_level() {
+        let reach = if reach.dot(&fit.reach) < 0.0 && fit.is_horizontal() {
             -reach
         } else {
             reach

@@ -3,4 +3,5 @@
 mod bodies;
 mod code;
 mod ground;
+mod modes;
 mod walking;

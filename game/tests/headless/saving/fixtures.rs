@@ -97,7 +97,13 @@ const SLEEPER: &str = "
 SlopeMovement: sleeps_in_physics=true
 ";
 
-const ALL_TABLES: [&str; 8] = [
+/// The value in `dry.rgs`.
+const DRY: &str = "
+Water: dry=true
+";
+
+const ALL_TABLES: [&str; 9] = [
+    DRY,
     CROWD,
     FIRST_RELEASE,
     CAPSULE_BOUNDS,
@@ -249,6 +255,12 @@ fn a_scene_with_a_path_follower_loads() {
 fn a_scene_with_a_character_that_sleeps_in_physics_loads() {
     let (mut lab, root) = open_fixture("sleeper.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[SLEEPER]));
+}
+
+#[test]
+fn a_scene_with_a_dry_volume_loads() {
+    let (mut lab, root) = open_fixture("dry.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[DRY]));
 }
 
 #[test]

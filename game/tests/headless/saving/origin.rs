@@ -1,6 +1,6 @@
 //! A game shifts the world's origin, and everything keeps its place in the level.
 
-use crate::{lab::*, traversal::ledge};
+use crate::lab::*;
 
 fn walking_at_a_wall() -> Lab {
     let mut lab = Lab::among(Setting::default(), &[ledge(9.0, 2.0)]);

@@ -1,6 +1,6 @@
 //! A game that is saved or cloned goes on where it was. `twins.rs` tries that at random.
 
-use crate::{lab::*, traversal::ledge};
+use crate::lab::*;
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
     plugin::error::GameResult,

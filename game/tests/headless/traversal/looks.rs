@@ -128,7 +128,9 @@ fn a_mantle_keeps_both_hands_on_the_edge_and_the_trunk_out_of_the_wall() {
                     .wrists()
                     .iter()
                     .all(|wrist| from_edge(*wrist, height, slope) < HOLDING);
-                held += f32::from(is_on) / setting.hertz;
+                if is_on {
+                    held += 1.0 / setting.hertz;
+                }
                 expect(
                     "the trunk's depth in the wall",
                     lab.sunk_into(&block),
@@ -231,6 +233,45 @@ fn the_hands_stay_on_a_ladder_and_a_planted_one_does_not_slip() {
             slips[slips.len() / 2],
             ..0.3,
         );
+    }
+}
+
+#[test]
+fn the_hands_stay_on_a_ladder_that_leans_and_the_trunk_stays_off_it() {
+    for lean in [15.0, 30.0, 48.0] {
+        let mut lab = player(Setting::default(), &[]);
+        let upright = Block::between(v(-0.25, -1.0, WALL), v(0.25, 9.0, WALL + 0.06));
+        let ladder = upright.turned(Vec3::x() * lean, v(0.0, 0.0, WALL));
+        lab.ladder(ladder);
+        lab.steer(Vec3::z());
+        lab.watch("climb", 2.0, |lab, time| {
+            expect("the trunk's depth in it", lab.sunk_into(&ladder), ..0.01);
+            for wrist in lab.wrists().into_iter().filter(|_| time > 0.4) {
+                expect("a hand's distance", ladder.distance(wrist), 0.0..HOLDING);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_trunk_stays_out_of_a_thin_wall_that_is_climbed_over_and_of_a_ducts_roof() {
+    let lintel = |height| Block::between(v(-9.0, height, WALL), v(9.0, 7.0, 9.0));
+    for (mode, blocks) in [
+        ("vault", [ledge(2.8, 0.2); 2]),
+        ("mantle", [ledge(1.6, 9.0), lintel(2.9)]),
+        ("mantle", [ledge(1.6, 9.0), lintel(3.1)]),
+    ] {
+        let mut lab = player(Setting::default(), &blocks);
+        lab.jump_at(Vec3::z(), 0.7);
+        lab.watch(mode, 2.0, |lab, _| {
+            for block in &blocks {
+                expect(
+                    "the trunk's depth in the wall",
+                    lab.sunk_into(block),
+                    ..0.03,
+                );
+            }
+        });
     }
 }
 

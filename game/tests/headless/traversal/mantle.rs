@@ -244,11 +244,10 @@ fn what_cannot_be_stood_on_or_got_to_is_refused() {
     let behind = Block::between(v(-9.0, 0.0, WALL + 0.25), v(9.0, 9.0, 9.0));
     let post = Block::between(v(-0.1, 0.0, WALL), v(0.1, 1.9, WALL + 0.2));
     let jambs = [-1.0, 0.2].map(|x| Block::between(v(x, 1.9, WALL), v(x + 0.8, 6.0, WALL + 0.1)));
-    let cases: [(&str, &[Block]); 9] = [
+    let cases: [(&str, &[Block]); 8] = [
         ("too high", &[ledge(3.7, 9.0)]),
         ("too steep", &[ledge(1.5, 0.01), steep]),
         ("a shelf", &[ledge(1.9, 9.0), behind]),
-        ("a thin wall", &[ledge(1.9, 0.15)]),
         ("a post", &[post]),
         (
             "a roof over the top",

@@ -8,7 +8,11 @@ fn press_keys(lab: &mut Lab, random: &mut StdRng) {
     let hertz = f64::from(lab.setting.hertz);
     if random.gen_bool(1.2 / hertz) {
         let way = heading(random.gen_range(0.0..360.0));
-        lab.steer(way * f32::from(random.gen_bool(0.9)));
+        lab.steer(if random.gen_bool(0.9) {
+            way
+        } else {
+            Vec3::zeros()
+        });
         lab.movement().set_sprinting(random.gen_bool(0.5));
     }
     if random.gen_bool(1.5 / hertz) {

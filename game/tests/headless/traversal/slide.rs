@@ -133,3 +133,28 @@ fn a_jump_a_wall_or_standing_up_ends_it() {
     assert_eq!(lab.run(0.5).moves(), [""; 0]);
     expect_near("the speed", lab.run(0.2).speed(), 6.5, 0.05);
 }
+
+#[test]
+fn a_slide_off_a_drop_or_into_a_jump_keeps_its_speed_through_the_air() {
+    let case = |setting: Setting, drop: f32, jumps: bool| {
+        println!("{drop} m, jumps: {jumps}");
+        let mut lab = Lab::new(setting);
+        lab.ground(&[(-32.0, 0.0), (WALL, 0.0), (WALL, -drop), (32.0, -drop)]);
+        lab.climber_at(Vec3::zeros());
+        lab.start_slide();
+        lab.run(0.05);
+        if jumps {
+            lab.movement().jump();
+        }
+        lab.run_until(1.0, |now| now.mode == "air");
+        let flight = lab.run_until(2.0, |now| now.mode != "air");
+        let speeds = flight.steps().map(|step| step.z / flight.dt);
+        expect("the least speed", speeds.fold(f32::MAX, f32::min), 5.4..6.5);
+        assert_eq!(lab.run(0.2).moves(), ["slide"]);
+    };
+    for drop in [0.6, 1.0, 2.0, 6.0] {
+        case(Setting::default(), drop, false);
+        case(Setting::default(), drop, true);
+    }
+    sweep_moves(&[Made::Boxes], |setting| case(setting, 2.0, false));
+}

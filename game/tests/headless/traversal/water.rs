@@ -72,7 +72,7 @@ fn it_dives_by_crouching_or_steering_down_and_comes_up_by_itself() {
         for crouches in [true, false] {
             let (mut lab, _) = afloat(setting);
             lab.movement().set_crouching(crouches);
-            lab.walk(-Vec3::y() * f32::from(!crouches), 0.7);
+            lab.walk(if crouches { Vec3::zeros() } else { -Vec3::y() }, 0.7);
             expect_near("the speed", lab.run(0.5).moved().y, -1.0, 0.05);
             expect("the depth", lab.run(1.5).end().y, ..-4.9);
             lab.movement().set_crouching(false);
@@ -261,4 +261,87 @@ fn a_character_with_no_traversal_walks_along_the_bottom() {
     lab.water(v(-30.0, 0.0, -30.0), v(30.0, 5.0, 30.0));
     lab.walk(Vec3::z(), 0.5);
     expect_near("the speed", lab.run(1.0).hugs().speed(), SPEED, 0.01);
+}
+
+#[test]
+fn stacked_volumes_are_one_body_of_water() {
+    let case = |setting: Setting, seams: &[f32], gap: f32| {
+        println!("seams at {seams:?}, {gap} m wide");
+        let mut lab = Lab::among(setting, &[]);
+        let heights = [&[0.0], seams, &[6.0]].concat();
+        for pair in heights.windows(2) {
+            let bottom = if pair[0] > 0.0 { pair[0] + gap } else { 0.0 };
+            lab.water(v(-9.0, bottom, -9.0), v(9.0, pair[1], 9.0));
+        }
+        lab.run(0.5);
+        let rise = lab.run(3.5);
+        expect_near("the speed", rise.moved().y / 3.5, 1.0, 0.03);
+        let top = lab.capsule_span().1 / setting.scale;
+        assert_eq!((rise.events(), lab.run(4.0).events()), (vec![], vec![]));
+        expect("the height of the diver", top, ..1.7);
+        expect_near("the feet", lab.position().y, 6.0 - 1.3, 0.03);
+    };
+    for seams in [&[3.0][..], &[1.0, 2.0, 3.0, 4.0, 5.0], &[5.5]] {
+        for gap in [-0.2, 0.0, 0.01, 0.09] {
+            case(Setting::default(), seams, gap);
+        }
+    }
+    sweep_moves(&[Made::Boxes], |setting| case(setting, &[3.0], 0.0));
+}
+
+#[test]
+fn volumes_side_by_side_are_swum_across_with_no_break() {
+    for gap in [-0.5, 0.0, 0.02, 0.09] {
+        for way in [0.0, 70.0] {
+            let mut lab = Lab::among(Setting::default(), &[]);
+            lab.water(v(-30.0, 0.0, -9.0), v(30.0, 3.0, 2.0));
+            lab.water(v(-30.0, 0.0, 2.0 + gap), v(30.0, 3.0, 9.0));
+            lab.run(4.0);
+            lab.steer(heading(way));
+            let crossing = lab.run_until(6.0, |now| now.position.z > 3.0);
+            assert_eq!(crossing.events(), [], "{gap} m apart");
+            expect("the sinking", crossing.start.y - crossing.lowest(), ..0.01);
+        }
+    }
+}
+
+impl Lab {
+    fn dry_volume(&mut self, low: Vec3, high: Vec3) -> Handle<Node> {
+        let volume = self.water(low, high);
+        *self.script::<Water>(volume).dry = true;
+        volume
+    }
+}
+
+#[test]
+fn a_dry_volume_is_walked_in_under_the_sea_and_a_pool_inside_it_is_wet() {
+    let case = |setting: Setting, sea: f32, bottom: f32| {
+        println!("the sea at {sea} m, dry from {bottom} m");
+        let mut lab = Lab::among(setting, &[]);
+        let hull = lab.dry_volume(v(-3.0, bottom, -3.0), v(3.0, 3.0, 14.0));
+        lab.water(v(-30.0, -5.0, -30.0), v(30.0, sea, 30.0));
+        lab.water(v(-3.0, 0.0, 10.0), v(3.0, 2.0, 14.0));
+        lab.walk(Vec3::z(), 0.4);
+        let walk = lab.run(0.5);
+        expect_near("the speed", walk.hugs().speed(), SPEED, 0.02);
+        assert_eq!((walk.moves(), lab.jump(1.0).moves()), (vec![], vec![]));
+        lab.run_until(2.0, |now| now.mode == "swim");
+        expect_near("the feet", lab.stop(4.0).end().y, 2.0 - 1.3, 0.03);
+        *lab.script::<Water>(hull).dry = false;
+        expect("the rise", lab.run(2.0).moved().y, 0.5..);
+    };
+    for sea in [2.5, 30.0] {
+        for bottom in [-0.5, 0.0, 0.2] {
+            case(Setting::default(), sea, bottom);
+        }
+    }
+    sweep_moves(&[Made::Boxes], |setting| case(setting, 2.8, 0.0));
+}
+
+#[test]
+fn a_diver_comes_up_in_the_air_of_a_diving_bell() {
+    let mut lab = Lab::among(Setting::default(), &[]);
+    lab.water(v(-30.0, 0.0, -30.0), v(30.0, 20.0, 30.0));
+    lab.dry_volume(v(-2.0, 4.0, -2.0), v(2.0, 6.0, 2.0));
+    expect_near("the feet", lab.run(7.0).end().y, 4.0 - 1.3, 0.03);
 }

@@ -177,7 +177,7 @@ impl<'a> ClipPreparer<'a> {
             ),
             Origin::BuiltIn => {
                 let (rig, reference) = (rig?, self.reference.as_ref()?);
-                let size = rig.leg_length() / reference.figure.leg_length();
+                let size = rig.leg_length() / reference.rig.leg_length();
                 let keeps_up = self
                     .run_step
                     .filter(|_| is_sidestep(name))
@@ -192,7 +192,7 @@ impl<'a> ClipPreparer<'a> {
                     .speed
                     .map_or(1.0, |_| (size * self.scale).sqrt().max(LEAST_STRETCH));
                 let adopted = rig.adopt(
-                    &reference.figure,
+                    &reference.rig,
                     &reference.perform(&clip),
                     stretch,
                     slack(name),

@@ -29,7 +29,7 @@ use fyrox::{
     scene::{collider::Collider, graph::Graph, node::Node},
 };
 use parry3d::{
-    bounding_volume::Aabb,
+    bounding_volume::{Aabb, BoundingVolume},
     partitioning::{Bvh, BvhWorkspace},
 };
 use sensor::Sensor;
@@ -219,8 +219,12 @@ impl<T: Contents> Zones<T> {
     }
 
     /// The zones whose bounds meet `region`, in no fixed order.
-    fn near<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = Found<'a, T>> {
-        self.tree.intersect_aabb(region).filter_map(|index| {
+    fn near<'a>(&'a self, region: &Aabb) -> impl Iterator<Item = Found<'a, T>> + use<'a, T> {
+        let region = *region;
+        let leaves = self
+            .tree
+            .leaves(move |node| node.aabb().intersects(&region));
+        leaves.filter_map(|index| {
             let Zone { member, sensor } = &self.zones[index as usize];
             sensor.mark_in_use();
             Some(Found {

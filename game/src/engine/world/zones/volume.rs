@@ -2,7 +2,7 @@
 
 use crate::{
     engine::colliders,
-    geometry::{Piece, Vec3},
+    geometry::{Capsule, Piece, Vec3},
 };
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
@@ -61,12 +61,25 @@ impl Volume {
         self.piece.contains(self.local(point))
     }
 
-    /// How far its top is above `point`, if it is anywhere between that and `reach` above it.
-    pub(super) fn depth_at(&self, point: Vec3, up: Vec3, reach: f32) -> Option<f32> {
+    /// How far above `point` the volume begins, if that is within `reach`. Zero from inside it.
+    pub(super) fn bottom_above(&self, point: Vec3, up: Vec3, reach: f32) -> Option<f32> {
+        let (point, up) = (self.local(point), self.pose.inverse_transform_vector(&up));
+        self.piece.ray(point, up, reach).map(|(rise, _)| rise)
+    }
+
+    /// How far the volume's top is above `point`, if the volume is anywhere within `reach` above it.
+    pub(super) fn top_above(&self, point: Vec3, up: Vec3, reach: f32) -> Option<f32> {
         let (point, up) = (self.local(point), self.pose.inverse_transform_vector(&up));
         self.piece.ray(point, up, reach)?;
         let over = reach + 2.0 * self.piece.half_extents().dot(&up.abs()).max(reach);
         let (down, _) = self.piece.ray(point + up * over, -up, over)?;
         Some(over - down)
+    }
+
+    /// The least shift that brings the line from `point` to `point + line` to the volume's surface.
+    pub(super) fn way_to(&self, point: Vec3, line: Vec3) -> Vec3 {
+        let line = Capsule::new(self.pose.inverse_transform_vector(&line), 0.0);
+        let (gap, touch) = self.piece.nearest(line, self.local(point));
+        self.pose * touch.normal * -gap.max(0.0)
     }
 }

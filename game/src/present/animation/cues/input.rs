@@ -34,6 +34,7 @@ pub struct CueInput {
     pub bottom: Vec3,
     /// The capsule's height.
     pub height: f32,
+    pub radius: f32,
     /// Metres in one of the model's units.
     pub unit: f32,
     pub search: ModelSearch,

@@ -29,6 +29,8 @@ use std::{f32::consts::PI, mem::take};
 
 /// Seconds that a clip takes to show fully.
 const FADE_IN: f32 = 0.12;
+/// Further seconds for each radian that the model is to be pitched by, as onto a ladder that leans.
+const FADE_PER_RADIAN: f32 = 0.3;
 /// Seconds that a clip takes to go.
 const FADE_OUT: f32 = 0.2;
 /// Seconds for both, in water.
@@ -93,6 +95,7 @@ impl CuePlayer {
         if is_new_cue || is_new_model {
             self.begin(&mut cache, input, names, stack);
         }
+        self.start = self.start.max(input.rise());
         self.place(&cache, stack.graph, input, has_jumped, edits, dt);
         self.advance(&cache, stack, input, dt);
         if self.is_idle() {
@@ -200,6 +203,8 @@ impl CuePlayer {
             up: input.up,
             bottom: input.bottom,
             height: input.height,
+            radius: input.radius,
+            pitch: shown.cue.pitch,
             scale: shown.scale,
             held: shown.cue.hands.map(|hands| hands - origin),
             outward: shown.outward,
@@ -284,6 +289,7 @@ impl CuePlayer {
         let is_whole = |layer: &Layer| layer.is_live && layer.fade >= 1.0;
         // The machine's own pose must not show between two cues.
         let is_fading_in = self.is_shown() && !self.layers.iter().any(is_whole);
+        let pitch = input.shown.as_ref().map_or(0.0, |shown| shown.cue.pitch);
         for layer in &mut self.layers {
             let mut clips = input.shown.iter().flat_map(|shown| shown.cue.clips());
             let cued = clips.find(|clip| layer.is_live && clip.name == layer.clip);
@@ -294,7 +300,7 @@ impl CuePlayer {
             };
             let (fade_in, fade_out) = match layer.placement {
                 Placement::Afloat => (FADE_AFLOAT, FADE_AFLOAT),
-                _ => (FADE_IN, FADE_OUT),
+                _ => (FADE_IN + FADE_PER_RADIAN * pitch.abs(), FADE_OUT),
             };
             layer.fade += (wanted - layer.fade).clamp(-dt / fade_out, dt / fade_in);
             stack.set_weight(layer.overlay, smoothstep(layer.fade));

@@ -46,13 +46,16 @@ pub struct Placer<'a> {
     pub bottom: Vec3,
     /// The capsule's height.
     pub height: f32,
+    pub radius: f32,
+    /// Radians that the cue tips the model forwards by.
+    pub pitch: f32,
     /// The character's size over a person's.
     pub scale: f32,
     /// The point that the hands hold.
     pub held: Option<Vec3>,
     /// The unit vector from that point to the character.
     pub outward: Vec3,
-    /// How far under that point the feet were as the cue began. In a climb they go no lower.
+    /// The furthest under that point that the capsule has been. In a climb the feet go no lower.
     pub start: f32,
     pub model: Matrix4<f32>,
 }
@@ -134,7 +137,7 @@ impl Placer<'_> {
         level(self.centring(marks.pelvis), out) + to_wall + self.rise(marks.hands(), wrist)
     }
 
-    /// `shift`, raised so that the feet go no lower than they began.
+    /// `shift`, raised so that the feet go no lower than the capsule has.
     fn above_start(&self, marks: &Landmarks, edge: Vec3, shift: Vec3) -> Vec3 {
         let sunk = (edge - marks.sole - shift).dot(&self.up) - self.start;
         shift + self.up * sunk.max(0.0)
@@ -184,9 +187,17 @@ impl Placer<'_> {
     }
 
     fn on_face(&self, marks: &Landmarks, held: Vec3) -> Placing {
-        let (up, out, off) = (self.up, self.outward, OFF_THE_FACE * self.scale);
-        let middle = self.bottom + up * self.height / 2.0;
-        let shift = level(self.hanging(marks, held), up) + self.rise(marks.pelvis, middle);
+        // The axes of the face, which leans as the model is pitched.
+        let (sin, cos) = self.pitch.sin_cos();
+        let (up, out) = (
+            self.up * cos - self.outward * sin,
+            self.outward * cos + self.up * sin,
+        );
+        let off = OFF_THE_FACE * self.scale;
+        let foot = self.bottom + self.up * self.radius;
+        let middle = foot + up * (self.height / 2.0 - self.radius);
+        let to_face = out * ((held - marks.hands()).dot(&out) + OUT_FROM_THE_EDGE * self.scale);
+        let shift = level(middle - marks.pelvis, out) + to_face;
         let hands = marks.wrists.map(|wrist| {
             let wrist = wrist + shift;
             let found = self.feel(wrist + out * 2.0 * off, &|solid| solid.rules.is_climbable);

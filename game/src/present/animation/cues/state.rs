@@ -18,7 +18,7 @@ pub struct CuePlayer {
     pub(super) layers: Vec<Layer>,
     /// The last tick's cue.
     pub(super) last: Option<ShownCue>,
-    /// Metres from the feet up to the hands' hold as the cue began.
+    /// The most metres that the feet have been under the hands' hold since the cue began.
     pub(super) start: f32,
     pub(super) tilt: Vec3,
     /// The model's shift that is left to make up after the hold has jumped, as round a corner.

@@ -67,7 +67,7 @@ impl ModeContext<'_> {
         };
         let share = SKIM_SHARES.into_iter().find(is_gentle).unwrap_or(0.0);
         self.walk(velocity * share);
-        self.move_state.velocity.own = velocity;
+        self.set_own_velocity(velocity);
 
         // What is left of a drop waits for the next step. A slope takes no more than the run does.
         let made = self.local_foot() - from;

@@ -9,12 +9,12 @@ pub use acting::Skim;
 pub use handhold::Handhold;
 pub use surroundings::{ModeHit, Surroundings, SweepShape};
 
-use super::{ModeFault, Running};
+use super::{ModeFault, Running, Wish};
 use crate::{
     geometry::{level, Vec3},
     sim::{
-        command::Wish, influences::platforms::Frame, mover::Velocity, state::MoveState, BodySize,
-        Command, Config, Material, MoveResult, MovementEvent, Mover,
+        influences::platforms::Frame, mover::Velocity, state::MoveState, BodySize, Command, Config,
+        Material, MoveResult, MovementEvent, Mover,
     },
 };
 
@@ -23,7 +23,6 @@ use crate::{
 pub struct Input<'a> {
     pub config: &'a Config,
     pub command: &'a Command,
-    pub wish: Wish,
     /// Downward acceleration, in m/s².
     pub gravity: f32,
     pub frame: &'a Frame,
@@ -92,15 +91,12 @@ impl<'a> ModeContext<'a> {
         move_result: &'a mut MoveResult,
         foot_offset: Vec3,
     ) -> Self {
-        let avoiding = move_state.avoid(mover, move_result.foot, input.wish);
-        let wish = avoiding.unwrap_or(input.wish);
-        move_result.steered_velocity = wish.velocity;
         Self {
             mover,
             config: input.config,
             command: input.command,
-            wish,
-            unsteered: avoiding.map(|_| input.wish.velocity),
+            wish: Wish::default(),
+            unsteered: None,
             gravity: input.gravity,
             frame: input.frame,
             move_state,

@@ -16,6 +16,11 @@ impl<'a> ModeContext<'a> {
         self.dt
     }
 
+    /// The name of the mode that the character is in. `None` when it walks or falls.
+    pub fn mode(&self) -> Option<&'static str> {
+        self.reported_mode
+    }
+
     /// The unit vector against gravity.
     pub fn up(&self) -> Vec3 {
         self.mover.up

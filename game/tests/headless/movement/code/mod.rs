@@ -2,7 +2,7 @@
 
 mod game_code;
 mod meddling;
-mod modes;
+
 mod pausing;
 mod replay;
 mod retrofit;

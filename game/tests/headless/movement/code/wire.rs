@@ -93,7 +93,7 @@ fn with_number(text: &str, name: &str, new: &str) -> String {
 fn with_data(text: &str, first: usize, bytes: &[u8]) -> String {
     let after = text.find("data:").unwrap();
     let spans = numbers(text).into_iter().filter(|span| span.start > after);
-    let spans: Vec<_> = spans.take(64).skip(first).zip(bytes).collect();
+    let spans: Vec<_> = spans.take(128).skip(first).zip(bytes).collect();
     let mut text = text.to_owned();
     for (span, byte) in spans.into_iter().rev() {
         text.replace_range(span, &byte.to_string());
@@ -103,7 +103,7 @@ fn with_data(text: &str, first: usize, bytes: &[u8]) -> String {
 
 #[test]
 fn what_a_character_makes_is_read_and_what_is_past_a_limit_is_refused() {
-    let (_, packets) = player_in_every_mode();
+    let (mut lab, packets) = player_in_every_mode();
     for (mode, packets) in &packets {
         assert!(read(packets).is_some(), "{mode}: {packets:?}");
     }
@@ -140,22 +140,38 @@ fn what_a_character_makes_is_read_and_what_is_past_a_limit_is_refused() {
         );
     }
 
-    let (nan, far) = (f32::NAN.to_le_bytes(), 1.0e6f32.to_le_bytes());
-    // A route is a tag, twelve floats, the index of the next corner, and two floats.
+    // A mantle's data is the tag of an empty option, and then its route: twelve floats, the index of
+    // the next corner, and more floats.
+    let nan = f32::NAN.to_le_bytes();
     for (mode, first, bytes) in [
         ("mantle", 1, &nan[..]),
-        ("mantle", 5, &far),
-        ("mantle", 49, &[200]),
-        ("mantle", 50, &[0; 4]),
-        ("vault", 58, &far),
         ("hang", 1, &nan),
-        ("climb", 1, &[7]),
-        ("fly", 0, &[7]),
         ("drift", 4, &nan),
         ("drift", 8, &f64::NAN.to_le_bytes()),
     ] {
         let damaged = with_data(&in_mode(mode)[0], first, bytes);
         assert!(is_refused(damaged), "{mode}, byte {first}");
+    }
+
+    // Only its mode knows what other data is sound, so the mode ends as it meets it.
+    let far = 1.0e6f32.to_le_bytes();
+    for (mode, first, bytes) in [
+        ("mantle", 5, &far[..]),
+        ("mantle", 49, &[200]),
+        ("mantle", 50, &[0; 4]),
+        ("vault", 58, &far),
+        ("climb", 1, &[7]),
+        ("fly", 0, &[7]),
+    ] {
+        let [snapshot, command] = in_mode(mode);
+        let (start, command) = read(&[with_data(snapshot, first, bytes), command.clone()]).unwrap();
+        lab.replay(&start, &[command]);
+        assert_ne!(lab.movement().mode(), mode, "byte {first}");
+        expect(
+            "the move",
+            (lab.position() - start.position()).norm(),
+            ..0.2,
+        );
     }
 }
 
@@ -235,7 +251,7 @@ fn damage(text: &mut String, random: &mut StdRng) {
     let value = if random.gen_bool(0.7) { size } else { -size };
     if text.contains("data:") && random.gen_bool(0.3) {
         let bytes = &value.to_le_bytes()[random.gen_range(0..2) * 3..];
-        *text = with_data(text, random.gen_range(0..64), bytes);
+        *text = with_data(text, random.gen_range(0..96), bytes);
     } else if random.gen_bool(0.1) {
         let switches: Vec<_> = text.match_indices("false").map(|(at, _)| at).collect();
         let at = *switches.choose(random).unwrap();

@@ -1,25 +1,33 @@
 //! Climbing ladders and climbable walls.
 
+mod face;
+mod mount;
+
+pub use mount::{ladder_ahead, ladder_below};
+
 use super::{
     climber::{Climber, Heights, Wall},
     geometry::{direction, ease, finite_within, level, Vec3},
     hands::{self, right_of},
-    ladder::{Breadth, Face, CATCH_GAP, HAND_HEIGHT, KEEP_GAP},
     mantle::{mantle_cue, switch_to_mantle},
-    pushing, speed_limit,
+    planning::Plan,
+    pushing,
+    route::{Progress, Route},
+    speed_limit,
     swim::{is_out_of_its_depth, Swim},
     vault::switch_to_vault,
-    FULL_REACH, SQUARE_ENOUGH,
+    FULL_REACH, SAME_INPUT, SQUARE_ENOUGH,
 };
+use face::{Breadth, Face, HAND_HEIGHT, KEEP_GAP};
 use serde::{Deserialize, Serialize};
 use surefoot::{Cue, Handhold, Mode, ModeContext, ModeFlow, MoveClip, Placement, Timing};
 
-/// The deepest top of a ladder or a fence that is climbed over.
-const THICKNESS: f32 = 0.4;
-/// Seconds after walking off an edge in which a ladder under it is caught.
-const CATCH_TIME: f32 = 0.25;
-/// How far under that edge the ladder may end.
-const CATCH_DEPTH: f32 = 0.5;
+/// The share of a push that must be sideways to step off a ladder.
+const SIDEWAYS: f32 = 0.75;
+/// Metres per second at least, in a step off a ladder.
+const SIDESTEP_SPEED: f32 = 2.5;
+/// Metres by which the body may be off the middle of a ladder as it goes over the top.
+const CENTRED: f32 = 0.05;
 /// Seconds in which the body makes up most of its distance from its place, and its facing.
 const FOLLOW_TIME: f32 = 0.08;
 
@@ -34,47 +42,34 @@ pub struct Climb {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Climbing {
     found: Option<Handhold>,
-    /// True while the character lets itself down over the edge that it holds.
-    is_lowering: bool,
+    stage: Stage,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+enum Stage {
+    #[default]
+    OnTheFace,
+    /// On a face that was caught from its side, with input still along this heading. That input must not
+    /// take the character off the other side.
+    Caught(Vec3),
+    /// Letting itself down over the edge that it holds.
+    Lowering,
+    SteppingOff(Route),
+}
+
+impl Climbing {
+    fn on(handhold: Handhold) -> Self {
+        Self {
+            found: Some(handhold),
+            stage: Stage::OnTheFace,
+        }
+    }
 }
 
 /// What input asks for on a face, each from -1 to 1.
 struct Effort {
     up: f32,
     right: f32,
-}
-
-/// The ladder that input pushes at.
-pub fn ladder_ahead(character: &ModeContext) -> Option<Climbing> {
-    let climber = Climber::of(character);
-    let handhold = climber.face_within(CATCH_GAP)?.handhold;
-    let is_met = -pushing(character)?.dot(&handhold.normal) >= SQUARE_ENOUGH;
-    let may = is_met && !character.wants_to_crouch();
-    (may && climber.face_reaches(&handhold, HAND_HEIGHT / 2.0)).then_some(Climbing {
-        found: Some(handhold),
-        is_lowering: false,
-    })
-}
-
-/// The ladder under the edge that has just been left along `heading`.
-pub fn ladder_below(character: &ModeContext, heading: Vec3) -> Option<Climbing> {
-    let climber = Climber::of(character);
-    let down = -climber.up * CATCH_DEPTH * climber.scale;
-    let Face { hit, handhold } = climber.face_near(climber.ball(), down, KEEP_GAP)?;
-    let is_behind =
-        hit.distance > -climber.radius / 2.0 && heading.dot(&handhold.normal) >= SQUARE_ENOUGH;
-    // Nobody turns round to climb down what can be stepped off.
-    let out = climber.foot + handhold.normal * climber.radius;
-    let drop = HAND_HEIGHT * climber.scale;
-    if !is_behind || climber.near.ray(out, -climber.up, drop).is_some() {
-        return None;
-    }
-    let wall = Wall::of(&hit, climber.up)?;
-    let edge = climber.ledge(&wall, climber.limit(CATCH_DEPTH), |it| Some(it.handhold));
-    Some(Climbing {
-        found: edge.or(Some(handhold)),
-        is_lowering: edge.is_some(),
-    })
 }
 
 /// Onto the top, or else over it.
@@ -91,19 +86,37 @@ fn leave_at_top(character: &mut ModeContext, face: &Face, is_at_end: bool) -> Op
     if !is_at_end {
         return None;
     }
-    let plan = climber.route_over(&wall, -wall.normal, heights, THICKNESS)?;
+    if let Some(plan) = climber.route_off_end(face) {
+        return Some(switch_to_mantle(character, plan));
+    }
+    let plan = climber.route_across(&wall, heights)?;
     Some(switch_to_vault(character, plan))
+}
+
+/// The way off the side of the face, if input pushes on past it.
+fn sidestep(character: &ModeContext, handhold: &Handhold, breadth: &Breadth) -> Option<Plan> {
+    let right = right_of(handhold, character.up());
+    let sideways = pushing(character)?.dot(&right);
+    let (climber, side) = (Climber::of(character), right * sideways.signum());
+    if sideways.abs() < SIDEWAYS || !(breadth.ends_towards(sideways) || climber.is_blocked(side)) {
+        return None;
+    }
+    climber.route_aside(handhold, side)
+}
+
+/// `lean` is the radians by which the face leans away from upright.
+fn cue(lean: f32) -> Cue {
+    Cue::new(MoveClip::Climb)
+        .timed(Timing::DistanceUp)
+        .placed(Placement::Face)
+        .pitched(lean)
 }
 
 /// Towards the face is up, and away from it is down.
 fn effort(character: &ModeContext, handhold: &Handhold, breadth: &Breadth) -> Effort {
     let push = finite_within(character.wanted_velocity() / character.full_speed(), 1.0);
     let mut right = push.dot(&right_of(handhold, character.up()));
-    let past_side = match right > 0.0 {
-        true => breadth.past_right,
-        false => breadth.past_left,
-    };
-    if past_side != 0.0 {
+    if breadth.ends_towards(right) {
         right = 0.0;
     }
     // On a ladder, all of a slanted push goes into climbing.
@@ -127,15 +140,46 @@ impl Climb {
         let (before, speed) = (Climber::of(character), self.speed(character));
         let missing = before.edge_clearance() - (before.foot - edge.local_point).dot(&edge.normal);
         let outwards = (edge.normal * missing / FOLLOW_TIME).cap_magnitude(speed);
-        character.slide(outwards - before.up * speed);
+        let is_held_up = before.is_held_up(-before.up);
+        let sinking = if is_held_up { 0.0 } else { speed };
+        character.slide(outwards - before.up * sinking);
 
         let after = Climber::of(character);
         let (rise, full_rise) = (after.rise_to(edge.local_point), HAND_HEIGHT * after.scale);
         character.face(-edge.normal);
         character.set_height(after.size.standing);
         character.show(mantle_cue(full_rise, 1.0 - rise / full_rise));
-        let is_moving = (after.foot - before.foot).norm() > speed * character.dt() / 4.0;
-        is_moving && rise < full_rise
+        let is_moving = character.velocity().norm() > speed / 4.0;
+        (is_moving || is_held_up) && rise < full_rise
+    }
+
+    fn step_off(
+        &self,
+        character: &mut ModeContext,
+        held: &Handhold,
+        route: &mut Route,
+    ) -> ModeFlow {
+        let speed = self
+            .speed(character)
+            .max(SIDESTEP_SPEED * character.size().scale().sqrt());
+        let progress = match route.is_sound() {
+            true => route.follow(character, held, speed),
+            false => Progress::Blocked,
+        };
+        match progress {
+            // The hands come off half way.
+            Progress::UnderWay(share) if share < 0.5 => {
+                character.face(-held.normal);
+                character.show(cue(0.0));
+            }
+            Progress::UnderWay(_) => {}
+            Progress::Arrived => {
+                character.land(character.radius());
+                return ModeFlow::End;
+            }
+            Progress::Blocked => return hands::drop_off(character),
+        }
+        ModeFlow::Continue
     }
 
     /// Steps off at the bottom, or swims off.
@@ -150,7 +194,7 @@ impl Climb {
         None
     }
 
-    fn climb(&self, character: &mut ModeContext, held: &Handhold) -> ModeFlow {
+    fn climb(&self, character: &mut ModeContext, held: &Handhold, stage: &mut Stage) -> ModeFlow {
         let (climber, dt) = (Climber::of(character), character.dt());
         let Some(mut face) = climber.face_within(KEEP_GAP) else {
             character.land(climber.radius);
@@ -163,11 +207,24 @@ impl Climb {
         let handhold = face.handhold;
         character.hold(handhold);
 
+        let along = direction(level(up, face.hit.normal)).filter(|_| face.hit.is_on_face);
         let mut effort = effort(character, &handhold, &breadth);
-        if effort.up > 0.0 {
+        if let Stage::Caught(heading) = *stage {
+            if pushing(character).is_none_or(|push| push.dot(&heading) < SAME_INPUT) {
+                *stage = Stage::OnTheFace;
+            }
+        } else if let Some(plan) = sidestep(character, &handhold, &breadth) {
+            *stage = Stage::SteppingOff(plan.route);
+        }
+        let way_on = along.unwrap_or(up) * if effort.up > 0.0 { 1.0 } else { -1.0 };
+        if climber.is_held_up(way_on) {
+            effort.up = 0.0;
+        } else if effort.up > 0.0 {
             let next_hold = HAND_HEIGHT - 2.0 * climber.radius / climber.scale;
-            let is_at_end = !climber.face_reaches(&handhold, next_hold);
-            if let Some(flow) = leave_at_top(character, &face, is_at_end) {
+            let is_at_end = !climber.face_rises(&handhold, next_hold);
+            let is_centred =
+                (breadth.past_left - breadth.past_right).abs() < CENTRED * climber.scale;
+            if let Some(flow) = leave_at_top(character, &face, is_at_end && is_centred) {
                 return flow;
             }
             if is_at_end {
@@ -177,7 +234,6 @@ impl Climb {
             return flow;
         }
 
-        let along = direction(level(up, face.hit.normal)).filter(|_| face.hit.is_on_face);
         let (right, speed) = (right_of(&handhold, up), self.speed(character));
         let missing = right * (breadth.past_left - breadth.past_right)
             - handhold.normal * (face.hit.distance - 2.0 * climber.gap());
@@ -186,8 +242,8 @@ impl Climb {
         character.slide(way * speed + correction);
         character.face(-handhold.normal);
         character.set_height(climber.size.standing);
-        let cue = Cue::new(MoveClip::Climb).timed(Timing::DistanceUp);
-        character.show(cue.placed(Placement::Face));
+        let lean = along.map_or(0.0, |_| climber.height(face.hit.normal).asin());
+        character.show(cue(lean));
         ModeFlow::Continue
     }
 }
@@ -199,19 +255,10 @@ impl Mode for Climb {
     type Data = Climbing;
 
     fn wants_to_start(&self, character: &ModeContext) -> Option<Climbing> {
-        let has_walked_off =
-            !character.is_supported() && character.time_since_ground() < CATCH_TIME;
-        let is_beside = has_walked_off || character.is_blocked();
-        if !(is_beside && self.is_allowed && hands::are_free(character)) {
+        if !self.is_allowed {
             return None;
         }
-        ladder_ahead(character).or_else(|| {
-            if !has_walked_off || character.wants_to_crouch() {
-                return None;
-            }
-            let heading = direction(character.own_velocity()).or(pushing(character))?;
-            ladder_below(character, heading)
-        })
+        mount::ladder_in_reach(character)
     }
 
     fn step(&self, character: &mut ModeContext, climb: &mut Climbing) -> ModeFlow {
@@ -220,12 +267,17 @@ impl Mode for Climb {
             return hands::drop_off(character);
         };
         if character.take_jump_press() {
-            hands::kick_off(character, &held)
-        } else if climb.is_lowering {
-            climb.is_lowering = self.lower(character, &held);
-            ModeFlow::Continue
-        } else {
-            self.climb(character, &held)
+            return hands::kick_off(character, &held);
+        }
+        match &mut climb.stage {
+            Stage::OnTheFace | Stage::Caught(_) => self.climb(character, &held, &mut climb.stage),
+            Stage::Lowering => {
+                if !self.lower(character, &held) {
+                    climb.stage = Stage::OnTheFace;
+                }
+                ModeFlow::Continue
+            }
+            Stage::SteppingOff(route) => self.step_off(character, &held, route),
         }
     }
 }

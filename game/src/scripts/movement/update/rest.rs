@@ -3,7 +3,7 @@
 //! A tick that changed nothing will change nothing the next time either, as long as all that goes
 //! into it is the same. So a sleeping character only checks that, and is where it would be awake.
 
-use super::{update::Settings, Borrowed, Live};
+use super::{Borrowed, Live, Settings};
 use crate::{
     engine::{self, Nearby, SceneState, Signature, Time},
     sim::{Config, Mover, Source},

@@ -31,12 +31,7 @@ impl Live {
     }
 
     /// `position` is where the body is now.
-    pub(super) fn follow_origin(
-        &mut self,
-        graph: &mut Graph,
-        scene: &mut SceneState,
-        position: Vec3,
-    ) {
+    pub fn follow_origin(&mut self, graph: &mut Graph, scene: &mut SceneState, position: Vec3) {
         let (start, end) = (self.control.start(), self.state.position);
         let Some(start) = start.filter(|_| self.is_off_plan(position, LEAST_SHIFT)) else {
             return;
@@ -57,7 +52,7 @@ impl Live {
     }
 
     /// For a shift between the last tick before a save and the first after the load.
-    pub(super) fn follow_saved_origin(&mut self, graph: &Graph, has_coasted: bool) {
+    pub fn follow_saved_origin(&mut self, graph: &Graph, has_coasted: bool) {
         let own = nodes::world_position(graph, self.control.body) - self.state.position;
         if let Some(shift) = self
             .motion_tracker

@@ -46,7 +46,11 @@ pub fn ask_for_shape(
 
 impl SlopeMovement {
     /// Call at the end of an update.
-    pub(super) fn answer_waiting_request(&mut self, graph: &mut Graph, scene: &mut SceneState) {
+    pub(in crate::scripts::movement) fn answer_waiting_request(
+        &mut self,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+    ) {
         let waiting = self.live.command.shape.take();
         if let Some(request) = waiting.filter(|_| self.live.control.holds()) {
             let mut character = self.take_for_reshaping();

@@ -1,6 +1,6 @@
 //! Takes the body over and reads it into the state, or gives it back.
 
-use super::{find_capsule, status::Status, update::Settings, Borrowed, Live};
+use super::{find_capsule, Borrowed, Live, Settings, Status};
 use crate::{
     engine::{self, nodes, BodySettings, SceneState},
     geometry::{direction, Capsule, Vec3},
@@ -13,7 +13,7 @@ use fyrox::scene::graph::Graph;
 const MAX_GRAVITY_SCALE: f32 = 1000.0;
 
 impl Live {
-    pub(super) fn forget_motion(&mut self) {
+    pub fn forget_motion(&mut self) {
         self.state.move_state = Default::default();
         self.last_move = Default::default();
         self.rest = Default::default();
@@ -49,7 +49,7 @@ impl Live {
     }
 
     /// Returns the body to game code.
-    pub(super) fn give_back(&mut self, graph: &mut Graph, borrowed: &mut Borrowed) {
+    pub fn give_back(&mut self, graph: &mut Graph, borrowed: &mut Borrowed) {
         let (body, capsule) = (self.control.body, self.control.capsule);
         if let Some(height) = borrowed.crouch.standing_height.take() {
             let held = self
@@ -103,7 +103,7 @@ impl Live {
     }
 
     /// `config` with the body's mass and gravity scale.
-    pub(super) fn completed(
+    pub fn completed(
         &mut self,
         graph: &Graph,
         scene: &SceneState,

@@ -1,6 +1,14 @@
 //! One update: gather, reconcile, simulate, apply and present.
 
-use super::{status::Status, Borrowed, LastMove, Live, SlopeMovement};
+mod gather;
+mod origin;
+mod rest;
+mod shape;
+
+pub use rest::Rest;
+pub use shape::ask_for_shape;
+
+use super::{find_capsule, script_on, status::Status, Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
     geometry::{level, rounding_at, Vec3, TINY},

@@ -181,7 +181,7 @@ fn the_manuals_glide_slows_a_fall_and_lands() {
     let manual = include_str!("../../../../../docs/modes.md");
     let code = &manual
         [manual.find("impl Mode").unwrap()..manual.find("surefoot::SlopeMovement::").unwrap()];
-    assert!(flat(include_str!("modes.rs")).contains(&flat(code)));
+    assert!(flat(include_str!("own_modes.rs")).contains(&flat(code)));
 
     let mut lab = Lab::on_floor(Setting::default());
     lab.movement().add_mode(Glide);

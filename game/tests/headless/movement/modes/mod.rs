@@ -1,0 +1,5 @@
+//! The mode API, as a game uses it.
+
+mod calls;
+mod examples;
+mod own_modes;
