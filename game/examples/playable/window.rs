@@ -7,17 +7,16 @@ use fyrox::{
     },
     engine::executor::Executor,
     event_loop::EventLoop,
-    graph::SceneGraph,
     plugin::{error::GameResult, Plugin, PluginContext},
+    resource::model::{Model, ModelResourceExtension},
     scene::{
         base::BaseBuilder,
         graph::Graph,
         light::{directional::DirectionalLightBuilder, BaseLightBuilder},
         node::Node,
-        EnvironmentLightingSource,
+        EnvironmentLightingSource, Scene,
     },
 };
-use surefoot::SlopeMovement;
 
 /// Builds a level round the player on a body, and gives the player its mode and its clip.
 type SetUp = fn(&mut Graph, Handle<Node>);
@@ -31,30 +30,32 @@ struct Game {
 }
 
 impl Plugin for Game {
-    fn init(&mut self, _: Option<&str>, mut context: PluginContext) -> GameResult {
-        context.load_scene(
-            "data/player.rgs",
-            true,
-            |loaded, game: &mut Self, context| {
-                let mut scene = loaded?.payload;
-                let options = &mut scene.rendering_options;
-                options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
-                options.ambient_lighting_color = Color::opaque(150, 160, 185);
-                let graph = &mut scene.graph;
-                let sun = BaseLightBuilder::new(BaseBuilder::new()).with_scatter_enabled(false);
-                let sun = DirectionalLightBuilder::new(sun).build(graph);
-                graph[sun].set_rotation(UnitQuaternion::from_euler_angles(-0.5, 0.0, -0.6));
-
-                let player = graph.find_from_root(&mut |node| node.has_script::<SlopeMovement>());
-                if let Some((set_up, body)) = game.set_up.zip(player.map(|(body, _)| body)) {
-                    set_up(graph, body);
+    fn init(&mut self, _: Option<&str>, context: PluginContext) -> GameResult {
+        let player = context.resource_manager.request::<Model>("data/player.rgs");
+        context
+            .task_pool
+            .spawn_plugin_task(player, |player, game: &mut Self, context| {
+                let mut scene = lit_scene();
+                let body = player?.instantiate(&mut scene);
+                if let Some(set_up) = game.set_up {
+                    set_up(&mut scene.graph, body);
                 }
                 context.scenes.add(scene);
                 Ok(())
-            },
-        );
+            });
         Ok(())
     }
+}
+
+fn lit_scene() -> Scene {
+    let mut scene = Scene::new();
+    let options = &mut scene.rendering_options;
+    options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
+    options.ambient_lighting_color = Color::opaque(150, 160, 185);
+    let sun = BaseLightBuilder::new(BaseBuilder::new()).with_scatter_enabled(false);
+    let sun = DirectionalLightBuilder::new(sun).build(&mut scene.graph);
+    scene.graph[sun].set_rotation(UnitQuaternion::from_euler_angles(-0.5, 0.0, -0.6));
+    scene
 }
 
 pub fn play(set_up: SetUp) {
