@@ -205,7 +205,9 @@ impl Climber<'_> {
 
     /// Straight over the top of a wall that is too thin to stand on.
     pub fn route_across(&self, wall: &Wall, heights: Heights) -> Option<Plan> {
-        self.route_over(wall, -wall.normal, heights, THICKNESS)
+        // The rays end at the wall's point, which may be on the top itself.
+        let point = wall.point - self.up * ROUGHNESS * self.scale;
+        self.route_over(&Wall { point, ..*wall }, -wall.normal, heights, THICKNESS)
     }
 
     /// Along `heading` over an obstacle whose top is between two heights, and that is no more than

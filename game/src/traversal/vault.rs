@@ -1,7 +1,7 @@
 //! Going over a low, thin obstacle on the run.
 
 use super::{
-    climb::{ladder_below, Climb},
+    climb::{ladder_down, Climb},
     climber::{height_cleared, is_jumping, wall_jumped_at, Climber, Heights, RunUp},
     geometry::Vec3,
     hands,
@@ -139,7 +139,7 @@ impl Mode for Vault {
                 character.set_velocity(heading * speed - up * DIVE * quickness);
                 // What has been climbed up on one side is climbed down on the other.
                 if !is_running {
-                    if let Some(climb) = ladder_below(character, heading) {
+                    if let Some(climb) = ladder_down(character, heading) {
                         return character.switch_to::<Climb>(climb);
                     }
                 }

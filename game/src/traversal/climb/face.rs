@@ -115,22 +115,27 @@ impl Climber<'_> {
         stop.is_some()
     }
 
-    /// Whether the face goes on down as far as a climber hangs, as it does where it sticks up over a roof.
+    /// Whether the face goes on down under the feet, as it does where it sticks up over a roof.
     pub fn face_descends(&self, handhold: &Handhold) -> bool {
-        let below = self.at_height(
-            handhold.local_point,
-            self.bottom() - HAND_HEIGHT * self.scale / 2.0,
-        );
-        let ladders = self.near.only_climbable();
-        ladders
-            .nearest(SweepShape::ball(0.0), below, KEEP_GAP * self.scale)
-            .is_some()
+        // From beyond the face, since it may lean that way.
+        let depth = HAND_HEIGHT * self.scale / 2.0;
+        let beyond = handhold.local_point - handhold.normal * 2.0 * depth;
+        let below = self.at_height(beyond, self.bottom() - depth);
+        let lower = self
+            .near
+            .only_climbable()
+            .nearest(SweepShape::ball(0.0), below, 3.0 * depth);
+        lower.is_some_and(|lower| self.rise_to(lower.local_point) < -depth / 2.0)
+    }
+
+    pub fn leans(&self, face: &Face) -> bool {
+        self.height(face.hit.normal) >= LEANING
     }
 
     /// `None` for a face that is about upright, or that goes on out of reach.
     fn leaning_top(&self, face: &Face) -> Option<LeaningTop> {
         let normal = face.hit.normal;
-        if self.height(normal) < LEANING {
+        if !self.leans(face) {
             return None;
         }
         let reach = END_REACH * self.scale;

@@ -3,7 +3,7 @@
 mod face;
 mod mount;
 
-pub use mount::{ladder_ahead, ladder_below};
+pub use mount::{ladder_ahead, ladder_down};
 
 use super::{
     climber::{Climber, Heights, Wall},
@@ -42,15 +42,15 @@ pub struct Climb {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Climbing {
     found: Option<Handhold>,
-    stage: Stage,
+    activity: Activity,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-enum Stage {
+enum Activity {
     #[default]
     OnTheFace,
-    /// On a face that was caught from its side, with input still along this heading. That input must not
-    /// take the character off the other side.
+    /// On a face that was caught in passing, with input still along this heading. That input must not
+    /// take the character off the face's far side.
     Caught(Vec3),
     /// Letting itself down over the edge that it holds.
     Lowering,
@@ -61,7 +61,7 @@ impl Climbing {
     fn on(handhold: Handhold) -> Self {
         Self {
             found: Some(handhold),
-            stage: Stage::OnTheFace,
+            activity: Activity::OnTheFace,
         }
     }
 }
@@ -194,7 +194,12 @@ impl Climb {
         None
     }
 
-    fn climb(&self, character: &mut ModeContext, held: &Handhold, stage: &mut Stage) -> ModeFlow {
+    fn climb(
+        &self,
+        character: &mut ModeContext,
+        held: &Handhold,
+        activity: &mut Activity,
+    ) -> ModeFlow {
         let (climber, dt) = (Climber::of(character), character.dt());
         let Some(mut face) = climber.face_within(KEEP_GAP) else {
             character.land(climber.radius);
@@ -209,12 +214,12 @@ impl Climb {
 
         let along = direction(level(up, face.hit.normal)).filter(|_| face.hit.is_on_face);
         let mut effort = effort(character, &handhold, &breadth);
-        if let Stage::Caught(heading) = *stage {
+        if let Activity::Caught(heading) = *activity {
             if pushing(character).is_none_or(|push| push.dot(&heading) < SAME_INPUT) {
-                *stage = Stage::OnTheFace;
+                *activity = Activity::OnTheFace;
             }
         } else if let Some(plan) = sidestep(character, &handhold, &breadth) {
-            *stage = Stage::SteppingOff(plan.route);
+            *activity = Activity::SteppingOff(plan.route);
         }
         let way_on = along.unwrap_or(up) * if effort.up > 0.0 { 1.0 } else { -1.0 };
         if climber.is_held_up(way_on) {
@@ -269,15 +274,17 @@ impl Mode for Climb {
         if character.take_jump_press() {
             return hands::kick_off(character, &held);
         }
-        match &mut climb.stage {
-            Stage::OnTheFace | Stage::Caught(_) => self.climb(character, &held, &mut climb.stage),
-            Stage::Lowering => {
+        match &mut climb.activity {
+            Activity::OnTheFace | Activity::Caught(_) => {
+                self.climb(character, &held, &mut climb.activity)
+            }
+            Activity::Lowering => {
                 if !self.lower(character, &held) {
-                    climb.stage = Stage::OnTheFace;
+                    climb.activity = Activity::OnTheFace;
                 }
                 ModeFlow::Continue
             }
-            Stage::SteppingOff(route) => self.step_off(character, &held, route),
+            Activity::SteppingOff(route) => self.step_off(character, &held, route),
         }
     }
 }

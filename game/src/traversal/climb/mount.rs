@@ -7,7 +7,7 @@ use super::super::{
 };
 use super::{
     face::{Face, CATCH_GAP, HAND_HEIGHT, KEEP_GAP},
-    Climbing, Stage,
+    Activity, Climbing,
 };
 use surefoot::ModeContext;
 
@@ -37,7 +37,7 @@ pub fn ladder_in_reach(character: &ModeContext) -> Option<Climbing> {
                 return None;
             }
             let heading = direction(character.own_velocity()).or(pushing(character))?;
-            ladder_below(character, heading).or_else(|| ladder_beside(character, heading))
+            ladder_down(character, heading)
         })
 }
 
@@ -57,6 +57,11 @@ pub fn ladder_ahead(character: &ModeContext, heading: Vec3) -> Option<Climbing> 
     leads_on.then(|| Climbing::on(handhold))
 }
 
+/// A ladder that leads down from the edge that has just been left along `heading`.
+pub fn ladder_down(character: &ModeContext, heading: Vec3) -> Option<Climbing> {
+    ladder_below(character, heading).or_else(|| ladder_passed(character, heading))
+}
+
 /// Nobody turns round to climb down what can be stepped off.
 fn is_over_a_drop(climber: &Climber, outward: Vec3) -> bool {
     let out = climber.foot + outward * climber.radius;
@@ -66,20 +71,24 @@ fn is_over_a_drop(climber: &Climber, outward: Vec3) -> bool {
         .is_none()
 }
 
-/// A ladder to either side of a character that has just walked off an edge, as in a hatch.
-fn ladder_beside(character: &ModeContext, heading: Vec3) -> Option<Climbing> {
+/// A ladder that a character which has just walked off an edge is passing: to either side of it, as in
+/// a hatch, or leaning away under it.
+fn ladder_passed(character: &ModeContext, heading: Vec3) -> Option<Climbing> {
     let climber = Climber::of(character);
-    let handhold = climber.face_within(KEEP_GAP)?.handhold;
-    let is_beside = heading.dot(&handhold.normal) < SQUARE_ENOUGH;
-    (is_beside && climber.face_descends(&handhold) && is_over_a_drop(&climber, Vec3::zeros()))
-        .then_some(Climbing {
-            found: Some(handhold),
-            stage: Stage::Caught(heading),
-        })
+    let face = climber.face_within(KEEP_GAP)?;
+    let is_beside = || {
+        heading.dot(&face.handhold.normal) < SQUARE_ENOUGH
+            && climber.face_descends(&face.handhold)
+            && is_over_a_drop(&climber, Vec3::zeros())
+    };
+    (face.hit.is_on_face && climber.leans(&face) || is_beside()).then_some(Climbing {
+        found: Some(face.handhold),
+        activity: Activity::Caught(heading),
+    })
 }
 
 /// The ladder under the edge that has just been left along `heading`.
-pub fn ladder_below(character: &ModeContext, heading: Vec3) -> Option<Climbing> {
+fn ladder_below(character: &ModeContext, heading: Vec3) -> Option<Climbing> {
     let climber = Climber::of(character);
     let down = -climber.up * CATCH_DEPTH * climber.scale;
     let Face { hit, handhold } = climber.face_near(climber.ball(), down, KEEP_GAP)?;
@@ -92,10 +101,10 @@ pub fn ladder_below(character: &ModeContext, heading: Vec3) -> Option<Climbing> 
     let edge = climber.ledge(&wall, climber.limit(CATCH_DEPTH), |it| Some(it.handhold));
     Some(Climbing {
         found: edge.or(Some(handhold)),
-        stage: if edge.is_some() {
-            Stage::Lowering
+        activity: if edge.is_some() {
+            Activity::Lowering
         } else {
-            Stage::OnTheFace
+            Activity::OnTheFace
         },
     })
 }

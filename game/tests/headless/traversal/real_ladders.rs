@@ -77,7 +77,7 @@ fn a_climber_stops_at_someone_who_waits_on_the_ladder_and_goes_on_when_they_do()
 }
 
 #[test]
-fn a_ladder_that_leans_on_a_roofs_edge_leads_onto_it_at_any_angle() {
+fn a_ladder_that_leans_on_a_roofs_edge_leads_onto_it_and_down_again_at_any_angle() {
     let case = |setting: Setting, degrees: f32, overshoot: f32| {
         println!("{degrees}°, {overshoot} m past the edge");
         let edge = v(0.0, TOP, WALL);
@@ -91,6 +91,13 @@ fn a_ladder_that_leans_on_a_roofs_edge_leads_onto_it_at_any_angle() {
         assert_eq!(climb.moves()[0], "climb");
         assert!(climb.moves().len() <= 2, "{:?}", climb.moves());
         expect("the way aside", climb.end().x.abs(), ..0.3);
+        lab.steer(-Vec3::z());
+        let descent = lab.run_until(8.0, stands_on(0.0));
+        expect("the time on it", descent.time_in("climb"), 2.0..);
+        assert!(descent
+            .landings()
+            .iter()
+            .all(|it| *it < 2.5 * setting.scale));
     };
     for degrees in [41.0, 44.0, 48.0, 52.0, 55.0, 58.0, 61.0, 66.0, 75.0, 85.0] {
         for overshoot in [0.0, 0.15, 0.5, 1.0] {
