@@ -14,6 +14,9 @@ const THIN: [f32; 2] = [0.15, 0.4];
 const MOST_THIN: usize = 8;
 /// Metres per second at which the camera gets out of the way of a thin thing that would hit it.
 const DODGE_SPEED: f32 = 6.0;
+/// The share of its clearance that the camera keeps from a thin thing even while it dodges. With
+/// the default clearance, that is twice the engine's default near plane.
+const CORE: f32 = 1.0 / 3.0;
 
 /// The line from the point looked at to where the camera would like to be.
 pub struct Arm<'a> {
@@ -90,11 +93,32 @@ impl Arm<'_> {
         let wanted = eased.min(free);
         let mut spans = thin.into_iter().flatten();
         match spans.find(|(near, beyond)| (*near..*beyond).contains(&wanted)) {
-            Some((near, _)) if !self.is_free(wanted) => {
-                let dodge = DODGE_SPEED * self.scenery.scale * dt;
-                last.map_or(near, |last| near.max(last.min(wanted) - dodge))
-            }
-            _ => wanted,
+            Some((near, beyond)) => self.dodge(near, beyond, wanted, last, dt),
+            None => wanted,
         }
+    }
+
+    /// The camera's next distance, where the one `wanted` is near a thin thing. The arm is free
+    /// up to `near`, and again at `beyond`.
+    fn dodge(&self, near: f32, beyond: f32, wanted: f32, last: Option<f32>, dt: f32) -> f32 {
+        // Swept from both sides, since a mesh is hollow and nothing overlaps a ball inside it.
+        let core = Capsule::ball(self.ball.radius * CORE);
+        let front = near
+            + self
+                .scenery
+                .room(core, self.at(near), self.way, beyond - near);
+        let back = beyond
+            - self
+                .scenery
+                .room(core, self.at(beyond), -self.way, beyond - near);
+        let is_inside = front < wanted && wanted < back;
+        // A camera that is behind the thing would only glide into it.
+        let overlap = self.scenery.overlap(self.ball, self.at(wanted), 0.0);
+        let is_ahead = |point: Vec3| (self.at(wanted) - point).dot(&self.way) > core.radius;
+        if !is_inside && overlap.is_none_or(|(_, hit)| is_ahead(hit.point)) {
+            return wanted;
+        }
+        let glide = DODGE_SPEED * self.scenery.scale * dt;
+        last.map_or(near, |last| (last.min(wanted) - glide).min(front).max(near))
     }
 }

@@ -1,10 +1,14 @@
 //! Places the camera for one tick.
 
-use super::{arm::Arm, demands::Demands, find_camera_target, stature::Span, FollowCamera, Live};
+use super::{
+    arm::Arm, demands::Demands, find_camera_target, scenery::Scenery, stature::Span, FollowCamera,
+    Live,
+};
 use crate::{
     engine::{self, nodes, Nearby, SceneState, Time},
     geometry::{direction, ease, level, shortest_turn, turn_about, Capsule, Vec3},
     scripts::movement::find_capsule,
+    sim::Solid,
     DynamicCapsule, SlopeMovement,
 };
 use fyrox::{
@@ -114,9 +118,12 @@ impl FollowCamera {
 
         // The camera starts inside the capsule, which is known to be free, and is swept out.
         let nearby = Nearby::new(graph, scene, capsule, position, Time::Still);
-        let scenery = nearby.world(shape.length()).level();
-        let ball = Capsule::ball(settings.wall_clearance.min(shape.radius));
+        let world = nearby.world(shape.length());
         let middle = foot + shape.middle();
+        let scenery = Scenery::new(graph, position + middle, world.scale);
+        let is_scenery = |solid: &Solid| scenery.includes(solid);
+        let scenery = world.only(&is_scenery);
+        let ball = Capsule::ball(settings.wall_clearance.min(shape.radius));
         let to_focus = wanted + up * trail + correction - middle;
         let room =
             direction(to_focus).map_or(0.0, |way| scenery.room(ball, middle, way, to_focus.norm()));

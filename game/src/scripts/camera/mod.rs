@@ -3,6 +3,7 @@
 mod arm;
 mod demands;
 mod follow;
+mod scenery;
 mod stature;
 mod veil;
 

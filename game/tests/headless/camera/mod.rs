@@ -1,4 +1,5 @@
 //! `FollowCamera`.
 
 pub mod following;
+pub mod obstacles;
 pub mod switching;
