@@ -23,6 +23,12 @@ const ALIGN_TIME: f32 = 0.04;
 const LEVEL: f32 = 0.999;
 /// Seconds that a stride takes to shift up a hill.
 const UPHILL_TIME: f32 = 0.1;
+/// The share of its stride that a held foot may lose to the body with no lead to make up for it.
+const BEARABLE_LOSS: f32 = 0.25;
+/// Metres of lead for each further metre that a foot loses, over the sine of the slope.
+const LEAD_GAIN: f32 = 3.3;
+/// The longest lead, as a share of the leg's length.
+const MAX_LEAD: f32 = 0.6;
 /// Metres that a foot goes to find a foothold, and how many times it tries while the body rests.
 const SEEK: f32 = 0.3;
 const SEEK_TRIES: u8 = 2;
@@ -44,7 +50,7 @@ pub struct Foot {
     pub level: Level,
     /// How the shin was last turned from the clip's. A sole with no bone of its own turns with it.
     pub shin_turn: Quat,
-    gait: Gait,
+    pub gait: Gait,
     /// The sole as it was last shown, and the clip's axes for it.
     shown: Vec<Vec3A>,
     rotation: Quat,
@@ -55,12 +61,14 @@ pub struct Foot {
     /// Metres ahead of its hip or behind it that it has lately stood, and its shift for a hill.
     stride: f32,
     uphill: Vec3A,
+    /// Its further shift up a hill, for a clip that is slower than the body.
+    lead: Vec3A,
     /// Footholds that it has lately sought.
     seeks: f32,
 }
 
 saved_fields!(
-    Foot: hold, level, shin_turn, gait, shown, rotation, turn, tilt, stride, uphill, seeks
+    Foot: hold, level, shin_turn, gait, shown, rotation, turn, tilt, stride, uphill, lead, seeks
 );
 
 /// Where the foot is to be.
@@ -153,7 +161,7 @@ impl Foot {
         let uphill = terrain.level(terrain.base.normal).normalize_or_zero();
         let pivot = terrain.level(work.centre) + middle + up * lowest;
         let place = pivot + uphill * middle.dot(uphill) * (terrain.base.normal.dot(up) - 1.0);
-        let place = place + self.shift_uphill(clip, work)
+        let place = place + self.shift_uphill(clip, work) + self.lead_uphill(clip, work)
             - middle * GATHER * work.sprawl * terrain.base_slope().length().min(1.0);
         let align = match clip.rotation {
             Some(_) => turn_between(up, up + self.tilt),
@@ -173,6 +181,8 @@ impl Foot {
                 .is_to_hold(work)
                 .then(|| self.held(clip, &laying, carry, unit)),
             has_turn,
+            lead: self.lead,
+            is_climbing_steps: terrain.is_on_steps && terrain.base_slope().dot(body.velocity) > 0.0,
         };
         self.hold.update(&footfall, body, unit, work.dt);
         if self.hold.is_held && !body.is_changing {
@@ -264,6 +274,23 @@ impl Foot {
         terrain.level(self.uphill)
     }
 
+    /// A clip that is slower than the body leaves a held foot behind, which on a climb is also far
+    /// below. So the foot is put down further up, the more that it is going to lose.
+    fn lead_uphill(&mut self, clip: &Authored, work: &Footwork) -> Vec3A {
+        let (body, terrain) = (&work.activity, &work.terrain);
+        let mut wanted = Vec3A::ZERO;
+        if work.holds_feet && !body.is_on_the_spot {
+            let way = body.velocity.normalize_or_zero();
+            let steepness = (-way.dot(terrain.base.normal)).max(0.0);
+            let lost_share = (work.slip / (1.0 - work.slip) - BEARABLE_LOSS).max(0.0);
+            // `stride` is half of the way that the clip takes a planted foot.
+            let lost = 2.0 * self.stride * lost_share;
+            wanted = way * (LEAD_GAIN * lost * steepness).min(MAX_LEAD * clip.length);
+        }
+        self.lead = terrain.level(self.lead.lerp(wanted, ease(work.dt, UPHILL_TIME)));
+        self.lead
+    }
+
     /// A clip that is slower than the body would leave a held foot where the leg cannot reach it.
     /// The foot is already moved `by` this much.
     fn keep_in_reach(&mut self, clip: &Authored, by: Vec3A, work: &Footwork) {
@@ -289,7 +316,7 @@ impl Foot {
             .level
             .ground
             .is_some_and(|ground| ground.normal.dot(up) < LEVEL);
-        let is_needed = work.is_on_steps || is_sloped || self.hold.is_held;
+        let is_needed = work.terrain.is_on_steps || is_sloped || self.hold.is_held;
         work.holds_feet
             && !self.shown.is_empty()
             && (body.is_changing || is_needed && !body.is_on_the_spot)
@@ -337,7 +364,7 @@ impl Foot {
         let Some((left, way)) = self
             .gait
             .landing(body)
-            .filter(|_| work.is_on_steps && body.is_grounded)
+            .filter(|_| work.terrain.is_on_steps && body.is_grounded)
         else {
             if !body.is_at_rest {
                 (self.hold.goal, self.seeks) = (Vec3A::ZERO, 0.0);
@@ -369,7 +396,9 @@ impl Foot {
         let change = match &stride.patch {
             Some(patch) => foothold::better(&work.terrain, patch, &stride.sole, Vec3A::ZERO),
             None => {
-                let way = work.terrain.level(work.support - stride.plane.point);
+                let way = work
+                    .terrain
+                    .level(work.terrain.support.point - stride.plane.point);
                 foothold::regain(&work.terrain, &stride.sole, work.side, way)?
             }
         };

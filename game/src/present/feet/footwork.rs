@@ -33,11 +33,9 @@ pub struct Footwork<'a> {
     pub sprawl: f32,
     /// Metres by which the pelvis was raised in the last tick.
     pub pelvis: f32,
-    /// Where the capsule meets the ground.
-    pub support: Vec3A,
     pub holds_feet: bool,
-    /// Whether any foot has lately seen a step.
-    pub is_on_steps: bool,
+    /// The share of the body's speed that the clip's stride does not cover.
+    pub slip: f32,
     /// What a metre of a person's stairs is to this character.
     pub stair_unit: f32,
     pub dt: f32,

@@ -88,6 +88,12 @@ impl Gait {
         has_landed
     }
 
+    /// For a foot that is down, the share of the body's speed at which the clip slides it forward.
+    pub fn slip(&self, body: &Activity) -> Option<f32> {
+        let slide = (self.velocity + body.velocity).dot(body.velocity);
+        (self.is_down && !body.is_on_the_spot).then(|| slide / body.velocity.length_squared())
+    }
+
     /// The seconds until the foot comes down and the way to there, if this swing is like the last.
     pub fn landing(&self, body: &Activity) -> Option<(f32, Vec3A)> {
         let ((duration, reach), (middle, _)) = self.last_swing.zip(self.last)?;

@@ -30,6 +30,9 @@ const ARRIVED: f32 = 0.04;
 /// The share of it that a foot makes up in a second once the body has long been at rest. That is too
 /// slow to see, and leaves no trace of how the body came to rest.
 const CREEP: f32 = 0.08;
+/// Metres of lead at which a clip is far too slow for the body. With less, a foot is dragged only
+/// at the very end of its stance, where a step would do more harm than good.
+const OUTRUN_LEAD: f32 = 0.48;
 /// Seconds ahead that the strain is judged, since a foot takes that long to lift.
 const FORESIGHT: f32 = 0.04;
 
@@ -55,6 +58,9 @@ pub struct Footfall {
     /// The shift and the yaw that would keep it where it was, if it is to be kept there.
     pub held: Option<(Vec3A, f32)>,
     pub has_turn: bool,
+    /// How far ahead of the clip's place it is put down, which it may lose beyond its usual strain.
+    pub lead: Vec3A,
+    pub is_climbing_steps: bool,
 }
 
 /// How a foot is moved from where the clip has it.
@@ -107,7 +113,12 @@ impl Hold {
             self.shift = self.shift.move_towards(self.goal, self.speed * dt);
             self.yaw *= 1.0 - share;
         }
-        self.shift = self.shift.clamp_length_max(DRAG * STRAIN.0 * unit);
+        let tether = DRAG * STRAIN.0 * unit + foot.lead.length();
+        // A foot that was dragged up stairs would catch on the next riser.
+        let trail = -self.shift.dot(body.velocity.normalize_or_zero());
+        let is_outrun = foot.lead.length() >= OUTRUN_LEAD * unit;
+        let would_trip = foot.is_climbing_steps && is_outrun && self.is_held && trail > tether;
+        self.shift = self.shift.clamp_length_max(tether);
         self.yaw = self.yaw.clamp(-DRAG * STRAIN.1, DRAG * STRAIN.1);
 
         let strain = self.strain(unit);
@@ -121,7 +132,7 @@ impl Hold {
                 let has_arrived = !is_low && strain < ARRIVED && !(may_step && foot.is_swinging);
                 (!has_arrived && age < LONGEST_STEP).then_some(age + dt)
             }
-            None => (is_low && (must_move || would_move)).then_some(0.0),
+            None => (is_low && (must_move || would_move || would_trip)).then_some(0.0),
         };
         // Aimed past the floor, so that it comes down and does not hover.
         let height = STEP_HEIGHT * unit;

@@ -63,7 +63,9 @@ impl Level {
                 };
                 let (was, on_course) = match self.ground {
                     // A swinging foot keeps to the slope of the whole flight.
-                    Some(_) if work.is_on_steps && !stride.is_down && !stride.is_landing => {
+                    Some(_)
+                        if work.terrain.is_on_steps && !stride.is_down && !stride.is_landing =>
+                    {
                         (along(&facet), along(&work.terrain.base))
                     }
                     Some(_) => (along(&facet), along(&facet)),

@@ -11,19 +11,21 @@ mod footwork;
 mod gait;
 mod hold;
 mod level;
+mod probe;
 mod stride;
 mod terrain;
 mod trunk;
 
 use crate::{
     fit::{LegPose, LegRig},
-    geometry::{glam, is_unit, saved_fields, scale_of, turn_between, Vec3},
+    geometry::{ease, glam, is_unit, saved_fields, scale_of, turn_between, Vec3},
     sim::{Id, World},
 };
 use anchor::{Anchor, Carry};
 use foot::{Foot, Placed};
 use footwork::{authored, Footwork};
 use fyrox::scene::graph::Graph;
+use hold::Activity;
 use parry3d::glamx::{Quat, Vec3A};
 use terrain::{Facet, Terrain};
 use trunk::Trunk;
@@ -38,6 +40,10 @@ const STRETCH: (f32, f32) = (0.25, 0.7);
 const SPLAY: f32 = 0.8;
 /// Seconds for which a step is remembered.
 const STEP_MEMORY: f32 = 0.7;
+/// Seconds over which the slip of a clip's planted feet is averaged.
+const SLIP_TIME: f32 = 0.2;
+/// The most of the body's speed that counts as slip. At 1 the clip would have no stride at all.
+const MAX_SLIP: f32 = 0.9;
 /// Metres, beyond what its velocity explains, by which a body that is teleported moves.
 const LEAP: f32 = 1.0;
 
@@ -83,11 +89,13 @@ pub struct Placer {
     up: Option<Vec3>,
     /// Seconds for which the ground still counts as stepped.
     steps_for: f32,
+    /// The share of the body's speed that the clip's stride has lately not covered.
+    slip: f32,
     /// How the whole skeleton is turned about the body's origin, and then shifted.
     carriage: (Quat, Vec3A),
 }
 
-saved_fields!(Placer: feet, trunk, ground, position, carry, up, steps_for, carriage);
+saved_fields!(Placer: feet, trunk, ground, position, carry, up, steps_for, slip, carriage);
 
 impl Placer {
     /// As of the last plan.
@@ -155,9 +163,20 @@ impl Placer {
             .reject_from_normalized(up)
             .normalize_or(up.any_orthonormal_vector());
         let velocity = glam(stand.velocity).reject_from_normalized(up);
-        let (activity, acceleration) =
-            self.trunk
-                .watch(velocity, side, carry.turn, is_grounded, unit, dt);
+        let slope_loss = if is_grounded {
+            stand.velocity.norm() - velocity.length()
+        } else {
+            0.0
+        };
+        let (activity, acceleration) = self.trunk.watch(
+            velocity,
+            slope_loss,
+            side,
+            carry.turn,
+            is_grounded,
+            unit,
+            dt,
+        );
         let sees_step = self.feet.iter().any(|state| state.foot.level.sees_step);
         self.steps_for = if sees_step {
             STEP_MEMORY
@@ -167,10 +186,15 @@ impl Placer {
         let (is_on_steps, stair_unit) = (self.steps_for > 0.0, unit.max(scale));
         let normal = stand.ground.map_or(up, |(_, normal, _)| glam(normal));
         let base = Facet::new(pose.floor, normal, up);
+        let support = stand
+            .ground
+            .map_or(pose.floor, |(point, ..)| glam(point - stand.position));
         let mut terrain = Terrain {
             world,
             up,
             base,
+            support: base.through(support),
+            is_on_steps,
             max_step: stand.max_step,
             reach: f32::MAX,
             is_smooth: !is_on_steps && !activity.is_on_the_spot,
@@ -179,7 +203,7 @@ impl Placer {
         let slope = self.trunk.slope(rig, pose, &terrain, is_grounded, dt);
         let normal = self
             .trunk
-            .ground_normal(&terrain, &activity, is_on_steps, stair_unit, dt);
+            .ground_normal(&terrain, &activity, stair_unit, dt);
         terrain.base = Facet::new(pose.floor, normal, up);
         if let Some(uphill) = slope.try_normalize().filter(|_| rig.stance.is_some()) {
             // An animal's own tilt tells best how the ground runs along it.
@@ -197,9 +221,6 @@ impl Placer {
         } else {
             hips.sum::<Vec3A>() / rig.legs.len() as f32
         };
-        let support = stand
-            .ground
-            .map_or(pose.floor, |(point, ..)| glam(point - stand.position));
         let work = Footwork {
             terrain,
             activity,
@@ -208,9 +229,8 @@ impl Placer {
             centre,
             sprawl: rig.sprawl,
             pelvis: self.trunk.height,
-            support,
             holds_feet: stand.holds_feet,
-            is_on_steps,
+            slip: self.slip,
             stair_unit,
             dt,
         };
@@ -236,6 +256,8 @@ impl Placer {
             anchor.move_to(graph, body.filter(|body| Some(*body) != self.ground.body()));
         }
 
+        self.measure_slip(&activity, dt);
+
         // A person leans into a hill that they climb.
         let way = velocity.normalize_or_zero()
             * f32::from(!activity.is_on_the_spot && rig.stance.is_none());
@@ -258,6 +280,19 @@ impl Placer {
         let pivot = centre.lerp(underfoot, rig.sprawl);
         self.carriage = (tilt * lean, tilt * (leant - pivot) + pivot);
         self.settle_pelvis(rig, pose, &work);
+    }
+
+    fn measure_slip(&mut self, body: &Activity, dt: f32) {
+        if body.is_on_the_spot {
+            self.slip = 0.0;
+        }
+        for slip in self
+            .feet
+            .iter()
+            .filter_map(|state| state.foot.gait.slip(body))
+        {
+            self.slip += (slip.clamp(-MAX_SLIP, MAX_SLIP) - self.slip) * ease(dt, SLIP_TIME);
+        }
     }
 
     /// At the mean height of the feet, or as much lower as the lowest needs.
@@ -285,7 +320,11 @@ impl Placer {
             mean += foot.level.rise / rig.legs.len() as f32;
         }
         // A belly that is slung low has no room to sink, and must clear the edges of steps.
-        let over_edges = work.terrain.base.clearance(work.support).max(mean);
+        let over_edges = work
+            .terrain
+            .base
+            .clearance(work.terrain.support.point)
+            .max(mean);
         let lowest = (mean - MAX_SINK * unit) * (1.0 - rig.sprawl) + over_edges * rig.sprawl;
         let is_walking =
             work.activity.is_grounded && !work.activity.is_on_the_spot && comfortable < mean;

@@ -14,15 +14,11 @@ use crate::{
 use parry3d::glamx::Vec3A;
 
 /// Metres by which two planes may differ and be one.
-const FLUSH: f32 = 0.004;
+pub const FLUSH: f32 = 0.004;
 /// Metres round a foot in which a step is looked for.
 const SURROUND: f32 = 0.03;
 /// Metres that a riser is taken to stand out by, since skin bulges between the points of a sole.
 const BULGE: f32 = 0.012;
-/// The cosine of 50°. A foot does not lie along what is steeper.
-const STEEPEST: f32 = 0.64;
-/// How far stairs rise over a metre. Ground that far from the body may be that much higher or lower.
-const STAIRS: f32 = 0.7;
 
 /// A plane of the ground.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +41,15 @@ impl Facet {
             normal,
             depth: -normal / normal.dot(up),
             ..Default::default()
+        }
+    }
+
+    /// The same plane, as part of this collider and body.
+    pub fn of(self, collider: Id, body: Id) -> Self {
+        Self {
+            collider,
+            body,
+            ..self
         }
     }
 
@@ -104,6 +109,10 @@ pub struct Terrain<'a> {
     pub up: Vec3A,
     /// The plane that the body stands on.
     pub base: Facet,
+    /// The surface that the capsule touches, by the point where it does.
+    pub support: Facet,
+    /// Whether any foot has lately seen a step.
+    pub is_on_steps: bool,
     pub max_step: f32,
     /// Metres from that plane that the legs can reach.
     pub reach: f32,
@@ -115,22 +124,6 @@ pub struct Terrain<'a> {
 impl Terrain<'_> {
     pub fn level(&self, vector: Vec3A) -> Vec3A {
         vector.reject_from_normalized(self.up)
-    }
-
-    /// The ground over or under `place`, if a foot can get to it.
-    pub fn below(&self, place: Vec3A) -> Option<Facet> {
-        let away = self.level(place - self.base.point).length();
-        let range = (self.max_step + STAIRS * away).min(self.reach);
-        let from = place + self.up * (range - self.base.clearance(place));
-        let ray = self.world.ray(plain(from), plain(-self.up), 2.0 * range);
-        let ray = ray.filter(|ray| ray.distance > 0.0)?;
-        let normal = Some(glam(ray.normal)).filter(|normal| normal.dot(self.up) > STEEPEST);
-        let facet = Facet::new(glam(ray.point), normal.unwrap_or(self.up), self.up);
-        Some(Facet {
-            collider: ray.owner.collider,
-            body: ray.owner.body,
-            ..facet
-        })
     }
 
     /// The way up the base, as long as its rise over a metre.

@@ -57,6 +57,8 @@ pub struct Trunk {
     /// The level velocity and the model's side in the last tick, and of late.
     last: Option<(Vec3A, Vec3A)>,
     lately: (Vec3A, Vec3A),
+    /// The m/s by which the horizontal speed has lately been less than the speed along the ground.
+    slope_loss: f32,
     unchanged_for: f32,
     still_for: f32,
     slope: Smoothed,
@@ -68,14 +70,16 @@ pub struct Trunk {
 }
 
 saved_fields!(
-    Trunk: last, lately, unchanged_for, still_for, slope, acceleration, climb, ground, height
+    Trunk: last, lately, slope_loss, unchanged_for, still_for, slope, acceleration, climb, ground, height
 );
 
 impl Trunk {
     /// `turn` is the ground's, since the last tick. Returns the level acceleration too.
+    #[allow(clippy::too_many_arguments)]
     pub fn watch(
         &mut self,
         velocity: Vec3A,
+        slope_loss: f32,
         side: Vec3A,
         turn: Quat,
         is_grounded: bool,
@@ -85,18 +89,29 @@ impl Trunk {
         let Some(last) = self.last.replace((velocity, side)) else {
             (self.lately, self.unchanged_for, self.still_for) =
                 ((velocity, side), CHANGE_TIME, REST_TIME);
-            return self.watch(velocity, side, Quat::IDENTITY, is_grounded, unit, dt);
+            return self.watch(
+                velocity,
+                slope_loss,
+                side,
+                Quat::IDENTITY,
+                is_grounded,
+                unit,
+                dt,
+            );
         };
         let (was_going, was_facing) = (turn * self.lately.0, turn * self.lately.1);
         let has_turned = side.distance(was_facing) > NOTICED.1;
+        // Going onto a slope or off it changes the horizontal speed, but not the gait.
+        let from_slope = (slope_loss - self.slope_loss).abs();
         let is_change = has_turned
-            || velocity.distance(was_going)
+            || velocity.distance(was_going) - from_slope
                 > NOTICED.0 * unit.max(1.0) * (1.0 + velocity.length() / unit).min(4.0).sqrt();
         let share = if is_change {
             1.0
         } else {
             ease(dt, CHANGE_TIME)
         };
+        self.slope_loss += (slope_loss - self.slope_loss) * share;
         self.lately = (
             was_going.lerp(velocity, share),
             was_facing.lerp(side, share),
@@ -128,12 +143,11 @@ impl Trunk {
         &mut self,
         terrain: &Terrain,
         body: &Activity,
-        is_on_steps: bool,
         unit: f32,
         dt: f32,
     ) -> Vec3A {
         let (up, mut normal) = (terrain.up, terrain.base.normal);
-        if is_on_steps && body.is_grounded && !body.is_on_the_spot {
+        if terrain.is_on_steps && body.is_grounded && !body.is_on_the_spot {
             let way = body.velocity.normalize_or_zero();
             let slope = terrain.slope_along(terrain.base.point, way * FLIGHT * unit);
             let across = (terrain.level(normal) / normal.dot(up)).reject_from_normalized(way);

@@ -1,0 +1,202 @@
+//! Finds the ground at one place. A ray alone would fall between bars, and land on furniture.
+//!
+//! ```text
+//!       |  ray                        |  ray
+//!    _  :  _     _               _____:_____  seat
+//!   |_| : |_|   |_|                   :
+//!       :                       ______v______ floor
+//!   a gap is bridged          what is too high to step onto is passed
+//! ```
+
+use super::terrain::{Facet, Terrain, FLUSH};
+use crate::{
+    geometry::{glam, plain, Capsule},
+    sim::{Hit, RayHit},
+};
+use parry3d::glamx::Vec3A;
+
+/// The cosine of 50°. A foot does not lie along what is steeper.
+const STEEPEST: f32 = 0.64;
+/// How far stairs rise over a metre. Ground that far from the body may be that much higher or lower.
+const STAIRS: f32 = 0.7;
+/// Metres across the widest gap that a foot spans: most of a foot's length.
+const WIDEST_GAP: f32 = 0.2;
+/// Metres under the body's ground at which a ray may have gone through a gap.
+const SHALLOWEST_GAP: f32 = 0.015;
+/// Metres in from an edge at which a ray finds the face on top. The thinnest bar is wider.
+const INSET: f32 = 0.001;
+/// Metres along the ground within which a rise is one step. The narrowest tread is wider.
+const ONE_STEP: f32 = 0.12;
+/// Metres over the floor from which a ray looks under furniture.
+const TOE_ROOM: f32 = 0.05;
+
+/// A vertical line to search along.
+#[derive(Clone, Copy)]
+struct Column {
+    top: Vec3A,
+    /// Metres.
+    length: f32,
+}
+
+impl Terrain<'_> {
+    /// The ground over or under `place`, if a foot can get to it.
+    pub fn below(&self, place: Vec3A) -> Option<Facet> {
+        let column = self.column_at(place);
+        let highest = self.ground_in(column)?;
+        let Some(floor) = self.floor_before_obstacle(highest) else {
+            return Some(highest);
+        };
+        let skipped = floor.clearance(column.top) - TOE_ROOM * self.unit;
+        self.ground_in(Column {
+            top: column.top - self.up * skipped,
+            length: (column.length - skipped).max(0.0),
+        })
+    }
+
+    /// The heights at `place` that are in a leg's reach.
+    fn column_at(&self, place: Vec3A) -> Column {
+        let away = self.level(place - self.base.point).length();
+        let range = (self.max_step + STAIRS * away).min(self.reach);
+        Column {
+            top: place + self.up * (range - self.base.clearance(place)),
+            length: 2.0 * range,
+        }
+    }
+
+    /// The highest ground in a column, with narrow gaps bridged.
+    fn ground_in(&self, column: Column) -> Option<Facet> {
+        let Some(ray) = self.cast_ray(column) else {
+            return self.bridge(column, None);
+        };
+        let found = self.facet_of(&ray);
+        if self.is_steep(&ray) || self.may_be_under_gap(&found) {
+            self.bridge(column, Some(&ray)).or(Some(found))
+        } else {
+            Some(found)
+        }
+    }
+
+    /// False on a floor, a slope and a rounded hill, where one ray is all that a place costs.
+    fn may_be_under_gap(&self, found: &Facet) -> bool {
+        let depth = SHALLOWEST_GAP * self.unit;
+        let is_step_down = self.support.clearance(found.point) < -depth
+            && found.clearance(self.support.point) > depth;
+        self.is_on_steps || is_step_down
+    }
+
+    /// The lower side of a gap that the column is in. `bottom` is what a ray has found in it.
+    ///
+    /// A ball that is too wide for the gap lands on its nearer side. A second ball, just clear of
+    /// that side, lands on the other. Beside a step or a ledge the second finds only the bottom.
+    fn bridge(&self, column: Column, bottom: Option<&RayHit>) -> Option<Facet> {
+        let radius = WIDEST_GAP * self.unit / 2.0;
+        let off_plane = |ray: &RayHit, hit: &Hit| (hit.point - ray.point).dot(&ray.normal);
+        let flush = FLUSH * self.unit;
+        // What is steep may be the side of a tilted bar, and the ball may land on that same bar.
+        let floor = bottom.filter(|ray| !self.is_steep(ray));
+        let length = floor.map_or(column.length, |floor| floor.distance);
+        let near = self.cast_ball(Column { length, ..column }, radius)?;
+        if floor.is_some_and(|floor| off_plane(floor, &near) <= flush) {
+            return None;
+        }
+        let (outward, distance) = self
+            .level(column.top - glam(near.point))
+            .normalize_and_length();
+        let clear_of_near = radius + self.world.contact_gap() + flush - distance;
+        let second_top = column.top + outward * clear_of_near;
+        let far = self.cast_ball(
+            Column {
+                top: second_top,
+                length,
+            },
+            radius,
+        )?;
+        let is_bottom = |ray: &RayHit| {
+            let off = off_plane(ray, &far);
+            // The top of a bar is behind the plane of its side.
+            off <= flush && (off >= -flush || !self.is_steep(ray))
+        };
+        if bottom.is_some_and(is_bottom) {
+            return None;
+        }
+        let side = if glam(far.point - near.point).dot(self.up) < 0.0 {
+            self.face_at(&far, second_top)
+        } else {
+            self.face_at(&near, column.top)
+        };
+        Some(side.under(column.top, self.up))
+    }
+
+    /// The top face where a ball that was dropped from `top` has landed, which may be on an edge.
+    fn face_at(&self, hit: &Hit, top: Vec3A) -> Facet {
+        let point = glam(hit.point);
+        let inward = self.level(point - top).normalize_or_zero();
+        let margin = FLUSH * self.unit;
+        // On a slope the ball may land on either edge of a bar, so the face may be either way.
+        let face = [inward, -inward].into_iter().find_map(|way| {
+            let ray = self.cast_ray(Column {
+                top: point + way * INSET * self.unit + self.up * margin,
+                length: 2.0 * margin,
+            });
+            ray.filter(|ray| !self.is_steep(ray))
+        });
+        match face {
+            Some(ray) => self.facet_of(&ray),
+            None => Facet::new(point, self.up, self.up).of(hit.owner.collider, hit.owner.body),
+        }
+    }
+
+    /// If the way from the body to `top` has a rise that is too high for a step, the ground before
+    /// that rise. Halving the way tells one high rise from several stairs.
+    fn floor_before_obstacle(&self, top: Facet) -> Option<Facet> {
+        let highest_step = self.max_step + FLUSH * self.unit;
+        let is_too_high = |low: &Facet, high: &Facet| {
+            low.clearance(high.point) > highest_step
+                && (high.point - low.point).dot(self.up) > highest_step
+        };
+        let (mut low, mut high) = (self.support, top);
+        while is_too_high(&low, &high) {
+            if self.level(high.point - low.point).length() < ONE_STEP * self.unit {
+                return Some(low);
+            }
+            let middle = self.ground_in(self.column_at(low.point.midpoint(high.point)));
+            match middle {
+                Some(middle) if is_too_high(&low, &middle) => high = middle,
+                Some(middle) => low = middle,
+                None => return Some(low),
+            }
+        }
+        None
+    }
+
+    fn is_steep(&self, ray: &RayHit) -> bool {
+        glam(ray.normal).dot(self.up) <= STEEPEST
+    }
+
+    fn facet_of(&self, ray: &RayHit) -> Facet {
+        let normal = if self.is_steep(ray) {
+            self.up
+        } else {
+            glam(ray.normal)
+        };
+        Facet::new(glam(ray.point), normal, self.up).of(ray.owner.collider, ray.owner.body)
+    }
+
+    /// `None` too from inside a solid.
+    fn cast_ray(&self, column: Column) -> Option<RayHit> {
+        let ray = self
+            .world
+            .ray(plain(column.top), plain(-self.up), column.length);
+        ray.filter(|ray| ray.distance > 0.0)
+    }
+
+    /// The ball's lowest point goes down the column.
+    fn cast_ball(&self, column: Column, radius: f32) -> Option<Hit> {
+        let centre = plain(column.top + self.up * radius);
+        let ball = Capsule::ball(radius);
+        let (room, hit) = self
+            .world
+            .sweep(ball, centre, plain(-self.up), column.length)?;
+        (room > 0.0).then_some(hit)
+    }
+}
