@@ -1,6 +1,7 @@
 //! What is seen: the only layer that writes to the model, the cameras under the body and the debug
 //! lines. Nothing that it does changes the simulation.
 
+pub mod camera;
 mod debug;
 mod edits;
 mod facing;

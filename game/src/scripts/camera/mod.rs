@@ -1,13 +1,10 @@
 //! A camera that follows a character.
 
-mod arm;
-mod demands;
+mod capture;
+mod effects;
 mod follow;
-mod scenery;
-mod stature;
-mod veil;
 
-pub use demands::release_characters;
+pub use effects::release_characters;
 
 use super::{
     checked::Checked,
@@ -16,19 +13,19 @@ use super::{
 };
 use crate::{
     engine::{self, find, FaultKind, Named, Reported, Reporter, Saved},
-    geometry::Vec3,
+    present::camera::{CameraRig, ModelHider},
     scripts::scene_link::SceneLink,
     PlayerInput,
 };
-use demands::Demands;
+use capture::CursorCapture;
+use effects::Effects;
 use fyrox::{
     core::{
-        algebra::Vector2, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
-        variable::InheritableVariable, visitor::prelude::*,
+        pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
+        visitor::prelude::*,
     },
-    event::{DeviceEvent, Event, MouseButton, MouseScrollDelta, WindowEvent},
+    event::{DeviceEvent, Event, MouseScrollDelta, WindowEvent},
     graph::SceneGraph,
-    keyboard::KeyCode,
     plugin::error::GameResult,
     scene::{camera::Camera, graph::Graph, node::Node},
     script::{
@@ -36,9 +33,7 @@ use fyrox::{
     },
 };
 use smart_default::SmartDefault;
-use stature::Stature;
 use std::mem::take;
-use veil::Veil;
 
 /// Pixels of a touchpad's scrolling that count as a notch of a wheel.
 const NOTCH: f32 = 50.0;
@@ -103,7 +98,8 @@ pub struct FollowCamera {
     pub hide_model: InheritableVariable<bool>,
 
     #[reflect(hidden)]
-    veil: Veil,
+    #[visit(rename = "Veil")]
+    hider: ModelHider,
     #[reflect(hidden)]
     #[visit(skip)]
     #[component(include)]
@@ -112,137 +108,72 @@ pub struct FollowCamera {
     live: Saved<Live>,
 }
 
-/// What lasts from tick to tick, and through a save or a copy.
-#[derive(Visit, Clone, Debug, Default)]
-#[visit(optional)]
+/// The running state. Only the rig lasts through a save or a copy.
+#[derive(Clone, Debug, Default)]
 struct Live {
-    /// The level direction of the view, and its tilt in degrees, downwards.
-    heading: Option<Vec3>,
-    pitch: f32,
-    /// Degrees to the right and downwards that are yet to be turned.
-    turn: Vector2<f32>,
-    /// The view's own up, which follows the character's.
-    up: Option<Vec3>,
-    /// The smoothed point looked at, in world space, and the distance from it.
-    focus: Option<Vec3>,
-    distance: Option<f32>,
-    /// Metres by which that point is over the one that it follows.
-    trail: f32,
-    stature: Stature,
-    /// Metres to the right and back at which the camera would be with nothing in its way.
-    framing: Option<Vector2<f32>>,
-    /// The share of `distance` that it is zoomed to, and the notches that are yet to be zoomed by.
-    zoom: Option<f32>,
-    notches: f32,
-    is_aiming: bool,
-    /// Whether the character was told which way to face.
-    sets_facing: bool,
-
+    rig: CameraRig,
+    capture: CursorCapture,
     /// The character that was followed last.
-    #[visit(skip)]
     target: Handle<Node>,
-    #[visit(skip)]
     has_just_started: bool,
-    /// Whether the player has freed the cursor, by Esc or by leaving the window.
-    #[visit(skip)]
-    is_cursor_freed: bool,
-    /// While the tuning panel has the cursor: whether the right button is down.
-    #[visit(skip)]
-    lent: Option<bool>,
-    #[visit(skip)]
-    holds_cursor: bool,
-    #[visit(skip)]
     reported: Reported<FollowCamera>,
+}
+
+impl Visit for Live {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        self.rig.visit(name, visitor)
+    }
 }
 
 impl FollowCamera {
     /// Turns the view by these degrees to the right and downwards, for a drag or a cutscene.
     pub fn orbit(&mut self, right: f32, down: f32) {
-        let turn = self.live.turn + Vector2::new(right, down);
-        if turn.x.is_finite() && turn.y.is_finite() {
-            self.live.turn = turn;
-        }
+        self.live.rig.orbit(right, down);
     }
 
     /// Moves the camera in by this many notches of a mouse wheel, or out if it is negative.
     pub fn zoom(&mut self, notches: f32) {
-        if (self.live.notches + notches).is_finite() {
-            self.live.notches += notches;
-        }
+        self.live.rig.zoom(notches);
     }
 
     /// While on, the camera is close over the shoulder, and the character faces the way of the view
     /// and strafes.
     pub fn set_aiming(&mut self, is_aiming: bool) {
-        self.live.is_aiming = is_aiming;
+        self.live.rig.is_aiming = is_aiming;
     }
 
     /// True while aiming is asked for, by code or by a [`PlayerInput`].
     pub fn is_aiming(&self) -> bool {
-        self.live.is_aiming
+        self.live.rig.is_aiming
     }
 
-    /// While it is lent, the view turns only with the right button held.
+    /// While the cursor is lent, the view turns only with the right button held.
     pub(crate) fn lend_cursor(&mut self, is_lent: bool) {
-        self.live.lent = is_lent.then(|| self.live.lent.unwrap_or(false));
+        self.live.capture.lend(is_lent);
     }
 
     fn update_cursor(&mut self, ctx: &ScriptContext) {
-        let (graph, live) = (&ctx.scene.graph, &mut self.live);
+        let graph = &ctx.scene.graph;
         let camera = graph[ctx.handle].cast::<Camera>();
         let is_playing = camera.is_none_or(Camera::is_enabled) && !engine::is_paused(graph);
-        let is_wanted = *self.capture_cursor && !live.is_cursor_freed;
-        let holds = is_playing && live.lent.unwrap_or(is_wanted);
-        if holds {
-            cursor::hold(ctx.graphics_context);
-        } else if live.holds_cursor {
-            cursor::free(ctx.graphics_context);
-        }
-        live.holds_cursor = holds;
-    }
-}
-
-impl Live {
-    fn has_mouse(&self) -> bool {
-        self.holds_cursor && cursor::is_granted()
-    }
-
-    /// Notes whether the player wants the cursor.
-    fn hear(&mut self, event: &WindowEvent) {
-        match (event, &mut self.lent) {
-            (WindowEvent::MouseInput { state, button, .. }, Some(is_looking)) => {
-                *is_looking = *button == MouseButton::Right && state.is_pressed();
-            }
-            (WindowEvent::Focused(false), Some(is_looking)) => *is_looking = false,
-            (_, Some(_)) => {}
-            (WindowEvent::MouseInput { state, .. }, None) if state.is_pressed() => {
-                self.is_cursor_freed = false;
-            }
-            (WindowEvent::KeyboardInput { event, .. }, None) => {
-                self.is_cursor_freed |=
-                    event.physical_key == KeyCode::Escape && event.state.is_pressed();
-            }
-            (WindowEvent::Focused(false), None) => self.is_cursor_freed = true,
-            _ => {}
-        }
+        let captures = *self.capture_cursor;
+        self.live
+            .capture
+            .update(ctx.graphics_context, is_playing, captures);
     }
 }
 
 impl ScriptTrait for FollowCamera {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        // A copy has the original's character and cursor.
+        // A copy has come with its original's character and cursor.
         *self.live = Live {
-            target: Handle::NONE,
+            rig: take(&mut self.live.rig),
             has_just_started: true,
-            is_cursor_freed: false,
-            lent: None,
-            holds_cursor: false,
-            reported: Reported::default(),
-            ..take(&mut *self.live)
+            ..Live::default()
         };
         self.live
             .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
-        self.veil.restart();
+        self.hider.restart();
         Ok(())
     }
 
@@ -251,7 +182,7 @@ impl ScriptTrait for FollowCamera {
             Event::DeviceEvent {
                 event: DeviceEvent::MouseMotion { delta },
                 ..
-            } if self.live.has_mouse() => {
+            } if self.live.capture.has_mouse() => {
                 let flip = if *self.invert_y { -1.0 } else { 1.0 };
                 let degrees = |pixels: f64| pixels as f32 * *self.sensitivity;
                 self.orbit(degrees(delta.0), degrees(delta.1) * flip);
@@ -259,13 +190,13 @@ impl ScriptTrait for FollowCamera {
             Event::WindowEvent {
                 event: WindowEvent::MouseWheel { delta, .. },
                 ..
-            } if *self.wheel_zooms && self.live.has_mouse() => self.zoom(match delta {
+            } if *self.wheel_zooms && self.live.capture.has_mouse() => self.zoom(match delta {
                 MouseScrollDelta::LineDelta(_, lines) => *lines,
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / NOTCH,
             }),
             Event::WindowEvent { event, .. } => {
-                self.live.hear(event);
-                // At once, since a browser gives the cursor only in answer to a click.
+                self.live.capture.on_event(event);
+                // The cursor is asked for at once, since a browser gives it only in answer to a click.
                 if let WindowEvent::MouseInput { state, .. } = event {
                     if state.is_pressed() {
                         cursor::retry();
@@ -285,13 +216,12 @@ impl ScriptTrait for FollowCamera {
     }
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
-        if self.live.holds_cursor {
-            cursor::free(ctx.graphics_context);
-        }
+        self.live.capture.release(ctx.graphics_context);
         if let Some(scene) = self.link.shared() {
-            let (scene, graph) = (scene.lock(), &mut ctx.scene.graph);
-            self.impose(
-                Demands::default(),
+            let scene = scene.lock();
+            let graph = &mut ctx.scene.graph;
+            self.apply_effects(
+                Effects::default(),
                 graph,
                 scene.directory.cameras(),
                 ctx.node_handle,
@@ -306,12 +236,13 @@ impl ScriptTrait for FollowCamera {
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
         if let Some(scene) = self.link.late(message) {
-            let (mut live, graph) = (take(&mut self.live), &mut ctx.scene.graph);
+            let graph = &mut ctx.scene.graph;
+            let mut live = take(&mut self.live);
             let scene = &mut *scene.lock();
-            let demands = self.follow(&mut live, scene, graph, ctx.handle, ctx.dt);
+            let effects = self.follow(&mut live, scene, graph, ctx.handle, ctx.dt);
             self.live = live;
-            self.impose(
-                demands.unwrap_or_default(),
+            self.apply_effects(
+                effects.unwrap_or_default(),
                 graph,
                 scene.directory.cameras(),
                 ctx.handle,

@@ -153,7 +153,7 @@ fn the_camera_goes_over_a_shoulder_and_zooms_within_its_limits() {
     }
 }
 
-/// The level way that the mannequin's shoulders face.
+/// The horizontal way that the mannequin's shoulders face.
 fn front(lab: &Lab) -> Vec3 {
     (lab.shown_at(lab.bone("arm_l")) - lab.shown_at(lab.bone("arm_r"))).cross(&Vec3::y())
 }

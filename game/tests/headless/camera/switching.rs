@@ -21,7 +21,7 @@ fn sees_model(lab: &Lab, camera: Handle<Node>) -> bool {
     skin.should_be_rendered(None, *lab.node(camera).render_mask)
 }
 
-/// The level way that the mannequin's shoulders face.
+/// The horizontal way that the mannequin's shoulders face.
 fn front(lab: &Lab) -> Vec3 {
     (lab.shown_at(lab.bone("arm_l")) - lab.shown_at(lab.bone("arm_r"))).cross(&Vec3::y())
 }

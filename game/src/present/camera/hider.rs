@@ -9,23 +9,23 @@ use fyrox::{
 
 const ALL: u32 = u32::MAX;
 
-/// Saved, so that a game saved with the model hidden can show it again.
+/// It is saved, so that a game saved with the model hidden can show it again.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
-pub struct Veil {
-    /// The bit that the camera lacks, and that is all that the meshes have.
+pub struct ModelHider {
+    /// While the model is hidden: the one bit that the meshes' masks have and the camera's lacks.
     bit: Option<u32>,
     #[visit(skip)]
     meshes: Vec<Handle<Node>>,
 }
 
 fn mask(node: &mut Node) -> &mut u32 {
-    // Silently, so that it goes on following a prefab.
+    // The change is silent, so that the mask goes on following a prefab.
     let mask: &mut BitMask = node.render_mask.get_value_mut_silent();
     &mut mask.0
 }
 
-/// The highest bit that every camera draws, unless it is all that this one does.
+/// The highest bit that every camera draws, or 0 if `camera` draws nothing else.
 fn spare_bit(graph: &Graph, cameras: &[Handle<Node>], camera: Handle<Node>) -> u32 {
     let cameras = cameras
         .iter()
@@ -36,12 +36,12 @@ fn spare_bit(graph: &Graph, cameras: &[Handle<Node>], camera: Handle<Node>) -> u
         .unwrap_or(0)
 }
 
-impl Veil {
-    pub fn is_drawn(&self) -> bool {
+impl ModelHider {
+    pub fn is_hiding(&self) -> bool {
         self.bit.is_some()
     }
 
-    /// Cameras that hide one character must lack the same bit, or each would draw the other's.
+    /// Cameras that hide one character must lack the same bit, or each would draw what the other hides.
     pub fn share_with(&mut self, other: Option<&Self>) {
         self.bit = self.bit.or(other.and_then(|other| other.bit));
     }
@@ -66,31 +66,38 @@ impl Veil {
             }
             is_worn
         });
-        self.gather(graph, camera, body, bit);
+        self.mask_meshes(graph, camera, body, bit);
     }
 
-    fn gather(&mut self, graph: &mut Graph, camera: Handle<Node>, node: Handle<Node>, bit: u32) {
+    /// Masks the meshes at and under `node`, and notes them.
+    fn mask_meshes(
+        &mut self,
+        graph: &mut Graph,
+        camera: Handle<Node>,
+        node: Handle<Node>,
+        bit: u32,
+    ) {
         if node == camera || find::is_camera(&graph[node]) {
             return;
         }
         let now = graph[node].render_mask.0;
-        // A copy of a hidden character, or a saved one, has the bit already.
+        // A copy of a hidden character, or a saved character, has the bit already.
         let is_ours = now == ALL || now == bit && bit != 0 && !self.meshes.contains(&node);
         if is_ours && graph[node].cast::<Mesh>().is_some() {
             *mask(&mut graph[node]) = bit;
             self.meshes.push(node);
         }
         for index in 0..graph[node].children().len() {
-            self.gather(graph, camera, graph[node].children()[index], bit);
+            self.mask_meshes(graph, camera, graph[node].children()[index], bit);
         }
     }
 
-    /// Forgets the meshes of the character that this was copied from.
+    /// Call as a script starts: a copy has come with the meshes of its original.
     pub fn restart(&mut self) {
         self.meshes.clear();
     }
 
-    /// Shows the character to this camera only, and leaves its meshes to another that hides it.
+    /// Shows the character to this camera only, and leaves the meshes to another camera that hides them.
     pub fn leave(&mut self, graph: &mut Graph, camera: Handle<Node>) {
         self.meshes.clear();
         self.show(graph, camera, Handle::NONE);
@@ -101,7 +108,7 @@ impl Veil {
             return;
         };
         if graph.is_valid_handle(body) {
-            self.gather(graph, camera, body, bit);
+            self.mask_meshes(graph, camera, body, bit);
         }
         self.meshes
             .drain(..)
@@ -112,13 +119,12 @@ impl Veil {
     }
 }
 
+/// Leaves a mesh alone if game code has given it another mask since.
 fn unmask(graph: &mut Graph, mesh: Handle<Node>, bit: u32) {
-    if let Some(mask) = graph
-        .try_get_node_mut(mesh)
-        .ok()
-        .map(mask)
-        .filter(|mask| **mask == bit)
-    {
+    let Ok(mask) = graph.try_get_node_mut(mesh).map(mask) else {
+        return;
+    };
+    if *mask == bit {
         *mask = ALL;
     }
 }

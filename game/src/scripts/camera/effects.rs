@@ -1,9 +1,10 @@
-//! What a camera does to its character: it may turn it, and hide it.
+//! What a camera does to its character: it may turn the body and hide the model.
 
-use super::{veil::Veil, FollowCamera};
+use super::FollowCamera;
 use crate::{
     engine::{nodes, Directory},
     geometry::Vec3,
+    present::camera::ModelHider,
     scripts::movement::character_at,
     SlopeMovement,
 };
@@ -16,8 +17,9 @@ use std::mem::{replace, take};
 
 /// The default releases the character.
 #[derive(Default)]
-pub struct Demands {
+pub struct Effects {
     pub target: Handle<Node>,
+    /// The way that the character is to face, if not its own.
     pub facing: Option<Vec3>,
     pub hides_model: bool,
 }
@@ -36,20 +38,20 @@ fn is_on(node: &Node) -> bool {
 /// Lets go of the characters of cameras that are off. A script on a disabled node cannot do that
 /// itself. Call before the late updates, in which another camera may take over.
 pub fn release_characters(graph: &mut Graph, directory: &Directory) {
-    let holds_on = |node: &Node| {
+    let is_off_and_facing = |node: &Node| {
         let script = node.try_get_script::<FollowCamera>();
-        !is_on(node) && script.is_some_and(|script| script.live.sets_facing)
+        !is_on(node) && script.is_some_and(|script| script.live.rig.sets_facing)
     };
     for camera in directory.cameras() {
         // The script may be on a pivot that carries the camera.
-        let found = nodes::ancestry(graph, *camera).find(|(_, node)| holds_on(node));
+        let found = nodes::ancestry(graph, *camera).find(|(_, node)| is_off_and_facing(node));
         let Some((node, _)) = found else {
             continue;
         };
         let above = character_at(graph, node).unwrap_or_default();
         if let Some(script) = graph[node].try_get_script_mut::<FollowCamera>() {
-            script.live.sets_facing = false;
-            // One that was saved as it went off has never started.
+            script.live.rig.sets_facing = false;
+            // A script that was saved as its camera went off has never started, and knows no target.
             let known = [script.live.target, *script.target];
             let target = known.into_iter().find(|target| target.is_some());
             face(graph, target.unwrap_or(above), None);
@@ -57,53 +59,53 @@ pub fn release_characters(graph: &mut Graph, directory: &Directory) {
     }
 }
 
-/// The veil of another camera that hides `target`.
-fn other_veil<'a>(
+/// The hider of another camera that hides `target`.
+fn other_hider<'a>(
     graph: &'a Graph,
     cameras: &[Handle<Node>],
     target: Handle<Node>,
-) -> Option<&'a Veil> {
+) -> Option<&'a ModelHider> {
     let cameras = cameras
         .iter()
         .flat_map(|camera| graph.try_get_node(*camera));
     let mut scripts = cameras.filter_map(|node| node.try_get_script::<FollowCamera>());
-    let found = scripts.find(|script| script.live.target == target && script.veil.is_drawn());
-    found.map(|script| &script.veil)
+    let found = scripts.find(|script| script.live.target == target && script.hider.is_hiding());
+    found.map(|script| &script.hider)
 }
 
 impl FollowCamera {
-    pub(super) fn impose(
+    pub(super) fn apply_effects(
         &mut self,
-        demands: Demands,
+        effects: Effects,
         graph: &mut Graph,
         cameras: &[Handle<Node>],
         node: Handle<Node>,
     ) {
-        let target = demands.target;
+        let target = effects.target;
         let mut last_target = replace(&mut self.live.target, target);
         if target.is_some() && take(&mut self.live.has_just_started) {
             // A copy must not hide its model by the original's bit.
-            self.veil.show(graph, node, target);
+            self.hider.show(graph, node, target);
             last_target = target;
         }
         let is_on = graph.try_get_node(node).is_ok_and(is_on);
-        let facing = demands.facing.filter(|_| is_on);
-        if replace(&mut self.live.sets_facing, facing.is_some()) {
+        let facing = effects.facing.filter(|_| is_on);
+        if replace(&mut self.live.rig.sets_facing, facing.is_some()) {
             face(graph, last_target, None);
         }
         if facing.is_some() {
             face(graph, target, facing);
         }
 
-        if demands.hides_model {
-            if !self.veil.is_drawn() {
-                self.veil.share_with(other_veil(graph, cameras, target));
+        if effects.hides_model {
+            if !self.hider.is_hiding() {
+                self.hider.share_with(other_hider(graph, cameras, target));
             }
-            self.veil.hide(graph, cameras, node, target);
-        } else if self.veil.is_drawn() && other_veil(graph, cameras, last_target).is_some() {
-            self.veil.leave(graph, node);
+            self.hider.hide(graph, cameras, node, target);
+        } else if self.hider.is_hiding() && other_hider(graph, cameras, last_target).is_some() {
+            self.hider.leave(graph, node);
         } else {
-            self.veil.show(graph, node, target);
+            self.hider.show(graph, node, target);
         }
     }
 }
