@@ -15,7 +15,7 @@ mod visuals;
 pub use debug::Trace;
 pub use edits::Edits;
 pub use facing::Turn;
-pub use feet::{Placer, Stand};
+pub use feet::{BodyGround, Placer, PlacerInput};
 pub use hands::{Handhold, Limb};
 pub use presenter::Presenter;
 pub use sketch::{Pen, Sketch};

@@ -1,96 +1,124 @@
-//! Moves a foot that would stand badly on the edge of a step.
+//! Finds a better place for a foot that would stand badly on the edge of a step.
 
 use super::{
-    footwork::Sole,
-    gait::PLANTS,
-    terrain::{extent, Patch, Terrain},
+    context::Sole,
+    gait::PLANT_HEIGHT,
+    ground::{extent, GroundProbe, Patch},
 };
 use parry3d::glamx::Vec3A;
 
-/// A foot goes off an edge that is under less than the first share of it, and otherwise further
-/// on, until the second is.
-const FOOTHOLD: (f32, f32) = (0.28, 0.5);
-/// Metres of a small foot that must be on.
-const LEAST_HOLD: f32 = 0.12;
-/// Metres that it then has to spare.
+/// A foot with less than this share of its length on a step goes off the step.
+const GO_OFF_SHARE: f32 = 0.28;
+/// A foot with more goes further on, until this share is on the step.
+const SUPPORTED_SHARE: f32 = 0.5;
+/// Metres of a small foot that must be on the step.
+const LEAST_SUPPORT: f32 = 0.12;
+/// Metres that a foot is moved beyond what it needs.
 const SPARE: f32 = 0.03;
-/// Metres by which a foot that goes down a step must pass it, to have time to come down behind it.
+/// Metres by which a foot that goes down a step must pass the edge, to have time to come down.
 const RUN_OUT: f32 = 0.07;
 
-/// The level move that gives the `sole` a good foothold on the `patch`. It is going the `way` given.
-pub fn better(terrain: &Terrain, patch: &Patch, sole: &[Vec3A], way: Vec3A) -> Vec3A {
+/// Where a swinging foot is going to land.
+pub struct Foothold {
+    /// The horizontal move from the place that the clip gives.
+    pub correction: Vec3A,
+    /// The height of the ground there.
+    pub height: f32,
+}
+
+/// The horizontal move that gives a sole good support on a patch. `way` is the direction in which
+/// the foot is going, or zero at rest.
+pub fn correction(probe: &GroundProbe, patch: &Patch, sole: &[Vec3A], way: Vec3A) -> Vec3A {
     let Patch::Step { edge, low, .. } = patch else {
         return Vec3A::ZERO;
     };
-    let (unit, [mut least, mut most]) = (terrain.unit, extent(sole, |point| edge.overlap(point)));
-    let off = most + (SPARE / 2.0 + RUN_OUT * way.dot(edge.outward).max(0.0)) * unit;
+    let unit = probe.unit;
+    let mut overlap = extent(sole, |point| edge.overlap(point));
+    // Both moves are in metres outward, so the move that takes the foot further on is negative.
+    let move_off = overlap.most + (SPARE / 2.0 + RUN_OUT * way.dot(edge.outward).max(0.0)) * unit;
     if way == Vec3A::ZERO {
         // At rest, only what is low can bear weight: the tip of a slanting leg, not its shaft.
-        let low = extent(sole, |point| point.dot(terrain.up))[0] + PLANTS * unit;
-        let bearing: Sole = sole
-            .iter()
-            .copied()
-            .filter(|point| point.dot(terrain.up) < low)
-            .collect();
-        [least, most] = extent(&bearing, |point| edge.overlap(point));
+        let top = extent(sole, |point| point.dot(probe.up)).least + PLANT_HEIGHT * unit;
+        let points = sole.iter().copied();
+        let bearing: Sole = points.filter(|point| point.dot(probe.up) < top).collect();
+        overlap = extent(&bearing, |point| edge.overlap(point));
     }
     // A paw or a tip goes on whole.
-    let width = most - least;
-    let on = most - (width * FOOTHOLD.1).max((width + SPARE * unit).min(LEAST_HOLD * unit));
-    let share = (off - on) * FOOTHOLD.0 / FOOTHOLD.1;
-    edge.outward
-        * match low {
-            _ if on >= 0.0 => 0.0,
-            Some(_) if off <= 0.0 => 0.0,
-            Some(_) if off < share => off + SPARE / 2.0 * unit,
-            _ => on - SPARE * unit,
-        }
+    let length = overlap.most - overlap.least;
+    let needed = (length * SUPPORTED_SHARE).max((length + SPARE * unit).min(LEAST_SUPPORT * unit));
+    let move_on = overlap.most - needed;
+    let is_well_on = move_on >= 0.0;
+    let is_well_off = low.is_some() && move_off <= 0.0;
+    if is_well_on || is_well_off {
+        return Vec3A::ZERO;
+    }
+    let longest_move_off = (move_off - move_on) * GO_OFF_SHARE / SUPPORTED_SHARE;
+    if low.is_some() && move_off < longest_move_off {
+        edge.outward * (move_off + SPARE / 2.0 * unit)
+    } else {
+        edge.outward * (move_on - SPARE * unit)
+    }
 }
 
-/// The same for a `sole` that is over a drop: to the first ground on the `way` to the body's own.
-pub fn regain(terrain: &Terrain, sole: &[Vec3A], side: Vec3A, way: Vec3A) -> Option<Vec3A> {
-    let after = |change: Vec3A| {
+/// The horizontal move that takes a sole from over a drop to the first ground along `to_support`,
+/// which leads to the body's own ground.
+pub fn regain(
+    probe: &GroundProbe,
+    sole: &[Vec3A],
+    side: Vec3A,
+    to_support: Vec3A,
+) -> Option<Vec3A> {
+    let try_move = |change: Vec3A| {
         let there: Sole = sole.iter().map(|point| *point + change).collect();
-        let patch = terrain.survey(&there, side, Vec3A::ZERO)?;
-        Some((change + better(terrain, &patch, &there, Vec3A::ZERO), patch))
+        let patch = probe.survey(&there, side, Vec3A::ZERO)?;
+        Some((
+            change + correction(probe, &patch, &there, Vec3A::ZERO),
+            patch,
+        ))
     };
-    let mut tries = [0.25, 0.5, 0.75, 1.0].into_iter();
-    let (change, patch) = tries.find_map(|share| after(way * share))?;
+    let mut shares = [0.25, 0.5, 0.75, 1.0].into_iter();
+    let (change, patch) = shares.find_map(|share| try_move(to_support * share))?;
     // Straight over the edge is the shortest way, if there is ground there too.
     let straight = match patch {
-        Patch::Step { edge, .. } => after(change.project_onto_normalized(edge.outward)),
+        Patch::Step { edge, .. } => try_move(change.project_onto_normalized(edge.outward)),
         _ => None,
     };
     Some(straight.map_or(change, |(change, _)| change))
 }
 
-/// For a `sole` that is about to land: that move, and the height of the ground that it then has.
+/// The foothold for a sole that is about to land where it is, going in the direction `way`.
 pub fn plan(
-    terrain: &Terrain,
+    probe: &GroundProbe,
     sole: &[Vec3A],
     side: Vec3A,
     way: Vec3A,
     may_move: bool,
-) -> Option<(Vec3A, f32)> {
+) -> Option<Foothold> {
+    let is_going_down = way.dot(probe.base.normal) > 0.0;
     // Going down, the step to miss is behind the heel.
-    let margin = match way.dot(terrain.base.normal) > 0.0 {
-        true => -way * (SPARE + RUN_OUT) * terrain.unit,
-        false => way * SPARE * terrain.unit,
+    let margin = if is_going_down {
+        -way * (SPARE + RUN_OUT) * probe.unit
+    } else {
+        way * SPARE * probe.unit
     };
-    let patch = terrain.survey(sole, side, margin)?;
-    let change = better(terrain, &patch, sole, way) * f32::from(may_move);
-    let middle = sole.iter().sum::<Vec3A>() / sole.len() as f32 + change;
+    let patch = probe.survey(sole, side, margin)?;
+    let correction = if may_move {
+        correction(probe, &patch, sole, way)
+    } else {
+        Vec3A::ZERO
+    };
+    let middle = sole.iter().sum::<Vec3A>() / sole.len() as f32 + correction;
     let facet = match patch {
         Patch::Step { high, low, edge } => {
-            match extent(sole, |point| edge.overlap(point + change))[1] > 0.0 {
-                true => high,
-                false => low?,
+            let overlap = extent(sole, |point| edge.overlap(point + correction));
+            if overlap.most > 0.0 {
+                high
+            } else {
+                low?
             }
         }
-        _ => terrain.below(middle)?,
+        _ => probe.below(middle)?,
     };
-    Some((
-        change,
-        facet.under(middle, terrain.up).point.dot(terrain.up),
-    ))
+    let height = facet.under(middle, probe.up).point.dot(probe.up);
+    Some(Foothold { correction, height })
 }

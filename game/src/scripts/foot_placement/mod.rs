@@ -133,8 +133,9 @@ impl Visit for Live {
 #[derive(Debug, Clone)]
 struct Layout {
     rig: LegRig,
-    /// The `legs` that it was laid out for, and those that it has.
+    /// The `legs` setting that the rig was laid out for.
     named: Vec<LegBones>,
+    /// The legs that the rig has.
     found: Vec<LegBones>,
 }
 
@@ -194,7 +195,10 @@ impl ScriptTrait for FootPlacement {
         // A copy has come with its original's handles and warnings.
         live.tracker.restart();
         live.placer.restart();
-        (live.layout, live.footsteps, live.known_good, live.reported) = Default::default();
+        live.layout = None;
+        live.footsteps.clear();
+        live.known_good = KnownGood::default();
+        live.reported = Reported::default();
         self.live
             .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
         self.edits.undo_under(&mut ctx.scene.graph, ctx.handle);
@@ -207,7 +211,7 @@ impl ScriptTrait for FootPlacement {
             .try_get_script()
             .is_some_and(SlopeMovement::sends_messages);
         if self.live.sends_messages {
-            // The engine warns of each message that has no subscriber. This one is no node.
+            // The engine warns of each message that has no subscriber. This subscriber is no node.
             ctx.message_dispatcher
                 .subscribe_to::<Footstep>(Handle::NONE);
         }

@@ -1,6 +1,6 @@
 //! Finds the legs, and gives the placer what it needs for one tick.
 
-use super::{FootPlacement, Footstep, Layout, LegBones};
+use super::{FootPlacement, Footstep, Layout, LegBones, Live};
 use crate::{
     engine::{
         self, nodes,
@@ -9,7 +9,7 @@ use crate::{
     },
     fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
-    present::{Placer, Stand},
+    present::{BodyGround, Placer, PlacerInput},
     scripts::{capsule::search_under, checked::Checked, movement::movement_beside},
     sim::{BodyKind, Solid},
     skeleton::Unfit,
@@ -20,8 +20,9 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
+use std::mem::take;
 
-/// Seconds after which a pose that is fading back to the clip's is there.
+/// Seconds after which a pose that is fading back to the clip's pose has arrived.
 const FADED: f32 = 1.0;
 /// The cosine of 65°. The feet slide down a face that is less steep, and fall beside any other.
 const WALL: f32 = 0.42;
@@ -104,42 +105,15 @@ impl FootPlacement {
             self.live.missed = dt.unwrap_or(0.0);
             return self.edits.repeat(graph);
         }
-        let dt = dt.map(|dt| dt + std::mem::take(&mut self.live.missed));
+        let dt = dt.map(|dt| dt + take(&mut self.live.missed));
         self.edits.forget_undone();
-        let mut pose = std::mem::take(&mut scene.leg_pose);
-        if self.plan(graph, scene, &mut pose, body, dt).is_some() {
-            let live = &mut *self.live;
-            if let Some((layout, model)) = live.layout.as_ref().zip(live.tracker.instance()) {
-                live.placer
-                    .apply(graph, model, &layout.rig, &pose, &mut self.edits);
-            }
-        }
-        scene.leg_pose = pose;
-    }
 
-    /// `None` if the pose is to be left as it is.
-    fn plan(
-        &mut self,
-        graph: &Graph,
-        scene: &mut SceneState,
-        pose: &mut LegPose,
-        body: Handle<Node>,
-        dt: Option<f32>,
-    ) -> Option<()> {
-        let (mut known_good, mut reported) = (
-            std::mem::take(&mut self.live.known_good),
-            std::mem::take(&mut self.live.reported),
-        );
-        let settings = known_good.in_range(
-            self,
-            [*self.lean, *self.tilt],
-            &mut reported.on(&graph[body]),
-        );
-        let (lean, tilt) = (*settings.lean, *settings.tilt);
+        let settings = self.checked_settings(&graph[body]);
         let live = &mut *self.live;
-        (live.known_good, live.reported) = (known_good, reported);
-        let reporter = &mut live.reported.on(&graph[body]);
-        let movement = movement_beside(&graph[body], reporter)?;
+        let Some(movement) = movement_beside(&graph[body], &mut live.reported.on(&graph[body]))
+        else {
+            return;
+        };
         // A move places the whole pose, until its clip has faded.
         let is_on = *self.enabled && movement.is_active() && !movement.holds_capsule();
         live.off_for = if is_on {
@@ -149,96 +123,172 @@ impl FootPlacement {
         };
         if live.off_for > FADED || !is_on && !live.placer.has_planned() {
             live.placer = Placer::default();
-            return None;
+            return;
         }
 
         let up = movement.up().unwrap_or(live.placer.up());
+        let mut pose = take(&mut scene.leg_pose);
+        live.read_pose(graph, body, up, &self.legs, dt.unwrap_or(0.0), &mut pose);
+        if live.layout.is_some() && pose.is_sound() {
+            // In a pause, the last plan stands.
+            if let Some(dt) = dt.filter(|_| scene.has_stepped) {
+                let input = placer_input(graph, body, movement, &settings, up, is_on, dt);
+                live.plan(graph, scene, movement, &pose, &input);
+                live.list_footsteps(graph, body, input.position);
+            }
+            if let Some((layout, model)) = live.layout.as_ref().zip(live.tracker.instance()) {
+                live.placer
+                    .apply(graph, model, &layout.rig, &pose, &mut self.edits);
+            }
+        } else {
+            live.placer = Placer::default();
+        }
+        scene.leg_pose = pose;
+    }
+
+    /// Warns of any setting that is out of its range.
+    fn checked_settings(&mut self, body: &Node) -> Settings {
+        let mut known_good = take(&mut self.live.known_good);
+        let mut reported = take(&mut self.live.reported);
+        let checked = known_good.in_range(self, [*self.lean, *self.tilt], &mut reported.on(body));
+        let settings = Settings {
+            locks_feet: *self.hold_feet,
+            lean: *checked.lean,
+            tilt: *checked.tilt,
+        };
+        self.live.known_good = known_good;
+        self.live.reported = reported;
+        settings
+    }
+}
+
+/// The script's settings, each within its range.
+struct Settings {
+    locks_feet: bool,
+    lean: f32,
+    tilt: f32,
+}
+
+/// Unless the script `is_on`, the body is given no ground, so that the feet fade back to the clip.
+fn placer_input(
+    graph: &Graph,
+    body: Handle<Node>,
+    movement: &SlopeMovement,
+    settings: &Settings,
+    up: Vec3,
+    is_on: bool,
+    dt: f32,
+) -> PlacerInput {
+    let ground = movement
+        .ground()
+        .filter(|ground| is_on && (movement.is_grounded() || ground.normal.dot(&up) > WALL));
+    let ground = ground.and_then(|ground| {
+        let collider = graph.try_get_node(ground.collider.to_base()).ok()?;
+        Some(BodyGround {
+            point: ground.point,
+            normal: ground.normal,
+            body: collider.parent().into(),
+        })
+    });
+    PlacerInput {
+        position: nodes::world_position(graph, body),
+        up,
+        velocity: movement.relative_velocity(),
+        ground,
+        was_teleported: movement.was_teleported(),
+        origin_shift: movement.origin_shift(),
+        max_step: movement.step_height(),
+        // On a steep face, on ice and on a belt, the feet do not stay where they were put.
+        locks_feet: settings.locks_feet && movement.is_grounded() && movement.has_firm_footing(),
+        lean: settings.lean,
+        tilt: settings.tilt,
+        dt,
+    }
+}
+
+impl Live {
+    /// Reads the clip's pose into `pose`, after laying out the legs of a model that is new. With no
+    /// skeleton to read, the layout is left `None`.
+    fn read_pose(
+        &mut self,
+        graph: &Graph,
+        body: Handle<Node>,
+        up: Vec3,
+        legs: &[LegBones],
+        dt: f32,
+        pose: &mut LegPose,
+    ) {
+        let reporter = &mut self.reported.on(&graph[body]);
         let search = search(graph, body, up);
-        let posed = live
-            .tracker
-            .follow(&search, dt.unwrap_or(0.0), |posed, is_new| {
-                let old = live.layout.as_ref();
-                if is_new || old.is_none_or(|old| old.named != *self.legs) {
-                    let new = Layout::of(posed.instance, &self.legs, reporter);
-                    // A sword that is drawn leaves the feet where they are.
-                    if old.is_some_and(|old| old.found != new.found) {
-                        live.placer = Placer::default();
-                    }
-                    live.layout = Some(new);
+        let posed = self.tracker.follow(&search, dt, |posed, is_new| {
+            let old = self.layout.as_ref();
+            if is_new || old.is_none_or(|old| old.named != legs) {
+                let new = Layout::of(posed.instance, legs, reporter);
+                // A sword that is drawn leaves the feet where they are.
+                if old.is_some_and(|old| old.found != new.found) {
+                    self.placer = Placer::default();
                 }
-                // The feet must meet the ground with the shifts of step smoothing.
-                live.layout.as_ref()?.rig.pose(&posed.with_shifts(), pose)
-            });
+                self.layout = Some(new);
+            }
+            // The feet must meet the ground with the shifts of step smoothing.
+            self.layout.as_ref()?.rig.pose(&posed.with_shifts(), pose)
+        });
         if let Err(unfit) = posed {
             // A model that is shrunk to nothing is only hidden.
             if unfit != Unfit::Shapeless {
                 report_no_skeleton(&graph[body], reporter);
             }
-            (live.layout, live.placer) = Default::default();
+            self.layout = None;
         }
-        let Layout { rig, found, .. } = live.layout.as_ref()?;
-        if !pose.is_sound() {
-            live.placer = Placer::default();
-            return None;
-        }
-        // In a pause, the last plan stands.
-        let Some(dt) = dt.filter(|_| scene.has_stepped) else {
-            return Some(());
-        };
+    }
 
-        let ground = movement
-            .ground()
-            .filter(|ground| is_on && (movement.is_grounded() || ground.normal.dot(&up) > WALL));
-        let ground = ground.and_then(|ground| {
-            let owner = graph.try_get_node(ground.collider.to_base()).ok()?.parent();
-            Some((ground.point, ground.normal, owner.into()))
-        });
-        let position = nodes::world_position(graph, body);
-        let stand = Stand {
-            position,
-            up,
-            velocity: movement.relative_velocity(),
-            ground,
-            was_teleported: movement.was_teleported(),
-            origin_shift: movement.origin_shift(),
-            max_step: movement.step_height(),
-            // On a steep face, on ice and on a belt, the feet do not stay where they were put.
-            holds_feet: *self.hold_feet && movement.is_grounded() && movement.has_firm_footing(),
-            lean,
-            tilt,
-            dt,
+    fn plan(
+        &mut self,
+        graph: &Graph,
+        scene: &mut SceneState,
+        movement: &SlopeMovement,
+        pose: &LegPose,
+        input: &PlacerInput,
+    ) {
+        let Some(layout) = &self.layout else {
+            return;
         };
         // A can that is kicked along is no ground, but a crate that is stood on is.
         let groups = movement.ground.groups.0;
+        let stood_on = input.ground.map(|ground| ground.body);
         let is_ground = |solid: &Solid| {
             solid.groups & groups != 0
-                && (solid.kind == BodyKind::Level
-                    || ground.is_some_and(|(.., body)| body == solid.body))
+                && (solid.kind == BodyKind::Level || stood_on == Some(solid.body))
         };
-        let nearby = Nearby::new(graph, scene, movement.capsule(), position, Time::Still);
-        live.placer.plan(
+        let nearby = Nearby::new(
             graph,
-            nearby.world(pose.size).only(&is_ground),
-            rig,
-            pose,
-            &stand,
+            scene,
+            movement.capsule(),
+            input.position,
+            Time::Still,
         );
-        live.footsteps.reserve(rig.legs.len());
-        for (leg, step) in found.iter().zip(live.placer.footsteps()) {
-            live.footsteps.extend(step.map(|step| {
-                Footstep {
-                    character: body,
-                    foot: leg.foot,
-                    point: position + plain(step.point),
-                    normal: plain(step.normal),
-                    collider: step.collider.into(),
-                    tag: engine::material_of(graph, step.collider.into())
-                        .unwrap_or_default()
-                        .tag,
-                }
-            }));
+        let world = nearby.world(pose.size).only(&is_ground);
+        self.placer.plan(graph, world, &layout.rig, pose, input);
+    }
+
+    /// `position` is the body's, in world space.
+    fn list_footsteps(&mut self, graph: &Graph, body: Handle<Node>, position: Vec3) {
+        let Some(layout) = &self.layout else {
+            return;
+        };
+        self.footsteps.reserve(layout.found.len());
+        for (leg, step) in layout.found.iter().zip(self.placer.footsteps()) {
+            let Some(step) = step else { continue };
+            let material = engine::material_of(graph, step.collider.into());
+            self.footsteps.push(Footstep {
+                character: body,
+                foot: leg.foot,
+                point: position + plain(step.point),
+                normal: plain(step.normal),
+                collider: step.collider.into(),
+                tag: material.unwrap_or_default().tag,
+            });
         }
-        Some(())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::lab::*;
 use fyrox::scene::{mesh::Mesh, ragdoll::Ragdoll};
 
-/// Skin that is less than this many metres over a level floor touches it.
+/// Skin that is less than this many metres over a flat floor touches it.
 const TOUCHING: f32 = 0.01;
 /// Seconds after a change of pace in which the clips are still blending.
 const BLEND: f32 = 0.4;
@@ -25,7 +25,7 @@ fn idle(actor: &Actor, way: f32) -> Take<'_> {
     Take::new(actor, (actor.standing[0], 0.0), way)
 }
 
-fn leaves_a_level_floor_alone(actor: &Actor) {
+fn leaves_a_flat_floor_alone(actor: &Actor) {
     for gait in actor.gaits.iter().chain([&(actor.standing[0], 0.0)]) {
         let mut labs = twins(Take::new(actor, *gait, 0.0), Course::Level);
         labs.iter_mut().for_each(|lab| lab.run_unchecked(90));
@@ -38,8 +38,8 @@ fn leaves_a_level_floor_alone(actor: &Actor) {
 }
 
 #[test]
-fn on_a_level_floor_the_pose_is_as_authored() {
-    leaves_a_level_floor_alone(&OWN);
+fn on_a_flat_floor_the_pose_is_as_authored() {
+    leaves_a_flat_floor_alone(&OWN);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn so_it_is_on_other_rigs() {
     HUMANOIDS
         .into_iter()
         .chain(ANIMALS)
-        .for_each(leaves_a_level_floor_alone);
+        .for_each(leaves_a_flat_floor_alone);
 }
 
 /// The furthest that either foot slides while it touches the floor. A foot may roll: it is the
@@ -88,10 +88,10 @@ fn a_planted_foot_stays_through_starts_stops_and_turns() {
     type Steering = fn(&mut Lab, f32);
     let moves: [(&str, Steering); 5] = [
         ("a start and a stop", |lab, time| {
-            lab.steer(Vec3::z() * f32::from(time < 1.1))
+            lab.steer(if time < 1.1 { Vec3::z() } else { Vec3::zeros() })
         }),
         ("a start to the side", |lab, time| {
-            lab.steer(Vec3::x() * f32::from(time < 1.3))
+            lab.steer(if time < 1.3 { Vec3::x() } else { Vec3::zeros() })
         }),
         ("an about-turn", |lab, time| {
             lab.steer(Vec3::z() * (1.2 - time).signum())
@@ -282,7 +282,7 @@ fn an_animal_pitches_with_the_ground_unless_tilt_is_0() {
             "the pitch",
             degrees(hip(feet[2]) - hip(feet[0]), Vec3::z()),
             pitch,
-            9.0 * f32::from(course == Course::Stairs) + 1.0,
+            if course == Course::Stairs { 10.0 } else { 1.0 },
         );
         for foot in feet.into_iter().filter(|_| tilt > 0.0) {
             let sole = lab.skin(|node| node.handle() == foot || node.parent() == foot);

@@ -1,4 +1,4 @@
-//! How far the skin of each foot is from the ground, beside the same moment of the clip on a level floor.
+//! How far the skin of each foot is from the ground, beside the same moment of the clip on a flat floor.
 
 use crate::lab::*;
 

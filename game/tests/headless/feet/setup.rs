@@ -185,7 +185,8 @@ fn path(order: &[usize]) -> Vec<Vec3> {
     lab.graph()[body].remove_script(order.len());
     lab.watch_first_character();
     let ticks = (0..400).flat_map(|tick| {
-        lab.steer(heading(tick as f32 * 0.9) * f32::from(tick % 130 < 100));
+        let way = heading(tick as f32 * 0.9);
+        lab.steer(if tick % 130 < 100 { way } else { Vec3::zeros() });
         if tick % 170 == 80 {
             lab.movement().jump();
         }

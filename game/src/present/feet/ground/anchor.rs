@@ -8,28 +8,29 @@ use crate::{
 use fyrox::{core::algebra::Isometry3, scene::graph::Graph};
 use parry3d::glamx::{Quat, Vec3A};
 
-/// How the ground has moved since the last tick, as seen from the body.
+/// How the ground has moved since the last tick, as seen from the character.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Carry {
+pub struct GroundMove {
     pub turn: Quat,
     pub shift: Vec3A,
 }
 
-saved_fields!(Carry: turn, shift);
+saved_fields!(GroundMove: turn, shift);
 
-impl Carry {
+impl GroundMove {
+    /// Where a point that was on the ground in the last tick is now.
     #[inline]
-    pub fn of(&self, point: Vec3A) -> Vec3A {
+    pub fn apply(&self, point: Vec3A) -> Vec3A {
         self.turn * point + self.shift
     }
 }
 
-/// A body that is stood on, and where it was.
+/// A rigid body that is stood on, and its pose in the last tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Anchor {
     body: Option<Id>,
     pose: Option<Isometry3<f32>>,
-    /// Whether it had moved when it was last looked at.
+    /// Whether the body had moved when it was last tracked.
     is_moving: bool,
 }
 
@@ -40,19 +41,19 @@ impl Anchor {
         self.body
     }
 
-    /// Whether there was a body, even if it has been lost since.
+    /// Whether there was a body, even if its handle has been lost since.
     pub fn is_set(&self) -> bool {
         self.pose.is_some()
     }
 
-    /// How it has moved, as seen from a body that has gone from `from` to `to`. It then remembers
-    /// where it is. `None` with no body to go by.
-    pub fn carry(&mut self, graph: &Graph, from: Vec3, to: Vec3) -> Option<Carry> {
+    /// Notes the body's pose, and returns its move as seen from a character that has gone from
+    /// `from` to `to`. `None` with no body to go by.
+    pub fn track(&mut self, graph: &Graph, from: Vec3, to: Vec3) -> Option<GroundMove> {
         let now = Self::pose_of(graph, self.body?)?;
         let was = self.pose.replace(now)?;
         self.is_moving = was != now;
         let moved = RigidMove::between(&was, &now);
-        Some(Carry {
+        Some(GroundMove {
             turn: moved.turn.into(),
             shift: glam(moved.of(from) + (from - to)),
         })
@@ -66,9 +67,10 @@ impl Anchor {
 
     pub fn move_to(&mut self, graph: &Graph, body: Option<Id>) {
         if body != self.body || body.is_none() {
+            self.body = body;
             self.pose = body.and_then(|body| Self::pose_of(graph, body));
-            // One that has only just been stepped on may be moving.
-            (self.body, self.is_moving) = (body, body.is_some());
+            // A body that has only just been stepped on may be moving.
+            self.is_moving = body.is_some();
         }
     }
 
@@ -77,8 +79,8 @@ impl Anchor {
         self.body = None;
     }
 
-    /// Takes `ground` for the body that it has lost, if that one was moving and `ground` is within
-    /// `reach` metres of where it was. What stood still needs no body.
+    /// Takes `ground` for the lost body, if the lost body was moving and `ground` is within `reach`
+    /// metres of its last place. Ground that stood still needs no body.
     pub fn find_body(&mut self, graph: &Graph, ground: Option<Id>, reach: f32) {
         let Some(was) = self.pose.filter(|_| self.body.is_none() && self.is_moving) else {
             return;

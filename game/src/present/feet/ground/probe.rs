@@ -8,10 +8,10 @@
 //!   a gap is bridged          what is too high to step onto is passed
 //! ```
 
-use super::terrain::{Facet, Terrain, FLUSH};
+use super::{Facet, FLUSH};
 use crate::{
     geometry::{glam, plain, Capsule},
-    sim::{Hit, RayHit},
+    sim::{Hit, RayHit, World},
 };
 use parry3d::glamx::Vec3A;
 
@@ -38,7 +38,32 @@ struct Column {
     length: f32,
 }
 
-impl Terrain<'_> {
+/// Looks at the ground round one character. Positions are measured from the body's origin.
+#[derive(Clone, Copy)]
+pub struct GroundProbe<'a> {
+    pub world: World<'a>,
+    pub up: Vec3A,
+    /// The plane that the body as a whole stands on. On stairs it slopes with the flight.
+    pub base: Facet,
+    /// The surface that the capsule touches, given by the point of contact.
+    pub support: Facet,
+    /// Whether any foot has lately seen a step.
+    pub is_on_steps: bool,
+    /// Whether the body is passing over ground that has had no steps. Two rays then do for a foot.
+    pub is_smooth: bool,
+    /// Metres. The body walks up no higher step.
+    pub max_step: f32,
+    /// Metres over or under the base that a foot can get to.
+    pub reach: f32,
+    /// What a metre of a person's leg is to this character.
+    pub unit: f32,
+}
+
+impl GroundProbe<'_> {
+    pub fn horizontal(&self, vector: Vec3A) -> Vec3A {
+        vector.reject_from_normalized(self.up)
+    }
+
     /// The ground over or under `place`, if a foot can get to it.
     pub fn below(&self, place: Vec3A) -> Option<Facet> {
         let column = self.column_at(place);
@@ -55,7 +80,7 @@ impl Terrain<'_> {
 
     /// The heights at `place` that are in a leg's reach.
     fn column_at(&self, place: Vec3A) -> Column {
-        let away = self.level(place - self.base.point).length();
+        let away = self.horizontal(place - self.base.point).length();
         let range = (self.max_step + STAIRS * away).min(self.reach);
         Column {
             top: place + self.up * (range - self.base.clearance(place)),
@@ -100,7 +125,7 @@ impl Terrain<'_> {
             return None;
         }
         let (outward, distance) = self
-            .level(column.top - glam(near.point))
+            .horizontal(column.top - glam(near.point))
             .normalize_and_length();
         let clear_of_near = radius + self.world.contact_gap() + flush - distance;
         let second_top = column.top + outward * clear_of_near;
@@ -130,7 +155,7 @@ impl Terrain<'_> {
     /// The top face where a ball that was dropped from `top` has landed, which may be on an edge.
     fn face_at(&self, hit: &Hit, top: Vec3A) -> Facet {
         let point = glam(hit.point);
-        let inward = self.level(point - top).normalize_or_zero();
+        let inward = self.horizontal(point - top).normalize_or_zero();
         let margin = FLUSH * self.unit;
         // On a slope the ball may land on either edge of a bar, so the face may be either way.
         let face = [inward, -inward].into_iter().find_map(|way| {
@@ -156,7 +181,7 @@ impl Terrain<'_> {
         };
         let (mut low, mut high) = (self.support, top);
         while is_too_high(&low, &high) {
-            if self.level(high.point - low.point).length() < ONE_STEP * self.unit {
+            if self.horizontal(high.point - low.point).length() < ONE_STEP * self.unit {
                 return Some(low);
             }
             let middle = self.ground_in(self.column_at(low.point.midpoint(high.point)));
