@@ -2,12 +2,13 @@
 //! lines. It changes the simulation only through the root motion that the animator hands on.
 
 pub mod animation;
+pub mod camera;
 mod debug;
 mod feet;
 mod pose;
 mod smoothing;
 
 pub use debug::{Pen, Sketch, Trace};
-pub use feet::{Placer, Stand};
+pub use feet::{BodyGround, Placer, PlacerInput};
 pub use pose::{read_unplaced, restore_pose, Edits, HandTarget, Limb};
 pub use smoothing::{Presenter, Shifts, Smoothing, Turn};

@@ -1,4 +1,5 @@
 //! `FollowCamera`.
 
 mod following;
+mod obstacles;
 mod switching;

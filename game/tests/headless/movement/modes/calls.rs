@@ -62,7 +62,7 @@ fn a_hit_names_its_collider_its_surface_and_its_velocity() {
     assert!(hit.tag == "ivy" && hit.is_climbable && !hit.is_floor);
     expect("the error", (hit.velocity - Vec3::x() * 2.0).norm(), ..0.01);
     let ground = lab.sense(|character| character.ground()).unwrap();
-    assert!(ground.is_floor && ground.tag == "" && ground.velocity == Vec3::zeros());
+    assert!(ground.is_floor && ground.tag.is_empty() && ground.velocity == Vec3::zeros());
 
     let nearest = |character: &ModeContext| {
         let (near, point) = (character.surroundings(), SweepShape::ball(0.0));
