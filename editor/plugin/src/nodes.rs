@@ -15,7 +15,7 @@ use fyrox::{
 use surefoot::{DynamicCapsule, SlopeMovement};
 
 pub use surefoot::editor::{
-    ancestry, direction, is_within, level, up, world_matrix, world_position,
+    ancestry, direction, horizontal, is_within, up, world_matrix, world_position,
 };
 
 pub type Vec3 = Vector3<f32>;
@@ -51,7 +51,7 @@ pub fn world_scale(graph: &Graph, node: Handle<Node>) -> Vec3 {
 /// The horizontal direction nearest to `look`.
 pub fn heading(look: Vec3, up: Vec3) -> Vec3 {
     let mut ways = [look, Vec3::z(), Vec3::x()].into_iter();
-    ways.find_map(|way| level(way, up).try_normalize(0.01))
+    ways.find_map(|way| horizontal(way, up).try_normalize(0.01))
         .unwrap_or_else(Vec3::z)
 }
 

@@ -6,7 +6,7 @@
 //! are as high as the source's whatever the proportions.
 
 use crate::{
-    geometry::{direction, level, shortest_turn, turn_about, Vec3},
+    geometry::{direction, horizontal, shortest_turn, turn_about, Vec3},
     skeleton::humanoid::{Humanoid, Limb, Mark},
 };
 use fyrox::core::algebra::{Matrix3, Matrix4, UnitQuaternion};
@@ -146,7 +146,7 @@ impl Humanoid {
             wrists: self.arms.each_ref().map(|arm| self.joints(pose, arm)[2]),
             pelvis,
             head: self.neck.last().map_or(shoulders, |head| origin(*head)),
-            sole: level(pelvis, self.up) + self.up * (self.floor + left.min(right)),
+            sole: horizontal(pelvis, self.up) + self.up * (self.floor + left.min(right)),
         }
     }
 
@@ -369,7 +369,7 @@ impl<'a> Retargeter<'a> {
         let to = self.to;
         let up = self.to.up;
         let joints = from.legs.each_ref().map(|leg| from.joints(source, leg));
-        let base = |body: &Humanoid| level(body.pelvis(), body.up) + body.up * body.floor;
+        let base = |body: &Humanoid| horizontal(body.pelvis(), body.up) + body.up * body.floor;
         let carry = |offset: Vec3| self.across * offset * self.scale;
         let mut pelvis = base(to) + carry((joints[0][0] + joints[1][0]) / 2.0 - base(from));
         let given = from.legs.each_ref().map(|leg| self.ways(source, leg));
@@ -406,7 +406,7 @@ impl<'a> Retargeter<'a> {
                 let [hip, knee, ankle] = to.joints(&pose, &to.legs[side]);
                 // The source's own stride, so that the foot goes back as steadily as the source's.
                 let stride = carry(joints[side][2] - joints[side][0]) - (ankle - hip);
-                let shift = (level(stride, up) + up * (misses[side] - rise)) * planted[side];
+                let shift = (horizontal(stride, up) + up * (misses[side] - rise)) * planted[side];
                 let bent = reach(knee - hip, ankle - knee, ankle - hip + shift, to.front);
                 ways[side] = [0, 1].map(|half| {
                     let turn = swing(given[side][half], bent[half], up).scaled_axis();
@@ -440,8 +440,8 @@ fn reach(thigh: Vec3, shin: Vec3, target: Vec3, front: Vec3) -> [Vec3; 2] {
     let along = target.normalize();
     let span = target.norm().min(upper + lower);
     let to_knee = (span * span + upper * upper - lower * lower) / (2.0 * span);
-    let side = level(thigh, (thigh + shin).normalize()) + front * STRAIGHT * upper;
-    let side = direction(level(side, along)).unwrap_or(front);
+    let side = horizontal(thigh, (thigh + shin).normalize()) + front * STRAIGHT * upper;
+    let side = direction(horizontal(side, along)).unwrap_or(front);
     let knee = along * to_knee + side * (upper * upper - to_knee * to_knee).max(0.0).sqrt();
     [knee, along * span - knee]
 }

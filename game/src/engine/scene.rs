@@ -54,7 +54,7 @@ pub struct SceneState {
     pub tick: u64,
     /// Whether physics has run since the last tick. Scripts are not told of a pause.
     pub has_stepped: bool,
-    /// How far the level has been moved since physics last saw it, if a character has noticed a
+    /// How far the horizontal has been moved since physics last saw it, if a character has noticed a
     /// shift.
     pub origin_shift: Option<Vec3>,
     /// The part of `origin_shift` from earlier ticks of a pause.

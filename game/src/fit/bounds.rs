@@ -2,7 +2,7 @@
 
 use super::{outline::Outline, stature::RestSize, Joints, Pose, Rig};
 use crate::{
-    geometry::{direction, level, saved_fields, Vec3},
+    geometry::{direction, horizontal, saved_fields, Vec3},
     skeleton::support_points::extent,
 };
 use fyrox::core::algebra::Vector2;
@@ -79,7 +79,9 @@ impl Bounds {
         pose.is_exact = needs_lowest;
         rig.pose(joints, up, pose).ok()?;
         let across = [pose.side, Vec3::x(), Vec3::z()].into_iter();
-        let side = across.filter_map(|way| direction(level(way, up))).next()?;
+        let side = across
+            .filter_map(|way| direction(horizontal(way, up)))
+            .next()?;
         let heading = Heading {
             side,
             front: side.cross(&up),

@@ -2,7 +2,7 @@
 
 use super::LegPose;
 use crate::{
-    geometry::{direction, glam, level, Chain, Knee, Vec3},
+    geometry::{direction, glam, horizontal, Chain, Knee, Vec3},
     skeleton::{
         extent,
         legs::{self, Limb},
@@ -63,7 +63,7 @@ fn end_of_shin<'a>(knee: Vec3, tip: Vec3, skin: impl Iterator<Item = &'a Vec3>, 
     let (least, most) = flat.fold((tip, tip), |(least, most), point| {
         (least.inf(point), most.sup(point))
     });
-    level(knee.sup(&least).inf(&most), up) + up * tip.dot(&up)
+    horizontal(knee.sup(&least).inf(&most), up) + up * tip.dot(&up)
 }
 
 /// A straight knee that bends a little dips the edge of a boot by more than it lifts the leg, and
@@ -121,7 +121,7 @@ impl Leg {
         let front = [middle - ankle.1, Vec3::z(), Vec3::x()].into_iter();
         let front = front
             .into_iter()
-            .find_map(|way| level(way, up).try_normalize(1.0e-3 * (ankle.1 - hip).norm()))
+            .find_map(|way| horizontal(way, up).try_normalize(1.0e-3 * (ankle.1 - hip).norm()))
             .unwrap_or_default();
 
         let local = |(bone, point): (usize, Vec3)| {
@@ -167,11 +167,11 @@ impl Leg {
             .unwrap_or(1);
         let is_bent = joints
             .iter()
-            .any(|joint| level(joint - hip, line).norm() > STRAIGHT * length);
+            .any(|joint| horizontal(joint - hip, line).norm() > STRAIGHT * length);
         let way = match is_bent {
             // The joints of a zigzag are never all straight, and each knows its own side.
             true if limb.bones.len() > 2 => Vec3::zeros(),
-            true => direction(level(joints[joint] - hip, line)).unwrap_or(front),
+            true => direction(horizontal(joints[joint] - hip, line)).unwrap_or(front),
             false => front,
         };
         let bias = within(&nodes[limb.bones[joint - 1]].matrix)
@@ -180,7 +180,7 @@ impl Leg {
             let edges = points
                 .iter()
                 .flatten()
-                .map(|point| level(point - ankle.1, up).norm());
+                .map(|point| horizontal(point - ankle.1, up).norm());
             let shin = (ankle.1 - joints[joint]).norm();
             slack(shin / length, edges.fold(0.0, f32::max) / length)
         } else {

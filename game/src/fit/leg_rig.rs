@@ -6,7 +6,7 @@ use super::{
     Floor, Joints,
 };
 use crate::{
-    geometry::{direction, glam, level, plain, Vec3},
+    geometry::{direction, glam, horizontal, plain, Vec3},
     skeleton::{
         extent,
         legs::{self, Limb},
@@ -147,7 +147,8 @@ impl LegRig {
         let model = &nodes[parts.model];
         let to_model = within(&model.matrix);
         let (lowest, _) = extent(tree, &parts.all, up);
-        let axes = (0..3).filter_map(|axis| direction(level(model.matrix.column(axis).xyz(), up)));
+        let axes =
+            (0..3).filter_map(|axis| direction(horizontal(model.matrix.column(axis).xyz(), up)));
         let side = axes.into_iter().next().unwrap_or_else(Vec3::x);
         let ankle =
             |leg: &Leg| Mat4::from(nodes[leg.ankle.0].matrix).transform_point3a(leg.ankle.1);
@@ -156,7 +157,7 @@ impl LegRig {
         let lengths = hips
             .clone()
             .zip(&ankles)
-            .map(|(hip, ankle)| (hip - level(*ankle, up) - up * lowest).norm());
+            .map(|(hip, ankle)| (hip - horizontal(*ankle, up) - up * lowest).norm());
         let hip_height = hips.map(|hip| hip.dot(&up) - lowest).fold(0.0, f32::max);
         let length = lengths.reduce(f32::min).unwrap_or(f32::MAX);
         let sprawl =
@@ -204,7 +205,7 @@ impl LegRig {
             model: place(parts.model),
             anchor: place(skeleton.anchor()),
             floor: within(&anchor.matrix)
-                .transform_point3a(glam(level(anchor.origin(), up) + up * floor)),
+                .transform_point3a(glam(horizontal(anchor.origin(), up) + up * floor)),
             side: to_model.transform_vector3a(glam(side)),
             unit: (length / HUMAN_LEG).min(skeleton.size / HUMAN_SIZE),
             size: skeleton.size,

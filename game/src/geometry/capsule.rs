@@ -1,6 +1,6 @@
 //! A capsule as plain data.
 
-use super::{level, Vec3, TINY};
+use super::{horizontal, Vec3, TINY};
 use fyrox::core::visitor::prelude::*;
 use parry3d::bounding_volume::Aabb;
 use serde::{Deserialize, Serialize};
@@ -116,7 +116,7 @@ impl Capsule {
         /// The horizontal distance between the ends, as a share of the length. Neither rounding nor
         /// the nudge that the engine needs for a half turn gives this much.
         const LEAN: f32 = 0.004;
-        level(self.spine, up).norm_squared() > (LEAN * self.length()).powi(2)
+        horizontal(self.spine, up).norm_squared() > (LEAN * self.length()).powi(2)
     }
 
     /// The part that can touch the ground: the lower ball, or all of a capsule that leans.

@@ -1,6 +1,6 @@
 //! A capsule, in the terms that a pose is fitted in.
 
-use super::{level, Capsule, Vec3, TINY};
+use super::{horizontal, Capsule, Vec3, TINY};
 use fyrox::core::visitor::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub struct Fit {
 impl Fit {
     /// `as_row` takes a capsule that leans for the whole of a row, on a slope.
     pub fn of(foot: Vec3, shape: Capsule, up: Vec3, as_row: bool) -> Self {
-        let reach = level(shape.spine / 2.0, up);
+        let reach = horizontal(shape.spine / 2.0, up);
         let is_row = as_row || shape.is_row();
         let rise = if is_row && shape.leans(up) {
             shape.spine.dot(&up) / 2.0
@@ -41,7 +41,7 @@ impl Fit {
             bottom: foot.dot(&up) + rise - shape.radius,
             top: (foot + shape.head()).dot(&up) - rise + shape.radius,
             radius: shape.radius,
-            centre: level(foot + shape.middle(), up),
+            centre: horizontal(foot + shape.middle(), up),
             reach,
             row_slope: is_row.then(slope),
         }

@@ -26,13 +26,13 @@ pub fn direction(vector: Vec3) -> Option<Vec3> {
 }
 
 /// The part of `vector` at right angles to the unit vector `up`.
-pub fn level(vector: Vec3, up: Vec3) -> Vec3 {
+pub fn horizontal(vector: Vec3, up: Vec3) -> Vec3 {
     vector - up * vector.dot(&up)
 }
 
 /// `vector` turned into the horizontal plane, at its own length.
-pub fn level_keeping_length(vector: Vec3, up: Vec3) -> Vec3 {
-    direction(level(vector, up)).map_or(Vec3::zeros(), |heading| heading * vector.norm())
+pub fn horizontal_keeping_length(vector: Vec3, up: Vec3) -> Vec3 {
+    direction(horizontal(vector, up)).map_or(Vec3::zeros(), |heading| heading * vector.norm())
 }
 
 /// How far a plane rises over the horizontal `offset`.
@@ -85,7 +85,7 @@ pub fn smoothstep(share: f32) -> f32 {
 
 /// The angle in radians, from -π to π, that turns `from` towards `to` about `up`.
 pub fn angle_about(from: Vec3, to: Vec3, up: Vec3) -> f32 {
-    let (from, to) = (level(from, up), level(to, up));
+    let (from, to) = (horizontal(from, up), horizontal(to, up));
     from.cross(&to).dot(&up).atan2(from.dot(&to))
 }
 
@@ -113,7 +113,7 @@ pub fn shortest_turn(from: Vec3, to: Vec3, axis: Vec3) -> UnitQuaternion<f32> {
     let along = from.dot(&to);
     let is_opposite = along < 0.0 && across.norm() < OPPOSITE;
     match direction(if is_opposite {
-        level(axis, from)
+        horizontal(axis, from)
     } else {
         across
     }) {
@@ -175,7 +175,7 @@ pub fn clip(motion: Vec3, normals: &[Vec3]) -> Vec3 {
     let along_faces = normals
         .iter()
         .filter(|n| motion.dot(n) < 0.0)
-        .map(|n| level(motion, *n));
+        .map(|n| horizontal(motion, *n));
     let along_creases = normals.iter().enumerate().flat_map(|(i, a)| {
         let creases = normals[..i].iter().filter_map(|b| direction(a.cross(b)));
         creases.map(|crease| crease * motion.dot(&crease))

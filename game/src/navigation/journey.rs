@@ -1,6 +1,6 @@
 //! One walk to a destination: when to look for a path, which way to go, and how it is going.
 
-use crate::geometry::{direction, level, Vec3};
+use crate::geometry::{direction, horizontal, Vec3};
 use fyrox::core::visitor::prelude::*;
 
 /// Seconds with no progress after which a path is looked for again.
@@ -66,7 +66,7 @@ pub struct Agent {
 impl Agent {
     /// Heights count only between one storey and another: a target may float, or be a head.
     fn is_within(&self, distance: f32, from: Vec3, to: Vec3) -> bool {
-        level(to - from, self.up).norm() <= distance
+        horizontal(to - from, self.up).norm() <= distance
             && (to - from).dot(&self.up).abs() <= self.height.max(distance)
     }
 }
@@ -213,7 +213,7 @@ impl Journey {
             end.filter(|end| is_connected && agent.is_within(reach + 2.0 * radius, *end, goal));
         // The last of the way may be off the navmesh, and is counted but not walked.
         self.stop_at = end.map_or(radius, |end| {
-            (reach - level(goal - end, agent.up).norm()).max(reach.min(radius / 2.0))
+            (reach - horizontal(goal - end, agent.up).norm()).max(reach.min(radius / 2.0))
         });
         self.path = path;
         self.falls_short = end.is_none();
@@ -226,7 +226,7 @@ impl Journey {
     /// along the path, or the character would arrive on the wrong side of a wall.
     fn way_ahead(&self, agent: &Agent) -> (Vec3, f32) {
         let corner = self.path.first().copied().unwrap_or(agent.feet);
-        let ahead = level(corner - agent.feet, agent.up);
+        let ahead = horizontal(corner - agent.feet, agent.up);
         (ahead, ahead.norm() + self.metres_left(corner))
     }
 

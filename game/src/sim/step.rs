@@ -13,7 +13,7 @@ use super::{
     shape::pitch,
     BodyKind, BodySize, Command, Config, Modes, Mover, Output, Solid, State, World,
 };
-use crate::geometry::{level, Vec3, TINY};
+use crate::geometry::{horizontal, Vec3, TINY};
 
 /// Metres. A larger correction moves the body at once: as a velocity it would knock props away.
 const WARP_DISTANCE: f32 = 0.01;
@@ -248,7 +248,7 @@ impl<'a> Tick<'a> {
         if motion.norm() > TINY {
             motion += match state.move_state.support {
                 // The probe has already made up for any height that was lost.
-                Some(_) => level(state.remainder, state.up),
+                Some(_) => horizontal(state.remainder, state.up),
                 None => state.remainder,
             };
             let before = state.position;

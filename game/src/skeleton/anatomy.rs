@@ -4,7 +4,7 @@ use super::{
     parts::{self, Part},
     Tree,
 };
-use crate::geometry::{direction, level, Vec3};
+use crate::geometry::{direction, horizontal, Vec3};
 
 /// A branch longer than this share of the body's size is a limb or a neck.
 const LIMB: f32 = 0.2;
@@ -206,7 +206,7 @@ fn paired(
     let is_stacked = |a: usize, b: usize| {
         let apart = tree.nodes[a].origin() - tree.nodes[b].origin();
         let rise = apart.dot(&up).abs();
-        rise > level(apart, up).norm() && rise > STACKED * reaches[a].unwrap_or(0.0)
+        rise > horizontal(apart, up).norm() && rise > STACKED * reaches[a].unwrap_or(0.0)
     };
     let mut is_paired = vec![false; tree.nodes.len()];
     for siblings in branches.chunk_by(|a, b| tree.nodes[*a].parent == tree.nodes[*b].parent) {

@@ -15,7 +15,7 @@ use super::{
     parts::{extent, Part},
     Tree,
 };
-use crate::geometry::{level, Vec3, MAX_BONES};
+use crate::geometry::{horizontal, Vec3, MAX_BONES};
 
 /// Within this share of the body's height of the lowest point, a limb is on the floor.
 const ON_FLOOR: f32 = 0.08;
@@ -151,7 +151,7 @@ fn bone(tree: &Tree, chain: &[usize], i: usize) -> Vec3 {
 
 /// Whether a bone is nearer to horizontal than to upright.
 fn is_horizontal(bone: Vec3, up: Vec3) -> bool {
-    level(bone, up).norm() > bone.dot(&up).abs()
+    horizontal(bone, up).norm() > bone.dot(&up).abs()
 }
 
 /// The part's support points, in the tree's space.
@@ -222,7 +222,7 @@ pub fn animal_axis(
         .map(from_hips)
         .max_by(longest)
         .or_else(|| trunk.map(from_hips).max_by(longest))?;
-    let lean = level(spine, up).norm() / spine.dot(&up).abs();
+    let lean = horizontal(spine, up).norm() / spine.dot(&up).abs();
     let least = if legs >= 4 { 0.5 } else { HORIZONTAL_TRUNK };
-    (legs >= 2 && lean > least).then(|| level(spine, up).normalize())
+    (legs >= 2 && lean > least).then(|| horizontal(spine, up).normalize())
 }

@@ -7,7 +7,7 @@ use super::{
     parts::{extent, ON_FLOOR},
     Parts, Tree,
 };
-use crate::geometry::{level, Vec3};
+use crate::geometry::{horizontal, Vec3};
 use fyrox::{core::algebra::Matrix4, fxhash::FxHashSet};
 
 /// The most by which a bone's axes in the bind pose may differ from its axes in the file, as a share
@@ -122,7 +122,7 @@ impl Tree {
         let Some(&first) = bones.iter().min() else {
             return;
         };
-        let aside = level(filed.nodes[first].origin() - self.nodes[first].origin(), up);
+        let aside = horizontal(filed.nodes[first].origin() - self.nodes[first].origin(), up);
         let shift = aside + up * (stance.floor() - own.low);
         for index in 1..self.nodes.len() {
             if self.lineage(index).any(|node| bones.contains(&node)) {

@@ -3,7 +3,7 @@
 
 use crate::{
     engine::{self, Reported},
-    geometry::{direction, level, Capsule, Piece, Vec3},
+    geometry::{direction, horizontal, Capsule, Piece, Vec3},
     sim::{
         BakedPieces, BodyKind, Mover, Rules, Solid, Source, State, Surroundings, World, STATURE,
     },
@@ -110,7 +110,7 @@ impl Level {
                 let mut key = [from, to]
                     .map(|end| <[i64; 3]>::from(end.map(|at| (at / WELD).round() as i64)));
                 key.sort_unstable();
-                let across = direction(level(to - from, up).cross(&up)).unwrap_or_default();
+                let across = direction(horizontal(to - from, up).cross(&up)).unwrap_or_default();
                 let out = across * across.dot(&(from - inside)).signum();
                 sides
                     .entry(key)

@@ -14,7 +14,7 @@ pub use crate::{
         nodes::{ancestry, is_within, world_matrix, world_position},
         readable, up,
     },
-    geometry::{angle_about, direction, level, Chain, Knee},
+    geometry::{angle_about, direction, horizontal, Chain, Knee},
     present::animation::{
         machine::{played_clips, reads},
         FASTEST_PLAYBACK,

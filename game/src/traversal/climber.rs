@@ -1,7 +1,7 @@
 //! A character that looks for something to climb: its measures, and the wall ahead of it.
 
 use super::{
-    geometry::{direction, level, onto_plane, Vec3},
+    geometry::{direction, horizontal, onto_plane, Vec3},
     SQUARE_ENOUGH,
 };
 use surefoot::{BodySize, ContactKind, ModeContext, ModeHit, Surroundings, SweepShape};
@@ -63,7 +63,7 @@ impl Wall {
     /// `None` for a slope, a roof or another character.
     pub fn of(hit: &ModeHit, up: Vec3) -> Option<Self> {
         let is_steep = !hit.is_on_face || hit.normal.dot(&up).abs() < WALL;
-        let normal = direction(level(hit.normal, up))?;
+        let normal = direction(horizontal(hit.normal, up))?;
         (is_steep && hit.kind != ContactKind::Character).then(|| Self::at(hit, normal))
     }
 }
@@ -92,7 +92,7 @@ impl<'a> Climber<'a> {
 
     /// `point`, moved straight up or down to a height.
     pub fn at_height(&self, point: Vec3, height: f32) -> Vec3 {
-        level(point, self.up) + self.up * height
+        horizontal(point, self.up) + self.up * height
     }
 
     pub fn gap(&self) -> f32 {
@@ -136,7 +136,7 @@ impl<'a> Climber<'a> {
         let thinness = self.radius / 2.0;
         let length = (heights.high - heights.low - thinness).max(0.0);
         let probe = SweepShape::capsule(self.up * length, thinness);
-        let ahead = direction(level(heading, self.up))?;
+        let ahead = direction(horizontal(heading, self.up))?;
         let from = self.at_height(self.foot - ahead * thinness, heights.low + thinness);
         let reach = (gap + self.radius) / SQUARE_ENOUGH;
         let wall = Wall::of(&self.near.sweep(probe, from, heading, reach)?, self.up)?;

@@ -2,7 +2,7 @@
 
 use super::{
     climber::{height_cleared, wall_jumped_at, Climber, Heights, RunUp, Wall},
-    geometry::{direction, level, Vec3},
+    geometry::{direction, horizontal, Vec3},
     hands::{self, right_of},
     ledge::Ledge,
     mantle::switch_to_mantle,
@@ -81,7 +81,7 @@ impl Climber<'_> {
             .near
             .nearest(self.ball(), centre, STRETCH * self.scale)?;
         // A hit's own normal sticks to its face until well past the corner.
-        let normal = direction(level(centre - hit.local_point, self.up))?;
+        let normal = direction(horizontal(centre - hit.local_point, self.up))?;
         let wall = Wall {
             normal,
             ..Wall::of(&hit, self.up)?
@@ -159,7 +159,7 @@ impl Mode for Hang {
             climber.limit(FULL_REACH),
             |Ledge { handhold, .. }| {
                 let is_high = climber.height(handhold.local_point) > lowest;
-                let swing = level(climber.under(&handhold) - climber.foot, climber.up);
+                let swing = horizontal(climber.under(&handhold) - climber.foot, climber.up);
                 let is_overhead = swing.norm() <= WIDEST_SWING * climber.scale;
                 (is_high && is_overhead && climber.dangles_from(&handhold)).then_some(handhold)
             },

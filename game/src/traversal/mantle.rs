@@ -2,7 +2,7 @@
 
 use super::{
     climber::{height_cleared, is_jumping, wall_jumped_at, Climber, Heights, RunUp, Wall},
-    geometry::{level, smoothstep, Vec3},
+    geometry::{horizontal, smoothstep, Vec3},
     hands,
     planning::Plan,
     pushing,
@@ -54,7 +54,7 @@ pub fn switch_to_mantle(character: &mut ModeContext, plan: Plan) -> ModeFlow {
 
 /// The character stops on the top unless input takes it on.
 fn arrive(character: &mut ModeContext) {
-    let onward = level(character.velocity(), character.up());
+    let onward = horizontal(character.velocity(), character.up());
     let wanted = character.wanted_velocity();
     character.set_velocity(wanted.cap_magnitude(onward.dot(&wanted).max(0.0).sqrt()));
     character.take_jump_press();

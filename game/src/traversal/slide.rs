@@ -1,7 +1,7 @@
 //! Sliding out of a sprint, and crawling out from under what a slide has ended beneath.
 
 use super::{
-    geometry::{angle_about, approach, direction, level, onto_plane, turn_about, Vec3},
+    geometry::{angle_about, approach, direction, horizontal, onto_plane, turn_about, Vec3},
     speed_limit,
 };
 use surefoot::{Cue, Mode, ModeContext, ModeFlow, ModeHit, MoveClip, Placement, Timing};
@@ -84,7 +84,7 @@ impl Slide {
         let (up, dt, own) = (character.up(), character.dt(), character.own_velocity());
         let turn = angle_about(own, character.wanted_velocity(), up);
         let steered = turn_about(up, turn.clamp(-STEERING * dt, STEERING * dt)) * own;
-        let pull = level(ground.normal, up) * character.gravity() * SLOPE_PULL;
+        let pull = horizontal(ground.normal, up) * character.gravity() * SLOPE_PULL;
         let braking = self.braking * ground.grip * dt;
         let velocity = approach(steered + pull * dt, Vec3::zeros(), braking);
         velocity.cap_magnitude(FASTEST * speed_limit(character))

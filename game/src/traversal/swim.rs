@@ -5,7 +5,7 @@
 use super::{
     climb::{ladder_ahead, Climb},
     climber::{Climber, Heights},
-    geometry::{ease, level, Vec3},
+    geometry::{ease, horizontal, Vec3},
     mantle::switch_to_mantle,
     pushing, speed_limit,
     vault::switch_to_vault,
@@ -79,7 +79,7 @@ fn wade_out(character: &mut ModeContext, depth: f32) -> bool {
 /// Treading water, and over that swimming as hard as the `stroke` says.
 fn cue(character: &ModeContext, stroke: Vec3) -> Cue {
     let (up, effort) = (character.up(), stroke.norm());
-    let dive = (-stroke.dot(&up)).atan2(level(stroke, up).norm());
+    let dive = (-stroke.dot(&up)).atan2(horizontal(stroke, up).norm());
     // The model turns about its head, so at the surface its legs would be in the air.
     let shrunk = 1.0 - character.height() / character.size().stature;
     Cue::new(MoveClip::Tread)
@@ -122,7 +122,7 @@ impl Swim {
         if rise > 0.0 && is_at_surface || rise < 0.0 && !self.can_dive {
             rise = 0.0;
         }
-        (level(way, up) + up * rise).cap_magnitude(1.0)
+        (horizontal(way, up) + up * rise).cap_magnitude(1.0)
     }
 }
 
@@ -178,7 +178,7 @@ impl Mode for Swim {
             true => stroke.dot(&up) * self.speed,
             false => to_float.min(self.speed * stroke.dot(&up).max(BUOYANCY)),
         };
-        let wanted = water.current + level(stroke, up) * self.speed + up * rise;
+        let wanted = water.current + horizontal(stroke, up) * self.speed + up * rise;
         let drag = ease(character.dt(), DRAG_TIME);
         let in_pool = (character.velocity() - water.velocity).lerp(&wanted, drag);
         character.slide(water.velocity + in_pool.cap_magnitude(speed_limit(character)));

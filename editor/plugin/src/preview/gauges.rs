@@ -149,7 +149,7 @@ pub fn draw(
 
     let up = surefoot::editor::standing_up(graph, body);
     let rise = (ends[1] - ends[0]).dot(&up);
-    let spine = nodes::level(ends[1] - ends[0], up);
+    let spine = nodes::horizontal(ends[1] - ends[0], up);
     let foot = (ends[0] + ends[1]) / 2.0 - up * rise.abs() / 2.0;
     let (ground, height) = (foot - up * radius, rise.abs() + stack.norm() + 2.0 * radius);
     let ahead = nodes::heading(nodes::world_rotation(graph, body) * Vec3::z(), up);

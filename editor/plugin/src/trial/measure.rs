@@ -5,7 +5,7 @@ use super::{
     Exercise,
 };
 use crate::{
-    nodes::{direction, level, Vec3},
+    nodes::{direction, horizontal, Vec3},
     skin::{middle, span},
 };
 
@@ -75,7 +75,7 @@ impl Footfalls<'_> {
         let contacts = self.frames.windows(2).filter_map(|pair| {
             let top = |at: &usize| pair[0][*at].dot(&self.up).max(pair[1][*at].dot(&self.up));
             let lowest = (0..pair[0].len()).min_by(|a, b| top(a).total_cmp(&top(b)))?;
-            let velocity = level(pair[1][lowest] - pair[0][lowest], self.up) / self.step;
+            let velocity = horizontal(pair[1][lowest] - pair[0][lowest], self.up) / self.step;
             (top(&lowest) < floor + PLANTED * height).then_some(velocity)
         });
         contacts.collect()
@@ -170,14 +170,14 @@ impl Measures {
             Exercise::Mantle => None,
             _ => median(lows),
         };
-        let travel = level(ticks[ticks.len() - 1].body - ticks[0].body, Vec3::y());
+        let travel = horizontal(ticks[ticks.len() - 1].body - ticks[0].body, Vec3::y());
         let way = direction(travel).filter(|_| exercise.is_gait() && course.has_legs);
         let slides = footfalls.contacts(floor, course.height).into_iter();
         let stands_at = middle(&course.standing);
         let whole = ticks
             .iter()
             .filter_map(|tick| Some(middle(tick.skin.as_ref()?) - tick.body));
-        let strays = whole.map(|middle| level(middle - stands_at, Vec3::y()).norm());
+        let strays = whole.map(|middle| horizontal(middle - stands_at, Vec3::y()).norm());
         let ((tear, torn), (flick, flicked)) = (tear(ticks, course), flick(ticks));
         Self {
             name: exercise.name(),

@@ -178,7 +178,7 @@ pub fn draw_sheet(title: &str, report: &Report, recorded: &SheetFrames) -> RgbIm
                 Vec3::new(centre + offset.dot(&right), base - offset.y, near)
             };
             if lift * scale < MARGIN {
-                let along = crate::nodes::level(right, normal)
+                let along = crate::nodes::horizontal(right, normal)
                     * (0.45 * FRAME_WIDTH as f32).min(MARGIN / normal.z.abs().max(0.01))
                     / scale;
                 let [from, to] = [ground - along, ground + along].map(place);

@@ -10,7 +10,7 @@ use crate::{
         quirks::{abandoned_ragdolls, gravity_substeps::Gravity, half_turns},
         BodySettings, Feedback, Named, RagdollState, Reported, SceneState, BLIND_TICKS,
     },
-    geometry::{direction, finite_within, level, Vec3},
+    geometry::{direction, finite_within, horizontal, Vec3},
     sim::SPEED_LIMIT,
 };
 use fyrox::{
@@ -319,8 +319,8 @@ impl BodyControl {
                 || is_within((plan.velocity + fall * LONGEST_COAST) * LONGEST_COAST);
             // If nothing has changed the horizontal velocity, the body has gone in a straight line.
             let up = super::upright::up(graph);
-            let [planned, now] = [plan.velocity, self.velocity(graph)].map(|v| level(v, up));
-            let aside = level(level(way, up), direction(planned).unwrap_or_default());
+            let [planned, now] = [plan.velocity, self.velocity(graph)].map(|v| horizontal(v, up));
+            let aside = horizontal(horizontal(way, up), direction(planned).unwrap_or_default());
             is_in_reach && (aside.norm() <= PUSH || (now - planned).norm() > SAME_VELOCITY)
         })
     }

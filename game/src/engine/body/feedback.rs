@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{self, quirks::markers::TRACE_OF_DAMPING, Drive, SceneState},
-    geometry::{direction, finite_within, level, rounding_at, Vec3},
+    geometry::{direction, finite_within, horizontal, rounding_at, Vec3},
     sim::{BodyKind, SPEED_LIMIT},
 };
 use fyrox::{
@@ -100,7 +100,7 @@ impl Plan {
             return feedback;
         }
         // A written velocity acts through all of a step or none of it, and a force through a part.
-        let sideways = level(change, outcome.up);
+        let sideways = horizontal(change, outcome.up);
         let share = off.dot(&sideways) / (sideways.norm_squared() * self.drive.dt);
         feedback.was_overwritten = sideways.norm() >= NOISE
             && !is_jointed

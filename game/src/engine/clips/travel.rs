@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     engine::nodes,
-    geometry::{level, Vec3},
+    geometry::{horizontal, Vec3},
 };
 use fyrox::{
     core::pool::Handle,
@@ -59,7 +59,7 @@ impl TravelTrack {
     pub fn between(&self, graph: &Graph, from: f32, to: f32, up: Vec3) -> Vec3 {
         let change = position(&self.track, to) - position(&self.track, from);
         if graph.is_valid_handle(self.node) {
-            level(to_world(graph, self.node, change), up)
+            horizontal(to_world(graph, self.node, change), up)
         } else {
             Vec3::zeros()
         }
@@ -90,7 +90,7 @@ impl ClipTravel {
             if change == Vec3::zeros() {
                 return;
             }
-            let offset = level(to_world(graph, node, change), up);
+            let offset = horizontal(to_world(graph, node, change), up);
             if offset.norm() > LEAST * height {
                 found.push((node, offset, track.clone()));
             }

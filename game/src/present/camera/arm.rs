@@ -6,7 +6,7 @@
 //! ```
 
 use crate::{
-    geometry::{direction, ease, level, Capsule, Vec3},
+    geometry::{direction, ease, horizontal, Capsule, Vec3},
     sim::World,
 };
 use fyrox::core::arrayvec::ArrayVec;
@@ -93,7 +93,7 @@ impl Arm<'_> {
                 .is_none_or(|way| self.scenery.ray(from, way, (to - from).norm()).is_none())
         };
         // A slanted arm takes longer to get past a pole.
-        let slant = level(self.way, self.up).norm().max(LEAST_SLANT);
+        let slant = horizontal(self.way, self.up).norm().max(LEAST_SLANT);
         POLE_WIDTHS.into_iter().find_map(|width| {
             let width = width * self.scenery.scale;
             let beyond = near + (2.0 * self.ball.radius + width) / slant;

@@ -18,7 +18,7 @@ pub use stature::Posture;
 
 use crate::{
     engine::{self, nodes, Nearby, SceneState, Time},
-    geometry::{direction, ease, level, shortest_turn, turn_about, Capsule, Vec3},
+    geometry::{direction, ease, horizontal, shortest_turn, turn_about, Capsule, Vec3},
     sim::Solid,
 };
 use arm::Arm;
@@ -244,7 +244,7 @@ impl CameraRig {
         });
         let [right, down] = take(&mut self.pending_turn).into();
         let turned = turn_about(up, ground_turn - right.to_radians()) * last_heading;
-        let heading = direction(level(turned, up))
+        let heading = direction(horizontal(turned, up))
             .or_else(|| direction(up.cross(&Vec3::x())))
             .unwrap_or_else(Vec3::z);
         self.heading = Some(heading);

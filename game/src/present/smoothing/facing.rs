@@ -2,7 +2,7 @@
 
 use crate::{
     engine::nodes,
-    geometry::{angle_about, direction, level, turn_about, Vec3},
+    geometry::{angle_about, direction, horizontal, turn_about, Vec3},
 };
 use fyrox::{
     core::{
@@ -116,7 +116,7 @@ impl Facing {
         if let Some(way) = self
             .cut_to
             .take()
-            .and_then(|way| direction(level(way, turn.up)))
+            .and_then(|way| direction(horizontal(way, turn.up)))
         {
             change = angle_to(*yaw, way);
             self.target = None;
@@ -128,7 +128,7 @@ impl Facing {
             let carried = self
                 .target
                 .map(|t| turn_about(turn.up, turn.with_ground) * t);
-            let towards = direction(level(turn.towards, turn.up));
+            let towards = direction(horizontal(turn.towards, turn.up));
             self.target = towards.or(carried);
             change += turn.with_ground;
             if let Some(target) = self.target {

@@ -4,7 +4,7 @@
 use super::Shifts;
 use crate::{
     engine::nodes,
-    geometry::{direction, ease, level, rise, Fit, Vec3},
+    geometry::{direction, ease, horizontal, rise, Fit, Vec3},
     sim::{Footing, MoveResult, Mover, State, Support},
 };
 use fyrox::{
@@ -147,7 +147,8 @@ impl StepSmoothing {
         };
         let standing = state.crouch.standing_height;
         let crouched_by = standing.map_or(0.0, |height| height - mover.shape.length());
-        let limit = mover.max_step + mover.clearance() + level(mover.shape.spine, mover.up).norm();
+        let limit =
+            mover.max_step + mover.clearance() + horizontal(mover.shape.spine, mover.up).norm();
         let follow = |offset: &mut f32, target: f32| {
             let missing = (target - *offset) * (1.0 - share);
             *offset = if missing.abs() < SETTLED {
@@ -178,7 +179,7 @@ fn planted(
     // A row lies along a flight of stairs, and may rest on a step that is far from its middle.
     let mut top = support.top;
     if state.is_row && mover.shape.leans(up) {
-        let along = level(mover.shape.spine, up);
+        let along = horizontal(mover.shape.spine, up);
         let ahead = (origin - support.hit.point).dot(&along) / along.norm_squared();
         top += ahead * mover.height(mover.shape.spine);
     }
@@ -186,7 +187,7 @@ fn planted(
         Footing::Perch => return top - bottom,
         Footing::Slope if mover.shape.leans(up) => {
             let (contact, normal) = (support.hit.point, support.normal);
-            mover.height(contact) + rise(level(origin - contact, up), normal, up) - bottom
+            mover.height(contact) + rise(horizontal(origin - contact, up), normal, up) - bottom
         }
         Footing::Slope => -mover.gap() - mover.clearance() * (1.0 / support.normal.dot(&up) - 1.0),
         Footing::Step => top - bottom,
@@ -210,7 +211,7 @@ fn planted(
         }
     };
     let here = floor(Vec3::zeros(), on_plane, steps_in(mover.clearance())).unwrap_or(on_plane);
-    let velocity = level(move_result.velocity, up);
+    let velocity = horizontal(move_result.velocity, up);
     let Some(heading) = direction(velocity) else {
         return here;
     };

@@ -3,7 +3,7 @@
 use super::{checks, parameters::ParameterValues, CharacterAnimator, Live};
 use crate::{
     engine,
-    geometry::{angle_about, direction, level, Capsule, Vec3},
+    geometry::{angle_about, direction, horizontal, Capsule, Vec3},
     present::{
         animation::{
             machine, Character, GaitSettings, OverlayStack, ReactionInput, ReactionSettings, MOVING,
@@ -70,7 +70,7 @@ impl CharacterAnimator {
         let velocity = match (*self.root_motion, grounded) {
             (true, _) => movement.wanted_velocity(),
             (false, true) if movement.is_on_its_feet() => relative,
-            (false, _) => level(relative, up),
+            (false, _) => horizontal(relative, up),
         };
         // A machine that is between two states ignores its rules, so an event is held for it.
         let was_blending = std::mem::replace(&mut live.was_blending, is_blending);

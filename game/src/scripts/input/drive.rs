@@ -3,7 +3,7 @@
 use super::{input_camera, InputAction, PlayerInput};
 use crate::{
     engine::{self, find, nodes},
-    geometry::{direction, level, Vec3},
+    geometry::{direction, horizontal, Vec3},
     scripts::movement::find_character,
     FollowCamera, SlopeMovement,
 };
@@ -77,7 +77,7 @@ impl PlayerInput {
         let camera = self.find_camera(graph, character);
         let view = camera.map(|camera| nodes::world_pose(graph, camera).rotation);
         // From the camera's side, which stays horizontal even when it looks straight down.
-        let left = level(view.unwrap_or_default() * Vec3::x(), up);
+        let left = horizontal(view.unwrap_or_default() * Vec3::x(), up);
         direction(left.cross(&up) * push.y - left * push.x).unwrap_or_default() * push.norm()
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{self, BodyMotion, FaultKind, KnownGood, Named, Reported, Reporter},
-    geometry::{approach, finite_within, level, Vec3},
+    geometry::{approach, finite_within, horizontal, Vec3},
     scripts::shared::checked::{report_once, Checked, Round},
     sim::{Material, Rules, SurfaceTag, SLOPE_TOLERANCE, SPEED_LIMIT},
     SlopeMovement,
@@ -105,7 +105,7 @@ impl Carried {
     /// How far the prop's mean velocity over the step fell short of `velocity`, now that the prop is
     /// at `position`. A shortfall that a belt could not make up for is a blow or a teleport.
     fn shortfall(&self, position: Vec3) -> Vec3 {
-        let shortfall = level(
+        let shortfall = horizontal(
             self.velocity - (position - self.position) / self.dt,
             self.normal,
         );
@@ -213,7 +213,7 @@ impl Surface {
             let carried = vehicle.flatten().map_or(Vec3::zeros(), |vehicle| {
                 vehicle.velocity + vehicle.spin.cross(&(prop.position - vehicle.centre))
             });
-            let missing = level(
+            let missing = horizontal(
                 carried + belt + prop.friction_loss - body.lin_vel(),
                 prop.normal,
             );

@@ -3,7 +3,7 @@
 use super::{Live, PathFollower};
 use crate::{
     engine::{self, find, nodes, Directory, FaultKind, Named, Reporter},
-    geometry::{direction, level, Capsule, Vec3},
+    geometry::{direction, horizontal, Capsule, Vec3},
     navigation::{Agent, Journey, NavigationMesh, PathStatus},
     scripts::{movement::movement_beside, shared::checked::Checked},
     ContactKind, SlopeMovement,
@@ -47,7 +47,7 @@ impl PathFollower {
         }
         let up = movement.up().filter(|_| *self.enabled)?;
         let (foot, shape) = Capsule::read(graph, movement.capsule(), up)?;
-        let under = level(foot + shape.middle(), up) + up * (foot.dot(&up) - shape.radius);
+        let under = horizontal(foot + shape.middle(), up) + up * (foot.dot(&up) - shape.radius);
         let wanted = movement.wanted_velocity();
         let agent = Agent {
             feet: nodes::world_position(graph, body) + under,
@@ -184,11 +184,11 @@ fn find_path(node: &NavigationalMesh, agent: &Agent, goal: Vec3) -> Option<(Vec<
 fn past_bystanders(movement: &SlopeMovement, heading: Vec3, up: Vec3) -> Vec3 {
     let contacts = movement.contacts().iter();
     let loose = contacts.filter(|c| matches!(c.kind, ContactKind::Character | ContactKind::Prop));
-    let mut normals = loose.filter_map(|contact| direction(level(contact.normal, up)));
+    let mut normals = loose.filter_map(|contact| direction(horizontal(contact.normal, up)));
     let Some(away) = normals.find(|away| -away.dot(&heading) > IN_THE_WAY) else {
         return heading;
     };
-    let side = direction(level(heading, away)).unwrap_or(heading.cross(&up));
+    let side = direction(horizontal(heading, away)).unwrap_or(heading.cross(&up));
     (heading + side * SIDESTEP).normalize()
 }
 

@@ -2,7 +2,7 @@
 
 use super::gravity::{Pull, GRADUAL};
 use crate::{
-    geometry::{direction, level, shortest_turn, turn_about, Capsule, Vec3},
+    geometry::{direction, horizontal, shortest_turn, turn_about, Capsule, Vec3},
     sim::{Config, Mover, State},
 };
 use fyrox::core::{algebra::UnitQuaternion, visitor::prelude::*};
@@ -105,7 +105,7 @@ impl CapsulePose {
         ];
         let ahead = ways
             .into_iter()
-            .find_map(|way| level(way, state.up).try_normalize(0.1));
+            .find_map(|way| horizontal(way, state.up).try_normalize(0.1));
         shortest_turn(
             self.rotation * state.attitude.head_axis,
             state.up,

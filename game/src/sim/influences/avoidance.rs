@@ -14,7 +14,7 @@
 //! Only a character's own input is steered. One that stands still is never moved.
 
 use crate::{
-    geometry::{direction, level, solve_planes, Plane, Vec3},
+    geometry::{direction, horizontal, solve_planes, Plane, Vec3},
     sim::{
         modes::Wish, mover::Intent, state::MoveState, world::has_character, BodyKind, Hit,
         MoveResult, Mover, Neighbour, Solid,
@@ -109,7 +109,7 @@ fn rivals(mover: &Mover, foot: Vec3, reach: f32) -> ArrayVec<Rival, 12> {
         Some(Rival {
             neighbour,
             heading: direction(neighbour.wanted_velocity)?,
-            away: direction(level(hit.normal, mover.up))?,
+            away: direction(horizontal(hit.normal, mover.up))?,
             gap: (gap - mover.gap()) / (PERSONAL_SPACE * radius),
         })
     };
@@ -141,7 +141,7 @@ impl Limits {
         let lift = mover.max_step.min(mover.height(shape.head()));
         let (sole, level_only) = (shape.sole(up), mover.world.level());
         level_only.for_each_within(sole, foot + up * lift, shape.radius, |gap, hit| {
-            let normal = direction(level(hit.normal, up));
+            let normal = direction(horizontal(hit.normal, up));
             if let Some(normal) = normal.filter(|_| mover.height(hit.normal).abs() < WALL) {
                 self.add(normal, -closing * (gap - mover.gap()).max(0.0));
             }
@@ -265,7 +265,7 @@ impl Avoidance {
                 return None;
             }
             let theirs = mover.world.source.neighbour(hit.owner.body)?;
-            let away = direction(level(hit.normal, mover.up))?;
+            let away = direction(horizontal(hit.normal, mover.up))?;
             let is_stuck = theirs.velocity.norm() < STUCK * theirs.wanted_velocity.norm();
             (is_stuck || theirs.wanted_velocity.dot(&away) > 0.0).then_some(away)
         });

@@ -1,7 +1,7 @@
 //! Follows gravity. Up changes at once, and the body turns over after it in its own time.
 
 use crate::{
-    geometry::{direction, finite_within, level, shortest_turn, Vec3},
+    geometry::{direction, finite_within, horizontal, shortest_turn, Vec3},
     sim::{Command, Config, State, World},
 };
 
@@ -43,12 +43,12 @@ pub fn adopt(config: &Config, command: &Command, world: &World, state: &mut Stat
     if up.dot(&before) > GRADUAL {
         let turn = shortest_turn(before, up, Vec3::x());
         pull.gradual_change = (up - before).norm();
-        move_state.velocity.own = level(turn * velocity.own, up);
-        move_state.velocity.knockback = level(turn * velocity.knockback, up);
+        move_state.velocity.own = horizontal(turn * velocity.own, up);
+        move_state.velocity.knockback = horizontal(turn * velocity.knockback, up);
     } else {
         let rest = velocity.knockback + before * velocity.vertical;
-        move_state.velocity.own = level(velocity.own, up);
-        move_state.velocity.knockback = level(rest, up);
+        move_state.velocity.own = horizontal(velocity.own, up);
+        move_state.velocity.knockback = horizontal(rest, up);
         move_state.velocity.vertical = match move_state.support {
             Some(_) => 0.0,
             None => (velocity.own + rest).dot(&up),

@@ -4,7 +4,7 @@
 //! kept out of this, and each character walks itself clear.
 
 use crate::{
-    geometry::{clip, direction, level, turn_about, Vec3},
+    geometry::{clip, direction, horizontal, turn_about, Vec3},
     sim::{mover::Intent, Id, Mover, Solid},
 };
 use fyrox::core::arrayvec::ArrayVec;
@@ -29,7 +29,7 @@ impl Merged {
             let offset = solid.middle().map(|middle| foot + shape.middle() - middle);
             if let Some(offset) = offset.filter(|_| solid.is_character()) {
                 let is_beside = mover.height(offset).abs() < STACKED * shape.height(up);
-                if is_beside && level(offset, up).norm() < 2.0 * shape.length() {
+                if is_beside && horizontal(offset, up).norm() < 2.0 * shape.length() {
                     _ = near.try_push((solid.body, solid.collider, offset));
                 }
             }
@@ -42,8 +42,8 @@ impl Merged {
                 .source
                 .neighbour(body)
                 .filter(|other| other.is_active)?;
-            let by_surface = direction(level(hit.normal, up)).filter(|_| gap > -shape.radius);
-            let by_middle = level(offset, up).try_normalize(mover.gap() / 10.0);
+            let by_surface = direction(horizontal(hit.normal, up)).filter(|_| gap > -shape.radius);
+            let by_middle = horizontal(offset, up).try_normalize(mover.gap() / 10.0);
             let way = by_surface.or(by_middle).unwrap_or_else(|| {
                 let across = direction(up.cross(&Vec3::x())).unwrap_or_else(Vec3::z);
                 turn_about(up, GOLDEN_ANGLE * body.index() as f32) * across

@@ -8,7 +8,7 @@ use super::{
     props::{light_prop, slips_on},
 };
 use crate::{
-    geometry::{level, rounding_at, Vec3},
+    geometry::{horizontal, rounding_at, Vec3},
     sim::{
         mover::Phase, BodyKind, Config, Id, Motion, MovementEvent, Mover, Output, Solid, State,
         Support,
@@ -91,8 +91,8 @@ impl Frame {
             let (_, vehicle) = vehicle_like(mover, config, foot, course);
             let mut passed_on = prop.mass / config.mass;
             if state.move_state.is_slipping {
-                frame.moved -= level(moved, mover.up);
-                frame.coming -= level(coming - vehicle, mover.up);
+                frame.moved -= horizontal(moved, mover.up);
+                frame.coming -= horizontal(coming - vehicle, mover.up);
                 frame.turn = 0.0;
                 passed_on = 0.0;
             }
@@ -117,7 +117,9 @@ impl Frame {
 
 /// The point of the ground that the character turns about, in world space.
 fn anchor(mover: &Mover, state: &State, foot: Vec3) -> Vec3 {
-    mover.world.origin + foot - level(state.foot_offset, mover.up) - mover.up * mover.clearance()
+    mover.world.origin + foot
+        - horizontal(state.foot_offset, mover.up)
+        - mover.up * mover.clearance()
 }
 
 /// Chooses the frame, and moves `foot` by what that has done since the last tick.

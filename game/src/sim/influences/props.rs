@@ -1,7 +1,7 @@
 //! What the character does to dynamic bodies, which its capsule never quite touches.
 
 use crate::{
-    geometry::{direction, level, Vec3},
+    geometry::{direction, horizontal, Vec3},
     sim::{BodyKind, Config, Hit, Id, Mover, Output, Prop, State, Support},
 };
 use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
@@ -55,7 +55,7 @@ pub fn slips_on(mover: &Mover, config: &Config, ground: &Support, was_slipping: 
     let owner = ground.hit.owner;
     owner.kind == BodyKind::Prop
         && light_prop(mover, config, owner.body).is_some_and(|prop| {
-            level(prop.spin, mover.up).norm() > TUMBLING
+            horizontal(prop.spin, mover.up).norm() > TUMBLING
                 || was_slipping && mover.height(ground.normal) < FLAT
         })
 }
@@ -124,14 +124,14 @@ fn push(
     dt: f32,
 ) -> Option<Push> {
     let (prop, up, radius) = (prop_at(mover, hit)?, mover.up, mover.shape.radius);
-    let inward = direction(level(-hit.normal, up))?;
-    let heading = direction(level(velocity - ground_velocity, up))?;
+    let inward = direction(horizontal(-hit.normal, up))?;
+    let heading = direction(horizontal(velocity - ground_velocity, up))?;
     let is_head_on = heading.dot(&inward) > HEAD_ON;
     let along = if is_head_on { heading } else { inward };
     // The push is as wide as the character and level with the prop's middle, so that a crate
     // neither spins away nor tips, while a door still swings.
-    let arm = level(
-        level(mover.world.origin + hit.point - prop.centre, up),
+    let arm = horizontal(
+        horizontal(mover.world.origin + hit.point - prop.centre, up),
         along,
     );
     let point = prop.centre + (arm - arm.cap_magnitude(radius));

@@ -2,7 +2,7 @@
 
 use super::ModeContext;
 use crate::{
-    geometry::level,
+    geometry::horizontal,
     sim::{
         mover::{Flight, Velocity},
         MovementEvent, Support,
@@ -67,7 +67,7 @@ impl ModeContext<'_> {
             velocity.own = after.own;
         }
         velocity.knockback = after.knockback;
-        velocity.inherited += level(after.inherited - before.inherited, self.mover.up);
+        velocity.inherited += horizontal(after.inherited - before.inherited, self.mover.up);
         velocity.vertical = after.vertical - (before.vertical - velocity.vertical);
         self.move_state.steep = flight.steep.map(|hit| hit.normal);
         self.move_result.steep = flight.steep;

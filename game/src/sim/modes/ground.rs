@@ -2,7 +2,9 @@
 
 use super::ModeContext;
 use crate::{
-    geometry::{approach, clip, direction, level, level_keeping_length, onto_plane, Vec3},
+    geometry::{
+        approach, clip, direction, horizontal, horizontal_keeping_length, onto_plane, Vec3,
+    },
     sim::{
         mover::{Intent, Obstacles, Stride},
         world::has_character,
@@ -43,7 +45,8 @@ impl ModeContext<'_> {
 
         let result = &mut *self.move_result;
         let normal = stride.support.map_or(ground.normal, |next| next.normal);
-        result.velocity = onto_plane(level(stride.foot - from, mover.up), normal, mover.up) / dt;
+        result.velocity =
+            onto_plane(horizontal(stride.foot - from, mover.up), normal, mover.up) / dt;
         result.conveyor = Vec3::zeros();
         if belt != Vec3::zeros() {
             let way = direction(onto_plane(belt, normal, mover.up));
@@ -54,7 +57,7 @@ impl ModeContext<'_> {
         result.stepped_up += stride.stepped_up;
         let knockback = &mut self.move_state.velocity.knockback;
         for hit in &obstacles {
-            if let Some(wall) = direction(level(hit.normal, mover.up)) {
+            if let Some(wall) = direction(horizontal(hit.normal, mover.up)) {
                 *knockback -= wall * knockback.dot(&wall).min(0.0);
             }
         }
@@ -108,7 +111,7 @@ impl ModeContext<'_> {
         let Some((material, ground)) = self.underfoot().zip(self.move_state.support) else {
             return Vec3::zeros();
         };
-        level_keeping_length(level(material.conveyor, ground.normal), self.up())
+        horizontal_keeping_length(horizontal(material.conveyor, ground.normal), self.up())
     }
 
     pub(super) fn take_off(&mut self) {

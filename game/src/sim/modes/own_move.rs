@@ -2,7 +2,7 @@
 
 use super::{registry::Next, Input, ModeContext, ModeList, Running};
 use crate::{
-    geometry::{level, Vec3},
+    geometry::{horizontal, Vec3},
     sim::{
         influences::attachment::HOLD_COOLDOWN, mover::Velocity, Command, Config, ModeChange,
         MoveResult, Mover, State,
@@ -152,7 +152,7 @@ fn heading(input: &Input, state: &State, result: &MoveResult) -> Vec3 {
 impl ModeContext<'_> {
     /// Enough steps for each to be short, and for the foot to meet every stair.
     fn steps_in(&self, dt: f32) -> f32 {
-        let speed = level(self.velocity(), self.up()).norm();
+        let speed = horizontal(self.velocity(), self.up()).norm();
         let distance = speed.max(self.wish.velocity.norm()) * dt;
         let by_distance = distance / (self.radius() / 2.0);
         (dt / LONGEST_STEP).max(by_distance).ceil().min(MAX_STEPS)
@@ -195,7 +195,7 @@ impl ModeContext<'_> {
             true => config.sprint_speed.max(config.move_speed),
             false => f32::MAX,
         };
-        let own = level(arrival.velocity, mover.up).cap_magnitude(fastest);
+        let own = horizontal(arrival.velocity, mover.up).cap_magnitude(fastest);
         let is_rising = arrival.waited == 0.0 && self.lifts_off(arrival.velocity);
         let below = mover.probe_within(self.move_result.foot, config.ground_reach);
         self.move_state.support = below.filter(|_| !is_rising);
@@ -212,7 +212,7 @@ impl ModeContext<'_> {
         if let Some(rise) = self.frame.throw {
             self.take_off();
             let velocity = &mut self.move_state.velocity;
-            velocity.inherited = level(velocity.inherited, up);
+            velocity.inherited = horizontal(velocity.inherited, up);
             velocity.vertical = rise;
         }
         let is_struck = command.knockback.norm() > DISLODGING_SPEED * self.mover.unit;
@@ -254,7 +254,7 @@ impl ModeContext<'_> {
         if self.lifts_off(velocity) {
             self.take_off();
         }
-        self.move_state.velocity.knockback += level(velocity, self.mover.up);
+        self.move_state.velocity.knockback += horizontal(velocity, self.mover.up);
         if self.move_state.support.is_none() {
             self.move_state.velocity.vertical += self.mover.height(velocity);
         }

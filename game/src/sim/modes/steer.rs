@@ -3,7 +3,7 @@
 
 use super::{context::Steering, ModeContext};
 use crate::{
-    geometry::{approach, direction, level, level_keeping_length, Vec3, TINY},
+    geometry::{approach, direction, horizontal, horizontal_keeping_length, Vec3, TINY},
     sim::{Hit, MovementEvent},
 };
 
@@ -30,11 +30,11 @@ impl ModeContext<'_> {
     pub(super) fn read_input(&mut self, is_crouching: bool) {
         let (command, up) = (self.command, self.up());
         let top_speed = command.top_speed(self.config, is_crouching);
-        let given = command.velocity.map(|it| level_keeping_length(it, up));
+        let given = command.velocity.map(|it| horizontal_keeping_length(it, up));
         let asked = Wish {
-            velocity: given.unwrap_or(level_keeping_length(command.direction, up) * top_speed),
+            velocity: given.unwrap_or(horizontal_keeping_length(command.direction, up) * top_speed),
             top_speed,
-            exact_on_ground: given.or(command.root_motion.map(|it| level(it, up))),
+            exact_on_ground: given.or(command.root_motion.map(|it| horizontal(it, up))),
             exact_in_air: given.is_some(),
         };
         let avoiding = self
@@ -71,7 +71,7 @@ impl ModeContext<'_> {
     pub(super) fn meet(&mut self, hits: &[Hit]) {
         self.move_result.meet(hits);
         if let Some(last) = hits.last() {
-            self.move_state.blocked_by = direction(level(last.normal, self.mover.up));
+            self.move_state.blocked_by = direction(horizontal(last.normal, self.mover.up));
         }
     }
 
@@ -102,7 +102,8 @@ impl ModeContext<'_> {
         }
         if let Some(ground) = move_state.support.filter(|_| grip < 1.0) {
             // The feet must make up for what the slope does to them.
-            *own += level(ground.normal, self.mover.up) * self.gravity * (1.0 - grip) * self.dt;
+            *own +=
+                horizontal(ground.normal, self.mover.up) * self.gravity * (1.0 - grip) * self.dt;
         }
         let mut target = exact.filter(|_| grounded).unwrap_or(wish.velocity * factor);
         let has_input = target.norm() > TINY;
@@ -117,7 +118,9 @@ impl ModeContext<'_> {
             target *= move_state.take_off_speed / wish.top_speed.max(TINY);
         }
         // On a steep face input steers across it and away, and does not hold the slide back.
-        let face = move_state.steep.map(|normal| level(normal, self.mover.up));
+        let face = move_state
+            .steep
+            .map(|normal| horizontal(normal, self.mover.up));
         if let Some(downhill) = face.and_then(direction).filter(|_| is_sinking) {
             let slide = downhill * (own.dot(&downhill) - target.dot(&downhill)).max(0.0);
             target = (target + slide).cap_magnitude(own.norm().max(target.norm()));

@@ -5,7 +5,7 @@
 
 use super::Mover;
 use crate::{
-    geometry::{direction, level, rise, Vec3},
+    geometry::{direction, horizontal, rise, Vec3},
     sim::{Hit, RayHit},
 };
 use fyrox::core::visitor::prelude::*;
@@ -87,7 +87,7 @@ impl Mover<'_> {
             return None;
         }
         let walkable = self.is_walkable(&hit.owner, hit.normal);
-        let inward = match direction(level(-hit.normal, self.up)) {
+        let inward = match direction(horizontal(-hit.normal, self.up)) {
             Some(inward) if !(walkable && hit.on_face) => inward,
             _ => return walkable.then(|| self.slope(hit)),
         };
@@ -215,7 +215,8 @@ impl Mover<'_> {
         let is_deep_at = |edge: Vec3| {
             let riser = self.look_inward(self.at_height(edge, height), inward, depth);
             riser.is_none_or(|ray| {
-                let facing = direction(level(ray.normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
+                let facing =
+                    direction(horizontal(ray.normal, self.up)).map_or(0.0, |n| -n.dot(&inward));
                 self.is_walkable(&ray.owner, ray.normal) || facing < FACING_RISER
             })
         };

@@ -4,7 +4,7 @@ use super::{
     walk::{Obstacles, Stride},
     Mover, Support,
 };
-use crate::geometry::{clip, direction, level, turn_about, Capsule, Vec3};
+use crate::geometry::{clip, direction, horizontal, turn_about, Capsule, Vec3};
 use fyrox::core::arrayvec::ArrayVec;
 
 /// The share of the capsule's radius that is kept between its centre and an edge.
@@ -45,7 +45,7 @@ impl Mover<'_> {
         let in_drop = foot + offset - self.up * self.clearance();
         let rim = world.overlap(Capsule::ball(0.0), in_drop, 2.0 * radius);
         let rim =
-            rim.and_then(|(_, rim)| Some((direction(level(rim.normal, self.up))?, rim.point)));
+            rim.and_then(|(_, rim)| Some((direction(horizontal(rim.normal, self.up))?, rim.point)));
         let ahead = (direction(offset)?, foot);
         let (outward, point) = rim.unwrap_or(ahead);
         let deliberate = match intent.is_jammed {
@@ -75,7 +75,7 @@ impl Mover<'_> {
 
     /// The edges that a move `from` one place `to` another has come too near.
     pub fn edges_neared(&self, from: Vec3, to: Vec3, intent: Intent) -> Edges {
-        let Some(way) = direction(level(to - from, self.up)) else {
+        let Some(way) = direction(horizontal(to - from, self.up)) else {
             return Edges::new();
         };
         let edges = BEARINGS[..3].iter().filter_map(|angle| {
@@ -99,7 +99,7 @@ impl Mover<'_> {
         intent: Intent,
         snap: f32,
     ) -> Stride {
-        let motion = clip(level(to - from, self.up), edges);
+        let motion = clip(horizontal(to - from, self.up), edges);
         let stride = self.walk(from, ground, motion, snap, &mut Obstacles::new());
         match self.edges_neared(from, stride.foot, intent).is_empty() {
             true => stride,

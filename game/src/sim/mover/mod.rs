@@ -16,7 +16,7 @@ pub use slide::{Flight, Velocity};
 pub use walk::{Obstacles, Stride};
 
 use super::{world::Owner, Config, Material, RayHit, State, World};
-use crate::geometry::{level, scale_for, Capsule, Vec3};
+use crate::geometry::{horizontal, scale_for, Capsule, Vec3};
 
 /// Degrees added to the slope limit, so that a slope of exactly that angle is walkable.
 pub const SLOPE_TOLERANCE: f32 = 0.1;
@@ -78,7 +78,7 @@ impl<'a> Mover<'a> {
     }
 
     pub fn at_height(&self, point: Vec3, height: f32) -> Vec3 {
-        level(point, self.up) + self.up * height
+        horizontal(point, self.up) + self.up * height
     }
 
     /// Metres from the foot to whatever it rests on.

@@ -2,7 +2,7 @@
 
 use super::{Footing, Mover, Support};
 use crate::{
-    geometry::{level, Capsule, Vec3},
+    geometry::{horizontal, Capsule, Vec3},
     sim::Hit,
 };
 use fyrox::core::visitor::prelude::*;
@@ -128,7 +128,7 @@ impl Mover<'_> {
             let gap = self.shape.sole(self.up).gap(foot, hit.point, hit.normal) - self.gap();
             self.height(foot) - gap / hit.normal.dot(&self.up)
         } else {
-            let aside = level(foot - hit.point, self.up).norm();
+            let aside = horizontal(foot - hit.point, self.up).norm();
             self.height(hit.point) + self.height_over_edge(aside)
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Mover, Support};
 use crate::{
-    geometry::{clip, direction, level, Vec3},
+    geometry::{clip, direction, horizontal, Vec3},
     sim::Hit,
 };
 use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
@@ -160,7 +160,7 @@ impl Mover<'_> {
                         -UPRIGHT
                     }
             })
-            .filter_map(|hit| direction(level(hit.normal, self.up)))
+            .filter_map(|hit| direction(horizontal(hit.normal, self.up)))
             .collect();
         if slide.hits.iter().any(|hit| up_dot(hit) < -FLAT_ROOF) {
             velocity.vertical = velocity.vertical.min(0.0);
@@ -176,7 +176,7 @@ impl Mover<'_> {
             .filter(|hit| (-OVERHANG..0.0).contains(&up_dot(hit)))
         {
             let (out, closing) = (
-                level(hit.normal, self.up),
+                horizontal(hit.normal, self.up),
                 -velocity.total(self.up).dot(&hit.normal),
             );
             let lift = -up_dot(hit) * velocity.vertical;
@@ -189,7 +189,7 @@ impl Mover<'_> {
         velocity.knockback = clip(velocity.knockback, &walls);
         velocity.inherited = clip(velocity.inherited, &walls);
         velocity.vertical = self.height(total);
-        velocity.own = level(total, self.up) - velocity.knockback - velocity.inherited;
+        velocity.own = horizontal(total, self.up) - velocity.knockback - velocity.inherited;
         if velocity.own.norm() > fastest {
             let kept = fastest / velocity.own.norm();
             (velocity.own, velocity.vertical) = (velocity.own * kept, velocity.vertical * kept);

@@ -2,7 +2,7 @@
 
 use super::{probe::Below, Footing, Mover, Support};
 use crate::{
-    geometry::{clip, direction, level, onto_plane, rise, Vec3, TINY},
+    geometry::{clip, direction, horizontal, onto_plane, rise, Vec3, TINY},
     sim::Hit,
 };
 use fyrox::core::arrayvec::ArrayVec;
@@ -115,7 +115,7 @@ impl Mover<'_> {
     /// The horizontal normal of the line where an obstacle meets the ground `plane`.
     fn wall_normal(&self, hit: &Hit, plane: Vec3) -> Option<Vec3> {
         let tilt = hit.normal.dot(&self.up) / plane.dot(&self.up);
-        direction(level(hit.normal - plane * tilt, self.up))
+        direction(horizontal(hit.normal - plane * tilt, self.up))
     }
 
     /// The foot lifted clear of `step`, or as far as the roof allows.
@@ -134,7 +134,7 @@ impl Mover<'_> {
 
     /// Puts the foot on whatever is under it. `None` rejects the move: it climbed steep ground.
     fn set_down(&self, from: Vec3, ground: &Support, mut to: Advance, snap: f32) -> Option<Stride> {
-        let travel = level(to.foot - from, self.up);
+        let travel = horizontal(to.foot - from, self.up);
         let start = self.height(from);
         // Over a crest, the way up and the way down can both be as steep as is allowed.
         let lowest = start.min(self.height(to.foot))
@@ -187,7 +187,7 @@ impl Mover<'_> {
     /// The foot moved level until it is just outside the contact gap of a steep `face`.
     fn clear_of(&self, foot: Vec3, face: &Below) -> Vec3 {
         let depth = (face.rest - self.height(foot)).max(0.0) * self.height(face.hit.normal);
-        let outward = level(face.hit.normal, self.up);
+        let outward = horizontal(face.hit.normal, self.up);
         let way_out =
             outward * (depth + self.world.fine(DEAD_BAND)) / outward.norm_squared().max(TINY);
         self.slide(foot, way_out, &[]).foot
@@ -195,7 +195,7 @@ impl Mover<'_> {
 
     /// The height of a foot that is within a contact gap of a step's upright riser.
     fn rest_beside(&self, foot: Vec3, step: &Support) -> Option<f32> {
-        let outward = direction(level(step.hit.normal, self.up))?;
+        let outward = direction(horizontal(step.hit.normal, self.up))?;
         let aside = self.shape.sole(self.up).gap(foot, step.hit.point, outward) + self.shape.radius;
         let is_beside = (self.shape.radius - self.gap()..self.clearance()).contains(&aside);
         is_beside.then(|| (step.top + self.height_over_edge(aside)).min(self.height(foot)))

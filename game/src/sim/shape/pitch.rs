@@ -10,7 +10,7 @@
 //! A plank lies on the edges of stairs without bumping over each, and stays level on a ledge.
 
 use crate::{
-    geometry::{level, Capsule, Vec3},
+    geometry::{horizontal, Capsule, Vec3},
     sim::{Mover, State},
 };
 
@@ -69,7 +69,10 @@ fn level_out(mover: &Mover, foot: Vec3, dt: f32) -> Option<(Vec3, Capsule)> {
 
 fn lie_down(mover: &Mover, foot: Vec3, dt: f32) -> Option<(Vec3, Capsule)> {
     let (shape, up, world) = (mover.shape, mover.up, &mover.world);
-    let (rise, length) = (mover.height(shape.spine), level(shape.spine, up).norm());
+    let (rise, length) = (
+        mover.height(shape.spine),
+        horizontal(shape.spine, up).norm(),
+    );
     let (steepest, worthwhile) = (length * mover.steepest(), world.fine(WORTHWHILE));
     let ends = [(foot, 1.0), (foot + shape.spine, -1.0)];
     ends.into_iter().find_map(|(end, sign)| {

@@ -2,7 +2,7 @@
 
 use super::room::{Growth, Room};
 use crate::{
-    geometry::{direction, level, rise, solve_planes, Capsule, Fit, Plane, Vec3},
+    geometry::{direction, horizontal, rise, solve_planes, Capsule, Fit, Plane, Vec3},
     sim::{state::Fitted, State, World},
 };
 use fyrox::core::{arrayvec::ArrayVec, visitor::prelude::*};
@@ -126,7 +126,7 @@ fn give_way(world: &World, growth: &Growth, wanted: &Fit, up: Vec3) -> Vec3 {
         .level()
         .for_each_within(shape, foot + growth.shift, margin, |gap, hit| {
             if let Some(normal) =
-                direction(level(hit.normal, up)).filter(|_| hit.normal.dot(&up).abs() < WALL)
+                direction(horizontal(hit.normal, up)).filter(|_| hit.normal.dot(&up).abs() < WALL)
             {
                 let along = direction(fit.reach).map_or(0.0, |way| way.dot(&normal).abs());
                 let advance =

@@ -1,7 +1,7 @@
 //! Lets the capsule grow only into free space.
 
 use crate::{
-    geometry::{direction, level, Fit, Vec3, NEGLIGIBLE},
+    geometry::{direction, horizontal, Fit, Vec3, NEGLIGIBLE},
     sim::World,
 };
 
@@ -306,7 +306,7 @@ impl Room<'_> {
             if up_dot > RAMP && self.is_dynamic && fit.reach != Vec3::zeros() {
                 raised += self.up * (self.world.contact_gap() - gap) / up_dot;
             } else if may_push {
-                let aside = level(hit.normal, self.up);
+                let aside = horizontal(hit.normal, self.up);
                 shift += aside * (self.world.contact_gap() - gap)
                     / aside.norm_squared().max(RAMP * RAMP);
             } else {

@@ -2,7 +2,7 @@
 
 use super::{Body, Limb, Mark};
 use crate::{
-    geometry::{direction, level, Vec3},
+    geometry::{direction, horizontal, Vec3},
     skeleton::{extent, legs},
 };
 
@@ -45,7 +45,7 @@ impl Body<'_> {
         if is_bare {
             // Bare joints stand for the sole under them.
             for (_, point) in &mut sole {
-                *point = level(*point, up) + up * ground;
+                *point = horizontal(*point, up) + up * ground;
             }
         }
         // A boot on the shin has its ankle under the knee. A slanted peg ends where its skin does.
@@ -55,12 +55,12 @@ impl Body<'_> {
         let last = self.origin(limb.bones[limb.bones.len() - 1]);
         let tip = match limb.foot {
             Some(foot) => self.origin(foot),
-            None => level(last.sup(&least).inf(&most), up) + up * low,
+            None => horizontal(last.sup(&least).inf(&most), up) + up * low,
         };
         // Of several joints, the knee is the one nearest to the middle.
         let from_middle = |bone: &usize| (self.origin(*bone) - (hip + tip) / 2.0).norm();
         let knees = limb.bones[1..].iter().copied();
-        let ahead = |bone: &usize| level(self.origin(*bone) - tip, up).norm();
+        let ahead = |bone: &usize| horizontal(self.origin(*bone) - tip, up).norm();
         let toes = limb.foot.into_iter().flat_map(|foot| self.branches(foot));
         Some(Limb {
             upper,
@@ -93,7 +93,8 @@ impl Body<'_> {
         let way = direction(across.cross(&self.up))?;
         // Models are built along an axis, but may be filed in a pose with the hips turned.
         let frame = self.tree.nodes[self.tree.top].matrix;
-        let axes = (0..3).filter_map(|axis| direction(level(frame.column(axis).xyz(), self.up)));
+        let axes =
+            (0..3).filter_map(|axis| direction(horizontal(frame.column(axis).xyz(), self.up)));
         let way = axes
             .flat_map(|axis| [axis, -axis])
             .max_by(|a, b| a.dot(&way).total_cmp(&b.dot(&way)))?;

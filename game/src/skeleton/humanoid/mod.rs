@@ -4,7 +4,7 @@ mod arms;
 mod lower_body;
 
 use super::{anatomy::Anatomy, legs, parts::Part, Skeleton, Tree};
-use crate::geometry::{level, Vec3};
+use crate::geometry::{horizontal, Vec3};
 use std::sync::Arc;
 
 /// A bone within this share of a leg's length of the hips is in the pelvis.
@@ -106,7 +106,7 @@ impl Humanoid {
             if leg.is_stump {
                 let middle =
                     leg.sole.iter().map(|(_, point)| point).sum::<Vec3>() / leg.sole.len() as f32;
-                leg.tip = level(middle, up) + up * leg.tip.dot(&up);
+                leg.tip = horizontal(middle, up) + up * leg.tip.dot(&up);
             }
         }
 
@@ -115,7 +115,7 @@ impl Humanoid {
         let trunk = body.origin(arms[0].upper) + body.origin(arms[1].upper)
             - body.origin(legs[0].upper)
             - body.origin(legs[1].upper);
-        if trunk.dot(&up) < level(trunk, up).norm() {
+        if trunk.dot(&up) < horizontal(trunk, up).norm() {
             return None;
         }
         let on_head = parts.iter().filter(|part| anatomy.is_head[part.node]);

@@ -2,7 +2,7 @@
 
 use super::super::{
     climber::Climber,
-    geometry::{direction, level, Vec3},
+    geometry::{direction, horizontal, Vec3},
     hands::right_of,
     planning::Plan,
     FULL_REACH,
@@ -84,7 +84,7 @@ impl Climber<'_> {
         let ladders = self.near.only_climbable();
         let hit = ladders.nearest_wall(shape, self.foot + offset, reach * self.scale, FLOOR)?;
         let mut handhold = Handhold::from(hit);
-        handhold.normal = direction(level(hit.normal, self.up))?;
+        handhold.normal = direction(horizontal(hit.normal, self.up))?;
         Some(Face { hit, handhold })
     }
 
@@ -139,7 +139,7 @@ impl Climber<'_> {
             return None;
         }
         let reach = END_REACH * self.scale;
-        let along = direction(level(self.up, normal))?;
+        let along = direction(horizontal(self.up, normal))?;
         let beyond = face.hit.local_point + along * reach + normal * self.radius;
         let end = self
             .near
@@ -167,7 +167,7 @@ impl Climber<'_> {
             + clearance
             + THICKNESS * self.scale;
         let beside = end + top.normal * clearance;
-        let along = direction(level(self.up, top.normal))?;
+        let along = direction(horizontal(self.up, top.normal))?;
         let corner = beside + along * (over - self.height(beside)) / self.height(along);
         let corners = [
             beside,
@@ -229,7 +229,7 @@ impl Climber<'_> {
             (beyond - OVERHANG * self.scale).max(0.0)
         };
         let (left_hand, right_hand) = (held(-1.0), held(1.0));
-        let span = level(right_hand - left_hand, self.up);
+        let span = horizontal(right_hand - left_hand, self.up);
         Breadth {
             normal: direction(span.cross(&self.up)).filter(|_| span.dot(&right) > spread),
             past_left: past(-1.0, left_hand),

@@ -7,7 +7,7 @@ pub use mount::{ladder_ahead, ladder_down};
 
 use super::{
     climber::{Climber, Heights, Wall},
-    geometry::{direction, ease, finite_within, level, Vec3},
+    geometry::{direction, ease, finite_within, horizontal, Vec3},
     hands::{self, right_of},
     mantle::{mantle_cue, switch_to_mantle},
     planning::Plan,
@@ -208,11 +208,11 @@ impl Climb {
         let (up, breadth) = (climber.up, climber.breadth(held));
         let wanted = breadth.normal.unwrap_or(face.handhold.normal);
         let turned = held.normal.lerp(&wanted, ease(dt, FOLLOW_TIME));
-        face.handhold.normal = direction(level(turned, up)).unwrap_or(face.handhold.normal);
+        face.handhold.normal = direction(horizontal(turned, up)).unwrap_or(face.handhold.normal);
         let handhold = face.handhold;
         character.hold(handhold);
 
-        let along = direction(level(up, face.hit.normal)).filter(|_| face.hit.is_on_face);
+        let along = direction(horizontal(up, face.hit.normal)).filter(|_| face.hit.is_on_face);
         let mut effort = effort(character, &handhold, &breadth);
         if let Activity::Caught(heading) = *activity {
             if pushing(character).is_none_or(|push| push.dot(&heading) < SAME_INPUT) {

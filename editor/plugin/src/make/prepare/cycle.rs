@@ -4,7 +4,7 @@
 
 use super::motion::Motion;
 use crate::{
-    nodes::{level, Vec3},
+    nodes::{horizontal, Vec3},
     skin::middle,
     trial::percentile,
 };
@@ -26,7 +26,7 @@ impl Motion {
     /// How unlike two poses are, wherever each one stands: the mean distance between their vertices.
     fn gap(&self, a: usize, b: usize) -> f32 {
         let (a, b) = (&self.samples[a], &self.samples[b]);
-        let shift: Vec3 = level(middle(b) - middle(a), self.up);
+        let shift: Vec3 = horizontal(middle(b) - middle(a), self.up);
         let gaps = a.iter().zip(b).map(|(a, b)| (b - a - shift).norm());
         gaps.sum::<f32>() / a.len() as f32 / self.height
     }

@@ -130,7 +130,7 @@ impl FootPath {
         let (mut shifts, mut holds) = (Shifts::new(), Vec::new());
         for (pose, foot) in self.poses.iter().enumerate() {
             let at = self.lowest(pose, up);
-            let slip = nodes::level(self.next(pose)[at] - foot[at], up) + stride * motion.step;
+            let slip = nodes::horizontal(self.next(pose)[at] - foot[at], up) + stride * motion.step;
             let share = slip.norm() / motion.step / stride.norm();
             let skid = ((share - SKID.start) / (SKID.end - SKID.start)).clamp(0.0, 1.0);
             let over = (foot[at].dot(&up) - motion.floor) / motion.height;

@@ -157,7 +157,7 @@ impl<'a> ClipPreparer<'a> {
         };
         let [own, built_in] = [own, built_in].map(|clip| self.sampler.place(&clip, hips));
         self.shift =
-            Some(nodes::level(own - built_in, self.up)).filter(|shift| shift.norm() > least);
+            Some(nodes::horizontal(own - built_in, self.up)).filter(|shift| shift.norm() > least);
     }
 
     /// The clip as it was made, and its speed if that is known.

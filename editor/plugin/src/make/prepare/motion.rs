@@ -3,7 +3,7 @@
 //! Lengths in the constants are shares of the model's height.
 
 use crate::{
-    nodes::{direction, level, Vec3},
+    nodes::{direction, horizontal, Vec3},
     skin::{middle, span},
     trial::{median, percentile, Footfalls, PLANTED},
 };
@@ -69,7 +69,10 @@ impl Motion {
     /// How many times the feet go round in a gait: the strongest harmonic of their horizontal swing.
     pub fn cycles(&self) -> u8 {
         let swings = self.feet.iter().flat_map(|foot| {
-            let path = self.soles.iter().map(|pose| level(pose[foot[0]], self.up));
+            let path = self
+                .soles
+                .iter()
+                .map(|pose| horizontal(pose[foot[0]], self.up));
             [0, 1, 2].map(|axis| Vec::from_iter(path.clone().map(|point| point[axis])))
         });
         let swings: Vec<_> = swings.collect();
@@ -99,7 +102,7 @@ impl Motion {
             let lowest =
                 feet.filter_map(|foot| foot.iter().min_by(|a, b| top(a).total_cmp(&top(b))));
             let contacts = lowest.map(|at| Stance {
-                velocity: level(pair[0][*at] - pair[1][*at], self.up) / self.step,
+                velocity: horizontal(pair[0][*at] - pair[1][*at], self.up) / self.step,
                 hover: top(at) - self.floor,
             });
             let down = contacts.filter(|contact| contact.hover < ground + PLANTED * self.height);

@@ -100,7 +100,7 @@ impl ClipPreparer<'_> {
             0.0
         };
         let middles: Vec<_> = motion.samples.iter().map(|pose| middle(pose)).collect();
-        let aside = nodes::level(middle(&middles) - self.sampler.middle, self.up);
+        let aside = nodes::horizontal(middle(&middles) - self.sampler.middle, self.up);
         let aside = if aside.norm() > ASTRAY * self.height {
             aside
         } else {

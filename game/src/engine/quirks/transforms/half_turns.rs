@@ -4,7 +4,7 @@
 
 use crate::{
     engine::{is_dynamic, nodes, quirks::small_moves},
-    geometry::{angle_between, level, turn_about, Vec3},
+    geometry::{angle_between, horizontal, turn_about, Vec3},
 };
 use fyrox::{
     core::{
@@ -88,7 +88,7 @@ fn foresee_error(mut error: f64, mut doubt: f64) -> Option<(f64, f64)> {
 /// that is enough.
 pub fn readable(rotation: UnitQuaternion<f32>, up: Vec3) -> UnitQuaternion<f32> {
     // A misread heading does no harm to a capsule, so it is kept as near as can be to what is aimed.
-    let is_heading = level(rotation.imag(), up).norm() < WRONG / 2.0;
+    let is_heading = horizontal(rotation.imag(), up).norm() < WRONG / 2.0;
     let is_safe = |rotation: &UnitQuaternion<f32>| {
         if is_heading {
             let near = |off: f32| turn_about(up, off * NUDGE) * rotation;

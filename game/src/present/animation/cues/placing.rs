@@ -6,7 +6,7 @@
 use super::cache::PreparedClip;
 use crate::{
     anim::Landmarks,
-    geometry::{direction, level, smoothstep, Capsule, Vec3},
+    geometry::{direction, horizontal, smoothstep, Capsule, Vec3},
     present::HandTarget,
     sim::{Placement, Solid, World},
 };
@@ -84,7 +84,7 @@ impl Placer<'_> {
         };
         Some(match (placement, self.held) {
             (Placement::FeetFirst, _) => {
-                let back = level(marks.head - marks.pelvis, self.up);
+                let back = horizontal(marks.head - marks.pelvis, self.up);
                 with_free_hands(
                     self.centring(marks.pelvis) + back.cap_magnitude(TRAIL * self.scale),
                 )
@@ -122,7 +122,7 @@ impl Placer<'_> {
 
     /// The horizontal shift that takes a point to the capsule's axis.
     fn centring(&self, point: Vec3) -> Vec3 {
-        level(self.bottom - point, self.up)
+        horizontal(self.bottom - point, self.up)
     }
 
     /// Where a wrist is while its palm is on the edge.
@@ -134,7 +134,7 @@ impl Placer<'_> {
     fn hanging(&self, marks: &Landmarks, edge: Vec3) -> Vec3 {
         let (out, wrist) = (self.outward, self.wrist_on(edge));
         let to_wall = out * (wrist - marks.hands()).dot(&out);
-        level(self.centring(marks.pelvis), out) + to_wall + self.rise(marks.hands(), wrist)
+        horizontal(self.centring(marks.pelvis), out) + to_wall + self.rise(marks.hands(), wrist)
     }
 
     /// `shift`, raised so that the feet go no lower than the capsule has.
@@ -197,7 +197,7 @@ impl Placer<'_> {
         let foot = self.bottom + self.up * self.radius;
         let middle = foot + up * (self.height / 2.0 - self.radius);
         let to_face = out * ((held - marks.hands()).dot(&out) + OUT_FROM_THE_EDGE * self.scale);
-        let shift = level(middle - marks.pelvis, out) + to_face;
+        let shift = horizontal(middle - marks.pelvis, out) + to_face;
         let hands = marks.wrists.map(|wrist| {
             let wrist = wrist + shift;
             let found = self.feel(wrist + out * 2.0 * off, &|solid| solid.rules.is_climbable);
@@ -228,7 +228,7 @@ impl Placer<'_> {
             let palm = found.map_or(wrist + fingers, |(point, normal)| {
                 point + normal * OFF_THE_FACE * self.scale / 2.0
             });
-            let sideways = level(marks.wrists[side] - marks.hands(), self.up);
+            let sideways = horizontal(marks.wrists[side] - marks.hands(), self.up);
             HandTarget {
                 wrist: palm - fingers,
                 fingers: fingers.normalize(),

@@ -11,7 +11,7 @@ pub use shape::ask_for_shape;
 use super::{find_capsule, script_on, status::Status, Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
-    geometry::{level, rounding_at, Vec3, TINY},
+    geometry::{horizontal, rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
     sim::{self, Command, Config, ModeFault, Modes, Mover, Output, Push, State, World, DATA_LIMIT},
 };
@@ -217,7 +217,7 @@ impl Live {
             && feedback.solver_error.is_some()
             && self.state.move_state.support.is_some()
             && self.state.move_state.velocity.knockback == Vec3::zeros()
-            && level(shove, up).norm() <= braking * self.dt
+            && horizontal(shove, up).norm() <= braking * self.dt
             && shove.dot(&up) <= weight * self.dt
     }
 

@@ -2,7 +2,7 @@
 
 use super::{surroundings::MAX_REACH, ModeContext, ModeHit};
 use crate::{
-    geometry::{direction, finite_within, level, Vec3},
+    geometry::{direction, finite_within, horizontal, Vec3},
     sim::{
         modes::Running, mover::Velocity, wire, Cue, Mode, ModeFlow, MovementEvent, ShownCue,
         Support, SPEED_LIMIT,
@@ -49,7 +49,7 @@ impl ModeContext<'_> {
         let Some(ground) = self.move_state.support else {
             return false;
         };
-        let own = level(finite_within(velocity, SPEED_LIMIT), self.up());
+        let own = horizontal(finite_within(velocity, SPEED_LIMIT), self.up());
         self.move_state.velocity.own = own;
         self.stride(&ground, own);
         true
@@ -71,13 +71,13 @@ impl ModeContext<'_> {
 
         // What is left of a drop waits for the next step. A slope takes no more than the run does.
         let made = self.local_foot() - from;
-        let squared_drop = max_distance.powi(2) - level(made, mover.up).norm_squared();
+        let squared_drop = max_distance.powi(2) - horizontal(made, mover.up).norm_squared();
         let excess = -mover.height(made) - squared_drop.max(0.0).sqrt() - slack;
         if excess > 0.0 {
             self.move_result.foot += mover.up * excess;
             self.move_result.stepped_up += excess;
         }
-        let over_ground = level(self.local_foot() - from, mover.up) / self.dt;
+        let over_ground = horizontal(self.local_foot() - from, mover.up) / self.dt;
         let least_share = SKIM_SHARES[SKIM_SHARES.len() - 1];
         Some(Skim {
             velocity: (over_ground - self.move_result.conveyor) / share.max(least_share),
@@ -127,7 +127,7 @@ impl ModeContext<'_> {
             None => (self.frame.velocity, self.mover.height(velocity)),
         };
         self.move_state.velocity = Velocity {
-            own: level(velocity, self.up()),
+            own: horizontal(velocity, self.up()),
             knockback: Vec3::zeros(),
             inherited,
             vertical,
@@ -139,13 +139,13 @@ impl ModeContext<'_> {
 
     /// Replaces the [part of the velocity that input steers](Self::own_velocity), and leaves the rest.
     pub fn set_own_velocity(&mut self, velocity: Vec3) {
-        self.move_state.velocity.own = level(finite_within(velocity, SPEED_LIMIT), self.up());
+        self.move_state.velocity.own = horizontal(finite_within(velocity, SPEED_LIMIT), self.up());
     }
 
     /// Call after a [`slide`](Self::slide). Counts the horizontal part of `velocity` as that of what
     /// carries the character, such as a pool on a ship, rather than as its own.
     pub fn count_as_carried(&mut self, velocity: Vec3) {
-        let carried = level(finite_within(velocity, SPEED_LIMIT), self.up());
+        let carried = horizontal(finite_within(velocity, SPEED_LIMIT), self.up());
         self.move_state.velocity.own -= carried;
         self.move_state.velocity.inherited += carried;
         self.move_result.velocity -= carried;
@@ -187,7 +187,7 @@ impl ModeContext<'_> {
         let origin = self.mover.world.origin;
         let outward = match (self.handhold, cue.hands) {
             (Some(handhold), _) => Some(handhold.normal),
-            (None, Some(hands)) => direction(level(self.position() - hands, self.up())),
+            (None, Some(hands)) => direction(horizontal(self.position() - hands, self.up())),
             (None, None) => None,
         };
         let held = self.handhold.map(|handhold| origin + handhold.local_point);

@@ -11,7 +11,7 @@ pub use surroundings::{ModeHit, Surroundings, SweepShape};
 
 use super::{ModeFault, Running, Wish};
 use crate::{
-    geometry::{level, Vec3},
+    geometry::{horizontal, Vec3},
     sim::{
         influences::platforms::Frame, mover::Velocity, state::MoveState, BodySize, Command, Config,
         Material, MoveResult, MovementEvent, Mover,
@@ -172,7 +172,7 @@ impl<'a> ModeContext<'a> {
     pub(super) fn velocity_in_frame(&self) -> Velocity {
         let (momentum, velocity) = (self.momentum(), self.move_state.velocity);
         Velocity {
-            inherited: level(momentum, self.up()),
+            inherited: horizontal(momentum, self.up()),
             vertical: velocity.vertical + self.mover.height(momentum),
             ..velocity
         }
