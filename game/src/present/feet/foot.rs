@@ -5,7 +5,7 @@ use super::{
     context::{ClipFoot, Context, Sole},
     foothold,
     gait::{Gait, LIFT_OFF_HEIGHT, STRIDE_MEMORY},
-    ground::{extent, Facet, GroundMove, Patch},
+    ground::{extent, Facet, GroundMove, Patch, HORIZONTAL},
     height::FootHeight,
     lock::{FootLock, LockInput, Pin},
 };
@@ -19,8 +19,6 @@ const BEARING: f32 = 0.012;
 const ALOFT: f32 = 0.06;
 /// Seconds that the sole takes to lie along a new slope.
 const ALIGN_TIME: f32 = 0.04;
-/// The cosine of 2.5°. A floor that slopes less counts as horizontal.
-const HORIZONTAL: f32 = 0.999;
 /// Seconds that a stride takes to shift up a hill.
 const UPHILL_TIME: f32 = 0.1;
 /// The share of its stride that a locked foot may lose to the body with no lead to make up for it.

@@ -13,3 +13,5 @@ pub use probe::GroundProbe;
 const FLUSH: f32 = 0.004;
 /// Metres that a riser is taken to stand out by, since skin bulges between the points of a sole.
 const BULGE: f32 = 0.012;
+/// The cosine of 2.5°. Ground that slopes less counts as horizontal.
+pub const HORIZONTAL: f32 = 0.999;

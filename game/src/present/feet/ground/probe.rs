@@ -8,7 +8,7 @@
 //!   a gap is bridged          what is too high to step onto is passed
 //! ```
 
-use super::{Facet, FLUSH};
+use super::{Facet, FLUSH, HORIZONTAL};
 use crate::{
     geometry::{glam, plain, Capsule},
     sim::{Hit, RayHit, World},
@@ -106,7 +106,9 @@ impl GroundProbe<'_> {
         let depth = SHALLOWEST_GAP * self.unit;
         let is_step_down = self.support.clearance(found.point) < -depth
             && found.clearance(self.support.point) > depth;
-        self.is_on_steps || is_step_down
+        // A tread of bars may be over the body's own floor. A bumpy hill counts as stepped too.
+        let is_under_tread = self.is_on_steps && found.normal.dot(self.up) > HORIZONTAL;
+        is_step_down || is_under_tread
     }
 
     /// The lower side of a gap that the column is in. `bottom` is what a ray has found in it.
