@@ -245,6 +245,7 @@ impl Placer {
             is_smooth: !is_on_steps && !body.is_on_the_spot,
             unit: pose.unit,
         }
+        .with_level_rods()
     }
 
     fn place_feet(

@@ -1,6 +1,7 @@
 //! Feet on bars with gaps between them.
 
 use crate::lab::*;
+use fyrox::core::algebra::Point3;
 
 /// Metres from the grating's middle to each of its sides.
 const HALF_SIDE: f32 = 2.0;
@@ -14,6 +15,8 @@ enum Pattern {
     Bars,
     /// Bars in both directions.
     Grid,
+    /// Round bars: capsules, or prisms of 12 sides in a mesh.
+    Rods,
 }
 
 /// The tops of its bars are in a plane through the origin.
@@ -100,12 +103,40 @@ impl Grating {
             Pattern::Solid => blocks.push(slab(0.0)),
             Pattern::Bars => blocks.extend(bars(self.turn)),
             Pattern::Grid => blocks.extend(bars(self.turn).chain(bars(self.turn + 90.0))),
+            Pattern::Rods => self.add_rods(&mut lab, bars(self.turn)),
         }
         for block in &mut blocks {
             *block = block.turned(-Vec3::x() * self.slope, Vec3::zeros());
         }
         lab.blocks(&blocks);
         lab
+    }
+
+    /// Puts a rod in the place of each bar, with its top at the bar's.
+    fn add_rods(self, lab: &mut Lab, bars: impl Iterator<Item = Block>) {
+        let radius = self.bar / 2.0;
+        let axes = bars.map(|bar| {
+            [-HALF_SIDE, HALF_SIDE]
+                .map(|x| (bar.pose * Point3::new(x, bar.half.y - radius, 0.0)).coords)
+        });
+        if self.made == Made::Mesh {
+            lab.mesh(axes.flat_map(|[a, b]| {
+                let across = (b - a).normalize().cross(&Vec3::y());
+                let spoke = move |side: usize| {
+                    let (sin, cos) = (side as f32 * 30.0).to_radians().sin_cos();
+                    (Vec3::y() * cos + across * sin) * radius
+                };
+                (0..12).map(move |side| {
+                    let (from, to) = (spoke(side), spoke(side + 1));
+                    [a + from, a + to, b + to, b + from]
+                })
+            }));
+            return;
+        }
+        for [a, b] in axes {
+            let shape = ColliderShape::capsule(a, b, radius);
+            lab.add_body(RigidBodyType::Static, shape, Vec3::zeros(), 1.0);
+        }
     }
 
     /// A place just over the bars.
@@ -188,6 +219,42 @@ fn a_walk_over_bars_is_as_on_a_floor() {
             let miss = grating.miss(|grating| grating.walk_over(*gait));
             println!("{gait:?} on {grating:?}: {miss:.3} m");
             failures.extend((miss > ON_THE_BARS).then_some((gait, grating)));
+        }
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
+
+#[test]
+fn round_bars_are_stood_and_walked_on_as_flat_ones_are() {
+    let mut failures = Vec::new();
+    for (bar, gap) in [(0.03, 0.04), (0.012, 0.05), (0.06, 0.06)] {
+        for (turn, made) in [
+            (0.0, Made::Boxes),
+            (35.0, Made::Mesh),
+            (90.0, Made::Boxes),
+            (0.0, Made::Mesh),
+        ] {
+            let rods = Grating {
+                pattern: Pattern::Rods,
+                bar,
+                gap,
+                turn,
+                made,
+                ..NARROW
+            };
+            let standing = rods.miss(|grating| grating.stand_on(Setting::default(), 6));
+            let moving = OWN
+                .gaits
+                .iter()
+                .map(|gait| rods.miss(|grating| grating.walk_over(*gait)));
+            let misses: Vec<_> = moving.chain([standing]).collect();
+            println!("{rods:?}: {misses:.3?} m");
+            failures.extend(
+                misses
+                    .iter()
+                    .any(|miss| *miss > ON_THE_BARS)
+                    .then_some(rods),
+            );
         }
     }
     assert!(failures.is_empty(), "{failures:#?}");

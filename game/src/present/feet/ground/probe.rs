@@ -30,6 +30,17 @@ const ONE_STEP: f32 = 0.12;
 /// Metres over the floor from which a ray looks under furniture.
 const TOE_ROOM: f32 = 0.05;
 
+/// Metres over which a face must be flat for a foot to lie along it.
+const FLAT_SPAN: f32 = 0.02;
+
+/// What a ray has come down on.
+#[derive(Clone, Copy)]
+struct Spot {
+    ray: RayHit,
+    /// Whether a foot can lie along it. False on what is steep, and on the curve of a rod.
+    is_face: bool,
+}
+
 /// A vertical line to search along.
 #[derive(Clone, Copy)]
 struct Column {
@@ -90,12 +101,12 @@ impl GroundProbe<'_> {
 
     /// The highest ground in a column, with narrow gaps bridged.
     fn ground_in(&self, column: Column) -> Option<Facet> {
-        let Some(ray) = self.cast_ray(column) else {
+        let Some(spot) = self.spot_in(column) else {
             return self.bridge(column, None);
         };
-        let found = self.facet_of(&ray);
-        if self.is_steep(&ray) || self.may_be_under_gap(&found) {
-            self.bridge(column, Some(&ray)).or(Some(found))
+        let found = self.facet_of(&spot);
+        if !spot.is_face || self.may_be_under_gap(&found) {
+            self.bridge(column, Some(&spot)).or(Some(found))
         } else {
             Some(found)
         }
@@ -115,13 +126,14 @@ impl GroundProbe<'_> {
     ///
     /// A ball that is too wide for the gap lands on its nearer side. A second ball, just clear of
     /// that side, lands on the other. Beside a step or a ledge the second finds only the bottom.
-    fn bridge(&self, column: Column, bottom: Option<&RayHit>) -> Option<Facet> {
+    fn bridge(&self, column: Column, bottom: Option<&Spot>) -> Option<Facet> {
         let radius = WIDEST_GAP * self.unit / 2.0;
-        let off_plane = |ray: &RayHit, hit: &Hit| (hit.point - ray.point).dot(&ray.normal);
+        let off_plane =
+            |Spot { ray, .. }: &Spot, hit: &Hit| (hit.point - ray.point).dot(&ray.normal);
         let flush = FLUSH * self.unit;
-        // What is steep may be the side of a tilted bar, and the ball may land on that same bar.
-        let floor = bottom.filter(|ray| !self.is_steep(ray));
-        let length = floor.map_or(column.length, |floor| floor.distance);
+        // What is no face may be the side of a bar, and the ball may land on that same bar.
+        let floor = bottom.filter(|spot| spot.is_face);
+        let length = floor.map_or(column.length, |floor| floor.ray.distance);
         let near = self.cast_ball(Column { length, ..column }, radius)?;
         if floor.is_some_and(|floor| off_plane(floor, &near) <= flush) {
             return None;
@@ -138,10 +150,10 @@ impl GroundProbe<'_> {
             },
             radius,
         )?;
-        let is_bottom = |ray: &RayHit| {
-            let off = off_plane(ray, &far);
+        let is_bottom = |spot: &Spot| {
+            let off = off_plane(spot, &far);
             // The top of a bar is behind the plane of its side.
-            off <= flush && (off >= -flush || !self.is_steep(ray))
+            off <= flush && (off >= -flush || spot.is_face)
         };
         if bottom.is_some_and(is_bottom) {
             return None;
@@ -161,16 +173,21 @@ impl GroundProbe<'_> {
         let margin = FLUSH * self.unit;
         // On a slope the ball may land on either edge of a bar, so the face may be either way.
         let face = [inward, -inward].into_iter().find_map(|way| {
-            let ray = self.cast_ray(Column {
+            let spot = self.spot_in(Column {
                 top: point + way * INSET * self.unit + self.up * margin,
                 length: 2.0 * margin,
             });
-            ray.filter(|ray| !self.is_steep(ray))
+            spot.filter(|spot| spot.is_face)
         });
-        match face {
-            Some(ray) => self.facet_of(&ray),
-            None => Facet::new(point, self.up, self.up).of(hit.owner.collider, hit.owner.body),
+        if let Some(spot) = face {
+            return self.facet_of(&spot);
         }
+        // A ball that is dropped right over a rod's shoulder lands on its crown.
+        let length = FLAT_SPAN * self.unit;
+        let top = point + self.up * length;
+        let crown = self.cast_ball(Column { top, length }, WIDEST_GAP * self.unit / 2.0);
+        let Hit { point, owner, .. } = crown.as_ref().unwrap_or(hit);
+        Facet::new(glam(*point), self.up, self.up).of(owner.collider, owner.body)
     }
 
     /// If the way from the body to `top` has a rise that is too high for a step, the ground before
@@ -196,16 +213,48 @@ impl GroundProbe<'_> {
         None
     }
 
-    fn is_steep(&self, ray: &RayHit) -> bool {
-        glam(ray.normal).dot(self.up) <= STEEPEST
+    /// Levels the support if the capsule touches the curve of a rod.
+    pub fn with_level_rods(mut self) -> Self {
+        if self.support.normal.dot(self.up) > HORIZONTAL {
+            return self;
+        }
+        let ray = self.ray_near(self.support.point);
+        if ray.is_some_and(|ray| !self.is_flat(&ray)) {
+            self.support = Facet::new(self.support.point, self.up, self.up);
+            self.base = self.support.through(self.base.point);
+        }
+        self
     }
 
-    fn facet_of(&self, ray: &RayHit) -> Facet {
-        let normal = if self.is_steep(ray) {
-            self.up
-        } else {
-            glam(ray.normal)
-        };
+    fn spot_in(&self, column: Column) -> Option<Spot> {
+        let ray = self.cast_ray(column)?;
+        let normal = glam(ray.normal);
+        let is_as_expected = normal.dot(self.up).max(normal.dot(self.support.normal)) > HORIZONTAL;
+        let is_face = normal.dot(self.up) > STEEPEST && (is_as_expected || self.is_flat(&ray));
+        Some(Spot { ray, is_face })
+    }
+
+    /// Whether the face that a ray has hit goes on, uphill or downhill.
+    fn is_flat(&self, ray: &RayHit) -> bool {
+        let normal = glam(ray.normal);
+        let uphill = self.up.reject_from_normalized(normal).normalize_or_zero();
+        [uphill, -uphill].into_iter().any(|way| {
+            let next = self.ray_near(glam(ray.point) + way * FLAT_SPAN * self.unit);
+            next.is_some_and(|next| glam(next.normal).dot(normal) > HORIZONTAL)
+        })
+    }
+
+    /// The surface that is flush with `point`, if any.
+    fn ray_near(&self, point: Vec3A) -> Option<RayHit> {
+        let margin = FLUSH * self.unit;
+        self.cast_ray(Column {
+            top: point + self.up * margin,
+            length: 2.0 * margin,
+        })
+    }
+
+    fn facet_of(&self, Spot { ray, is_face }: &Spot) -> Facet {
+        let normal = if *is_face { glam(ray.normal) } else { self.up };
         Facet::new(glam(ray.point), normal, self.up).of(ray.owner.collider, ray.owner.body)
     }
 
