@@ -186,6 +186,7 @@ impl GroundProbe<'_> {
         let length = FLAT_SPAN * self.unit;
         let top = point + self.up * length;
         let crown = self.cast_ball(Column { top, length }, WIDEST_GAP * self.unit / 2.0);
+        let crown = crown.filter(|crown| (glam(crown.point) - point).dot(self.up) > 0.0);
         let Hit { point, owner, .. } = crown.as_ref().unwrap_or(hit);
         Facet::new(glam(*point), self.up, self.up).of(owner.collider, owner.body)
     }
@@ -215,12 +216,9 @@ impl GroundProbe<'_> {
 
     /// Levels the support if the capsule touches the curve of a rod.
     pub fn with_level_rods(mut self) -> Self {
-        if self.support.normal.dot(self.up) > HORIZONTAL {
-            return self;
-        }
-        let ray = self.ray_near(self.support.point);
-        if ray.is_some_and(|ray| !self.is_flat(&ray)) {
-            self.support = Facet::new(self.support.point, self.up, self.up);
+        let Facet { point, normal, .. } = self.support;
+        if normal.dot(self.up) <= HORIZONTAL && self.is_on_rod(point, normal) {
+            self.support = Facet::new(point, self.up, self.up);
             self.base = self.support.through(self.base.point);
         }
         self
@@ -228,29 +226,34 @@ impl GroundProbe<'_> {
 
     fn spot_in(&self, column: Column) -> Option<Spot> {
         let ray = self.cast_ray(column)?;
-        let normal = glam(ray.normal);
-        let is_as_expected = normal.dot(self.up).max(normal.dot(self.support.normal)) > HORIZONTAL;
-        let is_face = normal.dot(self.up) > STEEPEST && (is_as_expected || self.is_flat(&ray));
+        let (point, normal) = (glam(ray.point), glam(ray.normal));
+        let is_like = |other: Vec3A| normal.dot(other) > HORIZONTAL;
+        // Looking for rods costs rays, and every triangle of a hill has its own slope.
+        let is_on_hill = self.is_smooth && self.support.normal.dot(self.up) <= HORIZONTAL;
+        let is_expected = is_on_hill || is_like(self.up) || is_like(self.support.normal);
+        let is_face =
+            normal.dot(self.up) > STEEPEST && (is_expected || !self.is_on_rod(point, normal));
         Some(Spot { ray, is_face })
     }
 
-    /// Whether the face that a ray has hit goes on, uphill or downhill.
-    fn is_flat(&self, ray: &RayHit) -> bool {
-        let normal = glam(ray.normal);
+    /// Whether a sloping surface is too narrow for a foot, and curves over just uphill of `point`.
+    /// A flat bar of a ramp is narrow too, but ends without a curve.
+    fn is_on_rod(&self, point: Vec3A, normal: Vec3A) -> bool {
         let uphill = self.up.reject_from_normalized(normal).normalize_or_zero();
-        [uphill, -uphill].into_iter().any(|way| {
-            let next = self.ray_near(glam(ray.point) + way * FLAT_SPAN * self.unit);
-            next.is_some_and(|next| glam(next.normal).dot(normal) > HORIZONTAL)
-        })
-    }
-
-    /// The surface that is flush with `point`, if any.
-    fn ray_near(&self, point: Vec3A) -> Option<RayHit> {
-        let margin = FLUSH * self.unit;
-        self.cast_ray(Column {
-            top: point + self.up * margin,
-            length: 2.0 * margin,
-        })
+        let span = FLAT_SPAN * self.unit;
+        let normal_at = |share: f32| {
+            let ray = self.cast_ray(Column {
+                top: point + (uphill * share + self.up / 2.0) * span,
+                length: span,
+            });
+            ray.map(|ray| glam(ray.normal))
+        };
+        let goes_on = |share| normal_at(share).is_some_and(|next| next.dot(normal) > HORIZONTAL);
+        let curves = |share| {
+            normal_at(share)
+                .is_some_and(|next| next.dot(normal) <= HORIZONTAL && next.dot(self.up) > STEEPEST)
+        };
+        !goes_on(1.0) && !goes_on(-1.0) && [0.15, 0.45, 1.0].into_iter().any(curves)
     }
 
     fn facet_of(&self, Spot { ray, is_face }: &Spot) -> Facet {
