@@ -180,7 +180,9 @@ impl GroundProbe<'_> {
             spot.filter(|spot| spot.is_face)
         });
         if let Some(spot) = face {
-            return self.facet_of(&spot);
+            // The plane is carried across the gap, and the slight tilt of a rod's crown with it.
+            let is_face = glam(spot.ray.normal).dot(self.up) <= HORIZONTAL;
+            return self.facet_of(&Spot { is_face, ..spot });
         }
         // A ball that is dropped right over a rod's shoulder lands on its crown.
         let length = FLAT_SPAN * self.unit;
@@ -253,7 +255,7 @@ impl GroundProbe<'_> {
             normal_at(share)
                 .is_some_and(|next| next.dot(normal) <= HORIZONTAL && next.dot(self.up) > STEEPEST)
         };
-        !goes_on(1.0) && !goes_on(-1.0) && [0.15, 0.45, 1.0].into_iter().any(curves)
+        !goes_on(1.0) && !goes_on(-1.0) && [0.15, 0.3, 0.5, 1.0].into_iter().any(curves)
     }
 
     fn facet_of(&self, Spot { ray, is_face }: &Spot) -> Facet {
