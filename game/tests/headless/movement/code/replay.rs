@@ -315,8 +315,8 @@ fn damaged_data_is_refused_or_does_no_harm() {
             !text.contains("index") && !text.contains("generation"),
             "a handle in {text}"
         );
-        let newer = read(index, &text.replacen("version:5", "version:6", 1));
-        assert!(newer.unwrap_err().to_string().contains("version 6"));
+        let newer = read(index, &text.replacen("version:6", "version:7", 1));
+        assert!(newer.unwrap_err().to_string().contains("version 7"));
         assert!((0..text.len()).all(|end| read(index, &text[..end]).is_err()));
         for wild in ["NaN", "inf", "-inf"] {
             for damaged in with_each_number(text, wild) {
