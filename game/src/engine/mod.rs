@@ -21,8 +21,7 @@ pub use body::{
     joint_index::RagdollState,
     mass::make_weightless,
     physics::{
-        apply_push, is_dynamic, is_simulated, mass_of, neighbours, step_length, step_time,
-        BodyMotion,
+        apply_push, is_dynamic, is_simulated, neighbours, step_length, step_time, BodyMotion,
     },
     row,
     settings::BodySettings,
@@ -42,6 +41,7 @@ pub use quirks::{
     queued_forces::shift_push,
     small_moves::put_back,
     stale_contacts::renew_collider,
+    unreported_mass::mass_of,
     unseen_bodies::BLIND_TICKS,
 };
 pub use saved::{NodeName, Saved};

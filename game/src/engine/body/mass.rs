@@ -1,8 +1,10 @@
 //! Keeps the body's mass from changing with the capsule's size.
 
-use super::physics;
 use crate::{
-    engine::{self, quirks::unsynced_density::settle_density},
+    engine::{
+        self,
+        quirks::{unreported_mass, unsynced_density::settle_density},
+    },
     geometry::Piece,
 };
 use fyrox::{
@@ -26,7 +28,7 @@ pub fn make_weightless(graph: &mut Graph, body: Handle<Node>, capsule: Handle<No
     let Some(piece) = Piece::of(collider.shape()) else {
         return;
     };
-    let mass = piece.volume() * physics::density(collider);
+    let mass = piece.volume() * unreported_mass::density(collider);
     collider.set_density(Some(WEIGHTLESS));
     settle_density(collider);
     let Ok(node) = graph.try_get_mut_of_type::<RigidBody>(body) else {

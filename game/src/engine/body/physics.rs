@@ -1,10 +1,6 @@
 //! What physics knows about bodies, gravity and time.
 
-use crate::{
-    engine::{nodes, SceneState},
-    geometry::{Piece, Vec3},
-    sim::Push,
-};
+use crate::{engine::nodes, geometry::Vec3, sim::Push};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -58,26 +54,6 @@ pub fn apply_push(graph: &mut Graph, push: &Push) {
         body.wake_up();
         body.apply_force_at_point(push.force, push.point);
     }
-}
-
-/// Kilograms. A body's `mass` comes on top of its colliders', which the engine does not report.
-pub fn mass_of(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> f32 {
-    let Ok(body) = graph.try_get_of_type::<RigidBody>(body) else {
-        return 0.0;
-    };
-    let mass = |collider: &Collider| match Piece::of(collider.shape()) {
-        Some(piece) => piece.volume() * density(collider),
-        None => scene.baked.volume_of(graph, collider) * density(collider),
-    };
-    let colliders = body.children().iter();
-    let colliders = colliders.filter_map(|c| graph.try_get_of_type::<Collider>(*c).ok());
-    let added: f32 = colliders.filter(|c| c.is_enabled()).map(mass).sum();
-    body.mass() + added
-}
-
-/// Kilograms per cubic metre.
-pub fn density(collider: &Collider) -> f32 {
-    collider.density().unwrap_or(1.0)
 }
 
 /// The bodies that were right next to `collider` or its row in the last step, and whether each was in

@@ -5,4 +5,5 @@ pub mod markers;
 pub mod queued_forces;
 pub mod stale_contacts;
 pub mod sync_flags;
+pub mod unreported_mass;
 pub mod unsynced_density;

@@ -3,4 +3,5 @@
 mod abandoned_ragdolls;
 mod queued_forces;
 mod stale_contacts;
+mod unreported_mass;
 mod unsynced_density;
