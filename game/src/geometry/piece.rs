@@ -198,17 +198,7 @@ impl Piece {
                 touch = at(1.0);
             }
             if !is_beside && is_past(&touch) {
-                let (mut low, mut high) = (0.0, 1.0);
-                for _ in 0..BISECTIONS {
-                    let middle = (low + high) / 2.0;
-                    let found = at(middle);
-                    if is_past(&found) {
-                        high = middle;
-                        touch = found;
-                    } else {
-                        low = middle;
-                    }
-                }
+                touch = first_past(at, is_past, touch);
             }
         }
         let gap = capsule.gap(foot, touch.point, touch.normal);
@@ -239,22 +229,11 @@ impl Piece {
         if is_past(&lowest) {
             return lowest;
         }
-        let mut nearest = at(1.0);
-        if !is_past(&nearest) {
-            return nearest;
+        let highest = at(1.0);
+        if !is_past(&highest) {
+            return highest;
         }
-        let (mut low, mut high) = (0.0, 1.0);
-        for _ in 0..BISECTIONS {
-            let middle = (low + high) / 2.0;
-            let found = at(middle);
-            if is_past(&found) {
-                high = middle;
-                nearest = found;
-            } else {
-                low = middle;
-            }
-        }
-        nearest
+        first_past(at, is_past, highest)
     }
 
     /// As [`Self::cast`], if the capsule comes down on the inside of a triangle. That takes no search.
@@ -379,4 +358,21 @@ fn covers(corners: [Vec3; 3], normal: Vec3, point: Vec3, slack: f32) -> bool {
     edges(corners)
         .iter()
         .all(|(a, b)| (b - a).cross(&(point - a)).dot(&normal) >= -slack * (b - a).amax())
+}
+
+/// Bisects the shares from 0 to 1 for the first value of `at` that `is_past`. `last` is the one at 1.
+#[inline]
+fn first_past<T>(at: impl Fn(f32) -> T, is_past: impl Fn(&T) -> bool, last: T) -> T {
+    let (mut low, mut high, mut first) = (0.0, 1.0, last);
+    for _ in 0..BISECTIONS {
+        let middle = (low + high) / 2.0;
+        let found = at(middle);
+        if is_past(&found) {
+            high = middle;
+            first = found;
+        } else {
+            low = middle;
+        }
+    }
+    first
 }
