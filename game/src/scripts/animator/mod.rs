@@ -61,6 +61,12 @@ pub struct CharacterAnimator {
     pub state_machine: InheritableVariable<Handle<Node>>,
     /// The clips that are blended into each gait while the character moves sideways or backwards.
     pub directional_clips: InheritableVariable<Vec<DirectionalClip>>,
+    /// The clip that plays once as a jump starts. An empty name leaves that to the state machine.
+    pub take_off_clip: InheritableVariable<String>,
+    /// The clip that plays once after that, for the jump's flight. An empty name has none.
+    pub jump_clip: InheritableVariable<String>,
+    /// The clip that plays after a landing on the spot. An empty name has none.
+    pub landing_clip: InheritableVariable<String>,
     /// The clip that plays after a hard landing, even on the move. An empty name has none.
     pub hard_landing_clip: InheritableVariable<String>,
     /// The speed of a fall from which its landing is hard, in m/s (0 to 100).
