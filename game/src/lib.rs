@@ -48,7 +48,10 @@ mod traversal;
 pub use anim::built_in::moves::MoveClip;
 pub use engine::clips::NotHumanoid;
 pub use navigation::PathStatus;
-pub use present::animation::{ActionEnd, BodyPart, ClipSpeed, DirectionalClip, MoveClips};
+pub use present::{
+    animation::{Action, ActionEnd, BodyPart, ClipSignal, DirectionalClip, MoveClips},
+    locomotion::ClipSpeed,
+};
 #[cfg(feature = "gamepad")]
 pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{

@@ -44,7 +44,7 @@ pub use quirks::{
     unreported_mass::mass_of,
     unseen_bodies::BLIND_TICKS,
 };
-pub use saved::{NodeName, Saved};
+pub use saved::Saved;
 pub use scene::SceneState;
 use world::colliders;
 pub use world::{

@@ -1,11 +1,7 @@
 //! A script's running state, as a saved game holds it.
 
-use super::{nodes, quirks::visitor_text::is_finite, Reporter};
-use fyrox::{
-    core::{pool::Handle, visitor::prelude::*},
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use super::{quirks::visitor_text::is_finite, Reporter};
+use fyrox::core::visitor::prelude::*;
 use std::ops::{Deref, DerefMut};
 
 /// A script's running state. It is written only once it has been changed, so a scene that has never
@@ -64,47 +60,5 @@ impl<T: Visit + Default> Visit for Saved<T> {
             }
         }
         Ok(())
-    }
-}
-
-/// Finds a node under a character again in a copy or a saved game, where its handle may differ.
-#[derive(Visit, Clone, Debug, Default)]
-#[visit(optional)]
-pub struct NodeName {
-    name: String,
-    /// The name of the root's child that holds the node, since two models may name their bones alike.
-    branch: String,
-    /// How many nodes with the same name and branch come before the node.
-    namesakes: usize,
-}
-
-impl NodeName {
-    /// `None` unless `node` is under `root`.
-    pub fn of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Option<Self> {
-        let (_, branch) = nodes::ancestry(graph, node).find(|(_, node)| node.parent() == root)?;
-        let mut name = Self {
-            name: graph[node].name_owned(),
-            branch: branch.name_owned(),
-            namesakes: 0,
-        };
-        let namesakes = name.all(graph, root).position(|other| other == node)?;
-        name.namesakes = namesakes;
-        Some(name)
-    }
-
-    pub fn find(&self, graph: &Graph, root: Handle<Node>) -> Option<Handle<Node>> {
-        self.all(graph, root).nth(self.namesakes)
-    }
-
-    /// The node and its namesakes, from the root's newest child to its oldest.
-    fn all<'a>(
-        &'a self,
-        graph: &'a Graph,
-        root: Handle<Node>,
-    ) -> impl Iterator<Item = Handle<Node>> + 'a {
-        let children = graph[root].children().iter().rev();
-        let branches = children.filter(|child| graph[**child].name() == self.branch);
-        let nodes = branches.flat_map(|branch| graph.traverse_iter(*branch));
-        nodes.filter_map(|(handle, node)| (node.name() == self.name).then_some(handle))
     }
 }

@@ -19,7 +19,7 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
-    fxhash::FxHashSet,
+    fxhash::{FxHashMap, FxHashSet},
     graph::SceneGraph,
     scene::{
         graph::{event::GraphEvent, Graph},
@@ -36,6 +36,10 @@ pub struct SceneState {
     pub keeper: Handle<Node>,
     /// The node and the slot of each script that the keeper is to update late in this tick.
     pub late_scripts: VecDeque<(Handle<Node>, usize)>,
+    /// The same for the scripts that place feet, which come after those.
+    pub last_scripts: VecDeque<(Handle<Node>, usize)>,
+    /// For a body whose animating script is on a node under it, that node.
+    pub animators: FxHashMap<Handle<Node>, Handle<Node>>,
     pub baked: BakedGeometry,
     body_poses: BodyPoses,
     pub clips: ClipIntake,
@@ -87,6 +91,8 @@ impl SceneState {
         Self {
             keeper: Handle::NONE,
             late_scripts: VecDeque::new(),
+            last_scripts: VecDeque::new(),
+            animators: FxHashMap::default(),
             baked: BakedGeometry::default(),
             body_poses: BodyPoses::default(),
             clips: ClipIntake::default(),
@@ -139,6 +145,7 @@ impl SceneState {
         self.neighbours.forget_before(self.tick);
         self.tick += 1;
         self.late_scripts.clear();
+        self.last_scripts.clear();
         self.origin_shift.take_if(|_| self.has_stepped);
         self.earlier_shift = self.origin_shift.unwrap_or_default();
         self.shown_to_physics = 0;
@@ -237,7 +244,10 @@ impl SceneState {
                         self.added.push(handle);
                     }
                 }
-                GraphEvent::Removed(handle) => self.joint_index.remove(handle),
+                GraphEvent::Removed(handle) => {
+                    self.joint_index.remove(handle);
+                    self.animators.remove(&handle);
+                }
             }
         }
         self.joint_index.refresh(graph);

@@ -197,12 +197,16 @@ impl Leg {
         }
     }
 
+    pub fn ankle(&self, pose: &LegPose) -> Vec3A {
+        pose.matrices[self.ankle.0].transform_point3a(self.ankle.1)
+    }
+
     pub fn chain(&self, pose: &LegPose) -> Chain {
         let joints = self
             .bones
             .iter()
             .map(|bone| Vec3A::from_vec4(pose.matrices[*bone].w_axis));
-        Chain::new(joints.chain([pose.matrices[self.ankle.0].transform_point3a(self.ankle.1)]))
+        Chain::new(joints.chain([self.ankle(pose)]))
     }
 
     pub fn knee(&self, pose: &LegPose) -> Knee {

@@ -5,7 +5,7 @@
 //! leg is then swung about the hip.
 
 use fyrox::core::arrayvec::ArrayVec;
-use parry3d::glamx::{Quat, Vec3A};
+use parry3d::glamx::{Mat3A, Mat4, Quat, Vec3A};
 
 /// The most bones between a hip and an ankle.
 pub const MAX_BONES: usize = 6;
@@ -41,6 +41,14 @@ pub fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
     let lengths = (from.length_squared() * to.length_squared()).sqrt();
     let turn = from.cross(to).extend(lengths + from.dot(to));
     turn.try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+}
+
+/// The turn that takes the axes X and Y to those of a matrix, whatever its scale.
+pub fn rotation_of_axes(matrix: &Mat4) -> Quat {
+    let axes = Mat3A::from_mat4(*matrix);
+    let x = axes.x_axis.normalize_or(Vec3A::X);
+    let z = axes.x_axis.cross(axes.y_axis).normalize_or(Vec3A::Z);
+    Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
 }
 
 impl Chain {

@@ -37,6 +37,18 @@ macro_rules! saved_fields {
 }
 pub(crate) use saved_fields;
 
+/// Lets a type with [`saved_fields`] be a field of one that derives the engine's `Visit`.
+macro_rules! visit_as_saved {
+    ($($type:ty),+) => {$(
+        impl fyrox::core::visitor::Visit for $type {
+            fn visit(&mut self, name: &str, visitor: &mut fyrox::core::visitor::Visitor) -> fyrox::core::visitor::VisitResult {
+                $crate::geometry::VisitState::visit_saved(self, name, visitor)
+            }
+        }
+    )+};
+}
+pub(crate) use visit_as_saved;
+
 /// Passes over a field that the file lacks, or has with another type.
 pub fn visit_field(field: &mut impl VisitState, name: &str, visitor: &mut Visitor) -> VisitResult {
     match field.visit_saved(name, visitor) {
@@ -79,6 +91,7 @@ saved_as_is!(
     bool: |_| true,
     u8: |_| true,
     u32: |_| true,
+    usize: |_| true,
     String: |_| true,
     f32: |number| number.abs() < LARGEST,
     Vector2<f32>: is_sound,

@@ -5,10 +5,11 @@ pub mod animation;
 pub mod camera;
 mod debug;
 mod feet;
+pub mod locomotion;
 mod pose;
 mod smoothing;
 
 pub use debug::{Pen, Sketch, Trace};
 pub use feet::{BodyGround, Placer, PlacerInput};
-pub use pose::{read_unplaced, restore_pose, Edits, HandTarget, Limb};
+pub use pose::{prepare_pose, Edits, HandTarget, LegWriter, Limb, Pipeline, Stages};
 pub use smoothing::{Presenter, Shifts, Smoothing, Turn};

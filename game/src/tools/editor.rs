@@ -15,10 +15,8 @@ pub use crate::{
         readable, up,
     },
     geometry::{angle_about, direction, horizontal, Chain, Knee},
-    present::animation::{
-        machine::{played_clips, reads},
-        FASTEST_PLAYBACK,
-    },
+    present::animation::machine::{played_clips, reads},
+    present::locomotion::FASTEST_PLAYBACK,
     sim::{SLOPE_TOLERANCE, STATURE},
 };
 

@@ -5,6 +5,7 @@ mod intake;
 mod playback;
 mod reference_skeleton;
 mod retarget;
+mod root_motion;
 mod scene_playback;
 mod tracks;
 mod travel;
@@ -16,9 +17,10 @@ pub use intake::ClipIntake;
 pub use playback::{Animated, Playback};
 pub use reference_skeleton::ReferenceSkeleton;
 pub use retarget::{pose_count, Arm, HumanoidRig, NotHumanoid, Region};
+pub use root_motion::RootMotion;
 pub use scene_playback::ScenePlayback;
 pub use tracks::{
-    apply_track, channels, linear_curve, only, own_copy, still_tracks, track_of, tracks_of,
-    with_tracks, Channel,
+    apply_track, channels, for_each_track, linear_curve, only, own_copy, still_tracks, track_of,
+    tracks_of, with_tracks, Channel,
 };
 pub use travel::{edit_positions, ClipTravel, TravelTrack};

@@ -55,6 +55,11 @@ impl Tracker {
         self.read_for = None;
     }
 
+    /// Looks for changes to the model in the next update, rather than in a while.
+    pub fn look_again(&mut self) {
+        self.since_check = RECHECK_TIME;
+    }
+
     /// Where no file gives the rest pose, takes it from the model as it is next seen.
     pub fn forget_rest(&mut self) {
         self.memory.forget();

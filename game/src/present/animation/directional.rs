@@ -1,12 +1,7 @@
 //! Blends sideways and backwards clips into a gait, in step with it.
 
-use super::{
-    machine::share_of,
-    overlay::{Overlay, Rank},
-    stack::OverlayStack,
-    GaitSettings,
-};
-use crate::geometry::ease;
+use super::{machine::share_of, OverlayId, OverlayOptions, OverlayStack, Rank};
+use crate::{geometry::ease, present::locomotion::GaitSettings};
 use fyrox::core::{math::lerpf, reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*};
 use smart_default::SmartDefault;
 
@@ -96,15 +91,15 @@ pub struct Directions {
 struct PlayingClip {
     /// The place in the list of directional clips.
     index: usize,
-    overlay: Overlay,
+    overlay: OverlayId,
     /// The clip's share of the whole pose.
     weight: f32,
 }
 
 impl Directions {
-    /// `angle` is the degrees to the right of its front that the character moves by. Call it after
-    /// the gaits' playback has been set for going forwards.
-    pub fn update(
+    /// Chooses each gait's clips. `angle` is the degrees to the right of its front that the character
+    /// moves by.
+    pub fn steer(
         &mut self,
         settings: &GaitSettings,
         angle: Option<f32>,
@@ -132,19 +127,36 @@ impl Directions {
                 self.steer_gait(settings, &entry.gait, angle.unwrap_or(0.0), stack, dt);
             }
         }
-        for (index, entry) in entries.iter().enumerate() {
-            self.play(index, entry, stack);
+    }
+
+    /// Plays the chosen clips. Call it after the gaits' times and rates have been set.
+    pub fn play(&mut self, settings: &GaitSettings, stack: &mut OverlayStack) {
+        for (index, entry) in settings.directional_clips.iter().enumerate() {
+            if self.shares[index] > 0.0 || !self.shown.is_empty() {
+                self.play_clip(index, entry, stack);
+            }
         }
-        // Each layer is blended into all that is under it.
         let total: f32 = self.shown.iter().map(|shown| shown.weight).sum();
-        let mut below = 1.0 - total.min(1.0);
+        let heaviest = self
+            .shown
+            .iter()
+            .map(|shown| shown.weight)
+            .fold(1.0 - total, f32::max);
+        // Each overlay is blended into all that is under it.
+        let (mut below, mut is_heard) = (1.0 - total.min(1.0), false);
         for shown in &self.shown {
             below += shown.weight;
-            stack.set_weight(shown.overlay, shown.weight / below);
+            if let Some(overlay) = stack.hold(shown.overlay) {
+                overlay.weight = shown.weight / below;
+                // Of clips that are in step, only one marks each footfall.
+                if shown.weight < heaviest || std::mem::replace(&mut is_heard, true) {
+                    overlay.mute();
+                }
+            }
         }
     }
 
-    /// Eases the shares of one gait's clips towards `angle`, and fits the gait's playback to their stride.
+    /// Eases the shares of one gait's clips towards `angle`, and notes their stride.
     fn steer_gait(
         &mut self,
         settings: &GaitSettings,
@@ -208,14 +220,10 @@ impl Directions {
         };
         let ratio = stride / own_stride;
         self.extra_stride += (ratio - 1.0) * share_of(stack.machine(), handle);
-        if !settings.has_root_motion {
-            let clip = stack.clips_mut().get_mut(handle);
-            clip.set_speed(clip.speed() / ratio);
-        }
     }
 
     /// Starts or removes the overlay of one directional clip, and keeps it in step with its gait.
-    fn play(&mut self, index: usize, entry: &DirectionalClip, stack: &mut OverlayStack) {
+    fn play_clip(&mut self, index: usize, entry: &DirectionalClip, stack: &mut OverlayStack) {
         let gait = stack
             .clips()
             .find_by_name_ref(&entry.gait)
@@ -227,7 +235,7 @@ impl Directions {
                 gait_phase,
             )
         });
-        let cycles_per_second = gait.map_or(0.0, |(_, gait)| gait.speed() / gait.length());
+
         let place = self.shown.iter().position(|shown| shown.index == index);
         if weight < LEAST_WEIGHT || !entry.is_sound() {
             if let Some(place) = place {
@@ -235,25 +243,30 @@ impl Directions {
             }
             return;
         }
-        let place = place.or_else(|| {
-            let overlay = stack.show_below(&entry.clip, Rank::Direction, true)?;
+        let repeats = f32::from(entry.repeats.max(1)) * if entry.backwards { -1.0 } else { 1.0 };
+        let share = (entry.phase + gait_phase * repeats).rem_euclid(1.0);
+        if let Some(place) = place {
+            self.shown[place].weight = weight;
+            match stack.hold(self.shown[place].overlay) {
+                Some(overlay) => overlay.seek(share),
+                None => drop(self.shown.remove(place)),
+            }
+            return;
+        }
+        let options = OverlayOptions {
+            rank: Rank::Direction,
+            is_loop: true,
+            ..Default::default()
+        };
+        if let Some(id) = stack.show(&entry.clip, options) {
             self.shown.push(PlayingClip {
                 index,
-                overlay,
+                overlay: id,
                 weight,
             });
-            Some(self.shown.len() - 1)
-        });
-        let Some(shown) = place.map(|place| &mut self.shown[place]) else {
-            return;
-        };
-        shown.weight = weight;
-        if let Some(clip) = stack.clip(shown.overlay) {
-            let sign = if entry.backwards { -1.0 } else { 1.0 };
-            let repeats = sign * f32::from(entry.repeats.max(1));
-            let share = (entry.phase + gait_phase * repeats).rem_euclid(1.0);
-            clip.set_speed(cycles_per_second * repeats * clip.length());
-            clip.set_time_position(clip.time_slice().start + share * clip.length());
+            if let Some(overlay) = stack.hold(id) {
+                overlay.time = share * overlay.length();
+            }
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Reads the engine's animation state machine.
 
-use super::stack;
 use crate::{
-    engine::{find, nodes},
+    engine::{find, nodes, Signature},
     geometry::Vec3,
 };
 use fyrox::{
     core::{math::lerpf, pool::Handle},
-    generic_animation::machine::{transition::LogicNode, PoseWeight},
+    generic_animation::machine::{transition::LogicNode, Parameter, PoseWeight},
     graph::SceneGraph,
     scene::{
         animation::{
@@ -83,17 +82,55 @@ fn nodes_between(
     above.map_while(move |(handle, node)| (handle != body).then_some(node))
 }
 
-/// The layers that the machine was built with.
-pub fn own_layers(machine: &Machine) -> impl Iterator<Item = &MachineLayer> {
-    machine
+/// Takes off the layers and clips with which a game that was saved by 09366b3 played its overlays.
+pub fn remove_saved_overlays(graph: &mut Graph, machine: Handle<Node>) {
+    let is_overlay = |name: &str| name.starts_with("Surefoot overlay ");
+    let Ok(node) = graph.try_get_mut_of_type::<AnimationBlendingStateMachine>(machine) else {
+        return;
+    };
+    let (player, machine) = (
+        node.animation_player(),
+        node.machine_mut().get_value_mut_silent(),
+    );
+    while let Some(index) = machine
         .layers()
         .iter()
-        .filter(|layer| !stack::is_overlay(layer.name()))
+        .position(|layer| is_overlay(layer.name()))
+    {
+        machine.remove_layer(index);
+    }
+    if let Ok(player) = graph.try_get_mut(player) {
+        let clips = player.animations_mut().get_value_mut_silent();
+        clips.retain(|clip| !is_overlay(clip.name()));
+    }
+}
+
+/// A number that changes whenever the machine starts or stops playing any state.
+pub fn states_signature(node: &AnimationBlendingStateMachine) -> u64 {
+    let mut signature = Signature::default();
+    signature.add(node.is_globally_enabled());
+    for layer in node.machine().layers() {
+        signature.add((layer.active_state(), layer.active_transition()));
+        signature.add((layer.weight() > 0.0, layer.weight() < 1.0));
+    }
+    signature.finish()
+}
+
+/// The share of a node's pose that the further layers leave to the first, as when arms hold a gun.
+pub fn first_layer_share(machine: &Machine, node: Handle<Node>) -> f32 {
+    let further = machine.layers().iter().skip(1);
+    let posing = further.filter(|layer| layer.pose().poses().contains_key(&node));
+    posing
+        .map(|layer| 1.0 - layer.weight().clamp(0.0, 1.0))
+        .product()
 }
 
 /// The clips of all the machine's states.
 pub fn played_clips(machine: &Machine) -> impl Iterator<Item = Handle<Animation>> + '_ {
-    let nodes = own_layers(machine).flat_map(|layer| layer.nodes().iter());
+    let nodes = machine
+        .layers()
+        .iter()
+        .flat_map(|layer| layer.nodes().iter());
     nodes.filter_map(|node| match node {
         PoseNode::PlayAnimation(play) => Some(play.animation),
         _ => None,
@@ -102,14 +139,10 @@ pub fn played_clips(machine: &Machine) -> impl Iterator<Item = Handle<Animation>
 
 /// How much of the pose comes from states that play `clip`, from 0 to 1.
 pub fn share_of(machine: &Machine, clip: Handle<Animation>) -> f32 {
-    let shares = own_layers(machine).map(|layer| {
+    let shares = machine.layers().iter().map(|layer| {
         let share_in = |state| {
-            let mut clips = layer.animations_of_state(state);
-            if clips.any(|played| played == clip) {
-                1.0
-            } else {
-                0.0
-            }
+            let state = layer.states().try_borrow(state);
+            state.map_or(0.0, |state| share_under(machine, layer, state.root, clip))
         };
         match layer.transitions().try_borrow(layer.active_transition()) {
             Ok(blend) => lerpf(
@@ -121,6 +154,57 @@ pub fn share_of(machine: &Machine, clip: Handle<Animation>) -> f32 {
         }
     });
     shares.fold(0.0, f32::max)
+}
+
+/// How much of a pose node's pose comes from `clip`.
+fn share_under(
+    machine: &Machine,
+    layer: &MachineLayer,
+    node: Handle<PoseNode>,
+    clip: Handle<Animation>,
+) -> f32 {
+    let share = |node| share_under(machine, layer, node, clip);
+    let parameter = |name: &str| machine.parameters().get(name).copied();
+    // The engine takes the first pose whole, and blends each further pose into the result.
+    let blend = |under: Option<f32>, (node, weight)| {
+        Some(under.map_or(share(node), |under| lerpf(under, share(node), weight)))
+    };
+    let found = match layer.nodes().try_borrow(node) {
+        Ok(PoseNode::PlayAnimation(play)) => (play.animation == clip).then_some(1.0),
+        Ok(PoseNode::BlendAnimations(node)) => {
+            let weight = |weight: &PoseWeight| match weight {
+                PoseWeight::Constant(weight) => *weight,
+                PoseWeight::Parameter(name) => match parameter(name) {
+                    Some(Parameter::Weight(weight)) => weight,
+                    _ => 0.0,
+                },
+            };
+            let sources = node.pose_sources.iter();
+            sources
+                .map(|source| (source.pose_source, weight(&source.weight)))
+                .fold(None, blend)
+        }
+        Ok(PoseNode::BlendAnimationsByIndex(node)) => match parameter(&node.index_parameter) {
+            Some(Parameter::Index(index)) => node
+                .inputs
+                .get(index as usize)
+                .map(|input| share(input.pose_source)),
+            _ => None,
+        },
+        Ok(PoseNode::BlendSpace(space)) => match parameter(space.sampling_parameter()) {
+            Some(Parameter::SamplingPoint(point)) => {
+                let corners = space.fetch_weights(point).into_iter().flatten();
+                corners
+                    .map(|(index, weight)| (space.points()[index].pose_source, weight))
+                    .fold(None, blend)
+            }
+            _ => None,
+        },
+        Err(_) => None,
+    };
+    found
+        .filter(|share| *share > 0.0)
+        .map_or(0.0, |share| share.min(1.0))
 }
 
 /// True if a transition or a blend depends on the parameter.
@@ -190,7 +274,10 @@ pub fn root_velocity(
         return None;
     }
     // The machine's own result is blended towards every layer, even one that leaves the bone alone.
-    let step = own_layers(machine.machine())
+    let step = machine
+        .machine()
+        .layers()
+        .iter()
         .filter(|layer| layer.pose().poses().contains_key(&bone))
         .map(|layer| {
             let step = layer

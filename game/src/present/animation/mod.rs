@@ -1,25 +1,24 @@
 //! Reads a character's animation state machine, and plays clips over its pose.
 
-mod action;
+mod actions;
 mod checks;
-mod clip_speed;
 mod cues;
 mod directional;
 pub mod machine;
 mod overlay;
 mod pace;
 mod reactions;
-mod stack;
 
-pub use action::{ActionEnd, Actions, BodyPart, Character};
+pub use actions::{Action, ActionEnd, Actions, BodyPart, Course, CourseInput};
 pub use checks::check_travel;
-pub use clip_speed::{ClipSpeed, GaitSettings, FASTEST_PLAYBACK};
 pub use cues::{CueInput, CuePlayer, MoveClips};
 pub use directional::{DirectionalClip, Directions};
-pub use overlay::{Overlay, OverlayOptions, Overlays, Rank};
+pub use overlay::{
+    find_clip, BlendTimes, Character, ClipSignal, Overlay, OverlayId, OverlayOptions, OverlayStack,
+    Overlays, Pass, Rank,
+};
 pub use pace::{Pace, MOVING};
 pub use reactions::{ReactionInput, ReactionSettings, Reactions};
-pub use stack::{find_clip, OverlayStack};
 
 use crate::{engine::rig::Search, geometry::Vec3};
 use fyrox::{

@@ -1,9 +1,12 @@
 //! What each foot is given in a tick.
 
 use super::ground::GroundProbe;
-use crate::fit::{Leg, LegPose, MAX_SOLE_POINTS};
+use crate::{
+    fit::{Leg, LegPose, MAX_SOLE_POINTS},
+    geometry::rotation_of_axes,
+};
 use fyrox::core::arrayvec::ArrayVec;
-use parry3d::glamx::{Mat3A, Quat, Vec3A};
+use parry3d::glamx::{Quat, Vec3A};
 
 /// Points on the skin of a foot.
 pub type Sole = ArrayVec<Vec3A, MAX_SOLE_POINTS>;
@@ -25,12 +28,7 @@ pub struct ClipFoot {
 impl ClipFoot {
     /// Reads only the underside unless `is_whole`. The underside is enough away from steps, and quicker.
     pub fn read(leg: &Leg, pose: &LegPose, is_whole: bool) -> Self {
-        let rotation = |foot: usize| {
-            let axes = Mat3A::from_mat4(pose.matrices[foot]);
-            let x = axes.x_axis.normalize_or(Vec3A::X);
-            let z = axes.x_axis.cross(axes.y_axis).normalize_or(Vec3A::Z);
-            Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z))
-        };
+        let rotation = |foot: usize| rotation_of_axes(&pose.matrices[foot]);
         let count = if is_whole { usize::MAX } else { leg.underside };
         let chain = leg.chain(pose);
         Self {

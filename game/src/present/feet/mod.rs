@@ -10,11 +10,13 @@ mod foothold;
 mod gait;
 mod ground;
 mod height;
-mod ik;
+
 mod lock;
 mod trunk;
 
+use super::pose::{Edits, LegTarget, LegWriter};
 use crate::{
+    engine::rig::Instance,
     fit::{LegPose, LegRig},
     geometry::{ease, glam, is_unit, saved_fields, scale_of, turn_between, Vec3},
     sim::{Id, World},
@@ -179,6 +181,33 @@ impl Placer {
         let lean = self.lean(rig, pose, acceleration, input);
         self.carry_body(&context, tilt, lean);
         self.settle_pelvis(rig, pose, &context);
+    }
+
+    /// Writes the plan to the bones.
+    pub fn apply(
+        &mut self,
+        graph: &mut Graph,
+        model: &Instance,
+        rig: &LegRig,
+        pose: &LegPose,
+        edits: &mut Edits,
+    ) {
+        let carriage = self.carriage;
+        let mut writer = LegWriter {
+            graph,
+            model,
+            rig,
+            pose,
+            edits,
+            carriage,
+        };
+        writer.carry_body();
+        for (leg, FootState { foot, placed, .. }) in rig.legs.iter().zip(&mut self.feet) {
+            if let Some(FootTarget { ankle, turn, .. }) = *placed {
+                let yaw = foot.lock.yaw;
+                foot.shin_turn = writer.bend(leg, LegTarget { ankle, turn, yaw });
+            }
+        }
     }
 
     /// Finds how the ground has moved since the last tick. The feet start afresh after a teleport.

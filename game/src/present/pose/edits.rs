@@ -2,6 +2,7 @@
 //!
 //! A clip overwrites only the bones that it has tracks for. On the other bones, changes would add up.
 
+use super::Local;
 use crate::geometry::{plain, Vec3};
 use fyrox::{
     core::{
@@ -25,13 +26,13 @@ struct Edit {
     bone: Handle<Node>,
     rotations: [UnitQuaternion<f32>; 2],
     positions: [Vec3; 2],
+    scales: Option<[Vec3; 2]>,
 }
 
 /// One script's changes to bones. They are saved with the script, so that a saved game or a copy can
 /// undo them too.
 ///
-/// The script that places the feet offers its edits as a component, for [`restore_pose`] and
-/// [`read_unplaced`]. Those two look only at the first script of a body that does so.
+/// The script that places the feet offers its edits as a component, for the pipeline to take back.
 #[derive(Visit, Clone, Debug, Default)]
 #[visit(optional)]
 pub struct Edits {
@@ -64,6 +65,7 @@ impl Edit {
             bone,
             rotations,
             positions,
+            scales: None,
         }
     }
 
@@ -121,6 +123,33 @@ impl Edits {
             .push(Edit::write(bone, node, turn, shifts.then_some(shift)));
     }
 
+    /// Gives a bone this local transform.
+    pub fn set(&mut self, graph: &mut Graph, bone: Handle<Node>, local: Local, scale: Vec3A) {
+        let is_finite = local.rotation.is_finite() && (local.position + scale).is_finite();
+        let Some(node) = graph.try_get_node_mut(bone).ok().filter(|_| is_finite) else {
+            return;
+        };
+        let transform = node.local_transform_mut();
+        let rotation = UnitQuaternion::new_unchecked(Quaternion::from(local.rotation.to_array()));
+        let edit = Edit {
+            bone,
+            rotations: [**transform.rotation(), rotation],
+            positions: [**transform.position(), plain(local.position)],
+            scales: Some([**transform.scale(), plain(scale)])
+                .filter(|[before, after]| before != after),
+        };
+        if edit.rotations[0].coords != rotation.coords {
+            transform.set_rotation(rotation);
+        }
+        if edit.positions[0] != edit.positions[1] {
+            transform.set_position(edit.positions[1]);
+        }
+        if let Some([_, after]) = edit.scales {
+            transform.set_scale(after);
+        }
+        self.list.push(edit);
+    }
+
     /// Takes the edits back. A value that a clip or game code has written since is left as it is.
     pub fn undo(&mut self, graph: &mut Graph) {
         if self.list.is_empty() {
@@ -138,6 +167,12 @@ impl Edits {
             if edit.position_is_on(node) {
                 node.local_transform_mut().set_position(edit.positions[0]);
             }
+            if let Some([before, _]) = edit
+                .scales
+                .filter(|[_, after]| **node.local_transform().scale() == *after)
+            {
+                node.local_transform_mut().set_scale(before);
+            }
         }
     }
 
@@ -147,6 +182,7 @@ impl Edits {
             bone,
             rotations,
             positions,
+            ..
         } in self.undone.drain(..)
         {
             if let Ok(node) = graph.try_get_node_mut(bone) {
@@ -164,51 +200,19 @@ impl Edits {
     }
 
     /// As [`Self::undo`], for edits that have come with a copy. The engine leaves their handles
-    /// pointing at the original, so each bone is known by the very value that it was given.
-    pub fn undo_under(&mut self, graph: &mut Graph, body: Handle<Node>) {
+    /// pointing at the original, so a bone that has no `counterpart` is known by the very value that
+    /// it was given.
+    pub fn undo_under(
+        &mut self,
+        graph: &mut Graph,
+        body: Handle<Node>,
+        counterpart: impl Fn(Handle<Node>) -> Option<Handle<Node>>,
+    ) {
         for mut edit in take(&mut self.list).into_iter().rev() {
-            edit.bone = graph.find_handle(body, &mut |node| {
-                edit.rotation_is_on(node) || edit.position_is_on(node)
-            });
+            let is_on = &mut |node: &Node| edit.rotation_is_on(node) || edit.position_is_on(node);
+            edit.bone = counterpart(edit.bone).unwrap_or_else(|| graph.find_handle(body, is_on));
             self.list.push(edit);
             self.undo(graph);
         }
-    }
-}
-
-/// Gives the skeleton under `body` the clip's own pose back, for code that is about to measure it.
-pub fn restore_pose(graph: &mut Graph, body: Handle<Node>) {
-    if let Some(edits) = take_and_undo(graph, body) {
-        // The script gets the emptied list back, to reuse its memory.
-        give_back(graph, body, edits);
-    }
-}
-
-/// Shows `read` the clip's own pose, even if the feet have already been placed in this tick.
-pub fn read_unplaced<T>(
-    graph: &mut Graph,
-    body: Handle<Node>,
-    read: impl FnOnce(&Graph) -> T,
-) -> T {
-    let edits = take_and_undo(graph, body);
-    let result = read(graph);
-    if let Some(mut edits) = edits {
-        edits.repeat(graph);
-        give_back(graph, body, edits);
-    }
-    result
-}
-
-/// Takes the edits out of the script on `body` that offers them. `None` if there are no edits.
-fn take_and_undo(graph: &mut Graph, body: Handle<Node>) -> Option<Edits> {
-    let offered = graph[body].try_get_script_component_mut::<Edits>();
-    let mut edits = take(offered.filter(|edits| !edits.is_empty())?);
-    edits.undo(graph);
-    Some(edits)
-}
-
-fn give_back(graph: &mut Graph, body: Handle<Node>, edits: Edits) {
-    if let Some(offered) = graph[body].try_get_script_component_mut::<Edits>() {
-        *offered = edits;
     }
 }

@@ -1,7 +1,15 @@
-//! Changes to bones on top of the animated pose.
+//! The pose pipeline, and what its stages write bones with.
 
+mod bones;
 mod edits;
 mod hands;
+mod inertia;
+mod legs;
+mod pipeline;
 
-pub use edits::{read_unplaced, restore_pose, Edits};
+pub use bones::{quat, Bone, Bones, Local};
+pub use edits::Edits;
 pub use hands::{HandTarget, Limb};
+use inertia::Inertia;
+pub use legs::{LegTarget, LegWriter};
+pub use pipeline::{prepare_pose, Pipeline, Stages};

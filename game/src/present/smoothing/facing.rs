@@ -36,6 +36,11 @@ pub struct Facing {
     pub front: Option<Vec3>,
     /// A way to look at once, in world space.
     pub cut_to: Option<Vec3>,
+    /// Radians to turn by in the next update, in place of any turn that input asks for.
+    pub forced_turn: Option<f32>,
+    /// Radians that input has turned the node by in the last update.
+    #[visit(skip)]
+    pub steered: f32,
 }
 
 /// What one update of the facing needs.
@@ -124,6 +129,13 @@ impl Facing {
         if !turn.is_enabled {
             self.steered_by_others = false;
             self.target = None;
+        } else if let Some(forced) = self.forced_turn.as_mut() {
+            self.target = None;
+            change += turn.with_ground;
+            // A turn that takes no time leaves this one for the update's own.
+            if turn.dt > 0.0 {
+                change += std::mem::take(forced);
+            }
         } else if !self.steered_by_others {
             let carried = self
                 .target
@@ -134,7 +146,8 @@ impl Facing {
             if let Some(target) = self.target {
                 let remaining = angle_to(*yaw + change, target);
                 let max_change = turn.rate * turn.dt;
-                change += remaining.clamp(-max_change, max_change);
+                self.steered = remaining.clamp(-max_change, max_change);
+                change += self.steered;
                 if remaining.abs() <= max_change {
                     self.target = None;
                 }

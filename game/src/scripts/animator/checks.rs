@@ -93,6 +93,9 @@ fn check_names(
         .iter()
         .flat_map(|entry| [&entry.clip, &entry.gait]);
     let single = [
+        ("take_off_clip", &*animator.take_off_clip),
+        ("jump_clip", &*animator.jump_clip),
+        ("landing_clip", &*animator.landing_clip),
         ("hard_landing_clip", &*animator.hard_landing_clip),
         ("slide_clip", &*animator.slide_clip),
     ];

@@ -1,17 +1,16 @@
 //! One tick of the animator.
 
-use super::{checks, parameters::ParameterValues, CharacterAnimator, Live};
+use super::{checks, parameters::ParameterValues, reading::Reading, CharacterAnimator, Live};
 use crate::{
-    engine,
-    geometry::{angle_about, direction, horizontal, Capsule, Vec3},
+    engine::{self, RagdollState, SceneState},
+    geometry::{direction, ease, plain, Vec3},
     present::{
-        animation::{
-            machine, Character, GaitSettings, OverlayStack, ReactionInput, ReactionSettings, MOVING,
-        },
-        Edits,
+        animation::{machine, Character, Course, OverlayStack, Rank, ReactionSettings},
+        locomotion::{GaitSettings, Legs},
+        LegWriter, Pipeline,
     },
-    scripts::{capsule::search_model, movement::find_character, shared::checked::report_once},
-    DynamicCapsule, GroundState, MovementEvent, SlopeMovement,
+    scripts::{movement::find_character, shared::checked::report_once},
+    DynamicCapsule, SlopeMovement,
 };
 use fyrox::{
     core::pool::Handle,
@@ -23,101 +22,234 @@ use fyrox::{
 };
 use std::mem::{discriminant, take};
 
-/// What the character does, as the animation needs it.
-struct Reading {
-    values: ParameterValues,
-    /// The velocity over the ground. With root motion, the velocity that input asks for.
-    velocity: Vec3,
-    /// Degrees to the right of its front that the character moves by. `None` if it faces its motion.
-    angle: Option<f32>,
-    reaction: ReactionInput,
-    /// False while game code has the body, and so the animation too.
-    is_active: bool,
-    up: Vec3,
-}
+/// Seconds in which root motion goes over to that of a state that has been cut to.
+const ROOT_MOTION_BLEND: f32 = 0.06;
 
 /// What the animation tells the movement script.
 #[derive(Default)]
 struct Output {
-    /// `None` if there is no state machine.
-    machine_vetoes_jump: Option<bool>,
-    /// The root motion of the machine, and that of an action, which takes its place.
+    machine_vetoes_jump: bool,
+    /// The root motion of the machine. An action's course takes its place.
     machine_velocity: Option<Vec3>,
-    action_velocity: Option<Vec3>,
+    course: Option<Course>,
 }
 
 impl CharacterAnimator {
-    fn read(
+    /// Runs one tick. Returns false if there is nothing to animate.
+    pub(super) fn animate(
         &self,
         live: &mut Live,
-        graph: &Graph,
-        body: Handle<Node>,
-        is_blending: bool,
+        pose: &mut Pipeline,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        node: Handle<Node>,
         dt: f32,
-    ) -> Option<Reading> {
-        let movement = graph[body].try_get_script::<SlopeMovement>()?;
-        let up = movement.up().unwrap_or_else(|| engine::up(graph));
-        let (mut grounded, mut relative) = (movement.is_grounded(), movement.relative_velocity());
-        // Under a mode's clip the machine is kept ready for what follows: standing, or running on.
-        let is_covered = live.cues.is_shown();
-        if is_covered && !grounded {
-            grounded = movement.cue().is_some();
-            relative = movement.wanted_velocity();
+    ) -> bool {
+        let mut reporter = live.reported.on(&graph[node]);
+        if let Some((kind, message)) = live.actions.fault.take() {
+            reporter.fault(kind, &message);
         }
-        // On ice the legs do what input asks, whatever the body does.
-        relative = relative.lerp(&movement.wanted_velocity(), movement.slip());
-        // Root motion must not be fed its own speed, or it would never start or never settle.
-        let velocity = match (*self.root_motion, grounded) {
-            (true, _) => movement.wanted_velocity(),
-            (false, true) if movement.is_on_its_feet() => relative,
-            (false, _) => horizontal(relative, up),
+        let settings = engine::in_range(self, &mut reporter);
+        let Some(body) = find_character(graph, node, &mut reporter) else {
+            return false;
         };
-        // A machine that is between two states ignores its rules, so an event is held for it.
-        let was_blending = std::mem::replace(&mut live.was_blending, is_blending);
-        let impact = movement.events().iter().find_map(|event| match event {
-            MovementEvent::Landed { impact_speed } if !is_covered => Some(*impact_speed),
-            _ => None,
-        });
-        live.jump_start = movement.events().contains(&MovementEvent::Jumped)
-            || live.jump_start && was_blending && !grounded;
-        live.landed = impact.is_some() || live.landed && was_blending && grounded;
-        live.pace
-            .update(velocity, movement.wanted_velocity(), *self.run_speed, dt);
-        let capsule = graph[body].try_get_script::<DynamicCapsule>();
-        let is_falling = !grounded && relative.dot(&up) < 0.0;
-        let values = ParameterValues {
-            grounded,
-            moving: live.pace.is_moving,
-            speed: velocity.norm(),
-            vertical_speed: relative.dot(&up),
-            crouching: movement.is_crouching() || capsule.is_some_and(DynamicCapsule::is_stooped),
-            landed: live.landed,
-            jump_start: live.jump_start,
-            running: live.pace.is_running,
-            sprinting: live.pace.is_running && movement.is_sprinting(),
-            falling: is_falling,
+        let handle = checks::find_state_machine(
+            graph,
+            body,
+            *self.state_machine,
+            live.machine,
+            &mut reporter,
+        );
+        if handle.is_some() {
+            report_once(graph, node, self, &mut reporter);
+        }
+        self.follow_machine(live, pose, graph, body, handle.unwrap_or_default());
+        let Some(movement) = graph[body].try_get_script::<SlopeMovement>() else {
+            return false;
         };
+        let mode = movement.mode();
+        live.mode = mode;
+        match graph.try_get_mut_of_type(live.machine) {
+            Ok(machine) if live.ruled_mode != mode => self.set_mode_rule(live, machine, mode),
+            _ => {}
+        }
+        pose.stages.dt = dt;
+        pose.stages
+            .set_limp(scene.joint_index.ragdoll(body) == RagdollState::Limp);
 
-        let is_active = movement.is_active();
-        let strafes = is_active && !self.directional_clips.is_empty();
-        let front = strafes.then(|| movement.held_front()).flatten();
-        // The legs keep their direction while a stop blends into standing.
-        if velocity.norm() > MOVING || front.is_none() {
-            live.angle = front.map(|front| -angle_about(front, velocity, up).to_degrees());
+        let output = settings.play_over_machine(live, pose, graph, scene, body, dt);
+        if pose.stages.overlays.cover(&Rank::ACTIONS) > 0.0 {
+            if let Some(capsule) = graph[body].try_get_script_mut::<DynamicCapsule>() {
+                capsule.note_action();
+            }
         }
-        Some(Reading {
-            values,
-            velocity,
-            angle: live.angle,
-            reaction: ReactionInput {
-                impact,
-                is_grounded: grounded && is_active,
-                is_moving: live.pace.is_moving,
-                is_sliding: is_falling && movement.ground_state() == GroundState::Steep,
-            },
-            is_active,
+        if output.is_none() || !engine::is_paused(graph) {
+            live.drive_movement(&mut graph[body], output.as_ref());
+        }
+        output.is_some()
+    }
+
+    /// Feeds the machine, plays the overlays and poses what is drawn. `None` with no machine or no clips.
+    fn play_over_machine(
+        &self,
+        live: &mut Live,
+        pose: &mut Pipeline,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        body: Handle<Node>,
+        tick_length: f32,
+    ) -> Option<Output> {
+        let dt = if engine::is_paused(graph) {
+            0.0
+        } else {
+            tick_length
+        };
+        let state_machine = graph.try_get_of_type::<StateMachine>(live.machine).ok()?;
+        let movement = graph[body].try_get_script::<SlopeMovement>()?;
+        let (capsule, size) = (movement.capsule(), movement.size());
+        let up = movement
+            .up()
+            .unwrap_or_else(|| engine::standing_up(graph, body, capsule, None));
+        live.up = Some(up);
+        live.follow_model(&mut pose.stages, graph, body, up, None, dt);
+
+        let is_blending = machine::is_blending(state_machine.machine());
+        let reading = self.read(live, graph, body, is_blending, dt)?;
+        let states = machine::states_signature(state_machine);
+        let has_changed_state = live
+            .states
+            .replace(states)
+            .is_some_and(|last| last != states);
+        if has_changed_state {
+            pose.stages.inertia.cut();
+        }
+        if *self.root_motion {
+            live.follow_root_motion(graph, state_machine, &reading, has_changed_state, dt);
+        } else {
+            live.root_velocity = None;
+        }
+        live.past_dts = [live.past_dts[1], tick_length];
+        let mut output = Output {
+            machine_vetoes_jump: machine::is_in_any(state_machine.machine(), &self.no_jump_states),
+            machine_velocity: live.root_velocity,
+            course: None,
+        };
+        if reading.is_active {
+            self.set_parameters(
+                graph.try_get_mut_of_type(live.machine).ok()?,
+                &reading.values,
+            );
+        }
+
+        // The model is lent to the stack, which the rest of the state works on.
+        let model = take(&mut live.model);
+        let character = Character {
+            body,
+            size,
             up,
-        })
+            model: model.tracker.instance(),
+        };
+        let has_clips =
+            OverlayStack::of(graph, character, live.machine, &mut pose.stages).map(|mut stack| {
+                self.play_gaits(live, &mut stack, model.legs.as_ref(), &reading, dt);
+                self.play_cues(live, &mut stack, scene, dt);
+                live.reactions
+                    .update(&self.reaction_settings(), &reading.reaction, &mut stack, dt);
+                output.course =
+                    live.actions
+                        .update(&reading.course, &self.clip_speeds, &mut stack, dt);
+                stack.end_tick(dt);
+                live.playback
+                    .record(stack.graph, stack.animated, tick_length);
+            });
+        live.model = model;
+        if !pose.stages.is_limp() {
+            self.draw(live, pose, graph, scene, body, &reading);
+        }
+        has_clips.map(|()| output)
+    }
+
+    fn play_gaits(
+        &self,
+        live: &mut Live,
+        stack: &mut OverlayStack,
+        legs: Option<&Legs>,
+        reading: &Reading,
+        dt: f32,
+    ) {
+        let settings = GaitSettings {
+            clip_speeds: &self.clip_speeds,
+            directional_clips: &self.directional_clips,
+            has_root_motion: *self.root_motion,
+            run_speed: *self.run_speed,
+        };
+        live.directions.steer(&settings, live.angle, stack, dt);
+        if reading.is_active {
+            let speed = reading.velocity.norm() / (1.0 + live.directions.extra_stride);
+            live.gaits.follow_machine(&settings, legs, stack, dt);
+            live.gaits
+                .match_speed(&settings, speed, reading.locomotion.unit, stack, dt);
+        } else {
+            live.gaits.stride = 1.0;
+        }
+        if legs.is_none() {
+            live.locomotion = Default::default();
+        } else if dt > 0.0 {
+            live.locomotion
+                .update(&reading.locomotion, &settings, &mut live.gaits, stack);
+        }
+        live.directions.play(&settings, stack);
+    }
+
+    /// The stages of the pose that come after the capsule's measure, in their order.
+    fn draw(
+        &self,
+        live: &mut Live,
+        pose: &mut Pipeline,
+        graph: &mut Graph,
+        scene: &mut SceneState,
+        body: Handle<Node>,
+        reading: &Reading,
+    ) {
+        pose.draw(graph);
+        let input = &reading.locomotion;
+        if live.locomotion.has_work() || live.model.unit == 0.0 {
+            let leg_pose = &mut scene.leg_pose;
+            live.follow_model(
+                &mut pose.stages,
+                graph,
+                body,
+                plain(input.up),
+                Some(leg_pose),
+                0.0,
+            );
+            let model = live.model.legs.as_ref().zip(live.model.tracker.instance());
+            if let Some((legs, model)) = model.filter(|_| leg_pose.is_sound()) {
+                live.model.unit = leg_pose.unit;
+                let writer = LegWriter {
+                    graph,
+                    model,
+                    rig: &legs.rig,
+                    pose: leg_pose,
+                    edits: &mut pose.edits,
+                    carriage: Default::default(),
+                };
+                live.locomotion.pose(legs, writer, input);
+            }
+        }
+        live.cues.place_hands(graph, &mut pose.edits);
+    }
+
+    fn reaction_settings(&self) -> ReactionSettings<'_> {
+        ReactionSettings {
+            take_off_clip: &self.take_off_clip,
+            jump_clip: &self.jump_clip,
+            landing_clip: &self.landing_clip,
+            hard_landing_clip: &self.hard_landing_clip,
+            hard_landing_speed: *self.hard_landing_speed,
+            slide_clip: &self.slide_clip,
+            grounded_rule: &self.parameters.grounded,
+        }
     }
 
     fn set_parameters(&self, machine: &mut StateMachine, values: &ParameterValues) {
@@ -152,132 +284,11 @@ impl CharacterAnimator {
         mode.clone_into(&mut live.ruled_mode);
     }
 
-    /// Plays what goes over the machine's pose. Returns the velocity of an action's travel.
-    fn play_overlays(
-        &self,
-        live: &mut Live,
-        stack: &mut OverlayStack,
-        body: Handle<Node>,
-        reading: &Reading,
-        dt: f32,
-    ) -> Option<Vec3> {
-        let gaits = GaitSettings {
-            clip_speeds: &self.clip_speeds,
-            directional_clips: &self.directional_clips,
-            has_root_motion: *self.root_motion,
-        };
-        let reactions = ReactionSettings {
-            hard_landing_clip: &self.hard_landing_clip,
-            hard_landing_speed: *self.hard_landing_speed,
-            slide_clip: &self.slide_clip,
-        };
-        if reading.is_active {
-            gaits.match_playback(stack, reading.velocity.norm());
-        }
-        live.directions.update(&gaits, reading.angle, stack, dt);
-        live.reactions
-            .update(&reactions, &reading.reaction, stack, dt);
-        let up = reading.up;
-        let capsule = stack.graph[body]
-            .try_get_script::<SlopeMovement>()?
-            .capsule();
-        let shape = live
-            .actions
-            .current()
-            .and_then(|_| Capsule::read(stack.graph, capsule, up));
-        let height = shape.map_or(1.0, |(_, shape)| shape.length());
-        let character = Character {
-            body,
-            height,
-            up,
-            search: search_model,
-        };
-        live.actions.update(&character, stack, dt)
-    }
-
-    /// Runs one tick. Returns false if there is nothing to animate.
-    pub(super) fn animate(
-        &self,
-        live: &mut Live,
-        edits: &mut Edits,
-        graph: &mut Graph,
-        node: Handle<Node>,
-        dt: f32,
-    ) -> bool {
-        let mut reporter = live.reported.on(&graph[node]);
-        if let Some((kind, message)) = live.actions.fault.take() {
-            reporter.fault(kind, &message);
-        }
-        let settings = engine::in_range(self, &mut reporter);
-        let Some(body) = find_character(graph, node, &mut reporter) else {
-            return false;
-        };
-        let handle = checks::find_state_machine(
-            graph,
-            body,
-            *self.state_machine,
-            live.machine,
-            &mut reporter,
-        );
-        if handle.is_some() {
-            report_once(graph, node, self, &mut reporter);
-        }
-        self.follow_machine(live, graph, body, handle.unwrap_or_default());
-        let Some(movement) = graph[body].try_get_script::<SlopeMovement>() else {
-            return false;
-        };
-        let mode = movement.mode();
-        live.mode = mode;
-        match graph.try_get_mut_of_type(live.machine) {
-            Ok(machine) if live.ruled_mode != mode => self.set_mode_rule(live, machine, mode),
-            _ => {}
-        }
-
-        let mut output = Output::default();
-        let mut has_animated = false;
-        if let Ok(state_machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
-            let is_blending = machine::is_blending(state_machine.machine());
-            let Some(reading) = settings.read(live, graph, body, is_blending, dt) else {
-                return false;
-            };
-            let vetoes_jump = machine::is_in_any(state_machine.machine(), &self.no_jump_states);
-            live.root_velocity = self
-                .root_motion
-                .then(|| live.measure_root_motion(graph, state_machine, &reading));
-            live.past_dts = [live.past_dts[1], dt];
-            output.machine_vetoes_jump = Some(vetoes_jump);
-            output.machine_velocity = live.root_velocity;
-            if reading.is_active {
-                if let Ok(machine) = graph.try_get_mut_of_type(live.machine) {
-                    self.set_parameters(machine, &reading.values);
-                }
-            }
-            let mut overlays = take(&mut live.overlays);
-            if let Some(mut stack) = OverlayStack::of(graph, body, live.machine, &mut overlays) {
-                stack.begin_tick();
-                self.play_cues(live, &mut stack, body, edits, dt);
-                output.action_velocity =
-                    settings.play_overlays(live, &mut stack, body, &reading, dt);
-                stack.end_tick(dt);
-                live.playback.record(stack.graph, stack.animated(), dt);
-                has_animated = true;
-            }
-            live.overlays = overlays;
-        }
-
-        if live.actions.is_shown() {
-            if let Some(capsule) = graph[body].try_get_script_mut::<DynamicCapsule>() {
-                capsule.note_action();
-            }
-        }
-        live.drive_movement(&mut graph[body], &output);
-        has_animated
-    }
-
     /// Changes over to `machine`, if the character had another until now.
     fn follow_machine(
         &self,
         live: &mut Live,
+        pose: &mut Pipeline,
         graph: &mut Graph,
         body: Handle<Node>,
         machine: Handle<Node>,
@@ -287,44 +298,69 @@ impl CharacterAnimator {
             if let Ok(old) = graph.try_get_mut_of_type(live.machine) {
                 self.set_mode_rule(live, old, "");
             }
-            live.change_machine(graph, machine);
+            live.change_machine(pose, graph, machine);
         }
         live.note_machine(graph, body);
     }
 }
 
 impl Live {
-    /// The world velocity that the machine's root motion gives the character.
-    fn measure_root_motion(
-        &self,
+    /// Finds the world velocity that the machine's root motion gives the character.
+    fn follow_root_motion(
+        &mut self,
         graph: &Graph,
         machine: &StateMachine,
         reading: &Reading,
-    ) -> Vec3 {
-        let measured = machine::root_velocity(graph, machine, self.past_dts[0]);
-        let velocity = measured.or(self.root_velocity).unwrap_or_default();
+        has_changed_state: bool,
+        dt: f32,
+    ) {
+        let Some(mut velocity) = machine::root_velocity(graph, machine, self.past_dts[0]) else {
+            self.root_velocity.get_or_insert_default();
+            return;
+        };
         // Directional clips play on the spot, in step with the forward clip.
-        match reading.angle.and(direction(reading.velocity)) {
-            Some(heading) => heading * velocity.norm() * (1.0 + self.directions.extra_stride),
-            None => velocity,
+        if let Some(heading) = self.angle.and(direction(reading.velocity)) {
+            velocity = heading * velocity.norm() * (1.0 + self.directions.extra_stride);
         }
+        // A new state's root motion comes a tick after the change, and is whole a tick after that.
+        if self.ticks_in_state < 2 {
+            self.root_lag = self.root_velocity.unwrap_or_default() - velocity;
+        }
+        let is_cut = has_changed_state && !machine::is_blending(machine.machine());
+        self.ticks_in_state = if is_cut {
+            0
+        } else {
+            self.ticks_in_state.saturating_add(1)
+        };
+        self.root_lag *= 1.0 - ease(dt, ROOT_MOTION_BLEND);
+        self.root_velocity = Some(velocity + self.root_lag);
     }
 
     /// Leaves the movement script alone while there is nothing to tell it, so that game code may set
     /// the root motion itself.
-    fn drive_movement(&mut self, body: &mut Node, output: &Output) {
-        let velocity = output.action_velocity.or(output.machine_velocity);
+    fn drive_movement(&mut self, body: &mut Node, output: Option<&Output>) {
+        let course = output.and_then(|output| output.course);
+        let held = course.filter(|course| course.ignores_input);
+        let velocity = held
+            .and_then(|course| course.velocity)
+            .or(output.and_then(|output| output.machine_velocity));
         let gave_root_motion = std::mem::replace(&mut self.gave_root_motion, velocity.is_some());
+        let was_feeding = std::mem::replace(&mut self.is_feeding, output.is_some());
         let Some(movement) = body.try_get_script_mut::<SlopeMovement>() else {
             return;
         };
-        if output.machine_vetoes_jump.is_some() || gave_root_motion {
-            let is_vetoed =
-                output.machine_vetoes_jump == Some(true) || output.action_velocity.is_some();
-            movement.set_jump_vetoed_by_animation(is_vetoed);
+        if output.is_some() || was_feeding {
+            let machine_vetoes = output.is_some_and(|output| output.machine_vetoes_jump);
+            movement.set_jump_vetoed_by_animation(machine_vetoes || held.is_some());
+            movement.hold_course(held.is_some(), course.and_then(|course| course.turn));
         }
         if velocity.is_some() || gave_root_motion {
             movement.set_root_motion(velocity);
         }
+    }
+
+    /// Takes back all that the movement script has been told.
+    pub(super) fn release_movement(&mut self, body: &mut Node) {
+        self.drive_movement(body, None);
     }
 }

@@ -1,10 +1,12 @@
 //! Feeds a character's movement to its animation state machine.
 
+mod actions;
 mod checks;
 mod cues;
 mod feed;
-
+mod model;
 mod parameters;
+mod reading;
 mod resume;
 
 pub use parameters::AnimatorParameters;
@@ -14,14 +16,11 @@ use crate::{
     engine::{clips::Playback, Reported, Saved},
     geometry::Vec3,
     present::{
-        animation::{
-            ActionEnd, Actions, BodyPart, ClipSpeed, CuePlayer, DirectionalClip, Directions,
-            MoveClips, Overlays, Pace, Reactions,
-        },
-        Edits,
+        animation::{Actions, CuePlayer, DirectionalClip, Directions, MoveClips, Pace, Reactions},
+        locomotion::{ClipSpeed, Gaits, Locomotion},
+        Pipeline,
     },
     scripts::shared::scene_link::SceneLink,
-    SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -37,16 +36,17 @@ use fyrox::{
         ScriptContext, ScriptDeinitContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait,
     },
 };
+use model::Model;
 use smart_default::SmartDefault;
 use std::mem::take;
 
-/// Sets the parameters of the state machine under a character and the speed of its clips, and plays
-/// strafing, landings, slides, the clips that modes ask for and actions over it.
+/// Sets the parameters of the state machine under a character, fits its gaits to the character's speed,
+/// and plays strafes, jumps, landings, slides, the clips that modes ask for and actions over it.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83")]
 #[visit(optional)]
 pub struct CharacterAnimator {
-    /// The clips whose playback follows the character's speed, so that feet do not skate.
+    /// The clips whose rate and stride follow the character's speed, so that feet do not skate.
     pub clip_speeds: InheritableVariable<Vec<ClipSpeed>>,
     /// The speed over which the Running rule is true, in m/s (0 to 100).
     #[reflect(min_value = 0.0, max_value = 100.0, step = 0.1)]
@@ -65,6 +65,9 @@ pub struct CharacterAnimator {
     pub take_off_clip: InheritableVariable<String>,
     /// The clip that plays once after that, for the jump's flight. An empty name has none.
     pub jump_clip: InheritableVariable<String>,
+    /// A humanoid leaps with a long stride of its run, in a running jump and in a jump in the air.
+    #[default(true.into())]
+    pub leaps: InheritableVariable<bool>,
     /// The clip that plays after a landing on the spot. An empty name has none.
     pub landing_clip: InheritableVariable<String>,
     /// The clip that plays after a hard landing, even on the move. An empty name has none.
@@ -84,7 +87,9 @@ pub struct CharacterAnimator {
     pub mode_prefix: InheritableVariable<String>,
 
     #[reflect(hidden)]
-    edits: Edits,
+    #[visit(rename = "Edits")]
+    #[component(include)]
+    pose: Pipeline,
     #[reflect(hidden)]
     #[visit(skip)]
     #[component(include)]
@@ -98,7 +103,13 @@ pub struct CharacterAnimator {
 #[visit(optional)]
 struct Live {
     playback: Playback,
-    overlays: Overlays,
+    model: Model,
+    /// The character's up in the last update.
+    up: Option<Vec3>,
+    /// Tells a change of the machine's states.
+    states: Option<u64>,
+    gaits: Gaits,
+    locomotion: Locomotion,
     /// The values of the two rules that stay true until the machine is free to act on them.
     jump_start: bool,
     landed: bool,
@@ -119,6 +130,11 @@ struct Live {
     /// so the root motion that can be read now is that of the tick before last.
     past_dts: [f32; 2],
     root_velocity: Option<Vec3>,
+    /// The part of that velocity which is left from the last state, and the ticks since that ended.
+    root_lag: Vec3,
+    ticks_in_state: u8,
+    /// Whether the last update had a machine, and so told the movement script what it allows.
+    is_feeding: bool,
     /// Whether the character was last moved by the root motion of the machine or of an action.
     #[visit(rename = "WasMovingIt")]
     gave_root_motion: bool,
@@ -131,90 +147,63 @@ struct Live {
 }
 
 impl CharacterAnimator {
-    /// Plays a clip once over whatever the state machine shows, in place of any other action. The
-    /// clip may be in any animation player under the character. On the whole body, a clip that
-    /// travels moves the character, which cannot jump meanwhile.
-    ///
-    /// ```
-    /// use surefoot::{BodyPart, CharacterAnimator};
-    ///
-    /// fn each_tick(animator: &mut CharacterAnimator, wants_to_roll: bool) {
-    ///     if wants_to_roll && animator.action().is_none() {
-    ///         animator.play_action("Roll", BodyPart::Whole);
-    ///     }
-    ///     for end in animator.ended_actions() {
-    ///         println!("{} is over", end.clip);
-    ///     }
-    /// }
-    /// ```
-    pub fn play_action(&mut self, clip: &str, part: BodyPart) {
-        self.live.actions.request(Some((clip, part)));
-    }
-
     /// The character's [mode](SlopeMovement::mode) as of the last update, and empty before the first.
     pub fn mode(&self) -> &'static str {
         self.live.mode
     }
 
-    /// Fades the action out early.
-    pub fn stop_action(&mut self) {
-        self.live.actions.request(None);
-    }
-
-    /// The clip of the action that is playing, or is about to.
-    pub fn action(&self) -> Option<&str> {
-        self.live.actions.current()
-    }
-
-    /// The actions that ended in the last update. Read it once a tick: every action is in it once,
-    /// even one that could not be played.
-    pub fn ended_actions(&self) -> &[ActionEnd] {
-        &self.live.actions.ended
-    }
-
     /// Takes up the state that the script on `node` has come with, in a saved game or a copy.
     fn resume(&mut self, graph: &mut Graph, node: Handle<Node>, has_drifted: bool) {
         let body = character_at(graph, node).unwrap_or(node);
-        self.edits.undo_under(graph, body);
-        self.live
-            .resume(graph, body, *self.state_machine, has_drifted);
+        let (mut live, mut pose) = (take(&mut self.live), take(&mut self.pose));
+        live.resume(&mut pose, graph, body, self, has_drifted);
+        (self.live, self.pose) = (live, pose);
     }
 }
 
 impl ScriptTrait for CharacterAnimator {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let graph = &mut ctx.scene.graph;
-        let has_drifted = self.link.join(graph).lock().has_run_unscripted(graph);
-        self.resume(graph, ctx.handle, has_drifted);
+        let (graph, node) = (&mut ctx.scene.graph, ctx.handle);
+        let scene = self.link.join(graph);
+        let has_drifted = scene.lock().has_run_unscripted(graph);
+        if let Some(body) = character_at(graph, node).filter(|body| *body != node) {
+            scene.lock().animators.insert(body, node);
+        }
+        self.resume(graph, node, has_drifted);
+        let reported = &mut self.live.reported;
+        self.pose
+            .stages
+            .report_damage(|_| reported.on(&graph[node]));
         self.live
-            .report_damage(|live| live.reported.on(&graph[ctx.handle]));
+            .report_damage(|live| live.reported.on(&graph[node]));
         Ok(())
     }
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
-        let graph = &mut ctx.scene.graph;
+        let (graph, node) = (&mut ctx.scene.graph, ctx.node_handle);
         if self.link.shared().is_none() {
             // A copy that has never started still has its original's handles.
-            if !graph.is_valid_handle(ctx.node_handle) {
+            if !graph.is_valid_handle(node) {
                 return Ok(());
             }
-            self.resume(graph, ctx.node_handle, false);
+            self.resume(graph, node, false);
         }
-        self.edits.undo(graph);
-        self.live.change_machine(graph, Handle::NONE);
-        let character = character_at(graph, ctx.node_handle).filter(|_| self.live.gave_root_motion);
-        if let Some(movement) =
-            character.and_then(|body| graph[body].try_get_script_mut::<SlopeMovement>())
-        {
-            movement.set_root_motion(None);
-            movement.set_jump_vetoed_by_animation(false);
+        let body = character_at(graph, node);
+        self.pose.take_back(graph, body.unwrap_or(node));
+        if let Some((body, scene)) = body.zip(self.link.shared()) {
+            scene.lock().animators.remove(&body);
+        }
+        if let Some(body) = body {
+            self.live.release_movement(&mut graph[body]);
         }
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        self.edits.undo(&mut ctx.scene.graph);
-        self.link.update_late(ctx);
+        let tick = self.link.update_late(ctx).lock().tick;
+        let graph = &mut ctx.scene.graph;
+        let body = character_at(graph, ctx.handle).unwrap_or(ctx.handle);
+        self.pose.prepare(graph, body, tick);
         Ok(())
     }
 
@@ -224,19 +213,18 @@ impl ScriptTrait for CharacterAnimator {
         ctx: &mut ScriptMessageContext,
     ) -> GameResult {
         if let Some(scene) = self.link.late(message) {
-            let graph = &mut ctx.scene.graph;
-            let mut live = take(&mut self.live);
-            let mut edits = take(&mut self.edits);
-            live.actions.begin_tick();
-            let has_animated = self.animate(&mut live, &mut edits, graph, ctx.handle, ctx.dt);
-            if !has_animated {
+            let (graph, scene) = (&mut ctx.scene.graph, &mut *scene.lock());
+            let (mut live, mut pose) = (take(&mut self.live), take(&mut self.pose));
+            live.actions.ended.clear();
+            pose.stages.overlays.signals.clear();
+            if !self.animate(&mut live, &mut pose, graph, scene, ctx.handle, ctx.dt) {
                 live.actions.abandon();
+                pose.stages.overlays.clear();
             }
             if let Ok(machine) = graph.try_get_of_type::<StateMachine>(live.machine) {
-                scene.lock().clips.note_recorded(machine.animation_player());
+                scene.clips.note_recorded(machine.animation_player());
             }
-            self.live = live;
-            self.edits = edits;
+            (self.live, self.pose) = (live, pose);
         }
         Ok(())
     }

@@ -1,7 +1,14 @@
 //! Changes to a new state machine, or goes on with the machine of a saved game or a copy.
 
-use super::Live;
-use crate::present::animation::{machine, OverlayStack};
+use super::{CharacterAnimator, Live};
+use crate::{
+    engine::{self, find},
+    present::{
+        animation::{machine, Character, OverlayStack},
+        Pipeline,
+    },
+    SlopeMovement,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -16,27 +23,51 @@ impl Live {
     /// already animated the scene without the script.
     pub(super) fn resume(
         &mut self,
+        pose: &mut Pipeline,
         graph: &mut Graph,
         body: Handle<Node>,
-        assigned: Handle<Node>,
+        settings: &CharacterAnimator,
         has_drifted: bool,
     ) {
-        // A copy's handle is the original's machine.
+        // A copy's handles are the original's.
         self.machine = Handle::NONE;
         self.reported = Default::default();
+        self.model.tracker.restart();
+        self.gaits.forget_rhythms();
+        let capsule = find::capsule_of(graph, body, Handle::NONE).unwrap_or_default();
+        let up = self
+            .up
+            .unwrap_or_else(|| engine::standing_up(graph, body, capsule, None));
+        if self.up.is_some() {
+            self.model.follow(graph, body, up, None, 0.0);
+        }
+        let model = self.model.tracker.instance().filter(|_| self.up.is_some());
+        pose.resume(graph, body, model);
+
+        let assigned = *settings.state_machine;
         let machine = match graph.try_get_of_type::<StateMachine>(assigned) {
             Ok(_) => assigned,
             Err(_) => self.find_machine(graph, body).unwrap_or_default(),
         };
-        let Some(mut stack) = OverlayStack::of(graph, body, machine, &mut self.overlays) else {
-            return self.change_machine(graph, Handle::NONE);
+        machine::remove_saved_overlays(graph, machine);
+        let size = graph[body]
+            .try_get_script()
+            .map_or(0.0, SlopeMovement::size);
+        let character = Character {
+            body,
+            size,
+            up,
+            model,
         };
-        stack.clear();
-        let animated = stack.animated();
-        self.playback.resume(stack.graph, animated, has_drifted);
-        stack.restore_all(has_drifted);
-        self.actions.resume(&mut stack, body);
-        self.cues.resume();
+        let Some(mut stack) = OverlayStack::of(graph, character, machine, &mut pose.stages) else {
+            return self.change_machine(pose, graph, Handle::NONE);
+        };
+        self.playback
+            .resume(stack.graph, stack.animated, has_drifted);
+        stack.resume();
+        if let Some(input) = settings.cue_input(&self.cues, &stack) {
+            self.cues.resume(&input, &settings.move_clips, &mut stack);
+        }
         self.machine = machine;
     }
 
@@ -61,23 +92,24 @@ impl Live {
     }
 
     /// Ends all that plays over the old machine.
-    pub(super) fn change_machine(&mut self, graph: &mut Graph, machine: Handle<Node>) {
-        let old = std::mem::replace(&mut self.machine, machine);
-        // The new machine may have come with overlays of its own, if it is a copy.
-        for machine in [old, machine] {
-            if let Some(mut stack) =
-                OverlayStack::of(graph, Handle::NONE, machine, &mut self.overlays)
-            {
-                stack.apply_rest_pose();
-                stack.clear();
-            }
-        }
+    pub(super) fn change_machine(
+        &mut self,
+        pose: &mut Pipeline,
+        graph: &mut Graph,
+        machine: Handle<Node>,
+    ) {
+        self.machine = machine;
+        machine::remove_saved_overlays(graph, machine);
+        pose.stages.overlays.clear();
+        pose.stages.inertia.stop();
+        self.model.tracker.look_again();
         self.playback = Default::default();
-        self.overlays = Default::default();
+        self.states = None;
+        self.gaits = Default::default();
+        self.locomotion = Default::default();
         self.directions = Default::default();
         self.reactions = Default::default();
         self.cues = Default::default();
         self.ruled_mode.clear();
-        self.actions.forget_machine();
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     },
     fit::{FitConfig, Fitter, Posture, Stature},
     geometry::{Capsule, Fit, Vec3},
-    present::restore_pose,
+    present::prepare_pose,
     scripts::{
         movement::{ask_for_shape, find_capsule, SlopeMovement},
         shared::checked::report_once,
@@ -58,7 +58,7 @@ impl DynamicCapsule {
         let moved_up = graph[body].try_get_script().and_then(SlopeMovement::up);
         let up = moved_up.unwrap_or_else(|| unmoved_up(graph, body, capsule, live.up));
         live.up = Some(up);
-        restore_pose(graph, body);
+        prepare_pose(graph, scene, body);
         let request = self.request(live, graph, scene, [body, capsule], up, dt)?;
 
         if std::mem::replace(&mut live.weightless, capsule) != capsule {

@@ -6,7 +6,7 @@ use super::shared::scene_link::SceneLink;
 use crate::{
     engine::{rig::Tracker, KnownGood, Reported, Saved},
     fit::LegRig,
-    geometry::{saved_fields, VisitState},
+    geometry::{saved_fields, visit_as_saved},
     present::{Edits, Placer},
     SlopeMovement, SurfaceTag,
 };
@@ -123,11 +123,7 @@ saved_fields!(
     Live: tracker, placer, off_for, missed; layout, footsteps, sends_messages, known_good, reported
 );
 
-impl Visit for Live {
-    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
-        self.visit_saved(name, visitor)
-    }
-}
+visit_as_saved!(Live);
 
 /// The legs of one model.
 #[derive(Debug, Clone)]
@@ -164,7 +160,8 @@ impl ScriptTrait for FootPlacement {
         live.reported = Reported::default();
         self.live
             .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
-        self.edits.undo_under(&mut ctx.scene.graph, ctx.handle);
+        self.edits
+            .undo_under(&mut ctx.scene.graph, ctx.handle, |_| None);
         Ok(())
     }
 
@@ -178,8 +175,8 @@ impl ScriptTrait for FootPlacement {
             ctx.message_dispatcher
                 .subscribe_to::<Footstep>(Handle::NONE);
         }
-        // By then every platform has moved, and the model has been turned.
-        self.link.update_late(ctx);
+        // By then every platform has moved, and the model has been turned and posed.
+        self.link.update_last(ctx);
         Ok(())
     }
 
@@ -212,7 +209,8 @@ impl ScriptTrait for FootPlacement {
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         if ctx.scene.graph.is_valid_handle(ctx.node_handle) {
-            self.edits.undo_under(&mut ctx.scene.graph, ctx.node_handle);
+            self.edits
+                .undo_under(&mut ctx.scene.graph, ctx.node_handle, |_| None);
         }
         Ok(())
     }

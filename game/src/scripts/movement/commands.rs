@@ -73,6 +73,13 @@ impl SlopeMovement {
         self.live.is_jump_vetoed_by_animation = vetoed;
     }
 
+    /// For an action. The move direction and velocity may be ignored, and the model may be turned by
+    /// `turn` radians in the next update rather than by input.
+    pub(crate) fn hold_course(&mut self, ignores_input: bool, turn: Option<f32>) {
+        self.live.ignores_input = ignores_input;
+        self.live.presenter.facing.forced_turn = turn.filter(|turn| turn.is_finite());
+    }
+
     /// Gives this character a gravity of its own, in m/s², which zones and the body's gravity scale
     /// do not change. With `None` it has the scene's again, or that of the
     /// [`GravityZone`](crate::GravityZone) that it is in. One that is not finite counts as zero.

@@ -169,6 +169,8 @@ struct Live {
     command: Command,
     modes: Modes,
     is_jump_vetoed_by_animation: bool,
+    /// Whether an action keeps input from moving the character.
+    ignores_input: bool,
     sends_messages: bool,
 
     // The simulation, with the input and the outcome of the last update.

@@ -1,7 +1,7 @@
 //! Lets the animator shift the model away from the body, until the next update.
 
-use super::{script_on, SlopeMovement};
-use crate::{engine::nodes, geometry::Vec3, scripts::shared::scene_link::Shared};
+use super::script_on;
+use crate::{engine::nodes, geometry::Vec3};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
@@ -25,12 +25,5 @@ pub fn shift_model(graph: &mut Graph, body: Handle<Node>, shift: Vec3, tilt: Vec
     if let Some(script) = script_on(graph, body) {
         script.live.presenter = presenter;
         script.borrowed.shifts = shifts;
-    }
-}
-
-impl SlopeMovement {
-    /// `None` before its first update.
-    pub(crate) fn scene(&self) -> Option<Shared> {
-        self.link.shared()
     }
 }

@@ -169,6 +169,21 @@ impl SlopeMovement {
         self.front().filter(|_| is_held)
     }
 
+    /// Radians that the model has turned by in the last update, towards the way that input asks for.
+    pub(crate) fn steered(&self) -> f32 {
+        self.live.presenter.facing.steered
+    }
+
+    /// Where the body will be once physics has made the last update's move, in world space.
+    pub(crate) fn planned_position(&self) -> Vector3<f32> {
+        self.live.state.position
+    }
+
+    /// The body's longest side when it stands, in metres.
+    pub(crate) fn size(&self) -> f32 {
+        self.live.state.size()
+    }
+
     /// How far the level and the character had been moved together before the last update.
     pub(crate) fn origin_shift(&self) -> Vector3<f32> {
         self.live.origin_shift

@@ -25,6 +25,7 @@ const MODE_WAIT: f32 = 1.0;
 struct Saved {
     command: Command,
     is_jump_vetoed_by_animation: bool,
+    ignores_input: bool,
     sends_messages: bool,
     state: State,
     /// The name of the mode in the state, which knows it only by a hash.
@@ -87,6 +88,7 @@ impl Saved {
         Self {
             command: live.command,
             is_jump_vetoed_by_animation: live.is_jump_vetoed_by_animation,
+            ignores_input: live.ignores_input,
             sends_messages: live.sends_messages,
             state: live.state,
             mode_name: mode_name.map(str::to_owned),
@@ -118,6 +120,7 @@ impl Saved {
             modes,
             command: self.command.in_range(),
             is_jump_vetoed_by_animation: self.is_jump_vetoed_by_animation,
+            ignores_input: self.ignores_input,
             sends_messages: self.sends_messages,
             state: self.state,
             dt: self.dt,

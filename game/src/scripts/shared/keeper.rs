@@ -159,7 +159,11 @@ impl Keeper {
 
     /// Lends each script from its node for the call, as the engine does.
     fn update_late(&mut self, shared: &Shared, ctx: &mut ScriptMessageContext) {
-        swap(&mut self.late_scripts, &mut shared.lock().late_scripts);
+        {
+            let scene = &mut *shared.lock();
+            scene.late_scripts.append(&mut scene.last_scripts);
+            swap(&mut self.late_scripts, &mut scene.late_scripts);
+        }
         let lent = self
             .placeholder
             .get_or_insert_with(|| Script::new(Self::default()));

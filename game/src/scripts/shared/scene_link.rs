@@ -68,6 +68,12 @@ impl SceneLink {
         shared
     }
 
+    /// As [`Self::update_late`], after all the scripts that have called that.
+    pub fn update_last(&mut self, ctx: &mut ScriptContext) {
+        let script = (ctx.handle, ctx.script_index);
+        self.update(ctx).lock().last_scripts.push_back(script);
+    }
+
     /// `None` before the script has joined.
     pub fn shared(&self) -> Option<Shared> {
         self.0.clone()

@@ -8,7 +8,7 @@ use crate::{
         rig::STEPS,
     },
     geometry::Vec3,
-    present::animation::{find_clip, OverlayStack},
+    present::animation::OverlayStack,
     sim::Timing,
 };
 use fyrox::{
@@ -84,16 +84,15 @@ impl MoveClipCache {
         cue_name: &ImmutableString,
         names: &MoveClips,
         stack: &OverlayStack,
-        body: Handle<Node>,
     ) -> Option<&PreparedClip> {
         let built_in = MoveClip::named(cue_name);
         let own_name = built_in.map_or(cue_name.as_str(), |clip| names.name(clip));
         self.clips
             .retain(|clip| clip.cue_name != *cue_name || clip.own_name == own_name);
         if self.get(cue_name).is_none() {
-            let own = find_clip(stack.graph, stack.player(), body, own_name);
+            let own = stack.find_clip(own_name);
             let rig = self.rig.as_ref();
-            let (clip, marks) = match own.filter(|_| !own_name.is_empty()) {
+            let (clip, marks) = match own {
                 Some((_, clip)) => (clip.clone(), rig.map_or(Vec::new(), |it| it.marks_of(clip))),
                 None => rig?.built_in_move(built_in?)?,
             };

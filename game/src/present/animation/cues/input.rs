@@ -2,16 +2,14 @@
 
 use super::cache::PreparedClip;
 use crate::{
-    engine::SceneState,
     geometry::Vec3,
     present::animation::ModelSearch,
     sim::{Placement, ShownCue, Timing},
 };
 use fyrox::{
-    core::{parking_lot::Mutex, pool::Handle},
+    core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
-use std::sync::Arc;
 
 /// Metres that a cycle covers, for a clip that cannot be measured.
 const USUAL_STRIDE: f32 = 1.0;
@@ -22,8 +20,6 @@ pub struct CueInput {
     pub body: Handle<Node>,
     pub capsule: Handle<Node>,
     pub model: Handle<Node>,
-    /// `None` before the character's first update.
-    pub scene: Option<Arc<Mutex<SceneState>>>,
     pub up: Vec3,
     /// Relative to the ground, or to what is held.
     pub velocity: Vec3,

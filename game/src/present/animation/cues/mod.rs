@@ -13,13 +13,13 @@ pub use input::CueInput;
 pub use move_clips::MoveClips;
 pub use state::CuePlayer;
 
-use super::{OverlayOptions, OverlayStack, Rank};
+use super::{BlendTimes, OverlayOptions, OverlayStack, Rank};
 use crate::{
     anim::built_in::moves::MoveClip,
-    engine::{nodes, Nearby, Time},
+    engine::{nodes, Nearby, SceneState, Time},
     geometry::{direction, ease, smoothstep, Vec3},
     present::{Edits, HandTarget, Limb},
-    sim::{Placement, ShownCue},
+    sim::{Placement, ShownCue, Timing},
 };
 use cache::MoveClipCache;
 use fyrox::scene::graph::Graph;
@@ -43,6 +43,9 @@ const JUMP: f32 = 0.94;
 const SLIPPING: f32 = 0.35;
 /// Metres that the model sinks by between lying feet first and lying head first.
 const DUCK: f32 = 0.3;
+
+/// The share of a clip past which its first pose is not its start.
+const ENTERED_LATE: f32 = 0.1;
 
 /// Whether two cues ask for the same clips in the same way.
 fn is_same(a: &ShownCue, b: &ShownCue) -> bool {
@@ -73,15 +76,15 @@ impl CuePlayer {
         input: &CueInput,
         names: &MoveClips,
         stack: &mut OverlayStack,
-        edits: &mut Edits,
+        scene: &mut SceneState,
         dt: f32,
     ) {
         input.shift_model(stack.graph, Vec3::zeros(), Vec3::zeros());
-        let mut cache = self.cache.0.take().unwrap_or_else(|| {
-            let mut cache = MoveClipCache::of(stack.graph, input);
-            self.restore_layers(&mut cache, input, names, stack);
-            cache
-        });
+        let mut cache = self
+            .cache
+            .0
+            .take()
+            .unwrap_or_else(|| MoveClipCache::of(stack.graph, input));
         let last = std::mem::replace(&mut self.last, input.shown.clone());
         let (is_new_cue, has_jumped) = match (&last, &input.shown) {
             (Some(last), Some(now)) => (!is_same(last, now), has_jumped(last, now)),
@@ -96,7 +99,7 @@ impl CuePlayer {
             self.begin(&mut cache, input, names, stack);
         }
         self.start = self.start.max(input.rise());
-        self.place(&cache, stack.graph, input, has_jumped, edits, dt);
+        self.place(&cache, stack.graph, scene, input, has_jumped, dt);
         self.advance(&cache, stack, input, dt);
         if self.is_idle() {
             // Nothing of this cue may show in the next, nor stay on a model that movement has let go of.
@@ -109,21 +112,26 @@ impl CuePlayer {
         self.cache.0 = Some(cache);
     }
 
-    /// Makes the next update find the model and put the layers back, as for a saved game.
-    pub fn resume(&mut self) {
-        self.cache.0 = None;
+    /// Finds the model and gives the layers their clips again, in a saved game or a copy.
+    pub fn resume(&mut self, input: &CueInput, names: &MoveClips, stack: &mut OverlayStack) {
+        let mut cache = MoveClipCache::of(stack.graph, input);
+        for layer in &self.layers {
+            if let Some(prepared) = cache.prepare(&layer.clip, names, stack) {
+                stack.restore(layer.overlay, &prepared.clip);
+            }
+        }
+        self.cache.0 = Some(cache);
     }
 
-    fn restore_layers(
-        &self,
-        cache: &mut MoveClipCache,
-        input: &CueInput,
-        names: &MoveClips,
-        stack: &mut OverlayStack,
-    ) {
-        for layer in &self.layers {
-            if let Some(prepared) = cache.prepare(&layer.clip, names, stack, input.body) {
-                stack.restore(layer.overlay, &prepared.clip);
+    /// Bends the arms to what the hands hold, as the last update has found it.
+    pub fn place_hands(&mut self, graph: &mut Graph, edits: &mut Edits) {
+        let arms = self.cache.0.as_ref().and_then(|cache| cache.arms);
+        let Some(((hands, origin), arms)) = self.hands.take().zip(arms) else {
+            return;
+        };
+        for (arm, hand) in arms.iter().zip(hands) {
+            if let Some(limb) = Limb::of(graph, arm, origin) {
+                limb.reach(graph, &hand, edits);
             }
         }
     }
@@ -144,23 +152,33 @@ impl CuePlayer {
             return;
         };
         for clip in cue.clips() {
-            let Some(prepared) = cache.prepare(&clip.name, names, stack, input.body) else {
+            let Some(prepared) = cache.prepare(&clip.name, names, stack) else {
                 // The checks report a wrong name under `move_clips`.
                 if MoveClip::named(&clip.name).is_none() {
                     self.missing_clip = Some(clip.name.clone());
                 }
                 continue;
             };
-            // The clip's time is set in each tick.
+            let blend = match cue.placement {
+                Placement::Afloat => BlendTimes {
+                    fade_in: FADE_AFLOAT,
+                    fade_out: FADE_AFLOAT,
+                },
+                _ => BlendTimes {
+                    fade_in: FADE_IN + FADE_PER_RADIAN * cue.pitch.abs(),
+                    fade_out: FADE_OUT,
+                },
+            };
             let options = OverlayOptions {
                 rank: Rank::Move,
-                speed: 0.0,
+                is_loop: !matches!(clip.timing, Timing::At(_) | Timing::Onto { .. }),
+                blend,
                 ..Default::default()
             };
             self.layers.push(Layer {
                 clip: clip.name.clone(),
                 placement: cue.placement,
-                overlay: stack.show(&prepared.clip, options),
+                overlay: stack.show_clip(&prepared.clip, options),
                 is_live: true,
                 ..Default::default()
             });
@@ -191,11 +209,14 @@ impl CuePlayer {
         }
     }
 
-    fn place_layers(&mut self, cache: &MoveClipCache, graph: &Graph, input: &CueInput) {
-        let Some(scene) = &input.scene else {
-            return;
-        };
-        let (scene, origin) = (&mut *scene.lock(), input.origin);
+    fn place_layers(
+        &mut self,
+        cache: &MoveClipCache,
+        graph: &Graph,
+        scene: &mut SceneState,
+        input: &CueInput,
+    ) {
+        let origin = input.origin;
         let model = nodes::world_matrix(graph, cache.model).append_translation(&-origin);
         let nearby = Nearby::new(graph, scene, input.capsule, origin, Time::Still);
         let placer = input.shown.as_ref().map(|shown| Placer {
@@ -227,14 +248,14 @@ impl CuePlayer {
         }
     }
 
-    /// Carries the model to where its pose belongs, and puts its hands on what they hold.
+    /// Carries the model to where its pose belongs, and finds where its hands go.
     fn place(
         &mut self,
         cache: &MoveClipCache,
         graph: &mut Graph,
+        scene: &mut SceneState,
         input: &CueInput,
         has_jumped: bool,
-        edits: &mut Edits,
         dt: f32,
     ) {
         let share = ease(dt, FOLLOW_TIME);
@@ -246,7 +267,7 @@ impl CuePlayer {
         let (tilt, before) = (self.tilt * shown, self.blended());
         input.shift_model(graph, Vec3::zeros(), tilt);
 
-        self.place_layers(cache, graph, input);
+        self.place_layers(cache, graph, scene, input);
         let mut placing = self.blended();
         if has_jumped {
             self.glide_shift += before.shift - placing.shift;
@@ -272,10 +293,7 @@ impl CuePlayer {
         let limbs = [left, right];
         let pull = pull(&limbs, &mut hands, top == Some(Placement::Over));
         input.shift_model(graph, shift + pull, tilt);
-        for (limb, mut hand) in limbs.into_iter().zip(hands) {
-            hand.wrist -= pull;
-            limb.reach(graph, &hand, edits);
-        }
+        self.hands = Some((hands, input.origin));
     }
 
     /// Sets each clip's time and weight for the next tick.
@@ -289,7 +307,7 @@ impl CuePlayer {
         let is_whole = |layer: &Layer| layer.is_live && layer.fade >= 1.0;
         // The machine's own pose must not show between two cues.
         let is_fading_in = self.is_shown() && !self.layers.iter().any(is_whole);
-        let pitch = input.shown.as_ref().map_or(0.0, |shown| shown.cue.pitch);
+
         for layer in &mut self.layers {
             let mut clips = input.shown.iter().flat_map(|shown| shown.cue.clips());
             let cued = clips.find(|clip| layer.is_live && clip.name == layer.clip);
@@ -298,17 +316,19 @@ impl CuePlayer {
                 None if is_fading_in => layer.fade,
                 None => 0.0,
             };
-            let (fade_in, fade_out) = match layer.placement {
-                Placement::Afloat => (FADE_AFLOAT, FADE_AFLOAT),
-                _ => (FADE_IN + FADE_PER_RADIAN * pitch.abs(), FADE_OUT),
+            let Some(overlay) = stack.hold(layer.overlay) else {
+                layer.fade = 0.0;
+                continue;
             };
-            layer.fade += (wanted - layer.fade).clamp(-dt / fade_out, dt / fade_in);
-            stack.set_weight(layer.overlay, smoothstep(layer.fade));
-
+            let is_first = overlay.fade == 0.0;
+            overlay.fade_towards(wanted, dt);
+            layer.fade = overlay.fade;
             if let Some((cued, prepared)) = cued.zip(cache.get(&layer.clip)) {
                 layer.phase = input.next_phase(prepared, cued.timing, layer.phase, dt);
-                if let Some(clip) = stack.clip(layer.overlay) {
-                    clip.set_time_position(clip.time_slice().start + clip.length() * layer.phase);
+                overlay.seek(layer.phase);
+                // A clip that is entered late has not played its start.
+                if is_first && layer.phase > ENTERED_LATE || cued.weight < 0.5 {
+                    overlay.mute();
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::{cache::MoveClipCache, placing::Placing};
 use crate::{
     geometry::Vec3,
-    present::animation::Overlay,
+    present::{animation::OverlayId, HandTarget},
     sim::{Placement, ShownCue},
 };
 use fyrox::core::{sstorage::ImmutableString, visitor::prelude::*};
@@ -25,6 +25,9 @@ pub struct CuePlayer {
     pub(super) glide_shift: Vec3,
     /// The share by which the hands are still off the hold meanwhile.
     pub(super) glide_share: f32,
+    /// Where the hands are to go in this tick, from this origin.
+    #[visit(skip)]
+    pub(super) hands: Option<([HandTarget; 2], Vec3)>,
     /// A clip that a cue has named and the character does not have, for the script to report.
     #[visit(skip)]
     pub missing_clip: Option<ImmutableString>,
@@ -36,10 +39,10 @@ pub(super) struct Layer {
     /// The name that its cue gave.
     pub clip: ImmutableString,
     pub placement: Placement,
-    pub overlay: Overlay,
+    pub overlay: OverlayId,
     /// The share of the clip that is shown.
     pub phase: f32,
-    /// How far the layer has faded in.
+    /// How far its overlay has faded in.
     pub fade: f32,
     /// False once its cue is over. The layer then keeps its last placing.
     pub is_live: bool,

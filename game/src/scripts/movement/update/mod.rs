@@ -141,6 +141,7 @@ impl Live {
             self.waiting_pushes.clear();
         }
         self.status.ground_turn = 0.0;
+        self.presenter.facing.steered = 0.0;
         self.origin_shift = std::mem::take(&mut self.shift_before_start);
         self.last_command = Command::default();
         match self.command.teleport.take() {
@@ -231,6 +232,10 @@ impl Live {
             duration: self.dt.min(sim::LONGEST_TICK),
             ..self.command
         };
+        if self.ignores_input {
+            self.last_command.direction = Vec3::zeros();
+            self.last_command.velocity = None;
+        }
         self.command.clear_presses();
         self.command.mode = None;
     }

@@ -1,0 +1,248 @@
+//! What a person's legs and hips do beyond their clips: the stride is stretched to the speed, a stop
+//! plants a foot, a turn starts in the head, a running jump leaps and a landing sinks.
+//!
+//! All of it comes after the capsule has measured the pose, so none of it changes the body's path.
+//! Positions are in world axes from the body's origin.
+
+mod brake;
+mod gaits;
+mod leap;
+mod legs;
+mod stride;
+
+pub use gaits::{ClipSpeed, GaitSettings, Gaits, FASTEST_PLAYBACK};
+pub use legs::Legs;
+
+use super::{
+    animation::{OverlayStack, Rank},
+    pose::{LegTarget, LegWriter},
+};
+use crate::{
+    fit::LegPose,
+    geometry::{ease, saved_fields, visit_as_saved, Spring},
+};
+use brake::Brake;
+use leap::Leap;
+use parry3d::glamx::{Quat, Vec3A};
+use stride::{Footing, Stride};
+
+/// The stiffness in 1/s with which the hips follow the model's turns. They are 2 / this seconds behind.
+const TURN_STIFFNESS: f32 = 30.0;
+/// The share of the hips' lag that the chest makes up.
+const CHEST_LEAD: f32 = 0.5;
+/// The stiffness in 1/s of the knees under a load.
+const KNEE_STIFFNESS: f32 = 12.0;
+/// The share of a landing's speed with which the hips go on down.
+const LANDING_SINK: f32 = 0.55;
+/// The share of a stop's speed with which they do.
+const BRAKING_SINK: f32 = 0.5;
+/// The most m/s of either, which takes a person's hips 10 cm down.
+const FASTEST_SINK: f32 = 3.3;
+/// Radians that the trunk leans into a start or a pivot, at most.
+const MOST_BEND: f32 = 0.45;
+/// The m/s that are yet to be gained at which it leans that far.
+const FULL_EFFORT: f32 = 4.0;
+/// The stiffness in 1/s with which it follows.
+const BEND_STIFFNESS: f32 = 14.0;
+/// Seconds in which the hips sink for a long stride, and in which they rise again.
+const SINK_TIME: f32 = 0.04;
+const RISE_TIME: f32 = 0.35;
+/// An offset of under this many metres or radians is not worth a pose.
+const UNSEEN: f32 = 1.0e-4;
+
+/// What the character does in this tick.
+#[derive(Clone, Copy, Default)]
+pub struct LocomotionInput {
+    pub up: Vec3A,
+    /// Over the ground, and horizontal.
+    pub velocity: Vec3A,
+    pub wanted_velocity: Vec3A,
+    /// In m/s, upwards.
+    pub vertical_speed: f32,
+    /// The m/s² at which the character slows down.
+    pub braking: f32,
+    pub front: Vec3A,
+    /// The way that the gait's clips go: the model's front, or the way of a strafe.
+    pub way: Vec3A,
+    pub is_strafing: bool,
+    /// Radians that input has turned the model by.
+    pub steered: f32,
+    pub is_grounded: bool,
+    pub is_airborne: bool,
+    /// False on ice and on a belt.
+    pub has_firm_footing: bool,
+    pub is_running: bool,
+    pub has_jumped: bool,
+    /// In m/s, on the tick of a landing.
+    pub impact: Option<f32>,
+    /// The height of the capsule's bottom, in the air.
+    pub bottom: Option<f32>,
+    /// The length of the character's legs over a person's.
+    pub unit: f32,
+    pub dt: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Locomotion {
+    stride: Stride,
+    brake: Option<Brake>,
+    /// Whether input asked for the way that the character was going, in the last tick.
+    was_driving: bool,
+    leap: Leap,
+    /// The hips' turn from the model, as a rotation vector.
+    lag: Spring,
+    /// The hips' shift under a load.
+    dip: Spring,
+    /// Metres that the hips are lowered by for the legs to reach.
+    sink: f32,
+    bend: Spring,
+    /// The share of the pose that no move or action makes.
+    own_share: f32,
+    /// The share that no jump, landing or slide makes either.
+    gait_share: f32,
+    leap_weight: f32,
+}
+
+saved_fields!(
+    Locomotion: stride, brake, was_driving, leap, lag, dip, sink, bend, own_share, gait_share, leap_weight
+);
+visit_as_saved!(Locomotion);
+
+impl Locomotion {
+    /// Call after the gaits have been played, and before the pose is drawn.
+    pub fn update(
+        &mut self,
+        input: &LocomotionInput,
+        settings: &GaitSettings,
+        gaits: &mut Gaits,
+        stack: &mut OverlayStack,
+    ) {
+        let (up, dt) = (input.up, input.dt);
+        self.leap.update(input, settings, gaits, stack);
+        let overlays = &stack.stages.overlays;
+        self.own_share = 1.0 - overlays.cover(&[Rank::Move, Rank::WholeAction]);
+        self.leap_weight = overlays.cover(&[Rank::Leap]);
+        let reaction = overlays.cover(&[Rank::Reaction]) * (1.0 - self.leap_weight);
+        self.gait_share = self.own_share * (1.0 - reaction);
+        self.stride
+            .update(self.leap.stride().unwrap_or(gaits.stride), input);
+
+        let mut load = input.impact.map_or(0.0, |impact| impact * LANDING_SINK);
+        let is_driving = brake::is_driving(input);
+        let has_let_go = std::mem::replace(&mut self.was_driving, is_driving) && !is_driving;
+        if has_let_go && gaits.is_playing() && self.gait_share > 0.5 && self.brake.is_none() {
+            self.brake = Brake::start(input, gaits, stack);
+            if self.brake.is_some() {
+                load += input.velocity.length() * BRAKING_SINK;
+            }
+        }
+        self.brake.take_if(|brake| !brake.update(input));
+        self.dip.velocity -= up * load.min(FASTEST_SINK * input.unit);
+        self.dip.settle(KNEE_STIFFNESS, dt);
+
+        // The model's turn in this tick is a steady one, which the spring follows exactly.
+        let turning = if input.is_strafing {
+            Vec3A::ZERO
+        } else {
+            up * input.steered / dt
+        };
+        self.lag.velocity -= turning;
+        self.lag
+            .follow(turning * -2.0 / TURN_STIFFNESS, TURN_STIFFNESS, dt);
+        self.lag.velocity += turning;
+
+        let to_gain = input.wanted_velocity - input.velocity;
+        let is_pushing_off = input.is_grounded
+            && input.has_firm_footing
+            && gaits.is_playing()
+            && to_gain.dot(input.wanted_velocity) > 0.0;
+        let effort = if is_pushing_off {
+            (to_gain / FULL_EFFORT).clamp_length_max(1.0)
+        } else {
+            Vec3A::ZERO
+        };
+        self.bend.follow(effort * MOST_BEND, BEND_STIFFNESS, dt);
+    }
+
+    /// Radians about `up` by which the chest leads the hips.
+    pub fn twist(&self, up: Vec3A) -> f32 {
+        -self.lag.offset.dot(up) * CHEST_LEAD * self.own_share
+    }
+
+    /// The trunk's lean, as long as its angle in radians.
+    pub fn bend(&self) -> Vec3A {
+        self.bend.offset * self.own_share
+    }
+
+    /// Whether [`Self::pose`] would change anything.
+    pub fn has_work(&self) -> bool {
+        let offsets = self.lag.offset.length() + self.dip.offset.length() + self.sink;
+        let change = offsets + (self.stride.scale() - 1.0).abs() + self.leap_weight;
+        self.own_share > 0.0 && (change > UNSEEN || self.brake.is_some())
+    }
+
+    pub fn pose(&mut self, legs: &Legs, mut writer: LegWriter, input: &LocomotionInput) {
+        let (pose, up) = (writer.pose, input.up);
+        let lag = Quat::from_axis_angle(up.into(), self.lag.offset.dot(up) * self.own_share);
+        let floor = pose.floor.dot(up);
+        let mut feet = [0, 1].map(|side| Footing::read(legs, side, pose, up));
+        for (side, foot) in feet.iter_mut().enumerate() {
+            self.stride.stretch(foot, self.gait_share);
+            foot.turn_about_body(lag);
+            if let Some(brake) = self.brake.as_mut().filter(|brake| brake.side == side) {
+                brake.plant(foot, self.own_share, input);
+            }
+            // A leap's feet stay in the capsule, which has drawn up with the jump's own clip.
+            let clearance = input.bottom.map_or(0.0, |bottom| bottom - floor);
+            foot.lift += (clearance - foot.lift).max(0.0) * self.leap_weight;
+        }
+        let ankles = [0, 1].map(|side| feet[side].ankle(legs, side, pose, up));
+        let dip = self.dip.offset.dot(up) * self.gait_share;
+        self.follow_reach(
+            legs,
+            pose,
+            &feet,
+            ankles.map(|it| lag.inverse() * it - up * dip),
+            input,
+        );
+
+        writer.carriage = (lag, up * (dip - self.sink * self.own_share));
+        writer.carry_body();
+        for ((leg, foot), ankle) in legs.rig.legs.iter().zip(feet).zip(ankles) {
+            writer.bend(
+                leg,
+                LegTarget {
+                    ankle,
+                    turn: foot.turn,
+                    yaw: 0.0,
+                },
+            );
+        }
+    }
+
+    /// Lowers the hips as far as the feet that are down need. The `ankles` are as the pose sees them.
+    fn follow_reach(
+        &mut self,
+        legs: &Legs,
+        pose: &LegPose,
+        feet: &[Footing; 2],
+        ankles: [Vec3A; 2],
+        input: &LocomotionInput,
+    ) {
+        let needs = [0, 1].map(|side| {
+            stride::shortfall(&legs.rig.legs[side], pose, ankles[side], input.up)
+                - feet[side].lift.max(0.0)
+        });
+        let wanted = if input.is_grounded {
+            needs[0].max(needs[1]).max(0.0)
+        } else {
+            0.0
+        };
+        let time = if wanted > self.sink {
+            SINK_TIME
+        } else {
+            RISE_TIME
+        };
+        self.sink += (wanted - self.sink) * ease(input.dt, time);
+    }
+}
