@@ -11,5 +11,5 @@ mod smoothing;
 
 pub use debug::{Pen, Sketch, Trace};
 pub use feet::{BodyGround, Placer, PlacerInput};
-pub use pose::{prepare_pose, Edits, HandTarget, LegWriter, Limb, Pipeline, Stages};
+pub use pose::{footwork, prepare_pose, Edits, HandTarget, LegWriter, Limb, Pipeline, Stages};
 pub use smoothing::{Presenter, Shifts, Smoothing, Turn};

@@ -74,6 +74,7 @@ pub struct Context<'a> {
     /// Metres by which the pelvis was raised in the last tick.
     pub pelvis: f32,
     pub locks_feet: bool,
+    pub is_striding: bool,
     /// The share of the body's speed that the clip's stride does not cover.
     pub slip: f32,
     /// What a metre of a person's stairs is to this character.

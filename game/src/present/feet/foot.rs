@@ -351,7 +351,7 @@ impl Foot {
         }
     }
 
-    /// At a steady pace on a horizontal floor, the foot is left to the clip.
+    /// At a steady pace on a horizontal floor, the foot is left to a clip that may not fit the speed.
     fn needs_lock(&self, context: &Context) -> bool {
         let (body, probe) = (&context.activity, &context.probe);
         if !context.locks_feet || self.shown.is_empty() {
@@ -359,7 +359,8 @@ impl Foot {
         }
         let is_sloped = |ground: Facet| ground.normal.dot(probe.up) < HORIZONTAL;
         let is_uneven = probe.is_on_steps || self.height.ground.is_some_and(is_sloped);
-        body.is_changing || (is_uneven || self.lock.is_locked) && !body.is_on_the_spot
+        body.is_changing
+            || (is_uneven || context.is_striding || self.lock.is_locked) && !body.is_on_the_spot
     }
 
     fn pin(

@@ -77,6 +77,8 @@ pub struct FootLock {
     /// The shift at which the foot belongs. It is zero unless the foot has a better foothold.
     pub goal: Vec3A,
     pub is_locked: bool,
+    /// Whether the pose plants the foot itself in this tick. The lock then lets go, and takes no step.
+    pub yields: bool,
     /// The m/s at which the foot is going back to its goal.
     return_speed: f32,
     /// Seconds since the current step began.
@@ -92,6 +94,7 @@ impl VisitState for FootLock {
             lift,
             goal,
             is_locked,
+            yields: _,
             return_speed,
             step_age,
         } = self;
@@ -119,7 +122,7 @@ impl FootLock {
         let last_strain = self.strain(unit);
         let is_low = foot.lift + self.lift < LOCK_HEIGHT * unit;
         let may_step = foot.pin.is_some() && body.is_changing;
-        let stays = body.is_grounded && is_low && (may_step || !foot.is_swinging);
+        let stays = !self.yields && body.is_grounded && is_low && (may_step || !foot.is_swinging);
         self.is_locked = stays && foot.pin.is_some();
         if stays {
             self.stay(foot.pin, body, unit, dt);
@@ -148,7 +151,7 @@ impl FootLock {
         let wants_step = body.is_on_the_spot && foot.has_turn && strain > bearable;
         let has_arrived = !is_low && strain < ARRIVED_STRAIN && !(may_step && foot.is_swinging);
         self.step_age = match self.step_age {
-            _ if !body.is_grounded => None,
+            _ if !body.is_grounded || self.yields => None,
             Some(age) if !has_arrived && age < LONGEST_STEP => Some(age + dt),
             None if is_low && (must_step || wants_step) => Some(0.0),
             _ => None,

@@ -69,6 +69,10 @@ pub struct PlacerInput {
     pub origin_shift: Vec3,
     pub max_step: f32,
     pub locks_feet: bool,
+    /// Whether the stride is known to fit the speed, so that a lock takes out only the clip's own slip.
+    pub is_striding: bool,
+    /// A leg whose foot the pose itself holds on the ground, and which so needs no lock.
+    pub planted_leg: Option<usize>,
     pub lean: f32,
     pub tilt: f32,
     pub dt: f32,
@@ -171,11 +175,12 @@ impl Placer {
             sprawl: rig.sprawl,
             pelvis: self.trunk.height,
             locks_feet: input.locks_feet,
+            is_striding: input.is_striding,
             slip: self.slip,
             stair_unit,
             dt,
         };
-        self.place_feet(graph, rig, pose, &context, last_position, input.position);
+        self.place_feet(graph, rig, pose, &context, last_position, input);
         self.measure_slip(&activity, dt);
         let tilt = self.tilt(rig, &context, gradient, input);
         let lean = self.lean(rig, pose, acceleration, input);
@@ -284,7 +289,7 @@ impl Placer {
         pose: &LegPose,
         context: &Context,
         last_position: Vec3,
-        position: Vec3,
+        input: &PlacerInput,
     ) {
         for (index, leg) in rig.legs.iter().enumerate() {
             let stepping = self
@@ -298,9 +303,10 @@ impl Placer {
                 placed,
             } = &mut self.feet[index];
             let ground_move = anchor
-                .track(graph, last_position, position)
+                .track(graph, last_position, input.position)
                 .unwrap_or(self.carry);
             let clip = ClipFoot::read(leg, pose, !context.probe.is_smooth);
+            foot.lock.yields = input.planted_leg == Some(index);
             *placed = Some(foot.place(&clip, context, ground_move, has_turn));
             let body = foot.height.ground.map(|ground| ground.body);
             anchor.move_to(graph, body.filter(|body| Some(*body) != self.ground.body()));

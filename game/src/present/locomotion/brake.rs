@@ -69,7 +69,6 @@ impl Brake {
         let strike = STRIKE + steps / 2.0;
         if strike > gaits.phase {
             gaits.set_phase(strike, stack);
-            stack.cut();
         }
         let distance = speed * speed / (2.0 * input.braking.max(f32::MIN_POSITIVE));
         Some(Self {
@@ -104,6 +103,10 @@ impl Brake {
         self.progress > 0.0
     }
 
+    pub fn is_holding(&self) -> bool {
+        self.age <= HOLD_TIME && !self.is_left_behind
+    }
+
     fn place(&self) -> Vec3A {
         self.way * self.ahead + self.aside.unwrap_or_default()
     }
@@ -119,7 +122,7 @@ impl Brake {
         foot.place = foot.place.lerp(place, share);
         foot.turn = Quat::lerp(foot.turn, foot.flat, share);
         foot.lift *= 1.0 - share;
-        if self.age > HOLD_TIME || self.is_left_behind {
+        if !self.is_holding() {
             foot.lift += STEP_HEIGHT * input.unit * (PI * share).sin().max(0.0);
         }
     }

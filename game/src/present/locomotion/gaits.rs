@@ -27,6 +27,8 @@ const LONGEST_STRIDE: f32 = 1.2;
 const SLOWEST_RATE: f32 = 0.6;
 /// The phase at which a gait starts: the feet are together, and the first is about to push off.
 const START: f32 = 0.22;
+/// A change of phase by more than this is a cut.
+const JUMP: f32 = 0.04;
 /// Seconds with no gait after which the next one starts afresh.
 const PHASE_MEMORY: f32 = 0.15;
 
@@ -76,7 +78,7 @@ pub struct Gaits {
     next_phase: f32,
     /// Strides a second, and the share of a stride that the engine is about to play.
     frequency: f32,
-    advance: f32,
+    pub(super) advance: f32,
     /// Seconds for which the phase still holds with no gait playing.
     memory: f32,
     /// The stride that the speed needs, over the clips'.
@@ -90,6 +92,11 @@ fn natural_rate(ratio: f32, cadence: f32) -> f32 {
         .powf(cadence)
         .max(ratio / LONGEST_STRIDE)
         .clamp(SLOWEST_RATE, FASTEST_PLAYBACK)
+}
+
+/// The shorter way from one phase to another, from -0.5 to 0.5.
+pub(super) fn phase_gap(from: f32, to: f32) -> f32 {
+    (to - from + 0.5).rem_euclid(1.0) - 0.5
 }
 
 impl Rhythm {
@@ -145,6 +152,9 @@ impl Gaits {
 
     /// Puts the next pose at this phase.
     pub(super) fn set_phase(&mut self, phase: f32, stack: &mut OverlayStack) {
+        if self.is_playing() && phase_gap(self.next_phase, phase).abs() > JUMP {
+            stack.cut();
+        }
         self.next_phase = phase.rem_euclid(1.0);
         self.memory = PHASE_MEMORY;
         for gait in self.list.iter().filter(|gait| gait.weight > 0.0) {

@@ -3,7 +3,7 @@
 //! The run plays on to the next push off, and then slowly through its flight for as long as the jump
 //! lasts. So it suits any model, and comes down in step.
 
-use super::{GaitSettings, Gaits, LocomotionInput};
+use super::{gaits::phase_gap, GaitSettings, Gaits, LocomotionInput};
 use crate::{
     geometry::{ease, saved_fields},
     present::animation::{BlendTimes, OverlayId, OverlayOptions, OverlayStack, Rank},
@@ -21,10 +21,12 @@ const LEAST_RUN_UP: f32 = -0.04;
 /// Seconds in which the legs follow the flight, and the most cycles a second that they go at.
 const FOLLOW_TIME: f32 = 0.05;
 const FASTEST: f32 = 2.0;
+/// Cycles a second by which it catches up with the gait after the landing.
+const CATCH_UP: f32 = 0.6;
 /// The multiple of the take-off's speed at which a leap has become a fall.
 const FALLING: f32 = 1.5;
 /// The stride of a jump with no speed, and the longest.
-const SHORTEST_STRIDE: f32 = 0.45;
+const SHORTEST_STRIDE: f32 = 0.7;
 const LONGEST_STRIDE: f32 = 1.15;
 /// The cosine of 50°. A character that strafes further from its front than this does not leap.
 const AHEAD: f32 = 0.64;
@@ -77,7 +79,12 @@ impl Leap {
                 self.phase += change.clamp(0.0, FASTEST * input.dt);
                 gaits.set_phase(self.phase, stack);
             }
-            None if input.is_grounded => self.phase = gaits.phase,
+            None if input.is_grounded => {
+                self.phase += gaits.advance;
+                // The gait may be cut to another phase, and nothing would smooth that here.
+                let gap = phase_gap(self.phase, gaits.phase);
+                self.phase += gap.clamp(-CATCH_UP * input.dt, CATCH_UP * input.dt);
+            }
             None => {}
         }
         let share = gaits.share_at(self.gait, self.phase);

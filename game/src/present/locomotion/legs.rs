@@ -102,6 +102,11 @@ impl Legs {
         Some(Self { rig, rests, front })
     }
 
+    /// An index into the tree.
+    pub fn thigh(&self, side: usize) -> usize {
+        self.rig.bones[self.rig.legs[side].bones[0]].node
+    }
+
     /// The turn that gives a foot the attitude that it has at rest. A foot with no bone cannot turn.
     pub(super) fn flattening(&self, side: usize, pose: &LegPose) -> Quat {
         self.rig.legs[side].foot.map_or(Quat::IDENTITY, |foot| {

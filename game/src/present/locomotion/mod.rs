@@ -33,7 +33,7 @@ const CHEST_LEAD: f32 = 0.5;
 /// The stiffness in 1/s of the knees under a load.
 const KNEE_STIFFNESS: f32 = 12.0;
 /// The share of a landing's speed with which the hips go on down.
-const LANDING_SINK: f32 = 0.55;
+const LANDING_SINK: f32 = 0.48;
 /// The share of a stop's speed with which they do.
 const BRAKING_SINK: f32 = 0.5;
 /// The most m/s of either, which takes a person's hips 10 cm down.
@@ -47,6 +47,8 @@ const BEND_STIFFNESS: f32 = 14.0;
 /// Seconds in which the hips sink for a long stride, and in which they rise again.
 const SINK_TIME: f32 = 0.04;
 const RISE_TIME: f32 = 0.35;
+/// Metres by which a clip may have a sole under the floor.
+const SUNK: f32 = 0.005;
 /// An offset of under this many metres or radians is not worth a pose.
 const UNSEEN: f32 = 1.0e-4;
 
@@ -101,10 +103,12 @@ pub struct Locomotion {
     /// The share that no jump, landing or slide makes either.
     gait_share: f32,
     leap_weight: f32,
+    /// Whether inertialization is under way on the ground, which may carry a foot through it.
+    is_coasting: bool,
 }
 
 saved_fields!(
-    Locomotion: stride, brake, was_driving, leap, lag, dip, sink, bend, own_share, gait_share, leap_weight
+    Locomotion: stride, brake, was_driving, leap, lag, dip, sink, bend, own_share, gait_share, leap_weight, is_coasting
 );
 visit_as_saved!(Locomotion);
 
@@ -119,6 +123,7 @@ impl Locomotion {
     ) {
         let (up, dt) = (input.up, input.dt);
         self.leap.update(input, settings, gaits, stack);
+        self.is_coasting = stack.stages.inertia.is_active() && input.is_grounded;
         let overlays = &stack.stages.overlays;
         self.own_share = 1.0 - overlays.cover(&[Rank::Move, Rank::WholeAction]);
         self.leap_weight = overlays.cover(&[Rank::Leap]);
@@ -174,11 +179,16 @@ impl Locomotion {
         self.bend.offset * self.own_share
     }
 
+    /// The leg whose foot is being held on the ground.
+    pub fn braking_side(&self) -> Option<usize> {
+        self.brake.filter(Brake::is_holding).map(|brake| brake.side)
+    }
+
     /// Whether [`Self::pose`] would change anything.
     pub fn has_work(&self) -> bool {
         let offsets = self.lag.offset.length() + self.dip.offset.length() + self.sink;
         let change = offsets + (self.stride.scale() - 1.0).abs() + self.leap_weight;
-        self.own_share > 0.0 && (change > UNSEEN || self.brake.is_some())
+        self.own_share > 0.0 && (change > UNSEEN || self.brake.is_some() || self.is_coasting)
     }
 
     pub fn pose(&mut self, legs: &Legs, mut writer: LegWriter, input: &LocomotionInput) {
@@ -187,6 +197,9 @@ impl Locomotion {
         let floor = pose.floor.dot(up);
         let mut feet = [0, 1].map(|side| Footing::read(legs, side, pose, up));
         for (side, foot) in feet.iter_mut().enumerate() {
+            if self.is_coasting {
+                foot.lift += (-SUNK * input.unit - foot.lift).max(0.0) * self.own_share;
+            }
             self.stride.stretch(foot, self.gait_share);
             foot.turn_about_body(lag);
             if let Some(brake) = self.brake.as_mut().filter(|brake| brake.side == side) {

@@ -76,6 +76,10 @@ impl Inertia {
         self.is_from_ragdoll && self.age.is_some_and(|age| age * GENTLE < MOSTLY_SETTLED)
     }
 
+    pub fn is_active(&self) -> bool {
+        self.age.is_some()
+    }
+
     /// Ends all offsets at once.
     pub fn stop(&mut self) {
         *self = Self {

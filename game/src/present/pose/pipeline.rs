@@ -44,9 +44,20 @@ pub struct Stages {
     pub bones: Bones,
     #[visit(skip)]
     pub machine: Handle<Node>,
+    #[visit(skip)]
+    pub footwork: Footwork,
     /// The scene's tick for which the pose has been prepared.
     #[visit(skip)]
     tick: u64,
+}
+
+/// What the earlier stages tell foot placement.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footwork {
+    /// Whether the pose is a gait whose stride has been fitted to the speed.
+    pub is_striding: bool,
+    /// The thigh of a leg whose foot is being planted, and must not be lifted.
+    pub planted_thigh: Handle<Node>,
 }
 
 /// The edits are saved under the field's own name, and the rest beside them.
@@ -67,6 +78,7 @@ impl Pipeline {
         }
         take_back_feet(graph, body);
         self.edits.undo(graph);
+        stages.footwork = Footwork::default();
         stages.bones.read(graph);
         if !stages.is_limp {
             stages.blend(graph, Pass::Measured);
@@ -178,9 +190,20 @@ fn take_back_feet(graph: &mut Graph, body: Handle<Node>) {
     }
 }
 
+/// What the body's animator tells of this tick's pose.
+pub fn footwork(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> Footwork {
+    let node = graph.try_get_node(animator_of(scene, body)).ok();
+    let pipeline = node.and_then(|node| node.try_get_script_component::<Pipeline>());
+    pipeline.map_or_else(Footwork::default, |pipeline| pipeline.stages.footwork)
+}
+
+fn animator_of(scene: &SceneState, body: Handle<Node>) -> Handle<Node> {
+    scene.animators.get(&body).copied().unwrap_or(body)
+}
+
 /// Gives the skeleton under `body` the pose that the capsule is fitted to.
 pub fn prepare_pose(graph: &mut Graph, scene: &SceneState, body: Handle<Node>) {
-    let node = scene.animators.get(&body).copied().unwrap_or(body);
+    let node = animator_of(scene, body);
     let offered = |graph: &mut Graph| -> Option<Pipeline> {
         let pipeline = graph
             .try_get_node_mut(node)

@@ -212,6 +212,9 @@ impl CharacterAnimator {
         reading: &Reading,
     ) {
         pose.draw(graph);
+        let is_covered = pose.stages.overlays.cover(&[Rank::Move, Rank::WholeAction]) > 0.0;
+        pose.stages.footwork.is_striding =
+            reading.is_active && live.gaits.is_playing() && !is_covered;
         let input = &reading.locomotion;
         if live.locomotion.has_work() || live.model.unit == 0.0 {
             let leg_pose = &mut scene.leg_pose;
@@ -235,6 +238,9 @@ impl CharacterAnimator {
                     carriage: Default::default(),
                 };
                 live.locomotion.pose(legs, writer, input);
+                if let Some(side) = live.locomotion.braking_side() {
+                    pose.stages.footwork.planted_thigh = model.handle(legs.thigh(side));
+                }
             }
         }
         live.cues.place_hands(graph, &mut pose.edits);

@@ -9,7 +9,7 @@ use crate::{
     },
     fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
-    present::{BodyGround, Placer, PlacerInput},
+    present::{footwork, BodyGround, Placer, PlacerInput},
     scripts::{capsule::search_under, movement::movement_beside, shared::checked::Checked},
     sim::{BodyKind, Solid},
     skeleton::Unfit,
@@ -132,7 +132,11 @@ impl FootPlacement {
         if live.layout.is_some() && pose.is_sound() {
             // In a pause, the last plan stands.
             if let Some(dt) = dt.filter(|_| scene.has_stepped) {
-                let input = placer_input(graph, body, movement, &settings, up, is_on, dt);
+                let mut input = placer_input(graph, body, movement, &settings, up, is_on, dt);
+                let footwork = footwork(graph, scene, body);
+                input.is_striding = footwork.is_striding;
+                let mut legs = live.layout.iter().flat_map(|layout| &layout.found);
+                input.planted_leg = legs.position(|leg| leg.thigh == footwork.planted_thigh);
                 live.plan(graph, scene, movement, &pose, &input);
                 live.list_footsteps(graph, body, input.position);
             }
@@ -200,6 +204,8 @@ fn placer_input(
         max_step: movement.step_height(),
         // On a steep face, on ice and on a belt, the feet do not stay where they were put.
         locks_feet: settings.locks_feet && movement.is_grounded() && movement.has_firm_footing(),
+        is_striding: false,
+        planted_leg: None,
         lean: settings.lean,
         tilt: settings.tilt,
         dt,

@@ -60,8 +60,6 @@ fn feet_stay_planted_and_apart_in_every_direction_while_the_chest_looks_ahead() 
             expect(&what("the ankles' gap"), nearest, 0.09..);
             expect(&what("the chest's turn"), turned, ..35.0);
         }
-        lab.stop(1.0);
-        assert_eq!(lab.layer_count(), 1);
     }
 }
 
@@ -112,10 +110,7 @@ fn an_action_with_travel_moves_the_body_and_reports_its_end_once() {
     expect("the roll's miss", (gone - Vec3::x() * 3.08).norm(), ..0.02);
     assert_eq!(ends(&mut lab, 1.0), []);
     expect_near("the hips", bone(&lab, "hips").y, 0.97, 0.02);
-    assert_eq!(
-        (lab.animator().action().is_none(), lab.layer_count()),
-        (true, 1)
-    );
+    assert_eq!(lab.animator().action(), None);
     expect_near(
         "the speed after it",
         lab.walk(Vec3::z(), 1.0).moved().z,
@@ -195,7 +190,6 @@ fn every_action_ends_once_however_it_is_cut_short() {
     lab.watch_first_character();
     lab.run(1.0);
     expect_near("the hips in a saved game", bone(&lab, "hips").y, 0.97, 0.02);
-    assert_eq!(lab.layer_count(), 1);
 }
 
 #[test]
@@ -206,7 +200,6 @@ fn a_hard_landing_shows_on_the_run_and_a_plain_jump_has_none() {
         lab.movement().teleport(v(0.0, height, 0.0));
         let hips = path(&mut lab, "hips", 2.5);
         expect_near("the speed after it", lab.run(0.2).speed(), SPEED, 0.01);
-        assert_eq!(lab.layer_count(), 1);
         extent(&hips, Vec3::y()).0
     };
     expect("after 1.2 m", lowest_hips(1.2), 0.82..);

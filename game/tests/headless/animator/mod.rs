@@ -1,6 +1,9 @@
 //! `CharacterAnimator`, and clips.
 
+mod actions;
 mod animation;
 mod flipped_keys;
+mod locomotion;
 mod own_machines;
 mod retargeting;
+mod root_motion;

@@ -13,6 +13,8 @@ const MOST_STRETCH: f32 = 2.5;
 const DRIFT_SPEED: f32 = 2.0;
 /// A clip that stands still takes as much of the correction as one that travels at this many m/s.
 const RESTING_SPEED: f32 = 0.15;
+/// Seconds in which a clip that has done its travelling catches up with a point that moves.
+const CHASE_TIME: f32 = 0.08;
 /// Radians per second at which the character turns to its point.
 const TURN_RATE: f32 = 12.0;
 /// Metres. The way to a nearer point says nothing of where to face.
@@ -143,7 +145,8 @@ fn warp(
     let (up, near) = (stack.character.up, NEAR * input.scale);
     let root = overlay.root_motion();
     let left = Remainder::of(root, overlay, next, stack);
-    let heading = match root.is_some_and(RootMotion::travels) {
+    let travels = root.is_some_and(RootMotion::travels);
+    let heading = match travels {
         true => Some(left.travel).filter(|travel| travel.norm() > near),
         false => input.front,
     };
@@ -156,11 +159,16 @@ fn warp(
         (next - overlay.time) / overlay.rate,
         (overlay.length() - overlay.time) / overlay.rate,
     );
-    let gap =
-        gap.cap_magnitude(MOST_STRETCH * left.path + DRIFT_SPEED * input.scale * seconds_left);
+    let drift = DRIFT_SPEED * input.scale * (seconds_left + CHASE_TIME);
+    let gap = gap.cap_magnitude(MOST_STRETCH * left.path + drift);
     // The miss is made up where the clip travels, so that planted feet stay planted.
     let resting = RESTING_SPEED * input.scale;
-    let share = (left.step.norm() + resting * seconds) / (left.path + resting * seconds_left);
+    let resting_for = if travels {
+        seconds_left.min(CHASE_TIME.max(seconds))
+    } else {
+        seconds_left
+    };
+    let share = (left.step.norm() + resting * seconds) / (left.path + resting * resting_for);
     let step = aligned * left.step + (gap - aligned * left.travel) * share;
     (step, angle.clamp(-TURN_RATE * dt, TURN_RATE * dt))
 }

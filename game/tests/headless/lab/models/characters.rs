@@ -2,9 +2,16 @@
 
 use super::*;
 use fyrox::{
-    generic_animation::machine::Parameter,
+    generic_animation::machine::{
+        state::StateActionWrapper,
+        transition::{LogicNode, NotNode},
+        Parameter,
+    },
     scene::animation::{
-        absm::{AnimationBlendingStateMachineBuilder, Machine, PoseNode, State},
+        absm::{
+            AnimationBlendingStateMachine, AnimationBlendingStateMachineBuilder, Machine,
+            MachineLayer, PoseNode, State, StateAction, Transition,
+        },
         AnimationPlayer, AnimationPlayerBuilder,
     },
     script::Script,
@@ -71,4 +78,56 @@ pub fn spawn_by_hand(lab: &mut Lab, feet: Vec3) {
     body.add_script(FootPlacement::default());
     body.add_script(Traversal::default());
     body.add_script(CharacterAnimator::default());
+}
+
+impl Actor {
+    /// A character on a floor whose state machine is a user's own: the idle and each gait, with
+    /// cross-fades between all of them that rewind their clips.
+    pub fn with_own_machine(&self, setting: Setting) -> Lab {
+        let mut lab = Lab::new(setting);
+        lab.floor();
+        spawn_by_hand(&mut lab, Vec3::zeros());
+        let model = lab.wear(self.file, self.scale * setting.scale);
+        let machine = add_machine(&mut lab, model, self.standing[0]);
+        let names = self
+            .clips()
+            .take(1)
+            .chain(self.gaits.iter().map(|gait| gait.0));
+        let clips = animation_player(&mut lab).animations();
+        let clips = Vec::from_iter(names.map(|name| clips.find_by_name_ref(name).unwrap().0));
+
+        let mut layer = MachineLayer::new();
+        let states = Vec::from_iter(clips.iter().map(|clip| {
+            let mut state = State::new("", layer.add_node(PoseNode::make_play_animation(*clip)));
+            let rewind = StateActionWrapper(StateAction::RewindAnimation(*clip));
+            state.on_enter_actions.push(rewind);
+            layer.add_state(state)
+        }));
+        layer.set_entry_state(states[0]);
+        let rule = |name: &str| Box::new(LogicNode::Parameter(name.into()));
+        for (pair, name) in states.windows(2).zip(["moving", "running"]) {
+            layer.add_transition(Transition::new("", pair[0], pair[1], 0.15, name));
+            let mut back = Transition::new("", pair[1], pair[0], 0.15, "");
+            back.set_condition(LogicNode::Not(NotNode { lhs: rule(name) }));
+            layer.add_transition(back);
+        }
+        let node: &mut AnimationBlendingStateMachine = lab.graph()[machine].cast_mut().unwrap();
+        node.machine_mut().layers_mut()[0] = layer;
+        for name in ["moving", "running"] {
+            node.machine_mut()
+                .set_parameter(name, Parameter::Rule(false));
+        }
+
+        let animator = lab.animator();
+        *animator.parameters.running = "running".into();
+        for &(clip, speed) in self.gaits {
+            let (clip, speed) = (clip.into(), speed * setting.scale);
+            animator.clip_speeds.push(ClipSpeed { clip, speed });
+        }
+        if let [walk, run] = self.gaits {
+            *animator.run_speed = (walk.1 * run.1).sqrt() * setting.scale;
+        }
+        lab.run_unchecked(setting.hertz as usize / 2);
+        lab
+    }
 }

@@ -7,6 +7,7 @@ use fyrox::{
         container::{TrackDataContainer, TrackValueKind},
         track::{Track, TrackBinding},
         value::ValueBinding,
+        AnimationSignal,
     },
     scene::animation::{Animation, AnimationPlayer},
 };
@@ -22,6 +23,17 @@ pub fn clip<'a>(lab: &'a mut Lab, name: &str) -> &'a mut Animation {
         .find_by_name_mut(name)
         .unwrap()
         .1
+}
+
+/// Puts a signal on the character's clip, at this share of its length.
+pub fn add_signal(lab: &mut Lab, clip_name: &str, name: &str, share: f32) {
+    let clip = clip(lab, clip_name);
+    clip.add_signal(AnimationSignal {
+        name: name.into(),
+        time: clip.time_slice().start + clip.length() * share,
+        enabled: true,
+        ..Default::default()
+    });
 }
 
 /// The clip, with its hips going `metres` along +Z.

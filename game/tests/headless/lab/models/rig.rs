@@ -74,7 +74,7 @@ impl Lab {
         self.script(self.body)
     }
 
-    /// How many layers the character's state machine has, with the overlays.
+    /// How many layers the character's state machine has.
     pub fn layer_count(&self) -> usize {
         let machine: &StateMachine = self.node(self.find::<StateMachine>()).cast().unwrap();
         machine.machine().layers().len()

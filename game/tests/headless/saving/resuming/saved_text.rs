@@ -1,7 +1,10 @@
 //! What a saved game holds, and what comes of one that lacks a part or has a bad number.
 
 use super::*;
-use fyrox::core::visitor::prelude::*;
+use fyrox::{
+    core::visitor::prelude::*,
+    scene::animation::absm::{MachineLayer, PoseNode, State},
+};
 
 fn saved_text(lab: &mut Lab) -> String {
     let (mut visitor, scene) = (Visitor::new(), &mut lab.engine.scenes[lab.scene]);
@@ -52,10 +55,18 @@ fn a_saved_number_that_is_not_finite_is_refused_with_one_warning() {
 #[test]
 fn a_game_that_was_saved_with_overlays_and_no_state_stands_as_usual() {
     let mut lab = player(|_| {});
-    // As in a character that is no instance of a prefab.
+    // Release 09366b3 played an overlay on a layer of the machine, from a copy of its clip.
+    let mut copy = clip(&mut lab, "crouch_idle").clone();
+    copy.set_name("Surefoot overlay 4");
+    let copy = animation_player(&mut lab).animations_mut().add(copy);
+    let mut layer = MachineLayer::new();
+    let node = layer.add_node(PoseNode::make_play_animation(copy));
+    let state = layer.add_state(State::new("", node));
+    layer.set_entry_state(state);
+    layer.set_name("Surefoot overlay 4");
     let machine = lab.find::<StateMachine>();
     let machine: &mut StateMachine = lab.graph()[machine].cast_mut().unwrap();
-    machine.machine_mut().mark_modified();
+    machine.machine_mut().add_layer(layer);
     add_roll(&mut lab, "roll");
     lab.animator().play_action("roll", BodyPart::Whole);
     lab.run_engine(12);
