@@ -5,8 +5,9 @@
 //! makes a T pose and an A pose the same. Last, the hips and the legs give a little, so that the soles
 //! are as high as the source's whatever the proportions.
 
+use super::Hands;
 use crate::{
-    geometry::{direction, horizontal, shortest_turn, turn_about, Vec3},
+    geometry::{direction, horizontal, shortest_turn, Vec3},
     skeleton::humanoid::{Humanoid, Limb, Mark},
 };
 use fyrox::core::algebra::{Matrix3, Matrix4, UnitQuaternion};
@@ -24,8 +25,6 @@ const UNSEEN: f32 = 0.01;
 const STUMP_LIFT: f32 = 0.3;
 /// Rounds of fitting the legs. Each round at least halves the error.
 const PASSES: usize = 4;
-/// Radians that each joint of a finger is bent by. Rigs are built with stiff, flat hands.
-const FINGER_CURL: f32 = 0.35;
 
 /// How one node is posed.
 #[derive(Clone, Copy, Default)]
@@ -80,6 +79,8 @@ pub struct Retargeter<'a> {
     across: Turn,
     /// The target's legs in lengths of the source's.
     scale: f32,
+    /// The left hand's joints and the right's, each with its bend from rest.
+    finger_bends: [Vec<(usize, Turn)>; 2],
 }
 
 /// The turn that is left of a matrix without its scale. A mirror must have been cancelled.
@@ -201,13 +202,14 @@ impl Humanoid {
 }
 
 impl<'a> Retargeter<'a> {
-    pub fn new(from: &'a Humanoid, to: &'a Humanoid) -> Self {
+    pub fn new(from: &'a Humanoid, to: &'a Humanoid, hands: Hands) -> Self {
         let axes = |body: &Humanoid| Turn::face_towards(&body.front, &body.up);
         Self {
             from,
             to,
             across: axes(to) * axes(from).inverse(),
             scale: to.leg_length() / from.leg_length(),
+            finger_bends: [0, 1].map(|side| hands.bends(to, side)),
         }
     }
 
@@ -304,11 +306,9 @@ impl<'a> Retargeter<'a> {
         };
         let turn = self.turn(source, from.end.or(from.lower).unwrap_or(from.upper)) * aligned;
         targets[hand].turn = Some(turn);
-        // At rest the palms face down or inwards, so fingers bend about the forward axis.
-        let curl = turn_about(self.to.front, FINGER_CURL * [-1.0, 1.0][side]);
-        for &joint in &self.to.fingers[side] {
+        for &(joint, bend) in &self.finger_bends[side] {
             let above = targets[self.to.tree.nodes[joint].parent].turn;
-            targets[joint].turn = above.map(|above| above * curl);
+            targets[joint].turn = above.map(|above| above * bend);
         }
     }
 

@@ -3,7 +3,7 @@
 
 pub use super::edges::{climbable_edges, surface_of, Edge};
 pub use crate::{
-    anim::built_in,
+    anim::{built_in, Hands},
     engine::{
         clips::{
             apply_track, channels, complete, edit_positions, linear_curve, only, own_copy,

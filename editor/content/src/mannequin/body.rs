@@ -183,17 +183,7 @@ fn limbs(shell: &mut Part, joints: &mut Part, side: Side) {
             &rigid(bone),
         );
     }
-    let wrist = bones[side.hand].rest;
-    shell.egg(
-        wrist + v(0.0, -0.085, 0.0),
-        v(0.022, 0.078, 0.043),
-        side.hand,
-    );
-    shell.egg(
-        wrist + v(-0.012 * side.sign, -0.06, 0.042),
-        v(0.014, 0.036, 0.015),
-        side.hand,
-    );
+    hand(shell, bones[side.hand].rest, side);
 
     // From the heel to the toes, as (forward, half width, half height).
     let shoe = [
@@ -211,4 +201,35 @@ fn limbs(shell: &mut Part, joints: &mut Part, side: Side) {
     joints.loft(&rings, &|point| {
         (side.foot, side.toes, blend(point.z, skeleton::BALL, 0.04))
     });
+}
+
+/// A loosely closed hand. With no finger bones, one shape has to suit both a stand and a run.
+fn hand(shell: &mut Part, wrist: Vec3, side: Side) {
+    // From the wrist, round the knuckles, to the finger tips, as (inwards, down, half thickness, half
+    // width, degrees that the hand has curled by).
+    let sections: [(f32, f32, f32, f32, f32); 8] = [
+        (0.0, 0.012, 0.016, 0.022, 0.0),
+        (0.001, 0.04, 0.023, 0.037, 0.0),
+        (-0.002, 0.075, 0.021, 0.044, 0.0),
+        (0.002, 0.1, 0.019, 0.045, 35.0),
+        (0.024, 0.114, 0.016, 0.044, 85.0),
+        (0.045, 0.107, 0.015, 0.042, 135.0),
+        (0.051, 0.086, 0.013, 0.039, 185.0),
+        (0.046, 0.07, 0.007, 0.031, 205.0),
+    ];
+    let inwards = -Vec3::x() * side.sign;
+    let rings = sections.map(|(inward, down, thickness, width, curl)| {
+        let (sin, cos) = curl.to_radians().sin_cos();
+        let across = inwards * cos + Vec3::y() * sin;
+        // Mirroring one half-axis turns a ring inside out, so the other is mirrored too.
+        (
+            wrist + inwards * inward - Vec3::y() * down,
+            Vec3::z() * width * side.sign,
+            across * thickness,
+        )
+    });
+    shell.loft(&rings, &rigid(side.hand));
+    // The thumb lies over the side of the first finger.
+    let thumb = wrist + inwards * 0.022 + v(0.0, -0.066, 0.036);
+    shell.egg(thumb, v(0.018, 0.04, 0.016), side.hand);
 }

@@ -5,6 +5,7 @@ use super::{
     pose::{planted_ankle, smooth, Pose},
     v,
 };
+use crate::anim::Hands;
 use std::f32::consts::TAU;
 
 const FRAMES_PER_SECOND: f32 = 60.0;
@@ -14,6 +15,7 @@ pub struct Clip {
     pub seconds: f32,
     /// For a gait, the speed in m/s.
     pub speed: Option<f32>,
+    pub hands: Hands,
     /// Takes the share of the clip that has played.
     pose: Box<dyn Fn(f32) -> Pose>,
 }
@@ -33,14 +35,40 @@ pub(super) fn clip(name: &str, seconds: f32, pose: impl Fn(f32) -> Pose + 'stati
         name: name.to_owned(),
         seconds,
         speed: None,
+        hands: Hands::Relaxed,
         pose: Box::new(pose),
     }
 }
 
 fn cycle(name: &str, gait: Gait) -> Clip {
+    let hands = if gait.is_run() {
+        Hands::Closed
+    } else {
+        Hands::Relaxed
+    };
     Clip {
         speed: Some(gait.speed),
+        hands,
         ..clip(name, gait.period, move |share| gait.pose(share.fract()))
+    }
+}
+
+/// The weight is on the left leg, whose hip is up and out. The right leg rests ahead, turned out.
+fn at_ease() -> Pose {
+    Pose {
+        hips: v(0.035, 0.964, 0.0),
+        lean: 2.0,
+        hip_twist: 3.0,
+        chest_twist: -3.0,
+        roll: 4.0,
+        ankles: [
+            planted_ankle(0.1, -0.03, 0.0),
+            planted_ankle(-0.135, 0.06, 0.0),
+        ],
+        foot_yaw: [8.0, -20.0],
+        arms: [v(-7.0, 14.0, 20.0), v(-3.0, 9.0, 28.0)],
+        inward_turn: 20.0,
+        ..Pose::standing()
     }
 }
 
@@ -73,6 +101,7 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         }
     };
     let standing = Pose::standing();
+    let idle = at_ease();
     let crouching = Pose {
         hips: v(0.0, 0.54, -0.17),
         lean: 46.0,
@@ -88,6 +117,9 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         hips: v(0.0, 0.78, -0.08),
         lean: 26.0,
         arms: [v(30.0, 20.0, 50.0); 2],
+        // The feet land where the idle has them, so that they do not slide as it takes over.
+        ankles: idle.ankles,
+        foot_yaw: idle.foot_yaw,
         ..standing
     };
     let stretched = Pose {
@@ -126,7 +158,7 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         hips: v(0.0, 0.5, -0.14),
         lean: 52.0,
         arms: [v(55.0, 34.0, 45.0), v(40.0, 40.0, 50.0)],
-        ..standing
+        ..absorbing
     };
     // Low and wide, with the arms out for balance, which suits a slide in any direction.
     let sliding = move |share: f32| {
@@ -148,10 +180,10 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
             ..standing
         }
     };
-    let pushing = standing.towards(&absorbing, 0.35);
+    let pushing = idle.towards(&absorbing, 0.35);
 
     let mut clips = vec![
-        clip("idle", 5.0, move |share| breathing(standing, share)),
+        clip("idle", 5.0, move |share| breathing(idle, share)),
         clip("crouch_idle", 5.0, move |share| breathing(crouching, share)),
         clip("jump_start", 0.14, move |share| {
             pushing.towards(&stretched, smooth(share))
@@ -162,11 +194,11 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         clip("fall", 0.9, falling),
         clip("land", 0.36, move |share| {
             let sunk = pushing.towards(&absorbing, smooth(share / 0.25));
-            sunk.towards(&standing, smooth((share - 0.25) / 0.75))
+            sunk.towards(&idle, smooth((share - 0.25) / 0.75))
         }),
         clip("hard_land", 0.7, move |share| {
             let sunk = absorbing.towards(&braced, smooth(share / 0.16));
-            sunk.towards(&standing, smooth((share - 0.3) / 0.7))
+            sunk.towards(&idle, smooth((share - 0.3) / 0.7))
         }),
         clip("slide", 0.8, sliding),
     ];

@@ -1,5 +1,6 @@
 //! Walk and run cycles in which a planted foot moves back at exactly the gait's speed.
 
+use super::arm_swing::ArmSwing;
 use super::pose::{about, mix, planted_ankle, smooth, Pose};
 use super::{v, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -29,48 +30,64 @@ pub struct Gait {
     /// The foot's pitch as it leaves the ground.
     toe_off_pitch: f32,
     lean: f32,
-    /// The upper arm's mean angle forwards, and how far it swings to either side of the mean.
-    arm_angle: f32,
-    arm_swing: f32,
-    elbow_bend: f32,
+    /// How far the hips tilt to either side, with the planted leg's hip up.
+    hip_list: f32,
+    /// How far the hips turn either way with the legs.
+    hip_twist: f32,
+    /// How far the chest turns either way with the arms.
+    chest_twist: f32,
+    arms: ArmSwing,
 }
 
+/// The walk and the run follow measured people: the tests have the figures and their sources.
 pub const GAITS: [Gait; 4] = [
     Gait {
         name: "walk",
         way: 0.0,
         speed: 1.5,
         period: 1.0,
-        duty: 0.6,
+        duty: 0.62,
         reach: 0.35,
-        hip_height: 0.945,
+        hip_height: 0.937,
         hip_shift: 0.0,
-        bob: 0.02,
+        bob: 0.024,
         lift: 0.065,
-        strike_pitch: -18.0,
-        toe_off_pitch: 52.0,
+        strike_pitch: -20.0,
+        toe_off_pitch: 55.0,
         lean: 4.0,
-        arm_angle: 0.0,
-        arm_swing: 20.0,
-        elbow_bend: 22.0,
+        hip_list: 4.5,
+        hip_twist: 6.5,
+        chest_twist: 2.25,
+        arms: ArmSwing {
+            forwards: [-24.0, 7.0],
+            outwards: [12.0, 11.0],
+            elbow: [26.0, 51.0],
+            inward_turn: 6.0,
+        },
     },
     Gait {
         name: "run",
         way: 0.0,
         speed: 4.0,
         period: 0.68,
-        duty: 0.3,
-        reach: 0.29,
-        hip_height: 0.93,
+        duty: 0.35,
+        reach: 0.345,
+        hip_height: 0.876,
         hip_shift: 0.0,
-        bob: -0.035,
-        lift: 0.27,
-        strike_pitch: -8.0,
-        toe_off_pitch: 55.0,
-        lean: 13.0,
-        arm_angle: -10.0,
-        arm_swing: 38.0,
-        elbow_bend: 85.0,
+        bob: -0.038,
+        lift: 0.23,
+        strike_pitch: -10.0,
+        toe_off_pitch: 59.0,
+        lean: 18.0,
+        hip_list: 6.0,
+        hip_twist: 2.25,
+        chest_twist: 13.75,
+        arms: ArmSwing {
+            forwards: [-38.0, -7.0],
+            outwards: [25.0, 21.0],
+            elbow: [69.0, 126.0],
+            inward_turn: 17.0,
+        },
     },
     Gait {
         name: "sprint",
@@ -79,23 +96,29 @@ pub const GAITS: [Gait; 4] = [
         period: 0.56,
         duty: 0.24,
         reach: 0.3,
-        hip_height: 0.915,
+        hip_height: 0.905,
         hip_shift: 0.0,
         bob: -0.03,
         lift: 0.4,
         strike_pitch: 2.0,
         toe_off_pitch: 60.0,
-        lean: 22.0,
-        arm_angle: -2.0,
-        arm_swing: 55.0,
-        elbow_bend: 88.0,
+        lean: 26.0,
+        hip_list: 5.0,
+        hip_twist: 4.0,
+        chest_twist: 17.0,
+        arms: ArmSwing {
+            forwards: [-48.0, 42.0],
+            outwards: [24.0, 15.0],
+            elbow: [66.0, 112.0],
+            inward_turn: 16.0,
+        },
     },
     Gait {
         name: "crouch_walk",
         way: 0.0,
         speed: 1.4,
         period: 0.84,
-        duty: 0.58,
+        duty: 0.56,
         reach: 0.3,
         hip_height: 0.6,
         hip_shift: -0.15,
@@ -104,9 +127,15 @@ pub const GAITS: [Gait; 4] = [
         strike_pitch: -10.0,
         toe_off_pitch: 45.0,
         lean: 52.0,
-        arm_angle: 42.0,
-        arm_swing: 14.0,
-        elbow_bend: 70.0,
+        hip_list: 2.5,
+        hip_twist: 5.0,
+        chest_twist: 5.0,
+        arms: ArmSwing {
+            forwards: [48.0, 66.0],
+            outwards: [30.0, 27.0],
+            elbow: [78.0, 96.0],
+            inward_turn: 12.0,
+        },
     },
 ];
 
@@ -125,6 +154,17 @@ pub const DIAGONALS: [(&str, f32); 2] = [("forward_left", -45.0), ("forward_righ
 /// The shares of the turn towards the line of travel that the hips and the feet make.
 const HIP_TURN: f32 = 0.62;
 const FOOT_TURN: f32 = 0.8;
+/// The share of a gait's swing that its hips, chest and arms keep when it goes another way.
+const SIDESTEP_SWING: f32 = 0.6;
+/// The share of a foot's time on the ground after which its hip is highest, as it takes the weight.
+const LOADED: f32 = 0.35;
+/// The share of a foot's time on the ground after which its heel starts to rise.
+const HEEL_OFF: f32 = 0.4;
+/// The share of the ground's speed that a foot keeps as it leaves, and has as it lands. Less jolts the
+/// foot, and more carries it out of the leg's reach.
+const TRAIL: f32 = 0.47;
+/// The power that the arc of a foot's lift is raised to. Over 1, it eases off the ground and onto it.
+const SOFT_LIFT: f32 = 1.15;
 /// Metres. A heel that is lifted further meets the thigh.
 const HIGHEST_LIFT: f32 = 0.55;
 
@@ -146,14 +186,17 @@ impl Gait {
         Self {
             way,
             speed: self.speed * 0.85,
+            duty: self.duty * 0.95,
             reach: self.reach * if is_backwards { 0.7 } else { 0.85 },
             // On bent knees: a leg that straightens would snap at the ends of the step.
-            hip_height: self.hip_height - 0.03,
+            hip_height: self.hip_height - 0.018,
             lift: self.lift.min(if is_backwards { 0.14 } else { 0.2 }),
             strike_pitch: self.strike_pitch * 0.6,
             toe_off_pitch: self.toe_off_pitch * 0.8,
             lean: self.lean * lean,
-            arm_swing: self.arm_swing * 0.55,
+            hip_list: self.hip_list * SIDESTEP_SWING,
+            chest_twist: self.chest_twist * SIDESTEP_SWING,
+            arms: self.arms.scaled(SIDESTEP_SWING),
             ..*self
         }
     }
@@ -195,19 +238,10 @@ impl Gait {
             (turned(1.0, v(x, 0.0, z)) + turned(FOOT_TURN, ankle), pitch)
         });
         let from_mid_stance = TAU * (phase - self.duty / 2.0);
-        // 1 with the left leg ahead, and so the right arm.
-        let stride = |lag: f32| (TAU * (phase - lag + (0.6 - self.duty) / 3.0)).cos();
-        let swing = self.arm_swing;
-        // The forearm trails the upper arm, and the elbow goes out as it goes back.
-        let arm = |side: f32| {
-            let ahead = side * stride(0.0);
-            let trailing = side * stride(0.06);
-            v(
-                self.arm_angle + swing * ahead,
-                10.0 - 0.08 * swing * ahead,
-                self.elbow_bend + 0.45 * swing * trailing,
-            )
-        };
+        // The share of a cycle since the left leg, and so the right arm, was furthest ahead. In a
+        // run that is before the foot comes down.
+        let since_ahead = phase + (0.6 - self.duty) / 3.0;
+        let left_ahead = (TAU * since_ahead).cos();
         let sway = v(0.018 * from_mid_stance.cos(), 0.0, 0.0);
         let hips = v(
             0.0,
@@ -217,13 +251,15 @@ impl Gait {
         Pose {
             hips: turned(1.0, sway) + turned(HIP_TURN, hips),
             lean: self.lean - 30.0 * self.bob * (2.0 * from_mid_stance).cos(),
-            twist: -(3.0 + 0.14 * swing) * stride(0.0),
+            hip_twist: -self.hip_twist * left_ahead,
+            chest_twist: self.chest_twist * left_ahead,
             turn: line * HIP_TURN,
-            roll: 2.5 * from_mid_stance.cos(),
+            roll: self.hip_list * (TAU * (phase - LOADED * self.duty)).cos(),
             ankles: feet.map(|(ankle, _)| ankle),
             foot_pitch: feet.map(|(_, pitch)| pitch),
             foot_yaw: [line * FOOT_TURN; 2],
-            arms: [arm(-1.0), arm(1.0)],
+            arms: [since_ahead + 0.5, since_ahead].map(|phase| self.arms.arm(phase)),
+            inward_turn: self.arms.inward_turn,
             ..Pose::standing()
         }
     }
@@ -232,7 +268,7 @@ impl Gait {
     fn foot(&self, phase: f32) -> (f32, Vec3, f32) {
         let planted = |share: f32| {
             let pitch = self.strike_pitch * (1.0 - smooth(share / 0.22))
-                + self.toe_off_pitch * ((share - 0.5) / 0.5).max(0.0).powi(2);
+                + self.toe_off_pitch * ((share - HEEL_OFF) / (1.0 - HEEL_OFF)).max(0.0).powi(2);
             let z = self.reach - self.speed * self.period * self.duty * share;
             (z, planted_ankle(0.0, 0.0, pitch), pitch)
         };
@@ -244,8 +280,8 @@ impl Gait {
         let (to_z, to_ankle, _) = planted(0.0);
         // The foot trails on after it leaves, and paws back before it lands.
         let ground_run = self.speed * self.period * (1.0 - self.duty);
-        let trail = 0.45 * ground_run * share * (1.0 - share) * (1.0 - 2.0 * share);
-        let lift = self.lift * (PI * share.powf(0.8)).sin();
+        let trail = TRAIL * ground_run * share * (1.0 - share) * (1.0 - 2.0 * share);
+        let lift = self.lift * (PI * share.powf(0.8)).sin().max(0.0).powf(SOFT_LIFT);
         let flick = 90.0 * self.lift * (PI * share).sin();
         (
             mix(from_z, to_z, smooth(share)) - trail,

@@ -5,11 +5,14 @@
 
 #![allow(missing_docs)]
 
+mod arm_swing;
 pub mod clips;
 mod gait;
 pub(crate) mod moves;
 mod pose;
 pub mod skeleton;
+#[cfg(test)]
+mod tests;
 
 pub use gait::{DIAGONALS, WAYS};
 

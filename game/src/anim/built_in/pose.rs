@@ -17,8 +17,10 @@ pub struct Pose {
     pub lean: f32,
     /// The forward tilt of the whole trunk, as it lies down. The head keeps looking ahead.
     pub pitch: f32,
-    /// A turn of the hips to the left, while the shoulders turn the other way.
-    pub twist: f32,
+    /// A turn of the hips alone to the left.
+    pub hip_twist: f32,
+    /// A turn of the chest alone to the left. The head keeps looking ahead.
+    pub chest_twist: f32,
     /// A turn of the hips to the left, which the spine takes back so that the head looks ahead.
     pub turn: f32,
     /// The left hip up; the shoulders tilt the other way.
@@ -30,6 +32,8 @@ pub struct Pose {
     pub foot_yaw: [f32; 2],
     /// The upper arm forwards, the upper arm outwards, and the elbow's bend.
     pub arms: [Vec3; 2],
+    /// The upper arms' turn about their own length, which brings a bent arm's hand inwards.
+    pub inward_turn: f32,
     /// The turn of the palms, from facing the thighs to facing back.
     pub palms: f32,
 }
@@ -55,7 +59,8 @@ impl Pose {
             lean: 1.0,
             pitch: 0.0,
             palms: 0.0,
-            twist: 0.0,
+            hip_twist: 0.0,
+            chest_twist: 0.0,
             turn: 0.0,
             roll: 0.0,
             ankles: [
@@ -65,6 +70,7 @@ impl Pose {
             foot_pitch: [0.0; 2],
             foot_yaw: [7.0, -9.0],
             arms: [v(-3.0, 9.0, 18.0); 2],
+            inward_turn: 12.0,
         }
     }
 
@@ -74,7 +80,9 @@ impl Pose {
             lean: mix(self.lean, other.lean, share),
             pitch: mix(self.pitch, other.pitch, share),
             palms: mix(self.palms, other.palms, share),
-            twist: mix(self.twist, other.twist, share),
+            hip_twist: mix(self.hip_twist, other.hip_twist, share),
+            chest_twist: mix(self.chest_twist, other.chest_twist, share),
+            inward_turn: mix(self.inward_turn, other.inward_turn, share),
             turn: mix(self.turn, other.turn, share),
             roll: mix(self.roll, other.roll, share),
             foot_yaw: [0, 1].map(|i| mix(self.foot_yaw[i], other.foot_yaw[i], share)),
@@ -121,17 +129,19 @@ impl Pose {
     /// Each bone's rotation relative to its parent.
     pub fn rotations(&self) -> [Rotation; skeleton::COUNT] {
         let mut local = [Rotation::identity(); skeleton::COUNT];
-        // Each bone's share, in the model's space, of the lean, the twist, the turn, the roll and the pitch.
+        // Each bone's share, in the model's space, of the lean, the hips' twist, the chest's twist,
+        // the turn, the roll and the pitch.
         let spine = [
-            (HIPS, 0.5, 1.0, 1.0, 1.0, 1.0),
-            (SPINE, 0.8, 0.1, 0.65, 0.2, 1.0),
-            (CHEST, 1.1, -1.2, 0.3, -0.45, 0.95),
-            (NECK, 0.8, -0.6, 0.12, -0.2, 0.65),
-            (HEAD, 0.35, 0.0, 0.0, 0.0, 0.3),
+            (HIPS, 0.5, 1.0, 0.0, 1.0, 1.0, 1.0),
+            (SPINE, 0.8, 0.5, 0.5, 0.65, 0.2, 1.0),
+            (CHEST, 1.1, 0.0, 1.0, 0.3, -0.45, 0.95),
+            (NECK, 0.8, 0.0, 0.5, 0.12, -0.2, 0.65),
+            (HEAD, 0.35, 0.0, 0.0, 0.0, 0.0, 0.3),
         ];
         let mut below = Rotation::identity();
-        for (bone, lean, twist, turn, roll, pitch) in spine {
-            let rotation = about(Vec3::y(), self.twist * twist + self.turn * turn)
+        for (bone, lean, hip_twist, chest_twist, turn, roll, pitch) in spine {
+            let twist = self.hip_twist * hip_twist + self.chest_twist * chest_twist;
+            let rotation = about(Vec3::y(), twist + self.turn * turn)
                 * about(Vec3::z(), self.roll * roll)
                 * about(Vec3::x(), self.lean * lean + self.pitch * pitch);
             local[bone] = std::mem::replace(&mut below, rotation).inverse() * rotation;
@@ -141,7 +151,7 @@ impl Pose {
             let arm = self.arms[index];
             local[side.arm] = about(Vec3::z(), arm.y * side.sign)
                 * about(Vec3::x(), -arm.x)
-                * about(Vec3::y(), -12.0 * side.sign);
+                * about(Vec3::y(), -self.inward_turn * side.sign);
             local[side.forearm] = about(Vec3::x(), -arm.z);
             local[side.hand] = about(Vec3::y(), -self.palms * side.sign);
 

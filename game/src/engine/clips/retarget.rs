@@ -5,7 +5,7 @@ use super::{
     tracks::{apply_track, for_each_track, is_idle, thinned, track_of, with_tracks},
 };
 use crate::{
-    anim::{rotation_of, Landmarks, Retargeter},
+    anim::{rotation_of, Hands, Landmarks, Retargeter},
     engine::{
         self, nodes,
         rig::{Instance, RestMemory, Search},
@@ -305,8 +305,20 @@ impl HumanoidRig {
     /// result has a track for each channel that differs from the graph's, with `slack` times the
     /// usual error.
     pub fn adopt(&self, source: &Self, clip: &Animation, stretch: f32, slack: f32) -> Animation {
+        self.adopt_with_hands(source, clip, Hands::Relaxed, stretch, slack)
+    }
+
+    /// As [`Self::adopt`], with the fingers in this shape.
+    pub fn adopt_with_hands(
+        &self,
+        source: &Self,
+        clip: &Animation,
+        hands: Hands,
+        stretch: f32,
+        slack: f32,
+    ) -> Animation {
         let count = pose_count(clip) as f32;
-        self.record(source, clip, count, stretch, |bone, track| {
+        self.record(source, clip, hands, count, stretch, |bone, track| {
             let track = thinned(track, slack * self.region(self.handle(bone)).slack());
             (!is_idle(&track, &self.transforms[bone])).then_some(track)
         })
@@ -320,7 +332,7 @@ impl HumanoidRig {
         clip: &Animation,
         steps: f32,
     ) -> Animation {
-        self.record(source, clip, steps, 1.0, |_, track| {
+        self.record(source, clip, Hands::Relaxed, steps, 1.0, |_, track| {
             (*track.value_binding() != ValueBinding::Scale).then_some(track)
         })
     }
@@ -331,12 +343,13 @@ impl HumanoidRig {
         &self,
         source: &Self,
         clip: &Animation,
+        hands: Hands,
         count: f32,
         stretch: f32,
         finish: impl Fn(usize, Track) -> Option<Track>,
     ) -> Animation {
         repair_rotations(clip);
-        let retargeter = Retargeter::new(&source.body, &self.body);
+        let retargeter = Retargeter::new(&source.body, &self.body, hands);
         let bones: Vec<_> = self.bones().collect();
         let start = clip.time_slice().start;
         let length = clip.length();

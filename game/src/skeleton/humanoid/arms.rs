@@ -2,6 +2,7 @@
 
 use super::{Body, Limb, Mark};
 use crate::{geometry::Vec3, skeleton::extent};
+use std::iter::successors;
 
 /// The shares of an arm, from the shoulder to the finger tips, that its three parts usually take.
 const ARM_SHARES: [f32; 3] = [0.38, 0.35, 0.27];
@@ -12,6 +13,12 @@ const COLLAR: f32 = 0.2;
 /// An arm's length as a share of the body's height. Of several pairs of limbs, the pair nearest to
 /// this length is the arms.
 const ARM_LENGTH: f32 = 0.45;
+
+/// The joints of one hand. Each comes after the joint that it hangs from.
+pub(super) struct Digits {
+    pub fingers: Vec<usize>,
+    pub thumb: Vec<usize>,
+}
 
 impl Body<'_> {
     /// The arm that reaches beyond `middle` along `outwards`.
@@ -78,20 +85,20 @@ impl Body<'_> {
     }
 
     /// The thumb is the finger that ends furthest forward, as it does in a T pose and an A pose.
-    pub(super) fn fingers(&self, arm: &Limb, front: Vec3) -> Vec<usize> {
+    pub(super) fn digits(&self, arm: &Limb, front: Vec3) -> Digits {
         let mut roots = arm.end.map_or(Vec::new(), |hand| self.branches(hand));
         let ahead = |root: &usize| {
             let places = self.marks(*root).map(|(_, point)| point.dot(&front));
             places.fold(f32::MIN, f32::max)
         };
         roots.sort_by(|a, b| ahead(a).total_cmp(&ahead(b)));
-        roots.pop();
-        let mut joints = Vec::new();
+        let thumb = successors(roots.pop(), |joint| self.branches(*joint).pop()).collect();
+        let mut fingers = Vec::new();
         while let Some(joint) = roots.pop() {
             roots.extend(self.branches(joint));
-            joints.push(joint);
+            fingers.push(joint);
         }
-        joints
+        Digits { fingers, thumb }
     }
 }
 

@@ -53,6 +53,8 @@ pub struct Humanoid {
     pub arms: [Limb; 2],
     /// The joints of each hand's fingers, without the thumb's.
     pub fingers: [Vec<usize>; 2],
+    /// The joints of each thumb, from the hand outwards.
+    pub thumbs: [Vec<usize>; 2],
     /// Whether a node moves any of the body.
     pub is_bone: Vec<bool>,
 }
@@ -143,6 +145,7 @@ impl Humanoid {
             (body.origin(*bone) - body.origin(hips)).norm() < reach && tree.is_bone(*bone)
         };
         let above = tree.lineage(hips).take_while(|bone| *bone > tree.top);
+        let [left_hand, right_hand] = arms.each_ref().map(|arm| body.digits(arm, front));
         Some(Self {
             base: above
                 .filter(|bone| has_skin(bone) || is_in_pelvis(bone))
@@ -157,7 +160,8 @@ impl Humanoid {
                 .collect(),
             spine,
             neck: skull.map_or(Vec::new(), |skull| body.chain(chest, skull).split_off(1)),
-            fingers: [0, 1].map(|side| body.fingers(&arms[side], front)),
+            fingers: [left_hand.fingers, right_hand.fingers],
+            thumbs: [left_hand.thumb, right_hand.thumb],
             legs,
             arms,
             is_bone,

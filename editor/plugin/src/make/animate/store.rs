@@ -13,11 +13,15 @@ use fyrox::{
         animation::{absm::Machine, Animation, AnimationContainer},
         graph::Graph,
         node::Node,
+        transform::Transform,
     },
 };
 use std::collections::{HashMap, HashSet};
 use surefoot::{
-    editor::{channels, complete, own_copy, played_clips, Region},
+    editor::{
+        apply_track, channels, complete, own_copy, played_clips, track_of, tracks_of, with_tracks,
+        Region,
+    },
     CharacterAnimator,
 };
 
@@ -119,9 +123,52 @@ impl ClipStore<'_> {
         complete(self.graph, self.clips.get_mut(sidestep), &legs);
     }
 
+    /// Gives the other built-in clips the idle's fingers, or the fists of a built-in run would stay shut.
+    fn match_fingers(&mut self, idle: Handle<Animation>) {
+        let mut plain = self.in_use.clone();
+        plain.retain(|clip| {
+            let name = self.clips.get(*clip).name();
+            *clip != idle && name.starts_with(BUILT_IN) && !is_sidestep(name)
+        });
+        let keyed = plain
+            .iter()
+            .flat_map(|clip| channels(self.clips.get(*clip)));
+        let fingers = Vec::from_iter(keyed.filter(|(node, _)| self.is_small(*node)));
+        let idle = self.clips.get(idle);
+        let start = idle.time_slice().start;
+        let open = tracks_of(idle).into_iter().filter_map(|(node, track)| {
+            let channel = (node, track.value_binding().clone());
+            if !fingers.contains(&channel) {
+                return None;
+            }
+            let mut transform = Transform::default();
+            apply_track(&track, start, &mut transform);
+            Some((node, track_of(&channel.1, &[(0.0, &transform)])?))
+        });
+        let open = self.copy(&with_tracks(idle, open.collect()), false);
+        for clip in plain {
+            let clip = self.clips.get_mut(clip);
+            let had = channels(clip);
+            let mut lacking = tracks_of(&open);
+            lacking.retain(|(node, track)| !had.contains(&(*node, track.value_binding().clone())));
+            if !lacking.is_empty() {
+                *clip = with_tracks(clip, [tracks_of(clip), lacking].concat());
+            }
+            complete(self.graph, clip, &fingers);
+        }
+    }
+
+    /// Whether the node is a finger or a prop, which does not stick out wherever it is left.
+    fn is_small(&self, node: Handle<Node>) -> bool {
+        self.regions.get(&node) == Some(&Region::Details) && !self.appendages.contains(&node)
+    }
+
     /// Makes the clips that are blended with each other move the same things. A built-in clip leaves
-    /// fingers and props as they are, and a built-in sidestep all that it lacks to its gait.
-    pub fn match_channels(&mut self) {
+    /// props as they are, and a built-in sidestep all that it lacks to its gait.
+    pub fn match_channels(&mut self, idle: Option<Handle<Animation>>) {
+        if let Some(idle) = idle {
+            self.match_fingers(idle);
+        }
         let in_use = self.in_use.iter().map(|clip| self.clips.get(*clip));
         let mut all = Vec::from_iter(in_use.flat_map(channels));
         let mut seen = HashSet::new();
@@ -129,18 +176,13 @@ impl ClipStore<'_> {
             self.graph.is_valid_handle(*node) && seen.insert((*node, binding.to_string()))
         });
         for clip in &self.in_use {
-            let clip = self.clips.get_mut(*clip);
-            let is_plain = clip
-                .name()
+            let name = self.clips.get(*clip).name();
+            let is_plain = name
                 .strip_prefix(BUILT_IN)
                 .is_some_and(|name| name != Role::Idle.state());
             let mut wanted = all.clone();
-            wanted.retain(|(node, _)| {
-                let is_small = self.regions.get(node) == Some(&Region::Details)
-                    && !self.appendages.contains(node);
-                !(is_plain && is_small || is_sidestep(clip.name()))
-            });
-            complete(self.graph, clip, &wanted);
+            wanted.retain(|(node, _)| !(is_plain && self.is_small(*node) || is_sidestep(name)));
+            complete(self.graph, self.clips.get_mut(*clip), &wanted);
         }
     }
 

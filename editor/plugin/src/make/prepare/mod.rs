@@ -31,7 +31,8 @@ use fyrox::{
     },
 };
 use surefoot::editor::{
-    built_in::clips, edit_positions, only, repair_rotations, HumanoidRig, ReferenceSkeleton, Region,
+    built_in::clips, edit_positions, only, repair_rotations, Hands, HumanoidRig, ReferenceSkeleton,
+    Region,
 };
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
@@ -191,18 +192,20 @@ impl<'a> ClipPreparer<'a> {
                 let stretch = clip
                     .speed
                     .map_or(1.0, |_| (size * self.scale).sqrt().max(LEAST_STRETCH));
-                let adopted = rig.adopt(
+                let adopted = rig.adopt_with_hands(
                     &reference.rig,
                     &reference.perform(&clip),
+                    clip.hands,
                     stretch,
                     slack(name),
                 );
-                // These tracks would be half of the scene's size. Fingers stay as the idle has them,
-                // and arms swing as they do going forwards.
+                // These tracks would be half of the scene's size. Relaxed fingers are as the idle has
+                // them, and a sidestep's arms and fingers as they are going forwards.
+                let has_fingers = clip.name == Role::Idle.state() || clip.hands == Hands::Closed;
                 let adopted = only(&adopted, |node, moves| {
                     match (rig.region(node), is_sidestep(name)) {
-                        (Region::Details, _) => clip.name == Role::Idle.state(),
-                        (Region::Arms, true) => false,
+                        (Region::Details, false) => has_fingers,
+                        (Region::Details | Region::Arms, true) => false,
                         (Region::Trunk, true) => moves,
                         _ => true,
                     }
