@@ -14,6 +14,7 @@ use fyrox::{
         math::curve::{CurveKey, CurveKeyKind},
     },
     generic_animation::{track::Track, value::ValueBinding},
+    gui::message::KeyCode,
     resource::model::Model,
     scene::animation::AnimationPlayer,
 };
@@ -286,4 +287,45 @@ fn another_humanoids_clips_are_retargeted_when_they_are_added() {
     });
     bench.save();
     Game::load("Player").assert_crouches();
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn the_built_in_run_closes_the_hands_and_every_other_clip_opens_them() {
+    /// Plays on, and returns the metres from each wrist to the last joint of its middle finger.
+    fn spans(game: &mut Game) -> [f32; 2] {
+        (0..60).for_each(|_| game.step());
+        let graph = &*game.graph();
+        ["L", "R"].map(|side| {
+            let [wrist, joint] = ["hand", "f_middle.03"]
+                .map(|bone| graph[named(graph, &format!("DEF-{bone}.{side}"))].global_position());
+            (joint - wrist).norm()
+        })
+    }
+    let [model, data] =
+        ["gltf", "bin"].map(|kind| format!("AnimationLibrary_Godot_Standard.{kind}"));
+    let bare = Gltf::read(&rig(&model)).without(&["animations"]);
+    let paths = [bare.write(folder("hands").join(&model)), rig(&data)];
+    let bench = Bench::new("hands", &paths, |_| {});
+    let (_bench, mut game) = make_from(bench, &model, "* * * * * * * * * *", 1.8);
+    let open = spans(&mut game);
+    let assert_closed = |game: &mut Game| {
+        let now = spans(game);
+        assert!((0..2).all(|side| now[side] < 0.8 * open[side]), "{now:?}");
+    };
+    let assert_open = |game: &mut Game| {
+        let now = spans(game);
+        assert!((0..2).all(|side| now[side] > 0.98 * open[side]), "{now:?}");
+    };
+
+    game.key(KeyCode::KeyW, true);
+    assert_closed(&mut game);
+    game.key(KeyCode::KeyC, true);
+    assert_open(&mut game);
+    game.key(KeyCode::KeyC, false);
+    game.key(KeyCode::ShiftLeft, true);
+    assert_closed(&mut game);
+    game.key(KeyCode::ShiftLeft, false);
+    *game.movement().move_speed = 1.2;
+    assert_open(&mut game);
 }

@@ -15,7 +15,7 @@ const CLOSED: [f32; 3] = [1.1, 1.45, 0.8];
 /// in the palm. Knuckles are at over half of that distance, and such joints at about a fifth.
 const PALM: f32 = 0.4;
 /// Where the thumb of a fist points: along the hand, out of the palm, and away from the fingers.
-const THUMB_AIM: Vec3 = Vec3::new(0.75, 0.65, 0.15);
+const THUMB_AIM: Vec3 = Vec3::new(0.82, 0.55, 0.15);
 /// Radians that each outer joint of a fist's thumb is bent by, across the fingers.
 const THUMB_BEND: f32 = 0.35;
 

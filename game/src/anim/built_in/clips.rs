@@ -66,7 +66,7 @@ fn at_ease() -> Pose {
             planted_ankle(-0.135, 0.06, 0.0),
         ],
         foot_yaw: [8.0, -20.0],
-        arms: [v(-7.0, 14.0, 20.0), v(-3.0, 9.0, 28.0)],
+        arms: [v(-6.0, 15.0, 28.0), v(-3.0, 10.0, 33.0)],
         inward_turn: 20.0,
         ..Pose::standing()
     }
@@ -114,7 +114,7 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         ..standing
     };
     let absorbing = Pose {
-        hips: v(0.0, 0.78, -0.08),
+        hips: v(idle.hips.x, 0.78, -0.08),
         lean: 26.0,
         arms: [v(30.0, 20.0, 50.0); 2],
         // The feet land where the idle has them, so that they do not slide as it takes over.

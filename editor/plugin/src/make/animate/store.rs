@@ -16,7 +16,7 @@ use fyrox::{
         transform::Transform,
     },
 };
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use surefoot::{
     editor::{
         apply_track, channels, complete, own_copy, played_clips, track_of, tracks_of, with_tracks,
@@ -123,17 +123,23 @@ impl ClipStore<'_> {
         complete(self.graph, self.clips.get_mut(sidestep), &legs);
     }
 
-    /// Gives the other built-in clips the idle's fingers, or the fists of a built-in run would stay shut.
-    fn match_fingers(&mut self, idle: Handle<Animation>) {
-        let mut plain = self.in_use.clone();
-        plain.retain(|clip| {
-            let name = self.clips.get(*clip).name();
-            *clip != idle && name.starts_with(BUILT_IN) && !is_sidestep(name)
-        });
+    /// Gives the roles' other built-in clips the idle's fingers, or the fists of a built-in run would
+    /// stay shut. Sidesteps and reactions play over these clips, and need no fingers of their own.
+    pub fn match_fingers(&mut self, roles: &BTreeMap<Role, Handle<Animation>>) {
+        let Some(&idle) = roles.get(&Role::Idle) else {
+            return;
+        };
+        let mut plain = Vec::from_iter(roles.values().copied());
+        plain.retain(|clip| *clip != idle && self.clips.get(*clip).name().starts_with(BUILT_IN));
         let keyed = plain
             .iter()
             .flat_map(|clip| channels(self.clips.get(*clip)));
-        let fingers = Vec::from_iter(keyed.filter(|(node, _)| self.is_small(*node)));
+        let mut fingers = Vec::new();
+        for channel in keyed {
+            if self.is_small(channel.0) && !fingers.contains(&channel) {
+                fingers.push(channel);
+            }
+        }
         let idle = self.clips.get(idle);
         let start = idle.time_slice().start;
         let open = tracks_of(idle).into_iter().filter_map(|(node, track)| {
@@ -143,7 +149,9 @@ impl ClipStore<'_> {
             }
             let mut transform = Transform::default();
             apply_track(&track, start, &mut transform);
-            Some((node, track_of(&channel.1, &[(0.0, &transform)])?))
+            // With two keys, the copy below rounds the track and drops its zeros.
+            let keys = [(start, &transform), (idle.time_slice().end, &transform)];
+            Some((node, track_of(&channel.1, &keys)?))
         });
         let open = self.copy(&with_tracks(idle, open.collect()), false);
         for clip in plain {
@@ -164,11 +172,8 @@ impl ClipStore<'_> {
     }
 
     /// Makes the clips that are blended with each other move the same things. A built-in clip leaves
-    /// props as they are, and a built-in sidestep all that it lacks to its gait.
-    pub fn match_channels(&mut self, idle: Option<Handle<Animation>>) {
-        if let Some(idle) = idle {
-            self.match_fingers(idle);
-        }
+    /// fingers and props as they are, and a built-in sidestep all that it lacks to its gait.
+    pub fn match_channels(&mut self) {
         let in_use = self.in_use.iter().map(|clip| self.clips.get(*clip));
         let mut all = Vec::from_iter(in_use.flat_map(channels));
         let mut seen = HashSet::new();

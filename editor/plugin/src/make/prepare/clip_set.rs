@@ -60,6 +60,8 @@ impl ClipSet {
         if let Some(idle) = recipe.cast.get(&Role::Idle) {
             preparer.stand_as(idle);
         }
+        let run = recipe.cast.get(&Role::Run);
+        preparer.has_own_run = run.is_some_and(|run| !run.starts_with(BUILT_IN));
         let has_take_off = recipe.cast.contains_key(&Role::JumpStart);
         for (&role, clip) in &recipe.cast {
             let prepared = preparer.for_role(clip, role, has_take_off);

@@ -100,6 +100,8 @@ pub struct ClipPreparer<'a> {
     tops: Vec<Handle<Node>>,
     /// Metres that the model's run covers in a step, which built-in sidesteps are made to match.
     pub run_step: Option<f32>,
+    /// Whether the run is a user's clip. A built-in sprint then keeps that clip's hands.
+    pub has_own_run: bool,
     /// The model's idle.
     idle: Option<Animation>,
     height: f32,
@@ -131,6 +133,7 @@ impl<'a> ClipPreparer<'a> {
             sampler,
             tops,
             run_step: None,
+            has_own_run: false,
             idle: None,
             up: nodes::up(graph),
             scale,
@@ -201,7 +204,8 @@ impl<'a> ClipPreparer<'a> {
                 );
                 // These tracks would be half of the scene's size. Relaxed fingers are as the idle has
                 // them, and a sidestep's arms and fingers as they are going forwards.
-                let has_fingers = clip.name == Role::Idle.state() || clip.hands == Hands::Closed;
+                let has_fists = clip.hands == Hands::Closed && !self.has_own_run;
+                let has_fingers = has_fists || clip.name == Role::Idle.state();
                 let adopted = only(&adopted, |node, moves| {
                     match (rig.region(node), is_sidestep(name)) {
                         (Region::Details, false) => has_fingers,
