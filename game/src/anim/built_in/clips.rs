@@ -53,20 +53,19 @@ fn cycle(name: &str, gait: Gait) -> Clip {
     }
 }
 
-/// The weight is on the left leg, whose hip is up and out. The right leg rests ahead, turned out.
+/// The weight is on the left leg, whose hip is up and out. The right leg rests a little ahead.
 fn at_ease() -> Pose {
     Pose {
-        hips: v(0.035, 0.964, 0.0),
+        hips: v(0.025, 0.964, 0.0),
         lean: 2.0,
         hip_twist: 3.0,
         chest_twist: -3.0,
-        roll: 4.0,
+        roll: 3.0,
         ankles: [
-            planted_ankle(0.1, -0.03, 0.0),
-            planted_ankle(-0.135, 0.06, 0.0),
+            planted_ankle(0.097, 0.0, 0.0),
+            planted_ankle(-0.11, 0.04, 0.0),
         ],
-        foot_yaw: [8.0, -20.0],
-        arms: [v(-6.0, 15.0, 28.0), v(-3.0, 10.0, 33.0)],
+        arms: [v(-6.0, 19.0, 27.0), v(-3.0, 13.0, 33.0)],
         inward_turn: 20.0,
         ..Pose::standing()
     }
@@ -75,7 +74,7 @@ fn at_ease() -> Pose {
 fn breathing(mut pose: Pose, share: f32) -> Pose {
     let sway = (TAU * share).sin();
     let breath = (2.0 * TAU * share).sin();
-    pose.hips += v(0.012 * sway, 0.003 * breath, 0.0);
+    pose.hips += v(0.005 * sway, 0.003 * breath, 0.0);
     pose.lean += 1.2 * breath;
     pose.roll += 1.5 * sway;
     pose.arms = pose
@@ -119,7 +118,6 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         arms: [v(30.0, 20.0, 50.0); 2],
         // The feet land where the idle has them, so that they do not slide as it takes over.
         ankles: idle.ankles,
-        foot_yaw: idle.foot_yaw,
         ..standing
     };
     let stretched = Pose {
