@@ -5,6 +5,7 @@ use super::{
     pose::{planted_ankle, smooth, Pose},
     v,
 };
+use crate::anim::Hands;
 use std::f32::consts::TAU;
 
 const FRAMES_PER_SECOND: f32 = 60.0;
@@ -14,6 +15,7 @@ pub struct Clip {
     pub seconds: f32,
     /// For a gait, the speed in m/s.
     pub speed: Option<f32>,
+    pub hands: Hands,
     /// Takes the share of the clip that has played.
     pose: Box<dyn Fn(f32) -> Pose>,
 }
@@ -33,21 +35,46 @@ pub(super) fn clip(name: &str, seconds: f32, pose: impl Fn(f32) -> Pose + 'stati
         name: name.to_owned(),
         seconds,
         speed: None,
+        hands: Hands::Relaxed,
         pose: Box::new(pose),
     }
 }
 
 fn cycle(name: &str, gait: Gait) -> Clip {
+    let hands = if gait.is_run() {
+        Hands::Closed
+    } else {
+        Hands::Relaxed
+    };
     Clip {
         speed: Some(gait.speed),
+        hands,
         ..clip(name, gait.period, move |share| gait.pose(share.fract()))
+    }
+}
+
+/// The weight is on the left leg, whose hip is up and out. The right leg rests a little ahead.
+fn at_ease() -> Pose {
+    Pose {
+        hips: v(0.025, 0.964, 0.0),
+        lean: 2.0,
+        hip_twist: 3.0,
+        chest_twist: -3.0,
+        roll: 3.0,
+        ankles: [
+            planted_ankle(0.097, 0.0, 0.0),
+            planted_ankle(-0.11, 0.04, 0.0),
+        ],
+        arms: [v(-6.0, 19.0, 27.0), v(-3.0, 13.0, 33.0)],
+        inward_turn: 20.0,
+        ..Pose::standing()
     }
 }
 
 fn breathing(mut pose: Pose, share: f32) -> Pose {
     let sway = (TAU * share).sin();
     let breath = (2.0 * TAU * share).sin();
-    pose.hips += v(0.012 * sway, 0.003 * breath, 0.0);
+    pose.hips += v(0.005 * sway, 0.003 * breath, 0.0);
     pose.lean += 1.2 * breath;
     pose.roll += 1.5 * sway;
     pose.arms = pose
@@ -73,6 +100,7 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         }
     };
     let standing = Pose::standing();
+    let idle = at_ease();
     let crouching = Pose {
         hips: v(0.0, 0.54, -0.17),
         lean: 46.0,
@@ -85,9 +113,11 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         ..standing
     };
     let absorbing = Pose {
-        hips: v(0.0, 0.78, -0.08),
+        hips: v(idle.hips.x, 0.78, -0.08),
         lean: 26.0,
         arms: [v(30.0, 20.0, 50.0); 2],
+        // The feet land where the idle has them, so that they do not slide as it takes over.
+        ankles: idle.ankles,
         ..standing
     };
     let stretched = Pose {
@@ -126,7 +156,7 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         hips: v(0.0, 0.5, -0.14),
         lean: 52.0,
         arms: [v(55.0, 34.0, 45.0), v(40.0, 40.0, 50.0)],
-        ..standing
+        ..absorbing
     };
     // Low and wide, with the arms out for balance, which suits a slide in any direction.
     let sliding = move |share: f32| {
@@ -148,10 +178,10 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
             ..standing
         }
     };
-    let pushing = standing.towards(&absorbing, 0.35);
+    let pushing = idle.towards(&absorbing, 0.35);
 
     let mut clips = vec![
-        clip("idle", 5.0, move |share| breathing(standing, share)),
+        clip("idle", 5.0, move |share| breathing(idle, share)),
         clip("crouch_idle", 5.0, move |share| breathing(crouching, share)),
         clip("jump_start", 0.14, move |share| {
             pushing.towards(&stretched, smooth(share))
@@ -162,11 +192,11 @@ pub fn with_stride(longer: f32) -> Vec<Clip> {
         clip("fall", 0.9, falling),
         clip("land", 0.36, move |share| {
             let sunk = pushing.towards(&absorbing, smooth(share / 0.25));
-            sunk.towards(&standing, smooth((share - 0.25) / 0.75))
+            sunk.towards(&idle, smooth((share - 0.25) / 0.75))
         }),
         clip("hard_land", 0.7, move |share| {
             let sunk = absorbing.towards(&braced, smooth(share / 0.16));
-            sunk.towards(&standing, smooth((share - 0.3) / 0.7))
+            sunk.towards(&idle, smooth((share - 0.3) / 0.7))
         }),
         clip("slide", 0.8, sliding),
     ];

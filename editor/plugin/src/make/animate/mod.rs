@@ -208,6 +208,7 @@ impl Survey {
                 store.in_use.push(spare);
             }
         }
+        store.match_fingers(&clips);
         store.match_channels();
         for part in Move::ALL.into_iter().filter(|_| self.gets_moves(recipe)) {
             let clip = part.clip(&recipe.move_clips);

@@ -31,7 +31,8 @@ use fyrox::{
     },
 };
 use surefoot::editor::{
-    built_in::clips, edit_positions, only, repair_rotations, HumanoidRig, ReferenceSkeleton, Region,
+    built_in::clips, edit_positions, only, repair_rotations, Hands, HumanoidRig, ReferenceSkeleton,
+    Region,
 };
 
 /// Short legs swing faster, as a pendulum does, but a cartoon's would be a blur.
@@ -99,6 +100,8 @@ pub struct ClipPreparer<'a> {
     tops: Vec<Handle<Node>>,
     /// Metres that the model's run covers in a step, which built-in sidesteps are made to match.
     pub run_step: Option<f32>,
+    /// Whether the run is a user's clip. A built-in sprint then keeps that clip's hands.
+    pub has_own_run: bool,
     /// The model's idle.
     idle: Option<Animation>,
     height: f32,
@@ -130,6 +133,7 @@ impl<'a> ClipPreparer<'a> {
             sampler,
             tops,
             run_step: None,
+            has_own_run: false,
             idle: None,
             up: nodes::up(graph),
             scale,
@@ -191,18 +195,21 @@ impl<'a> ClipPreparer<'a> {
                 let stretch = clip
                     .speed
                     .map_or(1.0, |_| (size * self.scale).sqrt().max(LEAST_STRETCH));
-                let adopted = rig.adopt(
+                let adopted = rig.adopt_with_hands(
                     &reference.rig,
                     &reference.perform(&clip),
+                    clip.hands,
                     stretch,
                     slack(name),
                 );
-                // These tracks would be half of the scene's size. Fingers stay as the idle has them,
-                // and arms swing as they do going forwards.
+                // These tracks would be half of the scene's size. Relaxed fingers are as the idle has
+                // them, and a sidestep's arms and fingers as they are going forwards.
+                let has_fists = clip.hands == Hands::Closed && !self.has_own_run;
+                let has_fingers = has_fists || clip.name == Role::Idle.state();
                 let adopted = only(&adopted, |node, moves| {
                     match (rig.region(node), is_sidestep(name)) {
-                        (Region::Details, _) => clip.name == Role::Idle.state(),
-                        (Region::Arms, true) => false,
+                        (Region::Details, false) => has_fingers,
+                        (Region::Details | Region::Arms, true) => false,
                         (Region::Trunk, true) => moves,
                         _ => true,
                     }
