@@ -52,7 +52,8 @@ fn main() -> Result<()> {
     if std::env::args().nth(1).as_deref() != Some("scene") {
         std::fs::write("data/mannequin.glb", mannequin::glb())?;
         playground::write_grid("data/grid.png")?;
-        let model = load(resources, "data/mannequin.glb")?;
+        resources.update_or_load_registry();
+        let model = surefoot_editor::open_model(Path::new("data/mannequin.glb"), resources)?;
         save(character::player(&model)?, "data/player.rgs")?;
         save(character::npc(&model)?, "data/npc.rgs")?;
     }

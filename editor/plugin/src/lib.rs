@@ -36,6 +36,8 @@ mod ui;
 
 #[doc(hidden)]
 pub use command_line::run as command_line;
+#[doc(hidden)]
+pub use import::open_model;
 pub use make::{make_character, Cast, Control, Recipe, Refusal, Role, Survey};
 pub use plugin::SurefootEditorPlugin;
 pub use preview::{Drawing, Footing, Mark};

@@ -11,7 +11,7 @@ use scenes::{Crowd, Extras, Gait, Land, Spawner, Subject};
 use std::{collections::HashMap, time::Duration};
 
 /// What is compared with what, and the target for the ratio.
-const RATIOS: [(&str, &str, &str); 11] = [
+const RATIOS: [(&str, &str, &str); 12] = [
     ("hills/1000", "hills/1000 rapier", "0.22 or less"),
     ("hills/1000", "hills/1000 bare", "about 2"),
     ("hills/1000 bare", "hills/1000 rapier", ""),
@@ -19,6 +19,7 @@ const RATIOS: [(&str, &str, &str); 11] = [
     ("spot/200", "spot/200 no capsule", "1.2 or less"),
     ("jogging/200", "jogging/200 no capsule", "1.2 or less"),
     ("jogging/200 feet", "jogging/200", "1.25 or less"),
+    ("animated/200", "animated/200 no animator", "1.15 or less"),
     ("moves/1000", "moves/1000 without", "1.15 or less"),
     ("hills/10000", "hills/1000", ""),
     ("standing/1000", "level/1000", "0.35 or less"),
@@ -49,6 +50,14 @@ fn build(name: &str) -> Vec<(String, Tick)> {
                 )
             })
             .unzip(),
+        ("animated", _) => (
+            ["", " no animator"]
+                .map(|variant| format!("animated/{count}{variant}"))
+                .into(),
+            [Extras::Animator, Extras::Machine]
+                .map(Subject::Mannequin)
+                .into(),
+        ),
         ("moves", _) => (
             ["", " without"]
                 .map(|variant| format!("moves/{count}{variant}"))

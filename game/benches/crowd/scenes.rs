@@ -41,6 +41,9 @@ pub enum Extras {
     None,
     Capsule,
     Feet,
+    /// A state machine plays the jog.
+    Machine,
+    Animator,
 }
 
 fn hill(x: f32, z: f32) -> Vec3 {
@@ -142,6 +145,27 @@ fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), extras: Extras) {
     }
     if extras >= Extras::Feet {
         lab.place_feet();
+    }
+    if extras >= Extras::Machine {
+        add_machine(lab, model, jog);
+    }
+    if extras >= Extras::Animator {
+        let mut animator = CharacterAnimator::default();
+        let names = &mut animator.parameters;
+        let unused = [
+            &mut names.grounded,
+            &mut names.moving,
+            &mut names.speed,
+            &mut names.vertical_speed,
+            &mut names.crouching,
+            &mut names.landed,
+            &mut names.jump_start,
+        ];
+        unused.into_iter().for_each(|name| name.clear());
+        // Faster than the crowd goes, so that every stride is warped.
+        let (clip, speed) = (jog.to_string(), 5.9);
+        animator.clip_speeds.push(ClipSpeed { clip, speed });
+        lab.graph()[body].add_script(animator);
     }
 }
 

@@ -5,7 +5,7 @@ use crate::{
     geometry::{saved_fields, smoothstep},
     present::animation::OverlayStack,
 };
-use parry3d::glamx::{Quat, Vec3A};
+use parry3d::glamx::Vec3A;
 use std::f32::consts::PI;
 
 /// Metres per second under which a person stops with no braking step.
@@ -14,6 +14,8 @@ const LEAST_SPEED: f32 = 2.0;
 const REVERSAL: f32 = -0.34;
 /// Seconds in which the foot comes down.
 const PLANT_TIME: f32 = 0.12;
+/// Seconds in which the other foot follows it, unless the run goes on.
+const LOWER_TIME: f32 = 0.16;
 /// Seconds from the stop until the foot steps back under the body, and the seconds of that step.
 const HOLD_TIME: f32 = 0.4;
 const STEP_TIME: f32 = 0.22;
@@ -41,11 +43,13 @@ pub struct Brake {
     age: f32,
     /// How far the foot has gone to its place, from 0 to 1.
     progress: f32,
+    /// How far the other foot has come down, from 0 to 1.
+    lowered: f32,
     /// Whether the body has moved off again.
     is_left_behind: bool,
 }
 
-saved_fields!(Brake: side, way, ahead, aside, age, progress, is_left_behind);
+saved_fields!(Brake: side, way, ahead, aside, age, progress, lowered, is_left_behind);
 
 /// Whether input asks for about the way that the character is going.
 pub fn is_driving(input: &LocomotionInput) -> bool {
@@ -100,6 +104,9 @@ impl Brake {
             dt / PLANT_TIME
         };
         self.progress = self.progress.min(1.0);
+        let has_stopped = self.age > PLANT_TIME / 2.0 && input.wanted_velocity == Vec3A::ZERO;
+        let change = if has_stopped { dt } else { -dt } / LOWER_TIME;
+        self.lowered = (self.lowered + change).clamp(0.0, self.progress.max(0.0));
         self.progress > 0.0
     }
 
@@ -111,6 +118,11 @@ impl Brake {
         self.way * self.ahead + self.aside.unwrap_or_default()
     }
 
+    /// For the other foot, which the run has left in the air.
+    pub fn bring_down(&self, foot: &mut Footing, weight: f32) {
+        foot.set_down(smoothstep(self.lowered) * weight);
+    }
+
     pub fn plant(&mut self, foot: &mut Footing, weight: f32, input: &LocomotionInput) {
         self.aside
             .get_or_insert(foot.place.reject_from_normalized(self.way));
@@ -120,8 +132,7 @@ impl Brake {
             .reject_from_normalized(input.up)
             .clamp_length_max(REACH * input.unit);
         foot.place = foot.place.lerp(place, share);
-        foot.turn = Quat::lerp(foot.turn, foot.flat, share);
-        foot.lift *= 1.0 - share;
+        foot.set_down(share);
         if !self.is_holding() {
             foot.lift += STEP_HEIGHT * input.unit * (PI * share).sin().max(0.0);
         }

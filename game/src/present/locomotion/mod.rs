@@ -35,7 +35,7 @@ const KNEE_STIFFNESS: f32 = 12.0;
 /// The share of a landing's speed with which the hips go on down.
 const LANDING_SINK: f32 = 0.48;
 /// The share of a stop's speed with which they do.
-const BRAKING_SINK: f32 = 0.5;
+const BRAKING_SINK: f32 = 0.35;
 /// The most m/s of either, which takes a person's hips 10 cm down.
 const FASTEST_SINK: f32 = 3.3;
 /// Radians that the trunk leans into a start or a pivot, at most.
@@ -202,8 +202,10 @@ impl Locomotion {
             }
             self.stride.stretch(foot, self.gait_share);
             foot.turn_about_body(lag);
-            if let Some(brake) = self.brake.as_mut().filter(|brake| brake.side == side) {
-                brake.plant(foot, self.own_share, input);
+            match &mut self.brake {
+                Some(brake) if brake.side == side => brake.plant(foot, self.own_share, input),
+                Some(brake) => brake.bring_down(foot, self.own_share),
+                None => {}
             }
             // A leap's feet stay in the capsule, which has drawn up with the jump's own clip.
             let clearance = input.bottom.map_or(0.0, |bottom| bottom - floor);

@@ -57,7 +57,7 @@ pub struct Footing {
     pub lift: f32,
     pub turn: Quat,
     /// The turn from the pose that lays the sole flat.
-    pub flat: Quat,
+    flat: Quat,
     toe_from_rest: Vec3A,
 }
 
@@ -74,6 +74,12 @@ impl Footing {
             flat: legs.flattening(side, pose),
             toe_from_rest: toe - model.transform_point3a(rest.toe_place),
         }
+    }
+
+    /// Goes this share of the way to standing flat on the floor.
+    pub fn set_down(&mut self, share: f32) {
+        self.turn = self.turn.lerp(self.flat, share);
+        self.lift *= 1.0 - share;
     }
 
     pub fn turn_about_body(&mut self, turn: Quat) {

@@ -346,18 +346,10 @@ fn a_get_up_clip_blends_from_where_a_ragdoll_lies() {
         switch(&mut lab, false);
         for tick in 0..120 {
             if tick == delay {
-                lab.animator().play(Action::new("hard_land"));
+                lab.animator().play(Action::new("crouch_idle").at_rate(4.0));
             }
             lab.run_unchecked(1);
             path.push(head(&lab));
-            if tick < 12 {
-                println!(
-                    "RAG {:.2?} {:.2?} {:.2?}",
-                    head(&lab),
-                    lab.shown_at(body),
-                    lab.node(body).up_vector()
-                );
-            }
         }
         expect(
             "the head's leap",

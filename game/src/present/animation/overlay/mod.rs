@@ -18,6 +18,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
+/// The most overlays that are kept for reuse: the clips of a jump, and the strafes of two gaits.
+const MOST_SPARE: usize = 16;
+
 /// When an overlay is blended in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
@@ -35,6 +38,9 @@ pub struct Overlays {
     /// The signals of the last update.
     pub signals: Vec<ClipSignal>,
     last_id: u32,
+    /// Overlays that have gone, from the oldest to the newest. One that comes again takes over their memory.
+    #[visit(skip)]
+    spare: Vec<Overlay>,
 }
 
 impl Overlays {
@@ -49,6 +55,18 @@ impl Overlays {
     /// Ids are not used again, so no owner takes a new overlay for its own.
     pub fn clear(&mut self) {
         self.list.clear();
+        self.spare.clear();
+    }
+
+    fn remove(&mut self, index: usize) {
+        let overlay = self.list.remove(index);
+        // A move's clip is made for it, and an action's root motion depends on the character's size.
+        if overlay.options.rank != Rank::Move && overlay.root_motion().is_none() {
+            if self.spare.len() == MOST_SPARE {
+                self.spare.remove(0);
+            }
+            self.spare.push(overlay);
+        }
     }
 
     pub fn has_any(&self, pass: Pass) -> bool {
@@ -77,6 +95,7 @@ impl Overlays {
 
     /// Call when the bones have been listed anew.
     pub fn bind_again(&mut self, graph: &Graph, bones: &mut Bones) {
+        self.spare.clear();
         for clip in self
             .list
             .iter_mut()

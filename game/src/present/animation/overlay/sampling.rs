@@ -91,6 +91,18 @@ impl BoundClip {
         }
     }
 
+    /// Whether this was made from `clip` as that is now.
+    pub fn is_of(&self, clip: &Animation, original: ClipHandle) -> bool {
+        let bound = clip
+            .track_bindings()
+            .values()
+            .filter(|binding| binding.enabled);
+        (self.original, self.tracks.key()) == (original, clip.tracks_data().key())
+            && (self.start, self.length) == (clip.time_slice().start, clip.length())
+            && self.channels.len() + self.properties.len() == bound.count()
+            && self.signals == clip.signals()
+    }
+
     pub fn bind(&mut self, graph: &Graph, bones: &mut Bones) {
         for channel in &mut self.channels {
             channel.bone = bones.index_of(graph, channel.node);

@@ -111,16 +111,35 @@ impl<'a> OverlayStack<'a> {
 
     /// Starts the character's clip of this name at its own speed, with no weight.
     pub fn show(&mut self, name: &str, options: OverlayOptions) -> Option<OverlayId> {
-        let (_, clip) = self.find_clip(name)?;
+        let (original, clip) = self.find_clip(name)?;
         let rate = Some(clip.speed()).filter(|speed| speed.is_normal() && *speed > 0.0);
-        let bound = self.read(clip, options);
-        Some(self.add(name, bound, options, rate.unwrap_or(1.0)))
+        let fits = |spare: &Overlay| {
+            spare.options.rank == options.rank
+                && spare.source == name
+                && spare
+                    .clip
+                    .as_ref()
+                    .is_some_and(|it| it.is_of(clip, original))
+        };
+        let (source, clip) = match self.stages.overlays.spare.iter().position(fits) {
+            Some(index) => {
+                let spare = self.stages.overlays.spare.remove(index);
+                (spare.source, spare.clip?)
+            }
+            None => {
+                let mut bound = self.read(clip, options);
+                bound.bind(self.graph, &mut self.stages.bones);
+                (name.to_owned(), bound)
+            }
+        };
+        Some(self.add(source, clip, options, rate.unwrap_or(1.0)))
     }
 
     /// Adds a clip that need not be the character's, standing still and with no weight.
     pub fn show_clip(&mut self, clip: &Animation, options: OverlayOptions) -> OverlayId {
-        let bound = self.read(clip, options);
-        self.add(clip.name(), bound, options, 0.0)
+        let mut bound = self.read(clip, options);
+        bound.bind(self.graph, &mut self.stages.bones);
+        self.add(clip.name().to_owned(), bound, options, 0.0)
     }
 
     fn read(&self, clip: &Animation, options: OverlayOptions) -> BoundClip {
@@ -141,18 +160,17 @@ impl<'a> OverlayStack<'a> {
 
     fn add(
         &mut self,
-        name: &str,
-        mut clip: BoundClip,
+        source: String,
+        clip: BoundClip,
         options: OverlayOptions,
         rate: f32,
     ) -> OverlayId {
-        clip.bind(self.graph, &mut self.stages.bones);
         let overlays = &mut self.stages.overlays;
         overlays.last_id = overlays.last_id.wrapping_add(1);
         let id = OverlayId(overlays.last_id);
         let overlay = Overlay {
             id,
-            source: name.to_owned(),
+            source,
             options,
             rate,
             is_held: true,
@@ -172,6 +190,14 @@ impl<'a> OverlayStack<'a> {
         let overlay = list.find(|overlay| overlay.id == id && overlay.clip.is_some())?;
         overlay.is_held = true;
         Some(overlay)
+    }
+
+    fn index_of(&self, id: OverlayId) -> Option<usize> {
+        self.stages
+            .overlays
+            .list
+            .iter()
+            .position(|overlay| overlay.id == id)
     }
 
     pub fn get(&self, id: OverlayId) -> Option<&Overlay> {
@@ -206,7 +232,9 @@ impl<'a> OverlayStack<'a> {
 
     /// Takes the overlay away at once.
     pub fn remove(&mut self, id: OverlayId) {
-        self.stages.overlays.list.retain(|overlay| overlay.id != id);
+        if let Some(index) = self.index_of(id) {
+            self.stages.overlays.remove(index);
+        }
     }
 
     /// Says that what is under the actions jumps in this update, for inertialization to smooth over.
@@ -217,15 +245,18 @@ impl<'a> OverlayStack<'a> {
     /// Call as an update ends. Fires the signals, and fades what nobody has asked for.
     pub fn end_tick(&mut self, dt: f32) {
         let (graph, overlays) = (&mut *self.graph, &mut self.stages.overlays);
-        overlays.list.retain_mut(|overlay| {
+        for index in (0..overlays.list.len()).rev() {
+            let overlay = &mut overlays.list[index];
             let is_held = std::mem::take(&mut overlay.is_held);
             if is_held {
                 overlay.fire_signals(graph, &mut overlays.signals);
             }
             let stays = is_held || overlay.die_away(dt);
             overlay.mute();
-            stays
-        });
+            if !stays {
+                overlays.remove(index);
+            }
+        }
     }
 
     /// Finds the clips again in a saved game or a copy, except those of moves, which must be made first.
@@ -252,7 +283,7 @@ impl<'a> OverlayStack<'a> {
 
     /// Gives a move's overlay its clip again.
     pub fn restore(&mut self, id: OverlayId, clip: &Animation) {
-        let Some(index) = self.stages.overlays.list.iter().position(|it| it.id == id) else {
+        let Some(index) = self.index_of(id) else {
             return;
         };
         let mut bound = self.read(clip, self.stages.overlays.list[index].options);

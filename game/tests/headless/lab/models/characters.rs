@@ -88,6 +88,11 @@ impl Actor {
         lab.floor();
         spawn_by_hand(&mut lab, Vec3::zeros());
         let model = lab.wear(self.file, self.scale * setting.scale);
+        // Some exporters put the armature's name first.
+        for clip in animation_player(&mut lab).animations_mut().iter_mut() {
+            let name = clip.name().rsplit('|').next().unwrap().to_owned();
+            clip.set_name(name);
+        }
         let machine = add_machine(&mut lab, model, self.standing[0]);
         let names = self
             .clips()
