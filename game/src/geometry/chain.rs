@@ -113,6 +113,31 @@ impl Chain {
         self.turn(0..self.joints.len() - 1, swing);
     }
 
+    /// Mirrors a knee that is bent against its bias, and leaves the ankle where it is.
+    pub fn unflip(&mut self, knee: Knee) {
+        let upper = self.joints[knee.joint] - self.joints[0];
+        let way = knee
+            .bias
+            .reject_from_normalized(self.span().normalize_or_zero())
+            .normalize_or_zero();
+        if upper.dot(way) < 0.0 {
+            self.move_joint(knee.joint, upper - way * 2.0 * upper.dot(way), self.span());
+        }
+    }
+
+    /// Turns the bones above and below a joint, so that it and the ankle are at these offsets from the hip.
+    fn move_joint(&mut self, joint: usize, place: Vec3A, ankle: Vec3A) {
+        let (upper, lower) = (
+            self.joints[joint] - self.joints[0],
+            self.ankle() - self.joints[joint],
+        );
+        self.turn(0..joint, turn_between(upper, place));
+        self.turn(
+            joint..self.joints.len() - 1,
+            turn_between(lower, ankle - place),
+        );
+    }
+
     /// A joint's share in a change of the leg's span. A straight joint has no share. Nor has a joint
     /// that is across the hip-to-ankle line from the side that it points to: moving it outwards would
     /// flip it.
@@ -163,12 +188,7 @@ impl Chain {
         } else {
             offset.normalize_or_zero() * (offset.length_squared() + more).max(0.0).sqrt()
         };
-        let bent = line * along + offset;
-        self.turn(0..joint, turn_between(upper, bent));
-        self.turn(
-            joint..self.joints.len() - 1,
-            turn_between(lower, line * distance - bent),
-        );
+        self.move_joint(joint, line * along + offset, line * distance);
     }
 
     /// Turns some bones about the joint at their top. The bones below keep their directions.

@@ -210,7 +210,15 @@ impl Placer {
         for (leg, FootState { foot, placed, .. }) in rig.legs.iter().zip(&mut self.feet) {
             if let Some(FootTarget { ankle, turn, .. }) = *placed {
                 let yaw = foot.lock.yaw;
-                foot.shin_turn = writer.bend(leg, LegTarget { ankle, turn, yaw });
+                foot.shin_turn = writer.bend(
+                    leg,
+                    LegTarget {
+                        ankle,
+                        turn,
+                        yaw,
+                        mends_knee: false,
+                    },
+                );
             }
         }
     }

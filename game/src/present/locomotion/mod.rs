@@ -67,7 +67,7 @@ pub struct LocomotionInput {
     /// The way that the gait's clips go: the model's front, or the way of a strafe.
     pub way: Vec3A,
     pub is_strafing: bool,
-    /// Radians that input has turned the model by.
+    /// Radians that the model has been steered by, other than to line it up for a move.
     pub steered: f32,
     pub is_grounded: bool,
     pub is_airborne: bool,
@@ -103,7 +103,7 @@ pub struct Locomotion {
     /// The share that no jump, landing or slide makes either.
     gait_share: f32,
     leap_weight: f32,
-    /// Whether inertialization is under way on the ground, which may carry a foot through it.
+    /// Whether inertialization is under way, which may carry a foot through the floor or a knee backwards.
     is_coasting: bool,
 }
 
@@ -123,7 +123,7 @@ impl Locomotion {
     ) {
         let (up, dt) = (input.up, input.dt);
         self.leap.update(input, settings, gaits, stack);
-        self.is_coasting = stack.stages.inertia.is_active() && input.is_grounded;
+        self.is_coasting = stack.stages.inertia.is_active();
         let overlays = &stack.stages.overlays;
         self.own_share = 1.0 - overlays.cover(&[Rank::Move, Rank::WholeAction]);
         self.leap_weight = overlays.cover(&[Rank::Leap]);
@@ -171,7 +171,7 @@ impl Locomotion {
 
     /// Radians about `up` by which the chest leads the hips.
     pub fn twist(&self, up: Vec3A) -> f32 {
-        -self.lag.offset.dot(up) * CHEST_LEAD * self.own_share
+        -self.lag.offset.dot(up) * CHEST_LEAD
     }
 
     /// The trunk's lean, as long as its angle in radians.
@@ -186,18 +186,19 @@ impl Locomotion {
 
     /// Whether [`Self::pose`] would change anything.
     pub fn has_work(&self) -> bool {
-        let offsets = self.lag.offset.length() + self.dip.offset.length() + self.sink;
+        let offsets = self.dip.offset.length() + self.sink;
         let change = offsets + (self.stride.scale() - 1.0).abs() + self.leap_weight;
-        self.own_share > 0.0 && (change > UNSEEN || self.brake.is_some() || self.is_coasting)
+        let has_own = change > UNSEEN || self.brake.is_some() || self.is_coasting;
+        has_own && self.own_share > 0.0 || self.lag.offset.length() > UNSEEN
     }
 
     pub fn pose(&mut self, legs: &Legs, mut writer: LegWriter, input: &LocomotionInput) {
         let (pose, up) = (writer.pose, input.up);
-        let lag = Quat::from_axis_angle(up.into(), self.lag.offset.dot(up) * self.own_share);
+        let lag = Quat::from_axis_angle(up.into(), self.lag.offset.dot(up));
         let floor = pose.floor.dot(up);
         let mut feet = [0, 1].map(|side| Footing::read(legs, side, pose, up));
         for (side, foot) in feet.iter_mut().enumerate() {
-            if self.is_coasting {
+            if self.is_coasting && input.is_grounded {
                 foot.lift += (-SUNK * input.unit - foot.lift).max(0.0) * self.own_share;
             }
             self.stride.stretch(foot, self.gait_share);
@@ -230,6 +231,7 @@ impl Locomotion {
                     ankle,
                     turn: foot.turn,
                     yaw: 0.0,
+                    mends_knee: self.is_coasting,
                 },
             );
         }

@@ -22,6 +22,8 @@ pub struct LegTarget {
     pub turn: Quat,
     /// Radians of that turn which are about the up axis, and which the body does not share.
     pub yaw: f32,
+    /// Whether a knee that the pose bends backwards is put right.
+    pub mends_knee: bool,
 }
 
 /// A leg that has been bent to its target.
@@ -31,8 +33,11 @@ struct Solved {
     stretch: Vec3A,
 }
 
-fn solve(leg: &Leg, pose: &LegPose, target: Vec3A, foot_yaw: f32) -> Solved {
-    let mut chain = leg.chain(pose);
+fn solve(leg: &Leg, pose: &LegPose, wanted: LegTarget) -> Solved {
+    let (mut chain, target) = (leg.chain(pose), wanted.ankle);
+    if wanted.mends_knee {
+        chain.unflip(leg.knee(pose));
+    }
     let (way, distance) = (target - chain.joints[0]).normalize_and_length();
     // A straight leg with no foot bone shortens before it bends, so that its boot stands flat.
     let shortening = (chain.span().length() - distance)
@@ -41,7 +46,7 @@ fn solve(leg: &Leg, pose: &LegPose, target: Vec3A, foot_yaw: f32) -> Solved {
     chain.reach(
         target + way * shortening,
         leg.knee(pose),
-        -KNEE_YAW * foot_yaw,
+        -KNEE_YAW * wanted.yaw,
     );
     let most = MAX_STRETCH * chain.length() + shortening;
     let stretch = (target - chain.ankle()).clamp_length_max(most);
@@ -86,12 +91,8 @@ impl LegWriter<'_> {
         // The leg is solved as if the body had stayed and the ground had moved.
         let (body_turn, body_shift) = self.carriage;
         let to_body = body_turn.inverse();
-        let Solved { chain, stretch } = solve(
-            leg,
-            self.pose,
-            to_body * (target.ankle - body_shift),
-            target.yaw,
-        );
+        let ankle = to_body * (target.ankle - body_shift);
+        let Solved { chain, stretch } = solve(leg, self.pose, LegTarget { ankle, ..target });
         let mut parent_turn = Quat::IDENTITY;
         for (index, (bone, bone_turn)) in leg.bones.iter().zip(chain.turns).enumerate() {
             // The thigh stays in its socket.

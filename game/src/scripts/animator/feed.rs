@@ -346,6 +346,7 @@ impl Live {
     /// the root motion itself.
     fn drive_movement(&mut self, body: &mut Node, output: Option<&Output>) {
         let course = output.and_then(|output| output.course);
+        self.action_steering = course.map_or(0.0, |course| course.steering);
         let held = course.filter(|course| course.ignores_input);
         let velocity = held
             .and_then(|course| course.velocity)

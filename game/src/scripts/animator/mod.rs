@@ -133,6 +133,8 @@ struct Live {
     /// The part of that velocity which is left from the last state, and the ticks since that ended.
     root_lag: Vec3,
     ticks_in_state: u8,
+    /// Radians that an action has asked to have the model steered by.
+    action_steering: f32,
     /// Whether the last update had a machine, and so told the movement script what it allows.
     is_feeding: bool,
     /// Whether the character was last moved by the root motion of the machine or of an action.

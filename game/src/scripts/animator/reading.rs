@@ -104,7 +104,11 @@ impl CharacterAnimator {
             front: glam(front),
             way: glam(turn_about(up, -live.angle.unwrap_or(0.0).to_radians()) * front),
             is_strafing: held_front.is_some(),
-            steered: movement.steered(),
+            steered: if movement.cue().is_some() {
+                0.0
+            } else {
+                movement.steered() + live.action_steering
+            },
             is_grounded: is_active && movement.is_grounded() && !is_covered,
             is_airborne: reaction.is_airborne && !reaction.is_sliding,
             has_firm_footing: movement.has_firm_footing() && !*self.root_motion,

@@ -279,7 +279,7 @@ fn a_landing_sinks_the_hips_standing_or_running() {
 }
 
 /// Steers, sprints, crouches and jumps at random, in this tick or not.
-fn press_at_random(lab: &mut Lab, random: &mut StdRng) {
+pub fn press_at_random(lab: &mut Lab, random: &mut StdRng) {
     match random.gen_range(0..100) {
         0..=2 => lab.steer(heading(random.gen_range(0..8) as f32 * 45.0)),
         3 => lab.steer(heading(random.gen_range(0.0..360.0)) * random.gen_range(0.1..1.0)),

@@ -3,7 +3,7 @@
 mod actions;
 mod animation;
 mod flipped_keys;
-mod locomotion;
+pub mod locomotion;
 mod own_machines;
 mod retargeting;
 mod root_motion;

@@ -46,6 +46,8 @@ pub struct Course {
     pub velocity: Option<Vec3>,
     /// Radians about the up axis. `None` leaves the turning to input.
     pub turn: Option<f32>,
+    /// The part of that turn which is not in the clip.
+    pub steering: f32,
 }
 
 /// The rest of a clip from its overlay's time on. Vectors are in world axes, as the model is turned now.
@@ -105,7 +107,7 @@ pub(super) fn steer(
     } else {
         0.0
     };
-    let mut turn = undone + root.map_or(0.0, |root| root.turn(now..next));
+    course.steering = undone;
     // A clip that ends on the move leaves the character to brake, but one that arrives stops dead.
     let mut step = root
         .filter(|root| root.travels() && !overlay.has_ended())
@@ -113,8 +115,7 @@ pub(super) fn steer(
     if let Some(point) = action.arrival.filter(|_| !action.input_moves) {
         let gap = horizontal(point - input.position, up);
         let (warped, steering) = warp(gap, overlay, next, input, stack, dt);
-        step = Some(warped);
-        turn += steering - undone;
+        (step, course.steering) = (Some(warped), steering);
         // A loop arrives in its first round, and a pose that is held stays where it has come to.
         action
             .arrival
@@ -125,7 +126,12 @@ pub(super) fn steer(
         let step = step.or((!input.is_grounded).then(Vec3::zeros));
         course.velocity = step.map(|step| step / dt);
     }
-    course.turn = (!action.input_turns).then_some(turn);
+    match action.input_turns {
+        true => course.steering = 0.0,
+        false => {
+            course.turn = Some(course.steering + root.map_or(0.0, |root| root.turn(now..next)))
+        }
+    }
     course
 }
 
