@@ -8,6 +8,7 @@ mod common;
 mod dialog;
 mod files;
 mod game;
+mod inspector;
 mod make;
 mod moves;
 mod panel;

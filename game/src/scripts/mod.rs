@@ -11,5 +11,6 @@ pub mod level;
 pub mod movement;
 pub mod path_follower;
 pub mod plugin;
+pub mod property_editors;
 pub mod shared;
 pub mod traversal;

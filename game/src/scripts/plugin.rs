@@ -1,22 +1,16 @@
 //! Makes the scripts known to the engine and their settings to the inspector.
 
 use crate::{
-    scripts::shared::{cursor, keeper::Keeper, reload},
-    AirSettings, AnimatorParameters, CharacterAnimator, ClimbSettings, ClipSpeed, DirectionalClip,
-    DynamicCapsule, FacingSettings, FollowCamera, FootPlacement, FrontAxis, GamepadSettings,
-    GravityPull, GravityZone, GroundSettings, HangSettings, JumpSettings, LegBones, MantleSettings,
-    MoveClips, MovingPlatform, PadButton, PathFollower, PlayerInput, PropSettings, SlideSettings,
-    SlopeMovement, SpeedSettings, Surface, SwimSettings, Traversal, VaultSettings, Water,
+    scripts::{
+        property_editors::{self, Groups},
+        shared::{cursor, keeper::Keeper, reload},
+    },
+    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
+    PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
-    gui::inspector::editors::{
-        collection::VecCollectionPropertyEditorDefinition as List,
-        enumeration::EnumPropertyEditorDefinition as Choice,
-        inherit::InheritablePropertyEditorDefinition as Inheritable,
-        inspectable::InspectablePropertyEditorDefinition as Group,
-        PropertyEditorDefinitionContainer,
-    },
+    gui::inspector::editors::PropertyEditorDefinitionContainer,
     plugin::{error::GameResult, Plugin, PluginContext, PluginRegistrationContext},
     script::{constructor::ScriptConstructorContainer, ScriptTrait},
 };
@@ -48,38 +42,7 @@ impl Plugin for SurefootPlugin {
     }
 
     fn register_property_editors(&self, editors: Arc<PropertyEditorDefinitionContainer>) {
-        // `insert`, because the container's helpers panic if the game has registered a type too.
-        editors.insert(Group::<SpeedSettings>::new());
-        editors.insert(Group::<JumpSettings>::new());
-        editors.insert(Group::<AirSettings>::new());
-        editors.insert(Group::<GroundSettings>::new());
-        editors.insert(Group::<PropSettings>::new());
-        editors.insert(Group::<FacingSettings>::new());
-        editors.insert(Group::<MantleSettings>::new());
-        editors.insert(Group::<VaultSettings>::new());
-        editors.insert(Group::<HangSettings>::new());
-        editors.insert(Group::<SlideSettings>::new());
-        editors.insert(Group::<ClimbSettings>::new());
-        editors.insert(Group::<SwimSettings>::new());
-        editors.insert(Group::<AnimatorParameters>::new());
-        editors.insert(Group::<MoveClips>::new());
-        editors.insert(Group::<ClipSpeed>::new());
-        editors.insert(List::<ClipSpeed>::new());
-        editors.insert(Inheritable::<Vec<ClipSpeed>>::new());
-        editors.insert(Group::<DirectionalClip>::new());
-        editors.insert(List::<DirectionalClip>::new());
-        editors.insert(Inheritable::<Vec<DirectionalClip>>::new());
-        editors.insert(Group::<GamepadSettings>::new());
-        editors.insert(Choice::<PadButton>::new());
-        editors.insert(Inheritable::<PadButton>::new());
-        editors.insert(Group::<LegBones>::new());
-        editors.insert(List::<LegBones>::new());
-        editors.insert(Inheritable::<Vec<LegBones>>::new());
-        editors.insert(Inheritable::<Vec<String>>::new());
-        editors.insert(Choice::<FrontAxis>::new());
-        editors.insert(Inheritable::<FrontAxis>::new());
-        editors.insert(Choice::<GravityPull>::new());
-        editors.insert(Inheritable::<GravityPull>::new());
+        property_editors::insert(&editors, Groups::Collapsed);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The engine's inspector, on one script of the character.
 
-use crate::SurefootPlugin;
+use crate::scripts::property_editors::{self, Groups};
 use fyrox::{
     core::{log::Log, pool::Handle, reflect::prelude::*},
     gui::{
@@ -18,7 +18,6 @@ use fyrox::{
         widget::WidgetBuilder,
         BuildContext, UserInterface,
     },
-    plugin::Plugin,
 };
 use std::sync::Arc;
 
@@ -51,7 +50,7 @@ fn editors() -> Arc<PropertyEditorDefinitionContainer> {
     editors.insert(Inheritable::<f32>::new());
     editors.insert(Inheritable::<u8>::new());
     editors.insert(Inheritable::<bool>::new());
-    SurefootPlugin.register_property_editors(editors.clone());
+    property_editors::insert(&editors, Groups::Expanded);
     editors
 }
 
