@@ -38,6 +38,7 @@ fn offer_spare_parameters(graph: &mut Graph, body: Handle<Node>) -> Result<()> {
     *names.speed = usual.speed.to_string();
     *names.vertical_speed = usual.vertical_speed.to_string();
     *names.landed = usual.landed.to_string();
+    *names.jump_start = usual.jump_start.to_string();
     let mut machines = graph
         .linear_iter_mut()
         .filter_map(|node| node.cast_mut::<AnimationBlendingStateMachine>());
@@ -46,7 +47,8 @@ fn offer_spare_parameters(graph: &mut Graph, body: Handle<Node>) -> Result<()> {
         .machine_mut()
         .set_parameter(&usual.speed, Parameter::Weight(0.0))
         .set_parameter(&usual.vertical_speed, Parameter::Weight(0.0))
-        .set_parameter(&usual.landed, Parameter::Rule(false));
+        .set_parameter(&usual.landed, Parameter::Rule(false))
+        .set_parameter(&usual.jump_start, Parameter::Rule(false));
     Ok(())
 }
 

@@ -32,10 +32,19 @@ fn with_hero(test: &str, files: usize) -> Bench {
     bench
 }
 
-fn layer(graph: &mut Graph) -> &mut MachineLayer {
-    let machine = named(graph, "StateMachine");
-    let machine: &mut AnimationBlendingStateMachine = graph[machine].cast_mut().unwrap();
-    &mut machine.machine_mut().layers_mut()[0]
+pub fn machine(graph: &mut Graph) -> &mut AnimationBlendingStateMachine {
+    let node = named(graph, "StateMachine");
+    graph[node].cast_mut().unwrap()
+}
+
+pub fn layer(graph: &mut Graph) -> &mut MachineLayer {
+    &mut machine(graph).machine_mut().layers_mut()[0]
+}
+
+/// The player that the machine drives.
+pub fn clips(graph: &mut Graph) -> &mut AnimationPlayer {
+    let player = machine(graph).animation_player();
+    &mut graph[player]
 }
 
 /// The name of the clip that a state plays, and its length.
@@ -144,23 +153,23 @@ fn a_second_run_changes_and_adds_clips_and_keeps_the_users_work() {
     bench.set::<CharacterAnimator>("Player", "run_speed", 2.2f32);
     bench.graph(|graph| {
         let layer = layer(graph);
-        let [idle, land] =
-            ["idle", "land"].map(|name| layer.find_state_by_name_ref(name).unwrap().0);
-        let clip = layer.animations_of_state(land).next().unwrap();
+        let [idle, crouch] =
+            ["idle", "crouch_idle"].map(|name| layer.find_state_by_name_ref(name).unwrap().0);
+        let clip = layer.animations_of_state(crouch).next().unwrap();
         let node = layer.add_node(PoseNode::make_play_animation(clip));
         let bow = layer.add_state(State::new("bow", node));
-        layer.add_transition(Transition::new("take a bow", land, bow, 0.2, "applause"));
+        layer.add_transition(Transition::new("take a bow", crouch, bow, 0.2, "applause"));
         layer.add_transition(Transition::new("rise", bow, idle, 0.2, "grounded"));
-        let slow = layer.find_transition_by_name_mut("run to idle").unwrap().1;
+        let slow = layer.find_transition_by_name_mut("run > walk").unwrap().1;
         let condition = slow.condition().clone();
-        *slow = Transition::new("run to idle", slow.source(), slow.dest(), 0.31, "");
+        *slow = Transition::new("run > walk", slow.source(), slow.dest(), 0.31, "");
         slow.set_condition(condition);
     });
     let (before, steps) = (bench.save(), bench.undo_steps());
     bench.make("Make player");
     assert_eq!(bench.undo_steps(), steps, "nothing was asked for");
     bench.open_dialog();
-    bench.choose("Land", "(none)");
+    bench.choose("Crouch", "(none)");
     bench.click("Make player");
     assert_eq!(
         bench
@@ -192,7 +201,7 @@ fn a_second_run_changes_and_adds_clips_and_keeps_the_users_work() {
         2.2
     );
     let times = bench.graph(|graph| {
-        ["take a bow", "rise", "run to idle"].map(|name| {
+        ["take a bow", "rise", "run > walk"].map(|name| {
             layer(graph)
                 .find_transition_by_name_ref(name)
                 .unwrap()

@@ -11,10 +11,11 @@ use fyrox::{
 use surefoot::{
     checks, CharacterAnimator, DynamicCapsule, FitPreview, PlayerInput, PoseFit, SlopeMovement,
 };
+use surefoot_editor::Role;
 
 const DT: f32 = 1.0 / 60.0;
-/// The states of a jump on the spot.
-pub const FLIGHT: [&str; 4] = ["jump_start", "tucked_air", "fall", "land"];
+/// The roles that a jump on the spot shows.
+pub const FLIGHT: [Role; 4] = [Role::JumpStart, Role::Jump, Role::Fall, Role::Land];
 
 pub struct Game {
     engine: Engine,
@@ -168,8 +169,8 @@ impl Game {
         self.run(1.0);
     }
 
-    /// Stands, runs along +Z, stops, and jumps through the `flight` states.
-    pub fn assert_runs_and_jumps(&mut self, gait: &str, flight: &[&str]) {
+    /// Stands, runs along +Z, stops, and jumps with a clip for each role of `flight`.
+    pub fn assert_runs_and_jumps(&mut self, gait: &str, flight: &[Role]) {
         self.assert_no_faults();
         let standing = self.run(0.5);
         assert_eq!(standing.states, ["idle"]);
@@ -196,9 +197,18 @@ impl Game {
         let jumping = self.run(3.0);
         self.key(KeyCode::Space, false);
         assert!((jumping.rise - 1.2).abs() < 0.05, "{jumping:?}");
-        let mut states = [&["idle"], flight, &["idle"]].concat();
-        states.dedup();
-        assert_eq!(jumping.states, states);
+        match flight.contains(&Role::Fall) {
+            true => assert_eq!(jumping.states, ["idle", "fall", "idle"]),
+            false => assert_eq!(jumping.states, ["idle"]),
+        }
+        let animator = self.animator();
+        for (role, clip) in [
+            (Role::JumpStart, &animator.take_off_clip),
+            (Role::Jump, &animator.jump_clip),
+            (Role::Land, &animator.landing_clip),
+        ] {
+            assert_eq!(flight.contains(&role), !clip.is_empty(), "{role:?}");
+        }
         assert!(self.movement().is_grounded());
     }
 }

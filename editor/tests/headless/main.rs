@@ -18,3 +18,4 @@ mod repairs;
 mod rigs;
 mod sources;
 mod trial;
+mod upgrade;

@@ -2,6 +2,7 @@
 
 use crate::{
     bench::{assert_same_scene, Bench},
+    clips::{clips, layer},
     common::{
         named,
         project::{at, mannequin},
@@ -10,10 +11,12 @@ use crate::{
     game::{Game, FLIGHT},
 };
 use fyrox::{
+    core::uuid::Uuid,
+    generic_animation::AnimationSignal,
     graph::SceneGraph,
     gui::message::KeyCode,
     scene::{
-        animation::absm::AnimationBlendingStateMachine,
+        animation::absm::{AnimationBlendingStateMachine, State},
         camera::CameraBuilder,
         collider::{ColliderBuilder, ColliderShape},
         pivot::PivotBuilder,
@@ -66,6 +69,36 @@ fn a_dropped_model_runs_and_jumps_after_three_clicks_and_play() {
         game.key(key, false);
     }
     assert_eq!(bench.editor.complaints("\"Player\""), [""; 0]);
+}
+
+#[test]
+fn a_jump_plays_its_take_off_its_flight_and_its_landing_in_turn() {
+    let bench = Bench::with_player("jump_clips", |_| {});
+    bench.graph(|graph| {
+        for clip in clips(graph).animations_mut().iter_mut() {
+            clip.add_signal(AnimationSignal::new(Uuid::new_v4(), "begun", 0.03));
+        }
+    });
+    bench.save();
+    let mut game = Game::load("Player");
+    game.key(KeyCode::Space, true);
+    let mut played = Vec::new();
+    for _ in 0..120 {
+        game.step();
+        played.extend(
+            game.animator()
+                .signals()
+                .iter()
+                .map(|signal| signal.clip.clone()),
+        );
+    }
+    let animator = game.animator();
+    let named = [
+        &animator.take_off_clip,
+        &animator.jump_clip,
+        &animator.landing_clip,
+    ];
+    assert_eq!(played, named.map(|clip| clip.to_string()));
 }
 
 #[test]
@@ -267,6 +300,32 @@ fn the_user_corrects_a_proposed_clip() {
 }
 
 #[test]
+fn a_lone_idle_with_a_state_of_the_users_beside_it_takes_more_clips() {
+    let bench = Bench::with_model("lone_idle", |_| {});
+    let (model, root) = (bench.selected(), bench.scene_root());
+    let size = bench.graph(move |graph| {
+        let survey = Survey::of(graph, root, model).unwrap();
+        let whole = survey.proposal(Control::Npc);
+        let mut recipe = whole.clone();
+        recipe
+            .cast
+            .retain(|role, _| matches!(role, Role::Idle | Role::Jump));
+        let body = survey.make(graph, &recipe).unwrap();
+        layer(graph).add_state(State::new("bow", Default::default()));
+        Survey::of(graph, root, body)
+            .unwrap()
+            .make(graph, &whole)
+            .unwrap();
+        let layer = layer(graph);
+        (
+            layer.states().alive_count(),
+            layer.transitions().alive_count(),
+        )
+    });
+    assert_eq!(size, (8, 20));
+}
+
+#[test]
 fn any_choice_of_roles_makes_a_sound_machine() {
     let bench = Bench::with_model("roles", |_| {});
     let (model, root) = (bench.selected(), bench.scene_root());
@@ -297,7 +356,18 @@ fn any_choice_of_roles_makes_a_sound_machine() {
             let machine =
                 graph[named(&graph, "StateMachine")].cast::<AnimationBlendingStateMachine>();
             let layer = &machine.unwrap().machine().layers()[0];
-            assert_eq!(layer.states().alive_count() as usize, recipe.cast.len());
+            let animator = graph[body].try_get_script::<CharacterAnimator>().unwrap();
+            let played_once = [
+                &animator.take_off_clip,
+                &animator.jump_clip,
+                &animator.landing_clip,
+            ];
+            let played_once = played_once.iter().filter(|clip| !clip.is_empty()).count();
+            assert_eq!(
+                layer.states().alive_count() as usize + played_once,
+                recipe.cast.len()
+            );
+            assert!(layer.transitions().alive_count() <= 20);
             let idle = layer.find_state_by_name_ref(Role::Idle.state()).unwrap().0;
             for (state, _) in layer
                 .states()

@@ -64,9 +64,9 @@ fn make_from(mut bench: Bench, file: &str, cast: &str, metres: f32) -> (Bench, G
     (bench, game)
 }
 
-fn assert_plays(files: &[&str], cast: &str, flight: &[&str]) {
+fn assert_plays(files: &[&str], cast: &str) {
     let (mut bench, mut game) = make_player(files, cast, 1.8);
-    game.assert_runs_and_jumps("run", flight);
+    game.assert_runs_and_jumps("run", &FLIGHT);
     game.assert_crouches();
     game.assert_hangs_and_mantles();
     // Every gait was measured, and no script has had anything to say.
@@ -83,7 +83,6 @@ fn the_realistic_mannequin_runs_and_jumps() {
         ],
         "Idle_Loop Walk_Loop Jog_Fwd_Loop Sprint_Loop Crouch_Idle_Loop Crouch_Fwd_Loop \
          Jump_Start * Jump_Loop Jump_Land",
-        &["jump_start", "land"],
     );
 }
 
@@ -92,7 +91,7 @@ const KNIGHT: &str = "Idle Walking_A Running_A * * * Jump_Start * Jump_Idle Jump
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_knight_runs_and_jumps() {
-    assert_plays(&["Knight.glb"], KNIGHT, &FLIGHT);
+    assert_plays(&["Knight.glb"], KNIGHT);
 }
 
 #[test]
@@ -115,7 +114,7 @@ fn the_robot_runs_and_jumps() {
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn mannequiny_runs_and_jumps() {
     let cast = "idle * run * * * * air_jump * air_land";
-    assert_plays(&["mannequiny-0.3.0.glb"], cast, &FLIGHT);
+    assert_plays(&["mannequiny-0.3.0.glb"], cast);
 }
 
 #[test]

@@ -25,12 +25,12 @@ use crate::{
         self, find,
         rig::{Instance, RestMemory, Search},
     },
-    DynamicCapsule, FrontAxis, SlopeMovement,
+    AnimatorParameters, DynamicCapsule, FrontAxis, SlopeMovement,
 };
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
     graph::SceneGraph,
-    scene::{collider::Collider, graph::Graph, node::Node},
+    scene::{animation::absm::Machine, collider::Collider, graph::Graph, node::Node},
 };
 
 /// The capsule that the scripts on `body` use.
@@ -48,6 +48,11 @@ pub fn capsule(graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
 /// The up that the character on `body` stands by.
 pub fn standing_up(graph: &Graph, body: Handle<Node>) -> Vector3<f32> {
     engine::standing_up(graph, body, capsule(graph, body).unwrap_or_default(), None)
+}
+
+/// The animator's parameters that `machine` has under their usual names. `None` if there are none.
+pub fn usual_parameters(machine: &Machine) -> Option<AnimatorParameters> {
+    AnimatorParameters::usual_in(machine.parameters())
 }
 
 /// The unit vector along `axis`.

@@ -22,7 +22,7 @@ pub struct Earlier {
     pub machine: Handle<Node>,
     /// The player that it drives.
     pub player: Handle<Node>,
-    /// The clips that the states play, which may be copies.
+    /// The clips that the states and the animator play, which may be copies.
     pub cast: Cast,
     /// `None` for a character from before files and built-in clips were offered.
     pub files: Option<Vec<PathBuf>>,
@@ -58,21 +58,30 @@ impl Earlier {
             .ok()?;
         let clips = graph.try_get(node.animation_player()).ok()?.animations();
         let states = machine::states(node.machine())?.into_iter();
-        let cast = states.filter_map(|(role, (_, clip))| {
+        let of_states = states.filter_map(|(role, (_, clip))| {
             Some((role, clips.try_get(clip).ok()?.name().to_owned()))
         });
+        let mut animator = graph[body].try_get_script::<CharacterAnimator>().cloned();
+        let of_animator = Role::ALL.into_iter().filter_map(|role| {
+            let clip = role.setting(animator.as_mut()?)?;
+            (!clip.is_empty()).then(|| (role, clip.to_string()))
+        });
+        let cast = of_animator.chain(of_states).collect();
         let files = node
             .find_first_property_ref(FILES)
             .map(|list| match &list.value {
                 PropertyValue::String(list) => list.lines().map(PathBuf::from).collect(),
                 _ => Vec::new(),
             });
+        if !machine::is_ours(node.machine(), files.is_some()) {
+            return None;
+        }
         let earlier = Self {
             machine: handle,
             player: node.animation_player().to_base(),
-            cast: cast.collect(),
+            cast,
             files,
-            animator: graph[body].try_get_script().cloned(),
+            animator,
         };
         earlier.cast.contains_key(&Role::Idle).then_some(earlier)
     }

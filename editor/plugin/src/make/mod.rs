@@ -20,7 +20,6 @@ pub(crate) use from_file::make_from_file;
 pub use survey::{Refusal, Survey};
 
 use crate::{edits::Edits, nodes, Report};
-use animate::machine;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -56,7 +55,7 @@ pub struct Recipe {
     pub control: Control,
     /// What the model's scale is multiplied by.
     pub scale: f32,
-    /// The clips of the state machine. None is built without an idle, and one of the user's own stays.
+    /// The clip for each role. No state machine is built without an idle, and one of the user's own stays.
     pub cast: Cast,
     /// A player switches off the scene's other cameras and the input of its other players.
     pub take_over: bool,
@@ -123,15 +122,6 @@ impl Survey {
             .chain(&self.model)
             .chain(&self.rivals)
             .chain(earlier);
-        let machine = self.earlier.as_ref().and_then(|earlier| {
-            graph
-                .try_get_of_type::<AnimationBlendingStateMachine>(earlier.machine)
-                .ok()
-        });
-        let mut dropped = self
-            .earlier_cast()
-            .into_keys()
-            .filter(|role| !recipe.cast.contains_key(role));
         let cause = if nodes.any(|node| !graph.is_valid_handle(*node)) {
             "or its scene has changed. Select it and try again.".into()
         } else if !SCALES.contains(&recipe.scale) {
@@ -142,11 +132,10 @@ impl Survey {
             .find(|clip| self.library.find(clip).is_none())
         {
             format!("has no clip \"{clip}\". Choose another for its role.")
-        } else if machine.is_some() && !recipe.cast.contains_key(&Role::Idle) {
+        } else if self.earlier.is_some() && !recipe.cast.contains_key(&Role::Idle) {
             "has a state machine, which needs an idle. Choose a clip for Idle.".into()
-        } else if let Some((role, own)) = dropped
-            .find_map(|role| Some((role.label(), machine::needed_by(machine?.machine(), role)?)))
-        {
+        } else if let Some((role, own)) = self.needed_role(graph, recipe) {
+            let role = role.label();
             format!("has your transition \"{own}\", which needs the state for {role}. Choose a clip for it.")
         } else {
             return Ok(());

@@ -159,6 +159,8 @@ impl Survey {
     pub(crate) fn earlier_cast(&self) -> Cast {
         let cast = self.earlier.iter().flat_map(|earlier| &earlier.cast);
         cast.map(|(role, clip)| (*role, self.original(clip, role.state())))
+            // The animator's settings are free text, and may name a clip that is gone.
+            .filter(|(role, clip)| !role.plays_once() || self.library.find(clip).is_some())
             .collect()
     }
 
@@ -192,11 +194,17 @@ impl Survey {
         let preparer = &mut ClipPreparer::new(graph, model, &self.library, scale);
         let mut proposed = self.library.propose(|clip| preparer.shows(clip));
         let mut had = self.earlier_cast();
+        let has_animator = self
+            .earlier
+            .as_ref()
+            .is_some_and(|earlier| earlier.animator.is_some());
         let cast = Role::ALL.into_iter().filter_map(|role| {
-            Some((
-                role,
-                self.update(had.remove(&role), proposed.remove(&role))?,
-            ))
+            let clip = match (had.remove(&role), proposed.remove(&role)) {
+                // Only the animator remembers that such a role was left out.
+                (None, proposed) if role.plays_once() && !has_animator => proposed,
+                (had, proposed) => self.update(had, proposed),
+            };
+            Some((role, clip?))
         });
         let cast: Cast = cast.collect();
         self.needs_speeds = Gaits::of(&cast, preparer).need_other_speeds(self.speeds);

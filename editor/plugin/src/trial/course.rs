@@ -252,7 +252,11 @@ impl Course {
                     .clip
                     .as_str()
             }
-            Exercise::Drop => animator.hard_landing_clip.as_str(),
+            Exercise::Drop if !animator.hard_landing_clip.is_empty() => {
+                animator.hard_landing_clip.as_str()
+            }
+            // What is measured of a jump is its landing.
+            Exercise::Jump | Exercise::Drop => animator.landing_clip.as_str(),
             Exercise::Mantle if animator.move_clips.mantle.is_empty() && self.is_humanoid => {
                 "Built-in: mantle"
             }

@@ -63,7 +63,7 @@ fn clips_note(survey: &Survey, recipe: &Recipe) -> String {
     };
     let note = match (&survey.earlier, recipe.cast.contains_key(&Role::Idle)) {
         (Some(_), _) => "It already has a state machine. Your own states and settings stay.",
-        (None, true) => "The state machine's clips. A role with none is covered by its neighbour.",
+        (None, true) => "The clip for each role. A role with none is covered by its neighbour.",
         (None, false) => "Choose a clip for Idle, or no state machine is built.",
     };
     format!("{note}{files}")

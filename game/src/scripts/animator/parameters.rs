@@ -2,9 +2,10 @@
 
 use fyrox::{
     core::{reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*},
-    generic_animation::machine::Parameter,
+    generic_animation::machine::{Parameter, ParameterContainer},
 };
 use smart_default::SmartDefault;
+use std::mem::discriminant;
 
 /// The names of the state machine's parameters.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
@@ -82,6 +83,36 @@ impl AnimatorParameters {
             (sprinting, Parameter::Rule(values.sprinting)),
             (falling, Parameter::Rule(values.falling)),
         ]
+    }
+
+    /// The usual names that `parameters` has, each of the right kind. `None` if it has none. A
+    /// parameter's usual name is that of its field.
+    pub(crate) fn usual_in(parameters: &ParameterContainer) -> Option<Self> {
+        let mut usual = Self::default();
+        usual.rename(|field| field);
+        let mut found = usual.with_values(&ParameterValues::default()).to_vec();
+        found.retain(|(name, value)| {
+            parameters.get(name).map(discriminant) == Some(discriminant(value))
+        });
+        let mut names = Self::default();
+        names.rename(|field| {
+            if found.iter().any(|(name, _)| *name == field) {
+                field
+            } else {
+                ""
+            }
+        });
+        (!found.is_empty()).then_some(names)
+    }
+
+    fn rename(&mut self, name_for: impl Fn(&str) -> &str) {
+        self.fields_mut(&mut |fields| {
+            for field in fields {
+                let name = name_for(field.metadata.name).to_owned();
+                let outcome = field.value.field_value_as_reflect_mut().set(Box::new(name));
+                debug_assert!(outcome.is_ok(), "every field is a name");
+            }
+        });
     }
 
     /// Each name, and whether it names a weight rather than a rule.

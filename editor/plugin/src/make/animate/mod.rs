@@ -3,6 +3,7 @@
 pub mod machine;
 mod store;
 mod transitions;
+mod upgrade;
 
 use super::{
     earlier::with_files,
@@ -13,7 +14,6 @@ use super::{
 use crate::nodes::all;
 use fyrox::{
     core::pool::Handle,
-    generic_animation::machine::Parameter,
     graph::SceneGraph,
     scene::{
         animation::{
@@ -29,7 +29,8 @@ use fyrox::{
 };
 use std::collections::BTreeMap;
 use store::ClipStore;
-use surefoot::{CharacterAnimator, ClipSpeed};
+use surefoot::{editor::usual_parameters, CharacterAnimator, ClipSpeed};
+use upgrade::upgrade;
 
 impl Survey {
     /// Whether the recipe asks for other animation than the character has.
@@ -50,6 +51,22 @@ impl Survey {
                 && !self.library.directional(Role::Run).is_empty()
             || recipe.import_spares && !self.spare_clips(recipe).is_empty()
             || self.library.entries.iter().any(|entry| !entry.was_known)
+    }
+
+    /// A role that the recipe drops, and the transition of the user's that needs its state.
+    pub(super) fn needed_role(&self, graph: &Graph, recipe: &Recipe) -> Option<(Role, String)> {
+        let earlier = self.earlier.as_ref()?;
+        let node = graph
+            .try_get_of_type::<StateMachine>(earlier.machine)
+            .ok()?;
+        let mut machine = (**node.machine()).clone();
+        let animator = earlier.animator.clone().or_else(|| animator_for(&machine));
+        upgrade(&mut machine, &mut animator.unwrap_or_default());
+        let mut dropped = self
+            .earlier_cast()
+            .into_keys()
+            .filter(|role| !recipe.cast.contains_key(role));
+        dropped.find_map(|role| Some((role, machine::needed_by(&machine, role)?.to_owned())))
     }
 
     /// The player that the machine drives, if there is one for it. To change one clip of a model makes
@@ -245,6 +262,7 @@ impl Survey {
             || machine::blank(&mut animator.parameters),
             |node| (**node.machine()).clone(),
         );
+        upgrade(&mut machine, &mut animator);
         let player = self.player_for(graph, clip_set);
         let clips = player.and_then(|player| graph.try_get_of_type::<AnimationPlayer>(player).ok());
         let mut store = ClipStore {
@@ -260,10 +278,22 @@ impl Survey {
             in_use: Vec::new(),
         };
         let mut roles = self.fill(recipe, clip_set, &mut store, &mut animator);
+        let states = machine::states(&machine).unwrap_or_default();
+        // The animator plays these over the machine, unless the machine has a state for one.
+        for role in Role::ALL {
+            if let Some(setting) = role.setting(&mut animator) {
+                let clip = if states.contains_key(&role) {
+                    None
+                } else {
+                    roles.remove(&role)
+                };
+                **setting = clip.map_or(String::new(), |clip| store.name(clip));
+            }
+        }
         // A state that the user has given no clip of its own is theirs.
-        let states = machine::states(&machine).unwrap_or_default().into_iter();
         roles.extend(
             states
+                .into_iter()
                 .filter(|(_, (_, clip))| clip.is_none())
                 .map(|(role, (_, clip))| (role, clip)),
         );
@@ -334,27 +364,6 @@ impl Survey {
 /// `None` if there are none: then the user's code feeds the machine.
 pub fn animator_for(machine: &Machine) -> Option<CharacterAnimator> {
     let mut animator = CharacterAnimator::default();
-    let names = &mut animator.parameters;
-    let mut feeds_any = false;
-    for (field, name, is_rule) in [
-        (&mut names.grounded, "grounded", true),
-        (&mut names.moving, "moving", true),
-        (&mut names.crouching, "crouching", true),
-        (&mut names.landed, "landed", true),
-        (&mut names.jump_start, "jump_start", true),
-        (&mut names.running, "running", true),
-        (&mut names.sprinting, "sprinting", true),
-        (&mut names.falling, "falling", true),
-        (&mut names.speed, "speed", false),
-        (&mut names.vertical_speed, "vertical_speed", false),
-    ] {
-        let fits = match machine.parameters().get(name) {
-            Some(Parameter::Rule(_)) => is_rule,
-            Some(Parameter::Weight(_)) => !is_rule,
-            _ => false,
-        };
-        **field = if fits { name.into() } else { String::new() };
-        feeds_any |= fits;
-    }
-    feeds_any.then_some(animator)
+    animator.parameters = usual_parameters(machine)?;
+    Some(animator)
 }

@@ -3,9 +3,12 @@
 use super::names::{
     is_listed, is_vague, may_say_way, says_other, says_way, telling_words, without_way, words,
 };
+use fyrox::core::variable::InheritableVariable;
 use std::collections::BTreeMap;
+use surefoot::CharacterAnimator;
 
-/// A state of the locomotion state machine.
+/// What a clip is for: a state of the locomotion state machine, or a clip that the animator plays once
+/// over it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     /// Standing. The only role that a state machine cannot do without.
@@ -30,7 +33,7 @@ pub enum Role {
     Land,
 }
 
-/// The name of the clip that plays each role. A role that is left out gets no state.
+/// The name of the clip that plays each role. A role that is left out is not played.
 pub type Cast = BTreeMap<Role, String>;
 
 impl Role {
@@ -48,7 +51,7 @@ impl Role {
         Self::Land,
     ];
 
-    /// The name of its state.
+    /// The name of its state, if it has one, and of its built-in clip.
     pub fn state(self) -> &'static str {
         self.names().0
     }
@@ -76,6 +79,19 @@ impl Role {
 
     pub(crate) fn plays_once(self) -> bool {
         matches!(self, Self::JumpStart | Self::Jump | Self::Land)
+    }
+
+    /// The animator's setting that names its clip, if it plays once.
+    pub(crate) fn setting(
+        self,
+        animator: &mut CharacterAnimator,
+    ) -> Option<&mut InheritableVariable<String>> {
+        match self {
+            Self::JumpStart => Some(&mut animator.take_off_clip),
+            Self::Jump => Some(&mut animator.jump_clip),
+            Self::Land => Some(&mut animator.landing_clip),
+            _ => None,
+        }
     }
 
     /// Whether its playback follows the character's speed.
