@@ -47,6 +47,7 @@ mod traversal;
 
 pub use anim::built_in::moves::MoveClip;
 pub use engine::clips::NotHumanoid;
+pub use engine::rig::HumanoidBone;
 pub use navigation::PathStatus;
 pub use present::{
     animation::{Action, ActionEnd, BodyPart, ClipSignal, DirectionalClip, MoveClips},
@@ -55,7 +56,7 @@ pub use present::{
 #[cfg(feature = "gamepad")]
 pub use scripts::input::gamepads::Gamepads;
 pub use scripts::{
-    animator::{AnimatorParameters, CharacterAnimator},
+    animator::{find_bone, AnimatorParameters, CharacterAnimator},
     camera::FollowCamera,
     capsule::{DynamicCapsule, FitPreview, PoseFit},
     foot_placement::{FootPlacement, Footstep, LegBones},

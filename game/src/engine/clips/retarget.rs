@@ -85,6 +85,25 @@ pub struct Arm {
     pub fingers: Vec3,
 }
 
+impl Arm {
+    /// The left arm is side 0.
+    pub fn of(model: &Instance, body: &Humanoid, side: usize) -> Self {
+        let (nodes, arm) = (&body.tree.nodes, &body.arms[side]);
+        let elbow = arm.lower.unwrap_or(arm.upper);
+        let to_last = nodes[arm.end.unwrap_or(elbow)]
+            .matrix
+            .try_inverse()
+            .unwrap_or_default();
+        Self {
+            upper: model.handle(arm.upper),
+            lower: arm.lower.map(|bone| model.handle(bone)),
+            hand: arm.end.map(|bone| model.handle(bone)),
+            wrist: to_last.transform_point(&arm.tip.into()).coords,
+            fingers: to_last.transform_vector(&(arm.tip - nodes[elbow].origin())),
+        }
+    }
+}
+
 /// A model whose skeleton is a person's.
 pub struct HumanoidRig {
     pub(in crate::engine) instance: Instance,
@@ -252,21 +271,7 @@ impl HumanoidRig {
 
     /// The left arm and the right.
     pub(crate) fn arms(&self) -> [Arm; 2] {
-        let nodes = &self.body.tree.nodes;
-        self.body.arms.each_ref().map(|arm| {
-            let elbow = arm.lower.unwrap_or(arm.upper);
-            let to_last = nodes[arm.end.unwrap_or(elbow)]
-                .matrix
-                .try_inverse()
-                .unwrap_or_default();
-            Arm {
-                upper: self.handle(arm.upper),
-                lower: arm.lower.map(|bone| self.handle(bone)),
-                hand: arm.end.map(|bone| self.handle(bone)),
-                wrist: to_last.transform_point(&arm.tip.into()).coords,
-                fingers: to_last.transform_vector(&(arm.tip - nodes[elbow].origin())),
-            }
-        })
+        [0, 1].map(|side| Arm::of(&self.instance, &self.body, side))
     }
 
     /// In the rest space, at this time of a clip.

@@ -6,6 +6,7 @@
 mod instance;
 mod move_clips;
 mod rest;
+mod roles;
 mod search;
 mod shared;
 mod skin;
@@ -14,5 +15,6 @@ mod tracker;
 pub use instance::{Instance, Posed};
 pub use move_clips::STEPS;
 pub use rest::RestMemory;
+pub use roles::HumanoidBone;
 pub use search::Search;
 pub use tracker::{report_unfit, Tracker, NO_SKELETON};

@@ -93,7 +93,8 @@ pub struct Framing {
 
 /// Where the camera has been put.
 pub struct Shot {
-    /// The horizontal direction of the view.
+    /// The direction of the view, and that direction made horizontal.
+    pub forward: Vec3,
     pub heading: Vec3,
     /// Metres from the camera to the capsule.
     pub gap: f32,
@@ -214,6 +215,7 @@ impl CameraRig {
         let rotation = UnitQuaternion::face_towards(&look.forward, &up);
         set_world_pose(graph, camera, position + place, rotation);
         Some(Shot {
+            forward: look.forward,
             heading: look.heading,
             gap: (place - shape.axis_near(foot, place)).norm() - shape.radius,
             subject_height: span.height,

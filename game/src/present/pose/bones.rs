@@ -11,6 +11,7 @@ use fyrox::{
     scene::{graph::Graph, node::Node, transform::Transform},
 };
 use parry3d::glamx::{Quat, Vec3A};
+use std::f32::consts::PI;
 
 pub fn quat(turn: &UnitQuaternion<f32>) -> Quat {
     Quat::from_array(turn.coords.into())
@@ -110,6 +111,39 @@ impl Bones {
         }
         self.list.push(bone);
         self.list.len() - 1
+    }
+
+    /// The bones on the way to the chest: those up to the hips, and those above.
+    pub fn split_spine(&self) -> (&[SpineBone], &[SpineBone]) {
+        let is_lower = |bone: &SpineBone| !self.list[bone.index].is_upper;
+        self.spine.split_at(self.spine.partition_point(is_lower))
+    }
+
+    /// The rotation of the hips in the model's space.
+    pub fn hips_rotation(&self) -> Quat {
+        let rotation = |it: &SpineBone| it.before * self.list[it.index].local.rotation * it.after;
+        self.split_spine().0.iter().map(rotation).product()
+    }
+
+    /// Bends the spine, by `weight`, so that the chest points as it would over these other hips.
+    pub fn keep_chest_over(&mut self, other_hips: Quat, weight: f32) {
+        let mut parent = self.hips_rotation();
+        let turn = other_hips * parent.inverse();
+        let (axis, angle) = if turn.w < 0.0 { -turn } else { turn }.to_axis_angle();
+        // A spine bends by 120° at most, which a side-on stance over a strafe needs. It lets go as a
+        // spinning clip comes round the back.
+        let angle = angle.min(2.0 * (PI - angle));
+        let upper = &self.spine[self.split_spine().0.len()..];
+        let each = Quat::from_axis_angle(axis, angle * weight / upper.len() as f32);
+        for bone in upper {
+            let space = parent * bone.before;
+            let Bone {
+                local, is_changed, ..
+            } = &mut self.list[bone.index];
+            local.rotation = (space.inverse() * each * space * local.rotation).normalize();
+            *is_changed = true;
+            parent = space * local.rotation * bone.after;
+        }
     }
 
     pub fn read(&mut self, graph: &Graph) {

@@ -10,7 +10,7 @@
 use super::{Bones, Edits, Inertia};
 use crate::{
     engine::{self, rig::Instance, Saved, SceneState},
-    present::animation::{machine, Overlays, Pass},
+    present::animation::{machine, Overlays, Pass, Rank},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -36,6 +36,8 @@ pub struct Stages {
     pub inertia: Inertia,
     /// The seconds by which the next pose is later than the last.
     pub dt: f32,
+    /// How much a look, an aim or a push holds the trunk, from 0 to 1.
+    pub steadiness: f32,
     /// Whether a ragdoll makes the next pose.
     is_limp: bool,
     /// The skeleton's bones. A copy finds its own bones by their places in this list.
@@ -88,7 +90,13 @@ impl Pipeline {
         } else {
             stages.dt
         };
+        let held = stages.overlays.cover(&[Rank::UpperAction]);
+        let hips = (held > 0.0).then(|| stages.bones.hips_rotation());
         stages.inertia.apply(&mut stages.bones, dt);
+        // The hips' inertia must not swing a weapon that an action holds.
+        if let Some(hips) = hips.filter(|hips| *hips != stages.bones.hips_rotation()) {
+            stages.bones.keep_chest_over(hips, held);
+        }
         stages.bones.write(graph, &mut self.edits);
     }
 
@@ -220,4 +228,13 @@ pub fn prepare_pose(graph: &mut Graph, scene: &SceneState, body: Handle<Node>) {
         }
         None => take_back_feet(graph, body),
     }
+}
+
+/// The share of its usual lean that the body may have. A lean comes after the upper body is posed, and
+/// would take it off what it looks at, aims at or pushes.
+pub fn lean_allowed(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> f32 {
+    let node = scene.animators.get(&body).copied().unwrap_or(body);
+    let node = graph.try_get_node(node).ok();
+    let pipeline = node.and_then(|node| node.try_get_script_component::<Pipeline>());
+    pipeline.map_or(1.0, |pipeline| 1.0 - pipeline.stages.steadiness)
 }

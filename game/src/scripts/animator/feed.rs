@@ -163,9 +163,12 @@ impl CharacterAnimator {
                     .record(stack.graph, stack.animated, tick_length);
             });
         live.model = model;
-        if !pose.stages.is_limp() {
+        if pose.stages.is_limp() {
+            live.upper_body.skip();
+        } else {
             self.draw(live, pose, graph, scene, body, &reading);
         }
+        pose.stages.steadiness = live.upper_body.steadiness();
         has_clips.map(|()| output)
     }
 
@@ -211,6 +214,15 @@ impl CharacterAnimator {
         body: Handle<Node>,
         reading: &Reading,
     ) {
+        let Some(movement) = graph[body].try_get_script::<SlopeMovement>() else {
+            return;
+        };
+        let upper = self.upper_body_input(live, &pose.stages.overlays, movement, reading);
+        let dt = reading.locomotion.dt;
+        if let Some(model) = live.model.tracker.instance() {
+            live.upper_body
+                .note_chest(graph, model, &upper, &mut pose.edits, dt);
+        }
         pose.draw(graph);
         let is_covered = pose.stages.overlays.cover(&[Rank::Move, Rank::WholeAction]) > 0.0;
         pose.stages.footwork.is_striding =
@@ -243,6 +255,7 @@ impl CharacterAnimator {
                 }
             }
         }
+        live.pose_upper_body(pose, graph, scene, body, &upper, dt);
         live.cues.place_hands(graph, &mut pose.edits);
     }
 

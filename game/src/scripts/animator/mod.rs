@@ -8,8 +8,10 @@ mod model;
 mod parameters;
 mod reading;
 mod resume;
+mod upper_body;
 
 pub use parameters::AnimatorParameters;
+pub use upper_body::find_bone;
 
 use super::movement::character_at;
 use crate::{
@@ -18,7 +20,7 @@ use crate::{
     present::{
         animation::{Actions, CuePlayer, DirectionalClip, Directions, MoveClips, Pace, Reactions},
         locomotion::{ClipSpeed, Gaits, Locomotion},
-        Pipeline,
+        CameraAim, Pipeline, UpperBody,
     },
     scripts::shared::scene_link::SceneLink,
 };
@@ -95,6 +97,9 @@ pub struct CharacterAnimator {
     #[component(include)]
     link: SceneLink,
     #[reflect(hidden)]
+    #[component(include)]
+    camera_aim: Saved<CameraAim>,
+    #[reflect(hidden)]
     live: Saved<Live>,
 }
 
@@ -120,6 +125,7 @@ struct Live {
     reactions: Reactions,
     actions: Actions,
     cues: CuePlayer,
+    upper_body: UpperBody,
     #[visit(skip)]
     mode: &'static str,
     /// The mode whose rule was last set in the machine.

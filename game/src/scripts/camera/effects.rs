@@ -1,10 +1,10 @@
-//! What a camera does to its character: it may turn the body and hide the model.
+//! What a camera does to its character: it may turn the body, aim with it and hide the model.
 
 use super::FollowCamera;
 use crate::{
-    engine::{nodes, Directory},
+    engine::{nodes, Directory, Saved},
     geometry::Vec3,
-    present::camera::ModelHider,
+    present::{camera::ModelHider, CameraAim},
     scripts::movement::character_at,
     SlopeMovement,
 };
@@ -20,14 +20,34 @@ use std::mem::{replace, take};
 pub struct Effects {
     pub target: Handle<Node>,
     /// The way that the character is to face, if not its own.
-    pub facing: Option<Vec3>,
+    pub facing: Option<Facing>,
     pub hides_model: bool,
 }
 
-fn face(graph: &mut Graph, body: Handle<Node>, facing: Option<Vec3>) {
-    let body = graph.try_get_node_mut(body).ok();
-    if let Some(movement) = body.and_then(|body| body.try_get_script_mut::<SlopeMovement>()) {
-        movement.set_facing_direction(facing);
+#[derive(Clone, Copy)]
+pub struct Facing {
+    /// The horizontal way that the model turns.
+    pub heading: Vec3,
+    /// The way that its upper body aims.
+    pub view: Vec3,
+}
+
+fn face(graph: &mut Graph, body: Handle<Node>, facing: Option<Facing>) {
+    let node = graph.try_get_node_mut(body).ok();
+    let Some(movement) = node.and_then(|body| body.try_get_script_mut::<SlopeMovement>()) else {
+        return;
+    };
+    movement.set_facing_direction(facing.map(|facing| facing.heading));
+    // The animator is nearly always on the body itself, where this search starts.
+    let aims = &mut |node: &Node| {
+        node.try_get_script_component::<Saved<CameraAim>>()
+            .is_some()
+    };
+    let animator = graph.find_handle(body, aims);
+    let node = graph.try_get_node_mut(animator).ok();
+    if let Some(aim) = node.and_then(|node| node.try_get_script_component_mut::<Saved<CameraAim>>())
+    {
+        aim.view = facing.map(|facing| facing.view);
     }
 }
 

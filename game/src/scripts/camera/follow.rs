@@ -1,6 +1,9 @@
 //! One tick: finds the character, has the rig place the camera, and says what that means for the character.
 
-use super::{effects::Effects, find_camera_target, FollowCamera, Live};
+use super::{
+    effects::{Effects, Facing},
+    find_camera_target, FollowCamera, Live,
+};
 use crate::{
     engine::{self, SceneState},
     geometry::Vec3,
@@ -54,7 +57,10 @@ impl FollowCamera {
         let is_pressed = shot.gap < least_gap * shot.subject_height;
         Some(Effects {
             target,
-            facing: (viewpoint != Viewpoint::Behind).then_some(shot.heading),
+            facing: (viewpoint != Viewpoint::Behind).then_some(Facing {
+                heading: shot.heading,
+                view: shot.forward,
+            }),
             hides_model: *self.hide_model && (is_pressed || *self.first_person),
         })
     }

@@ -9,7 +9,7 @@ use crate::{
     },
     fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
-    present::{footwork, BodyGround, Placer, PlacerInput},
+    present::{footwork, lean_allowed, BodyGround, Placer, PlacerInput},
     scripts::{capsule::search_under, movement::movement_beside, shared::checked::Checked},
     sim::{BodyKind, Solid},
     skeleton::Unfit,
@@ -108,7 +108,8 @@ impl FootPlacement {
         let dt = dt.map(|dt| dt + take(&mut self.live.missed));
         self.edits.forget_undone();
 
-        let settings = self.checked_settings(&graph[body]);
+        let mut settings = self.checked_settings(&graph[body]);
+        settings.lean *= lean_allowed(graph, scene, body);
         let live = &mut *self.live;
         let Some(movement) = movement_beside(&graph[body], &mut live.reported.on(&graph[body]))
         else {

@@ -7,3 +7,4 @@ mod locomotion;
 mod own_machines;
 mod retargeting;
 mod root_motion;
+mod upper_body;

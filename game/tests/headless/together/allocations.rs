@@ -217,6 +217,33 @@ fn nor_do_the_companions() {
     }
 }
 
+#[test]
+fn nor_does_looking_aiming_flinching_or_pushing() {
+    let mut lab = Lab::with_player();
+    let (body, shape) = (lab.body, ColliderShape::cuboid(0.8, 0.7, 0.8));
+    lab.add_body(RigidBodyType::Dynamic, shape, v(0.0, 0.7, 1.5), 4000.0);
+    let counted = Counted::around(lab.animator().clone());
+    let is_animator = |script: &&mut Script| script.cast::<CharacterAnimator>().is_some();
+    *lab.graph()[body].scripts_mut().find(is_animator).unwrap() = Script::new(counted);
+    lab.walk(Vec3::z(), 1.0);
+    let block = engine_block(&mut lab);
+    let mut round = || {
+        for aim in [Some(v(3.0, 9.0, 5.0)), None] {
+            let script = lab.script::<Counted>(body).script.as_mut().unwrap();
+            let animator: &mut CharacterAnimator = script.cast_mut().unwrap();
+            animator.look_at(Some(v(-3.0, 1.0, 1.0)));
+            animator.aim_at(aim);
+            animator.flinch(Vec3::x());
+            lab.run(1.0);
+        }
+        let counted = lab.script::<Counted>(body);
+        (counted.count, counted.bytes)
+    };
+    let (before, after) = (round(), round());
+    // All that is allocated is the engine's queue of moved nodes.
+    assert_eq!(after.1 - before.1, (after.0 - before.0) * block);
+}
+
 fn bytes_for_both_scripts(file: &str) -> f32 {
     const COPIES: i64 = 20;
     let mut lab = Lab::new(Setting {

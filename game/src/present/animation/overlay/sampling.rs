@@ -21,7 +21,6 @@ use fyrox::{
     },
 };
 use parry3d::glamx::{Quat, Vec3A};
-use std::f32::consts::{FRAC_PI_2, PI};
 
 /// A track of the clip, and the node that it moves.
 #[derive(Clone, Copy, Debug)]
@@ -157,10 +156,8 @@ impl BoundClip {
     /// Bends the spine so that the chest points as it does over the clip's own hips, however the legs'
     /// clip has turned those. This is blending in mesh space.
     fn keep_chest(&self, tracks: &[Track], time: f32, weight: f32, bones: &mut Bones) {
-        let Bones { list, spine, .. } = bones;
-        let (lower, upper) = spine.split_at(spine.partition_point(|it| !list[it.index].is_upper));
-        let (mut hips, mut own_hips) = (Quat::IDENTITY, Quat::IDENTITY);
-        for bone in lower {
+        let mut own_hips = Quat::IDENTITY;
+        for bone in bones.split_spine().0 {
             let channels = self.channels.iter().filter(|it| it.bone == bone.index);
             let mut values =
                 channels.filter_map(|it| self.track(tracks, it)?.data_container().fetch(time));
@@ -168,25 +165,10 @@ impl BoundClip {
                 TrackValue::UnitQuaternion(own) if is_finite(&value) => Some(quat(&own)),
                 _ => None,
             });
-            let now = list[bone.index].local.rotation;
-            hips *= bone.before * now * bone.after;
+            let now = bones.list[bone.index].local.rotation;
             own_hips *= bone.before * own.unwrap_or(now) * bone.after;
         }
-        let turn = own_hips * hips.inverse();
-        let (axis, angle) = if turn.w < 0.0 { -turn } else { turn }.to_axis_angle();
-        // A spine bends by a right angle at most, and lets go as a spinning clip comes round the back.
-        let angle = if angle > FRAC_PI_2 { PI - angle } else { angle };
-        let each = Quat::from_axis_angle(axis, angle * weight / upper.len() as f32);
-        let mut parent = hips;
-        for bone in upper {
-            let space = parent * bone.before;
-            let Bone {
-                local, is_changed, ..
-            } = &mut list[bone.index];
-            local.rotation = (space.inverse() * each * space * local.rotation).normalize();
-            *is_changed = true;
-            parent = space * local.rotation * bone.after;
-        }
+        bones.keep_chest_over(own_hips, weight);
     }
 
     /// A property is blended with the state machine's value, if the machine sets it too.

@@ -7,6 +7,7 @@ mod journeys;
 mod models;
 mod pose;
 mod saved_text;
+mod upper_body;
 
 use crate::lab::*;
 use fyrox::{

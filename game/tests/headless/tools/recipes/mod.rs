@@ -1,5 +1,6 @@
 //! The recipes in docs/recipes.md. Each module here is one of that page's code blocks, word for word.
 
+mod aiming;
 mod cutscene;
 mod dodge_roll;
 mod fall_damage;
@@ -23,6 +24,7 @@ fn the_page_has_the_code_that_is_tested() {
     let tested = [
         include_str!("fall_damage.rs"),
         include_str!("dodge_roll.rs"),
+        include_str!("aiming.rs"),
         include_str!("jump_pad.rs"),
         include_str!("pickup.rs"),
         include_str!("pause_menu.rs"),
@@ -98,6 +100,34 @@ fn a_dodge_rolls_ahead_once_stops_at_a_wall_and_needs_the_ground() {
     lab.jump(0.2);
     dodge(character(&mut lab));
     expect("the way rolled", lab.run(2.0).moved().xz().norm(), ..0.05);
+}
+
+#[test]
+fn an_npc_keeps_its_pistol_on_a_target_as_it_runs_past_and_round() {
+    let mut lab = Lab::default();
+    lab.floor();
+    lab.add_npc(Vec3::zeros());
+    let mut pistol = clip(&mut lab, "idle").clone();
+    pistol.set_name("Pistol");
+    let now = pistol.time_position();
+    pistol.set_time_slice(now..now + 0.05);
+    animation_player(&mut lab).animations_mut().add(pistol);
+    let hand = lab.bone("hand_r");
+    let to_hand = lab.node(hand).global_transform().try_inverse().unwrap();
+    let barrel = to_hand.transform_vector(&Vec3::z());
+
+    aiming::draw(character(&mut lab));
+    let target = v(5.0, 5.0, -8.0);
+    lab.run_with(3.0, |lab, time| {
+        lab.movement().set_move_velocity(Vec3::x() * 3.0);
+        aiming::cover(character(lab), Some(target));
+        if time > 1.0 {
+            let way = lab.node(hand).global_transform().transform_vector(&barrel);
+            let miss = degrees(way, target - lab.shown_at(lab.bone("neck")));
+            expect("the miss", miss, ..5.0);
+        }
+    });
+    expect("the way that it has run", lab.position().x, 8.0..);
 }
 
 #[test]
