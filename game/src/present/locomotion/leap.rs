@@ -27,7 +27,7 @@ const CATCH_UP: f32 = 0.6;
 const FALLING: f32 = 1.5;
 /// The stride of a jump with no speed, and the longest.
 const SHORTEST_STRIDE: f32 = 0.7;
-const LONGEST_STRIDE: f32 = 1.15;
+const LONGEST_STRIDE: f32 = 1.1;
 /// The cosine of 50°. A character that strafes further from its front than this does not leap.
 const AHEAD: f32 = 0.64;
 

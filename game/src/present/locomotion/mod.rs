@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     fit::LegPose,
-    geometry::{ease, saved_fields, visit_as_saved, Spring},
+    geometry::{ease, saved_fields, smoothstep, visit_as_saved, Spring},
 };
 use brake::Brake;
 use leap::Leap;
@@ -31,22 +31,26 @@ const TURN_STIFFNESS: f32 = 30.0;
 /// The share of the hips' lag that the chest makes up.
 const CHEST_LEAD: f32 = 0.5;
 /// The stiffness in 1/s of the knees under a load.
-const KNEE_STIFFNESS: f32 = 12.0;
+const KNEE_STIFFNESS: f32 = 10.5;
 /// The share of a landing's speed with which the hips go on down.
-const LANDING_SINK: f32 = 0.48;
+const LANDING_SINK: f32 = 0.7;
 /// The share of a stop's speed with which they do.
-const BRAKING_SINK: f32 = 0.35;
-/// The most m/s of either, which takes a person's hips 10 cm down.
-const FASTEST_SINK: f32 = 3.3;
+const BRAKING_SINK: f32 = 0.3;
+/// The most m/s of either, which takes a person's hips 12 cm down.
+const FASTEST_SINK: f32 = 3.5;
 /// Radians that the trunk leans into a start or a pivot, at most.
 const MOST_BEND: f32 = 0.45;
 /// The m/s that are yet to be gained at which it leans that far.
 const FULL_EFFORT: f32 = 4.0;
+/// The m/s² under which a character is not starting.
+const LEAST_ACCELERATION: f32 = 3.0;
 /// The stiffness in 1/s with which it follows.
 const BEND_STIFFNESS: f32 = 14.0;
 /// Seconds in which the hips sink for a long stride, and in which they rise again.
 const SINK_TIME: f32 = 0.04;
 const RISE_TIME: f32 = 0.35;
+/// Seconds in which the gait hands the legs over to a jump or a landing.
+const HAND_OVER_TIME: f32 = 0.15;
 /// Metres by which a clip may have a sole under the floor.
 const SUNK: f32 = 0.005;
 /// An offset of under this many metres or radians is not worth a pose.
@@ -81,6 +85,8 @@ pub struct LocomotionInput {
     pub bottom: Option<f32>,
     /// The length of the character's legs over a person's.
     pub unit: f32,
+    /// Its size over a person's, which is over 0.
+    pub scale: f32,
     pub dt: f32,
 }
 
@@ -98,17 +104,18 @@ pub struct Locomotion {
     /// Metres that the hips are lowered by for the legs to reach.
     sink: f32,
     bend: Spring,
+    last_velocity: Vec3A,
     /// The share of the pose that no move or action makes.
     own_share: f32,
-    /// The share that no jump, landing or slide makes either.
-    gait_share: f32,
+    /// How far a jump, a landing or a slide has taken over from the gait. Those cut in at once.
+    reaction: f32,
     leap_weight: f32,
     /// Whether inertialization is under way, which may carry a foot through the floor or a knee backwards.
     is_coasting: bool,
 }
 
 saved_fields!(
-    Locomotion: stride, brake, was_driving, leap, lag, dip, sink, bend, own_share, gait_share, leap_weight, is_coasting
+    Locomotion: stride, brake, was_driving, leap, lag, dip, sink, bend, last_velocity, own_share, reaction, leap_weight, is_coasting
 );
 visit_as_saved!(Locomotion);
 
@@ -128,14 +135,15 @@ impl Locomotion {
         self.own_share = 1.0 - overlays.cover(&[Rank::Move, Rank::WholeAction]);
         self.leap_weight = overlays.cover(&[Rank::Leap]);
         let reaction = overlays.cover(&[Rank::Reaction]) * (1.0 - self.leap_weight);
-        self.gait_share = self.own_share * (1.0 - reaction);
+        self.reaction +=
+            (reaction - self.reaction).clamp(-dt / HAND_OVER_TIME, dt / HAND_OVER_TIME);
         self.stride
             .update(self.leap.stride().unwrap_or(gaits.stride), input);
 
         let mut load = input.impact.map_or(0.0, |impact| impact * LANDING_SINK);
         let is_driving = brake::is_driving(input);
         let has_let_go = std::mem::replace(&mut self.was_driving, is_driving) && !is_driving;
-        if has_let_go && gaits.is_playing() && self.gait_share > 0.5 && self.brake.is_none() {
+        if has_let_go && gaits.is_playing() && self.gait_share() > 0.5 && self.brake.is_none() {
             self.brake = Brake::start(input, gaits, stack);
             if self.brake.is_some() {
                 load += input.velocity.length() * BRAKING_SINK;
@@ -156,17 +164,26 @@ impl Locomotion {
             .follow(turning * -2.0 / TURN_STIFFNESS, TURN_STIFFNESS, dt);
         self.lag.velocity += turning;
 
+        self.lean_into_start(input, gaits.is_playing());
+    }
+
+    /// Only speed that is being gained counts, or the trunk would lean into a wall that it runs along.
+    fn lean_into_start(&mut self, input: &LocomotionInput, is_striding: bool) {
+        let gained = input.velocity - std::mem::replace(&mut self.last_velocity, input.velocity);
         let to_gain = input.wanted_velocity - input.velocity;
-        let is_pushing_off = input.is_grounded
-            && input.has_firm_footing
-            && gaits.is_playing()
-            && to_gain.dot(input.wanted_velocity) > 0.0;
-        let effort = if is_pushing_off {
-            (to_gain / FULL_EFFORT).clamp_length_max(1.0)
-        } else {
-            Vec3A::ZERO
-        };
-        self.bend.follow(effort * MOST_BEND, BEND_STIFFNESS, dt);
+        let is_gaining = gained.dot(to_gain.normalize_or_zero()) > LEAST_ACCELERATION * input.dt;
+        let pushes_off = is_striding && input.is_grounded && input.has_firm_footing;
+        let mut effort = Vec3A::ZERO;
+        if pushes_off && is_gaining && to_gain.dot(input.wanted_velocity) > 0.0 {
+            effort = (to_gain / FULL_EFFORT).clamp_length_max(1.0);
+        }
+        // A long trunk or a big head on short legs would dive.
+        let most = MOST_BEND * (input.unit / input.scale).clamp(0.0, 1.0).powi(2);
+        self.bend.follow(effort * most, BEND_STIFFNESS, input.dt);
+    }
+
+    fn gait_share(&self) -> f32 {
+        self.own_share * (1.0 - smoothstep(self.reaction))
     }
 
     /// Radians about `up` by which the chest leads the hips.
@@ -201,7 +218,7 @@ impl Locomotion {
             if self.is_coasting && input.is_grounded {
                 foot.lift += (-SUNK * input.unit - foot.lift).max(0.0) * self.own_share;
             }
-            self.stride.stretch(foot, self.gait_share);
+            self.stride.stretch(foot, self.gait_share());
             foot.turn_about_body(lag);
             match &mut self.brake {
                 Some(brake) if brake.side == side => brake.plant(foot, self.own_share, input),
@@ -213,7 +230,7 @@ impl Locomotion {
             foot.lift += (clearance - foot.lift).max(0.0) * self.leap_weight;
         }
         let ankles = [0, 1].map(|side| feet[side].ankle(legs, side, pose, up));
-        let dip = self.dip.offset.dot(up) * self.gait_share;
+        let dip = self.dip.offset.dot(up) * self.gait_share();
         self.follow_reach(
             legs,
             pose,

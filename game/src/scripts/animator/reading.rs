@@ -15,6 +15,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
+/// The height in metres that lengths are written for.
+const PERSON: f32 = 1.8;
+
 pub struct Reading {
     pub values: ParameterValues,
     /// The velocity over the ground. With root motion, the velocity that input asks for.
@@ -95,6 +98,7 @@ impl CharacterAnimator {
         };
         let front = movement.front().unwrap_or_default();
         let shape = Capsule::read(graph, movement.capsule(), up).filter(|_| !grounded);
+        let scale = (movement.size() / PERSON).max(f32::MIN_POSITIVE);
         let locomotion = LocomotionInput {
             up: glam(up),
             velocity: glam(horizontal(movement.relative_velocity(), up)),
@@ -117,6 +121,7 @@ impl CharacterAnimator {
             impact,
             bottom: shape.map(|(foot, shape)| foot.dot(&up) - shape.radius),
             unit: live.model.unit,
+            scale,
             dt,
         };
         Some(Reading {
@@ -131,7 +136,7 @@ impl CharacterAnimator {
                 is_grounded: movement.is_grounded(),
                 is_in_move: is_covered,
                 origin_shift: movement.origin_shift(),
-                scale: movement.size() / 1.8,
+                scale,
             },
             is_active,
         })

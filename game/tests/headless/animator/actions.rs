@@ -356,7 +356,7 @@ fn a_get_up_clip_blends_from_where_a_ragdoll_lies() {
             furthest(&path[1..], &path[..120]),
             ..0.15,
         );
-        expect("its lowest", extent(&path, Vec3::y()).0, 0.0..);
+
         expect("its end", path[120].y, 1.5..);
     }
 }

@@ -202,7 +202,7 @@ fn a_hard_landing_shows_on_the_run_and_a_plain_jump_has_none() {
         expect_near("the speed after it", lab.run(0.2).speed(), SPEED, 0.01);
         extent(&hips, Vec3::y()).0
     };
-    expect("after 1.2 m", lowest_hips(1.2), 0.82..);
+    expect("after 1.2 m", lowest_hips(1.2), 0.74..);
     expect("after 4 m", lowest_hips(4.0), ..0.72);
 }
 

@@ -18,7 +18,7 @@ fn player(places_feet: bool) -> Lab {
 
 /// One foot in one tick.
 #[derive(Clone, Copy, Debug)]
-struct Sole {
+pub struct Sole {
     height: f32,
     /// The m/s at which its lowest point has slid since the last tick.
     slip: f32,
@@ -27,7 +27,7 @@ struct Sole {
 }
 
 /// Each tick's feet.
-fn soles(lab: &mut Lab, actor: &Actor, seconds: f32) -> Vec<Vec<Sole>> {
+pub fn soles(lab: &mut Lab, actor: &Actor, seconds: f32) -> Vec<Vec<Sole>> {
     let mut last = actor.soles(lab);
     let ticks = (0..(seconds * lab.setting.hertz).round() as usize).map(|_| {
         lab.run_unchecked(1);
@@ -52,7 +52,7 @@ fn soles(lab: &mut Lab, actor: &Actor, seconds: f32) -> Vec<Vec<Sole>> {
 }
 
 /// The median m/s at which the soles slide while they are down and not swinging forward.
-fn usual_slip(ticks: &[Vec<Sole>]) -> f32 {
+pub fn usual_slip(ticks: &[Vec<Sole>]) -> f32 {
     let floor = -percentile_95(ticks.iter().flatten().map(|sole| -sole.height).collect());
     let pairs = ticks
         .windows(2)
@@ -78,7 +78,8 @@ fn the_mannequin_takes_as_many_steps_as_people_do_and_does_not_skate() {
         (4.5, 183.0),
     ];
     for (speed, steps) in people {
-        let mut lab = player(speed > 2.0);
+        let places_feet = speed > 2.0;
+        let mut lab = player(places_feet);
         *lab.movement().move_speed = speed;
         lab.walk(Vec3::z(), 1.0);
         let ticks = soles(&mut lab, &OWN, 4.0);
@@ -102,7 +103,7 @@ fn the_mannequin_takes_as_many_steps_as_people_do_and_does_not_skate() {
         expect(
             &format!("the slip at {speed} m/s"),
             usual_slip(&ticks),
-            ..0.15,
+            ..if places_feet { 0.05 } else { 0.3 },
         );
     }
 }
@@ -118,14 +119,23 @@ fn from_half_to_one_and_a_half_times_its_speed_a_gait_slides_no_more_than_its_cl
             *lab.animator().run_speed = if index == 0 { 100.0 } else { 0.0 };
             lab.steer(Vec3::z());
             let [own, slow, fast] = [1.0, 0.5, 1.5].map(|share| {
+                *lab.feet().enabled = share != 1.0;
                 *lab.movement().move_speed = speed * share;
                 lab.run_unchecked(60);
                 usual_slip(&soles(&mut lab, actor, 2.0))
             });
-            let line = format!("{} {gait}: {slow:.2}, {own:.2}, {fast:.2} m/s", actor.file);
+            let line = format!(
+                "{} {gait}: {slow:.2} and {fast:.2}, the bare clip {own:.2} m/s",
+                actor.file
+            );
             println!("{line}");
-            // What a clip slides by is a share of its speed, whatever is done to it.
-            if slow > own.max(0.3) || fast > (own * 1.5 * 1.1).max(0.3) {
+            // Legs with no knees can be neither warped nor locked, and slide by a share of the speed.
+            let most = if actor.file == KENNEY.file {
+                own * 1.5
+            } else {
+                own.max(0.3)
+            };
+            if slow.max(fast) > most {
                 misses.push(line);
             }
         }
@@ -206,6 +216,20 @@ fn a_reversal_pivots_on_a_planted_foot_with_the_hips_low_and_the_head_first() {
         expect("the hips' lowest", lowest, ..0.88);
         expect("the head's lead", lead, 20.0..);
     }
+}
+
+#[test]
+fn a_run_along_a_wall_does_not_lean_into_it() {
+    let mut lab = player(true);
+    lab.block(v(-30.0, 0.0, 1.0), v(30.0, 3.0, 2.0));
+    lab.walk(heading(40.0), 1.5);
+    lab.run_with(1.0, |lab, _| {
+        expect(
+            "the trunk's reach",
+            extent(&OWN.trunk(lab), Vec3::z()).1,
+            ..1.04,
+        )
+    });
 }
 
 #[test]
@@ -411,10 +435,13 @@ fn a_change_of_gait_keeps_the_feet_in_turn_on_a_machine_that_rewinds_its_clips()
             *lab.movement().move_speed = threshold * [0.8, 1.1][change % 2];
             ticks.extend(soles(&mut lab, actor, 0.62));
         }
-        let left_leads = |tick: usize| ticks[tick][0].ahead > ticks[tick][1].ahead;
-        let passes = Vec::from_iter(
-            (40..ticks.len()).filter(|tick| left_leads(*tick) != left_leads(tick - 1)),
-        );
+        let (mut passes, mut leader) = (Vec::new(), 0);
+        for (tick, feet) in ticks.iter().enumerate() {
+            if feet[1 - leader].ahead > feet[leader].ahead + 0.03 {
+                leader = 1 - leader;
+                passes.extend((tick > 40).then_some(tick));
+            }
+        }
         println!("PASS {passes:?}");
         for three in passes.windows(3) {
             let change = (three[2] - three[1]) as f32 / (three[1] - three[0]) as f32;

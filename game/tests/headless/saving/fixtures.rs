@@ -102,7 +102,13 @@ const DRY: &str = "
 Water: dry=true
 ";
 
-const ALL_TABLES: [&str; 9] = [
+/// The values in `jumps.rgs`.
+const JUMPS: &str = r#"
+CharacterAnimator: take_off_clip="Push" jump_clip="Fly" landing_clip="Sink" leaps=false
+"#;
+
+const ALL_TABLES: [&str; 10] = [
+    JUMPS,
     DRY,
     CROWD,
     FIRST_RELEASE,
@@ -261,6 +267,12 @@ fn a_scene_with_a_character_that_sleeps_in_physics_loads() {
 fn a_scene_with_a_dry_volume_loads() {
     let (mut lab, root) = open_fixture("dry.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[DRY]));
+}
+
+#[test]
+fn a_scene_with_a_jump_s_clips_loads() {
+    let (mut lab, root) = open_fixture("jumps.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[JUMPS]));
 }
 
 #[test]

@@ -208,7 +208,6 @@ fn nor_do_the_companions() {
         (lab.script::<Counted>(node).count - before) as f32 / 240.0
     }
     for (script, each_tick) in [
-        ("the animator", count::<CharacterAnimator>(|lab| lab.body)),
         ("the input", count::<PlayerInput>(|lab| lab.body)),
         ("the camera", count::<FollowCamera>(Lab::find::<Camera>)),
     ] {
@@ -217,14 +216,32 @@ fn nor_do_the_companions() {
     }
 }
 
+fn count_animator(lab: &mut Lab) {
+    let (body, counted) = (lab.body, Counted::around(lab.animator().clone()));
+    let is_animator = |script: &&mut Script| script.cast::<CharacterAnimator>().is_some();
+    *lab.graph()[body].scripts_mut().find(is_animator).unwrap() = Script::new(counted);
+}
+
+#[test]
+fn nor_does_the_animator_as_it_strides_turns_and_leaps() {
+    let mut lab = Lab::with_player();
+    count_animator(&mut lab);
+    let block = engine_block(&mut lab);
+    let [before, after] = [(); 2].map(|()| {
+        laps(&mut lab, 8.0);
+        let counted = lab.script::<Counted>(lab.body);
+        (counted.count, counted.bytes)
+    });
+    // All that is allocated is the engine's queue of moved nodes.
+    assert_eq!(after.1 - before.1, (after.0 - before.0) * block);
+}
+
 #[test]
 fn nor_does_looking_aiming_flinching_or_pushing() {
     let mut lab = Lab::with_player();
     let (body, shape) = (lab.body, ColliderShape::cuboid(0.8, 0.7, 0.8));
     lab.add_body(RigidBodyType::Dynamic, shape, v(0.0, 0.7, 1.5), 4000.0);
-    let counted = Counted::around(lab.animator().clone());
-    let is_animator = |script: &&mut Script| script.cast::<CharacterAnimator>().is_some();
-    *lab.graph()[body].scripts_mut().find(is_animator).unwrap() = Script::new(counted);
+    count_animator(&mut lab);
     lab.walk(Vec3::z(), 1.0);
     let block = engine_block(&mut lab);
     let mut round = || {

@@ -1,7 +1,10 @@
 //! The recipes in docs/recipes.md. Each module here is one of that page's code blocks, word for word.
 
 mod aiming;
+mod block;
+mod combo;
 mod cutscene;
+mod death;
 mod dodge_roll;
 mod fall_damage;
 mod footstep_sounds;
@@ -24,6 +27,9 @@ fn the_page_has_the_code_that_is_tested() {
     let tested = [
         include_str!("fall_damage.rs"),
         include_str!("dodge_roll.rs"),
+        include_str!("combo.rs"),
+        include_str!("block.rs"),
+        include_str!("death.rs"),
         include_str!("aiming.rs"),
         include_str!("jump_pad.rs"),
         include_str!("pickup.rs"),
@@ -279,4 +285,65 @@ fn each_footstep_plays_the_sound_of_its_ground_where_the_foot_is() {
     for count in counts {
         expect("the sounds", count, 3.0..=6.0);
     }
+}
+
+/// Gives the character a copy of one of its clips under a new name.
+fn add_copy(lab: &mut Lab, source: &str, name: &str) {
+    let mut copy = clip(lab, source).clone();
+    copy.set_name(name);
+    animation_player(lab).animations_mut().add(copy);
+}
+
+#[test]
+fn a_combo_goes_on_only_late_in_a_swing_hits_once_with_each_and_closes_in() {
+    let swings = ["Slash 1", "Slash 2", "Slash 3"];
+    for (presses_for, hits) in [(0.2, 1), (1.0, 3)] {
+        let mut lab = Lab::with_player();
+        for name in swings {
+            add_copy(&mut lab, "hard_land", name);
+            add_signal(&mut lab, name, "hit", 0.4);
+        }
+        let (spot, mut heard) = (v(0.6, 0.0, 0.4), Vec::new());
+        lab.run_with(2.5, |lab, time| {
+            heard.extend(combo::hit(lab.animator()).map(str::to_owned));
+            if time < presses_for {
+                combo::attack(lab.animator(), Some(spot));
+            }
+        });
+        assert_eq!(heard, swings[..hits]);
+        expect("the miss", (lab.position() - spot).xz().norm(), ..0.05);
+    }
+}
+
+#[test]
+fn a_block_stays_up_while_its_button_is_held_and_the_legs_run_on() {
+    let mut lab = Lab::with_player();
+    add_copy(&mut lab, "fall", "Block");
+    let spread =
+        |lab: &Lab| (lab.shown_at(lab.bone("hand_l")) - lab.shown_at(lab.bone("hand_r"))).norm();
+    lab.steer(Vec3::z());
+    for (is_held, hands) in [(true, 0.95..2.0), (false, 0.0..0.8)] {
+        let run = lab.run_with(2.0, |lab, _| block::block(lab.animator(), is_held));
+        assert_eq!(block::is_blocking(lab.animator()), is_held);
+        expect("the hands' spread", spread(&lab), hands);
+        expect("the speed", run.speed(), 3.8..);
+    }
+}
+
+#[test]
+fn the_dead_ignore_the_keys_until_they_respawn() {
+    let mut lab = Lab::with_player();
+    add_copy(&mut lab, "crouch_idle", "Death");
+    death::die(character(&mut lab));
+    lab.run(0.1);
+    key(&mut lab, KeyCode::KeyW, true);
+    expect("the way gone", lab.run(7.0).moved().norm(), ..0.01);
+    expect("the head", lab.shown_at(lab.bone("head")).y, ..1.2);
+    death::respawn(character(&mut lab), Vec3::x() * 5.0);
+    expect("the way afterwards", lab.run(1.0).end().z, 3.0..);
+    expect(
+        "the head afterwards",
+        lab.shown_at(lab.bone("head")).y,
+        1.35..,
+    );
 }
