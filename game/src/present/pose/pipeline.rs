@@ -233,8 +233,7 @@ pub fn prepare_pose(graph: &mut Graph, scene: &SceneState, body: Handle<Node>) {
 /// The share of its usual lean that the body may have. A lean comes after the upper body is posed, and
 /// would take it off what it looks at, aims at or pushes.
 pub fn lean_allowed(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> f32 {
-    let node = scene.animators.get(&body).copied().unwrap_or(body);
-    let node = graph.try_get_node(node).ok();
+    let node = graph.try_get_node(animator_of(scene, body)).ok();
     let pipeline = node.and_then(|node| node.try_get_script_component::<Pipeline>());
     pipeline.map_or(1.0, |pipeline| 1.0 - pipeline.stages.steadiness)
 }

@@ -73,7 +73,11 @@ fn the_head_goes_first_and_the_spine_helps_only_with_a_wide_turn() {
     let eyes = lab.shown_at(head.bone);
     look_at(&mut lab, eyes + heading(25.0) * 5.0);
     lab.run(1.0);
-    expect("the chest's turn", chest.yaw(&lab).abs(), ..3.0);
+    // The idle sways the chest by itself.
+    let mut twin = Person::player();
+    twin.lab.run(1.0);
+    let turn = degrees(chest.way(&lab), twin.chest.way(&twin.lab));
+    expect("the chest's turn", turn, ..0.5);
 
     look_at(&mut lab, eyes + heading(105.0) * 5.0);
     lab.run(0.15);
