@@ -18,7 +18,7 @@ pub use fit::{Fit, NEGLIGIBLE};
 pub use hull::Hull;
 pub use piece::{Piece, Round, Touch};
 pub use rigid_move::RigidMove;
-pub use scale::{scale_for, scale_of};
+pub use scale::{scale_for, scale_of, HUMAN_HEIGHT};
 pub use spring::Spring;
 pub use vectors::*;
 pub use visit::{is_unit, visit_field, VisitState};

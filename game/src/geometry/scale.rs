@@ -1,7 +1,7 @@
 //! How much larger or smaller than a person a character counts as.
 
 /// Metres. Every length and speed in the library is written for a character this tall.
-const HUMAN_HEIGHT: f32 = 1.8;
+pub const HUMAN_HEIGHT: f32 = 1.8;
 /// A character that is up to this many times larger or smaller lives among things made for people.
 const HUMAN_RANGE: f32 = 2.5;
 

@@ -12,8 +12,6 @@ mod upper_body;
 
 pub use debug::{Pen, Sketch, Trace};
 pub use feet::{BodyGround, Placer, PlacerInput};
-pub use pose::{
-    footwork, lean_allowed, prepare_pose, Edits, HandTarget, LegWriter, Limb, Pipeline, Stages,
-};
+pub use pose::{footwork, prepare_pose, Edits, HandTarget, LegWriter, Limb, Pipeline, Stages};
 pub use smoothing::{Presenter, Shifts, Smoothing, Turn};
 pub use upper_body::{CameraAim, UpperBody, UpperBodyInput};

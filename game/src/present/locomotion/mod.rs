@@ -198,7 +198,8 @@ impl Locomotion {
 
     /// The leg whose foot is being held on the ground.
     pub fn braking_side(&self) -> Option<usize> {
-        self.brake.filter(Brake::is_holding).map(|brake| brake.side)
+        let holding = self.brake.filter(Brake::is_holding);
+        holding.map(|brake| brake.side.min(1))
     }
 
     /// Whether [`Self::pose`] would change anything.

@@ -12,4 +12,4 @@ pub use edits::Edits;
 pub use hands::{HandTarget, Limb};
 use inertia::Inertia;
 pub use legs::{LegTarget, LegWriter};
-pub use pipeline::{footwork, lean_allowed, prepare_pose, Pipeline, Stages};
+pub use pipeline::{footwork, prepare_pose, Pipeline, Stages};

@@ -36,8 +36,6 @@ pub struct Stages {
     pub inertia: Inertia,
     /// The seconds by which the next pose is later than the last.
     pub dt: f32,
-    /// How much a look, an aim or a push holds the trunk, from 0 to 1.
-    pub steadiness: f32,
     /// Whether a ragdoll makes the next pose.
     is_limp: bool,
     /// The skeleton's bones. A copy finds its own bones by their places in this list.
@@ -60,6 +58,8 @@ pub struct Footwork {
     pub is_striding: bool,
     /// The thigh of a leg whose foot is being planted, and must not be lifted.
     pub planted_thigh: Handle<Node>,
+    /// How much a look, an aim or a push holds the trunk, from 0 to 1. A lean would take it off its mark.
+    pub steadiness: f32,
 }
 
 /// The edits are saved under the field's own name, and the rest beside them.
@@ -228,12 +228,4 @@ pub fn prepare_pose(graph: &mut Graph, scene: &SceneState, body: Handle<Node>) {
         }
         None => take_back_feet(graph, body),
     }
-}
-
-/// The share of its usual lean that the body may have. A lean comes after the upper body is posed, and
-/// would take it off what it looks at, aims at or pushes.
-pub fn lean_allowed(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> f32 {
-    let node = graph.try_get_node(animator_of(scene, body)).ok();
-    let pipeline = node.and_then(|node| node.try_get_script_component::<Pipeline>());
-    pipeline.map_or(1.0, |pipeline| 1.0 - pipeline.stages.steadiness)
 }

@@ -3,11 +3,13 @@
 mod actions;
 mod checks;
 mod cues;
-mod feed;
+mod draw;
+mod drive;
 mod model;
 mod parameters;
 mod reading;
 mod resume;
+mod tick;
 mod upper_body;
 
 pub use parameters::AnimatorParameters;

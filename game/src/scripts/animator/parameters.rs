@@ -1,10 +1,13 @@
 //! The state machine's parameters that the animator sets.
 
+use super::{CharacterAnimator, Live};
 use fyrox::{
     core::{reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*},
     generic_animation::machine::{Parameter, ParameterContainer},
+    scene::animation::absm::AnimationBlendingStateMachine as StateMachine,
 };
 use smart_default::SmartDefault;
+use std::mem::discriminant;
 use std::mem::discriminant;
 
 /// The names of the state machine's parameters.
@@ -119,5 +122,44 @@ impl AnimatorParameters {
     pub(super) fn all(&self) -> [(&str, bool); 10] {
         self.with_values(&ParameterValues::default())
             .map(|(name, value)| (name, matches!(value, Parameter::Weight(_))))
+    }
+}
+
+impl CharacterAnimator {
+    pub(super) fn set_parameters(&self, machine: &mut StateMachine, values: &ParameterValues) {
+        let parameters = machine
+            .machine_mut()
+            .get_value_mut_silent()
+            .parameters_mut();
+        let named = self.parameters.with_values(values).into_iter();
+        for (name, value) in named.filter(|(name, _)| !name.is_empty()) {
+            match parameters.get_mut(name) {
+                Some(slot) if discriminant(slot) == discriminant(&value) => *slot = value,
+                _ => {}
+            }
+        }
+    }
+
+    /// Clears the rule of the last mode and sets the rule of `mode`. Ground and air have no such rule:
+    /// `grounded` tells them apart.
+    pub(super) fn set_mode_rule(
+        &self,
+        live: &mut Live,
+        machine: &mut StateMachine,
+        mode: &'static str,
+    ) {
+        let prefix = &*self.mode_prefix;
+        let changes = [(live.ruled_mode.as_str(), false), (mode, true)].into_iter();
+        let has_rule = |(name, _): &(&str, bool)| !["", "ground", "air"].contains(name);
+        for (name, is_on) in changes.filter(has_rule).filter(|_| !prefix.is_empty()) {
+            let parameters = machine
+                .machine_mut()
+                .get_value_mut_silent()
+                .parameters_mut();
+            if let Some(Parameter::Rule(rule)) = parameters.get_mut(&format!("{prefix}{name}")) {
+                *rule = is_on;
+            }
+        }
+        mode.clone_into(&mut live.ruled_mode);
     }
 }

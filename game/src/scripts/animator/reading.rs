@@ -3,7 +3,7 @@
 use super::{parameters::ParameterValues, CharacterAnimator, Live};
 use crate::{
     engine,
-    geometry::{angle_about, glam, horizontal, turn_about, Capsule, Vec3},
+    geometry::{angle_about, glam, horizontal, turn_about, Capsule, Vec3, HUMAN_HEIGHT},
     present::{
         animation::{CourseInput, ReactionInput, MOVING},
         locomotion::LocomotionInput,
@@ -14,9 +14,6 @@ use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
-
-/// The height in metres that lengths are written for.
-const PERSON: f32 = 1.8;
 
 pub struct Reading {
     pub values: ParameterValues,
@@ -98,7 +95,7 @@ impl CharacterAnimator {
         };
         let front = movement.front().unwrap_or_default();
         let shape = Capsule::read(graph, movement.capsule(), up).filter(|_| !grounded);
-        let scale = (movement.size() / PERSON).max(f32::MIN_POSITIVE);
+        let scale = (movement.size() / HUMAN_HEIGHT).max(f32::MIN_POSITIVE);
         let locomotion = LocomotionInput {
             up: glam(up),
             velocity: glam(horizontal(movement.relative_velocity(), up)),

@@ -9,7 +9,7 @@ use crate::{
     },
     fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
-    present::{footwork, lean_allowed, BodyGround, Placer, PlacerInput},
+    present::{footwork, BodyGround, Placer, PlacerInput},
     scripts::{capsule::search_under, movement::movement_beside, shared::checked::Checked},
     sim::{BodyKind, Solid},
     skeleton::Unfit,
@@ -108,8 +108,7 @@ impl FootPlacement {
         let dt = dt.map(|dt| dt + take(&mut self.live.missed));
         self.edits.forget_undone();
 
-        let mut settings = self.checked_settings(&graph[body]);
-        settings.lean *= lean_allowed(graph, scene, body);
+        let settings = self.checked_settings(&graph[body]);
         let live = &mut *self.live;
         let Some(movement) = movement_beside(&graph[body], &mut live.reported.on(&graph[body]))
         else {
@@ -136,6 +135,7 @@ impl FootPlacement {
                 let mut input = placer_input(graph, body, movement, &settings, up, is_on, dt);
                 let footwork = footwork(graph, scene, body);
                 input.is_striding = footwork.is_striding;
+                input.lean *= 1.0 - footwork.steadiness;
                 let mut legs = live.layout.iter().flat_map(|layout| &layout.found);
                 input.planted_leg = legs.position(|leg| leg.thigh == footwork.planted_thigh);
                 live.plan(graph, scene, movement, &pose, &input);

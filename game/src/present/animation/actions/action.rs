@@ -49,6 +49,8 @@ pub struct Action {
     blend: Option<BlendTimes>,
     pub(super) rate: f32,
     pub(super) arrival: Option<Vector3<f32>>,
+    /// Whether that point has been given since the last update, and so since any shift of the origin.
+    pub(super) is_arrival_new: bool,
     pub(super) input_moves: bool,
     pub(super) input_turns: bool,
 }
@@ -138,6 +140,7 @@ impl Action {
     pub(super) fn set_arrival(&mut self, point: Vector3<f32>) {
         if point.norm().is_finite() {
             self.arrival = Some(point);
+            self.is_arrival_new = true;
         }
     }
 

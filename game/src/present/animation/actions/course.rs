@@ -90,7 +90,9 @@ pub(super) fn steer(
         ignores_input: !action.input_moves,
         ..Default::default()
     };
-    action.arrival = action.arrival.map(|point| point + input.origin_shift);
+    if !std::mem::take(&mut action.is_arrival_new) {
+        action.arrival = action.arrival.map(|point| point + input.origin_shift);
+    }
     if input.is_in_move {
         return course;
     }
