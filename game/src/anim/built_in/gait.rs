@@ -39,21 +39,21 @@ pub struct Gait {
     arms: ArmSwing,
 }
 
-/// The walk and the run follow measured people: the tests have the figures and their sources.
+/// The walk's and the run's cadence, arms, pelvis and chest follow measured people: the tests have the figures and their sources.
 pub const GAITS: [Gait; 4] = [
     Gait {
         name: "walk",
         way: 0.0,
         speed: 1.5,
         period: 1.0,
-        duty: 0.62,
+        duty: 0.6,
         reach: 0.35,
-        hip_height: 0.937,
+        hip_height: 0.94,
         hip_shift: 0.0,
-        bob: 0.024,
+        bob: 0.02,
         lift: 0.065,
-        strike_pitch: -20.0,
-        toe_off_pitch: 55.0,
+        strike_pitch: -18.0,
+        toe_off_pitch: 52.0,
         lean: 4.0,
         hip_list: 4.5,
         hip_twist: 6.5,
@@ -70,14 +70,14 @@ pub const GAITS: [Gait; 4] = [
         way: 0.0,
         speed: 4.0,
         period: 0.68,
-        duty: 0.35,
-        reach: 0.345,
-        hip_height: 0.876,
+        duty: 0.3,
+        reach: 0.29,
+        hip_height: 0.914,
         hip_shift: 0.0,
-        bob: -0.038,
-        lift: 0.23,
-        strike_pitch: -10.0,
-        toe_off_pitch: 59.0,
+        bob: -0.035,
+        lift: 0.27,
+        strike_pitch: -8.0,
+        toe_off_pitch: 55.0,
         lean: 18.0,
         hip_list: 6.0,
         hip_twist: 2.25,
@@ -118,7 +118,7 @@ pub const GAITS: [Gait; 4] = [
         way: 0.0,
         speed: 1.4,
         period: 0.84,
-        duty: 0.56,
+        duty: 0.58,
         reach: 0.3,
         hip_height: 0.6,
         hip_shift: -0.15,
@@ -159,12 +159,10 @@ const SIDESTEP_SWING: f32 = 0.6;
 /// The share of a foot's time on the ground after which its hip is highest, as it takes the weight.
 const LOADED: f32 = 0.35;
 /// The share of a foot's time on the ground after which its heel starts to rise.
-const HEEL_OFF: f32 = 0.4;
+const HEEL_OFF: f32 = 0.5;
 /// The share of the ground's speed that a foot keeps as it leaves, and has as it lands. Less jolts the
 /// foot, and more carries it out of the leg's reach.
-const TRAIL: f32 = 0.47;
-/// The power that the arc of a foot's lift is raised to. Over 1, it eases off the ground and onto it.
-const SOFT_LIFT: f32 = 1.15;
+const TRAIL: f32 = 0.45;
 /// Metres. A heel that is lifted further meets the thigh.
 const HIGHEST_LIFT: f32 = 0.55;
 
@@ -186,10 +184,10 @@ impl Gait {
         Self {
             way,
             speed: self.speed * 0.85,
-            duty: self.duty * 0.95,
+
             reach: self.reach * if is_backwards { 0.7 } else { 0.85 },
             // On bent knees: a leg that straightens would snap at the ends of the step.
-            hip_height: self.hip_height - 0.018,
+            hip_height: self.hip_height - 0.03,
             lift: self.lift.min(if is_backwards { 0.14 } else { 0.2 }),
             strike_pitch: self.strike_pitch * 0.6,
             toe_off_pitch: self.toe_off_pitch * 0.8,
@@ -281,7 +279,7 @@ impl Gait {
         // The foot trails on after it leaves, and paws back before it lands.
         let ground_run = self.speed * self.period * (1.0 - self.duty);
         let trail = TRAIL * ground_run * share * (1.0 - share) * (1.0 - 2.0 * share);
-        let lift = self.lift * (PI * share.powf(0.8)).sin().max(0.0).powf(SOFT_LIFT);
+        let lift = self.lift * (PI * share.powf(0.8)).sin();
         let flick = 90.0 * self.lift * (PI * share).sin();
         (
             mix(from_z, to_z, smooth(share)) - trail,

@@ -14,6 +14,11 @@ const LEAST_SPEED: f32 = 2.0;
 const REVERSAL: f32 = -0.34;
 /// Seconds in which the foot comes down.
 const PLANT_TIME: f32 = 0.12;
+/// The share of that time after which it only has to sink.
+const OVER_PLACE: f32 = 0.8;
+/// Radians that the hips may turn over the foot before it pushes off, and before it is dragged round.
+const TWISTED: f32 = 1.1;
+const MOST_YAW: f32 = 1.5;
 /// Seconds in which the other foot follows it, unless the run goes on.
 const LOWER_TIME: f32 = 0.16;
 /// Seconds from the stop until the foot steps back under the body, and the seconds of that step.
@@ -45,11 +50,13 @@ pub struct Brake {
     progress: f32,
     /// How far the other foot has come down, from 0 to 1.
     lowered: f32,
+    /// Radians that the planted foot is turned from the hips, which have gone on turning over it.
+    yaw: f32,
     /// Whether the body has moved off again.
     is_left_behind: bool,
 }
 
-saved_fields!(Brake: side, way, ahead, aside, age, progress, lowered, is_left_behind);
+saved_fields!(Brake: side, way, ahead, aside, age, progress, lowered, yaw, is_left_behind);
 
 /// Whether input asks for about the way that the character is going.
 pub fn is_driving(input: &LocomotionInput) -> bool {
@@ -84,8 +91,11 @@ impl Brake {
         })
     }
 
-    /// False once the foot is back with its clip.
-    pub fn update(&mut self, input: &LocomotionInput) -> bool {
+    /// `hips_turn` is the radians that the hips have turned by. False once the foot is back with its clip.
+    pub fn update(&mut self, input: &LocomotionInput, hips_turn: f32) -> bool {
+        if self.age > PLANT_TIME * OVER_PLACE {
+            self.yaw = (self.yaw - hips_turn).clamp(-MOST_YAW, MOST_YAW);
+        }
         let (moved, dt) = (input.velocity * input.dt, input.dt);
         self.age += dt;
         self.ahead -= moved.dot(self.way);
@@ -95,7 +105,8 @@ impl Brake {
         let is_leaving = self.place().dot(input.velocity) < 0.0;
         let is_out_of_reach =
             (self.place() - input.velocity * PUSH_OFF_TIME / 2.0).length() > REACH * input.unit;
-        self.is_left_behind |= !input.is_grounded || is_leaving && is_out_of_reach;
+        self.is_left_behind |=
+            !input.is_grounded || self.yaw.abs() > TWISTED || is_leaving && is_out_of_reach;
         self.progress += if self.is_left_behind {
             -dt / PUSH_OFF_TIME
         } else if self.age > HOLD_TIME {
@@ -110,7 +121,11 @@ impl Brake {
         self.progress > 0.0
     }
 
-    pub fn is_holding(&self) -> bool {
+    pub fn is_landing(&self) -> bool {
+        self.is_holding() && self.progress < 1.0
+    }
+
+    fn is_holding(&self) -> bool {
         self.age <= HOLD_TIME && !self.is_left_behind
     }
 
@@ -131,10 +146,14 @@ impl Brake {
             .place()
             .reject_from_normalized(input.up)
             .clamp_length_max(REACH * input.unit);
-        foot.place = foot.place.lerp(place, share);
-        foot.set_down(share);
-        if !self.is_holding() {
-            foot.lift += STEP_HEIGHT * input.unit * (PI * share).sin().max(0.0);
-        }
+        // The foot is over its place before it is down, and up before it leaves, so that it does not skid.
+        let travel = smoothstep(self.progress / OVER_PLACE) * weight;
+        let way_to_go = foot.place.distance(place);
+        foot.place = foot.place.lerp(place, travel);
+        let lift = foot.lift;
+        foot.set_down(travel);
+        foot.twist(input.up, self.yaw * travel);
+        let step_height = (STEP_HEIGHT * input.unit).min(way_to_go / 2.0);
+        foot.lift = lift * (1.0 - share) + step_height * (PI * share).sin().max(0.0);
     }
 }

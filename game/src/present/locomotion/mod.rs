@@ -49,6 +49,8 @@ const BEND_STIFFNESS: f32 = 14.0;
 /// Seconds in which the hips sink for a long stride, and in which they rise again.
 const SINK_TIME: f32 = 0.04;
 const RISE_TIME: f32 = 0.35;
+/// The share by which a stride must be stretched to count as long.
+const STRETCHED: f32 = 0.01;
 /// Seconds in which the gait hands the legs over to a jump or a landing.
 const HAND_OVER_TIME: f32 = 0.15;
 /// Metres by which a clip may have a sole under the floor.
@@ -149,7 +151,7 @@ impl Locomotion {
                 load += input.velocity.length() * BRAKING_SINK;
             }
         }
-        self.brake.take_if(|brake| !brake.update(input));
+
         self.dip.velocity -= up * load.min(FASTEST_SINK * input.unit);
         self.dip.settle(KNEE_STIFFNESS, dt);
 
@@ -159,10 +161,13 @@ impl Locomotion {
         } else {
             up * input.steered / dt
         };
+        let last_lag = self.lag.offset;
         self.lag.velocity -= turning;
         self.lag
             .follow(turning * -2.0 / TURN_STIFFNESS, TURN_STIFFNESS, dt);
         self.lag.velocity += turning;
+        let hips_turn = input.steered + (self.lag.offset - last_lag).dot(up);
+        self.brake.take_if(|brake| !brake.update(input, hips_turn));
 
         self.lean_into_start(input, gaits.is_playing());
     }
@@ -196,10 +201,10 @@ impl Locomotion {
         self.bend.offset * self.own_share
     }
 
-    /// The leg whose foot is being held on the ground.
+    /// The leg whose foot is on its way down to brake.
     pub fn braking_side(&self) -> Option<usize> {
-        let holding = self.brake.filter(Brake::is_holding);
-        holding.map(|brake| brake.side.min(1))
+        let landing = self.brake.filter(Brake::is_landing);
+        landing.map(|brake| brake.side.min(1))
     }
 
     /// Whether [`Self::pose`] would change anything.
@@ -248,7 +253,7 @@ impl Locomotion {
                 LegTarget {
                     ankle,
                     turn: foot.turn,
-                    yaw: 0.0,
+                    yaw: foot.yaw,
                     mends_knee: self.is_coasting,
                 },
             );
@@ -273,10 +278,12 @@ impl Locomotion {
         } else {
             0.0
         };
-        let time = if wanted > self.sink {
-            SINK_TIME
-        } else {
+        // Between two long strides the hips stay low, or they would bob.
+        let is_stretched = self.stride.scale() > 1.0 + STRETCHED;
+        let time = if wanted < self.sink && is_stretched {
             RISE_TIME
+        } else {
+            SINK_TIME
         };
         self.sink += (wanted - self.sink) * ease(input.dt, time);
     }

@@ -56,6 +56,8 @@ pub struct Footing {
     /// Metres from the floor up to the sole.
     pub lift: f32,
     pub turn: Quat,
+    /// Radians of that turn about the up axis that the body does not share.
+    pub yaw: f32,
     /// The turn from the pose that lays the sole flat.
     flat: Quat,
     toe_from_rest: Vec3A,
@@ -71,6 +73,7 @@ impl Footing {
             place: ankle.reject_from_normalized(up),
             lift: lowest(leg, pose, up) - pose.floor.dot(up),
             turn: Quat::IDENTITY,
+            yaw: 0.0,
             flat: legs.flattening(side, pose),
             toe_from_rest: toe - model.transform_point3a(rest.toe_place),
         }
@@ -80,6 +83,11 @@ impl Footing {
     pub fn set_down(&mut self, share: f32) {
         self.turn = self.turn.lerp(self.flat, share);
         self.lift *= 1.0 - share;
+    }
+
+    pub fn twist(&mut self, up: Vec3A, angle: f32) {
+        self.turn = Quat::from_axis_angle(up.into(), angle) * self.turn;
+        self.yaw += angle;
     }
 
     pub fn turn_about_body(&mut self, turn: Quat) {

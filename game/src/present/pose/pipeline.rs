@@ -58,7 +58,7 @@ pub struct Footwork {
     pub is_striding: bool,
     /// The thigh of a leg whose foot is being planted, and must not be lifted.
     pub planted_thigh: Handle<Node>,
-    /// How much a look, an aim or a push holds the trunk, from 0 to 1. A lean would take it off its mark.
+    /// How much a look, an aim, a push or a move holds the trunk, from 0 to 1. A lean would take it off its mark.
     pub steadiness: f32,
 }
 

@@ -37,9 +37,10 @@ impl CharacterAnimator {
         live.cues.place_hands(graph, &mut pose.edits);
 
         let is_covered = pose.stages.overlays.cover(&[Rank::Move, Rank::WholeAction]) > 0.0;
+        let move_share = pose.stages.overlays.cover(&[Rank::Move]);
         let footwork = &mut pose.stages.footwork;
         footwork.is_striding = reading.is_active && live.gaits.is_playing() && !is_covered;
-        footwork.steadiness = live.upper_body.steadiness();
+        footwork.steadiness = live.upper_body.steadiness().max(move_share);
     }
 }
 

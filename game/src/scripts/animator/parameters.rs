@@ -8,7 +8,6 @@ use fyrox::{
 };
 use smart_default::SmartDefault;
 use std::mem::discriminant;
-use std::mem::discriminant;
 
 /// The names of the state machine's parameters.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]

@@ -188,7 +188,7 @@ fn every_action_ends_once_however_it_is_cut_short() {
 
     let mut lab = Lab::from_save("mid-action.rgs");
     lab.watch_first_character();
-    lab.run(1.0);
+    lab.run(1.5);
     expect_near("the hips in a saved game", bone(&lab, "hips").y, 0.97, 0.02);
 }
 

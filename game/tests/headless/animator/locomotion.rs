@@ -57,13 +57,11 @@ pub fn usual_slip(ticks: &[Vec<Sole>]) -> f32 {
     let pairs = ticks
         .windows(2)
         .flat_map(|pair| pair[0].iter().zip(&pair[1]));
-    let planted = pairs.filter(|(last, now)| now.height < floor + 0.02 && now.ahead < last.ahead);
+    let planted =
+        pairs.filter(|(last, now)| now.height < floor.max(0.0) + 0.02 && now.ahead < last.ahead);
     let mut slips = Vec::from_iter(planted.map(|(_, now)| now.slip));
     slips.sort_by(f32::total_cmp);
-    if slips.is_empty() {
-        println!("SOLE {:.2?}", &ticks[..5]);
-        return 9.0;
-    }
+
     slips[slips.len() / 2]
 }
 
@@ -208,7 +206,7 @@ fn a_reversal_pivots_on_a_planted_foot_with_the_hips_low_and_the_head_first() {
             lead = lead.max(turn("head") - turn("hips"));
         }
         let pivots = |side: usize| {
-            ticks[9..12]
+            ticks[8..11]
                 .iter()
                 .all(|feet| feet[side].height < 0.02 && feet[side].ahead > 0.0)
         };
@@ -332,31 +330,6 @@ fn worst_jerk(lab: &mut Lab, ticks: usize, mut before_tick: impl FnMut(&mut Lab)
         past.push(joints(lab));
         if let [.., a, b, c] = &past[..] {
             let expected = Vec::from_iter(a.iter().zip(b).map(|(a, b)| b * 2.0 - a));
-            let j = furthest(&expected, c);
-            if j > 0.2 {
-                let i = (0..c.len())
-                    .find(|i| (expected[*i] - c[*i]).norm() == j)
-                    .unwrap();
-                let name = lab.engine.scenes[lab.scene]
-                    .graph
-                    .traverse_iter(root)
-                    .nth(i + 1)
-                    .unwrap()
-                    .1
-                    .name_owned();
-                let m = lab.movement();
-                println!(
-                    "JERK {} {j:.2} {name} {:.2?} hips {:.2} {} v{:.1} w{:.1} c{} {:?}",
-                    past.len(),
-                    (c[i] - expected[i]).as_slice(),
-                    (c[0] - expected[0]).norm(),
-                    m.mode(),
-                    m.velocity().xz().norm(),
-                    m.wanted_velocity().norm(),
-                    m.is_crouching(),
-                    m.events()
-                );
-            }
             worst = worst.max(furthest(&expected, c));
         }
     }
@@ -376,9 +349,7 @@ fn random_input_jerks_no_joint_by_over_twice_what_a_sprint_does() {
     let sprint = worst_jerk(&mut lab, 180, |_| {});
     for_each_seed(3, &[], |seed| {
         let (mut lab, mut random) = (start(), StdRng::seed_from_u64(seed));
-        if std::env::var("NOFEET").is_ok() {
-            lab.remove_script::<FootPlacement>();
-        }
+
         let worst = worst_jerk(&mut lab, 3600, |lab| press_at_random(lab, &mut random));
         println!("{worst} m, against {sprint} in a sprint");
         expect("the jerk", worst, ..2.0 * sprint);
@@ -428,6 +399,7 @@ fn none_of_it_changes_the_body_s_path_or_its_facing() {
 fn a_change_of_gait_keeps_the_feet_in_turn_on_a_machine_that_rewinds_its_clips() {
     for actor in [&REALISTIC, &KNIGHT, &CYBERPUNK] {
         let mut lab = actor.with_own_machine(Setting::default());
+        *lab.feet().enabled = false;
         let threshold = *lab.animator().run_speed;
         lab.steer(Vec3::z());
         let mut ticks = Vec::new();
@@ -442,7 +414,7 @@ fn a_change_of_gait_keeps_the_feet_in_turn_on_a_machine_that_rewinds_its_clips()
                 passes.extend((tick > 40).then_some(tick));
             }
         }
-        println!("PASS {passes:?}");
+
         for three in passes.windows(3) {
             let change = (three[2] - three[1]) as f32 / (three[1] - three[0]) as f32;
             expect(

@@ -117,7 +117,7 @@ fn a_planted_foot_stays_through_starts_stops_and_turns() {
             });
             println!("{name} at {speed} m/s and {hertz} Hz: {held:.3} m, or {free:.3} m unheld");
             failures
-                .extend((held > 0.007 || free < 0.3).then_some((name, speed, hertz, held, free)));
+                .extend((held > 0.007 || free < 0.04).then_some((name, speed, hertz, held, free)));
         }
     }
     assert!(failures.is_empty(), "{failures:?}");

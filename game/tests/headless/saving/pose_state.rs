@@ -32,7 +32,12 @@ fn a_loaded_or_cloned_character_has_its_twin_s_capsule_feet_and_footsteps_from_t
                 for (kind, twin) in twins.iter_mut().enumerate() {
                     drive(twin, tick);
                     let case = format!("{course:?}, {clip}, twin {kind}, tick {tick}");
-                    assert_eq!(twin.capsule_shape(), lab.capsule_shape(), "{case}");
+                    let [shape, expected] = [&*twin, &lab].map(|lab| {
+                        let (begin, end, radius) = lab.capsule_shape();
+                        [begin, end, Vec3::x() * radius]
+                    });
+                    // Loading rounds each bone's rotation anew, by its last digit.
+                    expect(&case, furthest(&shape, &expected), ..2.0e-6);
                     expect(
                         &case,
                         furthest(&twin.pose_on_body(), &lab.pose_on_body()),

@@ -132,6 +132,7 @@ fn a_duct_is_entered_crouched() {
         expect_near("the height", entry.end().y, floor, 0.05);
         assert!(lab.movement().is_crouching());
         lab.walk(-Vec3::z(), 4.0);
+        lab.stop(0.5);
         expect(
             "the height afterwards",
             lab.capsule_span().1 / lab.setting.scale,

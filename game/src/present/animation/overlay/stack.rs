@@ -261,6 +261,7 @@ impl<'a> OverlayStack<'a> {
 
     /// Finds the clips again in a saved game or a copy, except those of moves, which must be made first.
     pub fn resume(&mut self) {
+        self.stages.overlays.spare.clear();
         for index in 0..self.stages.overlays.list.len() {
             let overlay = &self.stages.overlays.list[index];
             let found = self
