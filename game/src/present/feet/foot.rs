@@ -19,6 +19,9 @@ const BEARING: f32 = 0.012;
 const ALOFT: f32 = 0.06;
 /// Seconds that the sole takes to lie along a new slope.
 const ALIGN_TIME: f32 = 0.04;
+/// Seconds that a knee takes to straighten as its foot drops off a step. The last centimetres would
+/// snap it back.
+const UNFOLD_TIME: f32 = 0.014;
 /// Seconds that a stride takes to shift up a hill.
 const UPHILL_TIME: f32 = 0.1;
 /// The share of its stride that a locked foot may lose to the body with no lead to make up for it.
@@ -50,6 +53,9 @@ pub struct Foot {
     pub height: FootHeight,
     /// How the shin was last turned from the clip's pose. A sole with no bone turns with the shin.
     pub shin_turn: Quat,
+    /// Metres by which the leg was last folded beyond the clip's pose, and the least for this tick.
+    pub fold: f32,
+    pub least_fold: f32,
     pub gait: Gait,
     /// The sole as it was last shown.
     shown: Vec<Vec3A>,
@@ -76,6 +82,8 @@ impl VisitState for Foot {
             lock,
             height,
             shin_turn,
+            fold,
+            least_fold,
             gait,
             shown,
             clip_rotation,
@@ -90,6 +98,8 @@ impl VisitState for Foot {
         visit_field(lock, "hold", region)?;
         visit_field(height, "level", region)?;
         visit_field(shin_turn, "shin_turn", region)?;
+        visit_field(fold, "fold", region)?;
+        visit_field(least_fold, "least_fold", region)?;
         visit_field(gait, "gait", region)?;
         visit_field(shown, "shown", region)?;
         visit_field(clip_rotation, "rotation", region)?;
@@ -157,6 +167,7 @@ impl Foot {
         if self.shown.is_empty() {
             self.settle(clip, context, ground_move);
         }
+        self.least_fold = self.fold * (1.0 - ease(context.dt, UNFOLD_TIME));
         self.seeks = (self.seeks - context.dt / SEEK_PERIOD).max(0.0);
         let target = self.advance(clip, context, ground_move, has_turn);
         let share = ease(context.dt, ALIGN_TIME);

@@ -22,7 +22,7 @@ const SWINGING_FOLLOW_TIME: f32 = 0.05;
 /// The fastest that a foot follows a step, in m/s, beyond what the stairs as a whole ask for.
 const FOLLOW_SPEED: f32 = 4.0;
 /// The multiple of the body's speed that a foot may follow a step at, if that is faster.
-const FOLLOW_SPEED_GAIN: f32 = 1.5;
+const FOLLOW_SPEED_GAIN: f32 = 1.45;
 /// Seconds in which a swinging foot gets up to its full speed as it rises or sinks.
 const SPEED_UP_TIME: f32 = 0.031;
 /// Metres by which a foot may cut into the lift that the clip gives it.

@@ -210,15 +210,15 @@ impl Placer {
         for (leg, FootState { foot, placed, .. }) in rig.legs.iter().zip(&mut self.feet) {
             if let Some(FootTarget { ankle, turn, .. }) = *placed {
                 let yaw = foot.lock.yaw;
-                foot.shin_turn = writer.bend(
-                    leg,
-                    LegTarget {
-                        ankle,
-                        turn,
-                        yaw,
-                        mends_knee: false,
-                    },
-                );
+                let target = LegTarget {
+                    ankle,
+                    turn,
+                    yaw,
+                    mends_knee: false,
+                    least_fold: foot.least_fold,
+                };
+                let bent = writer.bend(leg, target);
+                (foot.shin_turn, foot.fold) = (bent.shin_turn, bent.fold);
             }
         }
     }

@@ -255,6 +255,7 @@ impl Locomotion {
                     turn: foot.turn,
                     yaw: foot.yaw,
                     mends_knee: self.is_coasting,
+                    least_fold: 0.0,
                 },
             );
         }

@@ -24,6 +24,15 @@ pub struct LegTarget {
     pub yaw: f32,
     /// Whether a knee that the pose bends backwards is put right.
     pub mends_knee: bool,
+    /// Metres by which the leg stays more folded than in the pose, even if it must stretch at its joints.
+    pub least_fold: f32,
+}
+
+/// What became of a leg.
+pub struct BentLeg {
+    pub shin_turn: Quat,
+    /// Metres by which it is more folded than in the pose.
+    pub fold: f32,
 }
 
 /// A leg that has been bent to its target.
@@ -31,6 +40,7 @@ struct Solved {
     chain: Chain,
     /// The rest of the way from the chain's ankle to the target, which the joints share.
     stretch: Vec3A,
+    fold: f32,
 }
 
 fn solve(leg: &Leg, pose: &LegPose, wanted: LegTarget) -> Solved {
@@ -43,14 +53,20 @@ fn solve(leg: &Leg, pose: &LegPose, wanted: LegTarget) -> Solved {
     let shortening = (chain.span().length() - distance)
         .max(0.0)
         .min(leg.slack * chain.length());
+    let fold = (chain.span().length() - distance - shortening).max(0.0);
+    let kept = (wanted.least_fold - fold).clamp(0.0, MAX_STRETCH / 2.0 * chain.length());
     chain.reach(
-        target + way * shortening,
+        target + way * (shortening - kept),
         leg.knee(pose),
         -KNEE_YAW * wanted.yaw,
     );
     let most = MAX_STRETCH * chain.length() + shortening;
     let stretch = (target - chain.ankle()).clamp_length_max(most);
-    Solved { chain, stretch }
+    Solved {
+        chain,
+        stretch,
+        fold: fold + kept,
+    }
 }
 
 /// Writes to the bones of a rig that has this pose.
@@ -86,13 +102,16 @@ impl LegWriter<'_> {
         }
     }
 
-    /// Returns how the shin has been turned.
-    pub fn bend(&mut self, leg: &Leg, target: LegTarget) -> Quat {
+    pub fn bend(&mut self, leg: &Leg, target: LegTarget) -> BentLeg {
         // The leg is solved as if the body had stayed and the ground had moved.
         let (body_turn, body_shift) = self.carriage;
         let to_body = body_turn.inverse();
         let ankle = to_body * (target.ankle - body_shift);
-        let Solved { chain, stretch } = solve(leg, self.pose, LegTarget { ankle, ..target });
+        let Solved {
+            chain,
+            stretch,
+            fold,
+        } = solve(leg, self.pose, LegTarget { ankle, ..target });
         let mut parent_turn = Quat::IDENTITY;
         for (index, (bone, bone_turn)) in leg.bones.iter().zip(chain.turns).enumerate() {
             // The thigh stays in its socket.
@@ -106,12 +125,13 @@ impl LegWriter<'_> {
             parent_turn = bone_turn;
         }
         let shin_turn = body_turn * parent_turn;
+        let bent = BentLeg { shin_turn, fold };
         let Some(foot) = leg.foot else {
-            return shin_turn;
+            return bent;
         };
         if leg.bones.contains(&self.rig.bones[foot].parent) {
             self.edit(foot, shin_turn.inverse() * target.turn, Vec3A::ZERO);
-            return shin_turn;
+            return bent;
         }
         // A foot that does not hang from its leg has to be brought to the leg's end.
         let (reached, ankle) = (chain.ankle() + stretch, leg.chain(self.pose).ankle());
@@ -120,6 +140,6 @@ impl LegWriter<'_> {
         } else {
             self.edit(foot, to_body * target.turn, reached - ankle);
         }
-        shin_turn
+        bent
     }
 }

@@ -18,7 +18,7 @@ fn player(places_feet: bool) -> Lab {
 
 /// One foot in one tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Sole {
+struct Sole {
     height: f32,
     /// The m/s at which its lowest point has slid since the last tick.
     slip: f32,
@@ -27,7 +27,7 @@ pub struct Sole {
 }
 
 /// Each tick's feet.
-pub fn soles(lab: &mut Lab, actor: &Actor, seconds: f32) -> Vec<Vec<Sole>> {
+fn soles(lab: &mut Lab, actor: &Actor, seconds: f32) -> Vec<Vec<Sole>> {
     let mut last = actor.soles(lab);
     let ticks = (0..(seconds * lab.setting.hertz).round() as usize).map(|_| {
         lab.run_unchecked(1);
@@ -52,7 +52,7 @@ pub fn soles(lab: &mut Lab, actor: &Actor, seconds: f32) -> Vec<Vec<Sole>> {
 }
 
 /// The median m/s at which the soles slide while they are down and not swinging forward.
-pub fn usual_slip(ticks: &[Vec<Sole>]) -> f32 {
+fn usual_slip(ticks: &[Vec<Sole>]) -> f32 {
     let floor = -percentile_95(ticks.iter().flatten().map(|sole| -sole.height).collect());
     let pairs = ticks
         .windows(2)
@@ -301,7 +301,7 @@ fn a_landing_sinks_the_hips_standing_or_running() {
 }
 
 /// Steers, sprints, crouches and jumps at random, in this tick or not.
-pub fn press_at_random(lab: &mut Lab, random: &mut StdRng) {
+fn press_at_random(lab: &mut Lab, random: &mut StdRng) {
     match random.gen_range(0..100) {
         0..=2 => lab.steer(heading(random.gen_range(0..8) as f32 * 45.0)),
         3 => lab.steer(heading(random.gen_range(0.0..360.0)) * random.gen_range(0.1..1.0)),

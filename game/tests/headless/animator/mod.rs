@@ -3,7 +3,7 @@
 mod actions;
 mod animation;
 mod flipped_keys;
-pub mod locomotion;
+mod locomotion;
 mod own_machines;
 mod retargeting;
 mod root_motion;

@@ -24,6 +24,8 @@ fn sole_heights(actor: &Actor, seat: Seat, way: f32) -> Vec<f32> {
     let (clip, speed) = actor.gaits[0];
     actor.enter(&mut lab, Vec3::zeros(), clip);
     lab.place_feet();
+    // A fitted capsule has more room over a seat than at a wall, and the two paths would differ.
+    lab.remove_script::<DynamicCapsule>();
     *lab.movement().move_speed = speed;
     lab.steer(heading(way));
     let mut heights = Vec::new();
