@@ -307,7 +307,7 @@ fn senseless_speeds_are_named_and_suited_ones_offered() {
     let warning = bench.read("is slower than the walk (1.5 m/s)");
     assert!(warning.contains("At 4.0 m/s the run takes 7 steps a second"));
     bench.choose("Run", "sprint");
-    bench.read("At 4.0 m/s the run plays at 0.6");
+    bench.read("At 4.0 m/s the run goes at 0.6");
     let offer = bench.read("Use speeds that suit the clips");
     bench.click(&offer);
     bench.click("Make player");

@@ -3,6 +3,9 @@
 use super::saved_fields;
 use parry3d::glamx::Vec3A;
 
+/// A smaller offset and velocity end, rather than shrink for ever through numbers that are slow to work with.
+const AT_REST: f32 = 1.0e-12;
+
 /// An offset that returns to zero with no jump in its velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spring {
@@ -20,6 +23,14 @@ impl Spring {
         let drift = (self.velocity + self.offset * stiffness) * dt;
         self.offset = (self.offset + drift) * decay;
         self.velocity = (self.velocity - drift * stiffness) * decay;
+        if (self.offset.abs() + self.velocity.abs()).max_element() < AT_REST {
+            *self = Self::default();
+        }
+    }
+
+    pub fn scale(&mut self, factor: f32) {
+        self.offset *= factor;
+        self.velocity *= factor;
     }
 
     /// As [`Self::settle`], towards `goal` rather than zero. Returns the new offset.

@@ -5,7 +5,7 @@
 
 use super::{gaits::phase_gap, GaitSettings, Gaits, LocomotionInput};
 use crate::{
-    geometry::{ease, saved_fields},
+    geometry::{ease, saved_fields, smoothstep},
     present::animation::{BlendTimes, OverlayId, OverlayOptions, OverlayStack, Rank},
 };
 
@@ -41,18 +41,19 @@ pub struct Leap {
     widest: f32,
     /// The upward m/s of the take-off. `None` once the character is down again.
     take_off_speed: Option<f32>,
-    stride: f32,
-    /// Whether the character was in the air in the last tick, and has jumped since it left the ground.
-    was_airborne: bool,
+    /// Whether the character has jumped since it left the ground.
     has_jumped: bool,
 }
 
-saved_fields!(Leap: overlay, gait, phase, widest, take_off_speed, stride, was_airborne, has_jumped);
+saved_fields!(Leap: overlay, gait, phase, widest, take_off_speed, has_jumped);
 
 impl Leap {
     /// The stride over the clip's, while in the air.
-    pub fn stride(&self) -> Option<f32> {
-        self.take_off_speed.map(|_| self.stride)
+    pub fn stride(&self, input: &LocomotionInput, settings: &GaitSettings) -> Option<f32> {
+        let share =
+            smoothstep(input.velocity.dot(input.front) / settings.run_speed.max(f32::MIN_POSITIVE));
+        self.take_off_speed
+            .map(|_| SHORTEST_STRIDE + (LONGEST_STRIDE - SHORTEST_STRIDE) * share)
     }
 
     pub fn update(
@@ -62,11 +63,11 @@ impl Leap {
         gaits: &mut Gaits,
         stack: &mut OverlayStack,
     ) {
-        let was_airborne = std::mem::replace(&mut self.was_airborne, input.is_airborne);
         let is_ahead = !input.is_strafing || input.way.dot(input.front) > AHEAD;
-        let runs = input.is_running && is_ahead;
-        if input.has_jumped && input.is_airborne && (runs || was_airborne && self.has_jumped) {
-            self.start(input, runs, settings, gaits, stack);
+        let runs =
+            input.is_running && is_ahead && input.velocity.length() > settings.run_speed / 2.0;
+        if input.has_jumped && input.is_airborne && (runs || self.has_jumped) {
+            self.start(input, settings, gaits, stack);
         }
         self.has_jumped = input.is_airborne && (self.has_jumped || input.has_jumped);
         self.take_off_speed
@@ -111,7 +112,7 @@ impl Leap {
     fn start(
         &mut self,
         input: &LocomotionInput,
-        runs: bool,
+
         settings: &GaitSettings,
         gaits: &mut Gaits,
         stack: &mut OverlayStack,
@@ -137,10 +138,5 @@ impl Leap {
         };
         self.widest = ((self.phase + run_up - PUSH_OFF) * 2.0).ceil() / 2.0;
         self.take_off_speed = Some(input.vertical_speed).filter(|speed| *speed > 0.0);
-        self.stride = if runs {
-            LONGEST_STRIDE
-        } else {
-            SHORTEST_STRIDE
-        };
     }
 }

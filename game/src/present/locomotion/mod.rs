@@ -139,8 +139,10 @@ impl Locomotion {
         let reaction = overlays.cover(&[Rank::Reaction]) * (1.0 - self.leap_weight);
         self.reaction +=
             (reaction - self.reaction).clamp(-dt / HAND_OVER_TIME, dt / HAND_OVER_TIME);
-        self.stride
-            .update(self.leap.stride().unwrap_or(gaits.stride), input);
+        self.stride.update(
+            self.leap.stride(input, settings).unwrap_or(gaits.stride),
+            input,
+        );
 
         let mut load = input.impact.map_or(0.0, |impact| impact * LANDING_SINK);
         let is_driving = brake::is_driving(input);
@@ -155,21 +157,28 @@ impl Locomotion {
         self.dip.velocity -= up * load.min(FASTEST_SINK * input.unit);
         self.dip.settle(KNEE_STIFFNESS, dt);
 
-        // The model's turn in this tick is a steady one, which the spring follows exactly.
-        let turning = if input.is_strafing {
-            Vec3A::ZERO
-        } else {
-            up * input.steered / dt
-        };
-        let last_lag = self.lag.offset;
-        self.lag.velocity -= turning;
-        self.lag
-            .follow(turning * -2.0 / TURN_STIFFNESS, TURN_STIFFNESS, dt);
-        self.lag.velocity += turning;
-        let hips_turn = input.steered + (self.lag.offset - last_lag).dot(up);
+        let hips_turn = self.follow_turn(input);
         self.brake.take_if(|brake| !brake.update(input, hips_turn));
 
         self.lean_into_start(input, gaits.is_playing());
+    }
+
+    /// Returns the radians that the hips turn by, as they follow the model on a spring.
+    fn follow_turn(&mut self, input: &LocomotionInput) -> f32 {
+        // An aim must not lag.
+        let rate = if input.is_strafing {
+            Vec3A::ZERO
+        } else {
+            input.up * input.steered / input.dt
+        };
+        let last_lag = self.lag.offset;
+        // The spring keeps the hips' own velocity. Seen from a model that turns steadily, it settles
+        // a fixed angle behind.
+        self.lag.velocity -= rate;
+        self.lag
+            .follow(rate * -2.0 / TURN_STIFFNESS, TURN_STIFFNESS, input.dt);
+        self.lag.velocity += rate;
+        input.steered + (self.lag.offset - last_lag).dot(input.up)
     }
 
     /// Only speed that is being gained counts, or the trunk would lean into a wall that it runs along.

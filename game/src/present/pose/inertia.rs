@@ -13,6 +13,8 @@ const GENTLE: f32 = 9.0;
 const SETTLED: f32 = 9.5;
 /// Seconds times the stiffness after which a tenth is left.
 const MOSTLY_SETTLED: f32 = 4.0;
+/// A bone that is less uncovered than this is left to its action, whose own jerks are meant.
+const MOSTLY_COVERED: f32 = 0.2;
 /// The most seconds for which a bone's velocity is carried on in one tick.
 const LONGEST_COAST: f32 = 1.0 / 30.0;
 /// Radians per second. No joint turns faster, but an offset that passes a half turn seems to.
@@ -27,9 +29,11 @@ struct Memory {
     /// A rotation vector in the parent's space.
     turn: Spring,
     shift: Spring,
+    /// The share of the bone that no action or move covered in the last pose.
+    uncovered: f32,
 }
 
-saved_fields!(Memory: last, earlier, turn, shift);
+saved_fields!(Memory: last, earlier, turn, shift, uncovered);
 
 #[derive(Clone, Debug, Default)]
 pub struct Inertia {
@@ -128,12 +132,22 @@ impl Inertia {
             }
             if has_time_passed {
                 memory.earlier = std::mem::replace(&mut memory.last, bone.local);
+                memory.uncovered = bone.uncovered;
             }
         }
     }
 
     fn advance(&mut self, bones: &[Bone], dt: f32) {
         let step = std::mem::replace(&mut self.step, dt);
+        if self.age.is_some() && !self.is_from_ragdoll {
+            // An offset belongs to the clips under an action, and is covered as they are.
+            for (bone, memory) in bones.iter().zip(&mut self.memories) {
+                if bone.uncovered < memory.uncovered {
+                    memory.turn.scale(bone.uncovered / memory.uncovered);
+                    memory.shift.scale(bone.uncovered / memory.uncovered);
+                }
+            }
+        }
         if self.is_cut || self.follows_cut {
             let steps_on = if step > 0.0 {
                 dt.min(LONGEST_COAST) / step
@@ -144,7 +158,7 @@ impl Inertia {
                 let share = if self.is_from_ragdoll {
                     1.0
                 } else {
-                    bone.uncovered
+                    (bone.uncovered / MOSTLY_COVERED).min(1.0)
                 };
                 let (turn, shift) = memory.coasting_offsets(bone.local, steps_on);
                 for (spring, coasting) in [(&mut memory.turn, turn), (&mut memory.shift, shift)] {
@@ -182,6 +196,7 @@ impl Memory {
         Self {
             last: local,
             earlier: local,
+            uncovered: 1.0,
             ..Default::default()
         }
     }

@@ -121,6 +121,19 @@ fn an_action_blends_in_and_out_in_the_times_that_it_is_given() {
 }
 
 #[test]
+fn an_action_from_a_run_has_its_own_pose_once_it_has_blended_in() {
+    let [standing, running] = [0.0, 1.0].map(|speed| {
+        let mut lab = Lab::with_player();
+        lab.remove_script::<FootPlacement>();
+        lab.walk(Vec3::z() * speed, 1.0);
+        lab.animator().play(Action::new("hard_land"));
+        lab.run(0.25);
+        ["hand_l", "hand_r", "foot_l", "foot_r", "head"].map(|name| bone(&lab, name))
+    });
+    expect("the difference", furthest(&standing, &running), ..0.005);
+}
+
+#[test]
 fn the_standing_pose_does_not_show_between_two_actions() {
     let mut lab = Lab::with_player();
     lab.animator().play(Action::new("crouch_idle"));

@@ -5,7 +5,7 @@ use crate::make::{clips::library::BUILT_IN, Cast, Role};
 use std::{collections::BTreeMap, ops::RangeInclusive};
 use surefoot::SlopeMovement;
 
-/// The rates of playback at which a gait still looks like itself.
+/// The multiples of its own speed at which a gait still looks like itself.
 const NATURAL_RATE: RangeInclusive<f32> = 0.75..=1.35;
 /// Steps a second. A sprinter takes fewer.
 pub const MOST_STEPS: f32 = 5.0;
@@ -159,7 +159,7 @@ impl Gaits {
                 Some(format!("{at} takes {steps:.0} steps a second."))
             }
             _ if !NATURAL_RATE.contains(&rate) => {
-                Some(format!("{at} plays at {rate:.2} times its rate."))
+                Some(format!("{at} goes at {rate:.2} times its own speed."))
             }
             _ => None,
         }

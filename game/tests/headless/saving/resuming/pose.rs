@@ -44,6 +44,40 @@ fn actions_go_on_with_their_travel() {
 }
 
 #[test]
+fn actions_that_hold_loop_stack_arrive_or_stand_still_go_on() {
+    let mut lab = player(|_| {});
+    add_roll(&mut lab, "roll");
+    assert_resumes(lab, 170, 7, |lab, tick| match tick {
+        0 => lab
+            .animator()
+            .play(Action::new("roll").arriving_at(v(-2.0, 0.0, -1.0))),
+        10 => lab
+            .animator()
+            .play(Action::new("fall").on(BodyPart::Upper).looping()),
+        15 => lab.animator().set_action_rate("roll", 0.0),
+        25 => lab.animator().set_action_rate("roll", 1.3),
+        30 => lab.animator().play(Action::new("tucked_air").additive()),
+        60 => lab.steer(Vec3::x()),
+        70 => lab.animator().play(Action::new("jump_start").holding()),
+        120 => lab.animator().stop_action(),
+        _ => {}
+    });
+}
+
+#[test]
+fn a_stop_a_pivot_and_a_second_jump_go_on() {
+    let mut lab = player(|_| {});
+    *lab.movement().jumping.air_jumps = 1;
+    assert_resumes(lab, 200, 5, |lab, tick| match tick {
+        0 | 75 => lab.steer(-Vec3::z()),
+        35 => lab.steer(Vec3::zeros()),
+        100 => lab.steer(Vec3::z()),
+        125 | 150 => lab.movement().jump(),
+        _ => {}
+    });
+}
+
+#[test]
 fn an_actions_signal_and_its_end_are_each_told_once() {
     let mut lab = player(|_| {});
     let (_, clip) = clips(&mut lab).find_by_name_mut("hard_land").unwrap();
