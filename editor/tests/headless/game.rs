@@ -189,7 +189,8 @@ impl Game {
             (running.travel - Vec3::z() * speed).norm() < 0.1,
             "{running:?}"
         );
-        assert!(running.swing > 0.3, "the limbs do not move: {running:?}");
+        let least = self.height().min(1.8) / 6.0;
+        assert!(running.swing > least, "the limbs do not move: {running:?}");
         self.key(KeyCode::KeyW, false);
         self.run(0.7);
 

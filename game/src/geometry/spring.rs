@@ -28,11 +28,6 @@ impl Spring {
         }
     }
 
-    pub fn scale(&mut self, factor: f32) {
-        self.offset *= factor;
-        self.velocity *= factor;
-    }
-
     /// As [`Self::settle`], towards `goal` rather than zero. Returns the new offset.
     pub fn follow(&mut self, goal: Vec3A, stiffness: f32, dt: f32) -> Vec3A {
         self.offset -= goal;

@@ -12,6 +12,9 @@ fn the_trial_finds_what_is_wrong() {
         let report = try_character(&character.scene.graph, character.body);
         report.unwrap().faults().join("\n")
     };
+    // Feet that are held would hide the slide.
+    let feet = character.scene.graph[character.body].try_get_script_mut::<FootPlacement>();
+    *feet.unwrap().hold_feet = false;
     for entry in character.animator().clip_speeds.iter_mut() {
         entry.speed *= 1.5;
     }
@@ -23,7 +26,7 @@ fn the_trial_finds_what_is_wrong() {
         entry.speed /= 1.5;
     }
     let movement = character.scene.graph[character.body].try_get_script_mut::<SlopeMovement>();
-    *movement.unwrap().move_speed = 9.0;
+    *movement.unwrap().move_speed = 10.0;
     assert!(faults(&character).contains("steps a second"));
     let feet = character.scene.graph[character.body].try_get_script_mut::<FootPlacement>();
     *feet.unwrap().enabled = false;

@@ -28,8 +28,10 @@ use stride::{Footing, Stride};
 
 /// The stiffness in 1/s with which the hips follow the model's turns. They are 2 / this seconds behind.
 const TURN_STIFFNESS: f32 = 30.0;
-/// The share of the hips' lag that the chest makes up.
-const CHEST_LEAD: f32 = 0.5;
+/// Radians of lag in a curve that the body takes as one piece.
+const GENTLE_TURN: f32 = 0.15;
+/// The share of any further lag that the chest makes up.
+const CHEST_LEAD: f32 = 0.6;
 /// The stiffness in 1/s of the knees under a load.
 const KNEE_STIFFNESS: f32 = 10.5;
 /// The share of a landing's speed with which the hips go on down.
@@ -202,7 +204,8 @@ impl Locomotion {
 
     /// Radians about `up` by which the chest leads the hips.
     pub fn twist(&self, up: Vec3A) -> f32 {
-        -self.lag.offset.dot(up) * CHEST_LEAD
+        let lag = self.lag.offset.dot(up);
+        (lag.clamp(-GENTLE_TURN, GENTLE_TURN) - lag) * CHEST_LEAD
     }
 
     /// The trunk's lean, as long as its angle in radians.

@@ -120,7 +120,7 @@ impl Bones {
     }
 
     /// The rotation of the hips in the model's space.
-    pub fn hips_rotation(&self) -> Quat {
+    fn hips_rotation(&self) -> Quat {
         let rotation = |it: &SpineBone| it.before * self.list[it.index].local.rotation * it.after;
         self.split_spine().0.iter().map(rotation).product()
     }

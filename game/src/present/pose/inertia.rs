@@ -11,10 +11,8 @@ const BRISK: f32 = 21.0;
 const GENTLE: f32 = 9.0;
 /// Seconds times the stiffness after which under a thousandth of an offset is left.
 const SETTLED: f32 = 9.5;
-/// Seconds times the stiffness after which a tenth is left.
-const MOSTLY_SETTLED: f32 = 4.0;
-/// A bone that is less uncovered than this is left to its action, whose own jerks are meant.
-const MOSTLY_COVERED: f32 = 0.2;
+/// Seconds for which the springs are that gentle, by when a tenth is left.
+const GETTING_UP: f32 = 0.45;
 /// The most seconds for which a bone's velocity is carried on in one tick.
 const LONGEST_COAST: f32 = 1.0 / 30.0;
 /// Radians per second. No joint turns faster, but an offset that passes a half turn seems to.
@@ -29,11 +27,9 @@ struct Memory {
     /// A rotation vector in the parent's space.
     turn: Spring,
     shift: Spring,
-    /// The share of the bone that no action or move covered in the last pose.
-    uncovered: f32,
 }
 
-saved_fields!(Memory: last, earlier, turn, shift, uncovered);
+saved_fields!(Memory: last, earlier, turn, shift);
 
 #[derive(Clone, Debug, Default)]
 pub struct Inertia {
@@ -45,13 +41,13 @@ pub struct Inertia {
     is_cut: bool,
     /// Whether the next pose is its second, which tells how it moves.
     follows_cut: bool,
-    /// Whether the change reaches the bones that an action covers too.
-    is_from_ragdoll: bool,
-    /// Seconds since the last change, while offsets are left.
+    /// Seconds since a ragdoll was switched off, while offsets are left.
+    since_ragdoll: Option<f32>,
+    /// Seconds times the stiffness since the last change, while offsets are left.
     age: Option<f32>,
 }
 
-saved_fields!(Inertia: memories, step, is_cut, follows_cut, is_from_ragdoll, age);
+saved_fields!(Inertia: memories, step, is_cut, follows_cut, since_ragdoll, age);
 visit_as_saved!(Inertia);
 
 /// The rotation vector of the shorter way from one rotation to another.
@@ -62,22 +58,25 @@ fn turn_from(from: Quat, to: Quat) -> Vec3A {
 }
 
 impl Inertia {
-    /// Says that the clips under any action change with the next pose.
+    /// Says that the next pose is the first of another clip.
     pub fn cut(&mut self) {
         self.is_cut = true;
-        self.is_from_ragdoll = self.is_getting_up();
     }
 
     /// Says that the next pose is the first that a ragdoll does not make.
     pub fn leave_ragdoll(&mut self) {
         self.is_cut = true;
-        self.is_from_ragdoll = true;
-        self.age = Some(0.0);
+        self.since_ragdoll = Some(0.0);
     }
 
-    /// Whether the pose is still mostly that of a ragdoll that has been switched off.
+    /// Whether any of the offsets is from where a ragdoll lay.
+    pub fn is_from_ragdoll(&self) -> bool {
+        self.since_ragdoll.is_some()
+    }
+
+    /// Whether the pose is still mostly that ragdoll's.
     pub fn is_getting_up(&self) -> bool {
-        self.is_from_ragdoll && self.age.is_some_and(|age| age * GENTLE < MOSTLY_SETTLED)
+        self.since_ragdoll.is_some_and(|time| time < GETTING_UP)
     }
 
     pub fn is_active(&self) -> bool {
@@ -119,7 +118,7 @@ impl Inertia {
             *self = Self::default();
             self.memories = Vec::from_iter(bones.iter().map(|bone| Memory::still(bone.local)));
         }
-        let has_time_passed = dt > 0.0;
+        let (has_time_passed, was_from_ragdoll) = (dt > 0.0, self.is_from_ragdoll());
         if has_time_passed {
             self.advance(bones, dt);
         }
@@ -132,22 +131,16 @@ impl Inertia {
             }
             if has_time_passed {
                 memory.earlier = std::mem::replace(&mut memory.last, bone.local);
-                memory.uncovered = bone.uncovered;
             }
+        }
+        // Those poses had the actions in them, and the next will not.
+        if was_from_ragdoll && !self.is_from_ragdoll() {
+            self.memories.clear();
         }
     }
 
     fn advance(&mut self, bones: &[Bone], dt: f32) {
         let step = std::mem::replace(&mut self.step, dt);
-        if self.age.is_some() && !self.is_from_ragdoll {
-            // An offset belongs to the clips under an action, and is covered as they are.
-            for (bone, memory) in bones.iter().zip(&mut self.memories) {
-                if bone.uncovered < memory.uncovered {
-                    memory.turn.scale(bone.uncovered / memory.uncovered);
-                    memory.shift.scale(bone.uncovered / memory.uncovered);
-                }
-            }
-        }
         if self.is_cut || self.follows_cut {
             let steps_on = if step > 0.0 {
                 dt.min(LONGEST_COAST) / step
@@ -155,37 +148,33 @@ impl Inertia {
                 0.0
             };
             for (bone, memory) in bones.iter().zip(&mut self.memories) {
-                let share = if self.is_from_ragdoll {
-                    1.0
-                } else {
-                    (bone.uncovered / MOSTLY_COVERED).min(1.0)
-                };
                 let (turn, shift) = memory.coasting_offsets(bone.local, steps_on);
-                for (spring, coasting) in [(&mut memory.turn, turn), (&mut memory.shift, shift)] {
+                for (spring, offset) in [(&mut memory.turn, turn), (&mut memory.shift, shift)] {
                     if self.is_cut {
-                        spring.offset = spring.offset.lerp(coasting, share);
-                        spring.velocity *= 1.0 - share;
+                        *spring = Spring {
+                            offset,
+                            velocity: Vec3A::ZERO,
+                        };
                     } else {
-                        let velocity = (coasting - spring.offset) / dt;
-                        spring.velocity = spring.velocity.lerp(velocity, share);
+                        spring.velocity = (offset - spring.offset) / dt;
                     }
                 }
                 memory.turn.velocity = memory.turn.velocity.clamp_length_max(FASTEST_TURN);
             }
             self.follows_cut = std::mem::take(&mut self.is_cut);
-            // A ragdoll's offset is not renewed by the changes of state that follow it.
-            self.age = self.age.filter(|_| self.is_from_ragdoll).or(Some(0.0));
+            self.age = Some(0.0);
         }
-        let Some(age) = self.age.map(|age| age + dt) else {
+        let Some(age) = self.age else {
             return;
         };
-        self.age = Some(age);
-        let stiffness = if self.is_from_ragdoll { GENTLE } else { BRISK };
+        let stiffness = if self.is_getting_up() { GENTLE } else { BRISK };
         for memory in &mut self.memories {
             memory.turn.settle(stiffness, dt);
             memory.shift.settle(stiffness, dt);
         }
-        if age * stiffness > SETTLED && !self.follows_cut {
+        self.age = Some(age + stiffness * dt);
+        self.since_ragdoll = self.since_ragdoll.map(|time| time + dt);
+        if age > SETTLED {
             self.stop();
         }
     }
@@ -196,7 +185,7 @@ impl Memory {
         Self {
             last: local,
             earlier: local,
-            uncovered: 1.0,
+
             ..Default::default()
         }
     }

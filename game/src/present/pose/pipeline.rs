@@ -1,8 +1,10 @@
 //! The order in which a character's pose is made, whatever the slots of its scripts:
 //!
 //! ```text
-//! state machine -> overlays -> inertialization -> [capsule measures] -> legs -> upper body -> hands -> feet
-//!    engine        '------- Pipeline::prepare -------'                 '------ late updates ------'
+//! engine             state machine
+//! Pipeline::prepare  strafes, jumps and landings -> inertialization -> moves and actions
+//!                    [the capsule measures]
+//! late updates       leap -> legs -> upper body -> hands -> feet
 //! ```
 //!
 //! Every stage writes through [`Edits`], and the next tick starts by taking all of them back.
@@ -10,7 +12,7 @@
 use super::{Bones, Edits, Inertia};
 use crate::{
     engine::{self, rig::Instance, Saved, SceneState},
-    present::animation::{machine, Overlays, Pass, Rank},
+    present::animation::{machine, Overlays, Pass},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -82,28 +84,35 @@ impl Pipeline {
         self.edits.undo(graph);
         stages.footwork = Footwork::default();
         stages.bones.read(graph);
-        if !stages.is_limp {
-            stages.blend(graph, Pass::Measured);
-        }
         let dt = if engine::is_paused(graph) {
             0.0
         } else {
             stages.dt
         };
-        let held = stages.overlays.cover(&[Rank::UpperAction]);
-        let hips = (held > 0.0).then(|| stages.bones.hips_rotation());
-        stages.inertia.apply(&mut stages.bones, dt);
-        // The hips' inertia must not swing a weapon that an action holds.
-        if let Some(hips) = hips.filter(|hips| *hips != stages.bones.hips_rotation()) {
-            stages.bones.keep_chest_over(hips, held);
+        if stages.is_limp {
+            stages.inertia.stop();
         }
-        stages.bones.write(graph, &mut self.edits);
+        // Only what is under the moves and the actions is cut. They fade, and keep their own timing.
+        // But a ragdoll's pose has to go over into theirs too.
+        let is_from_ragdoll = stages.inertia.is_from_ragdoll();
+        let mut is_changed = stages.blend(graph, Pass::Locomotion);
+        if !is_from_ragdoll {
+            stages.inertia.apply(&mut stages.bones, dt);
+        }
+        is_changed |= stages.blend(graph, Pass::Covering);
+        if is_from_ragdoll {
+            stages.inertia.apply(&mut stages.bones, dt);
+        }
+        if is_changed || stages.inertia.is_active() {
+            stages.bones.write(graph, &mut self.edits);
+        }
     }
 
     /// Blends in the overlays that are drawn, but that the capsule does not follow.
     pub fn draw(&mut self, graph: &mut Graph) {
-        self.stages.blend(graph, Pass::Drawn);
-        self.stages.bones.write(graph, &mut self.edits);
+        if self.stages.blend(graph, Pass::Drawn) {
+            self.stages.bones.write(graph, &mut self.edits);
+        }
     }
 
     /// Takes back all edits of the body's pose, as the script goes.
@@ -156,16 +165,15 @@ impl Stages {
     /// Says whether a ragdoll makes the next pose, which is then left as it is.
     pub fn set_limp(&mut self, is_limp: bool) {
         let was_limp = std::mem::replace(&mut self.is_limp, is_limp);
-        if is_limp {
-            self.inertia.stop();
-        } else if was_limp {
+        if was_limp && !is_limp {
             self.inertia.leave_ragdoll();
         }
     }
 
-    fn blend(&mut self, graph: &mut Graph, pass: Pass) {
-        if !self.overlays.has_any(pass) {
-            return;
+    /// False if there was nothing to blend.
+    fn blend(&mut self, graph: &mut Graph, pass: Pass) -> bool {
+        if self.is_limp || !self.overlays.has_any(pass) {
+            return false;
         }
         if let Ok(node) = graph.try_get_of_type::<StateMachine>(self.machine) {
             for bone in &mut self.bones.list {
@@ -174,6 +182,7 @@ impl Stages {
         }
         self.overlays
             .blend(graph, self.machine, &mut self.bones, pass);
+        true
     }
 }
 

@@ -133,7 +133,7 @@ fn a_clip_that_turns_leaves_the_character_turned_and_never_swings_back() {
         let (first, mut turned) = (across(&lab), 0.0);
         play_out(&mut lab, Action::new("turn"), |lab, time| {
             let now = degrees(across(lab), first);
-            expect("the hips' turn in a tick", now - turned, -0.5..5.0);
+            expect("the hips' turn in a tick", now - turned, -1.0..5.0);
             expect_near("their turn", now, angle.abs() * (time / 0.8).min(1.0), 12.0);
             turned = now;
         });

@@ -27,7 +27,8 @@ impl Rank {
     pub(super) fn pass(self) -> Pass {
         match self {
             Self::Leap => Pass::Drawn,
-            _ => Pass::Measured,
+            Self::Direction | Self::Reaction => Pass::Locomotion,
+            _ => Pass::Covering,
         }
     }
 }

@@ -24,8 +24,10 @@ const MOST_SPARE: usize = 16;
 /// When an overlay is blended in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
-    /// Before the capsule measures the pose.
-    Measured,
+    /// Before inertialization.
+    Locomotion,
+    /// After that, and before the capsule measures the pose.
+    Covering,
     /// After that.
     Drawn,
 }

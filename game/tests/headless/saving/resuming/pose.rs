@@ -58,7 +58,7 @@ fn actions_that_hold_loop_stack_arrive_or_stand_still_go_on() {
         25 => lab.animator().set_action_rate("roll", 1.3),
         30 => lab.animator().play(Action::new("tucked_air").additive()),
         60 => lab.steer(Vec3::x()),
-        70 => lab.animator().play(Action::new("jump_start").holding()),
+        70 => lab.animator().play(Action::new("tucked_air").holding()),
         120 => lab.animator().stop_action(),
         _ => {}
     });
