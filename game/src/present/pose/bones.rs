@@ -26,6 +26,15 @@ pub struct Local {
 
 saved_fields!(Local: rotation, position);
 
+impl Local {
+    pub fn of(transform: &Transform) -> Self {
+        Self {
+            rotation: quat(transform.rotation()),
+            position: glam(**transform.position()),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bone {
     pub handle: Handle<Node>,
@@ -164,10 +173,7 @@ impl Bones {
 
 impl Bone {
     fn read(&mut self, transform: &Transform) {
-        self.local = Local {
-            rotation: quat(transform.rotation()),
-            position: glam(**transform.position()),
-        };
+        self.local = Local::of(transform);
         self.scale = glam(**transform.scale());
         self.uncovered = 1.0;
         self.unlayered = 1.0;

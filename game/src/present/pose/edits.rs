@@ -130,11 +130,23 @@ impl Edits {
             return;
         };
         let transform = node.local_transform_mut();
-        let rotation = UnitQuaternion::new_unchecked(Quaternion::from(local.rotation.to_array()));
+        let (mut rotation, mut position) = (
+            Quaternion::from(local.rotation.to_array()),
+            plain(local.position),
+        );
+        // A clip may next write the very same value, which must not be taken for the edit and undone.
+        // So an edit is off by a last digit.
+        if rotation != *transform.rotation().quaternion() {
+            rotation.w = rotation.w.next_up();
+        }
+        if position != **transform.position() {
+            position.y = position.y.next_up();
+        }
+        let rotation = UnitQuaternion::new_unchecked(rotation);
         let edit = Edit {
             bone,
             rotations: [**transform.rotation(), rotation],
-            positions: [**transform.position(), plain(local.position)],
+            positions: [**transform.position(), position],
             scales: Some([**transform.scale(), plain(scale)])
                 .filter(|[before, after]| before != after),
         };

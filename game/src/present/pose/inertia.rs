@@ -18,36 +18,36 @@ const LONGEST_COAST: f32 = 1.0 / 30.0;
 /// Radians per second. No joint turns faster, but an offset that passes a half turn seems to.
 const FASTEST_TURN: f32 = 25.0;
 
-/// One bone's past, and its offset from the clips' pose.
-#[derive(Clone, Copy, Debug, Default)]
-struct Memory {
-    /// The last pose that was shown, and the pose before it.
-    last: Local,
-    earlier: Local,
-    /// A rotation vector in the parent's space.
+/// A bone's offset from the clips' pose, in its parent's space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Offset {
+    /// A rotation vector.
     turn: Spring,
     shift: Spring,
 }
 
-saved_fields!(Memory: last, earlier, turn, shift);
+saved_fields!(Offset: turn, shift);
 
+/// Each list has an item for each bone of the skeleton.
 #[derive(Clone, Debug, Default)]
 pub struct Inertia {
-    /// For each bone of the skeleton.
-    memories: Vec<Memory>,
-    /// Seconds between the two poses that are remembered.
+    /// The last pose that was shown, the pose before it, and the seconds between them.
+    last: Vec<Local>,
+    earlier: Vec<Local>,
     step: f32,
+    /// Empty while there are none.
+    offsets: Vec<Offset>,
+    /// Seconds times the stiffness since the last change.
+    age: f32,
     /// Whether the next pose is the first of a new clip.
     is_cut: bool,
     /// Whether the next pose is its second, which tells how it moves.
     follows_cut: bool,
     /// Seconds since a ragdoll was switched off, while offsets are left.
     since_ragdoll: Option<f32>,
-    /// Seconds times the stiffness since the last change, while offsets are left.
-    age: Option<f32>,
 }
 
-saved_fields!(Inertia: memories, step, is_cut, follows_cut, since_ragdoll, age);
+saved_fields!(Inertia: last, earlier, step, offsets, age, is_cut, follows_cut, since_ragdoll);
 visit_as_saved!(Inertia);
 
 /// The rotation vector of the shorter way from one rotation to another.
@@ -79,129 +79,128 @@ impl Inertia {
         self.since_ragdoll.is_some_and(|time| time < GETTING_UP)
     }
 
+    /// Whether there are offsets, or are about to be.
     pub fn is_active(&self) -> bool {
-        self.age.is_some()
+        self.is_cut || !self.offsets.is_empty()
     }
 
     /// Ends all offsets at once.
     pub fn stop(&mut self) {
-        *self = Self {
-            memories: std::mem::take(&mut self.memories),
-            step: self.step,
-            ..Default::default()
-        };
-        for memory in &mut self.memories {
-            (memory.turn, memory.shift) = Default::default();
-        }
+        self.offsets.clear();
+        (self.is_cut, self.follows_cut, self.since_ragdoll) = (false, false, None);
     }
 
     /// Keeps the past of each bone that the `new` bones share with the `old`.
     pub fn carry_over(&mut self, old: &Bones, new: &Bones) {
-        let memory_of = |bone: &Bone| {
-            let index = old.list.iter().position(|old| old.handle == bone.handle);
-            let known = index.and_then(|index| self.memories.get(index));
-            known.copied().unwrap_or(Memory::still(bone.local))
-        };
-        let skeleton = &new.list[..new.skeleton_count];
+        let bones = &new.list[..new.skeleton_count];
+        let place = |bone: &Bone| old.list.iter().position(|old| old.handle == bone.handle);
         // A model that is all new has yet to be posed, and starts with the first pose that it gets.
-        let is_known = |bone: &Bone| old.list.iter().any(|old| old.handle == bone.handle);
-        self.memories = match skeleton.iter().any(is_known) {
-            true => skeleton.iter().map(memory_of).collect(),
-            false => Vec::new(),
-        };
+        if !bones.iter().any(|bone| place(bone).is_some()) {
+            return *self = Self::default();
+        }
+        for poses in [&mut self.last, &mut self.earlier] {
+            let known = |bone: &Bone| poses.get(place(bone)?).copied();
+            *poses = bones
+                .iter()
+                .map(|bone| known(bone).unwrap_or(bone.local))
+                .collect();
+        }
+        if !self.offsets.is_empty() {
+            let known = |bone: &Bone| self.offsets.get(place(bone)?).copied();
+            self.offsets = bones
+                .iter()
+                .map(|bone| known(bone).unwrap_or_default())
+                .collect();
+        }
+    }
+
+    /// Notes the pose that is shown `dt` seconds after the last.
+    pub fn remember(&mut self, pose: impl Iterator<Item = Local>, dt: f32) {
+        if dt > 0.0 {
+            std::mem::swap(&mut self.last, &mut self.earlier);
+            self.last.clear();
+            self.last.extend(pose);
+            self.step = dt;
+            if self.earlier.len() != self.last.len() {
+                self.earlier.clone_from(&self.last);
+            }
+        }
     }
 
     /// Adds the offsets to the `bones`, which have the clips' pose of `dt` seconds after the last.
     pub fn apply(&mut self, bones: &mut Bones, dt: f32) {
         let bones = &mut bones.list[..bones.skeleton_count];
-        if self.memories.len() != bones.len() {
-            *self = Self::default();
-            self.memories = Vec::from_iter(bones.iter().map(|bone| Memory::still(bone.local)));
+        if self.last.len() != bones.len() {
+            self.stop();
         }
-        let (has_time_passed, was_from_ragdoll) = (dt > 0.0, self.is_from_ragdoll());
-        if has_time_passed {
-            self.advance(bones, dt);
+        let was_from_ragdoll = self.is_from_ragdoll();
+        if dt > 0.0 && self.is_active() {
+            self.absorb_cut(bones, dt);
+            self.settle(dt);
         }
-        for (bone, memory) in bones.iter_mut().zip(&mut self.memories) {
-            if self.age.is_some() && (memory.turn, memory.shift) != Default::default() {
-                let turn = Quat::from_scaled_axis(memory.turn.offset.into());
+        for (bone, offset) in bones.iter_mut().zip(&self.offsets) {
+            if *offset != Offset::default() {
+                let turn = Quat::from_scaled_axis(offset.turn.offset.into());
                 bone.local.rotation = (turn * bone.local.rotation).normalize();
-                bone.local.position += memory.shift.offset;
+                bone.local.position += offset.shift.offset;
                 bone.is_changed = true;
             }
-            if has_time_passed {
-                memory.earlier = std::mem::replace(&mut memory.last, bone.local);
-            }
         }
+        self.remember(bones.iter().map(|bone| bone.local), dt);
         // Those poses had the actions in them, and the next will not.
         if was_from_ragdoll && !self.is_from_ragdoll() {
-            self.memories.clear();
+            self.last.clear();
         }
     }
 
-    fn advance(&mut self, bones: &[Bone], dt: f32) {
-        let step = std::mem::replace(&mut self.step, dt);
-        if self.is_cut || self.follows_cut {
-            let steps_on = if step > 0.0 {
-                dt.min(LONGEST_COAST) / step
-            } else {
-                0.0
-            };
-            for (bone, memory) in bones.iter().zip(&mut self.memories) {
-                let (turn, shift) = memory.coasting_offsets(bone.local, steps_on);
-                for (spring, offset) in [(&mut memory.turn, turn), (&mut memory.shift, shift)] {
-                    if self.is_cut {
-                        *spring = Spring {
-                            offset,
-                            velocity: Vec3A::ZERO,
-                        };
-                    } else {
-                        spring.velocity = (offset - spring.offset) / dt;
-                    }
-                }
-                memory.turn.velocity = memory.turn.velocity.clamp_length_max(FASTEST_TURN);
-            }
-            self.follows_cut = std::mem::take(&mut self.is_cut);
-            self.age = Some(0.0);
-        }
-        let Some(age) = self.age else {
+    /// In the two ticks after a cut, sets each offset so that its bone goes on as it was moving.
+    fn absorb_cut(&mut self, bones: &[Bone], dt: f32) {
+        if !self.is_cut && !self.follows_cut {
             return;
-        };
+        }
+        let steps = dt.min(LONGEST_COAST) / self.step.max(f32::EPSILON);
+        self.offsets.resize(bones.len(), Offset::default());
+        let past = self.earlier.iter().zip(&self.last);
+        for ((bone, offset), (earlier, last)) in bones.iter().zip(&mut self.offsets).zip(past) {
+            let (turn, shift) = coasting_offsets(*earlier, *last, steps, bone.local);
+            for (spring, offset) in [(&mut offset.turn, turn), (&mut offset.shift, shift)] {
+                if self.is_cut {
+                    *spring = Spring {
+                        offset,
+                        velocity: Vec3A::ZERO,
+                    };
+                } else {
+                    spring.velocity = (offset - spring.offset) / dt;
+                }
+            }
+            offset.turn.velocity = offset.turn.velocity.clamp_length_max(FASTEST_TURN);
+        }
+        self.follows_cut = std::mem::take(&mut self.is_cut);
+        self.age = 0.0;
+    }
+
+    fn settle(&mut self, dt: f32) {
+        if self.age > SETTLED {
+            return self.stop();
+        }
         let stiffness = if self.is_getting_up() { GENTLE } else { BRISK };
-        for memory in &mut self.memories {
-            memory.turn.settle(stiffness, dt);
-            memory.shift.settle(stiffness, dt);
+        for offset in &mut self.offsets {
+            offset.turn.settle(stiffness, dt);
+            offset.shift.settle(stiffness, dt);
         }
-        self.age = Some(age + stiffness * dt);
+        self.age += stiffness * dt;
         self.since_ragdoll = self.since_ragdoll.map(|time| time + dt);
-        if age > SETTLED {
-            self.stop();
-        }
     }
 }
 
-impl Memory {
-    fn still(local: Local) -> Self {
-        Self {
-            last: local,
-            earlier: local,
-
-            ..Default::default()
-        }
+/// The turn and the shift from `now` to where a bone would be after this many more steps like that
+/// from `earlier` to `last`.
+fn coasting_offsets(earlier: Local, last: Local, steps: f32, now: Local) -> (Vec3A, Vec3A) {
+    if [earlier, last] == [now; 2] {
+        return Default::default();
     }
-
-    /// The turn and the shift from `local` to where the bone would be after this many more steps
-    /// like its last.
-    fn coasting_offsets(&self, local: Local, steps: f32) -> (Vec3A, Vec3A) {
-        if [self.last, self.earlier] == [local; 2] {
-            return Default::default();
-        }
-        let turn = turn_from(self.earlier.rotation, self.last.rotation) * steps;
-        let rotation = Quat::from_scaled_axis(turn.into()) * self.last.rotation;
-        let position = self.last.position + (self.last.position - self.earlier.position) * steps;
-        (
-            turn_from(local.rotation, rotation),
-            position - local.position,
-        )
-    }
+    let turn = turn_from(earlier.rotation, last.rotation) * steps;
+    let rotation = Quat::from_scaled_axis(turn.into()) * last.rotation;
+    let position = last.position + (last.position - earlier.position) * steps;
+    (turn_from(now.rotation, rotation), position - now.position)
 }

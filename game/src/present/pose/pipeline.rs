@@ -9,7 +9,7 @@
 //!
 //! Every stage writes through [`Edits`], and the next tick starts by taking all of them back.
 
-use super::{Bones, Edits, Inertia};
+use super::{Bones, Edits, Inertia, Local};
 use crate::{
     engine::{self, rig::Instance, Saved, SceneState},
     present::animation::{machine, Overlays, Pass},
@@ -44,6 +44,9 @@ pub struct Stages {
     handles: Vec<Handle<Node>>,
     #[visit(skip)]
     pub bones: Bones,
+    /// Whether those have this tick's pose.
+    #[visit(skip)]
+    are_bones_read: bool,
     #[visit(skip)]
     pub machine: Handle<Node>,
     #[visit(skip)]
@@ -83,7 +86,7 @@ impl Pipeline {
         take_back_feet(graph, body);
         self.edits.undo(graph);
         stages.footwork = Footwork::default();
-        stages.bones.read(graph);
+
         let dt = if engine::is_paused(graph) {
             0.0
         } else {
@@ -92,26 +95,42 @@ impl Pipeline {
         if stages.is_limp {
             stages.inertia.stop();
         }
+        let has_overlays = [Pass::Locomotion, Pass::Covering]
+            .into_iter()
+            .any(|pass| stages.overlays.has_any(pass));
+        stages.are_bones_read = has_overlays || stages.inertia.is_active();
+        if !stages.are_bones_read {
+            // Most ticks only note the machine's pose, for a cut that may follow.
+            let nodes = stages.handles.iter().map(|bone| graph.try_get_node(*bone));
+            let pose = nodes.map(|node| {
+                node.map_or(Local::default(), |node| Local::of(node.local_transform()))
+            });
+            return stages.inertia.remember(pose, dt);
+        }
+        stages.bones.read(graph);
         // Only what is under the moves and the actions is cut. They fade, and keep their own timing.
         // But a ragdoll's pose has to go over into theirs too.
         let is_from_ragdoll = stages.inertia.is_from_ragdoll();
-        let mut is_changed = stages.blend(graph, Pass::Locomotion);
+        stages.blend(graph, Pass::Locomotion);
         if !is_from_ragdoll {
             stages.inertia.apply(&mut stages.bones, dt);
         }
-        is_changed |= stages.blend(graph, Pass::Covering);
+        stages.blend(graph, Pass::Covering);
         if is_from_ragdoll {
             stages.inertia.apply(&mut stages.bones, dt);
         }
-        if is_changed || stages.inertia.is_active() {
-            stages.bones.write(graph, &mut self.edits);
-        }
+        stages.bones.write(graph, &mut self.edits);
     }
 
     /// Blends in the overlays that are drawn, but that the capsule does not follow.
     pub fn draw(&mut self, graph: &mut Graph) {
-        if self.stages.blend(graph, Pass::Drawn) {
-            self.stages.bones.write(graph, &mut self.edits);
+        let stages = &mut *self.stages;
+        if stages.overlays.has_any(Pass::Drawn) {
+            if !stages.are_bones_read {
+                stages.bones.read(graph);
+            }
+            stages.blend(graph, Pass::Drawn);
+            stages.bones.write(graph, &mut self.edits);
         }
     }
 
@@ -170,10 +189,9 @@ impl Stages {
         }
     }
 
-    /// False if there was nothing to blend.
-    fn blend(&mut self, graph: &mut Graph, pass: Pass) -> bool {
+    fn blend(&mut self, graph: &mut Graph, pass: Pass) {
         if self.is_limp || !self.overlays.has_any(pass) {
-            return false;
+            return;
         }
         if let Ok(node) = graph.try_get_of_type::<StateMachine>(self.machine) {
             for bone in &mut self.bones.list {
@@ -182,7 +200,6 @@ impl Stages {
         }
         self.overlays
             .blend(graph, self.machine, &mut self.bones, pass);
-        true
     }
 }
 

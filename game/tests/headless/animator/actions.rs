@@ -134,6 +134,28 @@ fn an_action_from_a_run_has_its_own_pose_once_it_has_blended_in() {
 }
 
 #[test]
+fn a_bone_that_an_action_and_the_idle_hold_alike_keeps_nothing_of_the_run_before() {
+    for extra_ticks in (0..40).step_by(5) {
+        let mut lab = Lab::with_player();
+        lab.remove_script::<FootPlacement>();
+        lab.walk(Vec3::z(), 1.0 + extra_ticks as f32 / 60.0);
+        lab.animator().play(Action::new("hard_land").holding());
+        lab.stop(1.5);
+        lab.animator().stop_action();
+        lab.run_with(0.3, |lab, _| {
+            for toes in ["toes_l", "toes_r"] {
+                let bend = lab
+                    .node(lab.bone(toes))
+                    .local_transform()
+                    .rotation()
+                    .angle();
+                expect("the toes' bend", bend, ..0.002);
+            }
+        });
+    }
+}
+
+#[test]
 fn the_standing_pose_does_not_show_between_two_actions() {
     let mut lab = Lab::with_player();
     lab.animator().play(Action::new("crouch_idle"));
