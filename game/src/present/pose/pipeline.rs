@@ -79,12 +79,11 @@ impl Pipeline {
     /// Takes the last tick's edits back, and blends this tick's overlays and inertia into the
     /// machine's pose. Only the first call in a tick does anything.
     pub fn prepare(&mut self, graph: &mut Graph, body: Handle<Node>, tick: u64) {
-        let stages = &mut *self.stages;
-        if std::mem::replace(&mut stages.tick, tick) == tick {
+        if std::mem::replace(&mut self.stages.tick, tick) == tick {
             return;
         }
-        take_back_feet(graph, body);
-        self.edits.undo(graph);
+        self.take_back(graph, body);
+        let stages = &mut *self.stages;
         stages.footwork = Footwork::default();
 
         let dt = if engine::is_paused(graph) {
@@ -134,7 +133,7 @@ impl Pipeline {
         }
     }
 
-    /// Takes back all edits of the body's pose, as the script goes.
+    /// Takes back all edits of the body's pose.
     pub fn take_back(&mut self, graph: &mut Graph, body: Handle<Node>) {
         take_back_feet(graph, body);
         self.edits.undo(graph);
