@@ -82,6 +82,9 @@ pub struct UpperBody {
     /// In world space.
     look_point: Option<Vec3>,
     aim_point: Option<Vec3>,
+    /// Whether each was given since the last tick, and so has any shift of the origin in it.
+    is_look_new: bool,
+    is_aim_new: bool,
     /// The sum of the hits since the last update, in world axes.
     hit: Option<Vec3>,
     /// The model's front in the last update, in world axes.
@@ -101,10 +104,24 @@ fn is_place(point: &Vec3) -> bool {
 impl UpperBody {
     pub fn look_at(&mut self, point: Option<Vec3>) {
         self.look_point = point.filter(is_place);
+        self.is_look_new = true;
     }
 
     pub fn aim_at(&mut self, point: Option<Vec3>) {
         self.aim_point = point.filter(is_place);
+        self.is_aim_new = true;
+    }
+
+    /// Keeps the points where they are in the level. Call once a tick.
+    pub fn follow_origin(&mut self, shift: Vec3) {
+        for (point, is_new) in [
+            (&mut self.look_point, &mut self.is_look_new),
+            (&mut self.aim_point, &mut self.is_aim_new),
+        ] {
+            if !std::mem::take(is_new) {
+                *point = point.map(|point| point + shift);
+            }
+        }
     }
 
     pub fn add_hit(&mut self, hit: Vec3) {

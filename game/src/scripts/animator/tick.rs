@@ -149,6 +149,7 @@ impl CharacterAnimator {
                     .record(stack.graph, stack.animated, tick_length);
             });
         live.model = model;
+        live.upper_body.follow_origin(reading.course.origin_shift);
         if pose.stages.is_limp() {
             live.upper_body.skip();
         } else {

@@ -64,6 +64,30 @@ fn the_head_stays_on_a_point_that_the_player_walks_or_runs_past() {
 }
 
 #[test]
+fn a_point_to_look_or_aim_at_follows_a_shift_of_the_origin_once() {
+    let (point, shift) = (v(3.0, 1.2, 3.0), v(100.0, 10.0, -50.0));
+    for tell in [CharacterAnimator::look_at, CharacterAnimator::aim_at] {
+        for tells_again in [false, true] {
+            let [mut lab, mut twin] = [(); 2].map(|_| Person::player().lab);
+            for lab in [&mut lab, &mut twin] {
+                tell(lab.animator(), Some(point));
+                lab.run_engine(60);
+            }
+            lab.shift_origin(Shift::RootNodes, shift);
+            if tells_again {
+                tell(lab.animator(), Some(point + shift));
+            }
+            for _ in 0..40 {
+                lab.run_engine(1);
+                twin.run_engine(1);
+                let off = furthest(&twin.pose_on_body(), &lab.pose_on_body());
+                expect("the difference from a twin that stayed", off, ..0.005);
+            }
+        }
+    }
+}
+
+#[test]
 fn the_head_goes_first_and_the_spine_helps_only_with_a_wide_turn() {
     let Person {
         mut lab,
