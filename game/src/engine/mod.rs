@@ -39,6 +39,7 @@ pub use quirks::{
     instance_ids::set_instance_id,
     pause_detection::is_paused,
     queued_forces::shift_push,
+    silent_projection::edit_projection,
     small_moves::put_back,
     stale_contacts::renew_collider,
     unreported_mass::mass_of,
