@@ -9,19 +9,32 @@
 //! Positions are in world axes from the character's origin, unless a comment says otherwise.
 
 mod arm;
-mod hider;
+mod eyes;
+mod fall;
+mod focus;
+mod jolts;
+mod lag;
+mod lock;
+mod model;
+mod recentring;
 mod scenery;
 mod stature;
+mod subject;
+mod view;
 
-pub use hider::ModelHider;
+pub use jolts::Lens;
+pub use model::{BodyView, Bones, Figure, HiddenModel, ModelHider, StandIn};
 pub use stature::Posture;
+pub use subject::{Framing, Shot, Step, Subject, Viewpoint};
 
 use crate::{
     engine::{self, nodes, Nearby, SceneState, Time},
-    geometry::{direction, ease, horizontal, shortest_turn, turn_about, Capsule, Vec3},
+    geometry::{direction, ease, horizontal, Capsule, Vec3},
     sim::Solid,
 };
 use arm::Arm;
+use eyes::Eyes;
+use fall::Fall;
 use fyrox::{
     core::{
         algebra::{UnitQuaternion, Vector2},
@@ -30,77 +43,23 @@ use fyrox::{
     },
     scene::{graph::Graph, node::Node},
 };
+use jolts::{FovKick, Shake};
+use lag::Lag;
+use lock::{Lock, Sighting};
+use recentring::Recentring;
 use scenery::Scenery;
 use stature::{Span, Stature};
-use std::mem::take;
+use std::mem::{replace, take};
+use view::Look;
 
-/// Degrees above and below the horizontal that the view may tilt by. At 90 the view would flip.
-const MAX_LOOK_UP: f32 = 70.0;
-const MAX_LOOK_DOWN: f32 = 85.0;
-/// Seconds that the focus takes to follow a change of height.
-const HEIGHT_TIME: f32 = 0.1;
-/// Metres that the focus may trail by, so that a long fall stays in view.
-const MAX_TRAIL: f32 = 0.8;
-/// Metres that the eyes may trail by in first person, so that a step is smoothed and a jump is felt.
-const MAX_EYE_TRAIL: f32 = 0.25;
-/// Metres up or down in a tick that are a teleport, and no move to smooth.
+/// Metres in a tick that are a teleport, and no move to smooth.
 const TELEPORT: f32 = 3.0;
-/// Degrees per second at which the view follows a character that is turned over at once.
-const TURN_OVER_RATE: f32 = 720.0;
 /// Seconds that the camera takes to go where aiming or zooming puts it.
 const REFRAME_TIME: f32 = 0.09;
-/// The eyes' share of the capsule's height.
-const EYE_HEIGHT: f32 = 0.93;
 /// A notch of the wheel takes the camera to this share of its distance.
 const ZOOM_STEP: f32 = 0.87;
-
-/// The character that is followed, as of this tick.
-pub struct Subject {
-    pub body: Handle<Node>,
-    pub capsule: Handle<Node>,
-    /// `None` for a body whose movement does not say.
-    pub up: Option<Vec3>,
-    /// Radians by which the ground has turned the character about its up axis.
-    pub ground_turn: f32,
-    /// How far the ground, and any shift of the world's origin, have moved the character.
-    pub carried: Vec3,
-    /// How far from its body the character is drawn, while a correction is smoothed.
-    pub correction: Vec3,
-    /// `None` unless the capsule follows the pose, and so bobs.
-    pub posture: Option<Posture>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Viewpoint {
-    Behind,
-    Aiming,
-    FirstPerson,
-}
-
-/// The script's settings for one tick. Lengths are in metres.
-pub struct Framing {
-    pub viewpoint: Viewpoint,
-    pub distance: f32,
-    pub min_distance: f32,
-    pub max_distance: f32,
-    pub shoulder_offset: f32,
-    pub aim_distance: f32,
-    pub aim_shoulder_offset: f32,
-    /// The height of the focus, as a share of the capsule's.
-    pub focus_height: f32,
-    pub wall_clearance: f32,
-}
-
-/// Where the camera has been put.
-pub struct Shot {
-    /// The direction of the view, and that direction made horizontal.
-    pub forward: Vec3,
-    pub heading: Vec3,
-    /// Metres from the camera to the capsule.
-    pub gap: f32,
-    /// The character's steady height, in metres.
-    pub subject_height: f32,
-}
+/// The thickness of a fallen body about its spine, as a share of its height.
+const TRUNK_RADIUS: f32 = 0.1;
 
 /// What lasts from tick to tick, and through a save or a copy.
 #[derive(Visit, Clone, Debug, Default)]
@@ -113,10 +72,16 @@ pub struct CameraRig {
     /// Degrees to the right and downwards that are yet to be turned.
     #[visit(rename = "Turn")]
     pending_turn: Vector2<f32>,
+    /// Degrees that have been set, and are yet to be turned to.
+    pending_yaw: Option<f32>,
+    pending_pitch: Option<f32>,
     /// The view's own up, which follows the character's.
     up: Option<Vec3>,
-    /// The smoothed point that is looked at, in world space.
+    /// The smoothed point that is looked at on a character that stands, in world space.
     focus: Option<Vec3>,
+    /// The body's origin in the last tick, in world space, and the step that it was about to make.
+    position: Option<Vec3>,
+    step: Step,
     /// Metres from the focus to the camera.
     distance: Option<f32>,
     /// Metres by which the focus is over the point that it follows.
@@ -130,31 +95,53 @@ pub struct CameraRig {
     /// Notches of the wheel that are yet to be zoomed by.
     #[visit(rename = "Notches")]
     pending_notches: f32,
+    lag: Lag,
+    recentring: Recentring,
+    lock: Lock,
+    eyes: Eyes,
+    fall: Fall,
+    pub shake: Shake,
+    pub kick: FovKick,
     /// Whether aiming is asked for.
     pub is_aiming: bool,
     /// Whether the character has been told to face the way of the view.
     pub sets_facing: bool,
 }
 
-/// The directions of the view.
-struct Look {
-    heading: Vec3,
-    forward: Vec3,
+/// The character as the rig has measured it in one tick.
+struct Stance {
+    /// The body's origin, in world space.
+    position: Vec3,
+    /// How far that has gone since the last tick, without any shift of the world's origin.
+    moved: Vec3,
+    /// The step that it was to make.
+    step: Step,
+    foot: Vec3,
+    shape: Capsule,
+    span: Span,
+    up: Vec3,
 }
 
 impl CameraRig {
-    /// Takes degrees. A turn that is not finite is ignored.
-    pub fn orbit(&mut self, right: f32, down: f32) {
-        let turn = self.pending_turn + Vector2::new(right, down);
-        if turn.x.is_finite() && turn.y.is_finite() {
-            self.pending_turn = turn;
-        }
-    }
-
-    pub fn zoom(&mut self, notches: f32) {
-        if (self.pending_notches + notches).is_finite() {
+    /// Returns false, and does not zoom, unless the notches are finite.
+    pub fn zoom(&mut self, notches: f32) -> bool {
+        let is_finite = (self.pending_notches + notches).is_finite();
+        if is_finite {
             self.pending_notches += notches;
         }
+        is_finite
+    }
+
+    /// True from going limp until the character is up again.
+    pub fn is_down(&self) -> bool {
+        self.fall.is_down()
+    }
+
+    /// The way that the character's head is when it stands. A fallen body does not say.
+    pub fn subject_up(&self, graph: &Graph, subject: &Subject) -> Vec3 {
+        let standing_up = || engine::standing_up(graph, subject.body, subject.capsule, self.up);
+        let up = subject.up.or(self.up.filter(|_| subject.is_limp));
+        up.unwrap_or_else(standing_up)
     }
 
     /// Moves the `camera` node for one tick. `None` if the subject's collider is no capsule.
@@ -167,126 +154,127 @@ impl CameraRig {
         framing: &Framing,
         dt: f32,
     ) -> Option<Shot> {
-        let standing_up = || engine::standing_up(graph, subject.body, subject.capsule, self.up);
-        let subject_up = subject.up.unwrap_or_else(standing_up);
-        let up = self.turn_over(subject_up, dt);
-        let (foot, shape) = Capsule::read(graph, subject.capsule, up)?;
-        let first_look = || nodes::world_pose(graph, camera).rotation * Vec3::z();
-        let look = self.turn_view(first_look, subject.ground_turn, up);
-
-        let mut span = Span {
-            bottom: foot.dot(&up) - shape.radius,
-            height: shape.height(up),
-        };
-        if let Some(posture) = subject.posture {
-            span = self.stature.steady(span, posture, dt);
+        let stance = self.measure(graph, subject, dt)?;
+        let Stance { position, up, .. } = stance;
+        let height = stance.span.height;
+        if subject.lock_point.is_some() {
+            self.pending_turn = Vector2::zeros();
         }
-        let position = nodes::world_pose(graph, subject.body).translation.vector;
-        let wanted_focus = self.follow_height(position, span, up, subject, framing, dt);
+        let first_look = || nodes::world_pose(graph, camera).rotation * Vec3::z();
+        let look = self.asked_look(first_look, subject.ground_turn, up);
+        let focus = self.follow(&stance, look, subject, framing, dt);
+
+        let sighting = subject.lock_point.map(|point| Sighting {
+            to_target: point - position - focus,
+            focus_height: (focus.dot(&up) - stance.span.bottom).max(0.0),
+            height,
+            fov: framing.lens.fov,
+        });
+        let look = self.steer(look, &stance, sighting.as_ref(), framing, dt);
+        let framed = sighting.as_ref();
+        let framed = framed.filter(|_| framing.viewpoint == Viewpoint::Behind);
+        let offset = self.reframe(look, framed, framing, dt);
 
         let nearby = Nearby::new(graph, scene, subject.capsule, position, Time::Still);
-        let world = nearby.world(shape.length());
-        let middle = foot + shape.middle();
-        let scenery = Scenery::new(graph, position + middle, world.scale);
+        let world = nearby.world(stance.shape.length());
+        let scenery = Scenery::new(graph, position + stance.middle(), world.scale);
         let is_scenery = |solid: &Solid| scenery.includes(solid);
         let scenery = world.only(&is_scenery);
 
-        // The camera starts inside the capsule, which is known to be free, and is swept out.
-        let ball = Capsule::ball(framing.wall_clearance.min(shape.radius));
-        let to_focus = wanted_focus + subject.correction - middle;
-        let room =
-            direction(to_focus).map_or(0.0, |way| scenery.room(ball, middle, way, to_focus.norm()));
-        let focus = middle + to_focus.cap_magnitude(room);
-
-        let offset = self.reframe(framing, dt);
-        let to_camera = look.heading.cross(&up) * offset.x - look.forward * offset.y;
+        let clearance = framing.wall_clearance.max(framing.lens.near_corner);
+        let ball = Capsule::ball(clearance.min(stance.shape.radius));
+        let to_camera = look.right() * offset.x - look.forward() * offset.y;
         let arm = Arm {
+            from: self.clear_focus(&scenery, ball, focus, &stance, subject, framing),
             scenery,
             ball,
-            from: focus,
-            way: direction(to_camera).unwrap_or(-look.forward),
+            way: direction(to_camera).unwrap_or(-look.forward()),
             length: to_camera.norm(),
             up,
         };
         let distance = arm.extend(self.distance, dt);
         self.distance = Some(distance);
-        let place = focus + arm.way * distance;
+        let place = arm.from + arm.way * distance;
 
-        let rotation = UnitQuaternion::face_towards(&look.forward, &up);
+        let forward = self.lock.frame(look, framed, distance, dt).forward();
+        let rotation = UnitQuaternion::face_towards(&forward, &up);
+        let rotation = self.shake.apply(rotation, dt);
         set_world_pose(graph, camera, position + place, rotation);
+
+        let sees_body = |figure: Figure| eyes::sees_body(&figure, place, distance, height);
         Some(Shot {
-            forward: look.forward,
+            forward,
             heading: look.heading,
-            gap: (place - shape.axis_near(foot, place)).norm() - shape.radius,
-            subject_height: span.height,
+            to_target: sighting.map(|sighting| {
+                let way = direction(horizontal(sighting.to_target + focus, up));
+                look.heading
+                    .lerp(&way.unwrap_or(look.heading), sighting.clarity(up))
+            }),
+            gap: match subject.figure.filter(|_| self.is_down()) {
+                Some(figure) => figure.distance_to_trunk(place) - TRUNK_RADIUS * height,
+                None => stance.gap_to(place),
+            },
+            subject_height: height,
+            sees_body: framing.shows_body && subject.figure.is_some_and(sees_body),
         })
     }
 
-    /// Turns the view's up towards `wanted`, and the heading with it. Returns the new up.
-    fn turn_over(&mut self, wanted: Vec3, dt: f32) -> Vec3 {
-        let (Some(up), Some(heading)) = (self.up.replace(wanted), &mut self.heading) else {
-            return wanted;
+    fn measure(&mut self, graph: &Graph, subject: &Subject, dt: f32) -> Option<Stance> {
+        let up = self.turn_over(self.subject_up(graph, subject), dt);
+        let (foot, shape) = Capsule::read(graph, subject.capsule, up)?;
+        let mut span = Span {
+            bottom: foot.dot(&up) - shape.radius,
+            height: shape.height(up),
         };
-        let turn = shortest_turn(up, wanted, *heading);
-        let share = TURN_OVER_RATE.to_radians() * dt / turn.angle();
-        if share < 1.0 {
-            *heading = turn.powf(share) * *heading;
-            return *self.up.insert((turn.powf(share) * up).normalize());
+        if let Some(mut posture) = subject.posture {
+            posture.is_on_its_feet &= !self.is_down();
+            span = self.stature.steady(span, posture, dt);
         }
-        *heading = turn * *heading;
-        wanted
+        let position = nodes::world_pose(graph, subject.body).translation.vector;
+        let last = self.position.replace(position);
+        Some(Stance {
+            position,
+            moved: last.map_or(Vec3::zeros(), |last| position - last - subject.origin_shift),
+            step: replace(&mut self.step, subject.step),
+            foot,
+            shape,
+            span,
+            up,
+        })
     }
 
-    /// Makes the turns that were asked for, and the ground's turn, which is in radians.
-    fn turn_view(&mut self, first_look: impl Fn() -> Vec3, ground_turn: f32, up: Vec3) -> Look {
-        let last_heading = self.heading.unwrap_or_else(|| {
-            let look = first_look();
-            self.pitch = -look.dot(&up).clamp(-1.0, 1.0).asin().to_degrees();
-            look
-        });
-        let [right, down] = take(&mut self.pending_turn).into();
-        let turned = turn_about(up, ground_turn - right.to_radians()) * last_heading;
-        let heading = direction(horizontal(turned, up))
-            .or_else(|| direction(up.cross(&Vec3::x())))
-            .unwrap_or_else(Vec3::z);
-        self.heading = Some(heading);
-        self.pitch = (self.pitch + down).clamp(-MAX_LOOK_UP, MAX_LOOK_DOWN);
-        let pitch = self.pitch.to_radians();
-        Look {
-            heading,
-            forward: heading * pitch.cos() - up * pitch.sin(),
-        }
-    }
-
-    /// Returns the focus, for a character whose origin is at `position` in world space. The focus is
-    /// over that origin and not over the capsule's centre, which sways with the pose.
-    fn follow_height(
+    /// Makes the turns that the camera makes by itself, and keeps the result for the next tick.
+    fn steer(
         &mut self,
-        position: Vec3,
-        span: Span,
-        up: Vec3,
-        subject: &Subject,
+        look: Look,
+        stance: &Stance,
+        sighting: Option<&Sighting>,
         framing: &Framing,
         dt: f32,
-    ) -> Vec3 {
-        let (share, max_trail) = match framing.viewpoint {
-            Viewpoint::FirstPerson => (EYE_HEIGHT, MAX_EYE_TRAIL),
-            Viewpoint::Behind | Viewpoint::Aiming => (framing.focus_height, MAX_TRAIL),
-        };
-        let wanted = up * (span.bottom + span.height * share);
-        let trail = self.focus.map_or(0.0, |last| {
-            (last + subject.carried - position - wanted).dot(&up)
-        });
-        if trail.abs() < TELEPORT {
-            self.trail = trail;
+    ) -> Look {
+        if sighting.is_some() || framing.viewpoint != Viewpoint::Behind || self.is_down() {
+            self.recentring.interrupt();
         }
-        self.trail = self.trail.clamp(-max_trail, max_trail) * (1.0 - ease(dt, HEIGHT_TIME));
-        self.focus = Some(position + wanted + up * self.trail);
-        wanted + up * self.trail
+        let look = match sighting {
+            Some(sighting) => self.lock.turn(look, sighting, stance.step, framing, dt),
+            None => {
+                let look = self.lock.coast(look, dt);
+                self.recentring
+                    .turn(look, stance.step, framing, stance.span.height)
+            }
+        };
+        (self.heading, self.pitch) = (Some(look.heading), look.pitch);
+        look
     }
 
     /// Zooms, and eases the camera's offset towards that of the viewpoint. Returns the offset.
-    fn reframe(&mut self, framing: &Framing, dt: f32) -> Vector2<f32> {
+    fn reframe(
+        &mut self,
+        look: Look,
+        framed: Option<&Sighting>,
+        framing: &Framing,
+        dt: f32,
+    ) -> Vector2<f32> {
         let distance = framing.distance;
         let notches = take(&mut self.pending_notches);
         if notches != 0.0 && distance > 0.0 {
@@ -295,9 +283,10 @@ impl CameraRig {
             let furthest = framing.max_distance.max(distance);
             self.zoom = Some(zoomed.clamp(nearest, furthest) / distance);
         }
-        let zoomed = distance * self.zoom.unwrap_or(1.0);
+        let behind = Vector2::new(framing.shoulder_offset, distance * self.zoom.unwrap_or(1.0));
+        let shift = self.lock.shift(look, framed, behind, framing, dt);
         let wanted = match framing.viewpoint {
-            Viewpoint::Behind => Vector2::new(framing.shoulder_offset, zoomed),
+            Viewpoint::Behind => behind + shift,
             Viewpoint::Aiming => Vector2::new(framing.aim_shoulder_offset, framing.aim_distance),
             Viewpoint::FirstPerson => Vector2::zeros(),
         };
@@ -305,6 +294,17 @@ impl CameraRig {
             .offset
             .map_or(wanted, |last| last.lerp(&wanted, ease(dt, REFRAME_TIME)));
         *self.offset.insert(offset)
+    }
+}
+
+impl Stance {
+    fn middle(&self) -> Vec3 {
+        self.foot + self.shape.middle()
+    }
+
+    /// Metres from the capsule.
+    fn gap_to(&self, place: Vec3) -> f32 {
+        (place - self.shape.axis_near(self.foot, place)).norm() - self.shape.radius
     }
 }
 

@@ -1,10 +1,13 @@
 //! What a camera does to its character: it may turn the body, aim with it and hide the model.
 
-use super::FollowCamera;
+use super::{camera_at, FollowCamera};
 use crate::{
-    engine::{nodes, Directory, Saved},
+    engine::{nodes, Directory, Saved, SceneState},
     geometry::Vec3,
-    present::{camera::ModelHider, CameraAim},
+    present::{
+        camera::{BodyView, HiddenModel, ModelHider, StandIn},
+        CameraAim,
+    },
     scripts::movement::character_at,
     SlopeMovement,
 };
@@ -22,14 +25,16 @@ pub struct Effects {
     /// The way that the character is to face, if not its own.
     pub facing: Option<Facing>,
     pub hides_model: bool,
+    /// What the camera still sees of a hidden model, besides its shadow.
+    pub body_view: Option<BodyView>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Facing {
     /// The horizontal way that the model turns.
     pub heading: Vec3,
-    /// The way that its upper body aims.
-    pub view: Vec3,
+    /// The way that its upper body aims, if it does.
+    pub view: Option<Vec3>,
 }
 
 fn face(graph: &mut Graph, body: Handle<Node>, facing: Option<Facing>) {
@@ -47,7 +52,7 @@ fn face(graph: &mut Graph, body: Handle<Node>, facing: Option<Facing>) {
     let node = graph.try_get_node_mut(animator).ok();
     if let Some(aim) = node.and_then(|node| node.try_get_script_component_mut::<Saved<CameraAim>>())
     {
-        aim.view = facing.map(|facing| facing.view);
+        aim.view = facing.and_then(|facing| facing.view);
     }
 }
 
@@ -85,10 +90,10 @@ fn other_hider<'a>(
     cameras: &[Handle<Node>],
     target: Handle<Node>,
 ) -> Option<&'a ModelHider> {
-    let cameras = cameras
+    let carriers = cameras
         .iter()
-        .flat_map(|camera| graph.try_get_node(*camera));
-    let mut scripts = cameras.filter_map(|node| node.try_get_script::<FollowCamera>());
+        .flat_map(|camera| nodes::ancestry(graph, *camera));
+    let mut scripts = carriers.filter_map(|(_, node)| node.try_get_script::<FollowCamera>());
     let found = scripts.find(|script| script.live.target == target && script.hider.is_hiding());
     found.map(|script| &script.hider)
 }
@@ -98,14 +103,16 @@ impl FollowCamera {
         &mut self,
         effects: Effects,
         graph: &mut Graph,
-        cameras: &[Handle<Node>],
+        scene: &SceneState,
         node: Handle<Node>,
     ) {
+        let cameras = scene.directory.cameras();
+        let camera = camera_at(graph, node).unwrap_or(node);
         let target = effects.target;
         let mut last_target = replace(&mut self.live.target, target);
         if target.is_some() && take(&mut self.live.has_just_started) {
             // A copy must not hide its model by the original's bit.
-            self.hider.show(graph, node, target);
+            self.hider.show(graph, camera, target);
             last_target = target;
         }
         let is_on = graph.try_get_node(node).is_ok_and(is_on);
@@ -119,13 +126,25 @@ impl FollowCamera {
 
         if effects.hides_model {
             if !self.hider.is_hiding() {
-                self.hider.share_with(other_hider(graph, cameras, target));
+                let other = other_hider(graph, cameras, target);
+                self.hider.begin(graph, cameras, camera, other);
             }
-            self.hider.hide(graph, cameras, node, target);
+            self.hider.hide(graph, camera, target);
         } else if self.hider.is_hiding() && other_hider(graph, cameras, last_target).is_some() {
-            self.hider.leave(graph, node);
+            self.hider.leave(graph, camera);
         } else {
-            self.hider.show(graph, node, target);
+            self.hider.show(graph, camera, target);
+        }
+
+        let hidden = self.hider.mask().map(|mask| HiddenModel {
+            camera,
+            body: target,
+            mask,
+            view: effects.body_view,
+        });
+        let keeper = graph.try_get_node_mut(scene.keeper).ok();
+        if let Some(stand_in) = keeper.and_then(|keeper| keeper.cast_mut::<StandIn>()) {
+            stand_in.set(node, hidden);
         }
     }
 }

@@ -1,15 +1,17 @@
 //! A camera that follows a character.
 
 mod capture;
+mod commands;
 mod effects;
 mod follow;
+mod lock;
 
 use super::{
     movement::{character_at, find_capsule},
     shared::{checked::Checked, cursor, keeper::CameraCleanup},
 };
 use crate::{
-    engine::{self, find, FaultKind, Named, Reported, Reporter, Saved},
+    engine::{self, find, nodes, rig::Tracker, FaultKind, Named, Reported, Reporter, Saved},
     present::camera::{CameraRig, ModelHider},
     scripts::shared::scene_link::SceneLink,
     PlayerInput,
@@ -18,8 +20,8 @@ use capture::CursorCapture;
 use effects::Effects;
 use fyrox::{
     core::{
-        pool::Handle, reflect::prelude::*, type_traits::prelude::*, variable::InheritableVariable,
-        visitor::prelude::*,
+        algebra::UnitQuaternion, pool::Handle, reflect::prelude::*, type_traits::prelude::*,
+        variable::InheritableVariable, visitor::prelude::*,
     },
     event::{DeviceEvent, Event, MouseScrollDelta, WindowEvent},
     graph::SceneGraph,
@@ -91,8 +93,28 @@ pub struct FollowCamera {
     /// Looks from the character's eyes, and makes it face the way of the view.
     pub first_person: InheritableVariable<bool>,
     /// Hides the model from this camera in first person, and when a wall presses the camera against it.
+    /// Its shadow stays.
     #[default(true.into())]
     pub hide_model: InheritableVariable<bool>,
+    /// In first person, hides only the head, so that the player sees the body.
+    #[default(true.into())]
+    pub show_body: InheritableVariable<bool>,
+    /// How long the camera takes to catch up with the character, in seconds (0 to 2). 0 is off.
+    #[reflect(min_value = 0.0, max_value = 2.0, step = 0.05)]
+    #[default(0.0.into())]
+    pub lag: InheritableVariable<f32>,
+    /// How fast the view swings round behind a moving character, in degrees per second (0 to 720).
+    /// 0 is off.
+    #[reflect(min_value = 0.0, max_value = 720.0, step = 5.0)]
+    #[default(0.0.into())]
+    pub recentre_speed: InheritableVariable<f32>,
+    /// How long recentring waits after the view has been turned, in seconds (0 to 60).
+    #[reflect(min_value = 0.0, max_value = 60.0, step = 0.1)]
+    #[default(1.0.into())]
+    pub recentre_delay: InheritableVariable<f32>,
+    /// The node that the view is locked on and the character faces. It is unassigned again when that
+    /// node is removed or disabled.
+    pub lock_target: InheritableVariable<Handle<Node>>,
 
     #[reflect(hidden)]
     #[visit(rename = "Veil")]
@@ -117,7 +139,11 @@ struct Live {
     capture: CursorCapture,
     /// The character that was followed last.
     target: Handle<Node>,
+    /// Its model, which is read only in first person and after a fall.
+    model: Tracker,
     has_just_started: bool,
+    /// The messages about bad arguments that the next update is to report.
+    complaints: Vec<&'static str>,
     reported: Reported<FollowCamera>,
 }
 
@@ -128,27 +154,6 @@ impl Visit for Live {
 }
 
 impl FollowCamera {
-    /// Turns the view by these degrees to the right and downwards, for a drag or a cutscene.
-    pub fn orbit(&mut self, right: f32, down: f32) {
-        self.live.rig.orbit(right, down);
-    }
-
-    /// Moves the camera in by this many notches of a mouse wheel, or out if it is negative.
-    pub fn zoom(&mut self, notches: f32) {
-        self.live.rig.zoom(notches);
-    }
-
-    /// While on, the camera is close over the shoulder, and the character faces the way of the view
-    /// and strafes.
-    pub fn set_aiming(&mut self, is_aiming: bool) {
-        self.live.rig.is_aiming = is_aiming;
-    }
-
-    /// True while aiming is asked for, by code or by a [`PlayerInput`].
-    pub fn is_aiming(&self) -> bool {
-        self.live.rig.is_aiming
-    }
-
     /// While the cursor is lent, the view turns only with the right button held.
     pub(crate) fn lend_cursor(&mut self, is_lent: bool) {
         self.live.capture.lend(is_lent);
@@ -170,6 +175,7 @@ impl ScriptTrait for FollowCamera {
         // A copy has come with its original's character and cursor.
         *self.live = Live {
             rig: take(&mut self.live.rig),
+            complaints: take(&mut self.live.complaints),
             has_just_started: true,
             ..Live::default()
         };
@@ -186,8 +192,10 @@ impl ScriptTrait for FollowCamera {
                 ..
             } if self.live.capture.has_mouse() => {
                 let flip = if *self.invert_y { -1.0 } else { 1.0 };
-                let degrees = |pixels: f64| pixels as f32 * *self.sensitivity;
-                self.orbit(degrees(delta.0), degrees(delta.1) * flip);
+                let [right, down] =
+                    [delta.0, delta.1].map(|pixels| pixels as f32 * *self.sensitivity);
+                // A bad sensitivity has a message of its own.
+                self.live.rig.orbit(right, down * flip);
             }
             Event::WindowEvent {
                 event: WindowEvent::MouseWheel { delta, .. },
@@ -219,15 +227,13 @@ impl ScriptTrait for FollowCamera {
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         self.live.capture.release(ctx.graphics_context);
+        if let Some(camera) = camera_mut(&mut ctx.scene.graph, ctx.node_handle) {
+            self.live.rig.kick.restore(camera);
+        }
         if let Some(scene) = self.link.shared() {
             let scene = scene.lock();
             let graph = &mut ctx.scene.graph;
-            self.apply_effects(
-                Effects::default(),
-                graph,
-                scene.directory.cameras(),
-                ctx.node_handle,
-            );
+            self.apply_effects(Effects::default(), graph, &scene, ctx.node_handle);
         }
         Ok(())
     }
@@ -239,16 +245,12 @@ impl ScriptTrait for FollowCamera {
     ) -> GameResult {
         if let Some(scene) = self.link.late(message) {
             let graph = &mut ctx.scene.graph;
+            self.drop_lost_lock(graph);
             let mut live = take(&mut self.live);
             let scene = &mut *scene.lock();
             let effects = self.follow(&mut live, scene, graph, ctx.handle, ctx.dt);
             self.live = live;
-            self.apply_effects(
-                effects.unwrap_or_default(),
-                graph,
-                scene.directory.cameras(),
-                ctx.handle,
-            );
+            self.apply_effects(effects.unwrap_or_default(), graph, scene, ctx.handle);
         }
         Ok(())
     }
@@ -264,8 +266,28 @@ impl Checked for FollowCamera {
         let all = graph.pair_iter().map(|(handle, _)| handle);
         if let Some(target) = find_camera_target(graph, node, *self.target, all, reporter) {
             find_capsule(graph, target, Handle::NONE, reporter);
+            self.find_lock_target(graph, node, target, reporter);
         }
     }
+}
+
+/// The camera that a script on `node` moves: the node itself, or the first camera that it carries.
+fn camera_at(graph: &Graph, node: Handle<Node>) -> Option<Handle<Node>> {
+    let found = graph.find(node, &mut |node| find::is_camera(node));
+    found.map(|(camera, _)| camera)
+}
+
+fn camera_mut(graph: &mut Graph, node: Handle<Node>) -> Option<&mut Camera> {
+    let camera = camera_at(graph, node)?;
+    graph[camera].cast_mut()
+}
+
+/// A camera's rotation in the world without any shake, which must not steer the character.
+pub(super) fn steady_rotation(graph: &Graph, camera: Handle<Node>) -> UnitQuaternion<f32> {
+    let rotation = nodes::world_pose(graph, camera).rotation;
+    let mut above = nodes::ancestry(graph, camera);
+    let script = above.find_map(|(_, node)| node.try_get_script::<FollowCamera>());
+    script.map_or(rotation, |script| script.live.rig.shake.undo(rotation))
 }
 
 /// The body that a FollowCamera on `node` follows. `players` are the nodes that may have a PlayerInput.

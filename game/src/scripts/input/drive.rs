@@ -4,7 +4,7 @@ use super::{input_camera, InputAction, PlayerInput};
 use crate::{
     engine::{self, find, nodes},
     geometry::{direction, horizontal, Vec3},
-    scripts::movement::find_character,
+    scripts::{camera::steady_rotation, movement::find_character},
     FollowCamera, SlopeMovement,
 };
 use fyrox::{
@@ -75,7 +75,7 @@ impl PlayerInput {
             .and_then(SlopeMovement::up);
         let up = own_up.unwrap_or_else(|| engine::up(graph));
         let camera = self.find_camera(graph, character);
-        let view = camera.map(|camera| nodes::world_pose(graph, camera).rotation);
+        let view = camera.map(|camera| steady_rotation(graph, camera));
         // From the camera's side, which stays horizontal even when it looks straight down.
         let left = horizontal(view.unwrap_or_default() * Vec3::x(), up);
         direction(left.cross(&up) * push.y - left * push.x).unwrap_or_default() * push.norm()

@@ -2,11 +2,13 @@
 //!
 //! The only hook between the scripts' updates and physics is a script message, and the engine gives
 //! a message to every script on its node. So that message goes to a node with no script of the
-//! game's. The node also keeps working while every character is disabled.
+//! game's. The node also keeps working while every character is disabled. It is a [`StandIn`], so
+//! that drawing the shadows of hidden models takes no second node.
 
 use super::scene_link::{LateUpdate, SceneLink, Shared};
 use crate::{
     engine::{clips::ScenePlayback, nodes, Directory, Saved, SavedNavmeshes, SceneState},
+    present::camera::StandIn,
     DynamicCapsule, SlopeMovement,
 };
 use fyrox::{
@@ -20,7 +22,6 @@ use fyrox::{
         base::{BaseBuilder, SceneNodeId},
         graph::Graph,
         node::Node,
-        pivot::PivotBuilder,
     },
     script::{Script, ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
@@ -133,7 +134,7 @@ fn add_keeper(graph: &mut Graph, shared: &Shared) {
         ..Default::default()
     };
     let base = BaseBuilder::new().with_name("Surefoot").with_script(keeper);
-    let mut node = PivotBuilder::new(base).build_node();
+    let mut node = StandIn::node(base.build_base());
     crate::engine::set_instance_id(&mut node, ID);
     shared.lock().keeper = graph.add_node(node);
 }

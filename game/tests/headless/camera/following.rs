@@ -1,23 +1,15 @@
 //! What the player sees through `FollowCamera`.
 
+use super::Filming;
 use crate::lab::*;
 use fyrox::scene::{
     camera::{Camera, CameraBuilder},
     mesh::Mesh,
 };
 
-fn camera(lab: &mut Lab) -> &mut FollowCamera {
-    lab.script(lab.find::<Camera>())
-}
-
-/// From the body's origin.
-fn offset(lab: &Lab) -> Vec3 {
-    lab.shown_at(lab.find::<Camera>()) - lab.shown_at(lab.body)
-}
-
 fn offsets(lab: &mut Lab, seconds: f32) -> Vec<Vec3> {
     let mut places = Vec::new();
-    lab.run_with(seconds, |lab, _| places.push(offset(lab)));
+    lab.run_with(seconds, |lab, _| places.push(lab.eye_offset()));
     places
 }
 
@@ -46,9 +38,9 @@ fn bob(lab: &mut Lab, seconds: f32, mut play: impl FnMut(&mut Lab, f32)) -> f32 
 fn the_camera_stays_level_through_every_gait_and_follows_a_crouch() {
     for first_person in [false, true] {
         let mut lab = Lab::with_player();
-        *camera(&mut lab).first_person = first_person;
+        *lab.camera().first_person = first_person;
         lab.run(1.5);
-        let standing = offset(&lab).y;
+        let standing = lab.eye_offset().y;
         let upright = bob(&mut lab, 6.0, |lab, time| {
             lab.steer(Vec3::z() * [0.3, 1.0, 0.0, -1.0, -1.0, 0.0][time as usize]);
             lab.movement().set_sprinting(time > 4.0);
@@ -56,7 +48,7 @@ fn the_camera_stays_level_through_every_gait_and_follows_a_crouch() {
         expect("the bob", upright, ..0.001);
         lab.movement().set_crouching(true);
         lab.run(1.5);
-        expect("the crouch", standing - offset(&lab).y, 0.3..0.8);
+        expect("the crouch", standing - lab.eye_offset().y, 0.3..0.8);
         expect(
             "the crouched bob",
             bob(&mut lab, 2.0, |lab, _| lab.steer(Vec3::z())),
@@ -68,10 +60,13 @@ fn the_camera_stays_level_through_every_gait_and_follows_a_crouch() {
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn the_camera_stays_level_behind_any_rig() {
-    for actor in HUMANOIDS {
+    for (actor, first_person) in HUMANOIDS
+        .into_iter()
+        .flat_map(|it| [(it, false), (it, true)])
+    {
         let mut lab = actor.on_floor(actor.standing[0]);
-        let base = BaseBuilder::new().with_script(FollowCamera::default());
-        lab.attach(lab.body, CameraBuilder::new(base).build_node());
+        lab.add_camera();
+        *lab.camera().first_person = first_person;
         lab.run(1.5);
         for (clip, speed) in actor.gaits {
             lab.play_clip(clip);
@@ -98,7 +93,7 @@ fn a_thin_pole_goes_by_without_moving_the_camera_much() {
             for x in [2.0, 3.0, 5.0] {
                 lab.block(v(x, 0.0, -behind - width), v(x + width, 9.0, -behind));
             }
-            camera(&mut lab).orbit(0.0, tilt);
+            lab.camera().orbit(0.0, tilt);
             lab.run(1.0);
             lab.steer(Vec3::x());
             let places = offsets(&mut lab, 2.0);
@@ -120,7 +115,7 @@ fn a_wall_that_comes_between_is_never_looked_through() {
             lab.setting.made = made;
             lab.block(v(2.0, 0.0, -0.85), v(30.0, 6.0, -0.8));
             lab.run(0.1);
-            camera(&mut lab).orbit(turn, 0.0);
+            lab.camera().orbit(turn, 0.0);
             lab.steer(Vec3::x());
             lab.run_with(3.0, |lab, _| {
                 let (body, eye) = (lab.shown_at(lab.body), lab.shown_at(lab.find::<Camera>()));
@@ -137,19 +132,19 @@ fn a_wall_that_comes_between_is_never_looked_through() {
 #[test]
 fn the_camera_goes_over_a_shoulder_and_zooms_within_its_limits() {
     let mut lab = Lab::with_player();
-    *camera(&mut lab).shoulder_offset = 0.6;
+    *lab.camera().shoulder_offset = 0.6;
     lab.run(2.5);
-    expect_near("the offset to the right", -offset(&lab).x, 0.6, 0.01);
+    expect_near("the offset to the right", -lab.eye_offset().x, 0.6, 0.01);
     lab.block(v(-3.0, 0.0, -9.0), v(-0.45, 9.0, 9.0));
     lab.run(0.1);
-    expect("the offset at a wall", -offset(&lab).x, ..0.31);
+    expect("the offset at a wall", -lab.eye_offset().x, ..0.31);
 
     let mut lab = Lab::with_player();
-    camera(&mut lab).orbit(0.0, -14.0);
+    lab.camera().orbit(0.0, -14.0);
     for (notches, distance) in [(1.0, 3.48), (99.0, 1.2), (f32::NAN, 1.2), (-1.0e30, 10.0)] {
-        camera(&mut lab).zoom(notches);
+        lab.camera().zoom(notches);
         lab.run(3.0);
-        expect_near("the distance", -offset(&lab).z, distance, 0.02);
+        expect_near("the distance", -lab.eye_offset().z, distance, 0.02);
     }
 }
 
@@ -171,10 +166,10 @@ fn aiming_brings_the_camera_close_and_makes_the_character_strafe() {
     );
     expect(
         "the miss",
-        (offset(&lab).xz() - v(-0.55, 0.0, -1.75).xz()).norm(),
+        (lab.eye_offset().xz() - v(-0.55, 0.0, -1.75).xz()).norm(),
         ..0.05,
     );
-    camera(&mut lab).orbit(90.0, 0.0);
+    lab.camera().orbit(90.0, 0.0);
     lab.stop(1.0);
     expect(
         "the turn from the new view",
@@ -189,7 +184,7 @@ fn aiming_brings_the_camera_close_and_makes_the_character_strafe() {
         degrees(front(&lab), Vec3::x()),
         ..15.0,
     );
-    expect_near("the distance", offset(&lab).x, 3.88, 0.05);
+    expect_near("the distance", lab.eye_offset().x, 3.88, 0.05);
 }
 
 #[test]
@@ -201,11 +196,11 @@ fn in_first_person_only_other_cameras_see_the_model() {
     let cube = lab.mesh_node(surface_of(
         Block::between(Vec3::zeros(), v(1.0, 1.0, 1.0)).quads(),
     ));
-    *camera(&mut lab).first_person = true;
+    *lab.camera().first_person = true;
     lab.walk(Vec3::x(), 1.0);
     expect(
         "the miss of the eyes",
-        (offset(&lab) - v(0.0, 1.68, 0.0)).norm(),
+        (lab.eye_offset() - v(0.0, 1.68, 0.0)).norm(),
         ..0.05,
     );
     expect(
@@ -231,7 +226,7 @@ fn in_first_person_only_other_cameras_see_the_model() {
 
     let mut lab = Lab::from_save("first-person.rgs");
     lab.watch_first_character();
-    *camera(&mut lab).first_person = false;
+    *lab.camera().first_person = false;
     lab.run(0.5);
     assert!(is_seen(&lab), "in a saved game");
 }
@@ -244,10 +239,10 @@ fn the_model_hides_while_a_wall_presses_the_camera_against_it() {
     assert!(is_seen(&lab));
     lab.walk(-Vec3::z(), 1.0);
     lab.run_with(1.0, |lab, _| assert!(!is_seen(lab)));
-    *camera(&mut lab).hide_model = false;
+    *lab.camera().hide_model = false;
     lab.tick();
     assert!(is_seen(&lab));
-    *camera(&mut lab).hide_model = true;
+    *lab.camera().hide_model = true;
     lab.walk(Vec3::z(), 1.0);
     assert!(is_seen(&lab));
 }

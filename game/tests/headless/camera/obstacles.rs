@@ -1,24 +1,10 @@
 //! What the camera stays out of, and what it passes through.
 
+use super::Filming;
 use crate::lab::*;
-use fyrox::scene::camera::{Camera, CameraBuilder};
 
 /// Metres. The engine's near plane is half as far from the camera.
 const CLEAR_OF_A_POLE: f32 = 0.045;
-
-fn add_camera(lab: &mut Lab) {
-    let base = BaseBuilder::new().with_script(FollowCamera::default());
-    lab.attach(lab.body, CameraBuilder::new(base).build_node());
-}
-
-fn orbit(lab: &mut Lab, right: f32, down: f32) {
-    lab.script::<FollowCamera>(lab.find::<Camera>())
-        .orbit(right, down);
-}
-
-fn eye(lab: &Lab) -> Vec3 {
-    lab.shown_at(lab.find::<Camera>())
-}
 
 /// A floor, a roof, and walls that are each made of some planks, round a room that is 3 m high.
 fn cabin(half: f32, planks: usize) -> Vec<Block> {
@@ -56,17 +42,19 @@ fn the_camera_stays_in_a_cabin_on_a_dynamic_body() {
             },
         };
         let mut ride = Vehicle::new(build, &cabin(half, planks), Vec3::zeros());
-        add_camera(&mut ride.lab);
+        ride.lab.add_camera();
         ride.run(0.1);
         let mut outside = f32::MIN;
         for velocity in [Vec3::zeros(), v(6.0, 0.0, 3.0)] {
             ride.reach(velocity);
             ride.lab.movement().jump();
             for tick in 0..90 {
-                orbit(&mut ride.lab, 5.0, if tick < 45 { 1.5 } else { -1.5 });
+                ride.lab
+                    .camera()
+                    .orbit(5.0, if tick < 45 { 1.5 } else { -1.5 });
                 ride.drive();
                 ride.lab.run_unchecked(1);
-                let eye = eye(&ride.lab) - ride.lab.shown_at(ride.bodies[0]);
+                let eye = ride.lab.eye() - ride.lab.shown_at(ride.bodies[0]);
                 outside = outside.max(eye.xz().amax() - half).max(eye.y - 3.0);
             }
         }
@@ -79,7 +67,7 @@ fn the_camera_stays_in_a_cabin_on_a_dynamic_body() {
 /// How far behind the character the camera is, with a dynamic box of this size 2 m behind.
 fn distance_past(size: Vec3, is_polyhedron: bool) -> f32 {
     let mut lab = Lab::on_floor(Setting::default());
-    add_camera(&mut lab);
+    lab.add_camera();
     let half = size / 2.0;
     let shape = ColliderShape::cuboid(half.x, half.y, half.z);
     let place = v(0.0, half.y.max(1.5), -2.0 - half.z);
@@ -96,7 +84,7 @@ fn distance_past(size: Vec3, is_polyhedron: bool) -> f32 {
             }));
     }
     lab.run_engine(30);
-    -eye(&lab).z
+    -lab.eye().z
 }
 
 #[test]
@@ -144,8 +132,8 @@ fn the_camera_is_never_inside_a_pole() {
                 lab.setting.made = made;
                 let pole = pole(width, behind, turn);
                 lab.blocks(&[pole]);
-                add_camera(&mut lab);
-                orbit(&mut lab, -40.0, 0.0);
+                lab.add_camera();
+                lab.camera().orbit(-40.0, 0.0);
                 lab.run_engine(10);
                 // A flick onto the pole and off it, and then pans past it, slowly and fast.
                 let mut turns = vec![0.0; 200];
@@ -153,9 +141,9 @@ fn the_camera_is_never_inside_a_pole() {
                 turns[70..110].fill(0.5);
                 turns[180..190].fill(-2.0);
                 for right in turns {
-                    orbit(&mut lab, right, 0.0);
+                    lab.camera().orbit(right, 0.0);
                     lab.run_engine(1);
-                    nearest = nearest.min(pole.distance(eye(&lab)));
+                    nearest = nearest.min(pole.distance(lab.eye()));
                 }
             }
             println!("{made:?}, {width} m wide, turned by {turn}°: {nearest:.3} m clear");

@@ -107,7 +107,13 @@ const JUMPS: &str = r#"
 CharacterAnimator: take_off_clip="Push" jump_clip="Fly" landing_clip="Sink" leaps=false
 "#;
 
-const ALL_TABLES: [&str; 10] = [
+/// The values in `camera.rgs`.
+const CAMERA: &str = "
+FollowCamera: show_body=false lag=0.35 recentre_speed=140.0 recentre_delay=2.5 lock_target=Enemy
+";
+
+const ALL_TABLES: [&str; 11] = [
+    CAMERA,
     JUMPS,
     DRY,
     CROWD,
@@ -273,6 +279,12 @@ fn a_scene_with_a_dry_volume_loads() {
 fn a_scene_with_a_jump_s_clips_loads() {
     let (mut lab, root) = open_fixture("jumps.rgs");
     expect_same(&values_under(lab.graph(), root), &expected(&[JUMPS]));
+}
+
+#[test]
+fn a_scene_with_an_action_camera_loads() {
+    let (mut lab, root) = open_fixture("camera.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[CAMERA]));
 }
 
 #[test]

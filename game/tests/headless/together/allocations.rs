@@ -216,6 +216,25 @@ fn nor_do_the_companions() {
     }
 }
 
+#[test]
+fn nor_does_the_camera_as_it_locks_on_shakes_and_shows_the_body() {
+    for first_person in [false, true] {
+        let mut lab = Lab::with_player();
+        let (node, root) = (lab.find::<Camera>(), lab.graph().get_root());
+        let mut camera = lab.script::<FollowCamera>(node).clone();
+        (*camera.first_person, *camera.lag) = (first_person, 0.2);
+        camera.lock_on(Some(lab.add_pivot(root, v(9.0, 1.0, 9.0))));
+        camera.shake(2.0, 60.0);
+        camera.kick_fov(10.0, 60.0);
+        *lab.graph()[node].script_mut(0).unwrap() = Script::new(Counted::around(camera));
+        let [before, after] = [(); 2].map(|()| {
+            laps(&mut lab, 4.0);
+            lab.script::<Counted>(node).count
+        });
+        expect("the camera", (after - before) as f32 / 240.0, ..0.15);
+    }
+}
+
 fn count_animator(lab: &mut Lab) {
     let (body, counted) = (lab.body, Counted::around(lab.animator().clone()));
     let is_animator = |script: &&mut Script| script.cast::<CharacterAnimator>().is_some();

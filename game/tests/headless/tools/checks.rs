@@ -206,7 +206,7 @@ fn every_handle_of_every_script_is_checked() {
             count += 1;
         }
     }
-    assert_eq!(count, 8);
+    assert_eq!(count, 9);
 }
 
 #[test]

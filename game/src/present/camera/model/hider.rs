@@ -1,4 +1,6 @@
 //! Hides a character's meshes from one camera, by render masks, so that other cameras still see them.
+//!
+//! That hides their shadows too, which a [`StandIn`](super::StandIn) then draws.
 
 use crate::engine::{find, nodes};
 use fyrox::{
@@ -15,6 +17,8 @@ const ALL: u32 = u32::MAX;
 pub struct ModelHider {
     /// While the model is hidden: the one bit that the meshes' masks have and the camera's lacks.
     bit: Option<u32>,
+    /// Whether the camera's mask lacked that bit already.
+    lacked_bit: bool,
     #[visit(skip)]
     meshes: Vec<Handle<Node>>,
 }
@@ -25,15 +29,17 @@ fn mask(node: &mut Node) -> &mut u32 {
     &mut mask.0
 }
 
-/// The highest bit that every camera draws, or 0 if `camera` draws nothing else.
+/// The highest bit that every camera draws, unless `camera` draws nothing else. Failing that, the
+/// highest that `camera` does not draw.
 fn spare_bit(graph: &Graph, cameras: &[Handle<Node>], camera: Handle<Node>) -> u32 {
     let cameras = cameras
         .iter()
         .flat_map(|camera| graph.try_get_node(*camera));
     let common = cameras.fold(ALL, |common, camera| common & camera.render_mask.0);
-    let bit = common.checked_ilog2().map(|index| 1 << index);
-    bit.filter(|bit| *bit != graph[camera].render_mask.0)
-        .unwrap_or(0)
+    let highest = |bits: u32| bits.checked_ilog2().map(|index| 1 << index);
+    let own = graph[camera].render_mask.0;
+    let bit = highest(common).filter(|bit| *bit != own);
+    bit.or(highest(!own)).or(highest(own)).unwrap_or(0)
 }
 
 impl ModelHider {
@@ -41,23 +47,32 @@ impl ModelHider {
         self.bit.is_some()
     }
 
-    /// Cameras that hide one character must lack the same bit, or each would draw what the other hides.
-    pub fn share_with(&mut self, other: Option<&Self>) {
-        self.bit = self.bit.or(other.and_then(|other| other.bit));
+    /// The render mask of the hidden meshes.
+    pub fn mask(&self) -> Option<BitMask> {
+        self.bit.map(BitMask)
+    }
+
+    /// Chooses the bit to hide by. Cameras that hide one character must lack the same bit, or each
+    /// would draw what the `other` hides.
+    pub fn begin(
+        &mut self,
+        graph: &Graph,
+        cameras: &[Handle<Node>],
+        camera: Handle<Node>,
+        other: Option<&Self>,
+    ) {
+        let shared = other.and_then(|other| other.bit);
+        let bit = shared.unwrap_or_else(|| spare_bit(graph, cameras, camera));
+        self.lacked_bit = graph[camera].render_mask.0 & bit == 0;
+        self.bit = Some(bit);
     }
 
     /// Call on each tick, since the character may pick things up and drop them. Meshes under a
     /// camera, and those with a mask of their own, stay as they are.
-    pub fn hide(
-        &mut self,
-        graph: &mut Graph,
-        cameras: &[Handle<Node>],
-        camera: Handle<Node>,
-        body: Handle<Node>,
-    ) {
-        let bit = *self
-            .bit
-            .get_or_insert_with(|| spare_bit(graph, cameras, camera));
+    pub fn hide(&mut self, graph: &mut Graph, camera: Handle<Node>, body: Handle<Node>) {
+        let Some(bit) = self.bit else {
+            return;
+        };
         *mask(&mut graph[camera]) &= !bit;
         self.meshes.retain(|mesh| {
             let is_worn = nodes::is_within(graph, *mesh, body);
@@ -113,7 +128,8 @@ impl ModelHider {
         self.meshes
             .drain(..)
             .for_each(|mesh| unmask(graph, mesh, bit));
-        if let Ok(camera) = graph.try_get_node_mut(camera) {
+        let camera = graph.try_get_node_mut(camera).ok();
+        if let Some(camera) = camera.filter(|_| !self.lacked_bit) {
             *mask(camera) |= bit;
         }
     }
