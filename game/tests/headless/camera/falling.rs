@@ -142,7 +142,7 @@ fn the_eyes_stay_at_the_head_and_never_see_its_inside() {
                 (lab.eye() - head(lab)).norm(),
                 ..0.3,
             );
-            if (time * hertz).round() as usize % 6 == 0 {
+            if ((time * hertz).round() as usize).is_multiple_of(6) {
                 let (seen, _) = pixels(lab, lab.find::<Camera>());
                 assert!(
                     seen.iter().all(|pixel| pixel.distance > 0.05),
