@@ -5,8 +5,8 @@
 //! - [`SlopeMovement`] walks, climbs steps, jumps and rides platforms.
 //! - [`DynamicCapsule`] fits the capsule to the animated pose.
 //!
-//! [`FootPlacement`], [`Traversal`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`] and
-//! [`PathFollower`] are optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and
+//! [`FootPlacement`], [`Traversal`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`],
+//! [`Knockdown`] and [`PathFollower`] are optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and
 //! [`GravityZone`] for the level.
 //! A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
 //! networked games. [`retarget`] plays one humanoid's clips on another.
@@ -61,6 +61,7 @@ pub use scripts::{
     capsule::{DynamicCapsule, FitPreview, PoseFit},
     foot_placement::{FootPlacement, Footstep, LegBones},
     input::{GamepadSettings, InputAction, PadButton, PlayerInput},
+    knockdown::{Knockdown, KnockdownEvent, KnockdownMessage},
     level::{
         gravity_zone::{GravityPull, GravityZone},
         platform::MovingPlatform,

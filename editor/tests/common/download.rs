@@ -94,6 +94,25 @@ impl Gltf {
         file.document["scenes"][0]["nodes"] = json!([0]);
         file
     }
+
+    /// The skeleton, stiff as a plank. Its hips go from `start` to where they stand, while its
+    /// forward pitch goes from the first of these degrees to the second.
+    pub fn rising(start: [f32; 3], [from, to]: [f32; 2]) -> Self {
+        let mut file = Self::clip("idle", [0.0, 0.0]);
+        let samplers = file.document["animations"][0]["samplers"].clone();
+        let last = file.floats(&samplers[0]["input"]).count() - 1;
+        let share = |key: usize| key as f32 / last as f32;
+        for (index, part) in file.floats(&samplers[0]["output"]).enumerate() {
+            let (start, end) = (start[index % 3], f32::from_le_bytes(*part));
+            *part = (start + (end - start) * share(index / 3)).to_le_bytes();
+        }
+        for (index, part) in file.floats(&samplers[1]["output"]).enumerate() {
+            let pitch = from + (to - from) * share(index / 4);
+            let (sin, cos) = (pitch.to_radians() / 2.0).sin_cos();
+            *part = [sin, 0.0, 0.0, cos][index % 4].to_le_bytes();
+        }
+        file
+    }
 }
 
 /// A folder of its own for each test.

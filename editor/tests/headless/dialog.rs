@@ -9,6 +9,7 @@ use crate::{
         user::{texts, Point},
         v, Vec3,
     },
+    moves::knockdown::OFFER,
 };
 use fyrox::{
     core::algebra::UnitQuaternion,
@@ -152,6 +153,8 @@ fn unusable_clip_files_are_named_and_the_fullest_dialog_fits_a_small_screen() {
         transform.set_scale(Vec3::repeat(100.0));
     });
     bench.open_dialog();
+    bench.click(OFFER);
+    bench.read("Face down");
     bench.read("7 clip files fit the model");
     bench.read("Torn A.glb");
     bench.read("4 files cannot be used");

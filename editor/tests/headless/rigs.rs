@@ -7,6 +7,7 @@ use crate::{
         graph, named, Vec3,
     },
     game::{Game, FLIGHT},
+    moves::knockdown::{get_ups, shows, OFFER},
 };
 use fyrox::{
     core::{
@@ -257,6 +258,34 @@ fn a_models_own_swimming_clips_are_used_where_they_are() {
     );
     bench.save();
     Game::load("Player").assert_floats_with_its_head_out();
+}
+
+#[test]
+#[ignore = "needs SUREFOOT_ASSETS"]
+fn the_knight_gets_up_by_its_own_clip_and_an_animal_is_offered_no_knockdown() {
+    let mut bench = Bench::new("risers", &["Knight.glb", "Fox.glb"].map(rig), |_| {});
+    bench.drag_into_scene("Knight.glb");
+    bench.open_dialog();
+    bench.click(OFFER);
+    bench.click("Make NPC");
+    // It also has clips that stand up from a chair and from sitting on the floor.
+    assert_eq!(get_ups(&bench, "Npc"), ["Lie_StandUp", ""]);
+    bench.undo();
+    bench.undo();
+
+    bench.drag_into_scene("Fox.glb");
+    bench.open_dialog();
+    bench.read("Move by root motion");
+    assert!(!shows(&bench, OFFER));
+    bench.click("Cancel");
+    let (root, fox) = (bench.scene_root(), bench.selected());
+    let refusal = bench.graph(move |graph| {
+        let survey = Survey::of(graph, root, fox).unwrap();
+        let mut recipe = survey.proposal(surefoot_editor::Control::Npc);
+        recipe.knockdown = true;
+        survey.make(graph, &recipe).unwrap_err().to_string()
+    });
+    assert!(refusal.contains("not a humanoid"), "{refusal}");
 }
 
 #[test]

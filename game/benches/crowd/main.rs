@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod falls;
 mod rapier;
 mod scenes;
 
@@ -120,6 +121,15 @@ fn main() {
                 .sum()
         })
     });
+
+    let mut falls = None;
+    criterion.bench_function("falling/50", |bencher| {
+        let falls = falls.get_or_insert_with(|| falls::Falls::new(50));
+        bencher.iter_custom(|count| (0..count).map(|_| falls.time()).sum())
+    });
+    if let Some(falls) = falls {
+        falls.print_ratio("1.3 or less");
+    }
 
     for (ours, theirs, target) in RATIOS {
         if let [Some(a), Some(b)] = subjects.get_disjoint_mut([ours, theirs]) {

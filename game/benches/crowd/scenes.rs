@@ -111,7 +111,7 @@ pub fn direction_at(tick: usize) -> Vec3 {
 }
 
 /// A rig and its jog: the 53-bone one where the third-party rigs are at hand.
-fn mannequin(lab: &Lab) -> (ModelResource, &'static str) {
+pub fn mannequin(lab: &Lab) -> (ModelResource, &'static str) {
     match std::env::var_os("SUREFOOT_ASSETS") {
         Some(_) => (
             lab.load("AnimationLibrary_Godot_Standard.gltf"),
@@ -121,7 +121,7 @@ fn mannequin(lab: &Lab) -> (ModelResource, &'static str) {
     }
 }
 
-fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), extras: Extras) {
+pub fn dress(lab: &mut Lab, (model, jog): &(ModelResource, &str), extras: Extras) {
     let (body, model) = (
         lab.body,
         model.instantiate(&mut lab.engine.scenes[lab.scene]),

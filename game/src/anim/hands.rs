@@ -26,6 +26,8 @@ pub enum Hands {
     Relaxed,
     /// In a runner's loose fist.
     Closed,
+    /// Relaxed, in a clip that leans on the floor. A long arm bends to keep its hand out of the floor.
+    Braced,
 }
 
 /// A hand's directions at rest.
@@ -42,7 +44,7 @@ impl Hands {
             return Vec::new();
         };
         match self {
-            Self::Relaxed => finger_bends(body, side, &axes, RELAXED),
+            Self::Relaxed | Self::Braced => finger_bends(body, side, &axes, RELAXED),
             Self::Closed => {
                 let fingers = finger_bends(body, side, &axes, CLOSED);
                 [fingers, thumb_bends(body, side, &axes)].concat()

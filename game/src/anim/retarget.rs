@@ -79,6 +79,7 @@ pub struct Retargeter<'a> {
     across: Turn,
     /// The target's legs in lengths of the source's.
     scale: f32,
+    hands: Hands,
     /// The left hand's joints and the right's, each with its bend from rest.
     finger_bends: [Vec<(usize, Turn)>; 2],
 }
@@ -209,6 +210,7 @@ impl<'a> Retargeter<'a> {
             to,
             across: axes(to) * axes(from).inverse(),
             scale: to.leg_length() / from.leg_length(),
+            hands,
             finger_bends: [0, 1].map(|side| hands.bends(to, side)),
         }
     }
@@ -230,6 +232,9 @@ impl<'a> Retargeter<'a> {
             self.pose_arm(source, side, &mut targets);
         }
         self.stand(source, &mut targets);
+        if self.hands == Hands::Braced {
+            self.lift_hands(source, &mut targets);
+        }
         to.posed(&targets)
     }
 
@@ -309,6 +314,21 @@ impl<'a> Retargeter<'a> {
         for &(joint, bend) in &self.finger_bends[side] {
             let above = targets[self.to.tree.nodes[joint].parent].turn;
             targets[joint].turn = above.map(|above| above * bend);
+        }
+    }
+
+    /// Bends each arm whose hand is in the floor, until the hand lies on it. The hand keeps its turn.
+    fn lift_hands(&self, source: &Pose, targets: &mut [NodeTarget]) {
+        let to = self.to;
+        let pose = to.posed(targets);
+        for (side, arm) in to.arms.iter().enumerate() {
+            let depth = -to.height(&pose, &to.hands[side]);
+            if depth > 0.0 {
+                let [shoulder, elbow, wrist] = to.joints(&pose, arm);
+                let target = wrist + to.up * depth - shoulder;
+                let ways = reach(elbow - shoulder, wrist - elbow, target, -to.front);
+                self.point(source, &self.from.arms[side], arm, ways, targets);
+            }
         }
     }
 

@@ -8,6 +8,7 @@ mod checks;
 pub mod clips;
 pub mod nodes;
 mod quirks;
+pub mod ragdoll;
 pub mod rig;
 mod saved;
 mod scene;
@@ -17,7 +18,7 @@ use body::physics::body_of;
 pub use body::{
     control::{BodyControl, Drive},
     feedback::Feedback,
-    groups::blocks,
+    groups::{blocks, set_colliders_hidden},
     joint_index::RagdollState,
     mass::make_weightless,
     physics::{
@@ -35,6 +36,7 @@ pub use checks::{
     text::brief,
 };
 pub use quirks::{
+    added_scripts::inherit_settings,
     half_turns::{cure as cure_rotation, misreading, readable},
     instance_ids::set_instance_id,
     pause_detection::is_paused,

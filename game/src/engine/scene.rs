@@ -4,7 +4,10 @@ use super::{
     body::{joint_index::JointIndex, own_bodies::OwnBodies, physics},
     clips::ClipIntake,
     nodes,
-    quirks::{body_poses::BodyPoses, reused_slots, step_detection, unseen_bodies},
+    quirks::{
+        body_poses::BodyPoses, joint_frames::JointMaker, reused_slots, step_detection,
+        unseen_bodies,
+    },
     world::{
         baked::BakedGeometry,
         directory::Directory,
@@ -38,6 +41,10 @@ pub struct SceneState {
     pub late_scripts: VecDeque<(Handle<Node>, usize)>,
     /// The same for the scripts that place feet, which come after those.
     pub last_scripts: VecDeque<(Handle<Node>, usize)>,
+    /// The same for the scripts that pose a fallen body, which come after those.
+    pub falling_scripts: VecDeque<(Handle<Node>, usize)>,
+    /// The bodies that those have posed in the last tick.
+    pub fallen_poses: Vec<Handle<Node>>,
     /// For a body whose animating script is on a node under it, that node.
     pub animators: FxHashMap<Handle<Node>, Handle<Node>>,
     pub baked: BakedGeometry,
@@ -45,6 +52,8 @@ pub struct SceneState {
     pub clips: ClipIntake,
     pub directory: Directory,
     pub joint_index: JointIndex,
+    /// Made when it is first needed.
+    pub(super) joint_maker: Option<JointMaker>,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
     pub zones: Zones<Pull>,
@@ -92,6 +101,9 @@ impl SceneState {
             keeper: Handle::NONE,
             late_scripts: VecDeque::new(),
             last_scripts: VecDeque::new(),
+            falling_scripts: VecDeque::new(),
+            fallen_poses: Vec::new(),
+            joint_maker: None,
             animators: FxHashMap::default(),
             baked: BakedGeometry::default(),
             body_poses: BodyPoses::default(),
@@ -146,6 +158,7 @@ impl SceneState {
         self.tick += 1;
         self.late_scripts.clear();
         self.last_scripts.clear();
+        self.falling_scripts.clear();
         self.origin_shift.take_if(|_| self.has_stepped);
         self.earlier_shift = self.origin_shift.unwrap_or_default();
         self.shown_to_physics = 0;
@@ -236,7 +249,7 @@ impl SceneState {
             match event {
                 GraphEvent::Added(handle) => {
                     if let Ok(node) = graph.try_get_node(handle) {
-                        self.joint_index.add(handle, node);
+                        self.joint_index.add(graph, handle, node);
                         self.body_poses.add(handle, node);
                         self.clips.add(handle, node);
                         self.directory.add(handle, node);

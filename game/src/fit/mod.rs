@@ -2,7 +2,7 @@
 //!
 //! `rig` lays a skeleton out to be posed each tick, `bounds` measures the pose and `fitter` chooses a
 //! capsule, whose sides `girth` gives. `stature` knows how tall the character stands. `leg_rig` and
-//! `leg` lay the legs out for foot placement.
+//! `leg` lay the legs out for foot placement, and `ragdoll` fits limbs and joints to a humanoid.
 
 mod bounds;
 mod fitter;
@@ -10,6 +10,7 @@ mod girth;
 mod leg;
 mod leg_rig;
 mod outline;
+pub mod ragdoll;
 mod rig;
 mod stature;
 

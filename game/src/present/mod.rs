@@ -4,6 +4,7 @@
 pub mod animation;
 pub mod camera;
 mod debug;
+pub mod fall;
 mod feet;
 pub mod locomotion;
 mod pose;
@@ -12,6 +13,9 @@ mod upper_body;
 
 pub use debug::{Pen, Sketch, Trace};
 pub use feet::{BodyGround, Placer, PlacerInput};
-pub use pose::{footwork, prepare_pose, Edits, HandTarget, LegWriter, Limb, Pipeline, Stages};
+pub use pose::{
+    footwork, prepare_pose, take_back_copied_fall, take_back_falls, Edits, FallEdits, HandTarget,
+    LegWriter, Limb, Pipeline, Stages,
+};
 pub use smoothing::{Presenter, Shifts, Smoothing, Turn};
 pub use upper_body::{CameraAim, UpperBody, UpperBodyInput};

@@ -7,6 +7,7 @@ pub mod camera;
 pub mod capsule;
 pub mod foot_placement;
 pub mod input;
+pub mod knockdown;
 pub mod level;
 pub mod movement;
 pub mod path_follower;

@@ -5,8 +5,8 @@ use crate::{
         property_editors::{self, Groups},
         shared::{cursor, keeper::Keeper, reload},
     },
-    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
-    PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
+    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, Knockdown,
+    MovingPlatform, PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -60,6 +60,7 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<Surface>(scripts, "Surface");
     add::<Water>(scripts, "Water");
     add::<PathFollower>(scripts, "PathFollower");
+    add::<Knockdown>(scripts, "Knockdown");
     add::<Keeper>(scripts, "Surefoot (added by itself)");
 }
 

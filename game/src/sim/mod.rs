@@ -31,7 +31,9 @@ pub use modes::{
 };
 pub use mover::{Footing, Mover, Support, SLOPE_TOLERANCE};
 pub use output::{Events, GroundState, MoveResult, MovementEvent, Output};
-pub use shape::{reshape, stands, BodySize, ShapeAnswer, ShapeRequest, STATURE};
+pub use shape::{
+    reshape, stands, BodySize, RoomSearch, ShapeAnswer, ShapeRequest, CROUCHED_POSE, STATURE,
+};
 pub use state::State;
 pub use step::simulate;
 pub use wire::{Snapshot, LONGEST_TICK};

@@ -19,8 +19,8 @@
 use crate::{
     engine::Reported,
     scripts::shared::checked::{Checked, Round},
-    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, MovingPlatform,
-    PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
+    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, Knockdown,
+    MovingPlatform, PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 pub use crate::{
     engine::{Fault, FaultKind},
@@ -49,6 +49,7 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
             list::<Surface>(graph, node, &mut faults);
             list::<Water>(graph, node, &mut faults);
             list::<PathFollower>(graph, node, &mut faults);
+            list::<Knockdown>(graph, node, &mut faults);
         }
     }
     faults

@@ -7,6 +7,7 @@ mod camera;
 mod capsule;
 mod feet;
 mod input;
+mod knockdown;
 mod level;
 mod movement;
 mod path_follower;

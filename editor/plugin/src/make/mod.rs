@@ -31,8 +31,8 @@ use fyrox::{
 use prepare::{clip_set::ClipSet, speeds};
 use std::ops::RangeInclusive;
 use surefoot::{
-    CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, MoveClips, PlayerInput,
-    SlopeMovement, Traversal,
+    CharacterAnimator, DynamicCapsule, FitPreview, FootPlacement, Knockdown, MoveClips,
+    PlayerInput, SlopeMovement, Traversal,
 };
 
 /// The factors that a model may be scaled by.
@@ -63,7 +63,9 @@ pub struct Recipe {
     pub hard_landing: Option<String>,
     /// The clip for a slide down a steep face.
     pub slide: Option<String>,
-    /// The clips for the moves of a `Traversal`.
+    /// A humanoid gets a `Knockdown`, and the clips for getting up. One that it has is never removed.
+    pub knockdown: bool,
+    /// The clips for the moves of a `Traversal`, and for getting up.
     pub move_clips: MoveClips,
     /// Each gait gets clips for going sideways and backwards: those that are named so, or built-in ones.
     pub strafes: bool,
@@ -127,6 +129,8 @@ impl Survey {
         } else if !SCALES.contains(&recipe.scale) {
             let (scale, least, most) = (recipe.scale, SCALES.start(), SCALES.end());
             format!("cannot be scaled by {scale}. Choose a factor from {least} to {most}.")
+        } else if recipe.knockdown && !self.is_humanoid && !self.has_knockdown {
+            "is not a humanoid, so it cannot get up. Leave Knockdown out.".into()
         } else if let Some(clip) = recipe
             .clips()
             .find(|clip| self.library.find(clip).is_none())
@@ -185,6 +189,11 @@ impl Survey {
             }
         }
         self.animate(graph, recipe, &clip_set, &mut made);
+        if recipe.knockdown && !self.has_knockdown {
+            let body = made.edits.scripts(graph, made.body);
+            body.add_script(Knockdown::default());
+            made.added.push("Knockdown");
+        }
         if recipe.control == Control::Player {
             self.add_controls(graph, recipe, &clip_set, &mut made);
         }

@@ -6,6 +6,7 @@ use super::{
             file_of, files_near, is_clip_file, may_hold_clips, model_files, reload, telling_bone,
             ClipFile, Fit,
         },
+        get_ups::GetUps,
         library::{Entry, Origin, BUILT_IN},
         names::telling_words,
         roles::{HARD_LANDING, SLIDE},
@@ -209,6 +210,7 @@ impl Survey {
         let cast: Cast = cast.collect();
         self.needs_speeds = Gaits::of(&cast, preparer).need_other_speeds(self.speeds);
         self.cast = cast;
+        self.get_ups = GetUps::find(preparer);
     }
 
     /// Measures the cast's gaits, for a model that is yet to be scaled by `scale`.
@@ -281,6 +283,7 @@ impl Survey {
             take_over: true,
             hard_landing,
             slide,
+            knockdown: self.has_knockdown,
             move_clips: self.propose_moves(),
             strafes: !has_chosen
                 || animator.is_some_and(|animator| !animator.directional_clips.is_empty()),

@@ -1,7 +1,7 @@
 //! Finds what a selection already has of a character.
 
 use super::{
-    clips::library::Library,
+    clips::{get_ups::GetUps, library::Library},
     earlier::Earlier,
     prepare::{speeds::Speeds, ClipSampler},
     Cast,
@@ -23,7 +23,7 @@ use fyrox::{
 use std::{fmt, ops::RangeInclusive};
 use surefoot::{
     editor::{self, HumanoidRig},
-    FollowCamera, PlayerInput, SlopeMovement, Traversal,
+    FollowCamera, Knockdown, PlayerInput, SlopeMovement, Traversal,
 };
 
 /// Metres: the height that the scripts' defaults were chosen for.
@@ -65,10 +65,13 @@ pub struct Survey {
     pub(crate) earlier: Option<Earlier>,
     /// The clips that are proposed.
     pub(super) cast: Cast,
+    pub(super) get_ups: GetUps,
     /// The body's, or those that it would get.
     pub(crate) speeds: Speeds,
     pub(super) has_movement: bool,
     pub(super) has_traversal: bool,
+    pub(crate) has_knockdown: bool,
+    pub(crate) is_humanoid: bool,
     /// Whether the proposed gaits look too wrong at those speeds to be left so.
     pub(super) needs_speeds: bool,
     /// Whether a camera is under the body or follows it.
@@ -181,9 +184,12 @@ impl Survey {
             library: Library::of(graph, subject, copies, is_humanoid),
             unusable_files: Vec::new(),
             cast: Cast::new(),
+            get_ups: GetUps::default(),
             speeds: Speeds::of(movement.unwrap_or(&SlopeMovement::default())),
             has_movement: movement.is_some(),
             has_traversal: graph[subject].has_script::<Traversal>(),
+            has_knockdown: graph[subject].has_script::<Knockdown>(),
+            is_humanoid,
             needs_speeds: false,
             has_camera: all::<Camera>(graph, subject).next().is_some()
                 || others().any(|(_, node)| follows(node)),

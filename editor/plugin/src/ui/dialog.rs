@@ -169,6 +169,7 @@ impl Dialog {
                 .extend([picture(viewer, ctx), self.caption.to_base()]);
         }
         form.clip_options(survey, recipe, ctx);
+        form.knockdown(survey, recipe, ctx);
         form.speeds(survey, recipe, graph, ctx);
         form.rivals(survey, recipe, graph, ctx);
         let left = form.take_rows(ctx);
@@ -334,7 +335,11 @@ impl Dialog {
                 .switches
                 .iter()
                 .find(|(check, _)| message.is_from(*check))?;
+            let had_get_ups = self.recipe.knockdown;
             *switch(&mut self.recipe) = *on == Some(true);
+            if self.recipe.knockdown != had_get_ups {
+                self.rebuild(ui);
+            }
         } else {
             let mut lists = self.form.lists.iter();
             let (part, clip) = lists.find_map(|list| Some((list.part, list.choice(message)?)))?;

@@ -203,7 +203,16 @@ impl Form {
             } else {
                 "(none)"
             };
-            self.lists((&Move::ALL.map(Part::Move), none), survey, recipe, ctx);
+            self.lists(
+                (&Move::TRAVERSAL.map(Part::Move), none),
+                survey,
+                recipe,
+                ctx,
+            );
+            if recipe.knockdown {
+                self.heading("The clips for getting up after a knockdown.", ctx);
+                self.lists((&Move::GET_UPS.map(Part::Move), none), survey, recipe, ctx);
+            }
         }
         let tip = "Clips for this skeleton, or for any other humanoid.";
         self.add_file = button("Add clip file...", tip, ctx);
@@ -260,6 +269,16 @@ impl Form {
                 "For after you have exported new ones. Signals stay.",
             );
             self.switch(words, |recipe| &mut recipe.reimport, recipe, ctx);
+        }
+    }
+
+    pub fn knockdown(&mut self, survey: &Survey, recipe: &Recipe, ctx: &mut BuildContext) {
+        if survey.is_humanoid && !survey.has_knockdown {
+            let words = (
+                "Add Knockdown, to fall as a ragdoll and get up",
+                "For a player or an NPC. Your code calls its fall and get_up.",
+            );
+            self.switch(words, |recipe| &mut recipe.knockdown, recipe, ctx);
         }
     }
 

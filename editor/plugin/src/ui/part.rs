@@ -13,7 +13,8 @@ pub enum Part {
 
 impl Part {
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::locomotion().chain(Move::ALL.map(Self::Move))
+        let moves = Move::TRAVERSAL.into_iter().chain(Move::GET_UPS);
+        Self::locomotion().chain(moves.map(Self::Move))
     }
 
     pub fn locomotion() -> impl Iterator<Item = Self> {

@@ -1,6 +1,7 @@
 //! The kinds of rig and clip that people bring, each made with the defaults and judged by its skin.
 
 mod clips;
+mod falls;
 mod faults;
 mod rigs;
 mod third_party;

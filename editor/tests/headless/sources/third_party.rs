@@ -36,9 +36,12 @@ const SHARED: [(&str, &str, &str); 25] = [
     ("z_up", "mannequin.fbx", "jog"),
 ];
 
+/// Two animals, and a figure with no legs.
+const NOT_HUMANOIDS: [&str; 3] = ["deer", "raptor", "takes"];
+
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
-fn every_third_party_character_looks_right() {
+fn every_third_party_character_looks_right_and_each_humanoid_falls_and_gets_up() {
     let assets = std::env::var_os("SUREFOOT_ASSETS").expect("SUREFOOT_ASSETS is not set");
     for (name, model, run) in SHARED {
         let character = Character::made(name, |folder| {
@@ -56,5 +59,8 @@ fn every_third_party_character_looks_right() {
         });
         assert_eq!(character.report.faults(), [""; 0], "{name}");
         assert!(character.row("running").clip.starts_with(run), "{name}");
+        if !NOT_HUMANOIDS.contains(&name) {
+            character.assert_falls_and_gets_up(name);
+        }
     }
 }

@@ -8,6 +8,9 @@
 mod arm_swing;
 pub mod clips;
 mod gait;
+mod get_up;
+mod hand_goal;
+mod keys;
 pub(crate) mod moves;
 mod pose;
 pub mod skeleton;

@@ -2,6 +2,7 @@
 
 use super::{
     clips::{clip, Clip},
+    get_up,
     pose::{smooth, Pose},
     v, Vec3,
 };
@@ -40,6 +41,10 @@ pub enum MoveClip {
     Swim,
     /// Treading water.
     Tread,
+    /// From lying on the back, feet to the front, to standing.
+    GetUpFaceUp,
+    /// From lying face down, head to the front, to standing.
+    GetUpFaceDown,
 }
 
 impl MoveClip {
@@ -59,6 +64,8 @@ impl MoveClip {
             Self::Crawl => (UNTIMED, crawl),
             Self::Swim => (1.1, swim),
             Self::Tread => (1.6, tread),
+            Self::GetUpFaceUp => return get_up::face_up(),
+            Self::GetUpFaceDown => return get_up::face_down(),
         };
         clip("", seconds, pose)
     }

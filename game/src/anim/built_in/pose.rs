@@ -3,11 +3,15 @@
 use super::skeleton::{
     self, ANKLE_HEIGHT, BALL, CHEST, HEAD, HEEL, HIPS, NECK, SHIN, SIDES, SPINE, THIGH,
 };
-use super::{v, Vec3};
+use super::{hand_goal::HandGoal, v, Vec3};
 pub use crate::geometry::smoothstep as smooth;
 use fyrox::core::algebra::UnitQuaternion;
 
 pub type Rotation = UnitQuaternion<f32>;
+
+/// Degrees of a foot's pitch between which its toes straighten, as it rolls over onto its instep.
+const ON_TIPTOE: f32 = 90.0;
+const ON_INSTEP: f32 = 130.0;
 
 /// Angles are in degrees and places in the model's space. Pairs are left, then right.
 #[derive(Clone, Copy)]
@@ -25,6 +29,12 @@ pub struct Pose {
     pub turn: f32,
     /// The left hip up; the shoulders tilt the other way.
     pub roll: f32,
+    /// The bend to the right, shared along the spine.
+    pub side_bend: f32,
+    /// The forward bend of the neck and the head alone.
+    pub nod: f32,
+    /// A turn of the head on the neck, to the left.
+    pub head_turn: f32,
     pub ankles: [Vec3; 2],
     /// Toes down.
     pub foot_pitch: [f32; 2],
@@ -36,6 +46,7 @@ pub struct Pose {
     pub inward_turn: f32,
     /// The turn of the palms, from facing the thighs to facing back.
     pub palms: f32,
+    pub hand_goals: [HandGoal; 2],
 }
 
 pub fn mix(from: f32, to: f32, share: f32) -> f32 {
@@ -63,6 +74,9 @@ impl Pose {
             chest_twist: 0.0,
             turn: 0.0,
             roll: 0.0,
+            side_bend: 0.0,
+            nod: 0.0,
+            head_turn: 0.0,
             ankles: [
                 planted_ankle(0.115, 0.01, 0.0),
                 planted_ankle(-0.115, -0.02, 0.0),
@@ -71,6 +85,7 @@ impl Pose {
             foot_yaw: [7.0, -9.0],
             arms: [v(-3.0, 9.0, 18.0); 2],
             inward_turn: 12.0,
+            hand_goals: Default::default(),
         }
     }
 
@@ -85,6 +100,10 @@ impl Pose {
             inward_turn: mix(self.inward_turn, other.inward_turn, share),
             turn: mix(self.turn, other.turn, share),
             roll: mix(self.roll, other.roll, share),
+            side_bend: mix(self.side_bend, other.side_bend, share),
+            nod: mix(self.nod, other.nod, share),
+            head_turn: mix(self.head_turn, other.head_turn, share),
+            hand_goals: [0, 1].map(|i| self.hand_goals[i].towards(&other.hand_goals[i], share)),
             foot_yaw: [0, 1].map(|i| mix(self.foot_yaw[i], other.foot_yaw[i], share)),
             ankles: [0, 1].map(|i| self.ankles[i].lerp(&other.ankles[i], share)),
             foot_pitch: [0, 1].map(|i| mix(self.foot_pitch[i], other.foot_pitch[i], share)),
@@ -92,18 +111,24 @@ impl Pose {
         }
     }
 
-    /// The pose with its arms bent so that its wrists are near these points.
-    pub fn reaching(mut self, wrists: [Vec3; 2]) -> Self {
-        /// Metres. An arm that points ahead says nothing of how far out its elbow is.
-        const AHEAD: f32 = 0.2;
+    /// The chest's place and rotation in the model's space, given each bone's `local` rotation.
+    fn chest(&self, local: &[Rotation]) -> (Vec3, Rotation) {
         let bones = skeleton::bones();
-        let local = self.rotations();
         let mut chest = self.hips;
         let mut turn = local[HIPS];
         for (above, bone) in [(HIPS, SPINE), (SPINE, CHEST)] {
             chest += turn * (bones[bone].rest - bones[above].rest);
             turn *= local[bone];
         }
+        (chest, turn)
+    }
+
+    /// The pose with its arms bent so that its wrists are near these points.
+    pub fn reaching(mut self, wrists: [Vec3; 2]) -> Self {
+        /// Metres. An arm that points ahead says nothing of how far out its elbow is.
+        const AHEAD: f32 = 0.2;
+        let bones = skeleton::bones();
+        let (chest, turn) = self.chest(&self.rotations());
         for ((side, wrist), arm) in SIDES.into_iter().zip(wrists).zip(&mut self.arms) {
             let [shoulder, elbow, hand] =
                 [side.arm, side.forearm, side.hand].map(|bone| bones[bone].rest);
@@ -130,21 +155,27 @@ impl Pose {
     pub fn rotations(&self) -> [Rotation; skeleton::COUNT] {
         let mut local = [Rotation::identity(); skeleton::COUNT];
         // Each bone's share, in the model's space, of the lean, the hips' twist, the chest's twist,
-        // the turn, the roll and the pitch.
+        // the turn, the roll, the pitch and the nod. The side bend is shared as the lean is.
         let spine = [
-            (HIPS, 0.5, 1.0, 0.0, 1.0, 1.0, 1.0),
-            (SPINE, 0.8, 0.5, 0.5, 0.65, 0.2, 1.0),
-            (CHEST, 1.1, 0.0, 1.0, 0.3, -0.45, 0.95),
-            (NECK, 0.8, 0.0, 0.5, 0.12, -0.2, 0.65),
-            (HEAD, 0.35, 0.0, 0.0, 0.0, 0.0, 0.3),
+            (HIPS, 0.5, 1.0, 0.0, 1.0, 1.0, 1.0, 0.0),
+            (SPINE, 0.8, 0.5, 0.5, 0.65, 0.2, 1.0, 0.0),
+            (CHEST, 1.1, 0.0, 1.0, 0.3, -0.45, 0.95, 0.0),
+            (NECK, 0.8, 0.0, 0.5, 0.12, -0.2, 0.65, 0.5),
+            (HEAD, 0.35, 0.0, 0.0, 0.0, 0.0, 0.3, 1.0),
         ];
         let mut below = Rotation::identity();
-        for (bone, lean, hip_twist, chest_twist, turn, roll, pitch) in spine {
+        for (bone, lean, hip_twist, chest_twist, turn, roll, pitch, nod) in spine {
             let twist = self.hip_twist * hip_twist + self.chest_twist * chest_twist;
             let rotation = about(Vec3::y(), twist + self.turn * turn)
-                * about(Vec3::z(), self.roll * roll)
-                * about(Vec3::x(), self.lean * lean + self.pitch * pitch);
+                * about(Vec3::z(), self.roll * roll + self.side_bend * lean)
+                * about(
+                    Vec3::x(),
+                    self.lean * lean + self.pitch * pitch + self.nod * nod,
+                );
             local[bone] = std::mem::replace(&mut below, rotation).inverse() * rotation;
+        }
+        if self.head_turn != 0.0 {
+            local[HEAD] *= about(Vec3::y(), self.head_turn);
         }
         let bones = skeleton::bones();
         for (index, side) in SIDES.into_iter().enumerate() {
@@ -154,6 +185,10 @@ impl Pose {
                 * about(Vec3::y(), -self.inward_turn * side.sign);
             local[side.forearm] = about(Vec3::x(), -arm.z);
             local[side.hand] = about(Vec3::y(), -self.palms * side.sign);
+            let goal = self.hand_goals[index];
+            if goal.weight > 0.0 {
+                goal.bend_arm(side, self.chest(&local), &mut local);
+            }
 
             let hip = self.hips + local[HIPS] * (bones[side.thigh].rest - bones[HIPS].rest);
             let yaw = about(Vec3::y(), self.foot_yaw[index]);
@@ -165,9 +200,10 @@ impl Pose {
             // The toes bend to stay on the floor while the heel is raised.
             let ball_height =
                 (self.ankles[index] + about(Vec3::x(), pitch) * v(0.0, -ANKLE_HEIGHT, BALL)).y;
+            let rolled_over = smooth((pitch - ON_TIPTOE) / (ON_INSTEP - ON_TIPTOE));
             local[side.toes] = about(
                 Vec3::x(),
-                -pitch.max(0.0) * (1.0 - smooth(ball_height / 0.1)),
+                -pitch.max(0.0) * (1.0 - smooth(ball_height / 0.1)) * (1.0 - rolled_over),
             );
         }
         local
@@ -175,7 +211,7 @@ impl Pose {
 }
 
 /// The angle between a triangle's sides `a` and `b`.
-fn corner(a: f32, b: f32, opposite: f32) -> f32 {
+pub fn corner(a: f32, b: f32, opposite: f32) -> f32 {
     ((a * a + b * b - opposite * opposite) / (2.0 * a * b))
         .acos()
         .to_degrees()

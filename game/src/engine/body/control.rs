@@ -124,6 +124,16 @@ impl BodyControl {
         true
     }
 
+    /// Keeps a body from falling in the step before the script takes it. In a long tick it would fall
+    /// through its floor.
+    pub fn reserve(&self, graph: &mut Graph, original: &mut Option<BodySettings>) {
+        *original = original.or_else(|| BodySettings::authored(graph, self.body, self.capsule));
+        if let Some(original) = original {
+            let weightless = original.for_movement(&Drive::default());
+            weightless.write(graph, self.body, self.capsule);
+        }
+    }
+
     /// Holds on to a body at rest for one more tick. With `may_sleep`, physics may put it to sleep.
     /// False if anything has changed that [`Self::take`] must handle.
     pub fn let_rest(

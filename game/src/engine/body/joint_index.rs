@@ -1,5 +1,6 @@
 //! An index of the ragdolls and joints in a graph, and of the bodies that they connect.
 
+use crate::engine::ragdoll::is_holder;
 use fyrox::{
     core::pool::Handle,
     fxhash::{FxHashMap, FxHashSet},
@@ -38,10 +39,12 @@ impl RagdollState {
 
 #[derive(Default)]
 pub struct JointIndex {
-    /// Every ragdoll and joint in the graph.
+    /// Every ragdoll, holder and joint in the graph, but for the joints in holders.
     nodes: FxHashSet<Handle<Node>>,
     /// Each ragdoll's limbs, and the character's body that they belong to.
     pub limbs: FxHashMap<Handle<Node>, Handle<Node>>,
+    /// The bodies that have a holder.
+    fallen: FxHashSet<Handle<Node>>,
     ragdolls: FxHashMap<Handle<Node>, RagdollState>,
     /// Pairs of jointed bodies, both ways round, and whether the two bodies can block each other.
     joints: FxHashMap<[Handle<Node>; 2], bool>,
@@ -49,8 +52,9 @@ pub struct JointIndex {
 }
 
 impl JointIndex {
-    pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
-        if node.cast::<Ragdoll>().is_some() || node.cast::<Joint>().is_some() {
+    pub fn add(&mut self, graph: &Graph, handle: Handle<Node>, node: &Node) {
+        let is_joint = node.cast::<Joint>().is_some() && !is_holder(&graph[node.parent()]);
+        if is_joint || node.cast::<Ragdoll>().is_some() || is_holder(node) {
             self.nodes.insert(handle);
         }
     }
@@ -65,7 +69,12 @@ impl JointIndex {
         self.ragdolls.clear();
         self.joints.clear();
         self.jointed.clear();
+        self.fallen.clear();
         for node in self.nodes.iter().flat_map(|h| graph.try_get_node(*h)) {
+            if is_holder(node) {
+                self.fallen.insert(node.parent());
+                self.ragdolls.insert(node.parent(), RagdollState::Limp);
+            }
             if let Some(ragdoll) = node.cast::<Ragdoll>() {
                 let body = ragdoll.character_rigid_body.to_base();
                 let state = RagdollState::of(ragdoll);
@@ -90,6 +99,15 @@ impl JointIndex {
 
     pub fn ragdoll(&self, body: Handle<Node>) -> RagdollState {
         self.ragdolls.get(&body).copied().unwrap_or_default()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
+        self.nodes.iter().copied()
+    }
+
+    /// Whether the character is limp with its limbs under a holder, rather than in an active `Ragdoll`.
+    pub fn has_fallen(&self, body: Handle<Node>) -> bool {
+        self.fallen.contains(&body)
     }
 
     /// True if a joint keeps the two bodies from blocking each other.

@@ -59,6 +59,20 @@ impl OwnBodies {
         self.claimants.push(body);
     }
 
+    /// The same for a character that has fallen, whose hitboxes would push its limbs.
+    pub fn claim_for(&mut self, graph: &Graph, capsule: Handle<Node>) {
+        if let Ok(collider) = graph.try_get_of_type::<Collider>(capsule) {
+            let solver_groups = groups::authored(collider);
+            self.claim(
+                collider.parent(),
+                Owner {
+                    capsule,
+                    solver_groups,
+                },
+            );
+        }
+    }
+
     /// Takes over a collider that was saved or copied while it was out of the solver.
     pub fn add(&mut self, handle: Handle<Node>, node: &Node) {
         let collider = node.cast::<Collider>();
@@ -135,7 +149,10 @@ impl Owner {
         };
         let solver_groups = groups::authored(other);
         let meets = groups::meet(self.solver_groups, solver_groups)
-            && groups::meet(capsule.collision_groups(), other.collision_groups());
+            && groups::meet(
+                groups::authored_collision(capsule),
+                other.collision_groups(),
+            );
         !other.is_sensor() && (meets || solver_groups == InteractionGroups::default())
     }
 }

@@ -66,6 +66,8 @@ pub enum FaultKind {
     NoCollider,
     /// A path follower has somewhere to go, and the scene has no navigational mesh.
     NoNavmesh,
+    /// A knockdown finds no model that stands on two legs and has two arms.
+    NotHumanoid,
 }
 
 impl Fault {

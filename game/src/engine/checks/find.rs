@@ -253,6 +253,7 @@ pub fn is_physical(node: &Node) -> bool {
         || node.cast::<RigidBody>().is_some()
         || node.cast::<Ragdoll>().is_some()
         || node.cast::<Joint>().is_some()
+        || engine::ragdoll::is_holder(node)
 }
 
 pub fn is_shown(node: &Node) -> bool {

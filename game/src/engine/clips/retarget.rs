@@ -263,6 +263,11 @@ impl HumanoidRig {
         self.body.legs.each_ref().map(|leg| self.handle(leg.upper))
     }
 
+    /// The left upper arm and the right.
+    pub fn upper_arms(&self) -> [Handle<Node>; 2] {
+        self.body.arms.each_ref().map(|arm| self.handle(arm.upper))
+    }
+
     /// The left foot and the right, or what each leg ends in.
     pub fn feet(&self) -> [Handle<Node>; 2] {
         let legs = self.body.legs.each_ref();
@@ -335,9 +340,10 @@ impl HumanoidRig {
         &self,
         source: &Self,
         clip: &Animation,
+        hands: Hands,
         steps: f32,
     ) -> Animation {
-        self.record(source, clip, Hands::Relaxed, steps, 1.0, |_, track| {
+        self.record(source, clip, hands, steps, 1.0, |_, track| {
             (*track.value_binding() != ValueBinding::Scale).then_some(track)
         })
     }

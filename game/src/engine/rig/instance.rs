@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     engine::nodes,
-    fit::{Floor, Joints, Rig},
+    fit::{ragdoll::Segments, Floor, Joints, Rig},
     geometry::{direction, Vec3},
     skeleton::{Skeleton, Skin, Tree, TreeNode, Unfit},
 };
@@ -148,6 +148,16 @@ impl Instance {
 
     pub fn rig(&self) -> &Rig {
         &self.shared.rig
+    }
+
+    /// `None` unless the model is a humanoid.
+    pub fn segments(&self) -> Option<&Arc<Segments>> {
+        let (skeleton, body) = (self.skeleton(), self.skeleton().humanoid()?);
+        Some(
+            self.shared
+                .segments
+                .get_or_init(|| Arc::new(Segments::of(skeleton, body))),
+        )
     }
 
     /// The handle of the node at this index of the tree.

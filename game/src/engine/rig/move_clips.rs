@@ -11,6 +11,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 /// A clip is retargeted and measured in this many steps. That takes about 10 ms, in the tick in which
 /// the first copy of a model needs it.
 pub const STEPS: usize = 24;
+/// A get-up is long and has planted hands and feet, which would wander between so few poses.
+const GET_UP_STEPS: usize = 2 * STEPS;
 
 /// Landmarks are in the model's own space, at even steps from the clip's start to its end.
 impl HumanoidRig {
@@ -18,8 +20,14 @@ impl HumanoidRig {
     pub(crate) fn built_in_move(&self, move_clip: MoveClip) -> Option<(Animation, Vec<Landmarks>)> {
         let shared = self.instance.shared.clip(ClipKey::BuiltIn(move_clip), || {
             let reference_skeleton = ReferenceSkeleton::new()?;
-            let performed = reference_skeleton.perform(&move_clip.clip());
-            Some(self.measured(self.adopt_whole(&reference_skeleton.rig, &performed, STEPS as f32)))
+            let clip = move_clip.clip();
+            let performed = reference_skeleton.perform(&clip);
+            let steps = match move_clip {
+                MoveClip::GetUpFaceUp | MoveClip::GetUpFaceDown => GET_UP_STEPS,
+                _ => STEPS,
+            };
+            let source = &reference_skeleton.rig;
+            Some(self.measured(self.adopt_whole(source, &performed, clip.hands, steps as f32)))
         })?;
         let mut clip = shared.clip.clone();
         for binding in clip.track_bindings_mut().values_mut() {

@@ -2,7 +2,7 @@
 
 use super::{rest, RestMemory};
 use crate::{
-    engine::{find, nodes},
+    engine::{find, nodes, ragdoll},
     geometry::Vec3,
 };
 use fyrox::{
@@ -159,7 +159,9 @@ impl<'a> Search<'a> {
     ) -> bool {
         let node = &self.graph[handle];
         if depth > 0 {
-            let is_apart = node.cast::<Camera>().is_some() || node.cast::<Ragdoll>().is_some();
+            let is_apart = node.cast::<Camera>().is_some()
+                || node.cast::<Ragdoll>().is_some()
+                || ragdoll::is_holder(node);
             if is_apart || self.ignored.contains(&handle) || self.has_given_way(node) {
                 return true;
             }

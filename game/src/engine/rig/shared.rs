@@ -2,13 +2,13 @@
 
 use crate::{
     anim::{built_in::moves::MoveClip, Landmarks},
-    fit::Rig,
+    fit::{ragdoll::Segments, Rig},
     skeleton::{Skeleton, Unfit},
 };
 use fyrox::{core::parking_lot::Mutex, scene::animation::Animation};
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Weak},
+    sync::{Arc, OnceLock, Weak},
 };
 
 /// The most clips that are kept for one model: each move's built-in clip, and twice as many of the
@@ -21,6 +21,8 @@ static MODELS: Mutex<BTreeMap<u64, Weak<SharedModel>>> = Mutex::new(BTreeMap::ne
 pub struct SharedModel {
     pub skeleton: Skeleton,
     pub rig: Rig,
+    /// Only a knockdown asks for them.
+    pub segments: OnceLock<Arc<Segments>>,
     clips: Mutex<Vec<(ClipKey, Arc<MeasuredClip>)>>,
 }
 
@@ -52,6 +54,7 @@ impl SharedModel {
         let model = Arc::new(Self {
             rig: Rig::new(&skeleton),
             skeleton,
+            segments: OnceLock::new(),
             clips: Mutex::default(),
         });
         let mut models = MODELS.lock();

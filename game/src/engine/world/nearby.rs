@@ -10,7 +10,7 @@ use crate::{
         body::{groups, own_bodies},
         mass_of, nodes,
         quirks::{markers::INTANGIBLE, query_filters::for_each_collider_in},
-        BodyMotion, MotionTracker, SceneState, Signature,
+        ragdoll, BodyMotion, MotionTracker, SceneState, Signature,
     },
     geometry::{Capsule, Piece, Vec3},
     sim::{
@@ -67,6 +67,7 @@ pub struct Nearby<'a> {
     body: Handle<Node>,
     collision_groups: InteractionGroups,
     solver_groups: InteractionGroups,
+    skips_limbs: bool,
     known: RefCell<(&'a mut SceneState, Time<'a>)>,
 }
 
@@ -110,11 +111,20 @@ impl<'a> Nearby<'a> {
             graph,
             origin,
             body: collider.map_or(Handle::NONE, |collider| collider.parent()),
-            collision_groups: collider.map(|c| c.collision_groups()).unwrap_or_default(),
+            collision_groups: collider.map(groups::authored_collision).unwrap_or_default(),
             solver_groups: solver_groups
                 .filter(|own| *own != INTANGIBLE)
                 .unwrap_or_default(),
+            skips_limbs: false,
             known: RefCell::new((scene, time)),
+        }
+    }
+
+    /// Leaves out the limbs of all fallen characters.
+    pub fn without_limbs(self) -> Self {
+        Self {
+            skips_limbs: true,
+            ..self
         }
     }
 
@@ -191,6 +201,9 @@ impl<'a> Nearby<'a> {
     }
 
     fn blocks(&self, handle: Handle<Node>, collider: &Collider, scene: &SceneState) -> bool {
+        if self.skips_limbs && ragdoll::is_limb(self.graph, collider.parent()) {
+            return false;
+        }
         let solver_groups = scene.own_bodies.solver_groups(handle, collider);
         collider.parent() != self.body
             && groups::blocks(

@@ -14,8 +14,8 @@ pub use checks::check_travel;
 pub use cues::{CueInput, CuePlayer, MoveClips};
 pub use directional::{DirectionalClip, Directions};
 pub use overlay::{
-    find_clip, BlendTimes, Character, ClipSignal, Overlay, OverlayId, OverlayOptions, OverlayStack,
-    Overlays, Pass, Rank,
+    find_clip, BlendTimes, BoundClip, Character, ClipSignal, Overlay, OverlayId, OverlayOptions,
+    OverlayStack, Overlays, Pass, Rank,
 };
 pub use pace::{Pace, MOVING};
 pub use reactions::{ReactionInput, ReactionSettings, Reactions};

@@ -42,6 +42,11 @@ pub struct Edits {
     undone: Vec<Edit>,
 }
 
+/// The edits of the pipeline's last stage, which the script that makes them offers as a component.
+#[derive(Visit, Clone, Debug, Default)]
+#[visit(optional)]
+pub struct FallEdits(pub Edits);
+
 impl Edit {
     /// Turns and shifts a bone in its parent's space.
     fn write(
@@ -221,7 +226,11 @@ impl Edits {
         counterpart: impl Fn(Handle<Node>) -> Option<Handle<Node>>,
     ) {
         for mut edit in take(&mut self.list).into_iter().rev() {
-            let is_on = &mut |node: &Node| edit.rotation_is_on(node) || edit.position_is_on(node);
+            // Many nodes have no rotation at all, so a rotation alone is no proof.
+            let is_there = |node: &Node| **node.local_transform().position() == edit.positions[1];
+            let is_on = &mut |node: &Node| {
+                edit.rotation_is_on(node) && is_there(node) || edit.position_is_on(node)
+            };
             edit.bone = counterpart(edit.bone).unwrap_or_else(|| graph.find_handle(body, is_on));
             self.list.push(edit);
             self.undo(graph);

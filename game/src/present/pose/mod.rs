@@ -8,8 +8,10 @@ mod legs;
 mod pipeline;
 
 pub use bones::{quat, Bone, Bones, Local};
-pub use edits::Edits;
+pub use edits::{Edits, FallEdits};
 pub use hands::{HandTarget, Limb};
 use inertia::Inertia;
 pub use legs::{LegTarget, LegWriter};
-pub use pipeline::{footwork, prepare_pose, Pipeline, Stages};
+pub use pipeline::{
+    footwork, prepare_pose, take_back_copied_fall, take_back_falls, Pipeline, Stages,
+};

@@ -4,12 +4,12 @@
 //! engine             state machine
 //! Pipeline::prepare  strafes, jumps and landings -> inertialization -> moves and actions
 //!                    [the capsule measures]
-//! late updates       leap -> legs -> upper body -> hands -> feet
+//! late updates       leap -> legs -> upper body -> hands -> feet -> fall
 //! ```
 //!
 //! Every stage writes through [`Edits`], and the next tick starts by taking all of them back.
 
-use super::{Bones, Edits, Inertia, Local};
+use super::{Bones, Edits, FallEdits, Inertia, Local};
 use crate::{
     engine::{self, rig::Instance, Saved, SceneState},
     present::animation::{machine, Overlays, Pass},
@@ -141,6 +141,7 @@ impl Pipeline {
 
     /// Takes up the state of a saved game or a copy, whose bones may have other handles.
     pub fn resume(&mut self, graph: &mut Graph, body: Handle<Node>, model: Option<&Instance>) {
+        take_back_copied_fall(graph, body);
         if let Some(mut feet) = feet_edits(graph, body).map(take) {
             feet.undo_under(graph, body, |_| None);
         }
@@ -199,6 +200,31 @@ impl Stages {
         }
         self.overlays
             .blend(graph, self.machine, &mut self.bones, pass);
+    }
+}
+
+fn fall_edits(graph: &mut Graph, body: Handle<Node>) -> Option<&mut Edits> {
+    let node = graph.try_get_node_mut(body).ok()?;
+    Some(&mut node.try_get_script_component_mut::<FallEdits>()?.0)
+}
+
+/// A fall is posed last, and so is taken back before any script's update.
+pub fn take_back_falls(graph: &mut Graph, scene: &mut SceneState) {
+    for body in scene.fallen_poses.drain(..) {
+        if let Some(mut edits) = fall_edits(graph, body).map(take) {
+            edits.undo(graph);
+            // The script gets the emptied list back, to reuse its memory.
+            fall_edits(graph, body)
+                .into_iter()
+                .for_each(|it| *it = take(&mut edits));
+        }
+    }
+}
+
+/// The same outside a tick, when the edits may have come with a saved game or a copy.
+pub fn take_back_copied_fall(graph: &mut Graph, body: Handle<Node>) {
+    if let Some(mut edits) = fall_edits(graph, body).map(take) {
+        edits.undo_under(graph, body, |_| None);
     }
 }
 

@@ -17,12 +17,12 @@ pub use upper_body::find_bone;
 
 use super::movement::character_at;
 use crate::{
-    engine::{clips::Playback, Reported, Saved},
+    engine::{clips::Playback, inherit_settings, Reported, Saved},
     geometry::Vec3,
     present::{
         animation::{Actions, CuePlayer, DirectionalClip, Directions, MoveClips, Pace, Reactions},
         locomotion::{ClipSpeed, Gaits, Locomotion},
-        CameraAim, Pipeline, UpperBody,
+        take_back_copied_fall, CameraAim, Pipeline, UpperBody,
     },
     scripts::shared::scene_link::SceneLink,
 };
@@ -173,6 +173,7 @@ impl CharacterAnimator {
 
 impl ScriptTrait for CharacterAnimator {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let (graph, node) = (&mut ctx.scene.graph, ctx.handle);
         let scene = self.link.join(graph);
         let has_drifted = scene.lock().has_run_unscripted(graph);
@@ -199,6 +200,7 @@ impl ScriptTrait for CharacterAnimator {
             self.resume(graph, node, false);
         }
         let body = character_at(graph, node);
+        take_back_copied_fall(graph, body.unwrap_or(node));
         self.pose.take_back(graph, body.unwrap_or(node));
         if let Some((body, scene)) = body.zip(self.link.shared()) {
             scene.lock().animators.remove(&body);

@@ -33,6 +33,7 @@ impl CharacterAnimator {
         graph: &Graph,
         body: Handle<Node>,
         is_blending: bool,
+        has_fallen: bool,
         dt: f32,
     ) -> Option<Reading> {
         let movement = graph[body].try_get_script::<SlopeMovement>()?;
@@ -45,6 +46,8 @@ impl CharacterAnimator {
             grounded = movement.cue().is_some();
             relative = wanted;
         }
+        // Under a fall it stands idle, so that no gait's signals fire.
+        grounded |= has_fallen;
         // On ice the legs do what input asks, whatever the body does.
         relative = relative.lerp(&wanted, movement.slip());
         // Root motion must not be fed its own speed, or it would never start or never settle.

@@ -100,7 +100,8 @@ impl CharacterAnimator {
         live.follow_model(&mut pose.stages, graph, body, up, None, dt);
 
         let is_blending = machine::is_blending(state_machine.machine());
-        let reading = self.read(live, graph, body, is_blending, dt)?;
+        let has_fallen = scene.joint_index.has_fallen(body);
+        let reading = self.read(live, graph, body, is_blending, has_fallen, dt)?;
         let states = machine::states_signature(state_machine);
         let has_changed_state = live
             .states
@@ -120,7 +121,7 @@ impl CharacterAnimator {
             machine_velocity: live.root_velocity,
             course: None,
         };
-        if reading.is_active {
+        if reading.is_active || has_fallen {
             self.set_parameters(
                 graph.try_get_mut_of_type(live.machine).ok()?,
                 &reading.values,

@@ -172,6 +172,7 @@ impl FollowCamera {
 
 impl ScriptTrait for FollowCamera {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         // A copy has come with its original's character and cursor.
         *self.live = Live {
             rig: take(&mut self.live.rig),

@@ -5,7 +5,7 @@ mod model;
 mod preview;
 mod update;
 
-pub use model::{search_model, search_under};
+pub use model::{search_model, search_skin, search_under};
 pub use preview::{FitPreview, PoseFit};
 
 use crate::{
@@ -169,6 +169,7 @@ impl DynamicCapsule {
 
 impl ScriptTrait for DynamicCapsule {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let live = &mut *self.live;
         // A copy has come with its original's handles, lines and warnings.
         live.tracker.restart();

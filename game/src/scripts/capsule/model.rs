@@ -41,6 +41,17 @@ pub fn search_under(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
     }
 }
 
+/// The skeleton that the capsule is fitted to, where there is such a script, with its skin.
+pub fn search_skin(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
+    match graph[body].try_get_script::<DynamicCapsule>() {
+        Some(capsule) => Search {
+            joints_only: false,
+            ..capsule.search(graph, body, up)
+        },
+        None => search_under(graph, body, up),
+    }
+}
+
 /// The nodes of `model`, with what the core scripts of the body above it know of it.
 pub fn search_model(graph: &Graph, model: Handle<Node>, up: Vec3) -> Search<'_> {
     let mut above = nodes::ancestry(graph, model).skip(1);

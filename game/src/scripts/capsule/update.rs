@@ -52,6 +52,9 @@ impl DynamicCapsule {
         if scene.has_stepped {
             live.age = live.age.saturating_add(1);
         }
+        if scene.joint_index.has_fallen(body) {
+            return None;
+        }
         let reporter = &mut live.reported.on(&graph[body]);
         report_once(graph, body, self, reporter);
         let capsule = find_capsule(graph, body, *self.collider, reporter)?;

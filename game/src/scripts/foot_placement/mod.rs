@@ -4,10 +4,10 @@ mod update;
 
 use super::shared::scene_link::SceneLink;
 use crate::{
-    engine::{rig::Tracker, KnownGood, Reported, Saved},
+    engine::{inherit_settings, rig::Tracker, KnownGood, Reported, Saved},
     fit::LegRig,
     geometry::{saved_fields, visit_as_saved},
-    present::{Edits, Placer},
+    present::{take_back_copied_fall, Edits, Placer},
     SlopeMovement, SurfaceTag,
 };
 use fyrox::{
@@ -150,6 +150,7 @@ impl FootPlacement {
 
 impl ScriptTrait for FootPlacement {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let live = &mut *self.live;
         // A copy has come with its original's handles and warnings.
         live.tracker.restart();
@@ -160,12 +161,15 @@ impl ScriptTrait for FootPlacement {
         live.reported = Reported::default();
         self.live
             .report_damage(|live| live.reported.on(&ctx.scene.graph[ctx.handle]));
+        take_back_copied_fall(&mut ctx.scene.graph, ctx.handle);
         self.edits
             .undo_under(&mut ctx.scene.graph, ctx.handle, |_| None);
         Ok(())
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        // By then every platform has moved, and the model has been turned and posed.
+        self.link.update_last(ctx);
         self.edits.undo(&mut ctx.scene.graph);
         self.live.sends_messages = ctx.scene.graph[ctx.handle]
             .try_get_script()
@@ -175,8 +179,6 @@ impl ScriptTrait for FootPlacement {
             ctx.message_dispatcher
                 .subscribe_to::<Footstep>(Handle::NONE);
         }
-        // By then every platform has moved, and the model has been turned and posed.
-        self.link.update_last(ctx);
         Ok(())
     }
 
@@ -209,6 +211,7 @@ impl ScriptTrait for FootPlacement {
 
     fn on_deinit(&mut self, ctx: &mut ScriptDeinitContext) -> GameResult {
         if ctx.scene.graph.is_valid_handle(ctx.node_handle) {
+            take_back_copied_fall(&mut ctx.scene.graph, ctx.node_handle);
             self.edits
                 .undo_under(&mut ctx.scene.graph, ctx.node_handle, |_| None);
         }

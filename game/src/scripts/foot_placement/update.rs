@@ -4,13 +4,13 @@ use super::{FootPlacement, Footstep, Layout, LegBones, Live};
 use crate::{
     engine::{
         self, nodes,
-        rig::{Instance, RestMemory, Search},
+        rig::{Instance, RestMemory},
         FaultKind, Named, Nearby, Reporter, SceneState, Time,
     },
     fit::{LegPose, LegRig},
     geometry::{plain, Vec3},
     present::{footwork, BodyGround, Placer, PlacerInput},
-    scripts::{capsule::search_under, movement::movement_beside, shared::checked::Checked},
+    scripts::{capsule::search_skin, movement::movement_beside, shared::checked::Checked},
     sim::{BodyKind, Solid},
     skeleton::Unfit,
     DynamicCapsule, SlopeMovement,
@@ -28,17 +28,6 @@ const FADED: f32 = 1.0;
 const WALL: f32 = 0.42;
 /// Metres. A capsule that makes room for itself moves the body by less.
 const MOVED_AWAY: f32 = 2.0;
-
-/// The skeleton that the capsule is fitted to, where there is such a script.
-fn search(graph: &Graph, body: Handle<Node>, up: Vec3) -> Search<'_> {
-    match graph[body].try_get_script::<DynamicCapsule>() {
-        Some(capsule) => Search {
-            joints_only: false,
-            ..capsule.search(graph, body, up)
-        },
-        None => search_under(graph, body, up),
-    }
-}
 
 /// True if game code has moved the body far since its update, as a shift of the world's origin does.
 /// Physics then has the level elsewhere until its next step.
@@ -226,7 +215,7 @@ impl Live {
         pose: &mut LegPose,
     ) {
         let reporter = &mut self.reported.on(&graph[body]);
-        let search = search(graph, body, up);
+        let search = search_skin(graph, body, up);
         let posed = self.tracker.follow(&search, dt, |posed, is_new| {
             let old = self.layout.as_ref();
             if is_new || old.is_none_or(|old| old.named != legs) {
@@ -310,7 +299,7 @@ impl Checked for FootPlacement {
         if movement_beside(&graph[node], reporter).is_some() && *self.enabled {
             let capsule = engine::find::capsule_of(graph, node, Handle::NONE).unwrap_or_default();
             let up = engine::standing_up(graph, node, capsule, None);
-            match Instance::read(&search(graph, node, up), &mut RestMemory::default()) {
+            match Instance::read(&search_skin(graph, node, up), &mut RestMemory::default()) {
                 Ok((model, _)) => drop(Layout::of(&model, &self.legs, reporter)),
                 Err(_) => report_no_skeleton(&graph[node], reporter),
             }

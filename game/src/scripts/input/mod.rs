@@ -220,6 +220,7 @@ impl PlayerInput {
 
 impl ScriptTrait for PlayerInput {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let scene = self.link.join(&mut ctx.scene.graph);
         scene.lock().directory.add_player(ctx.handle);
         self.live

@@ -183,7 +183,10 @@ impl GravityZone {
 /// Until its first update the scene takes a character for a prop, so its script is looked for too.
 fn is_prop(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> bool {
     match scene.neighbours.kind_of(graph, body) {
-        BodyKind::Prop => !graph[body].has_script::<SlopeMovement>(),
+        // A fallen character pulls its own limbs.
+        BodyKind::Prop => {
+            !graph[body].has_script::<SlopeMovement>() && !engine::ragdoll::is_limb(graph, body)
+        }
         _ => scene.neighbours.is_loose(graph, body),
     }
 }
@@ -203,6 +206,7 @@ impl Checked for GravityZone {
 
 impl ScriptTrait for GravityZone {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         self.live = Live::default();
         self.publish_settings(&ctx.scene.graph, ctx.handle);
         let scene = self.link.join(&mut ctx.scene.graph);

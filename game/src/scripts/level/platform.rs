@@ -179,6 +179,7 @@ impl ScriptTrait for MovingPlatform {
     /// The executor steps a scene that it has loaded before any script runs. That takes away the
     /// velocity which shows that the last move was made.
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let graph = &mut ctx.scene.graph;
         if self.link.join(graph).lock().has_run_unscripted(graph) {
             self.journey.follow(graph, ctx.handle, true);

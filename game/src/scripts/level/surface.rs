@@ -180,8 +180,10 @@ impl Surface {
                 let body = other.map_or(Handle::NONE, |other| other.parent());
                 let mut normals = pair.manifolds.iter().map(|manifold| manifold.normal);
                 let normal = normals.find(|normal| normal.dot(&up).abs() > RESTING);
-                let is_prop =
-                    engine::is_dynamic(graph, body) && !graph[body].has_script::<SlopeMovement>();
+                // A character rides a belt by itself, on its feet or fallen.
+                let is_prop = engine::is_dynamic(graph, body)
+                    && !graph[body].has_script::<SlopeMovement>()
+                    && !engine::ragdoll::is_limb(graph, body);
                 if let Some(normal) = normal.filter(|_| is_prop) {
                     live.props.entry(body).or_insert(Carried {
                         normal,
@@ -251,6 +253,7 @@ impl Checked for Surface {
 impl ScriptTrait for Surface {
     /// A character that is updated before this script must find it ready.
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         self.live = Live::default();
         self.refresh_material(&ctx.scene.graph, ctx.handle);
         Ok(())

@@ -1,7 +1,7 @@
 //! Pools, lakes and rivers.
 
 use crate::{
-    engine::{Filling, Named, Pool, Reported, Reporter},
+    engine::{inherit_settings, Filling, Named, Pool, Reported, Reporter},
     geometry::{finite_within, Vec3},
     scripts::shared::{
         checked::{check_sensor, report_once, Checked, Round},
@@ -85,6 +85,7 @@ impl Checked for Water {
 
 impl ScriptTrait for Water {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        inherit_settings(self, &ctx.scene.graph, ctx.handle);
         self.live = Live::default();
         self.fill_pool();
         let scene = self.link.join(&mut ctx.scene.graph);

@@ -87,10 +87,11 @@ impl Checked for SlopeMovement {
         if *self.enabled && graph[node].is_rigid_body() {
             let has_ragdoll = || {
                 let mut ragdolls = graph.linear_iter().filter_map(Node::cast::<Ragdoll>);
-                ragdolls.any(|ragdoll| {
-                    ragdoll.character_rigid_body.to_base() == node
-                        && RagdollState::of(ragdoll) != RagdollState::None
-                })
+                engine::ragdoll::holder_of(graph, node).is_some()
+                    || ragdolls.any(|ragdoll| {
+                        ragdoll.character_rigid_body.to_base() == node
+                            && RagdollState::of(ragdoll) != RagdollState::None
+                    })
             };
             find::can_move(graph, node, has_ragdoll, reporter);
         }

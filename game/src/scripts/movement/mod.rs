@@ -2,6 +2,7 @@
 
 mod checks;
 mod commands;
+mod falling;
 mod messages;
 mod model_shift;
 mod readings;
@@ -12,6 +13,7 @@ mod status;
 mod update;
 
 pub use checks::{character_at, check_scale, find_capsule, find_character, movement_beside};
+pub use falling::{catch, let_fall};
 pub use messages::{ContactMessage, MovementMessage};
 pub use model_shift::shift_model;
 pub use replay::{replay, snapshot};
@@ -25,7 +27,9 @@ pub use update::ask_for_shape;
 
 use super::shared::{checked::report_once, scene_link::SceneLink};
 use crate::{
-    engine::{nodes, BodyControl, BodySettings, KnownGood, MotionTracker, Reported},
+    engine::{
+        inherit_settings, nodes, BodyControl, BodySettings, KnownGood, MotionTracker, Reported,
+    },
     geometry::Vec3,
     present::{Presenter, Shifts, Sketch, Trace},
     sim::{Command, Config, Modes, Pushes, ShapeAnswer, State},
@@ -171,6 +175,9 @@ struct Live {
     is_jump_vetoed_by_animation: bool,
     /// Whether an action keeps input from moving the character.
     ignores_input: bool,
+    is_getting_up: bool,
+    /// A mode that a fall has ended, for the next update to tell of.
+    ended_mode: Option<&'static str>,
     sends_messages: bool,
 
     // The simulation, with the input and the outcome of the last update.
@@ -250,6 +257,7 @@ impl SlopeMovement {
 
 impl ScriptTrait for SlopeMovement {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let graph = &mut ctx.scene.graph;
         let scene = self.link.join(graph);
         self.resume(graph, &mut scene.lock(), ctx.handle);

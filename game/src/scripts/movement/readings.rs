@@ -201,8 +201,9 @@ impl SlopeMovement {
 
     /// Whether the character stands still on the ground, with no crouch, mode or action to shape its pose.
     pub(crate) fn is_idle(&self) -> bool {
-        let is_acting =
-            self.live.is_jump_vetoed_by_animation || self.live.command.root_motion.is_some();
+        let is_acting = self.live.is_jump_vetoed_by_animation
+            || self.live.is_getting_up
+            || self.live.command.root_motion.is_some();
         self.is_active()
             && self.is_grounded()
             && self.is_on_its_feet()

@@ -26,6 +26,7 @@ struct Saved {
     command: Command,
     is_jump_vetoed_by_animation: bool,
     ignores_input: bool,
+    is_getting_up: bool,
     sends_messages: bool,
     state: State,
     /// The name of the mode in the state, which knows it only by a hash.
@@ -89,6 +90,7 @@ impl Saved {
             command: live.command,
             is_jump_vetoed_by_animation: live.is_jump_vetoed_by_animation,
             ignores_input: live.ignores_input,
+            is_getting_up: live.is_getting_up,
             sends_messages: live.sends_messages,
             state: live.state,
             mode_name: mode_name.map(str::to_owned),
@@ -121,6 +123,7 @@ impl Saved {
             command: self.command.in_range(),
             is_jump_vetoed_by_animation: self.is_jump_vetoed_by_animation,
             ignores_input: self.ignores_input,
+            is_getting_up: self.is_getting_up,
             sends_messages: self.sends_messages,
             state: self.state,
             dt: self.dt,

@@ -3,7 +3,7 @@
 mod update;
 
 use crate::{
-    engine::{nodes, Directory, KnownGood, Reported, Saved},
+    engine::{inherit_settings, nodes, Directory, KnownGood, Reported, Saved},
     geometry::Vec3,
     navigation::{Journey, PathStatus},
     present::Sketch,
@@ -188,6 +188,7 @@ impl PathFollower {
 
 impl ScriptTrait for PathFollower {
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        inherit_settings(self, &ctx.scene.graph, ctx.handle);
         let graph = &mut ctx.scene.graph;
         let has_run = self.live.position.is_some();
         let scene = self.link.join(graph);

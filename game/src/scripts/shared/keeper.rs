@@ -163,6 +163,7 @@ impl Keeper {
         {
             let scene = &mut *shared.lock();
             scene.late_scripts.append(&mut scene.last_scripts);
+            scene.late_scripts.append(&mut scene.falling_scripts);
             swap(&mut self.late_scripts, &mut scene.late_scripts);
         }
         let lent = self

@@ -3,7 +3,7 @@
 //! The scripts own that state between them, so it needs no plugin and goes with the scene.
 
 use super::keeper;
-use crate::engine::SceneState;
+use crate::{engine::SceneState, present::take_back_falls};
 use fyrox::{
     core::parking_lot::Mutex,
     scene::graph::Graph,
@@ -56,6 +56,7 @@ impl SceneLink {
         if is_first {
             keeper::replace_if_gone(graph, &shared);
             shared.lock().directory.refresh(graph);
+            take_back_falls(graph, &mut shared.lock());
         }
         shared
     }
@@ -72,6 +73,12 @@ impl SceneLink {
     pub fn update_last(&mut self, ctx: &mut ScriptContext) {
         let script = (ctx.handle, ctx.script_index);
         self.update(ctx).lock().last_scripts.push_back(script);
+    }
+
+    /// As [`Self::update_last`], after all the scripts that have called that.
+    pub fn update_after_feet(&mut self, ctx: &mut ScriptContext) {
+        let script = (ctx.handle, ctx.script_index);
+        self.update(ctx).lock().falling_scripts.push_back(script);
     }
 
     /// `None` before the script has joined.

@@ -100,6 +100,7 @@ impl Checked for Traversal {
 impl ScriptTrait for Traversal {
     /// A character that is loaded in a move needs that move in its very first update.
     fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+        engine::inherit_settings(self, &ctx.scene.graph, ctx.handle);
         self.on_update(ctx)
     }
 

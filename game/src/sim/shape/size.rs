@@ -5,7 +5,7 @@ use crate::sim::{Config, State};
 /// Metres: the height of the person that lengths are written for.
 pub const STATURE: f32 = 1.8;
 /// The share of its height that a crouching pose is expected to need.
-const CROUCHED_POSE: f32 = 0.72;
+pub const CROUCHED_POSE: f32 = 0.72;
 /// How many times its standing capsule's height a character is with its back straight, at most.
 const STRAIGHTENED: f32 = 1.1;
 /// The cosine of 5°. A capsule that leans more is lying down.

@@ -51,6 +51,8 @@ pub struct Humanoid {
     pub trunk: Vec<Mark>,
     pub legs: [Limb; 2],
     pub arms: [Limb; 2],
+    /// The skin of each hand, or of a forearm that has no bone for one. A stiff arm has none.
+    pub hands: [Vec<Mark>; 2],
     /// The joints of each hand's fingers, without the thumb's.
     pub fingers: [Vec<usize>; 2],
     /// The joints of each thumb, from the hand outwards.
@@ -146,7 +148,12 @@ impl Humanoid {
         };
         let above = tree.lineage(hips).take_while(|bone| *bone > tree.top);
         let [left_hand, right_hand] = arms.each_ref().map(|arm| body.digits(arm, front));
+        let hands = arms.each_ref().map(|arm| {
+            let hand = arm.end.or(arm.lower).into_iter();
+            hand.flat_map(|bone| body.marks(bone)).collect()
+        });
         Some(Self {
+            hands,
             base: above
                 .filter(|bone| has_skin(bone) || is_in_pelvis(bone))
                 .last()

@@ -3,6 +3,7 @@
 mod actions;
 mod animation;
 mod flipped_keys;
+mod get_up;
 mod locomotion;
 mod own_machines;
 mod retargeting;

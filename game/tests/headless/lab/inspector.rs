@@ -3,7 +3,7 @@
 use super::*;
 use fyrox::{core::reflect::prelude::*, script::Script};
 
-pub fn scripts() -> [Script; 12] {
+pub fn scripts() -> [Script; 13] {
     [
         Script::new(SlopeMovement::default()),
         Script::new(DynamicCapsule::default()),
@@ -17,6 +17,7 @@ pub fn scripts() -> [Script; 12] {
         Script::new(Surface::default()),
         Script::new(Water::default()),
         Script::new(PathFollower::default()),
+        Script::new(Knockdown::default()),
     ]
 }
 

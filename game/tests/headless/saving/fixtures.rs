@@ -112,7 +112,15 @@ const CAMERA: &str = "
 FollowCamera: show_body=false lag=0.35 recentre_speed=140.0 recentre_delay=2.5 lock_target=Enemy
 ";
 
-const ALL_TABLES: [&str; 11] = [
+/// The values in `knockdown.rgs`.
+const KNOCKDOWN: &str = r#"
+Knockdown: gets_up_by_itself=true get_up_delay=1.75 landing_speed=13.5 knockback_speed=6.5
+Knockdown: falls_when_crushed=true
+CharacterAnimator.move_clips: get_up_face_up="Supine" get_up_face_down="Prone"
+"#;
+
+const ALL_TABLES: [&str; 12] = [
+    KNOCKDOWN,
     CAMERA,
     JUMPS,
     DRY,
@@ -288,6 +296,12 @@ fn a_scene_with_an_action_camera_loads() {
 }
 
 #[test]
+fn a_scene_with_a_knockdown_loads() {
+    let (mut lab, root) = open_fixture("knockdown.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[KNOCKDOWN]));
+}
+
+#[test]
 fn a_preset_loads() {
     let (mut graph, node) = node_with_default_scripts();
     let preset = Preset::load(fixture("character.ron")).unwrap();
@@ -320,6 +334,7 @@ fn scripts_keep_their_uuids() {
         "FollowCamera d05c7e29-3b84-41a6-9f72-6e1b8c4a5d30",
         "FootPlacement 6f2c9b41-8d7e-4a35-b1c8-e05a73d94f26",
         "GravityZone c41f8d27-95b3-4e6a-8a70-2b6d3f19e5c8",
+        "Knockdown c41f7a92-6b3d-4e58-8a07-d25e9b1c63f4",
         "MovingPlatform 1a7e4c98-6f25-4d3b-8c01-b5d29e7a63f8",
         "PathFollower 8c3f6a52-b7d1-4e94-a260-5f1e9d47c3b8",
         "PlayerInput 92f1b6a3-7d48-4e0b-b3c5-0a6e58d1f4c7",

@@ -29,7 +29,7 @@ const LAYERS: [&str; 11] = [
 
 /// What is in `scripts/` besides the two core scripts and what they share with the others: each
 /// module, and each script in it.
-const OPTIONAL: [&str; 18] = [
+const OPTIONAL: [&str; 20] = [
     "animator",
     "CharacterAnimator",
     "camera",
@@ -38,6 +38,8 @@ const OPTIONAL: [&str; 18] = [
     "FootPlacement",
     "input",
     "PlayerInput",
+    "knockdown",
+    "Knockdown",
     "level",
     "GravityZone",
     "MovingPlatform",

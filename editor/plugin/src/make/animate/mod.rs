@@ -9,7 +9,7 @@ use super::{
     earlier::with_files,
     named,
     prepare::{clip_set::ClipSet, speeds::rounded, PreparedClip},
-    Made, Move, Recipe, Role, Survey,
+    Made, Recipe, Role, Survey,
 };
 use crate::nodes::all;
 use fyrox::{
@@ -45,7 +45,9 @@ impl Survey {
         recipe.reimport
             || recipe.cast != self.earlier_cast()
             || Some([recipe.hard_landing.clone(), recipe.slide.clone()]) != self.earlier_reactions()
-            || self.gets_moves(recipe) && recipe.move_clips != animator.move_clips
+            || self
+                .moves_for(recipe)
+                .any(|part| part.clip(&recipe.move_clips) != part.clip(&animator.move_clips))
             || recipe.root_motion != *animator.root_motion
             || recipe.strafes == animator.directional_clips.is_empty()
                 && !self.library.directional(Role::Run).is_empty()
@@ -227,7 +229,7 @@ impl Survey {
         }
         store.match_fingers(&clips);
         store.match_channels();
-        for part in Move::ALL.into_iter().filter(|_| self.gets_moves(recipe)) {
+        for part in self.moves_for(recipe) {
             let clip = part.clip(&recipe.move_clips);
             store
                 .in_use

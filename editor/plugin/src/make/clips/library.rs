@@ -191,7 +191,7 @@ impl Library {
 
     /// The names in order of preference: the model's own clips, those of files that were made for
     /// it, those that must be retargeted, and the built-in ones.
-    fn tiers(&self) -> [Vec<String>; 4] {
+    pub(super) fn tiers(&self) -> [Vec<String>; 4] {
         let mut tiers: [Vec<String>; 4] = Default::default();
         for entry in &self.entries {
             let tier = match entry.origin {

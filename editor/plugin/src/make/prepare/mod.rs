@@ -4,6 +4,7 @@ pub mod clip_set;
 mod cycle;
 mod gaits;
 mod lifting;
+mod lying;
 mod motion;
 mod placing;
 mod sampler;
@@ -11,6 +12,7 @@ pub mod sidesteps;
 pub mod speeds;
 mod timing;
 
+pub use lying::Lying;
 pub use sampler::ClipSampler;
 
 use super::{

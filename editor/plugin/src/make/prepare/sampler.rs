@@ -112,12 +112,23 @@ impl ClipSampler {
     }
 
     /// Where a node of the model is at the start of a clip.
-    pub fn place(&mut self, clip: &Animation, mut node: Handle<Node>) -> Vec3 {
-        self.copies.map(&mut node);
+    pub fn place(&mut self, clip: &Animation, node: Handle<Node>) -> Vec3 {
+        self.places(clip, clip.time_slice().start, [node])[0]
+    }
+
+    /// Where nodes of the model are at this time of a clip.
+    pub fn places<const N: usize>(
+        &mut self,
+        clip: &Animation,
+        time: f32,
+        bones: [Handle<Node>; N],
+    ) -> [Vec3; N] {
         let mut clip = self.load(clip);
-        let start = clip.time_slice().start;
-        self.show(&mut clip, start);
-        nodes::world_position(&self.graph, node)
+        self.show(&mut clip, time);
+        bones.map(|mut bone| {
+            self.copies.map(&mut bone);
+            nodes::world_position(&self.graph, bone)
+        })
     }
 
     /// The way to the first of two bones from the second, at even steps from a clip's start to its end.

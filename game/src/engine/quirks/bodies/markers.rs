@@ -16,6 +16,12 @@ pub const INTANGIBLE: InteractionGroups = InteractionGroups {
     filter: BitMask(0x5F00_7000),
 };
 
+/// Collision groups that meet nothing, not even a ray.
+pub const HIDDEN: InteractionGroups = InteractionGroups {
+    memberships: BitMask(0),
+    filter: BitMask(0x5F00_7100),
+};
+
 #[cfg(test)]
 mod tests {
     use super::*;

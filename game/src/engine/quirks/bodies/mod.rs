@@ -1,6 +1,7 @@
 //! The fields of bodies and colliders, and how they reach physics.
 
 pub mod abandoned_ragdolls;
+pub mod joint_frames;
 pub mod markers;
 pub mod queued_forces;
 pub mod stale_contacts;

@@ -12,6 +12,12 @@ pub fn step_in_no_time(graph: &mut Graph) {
     let was_paused = is_paused(graph);
     let statistics = graph.physics.performance_statistics.clone();
     let was_enabled = std::mem::replace(graph.physics.enabled.get_value_mut_silent(), true);
+    // With no time to close a joint's gap in, the solver would throw its bodies apart.
+    let parameters = graph.physics.integration_parameters.get_value_mut_silent();
+    let usual = *parameters;
+    parameters.num_internal_pgs_iterations = 0;
+    parameters.num_internal_stabilization_iterations = 0;
+    parameters.warmstart_coefficient = 0.0;
     // A collider that comes before its body in the graph is made in the second round.
     for physics in [false, true] {
         let switches = GraphUpdateSwitches {
@@ -25,6 +31,7 @@ pub fn step_in_no_time(graph: &mut Graph) {
         graph.update(Default::default(), 0.0, switches);
     }
     *graph.physics.enabled.get_value_mut_silent() = was_enabled;
+    *graph.physics.integration_parameters.get_value_mut_silent() = usual;
     graph.physics.performance_statistics = statistics;
     graph.sound_context.state().pause(was_paused);
 }
@@ -33,7 +40,13 @@ pub fn step_in_no_time(graph: &mut Graph) {
 mod tests {
     use super::*;
     use crate::engine::quirks::query_filters::for_each_collider_in;
-    use fyrox::scene::{base::BaseBuilder, collider::ColliderBuilder, rigidbody::RigidBodyBuilder};
+    use fyrox::{
+        core::algebra::Vector3,
+        scene::{
+            base::BaseBuilder, collider::ColliderBuilder, joint::JointBuilder,
+            rigidbody::RigidBodyBuilder,
+        },
+    };
     use parry3d::{bounding_volume::Aabb, math::Vector};
 
     #[test]
@@ -50,5 +63,22 @@ mod tests {
         step_in_no_time(graph);
         assert_eq!(count(graph), 1);
         assert_eq!(graph[body].local_transform().position().y, 0.0);
+    }
+
+    #[test]
+    fn it_does_not_throw_apart_the_bodies_of_a_joint_that_is_stretched() {
+        let graph = &mut Graph::new();
+        let bodies = [0.0, 2.0].map(|x| {
+            let collider = ColliderBuilder::new(BaseBuilder::new()).build(graph);
+            let body = RigidBodyBuilder::new(BaseBuilder::new().with_child(collider)).build(graph);
+            graph[body].set_position(Vector3::x() * x);
+            body
+        });
+        let joint = JointBuilder::new(BaseBuilder::new()).with_body1(bodies[0]);
+        joint.with_body2(bodies[1]).build(graph);
+        step_in_no_time(graph);
+        graph[bodies[1]].set_position(Vector3::x() * 2.01);
+        step_in_no_time(graph);
+        assert_eq!(bodies.map(|body| graph[body].lin_vel().norm()), [0.0; 2]);
     }
 }

@@ -104,7 +104,13 @@ impl Watched {
         }
         let before = own(graph);
         let may_be_misread = self.seen.is_none() || (above * before).w.abs() < SAFE;
-        if may_be_misread && half_turns::cure(graph, body, spin_of(graph, body) * dt) {
+        // What a step does to a body that is turned little from its parent is read rightly.
+        let coming = || match before.w.abs() < SAFE || above.w.abs() > SAFE {
+            true => spin_of(graph, body) * dt,
+            false => Vec3::zeros(),
+        };
+        let coming = may_be_misread.then(coming);
+        if coming.is_some_and(|coming| half_turns::cure(graph, body, coming)) {
             self.nudge = Some(before.inverse() * own(graph));
         }
     }

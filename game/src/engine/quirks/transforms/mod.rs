@@ -2,6 +2,7 @@
 
 pub mod body_poses;
 pub mod half_turns;
+pub mod mounts;
 pub mod navmesh_vertices;
 pub mod reused_slots;
 pub mod small_moves;

@@ -41,3 +41,8 @@ pub fn prepare_move(graph: &mut Graph, body: Handle<Node>, end: Vec3) {
         graph.update_hierarchical_data_for_descendants(body);
     }
 }
+
+/// Call before a body's node is given the pose that it had before the last step, for physics to hear of it.
+pub fn prepare_return(graph: &mut Graph, body: Handle<Node>) {
+    graph.update_hierarchical_data_for_descendants(body);
+}

@@ -4,8 +4,8 @@ use crate::anim::built_in::moves::MoveClip;
 use fyrox::core::{reflect::prelude::*, variable::InheritableVariable, visitor::prelude::*};
 use smart_default::SmartDefault;
 
-/// The names of the clips for a [`Traversal`](crate::Traversal)'s moves. With an empty name, a
-/// humanoid gets the built-in clip.
+/// The names of the clips for a [`Traversal`](crate::Traversal)'s moves and for getting up.
+/// With an empty name, a humanoid gets the built-in clip.
 #[derive(Visit, Reflect, Debug, Clone, SmartDefault, PartialEq)]
 #[visit(optional)]
 pub struct MoveClips {
@@ -30,6 +30,10 @@ pub struct MoveClips {
     pub swim: InheritableVariable<String>,
     /// Treading water.
     pub tread: InheritableVariable<String>,
+    /// From lying on the back to standing.
+    pub get_up_face_up: InheritableVariable<String>,
+    /// From lying face down to standing.
+    pub get_up_face_down: InheritableVariable<String>,
 }
 
 impl MoveClips {
@@ -45,6 +49,8 @@ impl MoveClips {
             MoveClip::Crawl => &self.crawl,
             MoveClip::Swim => &self.swim,
             MoveClip::Tread => &self.tread,
+            MoveClip::GetUpFaceUp => &self.get_up_face_up,
+            MoveClip::GetUpFaceDown => &self.get_up_face_down,
         }
     }
 }

@@ -9,6 +9,7 @@ mod signals;
 mod stack;
 
 pub use entry::{BlendTimes, Overlay, OverlayId, OverlayOptions, Rank};
+pub use sampling::BoundClip;
 pub use signals::ClipSignal;
 pub use stack::{find_clip, Character, OverlayStack};
 

@@ -120,6 +120,17 @@ impl BoundClip {
         }
     }
 
+    /// Gives the bones the clip's pose at this many seconds from its start.
+    pub fn sample(&self, time: f32, bones: &mut Bones) {
+        let mut whole = Overlay {
+            time,
+            weight: 1.0,
+            ..Default::default()
+        };
+        whole.options.rank = Rank::Move;
+        self.blend(&whole, 1.0, bones);
+    }
+
     /// `legs_share` is how much an action on the whole body may move what is below the waist.
     pub fn blend(&self, overlay: &Overlay, legs_share: f32, bones: &mut Bones) {
         let state = self.tracks.state();

@@ -87,6 +87,8 @@ impl Live {
         if !self.control.holds() {
             self.state = self.first_state(graph, scene);
             self.state.crouch.standing_height = borrowed.crouch.standing_height;
+            self.state.crouch.is_crouching =
+                self.is_getting_up && borrowed.crouch.standing_height.is_some();
         }
         let pose = self.control.readable_pose(graph, self.state.own_up());
         let (foot, shape) = Capsule::read(graph, capsule, self.state.up)?;

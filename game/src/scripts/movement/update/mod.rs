@@ -13,7 +13,10 @@ use crate::{
     engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
     geometry::{horizontal, rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
-    sim::{self, Command, Config, ModeFault, Modes, Mover, Output, Push, State, World, DATA_LIMIT},
+    sim::{
+        self, Command, Config, ModeFault, Modes, MovementEvent, Mover, Output, Push, State, World,
+        DATA_LIMIT,
+    },
 };
 use fyrox::{
     core::pool::Handle,
@@ -52,6 +55,12 @@ impl SlopeMovement {
         }
         if !live.take_body(graph, scene, &settings, borrowed) {
             live.give_back(graph, borrowed);
+            live.last_command.knockback = live.command.knockback;
+            let ended = live
+                .ended_mode
+                .take()
+                .map(|mode| MovementEvent::MoveEnded { mode });
+            live.status.events.extend(ended);
             return live.command.clear_presses();
         }
 
@@ -232,9 +241,13 @@ impl Live {
             duration: self.dt.min(sim::LONGEST_TICK),
             ..self.command
         };
-        if self.ignores_input {
+        if self.ignores_input || self.is_getting_up {
             self.last_command.direction = Vec3::zeros();
             self.last_command.velocity = None;
+        }
+        if self.is_getting_up {
+            self.last_command.jump_vetoed = true;
+            self.last_command.root_motion = None;
         }
         self.command.clear_presses();
         self.command.mode = None;
@@ -381,8 +394,13 @@ impl Live {
             .give_way(give_way.unwrap_or_default(), self.dt);
         self.presenter
             .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
+        let towards = self.command.facing.unwrap_or(heading);
         let turn = Turn {
-            towards: self.command.facing.unwrap_or(heading),
+            towards: if self.is_getting_up {
+                Vec3::zeros()
+            } else {
+                towards
+            },
             with_ground: self.status.ground_turn,
             up: self.state.attitude.yaw_axis(self.state.up),
             dt: self.dt,
@@ -404,7 +422,7 @@ impl Live {
             up: if self.control.holds() {
                 up
             } else {
-                engine::up(graph)
+                engine::standing_up(graph, body, self.control.capsule, None)
             },
             ..self.bare_turn(graph, settings)
         };

@@ -27,7 +27,7 @@ fn so_they_are_on_every_humanoid() {
         "Body Torso+Abdomen Head LowerArm.L LowerArm.R Foot.L Foot.R",
         "pelvis spine_02 head hand.l hand.r foot.l foot.r",
         "Body Chest Head Hand.L Hand.R LowerLeg.L LowerLeg.R",
-        "root torso torso arm-left arm-right leg-left leg-right",
+        "torso torso torso arm-left arm-right leg-left leg-right",
     ];
     assert_eq!(HUMANOIDS.map(names), expected);
 }

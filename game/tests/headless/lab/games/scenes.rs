@@ -35,7 +35,7 @@ impl Lab {
     }
 
     /// Another engine that has `scene` in it, but runs none of its scripts yet.
-    fn holding(&self, scene: Scene) -> Self {
+    pub fn holding(&self, scene: Scene) -> Self {
         let mut lab = Self::new(self.setting);
         lab.engine.scenes.remove(lab.scene);
         lab.scene = lab.engine.scenes.add(scene);

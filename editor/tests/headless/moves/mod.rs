@@ -1,7 +1,9 @@
 //! A player's moves: its script, its clips and its preview.
 
-#[path = "../../../game/examples/fit_report/skinning.rs"]
+#[path = "../../../../game/examples/fit_report/skinning.rs"]
 mod skinning;
+
+pub mod knockdown;
 
 use crate::{
     bench::Bench,
@@ -24,7 +26,7 @@ use surefoot::{CharacterAnimator, Surface, Traversal, Water};
 const REACH: Color = Color::opaque(20, 60, 255);
 const HIGH: Color = Color::opaque(15, 15, 15);
 
-fn block(graph: &mut Graph, low: Vec3, high: Vec3) -> Handle<Node> {
+pub fn block(graph: &mut Graph, low: Vec3, high: Vec3) -> Handle<Node> {
     let half = (high - low) / 2.0;
     solid(
         graph,
@@ -33,18 +35,22 @@ fn block(graph: &mut Graph, low: Vec3, high: Vec3) -> Handle<Node> {
     )
 }
 
+/// Every vertex, as it is drawn.
+pub fn skin_of(graph: &Graph, body: Handle<Node>) -> Vec<Vec3> {
+    let mut points = Vec::new();
+    for mesh in graph
+        .traverse_iter(body)
+        .filter_map(|(_, node)| node.cast::<Mesh>())
+    {
+        skinning::for_each_vertex(graph, mesh, |_, vertex| points.push(vertex));
+    }
+    points
+}
+
 impl Game {
-    /// Every vertex, as it is drawn.
     fn skin(&mut self) -> Vec<Vec3> {
-        let (body, mut points) = (self.body, Vec::new());
-        let graph = &*self.graph();
-        for mesh in graph
-            .traverse_iter(body)
-            .filter_map(|(_, node)| node.cast::<Mesh>())
-        {
-            skinning::for_each_vertex(graph, mesh, |_, vertex| points.push(vertex));
-        }
-        points
+        let body = self.body;
+        skin_of(self.graph(), body)
     }
 
     /// Stands it on a floor of its own, far from the level, and returns its height.

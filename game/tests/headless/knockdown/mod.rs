@@ -1,0 +1,8 @@
+//! `Knockdown`, judged by where the bones and the skin are drawn.
+
+mod anywhere;
+mod falling;
+mod getting_up;
+mod lifetime;
+mod own_ragdoll;
+mod surroundings;
