@@ -90,6 +90,11 @@ pub struct SceneState {
 }
 
 impl SceneState {
+    /// The node that has the body's animating script, if it has one.
+    pub fn animator_of(&self, body: Handle<Node>) -> Handle<Node> {
+        self.animators.get(&body).copied().unwrap_or(body)
+    }
+
     pub fn new(graph: &mut Graph) -> Self {
         let (sender, events) = channel();
         for (handle, _) in graph.pair_iter() {

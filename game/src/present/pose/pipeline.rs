@@ -251,18 +251,14 @@ fn take_back_feet(graph: &mut Graph, body: Handle<Node>) {
 
 /// What the body's animator tells of this tick's pose.
 pub fn footwork(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> Footwork {
-    let node = graph.try_get_node(animator_of(scene, body)).ok();
+    let node = graph.try_get_node(scene.animator_of(body)).ok();
     let pipeline = node.and_then(|node| node.try_get_script_component::<Pipeline>());
     pipeline.map_or_else(Footwork::default, |pipeline| pipeline.stages.footwork)
 }
 
-fn animator_of(scene: &SceneState, body: Handle<Node>) -> Handle<Node> {
-    scene.animators.get(&body).copied().unwrap_or(body)
-}
-
 /// Gives the skeleton under `body` the pose that the capsule is fitted to.
 pub fn prepare_pose(graph: &mut Graph, scene: &SceneState, body: Handle<Node>) {
-    let node = animator_of(scene, body);
+    let node = scene.animator_of(body);
     let offered = |graph: &mut Graph| -> Option<Pipeline> {
         let pipeline = graph
             .try_get_node_mut(node)

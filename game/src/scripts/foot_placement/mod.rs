@@ -2,7 +2,7 @@
 
 mod update;
 
-use super::shared::scene_link::SceneLink;
+use super::shared::{checked::reports_twin, scene_link::SceneLink};
 use crate::{
     engine::{inherit_settings, rig::Tracker, KnownGood, Reported, Saved},
     fit::LegRig,
@@ -191,13 +191,7 @@ impl ScriptTrait for FootPlacement {
             return Ok(());
         };
         let (graph, body) = (&mut ctx.scene.graph, ctx.handle);
-        let is_twin = graph[body]
-            .scripts()
-            .take(ctx.script_index)
-            .any(|script| script.cast::<Self>().is_some());
-        if is_twin {
-            let message = "the body has two of these, and only the first works. Remove one.";
-            self.live.reported.on(&graph[body]).warn(message);
+        if reports_twin(&graph[body], ctx.script_index, &mut self.live.reported) {
             return Ok(());
         }
         self.update(graph, &mut scene.lock(), body, ctx.dt);

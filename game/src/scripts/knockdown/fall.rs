@@ -159,12 +159,7 @@ fn velocity_of(tick: &Tick, is_carried: bool) -> Vec3 {
 }
 
 fn stop_actions(tick: &mut Tick) {
-    let node = tick
-        .scene
-        .animators
-        .get(&tick.body)
-        .copied()
-        .unwrap_or(tick.body);
+    let node = tick.scene.animator_of(tick.body);
     if let Some(animator) = tick.graph[node].try_get_script_mut::<CharacterAnimator>() {
         animator.stop_action();
     }

@@ -10,7 +10,7 @@ mod tick;
 
 pub use events::{KnockdownEvent, KnockdownMessage};
 
-use super::shared::scene_link::SceneLink;
+use super::shared::{checked::reports_twin, scene_link::SceneLink};
 use crate::{
     engine::{inherit_settings, rig::Tracker, KnownGood, Reported, Saved},
     fit::ragdoll::Hit,
@@ -227,13 +227,9 @@ impl ScriptTrait for Knockdown {
             return Ok(());
         };
         let (graph, character) = (&mut ctx.scene.graph, ctx.handle);
-        let mut earlier = graph[character].scripts().take(ctx.script_index);
-        if earlier.any(|script| script.cast::<Self>().is_some()) {
-            let message = "the body has two of these, and only the first works. Remove one.";
-            self.live.reported.on(&graph[character]).warn(message);
+        if reports_twin(&graph[character], ctx.script_index, &mut self.live.reported) {
             return Ok(());
         }
-        drop(earlier);
         self.update(graph, &mut scene.lock(), character, ctx.dt);
         if self.sends_messages(&graph[character]) {
             for &event in &self.live.events {

@@ -91,7 +91,7 @@ pub fn find_clip(tick: &Tick, model: &Model, up: Vec3, is_face_up: bool) -> Opti
         true => MoveClip::GetUpFaceUp,
         false => MoveClip::GetUpFaceDown,
     };
-    let animator = tick.scene.animators.get(&body).copied().unwrap_or(body);
+    let animator = tick.scene.animator_of(body);
     let animator = graph[animator].try_get_script::<CharacterAnimator>();
     let name = animator.map_or("", |animator| animator.move_clips.name(built_in));
     let node = find::model(graph, body)?;

@@ -25,7 +25,10 @@ pub use settings::{
 pub use status::{Contact, Ground};
 pub use update::ask_for_shape;
 
-use super::shared::{checked::report_once, scene_link::SceneLink};
+use super::shared::{
+    checked::{report_once, TWIN},
+    scene_link::SceneLink,
+};
 use crate::{
     engine::{
         inherit_settings, nodes, BodyControl, BodySettings, KnownGood, MotionTracker, Reported,
@@ -247,7 +250,7 @@ impl SlopeMovement {
         if !has_twin {
             report_once(graph, body, &*in_range, reporter);
         } else if take(&mut settings.is_enabled) {
-            reporter.warn("the body has two of these, and only the first works. Remove one.");
+            reporter.warn(TWIN);
         }
         self.live.known_good = known_good;
         self.live.reported = reported;

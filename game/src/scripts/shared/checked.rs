@@ -1,6 +1,6 @@
 //! How a script checks its own set-up: in play, and for [`check`](crate::checks::check).
 
-use crate::engine::{sensors, FaultKind, Named, Reporter, Volume, BLIND_TICKS};
+use crate::engine::{sensors, FaultKind, Named, Reported, Reporter, Volume, BLIND_TICKS};
 use fyrox::{
     core::pool::Handle,
     scene::{graph::Graph, node::Node},
@@ -25,6 +25,19 @@ pub fn report_once<T: Checked>(
         tick if tick % ROUND_PERIOD == 0 => script.check_rest(graph, node, Round::Later, reporter),
         _ => {}
     }
+}
+
+/// The warning for a script that a body has twice.
+pub const TWIN: &str = "the body has two of these, and only the first works. Remove one.";
+
+/// Whether an earlier slot of the body has the same kind of script as this `slot`. Says so if it has.
+pub fn reports_twin<T: Checked>(body: &Node, slot: usize, reported: &mut Reported<T>) -> bool {
+    let mut earlier = body.scripts().take(slot);
+    let has_twin = earlier.any(|script| script.cast::<T>().is_some());
+    if has_twin {
+        reported.on(body).warn(TWIN);
+    }
+    has_twin
 }
 
 /// For a script that works inside a sensor.
