@@ -1,4 +1,4 @@
-//! A game that is saved or cloned goes on where it was. `twins.rs` tries that at random.
+//! A game that is saved or cloned goes on where it was. `twins/` tries that at random.
 
 use crate::lab::*;
 use fyrox::{

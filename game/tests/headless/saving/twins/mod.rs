@@ -1,6 +1,10 @@
 //! The complete player under random keys, disturbed at a random tick, beside a twin that is not.
 
+mod disturbance;
+mod knocked_down;
+
 use crate::lab::*;
+use disturbance::*;
 use fyrox::{
     core::{
         algebra::Vector2,
@@ -112,100 +116,6 @@ impl Keys {
         if let Some((clip, part)) = &self.action {
             lab.script::<CharacterAnimator>(lab.body)
                 .play_action(clip, *part);
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Switch {
-    Movement,
-    Capsule,
-    Feet,
-    Traversal,
-    Input,
-    MoveClips,
-    Node,
-}
-
-impl Switch {
-    const ALL: [Self; 7] = [
-        Self::Movement,
-        Self::Capsule,
-        Self::Feet,
-        Self::Traversal,
-        Self::Input,
-        Self::MoveClips,
-        Self::Node,
-    ];
-
-    fn set(self, lab: &mut Lab, is_on: bool) {
-        let body = lab.body;
-        match self {
-            Self::Movement => *lab.movement().enabled = is_on,
-            Self::Capsule => *lab.script::<DynamicCapsule>(body).enabled = is_on,
-            Self::Feet => *lab.script::<FootPlacement>(body).enabled = is_on,
-            Self::Traversal => *lab.script::<Traversal>(body).enabled = is_on,
-            Self::Input => *lab.script::<PlayerInput>(body).enabled = is_on,
-            Self::MoveClips => *lab.script::<CharacterAnimator>(body).move_clips.enabled = is_on,
-            Self::Node => _ = lab.graph()[body].set_enabled(is_on),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Disturbance {
-    Reload,
-    Clone { keeps_handles: bool },
-    Shift(Shift, Vec3),
-    Hitch { seconds: f32 },
-    Switch(Switch, usize),
-}
-
-impl Disturbance {
-    /// `tick` is called for each tick that it lasts. Returns how far the origin has moved.
-    fn happen_to(self, lab: &mut Lab, mut tick: impl FnMut(&mut Lab)) -> Vec3 {
-        match self {
-            Self::Reload => *lab = lab.reloaded(),
-            Self::Clone { keeps_handles } => *lab = lab.cloned(keeps_handles),
-            Self::Shift(how, by) => {
-                lab.shift_origin(how, by);
-                return by;
-            }
-            Self::Hitch { seconds } => step(&mut lab.engine, seconds),
-            Self::Switch(switch, ticks) => {
-                switch.set(lab, false);
-                (0..ticks).for_each(|_| tick(lab));
-                switch.set(lab, true);
-            }
-        }
-        Vec3::zeros()
-    }
-
-    fn choose(seed: u64, random: &mut StdRng) -> Self {
-        match seed % 5 {
-            0 => Self::Reload,
-            1 => Self::Clone {
-                keeps_handles: random.gen(),
-            },
-            2 => {
-                let way = v(
-                    random.gen_range(-1.0..1.0),
-                    random.gen_range(-0.3..0.3),
-                    random.gen_range(-1.0..1.0),
-                );
-                let how = [Shift::RootNodes, Shift::OneParent][random.gen_range(0..2)];
-                Self::Shift(
-                    how,
-                    way.normalize() * [20.0, 1000.0][random.gen_range(0..2)],
-                )
-            }
-            3 => Self::Hitch {
-                seconds: random.gen_range(0.1..1.0),
-            },
-            _ => Self::Switch(
-                *Switch::ALL.choose(random).unwrap(),
-                random.gen_range(1..40),
-            ),
         }
     }
 }
@@ -333,102 +243,6 @@ fn play(seed: u64) -> &'static str {
         ..0.005,
     );
     doing
-}
-
-/// A ragdoll is chaotic, and the engine saves no contacts, so its twin is followed only for a moment.
-/// Returns the stage that it was in when it was disturbed.
-fn fall(seed: u64) -> &'static str {
-    let random = &mut StdRng::seed_from_u64(seed);
-    let start = v(
-        LANE * ((seed / 5) as usize % LANES) as f32,
-        0.25,
-        random.gen_range(-2.0..0.5),
-    );
-    let disturbance = Disturbance::choose(seed, random);
-    let [mut twin, mut lab] = [(); 2].map(|()| {
-        let mut lab = Lab::default();
-        build_course(&mut lab);
-        lab.add_faller(None, start);
-        *lab.script::<PlayerInput>(lab.body).enabled = true;
-        *lab.knockdown().gets_up_by_itself = true;
-        if let Disturbance::Shift(how, _) = disturbance {
-            lab.shift_origin(how, Vec3::zeros());
-        }
-        lab
-    });
-    let (clips, mut keys) = (twin.clips(), Keys::default());
-    keys.stick = Vector2::y();
-    let (falls_at, blow) = (
-        random.gen_range(5..150),
-        heading(random.gen_range(0.0..360.0)) * 2.0,
-    );
-    for tick in 0..falls_at + random.gen_range(1..260) {
-        keys.change(random, &clips);
-        for lab in [&mut twin, &mut lab] {
-            keys.press(lab);
-            if tick == falls_at {
-                lab.knockdown().fall(blow);
-            }
-            lab.run_engine(1);
-        }
-    }
-    let stage = match twin.knockdown() {
-        it if it.is_getting_up() => "getting up",
-        it if it.is_at_rest() => "at rest",
-        it if it.is_down() => "falling",
-        _ => "up",
-    };
-    println!("{disturbance:?} at {start:?}, while {stage}");
-
-    let origin = disturbance.happen_to(&mut lab, |lab| lab.run_engine(1));
-    if !matches!(
-        disturbance,
-        Disturbance::Hitch { .. } | Disturbance::Switch(..)
-    ) {
-        let [own, twins] = [&mut lab, &mut twin].map(|lab| {
-            keys.press(lab);
-            lab.run_engine(2);
-            lab.places(&lab.body_joints())
-        });
-        let own: Vec<_> = own.iter().map(|place| place - origin).collect();
-        expect(
-            "the furthest joint from its twin's",
-            furthest(&own, &twins),
-            ..0.05,
-        );
-    }
-    for lab in [&mut twin, &mut lab] {
-        Keys::default().press(lab);
-        // It may have slid under the low roof, and have no room there.
-        if lab.play(7.0).last() == Some(&KnockdownEvent::NoRoom)
-            || stage == "at rest" && lab.knockdown().is_at_rest()
-        {
-            lab.knockdown().reset();
-        }
-        assert!(!lab.knockdown().is_down());
-    }
-    let ((capsule, bones), (twins_capsule, twins_bones)) =
-        (stance(&mut lab, origin), stance(&mut twin, Vec3::zeros()));
-    let gap = Vec3::from(capsule) - Vec3::from(twins_capsule);
-    expect("the capsule from its twin's", gap.amax(), ..0.005);
-    expect(
-        "the furthest bone from its twin's",
-        furthest(&bones, &twins_bones),
-        ..0.005,
-    );
-    stage
-}
-
-#[test]
-fn a_player_that_is_knocked_down_and_disturbed_at_random_gets_up_as_its_twin_does() {
-    let stages = BTreeSet::from_iter(for_each_seed(90, &[], fall));
-    let is_all = ["falling", "at rest", "getting up"]
-        .iter()
-        .all(|it| stages.contains(it));
-    assert!(
-        is_all || std::env::var_os("SUREFOOT_SEEDS").is_some(),
-        "only {stages:?}"
-    );
 }
 
 #[test]
