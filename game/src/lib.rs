@@ -9,7 +9,7 @@
 //! [`Knockdown`] and [`PathFollower`] are optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and
 //! [`GravityZone`] for the level.
 //! A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
-//! networked games. [`retarget`] plays one humanoid's clips on another.
+//! networked games. [`bake_navigation`] makes a navmesh for a character. [`retarget`] plays one humanoid's clips on another.
 //! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
 //! [`checks`] finds mistakes in a set-up, [`preset`] keeps settings in files, and [`tuning`] edits
 //! them while the game runs.
@@ -48,7 +48,7 @@ mod traversal;
 pub use anim::built_in::moves::MoveClip;
 pub use engine::clips::NotHumanoid;
 pub use engine::rig::HumanoidBone;
-pub use navigation::PathStatus;
+pub use navigation::{Link, LinkKind, PathStatus};
 pub use present::{
     animation::{Action, ActionEnd, BodyPart, ClipSignal, DirectionalClip, MoveClips},
     locomotion::ClipSpeed,
@@ -64,6 +64,7 @@ pub use scripts::{
     knockdown::{Knockdown, KnockdownEvent, KnockdownMessage},
     level::{
         gravity_zone::{GravityPull, GravityZone},
+        navmesh::{bake_navigation, BakeError, BakedNavmesh},
         platform::MovingPlatform,
         surface::Surface,
         water::Water,

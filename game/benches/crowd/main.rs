@@ -1,5 +1,6 @@
 //! Times whole engine ticks, headless, and prints the ratios between them: `cargo bench`.
 
+mod chase;
 #[path = "../common/mod.rs"]
 mod common;
 mod falls;
@@ -129,6 +130,14 @@ fn main() {
     });
     if let Some(falls) = falls {
         falls.print_ratio("1.3 or less");
+    }
+
+    // The ticks of a chase differ from each other, so criterion's samples do not suit it.
+    let filter = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    for (name, case) in chase::CASES {
+        if filter.as_ref().is_none_or(|word| name.contains(word)) {
+            chase::report(name, case);
+        }
     }
 
     for (ours, theirs, target) in RATIOS {

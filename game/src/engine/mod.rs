@@ -18,11 +18,15 @@ use body::physics::body_of;
 pub use body::{
     control::{BodyControl, Drive},
     feedback::Feedback,
-    groups::{blocks, set_colliders_hidden},
+    groups::{
+        authored as authored_solver_groups, authored_collision as authored_collision_groups,
+        blocks, set_colliders_hidden,
+    },
     joint_index::RagdollState,
     mass::make_weightless,
     physics::{
-        apply_push, is_dynamic, is_simulated, neighbours, step_length, step_time, BodyMotion,
+        apply_push, falling_acceleration, is_dynamic, is_simulated, neighbours, step_length,
+        step_time, BodyMotion,
     },
     row,
     settings::BodySettings,
@@ -51,11 +55,13 @@ pub use saved::Saved;
 pub use scene::SceneState;
 use world::colliders;
 pub use world::{
-    colliders::colliders_at,
+    colliders::{collider_pose, colliders_at},
     directory::{Directory, SavedNavmeshes},
     materials::{find_material, material_of},
     motion_tracker::MotionTracker,
     nearby::{Nearby, Time},
+    neighbours::Stance,
     signature::Signature,
-    zones::{sensors, volumes, Filling, Pool, Props, Pull, Volume},
+    triangles,
+    zones::{sensors, volumes, Contents, Filling, Pool, Props, Pull, Volume, Zones},
 };

@@ -30,6 +30,7 @@ use fyrox::{
     },
 };
 use std::{
+    any::Any,
     collections::VecDeque,
     sync::mpsc::{channel, Receiver},
 };
@@ -56,6 +57,8 @@ pub struct SceneState {
     pub(super) joint_maker: Option<JointMaker>,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
+    /// What the path followers share. Its type belongs to their script.
+    pub navigation: Option<Box<dyn Any + Send>>,
     pub zones: Zones<Pull>,
     pub pools: Zones<Pool>,
     /// Scratch memory, which the characters use in turn. A single copy stays in the processor's
@@ -117,6 +120,7 @@ impl SceneState {
             joint_index: JointIndex::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
+            navigation: None,
             zones: Zones::default(),
             pools: Zones::default(),
             surroundings: Surroundings::default(),

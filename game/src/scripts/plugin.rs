@@ -5,8 +5,8 @@ use crate::{
         property_editors::{self, Groups},
         shared::{cursor, keeper::Keeper, reload},
     },
-    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, Knockdown,
-    MovingPlatform, PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
+    BakedNavmesh, CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone,
+    Knockdown, MovingPlatform, PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 use fyrox::{
     core::{reflect::prelude::*, type_traits::prelude::*, visitor::prelude::*},
@@ -61,6 +61,7 @@ pub fn register(scripts: &ScriptConstructorContainer) {
     add::<Water>(scripts, "Water");
     add::<PathFollower>(scripts, "PathFollower");
     add::<Knockdown>(scripts, "Knockdown");
+    add::<BakedNavmesh>(scripts, "BakedNavmesh");
     add::<Keeper>(scripts, "Surefoot (added by itself)");
 }
 

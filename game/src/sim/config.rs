@@ -44,6 +44,7 @@ pub struct Config {
     /// Radians per second.
     pub(crate) turn_over_rate: f32,
 
+    pub(crate) shoves_characters: bool,
     pub(crate) push_force: f32,
     /// The mass that props feel.
     pub(crate) mass: f32,

@@ -19,6 +19,7 @@ mod world;
 
 pub use command::{Command, ModeChange, SPEED_LIMIT};
 pub use config::Config;
+pub use influences::shoving::Shove;
 pub use influences::{
     attitude::Attitude,
     gravity::GRAVITY_LIMIT,

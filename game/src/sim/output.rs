@@ -109,6 +109,7 @@ pub struct MoveResult {
     pub wanted_velocity: Vec3,
     /// That velocity, as changed to get past other characters.
     pub steered_velocity: Vec3,
+    pub shove: super::Shove,
     /// The way the model should face; zero to leave it.
     pub heading: Vec3,
     /// The last few solids that the capsule ran into.

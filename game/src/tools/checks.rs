@@ -19,8 +19,8 @@
 use crate::{
     engine::Reported,
     scripts::shared::checked::{Checked, Round},
-    CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone, Knockdown,
-    MovingPlatform, PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
+    BakedNavmesh, CharacterAnimator, DynamicCapsule, FollowCamera, FootPlacement, GravityZone,
+    Knockdown, MovingPlatform, PathFollower, PlayerInput, SlopeMovement, Surface, Traversal, Water,
 };
 pub use crate::{
     engine::{Fault, FaultKind},
@@ -50,6 +50,7 @@ pub fn check(graph: &Graph, node: Handle<Node>) -> Vec<Fault> {
             list::<Water>(graph, node, &mut faults);
             list::<PathFollower>(graph, node, &mut faults);
             list::<Knockdown>(graph, node, &mut faults);
+            list::<BakedNavmesh>(graph, node, &mut faults);
         }
     }
     faults

@@ -4,9 +4,9 @@
 use crate::{
     engine::{self, Reported},
     geometry::{direction, horizontal, Capsule, Piece, Vec3},
-    sim::{
-        BakedPieces, BodyKind, Mover, Rules, Solid, Source, State, Surroundings, World, STATURE,
-    },
+    navigation::{StillLevel, Triangle},
+    scripts::level::navmesh::part_of,
+    sim::{Mover, State, Surroundings, STATURE},
     traversal::{ledge_at, FULL_REACH},
     SlopeMovement, Surface, Traversal,
 };
@@ -15,10 +15,6 @@ use fyrox::{
     fxhash::FxHashMap,
     graph::SceneGraph,
     scene::{collider::Collider, graph::Graph, node::Node},
-};
-use parry3d::{
-    bounding_volume::Aabb,
-    partitioning::{Bvh, BvhBuildStrategy},
 };
 
 /// The character's heights of edge that one trial stands for.
@@ -39,91 +35,54 @@ pub struct Edge {
     pub is_high: bool,
 }
 
-struct Level {
-    solids: Vec<Solid>,
-    tree: Bvh,
-}
-
-/// A level as it is seen from an origin.
-struct View<'a>(&'a Level, Vec3);
-
-impl Source for View<'_> {
-    fn around(&self, region: &Aabb, visit: &mut dyn FnMut(&[Solid], &mut dyn BakedPieces)) {
-        for index in self
-            .0
-            .tree
-            .intersect_aabb(&region.translated(self.1.into()))
-        {
-            let (pose, solid) = ((-self.1).into(), self.0.solids[index as usize].clone());
-            visit(&[Solid { pose, ..solid }], &mut ());
-        }
-    }
-
-    fn gravity(&self, _: Vec3) -> Vec3 {
-        Vec3::zeros()
-    }
-}
-
 /// The [`Surface`] of a collider: its own, or else its body's.
 pub fn surface_of(graph: &Graph, collider: Handle<Node>) -> Option<&Surface> {
     let (node, _) = engine::find_material(graph, collider)?;
     graph[node].try_get_script()
 }
 
-impl Level {
-    fn of(graph: &Graph, triangles: &[(Handle<Node>, [Vec3; 3])]) -> Self {
-        let solid = |(handle, corners): &(Handle<Node>, [Vec3; 3])| {
-            let collider = graph.try_get_of_type::<Collider>(*handle).ok()?;
-            let solid = Solid {
-                collider: (*handle).into(),
-                body: collider.parent().into(),
-                kind: BodyKind::Level,
-                groups: collider.collision_groups().memberships.0,
-                rules: surface_of(graph, *handle).map_or(Rules::default(), Surface::rules),
-                pose: Default::default(),
-                piece: Some(Piece::triangle(*corners)?),
-                moved: Vec3::zeros(),
-                coming: Vec3::zeros(),
-                is_sudden: false,
-                is_foreseen: false,
-            };
-            let is_finite = corners.iter().all(|corner| corner.norm().is_finite());
-            is_finite.then(|| (solid, Aabb::from_points(corners.map(Into::into))))
-        };
-        let (solids, bounds): (_, Vec<_>) = triangles.iter().filter_map(solid).unzip();
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
-        Self { solids, tree }
-    }
+fn level_of(graph: &Graph, triangles: &[(Handle<Node>, Triangle)]) -> StillLevel {
+    let parts = triangles.chunk_by(|a, b| a.0 == b.0).filter_map(|run| {
+        let collider = graph.try_get_of_type::<Collider>(run[0].0).ok()?;
+        let all = run.iter().map(|(_, corners)| *corners);
+        let sound = all.filter(|corners| corners.iter().all(|corner| corner.norm().is_finite()));
+        Some(part_of(graph, collider, None, sound.collect()))
+    });
+    StillLevel::new(parts.collect(), Box::new(Vec3::zeros()))
+}
 
-    /// The sides of the triangles that are flatter than `min_up_dot`, where no other such adjoins.
-    /// Each has the level way out from its triangle.
-    fn rims(&self, up: Vec3, min_up_dot: f32) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
-        let mut sides = FxHashMap::default();
-        for solid in &self.solids {
-            let Some(Piece::Triangle([a, b, c], normal)) = solid.piece else {
-                continue;
-            };
-            if normal.dot(&up).abs() < solid.rules.min_up_dot_or(min_up_dot) {
-                continue;
-            }
-            for [from, to, inside] in [[a, b, c], [b, c, a], [c, a, b]] {
-                let mut key = [from, to]
-                    .map(|end| <[i64; 3]>::from(end.map(|at| (at / WELD).round() as i64)));
-                key.sort_unstable();
-                let across = direction(horizontal(to - from, up).cross(&up)).unwrap_or_default();
-                let out = across * across.dot(&(from - inside)).signum();
-                sides
-                    .entry(key)
-                    .and_modify(|side| *side = None)
-                    .or_insert(Some(([from, to], out)));
-            }
+/// The sides of the triangles that are flatter than `min_up_dot`, where no other such adjoins.
+/// Each has the level way out from its triangle.
+fn rims(level: &StillLevel, up: Vec3, min_up_dot: f32) -> impl Iterator<Item = ([Vec3; 2], Vec3)> {
+    let mut sides = FxHashMap::default();
+    let faces = level
+        .parts()
+        .iter()
+        .flat_map(|part| part.triangles.iter().map(|it| (&part.solid, *it)));
+    for (solid, corners) in faces {
+        let Some(Piece::Triangle([a, b, c], normal)) = Piece::triangle(corners) else {
+            continue;
+        };
+        if normal.dot(&up).abs() < solid.rules.min_up_dot_or(min_up_dot) {
+            continue;
         }
-        sides.into_values().flatten()
+        for [from, to, inside] in [[a, b, c], [b, c, a], [c, a, b]] {
+            let mut key =
+                [from, to].map(|end| <[i64; 3]>::from(end.map(|at| (at / WELD).round() as i64)));
+            key.sort_unstable();
+            let across = direction(horizontal(to - from, up).cross(&up)).unwrap_or_default();
+            let out = across * across.dot(&(from - inside)).signum();
+            sides
+                .entry(key)
+                .and_modify(|side| *side = None)
+                .or_insert(Some(([from, to], out)));
+        }
     }
+    sides.into_values().flatten()
 }
 
 /// The edges that the character on `body` can climb onto, with a capsule of this height and radius.
-/// `triangles` are the level's, each with its collider.
+/// `triangles` are the level's, each with its collider, and one collider after another.
 pub fn climbable_edges(
     graph: &Graph,
     body: Handle<Node>,
@@ -153,18 +112,20 @@ pub fn climbable_edges(
     let from_floor = reach_if(moves.mantle.starts_by_jump, moves.mantle.max_height);
     let by_jump = from_floor.max(reach_if(moves.hang.is_allowed, FULL_REACH)) + config.jump_height;
 
-    let (level, mut edges) = (&Level::of(graph, triangles), Vec::new());
-    for ([from, to], out) in level.rims(up, config.max_slope_angle.to_radians().cos()) {
+    let (level, mut edges) = (&level_of(graph, triangles), Vec::new());
+    for ([from, to], out) in rims(level, up, config.max_slope_angle.to_radians().cos()) {
         let count = ((to - from).norm() / (SPACING * height))
             .ceil()
             .min(MOST_TRIALS);
         let at = |place: f32| from.lerp(&to, place / count);
         let trial = |index: usize| {
-            let (view, index) = (View(level, at(index as f32 + 0.5)), index as f32);
-            let mover = Mover::new(&config, World::new(&view, view.1, height), &state);
-            // Nothing moves in the editor, so a tick's length does not matter.
-            let near = Surroundings::new(&mover, Vec3::zeros(), 1.0);
-            let drop = ledge_at(near, state.body_size(&config), out, TALLEST_LADDER * height)?;
+            let index = index as f32;
+            let drop = level.seen_from(at(index + 0.5), height, |world| {
+                let mover = Mover::new(&config, world, &state);
+                // Nothing moves in the editor, so a tick's length does not matter.
+                let near = Surroundings::new(&mover, Vec3::zeros(), 1.0);
+                ledge_at(near, state.body_size(&config), out, TALLEST_LADDER * height)
+            })?;
             (drop.depth <= by_jump || drop.is_climbable && moves.climb.is_allowed).then(|| Edge {
                 ends: [at(index), at(index + 1.0)],
                 is_high: drop.depth > from_floor,

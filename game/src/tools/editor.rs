@@ -10,13 +10,16 @@ pub use crate::{
             pose_count, repair_rotations, replace_tracks, track_of, tracks_of, with_tracks,
             ClipTravel, HumanoidRig, ReferenceSkeleton, Region,
         },
+        collider_pose,
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},
-        readable, up,
+        readable, triangles, up,
     },
     geometry::{angle_about, direction, horizontal, Chain, Knee},
+    navigation::bake::BakeProgress,
     present::animation::machine::{played_clips, reads},
     present::locomotion::FASTEST_PLAYBACK,
+    scripts::level::navmesh::{BakeJob, Baked},
     sim::{SLOPE_TOLERANCE, STATURE},
 };
 
@@ -25,12 +28,17 @@ use crate::{
         self, find,
         rig::{Instance, RestMemory, Search},
     },
-    AnimatorParameters, DynamicCapsule, FrontAxis, SlopeMovement,
+    geometry::Capsule,
+    scripts::level::navmesh::skills_of,
+    AnimatorParameters, BakedNavmesh, DynamicCapsule, FrontAxis, PathFollower, SlopeMovement,
 };
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
     graph::SceneGraph,
-    scene::{animation::absm::Machine, collider::Collider, graph::Graph, node::Node},
+    scene::{
+        animation::absm::Machine, collider::Collider, graph::Graph, navmesh::NavigationalMesh,
+        node::Node,
+    },
 };
 
 /// The capsule that the scripts on `body` use.
@@ -48,6 +56,29 @@ pub fn capsule(graph: &Graph, body: Handle<Node>) -> Option<Handle<Node>> {
 /// The up that the character on `body` stands by.
 pub fn standing_up(graph: &Graph, body: Handle<Node>) -> Vector3<f32> {
     engine::standing_up(graph, body, capsule(graph, body).unwrap_or_default(), None)
+}
+
+/// The navmesh that is assigned to the follower on `body`, or else those that suit its size best.
+pub fn navmeshes_for(graph: &Graph, body: Handle<Node>) -> Vec<Handle<Node>> {
+    let is_navmesh =
+        |node: &Node| node.cast::<NavigationalMesh>().is_some() && node.is_globally_enabled();
+    let Ok(follower) = graph.try_get_script_of::<PathFollower>(body) else {
+        return Vec::new();
+    };
+    if graph.try_get_node(*follower.navmesh).is_ok_and(is_navmesh) {
+        return vec![*follower.navmesh];
+    }
+    let shape = capsule(graph, body).and_then(|it| Capsule::read(graph, it, up(graph)));
+    let (Some((_, shape)), Some(movement)) = (shape, graph[body].try_get_script::<SlopeMovement>())
+    else {
+        return Vec::new();
+    };
+    let skills = skills_of(&movement.config(), graph[body].try_get_script());
+    let misfit = |node: &Node| BakedNavmesh::misfit(node, shape.radius, shape.length(), &skills);
+    let all = || graph.pair_iter().filter(|(_, node)| is_navmesh(node));
+    let least = all().map(|(_, node)| misfit(node)).fold(f32::MAX, f32::min);
+    let best = all().filter(|(_, node)| misfit(node) <= least);
+    best.map(|(handle, _)| handle).collect()
 }
 
 /// The animator's parameters that `machine` has under their usual names. `None` if there are none.

@@ -21,7 +21,7 @@ pub use hang::Hang;
 pub use ledge::ledge_at;
 pub use mantle::Mantle;
 pub use slide::{Crawl, Slide};
-pub use swim::Swim;
+pub use swim::{Swim, FLOATS};
 pub use vault::Vault;
 
 use super::geometry;

@@ -17,7 +17,7 @@ const SWIMS: f32 = 0.78;
 /// It ends on ground that is no deeper than this. The gap between the two keeps it from flickering.
 const STANDS: f32 = 0.74;
 /// A swimmer floats at this depth.
-const FLOATS: f32 = 0.72;
+pub const FLOATS: f32 = 0.72;
 /// A swimmer that is thrown higher than this is in the air.
 const THROWN_CLEAR: f32 = 0.45;
 /// Wading is slower from this depth on.

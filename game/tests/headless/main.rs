@@ -10,6 +10,7 @@ mod input;
 mod knockdown;
 mod level;
 mod movement;
+mod navigation;
 mod path_follower;
 mod quirks;
 mod saving;

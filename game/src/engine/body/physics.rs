@@ -38,6 +38,16 @@ pub fn is_dynamic(graph: &Graph, body: Handle<Node>) -> bool {
         .is_ok_and(|body| body.body_type() == RigidBodyType::Dynamic)
 }
 
+/// What the scene's gravity does to a body that is left to itself, in m/s².
+pub fn falling_acceleration(graph: &Graph, body: Handle<Node>) -> Vec3 {
+    match graph.try_get_of_type::<RigidBody>(body) {
+        Ok(body) if body.body_type() == RigidBodyType::Dynamic && !body.is_translation_locked() => {
+            *graph.physics.gravity * body.gravity_scale()
+        }
+        _ => Vec3::zeros(),
+    }
+}
+
 /// Whether physics moves the body, and so knows its velocity.
 pub fn is_simulated(graph: &Graph, body: Handle<Node>) -> bool {
     graph

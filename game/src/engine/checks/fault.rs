@@ -39,6 +39,8 @@ pub enum FaultKind {
     WrongNode,
     /// No collider is in the groups that can be stood on.
     GroundMaskMatchesNothing,
+    /// Nothing solid is under a character, so it falls out of the level.
+    NothingUnder,
     /// The step height is over the capsule's height.
     StepTallerThanCapsule,
     /// A companion script finds no character.
@@ -58,16 +60,22 @@ pub enum FaultKind {
     MisreadRotation,
     /// A zone has no sensor collider that has an inside.
     NoSensor,
+    /// Water, a gravity zone or a ladder is on a dynamic body that nothing holds up.
+    FallingVolume,
     /// Foot placement finds no legs that it can bend.
     NoLegs,
     /// A clip carries the model away from its body, since it plays with no root motion.
     TravellingClip,
     /// A surface has no solid collider.
     NoCollider,
+    /// The level has changed since a navmesh was baked.
+    StaleNavmesh,
     /// A path follower has somewhere to go, and the scene has no navigational mesh.
     NoNavmesh,
     /// A knockdown finds no model that stands on two legs and has two arms.
     NotHumanoid,
+    /// A path follower stands far from every navigational mesh that it may use.
+    OffNavmesh,
 }
 
 impl Fault {

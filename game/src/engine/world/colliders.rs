@@ -89,6 +89,13 @@ impl Capsule {
     }
 }
 
+/// A collider's pose in world space, as physics has it.
+pub fn collider_pose(graph: &Graph, collider: &Collider) -> Isometry3<f32> {
+    let (position, mut pose) = placement(graph, collider);
+    pose.translation.vector += position;
+    pose
+}
+
 /// The position of a collider's body, and the collider's pose in world axes, measured from the body.
 /// Physics ignores scale.
 pub fn placement(graph: &Graph, collider: &Collider) -> (Vec3, Isometry3<f32>) {

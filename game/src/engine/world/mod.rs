@@ -12,4 +12,5 @@ pub mod motion_tracker;
 pub mod nearby;
 pub mod neighbours;
 pub mod signature;
+pub mod triangles;
 pub mod zones;

@@ -147,7 +147,9 @@ impl<'a> Nearby<'a> {
                 // A sum, since the order in which they are found changes.
                 let signature = Signature::of_collider(self.graph, scene, handle);
                 let kind = scene.neighbours.kind_of(self.graph, collider.parent());
-                sum = sum.wrapping_add(signature.map_or(0, |mut found| found.add(kind).finish()));
+                let shove = [scene.neighbours.shove_of(collider.parent())];
+                let signature = signature.map(|mut found| found.add(kind).vectors(shove).finish());
+                sum = sum.wrapping_add(signature.unwrap_or(0));
             }
         });
         sum

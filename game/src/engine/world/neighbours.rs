@@ -1,7 +1,8 @@
 //! What the characters of a scene know of each other.
 
 use crate::{
-    engine::is_dynamic,
+    engine::{is_dynamic, nodes},
+    geometry::{horizontal, Capsule, Vec3},
     sim::{BodyKind, Neighbour},
 };
 use fyrox::{
@@ -10,22 +11,100 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-/// Each character by its body, with the tick of its last update.
+/// Where a character's capsule stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Stance {
+    /// The ground under its middle, in world space.
+    pub feet: Vec3,
+    pub radius: f32,
+    pub height: f32,
+}
+
+impl Stance {
+    /// For a capsule whose `foot` is in world space.
+    pub fn new(foot: Vec3, shape: &Capsule, up: Vec3) -> Self {
+        Self {
+            feet: foot + horizontal(shape.middle(), up) - up * shape.radius,
+            radius: shape.radius,
+            height: shape.length(),
+        }
+    }
+
+    pub fn read(
+        graph: &Graph,
+        body: Handle<Node>,
+        capsule: Handle<Node>,
+        up: Vec3,
+    ) -> Option<Self> {
+        let (foot, shape) = Capsule::read(graph, capsule, up)?;
+        Some(Self::new(
+            nodes::world_position(graph, body) + foot,
+            &shape,
+            up,
+        ))
+    }
+}
+
+/// What a character tells of itself after its update.
+#[derive(Clone, Copy)]
+struct Published {
+    character: Neighbour,
+    /// Where that update takes it.
+    stance: Stance,
+    tick: u64,
+}
+
+/// Each character by its body.
 #[derive(Default)]
-pub struct Neighbours(FxHashMap<Handle<Node>, (Neighbour, u64)>);
+pub struct Neighbours(FxHashMap<Handle<Node>, Published>);
 
 impl Neighbours {
-    pub fn publish(&mut self, body: Handle<Node>, character: Neighbour, tick: u64) {
-        self.0.insert(body, (character, tick));
+    pub fn publish(&mut self, body: Handle<Node>, character: Neighbour, stance: Stance, tick: u64) {
+        self.0.insert(
+            body,
+            Published {
+                character,
+                stance,
+                tick,
+            },
+        );
     }
 
     pub fn forget_before(&mut self, tick: u64) {
-        self.0.retain(|_, (_, published)| *published >= tick);
+        self.0.retain(|_, published| published.tick >= tick);
+    }
+
+    /// The characters that their scripts move, where they were as the `tick` of `dt` seconds began.
+    pub fn active(
+        &self,
+        tick: u64,
+        dt: f32,
+    ) -> impl Iterator<Item = (Handle<Node>, &Neighbour, Stance)> {
+        let active = self
+            .0
+            .iter()
+            .filter(|(_, published)| published.character.is_active);
+        active.map(move |(body, published)| {
+            let (character, mut stance) = (&published.character, published.stance);
+            if published.tick == tick {
+                stance.feet -= (character.mean_velocity + character.ground_velocity) * dt;
+            }
+            (*body, character, stance)
+        })
+    }
+
+    /// The velocity at which the character on `body` shoves others.
+    pub fn shove_of(&self, body: Handle<Node>) -> Vec3 {
+        self.0.get(&body).map_or(Vec3::zeros(), |published| {
+            published.character.shove.velocity
+        })
     }
 
     /// The character on `body` as the character `from` sees it, and the tick of its last update.
     pub fn get(&self, body: Handle<Node>, from: Handle<Node>) -> Option<(Neighbour, u64)> {
-        let (character, tick) = *self.0.get(&body)?;
+        let Published {
+            character, tick, ..
+        } = *self.0.get(&body)?;
         // Any fixed order will do.
         let has_right_of_way = body.index() < from.index();
         Some((
@@ -43,7 +122,7 @@ impl Neighbours {
             && self
                 .0
                 .get(&body)
-                .is_none_or(|(character, _)| !character.is_active)
+                .is_none_or(|published| !published.character.is_active)
     }
 
     pub fn kind_of(&self, graph: &Graph, body: Handle<Node>) -> BodyKind {

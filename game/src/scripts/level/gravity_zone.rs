@@ -1,5 +1,6 @@
 //! Planets and gravity rooms.
 
+use super::falling;
 use crate::{
     engine::{self, Filling, Named, Props, Pull, Reported, Reporter, SceneState},
     geometry::{direction, finite_within, Piece, Vec3},
@@ -110,7 +111,7 @@ struct Live {
 }
 
 impl GravityZone {
-    fn as_pull(&self) -> Pull {
+    pub(super) fn as_pull(&self) -> Pull {
         Pull {
             is_ball_central: *self.pull != GravityPull::Direction,
             is_other_central: *self.pull == GravityPull::Centre,
@@ -199,8 +200,9 @@ impl Checked for GravityZone {
         }
     }
 
-    fn check_rest(&self, graph: &Graph, node: Handle<Node>, _: Round, reporter: &mut Reporter) {
+    fn check_rest(&self, graph: &Graph, node: Handle<Node>, round: Round, reporter: &mut Reporter) {
         check_sensor(graph, node, reporter);
+        falling::check_volume(graph, node, round, reporter);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Ice, mud, belts and ladders.
 
+use super::falling;
 use crate::{
     engine::{self, BodyMotion, FaultKind, KnownGood, Named, Reported, Reporter},
     geometry::{approach, finite_within, horizontal, Vec3},
@@ -124,6 +125,17 @@ fn colliders(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = &Collide
 }
 
 impl Surface {
+    /// `self` must be in range.
+    pub(super) fn as_material(&self) -> Material {
+        Material {
+            grip: *self.grip,
+            speed_factor: *self.speed_factor,
+            conveyor: finite_within(*self.conveyor, SPEED_LIMIT),
+            tag: SurfaceTag::new(&self.tag),
+            rules: self.rules(),
+        }
+    }
+
     pub(crate) fn rules(&self) -> Rules {
         let limit = (*self.max_slope_angle + SLOPE_TOLERANCE).to_radians().cos();
         Rules {
@@ -157,13 +169,7 @@ impl Surface {
         let mut known_good = take(&mut self.live.known_good);
         let mut reported = take(&mut self.live.reported);
         let settings = known_good.in_range(self, self.numbers(), &mut reported.on(&graph[node]));
-        self.material = Material {
-            grip: *settings.grip,
-            speed_factor: *settings.speed_factor,
-            conveyor: finite_within(*self.conveyor, SPEED_LIMIT),
-            tag: SurfaceTag::new(&self.tag),
-            rules: settings.rules(),
-        };
+        self.material = settings.as_material();
         self.live.known_good = known_good;
         self.live.reported = reported;
     }
@@ -233,12 +239,15 @@ impl Checked for Surface {
         engine::in_range(self, reporter);
     }
 
-    fn check_rest(&self, graph: &Graph, node: Handle<Node>, _: Round, reporter: &mut Reporter) {
+    fn check_rest(&self, graph: &Graph, node: Handle<Node>, round: Round, reporter: &mut Reporter) {
         if colliders(graph, node).next().is_none() {
             let message =
                 "there is no solid collider for it to be the surface of. Put this script on \
                            a collider whose Is Sensor is off, or on that collider's body.";
             reporter.fault(FaultKind::NoCollider, message);
+        }
+        if *self.climbable {
+            falling::check_ladder(graph, node, round, reporter);
         }
         if !self.conveyor.iter().all(|part| part.is_finite()) {
             reporter.warn("`conveyor` is not finite; using none. Give it a velocity in m/s.");

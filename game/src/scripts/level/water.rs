@@ -1,5 +1,6 @@
 //! Pools, lakes and rivers.
 
+use super::falling;
 use crate::{
     engine::{inherit_settings, Filling, Named, Pool, Reported, Reporter},
     geometry::{finite_within, Vec3},
@@ -75,8 +76,9 @@ impl Checked for Water {
     /// Nothing is looked for in each tick, so that idle water costs little.
     fn check_needs(&self, _: &Graph, _: Handle<Node>, _: &mut Reporter) {}
 
-    fn check_rest(&self, graph: &Graph, node: Handle<Node>, _: Round, reporter: &mut Reporter) {
+    fn check_rest(&self, graph: &Graph, node: Handle<Node>, round: Round, reporter: &mut Reporter) {
         check_sensor(graph, node, reporter);
+        falling::check_volume(graph, node, round, reporter);
         if !self.current.iter().all(|part| part.is_finite()) {
             reporter.warn("`current` is not finite; using none. Give it a velocity in m/s.");
         }

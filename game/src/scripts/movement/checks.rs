@@ -107,6 +107,9 @@ impl Checked for SlopeMovement {
         if !self.is_grounded() {
             check_mask(graph, node, *self.ground.groups, round, reporter);
         }
+        if matches!(round, Round::Listing(_)) {
+            self.list_footing(graph, node, reporter);
+        }
         let Some(capsule) = find::capsule_of(graph, node, *self.collider) else {
             return;
         };

@@ -20,6 +20,19 @@ impl SlopeMovement {
     /// as a dash, goes on. For held keys and sticks.
     pub fn steer(&mut self, direction: Vector3<f32>) {
         self.live.command.direction = finite_within(direction, 1.0);
+        self.live.travel_limit = None;
+    }
+
+    /// As [`steer`](Self::steer), but the next update goes no more than about this many `metres`,
+    /// however long its tick is.
+    pub(crate) fn steer_within(&mut self, direction: Vector3<f32>, metres: f32) {
+        self.steer(direction);
+        self.live.travel_limit = Some(metres);
+    }
+
+    /// For the next update alone, the character is upright and sprints or not, whatever is held.
+    pub(crate) fn force_gait(&mut self, sprints: bool) {
+        self.live.forced_sprint = Some(sprints);
     }
 
     /// Moves at this velocity (m/s along the ground) with no acceleration, for navmesh agents and
@@ -38,6 +51,12 @@ impl SlopeMovement {
     /// its motion again.
     pub fn set_facing_direction(&mut self, direction: Option<Vector3<f32>>) {
         self.live.command.facing = direction.map(|v| finite_within(v, 1.0));
+    }
+
+    /// Turns the model this way in the next update, unless input, a facing direction or an action
+    /// turns it.
+    pub(crate) fn face_while_idle(&mut self, direction: Vector3<f32>) {
+        self.live.idle_facing = Some(finite_within(direction, 1.0));
     }
 
     /// Moves at the sprint speed while on.

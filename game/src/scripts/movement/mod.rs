@@ -3,6 +3,7 @@
 mod checks;
 mod commands;
 mod falling;
+mod footing;
 mod messages;
 mod model_shift;
 mod readings;
@@ -123,6 +124,9 @@ pub struct SlopeMovement {
     /// A rising lift that stops faster than gravity would stop its rider throws it into the air.
     /// Off keeps the rider on the floor.
     pub thrown_by_lifts: InheritableVariable<bool>,
+    /// Other characters that this one walks into give way, so a crowd cannot trap it. They are not
+    /// shoved over an edge, and one that has this on too is not shoved at all.
+    pub shoves_characters: InheritableVariable<bool>,
     /// Lets physics put the body to sleep while it stands idle, which saves time in a large crowd.
     /// A force on it is then lost unless you call `wake_up` too.
     pub sleeps_in_physics: InheritableVariable<bool>,
@@ -174,6 +178,12 @@ struct SavedCrouch {
 struct Live {
     // What game code has asked for.
     command: Command,
+    /// Metres that the command's direction may take the character in the next update.
+    travel_limit: Option<f32>,
+    /// Whether the next update sprints, if it is to stand upright and ignore what is held.
+    forced_sprint: Option<bool>,
+    /// The way to turn the model in the next update, if nothing else turns it.
+    idle_facing: Option<Vec3>,
     modes: Modes,
     is_jump_vetoed_by_animation: bool,
     /// Whether an action keeps input from moving the character.
@@ -219,6 +229,8 @@ struct Live {
     sketch: Sketch,
     known_good: KnownGood<update::Settings>,
     reported: Reported<SlopeMovement>,
+    /// Whether it has landed once, or has been checked for something to land on.
+    is_first_fall_over: bool,
 }
 
 /// How the body stands to the world between its update and the physics step.
@@ -251,6 +263,9 @@ impl SlopeMovement {
             report_once(graph, body, &*in_range, reporter);
         } else if take(&mut settings.is_enabled) {
             reporter.warn(TWIN);
+        }
+        if !self.live.is_first_fall_over {
+            self.live.is_first_fall_over = self.watch_first_fall(graph, body, reporter);
         }
         self.live.known_good = known_good;
         self.live.reported = reported;
@@ -286,11 +301,7 @@ impl ScriptTrait for SlopeMovement {
         self.answer_waiting_request(graph, scene);
         let live = &mut self.live;
         if !has_twin {
-            scene.neighbours.publish(
-                body,
-                live.status.as_neighbour(&live.last_move, live.dt),
-                scene.tick,
-            );
+            live.publish(scene);
         }
         if let Some(touched) = touched {
             messages::send(ctx, &live.status, &touched);

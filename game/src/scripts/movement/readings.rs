@@ -1,7 +1,7 @@
 //! What game code can ask the character.
 
 use super::{Contact, Ground, SlopeMovement};
-use crate::sim::{Command, GroundState, Mode, MovementEvent, ShownCue};
+use crate::sim::{Command, Config, GroundState, Mode, MovementEvent, ShownCue, State};
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
     scene::node::Node,
@@ -211,6 +211,12 @@ impl SlopeMovement {
             && !(self.is_crouching() || self.holds_capsule() || is_acting)
     }
 
+    /// The simulation's state and settings. `None` while the script does not hold the body.
+    pub(crate) fn running(&self) -> Option<(&State, &Config)> {
+        let live = &self.live;
+        live.control.holds().then_some((&live.state, &live.config))
+    }
+
     /// Whether the last update made a teleport.
     pub(crate) fn was_teleported(&self) -> bool {
         self.live.last_command.teleport.is_some()
@@ -255,6 +261,16 @@ impl SlopeMovement {
     /// How fast the character can slow down on this ground, in m/s².
     pub(crate) fn braking(&self) -> f32 {
         self.live.config.braking * self.live.status.grip
+    }
+
+    /// How fast the character can speed up and turn on this ground, in m/s².
+    pub(crate) fn acceleration(&self) -> f32 {
+        self.live.config.acceleration * self.live.status.grip
+    }
+
+    /// Whether the character is stuck among others, and they are sorting out who goes first.
+    pub(crate) fn is_jammed(&self) -> bool {
+        self.live.state.move_state.avoidance.is_jammed()
     }
 
     /// False if no time passed in the last update, as in a pause.

@@ -5,7 +5,7 @@
 use super::{status::Status, LastMove, Live, SlopeMovement};
 use crate::{
     engine::{self, find, BodyControl, MotionTracker, SceneState},
-    geometry::Vec3,
+    geometry::{finite_within, Vec3},
     present::{Presenter, Shifts},
     sim::{lasting_name, Command, Modes, MovementEvent, ShapeAnswer, State},
 };
@@ -24,6 +24,9 @@ const MODE_WAIT: f32 = 1.0;
 #[visit(optional)]
 struct Saved {
     command: Command,
+    travel_limit: Option<f32>,
+    forced_sprint: Option<bool>,
+    idle_facing: Option<Vec3>,
     is_jump_vetoed_by_animation: bool,
     ignores_input: bool,
     is_getting_up: bool,
@@ -88,6 +91,9 @@ impl Saved {
             .and_then(|mode| live.modes.list().name_of(&mode));
         Self {
             command: live.command,
+            travel_limit: live.travel_limit,
+            forced_sprint: live.forced_sprint,
+            idle_facing: live.idle_facing,
             is_jump_vetoed_by_animation: live.is_jump_vetoed_by_animation,
             ignores_input: live.ignores_input,
             is_getting_up: live.is_getting_up,
@@ -121,6 +127,9 @@ impl Saved {
         Live {
             modes,
             command: self.command.in_range(),
+            forced_sprint: self.forced_sprint,
+            travel_limit: self.travel_limit.filter(|metres| *metres >= 0.0),
+            idle_facing: self.idle_facing.map(|way| finite_within(way, 1.0)),
             is_jump_vetoed_by_animation: self.is_jump_vetoed_by_animation,
             ignores_input: self.ignores_input,
             is_getting_up: self.is_getting_up,
@@ -259,10 +268,7 @@ impl Live {
         self.motion_tracker.recall(graph, scene, &around);
         self.restore(graph, scene, &self.snapshot_of(self.state));
         // Characters that are updated first must not take this one for a prop.
-        let neighbour = self.status.as_neighbour(&self.last_move, self.dt);
-        scene
-            .neighbours
-            .publish(self.control.body, neighbour, scene.tick);
+        self.publish(scene);
     }
 
     /// Keeps only what a body that is handed back keeps.

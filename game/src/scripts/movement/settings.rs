@@ -63,6 +63,7 @@ impl super::SlopeMovement {
                 max_fall_speed: *air.max_fall_speed,
                 fall_threshold: *air.fall_threshold,
                 turn_over_rate: self.turn_over_rate.to_radians(),
+                shoves_characters: *self.shoves_characters,
                 push_force: *props.push_force,
                 // These two are completed from the body.
                 mass: *props.min_mass,

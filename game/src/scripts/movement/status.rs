@@ -4,7 +4,7 @@ use super::LastMove;
 use crate::{
     geometry::Vec3,
     sim::{
-        Config, ContactKind, Events, GroundState, Hit, Mover, Neighbour, Output, ShownCue,
+        Config, ContactKind, Events, GroundState, Hit, Mover, Neighbour, Output, Shove, ShownCue,
         Snapshot, State, SurfaceTag, MAX_CONTACTS,
     },
 };
@@ -63,6 +63,7 @@ pub struct Status {
     pub relative_velocity: Vec3,
     pub wanted_velocity: Vec3,
     steered_velocity: Vec3,
+    shove: Shove,
     is_stuck: bool,
     pub ground_velocity: Vec3,
     ground_moves_first: bool,
@@ -96,6 +97,7 @@ impl Status {
             mean_velocity: last_move.own / dt.max(f32::MIN_POSITIVE),
             wanted_velocity: self.wanted_velocity,
             steered_velocity: self.steered_velocity,
+            shove: self.shove,
             is_stuck: self.is_stuck,
             ground_velocity: self.ground_velocity,
             ground_moves_first: self.ground_moves_first,
@@ -112,6 +114,7 @@ impl Status {
         self.relative_velocity = result.velocity;
         self.wanted_velocity = result.wanted_velocity;
         self.steered_velocity = result.steered_velocity;
+        self.shove = result.shove;
         self.is_stuck = move_state.avoidance.is_stuck();
         self.gravity = output.gravity;
         self.crushed_by = output.crushed_by.map(Into::into);

@@ -2,8 +2,9 @@
 
 use super::Traversal;
 use crate::{
+    sim::Modes,
     traversal::{Climb, Crawl, Hang, Mantle, Slide, Swim, Vault},
-    SlopeMovement,
+    Mode, SlopeMovement,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,16 +69,33 @@ impl Traversal {
     }
 }
 
+/// A character in play, or one that a bake simulates.
+pub trait TakesModes {
+    fn take(&mut self, mode: impl Mode);
+}
+
+impl TakesModes for SlopeMovement {
+    fn take(&mut self, mode: impl Mode) {
+        self.add_mode(mode);
+    }
+}
+
+impl TakesModes for Modes {
+    fn take(&mut self, mode: impl Mode) {
+        self.add(mode);
+    }
+}
+
 impl Moves {
     /// In the order in which they are asked to start.
-    pub fn add_to(self, movement: &mut SlopeMovement) {
-        movement.add_mode(self.swim);
-        movement.add_mode(self.climb);
-        movement.add_mode(self.vault);
-        movement.add_mode(self.hang);
-        movement.add_mode(self.mantle);
-        movement.add_mode(self.slide);
-        movement.add_mode(self.crawl);
+    pub fn add_to(self, host: &mut impl TakesModes) {
+        host.take(self.swim);
+        host.take(self.climb);
+        host.take(self.vault);
+        host.take(self.hang);
+        host.take(self.mantle);
+        host.take(self.slide);
+        host.take(self.crawl);
     }
 
     /// False for a new movement script, and after a hot reload.

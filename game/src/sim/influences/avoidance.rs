@@ -11,7 +11,7 @@
 //!        4  5        and 4 and 5 make way for them.
 //! ```
 //!
-//! Only a character's own input is steered. One that stands still is never moved.
+//! Only a character's own input is steered. One that stands still is moved only by a shove.
 
 use crate::{
     geometry::{direction, horizontal, solve_planes, Plane, Vec3},

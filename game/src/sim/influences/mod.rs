@@ -7,3 +7,4 @@ pub mod gravity;
 pub mod parting;
 pub mod platforms;
 pub mod props;
+pub mod shoving;

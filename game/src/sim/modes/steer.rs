@@ -4,7 +4,7 @@
 use super::{context::Steering, ModeContext};
 use crate::{
     geometry::{approach, direction, horizontal, horizontal_keeping_length, Vec3, TINY},
-    sim::{Hit, MovementEvent},
+    sim::{influences::shoving::Pressure, Hit, MovementEvent, Shove},
 };
 
 /// The share of the jump speed by which a jump always outruns the slope that it is made on.
@@ -37,13 +37,37 @@ impl ModeContext<'_> {
             exact_on_ground: given.or(command.root_motion.map(|it| horizontal(it, up))),
             exact_in_air: given.is_some(),
         };
-        let avoiding = self
-            .move_state
-            .avoid(self.mover, self.move_result.foot, asked);
+        let avoiding = self.among_characters(asked);
         self.wish = avoiding.unwrap_or(asked);
         self.unsteered = avoiding.map(|_| asked.velocity);
         self.move_result.wanted_velocity = asked.velocity;
         self.move_result.steered_velocity = self.wish.velocity;
+    }
+
+    /// What is `asked` for, changed to give way to a shove or to get past other characters. `None` if
+    /// it needs no change.
+    #[inline]
+    fn among_characters(&mut self, asked: Wish) -> Option<Wish> {
+        let (mover, foot) = (self.mover, self.move_result.foot);
+        self.move_result.shove = Shove::default();
+        if self.move_state.is_grounded() && self.move_state.attachment.is_none() {
+            let pressure = Pressure::on(mover, foot);
+            if self.config.shoves_characters {
+                self.move_result.shove = Shove {
+                    velocity: asked.velocity,
+                    is_own: true,
+                };
+                // Two that shove get past each other as any two do.
+                if !pressure.is_from_shover() {
+                    return None;
+                }
+            } else if !pressure.is_empty() {
+                let (wish, passed_on) = pressure.give_way(asked, mover.up);
+                self.move_result.shove = passed_on;
+                return Some(wish);
+            }
+        }
+        self.move_state.avoid(mover, foot, asked)
     }
 
     pub(super) fn scale_wish(&mut self, factor: f32) {

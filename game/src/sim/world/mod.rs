@@ -140,6 +140,7 @@ pub struct Neighbour {
     pub wanted_velocity: Vec3,
     /// The wanted velocity, as changed to get past other characters.
     pub steered_velocity: Vec3,
+    pub shove: super::Shove,
     /// Whether another character has been holding it up.
     pub is_stuck: bool,
     pub ground_velocity: Vec3,

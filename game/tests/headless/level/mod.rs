@@ -1,5 +1,6 @@
 //! The scripts that go on a level.
 
+mod checks;
 mod gravity_zones;
 mod pools;
 mod surfaces;

@@ -119,7 +119,14 @@ Knockdown: falls_when_crushed=true
 CharacterAnimator.move_clips: get_up_face_up="Supine" get_up_face_down="Prone"
 "#;
 
-const ALL_TABLES: [&str; 12] = [
+/// The values in `navigation.rgs`.
+const NAVIGATION: &str = "
+PathFollower: max_drop=4.5 bake_cell_size=0.125
+SlopeMovement: shoves_characters=true
+";
+
+const ALL_TABLES: [&str; 13] = [
+    NAVIGATION,
     KNOCKDOWN,
     CAMERA,
     JUMPS,
@@ -302,6 +309,22 @@ fn a_scene_with_a_knockdown_loads() {
 }
 
 #[test]
+fn a_scene_with_a_baked_navmesh_loads_and_its_link_is_taken() {
+    let (mut lab, root) = open_fixture("navigation.rgs");
+    expect_same(&values_under(lab.graph(), root), &expected(&[NAVIGATION]));
+    assert_eq!(checks::check(lab.graph(), root), []);
+    lab.watch_first_character();
+    let on_the_step = v(0.0, 0.8, 3.0);
+    lab.script::<PathFollower>(lab.body).go_to(on_the_step);
+    lab.run_engine(240);
+    expect(
+        "the distance left",
+        (lab.position() - on_the_step).norm(),
+        ..0.25,
+    );
+}
+
+#[test]
 fn a_preset_loads() {
     let (mut graph, node) = node_with_default_scripts();
     let preset = Preset::load(fixture("character.ron")).unwrap();
@@ -329,6 +352,7 @@ fn scripts_keep_their_uuids() {
         .collect();
     registered.sort();
     let pinned = [
+        "BakedNavmesh 5b0e7d14-93ac-4f62-8e37-c41a6d92f0b5",
         "CharacterAnimator e3b94f07-8a61-4c2d-97e5-4f0d1a6b2c83",
         "DynamicCapsule 4e8a91d6-0c37-4b62-a5f1-d92c6e3b78a4",
         "FollowCamera d05c7e29-3b84-41a6-9f72-6e1b8c4a5d30",

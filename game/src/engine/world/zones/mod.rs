@@ -135,7 +135,7 @@ impl<T: Contents> Zones<T> {
 
     /// Takes in the scripts that have started since the tick began, and a shift of the origin that
     /// a script has made since.
-    pub(in crate::engine) fn catch_up(&mut self, graph: &Graph) {
+    pub fn catch_up(&mut self, graph: &Graph) {
         let has_shifted = self.has_shifted(graph);
         if self.has_newcomers || has_shifted {
             self.read_sensors(graph, has_shifted);

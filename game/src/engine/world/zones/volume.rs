@@ -42,8 +42,7 @@ impl Volume {
     pub fn of(graph: &Graph, collider: Handle<Node>) -> Option<Self> {
         let node = graph.try_get_of_type::<Collider>(collider).ok()?;
         let piece = Piece::of(node.shape())?;
-        let (position, mut pose) = colliders::placement(graph, node);
-        pose.translation.vector += position;
+        let pose = colliders::collider_pose(graph, node);
         let size = piece.volume();
         (size > 0.0).then_some(Self { pose, piece, size })
     }

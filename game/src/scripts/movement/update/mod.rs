@@ -10,7 +10,7 @@ pub use shape::ask_for_shape;
 
 use super::{find_capsule, script_on, status::Status, Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
-    engine::{self, find, Drive, Feedback, Nearby, SceneState, Time, BLIND_TICKS},
+    engine::{self, find, Drive, Feedback, Nearby, SceneState, Stance, Time, BLIND_TICKS},
     geometry::{horizontal, rounding_at, Vec3, TINY},
     present::{Smoothing, Trace, Turn},
     sim::{
@@ -142,6 +142,15 @@ impl Live {
         self.reported.on(&graph[self.control.body]).warn(message);
     }
 
+    /// Tells the scene's other characters of this one.
+    pub(super) fn publish(&self, scene: &mut SceneState) {
+        let neighbour = self.status.as_neighbour(&self.last_move, self.dt);
+        let stance = Stance::new(self.state.foot(), &self.state.shape, self.state.up);
+        scene
+            .neighbours
+            .publish(self.control.body, neighbour, stance, scene.tick);
+    }
+
     /// Forgets what was news for one update, and makes any teleport: that works in a pause too.
     fn begin(&mut self, graph: &mut Graph, has_stepped: bool) {
         self.age = self.age.saturating_add(has_stepped.into());
@@ -241,6 +250,15 @@ impl Live {
             duration: self.dt.min(sim::LONGEST_TICK),
             ..self.command
         };
+        if let Some(sprint) = self.forced_sprint.take() {
+            (self.last_command.sprint, self.last_command.crouch) = (sprint, false);
+        }
+        if let Some(metres) = self.travel_limit.take() {
+            let is_crouching = self.state.crouch.is_crouching;
+            let at_full_input = self.last_command.top_speed(&self.config, is_crouching) * self.dt;
+            let direction = &mut self.last_command.direction;
+            *direction = direction.cap_magnitude(metres / at_full_input.max(TINY));
+        }
         if self.ignores_input || self.is_getting_up {
             self.last_command.direction = Vec3::zeros();
             self.last_command.velocity = None;
@@ -394,7 +412,9 @@ impl Live {
             .give_way(give_way.unwrap_or_default(), self.dt);
         self.presenter
             .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
-        let towards = self.command.facing.unwrap_or(heading);
+        let is_free = heading == Vec3::zeros() && !self.ignores_input;
+        let idle_facing = self.idle_facing.take().filter(|_| is_free);
+        let towards = self.command.facing.or(idle_facing).unwrap_or(heading);
         let turn = Turn {
             towards: if self.is_getting_up {
                 Vec3::zeros()
