@@ -2,7 +2,11 @@
 
 use crate::{import, make::Refusal, nodes::Vec3};
 use fyrox::{
-    core::{algebra::Vector2, math::plane::Plane, pool::Handle},
+    core::{
+        algebra::Vector2,
+        math::{plane::Plane, ray::Ray},
+        pool::Handle,
+    },
     graph::SceneGraph,
     gui::{message::UiMessage, widget::WidgetMessage, UiNode},
 };
@@ -81,6 +85,15 @@ pub fn failed_drop(message: &UiMessage, editor: &Editor) -> Option<PathBuf> {
         .preview_instance
         .is_some();
     path_of(*item, editor).filter(|path| !is_loaded && is_model(path))
+}
+
+/// From the editor's camera through the middle of its view.
+pub fn line_of_sight(editor: &Editor) -> Option<Ray> {
+    let controller = editor.scenes.current_scene_controller_ref();
+    let game = controller.downcast_ref::<GameScene>()?;
+    let camera = &editor.engine.scenes[game.scene].graph[game.camera_controller.camera];
+    let look = camera.look_vector().try_normalize(f32::EPSILON)?;
+    Some(Ray::new(camera.global_position(), look))
 }
 
 /// What is seen at a point of the screen, or else the point there that is as high as the origin.

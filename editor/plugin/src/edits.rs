@@ -38,6 +38,7 @@ enum Replaced {
         Box<InheritableVariable<Machine>>,
         InheritableVariable<Vec<Property>>,
     ),
+    Enabled(bool),
     CameraEnabled(bool),
     /// About X, Y and Z.
     RotationLocks([bool; 3]),
@@ -120,6 +121,10 @@ impl Replaced {
                     swap(node.machine_mut(), machine);
                     swap(&mut node.properties, properties);
                 }
+            }
+            Self::Enabled(enabled) => {
+                let now = graph[handle].is_enabled();
+                graph[handle].set_enabled(std::mem::replace(enabled, now));
             }
             Self::CameraEnabled(enabled) => {
                 if let Some(camera) = graph[handle].cast_mut::<Camera>() {
@@ -229,6 +234,10 @@ impl Edits {
             Replaced::Machine(Box::new(node.machine().clone()), node.properties.clone()),
         ));
         Some(node)
+    }
+
+    pub fn disable(&mut self, graph: &mut Graph, node: Handle<Node>) {
+        self.replace(graph, node, Replaced::Enabled(false));
     }
 
     pub fn switch_off_camera(&mut self, graph: &mut Graph, camera: Handle<Node>) {

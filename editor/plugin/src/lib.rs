@@ -7,7 +7,8 @@
 //! ```
 //!
 //! That adds **Utils > Make Character**, and a panel at the top of the inspector with the selected
-//! character's set-up checks, preview and presets. A tool that writes scenes can make characters
+//! character's set-up checks, preview and presets. For the level it adds **Make Solid**, entries in
+//! the **Create** menu, and **Bake navigation**. A tool that writes scenes can make characters
 //! with no editor, through [`make_character`], or through [`Survey`] to change the choices.
 
 #![deny(missing_docs)]
@@ -22,6 +23,7 @@ mod edits;
 mod focus;
 mod guard;
 mod import;
+mod level;
 mod make;
 mod nodes;
 mod players;
@@ -40,5 +42,5 @@ pub use command_line::run as command_line;
 pub use import::open_model;
 pub use make::{make_character, Cast, Control, Recipe, Refusal, Role, Survey};
 pub use plugin::SurefootEditorPlugin;
-pub use preview::{Drawing, Footing, Mark};
+pub use preview::{Drawing, Footing, Mark, NavigationDrawing};
 pub use trial::{try_character, Measures, Report};

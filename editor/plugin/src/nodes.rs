@@ -7,6 +7,7 @@ use fyrox::{
     },
     graph::SceneGraph,
     scene::{
+        base::BaseBuilder,
         collider::{CapsuleShape, Collider, ColliderShape},
         graph::Graph,
         node::{Node, NodeTrait},
@@ -27,6 +28,26 @@ pub fn all<T: NodeTrait>(
 ) -> impl Iterator<Item = (Handle<Node>, &T)> {
     let nodes = graph.traverse_iter(root);
     nodes.filter_map(|(handle, node)| Some((handle, node.cast::<T>()?)))
+}
+
+/// `wanted`, or the first of "wanted 2", "wanted 3" and so on that no node has.
+pub fn free_name(graph: &Graph, wanted: &str) -> String {
+    let numbered = (2..).map(|number| format!("{wanted} {number}"));
+    let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
+    let name = names.find(|name| graph.find_by_name_from_root(name).is_none());
+    name.unwrap_or_default()
+}
+
+pub fn named(name: &str) -> BaseBuilder {
+    BaseBuilder::new().with_name(name)
+}
+
+/// A point of the world, in the space of `node`.
+pub fn local_point(graph: &Graph, node: Handle<Node>, point: Vec3) -> Vec3 {
+    let to_node = world_matrix(graph, node).try_inverse();
+    to_node.map_or(point, |to_node| {
+        to_node.transform_point(&point.into()).coords
+    })
 }
 
 /// The child that has the most nodes under it.

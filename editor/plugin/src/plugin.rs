@@ -7,6 +7,7 @@ use crate::{
     draft::{Draft, Subject},
     focus::Focus,
     guard::guard_loaders,
+    level::LevelTools,
     players::QuietPlayers,
     preview::{Drawing, Preview},
     ui::{
@@ -43,7 +44,7 @@ use surefoot::preset::Preset;
 
 const MAKE_CHARACTER: Uuid = uuid!("9b1f4c62-7d3e-4a85-b0c9-5e2a8f61d437");
 
-/// Surefoot's tools: Make Character, the preview, the set-up checks and presets.
+/// Surefoot's tools: Make Character, the preview, the set-up checks, presets and the level's tools.
 #[derive(Default)]
 pub struct SurefootEditorPlugin {
     menu_item: Handle<MenuItem>,
@@ -57,6 +58,7 @@ pub struct SurefootEditorPlugin {
     choosing_model: Handle<FileSelector>,
     applying: Handle<FileSelector>,
     exporting: Handle<FileSelector>,
+    level: LevelTools,
     preview: Preview,
     players: QuietPlayers,
     copies: CopyWatcher,
@@ -197,6 +199,10 @@ impl SurefootEditorPlugin {
         let source = message.destination();
         if let Some(request) = request {
             self.serve(request, editor)?;
+        } else if let Some(request) = self.level.request(message) {
+            let focus = self.begin_editing(editor)?;
+            return_keyboard(editor);
+            self.level.serve(request, focus, editor)?;
         } else if let Some(answer) = answer {
             self.end_dialog(answer, editor)?;
         } else if matches!(message.data(), Some(MenuItemMessage::Click)) && source == self.menu_item
@@ -261,25 +267,32 @@ impl EditorPlugin for SurefootEditorPlugin {
         ui.send(utils, MenuItemMessage::AddItem(self.menu_item));
         let inspector = editor.plugins.try_get::<InspectorPlugin>();
         self.inspector = inspector.map_or(Handle::NONE, |plugin| plugin.inspector);
-        self.panel = inspector.map(|inspector| Panel::new(inspector.head, ui));
+        let head = inspector.map(|inspector| inspector.head);
+        self.panel = head.map(|head| Panel::new(head, ui));
+        self.level.start(head, editor);
     }
 
     fn on_exit(&mut self, editor: &mut Editor) {
+        self.level.cancel_bake(editor);
         self.close_dialog(editor);
     }
 
-    /// Keeps the frames coming while the dialog plays a clip.
+    /// Keeps the frames coming while the dialog plays a clip, and while a bake runs.
     fn is_in_preview_mode(&self, _: &Editor) -> bool {
-        self.dialog.is_some()
+        self.dialog.is_some() || self.level.is_baking()
     }
 
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         self.update_dialog_or_copies(editor);
+        // The dialog's survey holds only while the scene stays as it is.
+        if let Err(cause) = self.level.update_bake(self.dialog.is_none(), editor) {
+            complain(cause, editor.engine.user_interfaces.first_mut());
+        }
     }
 
     fn on_sync_to_model(&mut self, editor: &mut Editor) {
         self.is_current = false;
-        if Focus::of(editor).is_some_and(|focus| focus.character.is_some()) {
+        if Focus::of(editor).is_some() {
             self.mute
                 .begin(self.inspector, editor.engine.user_interfaces.first_mut());
         }
@@ -302,6 +315,7 @@ impl EditorPlugin for SurefootEditorPlugin {
         | Message::RedoCurrentSceneCommand = message
         {
             self.close_dialog(editor);
+            self.level.keep_pieces_whole(editor);
         }
         if let Message::UndoCurrentSceneCommand = message {
             close(self.faults, editor.engine.user_interfaces.first());
@@ -318,9 +332,13 @@ impl EditorPlugin for SurefootEditorPlugin {
         self.mute
             .end(self.inspector, editor.engine.user_interfaces.first_mut());
         self.watch_players(editor);
+        self.level.keep_pieces_whole(editor);
         let selection = &editor.scenes.current_scene_entry_ref().selection;
         if selection.is_empty() || selection.as_graph().is_some() {
             self.is_current &= self.selected_file.take().is_none();
+        }
+        if !self.is_current {
+            self.level.show(editor);
         }
         let Some(panel) = &mut self.panel else {
             return;
@@ -341,6 +359,9 @@ impl EditorPlugin for SurefootEditorPlugin {
             let summary = focus.summary(graph, marked, self.selected_file.clone());
             panel.show(summary, editor.engine.user_interfaces.first());
         }
+        let graph = &editor.engine.scenes[focus.scene].graph;
+        self.preview
+            .update_level(graph, focus.root, &self.level.navmeshes);
         let readings =
             self.preview
                 .update(&mut editor.engine, game, gauged, marked, focus.selected);

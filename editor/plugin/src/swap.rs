@@ -2,7 +2,7 @@
 
 use crate::{
     edits::Edits,
-    nodes::{self, all, Vec3},
+    nodes::{self, all, local_point, Vec3},
 };
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle},
@@ -24,14 +24,6 @@ const SAME_UNIT: f32 = 1.5;
 
 /// A node of the old model, and its counterpart in the new one.
 type Pair = (Handle<Node>, Handle<Node>);
-
-/// A point of the world, in the space of `node`.
-fn local_point(graph: &Graph, node: Handle<Node>, point: Vec3) -> Vec3 {
-    let to_node = nodes::world_matrix(graph, node).try_inverse();
-    to_node.map_or(point, |to_node| {
-        to_node.transform_point(&point.into()).coords
-    })
-}
 
 /// Adds an instance of a file to the scene, at `position` in world space.
 pub fn place(

@@ -40,6 +40,12 @@ impl Gltf {
         }
     }
 
+    /// `data` is its one buffer, whose length is a multiple of 4.
+    pub fn new(document: Value, data: &[u8]) -> Self {
+        let buffer = [&(data.len() as u32).to_le_bytes(), b"BIN\0", data].concat();
+        Self { document, buffer }
+    }
+
     pub fn write(&self, path: PathBuf) -> PathBuf {
         let mut bytes = self.document.to_string().into_bytes();
         if !self.buffer.is_empty() {

@@ -4,8 +4,10 @@
 
 #[path = "../../src/main.rs"]
 mod app;
+pub mod chase;
 pub mod download;
 mod edits;
+pub mod level_file;
 pub mod project;
 pub mod remote;
 pub mod user;
@@ -30,6 +32,18 @@ pub fn game_scene(editor: &Editor) -> Option<&GameScene> {
 pub fn graph(editor: &mut Editor) -> &mut Graph {
     let scene = game_scene(editor).expect("no scene is open").scene;
     &mut editor.engine.scenes[scene].graph
+}
+
+/// Puts the editor's camera at `from`, looking at `to`.
+pub fn look(editor: &mut Editor, from: Vec3, to: Vec3) {
+    let controller = editor.scenes.current_scene_controller_mut();
+    let game = controller.downcast_mut::<GameScene>().unwrap();
+    let (camera, way) = (&mut game.camera_controller, to - from);
+    camera.set_yaw(way.x.atan2(way.z));
+    camera.set_pitch((-way.y).atan2(way.xz().norm()));
+    camera.z_offset = 0.0;
+    let pivot = &mut editor.engine.scenes[game.scene].graph[camera.pivot];
+    pivot.local_transform_mut().set_position(from);
 }
 
 pub fn named(graph: &Graph, name: &str) -> Handle<Node> {

@@ -76,6 +76,21 @@ pub fn block(
     solid(graph, base, ColliderShape::cuboid(half.x, half.y, half.z))
 }
 
+/// Evenly lit, with no sky.
+pub fn empty_scene() -> Scene {
+    let mut scene = Scene::new();
+    scene.set_skybox(None);
+    scene.rendering_options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
+    scene.rendering_options.ambient_lighting_color = Color::WHITE;
+    scene
+}
+
+pub fn save(scene: &mut Scene, path: &str) {
+    let mut visitor = Visitor::new();
+    scene.save("Scene", &mut visitor).unwrap();
+    visitor.save_ascii_to_file(path).unwrap();
+}
+
 /// Small and plain, for software rendering. The editor's camera looks at the origin.
 fn settings() -> Settings {
     let mut settings = Settings::default();
@@ -116,17 +131,11 @@ impl Project {
         }
         std::env::set_current_dir(folder).unwrap();
 
-        let mut scene = Scene::new();
-        scene.set_skybox(None);
-        scene.rendering_options.environment_lighting_source =
-            EnvironmentLightingSource::AmbientColor;
-        scene.rendering_options.ambient_lighting_color = Color::WHITE;
+        let mut scene = empty_scene();
         let (size, grey) = (v(100.0, 1.0, 100.0), Color::opaque(120, 120, 120));
         block(&mut scene.graph, "Floor", v(0.0, -0.5, 0.0), size, grey);
         build(&mut scene.graph);
-        let mut visitor = Visitor::new();
-        scene.save("Scene", &mut visitor).unwrap();
-        visitor.save_ascii_to_file(SCENE).unwrap();
+        save(&mut scene, SCENE);
         let mut settings = settings();
         configure(&mut settings);
         settings.force_save();

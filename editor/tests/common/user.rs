@@ -1,6 +1,9 @@
 //! Works the editor as a person does: finds a widget by what it says, and clicks where it is.
 
-use super::remote::{until, Remote};
+use super::{
+    remote::{until, Remote},
+    Vec3,
+};
 use fyrox::{
     core::{algebra::Vector2, pool::Handle},
     graph::SceneGraph,
@@ -133,13 +136,31 @@ impl<H: Hand> User<H> {
         self.click(&format!("{}{name}", if cfg!(windows) { "" } else { "/" }));
     }
 
-    /// Carries a file from the asset browser to the middle of the scene's view, and holds it there.
-    fn carry_to_scene(&mut self, file: &str) {
-        let from = self.locate(file);
-        let to = self.editor.ask(|editor| {
-            let ui = editor.engine.user_interfaces.first();
-            editor.scene_viewer.frame_bounds(ui).center()
-        });
+    pub fn look(&self, from: Vec3, to: Vec3) {
+        self.editor.ask(move |editor| super::look(editor, from, to));
+        // One frame turns the camera, and the next works out its view.
+        (0..2).for_each(|_| self.editor.ask(|_| ()));
+    }
+
+    /// Where a point of the world is on the screen. With none, the middle of the scene's view.
+    pub fn on_screen(&self, point: Option<Vec3>) -> Point {
+        self.editor.ask(move |editor| {
+            let view = editor
+                .scene_viewer
+                .frame_bounds(editor.engine.user_interfaces.first());
+            let camera = super::game_scene(editor).unwrap().camera_controller.camera;
+            point.map_or(view.center(), |point| {
+                view.position
+                    + super::graph(editor)[camera]
+                        .project(point, view.size)
+                        .unwrap()
+            })
+        })
+    }
+
+    /// Carries a file from the asset browser to a point of the scene's view, and holds it there.
+    fn carry_to_scene(&mut self, file: &str, place: Option<Vec3>) {
+        let (from, to) = (self.locate(file), self.on_screen(place));
         self.point_at(from);
         self.hand.set_button(&self.editor, true);
         for point in [from - Point::y() * 20.0, to - Point::x() * 4.0, to] {
@@ -149,7 +170,11 @@ impl<H: Hand> User<H> {
     }
 
     pub fn drag_into_scene(&mut self, file: &str) {
-        self.carry_to_scene(file);
+        self.drag_to(file, None);
+    }
+
+    pub fn drag_to(&mut self, file: &str, place: Option<Vec3>) {
+        self.carry_to_scene(file, place);
         self.editor
             .wait_for("the model to follow the pointer", |editor| {
                 super::game_scene(editor).is_some_and(|scene| scene.preview_instance.is_some())
@@ -157,13 +182,17 @@ impl<H: Hand> User<H> {
         self.hand.set_button(&self.editor, false);
         self.editor.wait_for("the model to be selected", |editor| {
             let selection = &editor.scenes.current_scene_entry_ref().selection;
-            selection.as_graph().is_some()
+            let is_carried = super::game_scene(editor)
+                .unwrap()
+                .preview_instance
+                .is_some();
+            selection.as_graph().is_some() && !is_carried
         });
     }
 
     /// The same for a file that the engine may fail to load.
     pub fn try_dragging(&mut self, file: &str) {
-        self.carry_to_scene(file);
+        self.carry_to_scene(file, None);
         self.hand.set_button(&self.editor, false);
         self.hand.settle(&self.editor);
     }

@@ -12,6 +12,7 @@ mod display;
 mod plain;
 
 use common::{
+    chase,
     download::mixamo,
     graph, named,
     project::{block, Project, SCENE},
@@ -24,8 +25,8 @@ use fyrox::{
     core::color::Color, event_loop::EventLoop, platform::x11::EventLoopBuilderExtX11,
     scene::graph::Graph,
 };
-use fyroxed_base::settings::Settings;
-use std::{fs, path::Path, process::Command, time::Instant};
+use fyroxed_base::{settings::Settings, Mode};
+use std::{fs, path::Path, process::Command, sync::atomic::Ordering, time::Instant};
 use surefoot::preset::Preset;
 
 const EDITOR: &str = "^FyroxEd";
@@ -104,6 +105,7 @@ impl Session {
             level,
             play_with_built_executor(),
         );
+        chase::write_files();
         let display = Display::start(&std::env::current_dir().unwrap());
         let editor = Remote::start(|mut editor| {
             plain::simplify(&mut editor);
@@ -174,6 +176,10 @@ fn is_green([r, g, b]: [u8; 3]) -> bool {
 
 fn is_panel(pixel: [u8; 3]) -> bool {
     pixel == [38, 41, 48]
+}
+
+fn is_drop(pixel: [u8; 3]) -> bool {
+    pixel == [255, 70, 50]
 }
 
 fn is_capsule(pixel: [u8; 3]) -> bool {
@@ -265,9 +271,15 @@ fn tune(session: &mut Session) -> Preset {
 fn stop(session: &mut Session, play_button: Point) {
     focus(EDITOR);
     input(&["windowraise", &window(EDITOR).unwrap()]);
+    let reads_output = session.user.editor.ask(|editor| match &editor.mode {
+        Mode::Play { active, .. } => active.clone(),
+        _ => panic!("the game is not running"),
+    });
     // Stop has no label. It is the second button after Play.
     session.user.click_at(play_button + Point::x() * 56.0);
     until_true("the game to close", || window(GAME).is_none());
+    // After Stop, the editor leaves the two threads that read the game's output spinning.
+    reads_output.store(false, Ordering::SeqCst);
 }
 
 fn apply_in_editor(session: &mut Session, tuned: Preset) {
@@ -282,8 +294,27 @@ fn apply_in_editor(session: &mut Session, tuned: Preset) {
     until_true("the undo", || session.settings() == before);
 }
 
+/// Returns the clicks that it has taken, with the save and Play.
+fn set_up_a_chase(session: &mut Session) -> usize {
+    chase::open_empty_scene(&session.user);
+    let before = session.user.clicks;
+    chase::build(&mut session.user);
+    session.wait_for_pixels("the links off the tower", VIEW, 100, is_drop);
+    session.press_with_ctrl("s");
+    session.user.clicks += 1;
+    session.wait_for_log("chase.rgs was successfully saved");
+    let play_button = session.user.locate("Play");
+    session.user.click_at(play_button);
+    let clicks = session.user.clicks - before;
+    focus(GAME);
+    session.wait_for_pixels("the player in the game", TRUNK, 300, is_orange);
+    stop(session, play_button);
+    clicks
+}
+
+/// A process can open only one editor window, so one test does both of the tutorials.
 #[test]
-fn a_download_of_a_model_and_its_clips_becomes_a_player_that_is_played_and_tuned() {
+fn a_download_becomes_a_player_that_is_played_and_tuned_and_a_level_gets_an_enemy() {
     let start = Instant::now();
     let done = |step| println!("{:4} s  {step}", start.elapsed().as_secs());
     let mut session = Session::start();
@@ -300,6 +331,11 @@ fn a_download_of_a_model_and_its_clips_becomes_a_player_that_is_played_and_tuned
     done("saved a preset in the game");
     apply_in_editor(&mut session, tuned);
     done("applied it in the editor");
+    let clicks = set_up_a_chase(&mut session);
+    println!("        a level and a chase took {clicks} clicks");
+    assert!(clicks <= 20);
+    chase::assert_enemy_climbs_to_player();
+    done("the enemy has chased the player up the ladder");
     assert_eq!(session.user.editor.complaints("Surefoot"), [""; 0]);
     assert_eq!(session.user.editor.complaints("\"Player\""), [""; 0]);
 }

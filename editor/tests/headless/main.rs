@@ -9,6 +9,7 @@ mod dialog;
 mod files;
 mod game;
 mod inspector;
+mod level;
 mod make;
 mod moves;
 mod panel;

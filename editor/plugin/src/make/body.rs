@@ -1,9 +1,9 @@
 //! Builds the body, the capsule and the camera.
 
-use super::{named, survey::HUMAN_HEIGHT};
+use super::survey::HUMAN_HEIGHT;
 use crate::{
     edits::Edits,
-    nodes::{self, ancestry, Vec3},
+    nodes::{self, ancestry, free_name, named, Vec3},
 };
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle},
@@ -30,14 +30,6 @@ const HUMAN_RADIUS: f32 = 0.3;
 /// Degrees: the camera's field of view, and how far down it looks at first.
 const FIELD_OF_VIEW: f32 = 62.0;
 const TILT: f32 = 14.0;
-
-/// `wanted`, or the first of "wanted 2", "wanted 3" and so on that no node has.
-fn free_name(graph: &Graph, wanted: &str) -> String {
-    let numbered = (2..).map(|number| format!("{wanted} {number}"));
-    let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
-    let name = names.find(|name| graph.find_by_name_from_root(name).is_none());
-    name.unwrap_or_default()
-}
 
 /// The model's parent, or the nearest node above it under which a body works: one that is not
 /// scaled and not part of another body.

@@ -2,6 +2,7 @@
 
 mod animate;
 mod body;
+mod chase;
 mod check;
 mod clips;
 mod earlier;
@@ -19,14 +20,16 @@ pub use from_file::make_character;
 pub(crate) use from_file::make_from_file;
 pub use survey::{Refusal, Survey};
 
-use crate::{edits::Edits, nodes, Report};
+use crate::{
+    edits::Edits,
+    nodes::{self, named},
+    Report,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     gui::{key::KeyBinding, message::KeyCode},
-    scene::{
-        animation::absm::AnimationBlendingStateMachine, base::BaseBuilder, graph::Graph, node::Node,
-    },
+    scene::{animation::absm::AnimationBlendingStateMachine, graph::Graph, node::Node},
 };
 use prepare::{clip_set::ClipSet, speeds};
 use std::ops::RangeInclusive;
@@ -43,7 +46,7 @@ pub(crate) const SCALES: RangeInclusive<f32> = 0.0001..=10000.0;
 pub enum Control {
     /// The keyboard or a gamepad, seen through a camera that follows.
     Player,
-    /// The game's code.
+    /// The game's code, or a `PathFollower`.
     Npc,
 }
 
@@ -59,6 +62,8 @@ pub struct Recipe {
     pub cast: Cast,
     /// A player switches off the scene's other cameras and the input of its other players.
     pub take_over: bool,
+    /// An NPC gets a `Traversal`, and a `PathFollower` whose target is the player, or the next to be made.
+    pub chases: bool,
     /// The clip for a hard landing.
     pub hard_landing: Option<String>,
     /// The clip for a slide down a steep face.
@@ -101,10 +106,6 @@ pub(crate) struct Made {
     pub unmeasured: Vec<String>,
     /// How it plays. `None` if nothing has changed, or its state machine is the user's own.
     pub report: Option<Report>,
-}
-
-fn named(name: &str) -> BaseBuilder {
-    BaseBuilder::new().with_name(name)
 }
 
 impl Survey {
@@ -196,6 +197,9 @@ impl Survey {
         }
         if recipe.control == Control::Player {
             self.add_controls(graph, recipe, &clip_set, &mut made);
+            made.draw_chasers(graph, self.scene_root);
+        } else if recipe.chases {
+            made.add_chase(graph, self.scene_root);
         }
         if self.takes_clips() && !made.edits.is_empty() {
             made.check(
@@ -269,12 +273,7 @@ impl Survey {
             body.add_script(input);
             made.added.push("PlayerInput");
         }
-        if !self.has_traversal {
-            made.edits
-                .scripts(graph, made.body)
-                .add_script(Traversal::default());
-            made.added.push("Traversal");
-        }
+        made.add_traversal(graph);
         if !self.has_camera {
             body::add_camera(graph, &mut made.edits, made.body, clip_set.front);
             made.added.push("a camera");
@@ -290,6 +289,14 @@ impl Survey {
 }
 
 impl Made {
+    fn add_traversal(&mut self, graph: &mut Graph) {
+        if !graph[self.body].has_script::<Traversal>() {
+            let body = self.edits.scripts(graph, self.body);
+            body.add_script(Traversal::default());
+            self.added.push("Traversal");
+        }
+    }
+
     /// The capsule, and the scripts that every character has.
     fn add_core(&mut self, graph: &mut Graph) {
         let (body, edits) = (self.body, &mut self.edits);

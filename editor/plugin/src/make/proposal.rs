@@ -281,6 +281,7 @@ impl Survey {
             scale: self.proposed_scale(),
             cast: self.cast.clone(),
             take_over: true,
+            chases: false,
             hard_landing,
             slide,
             knockdown: self.has_knockdown,

@@ -1,6 +1,7 @@
 //! Finds what a selection already has of a character.
 
 use super::{
+    chase,
     clips::{get_ups::GetUps, library::Library},
     earlier::Earlier,
     prepare::{speeds::Speeds, ClipSampler},
@@ -71,6 +72,8 @@ pub struct Survey {
     pub(super) has_movement: bool,
     pub(super) has_traversal: bool,
     pub(crate) has_knockdown: bool,
+    /// Whether neither input nor a `PathFollower` with a target steers it yet.
+    pub(crate) may_chase: bool,
     pub(crate) is_humanoid: bool,
     /// Whether the proposed gaits look too wrong at those speeds to be left so.
     pub(super) needs_speeds: bool,
@@ -189,6 +192,7 @@ impl Survey {
             has_movement: movement.is_some(),
             has_traversal: graph[subject].has_script::<Traversal>(),
             has_knockdown: graph[subject].has_script::<Knockdown>(),
+            may_chase: chase::is_unsteered(graph, subject),
             is_humanoid,
             needs_speeds: false,
             has_camera: all::<Camera>(graph, subject).next().is_some()

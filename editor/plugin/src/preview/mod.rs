@@ -1,11 +1,13 @@
-//! Shows a character's capsule and limits, and the ground that it can walk on. It only reads the
-//! scene.
+//! Shows a character's capsule and limits, the ground that it can walk on, the level's pieces and
+//! its navmesh. It only reads the scene.
 
 pub(crate) mod gauges;
+pub(crate) mod navigation;
+mod outlines;
 mod overlay;
 mod slopes;
-mod surfaces;
 
+pub use navigation::NavigationDrawing;
 pub use slopes::{Footing, Mark};
 
 use crate::nodes::ancestry;
@@ -15,6 +17,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{
         debug::{Line, SceneDrawingContext},
+        graph::Graph,
         node::Node,
     },
 };
@@ -36,6 +39,10 @@ pub struct Drawing {
     pub lines: Vec<Line>,
     /// The level's surfaces, while they are being marked.
     pub marks: Vec<Mark>,
+    /// The outline of each ladder, water, gravity zone and moving platform, with a platform's travel.
+    pub outlines: Vec<Line>,
+    /// The selected navmesh, or the selected follower's.
+    pub navigation: NavigationDrawing,
 }
 
 #[derive(Default)]
@@ -46,6 +53,8 @@ pub(crate) struct Preview {
     /// Where the level was when it was marked.
     marked: Option<u64>,
     edges: Vec<Line>,
+    /// The navmeshes that are drawn.
+    navmeshes: Option<Vec<Handle<Node>>>,
 }
 
 impl Preview {
@@ -53,10 +62,22 @@ impl Preview {
         Ref::map(self.overlay.borrow(), |overlay| &overlay.drawing)
     }
 
-    /// Call after the scene has been edited. Both caches are cheap to fill once, but not each frame.
+    /// Call after the scene has been edited. The caches are cheap to fill once, but not each frame.
     pub fn forget(&mut self) {
         self.fitter = Default::default();
         self.marked = Default::default();
+        self.navmeshes = None;
+    }
+
+    /// Draws the pieces of the level under `root`, and these navmeshes.
+    pub fn update_level(&mut self, graph: &Graph, root: Handle<Node>, navmeshes: &[Handle<Node>]) {
+        let mut overlay = self.overlay.borrow_mut();
+        overlay.drawing.outlines = outlines::draw(graph, root);
+        if self.navmeshes.as_deref() != Some(navmeshes) {
+            self.navmeshes = Some(navmeshes.to_vec());
+            overlay.drawing.navigation = NavigationDrawing::of(graph, navmeshes);
+            overlay.has_new_navigation = true;
+        }
     }
 
     /// Draws the lines round `gauged`, marks the level for `marked`, and shows the direction of a

@@ -1,7 +1,7 @@
 //! Paints the preview over the editor's view. The engine's debug lines cannot fill a face, nor show
 //! the probe, which is under the floor; and a mesh node would be in the scene and get clicked on.
 
-use super::Drawing;
+use super::{navigation, Drawing};
 use crate::nodes::Vec3;
 use fyrox::{
     core::{
@@ -42,12 +42,15 @@ struct Gpu {
     shader: RenderPassContainer,
     lines: GpuGeometryBuffer,
     marks: GpuGeometryBuffer,
+    navmesh: GpuGeometryBuffer,
+    links: GpuGeometryBuffer,
 }
 
 #[derive(Default)]
 pub struct Overlay {
     pub drawing: Drawing,
     pub has_new_marks: bool,
+    pub has_new_navigation: bool,
     /// The scene being edited and the editor's camera in it. No other view is painted on.
     pub view: (Handle<Scene>, Handle<Node>),
     gpu: Option<Gpu>,
@@ -82,6 +85,23 @@ fn buffer(
     })
 }
 
+fn upload_faces(buffer: &GpuGeometryBuffer, faces: impl Iterator<Item = ([Vec3; 3], Color)>) {
+    let corners = faces.flat_map(|(corners, color)| corners.map(|at| vertex(at, color)));
+    let corners: Vec<_> = corners.collect();
+    let count = corners.len() as u32 / 3;
+    let indices = (0..count).map(|i| TriangleDefinition([0, 1, 2].map(|c| 3 * i + c)));
+    buffer.set_buffer_data_of_type(0, &corners);
+    buffer.set_triangles(&indices.collect::<Vec<_>>());
+}
+
+fn upload_lines<'a>(buffer: &GpuGeometryBuffer, lines: impl Iterator<Item = &'a Line>) {
+    let ends = lines.flat_map(|line| [line.begin, line.end].map(|at| vertex(at, line.color)));
+    let ends: Vec<_> = ends.collect();
+    let indices = (0..ends.len() as u32 / 2).map(|i| [2 * i, 2 * i + 1]);
+    buffer.set_buffer_data_of_type(0, &ends);
+    buffer.set_lines(&indices.collect::<Vec<_>>());
+}
+
 impl Overlay {
     fn paint(
         &mut self,
@@ -93,36 +113,44 @@ impl Overlay {
                 shader: RenderPassContainer::from_str(ctx.server, include_str!("overlay.shader"))?,
                 lines: buffer(ctx.server, ElementsDescriptor::Lines(&[]))?,
                 marks: buffer(ctx.server, ElementsDescriptor::Triangles(&[]))?,
+                navmesh: buffer(ctx.server, ElementsDescriptor::Triangles(&[]))?,
+                links: buffer(ctx.server, ElementsDescriptor::Lines(&[]))?,
             }),
         };
-        let Drawing { lines, marks } = &self.drawing;
+        let Drawing {
+            lines,
+            marks,
+            outlines,
+            navigation,
+        } = &self.drawing;
         if std::mem::take(&mut self.has_new_marks) {
-            let corners = marks
+            let faces = marks
                 .iter()
-                .flat_map(|m| m.corners.map(|at| vertex(at, m.footing.color())));
-            let indices =
-                (0..marks.len() as u32).map(|i| TriangleDefinition([0, 1, 2].map(|c| 3 * i + c)));
-            gpu.marks
-                .set_buffer_data_of_type(0, &corners.collect::<Vec<_>>());
-            gpu.marks.set_triangles(&indices.collect::<Vec<_>>());
+                .map(|mark| (mark.corners, mark.footing.color()));
+            upload_faces(&gpu.marks, faces);
+        }
+        if std::mem::take(&mut self.has_new_navigation) {
+            let faces = navigation.faces.iter();
+            upload_faces(&gpu.navmesh, faces.map(|face| (*face, navigation::FACE)));
+            upload_lines(
+                &gpu.links,
+                navigation.borders.iter().chain(&navigation.links),
+            );
         }
         let is_speck = |line: &&Line| (line.end - line.begin).norm() < SPECK;
-        let (specks, strokes): (Vec<_>, Vec<_>) = lines.iter().partition(is_speck);
-        let ends = specks
-            .iter()
-            .chain(&strokes)
-            .flat_map(|l| [l.begin, l.end].map(|at| vertex(at, l.color)));
-        let indices = (0..lines.len() as u32).map(|i| [2 * i, 2 * i + 1]);
-        gpu.lines
-            .set_buffer_data_of_type(0, &ends.collect::<Vec<_>>());
-        gpu.lines.set_lines(&indices.collect::<Vec<_>>());
+        let (specks, strokes): (Vec<_>, Vec<_>) = lines.iter().chain(outlines).partition(is_speck);
+        upload_lines(&gpu.lines, specks.iter().chain(&strokes).copied());
 
         let (seen, hidden) = (CompareFunc::LessOrEqual, CompareFunc::Greater);
         let mut layers = Vec::new();
         if !marks.is_empty() {
             layers.push((&gpu.marks, ElementRange::Full, seen, 1.0, (0.0, 0.0)));
         }
-        if !lines.is_empty() {
+        if !navigation.faces.is_empty() {
+            layers.push((&gpu.navmesh, ElementRange::Full, seen, 1.0, (0.0, 0.0)));
+            layers.push((&gpu.links, ElementRange::Full, seen, 1.0, (0.0, 0.0)));
+        }
+        if !lines.is_empty() || !outlines.is_empty() {
             let (offset, count) = (specks.len(), strokes.len());
             let strokes = ElementRange::Specific { offset, count };
             layers.push((&gpu.lines, strokes, hidden, HIDDEN_OPACITY, (0.0, 0.0)));
@@ -171,7 +199,11 @@ impl SceneRenderPass for Overlay {
         &mut self,
         ctx: SceneRenderPassContext,
     ) -> Result<RenderPassStatistics, FrameworkError> {
-        let is_blank = self.drawing.lines.is_empty() && self.drawing.marks.is_empty();
+        let drawing = &self.drawing;
+        let is_blank = drawing.lines.is_empty()
+            && drawing.marks.is_empty()
+            && drawing.outlines.is_empty()
+            && drawing.navigation.faces.is_empty();
         if self.has_failed || is_blank || self.view != (ctx.scene_handle, ctx.observer.handle) {
             return Ok(Default::default());
         }

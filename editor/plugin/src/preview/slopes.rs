@@ -1,6 +1,6 @@
 //! Sorts the level's surfaces by whether a character can stand on them.
 
-use super::{gauges, surfaces};
+use super::gauges;
 use crate::nodes::{self, all, ancestry, Vec3};
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
@@ -9,11 +9,14 @@ use fyrox::{
     scene::{collider::Collider, debug::Line, graph::Graph, node::Node, rigidbody::RigidBody},
 };
 use std::hash::{Hash, Hasher};
+use surefoot::editor::triangles;
 use surefoot::{
     editor::{self, SLOPE_TOLERANCE},
     SlopeMovement, Traversal,
 };
 
+/// Faces round a curved shape. With as many from pole to pole, a ball's slope is within 2°.
+const SEGMENTS: u32 = 48;
 /// Degrees either side of vertical within which a face is a wall. No limit can be set that high.
 const WALL: f32 = 4.0;
 
@@ -68,7 +71,7 @@ pub fn placement(graph: &Graph, body: Handle<Node>) -> u64 {
     let mut hasher = FxHasher::default();
     body.hash(&mut hasher);
     for (handle, collider) in level(graph, body) {
-        let nodes = surfaces::sources(collider).into_iter().chain([handle]);
+        let nodes = triangles::sources(collider).into_iter().chain([handle]);
         for node in nodes.filter_map(|node| graph.try_get_node(node).ok()) {
             node.global_transform().map(f32::to_bits).hash(&mut hasher);
         }
@@ -90,7 +93,7 @@ pub fn edges(graph: &Graph, body: Handle<Node>) -> Vec<Line> {
     let capsule = readings.capsule.unwrap_or_default();
     let mut triangles = Vec::new();
     for (handle, collider) in level(graph, body) {
-        surfaces::for_each_triangle(graph, handle, collider, |corners, _| {
+        triangles::for_each_triangle(graph, collider, SEGMENTS, |corners, _| {
             triangles.push((handle, corners))
         });
     }
@@ -133,7 +136,7 @@ pub fn marks(graph: &Graph, body: Handle<Node>, movement: &SlopeMovement) -> Vec
             };
             marks.push(Mark { corners, footing });
         };
-        surfaces::for_each_triangle(graph, handle, collider, |[a, b, c], is_two_sided| {
+        triangles::for_each_triangle(graph, collider, SEGMENTS, |[a, b, c], is_two_sided| {
             mark([a, b, c]);
             if is_two_sided {
                 mark([a, c, b]);

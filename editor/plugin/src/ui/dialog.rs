@@ -170,6 +170,7 @@ impl Dialog {
         }
         form.clip_options(survey, recipe, ctx);
         form.knockdown(survey, recipe, ctx);
+        form.chase(survey, recipe, ctx);
         form.speeds(survey, recipe, graph, ctx);
         form.rivals(survey, recipe, graph, ctx);
         let left = form.take_rows(ctx);
@@ -196,7 +197,11 @@ impl Dialog {
 
     fn build_buttons(&mut self, ctx: &mut BuildContext) -> Handle<UiNode> {
         let player = button("Make player", "With input and a camera that follows.", ctx);
-        let npc = button("Make NPC", "For your own code to steer.", ctx);
+        let npc = button(
+            "Make NPC",
+            "To chase the player, or for your own code to steer.",
+            ctx,
+        );
         self.cancel = button("Cancel", "Leaves the scene as it is.", ctx);
         self.makers = [(Control::Player, player), (Control::Npc, npc)];
         let buttons = row(&[player, npc, self.cancel].map(Handle::to_base), ctx);

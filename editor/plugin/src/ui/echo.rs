@@ -1,6 +1,7 @@
 //! When the inspector is shown a new value of an inheritable field, it reports that as an edit
 //! (`UiMessage::clone` forgets `SyncOnly`). A preset would leave an undo step for each setting, and
-//! undoing it would add as many again. So the inspector is not listened to while it catches up.
+//! undoing it would add as many again. So would selecting a new body in place of another. So the
+//! inspector is not listened to while it catches up.
 
 use fyrox::{
     core::pool::Handle,

@@ -24,7 +24,7 @@ const MESSAGE_TEXT_WIDTH: f32 = MESSAGE_WIDTH - 24.0;
 const MESSAGE_FRAME_HEIGHT: f32 = 90.0;
 const MOST_MESSAGE_HEIGHT: f32 = 640.0;
 
-fn window(title: &str, widget: WidgetBuilder) -> WindowBuilder {
+pub(super) fn window(title: &str, widget: WidgetBuilder) -> WindowBuilder {
     WindowBuilder::new(widget)
         .with_title(WindowTitle::text(title))
         .with_remove_on_close(true)
@@ -32,7 +32,7 @@ fn window(title: &str, widget: WidgetBuilder) -> WindowBuilder {
         .open(false)
 }
 
-fn open(window: Handle<Window>, modal: bool, ui: &UserInterface) {
+pub(super) fn open(window: Handle<Window>, modal: bool, ui: &UserInterface) {
     let message = WindowMessage::Open {
         alignment: WindowAlignment::Center,
         modal,

@@ -197,7 +197,10 @@ impl Form {
                 recipe,
                 ctx,
             );
-            self.heading("The clips for a player's moves.", ctx);
+            self.heading(
+                "The clips for the moves of a player, or of an NPC that chases.",
+                ctx,
+            );
             let none = if survey.library.has_built_in() {
                 "(built-in)"
             } else {
@@ -279,6 +282,16 @@ impl Form {
                 "For a player or an NPC. Your code calls its fall and get_up.",
             );
             self.switch(words, |recipe| &mut recipe.knockdown, recipe, ctx);
+        }
+    }
+
+    pub fn chase(&mut self, survey: &Survey, recipe: &Recipe, ctx: &mut BuildContext) {
+        if survey.may_chase {
+            let words = (
+                "An NPC chases the player",
+                "Make NPC adds a PathFollower and a Traversal. Then click Bake navigation.",
+            );
+            self.switch(words, |recipe| &mut recipe.chases, recipe, ctx);
         }
     }
 

@@ -1,16 +1,18 @@
-//! The dialog, the panel in the inspector, and the widgets that they share.
+//! The dialog, the panels in the inspector, and the widgets that they share.
 
 pub mod dialog;
 pub mod echo;
 pub mod files;
 mod form;
+pub mod level_panel;
 mod lists;
 pub mod panel;
 mod part;
+pub mod progress;
 mod viewer;
 
 use fyrox::{
-    core::pool::Handle,
+    core::{color::Color, pool::Handle},
     gui::{
         border::BorderBuilder,
         brush::Brush,
@@ -19,12 +21,12 @@ use fyrox::{
         formatted_text::WrapMode,
         grid::{Column, GridBuilder, Row},
         message::UiMessage,
-        stack_panel::StackPanelBuilder,
+        stack_panel::{StackPanel, StackPanelBuilder},
         style::{resource::StyleResourceExt, Style},
         text::{Text, TextBuilder},
         utils::make_simple_tooltip,
-        widget::WidgetBuilder,
-        BuildContext, Thickness, UiNode, VerticalAlignment,
+        widget::{WidgetBuilder, WidgetMessage},
+        BuildContext, Thickness, UiNode, UserInterface, VerticalAlignment,
     },
 };
 
@@ -101,6 +103,37 @@ fn row(cells: &[Handle<UiNode>], ctx: &mut BuildContext) -> Handle<UiNode> {
 fn stack(rows: &[Handle<UiNode>], ctx: &mut BuildContext) -> Handle<UiNode> {
     let widget = WidgetBuilder::new().with_children(rows.iter().copied());
     StackPanelBuilder::new(widget).build(ctx).to_base()
+}
+
+/// A patch of colour and what it stands for.
+fn key(color: Color, meaning: &str, ctx: &mut BuildContext) -> (Handle<UiNode>, Handle<Text>) {
+    let patch = spaced()
+        .with_width(10.0)
+        .with_height(10.0)
+        .with_vertical_alignment(VerticalAlignment::Center)
+        .with_background(Brush::Solid(color.to_opaque()).into());
+    let (patch, label) = (BorderBuilder::new(patch).build(ctx), text(meaning, ctx));
+    let columns = [Column::strict(16.0), Column::stretch()];
+    let cells = [patch.to_base(), label.to_base()];
+    (table(&cells, &columns, ctx), label)
+}
+
+/// Puts the rows in a box at the top of the inspector, which is hidden at first.
+fn inspector_box(
+    rows: &[Handle<UiNode>],
+    head: Handle<StackPanel>,
+    ui: &mut UserInterface,
+) -> Handle<UiNode> {
+    let ctx = &mut ui.build_ctx();
+    let content = stack(rows, ctx);
+    ctx[content].set_margin(Thickness::uniform(3.0));
+    let frame = spaced()
+        .with_visibility(false)
+        .with_background(ctx.style.property(Style::BRUSH_DARK))
+        .with_child(content);
+    let root = BorderBuilder::new(frame).build(ctx).to_base();
+    ui.send(root, WidgetMessage::LinkWith(head.to_base()));
+    root
 }
 
 fn is_click(message: &UiMessage, button: Handle<Button>) -> bool {

@@ -1,6 +1,6 @@
 //! The panel at the top of the inspector: checks, preview and presets.
 
-use super::{button, check_box, is_click, row, spaced, stack, text, warning};
+use super::{button, check_box, inspector_box, is_click, key, row, stack, text, warning};
 use crate::{
     assets::ModelFile,
     preview::{
@@ -9,19 +9,16 @@ use crate::{
     },
 };
 use fyrox::{
-    core::{color::Color, pool::Handle},
+    core::pool::Handle,
     gui::{
-        border::BorderBuilder,
-        brush::Brush,
         button::Button,
         check_box::{CheckBox, CheckBoxMessage},
         grid::Column,
         message::UiMessage,
         stack_panel::StackPanel,
-        style::{resource::StyleResourceExt, Style},
         text::{Text, TextMessage},
         widget::WidgetMessage,
-        BuildContext, Thickness, UiNode, UserInterface, VerticalAlignment,
+        UiNode, UserInterface, VerticalAlignment,
     },
 };
 use surefoot::preset::Preset;
@@ -71,19 +68,6 @@ pub struct Panel {
     export: Handle<Button>,
 }
 
-/// A patch of colour and what it stands for.
-fn key(color: Color, meaning: &str, ctx: &mut BuildContext) -> (Handle<UiNode>, Handle<Text>) {
-    let patch = spaced()
-        .with_width(10.0)
-        .with_height(10.0)
-        .with_vertical_alignment(VerticalAlignment::Center)
-        .with_background(Brush::Solid(color.to_opaque()).into());
-    let (patch, label) = (BorderBuilder::new(patch).build(ctx), text(meaning, ctx));
-    let columns = [Column::strict(16.0), Column::stretch()];
-    let cells = [patch.to_base(), label.to_base()];
-    (super::table(&cells, &columns, ctx), label)
-}
-
 fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
@@ -91,7 +75,7 @@ fn capitalised(name: &str) -> String {
 }
 
 /// From the numbers of faults that the set-up checks and the trial have found.
-fn verdict(set_up: usize, trial: usize) -> String {
+pub(super) fn verdict(set_up: usize, trial: usize) -> String {
     let checks = format!("Set-up checks: {set_up} to fix");
     let tried = format!("Trial: {trial} to fix. Make Character tries it again.");
     match (set_up, trial) {
@@ -180,14 +164,7 @@ impl Panel {
             mark_key,
             presets,
         ];
-        let content = stack(&rows, ctx);
-        ctx[content].set_margin(Thickness::uniform(3.0));
-        let frame = spaced()
-            .with_visibility(false)
-            .with_background(ctx.style.property(Style::BRUSH_DARK))
-            .with_child(content);
-        let root = BorderBuilder::new(frame).build(ctx).to_base();
-        ui.send(root, WidgetMessage::LinkWith(head.to_base()));
+        let root = inspector_box(&rows, head, ui);
         Self {
             shows_gauges: true,
             shows_marks: false,

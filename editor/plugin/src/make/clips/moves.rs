@@ -108,7 +108,7 @@ impl Survey {
         &self,
         recipe: &'a Recipe,
     ) -> impl Iterator<Item = Move> + 'a {
-        let traverses = recipe.control == Control::Player || self.has_traversal;
+        let traverses = recipe.control == Control::Player || recipe.chases || self.has_traversal;
         let traversal = Move::TRAVERSAL.into_iter().filter(move |_| traverses);
         traversal.chain(recipe.get_ups())
     }
