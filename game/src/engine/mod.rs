@@ -35,7 +35,7 @@ pub use body::{
 pub use checks::{
     fault::{Fault, FaultKind},
     find,
-    ranges::{in_range, KnownGood},
+    ranges::{in_range, in_range_quietly, KnownGood},
     report::{Named, Reported, Reporter},
     text::brief,
 };

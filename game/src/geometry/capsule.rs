@@ -77,6 +77,12 @@ impl Capsule {
         (self.spine + self.stack) / 2.0
     }
 
+    /// The point under its middle that is level with its bottom, if its foot is at `foot`.
+    #[inline]
+    pub fn feet(&self, foot: Vec3, up: Vec3) -> Vec3 {
+        foot + super::horizontal(self.middle(), up) - up * self.radius
+    }
+
     /// From the foot to the centre of the highest ball.
     pub fn head(&self) -> Vec3 {
         self.spine + self.stack

@@ -60,7 +60,7 @@ impl Body {
         let gravity = gravity.norm() * config.gravity_scale;
         let hold = moving.attachment.map(|held| held.normal);
         Self {
-            feet: state.foot() + horizontal(shape.middle(), up) - up * shape.radius,
+            feet: shape.feet(state.foot(), up),
             up,
             radius: shape.radius,
             height: state.size(),

@@ -2,7 +2,7 @@
 //! It runs the moves' own search on a level that is given as triangles.
 
 use crate::{
-    engine::{self, Reported},
+    engine,
     geometry::{direction, horizontal, Capsule, Piece, Vec3},
     navigation::{StillLevel, Triangle},
     scripts::level::navmesh::part_of,
@@ -89,15 +89,9 @@ pub fn climbable_edges(
     (height, radius): (f32, f32),
     triangles: &[(Handle<Node>, [Vector3<f32>; 3])],
 ) -> Option<Vec<Edge>> {
-    let (node, mut told) = (
-        graph.try_get_node(body).ok()?,
-        Reported::<Traversal>::default(),
-    );
-    // The checks list what is out of range.
-    let unheard = &mut Vec::new();
-    let reporter = &mut told.on(node).listing_in(unheard);
-    let config = engine::in_range(node.try_get_script::<SlopeMovement>()?, reporter).config();
-    let traversal = engine::in_range(node.try_get_script::<Traversal>()?, reporter);
+    let node = graph.try_get_node(body).ok()?;
+    let config = engine::in_range_quietly(node.try_get_script::<SlopeMovement>()?, node).config();
+    let traversal = engine::in_range_quietly(node.try_get_script::<Traversal>()?, node);
     if !(*traversal.enabled && radius.is_normal() && height.is_normal()) {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Holds settings to the ranges that the inspector shows, which the engine does not enforce.
 
-use crate::engine::Reporter;
-use fyrox::core::reflect::prelude::*;
+use crate::engine::{Named, Reported, Reporter};
+use fyrox::{core::reflect::prelude::*, scene::node::Node};
 use std::borrow::Cow;
 
 /// `settings` with every number in its range. The user's own values are left as they are.
@@ -15,6 +15,15 @@ where
     let mut mended = settings.clone();
     mend(&mut mended, &T::default(), "", reporter);
     Cow::Owned(mended)
+}
+
+/// As [`in_range`] for the script on `node`, with no message. For tools: the checks list the faults.
+pub fn in_range_quietly<T>(settings: &T, node: &Node) -> T
+where
+    T: Reflect + Clone + Default + Named,
+{
+    let (mut reported, mut unheard) = (Reported::<T>::default(), Vec::new());
+    in_range(settings, &mut reported.on(node).listing_in(&mut unheard)).into_owned()
 }
 
 /// The numbers that were last found to be in range. While they stay the same, the slow walk of

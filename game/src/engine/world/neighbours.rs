@@ -2,7 +2,7 @@
 
 use crate::{
     engine::{is_dynamic, nodes},
-    geometry::{horizontal, Capsule, Vec3},
+    geometry::{Capsule, Vec3},
     sim::{BodyKind, Neighbour},
 };
 use fyrox::{
@@ -24,7 +24,7 @@ impl Stance {
     /// For a capsule whose `foot` is in world space.
     pub fn new(foot: Vec3, shape: &Capsule, up: Vec3) -> Self {
         Self {
-            feet: foot + horizontal(shape.middle(), up) - up * shape.radius,
+            feet: shape.feet(foot, up),
             radius: shape.radius,
             height: shape.length(),
         }

@@ -2,7 +2,7 @@
 
 use super::{DynamicCapsule, FitPreview};
 use crate::{
-    engine::{self, find, rig::NO_SKELETON, FaultKind, Named, Reported, Reporter},
+    engine::{self, find, rig::NO_SKELETON, FaultKind, Named, Reporter},
     scripts::{
         movement::{check_scale, find_capsule},
         shared::checked::{Checked, Round},
@@ -18,12 +18,7 @@ impl DynamicCapsule {
     /// Metres from tip to tip of the capsule that the script will make of the pose.
     pub(crate) fn preview_height(&self, graph: &Graph, body: Handle<Node>) -> Option<f32> {
         // The settings are put in range here, or the preview would log the faults that are being listed.
-        let mut reported = Reported::<Self>::default();
-        let mut ignored_faults = Vec::new();
-        let settings = engine::in_range(
-            self,
-            &mut reported.on(&graph[body]).listing_in(&mut ignored_faults),
-        );
+        let settings = engine::in_range_quietly(self, &graph[body]);
         if !*self.enabled {
             return None;
         }

@@ -34,6 +34,8 @@ const RETRY_SPACING: f32 = 0.5;
 const RETRY_SPACING_PER_GAP: f32 = 0.25;
 /// Between two walks off an edge.
 const EXPLORING_SPACING: f32 = 1.5;
+/// The cosine of 60°. Two headings that differ by more lead off different edges.
+const SAME_WAY: f32 = 0.5;
 /// Samples for each usual one, at a ladder.
 const LADDER_SAMPLES: f32 = 4.0;
 /// The share of the floating depth from which the mesh is in water.
@@ -155,7 +157,8 @@ impl Search<'_> {
         let mut explored = Vec::<Sample>::new();
         for sample in patch.samples.iter().take_while(|_| !stage.is_cancelled()) {
             let is_near = |spot: Spot, way: Vec3, spacing: f32| {
-                way.dot(&sample.outward) > 0.5 && self.are_near(spot, sample.spot, spacing * scale)
+                way.dot(&sample.outward) > SAME_WAY
+                    && self.are_near(spot, sample.spot, spacing * scale)
             };
             let mut plain = self
                 .links
@@ -191,9 +194,9 @@ impl Search<'_> {
         for (sample, heading) in samples.iter().take_while(|_| !stage.is_cancelled()) {
             let is_near =
                 |spot| self.are_near(spot, sample.spot, EXPLORING_SPACING * character.scale());
-            let starts = || self.links.iter().map(|found| &found.candidate);
+            let known = || self.links.iter().map(|found| &found.candidate);
             let is_served =
-                starts().any(|it| is_near(it.start)) && starts().any(|it| is_near(it.end));
+                known().any(|it| is_near(it.start)) && known().any(|it| is_near(it.end));
             if is_served {
                 continue;
             }

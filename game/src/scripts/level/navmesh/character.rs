@@ -2,7 +2,7 @@
 
 use super::{Filter, Subject};
 use crate::{
-    engine::{self, find, BodySettings, Named, Reported},
+    engine::{self, find, in_range_quietly, BodySettings},
     geometry::Capsule,
     navigation::{bake::Character, MoveSet, Skills},
     sim::{Config, Modes, STATURE},
@@ -10,19 +10,13 @@ use crate::{
     DynamicCapsule, FitPreview, PathFollower, SlopeMovement, Traversal,
 };
 use fyrox::{
-    core::{pool::Handle, reflect::Reflect},
+    core::pool::Handle,
     scene::{graph::Graph, node::Node},
 };
 
 /// Metres for a person. Falls up to this long get links, whatever the character's own `max_drop`,
 /// since others may share the navmesh.
 const BAKED_DROP: f32 = 20.0;
-
-/// A script's settings in their ranges. The checks list those that are not.
-pub fn in_range<T: Reflect + Clone + Default + Named>(script: &T, node: &Node) -> T {
-    let (mut reported, mut unheard) = (Reported::<T>::default(), Vec::new());
-    engine::in_range(script, &mut reported.on(node).listing_in(&mut unheard)).into_owned()
-}
 
 /// What a character with these settings can do.
 pub fn skills_of(config: &Config, traversal: Option<&Traversal>) -> Skills {
@@ -74,7 +68,7 @@ pub fn read(
     let capsule = find::capsule_of(graph, body, *movement.collider).ok_or(no_capsule)?;
     let (radius, height) = size(graph, body, movement, capsule).ok_or(no_capsule)?;
 
-    let mut config = in_range(movement, node).config();
+    let mut config = in_range_quietly(movement, node).config();
     let authored = || Some(BodySettings::authored(graph, body, capsule)?.gravity_scale);
     // In play, the script switches the body's gravity on and off.
     let gravity_scale = movement
@@ -87,10 +81,10 @@ pub fn read(
 
     let traversal = node
         .try_get_script::<Traversal>()
-        .map(|it| in_range(it, node));
+        .map(|it| in_range_quietly(it, node));
     let follower = node
         .try_get_script::<PathFollower>()
-        .map(|it| in_range(it, node));
+        .map(|it| in_range_quietly(it, node));
     let (skills, scale) = (skills_of(&config, traversal.as_ref()), height / STATURE);
     let reach_of = |one: MoveSet, reach: f32| {
         if skills.moves.includes(one) {
@@ -149,7 +143,8 @@ fn size(
     let fitter = node
         .try_get_script::<DynamicCapsule>()
         .filter(|it| *it.enabled);
-    let fit = fitter.and_then(|it| FitPreview::default().fit(&in_range(it, node), graph, body));
+    let fit =
+        fitter.and_then(|it| FitPreview::default().fit(&in_range_quietly(it, node), graph, body));
     let shape = match fit {
         Some(fit) => Capsule {
             stack: fit.stack,

@@ -1,8 +1,7 @@
 //! Copies what a bake needs of the scene: the colliders that stay put, the water and the gravity.
 
-use super::character::in_range;
 use crate::{
-    engine::{self, nodes, triangles, Filling, Pool, Pull, Zones},
+    engine::{self, in_range_quietly, nodes, triangles, Filling, Pool, Pull, Zones},
     geometry::{finite_within, Piece, Vec3},
     navigation::{Media, Part, Triangle},
     sim::{BodyKind, Immersion, Material, Solid, SPEED_LIMIT},
@@ -118,7 +117,7 @@ pub fn for_each_triangle(graph: &Graph, collider: &Collider, mut found: impl FnM
 pub fn material_of(graph: &Graph, collider: Handle<Node>) -> Option<Material> {
     let (node, _) = engine::find_material(graph, collider)?;
     let surface = graph[node].try_get_script::<Surface>()?;
-    let mut material = in_range(surface, &graph[node]).as_material();
+    let mut material = in_range_quietly(surface, &graph[node]).as_material();
     material.conveyor = nodes::world_pose(graph, node).rotation * material.conveyor;
     Some(material)
 }
@@ -219,8 +218,9 @@ pub struct SceneMedia {
 
 impl SceneMedia {
     pub fn of(graph: &Graph) -> Self {
-        let pull =
-            |node: &Node| Some(in_range(node.try_get_script::<GravityZone>()?, node).as_pull());
+        let pull = |node: &Node| {
+            Some(in_range_quietly(node.try_get_script::<GravityZone>()?, node).as_pull())
+        };
         let pool = |node: &Node| {
             node.try_get_script::<Water>().map(|water| Pool {
                 current: finite_within(*water.current, SPEED_LIMIT),
