@@ -364,6 +364,10 @@ impl Source for Nearby<'_> {
         self.tracked(body)?.neighbour
     }
 
+    fn may_have_shoves(&self) -> bool {
+        self.known.borrow().0.neighbours.has_seen_shove()
+    }
+
     fn gravity(&self, point: Vec3) -> Vec3 {
         let (scene, time) = &*self.known.borrow();
         let outside = time

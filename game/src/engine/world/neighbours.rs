@@ -56,11 +56,16 @@ struct Published {
 
 /// Each character by its body.
 #[derive(Default)]
-pub struct Neighbours(FxHashMap<Handle<Node>, Published>);
+pub struct Neighbours {
+    all: FxHashMap<Handle<Node>, Published>,
+    /// It stays on, since a replay may see a shove that is over.
+    has_seen_shove: bool,
+}
 
 impl Neighbours {
     pub fn publish(&mut self, body: Handle<Node>, character: Neighbour, stance: Stance, tick: u64) {
-        self.0.insert(
+        self.has_seen_shove |= character.shove.velocity != Vec3::zeros();
+        self.all.insert(
             body,
             Published {
                 character,
@@ -71,7 +76,7 @@ impl Neighbours {
     }
 
     pub fn forget_before(&mut self, tick: u64) {
-        self.0.retain(|_, published| published.tick >= tick);
+        self.all.retain(|_, published| published.tick >= tick);
     }
 
     /// The characters that their scripts move, where they were as the `tick` of `dt` seconds began.
@@ -81,7 +86,7 @@ impl Neighbours {
         dt: f32,
     ) -> impl Iterator<Item = (Handle<Node>, &Neighbour, Stance)> {
         let active = self
-            .0
+            .all
             .iter()
             .filter(|(_, published)| published.character.is_active);
         active.map(move |(body, published)| {
@@ -93,9 +98,14 @@ impl Neighbours {
         })
     }
 
+    /// Whether any character has ever shoved in this scene.
+    pub fn has_seen_shove(&self) -> bool {
+        self.has_seen_shove
+    }
+
     /// The velocity at which the character on `body` shoves others.
     pub fn shove_of(&self, body: Handle<Node>) -> Vec3 {
-        self.0.get(&body).map_or(Vec3::zeros(), |published| {
+        self.all.get(&body).map_or(Vec3::zeros(), |published| {
             published.character.shove.velocity
         })
     }
@@ -104,7 +114,7 @@ impl Neighbours {
     pub fn get(&self, body: Handle<Node>, from: Handle<Node>) -> Option<(Neighbour, u64)> {
         let Published {
             character, tick, ..
-        } = *self.0.get(&body)?;
+        } = *self.all.get(&body)?;
         // Any fixed order will do.
         let has_right_of_way = body.index() < from.index();
         Some((
@@ -120,7 +130,7 @@ impl Neighbours {
     pub fn is_loose(&self, graph: &Graph, body: Handle<Node>) -> bool {
         is_dynamic(graph, body)
             && self
-                .0
+                .all
                 .get(&body)
                 .is_none_or(|published| !published.character.is_active)
     }
@@ -128,7 +138,7 @@ impl Neighbours {
     pub fn kind_of(&self, graph: &Graph, body: Handle<Node>) -> BodyKind {
         if !is_dynamic(graph, body) {
             BodyKind::Level
-        } else if self.0.contains_key(&body) {
+        } else if self.all.contains_key(&body) {
             BodyKind::Character
         } else {
             BodyKind::Prop

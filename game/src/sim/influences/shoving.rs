@@ -40,6 +40,9 @@ pub struct Pressure(ArrayVec<(Shove, Vec3), MAX_SHOVES>);
 impl Pressure {
     #[inline]
     pub fn on(mover: &Mover, foot: Vec3) -> Self {
+        if !mover.world.source.may_have_shoves() {
+            return Self(ArrayVec::new());
+        }
         let reach = REACH * mover.shape.radius;
         let mut near = ArrayVec::<Id, MAX_NEAR>::new();
         mover

@@ -179,6 +179,10 @@ pub trait Source {
     fn neighbour(&self, _body: Id) -> Option<Neighbour> {
         None
     }
+    /// False if no neighbour shoves, which spares each step a search for one.
+    fn may_have_shoves(&self) -> bool {
+        false
+    }
     /// In m/s², at a point in world space.
     fn gravity(&self, point: Vec3) -> Vec3;
     fn material(&self, _collider: Id) -> Option<Material> {
