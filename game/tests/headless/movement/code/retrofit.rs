@@ -51,7 +51,7 @@ fn the_shooter() {
             MeshBuilder::new(at(v(-0.1, -0.1, 0.4))).build_node(),
         );
 
-        // As the book's script does: the yaw each tick, and the camera's look as the direction.
+        // The yaw goes on the body each tick, with the camera's look as the direction.
         let mut play = |seconds: f32, aim: fn(f32) -> f32, pace: f32| {
             lab.run_with(seconds, |lab, time| {
                 lab.graph()[body]
@@ -98,6 +98,37 @@ fn the_shooter() {
         );
         assert_eq!(warnings_about("Shooter"), [""; 0]);
     });
+}
+
+/// The book's script turns only the camera, and walks along the look vector that the engine has for it.
+#[test]
+fn the_shooter_keeps_its_speed_and_heading_whatever_its_camera_looks_at() {
+    for pitch in [-89.9_f32, -45.0, 0.0, 60.0, 89.9] {
+        let mut lab = Lab::default();
+        lab.floor();
+        let body = lab.spawn(v(0.0, 0.25, 0.0));
+        lab.rigid_body(body).set_mass(1.0);
+        lab.collider(lab.capsule).set_shape(ColliderShape::capsule(
+            Vec3::zeros(),
+            Vec3::y() * 1.3,
+            0.25,
+        ));
+        let camera = lab.attach(body, CameraBuilder::new(at(Vec3::y() * 1.57)).build_node());
+        let view = yaw(50.0) * UnitQuaternion::from_scaled_axis(Vec3::x() * pitch.to_radians());
+        let walk = |lab: &mut Lab, _| {
+            let look = lab.node(camera).look_vector();
+            lab.graph()[camera].local_transform_mut().set_rotation(view);
+            lab.movement().set_move_direction(look);
+        };
+        lab.run_with(0.5, walk);
+        let run = lab.run_with(1.0, walk);
+        expect_near("the speed", run.hugs().speed(), 4.0, 0.01);
+        expect(
+            "the bend",
+            run.moved().xz().angle(&heading(50.0).xz()).to_degrees(),
+            ..0.1,
+        );
+    }
 }
 
 /// Metres per second of the run clip's root motion.
