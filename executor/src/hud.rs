@@ -1,15 +1,16 @@
-//! The keys, and the player's state, speed and slope.
+//! The clock, the player's state, news and the keys.
 
-use crate::player;
+use crate::{player, race::clock, Race};
 use fyrox::{
     core::{algebra::Vector2, color::Color, pool::Handle},
+    engine::GraphicsContext,
     gui::{
         border::BorderBuilder,
         brush::Brush,
         grid::{Column, GridBuilder, Row},
         screen::ScreenBuilder,
         text::{Text, TextBuilder, TextMessage},
-        widget::WidgetBuilder,
+        widget::{WidgetBuilder, WidgetMessage},
         BuildContext, HorizontalAlignment, Thickness, UiContainer, UiNode, UserInterface,
         VerticalAlignment,
     },
@@ -17,63 +18,76 @@ use fyrox::{
 };
 use surefoot::{GroundState, SlopeMovement};
 
-/// Each line fits a window of 640 pixels.
-const KEYS: &str =
-    "WASD move   Space jump   Shift sprint   Alt walk   C crouch, slide, drop, dive\n\
+const KEYS: &str = "WASD move   Space jump   Shift sprint   C crouch   E attack   Alt walk\n\
                     Right button aim   Wheel zoom   Esc free the cursor\n\
                     F1 tune   F2 debug drawing   F6 save   F9 load";
+/// Logical pixels. A window that is narrower has no room for the keys, or for news beside the status.
+const WIDE: f32 = 700.0;
 /// Seconds for which a piece of news is shown, and the most that one frame counts for.
-const NEWS_TIME: f32 = 2.0;
+const NEWS_TIME: f32 = 3.0;
 const LONGEST_FRAME: f32 = 0.1;
+const GOLD: Color = Color::opaque(255, 208, 60);
 
-#[derive(Debug)]
+/// What the widgets were built for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Layout {
+    /// Pixels in a logical pixel.
+    scale: f32,
+    is_wide: bool,
+}
+
+#[derive(Debug, Default)]
 pub struct Hud {
     ui: Handle<UserInterface>,
+    layout: Option<Layout>,
+    clock: Handle<Text>,
     status: Handle<Text>,
-    news: &'static str,
-    /// Seconds.
-    news_age: f32,
+    news: Handle<Text>,
+    news_panel: Handle<UiNode>,
+    headline: String,
+    /// Seconds for which the news is still shown.
+    news_left: f32,
 }
 
-fn text(content: &str, size: f32, ctx: &mut BuildContext) -> Handle<Text> {
-    let margin = Thickness {
-        left: 14.0,
-        top: 8.0,
-        right: 14.0,
-        bottom: 8.0,
-    };
-    let widget = WidgetBuilder::new()
-        .with_margin(margin)
-        .with_foreground(Brush::Solid(Color::WHITE).into());
-    TextBuilder::new(widget)
-        .with_text(content)
-        .with_font_size(size.into())
-        .build(ctx)
+impl Layout {
+    fn text(self, content: &str, size: f32, color: Color, ctx: &mut BuildContext) -> Handle<Text> {
+        TextBuilder::new(WidgetBuilder::new().with_foreground(Brush::Solid(color).into()))
+            .with_text(content)
+            .with_font_size((size * self.scale).into())
+            .build(ctx)
+    }
+
+    /// Texts one over another, on a dark ground that `widget` places.
+    fn panel(
+        self,
+        texts: &[Handle<Text>],
+        widget: WidgetBuilder,
+        ctx: &mut BuildContext,
+    ) -> Handle<UiNode> {
+        // Text takes all the room that it is offered, unless it is in a cell that sizes itself.
+        let mut cells = WidgetBuilder::new().with_margin(Thickness::uniform(9.0 * self.scale));
+        for (row, text) in texts.iter().enumerate() {
+            ctx[*text].set_row(row);
+            cells = cells.with_child(*text);
+        }
+        let cells = GridBuilder::new(cells)
+            .add_rows(vec![Row::auto(); texts.len()])
+            .add_column(Column::auto())
+            .build(ctx);
+        let ground = Brush::Solid(Color::from_rgba(16, 20, 28, 190));
+        BorderBuilder::new(widget.with_child(cells).with_background(ground.into()))
+            .with_stroke_thickness(Thickness::zero().into())
+            .with_corner_radius((6.0 * self.scale).into())
+            .with_pad_by_corner_radius(false)
+            .build(ctx)
+            .to_base()
+    }
 }
 
-fn panel(
-    text: Handle<Text>,
-    place: (HorizontalAlignment, VerticalAlignment),
-    ctx: &mut BuildContext,
-) -> Handle<UiNode> {
-    // Text takes all the room that it is offered, unless it is in a cell that sizes itself.
-    let cell = GridBuilder::new(WidgetBuilder::new().with_child(text))
-        .add_row(Row::auto())
-        .add_column(Column::auto())
-        .build(ctx);
-    let widget = WidgetBuilder::new()
-        .with_child(cell)
-        .with_min_size(Vector2::new(230.0, 0.0))
-        .with_margin(Thickness::uniform(14.0))
-        .with_horizontal_alignment(place.0)
-        .with_vertical_alignment(place.1)
-        .with_background(Brush::Solid(Color::from_rgba(16, 20, 28, 190)).into());
-    let border = BorderBuilder::new(widget).with_stroke_thickness(Thickness::zero().into());
-    border
-        .with_corner_radius(6.0.into())
-        .with_pad_by_corner_radius(false)
-        .build(ctx)
-        .to_base()
+fn placed(across: HorizontalAlignment, down: VerticalAlignment) -> WidgetBuilder {
+    WidgetBuilder::new()
+        .with_horizontal_alignment(across)
+        .with_vertical_alignment(down)
 }
 
 fn describe(movement: &SlopeMovement) -> String {
@@ -92,48 +106,98 @@ fn describe(movement: &SlopeMovement) -> String {
     format!("State: {state}\nSpeed: {speed:.1} m/s\nSlope: {slope}  (limit {limit:.0}°)")
 }
 
+/// The lines that go under the clock.
+fn progress(race: &Race) -> String {
+    let best = race.best.map(|best| format!("Best: {}\n", clock(best)));
+    let (reached, last) = (race.checkpoint, race.last_checkpoint);
+    format!(
+        "{}Checkpoint {reached} of {last}\n",
+        best.unwrap_or_default()
+    )
+}
+
 impl Hud {
     pub fn new(interfaces: &mut UiContainer) -> Self {
         // The engine resizes it to the window.
-        let mut ui = UserInterface::new(Vector2::repeat(100.0));
-        let ctx = &mut ui.build_ctx();
-        let (status, keys) = (text("", 19.0, ctx), text(KEYS, 16.0, ctx));
-        let top = panel(
-            status,
-            (HorizontalAlignment::Left, VerticalAlignment::Top),
-            ctx,
-        );
-        let bottom = panel(
-            keys,
-            (HorizontalAlignment::Left, VerticalAlignment::Bottom),
-            ctx,
-        );
-        let layers = GridBuilder::new(WidgetBuilder::new().with_child(top).with_child(bottom))
+        let ui = interfaces.add(UserInterface::new(Vector2::repeat(100.0)));
+        Self {
+            ui,
+            ..Self::default()
+        }
+    }
+
+    /// Builds the widgets, and again whenever the window needs another layout.
+    pub fn fit(&mut self, interfaces: &mut UiContainer, graphics: &GraphicsContext) {
+        let GraphicsContext::Initialized(graphics) = graphics else {
+            return;
+        };
+        let scale = graphics.window.scale_factor() as f32;
+        let is_wide = graphics.window.inner_size().width as f32 >= WIDE * scale;
+        let layout = Layout { scale, is_wide };
+        if self.layout.replace(layout) != Some(layout) {
+            let ui = &mut interfaces[self.ui];
+            *ui = UserInterface::new(ui.screen_size());
+            self.build(layout, &mut ui.build_ctx());
+        }
+    }
+
+    fn build(&mut self, layout: Layout, ctx: &mut BuildContext) {
+        use {
+            HorizontalAlignment::{Center, Left},
+            VerticalAlignment::{Bottom, Top},
+        };
+        self.clock = layout.text("", 30.0, GOLD, ctx);
+        self.status = layout.text("", 15.0, Color::WHITE, ctx);
+        self.news = layout.text("", 26.0, GOLD, ctx);
+        // Wide enough that it keeps its size as the numbers change.
+        let corner = placed(Left, Top).with_min_size(Vector2::new(170.0 * layout.scale, 0.0));
+        let status = layout.panel(&[self.clock, self.status], corner, ctx);
+        let drop = if layout.is_wide {
+            0.0
+        } else {
+            170.0 * layout.scale
+        };
+        let middle = placed(Center, Top).with_margin(Thickness::top(drop));
+        self.news_panel = layout.panel(&[self.news], middle, ctx);
+        let mut layers = WidgetBuilder::new()
+            .with_margin(Thickness::uniform(10.0 * layout.scale))
+            .with_child(status)
+            .with_child(self.news_panel);
+        // In a browser the page lists the keys.
+        if layout.is_wide && !cfg!(target_arch = "wasm32") {
+            let keys = layout.text(KEYS, 15.0, Color::WHITE, ctx);
+            layers = layers.with_child(layout.panel(&[keys], placed(Left, Bottom), ctx));
+        }
+        let layers = GridBuilder::new(layers)
             .add_row(Row::stretch())
             .add_column(Column::stretch())
             .build(ctx);
-        ScreenBuilder::new(WidgetBuilder::new().with_child(layers)).build(ctx);
-        Self {
-            ui: interfaces.add(ui),
-            status,
-            news: "",
-            news_age: NEWS_TIME,
-        }
+        let screen = WidgetBuilder::new().with_hit_test_visibility(false);
+        ScreenBuilder::new(screen.with_child(layers)).build(ctx);
     }
 
-    pub fn announce(&mut self, news: &'static str) {
-        self.news = news;
-        self.news_age = 0.0;
+    pub fn announce(&mut self, news: &str) {
+        self.headline = news.into();
+        self.news_left = NEWS_TIME;
     }
 
-    pub fn show(&mut self, interfaces: &UiContainer, graph: &Graph, dt: f32) {
+    pub fn show(&mut self, interfaces: &UiContainer, graph: &Graph, race: &Race, dt: f32) {
         let movement = player(graph).and_then(|body| graph[body].try_get_script());
         let mut status = movement.map_or("No node has a SlopeMovement".into(), describe);
-        if self.news_age < NEWS_TIME {
-            status = format!("{status}\n{}", self.news);
+        let has_course = race.last_checkpoint > 0;
+        if has_course {
+            status.insert_str(0, &progress(race));
         }
+        let ui = &interfaces[self.ui];
+        ui.send(self.clock, WidgetMessage::Visibility(has_course));
+        ui.send(self.clock, TextMessage::Text(clock(race.time)));
+        ui.send(self.status, TextMessage::Text(status));
+        ui.send(self.news, TextMessage::Text(self.headline.clone()));
+        ui.send(
+            self.news_panel,
+            WidgetMessage::Visibility(self.news_left > 0.0),
+        );
         // Saving and loading make long frames, in which nothing can be read.
-        self.news_age += dt.min(LONGEST_FRAME);
-        interfaces[self.ui].send(self.status, TextMessage::Text(status));
+        self.news_left -= dt.min(LONGEST_FRAME);
     }
 }

@@ -1,30 +1,38 @@
 //! The playground's own game code. It uses only Surefoot's public API.
 
+mod combat;
 mod hud;
-mod patrol;
+mod looks;
 mod quick_save;
+mod race;
 mod rules;
+pub mod tags;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
+mod zip_line;
 
-pub use patrol::{NPC_TAG, WAYPOINT_TAG};
-pub use rules::{player, ramp_color, Rules, RAMP_TAG};
+pub use combat::{SHOVE_CLIP, SHOVE_SIGNAL};
+pub use looks::{flag_color, ramp_color};
+pub use quick_save::QuickSave;
+pub use race::Race;
+pub use rules::{attack, player, Rules};
+pub use zip_line::ZipLine;
 
 use fyrox::{
     core::{pool::Handle, reflect::prelude::*, visitor::prelude::*},
+    event::{ElementState, Event, MouseButton, WindowEvent},
     keyboard::KeyCode,
     plugin::{error::GameResult, Plugin, PluginContext},
     scene::Scene,
 };
 use hud::Hud;
-use quick_save::QuickSave;
 
 /// Loads the scene, shows the HUD, saves and loads the game, and applies the [`Rules`].
 #[derive(Default, Debug, Visit, Reflect)]
 #[reflect(non_cloneable)]
 pub struct Playground {
     scene: Handle<Scene>,
-    #[visit(skip)]
+    wants_to_attack: bool,
     #[reflect(hidden)]
     rules: Rules,
     #[visit(skip)]
@@ -46,6 +54,21 @@ impl Plugin for Playground {
         Ok(())
     }
 
+    fn on_os_event(&mut self, event: &Event<()>, context: PluginContext) -> GameResult {
+        if let Event::WindowEvent {
+            event: WindowEvent::MouseInput { state, button, .. },
+            ..
+        } = event
+        {
+            let mut interfaces = context.user_interfaces.iter();
+            let is_on_a_panel = interfaces.any(|ui| ui.hit_test(ui.cursor_position()).is_some());
+            if (*state, *button) == (ElementState::Pressed, MouseButton::Left) && !is_on_a_panel {
+                self.attack();
+            }
+        }
+        Ok(())
+    }
+
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         let Some(hud) = &mut self.hud else {
             return Ok(());
@@ -56,14 +79,27 @@ impl Plugin for Playground {
             self.rules.toggle_debug_drawing(&mut scene.graph);
         }
         if is_pressed(KeyCode::F6) {
-            self.saved = Some(QuickSave::of(scene)?);
+            self.saved = Some(QuickSave::of(scene, &mut self.rules)?);
             hud.announce("Saved");
         }
-        self.rules.update(&mut scene.graph);
-        hud.show(context.user_interfaces, &scene.graph, context.dt);
+        if std::mem::take(&mut self.wants_to_attack) || is_pressed(KeyCode::KeyE) {
+            attack(&mut scene.graph);
+        }
+        if let Some(news) = self.rules.update(&mut scene.graph, context.dt) {
+            hud.announce(&news);
+        }
+        hud.fit(context.user_interfaces, context.graphics_context);
+        hud.show(
+            context.user_interfaces,
+            &scene.graph,
+            &self.rules.race,
+            context.dt,
+        );
         match (is_pressed(KeyCode::F9), &self.saved) {
             (true, Some(saved)) => {
-                let loading = saved.load(context)?.finish();
+                let scripts = context.serialization_context.clone();
+                let (loader, rules) = saved.load(scripts, context.resource_manager.clone())?;
+                let loading = async move { (loader.finish().await, rules) };
                 context.task_pool.spawn_plugin_task(loading, Self::go_on_in);
             }
             (true, None) => hud.announce("Nothing is saved yet"),
@@ -74,10 +110,19 @@ impl Plugin for Playground {
 }
 
 impl Playground {
-    fn go_on_in(scene: Scene, game: &mut Self, context: &mut PluginContext) -> GameResult {
+    /// Makes the player attack in the next update, as the E key does.
+    pub fn attack(&mut self) {
+        self.wants_to_attack = true;
+    }
+
+    fn go_on_in(
+        (scene, rules): (Scene, Rules),
+        game: &mut Self,
+        context: &mut PluginContext,
+    ) -> GameResult {
         context.scenes.remove(game.scene);
         game.scene = context.scenes.add(scene);
-        game.rules.repaint();
+        game.rules = rules;
         game.hud.iter_mut().for_each(|hud| hud.announce("Loaded"));
         Ok(())
     }

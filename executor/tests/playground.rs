@@ -1,18 +1,23 @@
 //! The shipped scene, loaded from disk as the executor loads it, and played through.
 
-use executor::{player, Rules, NPC_TAG};
+mod pilot;
+
+use executor::{attack, player, tags, QuickSave, Rules, ZipLine};
 use fyrox::{
-    core::{algebra::Vector3, pool::Handle},
+    core::{algebra::Vector3, futures::executor::block_on, pool::Handle},
     engine::Engine,
     graph::SceneGraph,
     scene::{collider::ColliderShape, graph::Graph, node::Node, Scene},
 };
+use pilot::Pilot;
 use std::{
     fs,
     path::Path,
     sync::{LazyLock, Mutex},
 };
-use surefoot::{MovementEvent, SlopeMovement};
+use surefoot::{FollowCamera, Knockdown, Mode, MovementEvent, SlopeMovement};
+
+const DT: f32 = 1.0 / 60.0;
 
 /// The engine writes beside what it reads, so tests work on a copy, and load it one at a time.
 static SCRATCH: LazyLock<Mutex<()>> = LazyLock::new(|| {
@@ -76,7 +81,9 @@ impl Game {
     }
 
     fn capsule_height(&mut self) -> f32 {
-        let ColliderShape::Capsule(capsule) = self.named("Capsule").as_collider().shape() else {
+        let (player, graph) = (self.player, self.graph());
+        let (_, collider) = graph.find_by_name(player, "Capsule").unwrap();
+        let ColliderShape::Capsule(capsule) = collider.as_collider().shape() else {
             panic!("the collider is no capsule");
         };
         (capsule.end - capsule.begin).norm() + 2.0 * capsule.radius
@@ -86,8 +93,9 @@ impl Game {
     fn run(&mut self, seconds: f32) -> f32 {
         let mut highest = f32::MIN;
         for _ in 0..(seconds * 60.0).round() as usize {
-            self.rules.update(&mut self.engine.scenes[self.scene].graph);
-            headless_engine::step(&mut self.engine, 1.0 / 60.0);
+            self.rules
+                .update(&mut self.engine.scenes[self.scene].graph, DT);
+            headless_engine::step(&mut self.engine, DT);
             let events = self.movement().events().iter();
             self.landings += events
                 .filter(|e| matches!(e, MovementEvent::Landed { .. }))
@@ -101,6 +109,84 @@ impl Game {
         self.walk(0.0, 0.0, 0.0);
         self.movement().teleport(Vector3::new(x, y, z));
         self.run(0.2);
+    }
+
+    fn camera(&mut self) -> &Node {
+        let mut nodes = self.graph().linear_iter();
+        nodes
+            .find(|node| node.has_script::<FollowCamera>())
+            .unwrap()
+    }
+
+    fn enemies(&mut self) -> Vec<&Node> {
+        let nodes = self.graph().linear_iter();
+        nodes.filter(|node| node.tag() == tags::ENEMY).collect()
+    }
+
+    /// How many have been knocked down, and lie with the head about as low as a foot.
+    fn fallen_enemies(&mut self) -> usize {
+        let graph = &*self.graph();
+        let enemies = graph
+            .pair_iter()
+            .filter(|(_, node)| node.tag() == tags::ENEMY);
+        let height = |body, bone| {
+            graph
+                .find_by_name(body, bone)
+                .unwrap()
+                .1
+                .global_position()
+                .y
+        };
+        let is_lying = |body| (height(body, "head") - height(body, "foot_l")).abs() < 0.4;
+        let is_down = |node: &Node| node.try_get_script().is_some_and(Knockdown::is_down);
+        enemies
+            .filter(|(body, node)| is_lying(*body) && is_down(node))
+            .count()
+    }
+
+    fn enemy_places(&mut self) -> Vec<Vector3<f32>> {
+        self.enemies()
+            .iter()
+            .map(|it| it.global_position())
+            .collect()
+    }
+
+    /// Lets the pilot play until `is_done`. Returns the player's mode in each tick.
+    #[track_caller]
+    fn play(
+        &mut self,
+        pilot: &mut Pilot,
+        mut is_done: impl FnMut(&mut Self, &Pilot) -> bool,
+    ) -> Vec<&'static str> {
+        let mut modes = Vec::new();
+        while !is_done(self, pilot) {
+            let before = self.position();
+            assert!(modes.len() < 120 * 60, "stuck at {before:?}, {pilot:?}");
+            if pilot.drive(self.graph()) {
+                attack(self.graph());
+            }
+            self.run(DT);
+            assert!(
+                (self.position() - before).norm() < 0.3,
+                "a fall at {before:?}, {pilot:?}"
+            );
+            modes.push(self.movement().mode());
+        }
+        modes
+    }
+
+    fn save(&mut self) -> QuickSave {
+        QuickSave::of(&mut self.engine.scenes[self.scene], &mut self.rules).unwrap()
+    }
+
+    fn restore(&mut self, saved: &QuickSave) {
+        let scripts = self.engine.serialization_context.clone();
+        let (loader, rules) = saved
+            .load(scripts, self.engine.resource_manager.clone())
+            .unwrap();
+        self.engine.scenes.remove(self.scene);
+        self.scene = headless_engine::play(&mut self.engine, block_on(loader.finish()));
+        self.rules = rules;
     }
 
     fn walk(&mut self, x: f32, z: f32, seconds: f32) -> f32 {
@@ -118,21 +204,21 @@ fn near(value: f32, target: f32, tolerance: f32) {
 }
 
 #[test]
-fn both_characters_stand_at_full_height() {
+fn the_characters_stand_at_full_height() {
     let mut game = Game::load();
     let graph = &*game.graph();
     let skins: Vec<_> = graph
         .linear_iter()
         .filter(|node| node.name() == "skin")
         .collect();
-    assert_eq!(skins.len(), 2);
-    for skin in skins {
+    assert_eq!(skins.len(), 4);
+    for (skin, floor) in skins.into_iter().zip([0.0, 1.5, 1.5, 3.5]) {
         let bounds = skin.as_mesh().accurate_world_bounding_box(graph);
-        near(bounds.min.y, 0.0, 0.02);
+        near(bounds.min.y, floor, 0.02);
         for surface in skin.as_mesh().surfaces() {
             assert_eq!(graph[surface.bones()[5]].name(), "head");
         }
-        near(bounds.max.y, 1.78, 0.05);
+        near(bounds.max.y, floor + 1.78, 0.05);
     }
     near(game.capsule_height(), 1.8, 0.02);
 }
@@ -140,13 +226,13 @@ fn both_characters_stand_at_full_height() {
 #[test]
 fn a_run_climbs_the_green_ramps_and_not_the_red() {
     let mut game = Game::load();
-    for (x, top) in [(6.0, 2.0), (3.0, 2.0), (0.0, 2.0), (-3.0, 0.0), (-6.0, 0.0)] {
+    for (x, top) in [(6.0, 1.5), (3.0, 1.5), (0.0, 1.5), (-3.0, 0.0), (-6.0, 0.0)] {
         game.go_to(x, 0.0, 5.8);
-        near(game.walk(0.0, 1.0, 2.6), top, 0.05);
+        near(game.walk(0.0, 1.0, 2.2), top, 0.05);
     }
     assert_eq!(game.landings, 0);
     *game.movement().max_slope_angle = 60.0;
-    near(game.run(2.0), 2.0, 0.03);
+    near(game.run(1.5), 1.5, 0.03);
 }
 
 #[test]
@@ -161,50 +247,51 @@ fn a_jump_tucks_and_lands_once() {
 }
 
 #[test]
-fn the_tunnel_takes_a_crouch_and_keeps_it() {
+fn the_tunnel_takes_a_crouch_and_keeps_it_with_the_capsule_drawn_and_in_view() {
     let mut game = Game::load();
-    game.go_to(-7.5, 0.0, -1.0);
+    let is_drawn = |game: &mut Game| {
+        !game.engine.scenes[game.scene]
+            .drawing_context
+            .lines
+            .is_empty()
+    };
+    assert!(!is_drawn(&mut game));
+    game.go_to(0.0, 1.5, 17.0);
     game.walk(0.0, 1.0, 1.5);
-    assert!(game.position().z < 0.6);
+    assert!(game.position().z < 19.0 && is_drawn(&mut game));
     game.movement().set_crouching(true);
     game.run(1.5);
     game.movement().set_crouching(false);
-    game.run(0.5);
-    assert!(game.movement().is_crouching() && game.named("head").global_position().y < 1.25);
-    game.run(2.5);
-    assert!(game.position().z > 5.0 && game.capsule_height() > 1.65);
+    for _ in 0..8 {
+        game.run(0.25);
+        assert!(game.movement().is_crouching() && game.capsule_height() < 1.45);
+        assert!(game.position().z - game.camera().global_position().z > 3.0);
+    }
+    game.run(2.0);
+    assert!(game.position().z > 28.0 && game.capsule_height() > 1.65 && !is_drawn(&mut game));
 }
 
 #[test]
-fn the_stairs_and_the_hills_are_crossed_on_the_ground() {
+fn the_stairs_the_practice_ledge_and_the_practice_ladder_lead_up() {
     let mut game = Game::load();
     game.go_to(10.4, 0.0, 6.0);
-    near(game.walk(0.0, 1.0, 1.5), 2.0, 0.03);
-    game.go_to(12.0, 0.0, 7.0);
-    assert!(game.walk(1.0, 0.0, 3.8) > 0.8 && game.position().x > 25.0);
+    near(game.walk(0.0, 1.0, 1.5), 1.5, 0.03);
     assert_eq!(game.landings, 0);
-}
-
-#[test]
-fn the_lift_reaches_the_terrace_and_the_turntable_turns() {
-    let mut game = Game::load();
-    game.go_to(-9.0, 0.2, 17.5);
-    game.run(2.8);
-    game.walk(1.0, 0.0, 1.0);
-    near(game.position().y, 2.01, 0.01);
-    assert!(game.position().x > -6.0);
-    game.go_to(-11.0, 0.2, 3.5);
-    game.run(3.8);
-    near(game.position().x, -15.0, 0.05);
-    assert_eq!(game.landings, 0);
+    game.go_to(4.0, 0.0, -7.0);
+    game.movement().jump();
+    game.walk(0.0, -1.0, 1.5);
+    near(game.position().y, 2.0, 0.03);
+    game.go_to(8.0, 0.0, -7.0);
+    game.walk(0.0, -1.0, 3.0);
+    near(game.position().y, 4.5, 0.03);
 }
 
 #[test]
 fn a_crate_is_pushed_and_the_seesaw_tips() {
     let mut game = Game::load();
-    game.go_to(3.5, 0.0, 5.0);
+    game.go_to(-8.5, 0.0, 2.0);
     game.walk(0.0, -1.0, 2.0);
-    assert!(game.named("Crate").global_position().z < -1.0);
+    assert!(game.named("Crate").global_position().z < -4.0);
     game.go_to(8.0, 0.0, -5.0);
     game.walk(0.0, 0.5, 3.0);
     game.walk(0.0, 0.0, 1.5);
@@ -213,30 +300,53 @@ fn a_crate_is_pushed_and_the_seesaw_tips() {
 }
 
 #[test]
-fn the_npc_goes_round_by_the_stairs_the_terrace_and_the_ramp() {
+fn the_enemies_cross_the_wall_to_shove_the_player_and_then_go_back() {
     let mut game = Game::load();
-    let mut places = Vec::new();
-    for _ in 0..160 {
-        game.run(0.25);
-        let npc = game
-            .graph()
-            .linear_iter()
-            .find(|node| node.tag() == NPC_TAG)
-            .unwrap();
-        assert!(npc.try_get_script::<SlopeMovement>().unwrap().is_grounded());
-        let place = npc.global_position();
-        places.push(match place {
-            _ if place.y < 0.03 => "floor",
-            _ if place.z > 14.5 => "terrace",
-            _ if place.x > 8.0 => "stairs",
-            _ => "ramp",
-        });
+    let posts = game.enemy_places();
+    game.go_to(29.0, 2.5, 3.0);
+    game.run(0.5);
+    let (stood, mut nearest) = (game.position(), [f32::MAX; 3]);
+    for _ in 0..12 * 10 {
+        game.run(0.1);
+        let player = game.position();
+        for (nearest, place) in nearest.iter_mut().zip(game.enemy_places()) {
+            *nearest = nearest.min((place - player).norm());
+        }
     }
-    places.dedup();
-    assert_eq!(
-        places[..6],
-        ["floor", "stairs", "terrace", "ramp", "floor", "stairs"]
-    );
+    assert!(nearest.iter().all(|it| *it < 2.5), "{nearest:?}");
+    assert!((game.position() - stood).norm() > 2.0);
+    game.go_to(29.0, 1.5, 20.0);
+    game.run(12.0);
+    for (post, place) in posts.iter().zip(game.enemy_places()) {
+        near((post - place).norm(), 0.0, 0.5);
+    }
+}
+
+#[test]
+fn a_slide_knocks_an_enemy_down_and_one_that_is_shoved_off_the_edge_comes_back() {
+    let mut game = Game::load();
+    let post = game.enemy_places()[0];
+    game.go_to(post.x, 2.5, post.z + 7.0);
+    game.movement().set_sprinting(true);
+    game.walk(0.0, -1.0, 0.5);
+    game.movement().set_crouching(true);
+    game.run(0.7);
+    game.movement().set_crouching(false);
+    game.go_to(29.0, 1.5, 20.0);
+    game.run(1.0);
+    assert_eq!(game.fallen_enemies(), 1);
+
+    let is_enemy = |node: &&mut Node| node.tag() == tags::ENEMY;
+    let enemy = game.graph().linear_iter_mut().find(is_enemy).unwrap();
+    enemy
+        .try_get_script_mut::<Knockdown>()
+        .unwrap()
+        .fall(Vector3::new(12.0, 6.0, 0.0));
+    game.run(2.5);
+    assert!(game.enemy_places()[0].y < 0.0);
+    game.run(3.0);
+    near((game.enemy_places()[0] - post).norm(), 0.0, 0.5);
+    assert_eq!(game.fallen_enemies(), 0);
 }
 
 #[test]
@@ -254,43 +364,129 @@ fn a_jump_from_the_pad_lands_on_the_planet_and_another_comes_back() {
 }
 
 #[test]
-fn the_parkour_lane_is_run_from_end_to_end_with_one_key_held() {
-    let (mut game, mut modes) = (Game::load(), Vec::new());
-    game.go_to(-18.25, 0.0, -10.0);
-    for _ in 0..20 * 60 {
-        let z = game.position().z;
-        if [-7.1, 6.2, 10.2]
-            .iter()
-            .any(|mark| (*mark..mark + 0.1).contains(&z))
-        {
-            game.movement().jump();
-        }
-        game.movement().set_sprinting((-4.0..3.0).contains(&z));
-        game.movement().set_crouching((-0.5..3.0).contains(&z));
-        let forward = if z < 35.5 { 1.0 } else { 0.0 };
-        game.walk(0.0, forward, 1.0 / 60.0);
-        modes.push(game.movement().mode());
+fn the_course_is_played_from_start_to_finish_by_keys_with_quick_loads() {
+    let (mut game, mut pilot) = (Game::load(), Pilot::default());
+    let mut modes = game.play(&mut pilot, |game, _| {
+        game.position().x > 28.0 && game.position().z < 50.0
+    });
+    assert_eq!(
+        (game.movement().mode(), game.rules.race.checkpoint),
+        (ZipLine::NAME, 5)
+    );
+
+    // The ride, the clock and the checkpoint go back to those of the save, and on as they did before.
+    let (saved, saved_race, mut first_pilot) =
+        (game.save(), game.rules.race.clone(), pilot.clone());
+    let has_landed = |game: &mut Game, _: &Pilot| game.rules.race.checkpoint == 6;
+    let first_ride = game.play(&mut first_pilot, has_landed);
+    let (landing, landing_time) = (game.position(), game.rules.race.time);
+    game.restore(&saved);
+    assert_eq!(game.rules.race, saved_race);
+    let ride = game.play(&mut pilot, has_landed);
+    assert_eq!(ride, first_ride);
+    near((game.position() - landing).norm(), 0.0, 0.02);
+    near(game.rules.race.time, landing_time, 0.001);
+    modes.extend(ride);
+
+    // So do the enemies, one of which has been knocked down.
+    modes.extend(game.play(&mut pilot, |game, _| game.fallen_enemies() > 0));
+    let (saved, places) = (game.save(), game.enemy_places());
+    game.run(1.0);
+    game.restore(&saved);
+    modes.extend(game.play(&mut pilot, {
+        let mut ticks = 0..2;
+        move |_, _| ticks.next().is_none()
+    }));
+    assert!(game.fallen_enemies() > 0);
+    for (saved, place) in places.iter().zip(game.enemy_places()) {
+        near((saved - place).norm(), 0.0, 0.3);
     }
+
+    modes.extend(game.play(&mut pilot, |_, pilot| pilot.is_done()));
+    pilot.drive(game.graph()); // It lets go of the keys.
+    let (race, played) = (game.rules.race.clone(), modes.len() as f32 * DT);
+    assert!(race.is_finished && race.best == Some(race.time));
+    // The clock leaves out the run up to the starting line, and the run past the finish.
+    near(race.time, played - 1.0, 0.3);
+    near(race.time, 85.0, 10.0);
     modes.dedup();
     modes.retain(|mode| !["ground", "air"].contains(mode));
+    let moves = "vault slide mantle hang mantle climb mantle swim mantle zip line vault mantle";
+    assert_eq!(modes.join(" "), moves);
+
+    // The enemies get up, and a jump off the podium starts another race.
+    game.run(3.0);
+    assert_eq!(game.rules.race, race);
+    game.run(4.0);
+    assert!(game
+        .enemies()
+        .iter()
+        .all(|it| !it.try_get_script().is_some_and(Knockdown::is_down)));
+    game.go_to(29.0, 3.5, -28.0);
+    game.run(3.0);
+    near(game.position().norm(), 0.0, 0.02);
+    let again = &game.rules.race;
     assert_eq!(
-        modes,
-        ["vault", "slide", "mantle", "hang", "mantle", "climb", "swim", "mantle"]
+        (again.time, again.checkpoint, again.best),
+        (0.0, 0, race.best)
     );
-    near(game.position().y, 0.0, 0.03);
 }
 
 #[test]
-fn the_belt_carries_and_the_ice_is_slid_over() {
+fn the_belt_and_the_turntable_carry_and_the_ice_is_slid_over() {
     let mut game = Game::load();
-    game.go_to(-18.25, 0.1, 17.5);
+    game.go_to(-38.0, 11.4, 62.0);
     game.run(1.0);
-    near(game.position().z, 19.9, 0.2);
-    game.go_to(-4.0, 0.0, 21.5);
-    game.walk(-1.0, 0.0, 0.8);
+    near(game.position().z, 59.0, 0.2);
+    game.go_to(-15.1, 11.55, 67.0);
+    game.run(5.8);
+    near(game.position().x, -11.1, 0.05);
+    game.go_to(-34.0, 11.4, 67.0);
+    game.walk(1.0, 0.0, 0.8);
     game.walk(0.0, 0.0, 2.0);
-    near(game.position().x, -10.5, 0.5);
+    near(game.position().x, -27.5, 0.5);
     assert_eq!(game.movement().ground().unwrap().tag, "ice");
+}
+
+#[test]
+fn the_zip_line_is_caught_from_anywhere_on_the_gangway_with_or_without_a_jump() {
+    let mut game = Game::load();
+    for (x, run_up) in [
+        (28.62, 0.1),
+        (29.38, 0.4),
+        (29.0, 0.8),
+        (28.62, 9.0),
+        (29.0, 9.0),
+    ] {
+        game.go_to(x, 16.4, 64.5);
+        game.run(0.5);
+        game.walk(0.0, -1.0, f32::min(run_up, 1.0));
+        if run_up < 1.0 {
+            game.movement().jump();
+        }
+        game.run(2.0);
+        assert_eq!(
+            game.movement().mode(),
+            ZipLine::NAME,
+            "from {x}, after {run_up} s"
+        );
+    }
+}
+
+#[test]
+fn a_fall_returns_to_the_furthest_checkpoint_and_faces_the_way_on() {
+    let mut game = Game::load();
+    game.go_to(-38.0, 11.4, 67.0);
+    game.go_to(0.0, 1.5, 30.0);
+    game.walk(1.0, 0.0, 1.2);
+    game.walk(0.0, 0.0, 2.5);
+    near(
+        (game.position() - Vector3::new(-38.0, 11.4, 67.0)).norm(),
+        0.0,
+        0.02,
+    );
+    assert!(game.camera().look_vector().normalize().x > 0.9);
+    assert!(game.rules.race.time > 3.5);
 }
 
 #[test]

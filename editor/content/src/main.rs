@@ -1,12 +1,16 @@
 //! Writes the mannequin, the prefabs and the playground into `data/`, replacing what is there.
 //!
 //! Run it from the workspace's root: `cargo run --package content`. With `-- scene` it writes only
-//! the playground's scene.
+//! the playground's scene and its signs.
 
 mod character;
+#[path = "../../../game/examples/playable/clip.rs"]
+mod clip;
 mod mannequin;
 mod playground;
 mod shapes;
+#[path = "../../../game/examples/zip_line/pose.rs"]
+mod zip_pose;
 
 use fyrox::{
     asset::{manager::ResourceManager, Resource, TypedResourceData},
@@ -62,7 +66,7 @@ fn main() -> Result<()> {
         player: load(resources, "data/player.rgs")?,
         npc: load(resources, "data/npc.rgs")?,
     };
-    save(playground::scene(&assets), "data/scene.rgs")?;
+    save(playground::scene(&assets, resources)?, "data/scene.rgs")?;
     resources.update_or_load_registry();
     Ok(())
 }

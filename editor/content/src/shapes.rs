@@ -48,6 +48,23 @@ impl Shape {
         self.triangles.extend(fan);
     }
 
+    /// A rectangle that shows a part of a texture, from its top left corner to its bottom right.
+    pub fn picture(
+        &mut self,
+        centre: Vec3,
+        half_right: Vec3,
+        half_up: Vec3,
+        part: [Vector2<f32>; 2],
+    ) {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        let first = self.vertices.len();
+        self.face(&corners.map(|(x, y)| centre + half_right * x + half_up * y));
+        for (vertex, (x, y)) in self.vertices[first..].iter_mut().zip(corners) {
+            let share = Vector2::new(1.0 + x, 1.0 - y) / 2.0;
+            vertex.tex_coord = part[0] + (part[1] - part[0]).component_mul(&share);
+        }
+    }
+
     /// Sweeps a convex face, counter-clockwise as seen from where it ends up, by `depth`.
     pub fn prism(base: &[Vec3], depth: Vec3) -> Self {
         let mut shape = Self::default();

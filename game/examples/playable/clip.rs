@@ -67,7 +67,11 @@ fn with_keys(mut track: Track, value: impl Fn(f32) -> Vec3) -> Track {
     {
         let times = (0..=KEYS).map(|key| key as f32 / KEYS as f32);
         let keys = times.map(|time| CurveKey::new(time, value(time)[axis], CurveKeyKind::Linear));
-        *curve = Curve::from(keys.collect::<Vec<_>>());
+        let mut keys: Vec<_> = keys.collect();
+        if keys.iter().all(|key| key.value == keys[0].value) {
+            keys.truncate(1);
+        }
+        *curve = Curve::from(keys);
     }
     track
 }

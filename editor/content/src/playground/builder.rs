@@ -1,5 +1,6 @@
 //! Puts solids into the scene.
 
+use super::lettering::Lettering;
 use crate::{named, shapes::Shape, Result, Vec3};
 use fyrox::{
     asset::ResourceData,
@@ -19,6 +20,7 @@ use fyrox::{
         rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType},
     },
 };
+use surefoot::{MovingPlatform, Surface};
 
 /// Writes two metres of chequered grid, with a line every half metre.
 pub fn write_grid(path: &str) -> Result<()> {
@@ -51,6 +53,7 @@ pub fn write_grid(path: &str) -> Result<()> {
 pub struct LevelBuilder<'a> {
     pub graph: &'a mut Graph,
     pub grid: &'a TextureResource,
+    pub lettering: Lettering,
     /// The node that new ones go under.
     pub parent: Handle<Node>,
 }
@@ -69,7 +72,7 @@ impl LevelBuilder<'_> {
         node
     }
 
-    /// A mesh in the grid material, or in a plain one for lettering.
+    /// A mesh in the grid material, or in a plain one that casts no shadow.
     pub fn mesh(&mut self, name: &str, shape: Shape, color: Color, gridded: bool) -> Handle<Node> {
         let mut material = Material::standard();
         material.set_property("diffuseColor", color);
@@ -110,11 +113,51 @@ impl LevelBuilder<'_> {
         )
     }
 
-    /// A static box between two corners.
-    pub fn block(&mut self, name: &str, low: Vec3, high: Vec3, color: Color) -> Handle<Node> {
-        let half = (high - low) / 2.0;
+    /// A static box between two opposite corners.
+    pub fn block(&mut self, name: &str, from: Vec3, to: Vec3, color: Color) -> Handle<Node> {
+        let half = (to - from).abs() / 2.0;
         let collider = ColliderShape::cuboid(half.x, half.y, half.z);
-        self.solid(name, low + half, Shape::cuboid(half), Some(collider), color)
+        self.solid(
+            name,
+            (from + to) / 2.0,
+            Shape::cuboid(half),
+            Some(collider),
+            color,
+        )
+    }
+
+    /// A static body at `origin`, with a sensor between two opposite corners.
+    pub fn zone(
+        &mut self,
+        name: &str,
+        tag: &str,
+        origin: Vec3,
+        [from, to]: [Vec3; 2],
+    ) -> Handle<Node> {
+        let half = (to - from).abs() / 2.0;
+        let sensor = ColliderBuilder::new(named("Sensor", (from + to) / 2.0 - origin))
+            .with_shape(ColliderShape::cuboid(half.x, half.y, half.z))
+            .with_sensor(true)
+            .build(self.graph);
+        let base = named(name, origin).with_tag(tag.into()).with_child(sensor);
+        self.add(
+            RigidBodyBuilder::new(base)
+                .with_body_type(RigidBodyType::Static)
+                .build_node(),
+        )
+    }
+
+    pub fn set_surface(&mut self, body: Handle<Node>, change: impl FnOnce(&mut Surface)) {
+        let mut surface = Surface::default();
+        change(&mut surface);
+        self.graph[body].add_script(surface);
+    }
+
+    pub fn set_platform(&mut self, body: Handle<Node>, change: impl FnOnce(&mut MovingPlatform)) {
+        let mut platform = MovingPlatform::default();
+        change(&mut platform);
+        self.graph[body].add_script(platform);
+        self.set_moving(body, RigidBodyType::KinematicPositionBased, 1.0);
     }
 
     pub fn set_moving(&mut self, body: Handle<Node>, kind: RigidBodyType, mass: f32) {

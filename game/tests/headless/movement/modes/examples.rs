@@ -140,6 +140,8 @@ fn each_is_under_150_lines() {
     let zip_line = [
         include_str!("../../../../examples/zip_line/main.rs"),
         include_str!("../../../../examples/zip_line/line.rs"),
+        include_str!("../../../../examples/zip_line/pose.rs"),
+        include_str!("../../../../../executor/src/zip_line.rs"),
     ];
     let rope = [
         include_str!("../../../../examples/rope/main.rs"),
