@@ -1,24 +1,37 @@
-//! Character movement for the Fyrox game engine.
+//! A 3D character controller for the Fyrox game engine.
 //!
-//! Attach the scripts to a dynamic rigid body that has a capsule collider as a direct child:
+//! A character is a dynamic rigid body with a capsule collider as a direct child. Two scripts go on
+//! the body, and each works without the other:
 //!
 //! - [`SlopeMovement`] walks, climbs steps, jumps and rides platforms.
-//! - [`DynamicCapsule`] fits the capsule to the animated pose.
+//! - [`DynamicCapsule`] fits the capsule to the animated pose of the model under the body.
 //!
-//! [`FootPlacement`], [`Traversal`], [`PlayerInput`], [`FollowCamera`], [`CharacterAnimator`],
-//! [`Knockdown`] and [`PathFollower`] are optional, as are [`Surface`], [`Water`], [`MovingPlatform`] and
-//! [`GravityZone`] for the level.
-//! A [`Mode`] adds a way of moving, and [`snapshot`] and [`replay`] serve
-//! networked games. [`bake_navigation`] makes a navmesh for a character. [`retarget`] plays one humanoid's clips on another.
-//! Add [`SurefootPlugin`] to the editor and the executor, or call [`register`].
-//! [`checks`] finds mistakes in a set-up, [`preset`] keeps settings in files, and [`tuning`] edits
-//! them while the game runs.
+//! # Getting started
+//!
+//! Add [`SurefootPlugin`] to your editor and to each executor. An executor that lacks it drops the
+//! scripts as it loads a scene. Most characters are then made in the editor, with the Make Character
+//! dialog of `fyrox-surefoot-editor`. This builds one in code, and drives it:
 //!
 //! ```
-//! use fyrox::{core::algebra::Vector3, scene::node::Node};
+//! use fyrox::core::{algebra::Vector3, pool::Handle};
+//! use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
+//! use fyrox::scene::{base::BaseBuilder, graph::Graph, node::Node, rigidbody::RigidBodyBuilder};
 //! use surefoot::SlopeMovement;
 //!
-//! fn hop_east(character: &mut Node) {
+//! /// A character 1.8 m tall.
+//! fn spawn(graph: &mut Graph) -> Handle<Node> {
+//!     let capsule = ColliderBuilder::new(BaseBuilder::new())
+//!         .with_shape(ColliderShape::capsule_y(0.6, 0.3))
+//!         .build(graph);
+//!     let base = BaseBuilder::new()
+//!         .with_child(capsule)
+//!         .with_script(SlopeMovement::default());
+//!     let body = RigidBodyBuilder::new(base).with_locked_rotations(true);
+//!     body.build(graph).to_base()
+//! }
+//!
+//! /// Call from your own script or plugin.
+//! fn hop_along_x(character: &mut Node) {
 //!     if let Some(movement) = character.try_get_script_mut::<SlopeMovement>() {
 //!         movement.set_move_direction(Vector3::x());
 //!         if movement.is_grounded() {
@@ -26,7 +39,41 @@
 //!         }
 //!     }
 //! }
+//! # let mut graph = Graph::new();
+//! # let body = spawn(&mut graph);
+//! # hop_along_x(&mut graph[body]);
 //! ```
+//!
+//! A game that hot-reloads its code should load characters from scenes or prefabs instead, since a
+//! script that the game's library creates does not survive a reload.
+//!
+//! A script's settings are its public fields. They are the engine's `InheritableVariable`s, so set
+//! one through `*`, as in `*movement.move_speed = 6.0`. Lengths are in metres, times in seconds and
+//! angles in degrees.
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | Control a player | [`PlayerInput`], [`FollowCamera`] |
+//! | React to jumps, landings and touches | [`SlopeMovement::events`], [`SlopeMovement::contacts`] |
+//! | Animate, attack and aim | [`CharacterAnimator`], [`Action`], [`find_bone`], [`retarget`] |
+//! | Stand feet on the ground, and hear footsteps | [`FootPlacement`] |
+//! | Climb, vault, slide and swim | [`Traversal`] |
+//! | Fall as a ragdoll and get up | [`Knockdown`] |
+//! | Send an NPC somewhere | [`PathFollower`], [`bake_navigation`] |
+//! | Build a level | [`Surface`], [`Water`], [`MovingPlatform`], [`GravityZone`] |
+//! | Add a way of moving, such as a zip line | [`Mode`], [`ModeContext`] |
+//! | Make checkpoints, or predict over a network | [`snapshot`], [`replay`], [`Command`] |
+//! | Find mistakes in a set-up | [`checks`] |
+//! | Tune settings in play, and keep them in files | [`tuning`], [`preset`] |
+//!
+//! The manual, with tutorials and recipes, is in the repository's `docs` folder.
+//!
+//! # Features
+//!
+//! - `gamepad` lets [`PlayerInput`] read gamepads. On Linux it needs the udev headers.
+//! - `default` links the engine statically, and `dylib-engine` dynamically.
 
 #![deny(missing_docs)]
 

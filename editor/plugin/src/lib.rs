@@ -1,4 +1,6 @@
-//! Builds, previews and checks Surefoot characters in the Fyrox editor.
+//! Surefoot's tools for the Fyrox editor: they make characters and levels, and check them.
+//!
+//! Add both plugins in your editor's `main`, before it runs:
 //!
 //! ```no_run
 //! # let mut editor = fyroxed_base::Editor::new(None);
@@ -6,10 +8,23 @@
 //! editor.add_editor_plugin(surefoot_editor::SurefootEditorPlugin::default());
 //! ```
 //!
-//! That adds **Utils > Make Character**, and a panel at the top of the inspector with the selected
-//! character's set-up checks, preview and presets. For the level it adds **Make Solid**, entries in
-//! the **Create** menu, and **Bake navigation**. A tool that writes scenes can make characters
-//! with no editor, through [`make_character`], or through [`Survey`] to change the choices.
+//! The editor then has:
+//!
+//! - **Make Character**, which turns a rigged model into a player or an NPC.
+//! - **Make Solid**, **Bake navigation**, and entries in the **Create** menu for ladders, water,
+//!   platforms and gravity zones.
+//! - A panel at the top of the inspector, with the selected character's set-up checks, preview and
+//!   presets.
+//!
+//! # With no editor
+//!
+//! | To | Use |
+//! |---|---|
+//! | Make a player from a model file, with the dialog's defaults | [`make_character`] |
+//! | Change those choices first | [`Survey`], [`Recipe`] |
+//! | Play a character out of sight, and measure its feet and mesh | [`try_character`] |
+//!
+//! The package's `make-character` program makes and tries every model in a folder.
 
 #![deny(missing_docs)]
 

@@ -96,7 +96,7 @@ pub fn open(path: &Path, resources: &ResourceManager) -> Result<Opened, Refusal>
         .map_err(|cause| refusal(&original, cause))
 }
 
-/// The model that [`open`] gives, for a program that uses a [`Survey`](crate::Survey) by itself.
+/// Loads a model, or its repaired copy, for a program that uses a [`Survey`](crate::Survey) by itself.
 pub fn open_model(path: &Path, resources: &ResourceManager) -> Result<ModelResource, Refusal> {
     Ok(open(path, resources)?.resource)
 }

@@ -157,7 +157,7 @@ struct Live {
 }
 
 impl CharacterAnimator {
-    /// The character's [mode](SlopeMovement::mode) as of the last update, and empty before the first.
+    /// The character's [mode](crate::SlopeMovement::mode) as of the last update, and empty before the first.
     pub fn mode(&self) -> &'static str {
         self.live.mode
     }

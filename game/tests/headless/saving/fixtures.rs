@@ -125,6 +125,12 @@ PathFollower: max_drop=4.5 bake_cell_size=0.125
 SlopeMovement: shoves_characters=true
 ";
 
+/// The values in `release-0.2.0.ron`.
+const LATER_PRESET: &str = "
+SlopeMovement: turn_over_rate=215.0 thrown_by_lifts=true shoves_characters=true
+DynamicCapsule: max_tuck=0.35
+";
+
 const ALL_TABLES: [&str; 13] = [
     NAVIGATION,
     KNOCKDOWN,
@@ -324,22 +330,90 @@ fn a_scene_with_a_baked_navmesh_loads_and_its_link_is_taken() {
     );
 }
 
+/// Makes the character of this name the one that is watched.
+fn watch(lab: &mut Lab, name: &str) {
+    lab.body = lab.graph().find_by_name_from_root(name).unwrap().0;
+}
+
+/// `saved-by-0.2.0.rgs` has a ledge 2 m high at z = 3, and a baked navmesh. "Mantler" is half way
+/// up the ledge, "Follower" is on its way to the top, "Fallen" lies at rest and "Rising" is getting up.
+#[test]
+fn a_game_that_0_2_0_saved_in_play_goes_on() {
+    const LEDGE: f32 = 2.0;
+    /// Metres over the floor.
+    const LYING_HEAD: std::ops::RangeTo<f32> = ..0.4;
+    const STANDING_HEAD: std::ops::RangeFrom<f32> = 1.4..;
+
+    // This copies the fixtures to where the engine can load them.
+    open_fixture("sleeper.rgs");
+    let mut lab = Lab::from_save("fixtures/saved-by-0.2.0.rgs");
+    lab.run_engine(1);
+    watch(&mut lab, "Mantler");
+    expect("the mantler's height", lab.position().y, 0.3..LEDGE - 0.1);
+    watch(&mut lab, "Follower");
+    expect("the follower's place", lab.position().z, ..0.0);
+    watch(&mut lab, "Rising");
+    expect("the rising head", lab.head().y, ..1.0);
+    watch(&mut lab, "Fallen");
+    let lay_at = lab.hips();
+
+    lab.run_engine(360);
+    expect(
+        "the fallen body's drift",
+        (lab.hips() - lay_at).norm(),
+        ..0.05,
+    );
+    expect("the fallen head", lab.head().y, LYING_HEAD);
+    lab.get_up();
+    expect("the head after getting up", lab.head().y, STANDING_HEAD);
+    watch(&mut lab, "Rising");
+    expect("the risen head", lab.head().y, STANDING_HEAD);
+    watch(&mut lab, "Mantler");
+    expect_near("the mantler's height", lab.position().y, LEDGE, 0.03);
+    watch(&mut lab, "Follower");
+    let left = (lab.position() - v(0.0, LEDGE, 6.0)).norm();
+    expect("the follower's distance from its goal", left, ..0.25);
+}
+
+/// The settings that a preset takes away from their defaults.
+fn changed_by(preset: &str) -> Values {
+    let (mut graph, node) = node_with_default_scripts();
+    let preset = Preset::load(fixture(preset)).unwrap();
+    preset.apply_to(&mut graph[node]);
+    let (mut loaded, defaults) = (values_under(&graph, node), defaults());
+    loaded.retain(|name, value| defaults[name] != *value);
+    loaded
+}
+
+/// How many settings a preset's text holds. Its version is not one.
+fn settings_in(preset: &str) -> usize {
+    let is_value = |line: &&str| line.contains(": ") && line.ends_with(',');
+    preset.lines().filter(is_value).count() - 1
+}
+
 #[test]
 fn a_preset_loads() {
-    let (mut graph, node) = node_with_default_scripts();
-    let preset = Preset::load(fixture("character.ron")).unwrap();
-    preset.apply_to(&mut graph[node]);
-    let (saved, defaults) = (table(&[FIRST_RELEASE, CAPSULE_BOUNDS]), defaults());
-    let mut loaded = values_under(&graph, node);
-    loaded.retain(|name, value| defaults[name] != *value);
+    let saved = table(&[FIRST_RELEASE, CAPSULE_BOUNDS]);
+    let loaded = changed_by("character.ron");
     loaded
         .iter()
         .for_each(|(name, value)| assert_eq!(*value, saved[name], "{name}"));
-
     let text = fs::read_to_string(fixture("character.ron")).unwrap();
-    let is_value = |line: &&str| line.contains(": ") && line.ends_with(',');
-    let values = text.lines().filter(is_value).count();
-    assert_eq!(loaded.len(), values - 1, "all but the version");
+    assert_eq!(loaded.len(), settings_in(&text));
+}
+
+#[test]
+fn a_preset_of_0_2_0_loads() {
+    expect_same(&changed_by("release-0.2.0.ron"), &table(&[LATER_PRESET]));
+}
+
+#[test]
+fn every_setting_of_a_preset_is_away_from_its_default_in_some_fixture() {
+    let files = ["character.ron", "moves.ron", "release-0.2.0.ron"];
+    let covered: Values = files.into_iter().flat_map(changed_by).collect();
+    let (graph, node) = node_with_default_scripts();
+    let all = Preset::from_node(&graph[node]).to_string();
+    assert_eq!(covered.len(), settings_in(&all), "{covered:?} of {all}");
 }
 
 #[test]
