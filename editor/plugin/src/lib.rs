@@ -28,34 +28,21 @@
 
 #![deny(missing_docs)]
 
-mod actions;
-mod assets;
 mod command_line;
-mod commands;
-mod copies;
-mod draft;
-mod edits;
-mod focus;
-mod guard;
+mod host;
 mod import;
 mod level;
 mod make;
-mod nodes;
-mod players;
-mod plugin;
 mod preview;
-mod screening;
-mod skin;
-mod swap;
+mod scene;
 mod trial;
-mod trial_faults;
 mod ui;
 
 #[doc(hidden)]
 pub use command_line::run as command_line;
+pub use host::plugin::SurefootEditorPlugin;
 #[doc(hidden)]
 pub use import::open_model;
 pub use make::{make_character, Cast, Control, Recipe, Refusal, Role, Survey};
-pub use plugin::SurefootEditorPlugin;
 pub use preview::{Drawing, Footing, Mark, NavigationDrawing};
 pub use trial::{try_character, Measures, Report};

@@ -2,7 +2,9 @@
 
 use super::{
     content::{Clip, Content, Material, Mesh, Part, Property, Vec3},
-    images, limits, Cause,
+    limits,
+    repair::images,
+    Cause,
 };
 use serde_json::{json, Value};
 use std::collections::HashMap;

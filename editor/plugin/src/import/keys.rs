@@ -5,9 +5,9 @@
 //! avoid that. A character stores its clips in the scene, so mending them here reaches the game.
 
 use super::{
-    clips::{is_still, with_even_turns},
     content::{Clip, Content, Property, Track as Keys},
     from_gltf,
+    repair::clips::{is_still, with_even_turns},
     sources::Sources,
     Cause, Repairs,
 };

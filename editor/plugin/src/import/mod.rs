@@ -7,20 +7,16 @@
 //! from_gltf ─┘                                                 └─ engine, keys: registered and loaded
 //! ```
 
-mod clips;
 mod content;
 mod copy;
 mod engine;
 mod from_fbx;
 mod from_gltf;
 mod glb;
-mod images;
 mod keys;
 mod limits;
-mod names;
-mod skins;
+mod repair;
 mod sources;
-mod stray_weights;
 #[cfg(test)]
 mod tests;
 
@@ -28,6 +24,7 @@ use crate::Refusal;
 use content::Content;
 use copy::Stamp;
 use fyrox::{asset::manager::ResourceManager, resource::model::ModelResource};
+use repair::{clips, images, names, skins, stray_weights};
 use sources::Sources;
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,9 @@
 //! Bakes a navmesh on another thread, and adds it to its scene as one undo step.
 
 use crate::{
-    commands::Undoable, edits::Edits, focus::Focus, guard::attempt, make::Refusal,
+    host::{commands::Undoable, focus::Focus, guard::attempt},
+    make::Refusal,
+    scene::edits::Edits,
     ui::progress::ProgressWindow,
 };
 use fyrox::{

@@ -1,7 +1,7 @@
 //! The pieces' meshes. Each fills a cube of one metre, and its node's scale is its size.
 
 use super::pieces::Piece;
-use crate::nodes::{named, Vec3};
+use crate::scene::nodes::{named, Vec3};
 use fyrox::{
     core::{algebra::Matrix4, color::Color, math::TriangleDefinition},
     material::{Material, MaterialResource},

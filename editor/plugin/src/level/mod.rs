@@ -11,11 +11,9 @@ mod summary;
 mod wall;
 
 use crate::{
-    assets,
-    commands::Undoable,
-    edits::Edits,
-    focus::Focus,
+    host::{assets, commands::Undoable, focus::Focus},
     make::Refusal,
+    scene::edits::Edits,
     ui::{
         files::tell,
         level_panel::{LevelPanel, LevelSummary},

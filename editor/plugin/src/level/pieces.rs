@@ -1,7 +1,7 @@
 //! The pieces of a level that the Create menu offers. Each is a body with its script, a mesh and a box.
 
 use super::{looks, placing::Place, resizing, solid::FRICTION};
-use crate::nodes::{self, free_name, named, Vec3};
+use crate::scene::nodes::{self, free_name, named, Vec3};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

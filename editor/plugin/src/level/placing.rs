@@ -5,7 +5,7 @@ use super::{
     scenery::{Hit, Scenery},
     wall::Wall,
 };
-use crate::nodes::{heading, Vec3};
+use crate::scene::nodes::{heading, Vec3};
 use fyrox::{
     core::{algebra::UnitQuaternion, math::ray::Ray, pool::Handle},
     scene::{graph::Graph, node::Node},

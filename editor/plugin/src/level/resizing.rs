@@ -5,7 +5,7 @@
 //! edited, with the selection, and the rest follows again.
 
 use super::{looks, pieces::Piece};
-use crate::nodes::{self, Vec3};
+use crate::scene::nodes::{self, Vec3};
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle},
     graph::SceneGraph,

@@ -1,7 +1,7 @@
 //! Casts rays at the level, whether or not it is solid yet. The editor has no physics to ask.
 
 use super::solid::{terrain_centre, Bare};
-use crate::nodes::{self, all, ancestry, Vec3};
+use crate::scene::nodes::{self, all, ancestry, Vec3};
 use fyrox::{
     core::{algebra::Isometry3, pool::Handle},
     scene::{collider::Collider, graph::Graph, node::Node, terrain::Terrain},

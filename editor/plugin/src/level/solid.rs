@@ -1,9 +1,11 @@
 //! Make Solid: a collider for each mesh and terrain of a level.
 
 use crate::{
-    edits::Edits,
     make::Refusal,
-    nodes::{self, all, ancestry, free_name, named, Vec3},
+    scene::{
+        edits::Edits,
+        nodes::{self, all, ancestry, free_name, named, Vec3},
+    },
 };
 use fyrox::{
     core::pool::Handle,

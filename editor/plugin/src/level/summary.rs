@@ -1,7 +1,7 @@
 //! What the level's panel says about the selection.
 
 use super::solid::Bare;
-use crate::{focus::Focus, ui::level_panel::LevelSummary};
+use crate::{host::focus::Focus, ui::level_panel::LevelSummary};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

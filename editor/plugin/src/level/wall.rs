@@ -9,7 +9,7 @@
 //! ```
 
 use super::scenery::{Hit, Scenery};
-use crate::nodes::{direction, horizontal, Vec3};
+use crate::scene::nodes::{direction, horizontal, Vec3};
 
 /// The cosine of 45°. A flatter face is a floor or a ceiling.
 const STEEP: f32 = 0.707;

@@ -1,7 +1,7 @@
 //! Builds the body, the capsule and the camera.
 
 use super::survey::HUMAN_HEIGHT;
-use crate::{
+use crate::scene::{
     edits::Edits,
     nodes::{self, ancestry, free_name, named, Vec3},
 };

@@ -21,8 +21,10 @@ pub(crate) use from_file::make_from_file;
 pub use survey::{Refusal, Survey};
 
 use crate::{
-    edits::Edits,
-    nodes::{self, named},
+    scene::{
+        edits::Edits,
+        nodes::{self, named},
+    },
     Report,
 };
 use fyrox::{

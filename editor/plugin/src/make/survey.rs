@@ -7,7 +7,7 @@ use super::{
     prepare::{speeds::Speeds, ClipSampler},
     Cast,
 };
-use crate::nodes::{self, all, ancestry, is_within};
+use crate::scene::nodes::{self, all, ancestry, is_within};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

@@ -1,6 +1,6 @@
 //! The lines round the selected character.
 
-use crate::nodes::{self, direction, Vec3};
+use crate::scene::nodes::{self, direction, Vec3};
 use fyrox::{
     core::{color::Color, pool::Handle},
     graph::SceneGraph,

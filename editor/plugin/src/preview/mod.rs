@@ -10,7 +10,7 @@ mod slopes;
 pub use navigation::NavigationDrawing;
 pub use slopes::{Footing, Mark};
 
-use crate::nodes::ancestry;
+use crate::scene::nodes::ancestry;
 use fyrox::{
     core::pool::Handle,
     engine::{Engine, GraphicsContext},

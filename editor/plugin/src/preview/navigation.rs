@@ -1,7 +1,7 @@
 //! Draws navmeshes and their links.
 
 use super::outlines::arrow_head;
-use crate::nodes::{self, horizontal, Vec3};
+use crate::scene::nodes::{self, horizontal, Vec3};
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
     fxhash::FxHashMap,

@@ -1,6 +1,6 @@
 //! Outlines each ladder, water, gravity zone and moving platform, and shows a platform's travel.
 
-use crate::nodes::{self, all, direction, Vec3};
+use crate::scene::nodes::{self, all, direction, Vec3};
 use fyrox::{
     core::{algebra::Matrix4, color::Color, math::aabb::AxisAlignedBoundingBox, pool::Handle},
     graph::SceneGraph,

@@ -2,7 +2,7 @@
 //! the probe, which is under the floor; and a mesh node would be in the scene and get clicked on.
 
 use super::{navigation, Drawing};
-use crate::nodes::Vec3;
+use crate::scene::nodes::Vec3;
 use fyrox::{
     core::{
         algebra::Vector2, color::Color, log::Log, math::TriangleDefinition, pool::Handle,

@@ -1,7 +1,7 @@
 //! Sorts the level's surfaces by whether a character can stand on them.
 
 use super::gauges;
-use crate::nodes::{self, all, ancestry, Vec3};
+use crate::scene::nodes::{self, all, ancestry, Vec3};
 use fyrox::{
     core::{algebra::Vector3, color::Color, pool::Handle},
     fxhash::FxHasher,

@@ -1,7 +1,7 @@
 //! Takes a character through the exercises, and records its skin.
 
 use super::exercise::{level, Exercise};
-use crate::{
+use crate::scene::{
     nodes::{self, all, Vec3},
     skin::{span, Skin},
 };

@@ -1,6 +1,6 @@
 //! What a character is made to do in its trial, and the level for it.
 
-use crate::nodes::Vec3;
+use crate::scene::nodes::Vec3;
 use fyrox::{
     core::algebra::UnitQuaternion,
     scene::{

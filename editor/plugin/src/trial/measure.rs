@@ -4,7 +4,7 @@ use super::{
     course::{Course, Recording, Tick, BLEND, DT},
     Exercise,
 };
-use crate::{
+use crate::scene::{
     nodes::{direction, horizontal, Vec3},
     skin::{middle, span},
 };

@@ -4,7 +4,7 @@ use super::{
     course::{Course, Recording},
     Exercise, Report,
 };
-use crate::nodes::Vec3;
+use crate::scene::nodes::Vec3;
 use ab_glyph::FontRef;
 use fyrox::gui::font::BUILT_IN_FONT;
 use image::{Rgb, RgbImage};
@@ -156,9 +156,9 @@ pub fn draw_sheet(title: &str, report: &Report, recorded: &SheetFrames) -> RgbIm
     for (line, fault) in (1..).zip(&faults) {
         sheet.write((0, line * LINE), fault);
     }
-    let (back, front) = crate::skin::span(&recorded.standing, Vec3::z());
+    let (back, front) = crate::scene::skin::span(&recorded.standing, Vec3::z());
     // From the body's origin, which may be in the middle of the model.
-    let (soles, _) = crate::skin::span(&recorded.standing, Vec3::y());
+    let (soles, _) = crate::scene::skin::span(&recorded.standing, Vec3::y());
     let scale =
         (FILL * FRAME_HEIGHT as f32 / report.height).min(FRAME_WIDTH as f32 / (front - back));
     for (index, (row, frames)) in (0..).zip(report.rows.iter().zip(&recorded.strips)) {
@@ -178,7 +178,7 @@ pub fn draw_sheet(title: &str, report: &Report, recorded: &SheetFrames) -> RgbIm
                 Vec3::new(centre + offset.dot(&right), base - offset.y, near)
             };
             if lift * scale < MARGIN {
-                let along = crate::nodes::horizontal(right, normal)
+                let along = crate::scene::nodes::horizontal(right, normal)
                     * (0.45 * FRAME_WIDTH as f32).min(MARGIN / normal.z.abs().max(0.01))
                     / scale;
                 let [from, to] = [ground - along, ground + along].map(place);

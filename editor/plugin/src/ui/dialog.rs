@@ -12,9 +12,11 @@ use super::{
     warning, ROW_HEIGHT,
 };
 use crate::{
-    assets::file_name,
-    draft::{broken, Draft},
-    guard::attempt,
+    host::{
+        assets::file_name,
+        draft::{broken, Draft},
+        guard::attempt,
+    },
     make::{Control, Recipe, Role},
 };
 use fyrox::{

@@ -2,7 +2,7 @@
 
 use super::{button, check_box, inspector_box, is_click, key, row, stack, text, warning};
 use crate::{
-    assets::ModelFile,
+    host::assets::ModelFile,
     preview::{
         gauges::{self, Readings},
         Footing,

@@ -1,6 +1,6 @@
 //! Plays clips on a copy of a model, in a scene of its own that is drawn into a texture.
 
-use crate::{
+use crate::scene::{
     nodes::{self, Vec3},
     skin::Skin,
 };

@@ -9,9 +9,11 @@ use super::{
 };
 use crate::import::{
     content::Mat4,
-    names, skins,
+    repair::{
+        names, skins,
+        stray_weights::{self, Pulls},
+    },
     sources::Sources,
-    stray_weights::{self, Pulls},
     Cause, Repairs,
 };
 use std::collections::HashMap;

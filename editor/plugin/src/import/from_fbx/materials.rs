@@ -2,7 +2,7 @@
 
 use crate::import::{
     content::{Content, Material, Texture},
-    images,
+    repair::images,
     sources::{file_name, Kind, Sources},
     Cause, Repairs,
 };

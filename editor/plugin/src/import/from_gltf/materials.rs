@@ -3,7 +3,8 @@
 use super::document::{index, items, read_uri, File};
 use crate::import::{
     content::{Content, Material, Texture},
-    images, limits,
+    limits,
+    repair::images,
     sources::{Kind, Sources},
     Cause, Repairs,
 };

@@ -4,7 +4,8 @@ use super::{accessors::Accessors, hierarchy::Hierarchy, materials::UvMap};
 use crate::import::{
     content::{used_vertices, Joint, Mat4, Mesh, Offsets, Part, Shape, Vec3, Weights},
     limits::damaged,
-    skins, Cause, Repairs,
+    repair::skins,
+    Cause, Repairs,
 };
 use gltf::{accessor::DataType, mesh::Mode, Primitive, Semantic};
 use serde_json::Value;

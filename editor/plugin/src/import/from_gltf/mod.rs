@@ -10,7 +10,7 @@ mod meshes;
 use super::{
     content::{Content, Node, Vec3},
     limits::{self, Budget},
-    names,
+    repair::{names, stray_weights},
     sources::{has_extension, Sources},
     Cause, Repairs,
 };
@@ -47,7 +47,7 @@ pub fn read(sources: &mut Sources, repairs: &mut Repairs) -> Result<Content, Cau
         content.clips.push(clip);
     }
 
-    super::stray_weights::inspect(&content, repairs);
+    stray_weights::inspect(&content, repairs);
     let names = content.nodes.iter().map(|node| &*node.name);
     names::inspect(names, !content.clips.is_empty(), repairs);
     // Fyrox lists a mesh for each node that has one, and then looks in that list by the mesh's number.

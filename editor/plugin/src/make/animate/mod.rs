@@ -11,7 +11,7 @@ use super::{
     prepare::{clip_set::ClipSet, speeds::rounded, PreparedClip},
     Made, Recipe, Role, Survey,
 };
-use crate::nodes::all;
+use crate::scene::nodes::all;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

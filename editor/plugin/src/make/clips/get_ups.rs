@@ -18,7 +18,7 @@ pub struct GetUps {
     pub face_down: Option<String>,
 }
 
-pub fn says_get_up(name: &str) -> bool {
+fn says_get_up(name: &str) -> bool {
     let words = words(name);
     let is_said = |part: &str| words.iter().any(|word| word == part);
     let mut phrases = PHRASES.split(',');

@@ -5,7 +5,7 @@ use super::{
     names::{are_halves, best_named, says_way},
     roles::{self, Cast, Hint, Role},
 };
-use crate::nodes::all;
+use crate::scene::nodes::all;
 use fyrox::{
     core::pool::Handle,
     scene::{animation::AnimationPlayer, graph::Graph, node::Node},

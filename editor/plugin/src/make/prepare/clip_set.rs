@@ -7,8 +7,10 @@ use super::{
 };
 use crate::{
     make::{clips::library::BUILT_IN, Recipe, Role, Survey},
-    nodes::{ancestry, Vec3},
-    skin::Skin,
+    scene::{
+        nodes::{ancestry, Vec3},
+        skin::Skin,
+    },
 };
 use fyrox::{
     core::pool::Handle,

@@ -4,8 +4,10 @@
 
 use super::motion::Motion;
 use crate::{
-    nodes::{horizontal, Vec3},
-    skin::middle,
+    scene::{
+        nodes::{horizontal, Vec3},
+        skin::middle,
+    },
     trial::percentile,
 };
 use std::ops::{Range, RangeInclusive};

@@ -6,7 +6,7 @@ use crate::{
         clips::{files::SHORTEST, library::BUILT_IN, names::may_say_way},
         Role,
     },
-    nodes::{self, Vec3},
+    scene::nodes::{self, Vec3},
     trial::median,
 };
 use fyrox::generic_animation::RootMotionSettings;

@@ -8,8 +8,10 @@ use super::{
     timing::turn_in_parent,
 };
 use crate::{
-    nodes::{self, Vec3},
-    skin::middle,
+    scene::{
+        nodes::{self, Vec3},
+        skin::middle,
+    },
     trial::PLANTED,
 };
 use fyrox::{

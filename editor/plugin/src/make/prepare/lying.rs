@@ -1,7 +1,7 @@
 //! Tells whether a clip gets up from the floor, and from which side.
 
 use super::ClipPreparer;
-use crate::nodes::{direction, Vec3};
+use crate::scene::nodes::{direction, Vec3};
 use fyrox::scene::animation::Animation;
 
 /// Degrees from the floor within which a trunk lies, and from the vertical within which it is upright.

@@ -19,7 +19,7 @@ use super::{
     clips::library::{is_sidestep, slack, Library, Origin, BUILT_IN},
     Role,
 };
-use crate::{
+use crate::scene::{
     nodes::{self, Vec3},
     skin::Skin,
 };

@@ -3,8 +3,10 @@
 //! Lengths in the constants are shares of the model's height.
 
 use crate::{
-    nodes::{direction, horizontal, Vec3},
-    skin::{middle, span},
+    scene::{
+        nodes::{direction, horizontal, Vec3},
+        skin::{middle, span},
+    },
     trial::{median, percentile, Footfalls, PLANTED},
 };
 use fyrox::core::algebra::Vector2;

@@ -9,8 +9,10 @@ use crate::{
         },
         Role,
     },
-    nodes::{self, Vec3},
-    skin::middle,
+    scene::{
+        nodes::{self, Vec3},
+        skin::middle,
+    },
 };
 use fyrox::core::{algebra::UnitQuaternion, math::lerpf};
 use surefoot::editor::{angle_about, edit_positions, ClipTravel};

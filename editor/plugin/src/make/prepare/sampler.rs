@@ -1,7 +1,7 @@
 //! Plays clips on a copy of the model, to measure them.
 
 use super::motion::Motion;
-use crate::{
+use crate::scene::{
     nodes::{self, Vec3},
     skin::{middle, span, Skin},
 };

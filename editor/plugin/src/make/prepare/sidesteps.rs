@@ -9,7 +9,7 @@ use crate::{
         },
         Role,
     },
-    nodes::Vec3,
+    scene::nodes::Vec3,
 };
 use std::collections::BTreeMap;
 use surefoot::{editor::angle_about, DirectionalClip};

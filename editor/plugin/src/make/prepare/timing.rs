@@ -1,6 +1,6 @@
 //! Changes when a clip's poses come, or which way they look.
 
-use crate::nodes;
+use crate::scene::nodes;
 use fyrox::{
     core::{algebra::UnitQuaternion, math::lerpf, pool::Handle},
     generic_animation::{

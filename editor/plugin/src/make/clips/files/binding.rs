@@ -4,7 +4,7 @@
 //! units, in the nodes above the skeleton, and in how a format splits a rotation. The model keeps the
 //! lengths of its own bones.
 
-use crate::{
+use crate::scene::{
     nodes::{self, Vec3},
     skin::Skin,
 };

@@ -7,7 +7,7 @@ use super::names::{says_clip, says_clip_folder};
 use crate::{
     import::{self, EXTENSIONS},
     make::Refusal,
-    nodes::{all, largest_child},
+    scene::nodes::{all, largest_child},
 };
 use binding::{bare_name, Binding};
 use fyrox::{

@@ -4,7 +4,7 @@
 //! of its clip, with a foot in the air or the back bent, and retargeting would take that for standing.
 
 use super::binding::Binding;
-use crate::nodes::{self, all, Vec3};
+use crate::scene::nodes::{self, all, Vec3};
 use fyrox::{
     core::{algebra::UnitQuaternion, pool::Handle},
     generic_animation::value::ValueBinding::{Position, Rotation},

@@ -3,7 +3,7 @@
 //! A new name depends only on the node's place in the hierarchy, so a model and its clip files get
 //! the same ones whatever the order of their nodes, and with or without their meshes.
 
-use super::{content::Content, Repairs};
+use crate::import::{content::Content, Repairs};
 use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},

@@ -2,7 +2,7 @@
 //!
 //! The engine's file watcher tells only of files that it has loaded, and an original seldom is one.
 
-use crate::{assets::file_name, import};
+use crate::{host::assets::file_name, import};
 use fyrox::{
     asset::manager::ResourceManager,
     core::{log::Log, SafeLock},

@@ -1,7 +1,7 @@
 //! The editor's animation preview leaves a player's Auto Apply on, and the scene is saved so. In the
 //! game all of the model's clips would then play at once, against the state machine.
 
-use crate::nodes::all;
+use crate::scene::nodes::all;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

@@ -1,6 +1,6 @@
 //! Brings skins within what the engine draws: four weights a vertex, and 255 bones a mesh.
 
-use super::{
+use crate::import::{
     content::{Content, Joint, Mat4, Mesh, Node, Part, Property, Track, Vec3, Weights},
     Repairs,
 };

@@ -1,6 +1,6 @@
 //! Model files in the asset browser: the one that is selected, and one that is dropped on the scene.
 
-use crate::{import, make::Refusal, nodes::Vec3};
+use crate::{import, make::Refusal, scene::nodes::Vec3};
 use fyrox::{
     core::{
         algebra::Vector2,

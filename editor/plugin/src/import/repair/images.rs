@@ -1,6 +1,6 @@
 //! Sees that every image of a copy is one that a game's executor can decode.
 
-use super::{limits, Cause};
+use crate::import::{limits, Cause};
 use image::{ImageFormat, ImageReader};
 use rayon::prelude::*;
 use std::{io::Cursor, sync::Arc};

@@ -1,14 +1,14 @@
 //! What the plugin does to the scene. Each action is one step on the editor's undo stack.
 
 use crate::{
-    commands::Undoable,
-    draft::{repair_notice, Draft},
-    edits::Edits,
-    focus::Focus,
+    host::{
+        commands::Undoable,
+        draft::{repair_notice, Draft},
+        focus::Focus,
+    },
     import,
     make::{Made, Recipe, Refusal},
-    nodes::Vec3,
-    swap,
+    scene::{edits::Edits, nodes::Vec3, swap},
 };
 use fyrox::{core::log::Log, graph::SceneGraph};
 use fyroxed_base::Editor;

@@ -1,6 +1,6 @@
 //! Replaces a model in a scene by an instance of another file of it, and keeps the user's work on it.
 
-use crate::{
+use crate::scene::{
     edits::Edits,
     nodes::{self, all, local_point, Vec3},
 };

@@ -1,14 +1,11 @@
 //! What Make Character works on while its dialog is open. The scene stays as it is until the end.
 
 use crate::{
-    assets::file_name,
-    edits::Edits,
-    focus::Focus,
-    guard::attempt,
+    host::{assets::file_name, focus::Focus, guard::attempt},
     import::{self, Opened},
     make::{file_of, Control, Made, Recipe, Refusal, Survey},
-    nodes::Vec3,
-    swap, trial_faults, try_character,
+    scene::{edits::Edits, nodes::Vec3, swap, trial_faults},
+    try_character,
 };
 use fyrox::{
     asset::manager::ResourceManager,

@@ -1,6 +1,6 @@
 //! Shapes keys so that they come through the engine's glTF importer as they are meant.
 
-use super::content::{Clip, Property, Track};
+use crate::import::content::{Clip, Property, Track};
 use fyrox::core::algebra::{Quaternion, UnitQuaternion, Vector4};
 use std::collections::HashSet;
 

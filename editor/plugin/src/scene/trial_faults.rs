@@ -1,6 +1,6 @@
 //! Keeps what went wrong in a character's trial on its body, so that it is saved and undone with it.
 
-use crate::edits::Edits;
+use crate::scene::edits::Edits;
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

@@ -1,6 +1,10 @@
 //! What the user is working on.
 
-use crate::{assets::ModelFile, nodes, trial_faults, ui::panel::Summary};
+use crate::{
+    host::assets::ModelFile,
+    scene::{nodes, trial_faults},
+    ui::panel::Summary,
+};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,

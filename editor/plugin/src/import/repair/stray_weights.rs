@@ -3,7 +3,7 @@
 //! Automatic weighting gives a few vertices to the root on the floor, and Blender's glTF exporter gives
 //! those with no weights to a bone that never moves. They stay behind, as spikes, when the body moves.
 
-use super::{
+use crate::import::{
     content::{Content, Mat4, Vec3, Weights},
     Repairs,
 };

@@ -1,6 +1,6 @@
 //! A model's vertices, placed on the CPU as the renderer would place them.
 
-use crate::nodes::{all, Vec3};
+use crate::scene::nodes::{all, Vec3};
 use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
@@ -61,7 +61,7 @@ impl Skin {
     /// All the meshes at or under `root` that are shown, or all of them if none is.
     pub fn of(graph: &Graph, root: Handle<Node>) -> Self {
         let is_shown = |mesh: Handle<Node>| {
-            let mut above = crate::nodes::ancestry(graph, mesh);
+            let mut above = crate::scene::nodes::ancestry(graph, mesh);
             above.all(|(_, node)| node.visibility() && node.is_enabled())
         };
         let any_shown = all::<Mesh>(graph, root).any(|(mesh, _)| is_shown(mesh));

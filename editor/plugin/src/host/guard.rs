@@ -3,7 +3,7 @@
 //! The engine's loaders run on other threads, and the editor waits for them. One that panics never
 //! answers, and the editor would wait for ever.
 
-use crate::screening;
+use crate::host::screening;
 use fyrox::{
     asset::{
         io::ResourceIo,

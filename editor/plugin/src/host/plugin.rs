@@ -1,15 +1,17 @@
 //! Connects the dialog, the panel and the preview to the editor.
 
 use crate::{
-    actions,
-    assets::{self, ModelFile},
-    copies::CopyWatcher,
-    draft::{Draft, Subject},
-    focus::Focus,
-    guard::guard_loaders,
+    host::{
+        actions,
+        assets::{self, ModelFile},
+        copies::CopyWatcher,
+        draft::{Draft, Subject},
+        focus::Focus,
+        guard::guard_loaders,
+    },
     level::LevelTools,
-    players::QuietPlayers,
     preview::{Drawing, Preview},
+    scene::players::QuietPlayers,
     ui::{
         dialog::{Answer, Dialog},
         echo::Mute,

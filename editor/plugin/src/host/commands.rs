@@ -1,6 +1,6 @@
 //! The entries on the editor's undo stack.
 
-use crate::edits::Edits;
+use crate::scene::edits::Edits;
 use fyrox::{core::pool::Handle, scene::node::Node};
 use fyroxed_base::{
     command::{CommandContext, CommandTrait},
