@@ -10,7 +10,6 @@ mod foothold;
 mod gait;
 mod ground;
 mod height;
-
 mod lock;
 mod trunk;
 

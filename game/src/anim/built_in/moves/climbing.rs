@@ -1,75 +1,17 @@
-//! The clips of `Traversal`'s moves. In play they are placed by their hands, so only their shapes count.
+//! The clips that hold an edge or a ladder.
 
-use super::{
-    clips::{clip, Clip},
-    get_up,
-    pose::{smooth, Pose},
-    v, Vec3,
+use super::{through, tread_cycle, EDGE};
+use crate::{
+    anim::built_in::{
+        pose::{smooth, Pose},
+        v,
+    },
+    geometry::Vec3,
 };
-use std::f32::consts::{PI, TAU};
-use strum::IntoEnumIterator;
-use strum_macros::{AsRefStr, EnumIter};
+use std::f32::consts::TAU;
 
-/// The edge that is held: high enough for no foot to be near the floor.
-const EDGE: Vec3 = v(0.0, 2.2, 0.0);
 /// Metres from the middle to a wrist that holds something.
 const SPREAD: f32 = 0.25;
-/// Seconds, for a clip that is played by progress or by distance. It only sets how many poses it has.
-const UNTIMED: f32 = 0.5;
-
-/// A built-in clip for a [`Cue`](crate::Cue) to show on any humanoid. A name under the animator's
-/// [`move_clips`](crate::MoveClips) takes its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, EnumIter)]
-#[strum(prefix = "move_clips.", serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum MoveClip {
-    /// From hanging to standing on the top.
-    Mantle,
-    /// Over an obstacle.
-    Vault,
-    /// Hanging still.
-    Hang,
-    /// Hanging and moving to the right.
-    Shimmy,
-    /// Up a ladder.
-    Climb,
-    /// Sliding feet first.
-    Slide,
-    /// Crawling forwards.
-    Crawl,
-    /// Swimming forwards.
-    Swim,
-    /// Treading water.
-    Tread,
-    /// From lying on the back, feet to the front, to standing.
-    GetUpFaceUp,
-    /// From lying face down, head to the front, to standing.
-    GetUpFaceDown,
-}
-
-impl MoveClip {
-    /// The clip that a cue means by `name`.
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::iter().find(|clip| clip.as_ref() == name)
-    }
-
-    pub(crate) fn clip(self) -> Clip {
-        let (seconds, pose): (_, fn(f32) -> Pose) = match self {
-            Self::Mantle => (UNTIMED, mantle),
-            Self::Vault => (UNTIMED, vault),
-            Self::Hang => (3.0, hang),
-            Self::Shimmy => (UNTIMED, shimmy),
-            Self::Climb => (UNTIMED, climb),
-            Self::Slide => (0.5, slide),
-            Self::Crawl => (UNTIMED, crawl),
-            Self::Swim => (1.1, swim),
-            Self::Tread => (1.6, tread),
-            Self::GetUpFaceUp => return get_up::face_up(),
-            Self::GetUpFaceDown => return get_up::face_down(),
-        };
-        clip("", seconds, pose)
-    }
-}
 
 /// A foot in a key pose.
 #[derive(Clone, Copy)]
@@ -102,35 +44,9 @@ fn key(hip_height: f32, hips_ahead: f32, lean: f32, left: Foot, right: Foot) -> 
     }
 }
 
-/// Each key has the share of the clip at which it is reached.
-fn through(keys: &[(f32, Pose)], share: f32) -> Pose {
-    let at = |share: f32| {
-        let next = keys
-            .partition_point(|(at, _)| *at < share)
-            .clamp(1, keys.len() - 1);
-        let (from, a) = keys[next - 1];
-        let (to, b) = keys[next];
-        a.towards(&b, ((share - from) / (to - from)).clamp(0.0, 1.0))
-    };
-    // The mean of three rounds the corners off.
-    let width = 0.04f32.min(share).min(1.0 - share);
-    at(share - width)
-        .towards(&at(share + width), 0.5)
-        .towards(&at(share), 1.0 / 3.0)
-}
-
 /// Left and right of `middle`.
 fn hands(middle: Vec3) -> [Vec3; 2] {
     [SPREAD, -SPREAD].map(|x| middle + Vec3::x() * x)
-}
-
-/// A hand or a foot that is planted for the first half of a cycle: how far ahead it is, from 1 to -1
-/// and back, and how far it is lifted, from 0 to 1.
-fn tread_cycle(phase: f32) -> (f32, f32) {
-    match 2.0 * phase.rem_euclid(1.0) {
-        half if half < 1.0 => (1.0 - 2.0 * half, 0.0),
-        half => (2.0 * smooth(half - 1.0) - 1.0, (PI * (half - 1.0)).sin()),
-    }
 }
 
 fn hanging() -> Pose {
@@ -143,7 +59,7 @@ fn hanging() -> Pose {
     )
 }
 
-fn mantle(share: f32) -> Pose {
+pub fn mantle(share: f32) -> Pose {
     // The right knee comes up sideways, since there is a wall in front of it.
     let knee_out = |mut pose: Pose, by: f32| {
         pose.ankles[1].x -= 0.25 * by;
@@ -235,7 +151,7 @@ fn mantle(share: f32) -> Pose {
 }
 
 /// The legs swing past on the right. It goes over the edge in the middle of the clip.
-fn vault(share: f32) -> Pose {
+pub fn vault(share: f32) -> Pose {
     let aside = |mut pose: Pose, by: f32| {
         pose.hips.x -= 0.3 * by;
         pose.ankles = [0, 1].map(|side| pose.ankles[side] - Vec3::x() * by * [1.5, 1.25][side]);
@@ -325,7 +241,7 @@ fn vault(share: f32) -> Pose {
     pose
 }
 
-fn hang(share: f32) -> Pose {
+pub fn hang(share: f32) -> Pose {
     let mut pose = hanging();
     let (sway, breath) = (TAU * share).sin_cos();
     pose.hips += v(0.012 * sway, 0.008 * breath, 0.0);
@@ -335,7 +251,7 @@ fn hang(share: f32) -> Pose {
     pose.reaching(hands(EDGE))
 }
 
-fn shimmy(share: f32) -> Pose {
+pub fn shimmy(share: f32) -> Pose {
     let mut pose = hanging();
     let sway = (TAU * share).sin();
     let ahead = [0.0, 0.5].map(|lag| -Vec3::x() * tread_cycle(share + lag).0);
@@ -346,7 +262,7 @@ fn shimmy(share: f32) -> Pose {
 }
 
 /// Each foot goes with the opposite hand.
-fn climb(share: f32) -> Pose {
+pub fn climb(share: f32) -> Pose {
     const REACH: f32 = 0.28;
     let limb = |lag: f32, middle: Vec3| {
         let (ahead, lift) = tread_cycle(share + lag);
@@ -362,96 +278,4 @@ fn climb(share: f32) -> Pose {
         ..Pose::standing()
     };
     pose.reaching([(0.0, 0.19), (0.5, -0.19)].map(|(lag, x)| limb(lag, EDGE + v(x, 0.56, 0.0))))
-}
-
-/// Feet first, on one hip, with a hand trailing.
-fn slide(share: f32) -> Pose {
-    let shake = (TAU * share).sin();
-    Pose {
-        hips: v(0.0, 0.17, 0.0),
-        pitch: -62.0,
-        lean: 4.0 + shake,
-        turn: -12.0,
-        ankles: [v(0.1, 0.1, 0.8), v(-0.16, 0.09, 0.42)],
-        foot_pitch: [-35.0, 0.0],
-        foot_yaw: [5.0, -30.0],
-        arms: [v(25.0 + 3.0 * shake, 35.0, 55.0), v(-72.0, 38.0, 40.0)],
-        ..Pose::standing()
-    }
-}
-
-/// On hands and knees.
-fn crawl(share: f32) -> Pose {
-    const REACH: f32 = 0.16;
-    let limb = |lag: f32, middle: Vec3| {
-        let (ahead, lift) = tread_cycle(share + lag);
-        middle + v(0.0, 0.06 * lift, REACH * ahead)
-    };
-    let pose = Pose {
-        hips: v(0.0, 0.5, 0.0),
-        pitch: 91.0,
-        lean: 0.0,
-        hip_twist: 5.0 * (TAU * share).cos(),
-        chest_twist: -6.0 * (TAU * share).cos(),
-        ankles: [(0.5, 0.14), (0.0, -0.14)].map(|(lag, x)| limb(lag, v(x, 0.16, -0.5))),
-        foot_pitch: [78.0; 2],
-        foot_yaw: [0.0; 2],
-        ..Pose::standing()
-    };
-    pose.reaching([(0.0, 0.22), (0.5, -0.22)].map(|(lag, x)| limb(lag, v(x, 0.1, 0.56))))
-}
-
-/// The breaststroke, which suits a dive too.
-fn swim(share: f32) -> Pose {
-    let stroke = |pitch, arm: Vec3, ankle: Vec3, splay: f32| Pose {
-        hips: EDGE,
-        pitch,
-        lean: 0.0,
-        ankles: [1.0, -1.0].map(|side| EDGE + v(ankle.x * side, ankle.y, ankle.z)),
-        foot_pitch: [130.0 - 1.5 * splay; 2],
-        foot_yaw: [-splay, splay],
-        arms: [arm; 2],
-        palms: 78.0,
-        ..Pose::standing()
-    };
-    let gliding = stroke(78.0, v(162.0, 10.0, 8.0), v(0.08, -0.16, -0.87), 0.0);
-    let keys = [
-        (0.0, gliding),
-        (0.15, gliding),
-        (
-            0.4,
-            stroke(70.0, v(140.0, -48.0, 35.0), v(0.09, -0.22, -0.82), 0.0),
-        ),
-        (
-            0.58,
-            stroke(62.0, v(45.0, 22.0, 125.0), v(0.16, -0.2, -0.52), 20.0),
-        ),
-        (
-            0.78,
-            stroke(72.0, v(125.0, 8.0, 55.0), v(0.38, -0.2, -0.62), 25.0),
-        ),
-        (1.0, gliding),
-    ];
-    through(&keys, share)
-}
-
-fn tread(share: f32) -> Pose {
-    let (scull, turn) = (TAU * share).sin_cos();
-    let ankle = |side: f32| {
-        EDGE + v(
-            0.17 * side,
-            -0.72 + 0.1 * scull * side,
-            -0.08 + 0.14 * turn * side,
-        )
-    };
-    Pose {
-        hips: EDGE,
-        pitch: 10.0,
-        ankles: [ankle(1.0), ankle(-1.0)],
-        foot_pitch: [45.0; 2],
-        foot_yaw: [15.0, -15.0],
-        arms: [v(38.0 + 20.0 * scull, 52.0, 45.0 + 18.0 * turn); 2],
-        palms: 30.0,
-        ..Pose::standing()
-    }
 }
