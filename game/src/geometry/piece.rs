@@ -97,7 +97,10 @@ impl Piece {
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
-        self.ask_solid(|shape| shape.contains_local_point(point.into()))
+        match self {
+            Self::Hull(hull) => hull.contains(point),
+            _ => self.ask_solid(|shape| shape.contains_local_point(point.into())),
+        }
     }
 
     /// For a piece with an inside, at `pose`.

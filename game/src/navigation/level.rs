@@ -16,7 +16,7 @@ pub fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Aabb {
     Aabb::from_points(points.into_iter().map(Into::into))
 }
 
-/// One collider.
+/// One collider, or one convex part of a polyhedron collider.
 pub struct Part {
     /// Its pose is in world space. That of a mesh is the identity.
     pub solid: Solid,

@@ -13,10 +13,10 @@ mod search;
 
 pub use axes::Axes;
 pub use crowd::{Chaser, Chasers, Crowd, Destination, Member, Obstacle, Place};
-pub use journey::{Agent, Course, Journey, PathStatus, Surroundings, ORDINARY_TICK};
+pub use journey::{Agent, Course, Journey, NearbyCrowd, PathStatus, ORDINARY_TICK};
 pub use level::{bounds_of, Media, Part, StillLevel, Triangle};
 pub use link::{Abilities, Link, LinkKind, MoveSet, Skills};
-pub use mesh::{NavigationMesh, Spot};
+pub use mesh::{locate_unindexed, NavigationMesh, Spot};
 pub use pilot::{Body, Order, Pilot};
 pub use queues::{Claim, Queues, Turn};
 pub use search::{Level, Planner, Request, Route};

@@ -96,7 +96,7 @@ impl Body {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stride {
+pub struct LinkSteering {
     /// Level, and no more than the pace.
     pub velocity: Vec3,
     /// The most metres to go in one tick, however long.
@@ -106,7 +106,7 @@ pub struct Stride {
 /// What to do in the coming tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
-    Move { stride: Stride, jumps: bool },
+    Move { steering: LinkSteering, jumps: bool },
     Done,
     Failed,
 }
@@ -137,7 +137,7 @@ pub struct Pilot {
 }
 
 impl Pilot {
-    pub fn has_set_out(&self) -> bool {
+    fn has_set_out(&self) -> bool {
         self.phase != Phase::Approach
     }
 
@@ -161,16 +161,16 @@ impl Pilot {
         if jumps {
             self.phase = Phase::TakeOff;
         }
-        let stride = match self.phase {
+        let steering = match self.phase {
             Phase::Approach => approach(link, body),
             Phase::RunUp => run_up(link, body),
-            Phase::TakeOff => Stride {
+            Phase::TakeOff => LinkSteering {
                 limit: horizontal(link.end - body.feet, body.up).norm(),
                 ..run_up(link, body)
             },
             Phase::Across => across(link, body),
         };
-        Order::Move { stride, jumps }
+        Order::Move { steering, jumps }
     }
 
     fn update_phase(&mut self, link: &Link, body: &Body, dt: f32) {
@@ -224,13 +224,13 @@ fn is_at_end(link: &Link, body: &Body, dt: f32) -> bool {
         && offset.dot(&body.up).abs() <= FLOOR_TOLERANCE * body.height
 }
 
-fn towards(offset: Vec3, speed: f32, limit: f32) -> Stride {
+fn towards(offset: Vec3, speed: f32, limit: f32) -> LinkSteering {
     let velocity = direction(offset).unwrap_or_default() * speed;
-    Stride { velocity, limit }
+    LinkSteering { velocity, limit }
 }
 
 /// The sharper the turn at the start, the slower the character takes it.
-fn approach(link: &Link, body: &Body) -> Stride {
+fn approach(link: &Link, body: &Body) -> LinkSteering {
     let offset = horizontal(link.start - body.feet, body.up);
     let straightness = direction(offset).map_or(0.0, |way| way.dot(&link.heading).max(0.0));
     let share = straightness.powi(4);
@@ -238,7 +238,7 @@ fn approach(link: &Link, body: &Body) -> Stride {
     towards(offset, speed, offset.norm() + share * body.radius)
 }
 
-fn run_up(link: &Link, body: &Body) -> Stride {
+fn run_up(link: &Link, body: &Body) -> LinkSteering {
     let along = (body.feet - link.start).dot(&link.heading);
     let aim = link.start + link.heading * (along + LOOK_AHEAD * body.radius);
     let (offset, left) = (horizontal(aim - body.feet, body.up), link.edge - along);
@@ -258,7 +258,7 @@ fn flight_speed(link: &Link, body: &Body) -> f32 {
     time.map_or(body.pace, |time| (HASTE * distance / time).min(body.pace))
 }
 
-fn across(link: &Link, body: &Body) -> Stride {
+fn across(link: &Link, body: &Body) -> LinkSteering {
     if let Some(normal) = body.hold {
         // Towards a face is up it. A wall that is in the way is climbed even to a lower end.
         let is_in_the_way = link.heading.dot(&normal) < 0.0

@@ -28,11 +28,11 @@ pub struct Claim {
     follower: Id,
     link: Link,
     radius: f32,
-    stage: Stage,
+    state: ClaimState,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Stage {
+enum ClaimState {
     Waiting { metres: f32, seconds: f32 },
     Crossing { is_clear_of_start: bool },
 }
@@ -40,7 +40,12 @@ enum Stage {
 impl Claim {
     /// `metres` from the start, after `seconds` in the queue.
     pub fn waiting(follower: Id, link: Link, body: &Body, metres: f32, seconds: f32) -> Self {
-        Self::new(follower, link, body, Stage::Waiting { metres, seconds })
+        Self::new(
+            follower,
+            link,
+            body,
+            ClaimState::Waiting { metres, seconds },
+        )
     }
 
     pub fn crossing(follower: Id, link: Link, body: &Body) -> Self {
@@ -49,15 +54,20 @@ impl Claim {
             LinkKind::Climb => offset.dot(&body.up).abs() >= body.height,
             _ => offset.dot(&link.heading) > 0.0 && offset.norm() >= HEADWAY * body.radius,
         };
-        Self::new(follower, link, body, Stage::Crossing { is_clear_of_start })
+        Self::new(
+            follower,
+            link,
+            body,
+            ClaimState::Crossing { is_clear_of_start },
+        )
     }
 
-    fn new(follower: Id, link: Link, body: &Body, stage: Stage) -> Self {
+    fn new(follower: Id, link: Link, body: &Body, state: ClaimState) -> Self {
         Self {
             follower,
             link,
             radius: body.radius,
-            stage,
+            state,
         }
     }
 
@@ -102,7 +112,7 @@ impl Queues {
 
     /// Puts a follower that is near enough to its link in the queue, and says whether it may go.
     pub fn turn_of(&mut self, claim: Claim) -> Turn {
-        let Stage::Waiting { metres, .. } = claim.stage else {
+        let ClaimState::Waiting { metres, .. } = claim.state else {
             return Turn::Go;
         };
         // As the others see it.
@@ -125,9 +135,9 @@ impl Queues {
     }
 
     fn survey(&self, claim: &Claim) -> Survey {
-        let (metres, seconds) = match claim.stage {
-            Stage::Waiting { metres, seconds } => (metres, seconds),
-            Stage::Crossing { .. } => (0.0, 0.0),
+        let (metres, seconds) = match claim.state {
+            ClaimState::Waiting { metres, seconds } => (metres, seconds),
+            ClaimState::Crossing { .. } => (0.0, 0.0),
         };
         let place = (metres, claim.follower.index());
         let mut survey = Survey {
@@ -136,18 +146,20 @@ impl Queues {
         };
         let senior = |a: (f32, u32), b| if b > a { b } else { a };
         for other in self.last.iter().filter(|it| it.follower != claim.follower) {
-            match other.stage {
-                Stage::Crossing { .. } if claim.is_against(other) => survey.is_taken = true,
-                Stage::Crossing { is_clear_of_start } if claim.starts_with(other) => {
+            match other.state {
+                ClaimState::Crossing { .. } if claim.is_against(other) => survey.is_taken = true,
+                ClaimState::Crossing { is_clear_of_start } if claim.starts_with(other) => {
                     survey.is_in_use = true;
                     survey.is_taken |= !is_clear_of_start;
                 }
-                Stage::Waiting { seconds, .. } if claim.is_against(other) => {
+                ClaimState::Waiting { seconds, .. } if claim.is_against(other) => {
                     let theirs = other.seniority(seconds);
                     survey.far_side = Some(senior(survey.far_side.unwrap_or(theirs), theirs));
                 }
-                Stage::Waiting { metres, seconds } if claim.starts_with(other) => {
-                    survey.ahead += usize::from((metres, other.follower.index()) < place);
+                ClaimState::Waiting { metres, seconds } if claim.starts_with(other) => {
+                    if (metres, other.follower.index()) < place {
+                        survey.ahead += 1;
+                    }
                     survey.own_side = senior(survey.own_side, other.seniority(seconds));
                 }
                 _ => {}
@@ -183,7 +195,7 @@ struct Survey {
 mod tests {
     use super::*;
 
-    fn claim(follower: u32, goes_up: bool, stage: Stage) -> Claim {
+    fn claim(follower: u32, goes_up: bool, state: ClaimState) -> Claim {
         let mut ends = [Vec3::zeros(), Vec3::new(0.0, 6.0, 1.0)];
         if !goes_up {
             ends.reverse();
@@ -197,12 +209,12 @@ mod tests {
                 ..Default::default()
             },
             radius: 0.3,
-            stage,
+            state,
         }
     }
 
     fn waiting(follower: u32, goes_up: bool, metres: f32, seconds: f32) -> Claim {
-        claim(follower, goes_up, Stage::Waiting { metres, seconds })
+        claim(follower, goes_up, ClaimState::Waiting { metres, seconds })
     }
 
     /// Those of the waiting `claims` that may go.
@@ -212,7 +224,7 @@ mod tests {
         queues.begin_tick();
         let waiting = claims
             .iter()
-            .filter(|it| matches!(it.stage, Stage::Waiting { .. }));
+            .filter(|it| matches!(it.state, ClaimState::Waiting { .. }));
         let free = waiting.filter(|claim| queues.turn_of(**claim) == Turn::Go);
         free.map(|claim| claim.follower.index()).collect()
     }
@@ -228,7 +240,7 @@ mod tests {
 
     #[test]
     fn a_line_follows_its_leader_until_the_far_end_has_waited_too_long() {
-        let leader = |is_clear_of_start| claim(9, true, Stage::Crossing { is_clear_of_start });
+        let leader = |is_clear_of_start| claim(9, true, ClaimState::Crossing { is_clear_of_start });
         let next = waiting(1, true, 1.0, 1.0);
         assert!(free(&[leader(false), next]).is_empty());
         assert_eq!(

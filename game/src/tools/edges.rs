@@ -8,7 +8,7 @@ use crate::{
     scripts::level::navmesh::part_of,
     sim::{Mover, State, Surroundings, STATURE},
     traversal::{ledge_at, FULL_REACH},
-    SlopeMovement, Surface, Traversal,
+    SlopeMovement, Traversal,
 };
 use fyrox::{
     core::{algebra::Vector3, pool::Handle},
@@ -33,12 +33,6 @@ pub struct Edge {
     pub ends: [Vector3<f32>; 2],
     /// True if it is out of reach from the floor, and takes a jump or a ladder.
     pub is_high: bool,
-}
-
-/// The [`Surface`] of a collider: its own, or else its body's.
-pub fn surface_of(graph: &Graph, collider: Handle<Node>) -> Option<&Surface> {
-    let (node, _) = engine::find_material(graph, collider)?;
-    graph[node].try_get_script()
 }
 
 fn level_of(graph: &Graph, triangles: &[(Handle<Node>, Triangle)]) -> StillLevel {

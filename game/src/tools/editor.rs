@@ -1,25 +1,28 @@
 //! What `fyrox-surefoot-editor` shares with the scripts, so that it shows and builds what they will
 //! find. It is no part of the API, and may change in any version.
 
-pub use super::edges::{climbable_edges, surface_of, Edge};
+pub use super::edges::{climbable_edges, Edge};
 pub use crate::{
     anim::{built_in, Hands},
     engine::{
         clips::{
             apply_track, channels, complete, edit_positions, linear_curve, only, own_copy,
             pose_count, repair_rotations, replace_tracks, track_of, tracks_of, with_tracks,
-            ClipTravel, HumanoidRig, ReferenceSkeleton, Region,
+            ClipTravel, HumanoidRig, ReferenceSkeleton, Region, KEY_RATE,
         },
         collider_pose,
         find::{has_skin, model},
         nodes::{ancestry, is_within, world_matrix, world_position},
         readable, triangles, up,
     },
-    geometry::{angle_about, direction, horizontal, Chain, Knee},
+    geometry::{angle_about, direction, horizontal, Chain, Knee, HUMAN_HEIGHT},
     navigation::bake::BakeProgress,
     present::animation::machine::{played_clips, reads},
     present::locomotion::FASTEST_PLAYBACK,
-    scripts::level::navmesh::{BakeJob, Baked},
+    scripts::level::{
+        navmesh::{BakeJob, Baked},
+        surface::surface_of,
+    },
     sim::{SLOPE_TOLERANCE, STATURE},
 };
 

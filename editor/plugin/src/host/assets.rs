@@ -60,12 +60,6 @@ fn path_of(item: Handle<UiNode>, editor: &Editor) -> Option<PathBuf> {
         .ok()
 }
 
-pub fn is_model(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let mut known = import::EXTENSIONS.iter();
-    path.is_file() && known.any(|known| extension.eq_ignore_ascii_case(known))
-}
-
 /// The file or folder that `message` selects. The editor keeps its selection of assets private.
 pub fn selected_by(message: &UiMessage, editor: &Editor) -> Option<PathBuf> {
     match message.data()? {
@@ -84,7 +78,7 @@ pub fn failed_drop(message: &UiMessage, editor: &Editor) -> Option<PathBuf> {
         .downcast_ref::<GameScene>()?
         .preview_instance
         .is_some();
-    path_of(*item, editor).filter(|path| !is_loaded && is_model(path))
+    path_of(*item, editor).filter(|path| !is_loaded && import::is_model(path))
 }
 
 /// From the editor's camera through the middle of its view.

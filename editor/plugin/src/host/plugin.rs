@@ -9,6 +9,7 @@ use crate::{
         focus::Focus,
         guard::guard_loaders,
     },
+    import,
     level::LevelTools,
     preview::{Drawing, Preview},
     scene::players::QuietPlayers,
@@ -183,7 +184,7 @@ impl SurefootEditorPlugin {
 
     fn select_file(&mut self, path: PathBuf) {
         if self.selected_file.as_ref().map(|file| &file.path) != Some(&path) {
-            self.selected_file = assets::is_model(&path).then(|| ModelFile::read(path));
+            self.selected_file = import::is_model(&path).then(|| ModelFile::read(path));
             self.is_current = false;
         }
     }

@@ -2,9 +2,10 @@
 
 use super::{
     from_gltf::document::split_binary,
+    has_model_extension,
     limits::MAX_FILE_BYTES,
-    sources::{fingerprint, has_extension, Kind, Sources},
-    Cause, EXTENSIONS,
+    sources::{fingerprint, Kind, Sources},
+    Cause,
 };
 use fyrox::core::Uuid;
 use serde_json::{json, Value};
@@ -26,9 +27,7 @@ pub fn path_for(original: &Path) -> PathBuf {
 pub fn original_of(copy: &Path) -> Option<PathBuf> {
     let name = copy.file_name()?.to_str()?.strip_suffix(SUFFIX)?;
     let original = copy.with_file_name(name);
-    let mut extensions = EXTENSIONS.iter();
-    let is_model = extensions.any(|known| has_extension(&original, known));
-    is_model.then_some(original)
+    has_model_extension(&original).then_some(original)
 }
 
 /// A reader sees the old copy or the new one, and never a part of either.

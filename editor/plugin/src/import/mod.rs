@@ -31,6 +31,16 @@ use std::path::{Path, PathBuf};
 /// Of the files that hold models or clips.
 pub const EXTENSIONS: [&str; 4] = ["fbx", "glb", "gltf", "vrm"];
 
+fn has_model_extension(path: &Path) -> bool {
+    let mut known = EXTENSIONS.iter();
+    known.any(|known| sources::has_extension(path, known))
+}
+
+/// Whether there is a file at `path` of a kind that holds a model or clips.
+pub fn is_model(path: &Path) -> bool {
+    has_model_extension(path) && path.is_file()
+}
+
 /// A file that the engine has read rightly.
 ///
 /// An FBX that is loaded as it is keeps each bone's pre-rotation and post-rotation apart from its

@@ -1,6 +1,6 @@
 //! Reads a model file and finds the buffers and textures that it names.
 
-use super::{limits, Cause, EXTENSIONS};
+use super::{has_model_extension, limits, Cause};
 use std::{
     collections::BTreeMap,
     fs,
@@ -63,7 +63,7 @@ fn read_file(path: &Path, bytes_so_far: usize) -> Result<Arc<[u8]>, Cause> {
 
 impl Sources {
     pub fn of(path: &Path) -> Result<Self, Cause> {
-        if !EXTENSIONS.iter().any(|known| has_extension(path, known)) {
+        if !has_model_extension(path) {
             return Err("is not an FBX, glTF or VRM file. Export it as one of those.".into());
         }
         Ok(Self {

@@ -1,6 +1,5 @@
 //! Builds the body, the capsule and the camera.
 
-use super::survey::HUMAN_HEIGHT;
 use crate::scene::{
     edits::Edits,
     nodes::{self, ancestry, free_name, named, Vec3},
@@ -18,7 +17,8 @@ use fyrox::{
 };
 use surefoot::{
     checks::{self, Fault, FaultKind},
-    editor, FollowCamera, FrontAxis, PoseFit, SlopeMovement,
+    editor::{self, HUMAN_HEIGHT},
+    FollowCamera, FrontAxis, PoseFit, SlopeMovement,
 };
 
 /// Kilograms.

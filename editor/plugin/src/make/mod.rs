@@ -11,7 +11,6 @@ mod prepare;
 mod proposal;
 mod survey;
 
-pub(crate) use crate::import::EXTENSIONS;
 pub(crate) use clips::files::{file_of, is_placed_as_clip, model_files};
 pub(crate) use clips::library::is_sidestep;
 pub(crate) use clips::moves::Move;

@@ -23,12 +23,10 @@ use fyrox::{
 };
 use std::{fmt, ops::RangeInclusive};
 use surefoot::{
-    editor::{self, HumanoidRig},
+    editor::{self, HumanoidRig, HUMAN_HEIGHT},
     FollowCamera, Knockdown, PlayerInput, SlopeMovement, Traversal,
 };
 
-/// Metres: the height that the scripts' defaults were chosen for.
-pub(super) const HUMAN_HEIGHT: f32 = 1.8;
 /// Metres: the heights that the defaults suit.
 const HUMAN: RangeInclusive<f32> = 0.5..=2.2;
 /// Metres: heights that someone may have meant. Outside them the unit is wrong.

@@ -1,7 +1,7 @@
 //! The windows that ask for a preset, a model or clips, and the one that says what went wrong.
 
 use super::text;
-use crate::make::EXTENSIONS;
+use crate::import::EXTENSIONS;
 use fyrox::{
     core::{algebra::Vector2, log::Log, pool::Handle},
     graph::SceneGraph,

@@ -24,3 +24,6 @@ pub use tracks::{
     tracks_of, with_tracks, Channel,
 };
 pub use travel::{edit_positions, ClipTravel, TravelTrack};
+
+/// Keys a second in a track that is written again.
+pub const KEY_RATE: f32 = 60.0;

@@ -2,7 +2,7 @@
 
 use super::{
     tracks::{apply_track, for_each_track, track_of},
-    ClipTravel, TravelTrack,
+    ClipTravel, TravelTrack, KEY_RATE,
 };
 use crate::{
     engine::{nodes, rig::Instance},
@@ -32,8 +32,6 @@ const SAME_TURN: f32 = 0.5;
 const UPRIGHT: f32 = 0.82;
 /// The cosine of the tilt past which hips have no heading, as in a roll: 100°.
 const OVERTURNED: f32 = -0.17;
-/// Keys a second in a track that is written again.
-const RATE: f32 = 60.0;
 /// The most keys in such a track.
 const MOST_KEYS: f32 = 2000.0;
 
@@ -190,7 +188,7 @@ impl RootMotion {
         turners.sort();
         turners.dedup();
 
-        let count = (self.length * RATE).ceil().clamp(1.0, MOST_KEYS);
+        let count = (self.length * KEY_RATE).ceil().clamp(1.0, MOST_KEYS);
         let shares = (0..=count as usize).map(|key| key as f32 / count);
         let times = Vec::from_iter(shares.clone().map(|share| self.start + self.length * share));
         let path = turns(

@@ -3,6 +3,7 @@
 use super::{
     replace_tracks,
     tracks::{for_each_track, thinned, vector_track},
+    KEY_RATE,
 };
 use crate::{
     engine::nodes,
@@ -21,8 +22,6 @@ use fyrox::{
 /// A clip travels if it ends this share of the character's height from where it began. Sway in a
 /// cycle comes back, and the slowest sneak covers twice this.
 const LEAST: f32 = 0.15;
-/// Keys a second in a track that is written again.
-const RATE: f32 = 60.0;
 
 /// The way that a clip carries a model over the ground.
 #[derive(Clone, Debug)]
@@ -164,7 +163,7 @@ fn shifted_tracks(
     shift: impl Fn(f32, Vec3) -> Vec3,
 ) -> Vec<(Handle<Node>, Track)> {
     let start = clip.time_slice().start;
-    let count = (clip.length() * RATE).ceil().max(1.0);
+    let count = (clip.length() * KEY_RATE).ceil().max(1.0);
     let times = (0..=count as usize).map(|key| start + clip.length() * key as f32 / count);
     let tracks = movers.iter().map(|&node| {
         let given = TravelTrack::of(clip, node).map(|given| given.track);

@@ -60,7 +60,7 @@ impl Drag {
         if normal.dot(&up) > FLOOR {
             self.on_floor_for += dt;
             let lost = horizontal(limbs.velocity(&step.flow), up)
-                * (1.0 - TRAVEL.kept(self.on_floor_for, dt));
+                * (1.0 - TRAVEL.kept(self.on_floor_for, dt * step.grip));
             limbs
                 .list
                 .iter_mut()
@@ -68,7 +68,14 @@ impl Drag {
         }
         if limbs.hip_speed(&step.flow) < SLOW * step.scale {
             self.slow_for += dt;
-            limbs.scale_motion(&step.flow, ALL.kept(self.slow_for, dt));
+            let kept = ALL.kept(self.slow_for, dt);
+            // On ice the limbs stop flailing as soon, but the body slides on.
+            let slide = horizontal(limbs.velocity(&step.flow), normal);
+            let spared = slide * (1.0 - kept) * (1.0 - step.grip);
+            limbs.scale_motion(&step.flow, kept);
+            for limb in &mut limbs.list {
+                limb.motion.velocity += spared;
+            }
         }
     }
 }

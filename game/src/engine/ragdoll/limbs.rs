@@ -30,7 +30,7 @@ const WATER_DRAG: f32 = 0.25;
 
 /// Where a limb is under the holder, and how it moves in world axes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Motion {
+pub struct LimbMotion {
     pub pose: Isometry3<f32>,
     /// Of its centre of mass, in m/s.
     pub velocity: Vec3,
@@ -38,7 +38,7 @@ pub struct Motion {
     pub spin: Vec3,
 }
 
-saved_fields!(Motion: pose, velocity, spin);
+saved_fields!(LimbMotion: pose, velocity, spin);
 
 #[derive(Clone, Debug)]
 pub struct Limb {
@@ -52,7 +52,7 @@ pub struct Limb {
     balls: ArrayVec<(Vec3, f32), 4>,
     /// The index of the limb that it is jointed to, and where, in its own space.
     pub joint: Option<(usize, Vec3)>,
-    pub motion: Motion,
+    pub motion: LimbMotion,
     /// In world space.
     pub pose: Isometry3<f32>,
 }
@@ -80,7 +80,7 @@ impl Limb {
             centre,
             balls: balls.take(4).collect(),
             joint: None,
-            motion: Motion::default(),
+            motion: LimbMotion::default(),
             pose: Isometry3::identity(),
         })
     }
@@ -137,12 +137,14 @@ impl Limbs {
         }
     }
 
-    /// `None` if game code has removed a limb, or one is not finite.
-    pub fn read(&mut self, graph: &Graph) -> Option<()> {
+    /// False if game code has removed a limb, or one is not finite.
+    pub fn read(&mut self, graph: &Graph) -> bool {
         let holder = nodes::world_pose(graph, self.holder);
         for limb in &mut self.list {
-            let node: &RigidBody = graph.try_get_of_type(limb.body).ok()?;
-            limb.motion = Motion {
+            let Ok(node) = graph.try_get_of_type::<RigidBody>(limb.body) else {
+                return false;
+            };
+            limb.motion = LimbMotion {
                 pose: mounts::pose(graph, limb.body),
                 velocity: node.lin_vel(),
                 spin: node.ang_vel(),
@@ -152,10 +154,10 @@ impl Limbs {
                 .sum()
                 .is_finite()
             {
-                return None;
+                return false;
             }
         }
-        self.list.first().map(drop)
+        !self.list.is_empty()
     }
 
     /// Setting a velocity wakes a body, so limbs that are being held at rest are given impulses instead.

@@ -8,6 +8,7 @@
 
 mod build;
 mod drag;
+mod friction;
 mod limbs;
 mod loan;
 mod motion;
@@ -19,8 +20,9 @@ mod timeless;
 
 pub use build::build;
 use drag::Drag;
+use friction::{FloorFriction, Friction};
+use limbs::LimbMotion;
 pub use limbs::Limbs;
-use limbs::Motion;
 pub use loan::Loan;
 pub use motion::{RagdollMotion, Site};
 use pace::safe_pace;
@@ -42,6 +44,10 @@ use fyrox::{
 
 /// The holder's name, and its tag.
 const HOLDER: &str = "Surefoot ragdoll";
+
+/// Metres, and radians. The engine does not tell physics of a move of a millimetre, and the cure for that
+/// is slow, so small moves are added up until they are over this.
+pub const NOTICED_MOVE: f32 = 0.0025;
 
 /// The bone that a limb moves, and the index of the limb that it is jointed to.
 #[derive(Clone, Copy)]

@@ -1,6 +1,9 @@
 //! A ragdoll from one physics step to the next: `catch_up` after a step, and `prepare_step` before one.
 
-use super::{safe_pace, Drag, Flow, Limbs, Motion, Rest, Step, Support, Timeless, LONGEST_STEP};
+use super::{
+    safe_pace, Drag, FloorFriction, Flow, Friction, LimbMotion, Limbs, Rest, Step, Support,
+    Timeless, LONGEST_STEP,
+};
 use crate::{
     engine::{is_simulated, Nearby, SceneState, Time},
     fit::ragdoll::Hit,
@@ -9,7 +12,8 @@ use crate::{
 };
 use fyrox::{
     core::pool::Handle,
-    scene::{graph::Graph, node::Node},
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph, node::Node},
 };
 
 /// Seconds between looks at the level.
@@ -51,7 +55,7 @@ pub struct RagdollMotion {
     pub up: Vec3,
     gravity: Vec3,
     /// The limbs as they went into the last step, at their full velocities.
-    before: Vec<Motion>,
+    before: Vec<LimbMotion>,
     /// The share of that step that they made, if not all, and the velocity that it was measured against.
     slowed: Option<(f32, Vec3)>,
     timeless: Timeless,
@@ -62,6 +66,7 @@ pub struct RagdollMotion {
     /// `None` unless it is on the ground.
     ground_normal: Option<Vec3>,
     drag: Drag,
+    friction: Friction,
     /// Seconds. At zero the level is looked at in the next tick.
     until_look: f32,
 
@@ -71,7 +76,7 @@ pub struct RagdollMotion {
 }
 
 saved_fields!(
-    RagdollMotion: up, gravity, before, slowed, timeless, rest, support, water, ground_normal, drag, until_look; limbs, has_prepared
+    RagdollMotion: up, gravity, before, slowed, timeless, rest, support, water, ground_normal, drag, friction, until_look; limbs, has_prepared
 );
 
 impl RagdollMotion {
@@ -191,10 +196,17 @@ impl RagdollMotion {
         let body = floor.map_or(Handle::NONE, |floor| floor.owner.body.into());
         let under = floor.filter(|it| it.distance < ON_THE_GROUND * height);
         self.ground_normal = under.map(|it| it.normal);
-        let belt = floor.and_then(|it| {
-            let material = world.source.material(it.owner.collider)?;
-            Some(horizontal(material.conveyor, it.normal))
-        });
+        let material = floor.and_then(|it| world.source.material(it.owner.collider));
+        let belt = floor
+            .zip(material)
+            .map(|(it, material)| horizontal(material.conveyor, it.normal));
+        let collider =
+            floor.and_then(|it| site.graph.try_get_of_type(it.owner.collider.into()).ok());
+        if let Some(friction) = collider.map(Collider::friction) {
+            let grip = material.unwrap_or_default().grip;
+            self.friction
+                .match_floor(site.graph, &self.limbs, FloorFriction { grip, friction });
+        }
         if body.is_some() {
             self.support.recognize(site.graph, body, site.dt);
         }
@@ -210,6 +222,7 @@ impl RagdollMotion {
             gravity: self.gravity.norm(),
             flow: self.flow(site.graph),
             scale: site.scale(),
+            grip: self.friction.grip(),
         };
         if self.water.is_some() {
             self.rest.watch(&self.limbs, &step);
@@ -245,6 +258,11 @@ impl RagdollMotion {
             self.limbs.prepare_return(graph);
         }
         (self.rest, self.drag) = Default::default();
+    }
+
+    /// For limbs that are to be given back to their owner.
+    pub fn restore_friction(&mut self, graph: &mut Graph) {
+        self.friction.restore(graph, &self.limbs);
     }
 
     /// For a body that has been teleported.

@@ -47,6 +47,8 @@ pub struct Step {
     pub flow: Flow,
     /// The body's size over a person's.
     pub scale: f32,
+    /// The grip of what the ragdoll lies on, from 0 to 1.
+    pub grip: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -95,7 +97,9 @@ impl Rest {
             is_still
         } else {
             let late = (self.since_hit - PATIENCE).max(0.0);
-            gap < STILL * (1.0 + late * late.max(1.0)).min(MOST_SLACK)
+            let slack = (late * late.max(1.0)).min(MOST_SLACK - 1.0);
+            // A slow slide over ice is not to be cut short.
+            gap < STILL * (1.0 + slack * step.grip)
         };
         self.still_for = if is_still {
             self.still_for + step.dt

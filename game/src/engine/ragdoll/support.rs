@@ -1,6 +1,6 @@
 //! What a ragdoll lies on, and how that moves.
 
-use super::{limbs::Limb, Limbs, Site};
+use super::{limbs::Limb, Limbs, Site, NOTICED_MOVE};
 use crate::{
     engine::{is_simulated, nodes, BodyMotion},
     geometry::{angle_between, direction, saved_fields, Capsule, RigidMove, Vec3},
@@ -12,9 +12,6 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 
-/// Metres, and radians. The engine does not tell physics of a move of a millimetre, so a slow
-/// platform's moves are added up until they are over this.
-const LEAST_CARRY: f32 = 0.0025;
 /// Metres per second. What has gone faster has been put somewhere, and has left its load behind.
 const FASTEST: f32 = 300.0;
 /// The sine of 20°. A face that is turned against a belt by more stops what it carries.
@@ -81,7 +78,7 @@ impl Support {
         let place = nodes::world_position(graph, body);
         let expected = (self.flow(graph).at(place) + self.carry_velocity) * dt;
         let miss = (place - before.translation.vector - expected).norm();
-        if miss > 2.0 * LEAST_CARRY + expected.norm() / 2.0 {
+        if miss > 2.0 * NOTICED_MOVE + expected.norm() / 2.0 {
             self.seen = None;
         }
     }
@@ -120,7 +117,7 @@ impl Support {
             let size = shift
                 .norm()
                 .max(angle_between(&before.rotation, &now.rotation));
-            if size < LEAST_CARRY && !is_simulated {
+            if size < NOTICED_MOVE && !is_simulated {
                 return;
             }
             if shift.norm() < FASTEST * dt {

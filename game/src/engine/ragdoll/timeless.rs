@@ -4,7 +4,7 @@
 //! script is told of such a step, but it shows: the limbs have velocities, and have not moved. Their
 //! joints are then switched off until they do.
 
-use super::{Limbs, Motion};
+use super::{LimbMotion, Limbs};
 use crate::geometry::{saved_fields, Vec3};
 use fyrox::{
     core::algebra::Isometry3,
@@ -28,7 +28,13 @@ saved_fields!(Timeless: is_on; poses);
 impl Timeless {
     /// Whether the last step, of `dt` seconds if any, took no time. The limbs have just been read, and
     /// their nodes went into the step as they were `before`.
-    pub fn watch(&mut self, graph: &mut Graph, limbs: &Limbs, before: &[Motion], dt: f32) -> bool {
+    pub fn watch(
+        &mut self,
+        graph: &mut Graph,
+        limbs: &Limbs,
+        before: &[LimbMotion],
+        dt: f32,
+    ) -> bool {
         let poses = limbs.list.iter().map(|limb| limb.pose);
         let is_on = if self.is_on {
             let is_asleep = graph[limbs.pelvis().body].as_rigid_body().is_sleeping();

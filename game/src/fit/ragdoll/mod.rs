@@ -14,7 +14,7 @@ mod tests;
 
 pub use hit::Hit;
 pub use joints::{JointPlan, Limits};
-pub use segments::{Role, Segment, Segments};
+pub use segments::{Role, Segment, Segments, Skin};
 pub use shapes::Shape;
 
 use crate::geometry::{direction, horizontal, Vec3};

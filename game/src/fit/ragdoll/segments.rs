@@ -89,6 +89,13 @@ impl Segment {
     pub fn axes(&self, posture: Posture) -> UnitQuaternion<f32> {
         self.skins[0].axes(posture)
     }
+
+    /// The joints of an arm or a leg, from the shoulder or the hip to the wrist or the ankle.
+    pub fn joints<'a>(limb: &'a [Self], posture: Posture<'a>) -> impl Iterator<Item = Vec3> + 'a {
+        let bones = limb.iter().filter(|it| it.role != Role::Foot);
+        let ends = bones.map(move |it| posture.point(it.bone(), it.joint + it.skins[0].along));
+        std::iter::once(posture.point(limb[0].bone(), limb[0].joint)).chain(ends)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -100,6 +107,13 @@ pub struct Segments {
 }
 
 impl Segments {
+    /// The segments of each arm and each leg, from the trunk outwards.
+    pub fn limbs(&self) -> impl Iterator<Item = &[Segment]> {
+        let is_lower = |it: &Segment| matches!(it.role, Role::Forearm | Role::Shin | Role::Foot);
+        let runs = self.list.chunk_by(move |_, next| is_lower(next));
+        runs.filter(|run| matches!(run[0].role, Role::UpperArm | Role::Thigh))
+    }
+
     pub fn of(skeleton: &Skeleton, body: &Humanoid) -> Self {
         let origin = |node: usize| body.tree.nodes[node].origin();
         let left = body.up.cross(&body.front);

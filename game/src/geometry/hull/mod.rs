@@ -52,7 +52,8 @@ impl Hull {
         }
     }
 
-    fn around(corners: &[Vec3]) -> Option<Self> {
+    /// `None` if the first three corners are in line.
+    pub fn around(corners: &[Vec3]) -> Option<Self> {
         let faces = wrap(corners)?;
         let bounds = Aabb::from_points(corners.iter().map(|corner| (*corner).into()));
         let thin = FLAT * bounds.extents().length();
@@ -66,6 +67,15 @@ impl Hull {
             faces,
             bounds,
         })
+    }
+
+    /// They wind anticlockwise seen from outside.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+        self.faces.iter().map(|(corners, _)| *corners)
+    }
+
+    pub(super) fn contains(&self, point: Vec3) -> bool {
+        !self.is_flat && self.highest_over(point).0 < 0.0
     }
 
     /// Cubic metres.
@@ -123,7 +133,7 @@ impl Hull {
 
     /// The distance and the normal. The distance is zero from inside.
     pub(super) fn ray(&self, from: Vec3, heading: Vec3, length: f32) -> Option<(f32, Vec3)> {
-        if !self.is_flat && self.highest_over(from).0 < 0.0 {
+        if self.contains(from) {
             return Some((0.0, -heading));
         }
         let facing = self.faces.iter().filter(|(_, n)| n.dot(&heading) < 0.0);

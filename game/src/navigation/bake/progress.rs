@@ -33,19 +33,19 @@ impl BakeProgress {
         self.is_cancelled.store(true, Relaxed);
     }
 
-    pub(super) fn part(&self, range: Range<f32>) -> Stage<'_> {
+    pub(crate) fn part(&self, range: Range<f32>) -> BakeStage<'_> {
         let progress = self;
-        Stage { progress, range }
+        BakeStage { progress, range }
     }
 }
 
 /// The part of a bake that takes its progress through a range.
-pub struct Stage<'a> {
+pub struct BakeStage<'a> {
     progress: &'a BakeProgress,
     range: Range<f32>,
 }
 
-impl Stage<'_> {
+impl BakeStage<'_> {
     pub fn is_cancelled(&self) -> bool {
         self.progress.is_cancelled.load(Relaxed)
     }

@@ -46,7 +46,7 @@ pub enum Skirt {
 
 /// One end of the bearings that an obstacle hides.
 #[derive(Clone, Copy, Debug)]
-struct Limb {
+struct Flank {
     /// Radians to the left of the heading.
     bearing: f32,
     /// The corner that is passed there, and the obstacle's radius round that corner.
@@ -54,17 +54,19 @@ struct Limb {
     radius: f32,
 }
 
-/// The right and the left end of what an obstacle hides, for a walker that keeps `berth` metres from it.
-fn limbs(obstacle: &Obstacle, agent: &Agent, heading: Vec3, berth: f32) -> [Limb; 2] {
+/// The right and the left end of what an obstacle hides, for a walker that keeps `clearance` metres from it.
+fn flanks(obstacle: &Obstacle, agent: &Agent, heading: Vec3, clearance: f32) -> [Flank; 2] {
     let axes = &agent.axes;
     let to_middle = axes.flat(obstacle.middle - agent.feet);
     let heading = axes.flat(heading);
     let middle = heading.perp(&to_middle).atan2(heading.dot(&to_middle));
     [-1.0, 1.0].map(|hand: f32| {
-        let limb = |corner| {
+        let flank = |corner| {
             let offset = axes.flat(corner - agent.feet);
-            let half = ((obstacle.radius + berth) / offset.norm()).min(1.0).asin();
-            Limb {
+            let half = ((obstacle.radius + clearance) / offset.norm())
+                .min(1.0)
+                .asin();
+            Flank {
                 bearing: middle
                     + to_middle.perp(&offset).atan2(to_middle.dot(&offset))
                     + hand * half,
@@ -72,7 +74,7 @@ fn limbs(obstacle: &Obstacle, agent: &Agent, heading: Vec3, berth: f32) -> [Limb
                 radius: obstacle.radius,
             }
         };
-        let outer = |a: Limb, b: Limb| {
+        let outer = |a: Flank, b: Flank| {
             if hand * b.bearing > hand * a.bearing {
                 b
             } else {
@@ -81,8 +83,8 @@ fn limbs(obstacle: &Obstacle, agent: &Agent, heading: Vec3, berth: f32) -> [Limb
         };
         obstacle
             .corners()
-            .map(limb)
-            .fold(limb(obstacle.middle), outer)
+            .map(flank)
+            .fold(flank(obstacle.middle), outer)
     })
 }
 
@@ -105,7 +107,7 @@ pub fn skirt(
     );
     let end = feet + course.heading * look;
     // The character must be able to come as near to an obstacle as the point is that it aims for.
-    let berth = |obstacle: &Obstacle| {
+    let clearance = |obstacle: &Obstacle| {
         let at_aim = obstacle.gap(aim, aim, axes) - LEAST_MARGIN * radius;
         let is_on_aim = at_aim < (1.0 - MARGIN) * radius;
         let usual = (1.0 + MARGIN) * radius;
@@ -114,14 +116,21 @@ pub fn skirt(
             false => Some(usual.min(at_aim)),
         }
     };
-    let hidden =
-        |obstacle: &Obstacle| Some(limbs(obstacle, agent, course.heading, berth(obstacle)?));
-    let hides =
-        |[right, left]: &[Limb; 2], bearing: f32| right.bearing < bearing && bearing < left.bearing;
+    let hidden = |obstacle: &Obstacle| {
+        Some(flanks(
+            obstacle,
+            agent,
+            course.heading,
+            clearance(obstacle)?,
+        ))
+    };
+    let hides = |[right, left]: &[Flank; 2], bearing: f32| {
+        right.bearing < bearing && bearing < left.bearing
+    };
     let is_in_the_way = |obstacle: &Obstacle| {
         let gap = obstacle.gap(feet, end, axes);
         gap < (1.0 + MARGIN) * radius
-            && berth(obstacle).is_some_and(|berth| gap < berth)
+            && clearance(obstacle).is_some_and(|clearance| gap < clearance)
             && hidden(obstacle).is_some_and(|range| hides(&range, 0.0))
     };
     let distance = |obstacle: &Obstacle| obstacle.gap(feet, feet, axes);
@@ -141,13 +150,13 @@ pub fn skirt(
         return Skirt::Clear;
     };
     let [right, left] = [(0, -1.0), (1, 1.0)].map(|(end, hand)| {
-        let mut limb = first[end];
-        while let Some(range) = ranges.iter().find(|range| hides(range, limb.bearing)) {
-            limb = range[end];
+        let mut flank = first[end];
+        while let Some(range) = ranges.iter().find(|range| hides(range, flank.bearing)) {
+            flank = range[end];
         }
         (
-            pass(agent, mesh, spot, course, limb, hand),
-            limb.bearing.abs(),
+            pass(agent, mesh, spot, course, flank, hand),
+            flank.bearing.abs(),
         )
     });
     match (left, right) {
@@ -163,39 +172,39 @@ pub fn skirt(
     }
 }
 
-/// The course past a limb. If there is none, a point beside the limb that is off the mesh or hidden.
+/// The course past a flank. If there is none, a point beside the flank that is off the mesh or hidden.
 fn pass(
     agent: &Agent,
     mesh: &NavigationMesh,
     spot: Spot,
     course: Course,
-    limb: Limb,
+    flank: Flank,
     hand: f32,
 ) -> Result<Course, Vec3> {
     let (axes, radius) = (&agent.axes, agent.radius);
-    let heading = turn_about(axes.up, limb.bearing) * course.heading;
+    let heading = turn_about(axes.up, flank.bearing) * course.heading;
     let outwards = |heading: Vec3| axes.up.cross(&heading) * hand;
-    let berth = limb.radius + (1.0 + LEAST_MARGIN) * radius;
+    let clearance = flank.radius + (1.0 + LEAST_MARGIN) * radius;
     // The border of a mesh that was drawn by hand may be at the wall itself.
-    let width = berth + (radius - mesh.inset()).max(0.0);
+    let width = clearance + (radius - mesh.inset()).max(0.0);
     let mut from = spot;
     // Where the character comes alongside, and where it is half way round.
     let half_way = direction(horizontal(
-        agent.feet + course.heading * course.reach - limb.corner,
+        agent.feet + course.heading * course.reach - flank.corner,
         axes.up,
     ));
     for way in [heading, course.heading, half_way.unwrap_or(heading)].map(outwards) {
-        for metres in [berth, width] {
-            let trace = mesh.trace(from, limb.corner + way * metres, axes);
-            if trace.share < 1.0 || limb.bearing.abs() > WIDEST_TURN {
-                return Err(limb.corner + way * (width + MARGIN * radius));
+        for metres in [clearance, width] {
+            let trace = mesh.trace(from, flank.corner + way * metres, axes);
+            if trace.share < 1.0 || flank.bearing.abs() > WIDEST_TURN {
+                return Err(flank.corner + way * (width + MARGIN * radius));
             }
-            if metres == berth {
+            if metres == clearance {
                 from = trace.end;
             }
         }
     }
-    let reach = (limb.corner - agent.feet).dot(&heading).max(radius);
+    let reach = (flank.corner - agent.feet).dot(&heading).max(radius);
     Ok(Course {
         heading,
         reach,

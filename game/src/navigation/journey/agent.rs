@@ -18,8 +18,8 @@ pub enum PathStatus {
     /// It has come no nearer for 3 s: something that the navmesh does not show is in the way, and
     /// it has found no way round. It keeps trying.
     Blocked,
-    /// The navmesh does not lead there, and it has gone as near as it can. Or there is no navmesh,
-    /// or the target is gone.
+    /// The navmesh does not lead there, and it has gone as near as it can. Or it is trapped off
+    /// the navmesh, or there is none, or the target is gone.
     Unreachable,
 }
 

@@ -66,7 +66,7 @@ impl Dodge {
 }
 
 /// What a character sees round it.
-pub struct Surroundings<'a> {
+pub struct NearbyCrowd<'a> {
     /// The nearest first.
     pub near: &'a [Member],
     /// Whether the character is to walk round one that stands, and not up to it.
@@ -97,7 +97,7 @@ impl Journey {
     }
 
     /// Decides how to get past what is near, until the next look.
-    pub fn look_round(&mut self, agent: &Agent, mesh: &NavigationMesh, seen: &Surroundings) {
+    pub fn look_round(&mut self, agent: &Agent, mesh: &NavigationMesh, seen: &NearbyCrowd) {
         let hand = self.dodge.hand;
         self.dodge = Dodge {
             holds_for: GLANCE,

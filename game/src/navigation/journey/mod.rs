@@ -7,7 +7,7 @@ mod setbacks;
 mod walking;
 
 pub use agent::{Agent, Course, PathStatus};
-pub use dodging::Surroundings;
+pub use dodging::NearbyCrowd;
 pub use walking::ORDINARY_TICK;
 
 use super::{Abilities, Link, Request, Route, Spot};
@@ -47,6 +47,8 @@ pub struct Journey {
     path: Path,
     /// Whether the path's last leg leaves the mesh.
     ends_off_mesh: bool,
+    /// Whether the level seems to keep the character from the mesh, as in a crease between steep faces.
+    is_cut_off: bool,
     /// The destination that the path was made for, or that was arrived at.
     goal: Option<Vec3>,
     /// Where on the mesh the character was last found.
@@ -212,7 +214,9 @@ impl Journey {
                 .zip(end)
                 .is_some_and(|(old, new)| (new - old).norm() <= radius);
             let has_left = (agent.feet - self.arrived_at).norm() > RESTART * radius;
-            if end.is_some() && (!self.falls_short || !is_same_end || has_left) {
+            let is_better =
+                !route.is_cut_off && (self.is_cut_off || !self.falls_short || !is_same_end);
+            if end.is_some() && (is_better || has_left) {
                 self.redirect();
             }
         }
@@ -221,6 +225,7 @@ impl Journey {
         }
         self.path.set(route);
         self.ends_off_mesh = route.ends_off_mesh;
+        self.is_cut_off = route.is_cut_off;
         self.spot = end.map(|_| route.start);
         self.goal = Some(goal);
         self.since_plan = 0.0;
@@ -251,11 +256,12 @@ impl Journey {
             PATIENCE
         };
         let is_over = is_at_end || agent.meets_crowd && self.stalled_for > crowd_patience;
+        let is_trapped = self.is_cut_off && !agent.is_jammed && self.stalled_for > BLOCKED_TIME;
         if agent.meets_target || is_over && !self.falls_short && !self.is_outdated {
             self.status = PathStatus::Arrived;
             self.path.clear();
             self.goal = Some(goal);
-        } else if is_over && !self.is_outdated {
+        } else if is_trapped || is_over && !self.is_outdated {
             self.status = PathStatus::Unreachable;
         } else {
             self.status = match self.stalled_for > BLOCKED_TIME || self.is_link_broken {

@@ -146,26 +146,49 @@ impl NavigationMesh {
 
     /// The point of a triangle that is nearest to `point` when seen from above.
     pub fn nearest_on(&self, triangle: u32, point: Vec3, axes: &Axes) -> Vec3 {
-        let [a, b, c] = self.corners(triangle);
-        let flat = |corner: Vec3| axes.flat(corner - point);
-        let (to_a, to_b, to_c) = (flat(a), flat(b), flat(c));
-        let weights = [to_b.perp(&to_c), to_c.perp(&to_a), to_a.perp(&to_b)];
-        let area = weights[0] + weights[1] + weights[2];
-        if area != 0.0 && weights.iter().all(|weight| weight * area.signum() >= 0.0) {
-            let rise = |corner: Vec3| axes.height(corner - point);
-            let sum = weights[0] * rise(a) + weights[1] * rise(b) + weights[2] * rise(c);
-            return point + axes.up * (sum / area);
-        }
-        let mut nearest = (f32::INFINITY, a);
-        for (from, to, start, end) in [(a, b, to_a, to_b), (b, c, to_b, to_c), (c, a, to_c, to_a)] {
-            let along = end - start;
-            let share = -start.dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE);
-            let share = share.clamp(0.0, 1.0);
-            let distance = (start + along * share).norm_squared();
-            if distance < nearest.0 {
-                nearest = (distance, from + (to - from) * share);
-            }
-        }
-        nearest.1
+        nearest_on(self.corners(triangle), point, axes)
     }
+}
+
+/// The place that [`NavigationMesh::locate`] would find on a mesh of these triangles. For one point,
+/// trying them all takes far less time than indexing them.
+pub fn locate_unindexed(
+    triangles: impl Iterator<Item = [Vec3; 3]>,
+    point: Vec3,
+    axes: &Axes,
+) -> Option<Vec3> {
+    let rated = triangles.map(|corners| {
+        let place = nearest_on(corners, point, axes);
+        (
+            mismatch(axes.flat(place - point).norm(), axes.height(place - point)),
+            place,
+        )
+    });
+    let best = rated
+        .filter(|(mismatch, _)| mismatch.is_finite())
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, place)| place)
+}
+
+fn nearest_on([a, b, c]: [Vec3; 3], point: Vec3, axes: &Axes) -> Vec3 {
+    let flat = |corner: Vec3| axes.flat(corner - point);
+    let (to_a, to_b, to_c) = (flat(a), flat(b), flat(c));
+    let weights = [to_b.perp(&to_c), to_c.perp(&to_a), to_a.perp(&to_b)];
+    let area = weights[0] + weights[1] + weights[2];
+    if area != 0.0 && weights.iter().all(|weight| weight * area.signum() >= 0.0) {
+        let rise = |corner: Vec3| axes.height(corner - point);
+        let sum = weights[0] * rise(a) + weights[1] * rise(b) + weights[2] * rise(c);
+        return point + axes.up * (sum / area);
+    }
+    let mut nearest = (f32::INFINITY, a);
+    for (from, to, start, end) in [(a, b, to_a, to_b), (b, c, to_b, to_c), (c, a, to_c, to_a)] {
+        let along = end - start;
+        let share = -start.dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE);
+        let share = share.clamp(0.0, 1.0);
+        let distance = (start + along * share).norm_squared();
+        if distance < nearest.0 {
+            nearest = (distance, from + (to - from) * share);
+        }
+    }
+    nearest.1
 }

@@ -9,6 +9,7 @@ pub(super) mod tests;
 mod trace;
 
 pub use islands::Reach;
+pub use locate::locate_unindexed;
 pub use trace::Gate;
 
 use super::{Axes, Link, LinkKind};

@@ -36,7 +36,7 @@ struct Peg {
 
 /// Its memory is reused from route to route.
 #[derive(Debug, Default)]
-pub struct Clearance {
+pub struct BorderClearance {
     pegs: Vec<Peg>,
     /// The border's vertices beside one leg, each with the metres along that leg.
     beside: Vec<(f32, Vec3)>,
@@ -78,7 +78,7 @@ impl Way<'_> {
     }
 }
 
-impl Clearance {
+impl BorderClearance {
     /// Writes the way through the `corners` into `route`, without its start. Returns the steps of work.
     pub fn write(
         &mut self,
@@ -102,8 +102,8 @@ impl Clearance {
             }
             let is_rounded = before
                 .zip(corners.get(index + 1))
-                .and_then(|(before, after)| self.add_bend(&way, [before, *corner, *after]));
-            if is_rounded.is_none() {
+                .is_some_and(|(before, after)| self.add_bend(&way, [before, *corner, *after]));
+            if !is_rounded {
                 let link = match corner.kind {
                     CornerKind::Link(link) => Some(link),
                     _ => None,
@@ -177,15 +177,18 @@ impl Clearance {
         steps
     }
 
-    /// Adds the pegs round the middle corner. `None` if it is no bend round the border.
-    fn add_bend(&mut self, way: &Way, [before, corner, after]: [Corner; 3]) -> Option<()> {
+    /// Adds the pegs round the middle corner. False if it is no bend round the border.
+    fn add_bend(&mut self, way: &Way, [before, corner, after]: [Corner; 3]) -> bool {
         let CornerKind::Bend(vertex) = corner.kind else {
-            return None;
+            return false;
         };
         if !way.mesh.is_on_border(vertex) {
-            return None;
+            return false;
         }
-        let (coming, going) = (way.heading(before, corner)?, way.heading(corner, after)?);
+        let Some((coming, going)) = way.heading(before, corner).zip(way.heading(corner, after))
+        else {
+            return false;
+        };
         let up = way.axes.up;
         let hand = coming.cross(&going).dot(&up).signum();
         let outwards = |heading: Vec3| heading.cross(&up) * hand;
@@ -203,7 +206,7 @@ impl Clearance {
             add(outwards(coming) + coming * lead);
             add(outwards(going) - going * lead);
         }
-        Some(())
+        true
     }
 
     /// Adds a peg for each vertex of the border that a leg passes too near. Returns the steps of work.

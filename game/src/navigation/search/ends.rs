@@ -13,6 +13,8 @@ const MARGIN: f32 = 2.5;
 const NOOK: f32 = 12.0;
 /// Radii off a mesh within which no wall can be between a point and the mesh.
 const ON_MESH: f32 = 0.25;
+/// The share of a character's height that it steps up, about.
+const STEP: f32 = 0.15;
 
 /// What the mesh cannot tell of the level round it.
 pub trait Level {
@@ -35,6 +37,8 @@ pub struct Ends {
     pub beyond: Option<Vec3>,
     /// Whether the character is well off the mesh, and can walk to the `start`.
     pub starts_in_nook: bool,
+    /// Whether the character is off the mesh, and the level seems to keep it from the `start`.
+    pub is_cut_off: bool,
 }
 
 impl Ends {
@@ -88,8 +92,10 @@ impl Ends {
         let is_off = axes.flat(on_floor - end.point).norm() > ON_MESH * request.radius;
         let beyond = (is_off && can_walk(end.point, on_floor)).then_some(on_floor);
         let is_far_off = axes.flat(start.point - request.feet).norm() > margin;
+        let starts_in_nook = is_far_off && can_walk(start.point, request.feet);
         Some(Self {
-            starts_in_nook: is_far_off && can_walk(start.point, request.feet),
+            starts_in_nook,
+            is_cut_off: !starts_in_nook && request.is_cut_off_from(start.point, level),
             start,
             end,
             is_connected: is_connected || beyond.is_some(),
@@ -107,6 +113,17 @@ impl Request<'_> {
             && level.is_clear(from, to)
             && level.has_floor(from, to)
             && (radii <= MARGIN || level.has_room(from, to))
+    }
+
+    /// Whether the character's `place` on the mesh is up a bank from it, or behind a wall or a floor.
+    fn is_cut_off_from(&self, place: Vec3, level: &mut dyn Level) -> bool {
+        let way = place - self.feet;
+        let is_beside = self.axes.flat(way).norm() > self.radius;
+        if is_beside && self.axes.height(way) > STEP * self.height {
+            return true;
+        }
+        let is_off = is_beside || !self.is_same_floor(self.feet, place);
+        is_off && !level.is_clear(self.feet, place)
     }
 
     /// The place for a point, on the point's own side of any thin wall, or at the mouth of its nook.

@@ -16,7 +16,7 @@ pub use ends::Level;
 
 use super::{mesh::Reach, Abilities, Axes, Link, NavigationMesh, Spot};
 use crate::geometry::Vec3;
-use clearance::Clearance;
+use clearance::BorderClearance;
 use ends::Ends;
 use fyrox::{core::visitor::prelude::*, fxhash::FxHasher64};
 use std::hash::Hasher;
@@ -122,6 +122,8 @@ pub struct Route {
     pub ends_off_mesh: bool,
     /// Whether the character is well off the mesh, but has a way to the start.
     pub starts_in_nook: bool,
+    /// Whether the character is off the mesh, and the level seems to keep it from the start.
+    pub is_cut_off: bool,
 }
 
 impl Route {
@@ -161,7 +163,7 @@ pub struct Planner {
     last_longest_wait: Option<u32>,
     reach: Reach,
     taut: Taut,
-    clearance: Clearance,
+    clearance: BorderClearance,
     route: Route,
 }
 
@@ -248,6 +250,7 @@ impl Planner {
         route.corners.extend(beyond);
         route.ends_off_mesh = beyond.is_some();
         route.starts_in_nook = ends.starts_in_nook;
+        route.is_cut_off = ends.is_cut_off;
         if request.axes.flat(start.point - request.feet).norm() > request.radius / 2.0 {
             route.corners.insert(0, start.point);
             route.links.iter_mut().for_each(|link| link.corner += 1);

@@ -3,7 +3,7 @@
 //! The eyes are over the body's origin, at a steady height. They leave that place only as far as the
 //! head makes them. Lengths here are in the character's heights.
 
-use super::{view::Look, Figure, Lens};
+use super::{view::Look, Lens, TrunkJoints};
 use crate::geometry::{ease, horizontal, saved_fields, smoothstep, visit_as_saved, Vec3};
 
 /// How far the head may sway before level eyes follow it, as a share of how far under them its joint
@@ -61,12 +61,12 @@ impl Eyes {
 }
 
 /// Whether a camera at `place`, which is `arm` metres from the eyes, has a proper view of the body.
-pub fn sees_body(figure: &Figure, place: Vec3, arm: f32, height: f32) -> bool {
-    let is_over_neck = (place - figure.neck).dot(&figure.spine()) > 0.0;
+pub fn sees_body(joints: &TrunkJoints, place: Vec3, arm: f32, height: f32) -> bool {
+    let is_over_neck = (place - joints.neck).dot(&joints.spine()) > 0.0;
     let radius = if is_over_neck {
         NECK_RADIUS
     } else {
         CHEST_RADIUS
     };
-    arm < ARRIVED * height && figure.distance_to_trunk(place) > radius * height
+    arm < ARRIVED * height && joints.distance_to_trunk(place) > radius * height
 }

@@ -3,7 +3,7 @@
 //! A ragdoll jerks the character's origin about: to the hips as it starts, and back to the feet as it
 //! ends. So the focus is carried by a smoothed velocity, and a spring takes up all the rest.
 
-use super::{stature::Span, Figure, Step, Viewpoint, TELEPORT};
+use super::{stature::Span, Step, TrunkJoints, Viewpoint, TELEPORT};
 use crate::geometry::{approach, glam, plain, saved_fields, visit_as_saved, Spring, Vec3};
 
 /// 1/s. The focus is half way to a fallen body in a fifth of a second.
@@ -43,7 +43,7 @@ visit_as_saved!(Fall);
 /// The character in one tick.
 pub struct Faller {
     pub is_limp: bool,
-    pub figure: Figure,
+    pub joints: TrunkJoints,
     pub span: Span,
     pub up: Vec3,
     /// The last step as it was planned, and how far the body's origin has really gone.
@@ -82,16 +82,16 @@ impl Fall {
             return standing + plain(self.offset.offset);
         }
 
-        let Faller { figure, up, .. } = *faller;
+        let Faller { joints, up, .. } = *faller;
         let height = faller.span.height;
         let (goal, stiffness) = if viewpoint == Viewpoint::FirstPerson {
-            let from_joint = figure.spine() * EYES_ALONG + up * EYES_OVER;
-            (figure.head + from_joint * height, EYE_STIFFNESS)
+            let from_joint = joints.spine() * EYES_ALONG + up * EYES_OVER;
+            (joints.head + from_joint * height, EYE_STIFFNESS)
         } else {
-            let trunk = (figure.hips + figure.head) / 2.0;
+            let trunk = (joints.hips + joints.head) / 2.0;
             (trunk + up * OVER_TRUNK * height, STIFFNESS)
         };
-        // The figure is a tick old, and so belongs where the body was before the jerk.
+        // The joints are a tick old, and so belong where the body was before the jerk.
         let goal = glam(goal - jerk - standing);
         standing + plain(self.offset.follow(goal, stiffness, dt))
     }
@@ -115,8 +115,8 @@ impl Fall {
 
 impl Faller {
     fn has_risen(&self) -> bool {
-        let head_height = self.figure.head.dot(&self.up) - self.span.bottom;
-        self.figure.head_share == 0.0
-            || head_height >= RISEN * self.figure.head_share * self.span.height
+        let head_height = self.joints.head.dot(&self.up) - self.span.bottom;
+        self.joints.head_share == 0.0
+            || head_height >= RISEN * self.joints.head_share * self.span.height
     }
 }

@@ -42,14 +42,14 @@ impl CameraRig {
         self.lag.turn(stance.up, subject.ground_turn);
 
         let steady = self.follow_height(stance, subject, framing, lag_time, dt);
-        let seen = subject.figure.filter(|_| framing.shows_body);
-        let head = seen.map(|figure| figure.head - subject.correction);
+        let seen = subject.joints.filter(|_| framing.shows_body);
+        let head = seen.map(|joints| joints.head - subject.correction);
         let lean = self
             .eyes
             .shift(steady, head, look, framing.lens, stance.span.height, dt);
         let faller = Faller {
             is_limp: subject.is_limp,
-            figure: subject.figure.unwrap_or_default(),
+            joints: subject.joints.unwrap_or_default(),
             span: stance.span,
             up: stance.up,
             step: stance.step,
@@ -104,11 +104,11 @@ impl CameraRig {
         let focus = if self.is_down() { lifted(focus) } else { focus };
         let start = if subject.is_limp {
             // The capsule stays upright, through whatever the body has fallen under.
-            let figure = subject.figure.unwrap_or_default();
+            let joints = subject.joints.unwrap_or_default();
             lifted(if framing.viewpoint == Viewpoint::FirstPerson {
-                figure.head
+                joints.head
             } else {
-                figure.hips
+                joints.hips
             })
         } else {
             stance.middle()

@@ -23,7 +23,7 @@ mod subject;
 mod view;
 
 pub use jolts::Lens;
-pub use model::{BodyView, Bones, Figure, HiddenModel, ModelHider, StandIn};
+pub use model::{BodyView, Bones, HiddenModel, ModelHider, StandIn, TrunkJoints};
 pub use stature::Posture;
 pub use subject::{Framing, Shot, Step, Subject, Viewpoint};
 
@@ -201,7 +201,7 @@ impl CameraRig {
         let rotation = self.shake.apply(rotation, dt);
         set_world_pose(graph, camera, position + place, rotation);
 
-        let sees_body = |figure: Figure| eyes::sees_body(&figure, place, distance, height);
+        let sees_body = |joints: TrunkJoints| eyes::sees_body(&joints, place, distance, height);
         Some(Shot {
             forward,
             heading: look.heading,
@@ -210,12 +210,12 @@ impl CameraRig {
                 look.heading
                     .lerp(&way.unwrap_or(look.heading), sighting.clarity(up))
             }),
-            gap: match subject.figure.filter(|_| self.is_down()) {
-                Some(figure) => figure.distance_to_trunk(place) - TRUNK_RADIUS * height,
+            gap: match subject.joints.filter(|_| self.is_down()) {
+                Some(joints) => joints.distance_to_trunk(place) - TRUNK_RADIUS * height,
                 None => stance.gap_to(place),
             },
             subject_height: height,
-            sees_body: framing.shows_body && subject.figure.is_some_and(sees_body),
+            sees_body: framing.shows_body && subject.joints.is_some_and(sees_body),
         })
     }
 

@@ -1,6 +1,6 @@
 //! What the rig is told in each tick, and what it answers.
 
-use super::{Figure, Lens, Posture};
+use super::{Lens, Posture, TrunkJoints};
 use crate::geometry::{saved_fields, visit_as_saved, Vec3};
 use fyrox::{core::pool::Handle, scene::node::Node};
 
@@ -27,7 +27,7 @@ pub struct Subject {
     /// Whether it is a ragdoll.
     pub is_limp: bool,
     /// `None` unless it has a skeleton, and the camera is in first person or the character is down.
-    pub figure: Option<Figure>,
+    pub joints: Option<TrunkJoints>,
     /// The point that the camera is locked on, in world space.
     pub lock_point: Option<Vec3>,
 }

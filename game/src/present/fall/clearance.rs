@@ -1,17 +1,14 @@
 //! Keeps a pose that gets up out of the level. A clip knows nothing of stairs or of a big head, and the
-//! way from where an arm lies to where the clip has it may be through the floor.
+//! way from where an arm lies to where the clip has it may be through the floor. This shapes the pose that
+//! the limbs make for, and `sweep` takes them there.
 
 use super::Model;
 use crate::{
     fit::ragdoll::{Posture, Role, Segment},
     geometry::{direction, glam, horizontal, plain, turn_between, Chain, Knee, Vec3},
-    present::Edits,
     sim::World,
 };
-use fyrox::{
-    core::algebra::{Quaternion, UnitQuaternion},
-    scene::graph::Graph,
-};
+use fyrox::scene::graph::Graph;
 use parry3d::glamx::Quat;
 
 // These are shares of the body's height.
@@ -33,7 +30,7 @@ pub struct Clearance {
     /// Metres that the trunk and the head are in the ground.
     pub depth: f32,
     /// Nodes of the tree, parents first, and the turn that each needs in world axes.
-    turns: Vec<(usize, Quat)>,
+    pub turns: Vec<(usize, Quat)>,
 }
 
 /// The skin's lowest point.
@@ -60,31 +57,17 @@ impl Clearance {
         let (matrices, segments) = (model.posture(graph), &model.segments.list);
         let (posture, reach) = (Posture(&matrices), MOST_LIFT * model.height);
         let mut clearance = Self::default();
-        for (index, segment) in segments.iter().enumerate() {
-            match segment.role {
-                Role::Pelvis | Role::Chest | Role::Head => {
-                    let ground = lowest(segment, posture, up)
-                        .and_then(|it| world.ray(it + up * reach, -up, reach));
-                    let depth = ground
-                        .filter(|it| it.distance > 0.0)
-                        .map_or(0.0, |it| reach - it.distance);
-                    clearance.depth = clearance.depth.max(depth - GIVE * model.height);
-                }
-                Role::UpperArm | Role::Thigh => {
-                    let is_lower =
-                        |it: &&Segment| matches!(it.role, Role::Forearm | Role::Shin | Role::Foot);
-                    let count = segments[index + 1..].iter().take_while(is_lower).count();
-                    clearance.bend(
-                        world,
-                        model,
-                        posture,
-                        &segments[index..=index + count],
-                        up * lift,
-                        up,
-                    );
-                }
-                _ => {}
-            }
+        let is_lifted = |it: &&Segment| it.role.is_trunk() || it.role == Role::Head;
+        for segment in segments.iter().filter(is_lifted) {
+            let ground =
+                lowest(segment, posture, up).and_then(|it| world.ray(it + up * reach, -up, reach));
+            let depth = ground
+                .filter(|it| it.distance > 0.0)
+                .map_or(0.0, |it| reach - it.distance);
+            clearance.depth = clearance.depth.max(depth - GIVE * model.height);
+        }
+        for limb in model.segments.limbs() {
+            clearance.bend(world, model, posture, limb, up * lift, up);
         }
         clearance
     }
@@ -100,11 +83,7 @@ impl Clearance {
         up: Vec3,
     ) {
         let bones = limb.iter().filter(|it| it.role != Role::Foot);
-        let ends = bones
-            .clone()
-            .map(|it| posture.point(it.bone(), it.joint + it.skins[0].along));
-        let top = posture.point(limb[0].bone(), limb[0].joint);
-        let joints: Vec<_> = [top].into_iter().chain(ends).map(|it| it + lift).collect();
+        let joints: Vec<_> = Segment::joints(limb, posture).map(|it| it + lift).collect();
         let (top, middle, end) = (joints[0], joints[1], joints[joints.len() - 1]);
         let outward = posture.way(model.humanoid.base, limb[0].outward);
 
@@ -144,21 +123,5 @@ impl Clearance {
         let ends = limb.iter().flat_map(|it| &it.skins).skip(joints.len() - 1);
         self.turns
             .extend(ends.map(|skin| (skin.bone, Quat::IDENTITY)));
-    }
-
-    /// Makes this `share` of the turns.
-    pub fn apply(&self, graph: &mut Graph, edits: &mut Edits, model: &Model, share: f32) {
-        let to_body = crate::engine::nodes::world_pose(graph, model.body())
-            .rotation
-            .inverse();
-        let turned = |&(node, turn): &(usize, Quat)| {
-            let bone = model.instance.handle(node);
-            let turn = Quaternion::from(Quat::IDENTITY.slerp(turn, share).to_array());
-            let turn = to_body * UnitQuaternion::new_normalize(turn) * to_body.inverse();
-            (bone, turn * model.bones.pose(graph, bone))
-        };
-        for (bone, pose) in self.turns.iter().map(turned).collect::<Vec<_>>() {
-            model.bones.place(graph, edits, bone, &pose, false);
-        }
     }
 }

@@ -3,13 +3,17 @@
 mod bindings;
 mod clearance;
 mod clip;
+mod limiter;
 mod model;
 mod pose;
 mod rise;
+mod sweep;
 
 pub use bindings::Bindings;
-pub use clearance::Clearance;
+use clearance::Clearance;
 pub use clip::GetUpClip;
+use limiter::PoseLimiter;
 pub use model::Model;
 pub use pose::{BoneSet, HeldPose};
-pub use rise::{Rise, RiseInput};
+pub use rise::{Rise, RiseInput, Solids};
+use sweep::LimbSweep;

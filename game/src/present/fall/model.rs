@@ -5,12 +5,17 @@ use crate::{
     engine::{nodes, rig::Instance},
     fit::ragdoll::Segments,
     geometry::{Vec3, HUMAN_HEIGHT},
+    present::Edits,
     skeleton::Humanoid,
 };
 use fyrox::{
-    core::{algebra::Matrix4, pool::Handle},
+    core::{
+        algebra::{Matrix4, Quaternion, UnitQuaternion},
+        pool::Handle,
+    },
     scene::{graph::Graph, node::Node},
 };
+use parry3d::glamx::Quat;
 use std::{fmt, sync::Arc};
 
 #[derive(Clone)]
@@ -80,6 +85,26 @@ impl Model {
     pub fn posture(&self, graph: &Graph) -> Vec<Matrix4<f32>> {
         let nodes = 0..self.humanoid.tree.nodes.len();
         nodes.map(|node| self.posed(graph, node)).collect()
+    }
+
+    /// Makes this `share` of each turn. They are in world axes, for nodes of the tree, parents first.
+    pub fn turn_bones(
+        &self,
+        graph: &mut Graph,
+        edits: &mut Edits,
+        turns: &[(usize, Quat)],
+        share: f32,
+    ) {
+        let to_body = nodes::world_pose(graph, self.body()).rotation.inverse();
+        let turned = |&(node, turn): &(usize, Quat)| {
+            let bone = self.instance.handle(node);
+            let turn = Quaternion::from(Quat::IDENTITY.slerp(turn, share).to_array());
+            let turn = to_body * UnitQuaternion::new_normalize(turn) * to_body.inverse();
+            (bone, turn * self.bones.pose(graph, bone))
+        };
+        for (bone, pose) in turns.iter().map(turned).collect::<Vec<_>>() {
+            self.bones.place(graph, edits, bone, &pose, false);
+        }
     }
 
     /// Between the hip joints, in world axes from the body's origin.

@@ -120,6 +120,12 @@ impl BoneSet {
             .into()
     }
 
+    /// Where each bone is, in the body's space.
+    pub fn places<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Vec3> + 'a {
+        self.handles()
+            .map(|bone| self.matrix(graph, bone).column(3).xyz())
+    }
+
     /// In the body's space.
     pub fn pose(&self, graph: &Graph, node: Handle<Node>) -> Isometry3<f32> {
         nodes::without_scale(&self.matrix(graph, node))
@@ -208,6 +214,12 @@ impl HeldPose {
         let own = self.locals.iter_mut().chain(&mut self.pins);
         own.zip(other.locals.iter().chain(&other.pins))
             .for_each(|(own, other)| change(own, other));
+    }
+
+    /// Unlike a derived `clone_from`, this keeps the memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.locals.clone_from(&other.locals);
+        self.pins.clone_from(&other.pins);
     }
 
     pub fn blend_towards(&mut self, other: &Self, share: f32) {

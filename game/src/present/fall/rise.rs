@@ -7,15 +7,21 @@
 //! ```
 //!
 //! What is drawn follows that at a limited speed, so nothing in a clip or a level makes a joint leap.
+//! Last, the arms and the legs are swept to that pose, and stop at whatever is in their way.
 
-use super::{BoneSet, Clearance, GetUpClip, HeldPose, Model};
+use super::{BoneSet, Clearance, GetUpClip, HeldPose, LimbSweep, Model, PoseLimiter};
 use crate::{
+    engine::{nodes, Nearby, SceneState, Time},
     geometry::{saved_fields, scale_of, shortest_turn, smoothstep, Vec3},
     present::Edits,
+    sim::{BodyKind, Solid},
 };
 use fyrox::{
-    core::algebra::{Isometry3, UnitQuaternion},
-    scene::graph::Graph,
+    core::{
+        algebra::{Isometry3, UnitQuaternion},
+        pool::Handle,
+    },
+    scene::{graph::Graph, node::Node},
 };
 
 /// Seconds in which the offset of where the body lay dies away.
@@ -24,6 +30,8 @@ const BLEND_IN: f32 = 0.6;
 const BLEND_OUT: f32 = 0.35;
 /// Metres per second, for a person.
 const FASTEST_JOINT: f32 = 3.8;
+/// How many times as fast as that a joint may go as its limb slides round something.
+const SLIDING_HASTE: f32 = 1.1;
 /// The least share of a tick that the clip goes on by while the joints catch up with it.
 const SLOWEST: f32 = 0.25;
 /// Metres per second, for a person, at which the pose is lifted out of the ground and let down again.
@@ -39,10 +47,43 @@ pub struct RiseInput<'a> {
     pub dt: f32,
 }
 
+/// What is round a character that gets up.
+pub struct Solids<'a> {
+    pub scene: &'a mut SceneState,
+    /// The collider that it stands on, if any.
+    pub ground: Option<Handle<Node>>,
+    /// In world axes.
+    pub up: Vec3,
+}
+
+impl Solids<'_> {
+    fn near<'a>(&'a mut self, graph: &'a Graph, model: &Model) -> Nearby<'a> {
+        let origin = nodes::world_position(graph, model.body());
+        Nearby::new(graph, self.scene, model.capsule, origin, Time::Still)
+    }
+
+    /// Measures the model's pose against what is firm, as if it were raised by `lift` metres.
+    fn clearance(&mut self, graph: &Graph, model: &Model, lift: f32) -> Clearance {
+        let (ground, up) = (self.ground, self.up);
+        let is_firm = |it: &Solid| it.kind == BodyKind::Level || ground == Some(it.collider.into());
+        let nearby = self.near(graph, model);
+        Clearance::of(
+            nearby.world(model.height).only(&is_firm),
+            graph,
+            model,
+            up,
+            lift,
+        )
+    }
+}
+
 /// Places and directions are in the body's space.
 #[derive(Clone, Debug, Default)]
 pub struct Rise {
+    /// The pose before the limbs are swept.
     drawn: HeldPose,
+    /// The pose on screen. It is empty until the first tick.
+    shown: HeldPose,
     /// Of where the body lay from the pose that it goes over into. The first tick finds it, since the
     /// model has been turned by then.
     offset: Option<HeldPose>,
@@ -58,9 +99,11 @@ pub struct Rise {
     lift: f32,
     /// The share of the way to its pose that the last tick left for later.
     lag: f32,
+    limbs: LimbSweep,
+    limiter: PoseLimiter,
 }
 
-saved_fields!(Rise: drawn, offset, time, entry, exit, normal, floor, lift, lag);
+saved_fields!(Rise: drawn, shown, offset, time, entry, exit, normal, floor, lift, lag, limbs; limiter);
 
 impl Rise {
     /// `played` is the part of the clip to play, in seconds.
@@ -86,27 +129,36 @@ impl Rise {
 
     /// A pose that is itself too fast to catch up with is waited for only so long.
     pub fn is_over(&self) -> bool {
-        let is_there = self.lift == 0.0 && self.lag == 0.0;
+        let is_there = self.lift == 0.0 && self.lag == 0.0 && self.limbs.hindrance() == 0.0;
         self.time >= self.length() + if is_there { 0.0 } else { BLEND_OUT }
     }
 
     /// Leaves what is drawn where it is, though the body has jumped by this much.
     pub fn stay_behind(&mut self, model: &Model, jolt: Vec3) {
         model.bones.carry(&mut self.drawn, &(-jolt).into());
+        model.bones.carry(&mut self.shown, &(-jolt).into());
+        self.limbs.shift(-jolt);
     }
 
-    /// Poses the bones, which have the pipeline's pose. `clear` measures a pose against the level, as if
-    /// it were raised by some metres.
+    /// Poses the bones, which have the pipeline's pose.
     pub fn show(
         &mut self,
         graph: &mut Graph,
         edits: &mut Edits,
         input: &mut RiseInput,
-        clear: impl FnOnce(&Graph, f32) -> Clearance,
+        solids: &mut Solids,
     ) {
         let (model, bones) = (input.model, &input.model.bones);
+        if !bones.fits(&self.shown) {
+            self.shown.copy_from(&self.drawn);
+        }
         if input.dt == 0.0 {
-            return bones.write(graph, edits, &self.drawn);
+            return bones.write(graph, edits, &self.shown);
+        }
+        if !self.limbs.has_started() {
+            bones.write(graph, edits, &self.drawn);
+            self.sweep_limbs(graph, model, solids, 0.0);
+            edits.undo(graph);
         }
         let under = bones.read(graph);
         let offset = self.offset.take().unwrap_or_else(|| {
@@ -123,50 +175,42 @@ impl Rise {
         // A metre is a metre to a character that lives among things made for people.
         let pace = scale_of(model.height) * input.dt;
         bones.write(graph, edits, &pose);
-        let (clearance, share) = (clear(graph, self.lift), self.clip_share());
+        let (clearance, share) = (solids.clearance(graph, model, self.lift), self.clip_share());
         let most = LIFT_SPEED * pace;
         self.lift = (clearance.depth * share).clamp(self.lift - most, self.lift + most);
-        clearance.apply(graph, edits, model, share);
+        model.turn_bones(graph, edits, &clearance.turns, share);
         pose.take_turns(bones.read(graph));
         bones.carry(&mut pose, &(input.up * self.lift).into());
-        self.follow(graph, edits, bones, &pose, FASTEST_JOINT * pace);
+        let most = FASTEST_JOINT * pace;
+        self.lag = self
+            .limiter
+            .follow(graph, edits, bones, &mut self.drawn, &pose, most);
+
+        self.sweep_limbs(graph, model, solids, most);
+        // The sweep knows only a limb's main joints, and a finger may swing further than they do.
+        let (swept, most) = (self.swept_pose(graph, edits, model), SLIDING_HASTE * most);
+        self.limiter
+            .follow(graph, edits, bones, &mut self.shown, &swept, most);
     }
 
-    /// Draws as much of the way to `pose` as takes no joint further than `most` metres.
-    fn follow(
-        &mut self,
-        graph: &mut Graph,
-        edits: &mut Edits,
-        bones: &BoneSet,
-        pose: &HeldPose,
-        most: f32,
-    ) {
-        /// A joint goes round an arc, so the share is found in a few rounds.
-        const ROUNDS: usize = 6;
-        let mut draw = |pose: &HeldPose| -> Vec<_> {
-            edits.undo(graph);
-            bones.write(graph, edits, pose);
-            let places = bones
-                .handles()
-                .map(|bone| bones.matrix(graph, bone).column(3).xyz());
-            places.collect()
-        };
-        let (before, last) = (draw(&self.drawn), self.drawn.clone());
-        let mut share = 1.0;
-        for _ in 0..ROUNDS {
-            self.drawn.clone_from(&last);
-            self.drawn.blend_towards(pose, share);
-            self.lag = 1.0 - share;
-            let moves = draw(&self.drawn)
-                .into_iter()
-                .zip(&before)
-                .map(|(a, b)| (a - b).norm());
-            let furthest = moves.fold(0.0, f32::max);
-            if furthest <= most {
-                break;
-            }
-            share *= 0.95 * most / furthest;
+    fn sweep_limbs(&mut self, graph: &Graph, model: &Model, solids: &mut Solids, most: f32) {
+        let nearby = solids.near(graph, model).without_limbs();
+        let world = nearby.world(model.height);
+        self.limbs
+            .advance(world.without_characters(), graph, model, most);
+    }
+
+    /// The model's pose, with the limbs where the sweep has them. A limb that merely touches something is
+    /// let go with the clip, and one that is held back is let go after the clip.
+    fn swept_pose(&self, graph: &mut Graph, edits: &mut Edits, model: &Model) -> HeldPose {
+        let mut pose = self.drawn.clone();
+        if !self.limbs.is_at_pose() {
+            let after_clip = 1.0 - smoothstep((self.time - self.length()) / BLEND_OUT);
+            let share = self.clip_share().max(after_clip * self.limbs.hindrance());
+            self.limbs.show(graph, edits, model, share);
+            pose.take_turns(model.bones.read(graph));
         }
+        pose
     }
 
     fn clip_share(&self) -> f32 {

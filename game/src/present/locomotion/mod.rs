@@ -24,7 +24,7 @@ use crate::{
 use brake::Brake;
 use leap::Leap;
 use parry3d::glamx::{Quat, Vec3A};
-use stride::{Footing, Stride};
+use stride::{Footing, StrideWarp};
 
 /// The stiffness in 1/s with which the hips follow the model's turns. They are 2 / this seconds behind.
 const TURN_STIFFNESS: f32 = 30.0;
@@ -96,7 +96,7 @@ pub struct LocomotionInput {
 
 #[derive(Clone, Debug, Default)]
 pub struct Locomotion {
-    stride: Stride,
+    stride: StrideWarp,
     brake: Option<Brake>,
     /// Whether input asked for the way that the character was going, in the last tick.
     was_driving: bool,

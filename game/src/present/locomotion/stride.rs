@@ -19,16 +19,16 @@ const EXTENSION: f32 = 0.5;
 const SPLAY: f32 = 0.75;
 
 #[derive(Clone, Debug, Default)]
-pub struct Stride {
+pub struct StrideWarp {
     /// In X, the share by which the stride is longer than the clip's.
     extra: Spring,
     /// The direction that is stretched. It is shorter than 1 while it changes.
     way: Vec3A,
 }
 
-saved_fields!(Stride: extra, way);
+saved_fields!(StrideWarp: extra, way);
 
-impl Stride {
+impl StrideWarp {
     pub fn update(&mut self, scale: f32, input: &LocomotionInput) {
         self.extra
             .follow(Vec3A::X * (scale - 1.0), STIFFNESS, input.dt);

@@ -1,6 +1,6 @@
 //! A direction as a yaw and a pitch from the model's front, and how a body part follows one.
 
-use super::{smoothing::Spring, writer::Rotation, Tick};
+use super::{smoothing::AngleSpring, writer::Rotation, Tick};
 use crate::geometry::{smoothstep, turn_about, Vec3};
 use fyrox::core::{algebra::Vector2, visitor::prelude::*};
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -38,7 +38,7 @@ pub struct Pursuit {
     wanted: Angles,
     /// How fast the goal moved in the last tick, in radians per second.
     goal_rates: Angles,
-    spring: Spring,
+    spring: AngleSpring,
 }
 
 impl Pursuit {
@@ -47,7 +47,7 @@ impl Pursuit {
         Self {
             wanted,
             goal_rates: Angles::zeros(),
-            spring: Spring::at(within(wanted, limits)),
+            spring: AngleSpring::at(within(wanted, limits)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{
     angles::{angles_of, rotation_of, within, Angles, Pursuit},
-    smoothing::{Fade, Spring},
+    smoothing::{AngleSpring, Fade},
     writer::{BodyWriter, Rotation},
     Tick,
 };
@@ -32,7 +32,7 @@ pub struct Look {
     fade: Fade,
     gaze: Pursuit,
     /// What the spine adds to the clip.
-    spine: Spring,
+    spine: AngleSpring,
 }
 
 impl Look {

@@ -35,13 +35,13 @@ impl Fade {
 /// A critically damped spring.
 #[derive(Visit, Clone, Copy, Debug, Default)]
 #[visit(optional)]
-pub struct Spring {
+pub struct AngleSpring {
     pub angles: Angles,
     /// Radians per second.
     rates: Angles,
 }
 
-impl Spring {
+impl AngleSpring {
     pub fn at(angles: Angles) -> Self {
         Self {
             angles,

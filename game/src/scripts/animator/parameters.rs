@@ -59,7 +59,7 @@ pub struct ParameterValues {
 
 impl AnimatorParameters {
     /// Each name, with its value.
-    pub(super) fn with_values(&self, values: &ParameterValues) -> [(&str, Parameter); 10] {
+    fn with_values(&self, values: &ParameterValues) -> [(&str, Parameter); 10] {
         // The pattern names every field, so that the compiler points here when one is added.
         let Self {
             grounded,

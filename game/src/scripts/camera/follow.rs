@@ -15,7 +15,7 @@ use crate::{
     },
     geometry::{finite_within, Vec3},
     present::camera::{
-        BodyView, Bones, Figure, Framing, Lens, Posture, Shot, Step, Subject, Viewpoint,
+        BodyView, Bones, Framing, Lens, Posture, Shot, Step, Subject, TrunkJoints, Viewpoint,
     },
     scripts::{capsule::search_under, movement::find_capsule},
     DynamicCapsule, SlopeMovement,
@@ -66,8 +66,8 @@ impl FollowCamera {
         let wants_body = *self.first_person && *self.hide_model && *self.show_body;
         let model = (wants_body || subject.is_limp || live.rig.is_down())
             .then(|| read_model(&mut live.model, graph, target, up, dt));
-        let (bones, figure) = model.flatten().unzip();
-        subject.figure = figure;
+        let (bones, joints) = model.flatten().unzip();
+        subject.joints = joints;
         subject.lock_point = lock_target.and_then(|target| lock_point(graph, target, up));
 
         let body_view = bones.filter(|_| wants_body);
@@ -124,10 +124,10 @@ fn read_model(
     body: Handle<Node>,
     up: Vec3,
     dt: f32,
-) -> Option<(Bones, Figure)> {
+) -> Option<(Bones, TrunkJoints)> {
     // An outer `None` has the model looked for again, since a bone is gone.
     let read = |posed: Posed, _| match Bones::of(posed.instance) {
-        Some(bones) => Some(Some((bones, bones.figure(graph, body)?))),
+        Some(bones) => Some(Some((bones, bones.joints(graph, body)?))),
         None => Some(None),
     };
     let search = search_under(graph, body, up);
@@ -181,7 +181,7 @@ fn subject(
         origin_shift: movement.map_or(Vec3::zeros(), SlopeMovement::origin_shift),
         was_teleported: movement.is_some_and(|it| it.is_active() && it.was_teleported()),
         is_limp: scene.joint_index.ragdoll(body) == RagdollState::Limp,
-        figure: None,
+        joints: None,
         lock_point: None,
         correction: movement.map_or(Vec3::zeros(), SlopeMovement::correction_offset),
         posture: fitter.map(|fitter| Posture {

@@ -25,8 +25,6 @@ use fyrox::{
     scene::{graph::Graph, node::Node, rigidbody::RigidBodyType},
 };
 
-/// Metres. The engine overlooks a move of a millimetre, and the cure for that is slow.
-const LEAST_MOVE: f32 = 0.0025;
 /// Per second. The body follows the hips on a spring, which spares a camera their bumps.
 const FOLLOW_STIFFNESS: f32 = 18.0;
 /// Shares of the body's height: how far behind it gets at most, and how near a place counts as there.
@@ -58,7 +56,7 @@ impl Live {
             return;
         };
         let was_at_rest = fallen.is_at_rest();
-        if fallen.motion.limbs.read(tick.graph).is_none() {
+        if !fallen.motion.limbs.read(tick.graph) {
             return self.stand_at_once(tick.graph, tick.scene, tick.body);
         }
         if tick
@@ -122,9 +120,16 @@ impl Fallen {
     }
 
     /// Removes the ragdoll, and gives the body back at this velocity.
-    pub fn end(&self, graph: &mut Graph, scene: &SceneState, body: Handle<Node>, velocity: Vec3) {
+    pub fn end(
+        &mut self,
+        graph: &mut Graph,
+        scene: &SceneState,
+        body: Handle<Node>,
+        velocity: Vec3,
+    ) {
         if let Some(holder) = ragdoll::holder_of(graph, body) {
             if let Some(loan) = &self.loan {
+                self.motion.restore_friction(graph);
                 loan.give_back(graph, scene, holder);
             }
             graph.remove_node(holder);
@@ -187,7 +192,7 @@ impl Fallen {
         let trail = plain(spring.offset).cap_magnitude(LONGEST_TRAIL * model.height);
         let shift = place.unwrap_or(under_hips) + trail - bottom;
         self.unmade = shift;
-        if shift.norm() > LEAST_MOVE {
+        if shift.norm() > ragdoll::NOTICED_MOVE {
             limbs.move_body(graph, std::mem::take(&mut self.unmade));
         }
         trail.norm() < ARRIVED * model.height

@@ -2,18 +2,13 @@
 
 use super::{get_up::Plan, tick::Tick, KnockdownEvent, Live};
 use crate::{
-    engine::{clips::HumanoidRig, find, nodes, Nearby, Time},
+    engine::{clips::HumanoidRig, find, nodes},
     geometry::{saved_fields, shortest_turn, Capsule, Vec3},
-    present::fall::{Clearance, GetUpClip, Model, Rise, RiseInput},
+    present::fall::{GetUpClip, Model, Rise, RiseInput, Solids},
     scripts::capsule::search_model,
-    sim::{BodyKind, Solid},
     CharacterAnimator, DynamicCapsule, MoveClip,
 };
-use fyrox::{
-    core::pool::Handle,
-    graph::SceneGraph,
-    scene::{graph::Graph, node::Node},
-};
+use fyrox::{core::pool::Handle, graph::SceneGraph, scene::node::Node};
 
 /// A body that has jumped by more than this share of its height has been put somewhere by game code.
 const FURTHEST_JOLT: f32 = 0.3;
@@ -28,21 +23,21 @@ pub struct Rising {
     /// Which clip plays, if any does.
     is_face_up: Option<bool>,
     up: Vec3,
-    stance: Stance,
+    carried: CarriedPlace,
     clip: Option<GetUpClip>,
 }
 
-saved_fields!(Rising: rise, is_face_up, up; stance, clip);
+saved_fields!(Rising: rise, is_face_up, up; carried, clip);
 
 /// Where the body would be now if it had only been carried along. As movement takes a body over, it may
 /// put it clear of something, or down on its floor, or be a tick late in learning of a platform's speed.
 #[derive(Clone, Copy, Debug, Default)]
-struct Stance {
+struct CarriedPlace {
     /// In the space of the ground's body, or in the world's if that is unassigned. `None` after a load.
     expected: Option<(Handle<Node>, Vec3)>,
 }
 
-impl Stance {
+impl CarriedPlace {
     /// With no `ground`, the body is carried at this `velocity`.
     fn of(tick: &Tick, ground: Handle<Node>, velocity: Vec3) -> Self {
         let place = nodes::world_position(tick.graph, tick.body);
@@ -102,7 +97,7 @@ pub fn find_clip(tick: &Tick, model: &Model, up: Vec3, is_face_up: bool) -> Opti
 impl Rising {
     /// False if the model is not the one that the state was saved for.
     pub fn resume(&mut self, tick: &Tick, model: &Model) -> bool {
-        self.stance = Stance::default();
+        self.carried = CarriedPlace::default();
         self.clip = self
             .is_face_up
             .and_then(|side| find_clip(tick, model, self.up, side));
@@ -113,7 +108,7 @@ impl Rising {
 impl Live {
     /// Takes the ragdoll away and stands the capsule up, with the bones left where they lie.
     pub(super) fn start_rising(&mut self, tick: &mut Tick, plan: Plan) {
-        let Some((fallen, model)) = self.fallen.take().zip(self.model.as_ref()) else {
+        let Some((mut fallen, model)) = self.fallen.take().zip(self.model.as_ref()) else {
             return;
         };
         let (body, up) = (tick.body, fallen.motion.up);
@@ -150,7 +145,7 @@ impl Live {
             rise: Rise::new(lying, played.unwrap_or_default(), normal, floor),
             is_face_up: played.map(|_| plan.is_face_up),
             up,
-            stance: Stance::of(tick, fallen.motion.support.body, velocity),
+            carried: CarriedPlace::of(tick, fallen.motion.support.body, velocity),
             clip: plan.clip.map(|(clip, _)| clip),
         });
         (self.up, self.wants_up) = (Some(up), false);
@@ -172,7 +167,7 @@ impl Live {
             .map(|it| it.collider.to_base());
         let pose = nodes::world_pose(tick.graph, tick.body);
         if tick.dt > 0.0 {
-            let jolt = rising.stance.follow(tick);
+            let jolt = rising.carried.follow(tick);
             if jolt.norm() < FURTHEST_JOLT * model.height {
                 rising
                     .rise
@@ -185,26 +180,14 @@ impl Live {
             up: pose.inverse_transform_vector(&rising.up),
             dt: tick.dt,
         };
-        let clear = |graph: &Graph, lift| {
-            let nearby = Nearby::new(
-                graph,
-                tick.scene,
-                model.capsule,
-                pose.translation.vector,
-                Time::Still,
-            );
-            let is_firm = |it: &Solid| {
-                it.kind == BodyKind::Level || ground == Some(Handle::<Node>::from(it.collider))
-            };
-            Clearance::of(
-                nearby.world(model.height).only(&is_firm),
-                graph,
-                model,
-                rising.up,
-                lift,
-            )
+        let mut solids = Solids {
+            scene: tick.scene,
+            ground,
+            up: rising.up,
         };
-        rising.rise.show(tick.graph, tick.edits, &mut input, clear);
+        rising
+            .rise
+            .show(tick.graph, tick.edits, &mut input, &mut solids);
         if rising.rise.is_over() {
             self.stand_at_once(tick.graph, tick.scene, tick.body);
         }

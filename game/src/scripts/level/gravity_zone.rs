@@ -10,7 +10,6 @@ use crate::{
         scene_link::SceneLink,
     },
     sim::BodyKind,
-    SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -184,10 +183,7 @@ impl GravityZone {
 /// Until its first update the scene takes a character for a prop, so its script is looked for too.
 fn is_prop(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> bool {
     match scene.neighbours.kind_of(graph, body) {
-        // A fallen character pulls its own limbs.
-        BodyKind::Prop => {
-            !graph[body].has_script::<SlopeMovement>() && !engine::ragdoll::is_limb(graph, body)
-        }
+        BodyKind::Prop => !super::is_of_character(graph, body),
         _ => scene.neighbours.is_loose(graph, body),
     }
 }

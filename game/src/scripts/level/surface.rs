@@ -1,12 +1,11 @@
 //! Ice, mud, belts and ladders.
 
-use super::falling;
+use super::{falling, is_of_character};
 use crate::{
     engine::{self, BodyMotion, FaultKind, KnownGood, Named, Reported, Reporter},
     geometry::{approach, finite_within, horizontal, Vec3},
     scripts::shared::checked::{report_once, Checked, Round},
     sim::{Material, Rules, SurfaceTag, SLOPE_TOLERANCE, SPEED_LIMIT},
-    SlopeMovement,
 };
 use fyrox::{
     core::{
@@ -124,9 +123,29 @@ fn colliders(graph: &Graph, node: Handle<Node>) -> impl Iterator<Item = &Collide
         .filter(|collider| !collider.is_sensor())
 }
 
+/// The [`Surface`] of a collider: its own, or else its body's.
+pub fn surface_of(graph: &Graph, collider: Handle<Node>) -> Option<&Surface> {
+    find_surface(graph, collider).map(|(_, surface)| surface)
+}
+
+/// The same, with the node that it is on.
+fn find_surface(graph: &Graph, collider: Handle<Node>) -> Option<(Handle<Node>, &Surface)> {
+    let (node, _) = engine::find_material(graph, collider)?;
+    Some((node, graph[node].try_get_script()?))
+}
+
 impl Surface {
+    /// A collider's material by the settings of its `Surface`, which may never have run. The conveyor is
+    /// in world axes.
+    pub(super) fn authored_material(graph: &Graph, collider: Handle<Node>) -> Option<Material> {
+        let (node, surface) = find_surface(graph, collider)?;
+        let mut material = engine::in_range_quietly(surface, &graph[node]).as_material();
+        material.conveyor = engine::nodes::world_pose(graph, node).rotation * material.conveyor;
+        Some(material)
+    }
+
     /// `self` must be in range.
-    pub(super) fn as_material(&self) -> Material {
+    fn as_material(&self) -> Material {
         Material {
             grip: *self.grip,
             speed_factor: *self.speed_factor,
@@ -186,10 +205,7 @@ impl Surface {
                 let body = other.map_or(Handle::NONE, |other| other.parent());
                 let mut normals = pair.manifolds.iter().map(|manifold| manifold.normal);
                 let normal = normals.find(|normal| normal.dot(&up).abs() > RESTING);
-                // A character rides a belt by itself, on its feet or fallen.
-                let is_prop = engine::is_dynamic(graph, body)
-                    && !graph[body].has_script::<SlopeMovement>()
-                    && !engine::ragdoll::is_limb(graph, body);
+                let is_prop = engine::is_dynamic(graph, body) && !is_of_character(graph, body);
                 if let Some(normal) = normal.filter(|_| is_prop) {
                     live.props.entry(body).or_insert(Carried {
                         normal,

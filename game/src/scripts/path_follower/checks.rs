@@ -1,13 +1,10 @@
 //! The mistakes in a path follower's set-up.
 
-use super::{
-    navmeshes::{navmesh_at, Indexed},
-    PathFollower,
-};
+use super::{navmeshes::navmesh_at, PathFollower};
 use crate::{
     engine::{self, find, nodes, FaultKind, Named, Reporter, Stance},
     geometry::Vec3,
-    navigation::Axes,
+    navigation::{locate_unindexed, Axes},
     scripts::{movement::movement_beside, shared::checked::Checked},
 };
 use fyrox::{
@@ -124,11 +121,14 @@ fn metres_off(
     let axes = Axes::new(engine::standing_up(graph, body, capsule, None));
     let stance = Stance::read(graph, body, capsule, axes.up)?;
     let mut least = None;
-    for indexed in navmeshes
-        .iter()
-        .filter_map(|node| Indexed::new(graph, *node, axes.up))
-    {
-        let nearest = indexed.mesh.locate(stance.feet, &axes)?.point;
+    for navmesh in navmeshes.iter().filter_map(|node| navmesh_at(graph, *node)) {
+        let navmesh = navmesh.navmesh_ref();
+        let corner = |index: u32| navmesh.vertices().get(index as usize).copied();
+        let triangles = navmesh.triangles().iter().filter_map(|triangle| {
+            let [a, b, c] = triangle.0.map(corner);
+            Some([a?, b?, c?])
+        });
+        let nearest = locate_unindexed(triangles, stance.feet, &axes)?;
         if !is_off(stance, nearest, &axes, false) {
             return None;
         }

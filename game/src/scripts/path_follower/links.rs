@@ -186,7 +186,7 @@ impl LinkUse {
 }
 
 fn press_keys(movement: &mut SlopeMovement, order: &Order, pace: f32) {
-    let (Order::Move { stride, jumps }, Some((_, config))) = (*order, movement.running()) else {
+    let (Order::Move { steering, jumps }, Some((_, config))) = (*order, movement.running()) else {
         return;
     };
     let sprints = pace > config.move_speed;
@@ -196,7 +196,7 @@ fn press_keys(movement: &mut SlopeMovement, order: &Order, pace: f32) {
         config.move_speed
     };
     movement.force_gait(sprints);
-    movement.steer_within(stride.velocity / top_speed, stride.limit);
+    movement.steer_within(steering.velocity / top_speed, steering.limit);
     if jumps {
         movement.jump();
     }

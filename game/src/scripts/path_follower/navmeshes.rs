@@ -27,7 +27,7 @@ const NEAR_FLOOR: f32 = 0.5;
 
 /// What can be seen of a navmesh at a glance.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Outline {
+struct Summary {
     addresses: [usize; 2],
     counts: [usize; 2],
     first_vertex: Option<[u32; 3]>,
@@ -38,7 +38,7 @@ fn bits(vertex: &Vec3) -> [u32; 3] {
     vertex.map(f32::to_bits).into()
 }
 
-impl Outline {
+impl Summary {
     fn of(node: &Node, navmesh: &Navmesh) -> Self {
         let (vertices, triangles) = (navmesh.vertices(), navmesh.triangles());
         Self {
@@ -55,7 +55,7 @@ pub struct Indexed {
     pub mesh: NavigationMesh,
     /// A hash of the vertices and the triangles, which is the same after a load.
     pub fingerprint: u64,
-    outline: Outline,
+    summary: Summary,
     /// The hash of each part that is compared in one tick, and the next part to compare.
     parts: Vec<u64>,
     next_part: usize,
@@ -88,7 +88,7 @@ fn hash_of_all(hashes: impl Iterator<Item = u64>) -> u64 {
 
 impl Indexed {
     /// The engine keeps a navmesh's vertices in world space, whatever its node's transform.
-    pub fn new(graph: &Graph, handle: Handle<Node>, up: Vec3) -> Option<Self> {
+    fn new(graph: &Graph, handle: Handle<Node>, up: Vec3) -> Option<Self> {
         let (node, navmesh) = (
             graph.try_get_node(handle).ok()?,
             navmesh_at(graph, handle)?.navmesh_ref(),
@@ -104,7 +104,7 @@ impl Indexed {
             node: handle,
             mesh: NavigationMesh::new(vertices.to_vec(), triangles, &links, up, inset),
             fingerprint: hash_of_all(parts.iter().copied().chain([links.len() as u64])),
-            outline: Outline::of(node, &navmesh),
+            summary: Summary::of(node, &navmesh),
             parts,
             next_part: 0,
         })
@@ -115,12 +115,12 @@ impl Indexed {
             return false;
         };
         self.next_part = (self.next_part + 1) % self.parts.len();
-        Outline::of(&graph[self.node], &navmesh) == self.outline
+        Summary::of(&graph[self.node], &navmesh) == self.summary
             && hash_of_part(&navmesh, self.next_part) == self.parts[self.next_part]
     }
 
     /// How far the character is from the mesh, in metres. Zero if it is on the mesh or near it.
-    pub fn distance_from(&self, agent: &Agent) -> f32 {
+    fn distance_from(&self, agent: &Agent) -> f32 {
         let Some(spot) = self.mesh.locate(agent.feet, &agent.axes) else {
             return f32::MAX;
         };

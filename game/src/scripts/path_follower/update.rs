@@ -12,8 +12,8 @@ use crate::{
     engine::{nodes, SceneState, Stance},
     geometry::{direction, horizontal, Vec3},
     navigation::{
-        Agent, Chaser, Course, Destination, Journey, Member, PathStatus, Place, Route,
-        Surroundings, ORDINARY_TICK,
+        Agent, Chaser, Course, Destination, Journey, Member, NearbyCrowd, PathStatus, Place, Route,
+        ORDINARY_TICK,
     },
     scripts::movement::movement_beside,
     SlopeMovement,
@@ -258,7 +258,7 @@ impl Update<'_> {
         // One that has no place of its own joins those that have arrived.
         let is_bystander =
             |other: &Member| has_place || !chasers.waits_at(other.id, to.point, agent.radius);
-        let seen = Surroundings {
+        let seen = NearbyCrowd {
             near: &near,
             is_bystander: &is_bystander,
         };

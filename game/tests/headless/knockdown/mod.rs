@@ -1,6 +1,7 @@
 //! `Knockdown`, judged by where the bones and the skin are drawn.
 
 mod anywhere;
+mod clearance;
 mod falling;
 mod getting_up;
 mod lifetime;

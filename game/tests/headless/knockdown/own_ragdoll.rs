@@ -110,3 +110,27 @@ fn the_users_limbs_fall_in_place_of_made_ones_and_are_given_back() {
         }
     }
 }
+
+#[test]
+fn the_users_limbs_slide_on_ice_and_are_given_back_with_their_own_friction() {
+    let (mut lab, mut ice) = (Lab::default(), Surface::default());
+    *ice.grip = 0.05;
+    lab.block_with(wide_floor(), ice);
+    lab.add_faller(None, Vec3::zeros());
+    let ragdoll = add_ragdoll(&mut lab);
+    let mut limbs = lab.node(ragdoll).children().to_vec();
+    limbs.retain(|limb| lab.node(*limb).is_rigid_body());
+    let colliders = Vec::from_iter(limbs.iter().map(|limb| lab.collider_of(*limb)));
+    for collider in &colliders {
+        lab.collider(*collider).set_friction(0.8);
+    }
+    lab.knockdown().fall(Vec3::z() * 3.0);
+    lab.play(1.0);
+    lab = lab.reloaded();
+    lab.film_until(10.0, Knockdown::is_at_rest);
+    expect("the way slid", lab.hips().z, 4.0..);
+    lab.get_up();
+    for collider in colliders {
+        assert_eq!(lab.collider(collider).friction(), 0.8);
+    }
+}

@@ -255,3 +255,68 @@ fn a_heap_of_bodies_comes_to_rest_and_all_get_up_clear_of_each_other() {
         lab.tick();
     }
 }
+
+/// One that stands on a floor with this grip, which is tilted by these degrees.
+fn on_grip(hertz: f32, grip: f32, degrees: f32) -> Lab {
+    let mut lab = Lab::new(Setting {
+        hertz,
+        ..Default::default()
+    });
+    let mut surface = Surface::default();
+    *surface.grip = grip;
+    let floor = wide_floor().turned(Vec3::x() * degrees, Vec3::zeros());
+    let floor = lab.block_with(floor, surface);
+    // The surface's grip counts, whatever the collider's friction.
+    lab.collider(floor).set_friction(0.5);
+    lab.add_faller(None, Vec3::zeros());
+    lab.play(0.3);
+    lab
+}
+
+#[test]
+fn it_slides_far_on_ice_and_then_rests_and_gets_up() {
+    for hertz in [30.0, 60.0, 144.0] {
+        for (grip, way) in [(1.0, 0.3..2.5), (0.05, 4.0..12.0)] {
+            let mut lab = on_grip(hertz, grip, 0.0);
+            lab.knockdown().fall(Vec3::z() * 3.0);
+            let frames = lab.film_until(8.0, Knockdown::is_at_rest);
+            expect("the way slid", lab.hips().z, way);
+            let last = &frames[frames.len() - 2..];
+            expect("the last speed", longest_leap(last) * hertz, ..0.4);
+            lab.get_up();
+            expect("the head", lab.head().y, 1.5..);
+        }
+    }
+}
+
+#[test]
+fn it_slides_on_a_second_sheet_of_ice_though_that_ones_collider_is_rough() {
+    let mut lab = Lab::default();
+    for (near, far, friction) in [(-5.0, 2.0, 0.0), (2.0, 30.0, 1.0)] {
+        let mut ice = Surface::default();
+        *ice.grip = 0.05;
+        let sheet = lab.block_with(Block::between(v(-9.0, -1.0, near), v(9.0, 0.0, far)), ice);
+        lab.collider(sheet).set_friction(friction);
+    }
+    lab.add_faller(None, Vec3::zeros());
+    lab.play(0.3);
+    lab.knockdown().fall(Vec3::z() * 4.0);
+    lab.film_until(10.0, Knockdown::is_at_rest);
+    let start = lab.hips().z;
+    expect("the way onto the second sheet", start, 2.5..);
+    lab.knockdown().fall(Vec3::z() * 3.0);
+    lab.film_until(10.0, Knockdown::is_at_rest);
+    expect("the way slid on it", lab.hips().z - start, 3.0..);
+}
+
+#[test]
+fn it_slides_down_an_icy_slope_that_it_would_lie_on() {
+    for (grip, way) in [(1.0, 0.0..0.001), (0.05, 0.8..6.0)] {
+        let mut lab = on_grip(60.0, grip, 15.0);
+        lab.knockdown().fall(Vec3::zeros());
+        lab.play(5.0);
+        let start = lab.hips();
+        lab.play(1.0);
+        expect("the way in a second", (lab.hips() - start).norm(), way);
+    }
+}

@@ -252,3 +252,42 @@ fn a_bake_on_another_thread_reports_its_progress_and_can_be_cancelled() {
         assert_eq!(progress.fraction() > 0.99, !cancels);
     }
 }
+
+#[test]
+fn a_doorway_that_a_polyhedrons_convex_parts_fill_is_walked_round() {
+    let mut lab = Lab::default();
+    lab.block(v(-20.0, -1.0, -5.0), v(20.0, 0.0, 5.0));
+    let wall = [
+        Block::between(v(-15.0, 0.0, 0.0), v(9.55, 9.0, 1.0)),
+        Block::between(v(9.55, 2.0, 0.0), v(10.45, 9.0, 1.0)),
+        Block::between(v(10.45, 0.0, 0.0), v(15.0, 9.0, 1.0)),
+    ];
+    lab.polyhedron(surface_of(wall.iter().flat_map(Block::quads)));
+    lab.follower_at(v(10.0, 0.0, -2.0), false);
+    let navmesh = lab.bake();
+    assert!(!has_floor(&lab, navmesh, 10.0, 0.5));
+    lab.walk(Vec3::z(), 1.5);
+    expect("the way into the doorway", lab.position().z, ..0.0);
+    lab.stop(0.2);
+    expect("the time", lab.trip(v(10.0, 0.0, 3.0), 6.0).unwrap(), ..3.5);
+}
+
+#[test]
+fn a_polyhedron_is_baked_where_physics_has_it_even_if_it_is_flat() {
+    let mut lab = Lab::default();
+    let corners = [(-12.0, -12.0), (-12.0, 12.0), (12.0, 12.0), (12.0, -12.0)];
+    let floor = corners.map(|(x, z)| v(x, 0.0, z));
+    lab.polyhedron(surface_of([floor].into_iter()));
+    // A platform from x = 3 to 7 and z = -1 to 1, on a body that is elsewhere and turned.
+    let platform = Block::between(v(1.5, 0.0, -0.5), v(3.5, 1.5, 0.5));
+    let platform = lab.polyhedron(surface_of([platform].iter().flat_map(Block::quads)));
+    lab.graph()[platform.source].set_scale(Vec3::repeat(2.0));
+    lab.graph()[platform.body].set_position(v(-4.0, 1.0, 2.0));
+    lab.graph()[platform.body].set_rotation(UnitQuaternion::new(Vec3::y()));
+    lab.follower_at(v(5.0, 0.0, -4.0), false);
+    let navmesh = lab.bake();
+    let heights = heights_at(&lab, navmesh, 5.1, 0.1);
+    assert_eq!(heights.len(), 1, "{heights:?}");
+    expect_near("the platform's top", heights[0], 3.0, 0.1);
+    expect("the time", lab.trip(v(5.0, 0.0, 4.0), 6.0).unwrap(), ..3.5);
+}

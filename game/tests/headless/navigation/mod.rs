@@ -2,6 +2,7 @@
 
 mod abilities;
 mod baking;
+mod creases;
 mod links;
 mod queues;
 mod real_levels;

@@ -1,7 +1,7 @@
 //! Every model file under the folder in `SUREFOOT_ASSETS`.
 
 use super::{refusals::QUICKLY, shown, truth::Truth, Project};
-use crate::import::{open, sources::has_extension, EXTENSIONS};
+use crate::import::{has_model_extension, open, sources::has_extension};
 use fyrox::rand::{rngs::StdRng, Rng, SeedableRng};
 use std::{
     fs,
@@ -20,7 +20,7 @@ fn copy_folder(from: &Path, to: &Path, models: &mut Vec<PathBuf>) {
             copy_folder(&entry.path(), &path, models);
         } else {
             fs::write(&path, fs::read(entry.path()).unwrap()).unwrap();
-            if EXTENSIONS.iter().any(|known| has_extension(&path, known)) {
+            if has_model_extension(&path) {
                 models.push(path);
             }
         }

@@ -12,10 +12,8 @@ use fyrox::{
 };
 use surefoot::editor::{
     apply_track, linear_curve, only, own_copy, replace_tracks, track_of, tracks_of, with_tracks,
+    KEY_RATE,
 };
-
-/// Keys a second in a track that is written again.
-const RATE: f32 = 60.0;
 
 /// A copy of `clip`, which is cut into even steps that each take so many times as long as they did.
 pub fn retimed(clip: &Animation, stretches: &[f32]) -> Animation {
@@ -74,7 +72,7 @@ pub fn joined(graph: &Graph, lower: &Animation, upper: &Animation) -> Animation 
         upper.length()
     };
     let [lower, upper] = [lower, upper].map(|half| {
-        let steps = (length * RATE).ceil().max(1.0) as usize;
+        let steps = (length * KEY_RATE).ceil().max(1.0) as usize;
         match half.length() > 0.0 {
             true => retimed(&half, &vec![length / half.length(); steps]),
             false => half,
@@ -105,7 +103,7 @@ pub fn turned(
 ) -> Animation {
     let (start, steps) = (
         clip.time_slice().start,
-        (clip.length() * RATE).ceil().max(1.0),
+        (clip.length() * KEY_RATE).ceil().max(1.0),
     );
     let mut tracks = tracks_of(clip);
     for &node in movers {

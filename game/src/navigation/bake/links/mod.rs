@@ -11,7 +11,7 @@ mod floor;
 mod runner;
 mod trial;
 
-use super::{progress::Stage, Character, Failure, Triangles};
+use super::{progress::BakeStage, Character, Failure, Triangles};
 use crate::{
     geometry::Vec3,
     navigation::{Link, LinkKind, MoveSet, Spot, StillLevel},
@@ -69,7 +69,7 @@ pub fn find(
     level: &StillLevel,
     character: &Character,
     mesh: &Triangles,
-    stage: Stage,
+    stage: BakeStage,
 ) -> Result<Vec<Link>, Failure> {
     let floor = Floor::new(mesh, character.up, character.radius / 10.0);
     let site = &Site {
@@ -141,7 +141,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn run(&mut self, patch: &Patch, stage: &Stage) {
+    fn run(&mut self, patch: &Patch, stage: &BakeStage) {
         let (site, scale) = (self.site, self.site.character.scale());
         self.try_ladders(patch.at_ladders.clone(), stage);
 
@@ -179,7 +179,7 @@ impl Search<'_> {
     }
 
     /// Those that face a ladder most squarely come first.
-    fn try_ladders(&mut self, mut samples: Vec<(Sample, Vec3)>, stage: &Stage) {
+    fn try_ladders(&mut self, mut samples: Vec<(Sample, Vec3)>, stage: &BakeStage) {
         let (site, character) = (self.site, self.site.character);
         let squareness = |(sample, heading): &(Sample, Vec3)| {
             let beside = heading.cross(&character.up) * character.radius / 2.0;

@@ -125,7 +125,9 @@ impl<'a> Runner<'a> {
                 }
                 MovementEvent::MoveStarted { mode } => {
                     self.doing = (character.move_named)(mode);
-                    record.starts += u32::from(!follows_move);
+                    if !follows_move {
+                        record.starts += 1;
+                    }
                     if !(follows_move && MoveSet::MANTLE.with(MoveSet::VAULT).includes(self.doing))
                     {
                         record.moves = record.moves.with(self.doing);

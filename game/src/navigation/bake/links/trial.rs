@@ -132,8 +132,8 @@ impl Site<'_> {
                 return None;
             }
             match pilot.advance(&varied, &body, PATIENCE, dt) {
-                Order::Move { stride, jumps } => {
-                    runner.tick(stride.velocity.cap_magnitude(stride.limit / dt), jumps)
+                Order::Move { steering, jumps } => {
+                    runner.tick(steering.velocity.cap_magnitude(steering.limit / dt), jumps)
                 }
                 Order::Done => break,
                 Order::Failed => return None,

@@ -9,7 +9,7 @@ mod tile;
 
 pub use grid::{Grid, TooLarge, MOST_COLUMNS};
 
-use super::{progress::Stage, Character, Failure};
+use super::{progress::BakeStage, Character, Failure};
 use crate::{
     geometry::{direction, Vec3},
     navigation::{StillLevel, Triangle},
@@ -42,7 +42,7 @@ pub fn build(
     water: &[Triangle],
     character: &Character,
     grid: &Grid,
-    stage: Stage,
+    stage: BakeStage,
 ) -> Result<Triangles, Failure> {
     let faces = faces(level, water, character, grid);
     let mut tiles = BTreeMap::<_, Vec<&Face>>::new();

@@ -24,7 +24,7 @@ pub struct Bones {
 
 /// Where the joints are, in world axes from the body's origin.
 #[derive(Clone, Copy, Default)]
-pub struct Figure {
+pub struct TrunkJoints {
     pub hips: Vec3,
     /// The base of the neck.
     pub neck: Vec3,
@@ -57,12 +57,12 @@ impl Bones {
 
     /// The pose that was drawn last: this tick's is not finished until after the camera's update.
     /// `None` if a bone is gone, or its place is not finite.
-    pub fn figure(&self, graph: &Graph, body: Handle<Node>) -> Option<Figure> {
+    pub fn joints(&self, graph: &Graph, body: Handle<Node>) -> Option<TrunkJoints> {
         let place = |bone: Handle<Node>| {
             let place = graph.try_get_node(bone).ok()?.global_position();
             Some(place - graph[body].global_position()).filter(|place| place.norm().is_finite())
         };
-        Some(Figure {
+        Some(TrunkJoints {
             hips: place(self.hips)?,
             neck: place(self.neck.unwrap_or(self.head))?,
             head: place(self.head)?,
@@ -71,7 +71,7 @@ impl Bones {
     }
 }
 
-impl Figure {
+impl TrunkJoints {
     /// The unit vector from the hips to the head, or zero if they are one bone.
     pub fn spine(&self) -> Vec3 {
         direction(self.head - self.hips).unwrap_or_default()

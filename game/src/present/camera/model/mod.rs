@@ -4,6 +4,6 @@ mod bones;
 mod hider;
 mod stand_in;
 
-pub use bones::{Bones, Figure};
+pub use bones::{Bones, TrunkJoints};
 pub use hider::ModelHider;
 pub use stand_in::{BodyView, HiddenModel, StandIn};

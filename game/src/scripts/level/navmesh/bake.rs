@@ -3,6 +3,7 @@
 use super::{
     anchors_of, character,
     level::{self, SceneMedia},
+    polyhedron::Polyhedron,
     BakedNavmesh, Outline, Subject,
 };
 use crate::{
@@ -78,7 +79,9 @@ pub struct BakeJob {
     name: String,
     character: Character,
     subject: Subject,
+    /// All but the polyhedra.
     parts: Vec<Part>,
+    polyhedra: Vec<Polyhedron>,
     water: Vec<Triangle>,
     media: SceneMedia,
     outline: Outline,
@@ -104,9 +107,21 @@ impl BakeJob {
         }
         let grid = Grid::over(&parts, &character, cell);
         let grid = grid.map_err(|size| refuse(&too_large(graph, size)))?;
-        let water = level::water(graph);
+        let read = |(handle, sensor)| (handle, level::triangles_of(graph, sensor));
+        let pools = Vec::from_iter(level::pools(graph).map(read));
+        let solids = parts
+            .iter()
+            .map(|part| (part.solid.collider.into(), &part.triangles));
+        let sensors = pools.iter().map(|(handle, triangles)| (*handle, triangles));
+        let outline = Outline::from_triangles(graph, solids.chain(sensors));
+        let water = pools
+            .into_iter()
+            .flat_map(|(_, triangles)| triangles)
+            .collect();
+        let (polyhedra, parts) = Polyhedron::split_off(graph, parts);
         Ok(Self {
-            outline: Outline::of(graph, &subject.filter),
+            outline,
+            polyhedra,
             media: SceneMedia::of(graph),
             name,
             character,
@@ -119,8 +134,14 @@ impl BakeJob {
 
     /// The long part. It has threads of its own, since the engine's are needed for drawing.
     pub fn run(self, progress: &BakeProgress) -> Result<Baked, BakeError> {
-        let level = StillLevel::new(self.parts, Box::new(self.media));
-        let work = || bake(&level, &self.water, &self.character, &self.grid, progress);
+        let work = || {
+            let convex = progress
+                .part(0.0..0.0)
+                .run(&self.polyhedra, Polyhedron::convex_parts)?;
+            let parts = self.parts.into_iter().chain(convex.into_iter().flatten());
+            let level = StillLevel::new(parts.collect(), Box::new(self.media));
+            bake(&level, &self.water, &self.character, &self.grid, progress)
+        };
         let baked = match rayon::ThreadPoolBuilder::new().build() {
             Ok(pool) => pool.install(work),
             // A browser has no threads.

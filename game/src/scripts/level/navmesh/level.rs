@@ -4,7 +4,7 @@ use crate::{
     engine::{self, in_range_quietly, nodes, triangles, Filling, Pool, Pull, Zones},
     geometry::{finite_within, Piece, Vec3},
     navigation::{Media, Part, Triangle},
-    sim::{BodyKind, Immersion, Material, Solid, SPEED_LIMIT},
+    sim::{BodyKind, Immersion, Solid, SPEED_LIMIT},
     GravityZone, SlopeMovement, Surface, Water,
 };
 use fyrox::{
@@ -105,21 +105,15 @@ fn stays_put(graph: &Graph, handle: Handle<Node>, animated: &FxHashSet<Handle<No
     }
 }
 
-/// Calls `found` with each sound triangle of a collider, in world space.
-pub fn for_each_triangle(graph: &Graph, collider: &Collider, mut found: impl FnMut(Triangle)) {
+/// The sound triangles of a collider, in world space. Those of a polyhedron are its mesh's.
+pub fn triangles_of(graph: &Graph, collider: &Collider) -> Vec<Triangle> {
+    let mut sound = Vec::new();
     triangles::for_each_triangle(graph, collider, SEGMENTS, |corners, _| {
         if corners.iter().all(|corner| corner.sum().is_finite()) {
-            found(corners);
+            sound.push(corners);
         }
     });
-}
-
-pub fn material_of(graph: &Graph, collider: Handle<Node>) -> Option<Material> {
-    let (node, _) = engine::find_material(graph, collider)?;
-    let surface = graph[node].try_get_script::<Surface>()?;
-    let mut material = in_range_quietly(surface, &graph[node]).as_material();
-    material.conveyor = nodes::world_pose(graph, node).rotation * material.conveyor;
-    Some(material)
+    sound
 }
 
 /// A collider with these `triangles`. With no `piece`, they are its shape.
@@ -129,7 +123,7 @@ pub fn part_of(
     piece: Option<Piece>,
     triangles: Vec<Triangle>,
 ) -> Part {
-    let material = material_of(graph, collider.handle());
+    let material = Surface::authored_material(graph, collider.handle());
     let solid = Solid {
         collider: collider.handle().into(),
         body: collider.parent().into(),
@@ -155,8 +149,7 @@ pub fn part_of(
 
 pub fn parts(graph: &Graph, filter: &Filter) -> Vec<Part> {
     let parts = fixed_colliders(graph, filter).map(|(_, collider)| {
-        let mut triangles = Vec::new();
-        for_each_triangle(graph, collider, |corners| triangles.push(corners));
+        let triangles = triangles_of(graph, collider);
         let piece = Piece::of(collider.shape()).filter(|it| !matches!(it, Piece::Triangle(..)));
         part_of(graph, collider, piece, triangles)
     });
@@ -172,14 +165,6 @@ pub fn pools(graph: &Graph) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
     let pools = graph.pair_iter().filter(move |(_, node)| is_wet(node));
     let sensors = pools.flat_map(|(pool, _)| engine::sensors(graph, pool));
     sensors.filter(|(sensor, _)| is_enabled(graph, *sensor))
-}
-
-pub fn water(graph: &Graph) -> Vec<Triangle> {
-    let mut triangles = Vec::new();
-    for (_, sensor) in pools(graph) {
-        for_each_triangle(graph, sensor, |corners| triangles.push(corners));
-    }
-    triangles
 }
 
 /// A copy of the zones that the scripts of one kind would make.

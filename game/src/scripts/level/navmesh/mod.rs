@@ -4,6 +4,7 @@ mod bake;
 mod character;
 mod level;
 mod outline;
+mod polyhedron;
 
 pub use bake::{bake_navigation, BakeError, BakeJob, Baked};
 pub(crate) use character::skills_of;

@@ -2,10 +2,19 @@
 //! they can be compared after rounding and after a shift of the origin.
 
 use super::level::{self, Filter};
-use crate::geometry::{rounding_at, Vec3};
+use crate::{
+    geometry::{rounding_at, Vec3},
+    navigation::Triangle,
+    Surface,
+};
 use fyrox::{
     core::{algebra::Vector3, pool::Handle, visitor::prelude::*},
-    scene::{collider::Collider, graph::Graph, node::Node},
+    graph::SceneGraph,
+    scene::{
+        collider::{Collider, ColliderShape},
+        graph::Graph,
+        node::Node,
+    },
 };
 
 /// Metres. A smaller change makes no difference to a navmesh.
@@ -23,6 +32,7 @@ struct Mark {
     /// Of its first triangle, which shows a turn that leaves the rest as it is.
     first_corner: Vec3,
     triangles: u32,
+    is_polyhedron: bool,
     groups: u32,
     is_climbable: bool,
     forbids_mantling: bool,
@@ -32,11 +42,17 @@ struct Mark {
 }
 
 impl Mark {
-    fn of(graph: &Graph, (handle, collider): (Handle<Node>, &Collider)) -> Option<Self> {
-        let rules = level::material_of(graph, handle).unwrap_or_default().rules;
+    fn of(graph: &Graph, handle: Handle<Node>, triangles: &[Triangle]) -> Option<Self> {
+        let collider = graph.try_get_of_type::<Collider>(handle).ok()?;
+        let rules = Surface::authored_material(graph, handle)
+            .unwrap_or_default()
+            .rules;
         let mut mark = Self {
             low: Vec3::repeat(f32::MAX),
             high: Vec3::repeat(f32::MIN),
+            first_corner: triangles.first()?[0],
+            triangles: triangles.len() as u32,
+            is_polyhedron: matches!(collider.shape(), ColliderShape::Polyhedron(_)),
             groups: collider.collision_groups().memberships.0,
             is_climbable: rules.is_climbable,
             forbids_mantling: rules.forbids_mantling,
@@ -45,17 +61,13 @@ impl Mark {
             ..Default::default()
         };
         let mut sum = Vector3::<f64>::zeros();
-        level::for_each_triangle(graph, collider, |[a, b, c]| {
-            if mark.triangles == 0 {
-                mark.first_corner = a;
-            }
-            mark.triangles += 1;
-            mark.low = mark.low.inf(&a).inf(&b).inf(&c);
-            mark.high = mark.high.sup(&a).sup(&b).sup(&c);
+        for [a, b, c] in triangles {
+            mark.low = mark.low.inf(a).inf(b).inf(c);
+            mark.high = mark.high.sup(a).sup(b).sup(c);
             sum += (a + b + c).cast();
-        });
+        }
         mark.mean = (sum / (3.0 * f64::from(mark.triangles))).cast();
-        (mark.triangles > 0).then_some(mark)
+        Some(mark)
     }
 
     /// Whether this is the `old` mark, moved by `shift`.
@@ -67,6 +79,7 @@ impl Mark {
         let kind = |it: &Self| {
             (
                 it.triangles,
+                it.is_polyhedron,
                 it.groups,
                 it.is_climbable,
                 it.forbids_mantling,
@@ -95,7 +108,17 @@ pub struct Outline {
 impl Outline {
     pub fn of(graph: &Graph, filter: &Filter) -> Self {
         let colliders = level::fixed_colliders(graph, filter).chain(level::pools(graph));
-        let mut marks = Vec::from_iter(colliders.filter_map(|it| Mark::of(graph, it)));
+        let read = |(handle, collider)| (handle, level::triangles_of(graph, collider));
+        Self::from_triangles(graph, colliders.map(read))
+    }
+
+    /// For colliders whose triangles have been read already.
+    pub fn from_triangles(
+        graph: &Graph,
+        colliders: impl Iterator<Item = (Handle<Node>, impl AsRef<[Triangle]>)>,
+    ) -> Self {
+        let marks = colliders.filter_map(|(handle, all)| Mark::of(graph, handle, all.as_ref()));
+        let mut marks = Vec::from_iter(marks);
         marks.sort_by(|a, b| Mark::key(a.mean).total_cmp(&Mark::key(b.mean)));
         Self { marks }
     }

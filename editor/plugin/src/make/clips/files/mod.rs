@@ -5,7 +5,7 @@ mod neutral;
 
 use super::names::{says_clip, says_clip_folder};
 use crate::{
-    import::{self, EXTENSIONS},
+    import::{self, is_model},
     make::Refusal,
     scene::nodes::{all, largest_child},
 };
@@ -91,14 +91,6 @@ fn fit(file: &Graph, graph: &Graph, model: Handle<Node>, rig: Option<&HumanoidRi
         (true, _) => Some(Fit::Same),
         _ => can_retarget().then_some(Fit::OtherHumanoid),
     }
-}
-
-fn is_model(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    path.is_file()
-        && EXTENSIONS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> {
