@@ -23,6 +23,10 @@ const TACKLE_REACH: f32 = 1.2;
 /// Metres per second that a hit gives, away and up.
 const BLOW: f32 = 5.0;
 const LIFT: f32 = 2.0;
+/// The cosine of the widest angle from the attacker's front at which a hit lands: a little past its side.
+const ARC: f32 = -0.3;
+/// The strength of the player's flinch, of at most 3.
+const FLINCH: f32 = 2.0;
 
 /// Starts a shove, if the character is free to.
 fn shove(body: &mut Node, rate: f32) {
@@ -53,7 +57,7 @@ fn blow(attacker: &Node, target: &Node, reach: f32) -> Option<Vector3<f32>> {
     let offset = target.global_position() - attacker.global_position();
     let away = Vector3::new(offset.x, 0.0, offset.z).try_normalize(f32::EPSILON)?;
     let front = attacker.try_get_script::<SlopeMovement>()?.front()?;
-    (offset.norm() < reach && away.dot(&front) > -0.3).then(|| away * BLOW + Vector3::y() * LIFT)
+    (offset.norm() < reach && away.dot(&front) > ARC).then(|| away * BLOW + Vector3::y() * LIFT)
 }
 
 /// Sends an enemy after the player, or with `None` back to its post.
@@ -101,6 +105,6 @@ pub fn hit_player(graph: &mut Graph, player: Handle<Node>, enemy: Handle<Node>) 
         movement.knock_back(blow);
     }
     if let Some(animator) = graph[player].try_get_script_mut::<CharacterAnimator>() {
-        animator.flinch(blow.normalize() * 2.0);
+        animator.flinch(blow.normalize() * FLINCH);
     }
 }

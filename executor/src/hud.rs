@@ -19,10 +19,13 @@ use fyrox::{
 use surefoot::{GroundState, SlopeMovement};
 
 const KEYS: &str = "WASD move   Space jump   Shift sprint   C crouch   E attack   Alt walk\n\
-                    Right button aim   Wheel zoom   Esc free the cursor\n\
+                    Mouse look   Right button aim   Wheel zoom   Esc free the cursor\n\
                     F1 tune   F2 debug drawing   F6 save   F9 load";
-/// Logical pixels. A window that is narrower has no room for the keys, or for news beside the status.
-const WIDE: f32 = 700.0;
+/// Logical pixels: the smallest window that has room for the keys.
+const ROOMY: Vector2<f32> = Vector2::new(620.0, 480.0);
+/// Logical pixels. The status keeps its width as the numbers change, and the news goes under it.
+const STATUS_WIDTH: f32 = 170.0;
+const NEWS_TOP: f32 = 146.0;
 /// Seconds for which a piece of news is shown, and the most that one frame counts for.
 const NEWS_TIME: f32 = 3.0;
 const LONGEST_FRAME: f32 = 0.1;
@@ -33,7 +36,7 @@ const GOLD: Color = Color::opaque(255, 208, 60);
 struct Layout {
     /// Pixels in a logical pixel.
     scale: f32,
-    is_wide: bool,
+    is_roomy: bool,
 }
 
 #[derive(Debug, Default)]
@@ -132,8 +135,11 @@ impl Hud {
             return;
         };
         let scale = graphics.window.scale_factor() as f32;
-        let is_wide = graphics.window.inner_size().width as f32 >= WIDE * scale;
-        let layout = Layout { scale, is_wide };
+        let size = graphics.window.inner_size().to_logical::<f32>(scale.into());
+        let layout = Layout {
+            scale,
+            is_roomy: size.width >= ROOMY.x && size.height >= ROOMY.y,
+        };
         if self.layout.replace(layout) != Some(layout) {
             let ui = &mut interfaces[self.ui];
             *ui = UserInterface::new(ui.screen_size());
@@ -143,28 +149,23 @@ impl Hud {
 
     fn build(&mut self, layout: Layout, ctx: &mut BuildContext) {
         use {
-            HorizontalAlignment::{Center, Left},
+            HorizontalAlignment::Left,
             VerticalAlignment::{Bottom, Top},
         };
         self.clock = layout.text("", 30.0, GOLD, ctx);
         self.status = layout.text("", 15.0, Color::WHITE, ctx);
         self.news = layout.text("", 26.0, GOLD, ctx);
-        // Wide enough that it keeps its size as the numbers change.
-        let corner = placed(Left, Top).with_min_size(Vector2::new(170.0 * layout.scale, 0.0));
+        let corner = placed(Left, Top).with_min_size(Vector2::x() * STATUS_WIDTH * layout.scale);
         let status = layout.panel(&[self.clock, self.status], corner, ctx);
-        let drop = if layout.is_wide {
-            0.0
-        } else {
-            170.0 * layout.scale
-        };
-        let middle = placed(Center, Top).with_margin(Thickness::top(drop));
-        self.news_panel = layout.panel(&[self.news], middle, ctx);
+        // In the middle it would hide the next sign.
+        let below = placed(Left, Top).with_margin(Thickness::top(NEWS_TOP * layout.scale));
+        self.news_panel = layout.panel(&[self.news], below, ctx);
         let mut layers = WidgetBuilder::new()
             .with_margin(Thickness::uniform(10.0 * layout.scale))
             .with_child(status)
             .with_child(self.news_panel);
         // In a browser the page lists the keys.
-        if layout.is_wide && !cfg!(target_arch = "wasm32") {
+        if layout.is_roomy && !cfg!(target_arch = "wasm32") {
             let keys = layout.text(KEYS, 15.0, Color::WHITE, ctx);
             layers = layers.with_child(layout.panel(&[keys], placed(Left, Bottom), ctx));
         }

@@ -14,8 +14,8 @@ pub const FINISH: &str = "finish";
 pub const SHOW_CAPSULE: &str = "show capsule";
 /// A zone in which the enemies chase the player.
 pub const GUARDED: &str = "guarded";
-/// A character with a `PathFollower` and a `Knockdown`.
-pub const ENEMY: &str = "enemy";
+/// A character with a `PathFollower` and a `Knockdown`. Another scene may well have its own use for "enemy".
+pub const ENEMY: &str = "playground enemy";
 /// With an angle, as in `ramp:35`: a node that is coloured by whether it is walkable.
 pub const RAMP: &str = "ramp:";
 

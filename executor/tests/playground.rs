@@ -15,7 +15,7 @@ use std::{
     path::Path,
     sync::{LazyLock, Mutex},
 };
-use surefoot::{FollowCamera, Knockdown, Mode, MovementEvent, SlopeMovement};
+use surefoot::{CharacterAnimator, FollowCamera, Knockdown, Mode, MovementEvent, SlopeMovement};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -44,11 +44,15 @@ struct Game {
 
 impl Game {
     fn load() -> Self {
+        Self::open("data/scene.rgs")
+    }
+
+    fn open(path: &str) -> Self {
         let _only_loader = SCRATCH
             .lock()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut engine = headless_engine::start(surefoot::register);
-        let scene = headless_engine::load(&engine, "data/scene.rgs");
+        let scene = headless_engine::load(&engine, path);
         let player = player(&scene.graph).unwrap();
         let scene = headless_engine::play(&mut engine, scene);
         let mut game = Self {
@@ -408,7 +412,7 @@ fn the_course_is_played_from_start_to_finish_by_keys_with_quick_loads() {
     assert!(race.is_finished && race.best == Some(race.time));
     // The clock leaves out the run up to the starting line, and the run past the finish.
     near(race.time, played - 1.0, 0.3);
-    near(race.time, 85.0, 10.0);
+    near(race.time, 80.0, 3.0);
     modes.dedup();
     modes.retain(|mode| !["ground", "air"].contains(mode));
     let moves = "vault slide mantle hang mantle climb mantle swim mantle zip line vault mantle";
@@ -496,4 +500,70 @@ fn falling_off_the_world_respawns() {
     game.walk(0.0, -1.0, 1.0);
     game.walk(0.0, 0.0, 3.0);
     near(game.position().norm(), 0.0, 0.02);
+}
+
+#[test]
+fn a_slide_that_starts_too_early_or_too_late_leaves_nobody_stuck_at_the_bar() {
+    let mut game = Game::load();
+    for sprint in [0.4, 0.6, 0.8, 1.0, 1.2, 1.4, 2.0] {
+        game.go_to(-9.5, 1.5, 30.0);
+        game.movement().set_sprinting(true);
+        game.walk(-1.0, 0.0, sprint);
+        game.movement().set_crouching(true);
+        game.run(3.0);
+        game.movement().set_crouching(false);
+        game.movement().set_sprinting(false);
+        game.run(1.0);
+        if game.position().x < -19.0 {
+            continue;
+        }
+        // It has not got past, and can walk back for another try.
+        game.walk(1.0, 0.0, 2.0);
+        assert!(game.position().x > -14.0, "after {sprint} s");
+        assert!(!game.movement().is_crouching(), "after {sprint} s");
+    }
+}
+
+#[test]
+fn the_lift_spares_a_player_who_waits_under_it() {
+    let mut game = Game::load();
+    let is_up = (0..100).any(|_| {
+        game.run(0.1);
+        pilot::lift_height(game.graph()) > 16.0
+    });
+    assert!(is_up);
+    game.go_to(16.0, 11.4, 67.0);
+    near(game.run(10.0), 11.4, 0.03);
+    near(game.position().y, 11.4, 0.03);
+    assert!(!game.movement().is_crushed());
+}
+
+#[test]
+fn a_drop_from_the_zip_line_returns_to_its_top() {
+    let mut game = Game::load();
+    game.go_to(29.0, 16.4, 67.0);
+    game.walk(0.0, -1.0, 3.0);
+    assert_eq!(game.movement().mode(), ZipLine::NAME);
+    game.movement().set_crouching(true);
+    game.walk(0.0, 0.0, 4.0);
+    let top = Vector3::new(29.0, 16.4, 67.0);
+    near((game.position() - top).norm(), 0.0, 0.02);
+}
+
+#[test]
+fn a_scene_with_no_course_has_no_race_and_no_attack() {
+    let mut game = Game::open("data/player.rgs");
+    attack(game.graph());
+    game.run(0.1);
+    let player = game.player;
+    let animator = game.graph()[player].try_get_script::<CharacterAnimator>();
+    assert!(animator.unwrap().action().is_none());
+    assert_eq!(game.rules.race.last_checkpoint, 0);
+    // It has no floor either, so the player falls 30 m and starts again.
+    assert!(game.position().y < -1.0);
+    near(game.run(2.5), 0.0, 0.1);
+
+    let empty = &mut Graph::new();
+    attack(empty);
+    assert_eq!(Rules::default().update(empty, DT), None);
 }

@@ -37,7 +37,7 @@ const fn leg(x: f32, z: f32, view: f32, keys: &'static [KeyCode]) -> Leg {
     }
 }
 
-fn lift_height(graph: &Graph) -> f32 {
+pub fn lift_height(graph: &Graph) -> f32 {
     let is_lift = |node: &&Node| node.name() == "Lift" && node.is_rigid_body();
     graph
         .linear_iter()
@@ -82,11 +82,12 @@ const ROUTE: &[Leg] = &[
     leg(29.0, 62.5, 0.0, &[]),
     leg(29.0, 58.0, 0.0, &[Space]),
     leg(29.0, 30.0, -45.0, &[]), // The zip line.
-    leg(29.0, 3.0, 0.0, &[]),
+    leg(29.0, 7.5, 0.0, &[]),
     Leg {
         is_ready: |graph| standing_enemies(graph).count() < 2,
-        ..leg(29.0, -5.5, 0.0, &[])
+        ..leg(29.0, 3.0, 45.0, &[])
     },
+    leg(29.0, -5.5, 0.0, &[]),
     leg(29.0, -8.0, 0.0, &[Space]),
     leg(29.0, -11.1, 0.0, &[]),
     leg(29.0, -13.0, 0.0, &[Space]),

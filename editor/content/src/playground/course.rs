@@ -51,11 +51,15 @@ pub fn build(builder: &mut LevelBuilder) -> Vec<Vec3> {
     posts
 }
 
-/// Made of thin hoops, so that the camera stays outside and looks in.
+/// A roof of thin bars with open sides, so that the camera stays outside and looks in.
 fn tunnel(lane: &mut Lane) {
     const HEADROOM: f32 = 1.45;
     const SIDE: f32 = 1.3;
-    const RIB: f32 = 0.06;
+    const RIB: f32 = 0.03;
+    const START: f32 = 6.0;
+    const LENGTH: f32 = 5.0;
+    /// After the first. They are too close together to stand up between.
+    const BARS: usize = 10;
     lane.builder.group("Tunnel");
     let reach = lane.corners(-4.0..4.0, 0.0..4.0, 1.0..13.5);
     lane.builder
@@ -65,26 +69,18 @@ fn tunnel(lane: &mut Lane) {
         -SIDE - RIB..SIDE + RIB,
         -1.0..0.0,
         4.0..14.0,
-        FLOOR,
+        SLATE,
     );
     lane.arrows(&[1.0, 3.0, 5.0, 12.5]);
     lane.signpost(
-        v(0.0, 2.7, 6.0),
+        v(0.0, 2.7, START),
         0.0,
         &["Crouch (C)", "The capsule fits the pose"],
     );
-    let mut posts = Shape::default();
-    for index in 0..12 {
-        let z = 6.0 + 0.45 * index as f32;
-        for x in [-1.0, 1.0].map(|side| side * (SIDE + RIB / 2.0)) {
-            lane.add_box(
-                &mut posts,
-                v(x, HEADROOM / 2.0, z),
-                v(RIB, HEADROOM, RIB) / 2.0,
-            );
-        }
+    for index in 0..=BARS {
+        let z = START + LENGTH * index as f32 / BARS as f32;
         let (across, along) = (-SIDE - RIB..SIDE + RIB, z - RIB / 2.0..z + RIB / 2.0);
-        let bar = lane.block("Tunnel bar", across, HEADROOM..HEADROOM + RIB, along, CLIMB);
+        let bar = lane.block("Tunnel bar", across, HEADROOM..HEADROOM + RIB, along, DARK);
         lane.builder.set_surface(bar, |it| *it.no_mantling = true);
         // A static roof would bring the camera in. It passes through a thin prop, here one that is locked in place.
         lane.builder.set_moving(bar, RigidBodyType::Dynamic, 1000.0);
@@ -92,8 +88,19 @@ fn tunnel(lane: &mut Lane) {
         bar.lock_translation(true);
         bar.lock_rotations(true);
     }
-    lane.builder
-        .solid("Tunnel posts", Vec3::zeros(), posts, None, CLIMB);
+    // The frame is only drawn, since the camera would not pass through it. Kerbs keep the player in.
+    let mut frame = Shape::default();
+    for x in [-1.0, 1.0].map(|side| side * (SIDE + RIB / 2.0)) {
+        for z in [START, START + LENGTH] {
+            let half = v(RIB, HEADROOM, RIB) / 2.0;
+            lane.add_box(&mut frame, v(x, half.y, z), half);
+        }
+        let top = v(x, HEADROOM + RIB / 2.0, START + LENGTH / 2.0);
+        lane.add_box(&mut frame, top, v(RIB, RIB, LENGTH) / 2.0);
+        let across = x - 2.0 * RIB..x + 2.0 * RIB;
+        lane.block("Kerb", across, 0.0..0.35, START..START + LENGTH, CLIMB);
+    }
+    lane.builder.mesh("Tunnel frame", frame, DARK, true);
     lane.advance(0.0, 14.0);
 }
 
@@ -122,7 +129,7 @@ fn walls(lane: &mut Lane) {
         (
             "Ledge to hang from",
             2.9,
-            ["Hang", "Jump (Space), then push on"],
+            ["Hang", "Jump (Space), then forward (W)"],
         ),
     ] {
         lane.block(name, ACROSS, base..height - 0.25, 0.0..DEPTH, STONE);
@@ -273,7 +280,7 @@ fn lift(lane: &mut Lane) {
         *it.pause = 1.5;
     });
     lane.block("Tower", ACROSS, -3.0..RISE - 1.0, 4.0..18.0, STONE);
-    lane.sign(v(0.0, 1.8, 4.0), &["Lift", "Step on when it is down"]);
+    lane.sign(v(0.0, 1.8, 4.0), &["Lift", "Stand back until it is down"]);
     lane.advance(RISE, 4.0);
     lane.floor(0.0..8.0);
     lane.arrows(&[2.0, 4.0, 6.0]);
@@ -286,6 +293,8 @@ fn zip_line(lane: &mut Lane) {
     const GANGWAY: f32 = 3.5;
     const DROP: f32 = 14.9;
     const LENGTH: f32 = 44.0;
+    /// The height of each end over its floor. The camera passes under it.
+    const HEIGHT: f32 = 3.6;
     lane.builder.group("Zip line");
     lane.block("Gangway", -0.8..0.8, -0.4..0.0, 0.0..GANGWAY, WOOD);
     for x in [-0.8, 0.7] {
@@ -293,7 +302,7 @@ fn zip_line(lane: &mut Lane) {
         lane.builder.set_surface(rail, |it| *it.no_mantling = true);
     }
     lane.banner(-0.2, &["Zip line", "Jump (Space) to catch it"]);
-    let (top, end) = (v(0.0, 3.6, 0.0), v(0.0, 2.6 - DROP, LENGTH));
+    let (top, end) = (v(0.0, HEIGHT, 0.0), v(0.0, HEIGHT - DROP, LENGTH));
     let span = lane.turned(end - top);
     let square = [(1.0, 0.0), (0.0, -1.0), (-1.0, 0.0), (0.0, 1.0)];
     let cable = Shape::prism(
@@ -307,7 +316,7 @@ fn zip_line(lane: &mut Lane) {
     lane.builder
         .set_surface(line, |it| *it.tag = ZipLine::NAME.into());
     lane.advance(-DROP, LENGTH);
-    lane.gantry(v(0.0, 2.6, 0.0), HALF_WIDTH);
+    lane.gantry(v(0.0, HEIGHT, 0.0), HALF_WIDTH);
 }
 
 /// Returns the enemies' places. To get at the player they drop, vault and mantle.

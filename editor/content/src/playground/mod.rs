@@ -27,6 +27,8 @@ mod palette {
     use super::Color;
 
     pub const FLOOR: Color = Color::opaque(178, 184, 192);
+    /// The capsule's lines stand out against it.
+    pub const SLATE: Color = Color::opaque(84, 94, 122);
     pub const STONE: Color = Color::opaque(222, 218, 208);
     /// What is to be got over or under.
     pub const CLIMB: Color = Color::opaque(70, 185, 180);
@@ -34,9 +36,9 @@ mod palette {
     pub const MACHINE: Color = Color::opaque(80, 160, 225);
     pub const GRASS: Color = Color::opaque(140, 190, 120);
     pub const WOOD: Color = Color::opaque(226, 178, 104);
-    pub const ICE: Color = Color::opaque(205, 240, 255);
+    pub const ICE: Color = Color::opaque(150, 235, 255);
     pub const SAND: Color = Color::opaque(235, 215, 160);
-    pub const WATER: Color = Color::from_rgba(50, 140, 215, 130);
+    pub const WATER: Color = Color::from_rgba(4, 50, 130, 150);
     /// The arrows and the signs' titles.
     pub const GUIDE: Color = Color::opaque(255, 208, 60);
     pub const DARK: Color = Color::opaque(34, 44, 70);

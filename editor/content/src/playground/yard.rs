@@ -46,11 +46,7 @@ pub fn build(builder: &mut LevelBuilder) {
     let mut lane = Lane::new(builder, Vec3::zeros(), Vec3::z());
     lane.chequers(LINE, 14.0);
     lane.arrows(&[1.2, 4.6, 6.0]);
-    let welcome = [
-        "Race to the finish",
-        "Move (WASD), look (mouse)",
-        "Green ramps can be walked up",
-    ];
+    let welcome = ["Race to the finish", "Move (WASD) up a green ramp"];
     lane.signpost(v(0.0, 4.0, FOOT - 0.3), 7.6, &welcome);
     for build in [ramps, stairs, practice, props, planet] {
         build(builder);

@@ -147,7 +147,7 @@ fn each_is_under_150_lines() {
         include_str!("../../../../examples/rope/main.rs"),
         include_str!("../../../../examples/rope/rope.rs"),
     ];
-    for files in [zip_line, rope] {
+    for files in [&zip_line[..], &rope[..]] {
         assert!(files.concat().lines().count() < 150);
     }
 }
