@@ -9,7 +9,7 @@ use crate::{
     source::{Source, SOURCE_KEYS},
     workspace::{self, Workspace},
 };
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 use semver::{Version, VersionReq};
 use toml_edit::{value, Array, InlineTable, Item, Table, TableLike};
 
@@ -17,20 +17,17 @@ use toml_edit::{value, Array, InlineTable, Item, Table, TableLike};
 #[derive(PartialEq)]
 pub struct Package {
     pub name: &'static str,
-    crate_name: &'static str,
     /// In a clone.
     pub folder: &'static str,
 }
 
 pub const LIBRARY: Package = Package {
     name: "fyrox-surefoot",
-    crate_name: "surefoot",
     folder: "game",
 };
 
 pub const EDITOR_PLUGIN: Package = Package {
     name: "fyrox-surefoot-editor",
-    crate_name: "surefoot_editor",
     folder: "editor/plugin",
 };
 
@@ -56,7 +53,7 @@ pub fn gamepad(game: &Workspace) -> Option<bool> {
 
 fn library_entries(game: &Workspace) -> impl Iterator<Item = (&Manifest, Dependency<'_>)> {
     game.manifests.iter().flat_map(|manifest| {
-        let entries = game.entries_for(manifest, LIBRARY.name);
+        let entries = manifest.entries_for(LIBRARY.name);
         entries.into_iter().map(move |found| (manifest, found))
     })
 }
@@ -69,22 +66,8 @@ fn has_gamepad(entry: &Item) -> bool {
         .any(|feature| feature.as_str() == Some(GAMEPAD))
 }
 
-/// What the code in one of the game's packages calls one of Surefoot's.
-pub fn crate_name(game: &Workspace, user: &Manifest, package: &Package) -> String {
-    match entry_in(game, user, DEPENDENCIES, package) {
-        Some(found) if game.renamed_package(&found).is_some() => found.key.replace('-', "_"),
-        _ => package.crate_name.to_owned(),
-    }
-}
-
-fn entry_in<'a>(
-    game: &Workspace,
-    manifest: &'a Manifest,
-    table: &[&str],
-    package: &Package,
-) -> Option<Dependency<'a>> {
-    let entries = game.entries_for(manifest, package.name);
-    entries.into_iter().find(|found| found.table == table)
+fn has_entry(manifest: &Manifest, table: &[&str], package: &Package) -> bool {
+    (manifest.entries_for(package.name).iter()).any(|found| found.table == table)
 }
 
 /// `needs` is in the order of the game's packages.
@@ -96,8 +79,15 @@ pub fn add(game: &mut Workspace, needs: &[Needs], source: &Source, gamepad: bool
             source,
             gamepad,
         };
-        for index in 0..game.manifests.len() {
-            wanted.update_entries(game, index);
+        for manifest in &mut game.manifests {
+            // The lines that add the plugins call the crates by their own names.
+            ensure!(
+                (manifest.entries_for(package.name).iter()).all(|found| found.key == package.name),
+                "{} gives `{}` another name. Give it its own name back, or install by hand.",
+                manifest.path().display(),
+                package.name
+            );
+            wanted.update_entries(manifest);
         }
         for (index, needs) in (first_package..).zip(needs) {
             let is_needed = if *package == LIBRARY {
@@ -105,8 +95,7 @@ pub fn add(game: &mut Workspace, needs: &[Needs], source: &Source, gamepad: bool
             } else {
                 needs.editor_plugin
             };
-            if is_needed && entry_in(game, &game.manifests[index], DEPENDENCIES, package).is_none()
-            {
+            if is_needed && !has_entry(&game.manifests[index], DEPENDENCIES, package) {
                 wanted.add_entry(game, index)?;
             }
         }
@@ -128,15 +117,12 @@ impl Wanted<'_> {
             let entry = self.new_entry(game.root());
             return insert(game.root_mut(), DEPENDENCIES, name, entry);
         }
-        let shared = entry_in(game, game.root(), WORKSPACE_DEPENDENCIES, self.package);
-        let shared_key = shared.map(|found| found.key.to_owned());
-        if shared_key.is_none() {
+        if !has_entry(game.root(), WORKSPACE_DEPENDENCIES, self.package) {
             let entry = self.new_entry(game.root());
             insert(game.root_mut(), WORKSPACE_DEPENDENCIES, name, entry)?;
         }
         let inherited = InlineTable::from_iter([("workspace", true)]);
-        let key = shared_key.as_deref().unwrap_or(name);
-        insert(&mut game.manifests[index], DEPENDENCIES, key, inherited)
+        insert(&mut game.manifests[index], DEPENDENCIES, name, inherited)
     }
 
     fn new_entry(&self, manifest: &Manifest) -> InlineTable {
@@ -149,8 +135,8 @@ impl Wanted<'_> {
         entry
     }
 
-    fn update_entries(&self, game: &mut Workspace, index: usize) {
-        let entries = game.entries_for(&game.manifests[index], self.package.name);
+    fn update_entries(&self, manifest: &mut Manifest) {
+        let entries = manifest.entries_for(self.package.name);
         let places: Vec<Vec<String>> = (entries.iter())
             .map(|found| {
                 found
@@ -161,7 +147,6 @@ impl Wanted<'_> {
                     .collect()
             })
             .collect();
-        let manifest = &mut game.manifests[index];
         let fields = self.source.fields(self.package, manifest.folder());
         for keys in places {
             let entry = keys

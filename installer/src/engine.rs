@@ -22,7 +22,7 @@ pub fn check_requirements(game: &Workspace) -> Result<()> {
     let mut uses_engine = false;
     for manifest in &game.manifests {
         for name in [ENGINE, EDITOR] {
-            for dependency in game.entries_for(manifest, name) {
+            for dependency in manifest.entries_for(name) {
                 uses_engine = true;
                 check_origin(game, manifest, name, &dependency)?;
                 check_version(game, manifest, name, &dependency, &locked)?;

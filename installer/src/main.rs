@@ -14,9 +14,11 @@ mod source;
 mod workspace;
 
 use anyhow::{ensure, Result};
-use dependencies::{Needs, EDITOR_PLUGIN, LIBRARY};
+use dependencies::{Needs, EDITOR_PLUGIN};
+use engine::{EDITOR, ENGINE};
 use files::{Edit, Transaction};
-use hosts::{HostKind, Scanner};
+use hosts::{HostKind, Hosts};
+use manifest::Manifest;
 use options::Options;
 use source::Source;
 use std::{
@@ -83,38 +85,47 @@ fn install(options: Options) -> Result<Vec<String>> {
 }
 
 fn plan(game: &mut Workspace, source: &Source, gamepad: bool) -> Result<Vec<Edit>> {
-    let scanner = Scanner::new(game)?;
     let mut hosts = Vec::new();
     for package in game.packages() {
-        hosts.push(scanner.hosts_in(package)?);
+        // A tool with no engine may have plugins of another kind.
+        hosts.push(if package.uses(ENGINE) || package.uses(EDITOR) {
+            Hosts::of(package)?
+        } else {
+            Hosts::default()
+        });
     }
     ensure!(
-        hosts.iter().any(|found| found.has(HostKind::Executor)),
-        "{} has no executor: none of its packages calls `Executor::new` or `Executor::from_params`. \
-         Add the executor's package to `members`.",
+        (hosts.iter()).any(|found| found.kinds.contains(&HostKind::Executor)),
+        "{} has no executor: none of its packages calls `add_plugin`. Add the executor's package \
+         to `members`.",
         game.root().path().display()
     );
 
     let programs: Vec<_> = (game.packages().zip(&hosts))
-        .filter(|(package, found)| !found.is_empty() || package.is_dynamic_library())
+        .filter(|(package, found)| !found.kinds.is_empty() || package.is_dynamic_library())
         .map(|(package, _)| package)
         .collect();
     let needs: Vec<_> = (game.packages().zip(&hosts))
         .map(|(package, found)| Needs {
-            library: !found.is_empty() || game.is_game_code(package, &programs),
-            editor_plugin: found.has(HostKind::Editor),
+            library: !found.kinds.is_empty() || is_game_code(package, &programs),
+            editor_plugin: found.kinds.contains(&HostKind::Editor),
         })
         .collect();
     dependencies::add(game, &needs, source, gamepad)?;
     lock::prefer_compatible_versions(game.root_mut());
 
     let mut edits = game.edits();
-    for (package, found) in game.packages().zip(hosts) {
-        let library = dependencies::crate_name(game, package, &LIBRARY);
-        let editor_plugin = dependencies::crate_name(game, package, &EDITOR_PLUGIN);
-        edits.extend(found.add_plugins(&library, &editor_plugin));
-    }
+    edits.extend(hosts.into_iter().flat_map(|found| found.edits));
     Ok(edits)
+}
+
+/// Whether a package is the game's own code: one that a program loads, and that uses the engine
+/// but not the editor.
+fn is_game_code(package: &Manifest, programs: &[&Manifest]) -> bool {
+    let name = package.package_name().unwrap_or_default();
+    package.uses(ENGINE)
+        && !package.uses(EDITOR)
+        && programs.iter().any(|program| program.uses(name))
 }
 
 fn list_changes(report: &mut Vec<String>, file: String, changes: &[String]) {
@@ -135,12 +146,12 @@ fn notes(game: &Workspace, gamepad: bool) -> Vec<String> {
             ));
         }
     }
-    if game
+    if !game
         .packages()
-        .all(|package| game.entries_for(package, EDITOR_PLUGIN.name).is_empty())
+        .any(|package| package.uses(EDITOR_PLUGIN.name))
     {
         notes.push(
-            "note: no package calls `Editor::new`, so the editor's tools were left out.".to_owned(),
+            "note: no package sets up an editor, so the editor's tools were left out.".to_owned(),
         );
     }
     if gamepad && cfg!(target_os = "linux") && !has_udev_headers() {

@@ -25,13 +25,10 @@ pub struct Dependency<'a> {
 }
 
 impl Dependency<'_> {
-    pub fn is_inherited(&self) -> bool {
-        self.entry.get("workspace").is_some()
-    }
-
-    /// The package's name, where the entry gives it another.
-    pub fn renames(&self) -> Option<&str> {
-        self.entry.get("package")?.as_str()
+    /// The package's name, which the entry may give another.
+    pub fn package(&self) -> &str {
+        let renamed = self.entry.get("package").and_then(Item::as_str);
+        renamed.unwrap_or(self.key)
     }
 
     pub fn version(&self) -> Option<&str> {
@@ -91,14 +88,6 @@ impl Manifest {
         types.contains(&"cdylib") || types.contains(&"dylib")
     }
 
-    pub fn is_program(&self) -> bool {
-        let has = |path| self.folder().join(path).exists();
-        self.is_dynamic_library()
-            || self.get(&["bin"]).is_some()
-            || has("src/main.rs")
-            || has("src/bin")
-    }
-
     /// The folders and files that hold the package's code, but for its tests.
     pub fn source_roots(&self) -> Vec<PathBuf> {
         let mut targets: Vec<&Item> = self.get(&["lib"]).into_iter().collect();
@@ -135,6 +124,18 @@ impl Manifest {
             }
         }
         dependencies
+    }
+
+    /// The entries for the package of that name.
+    pub fn entries_for(&self, package: &str) -> Vec<Dependency<'_>> {
+        let mut entries = self.dependencies();
+        entries.retain(|entry| entry.package() == package);
+        entries
+    }
+
+    /// Whether this manifest's own package depends on the one of that name.
+    pub fn uses(&self, package: &str) -> bool {
+        (self.entries_for(package).iter()).any(|entry| entry.table != WORKSPACE_DEPENDENCIES)
     }
 
     fn entries(&self, keys: &[&str]) -> Vec<(&str, &Item)> {

@@ -3,9 +3,8 @@
 
 use crate::{
     dependencies::LIBRARY,
-    engine::{EDITOR, ENGINE},
     files::Edit,
-    manifest::{Dependency, Manifest, FILE_NAME, WORKSPACE_DEPENDENCIES},
+    manifest::{Manifest, FILE_NAME},
 };
 use anyhow::{ensure, Context, Result};
 use std::path::{Path, PathBuf};
@@ -109,38 +108,6 @@ impl Workspace {
             .collect()
     }
 
-    /// The package that an entry names under another key, here or in the workspace's entry.
-    pub fn renamed_package<'a>(&'a self, dependency: &'a Dependency) -> Option<&'a str> {
-        if dependency.is_inherited() {
-            let keys = [WORKSPACE_DEPENDENCIES, &[dependency.key, "package"]].concat();
-            self.root().get(&keys)?.as_str()
-        } else {
-            dependency.renames()
-        }
-    }
-
-    /// A manifest's entries for the package of that name.
-    pub fn entries_for<'a>(&self, manifest: &'a Manifest, package: &str) -> Vec<Dependency<'a>> {
-        let mut entries = manifest.dependencies();
-        entries.retain(|entry| self.renamed_package(entry).unwrap_or(entry.key) == package);
-        entries
-    }
-
-    /// Whether a package is the game's own code: one that a program loads, and that uses the engine
-    /// but not the editor.
-    pub fn is_game_code(&self, package: &Manifest, programs: &[&Manifest]) -> bool {
-        let uses = |user: &Manifest, name: &str| {
-            let entries = self.entries_for(user, name);
-            entries
-                .iter()
-                .any(|entry| entry.table != WORKSPACE_DEPENDENCIES)
-        };
-        let name = package.package_name().unwrap_or_default();
-        uses(package, ENGINE)
-            && !uses(package, EDITOR)
-            && programs.iter().any(|program| uses(program, name))
-    }
-
     pub fn edits(&self) -> Vec<Edit> {
         self.manifests.iter().filter_map(Manifest::edit).collect()
     }
@@ -178,12 +145,7 @@ fn listed_members(root: &Manifest) -> Result<Vec<PathBuf>> {
 fn path_dependencies(manifest: &Manifest, root: &Manifest) -> Vec<PathBuf> {
     let dependencies = manifest.dependencies();
     (dependencies.iter())
-        .filter(|dependency| {
-            !dependency
-                .renames()
-                .unwrap_or(dependency.key)
-                .starts_with(LIBRARY.name)
-        })
+        .filter(|dependency| !dependency.package().starts_with(LIBRARY.name))
         .filter_map(|dependency| dependency.entry.get("path")?.as_str())
         .filter_map(|path| dunce::canonicalize(manifest.folder().join(path)).ok())
         .filter(|folder| folder.starts_with(root.folder()) && !is_excluded(folder, root))

@@ -1,62 +1,74 @@
-//! Code as a flat list of words, and the way back from a syntax tree to the text.
+//! Rust code as a flat list of words, each of which knows its place in the text.
 //!
-//! `syn` knows where its nodes are only with a feature of `proc-macro2` that would build the engine
-//! again. But every statement ends in `;` or `}`, so counting those in the tree and in the text
-//! finds the end of a statement.
+//! `syn` would do, but it knows places only with a feature of `proc-macro2` that builds the engine again.
 
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
-use quote::ToTokens;
 use rustc_lexer::TokenKind;
 
-/// Each name, literal, bracket and sign, also inside macros. `::` is one word.
-pub fn words(code: &impl ToTokens) -> Vec<String> {
+/// A name, a literal, a bracket or one character of a sign.
+pub struct Word<'a> {
+    pub text: &'a str,
+    /// The byte after it.
+    pub end: usize,
+}
+
+/// Leaves out comments and tests.
+pub fn words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::new();
-    flatten(code.to_token_stream(), &mut words);
+    let mut end = 0;
+    for token in rustc_lexer::tokenize(text) {
+        let start = end;
+        end += token.len;
+        if !matches!(
+            token.kind,
+            TokenKind::Whitespace | TokenKind::LineComment | TokenKind::BlockComment { .. }
+        ) {
+            let text = &text[start..end];
+            words.push(Word { text, end });
+        }
+    }
+    for attribute in ["# [ test ]", "# [ cfg ( test ) ]"] {
+        while let Some(start) = find(&words, attribute) {
+            let length = first_statement(&words[start..]).map_or(1, <[_]>::len);
+            words.drain(start..start + length);
+        }
+    }
     words
 }
 
-fn flatten(tokens: TokenStream, words: &mut Vec<String>) {
-    let mut tokens = tokens.into_iter().peekable();
-    while let Some(token) = tokens.next() {
-        match token {
-            TokenTree::Group(group) => {
-                let (open, close) = match group.delimiter() {
-                    Delimiter::Brace => ("{", "}"),
-                    _ => ("(", ")"),
-                };
-                words.push(open.to_owned());
-                flatten(group.stream(), words);
-                words.push(close.to_owned());
-            }
-            TokenTree::Punct(sign) if sign.as_char() == ':' && sign.spacing() == Spacing::Joint => {
-                let second = tokens.next_if(|next| next.to_string() == ":");
-                words.push(if second.is_some() { "::" } else { ":" }.to_owned());
-            }
-            other => words.push(other.to_string()),
+/// The index of the first run of words that reads as `phrase`, which has a space between each two.
+pub fn find(code: &[Word], phrase: &str) -> Option<usize> {
+    let phrase: Vec<_> = phrase.split(' ').collect();
+    code.windows(phrase.len())
+        .position(|run| run.iter().map(|word| &word.text).eq(&phrase))
+}
+
+pub fn contains(code: &[Word], phrase: &str) -> bool {
+    find(code, phrase).is_some()
+}
+
+/// The statements from here to the end of the block, without the expression that is its result.
+pub fn statements<'a>(mut code: &'a [Word<'a>]) -> impl Iterator<Item = &'a [Word<'a>]> {
+    std::iter::from_fn(move || {
+        let statement = first_statement(code)?;
+        code = &code[statement.len()..];
+        Some(statement)
+    })
+}
+
+/// The statement or item that starts here. `None` if its block ends first.
+fn first_statement<'a>(code: &'a [Word<'a>]) -> Option<&'a [Word<'a>]> {
+    let mut depth = 0_usize;
+    for (index, word) in code.iter().enumerate() {
+        match word.text {
+            "{" | "(" | "[" => depth += 1,
+            "}" | ")" | "]" => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        let next = code.get(index + 1).map_or("", |next| next.text);
+        let goes_on = matches!(next, "else" | "in" | "=" | "." | "?" | ";");
+        if depth == 0 && (word.text == ";" || (word.text == "}" && !goes_on)) {
+            return Some(&code[..=index]);
         }
     }
-}
-
-pub fn is_terminator(word: &str) -> bool {
-    word == ";" || word == "}"
-}
-
-/// The byte after each `;` and `}` that is not in a comment or a literal.
-pub fn terminator_ends(text: &str) -> Vec<usize> {
-    let tokens =
-        lex(text).filter(|(kind, _)| matches!(kind, TokenKind::Semi | TokenKind::CloseBrace));
-    tokens.map(|(_, range)| range.end).collect()
-}
-
-/// Whether text, which need not parse, has one of some names outside its comments and literals.
-pub fn mentions(text: &str, names: &[&str]) -> bool {
-    lex(text).any(|(kind, range)| kind == TokenKind::Ident && names.contains(&&text[range]))
-}
-
-fn lex(text: &str) -> impl Iterator<Item = (TokenKind, std::ops::Range<usize>)> + '_ {
-    let mut end = 0;
-    rustc_lexer::tokenize(text).map(move |token| {
-        end += token.len;
-        (token.kind, end - token.len..end)
-    })
+    None
 }

@@ -30,9 +30,9 @@ const EXECUTORS: &[&str] = &[
     // Made and run in more ways than one.
     "use fyrox::engine::{executor::{self}};
     fn main() {
-        #[cfg(test)]
+        #[cfg(any())]
         let mut executor = executor::Executor::new();
-        #[cfg(not(test))]
+        #[cfg(all())]
         let mut executor = if true { executor::Executor::new() } else { executor::Executor::from_params() };
         executor
             .add_plugin(my_game::Game);
@@ -42,6 +42,13 @@ const EXECUTORS: &[&str] = &[
         executor.add_plugin(());
         executor.run();
     }",
+    // In a macro, and given its plugin by an expression that goes on after its braces.
+    "macro_rules! start { ($($code:tt)*) => { $($code)* } }
+    start! { fn main() {
+        let mut executor = fyrox::engine::executor::Executor::new();
+        let _ = if true { Some(executor.add_plugin(my_game::Game)) } else { None }.is_some();
+        executor.run()
+    } }",
     // Never run, as in an exporter, and known through the game's own prelude.
     "mod prelude { pub use fyrox::engine::executor::*; }
     use prelude::*;
@@ -71,8 +78,6 @@ fn every_form_of_executor_gets_the_plugin_once() {
     for (index, code) in EXECUTORS.iter().enumerate() {
         game.write(&format!("executor/src/bin/form{index}.rs"), code);
     }
-    let bare = "fn main() { let host = fyrox::engine::executor::Executor::new(); host.run() }";
-    game.write(EXECUTOR, bare);
     game.install();
     for (index, code) in EXECUTORS.iter().enumerate() {
         assert_eq!(
@@ -81,7 +86,6 @@ fn every_form_of_executor_gets_the_plugin_once() {
             "{code}"
         );
     }
-    assert_eq!(game.plugins_of("executor"), ["SurefootPlugin"]);
     let after_its_comment = format!("// then executor.run()\n        {PLUGIN_LINE}\n");
     assert!(game
         .read("executor/src/bin/form0.rs")
@@ -95,7 +99,7 @@ fn code_that_is_no_host_is_left_alone() {
         pub struct Editor;
         fn tools() { let mut editor = Editor::new(); editor.run(); let executor = smol::Executor::new(); }
         #[cfg(test)]
-        mod tests { fn start() { fyrox::engine::executor::Executor::new().run() } }";
+        mod tests { fn start() { fyrox::engine::executor::Executor::new().add_plugin(Game) } }";
     game.write("game/src/lib.rs", code);
     game.write("game/src/._lib.rs", b"\0\xff");
     game.write("game/src/unfinished.rs", "// For the Editor\nfn draft( {");

@@ -14,7 +14,8 @@ fn packages_may_be_deleted_renamed_and_found_by_patterns() {
     game.replace("hosts/desktop/Cargo.toml", "../game", "../../game");
     game.replace("hosts/desktop/Cargo.toml", "\"executor\"", "\"play\"");
     game.write("tool/Cargo.toml", manifest("tool", "1.0.0", ""));
-    game.write("tool/src/main.rs", "fn main() {}");
+    let tool = "fn main() { let mut app = App::new(); app.add_plugin(Log); }";
+    game.write("tool/src/main.rs", tool);
     game.write(
         "Cargo.toml",
         "[workspace]\nmembers = ['hosts/*', 'tool']\ndependencies.fyrox = '1'\n",
@@ -32,6 +33,7 @@ fn packages_may_be_deleted_renamed_and_found_by_patterns() {
     );
     assert!(game.read("game/Cargo.toml").contains("fyrox-surefoot"));
     assert!(!game.read("tool/Cargo.toml").contains("surefoot"));
+    assert_eq!(game.read("tool/src/main.rs"), tool);
     assert!(!game.read("Cargo.toml").contains("surefoot-editor"));
     assert!(
         report.contains("export-cli is not in the workspace"),
@@ -44,30 +46,17 @@ fn a_game_may_be_one_package() {
     let game = Sandbox::new();
     game.write(
         "Cargo.toml",
-        manifest(
-            "solo",
-            "1.0.0",
-            "[dependencies]\nrg3d = { package = 'fyrox', version = '1' }",
-        ),
+        manifest("solo", "1.0.0", "[dependencies]\nfyrox = '1'"),
     );
     game.write(
         "src/main.rs",
-        "fn main() {\n\tlet mut e = rg3d::engine::executor::Executor::new();\n\te.run()\n}",
+        "fn main() {\n\tlet mut e = fyrox::engine::executor::Executor::new();\n\te.add_plugin(());\n\te.run()\n}",
     );
     game.install();
-    assert_eq!(game.plugins_of("solo"), ["SurefootPlugin"]);
-    assert!(game.read("src/main.rs").contains("\n\te.add_plugin("));
-}
-
-#[test]
-fn surefoot_may_have_another_name() {
-    let game = Sandbox::new();
-    game.append(
-        "Cargo.toml",
-        "[workspace.dependencies.feet]\npackage = 'fyrox-surefoot'\npath = '../surefoot/game'\n",
-    );
-    game.install();
-    assert_eq!(game.plugins_of("executor"), ["Game", "SurefootPlugin"]);
+    assert_eq!(game.plugins_of("solo"), ["()", "SurefootPlugin"]);
+    assert!(game
+        .read("src/main.rs")
+        .contains("\n\te.add_plugin(surefoot"));
 }
 
 #[test]

@@ -41,23 +41,17 @@ fn a_second_copy_of_the_engine() {
 fn an_executor_that_cannot_be_followed() {
     let game = Sandbox::new();
     let file = "executor-wasm/src/lib.rs";
-    for (code, fix) in [
-        ("fn main() { Executor::new().run() }", "let mut executor"),
-        (
-            "cfg_if! { fn main() { let mut e = Executor::new(); } }",
-            "outside any macro",
-        ),
-        ("fn main() { app().engine.add_plugin(Game) }", "by hand"),
-        (
-            "fn main() { let mut e = Executor::new() e.run() }",
-            "not valid Rust",
-        ),
+    for code in [
+        "fn main() { Executor::new().run() }",
+        "fn main() { let mut e = Executor::new(); set_up(&mut e); e.run() }",
+        "fn main() { app().engine.add_plugin(Game) }",
+        "fn main() { let mut e = Executor::new() e.add_plugin(Game); e.run() }",
     ] {
         game.write(
             file,
             format!("use fyrox::engine::executor::Executor;\n{code}"),
         );
-        game.assert_refused(FROM_CLONE, &[file, fix]);
+        game.assert_refused(FROM_CLONE, &[file, "by hand"]);
     }
 
     // The fix works.
@@ -69,6 +63,14 @@ fn an_executor_that_cannot_be_followed() {
     assert!(game
         .read("executor-wasm/Cargo.toml")
         .contains("fyrox-surefoot"));
+}
+
+#[test]
+fn surefoot_under_another_name() {
+    let game = Sandbox::new();
+    let entry = "feet = { package = 'fyrox-surefoot', path = '../../surefoot/game' }\n";
+    game.append("executor/Cargo.toml", entry);
+    game.assert_refused(FROM_CLONE, &["executor/Cargo.toml", "its own name"]);
 }
 
 #[test]
