@@ -63,7 +63,7 @@ impl Plugin for Playground {
             let mut interfaces = context.user_interfaces.iter();
             let is_on_a_panel = interfaces.any(|ui| ui.hit_test(ui.cursor_position()).is_some());
             if (*state, *button) == (ElementState::Pressed, MouseButton::Left) && !is_on_a_panel {
-                self.attack();
+                self.wants_to_attack = true;
             }
         }
         Ok(())
@@ -110,11 +110,6 @@ impl Plugin for Playground {
 }
 
 impl Playground {
-    /// Makes the player attack in the next update, as the E key does.
-    pub fn attack(&mut self) {
-        self.wants_to_attack = true;
-    }
-
     fn go_on_in(
         (scene, rules): (Scene, Rules),
         game: &mut Self,

@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     executor.add_plugin(executor::Playground::default());
     executor.add_plugin(surefoot::tuning::TuningPanel::default());
     #[cfg(target_arch = "wasm32")]
-    executor.add_plugin(executor::web::Page);
+    executor::web::join_page(&mut executor);
     executor.run();
     Ok(())
 }

@@ -1,95 +1,127 @@
-// Serves the built site, opens it in headless Chromium and watches the game's ticks.
+// Opens the playground in headless Chromium and watches the game's ticks.
 
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { chromium } from 'playwright-core';
+import assert from 'node:assert/strict';
+import { PATIENCE, screenshotPath, Site } from './site.mjs';
 
-const SITE = process.env.SUREFOOT_SITE;
-export const SCREENSHOTS = join(SITE, '..', 'web-screenshots');
 /** Small, since it is drawn without a graphics card. */
 export const VIEW = { width: 640, height: 360 };
 /** Seconds of play in a frame. */
 const FRAME = 0.1;
-/** Milliseconds. Far more than a busy machine needs. */
-const PATIENCE = 180_000;
 
-async function serve() {
-  const options = ['-u', '-m', 'http.server', '--bind', '127.0.0.1', '--directory', SITE, '0'];
-  const server = spawn('python3', options, { stdio: ['ignore', 'pipe', 'ignore'] });
-  process.on('exit', () => server.kill());
-  const [greeting] = await once(server.stdout, 'data');
-  return { server, address: `http://127.0.0.1:${String(greeting).match(/port (\d+)/)[1]}/` };
+export const [X, Y, Z] = [0, 1, 2];
+export const speed = ({ velocity }) => Math.hypot(velocity[X], velocity[Z]);
+export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
+/** Degrees to the right of +Z. */
+export const heading = ({ look }) => (Math.atan2(-look[X], look[Z]) * 180) / Math.PI;
+export const lasts = seconds => (tick, [first]) => tick.time >= first.time + seconds;
+export const hasLanded = (tick, all) => tick.mode === 'ground' && all.some(({ mode }) => mode === 'air');
+
+export function assertNear(actual, expected, tolerance) {
+  assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
 }
 
-/**
- * Runs in the page. Drawing in software is so slow that the character would run metres past each
- * mark. So the clock moves only in `play`, and pixels are drawn only in `paint`.
- */
-function takeControl() {
-  const ticks = [];
-  globalThis.onPlaygroundTick = tick => ticks.push(tick);
-  let time = performance.now();
-  performance.now = () => time;
-  const frame = () => new Promise(requestAnimationFrame);
-  globalThis.play = async seconds => {
-    time += 1000 * seconds;
-    await frame();
-    return ticks.splice(0);
-  };
-
-  const gl = document.querySelector('canvas').getContext('webgl2');
+/** Runs in the page. Drawing in software is slow, so only `paint` draws a frame, which then stays on the page. */
+export function skipDrawing() {
   let isPainting = false;
   for (const name of ['drawElements', 'drawElementsInstanced', 'clear', 'blitFramebuffer']) {
-    const draw = gl[name].bind(gl);
-    gl[name] = (...args) => isPainting && draw(...args);
+    const draw = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (...args) {
+      if (isPainting) draw.apply(this, args);
+    };
   }
-  globalThis.paint = async isOn => {
-    isPainting = isOn;
-    await frame();
-    await frame();
+  globalThis.paint = async () => {
+    await new Promise(requestAnimationFrame);
+    isPainting = true;
+    await new Promise(requestAnimationFrame);
+    isPainting = false;
+  };
+}
+
+/** Runs in the page. The clock moves only in `play`, or on a slow machine the character would run metres past each mark. */
+function takeControl() {
+  const ticks = [];
+  globalThis.answers = [];
+  globalThis.onPlaygroundTick = tick => {
+    ticks.push(tick);
+    return answers.shift();
+  };
+  let time = performance.now();
+  performance.now = () => time;
+  globalThis.play = async seconds => {
+    time += 1000 * seconds;
+    await new Promise(requestAnimationFrame);
+    return ticks.splice(0);
   };
 }
 
 export class Game {
-  /** What the game has logged as a warning or an error, and what it has thrown. */
-  complaints = [];
+  #site = new Site();
+  #log = [];
 
-  /** `prepare` runs in the page before the game does. */
-  async start(prepare) {
-    const { server, address } = await serve();
-    this.server = server;
-    const args = ['--enable-unsafe-swiftshader', '--disable-quic'];
-    this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
-    this.page = await this.browser.newPage({ viewport: VIEW });
-    this.page.setDefaultTimeout(PATIENCE);
-    this.page.on('pageerror', error => this.complaints.push(error.message));
+  /** `device` has Playwright's options for a page, and `prepare` runs in the page before the game does. */
+  async start(device, prepare) {
+    await this.#site.start();
+    this.page = await this.#site.newPage({ viewport: VIEW, ...device });
+    this.page.on('pageerror', error => this.#log.push(error.message));
     this.page.on('console', message => {
-      const text = `${message.text()} ${message.location().url}`;
-      if (message.type() === 'error' || /^\[(WARNING|ERROR)\]/.test(text)) this.complaints.push(text);
+      const text = message.text();
+      if (message.type() === 'error' || /^\[(WARNING|ERROR)\]/.test(text)) this.#log.push(text);
     });
     this.session = await this.page.context().newCDPSession(this.page);
+    await this.page.addInitScript(skipDrawing);
     if (prepare) await this.page.addInitScript(prepare);
-    await this.page.goto(address);
-    const note = await this.#load();
-    if (!note.startsWith('Click')) throw new Error([note, ...this.complaints].join('\n'));
+    await this.page.goto(this.#site.address);
+    const problem = await this.#load();
+    if (problem) throw new Error([problem, ...this.complaints].join('\n'));
     await this.page.evaluate(takeControl);
-    await this.wait(1);
+    this.first = await this.wait(1);
   }
 
-  /** What the page says once it has loaded. Playwright's own queries count as clicks, and would earn the game the pointer. */
+  /** Why the page did not load, if so. Playwright's own queries count as clicks, and would earn the game the pointer. */
   async #load() {
     const expression = `new Promise(done => {
-      const note = document.querySelector('[role=status]');
-      setInterval(() => note.textContent.startsWith('Loading') || setTimeout(done, 1000, note.textContent), 100);
+      setInterval(() => {
+        const { state } = document.documentElement.dataset;
+        if (state === 'playing') setTimeout(done, 1000);
+        if (state === 'failed') done(document.querySelector('[role=status]').textContent);
+      }, 100);
       setTimeout(done, ${PATIENCE}, 'The scene never loaded.');
     })`;
     return (await this.session.send('Runtime.evaluate', { expression, awaitPromise: true })).result.value;
   }
 
-  async stop() {
-    await this.browser?.close();
-    this.server?.kill();
+  stop() {
+    return this.#site.stop();
+  }
+
+  /** What the game has thrown, or logged as a warning or an error. The engine warns of each optional file that it misses. */
+  get complaints() {
+    return this.#log.filter(text => !text.includes('.options'));
+  }
+
+  /** Where the node of this name is. */
+  async placeOf(name) {
+    await this.page.evaluate(name => void (onPlaygroundTick.watched = [name]), name);
+    const place = (await this.wait(0.1)).places[name];
+    assert.ok(place, `The scene has no node named ${name}`);
+    return place;
+  }
+
+  /** Stands the player there, by default where it started, with the view turned `yaw` degrees left of +Z. */
+  async put(position = this.first.position, yaw = 0) {
+    await this.page.evaluate(answer => void answers.push(answer), { position, yaw });
+    return this.wait(0.5);
+  }
+
+  /** Faces the first enemy from 7 m away, and waits until it has come within reach. */
+  async meetEnemy() {
+    const post = this.first.followers[0].position;
+    // Above the hills, which are before it.
+    await this.put([post[X], post[Y] + 1.3, post[Z] + 7], 180);
+    await this.page.keyboard.down('KeyW');
+    await this.wait(0.2);
+    await this.page.keyboard.up('KeyW');
+    await this.until(tick => distance(tick.followers[0].position, tick.position) < 2);
   }
 
   /** The ticks of one frame that is this long. */
@@ -129,15 +161,22 @@ export class Game {
     return this.page.evaluate(() => document.pointerLockElement !== null);
   }
 
+  /** Whether the game keeps this key from the browser. */
+  async swallows(key) {
+    await this.page.evaluate(() => addEventListener('keydown', event => (globalThis.lastKey = event), { capture: true }));
+    await this.page.keyboard.press(key);
+    return this.page.evaluate(() => lastKey.defaultPrevented);
+  }
+
   /** Playwright's own Esc goes to the page. With a native key code it goes to the browser first, as a user's does. */
   async pressEscape() {
     const key = { key: 'Escape', code: 'Escape', windowsVirtualKeyCode: 27, nativeVirtualKeyCode: 9 };
     for (const type of ['rawKeyDown', 'keyUp']) await this.session.send('Input.dispatchKeyEvent', { type, ...key });
   }
 
-  async screenshot(name) {
-    await this.page.evaluate(() => paint(true));
-    await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
-    await this.page.evaluate(() => paint(false));
+  /** Saves a picture of the page, and returns it. `options` are Playwright's. */
+  async screenshot(name, options) {
+    await this.page.evaluate(() => paint());
+    return this.page.screenshot({ path: screenshotPath(name), ...options });
   }
 }

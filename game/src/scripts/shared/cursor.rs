@@ -62,15 +62,27 @@ fn can_grab(_: &Window) -> bool {
 }
 
 /// The engine calls the two pointer lock methods without asking whether they exist, which throws, as on an iPhone.
+/// A browser that has them refuses, and logs an error, until the user has first clicked or pressed a key.
 #[cfg(target_arch = "wasm32")]
 fn can_grab(window: &Window) -> bool {
     use fyrox::{
-        core::{js_sys::Reflect, wasm_bindgen::JsValue},
+        core::{
+            js_sys::{global, Reflect},
+            wasm_bindgen::JsValue,
+        },
         platform::web::WindowExtWebSys,
     };
     let has = |object: &JsValue, method: &str| {
         Reflect::get(object, &method.into()).is_ok_and(|method| method.is_function())
     };
+    let has_been_active = ["navigator", "userActivation", "hasBeenActive"]
+        .into_iter()
+        .try_fold(JsValue::from(global()), |object, name| {
+            Reflect::get(&object, &name.into())
+        });
+    if has_been_active == Ok(JsValue::FALSE) {
+        return false;
+    }
     window.canvas().is_some_and(|canvas| {
         let page = canvas.owner_document();
         has(&canvas, "requestPointerLock") && page.is_some_and(|page| has(&page, "exitPointerLock"))

@@ -1,5 +1,6 @@
 //! The engine's inspector, on one script of the character.
 
+use super::settings::{self, Values};
 use crate::scripts::property_editors::{self, Groups};
 use fyrox::{
     core::{log::Log, pool::Handle, reflect::prelude::*},
@@ -24,20 +25,12 @@ use std::sync::Arc;
 /// Pixels: room for the longest setting's name.
 const NAME_WIDTH: f32 = 190.0;
 
-/// The value of one setting.
-#[derive(Debug, PartialEq)]
-enum Value {
-    Number(f32),
-    Count(u8),
-    Switch(bool),
-}
-
 #[derive(Debug)]
 pub struct ScriptInspector {
     pub widget: Handle<Inspector>,
     context: InspectorContext,
     /// What the widgets were last told, unless the user has touched them since.
-    shown: Vec<Value>,
+    shown: Values,
     clipboard: Option<Box<dyn Reflect>>,
 }
 
@@ -64,20 +57,6 @@ fn tunable() -> PropertyFilter {
     })
 }
 
-/// Every number and switch under `value`.
-fn add_values(value: &dyn Reflect, values: &mut Vec<Value>) {
-    value.as_any(&mut |any| {
-        values.extend(any.downcast_ref::<f32>().copied().map(Value::Number));
-        values.extend(any.downcast_ref::<u8>().copied().map(Value::Count));
-        values.extend(any.downcast_ref::<bool>().copied().map(Value::Switch));
-    });
-    value.fields_ref(&mut |fields| {
-        for field in fields {
-            add_values(field.value.field_value_as_reflect(), values);
-        }
-    });
-}
-
 impl ScriptInspector {
     pub fn new(script: &dyn Reflect, ctx: &mut BuildContext) -> Self {
         let context = InspectorContext::from_object(InspectorContextArgs {
@@ -96,7 +75,7 @@ impl ScriptInspector {
         Self {
             widget: widget.build(ctx),
             context,
-            shown: Vec::new(),
+            shown: Values::new(),
             clipboard: None,
         }
     }
@@ -104,8 +83,7 @@ impl ScriptInspector {
     /// Follows what a preset or the game's code has changed.
     pub fn show(&mut self, script: &dyn Reflect, ui: &mut UserInterface) {
         // Comparing is far cheaper than a message to every widget.
-        let mut values = Vec::new();
-        add_values(script, &mut values);
+        let values = settings::read(script);
         if values == self.shown {
             return;
         }

@@ -6,10 +6,13 @@
 //! ```
 
 #[cfg(target_arch = "wasm32")]
-mod download;
+mod browser;
+mod focus;
 mod inspector;
 mod library;
+mod originals;
 mod session;
+mod settings;
 mod view;
 
 use crate::{scripts::shared::cursor, tools::preset, FollowCamera, PlayerInput};
@@ -21,7 +24,8 @@ use fyrox::{
     plugin::{error::GameResult, Plugin, PluginContext},
 };
 use library::Library;
-use session::{Session, Target};
+use originals::Originals;
+use session::Session;
 use std::path::PathBuf;
 
 /// Shows the player's settings in the engine's inspector when F1 is pressed, and saves them as a
@@ -42,7 +46,7 @@ pub struct TuningPanel {
     #[visit(skip)]
     has_input: bool,
     #[visit(skip)]
-    target: Option<Target>,
+    originals: Originals,
     #[visit(skip)]
     session: Option<Session>,
 }
@@ -54,7 +58,7 @@ impl Default for TuningPanel {
             library: Library::new(preset::FOLDER.into()),
             wants_open: false,
             has_input: false,
-            target: None,
+            originals: Originals::default(),
             session: None,
         }
     }
@@ -91,7 +95,6 @@ impl TuningPanel {
         if !self.wants_open && self.session.is_none() {
             return;
         }
-        self.target = Target::keep_or_find(self.target.take(), context.scenes);
         // The game may have cleared its interfaces, the panel's with them.
         self.session
             .take_if(|session| !session.exists(context.user_interfaces));
@@ -103,7 +106,10 @@ impl TuningPanel {
         if !self.wants_open {
             session.finish_typing(context.user_interfaces);
         }
-        session.update(context, self.target.as_ref(), &mut self.library);
+        session.update(context, &mut self.library, &mut self.originals);
+        if session.is_dismissed() {
+            self.wants_open = false;
+        }
         if let Some(session) = self.session.take_if(|_| !self.wants_open) {
             session.close(context.user_interfaces);
         }

@@ -1,21 +1,19 @@
 //! The panel from its opening to its closing.
 
 use super::{
+    focus::Focus,
     inspector::ScriptInspector,
-    library::{Library, Outcome},
+    library::Library,
+    originals::Originals,
+    settings::{Find, SCRIPTS},
     view::{self, Command, View},
 };
-use crate::{tools::preset::Preset, DynamicCapsule, PlayerInput, SlopeMovement, Traversal};
+use crate::{PlayerInput, SlopeMovement};
 use fyrox::{
-    core::{algebra::Vector2, log::Log, pool::Handle, reflect::Reflect},
+    core::{algebra::Vector2, log::Log, pool::Handle},
+    engine::GraphicsContext,
     graph::SceneGraph,
-    gui::{
-        message::{KeyCode, MessageDirection, UiMessage},
-        text::TextMessage,
-        text_box::TextBox,
-        widget::WidgetMessage,
-        UiContainer, UserInterface,
-    },
+    gui::{text::TextMessage, widget::WidgetMessage, UiContainer, UserInterface},
     plugin::PluginContext,
     scene::{node::Node, Scene, SceneContainer},
 };
@@ -24,53 +22,32 @@ use std::cmp::Reverse;
 const HINT: &str = "The keys still play. Hold the right button to look around. Point at a \
                     setting's name to read about it.";
 
-type Find = fn(&mut Node) -> Option<&mut dyn Reflect>;
-const SCRIPTS: [(&str, Find); 3] = [
-    ("SlopeMovement", |node| {
-        Some(node.try_get_script_mut::<SlopeMovement>()?)
-    }),
-    ("DynamicCapsule", |node| {
-        Some(node.try_get_script_mut::<DynamicCapsule>()?)
-    }),
-    ("Traversal", |node| {
-        Some(node.try_get_script_mut::<Traversal>()?)
-    }),
-];
-
-/// The character that is tuned.
-#[derive(Debug)]
-pub struct Target {
-    scene: Handle<Scene>,
-    body: Handle<Node>,
-    untuned: Preset,
+/// The character to tune.
+fn find_character(scenes: &SceneContainer) -> Option<(Handle<Scene>, Handle<Node>)> {
+    let playing = scenes.pair_iter().filter(|(_, scene)| *scene.enabled);
+    let nodes = playing.flat_map(|(handle, scene)| {
+        let nodes = scene.graph.pair_iter();
+        nodes.map(move |(body, node)| (handle, body, node))
+    });
+    let (scene, body, _) = nodes
+        .filter(|(.., node)| node.has_script::<SlopeMovement>() && node.is_globally_enabled())
+        .min_by_key(|(.., node)| {
+            let input = node.try_get_script::<PlayerInput>();
+            Reverse(input.map(|input| *input.enabled))
+        })?;
+    Some((scene, body))
 }
 
-impl Target {
-    pub fn keep_or_find(known: Option<Self>, scenes: &SceneContainer) -> Option<Self> {
-        let playing = scenes.pair_iter().filter(|(_, scene)| *scene.enabled);
-        let nodes = playing.flat_map(|(handle, scene)| {
-            let nodes = scene.graph.pair_iter();
-            nodes.map(move |(body, node)| (handle, body, node))
-        });
-        let (scene, body, node) = nodes
-            .filter(|(.., node)| node.has_script::<SlopeMovement>() && node.is_globally_enabled())
-            .min_by_key(|(.., node)| {
-                Reverse(
-                    node.try_get_script::<PlayerInput>()
-                        .map(|input| *input.enabled),
-                )
-            })?;
-        let known = known.filter(|known| (known.scene, known.body) == (scene, body));
-        Some(known.unwrap_or_else(|| Self {
-            scene,
-            body,
-            untuned: Preset::from_node(node),
-        }))
+/// The screen's pixels for each pixel of a screen of the usual density.
+fn density(graphics: &GraphicsContext) -> f32 {
+    match graphics {
+        GraphicsContext::Initialized(graphics) => graphics.window.scale_factor() as f32,
+        GraphicsContext::Uninitialized(_) => 1.0,
     }
 }
 
 /// Which character the inspectors are for, and which of [`SCRIPTS`] it has.
-type Subject = Option<(Handle<Scene>, Handle<Node>, [bool; SCRIPTS.len()])>;
+type Subject = Option<((Handle<Scene>, Handle<Node>), [bool; SCRIPTS.len()])>;
 
 #[derive(Debug)]
 pub struct Session {
@@ -79,7 +56,8 @@ pub struct Session {
     /// `None` until the first update.
     subject: Option<Subject>,
     inspectors: Vec<(Find, ScriptInspector)>,
-    is_typing: bool,
+    focus: Focus,
+    is_dismissed: bool,
 }
 
 impl Session {
@@ -93,7 +71,8 @@ impl Session {
             view,
             subject: None,
             inspectors: Vec::new(),
-            is_typing: false,
+            focus: Focus::default(),
+            is_dismissed: false,
         }
     }
 
@@ -107,64 +86,99 @@ impl Session {
     }
 
     pub fn is_typing(&self) -> bool {
-        self.is_typing
+        self.focus.is_typing()
+    }
+
+    /// Whether Close has been clicked.
+    pub fn is_dismissed(&self) -> bool {
+        self.is_dismissed
     }
 
     /// Makes a field hand over what has been typed in it.
-    pub fn finish_typing(&self, interfaces: &UiContainer) {
-        drop_focus(&interfaces[self.ui]);
+    pub fn finish_typing(&mut self, interfaces: &UiContainer) {
+        self.focus.release(&interfaces[self.ui]);
     }
 
     pub fn update(
         &mut self,
         context: &mut PluginContext,
-        target: Option<&Target>,
         library: &mut Library,
+        originals: &mut Originals,
     ) {
         let ui = &mut context.user_interfaces[self.ui];
-        let mut character = target.map(|t| (t, &mut context.scenes[t.scene].graph[t.body]));
-        let subject = character.as_mut().map(|(target, node)| {
-            let scripts = SCRIPTS.map(|(_, find)| find(node).is_some());
-            (target.scene, target.body, scripts)
-        });
+        self.view.fit(density(context.graphics_context), ui);
+        let found = find_character(context.scenes);
+        let mut character = found.map(|(scene, body)| &mut context.scenes[scene].graph[body]);
+        let scripts = character
+            .as_mut()
+            .map(|node| SCRIPTS.map(|(_, find)| find(node).is_some()));
+        let subject = found.zip(scripts);
         if self.subject.replace(subject) != Some(subject) {
-            self.rebuild(ui, character.as_mut().map(|(_, node)| &mut **node));
+            self.rebuild(ui, character.as_deref_mut());
         }
 
-        // Messages are taken here, or the engine would pass them to the game's plugins, whose own
-        // widgets have the same handles.
+        let Some(node) = character else {
+            self.take_messages(ui, None, library);
+            return;
+        };
+        let commands = originals.record(node, |node| self.take_messages(ui, Some(node), library));
+        for command in commands {
+            let outcome = match command {
+                Command::Shipped(name, preset) => {
+                    originals.record(node, |node| preset.apply_to(node));
+                    Ok(format!("Applied the {name} preset."))
+                }
+                Command::Revert => {
+                    originals.restore(node);
+                    Ok("Back to the settings from before any tuning.".into())
+                }
+                Command::Load => originals.record(node, |node| library.load(node)),
+                Command::Save => library.save(node),
+            };
+            self.view.tell(outcome, ui);
+        }
+        #[cfg(target_arch = "wasm32")]
+        if let Some(outcome) = originals.record(node, |node| library.finish_loading(node)) {
+            self.view.tell(outcome, ui);
+        }
+        for (find, inspector) in &mut self.inspectors {
+            if let Some(script) = find(node) {
+                inspector.show(script, ui);
+            }
+        }
+        while ui.poll_message().is_some() {}
+    }
+
+    /// Makes the user's edits, and returns the commands of the buttons that were clicked.
+    ///
+    /// Messages are taken here, or the engine would pass them to the game's plugins, whose own
+    /// widgets have the same handles.
+    fn take_messages(
+        &mut self,
+        ui: &mut UserInterface,
+        mut character: Option<&mut Node>,
+        library: &mut Library,
+    ) -> Vec<Command> {
+        let mut commands = Vec::new();
         while let Some(message) = ui.poll_message() {
-            self.follow_focus(ui, &message);
+            self.focus.follow(&message, &self.view, ui);
             if let Some(TextMessage::Text(name)) = message.data_from(self.view.name) {
                 library.name.clone_from(name);
             }
-            let Some((target, node)) = &mut character else {
-                continue;
-            };
             for (find, inspector) in &mut self.inspectors {
-                if let Some(script) = find(node) {
+                if let Some(script) = character.as_deref_mut().and_then(*find) {
                     inspector.edit(script, &message, ui);
                 }
             }
-            if let Some(command) = self.view.command(&message) {
-                self.view
-                    .tell(run_command(command, target, node, library), ui);
-            }
+            commands.extend(self.view.command(&message).cloned());
+            self.is_dismissed |= self.view.is_closed_by(&message);
         }
-        if let Some((_, node)) = character {
-            for (find, inspector) in &mut self.inspectors {
-                if let Some(script) = find(node) {
-                    inspector.show(script, ui);
-                }
-            }
-            while ui.poll_message().is_some() {}
-        }
+        commands
     }
 
     fn rebuild(&mut self, ui: &mut UserInterface, character: Option<&mut Node>) {
         self.inspectors.clear();
-        self.is_typing = false;
-        drop_focus(ui);
+        self.focus.release(ui);
         for old in ui[self.view.list].children() {
             ui.send(*old, WidgetMessage::Remove);
         }
@@ -187,44 +201,5 @@ impl Session {
         ui.send(self.view.title, TextMessage::Text(format!("Tuning {name}")));
         self.view.tell(Ok(HINT.into()), ui);
         Log::info(format!("Tuning panel opened for \"{name}\""));
-    }
-
-    /// Only a text field keeps the keyboard: a button that did would be pressed by each jump.
-    fn follow_focus(&mut self, ui: &UserInterface, message: &UiMessage) {
-        match message.data() {
-            Some(WidgetMessage::Focus) if message.direction() == MessageDirection::FromWidget => {
-                let focused = ui.try_get_of_type::<TextBox>(message.destination());
-                self.is_typing = focused.is_ok();
-            }
-            Some(WidgetMessage::MouseUp { .. }) if !self.is_typing => drop_focus(ui),
-            Some(WidgetMessage::KeyDown(
-                KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape,
-            )) => drop_focus(ui),
-            _ => {}
-        }
-    }
-}
-
-fn drop_focus(ui: &UserInterface) {
-    ui.send(ui.root(), WidgetMessage::Focus);
-}
-
-fn run_command(
-    command: &Command,
-    target: &Target,
-    node: &mut Node,
-    library: &mut Library,
-) -> Outcome {
-    match command {
-        Command::Shipped(name, preset) => {
-            preset.apply_to(node);
-            Ok(format!("Applied the {name} preset."))
-        }
-        Command::Revert => {
-            target.untuned.apply_to(node);
-            Ok("Back to the settings from before any tuning.".into())
-        }
-        Command::Load => library.load(node),
-        Command::Save => library.save(node),
     }
 }

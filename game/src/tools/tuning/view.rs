@@ -3,7 +3,7 @@
 use super::library::Outcome;
 use crate::tools::preset::Preset;
 use fyrox::{
-    core::{color::Color, pool::Handle},
+    core::{algebra::Matrix3, color::Color, pool::Handle},
     graph::SceneGraph,
     gui::{
         border::BorderBuilder,
@@ -13,16 +13,16 @@ use fyrox::{
         grid::{Column, GridBuilder, Row},
         message::UiMessage,
         screen::ScreenBuilder,
-        scroll_viewer::ScrollViewerBuilder,
+        scroll_viewer::{ScrollViewer, ScrollViewerBuilder, ScrollViewerMessage},
         stack_panel::{StackPanel, StackPanelBuilder},
         text::{Text, TextBuilder, TextMessage},
         text_box::{TextBox, TextBoxBuilder, TextCommitMode},
-        widget::{WidgetBuilder, WidgetMessage},
+        widget::{Widget, WidgetBuilder, WidgetMessage},
         BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment,
     },
 };
 
-/// Pixels. Rows have fixed heights, so that no message moves what is under the cursor.
+/// Pixels on a screen of the usual density. Rows have fixed heights, so that no message moves what is under the cursor.
 const WIDTH: f32 = 360.0;
 const ROW_HEIGHT: f32 = 30.0;
 const STATUS_HEIGHT: f32 = 56.0;
@@ -45,8 +45,11 @@ pub struct View {
     pub name: Handle<TextBox>,
     /// Holds the inspectors.
     pub list: Handle<StackPanel>,
+    scroller: Handle<ScrollViewer>,
     status: Handle<Text>,
     buttons: Vec<(Handle<Button>, Command)>,
+    close: Handle<Button>,
+    scale: f32,
 }
 
 fn padded() -> WidgetBuilder {
@@ -61,13 +64,18 @@ pub fn heading(text: &str, ctx: &mut BuildContext) -> Handle<Text> {
         .build(ctx)
 }
 
-fn button(command: &Command, column: usize, ctx: &mut BuildContext) -> Handle<Button> {
-    let label = match command {
-        Command::Shipped(name, _) => name,
-        Command::Revert => "Revert",
-        Command::Load => "Load",
-        Command::Save => "Save",
-    };
+impl Command {
+    fn label(&self) -> &str {
+        match self {
+            Self::Shipped(name, _) => name,
+            Self::Revert => "Revert",
+            Self::Load => "Load",
+            Self::Save => "Save",
+        }
+    }
+}
+
+fn button(label: &str, column: usize, ctx: &mut BuildContext) -> Handle<Button> {
     let label = label[..1].to_uppercase() + &label[1..];
     let widget = padded().on_column(column).with_name(&label);
     ButtonBuilder::new(widget).with_text(&label).build(ctx)
@@ -81,8 +89,8 @@ fn row(widget: WidgetBuilder, columns: Vec<Column>, ctx: &mut BuildContext) -> H
 impl View {
     pub fn new(name: &str, ctx: &mut BuildContext) -> Self {
         let mut buttons = Vec::new();
-        let mut add = |row: WidgetBuilder, column, command, ctx: &mut BuildContext| {
-            let button = button(&command, column, ctx);
+        let mut add = |row: WidgetBuilder, column, command: Command, ctx: &mut BuildContext| {
+            let button = button(command.label(), column, ctx);
             buttons.push((button, command));
             row.with_child(button)
         };
@@ -108,6 +116,9 @@ impl View {
         let file = row(file, vec![Column::stretch(), narrow, narrow], ctx);
 
         let title = heading("", ctx);
+        let close = button("Close", 1, ctx);
+        let top = WidgetBuilder::new().with_child(title).with_child(close);
+        let top = row(top, vec![Column::stretch(), narrow], ctx);
         let status = TextBuilder::new(padded().on_row(3).with_name("Status"))
             .with_wrap(WrapMode::Word)
             .build(ctx);
@@ -117,8 +128,7 @@ impl View {
 
         let rows = WidgetBuilder::new()
             .with_margin(Thickness::uniform(6.0))
-            .with_child(title)
-            .with_children([presets, file])
+            .with_children([top, presets, file])
             .with_child(status)
             .with_child(scroller);
         let rows = GridBuilder::new(rows)
@@ -139,8 +149,11 @@ impl View {
             title,
             name,
             list,
+            scroller,
             status,
             buttons,
+            close,
+            scale: 1.0,
         }
     }
 
@@ -149,11 +162,51 @@ impl View {
         ui.try_get(self.list).is_ok_and(|list| list.name() == MARK)
     }
 
+    /// Keeps the panel's size on a screen of any density, as far as the window is wide enough.
+    pub fn fit(&mut self, density: f32, ui: &UserInterface) {
+        // A window that is minimized has no width.
+        let scale = density.min(ui.screen_size().x.max(1.0) / WIDTH);
+        if std::mem::replace(&mut self.scale, scale) != scale {
+            let transform = Matrix3::new_scaling(scale);
+            ui.send(ui.root(), WidgetMessage::RenderTransform(transform));
+        }
+    }
+
+    /// The text fields from top to bottom, but for those in a folded group.
+    pub fn fields(&self, ui: &UserInterface) -> Vec<Handle<UiNode>> {
+        let mut settings: Vec<_> = ui
+            .traverse_iter(self.list)
+            .filter(|(_, node)| node.cast::<TextBox>().is_some() && node.is_globally_visible())
+            .map(|(field, node)| (field, node.screen_position().y))
+            .collect();
+        settings.sort_by(|(_, a), (_, b)| a.total_cmp(b));
+        let settings = settings.into_iter().map(|(field, _)| field);
+        [self.name.to_base()].into_iter().chain(settings).collect()
+    }
+
+    /// Scrolls just far enough to show a field. The engine's own way leaves one that is cut off.
+    pub fn scroll_to(&self, field: Handle<UiNode>, ui: &UserInterface) {
+        if field == self.name {
+            return;
+        }
+        let list_top = ui[self.list].screen_position().y;
+        let in_list = |widget: &Widget| (widget.screen_position().y - list_top) / self.scale;
+        let (field, window) = (ui.node(field), &ui[self.scroller]);
+        let furthest = in_list(field);
+        let nearest = furthest + ROW_HEIGHT - window.actual_local_size().y;
+        let scroll = in_list(window).max(nearest).min(furthest);
+        ui.send(self.scroller, ScrollViewerMessage::VerticalScroll(scroll));
+    }
+
     pub fn command(&self, message: &UiMessage) -> Option<&Command> {
         let mut buttons = self.buttons.iter();
         let clicked =
             buttons.find(|(button, _)| message.data_from(*button) == Some(&ButtonMessage::Click));
         clicked.map(|(_, command)| command)
+    }
+
+    pub fn is_closed_by(&self, message: &UiMessage) -> bool {
+        message.data_from(self.close) == Some(&ButtonMessage::Click)
     }
 
     pub fn tell(&self, outcome: Outcome, ui: &UserInterface) {

@@ -6,7 +6,7 @@ use fyrox::{
     engine::{input::InputState, ApplicationLoopController},
     gui::{
         inspector::Inspector,
-        message::{ButtonState, KeyCode, MouseButton, OsEvent},
+        message::{ButtonState, KeyCode, KeyboardModifiers, MouseButton, OsEvent},
         text::Text,
         text_box::TextBox,
         UiNode, UserInterface,
@@ -97,7 +97,10 @@ impl Game {
 
     fn click(&mut self, name: &str) {
         let bounds = self.ui().node(self.widget(name)).screen_bounds();
-        let position = bounds.position + Vector2::new(8.0, bounds.size.y / 2.0);
+        self.click_at(bounds.position + Vector2::new(8.0, bounds.size.y / 2.0));
+    }
+
+    fn click_at(&mut self, position: Vector2<f32>) {
         self.send(OsEvent::CursorMoved { position });
         for state in [ButtonState::Pressed, ButtonState::Released] {
             let button = MouseButton::Left;
@@ -121,8 +124,6 @@ impl Game {
 
     fn type_in(&mut self, name: &str, text: &str) {
         self.click(name);
-        self.key(KeyCode::End, "");
-        (0..20).for_each(|_| self.key(KeyCode::Backspace, ""));
         self.key(KeyCode::Unknown, text);
     }
 
@@ -138,6 +139,34 @@ impl Game {
             field.or(node.cast::<Text>().map(Text::text))
         });
         text.unwrap()
+    }
+
+    fn tab(&mut self, shift: bool) {
+        self.send(OsEvent::KeyboardModifiers(KeyboardModifiers {
+            shift,
+            ..Default::default()
+        }));
+        self.key(KeyCode::Tab, "\t");
+        self.send(OsEvent::KeyboardModifiers(Default::default()));
+    }
+
+    fn focused_field(&self) -> &TextBox {
+        let mut fields = self.ui().nodes().iter().filter_map(|n| n.cast::<TextBox>());
+        fields.find(|field| field.has_focus).unwrap()
+    }
+
+    fn resize(&mut self, width: f32, height: f32) {
+        let ui = self.lab.engine.user_interfaces.iter_mut().last().unwrap();
+        ui.set_screen_size(Vector2::new(width, height));
+        (0..3).for_each(|_| self.tick());
+    }
+
+    /// The speed that W gives.
+    fn speed_by_key(&mut self) -> f32 {
+        let input = self.lab.script::<PlayerInput>(self.lab.body);
+        input.set_key(KeyCode::KeyW, true);
+        self.lab.run(0.5);
+        self.lab.run(1.0).speed()
     }
 
     fn settings(&self) -> Preset {
@@ -216,19 +245,141 @@ fn keys_play_the_game_except_while_typing() {
 
 #[test]
 fn closing_keeps_what_was_typed_and_gives_the_keyboard_back() {
+    let ways: [fn(&mut Game); 2] = [Game::press_f1, |game| game.click("Close")];
+    for close in ways {
+        let mut game = Game::with_panel_open();
+        let count = |game: &Game| game.lab.engine.user_interfaces.iter().count();
+        let interfaces = count(&game);
+        game.type_in("move_speed", "3");
+        close(&mut game);
+        assert!(!game.panel.is_open());
+        assert_eq!(count(&game), interfaces - 1);
+        expect_near("the speed", game.speed_by_key(), 3.0, 0.01);
+        game.press_f1();
+        assert!(game.panel.is_open());
+    }
+}
+
+#[test]
+fn a_click_on_the_view_keeps_what_was_typed_and_gives_the_keyboard_back() {
     let mut game = Game::with_panel_open();
-    let interfaces = game.lab.engine.user_interfaces.iter().count();
     game.type_in("move_speed", "3");
-    game.press_f1();
-    assert!(!game.panel.is_open());
+    game.click_at(Vector2::new(300.0, 300.0));
+    assert!(game.panel.is_open() && !game.panel.is_typing());
+    expect_near("the speed", game.speed_by_key(), 3.0, 0.01);
+}
+
+#[test]
+fn the_first_click_on_a_field_selects_its_number_and_the_second_places_the_caret() {
+    let mut game = Game::with_panel_open();
+    game.enter("move_speed", "7.5");
+    game.enter("move_speed", "9");
+    assert_eq!(*game.lab.movement().move_speed, 9.0);
+
+    game.click("move_speed");
+    // Too long for a double click.
+    (0..60).for_each(|_| game.tick());
+    let field = game.focused_field().screen_bounds();
+    game.click_at(field.position + Vector2::new(2.0, field.size.y / 2.0));
+    game.key(KeyCode::Digit1, "1");
+    game.key(KeyCode::Enter, "");
+    assert_eq!(*game.lab.movement().move_speed, 19.0);
+}
+
+#[test]
+fn tab_keeps_what_was_typed_and_selects_the_next_field() {
+    let mut game = Game::with_panel_open();
+    game.click("Name");
+    game.tab(false);
+    game.key(KeyCode::Digit3, "3");
+    game.tab(false);
+    game.key(KeyCode::Digit2, "20");
+    game.tab(true);
+    assert_eq!(game.focused_field().text(), "3.000");
+    let movement = game.lab.movement();
     assert_eq!(
-        game.lab.engine.user_interfaces.iter().count(),
-        interfaces - 1
+        (*movement.move_speed, *movement.max_slope_angle),
+        (3.0, 20.0)
     );
-    let input = game.lab.script::<PlayerInput>(game.lab.body);
-    input.set_key(KeyCode::KeyW, true);
-    game.lab.run(0.5);
-    expect_near("the speed", game.lab.run(1.0).speed(), 3.0, 0.01);
+}
+
+#[test]
+fn tab_scrolls_to_every_field_and_changes_nothing() {
+    let mut game = Game::with_panel_open();
+    let untuned = game.settings();
+    let is_number = |line: &&str| line.ends_with(',') && line.contains(char::is_numeric);
+    // The version is no setting, but the name's field takes its place in the count.
+    let fields = untuned.to_string().lines().filter(is_number).count();
+    // The second window is narrower than the panel, which is then scaled.
+    for (width, shift) in [(1280.0, false), (270.0, true)] {
+        game.resize(width, 400.0);
+        game.click("Name");
+        for step in 1..=fields {
+            game.tab(shift);
+            let field = game.focused_field();
+            assert_eq!(field.name() == "Name", step == fields, "at step {step}");
+            let (whole, seen) = (field.screen_bounds(), field.clip_bounds());
+            expect_near("the height in view", seen.size.y, whole.size.y, 1.0);
+        }
+    }
+    assert_eq!(game.settings(), untuned);
+}
+
+#[test]
+fn the_panel_is_scaled_to_fit_its_window() {
+    let mut game = Game::with_panel_open();
+    let bounds = |game: &Game| game.ui().node(game.widget("Platformer")).screen_bounds();
+    let usual = bounds(&game).size.y;
+    game.resize(180.0, 400.0);
+    expect_near("the height", bounds(&game).size.y, usual / 2.0, 0.5);
+    expect("the left side", bounds(&game).position.x, 0.0..10.0);
+    game.click("Platformer");
+    assert_eq!(*game.lab.movement().move_speed, 7.0);
+}
+
+#[test]
+fn revert_undoes_all_that_the_panel_changed_and_nothing_that_the_game_did() {
+    let mut game = Game::with_panel_open();
+    game.resize(1280.0, 4000.0);
+    let switches = |game: &mut Game| {
+        let movement = game.lab.movement();
+        [
+            *movement.enabled,
+            *movement.debug_draw,
+            *movement.sleeps_in_physics,
+            *movement.facing.enabled,
+        ]
+    };
+    let untuned = switches(&mut game);
+    for name in [
+        "enabled",
+        "debug_draw",
+        "sleeps_in_physics",
+        "facing.enabled",
+    ] {
+        game.click(name);
+    }
+    assert_eq!(switches(&mut game), untuned.map(|is_on| !is_on));
+    game.enter("move_speed", "2");
+    game.type_in("move_speed", "9");
+    *game.lab.movement().jump_height = 3.0;
+
+    game.click("Revert");
+    assert_eq!(switches(&mut game), untuned);
+    assert_eq!(*game.lab.movement().jump_height, 3.0);
+    expect_near("the speed", game.speed_by_key(), SPEED, 0.01);
+}
+
+#[test]
+fn revert_reaches_back_past_a_saved_game() {
+    let mut game = Game::with_panel_open();
+    let untuned = game.settings();
+    game.click("Heavy");
+    game.lab = game.lab.reloaded();
+    (0..3).for_each(|_| game.tick());
+    assert_eq!(game.shown("move_speed"), "2.800");
+    game.click("Revert");
+    assert_eq!(game.settings(), untuned);
 }
 
 #[test]

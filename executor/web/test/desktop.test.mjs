@@ -1,27 +1,17 @@
-// One visit to the playground, in which each test starts where the last one ended.
-// The player starts at the origin and looks along +Z, with +X to its left.
+// One visit with a keyboard and a mouse. Each test starts where the player does, looking along +Z
+// with +X to its left, and with the cursor as the last test left it.
 
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
-import { after, before, test } from 'node:test';
-import { Game, VIEW } from './game.mjs';
+import { after, before, beforeEach, test } from 'node:test';
+import { assertNear, distance, Game, hasLanded, heading, lasts, speed, VIEW, X, Y, Z } from './game.mjs';
 
 const game = new Game();
 before(() => game.start());
+beforeEach(() => game.put());
 after(() => game.stop());
-
-const [X, Y, Z] = [0, 1, 2];
-const speed = ({ velocity }) => Math.hypot(velocity[X], velocity[Z]);
-const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
-const lasts = seconds => (tick, [first]) => tick.time >= first.time + seconds;
-
-function assertNear(actual, expected, tolerance) {
-  assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
-}
 
 /** Degrees that the view turns to the right for 100 pixels. The mouse then goes back. */
 async function turnByMouse() {
-  const heading = ({ look }) => (Math.atan2(-look[X], look[Z]) * 180) / Math.PI;
   const start = heading(await game.wait(0.2));
   await game.page.mouse.move(200, 150);
   const turn = heading(await game.wait(0.3)) - start;
@@ -37,6 +27,7 @@ async function click() {
 
 async function assertMouseLooks() {
   assert.equal(await game.isLocked(), true);
+  assert.equal(await game.page.isVisible('#hint'), false);
   // The camera's default sensitivity is 0.15 degrees for a pixel.
   assertNear(await turnByMouse(), 15, 0.5);
 }
@@ -45,6 +36,8 @@ async function assertMouseIsFree() {
   assert.equal(await game.isLocked(), false);
   assertNear(await turnByMouse(), 0, 0.01);
   assert.notEqual(await game.page.$eval('canvas', canvas => getComputedStyle(canvas).cursor), 'none');
+  const hint = await game.page.getByText('Click to look around').boundingBox();
+  assert.ok(hint.x > 0.6 * VIEW.width, 'the hint is clear of the character');
 }
 
 test('the mouse is free until the first click', async () => {
@@ -54,7 +47,7 @@ test('the mouse is free until the first click', async () => {
 });
 
 test('Space jumps, with no click first', async () => {
-  const ticks = await game.hold(['Space'], (tick, all) => tick.mode === 'ground' && all.some(t => t.mode === 'air'));
+  const ticks = await game.hold(['Space'], hasLanded);
   assertNear(Math.max(...ticks.map(tick => tick.position[Y])), 1.2, 0.1);
 });
 
@@ -71,7 +64,13 @@ test('Esc frees the pointer, and neither the mouse nor the wheel moves the camer
   assertNear(distance((await game.wait(0.5)).camera, before.camera), 0, 0.02);
 });
 
-test('a click takes it back, and the wheel zooms', async () => {
+test("while the pointer is free, F5, Tab and Ctrl's shortcuts are the browser's", async () => {
+  for (const key of ['F5', 'F12', 'Control+KeyL']) assert.equal(await game.swallows(key), false, key);
+  for (const key of ['Space', 'F6']) assert.equal(await game.swallows(key), true, key);
+  assert.equal(await game.swallows('Tab'), false);
+});
+
+test('a click takes the pointer back, and the wheel zooms', async () => {
   // Chromium refuses for 1.25 s after Esc.
   await game.page.waitForTimeout(1500);
   await click();
@@ -86,7 +85,8 @@ test('W, S and Shift run and sprint, and Alt walks', async () => {
   const run = await velocity(['KeyS']);
   assertNear(run, -4, 0.1);
   assert.ok((await velocity(['ShiftLeft', 'KeyW'])) > 1.3 * -run);
-  assertNear(await velocity(['AltLeft', 'KeyS']), 0.4 * run, 0.1);
+  // The prefab's `walk_share`.
+  assertNear(await velocity(['AltLeft', 'KeyS']), 0.37 * run, 0.05);
 });
 
 test('a key that is down when the canvas loses the focus does not stick', async () => {
@@ -100,13 +100,18 @@ test('a key that is down when the canvas loses the focus does not stick', async 
   await assertMouseLooks();
 });
 
-test('a jump at the tunnel mantles onto its roof', async () => {
-  await game.hold(['AltLeft', 'KeyW'], tick => tick.position[Z] > 2);
-  await game.hold(['KeyD'], tick => tick.position[X] < -5.5);
-  await game.hold(['KeyD', 'Space'], tick => tick.mode === 'mantle');
+/** Stands the player 2 m from the wall that the practice ledge and ladder are on, facing that node. */
+async function face(name) {
+  const wall = (await game.placeOf('Practice ladder'))[Z];
+  await game.put([(await game.placeOf(name))[X], 0, wall + 2], 180);
+}
+
+test('a jump at a ledge mantles onto it', async () => {
+  await face('Practice ledge');
+  await game.hold(['KeyW'], lasts(0.6));
+  await game.hold(['KeyW', 'Space'], tick => tick.mode === 'mantle');
   const top = (await game.until(tick => tick.mode === 'ground')).at(-1);
-  await game.screenshot('mantle');
-  assertNear(top.position[Y], 1.75, 0.05);
+  assertNear(top.position[Y], 2, 0.05);
 });
 
 /** Saves on the ladder, leaps off and loads. */
@@ -124,46 +129,57 @@ async function assertQuickLoadReturns() {
 }
 
 test("the ladder climbs to the tower's top, with a quick-load on the way", async () => {
-  // Past the turntable, which would turn the view.
-  await game.hold(['KeyW'], tick => tick.position[Z] > 6.4);
-  await game.hold(['KeyD'], tick => tick.position[X] < -12);
-  await game.hold(['KeyW'], tick => tick.position[Z] > 14.2);
-  await game.hold(['KeyD'], tick => tick.position[X] < -16.2);
-  // Along the tower's back, until it meets the ladder.
-  await game.hold(['AltLeft', 'KeyS', 'KeyD'], tick => tick.mode === 'climb');
-  await game.hold(['KeyS'], tick => tick.position[Y] > 2);
-  await game.screenshot('ladder');
+  await face('Practice ladder');
+  await game.hold(['KeyW'], tick => tick.mode === 'climb' && tick.position[Y] > 2);
   await assertQuickLoadReturns();
-  const ticks = await game.hold(['AltLeft', 'KeyS'], tick => tick.mode === 'ground');
-  assertNear(ticks.at(-1).position[Y], 4.9, 0.05);
+  const ticks = await game.hold(['AltLeft', 'KeyW'], tick => tick.mode === 'ground');
+  assertNear(ticks.at(-1).position[Y], 4.5, 0.05);
 });
 
-test('a minute in a hidden tab leaves the character where it was', async () => {
-  const before = await game.wait(0.3);
-  // Such a tab gets no frames, and the engine then catches up.
-  await game.frame(60);
-  const after = await game.wait(0.5);
-  assert.ok(after.time > before.time + 60);
-  assertNear(distance(after.position, before.position), 0, 0.01);
+test('an enemy gives chase, E knocks it down, and it gets up again, also in a loaded game', async () => {
+  await game.meetEnemy();
+  await game.page.keyboard.press('KeyE');
+  await game.until(tick => tick.followers[0].isDown, 2);
+  await game.wait(0.4);
+  await game.page.keyboard.press('F6');
+  await game.screenshot('enemies');
+  await game.until(tick => !tick.followers[0].isDown);
+  await game.page.keyboard.press('F9');
+  await game.until(tick => tick.followers[0].isDown, 1);
+  await game.until(tick => !tick.followers[0].isDown);
+  // The others cross the wall and the stage to get here.
+  const post = index => game.first.followers[index].position;
+  await game.until(tick => tick.followers.every(({ position }, index) => position[Z] > post(index)[Z] + 2), 20);
+  // Until the player is on its feet again, in case one has hit it.
+  await game.put();
+  await game.wait(5);
 });
 
-test('F1 frees the pointer for the tuning panel, whose Save downloads a preset', async () => {
-  await game.page.keyboard.press('F1');
-  await game.wait(0.3);
-  await assertMouseIsFree();
-  const [load, save] = [VIEW.width - 135, VIEW.width - 50];
-  await game.page.mouse.click(load, 81);
-  await game.wait(0.3);
-  await game.screenshot('load');
-  const saving = game.page.mouse.click(save, 81).then(() => game.wait(0.3));
-  const [download] = await Promise.all([game.page.waitForEvent('download'), saving]);
-  assert.equal(download.suggestedFilename(), 'tuned.ron');
-  assert.match(await readFile(await download.path(), 'utf8'), /move_speed: 4\b/);
-  await game.screenshot('save');
-  await game.page.mouse.move(100, 150);
-  await game.page.keyboard.press('F1');
-  await game.wait(0.3);
-  await assertMouseLooks();
+test('the pool is swum and the zip line ridden, with debug drawing on', async () => {
+  await game.page.keyboard.press('F2');
+  const pool = await game.placeOf('Water');
+  await game.put([pool[X] + 8, pool[Y] - 1.5, pool[Z]]);
+  await game.until(tick => tick.mode === 'swim', 2);
+
+  // The line starts 3.6 m over its gangway.
+  const line = await game.placeOf('Zip line');
+  await game.put([line[X], line[Y] - 3.6, line[Z] - 2], 180);
+  await game.hold(['KeyW', 'Space'], tick => tick.mode === 'zip line', 2);
+  const end = (await game.until(tick => tick.mode === 'ground')).at(-1);
+  assert.ok(end.position[Z] < line[Z] - 40);
+  await game.page.keyboard.press('F2');
+});
+
+test('after ten minutes in a hidden tab, play resumes at once from where it was', async () => {
+  // The engine treats every fifth long frame differently.
+  for (let round = 0; round < 6; round++) {
+    const before = await game.wait(0.1);
+    // Such a tab gets no frames.
+    const ticks = [...(await game.frame(600)), ...(await game.frame())];
+    assert.ok(ticks.length < 30, `it ran ${ticks.length} ticks`);
+    assertNear(ticks.at(-1).time - before.time, 0.3, 0.25);
+    assertNear(distance(ticks.at(-1).position, before.position), 0, 0.01);
+  }
 });
 
 test('a gamepad jumps and moves', async () => {
@@ -180,7 +196,6 @@ test('a gamepad jumps and moves', async () => {
   // Just outside the dead zone of 0.15, which is the only one.
   await game.page.evaluate(() => void (pad.axes[1] = 0.23));
   assertNear(speed(await game.wait(0.5)), 0.4, 0.03);
-  // Towards the camera, and so away from the ladder.
   await game.page.evaluate(() => void (pad.axes[1] = 1));
   await game.until(tick => tick.velocity[Z] < -2);
   await game.page.evaluate(() => void (navigator.getGamepads = () => [null]));
@@ -196,17 +211,12 @@ test('the picture follows the size of the window', async () => {
   await game.screenshot('resized');
 });
 
-test('nothing went wrong on the way', () => {
-  // The engine asks for each resource's optional `.options` file, and takes the error page for it.
-  const others = game.complaints.filter(text => !text.includes('.options'));
-  assert.deepEqual(others.filter(text => !/user gesture/i.test(text)), []);
-  assert.equal(others.length, 1, 'the pointer is refused once, before the first click');
-});
+test('nothing went wrong on the way', () => assert.deepEqual(game.complaints, []));
 
 test('a browser with no pointer lock plays by the keys', async () => {
   const phone = new Game();
   try {
-    await phone.start(() => {
+    await phone.start({}, () => {
       delete Element.prototype.requestPointerLock;
       delete Document.prototype.exitPointerLock;
       delete Document.prototype.pointerLockElement;
@@ -218,7 +228,7 @@ test('a browser with no pointer lock plays by the keys', async () => {
       await phone.wait(0.2);
     }
     assertNear((await phone.hold(['KeyS'], lasts(0.8))).at(-1).velocity[Z], -4, 0.1);
-    assert.deepEqual(phone.complaints.filter(text => !text.includes('.options')), []);
+    assert.deepEqual(phone.complaints, []);
   } finally {
     await phone.stop();
   }
