@@ -12,7 +12,7 @@ use fyrox::{
     },
     graph::SceneGraph,
     plugin::PluginContext,
-    scene::graph::Graph,
+    scene::{camera::Camera, graph::Graph},
 };
 use surefoot::{FollowCamera, Knockdown, PathFollower, SlopeMovement};
 
@@ -57,7 +57,13 @@ fn describe_player(graph: &Graph) -> Option<Vec<(&'static str, JsValue)>> {
         ("velocity", js::array(movement.velocity())),
         ("camera", js::array(camera.global_position())),
         ("look", js::array(camera.look_vector())),
+        ("viewWidth", view_width(camera.cast()?).into()),
     ])
+}
+
+/// Degrees from the left of the picture to its right.
+fn view_width(camera: &Camera) -> f32 {
+    2.0 * camera.projection_matrix().m11.recip().atan().to_degrees()
 }
 
 fn followers(graph: &Graph) -> JsValue {

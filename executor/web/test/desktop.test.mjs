@@ -161,12 +161,11 @@ test('the pool is swum and the zip line ridden, with debug drawing on', async ()
   await game.put([pool[X] + 8, pool[Y] - 1.5, pool[Z]]);
   await game.until(tick => tick.mode === 'swim', 2);
 
-  // The line starts 3.6 m over its gangway.
-  const line = await game.placeOf('Zip line');
-  await game.put([line[X], line[Y] - 3.6, line[Z] - 2], 180);
+  const gangway = await game.placeOf('Gangway');
+  await game.put([gangway[X], gangway[Y] + 0.3, gangway[Z]], 180);
   await game.hold(['KeyW', 'Space'], tick => tick.mode === 'zip line', 2);
   const end = (await game.until(tick => tick.mode === 'ground')).at(-1);
-  assert.ok(end.position[Z] < line[Z] - 40);
+  assert.ok(end.position[Z] < gangway[Z] - 35);
   await game.page.keyboard.press('F2');
 });
 

@@ -67,6 +67,8 @@ test('the controls fit the screen either way up, and no keys are listed', async 
   for (const [name, screen] of Object.entries({ 'phone-side': ON_ITS_SIDE, phone: UPRIGHT })) {
     await game.page.setViewportSize(screen);
     await game.wait(0.3);
+    // The camera's 62 degrees go to the shorter side.
+    assertNear((await game.wait(0.1)).viewWidth, screen === UPRIGHT ? 62 : 100.5, 0.5);
     await game.screenshot(name);
     const boxes = await Promise.all(CONTROLS.map(control => game.page.locator(control).boundingBox()));
     const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
