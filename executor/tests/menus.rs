@@ -171,6 +171,19 @@ fn a_menu_gets_the_cursor_and_no_key_sticks() {
     game.click();
     assert!(game.holds_cursor());
 
+    let yaw = || {
+        game.ask(move |scenes| {
+            let script = scenes[scene].graph[camera].try_get_script::<FollowCamera>();
+            script.unwrap().yaw()
+        })
+    };
+    game.wait();
+    let start = yaw();
+    game.input("mousemove_relative 100 0");
+    let per_pixel = (start - yaw()).rem_euclid(360.0) / 100.0;
+    let sensitivity = *FollowCamera::default().sensitivity;
+    assert!((per_pixel - sensitivity).abs() < 0.001, "{per_pixel}°");
+
     let switches: [fn(&mut Scene, Handle<Node>, bool); 4] = [
         |scene, _, is_on| *scene.enabled = is_on,
         |scene, camera, is_on| _ = scene.graph[camera].set_enabled(is_on),

@@ -193,8 +193,8 @@ impl ScriptTrait for FollowCamera {
                 ..
             } if self.live.capture.has_mouse() => {
                 let flip = if *self.invert_y { -1.0 } else { 1.0 };
-                let [right, down] =
-                    [delta.0, delta.1].map(|pixels| pixels as f32 * *self.sensitivity);
+                let per_pixel = *self.sensitivity * cursor::motion_share();
+                let [right, down] = [delta.0, delta.1].map(|pixels| pixels as f32 * per_pixel);
                 // A bad sensitivity has a message of its own.
                 self.live.rig.orbit(right, down * flip);
             }

@@ -16,6 +16,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// The engine has one window, whose cursor every scene's cameras share.
 static IS_HELD: AtomicBool = AtomicBool::new(false);
 static IS_WANTED: AtomicBool = AtomicBool::new(false);
+/// X11 reports each move of a confined mouse twice: to the desktop, and to the window that holds it.
+static IS_HEARD_TWICE: AtomicBool = AtomicBool::new(false);
+
+/// The share of a reported move of the mouse that is real.
+pub fn motion_share() -> f32 {
+    if IS_HEARD_TWICE.load(Relaxed) {
+        0.5
+    } else {
+        1.0
+    }
+}
 
 /// Hides the cursor and keeps it in the window, for this tick.
 pub fn hold(graphics: &GraphicsContext) {
@@ -100,9 +111,12 @@ fn set_held(graphics: &GraphicsContext, is_held: bool) {
     };
     let window = &graphics.window;
     if can_grab(window) {
-        let _ = modes
+        let granted = modes
             .iter()
-            .any(|mode| window.set_cursor_grab(*mode).is_ok());
+            .find(|mode| window.set_cursor_grab(**mode).is_ok());
+        // Wayland and macOS lock the cursor, so a Unix that confines it runs X11.
+        let is_x11_grab = cfg!(unix) && granted == Some(&CursorGrabMode::Confined);
+        IS_HEARD_TWICE.store(is_x11_grab, Relaxed);
     }
     // A browser hides the cursor by itself, and only for as long as the lock is granted.
     if cfg!(not(target_arch = "wasm32")) {
