@@ -9,3 +9,4 @@ pub mod focus;
 pub mod guard;
 pub mod plugin;
 pub mod screening;
+pub mod spare_colliders;

@@ -8,6 +8,7 @@ use crate::{
         draft::{Draft, Subject},
         focus::Focus,
         guard::guard_loaders,
+        spare_colliders,
     },
     import,
     level::LevelTools,
@@ -286,6 +287,7 @@ impl EditorPlugin for SurefootEditorPlugin {
     }
 
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        spare_colliders::add(editor);
         self.update_dialog_or_copies(editor);
         // The dialog's survey holds only while the scene stays as it is.
         if let Err(cause) = self.level.update_bake(self.dialog.is_none(), editor) {

@@ -85,6 +85,19 @@ fn one_click_makes_a_level_solid_and_one_undo_takes_it_back() {
 }
 
 #[test]
+fn an_undo_that_leaves_one_collider_does_not_close_the_editor() {
+    let mut bench = yard("solid_again");
+    bench.click("Make Solid");
+    // The engine's fault shows in every other frame.
+    for _ in 0..12 {
+        bench.undo();
+        assert_eq!(colliders(&bench).len(), 0);
+        bench.redo();
+        assert_eq!(colliders(&bench).len(), 3);
+    }
+}
+
+#[test]
 fn the_editors_grid_and_gizmos_are_not_taken_for_a_level_under_a_prefab() {
     let bench = Bench::new("solid_prefab", &[], no_floor);
     bench
