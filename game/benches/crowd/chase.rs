@@ -8,9 +8,9 @@ use fyrox::{
 use std::time::Instant;
 
 /// 15 s, in which most of the followers get to the target.
-const TICKS: usize = 900;
+pub const TICKS: usize = 900;
 /// A chase plays the same each time. The least of a tick's times leaves out the machine's other work.
-const REPEATS: usize = 3;
+pub const REPEATS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Case {
@@ -20,7 +20,7 @@ pub struct Case {
     is_reachable: bool,
 }
 
-const fn case(followers: usize, side: i32, is_reachable: bool) -> Case {
+pub const fn case(followers: usize, side: i32, is_reachable: bool) -> Case {
     Case {
         followers,
         side,
@@ -61,14 +61,25 @@ fn navmesh(side: i32) -> Navmesh {
     )
 }
 
-struct Chase {
-    lab: Lab,
-    target: Handle<Node>,
-    bodies: Vec<Handle<Node>>,
+pub struct Chase {
+    pub lab: Lab,
+    pub target: Handle<Node>,
+    pub bodies: Vec<Handle<Node>>,
+}
+
+fn walker(lab: &mut Lab, feet: Vec3) -> Handle<Node> {
+    lab.spawn(feet)
+}
+
+fn follower(lab: &mut Lab, feet: Vec3) -> Handle<Node> {
+    let body = lab.spawn(feet);
+    lab.graph()[body].add_script(PathFollower::default());
+    body
 }
 
 impl Chase {
-    fn new(case: Case, has_followers: bool) -> Self {
+    /// `add` makes one of the crowd, with its feet at a point.
+    pub fn new(case: Case, add: fn(&mut Lab, Vec3) -> Handle<Node>) -> Self {
         let mut lab = Lab::default();
         lab.block(v(-90.0, -1.0, -90.0), v(90.0, 0.0, 90.0));
         lab.block(v(-9.0, 4.8, -9.0), v(15.0, 5.0, 15.0));
@@ -88,11 +99,7 @@ impl Chase {
             let [x, z] = [index % columns, index / columns]
                 .map(|at| spacing * (at as i32 - columns as i32 / 2));
             let x = if is_open(x, z) { x } else { x + 2 };
-            let body = lab.spawn(v(x as f32 + 0.5, 0.0, z as f32 + 0.5));
-            if has_followers {
-                lab.graph()[body].add_script(PathFollower::default());
-            }
-            body
+            add(&mut lab, v(x as f32 + 0.5, 0.0, z as f32 + 0.5))
         };
         let bodies = (0..case.followers).map(spawn).collect();
         lab.run_engine(10);
@@ -104,7 +111,7 @@ impl Chase {
     }
 
     /// Milliseconds. The target runs round a square of 16 m.
-    fn time_tick(&mut self, tick: usize) -> f64 {
+    pub fn time_tick(&mut self, tick: usize) -> f64 {
         let way = heading(90.0 * (tick / 240) as f32);
         self.lab
             .script::<SlopeMovement>(self.target)
@@ -119,7 +126,7 @@ impl Chase {
 pub fn report(name: &str, case: Case) {
     let (mut ours, mut theirs) = (vec![f64::MAX; TICKS], vec![f64::MAX; TICKS]);
     for _ in 0..REPEATS {
-        let (mut chase, mut twin) = (Chase::new(case, true), Chase::new(case, false));
+        let (mut chase, mut twin) = (Chase::new(case, follower), Chase::new(case, walker));
         for body in &chase.bodies {
             chase.lab.script::<PathFollower>(*body).follow(chase.target);
         }

@@ -4,6 +4,7 @@ mod chase;
 #[path = "../common/mod.rs"]
 mod common;
 mod falls;
+mod npcs;
 mod rapier;
 mod scenes;
 
@@ -17,8 +18,8 @@ const RATIOS: [(&str, &str, &str); 12] = [
     ("hills/1000", "hills/1000 rapier", "0.22 or less"),
     ("hills/1000", "hills/1000 bare", "about 2"),
     ("hills/1000 bare", "hills/1000 rapier", ""),
-    ("hills/1000", "hills/100", "13 or less"),
-    ("spot/200", "spot/200 no capsule", "1.2 or less"),
+    ("hills/1000", "hills/100", "12 or less"),
+    ("spot/200", "spot/200 no capsule", "1.25 or less"),
     ("jogging/200", "jogging/200 no capsule", "1.2 or less"),
     ("jogging/200 feet", "jogging/200", "1.25 or less"),
     ("animated/200", "animated/200 no animator", "1.15 or less"),
@@ -134,10 +135,14 @@ fn main() {
 
     // The ticks of a chase differ from each other, so criterion's samples do not suit it.
     let filter = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let is_wanted = |name: &str| filter.as_ref().is_none_or(|word| name.contains(word));
     for (name, case) in chase::CASES {
-        if filter.as_ref().is_none_or(|word| name.contains(word)) {
+        if is_wanted(name) {
             chase::report(name, case);
         }
+    }
+    if is_wanted(npcs::NAME) {
+        npcs::report();
     }
 
     for (ours, theirs, target) in RATIOS {

@@ -6,6 +6,7 @@
 mod body;
 mod checks;
 pub mod clips;
+mod late_updates;
 pub mod nodes;
 mod quirks;
 pub mod ragdoll;
@@ -39,6 +40,7 @@ pub use checks::{
     report::{Named, Reported, Reporter},
     text::brief,
 };
+pub use late_updates::{PoseStage, Slot};
 pub use quirks::{
     added_scripts::inherit_settings,
     half_turns::{cure as cure_rotation, misreading, readable},

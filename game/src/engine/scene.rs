@@ -3,6 +3,7 @@
 use super::{
     body::{joint_index::JointIndex, own_bodies::OwnBodies, physics},
     clips::ClipIntake,
+    late_updates::LateUpdates,
     nodes,
     quirks::{
         body_poses::BodyPoses, joint_frames::JointMaker, reused_slots, step_detection,
@@ -31,20 +32,15 @@ use fyrox::{
 };
 use std::{
     any::Any,
-    collections::VecDeque,
     sync::mpsc::{channel, Receiver},
 };
 
 pub struct SceneState {
     /// The node that ends each tick.
     pub keeper: Handle<Node>,
-    /// The node and the slot of each script that the keeper is to update late in this tick.
-    pub late_scripts: VecDeque<(Handle<Node>, usize)>,
-    /// The same for the scripts that place feet, which come after those.
-    pub last_scripts: VecDeque<(Handle<Node>, usize)>,
-    /// The same for the scripts that pose a fallen body, which come after those.
-    pub falling_scripts: VecDeque<(Handle<Node>, usize)>,
-    /// The bodies that those have posed in the last tick.
+    /// The scripts that the keeper is to update late in this tick.
+    pub late_updates: LateUpdates,
+    /// The fallen bodies that were posed in the last tick.
     pub fallen_poses: Vec<Handle<Node>>,
     /// For a body whose animating script is on a node under it, that node.
     pub animators: FxHashMap<Handle<Node>, Handle<Node>>,
@@ -107,9 +103,7 @@ impl SceneState {
         graph.event_broadcaster.subscribe(sender);
         Self {
             keeper: Handle::NONE,
-            late_scripts: VecDeque::new(),
-            last_scripts: VecDeque::new(),
-            falling_scripts: VecDeque::new(),
+            late_updates: LateUpdates::default(),
             fallen_poses: Vec::new(),
             joint_maker: None,
             animators: FxHashMap::default(),
@@ -165,9 +159,7 @@ impl SceneState {
         // A script that has not run since the last tick began is gone, or asleep.
         self.neighbours.forget_before(self.tick);
         self.tick += 1;
-        self.late_scripts.clear();
-        self.last_scripts.clear();
-        self.falling_scripts.clear();
+        self.late_updates.clear();
         self.origin_shift.take_if(|_| self.has_stepped);
         self.earlier_shift = self.origin_shift.unwrap_or_default();
         self.shown_to_physics = 0;
@@ -241,7 +233,8 @@ impl SceneState {
             for node in self.new_nodes.iter().chain(&self.added) {
                 reused_slots::place_new_node(graph, *node);
             }
-            self.own_bodies.settle(graph, &self.joint_index);
+            self.own_bodies
+                .settle(graph, &self.joint_index, self.body_poses.nested());
             self.baked.watch(graph);
             self.had_physics = *graph.physics.enabled;
             step_detection::mark(graph);

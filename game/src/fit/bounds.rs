@@ -86,7 +86,7 @@ impl Bounds {
             side,
             front: side.cross(&up),
         };
-        let [torso, trunk, limbless] = pose.group_ends.map(|end| &pose.quads[..end]);
+        let [torso_end, trunk_end, limbless_end] = pose.group_ends;
         let all = &pose.quads[..];
         let span = |quads, way: Flat| {
             let (near, far) = extent(quads, heading.to_world(way));
@@ -97,16 +97,16 @@ impl Bounds {
             .animal_axis
             .and_then(|axis| heading.to_flat(axis).try_normalize(f32::MIN_POSITIVE));
         let axis = animal_axis.unwrap_or_else(Flat::y);
-        let whole = Outline::of(all, heading, axis);
+        let ends = [torso_end, trunk_end, limbless_end, all.len()];
+        let [torso, trunk, limbless, whole] = Outline::up_to(all, ends, heading, axis);
         // Not only across and along: a fighting stance is narrowest on a diagonal.
         let mut limb_radius = whole.narrowest() / 2.0;
         let outline = match animal_axis {
-            Some(_) => Outline::of(limbless, heading, axis),
-            None if trunk.is_empty() => Outline::circle(whole.centre(), limb_radius),
-            None => Outline::of(trunk, heading, axis),
+            Some(_) => limbless,
+            None if trunk_end == 0 => Outline::circle(whole.centre(), limb_radius),
+            None => trunk,
         };
-        let torso =
-            (!torso.is_empty() && animal_axis.is_none()).then(|| Outline::of(torso, heading, axis));
+        let torso = (torso_end > 0 && animal_axis.is_none()).then_some(torso);
         if animal_axis.is_some() {
             limb_radius = whole.widths().x / 2.0;
         } else if let Some(torso) = torso.filter(|_| rig.has_flesh) {

@@ -29,21 +29,30 @@ pub fn across(along: Flat) -> Flat {
 }
 
 impl Outline {
-    /// The points are measured across and along the unit vector `along`.
-    pub fn of(quads: &[Quad], heading: Heading, along: Flat) -> Self {
+    /// The outlines of the quads up to each of the `ends`, which must rise. The points are measured
+    /// across and along the unit vector `along`.
+    pub fn up_to<const N: usize>(
+        quads: &[Quad],
+        ends: [usize; N],
+        heading: Heading,
+        along: Flat,
+    ) -> [Self; N] {
         let [across, along] = [across(along), along].map(|way| heading.to_world(way));
         let (mut low, mut high) = ([Vec4::MAX; 4], [Vec4::MIN; 4]);
-        for quad in quads {
-            let (x, y) = (quad.along(across), quad.along(along));
-            for (axis, values) in [x, y, x + y, x - y].into_iter().enumerate() {
-                (low[axis], high[axis]) = (low[axis].min(values), high[axis].max(values));
+        let mut start = 0;
+        ends.map(|end| {
+            for quad in &quads[std::mem::replace(&mut start, end)..end] {
+                let (x, y) = (quad.along(across), quad.along(along));
+                for (axis, values) in [x, y, x + y, x - y].into_iter().enumerate() {
+                    (low[axis], high[axis]) = (low[axis].min(values), high[axis].max(values));
+                }
             }
-        }
-        let scale = Vec4::new(1.0, 1.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2);
-        Self {
-            low: Vec4::from(low.map(Vec4::min_element)) * scale,
-            high: Vec4::from(high.map(Vec4::max_element)) * scale,
-        }
+            let scale = Vec4::new(1.0, 1.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2);
+            Self {
+                low: Vec4::from(low.map(Vec4::min_element)) * scale,
+                high: Vec4::from(high.map(Vec4::max_element)) * scale,
+            }
+        })
     }
 
     pub fn circle(centre: Flat, radius: f32) -> Self {

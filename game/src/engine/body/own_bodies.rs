@@ -31,14 +31,10 @@ pub struct Owner {
 pub struct OwnBodies {
     /// Each owner by its body, and whether the owner has made a claim in this tick.
     owners: FxHashMap<Handle<Node>, (Owner, bool)>,
-    /// The owners' bodies in the order of their claims, which is about their order in memory.
-    claimants: Vec<Handle<Node>>,
     /// The colliders that are out of the solver.
     intangible: FxHashSet<Handle<Node>>,
     /// The colliders that are to be out of the solver in the coming step.
     claimed: FxHashSet<Handle<Node>>,
-    /// Scratch memory for the walk down the graph.
-    unvisited: Vec<Handle<Node>>,
 }
 
 /// Whether the body `other` is the character's `body`, or a body that the character owns.
@@ -56,7 +52,6 @@ impl OwnBodies {
     /// Keeps the character's own bodies out of the solver for the coming step.
     pub fn claim(&mut self, body: Handle<Node>, owner: Owner) {
         self.owners.insert(body, (owner, true));
-        self.claimants.push(body);
     }
 
     /// The same for a character that has fallen, whose hitboxes would push its limbs.
@@ -93,30 +88,27 @@ impl OwnBodies {
         }
     }
 
-    /// Call once all scripts have run.
-    pub fn settle(&mut self, graph: &mut Graph, joint_index: &JointIndex) {
+    /// Call once all scripts have run. `nested` has every body that is under another.
+    pub fn settle(&mut self, graph: &mut Graph, joint_index: &JointIndex, nested: &[Handle<Node>]) {
         self.owners
             .retain(|_, (_, has_claimed)| std::mem::take(has_claimed));
         self.claimed.clear();
-        let limbs = joint_index.limbs.iter().map(|(limb, body)| (*body, *limb));
-        for (body, top) in self
-            .claimants
-            .drain(..)
-            .map(|body| (body, body))
-            .chain(limbs)
-        {
-            self.unvisited.push(top);
-            while let Some(handle) = self.unvisited.pop() {
-                if let Ok(node) = graph.try_get_node(handle) {
-                    self.unvisited.extend(node.children());
-                    if handle != body && is_placed_by_hand(node) {
-                        let owner = self.owners.get(&body).map(|(owner, _)| owner);
-                        let colliders = node.children().iter();
-                        let in_the_way = colliders
-                            .filter(|c| owner.is_some_and(|owner| owner.is_pushed_by(graph, **c)));
-                        self.claimed.extend(in_the_way);
-                    }
-                }
+        for &handle in nested.iter().chain(joint_index.limbs.keys()) {
+            let Some(node) = graph
+                .try_get_node(handle)
+                .ok()
+                .filter(|node| is_placed_by_hand(node))
+            else {
+                continue;
+            };
+            let characters = nodes::ancestry(graph, handle)
+                .flat_map(|(above, _)| [Some(above), joint_index.limbs.get(&above).copied()])
+                .flatten()
+                .filter(|body| *body != handle);
+            for (owner, _) in characters.filter_map(|body| self.owners.get(&body)) {
+                let colliders = node.children().iter();
+                self.claimed
+                    .extend(colliders.filter(|collider| owner.is_pushed_by(graph, **collider)));
             }
         }
         for &handle in self.intangible.union(&self.claimed) {

@@ -14,7 +14,7 @@ use fyrox::{
     graph::SceneGraph,
     scene::{graph::Graph, node::Node},
 };
-use parry3d::glamx::Quat;
+use parry3d::glamx::{Mat4, Quat};
 
 pub type Rotation = UnitQuaternion<f32>;
 
@@ -121,7 +121,9 @@ impl<'a> BodyWriter<'a> {
         };
         let lineage = self.body.tree.lineage(bone);
         let locals = lineage.take_while(|at| *at > self.anchor).filter_map(local);
-        self.anchor_matrix * locals.fold(Matrix4::identity(), |below, above| above * below)
+        // In `glam`'s types, which multiply four numbers at a time.
+        let in_anchor = locals.map(Mat4::from).reduce(|below, above| above * below);
+        (Mat4::from(self.anchor_matrix) * in_anchor.unwrap_or_default()).into()
     }
 
     fn matrix(&self, bone: usize) -> Matrix4<f32> {

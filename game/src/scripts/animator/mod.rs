@@ -17,7 +17,7 @@ pub use upper_body::find_bone;
 
 use super::movement::character_at;
 use crate::{
-    engine::{clips::Playback, inherit_settings, Reported, Saved},
+    engine::{clips::Playback, inherit_settings, PoseStage, Reported, Saved},
     geometry::Vec3,
     present::{
         animation::{Actions, CuePlayer, DirectionalClip, Directions, MoveClips, Pace, Reactions},
@@ -212,10 +212,10 @@ impl ScriptTrait for CharacterAnimator {
     }
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
-        let tick = self.link.update_late(ctx).lock().tick;
-        let graph = &mut ctx.scene.graph;
-        let body = character_at(graph, ctx.handle).unwrap_or(ctx.handle);
-        self.pose.prepare(graph, body, tick);
+        let body = character_at(&ctx.scene.graph, ctx.handle).unwrap_or(ctx.handle);
+        let scene = self.link.update_posing(ctx, body, PoseStage::Animator);
+        let tick = scene.lock().tick;
+        self.pose.prepare(&mut ctx.scene.graph, body, tick);
         Ok(())
     }
 

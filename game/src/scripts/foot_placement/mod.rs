@@ -4,7 +4,7 @@ mod update;
 
 use super::shared::{checked::reports_twin, scene_link::SceneLink};
 use crate::{
-    engine::{inherit_settings, rig::Tracker, KnownGood, Reported, Saved},
+    engine::{inherit_settings, rig::Tracker, KnownGood, PoseStage, Reported, Saved},
     fit::LegRig,
     geometry::{saved_fields, visit_as_saved},
     present::{take_back_copied_fall, Edits, Placer},
@@ -169,7 +169,7 @@ impl ScriptTrait for FootPlacement {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         // By then every platform has moved, and the model has been turned and posed.
-        self.link.update_last(ctx);
+        self.link.update_posing(ctx, ctx.handle, PoseStage::Feet);
         self.edits.undo(&mut ctx.scene.graph);
         self.live.sends_messages = ctx.scene.graph[ctx.handle]
             .try_get_script()

@@ -12,7 +12,7 @@ pub use events::{KnockdownEvent, KnockdownMessage};
 
 use super::shared::{checked::reports_twin, scene_link::SceneLink};
 use crate::{
-    engine::{inherit_settings, rig::Tracker, KnownGood, Reported, Saved},
+    engine::{inherit_settings, rig::Tracker, KnownGood, PoseStage, Reported, Saved},
     fit::ragdoll::Hit,
     geometry::{finite_within, saved_fields, visit_as_saved, Vec3},
     present::{fall::Model, FallEdits},
@@ -209,7 +209,7 @@ impl ScriptTrait for Knockdown {
 
     fn on_update(&mut self, ctx: &mut ScriptContext) -> GameResult {
         self.edits.0.undo(&mut ctx.scene.graph);
-        self.link.update_after_feet(ctx);
+        self.link.update_posing(ctx, ctx.handle, PoseStage::Fall);
         if self.sends_messages(&ctx.scene.graph[ctx.handle]) {
             // The engine warns of each message that has no subscriber. This subscriber is no node.
             ctx.message_dispatcher

@@ -291,8 +291,6 @@ impl ScriptTrait for SlopeMovement {
             .then(|| self.live.status.contacts.clone());
         let (scene, graph) = (&mut *scene.lock(), &mut ctx.scene.graph);
         self.live.control.body = body;
-        // Before the others, which go by where the character is.
-        scene.late_scripts.push_front((body, ctx.script_index));
 
         let is_twin = |script: &Script| script.cast::<Self>().is_some_and(|other| *other.enabled);
         let has_twin = graph[body].scripts().take(ctx.script_index).any(is_twin);
@@ -300,6 +298,7 @@ impl ScriptTrait for SlopeMovement {
         self.update(graph, scene, settings, ctx.dt);
         self.answer_waiting_request(graph, scene);
         let live = &mut self.live;
+        live.watch_for_late_shift(scene, (body, ctx.script_index));
         if !has_twin {
             live.publish(scene);
         }

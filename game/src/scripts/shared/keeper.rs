@@ -7,7 +7,7 @@
 
 use super::scene_link::{LateUpdate, SceneLink, Shared};
 use crate::{
-    engine::{clips::ScenePlayback, nodes, Directory, Saved, SavedNavmeshes, SceneState},
+    engine::{clips::ScenePlayback, nodes, Directory, Saved, SavedNavmeshes, SceneState, Slot},
     present::camera::StandIn,
     DynamicCapsule, SlopeMovement,
 };
@@ -26,7 +26,6 @@ use fyrox::{
     script::{Script, ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait},
 };
 use std::{
-    collections::VecDeque,
     mem::{swap, take},
     sync::Arc,
 };
@@ -66,7 +65,7 @@ pub struct Keeper {
     /// The scripts to update late. The list is kept to reuse its memory.
     #[reflect(hidden)]
     #[visit(skip)]
-    late_scripts: VecDeque<(Handle<Node>, usize)>,
+    late_scripts: Vec<Slot>,
     /// Fills the slot of a script that is taken out of its node for a late update.
     #[reflect(hidden)]
     #[visit(skip)]
@@ -160,12 +159,10 @@ impl Keeper {
 
     /// Lends each script from its node for the call, as the engine does.
     fn update_late(&mut self, shared: &Shared, ctx: &mut ScriptMessageContext) {
-        {
-            let scene = &mut *shared.lock();
-            scene.late_scripts.append(&mut scene.last_scripts);
-            scene.late_scripts.append(&mut scene.falling_scripts);
-            swap(&mut self.late_scripts, &mut scene.late_scripts);
-        }
+        shared
+            .lock()
+            .late_updates
+            .take_due(&ctx.scene.graph, &mut self.late_scripts);
         let lent = self
             .placeholder
             .get_or_insert_with(|| Script::new(Self::default()));
@@ -182,11 +179,7 @@ impl Keeper {
 }
 
 /// False if the script has been removed since its update.
-fn swap_script(
-    graph: &mut Graph,
-    (node, index): (Handle<Node>, usize),
-    other: &mut Script,
-) -> bool {
+fn swap_script(graph: &mut Graph, (node, index): Slot, other: &mut Script) -> bool {
     let node = graph.try_get_node_mut(node).ok();
     let slot = node.and_then(|node| node.script_mut(index));
     slot.map(|script| swap(script, other)).is_some()

@@ -3,10 +3,13 @@
 //! The scripts own that state between them, so it needs no plugin and goes with the scene.
 
 use super::keeper;
-use crate::{engine::SceneState, present::take_back_falls};
+use crate::{
+    engine::{PoseStage, SceneState},
+    present::take_back_falls,
+};
 use fyrox::{
-    core::parking_lot::Mutex,
-    scene::graph::Graph,
+    core::{parking_lot::Mutex, pool::Handle},
+    scene::{graph::Graph, node::Node},
     script::{ScriptContext, ScriptMessagePayload},
 };
 use std::{fmt, sync::Arc};
@@ -65,20 +68,21 @@ impl SceneLink {
     pub fn update_late(&mut self, ctx: &mut ScriptContext) -> Shared {
         let shared = self.update(ctx);
         let script = (ctx.handle, ctx.script_index);
-        shared.lock().late_scripts.push_back(script);
+        shared.lock().late_updates.add(script);
         shared
     }
 
-    /// As [`Self::update_late`], after all the scripts that have called that.
-    pub fn update_last(&mut self, ctx: &mut ScriptContext) {
+    /// As [`Self::update_late`] for a script that writes the bones under `body`.
+    pub fn update_posing(
+        &mut self,
+        ctx: &mut ScriptContext,
+        body: Handle<Node>,
+        stage: PoseStage,
+    ) -> Shared {
+        let shared = self.update(ctx);
         let script = (ctx.handle, ctx.script_index);
-        self.update(ctx).lock().last_scripts.push_back(script);
-    }
-
-    /// As [`Self::update_last`], after all the scripts that have called that.
-    pub fn update_after_feet(&mut self, ctx: &mut ScriptContext) {
-        let script = (ctx.handle, ctx.script_index);
-        self.update(ctx).lock().falling_scripts.push_back(script);
+        shared.lock().late_updates.add_posing(script, body, stage);
+        shared
     }
 
     /// `None` before the script has joined.

@@ -68,7 +68,7 @@ impl Trial<'_> {
                 miss * 100.0
             );
             worst = worst.max(miss);
-            if miss > 0.024 || outside > 0.0 {
+            if miss > 0.021 || outside > 0.0 {
                 failures.push((clip, miss, outside));
             }
         }

@@ -42,12 +42,15 @@ struct Watched {
 }
 
 #[derive(Default)]
-pub struct BodyPoses(Vec<Watched>);
+pub struct BodyPoses {
+    watched: Vec<Watched>,
+    nested: Vec<Handle<Node>>,
+}
 
 impl BodyPoses {
     pub fn add(&mut self, body: Handle<Node>, node: &Node) {
         if node.is_rigid_body() {
-            self.0.push(Watched {
+            self.watched.push(Watched {
                 body,
                 seen: None,
                 nudge: None,
@@ -55,18 +58,29 @@ impl BodyPoses {
         }
     }
 
+    /// The bodies that the last [`Self::mend`] found under another body.
+    pub fn nested(&self) -> &[Handle<Node>] {
+        &self.nested
+    }
+
     /// Call just before a step of `dt` seconds. A body that has not moved costs one comparison.
     pub fn mend(&mut self, graph: &mut Graph, dt: f32) {
         // Most bodies in a row have the same parent.
         let mut parent = Handle::NONE;
         let mut above = Isometry3::identity();
-        self.0.retain_mut(|watched| {
+        let mut is_nested = false;
+        self.nested.clear();
+        self.watched.retain_mut(|watched| {
             let Ok(node) = graph.try_get_node(watched.body) else {
                 return false;
             };
             if node.parent() != parent {
                 parent = node.parent();
                 above = nodes::world_pose(graph, parent);
+                is_nested = nodes::ancestry(graph, parent).any(|(_, node)| node.is_rigid_body());
+            }
+            if is_nested {
+                self.nested.push(watched.body);
             }
             let before = watched.seen;
             let mut now = Seen {

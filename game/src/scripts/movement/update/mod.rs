@@ -1,7 +1,9 @@
 //! One update: gather, reconcile, simulate, apply and present.
 
+mod exchange;
 mod gather;
 mod origin;
+mod present;
 mod rest;
 mod shape;
 
@@ -10,11 +12,11 @@ pub use shape::ask_for_shape;
 
 use super::{find_capsule, script_on, status::Status, Borrowed, LastMove, Live, SlopeMovement};
 use crate::{
-    engine::{self, find, Drive, Feedback, Nearby, SceneState, Stance, Time, BLIND_TICKS},
-    geometry::{horizontal, rounding_at, Vec3, TINY},
+    engine::{self, Drive, Nearby, SceneState, Stance, Time, BLIND_TICKS},
+    geometry::{Vec3, TINY},
     present::{Smoothing, Trace, Turn},
     sim::{
-        self, Command, Config, ModeFault, Modes, MovementEvent, Mover, Output, Push, State, World,
+        self, Command, Config, ModeFault, Modes, MovementEvent, Mover, Output, State, World,
         DATA_LIMIT,
     },
 };
@@ -192,54 +194,6 @@ impl Live {
         support.map_or(Handle::NONE, |support| support.hit.owner.body.into())
     }
 
-    /// Turns what the solver and game code did to the body into a knockback and a correction.
-    fn reconcile(&mut self, graph: &Graph, scene: &SceneState, position: Vec3) -> Feedback {
-        /// Seconds for which the velocity must be written in most ticks. Now and then, it is a
-        /// knockback. A hitch counts for a tenth of this at most.
-        const PATIENCE: f32 = 0.5;
-        let up = self.state.up;
-        let feedback = self.control.feedback(
-            graph,
-            scene,
-            position,
-            self.ground_body(),
-            self.config.mass,
-            up,
-        );
-        self.state.solver_error = feedback.solver_error;
-        if self.state.move_state.is_placed {
-            self.command.add_knockback(feedback.shove);
-            self.command.is_forced |= feedback.is_forced;
-        } else {
-            self.state.wait(self.control.velocity(graph), 0.0);
-        }
-
-        let change =
-            self.dt.min(PATIENCE / 10.0) * if feedback.was_overwritten { 1.0 } else { -1.0 };
-        self.overwritten_for = (self.overwritten_for + change).max(0.0);
-        if self.overwritten_for > PATIENCE {
-            let message = "other code keeps setting this body's velocity, and the two fight. Call \
-                           `set_move_velocity` or `knock_back` there instead, or switch `enabled` \
-                           off while that code moves the body.";
-            self.warn(graph, message);
-        }
-        feedback
-    }
-
-    /// Whether the feet hold against the force of the last step. Physics knows of no feet, and has
-    /// moved the body a little all the same.
-    fn stands_firm(&self, feedback: &Feedback) -> bool {
-        let (up, shove) = (self.state.up, feedback.shove);
-        let braking = self.config.knockback_braking * self.status.grip;
-        let weight = self.status.gravity.norm() * self.config.gravity_scale;
-        feedback.is_forced
-            && feedback.solver_error.is_some()
-            && self.state.move_state.support.is_some()
-            && self.state.move_state.velocity.knockback == Vec3::zeros()
-            && horizontal(shove, up).norm() <= braking * self.dt
-            && shove.dot(&up) <= weight * self.dt
-    }
-
     /// Makes what game code has asked for this update's command.
     pub(super) fn take_command(&mut self) {
         self.last_command = Command {
@@ -331,133 +285,6 @@ impl Live {
                 );
                 self.warn(graph, &message);
             }
-        }
-    }
-
-    /// Writes the tick's outcome to the scene, and returns what is left for physics to do.
-    fn apply(
-        &mut self,
-        graph: &mut Graph,
-        position: Vec3,
-        output: &Output,
-        feedback: &Feedback,
-    ) -> Drive {
-        let state = &self.state;
-        if output.has_turned {
-            self.control.turn_to(graph, state.attitude.rotation);
-        }
-        if output.is_resized {
-            state
-                .shape
-                .write(graph, self.control.capsule, state.foot_offset);
-        }
-        let ahead = match output.is_carried_at_once {
-            true => output.carry,
-            false => Vec3::zeros(),
-        };
-        self.control.shift(graph, output.warp + ahead);
-        for push in &output.pushes {
-            engine::apply_push(graph, push);
-        }
-        self.waiting_pushes.clone_from(&output.pushes);
-        // What has knocked against the character goes through its feet, as its own pushes do.
-        let ground = self.ground_body();
-        let mut pushes = self.waiting_pushes.iter_mut();
-        let weight = pushes.find(|push| ground == Handle::<Node>::from(push.body));
-        if let Some(weight) = weight.filter(|_| !state.move_state.is_slipping) {
-            let force = feedback.impulse / self.dt;
-            engine::apply_push(graph, &Push { force, ..*weight });
-            weight.force += force;
-        }
-        self.last_move = LastMove {
-            own: output.own_move,
-            carry: output.carry,
-            ahead,
-        };
-
-        let start = position + output.warp + ahead;
-        // A body at rest is left alone, or it would tremble over its position's last digit.
-        let is_at_rest = (output.own_move + output.carry).norm() <= TINY
-            && (state.position - start).norm() <= rounding_at(start);
-        let motion = match is_at_rest {
-            true => Vec3::zeros(),
-            false => state.position - start,
-        };
-        let is_supported = state.move_state.support.is_some();
-        let falls =
-            !is_supported && state.mode.is_none() && output.gravity == *graph.physics.gravity;
-        Drive {
-            start,
-            motion,
-            gravity_scale: falls.then_some(self.config.gravity_scale),
-            is_stuck: output.bypass_solver,
-            may_sleep: false,
-            dt: self.dt,
-        }
-    }
-
-    /// Shifts and turns the nodes that are seen.
-    fn present(
-        &mut self,
-        graph: &mut Graph,
-        borrowed: &mut Borrowed,
-        settings: &Settings,
-        heading: Vec3,
-    ) {
-        let body = self.control.body;
-        let answer = self.shape_answer.as_mut();
-        let give_way = answer.map(|answer| std::mem::take(&mut answer.give_way));
-        self.presenter
-            .step_smoothing
-            .give_way(give_way.unwrap_or_default(), self.dt);
-        self.presenter
-            .shift(graph, body, &mut borrowed.shifts, self.state.up, self.dt);
-        let is_free = heading == Vec3::zeros() && !self.ignores_input;
-        let idle_facing = self.idle_facing.take().filter(|_| is_free);
-        let towards = self.command.facing.or(idle_facing).unwrap_or(heading);
-        let turn = Turn {
-            towards: if self.is_getting_up {
-                Vec3::zeros()
-            } else {
-                towards
-            },
-            with_ground: self.status.ground_turn,
-            up: self.state.attitude.yaw_axis(self.state.up),
-            dt: self.dt,
-            ..self.bare_turn(graph, settings)
-        };
-        self.presenter.turn(graph, turn, &mut borrowed.yaw);
-    }
-
-    /// Makes the turn that `turn_to` has asked for. That works in a pause too, and while switched off.
-    fn cut_facing(&mut self, graph: &mut Graph, borrowed: &mut Borrowed, settings: &Settings) {
-        let (body, up) = (
-            self.control.body,
-            self.state.attitude.yaw_axis(self.state.up),
-        );
-        self.presenter
-            .visuals
-            .refresh(graph, body, borrowed.shifts, 0.0);
-        let turn = Turn {
-            up: if self.control.holds() {
-                up
-            } else {
-                engine::standing_up(graph, body, self.control.capsule, None)
-            },
-            ..self.bare_turn(graph, settings)
-        };
-        self.presenter.turn(graph, turn, &mut borrowed.yaw);
-        self.presenter.facing.cut_to = None;
-    }
-
-    /// A turn that takes no time and goes nowhere.
-    fn bare_turn(&mut self, graph: &Graph, settings: &Settings) -> Turn {
-        let body = self.control.body;
-        let reporter = &mut self.reported.on(&graph[body]);
-        Turn {
-            body,
-            node: find::facing_node(graph, body, settings.turn.node, reporter).unwrap_or_default(),
-            ..settings.turn
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Live;
 use crate::{
-    engine::{self, nodes, SceneState},
+    engine::{self, nodes, SceneState, Slot},
     geometry::Vec3,
 };
 use fyrox::scene::graph::Graph;
@@ -27,6 +27,16 @@ impl Live {
         if self.is_off_plan(position, LEAST_MOVE) {
             self.follow_origin(graph, scene, position);
             self.motion_tracker.lose_sight();
+        }
+    }
+
+    /// Asks for a late update, in case a later script shifts the origin in this tick.
+    pub fn watch_for_late_shift(&self, scene: &mut SceneState, slot: Slot) {
+        if let Some(start) = self.control.start() {
+            // With room for the capsule's fit to move the plan meanwhile.
+            scene
+                .late_updates
+                .add_if_moved(slot, start, LEAST_SHIFT / 2.0);
         }
     }
 
