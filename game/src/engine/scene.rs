@@ -6,8 +6,8 @@ use super::{
     late_updates::LateUpdates,
     nodes,
     quirks::{
-        body_poses::BodyPoses, joint_frames::JointMaker, reused_slots, step_detection,
-        unseen_bodies,
+        body_poses::BodyPoses, joint_frames::JointMaker, last_collider::LastCollider, reused_slots,
+        step_detection, unseen_bodies,
     },
     world::{
         baked::BakedGeometry,
@@ -51,6 +51,7 @@ pub struct SceneState {
     pub joint_index: JointIndex,
     /// Made when it is first needed.
     pub(super) joint_maker: Option<JointMaker>,
+    last_collider: LastCollider,
     pub own_bodies: OwnBodies,
     pub neighbours: Neighbours,
     /// What the path followers share. Its type belongs to their script.
@@ -112,6 +113,7 @@ impl SceneState {
             clips: ClipIntake::default(),
             directory: Directory::default(),
             joint_index: JointIndex::default(),
+            last_collider: LastCollider::default(),
             own_bodies: OwnBodies::default(),
             neighbours: Neighbours::default(),
             navigation: None,
@@ -146,6 +148,7 @@ impl SceneState {
         self.baked
             .drop_outdated(!self.is_in_tick && (follows_on || !has_run));
         self.has_stepped = has_run && self.had_physics;
+        self.last_collider.begin_tick(self.has_stepped);
         // A saved game's last step is taken to have been as long as its first.
         let last_dt = self.last_tick.map_or(dt, |_| self.dt);
         let is_known = self.has_stepped && !self.has_run_unscripted(graph);
@@ -236,6 +239,7 @@ impl SceneState {
             self.own_bodies
                 .settle(graph, &self.joint_index, self.body_poses.nested());
             self.baked.watch(graph);
+            self.last_collider.guard(graph);
             self.had_physics = *graph.physics.enabled;
             step_detection::mark(graph);
         }
@@ -262,6 +266,7 @@ impl SceneState {
                 GraphEvent::Removed(handle) => {
                     self.joint_index.remove(handle);
                     self.animators.remove(&handle);
+                    self.last_collider.note_removal(handle);
                 }
             }
         }

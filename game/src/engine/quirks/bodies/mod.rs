@@ -2,6 +2,7 @@
 
 pub mod abandoned_ragdolls;
 pub mod joint_frames;
+pub mod last_collider;
 pub mod markers;
 pub mod queued_forces;
 pub mod stale_contacts;
