@@ -200,18 +200,29 @@ impl RagdollMotion {
         let belt = floor
             .zip(material)
             .map(|(it, material)| horizontal(material.conveyor, it.normal));
-        let collider =
-            floor.and_then(|it| site.graph.try_get_of_type(it.owner.collider.into()).ok());
-        if let Some(friction) = collider.map(Collider::friction) {
-            let grip = material.unwrap_or_default().grip;
-            self.friction
-                .match_floor(site.graph, &self.limbs, FloorFriction { grip, friction });
-        }
         if body.is_some() {
             self.support.recognize(site.graph, body, site.dt);
         }
         self.support
             .change_to(body, belt.unwrap_or_default(), &mut self.limbs);
+        self.match_friction(site);
+    }
+
+    fn match_friction(&mut self, site: &mut Site) {
+        let (graph, hips) = (&*site.graph, self.hips());
+        let nearby =
+            Nearby::new(graph, site.scene, site.capsule, hips, Time::Still).without_limbs();
+        let world = nearby.world(site.height).without_characters();
+        self.friction.note_floors(&self.limbs, |limb| {
+            let floor = world.ray(limb.centre() - hips, -self.up, SUPPORT_REACH * site.height)?;
+            let collider = floor.owner.collider;
+            let node = graph.try_get_of_type::<Collider>(collider.into()).ok()?;
+            Some(FloorFriction {
+                grip: world.source.material(collider).unwrap_or_default().grip,
+                friction: node.friction(),
+            })
+        });
+        self.friction.match_floors(site.graph, &self.limbs);
     }
 
     fn settle(&mut self, site: &mut Site, last_dt: f32) {
@@ -222,7 +233,7 @@ impl RagdollMotion {
             gravity: self.gravity.norm(),
             flow: self.flow(site.graph),
             scale: site.scale(),
-            grip: self.friction.grip(),
+            grip: self.friction.grip(&self.limbs),
         };
         if self.water.is_some() {
             self.rest.watch(&self.limbs, &step);

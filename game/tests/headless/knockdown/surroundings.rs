@@ -310,6 +310,48 @@ fn it_slides_on_a_second_sheet_of_ice_though_that_ones_collider_is_rough() {
 }
 
 #[test]
+fn across_the_edge_of_ice_each_limb_slides_by_what_is_under_it() {
+    for is_icy_under_hips in [true, false] {
+        // It falls along z, and the floor then changes at its waist.
+        let mut lab = Lab::default();
+        let old_floor = lab.block_with(wide_floor(), Surface::default());
+        lab.add_faller(None, Vec3::zeros());
+        lab.play(0.5);
+        lab.fall_to_rest(Vec3::z() * 3.0);
+        let waist = lab.hips().z + 0.15;
+        for (near, far, is_icy) in [
+            (-9.0, waist, is_icy_under_hips),
+            (waist, 9.0, !is_icy_under_hips),
+        ] {
+            let mut surface = Surface::default();
+            *surface.grip = if is_icy { 0.02 } else { 1.0 };
+            lab.block_with(
+                Block::between(v(-9.0, -1.0, near), v(9.0, 0.0, far)),
+                surface,
+            );
+        }
+        lab.graph().remove_node(old_floor);
+        lab.play(1.0);
+
+        let foot = lab.role(HumanoidBone::LeftFoot);
+        let ends = [foot, lab.role(HumanoidBone::Head)];
+        let before = lab.places(&ends);
+        // As on a slope of 20° that falls away to its side.
+        lab.graph().physics.gravity.x = 3.5;
+        lab.knockdown().fall(Vec3::zeros());
+        lab.play(1.5);
+        let after = lab.places(&ends);
+        let [feet, head] = [0, 1].map(|end| after[end].x - before[end].x);
+        let lead = if is_icy_under_hips {
+            feet - head
+        } else {
+            head - feet
+        };
+        expect("the lead of the end that is on ice", lead, 0.3..);
+    }
+}
+
+#[test]
 fn it_slides_down_an_icy_slope_that_it_would_lie_on() {
     for (grip, way) in [(1.0, 0.0..0.001), (0.05, 0.8..6.0)] {
         let mut lab = on_grip(60.0, grip, 15.0);
