@@ -7,6 +7,7 @@ mod limiter;
 mod model;
 mod pose;
 mod rise;
+mod strand;
 mod sweep;
 
 pub use bindings::Bindings;
@@ -16,4 +17,4 @@ use limiter::PoseLimiter;
 pub use model::Model;
 pub use pose::{BoneSet, HeldPose};
 pub use rise::{Rise, RiseInput, Solids};
-use sweep::LimbSweep;
+use sweep::{Part, Sweep};

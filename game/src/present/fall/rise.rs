@@ -7,9 +7,9 @@
 //! ```
 //!
 //! What is drawn follows that at a limited speed, so nothing in a clip or a level makes a joint leap.
-//! Last, the arms and the legs are swept to that pose, and stop at whatever is in their way.
+//! Last, the trunk and the limbs are swept to that pose, and slide round whatever is in their way.
 
-use super::{BoneSet, Clearance, GetUpClip, HeldPose, LimbSweep, Model, PoseLimiter};
+use super::{BoneSet, Clearance, GetUpClip, HeldPose, Model, Part, PoseLimiter, Sweep};
 use crate::{
     engine::{nodes, Nearby, SceneState, Time},
     geometry::{saved_fields, scale_of, shortest_turn, smoothstep, Vec3},
@@ -80,7 +80,7 @@ impl Solids<'_> {
 /// Places and directions are in the body's space.
 #[derive(Clone, Debug, Default)]
 pub struct Rise {
-    /// The pose before the limbs are swept.
+    /// The pose before it is swept.
     drawn: HeldPose,
     /// The pose on screen. It is empty until the first tick.
     shown: HeldPose,
@@ -99,11 +99,12 @@ pub struct Rise {
     lift: f32,
     /// The share of the way to its pose that the last tick left for later.
     lag: f32,
-    limbs: LimbSweep,
+    trunk: Sweep,
+    limbs: Sweep,
     limiter: PoseLimiter,
 }
 
-saved_fields!(Rise: drawn, shown, offset, time, entry, exit, normal, floor, lift, lag, limbs; limiter);
+saved_fields!(Rise: drawn, shown, offset, time, entry, exit, normal, floor, lift, lag, trunk, limbs; limiter);
 
 impl Rise {
     /// `played` is the part of the clip to play, in seconds.
@@ -129,7 +130,8 @@ impl Rise {
 
     /// A pose that is itself too fast to catch up with is waited for only so long.
     pub fn is_over(&self) -> bool {
-        let is_there = self.lift == 0.0 && self.lag == 0.0 && self.limbs.hindrance() == 0.0;
+        let is_held_back = self.trunk.hindrance() > 0.0 || self.limbs.hindrance() > 0.0;
+        let is_there = self.lift == 0.0 && self.lag == 0.0 && !is_held_back;
         self.time >= self.length() + if is_there { 0.0 } else { BLEND_OUT }
     }
 
@@ -137,6 +139,7 @@ impl Rise {
     pub fn stay_behind(&mut self, model: &Model, jolt: Vec3) {
         model.bones.carry(&mut self.drawn, &(-jolt).into());
         model.bones.carry(&mut self.shown, &(-jolt).into());
+        self.trunk.shift(-jolt);
         self.limbs.shift(-jolt);
     }
 
@@ -157,7 +160,7 @@ impl Rise {
         }
         if !self.limbs.has_started() {
             bones.write(graph, edits, &self.drawn);
-            self.sweep_limbs(graph, model, solids, 0.0);
+            self.sweep(graph, edits, model, solids, 0.0);
             edits.undo(graph);
         }
         let under = bones.read(graph);
@@ -165,7 +168,7 @@ impl Rise {
             self.drawn
                 .minus(&self.clip_over(graph, edits, input, &under))
         });
-        self.time += input.dt * (1.0 - self.lag).max(SLOWEST);
+        self.time += input.dt * self.clock_rate();
         let mut pose = self.clip_over(graph, edits, input, &under);
         pose.add(
             self.offset.insert(offset),
@@ -186,31 +189,55 @@ impl Rise {
             .limiter
             .follow(graph, edits, bones, &mut self.drawn, &pose, most);
 
-        self.sweep_limbs(graph, model, solids, most);
-        // The sweep knows only a limb's main joints, and a finger may swing further than they do.
-        let (swept, most) = (self.swept_pose(graph, edits, model), SLIDING_HASTE * most);
+        let swept = self.sweep(graph, edits, model, solids, most);
+        // The sweep knows only the main joints, and a finger may swing further than they do.
+        let most = SLIDING_HASTE * most;
         self.limiter
             .follow(graph, edits, bones, &mut self.shown, &swept, most);
     }
 
-    fn sweep_limbs(&mut self, graph: &Graph, model: &Model, solids: &mut Solids, most: f32) {
-        let nearby = solids.near(graph, model).without_limbs();
-        let world = nearby.world(model.height);
-        self.limbs
-            .advance(world.without_characters(), graph, model, most);
-    }
-
-    /// The model's pose, with the limbs where the sweep has them. A limb that merely touches something is
-    /// let go with the clip, and one that is held back is let go after the clip.
-    fn swept_pose(&self, graph: &mut Graph, edits: &mut Edits, model: &Model) -> HeldPose {
-        let mut pose = self.drawn.clone();
-        if !self.limbs.is_at_pose() {
-            let after_clip = 1.0 - smoothstep((self.time - self.length()) / BLEND_OUT);
-            let share = self.clip_share().max(after_clip * self.limbs.hindrance());
-            self.limbs.show(graph, edits, model, share);
-            pose.take_turns(model.bones.read(graph));
+    /// Sweeps the trunk and then the limbs towards the drawn pose, which the bones have, and returns the
+    /// pose that they have reached. A part that merely touches something is let go with the clip, and one
+    /// that is held back is let go after the clip.
+    fn sweep(
+        &mut self,
+        graph: &mut Graph,
+        edits: &mut Edits,
+        model: &Model,
+        solids: &mut Solids,
+        most: f32,
+    ) -> HeldPose {
+        let (mut pose, up) = (self.drawn.clone(), solids.up);
+        let with_clip = self.clip_share();
+        let after_clip = 1.0 - smoothstep((self.time - self.length()) / BLEND_OUT);
+        let to_body = nodes::world_pose(graph, model.body()).rotation.inverse();
+        for (part, sweep) in [
+            (Part::Trunk, &mut self.trunk),
+            (Part::Limbs, &mut self.limbs),
+        ] {
+            let nearby = solids.near(graph, model).without_limbs();
+            let world = nearby.world(model.height).without_characters();
+            let detour = sweep.advance(part, world, graph, model, (up, most));
+            if !sweep.is_at_pose() {
+                let share = with_clip.max(after_clip * sweep.hindrance());
+                model.turn_bones(graph, edits, &detour.turns, share);
+                pose.take_turns(model.bones.read(graph));
+                let shift = to_body * detour.shift * share;
+                model.bones.carry(&mut pose, &shift.into());
+                edits.undo(graph);
+                model.bones.write(graph, edits, &pose);
+            }
         }
         pose
+    }
+
+    /// The clip waits for the joints, and its end for a part that is still on its way round something.
+    fn clock_rate(&self) -> f32 {
+        let is_going_round = self.trunk.is_going_round || self.limbs.is_going_round;
+        match is_going_round && self.time > self.length() - BLEND_OUT {
+            true => SLOWEST,
+            false => (1.0 - self.lag).max(SLOWEST),
+        }
     }
 
     fn clip_share(&self) -> f32 {

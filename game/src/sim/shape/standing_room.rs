@@ -63,9 +63,9 @@ impl RoomSearch {
             .into_iter()
             .chain(NEAR.into_iter().flat_map(ring));
         let far = FAR.into_iter().flat_map(ring);
-        let room_among = |places: &mut dyn Iterator<Item = Vec3>| {
+        let room_among = |places: &mut dyn Iterator<Item = Vec3>, least_up_dot: f32| {
             let mut low = None;
-            for foot in places.filter_map(|place| self.foot_at(world, place, depth)) {
+            for foot in places.filter_map(|it| self.foot_at(world, it, depth, least_up_dot)) {
                 let room = |is_crouching| Room {
                     bottom: foot - self.up * self.radius,
                     is_crouching,
@@ -77,7 +77,10 @@ impl RoomSearch {
             }
             low
         };
-        room_among(&mut { near }).or_else(|| room_among(&mut { far }))
+        room_among(&mut { near }, FLOOR)
+            .or_else(|| room_among(&mut { far }, FLOOR))
+            // With only steep faces in reach, it gets up where it lies and slides.
+            .or_else(|| room_among(&mut std::iter::once(Vec3::zeros()), -1.0))
     }
 
     fn fits(&self, world: World, foot: Vec3, height: f32) -> bool {
@@ -86,7 +89,13 @@ impl RoomSearch {
     }
 
     /// The capsule's foot over or under `place`: on the floor, if the hips have one `depth` under them.
-    fn foot_at(&self, world: World, place: Vec3, depth: Option<f32>) -> Option<Vec3> {
+    fn foot_at(
+        &self,
+        world: World,
+        place: Vec3,
+        depth: Option<f32>,
+        least_up_dot: f32,
+    ) -> Option<Vec3> {
         let (up, ball) = (self.up, Capsule::ball(self.radius));
         let roof = world.ray(Vec3::zeros(), up, LOOK_OVER * self.standing + self.radius);
         let over = roof.map_or(LOOK_OVER * self.standing, |it| {
@@ -105,8 +114,6 @@ impl RoomSearch {
         let (drop, hit) = world.sweep(ball, top, -up, top.dot(&up) + depth + slack)?;
         let foot = top - up * drop;
         let rise = foot.dot(&up) - self.radius + depth;
-        // On a face that is too steep, it gets up where it lies and slides.
-        let is_floor = hit.normal.dot(&up) > FLOOR || place == Vec3::zeros();
-        (is_floor && rise.abs() <= slack).then_some(foot)
+        (hit.normal.dot(&up) > least_up_dot && rise.abs() <= slack).then_some(foot)
     }
 }

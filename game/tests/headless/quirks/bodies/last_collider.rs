@@ -25,7 +25,12 @@ fn the_bare_engine_panics_in_one_of_two_steps() {
         let mut lab = Lab::default();
         let level = add_level(&mut lab);
         // The one that is left must move, and lie over the origin.
-        lab.add_body(RigidBodyType::Dynamic, ColliderShape::ball(0.5), Vec3::y() * 0.5, 1.0);
+        lab.add_body(
+            RigidBodyType::Dynamic,
+            ColliderShape::ball(0.5),
+            Vec3::y() * 0.5,
+            1.0,
+        );
         lab.run_engine(ticks);
         lab.graph().remove_node(level);
         catch_unwind(AssertUnwindSafe(|| lab.run_engine(30))).is_err()
