@@ -40,5 +40,5 @@ pub use step::simulate;
 pub use wire::{Snapshot, LONGEST_TICK};
 pub use world::{
     BakedPieces, BodyKind, ContactKind, Hit, Id, Immersion, Material, Motion, Neighbour, Prop,
-    RayHit, Rules, Solid, Source, SurfaceTag, World, MAX_CONTACTS,
+    RayHit, Rules, Solid, Source, SurfaceTag, World, MAX_CONTACTS, TOUCHING,
 };

@@ -48,6 +48,14 @@ impl Signature {
     /// Covers all that a character could notice about a collider and its body.
     pub fn of_collider(graph: &Graph, scene: &SceneState, handle: Handle<Node>) -> Option<Self> {
         let collider = graph.try_get_of_type::<Collider>(handle).ok()?;
+        let mut signature = Self::of_all_but_shape(graph, handle, collider);
+        if !signature.add_shape(collider.shape()) {
+            signature.add(scene.baked.known_since(handle));
+        }
+        Some(signature)
+    }
+
+    pub fn of_all_but_shape(graph: &Graph, handle: Handle<Node>, collider: &Collider) -> Self {
         let mut signature = Signature::default();
         let body = collider.parent();
         let local = nodes::local_pose(collider);
@@ -63,23 +71,28 @@ impl Signature {
                 .add(body.body_type() as u32)
                 .vectors([body.lin_vel(), body.ang_vel()]);
         }
-        signature.add(std::mem::discriminant(collider.shape()));
-        match collider.shape() {
-            ColliderShape::Ball(s) => signature.numbers(&[s.radius]),
-            ColliderShape::Cylinder(s) => signature.numbers(&[s.half_height, s.radius]),
-            ColliderShape::Cone(s) => signature.numbers(&[s.half_height, s.radius]),
-            ColliderShape::Cuboid(s) => signature.vectors([s.half_extents]),
-            ColliderShape::Capsule(s) => signature.vectors([s.begin, s.end]).numbers(&[s.radius]),
-            ColliderShape::Segment(s) => signature.vectors([s.begin, s.end]),
-            ColliderShape::Triangle(s) => signature.vectors([s.a, s.b, s.c]),
-            _ => signature.add(scene.baked.known_since(handle)),
-        };
         if let Some(material) = materials::material_of(graph, handle) {
             signature
                 .numbers(&[material.grip, material.rules.min_up_dot])
                 .vectors([material.conveyor])
                 .add(material.tag);
         }
-        Some(signature)
+        signature
+    }
+
+    /// False for a shape that is baked from other nodes, of which only the kind is added.
+    pub fn add_shape(&mut self, shape: &ColliderShape) -> bool {
+        self.add(std::mem::discriminant(shape));
+        match shape {
+            ColliderShape::Ball(s) => self.numbers(&[s.radius]),
+            ColliderShape::Cylinder(s) => self.numbers(&[s.half_height, s.radius]),
+            ColliderShape::Cone(s) => self.numbers(&[s.half_height, s.radius]),
+            ColliderShape::Cuboid(s) => self.vectors([s.half_extents]),
+            ColliderShape::Capsule(s) => self.vectors([s.begin, s.end]).numbers(&[s.radius]),
+            ColliderShape::Segment(s) => self.vectors([s.begin, s.end]),
+            ColliderShape::Triangle(s) => self.vectors([s.a, s.b, s.c]),
+            _ => return false,
+        };
+        true
     }
 }

@@ -118,8 +118,9 @@ fn trunk(model: &Model, posture: Posture) -> Member {
         ends,
         radius: radius * model.height,
     };
+    let pelvis = middle(&segments[0].skins[0], posture).unwrap_or(pose[0]);
     let crossbars = [
-        crossbar(0, [joint(&segments[0]), pose[0]], SPINE_RADIUS),
+        crossbar(0, [pelvis, pose[0]], SPINE_RADIUS),
         crossbar(0, hips, CROSSBAR_RADIUS),
         crossbar(1, shoulders, CROSSBAR_RADIUS),
     ];

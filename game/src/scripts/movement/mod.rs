@@ -53,7 +53,7 @@ use fyrox::{
 };
 use smart_default::SmartDefault;
 use status::Status;
-use std::mem::take;
+use std::{borrow::Cow, mem::take};
 
 /// Moves a dynamic rigid body over slopes, steps, platforms and props.
 ///
@@ -254,11 +254,14 @@ impl SlopeMovement {
     /// earlier script of this kind on the node is at work.
     fn checked_settings(&mut self, graph: &Graph, has_twin: bool) -> update::Settings {
         let body = self.live.control.body;
-        let mut known_good = take(&mut self.live.known_good);
         let mut reported = take(&mut self.live.reported);
         let reporter = &mut reported.on(&graph[body]);
-        let in_range = known_good.in_range(self, self.settings(), reporter);
-        let mut settings = in_range.settings();
+        let mut settings = self.settings();
+        let mut known_good = take(&mut self.live.known_good);
+        let in_range = known_good.in_range(self, settings, reporter);
+        if let Cow::Owned(mended) = &in_range {
+            settings = mended.settings();
+        }
         if !has_twin {
             report_once(graph, body, &*in_range, reporter);
         } else if take(&mut settings.is_enabled) {

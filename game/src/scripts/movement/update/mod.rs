@@ -157,7 +157,7 @@ impl Live {
     fn begin(&mut self, graph: &mut Graph, has_stepped: bool) {
         self.age = self.age.saturating_add(has_stepped.into());
         self.status.events.clear();
-        if !engine::is_paused(graph) {
+        if !self.waiting_pushes.is_empty() && !engine::is_paused(graph) {
             self.waiting_pushes.clear();
         }
         self.status.ground_turn = 0.0;

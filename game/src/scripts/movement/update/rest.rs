@@ -6,9 +6,10 @@
 use super::{Borrowed, Live, Settings};
 use crate::{
     engine::{self, Nearby, SceneState, Signature, Time},
-    sim::{Config, Mover, Source},
+    geometry::{Capsule, Vec3},
+    sim::{Config, Mover, Source, State, World, TOUCHING},
 };
-use fyrox::scene::graph::Graph;
+use fyrox::{core::pool::Handle, graph::SceneGraph, scene::{collider::Collider, graph::Graph, node::Node}};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rest {
@@ -16,9 +17,45 @@ pub struct Rest {
     pub is_settled: bool,
     /// The signatures of the character itself and of its surroundings, as that tick began.
     own: Option<u64>,
+    shape: u64,
     surroundings: Option<u64>,
     /// Whether the tick before began with the same surroundings. What the first finds underfoot acts in the second.
     is_confirmed: bool,
+}
+
+fn shape_signature(capsule: &Collider) -> u64 {
+    let mut signature = Signature::default();
+    signature.add_shape(capsule.shape());
+    signature.finish()
+}
+
+impl Rest {
+    /// Lets the rest go on with the shape that the capsule has just been given.
+    pub fn accept_shape(&mut self, graph: &Graph, capsule: Handle<Node>) {
+        if let Ok(capsule) = graph.try_get_of_type(capsule) {
+            self.shape = shape_signature(capsule);
+        }
+    }
+}
+
+/// Whether a capsule has only grown or shrunk at its top, and touches nothing there, as that of a character
+/// who breathes. A tick is then the same with either shape. `foot` is measured from the world's origin.
+pub fn has_only_nodded(world: World, foot: Vec3, before: &State, now: &State) -> bool {
+    let (old, new, up) = (before.shape, now.shape, now.up);
+    let as_tall = Capsule {
+        spine: new.spine + up * (old.spine - new.spine).dot(&up),
+        ..new
+    };
+    let is_clear = || {
+        let growth = Capsule::new(new.spine - old.spine, new.radius);
+        let margin = TOUCHING * world.contact_gap();
+        world.overlap(growth, foot + old.spine, margin).is_none()
+    };
+    before.has_shape(now.foot_offset, as_tall)
+        && before.position == now.position
+        && !now.is_row
+        && !old.leans(up)
+        && is_clear()
 }
 
 impl Live {
@@ -39,16 +76,21 @@ impl Live {
         {
             return false;
         }
-        let own = self.own_signature(graph, scene, settings);
+        let Ok(capsule) = graph.try_get_of_type::<Collider>(self.control.capsule) else {
+            return false;
+        };
+        let own = Some(self.own_signature(graph, capsule, settings));
         let surroundings = self.surroundings_signature(graph, scene);
         self.rest = Rest {
             is_settled: false,
             own,
+            shape: shape_signature(capsule),
             surroundings,
             is_confirmed: surroundings.is_some() && surroundings == before.surroundings,
         };
-        let is_same =
-            self.rest.is_confirmed && before.is_confirmed && own.is_some() && own == before.own;
+        let is_same = self.rest.is_confirmed
+            && before.is_confirmed
+            && (own, self.rest.shape) == (before.own, before.shape);
         let (true, Some(dt), Some(original)) =
             (is_same, engine::step_time(graph, dt), borrowed.settings)
         else {
@@ -98,10 +140,10 @@ impl Live {
         }
     }
 
-    fn own_signature(&self, graph: &Graph, scene: &SceneState, settings: &Settings) -> Option<u64> {
+    fn own_signature(&self, graph: &Graph, capsule: &Collider, settings: &Settings) -> u64 {
         let (config, smoothing) = (&settings.config, &settings.smoothing);
         let has_feet = self.presenter.visuals.has_feet();
-        let signature = Signature::of_collider(graph, scene, self.control.capsule)?
+        Signature::of_all_but_shape(graph, self.control.capsule, capsule)
             .numbers(&[
                 config.max_slope_angle,
                 config.max_step_height,
@@ -110,8 +152,7 @@ impl Live {
             .add((config.ground_groups, settings.collider, settings.draws))
             .add((self.command.crouch, self.state.fitted.is_some()))
             .add((smoothing.plants_feet, smoothing.lowers_camera, has_feet))
-            .finish();
-        Some(signature)
+            .finish()
     }
 
     /// `None` if gravity has changed.

@@ -3,7 +3,7 @@
 //! On a body that movement holds, the answer always comes after that tick's move, so the order of the
 //! scripts on the node makes no difference to the path.
 
-use super::{script_on, LastMove, SlopeMovement};
+use super::{rest::has_only_nodded, script_on, Rest, LastMove, SlopeMovement};
 use crate::{
     engine::{self, nodes, BodyControl, Nearby, SceneState, Time},
     geometry::{Capsule, Fit, Vec3},
@@ -66,6 +66,7 @@ impl SlopeMovement {
             state: live.state,
             presenter: take(&mut live.presenter),
             shifts: self.borrowed.shifts,
+            rest: live.rest,
             last_move: live.last_move,
             dt: live.dt,
         }
@@ -80,6 +81,7 @@ impl SlopeMovement {
         let live = &mut self.live;
         live.control = character.control;
         live.state = character.state;
+        live.rest = character.rest;
         live.presenter = character.presenter;
         self.borrowed.shifts = character.shifts;
         live.last_command.shape = Some(request);
@@ -93,6 +95,7 @@ struct Reshaping {
     state: State,
     presenter: Presenter,
     shifts: Shifts,
+    rest: Rest,
     last_move: LastMove,
     dt: f32,
 }
@@ -106,13 +109,19 @@ impl Reshaping {
     ) -> Option<ShapeAnswer> {
         let (state, capsule) = (&mut self.state, self.control.capsule);
         let (foot, shape) = Capsule::read(graph, capsule, state.up)?;
+        let resting = self.rest.is_settled.then_some(*state);
         state.adopt_shape(state.attitude.rotation, foot, shape);
         let origin = state.position - self.last_move.carry;
         let nearby = Nearby::resume(graph, scene, capsule, origin, Time::Still);
         let world = nearby.world(request.size);
         let answer = sim::reshape(request, world, state, self.last_move.own, self.dt);
         if answer.is_new {
+            let foot = state.foot() - origin;
+            let may_rest = resting.is_some_and(|before| has_only_nodded(world, foot, &before, state));
             state.shape.write(graph, capsule, state.foot_offset);
+            if may_rest {
+                self.rest.accept_shape(graph, capsule);
+            }
         }
         self.control.shift(graph, answer.shift);
         // A row that turns on a slope is lifted clear of it, and its model must not hop.
