@@ -39,8 +39,9 @@ impl Outline {
     ) -> [Self; N] {
         let [across, along] = [across(along), along].map(|way| heading.to_world(way));
         let (mut low, mut high) = ([Vec4::MAX; 4], [Vec4::MIN; 4]);
-        let mut start = 0;
-        ends.map(|end| {
+        let (mut outlines, mut start) = ([Self::default(); N], 0);
+        // A plain loop, since a closure would keep the bounds in memory and not in registers.
+        for (outline, end) in outlines.iter_mut().zip(ends) {
             for quad in &quads[std::mem::replace(&mut start, end)..end] {
                 let (x, y) = (quad.along(across), quad.along(along));
                 for (axis, values) in [x, y, x + y, x - y].into_iter().enumerate() {
@@ -48,11 +49,12 @@ impl Outline {
                 }
             }
             let scale = Vec4::new(1.0, 1.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2);
-            Self {
+            *outline = Self {
                 low: Vec4::from(low.map(Vec4::min_element)) * scale,
                 high: Vec4::from(high.map(Vec4::max_element)) * scale,
-            }
-        })
+            };
+        }
+        outlines
     }
 
     pub fn circle(centre: Flat, radius: f32) -> Self {

@@ -17,7 +17,7 @@ pub use upper_body::find_bone;
 
 use super::movement::character_at;
 use crate::{
-    engine::{clips::Playback, inherit_settings, PoseStage, Reported, Saved},
+    engine::{clips::Playback, inherit_settings, KnownGood, PoseStage, Reported, Saved},
     geometry::Vec3,
     present::{
         animation::{Actions, CuePlayer, DirectionalClip, Directions, MoveClips, Pace, Reactions},
@@ -128,6 +128,8 @@ struct Live {
     actions: Actions,
     cues: CuePlayer,
     upper_body: UpperBody,
+    #[visit(skip)]
+    known_good: KnownGood<[f32; 2]>,
     #[visit(skip)]
     mode: &'static str,
     /// The mode whose rule was last set in the machine.

@@ -35,7 +35,11 @@ impl CharacterAnimator {
         if let Some((kind, message)) = live.actions.fault.take() {
             reporter.fault(kind, &message);
         }
-        let settings = engine::in_range(self, &mut reporter);
+        let settings = live.known_good.in_range(
+            self,
+            [*self.run_speed, *self.hard_landing_speed],
+            &mut reporter,
+        );
         let Some(body) = find_character(graph, node, &mut reporter) else {
             return false;
         };

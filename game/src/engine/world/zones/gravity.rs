@@ -66,6 +66,9 @@ pub struct LocalGravity {
 impl Zones<Pull> {
     /// The smallest zone that holds `point`, so that a room on a planet overrides the planet.
     pub fn at(&self, point: Vec3) -> Option<LocalGravity> {
+        if self.zones.is_empty() {
+            return None;
+        }
         let region = Aabb::new(point.into(), point.into());
         let around = self
             .near(&region)

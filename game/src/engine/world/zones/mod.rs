@@ -144,6 +144,9 @@ impl<T: Contents> Zones<T> {
 
     /// A shift of the origin moves every zone, so looking at one zone is enough.
     fn has_shifted(&self, graph: &Graph) -> bool {
+        if self.zones.is_empty() {
+            return false;
+        }
         let any = self.tree.leaves(|_| true).next();
         let sensor = any.map(|index| &self.zones[index as usize].sensor);
         sensor.is_some_and(|sensor| sensor.displacement(graph).norm() > LEAST_SHIFT)

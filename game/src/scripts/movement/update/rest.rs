@@ -9,7 +9,11 @@ use crate::{
     geometry::{Capsule, Vec3},
     sim::{Config, Mover, Source, State, World, TOUCHING},
 };
-use fyrox::{core::pool::Handle, graph::SceneGraph, scene::{collider::Collider, graph::Graph, node::Node}};
+use fyrox::{
+    core::pool::Handle,
+    graph::SceneGraph,
+    scene::{collider::Collider, graph::Graph, node::Node},
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rest {
@@ -121,7 +125,7 @@ impl Live {
         let (state, config) = (&self.state, &self.config);
         let modes = self.modes.list();
         !modes.is_empty() && {
-            let nearby = Nearby::new(
+            let nearby = Nearby::resume(
                 graph,
                 scene,
                 self.control.capsule,

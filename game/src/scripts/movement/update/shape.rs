@@ -3,7 +3,7 @@
 //! On a body that movement holds, the answer always comes after that tick's move, so the order of the
 //! scripts on the node makes no difference to the path.
 
-use super::{rest::has_only_nodded, script_on, Rest, LastMove, SlopeMovement};
+use super::{rest::has_only_nodded, script_on, LastMove, Rest, SlopeMovement};
 use crate::{
     engine::{self, nodes, BodyControl, Nearby, SceneState, Time},
     geometry::{Capsule, Fit, Vec3},
@@ -117,7 +117,8 @@ impl Reshaping {
         let answer = sim::reshape(request, world, state, self.last_move.own, self.dt);
         if answer.is_new {
             let foot = state.foot() - origin;
-            let may_rest = resting.is_some_and(|before| has_only_nodded(world, foot, &before, state));
+            let may_rest =
+                resting.is_some_and(|before| has_only_nodded(world, foot, &before, state));
             state.shape.write(graph, capsule, state.foot_offset);
             if may_rest {
                 self.rest.accept_shape(graph, capsule);

@@ -187,6 +187,30 @@ fn a_sleeper_does_just_what_one_that_is_awake_does() {
 }
 
 #[test]
+fn one_that_bobs_its_head_touches_a_roof_in_the_same_ticks_as_one_that_is_awake() {
+    for roof in [1.7, 1.8, 1.823, 1.9] {
+        let [asleep, awake] = [true, false].map(|sleeps| {
+            let Sleeper { mut lab, rig, .. } = Sleeper::new(sleeps);
+            let standing = lab.place_of(rig.head);
+            let tick = |tick: usize| {
+                if tick == 30 {
+                    lab.block(v(-2.0, roof, -2.0), v(2.0, 3.0, 2.0));
+                }
+                let dip = 0.1 * (1.0 - (tick as f32 * 0.1).cos());
+                lab.pose(rig.head, standing - Vec3::y() * dip);
+                lab.run_engine(1);
+                let touches = lab.movement().contacts().len();
+                (lab.position(), lab.capsule_span(), touches)
+            };
+            (0..200).map(tick).collect::<Vec<_>>()
+        });
+        assert_eq!(asleep, awake);
+        let touches_roof = awake.iter().any(|(.., touches)| *touches > 1);
+        assert_eq!(touches_roof, roof < 1.9, "{roof}");
+    }
+}
+
+#[test]
 fn an_impulse_wakes_it_and_throws_it_as_far() {
     let [asleep, awake] = [true, false].map(|sleeps| {
         let mut sleeper = Sleeper::new(sleeps);
