@@ -29,12 +29,8 @@ impl Instance {
     pub fn bone(&self, role: HumanoidBone) -> Option<Handle<Node>> {
         let body = self.skeleton().humanoid()?;
         let end = |limb: &Limb| limb.end.or(limb.lower).unwrap_or(limb.upper);
-        // Some rigs hang their legs from a root on the floor.
-        let is_at_hips = |bone: &&usize| {
-            (body.tree.nodes[**bone].origin() - body.pelvis()).norm() < 0.5 * body.leg_length()
-        };
         let index = match role {
-            HumanoidBone::Hips => *body.spine.iter().find(is_at_hips).or(body.spine.first())?,
+            HumanoidBone::Hips => body.hips()?,
             HumanoidBone::Chest => *body.spine.last()?,
             HumanoidBone::Head => *body.neck.last().or(body.spine.last())?,
             HumanoidBone::LeftHand => end(&body.arms[0]),

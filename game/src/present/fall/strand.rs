@@ -47,7 +47,7 @@ pub struct Strand {
     pub radius: f32,
     /// Whether the first joint goes to its place whatever is in the way, as a shoulder does.
     pub is_anchored: bool,
-    pub crossbars: ArrayVec<Crossbar, 3>,
+    pub crossbars: ArrayVec<Crossbar, 4>,
 }
 
 /// The longest way between two strands' joints.

@@ -119,8 +119,12 @@ fn trunk(model: &Model, posture: Posture) -> Member {
         radius: radius * model.height,
     };
     let pelvis = middle(&segments[0].skins[0], posture).unwrap_or(pose[0]);
+    // The hips' bone may start right under the skin.
+    let hips_bone = model.humanoid.hips().unwrap_or(segments[0].bone());
+    let seat = posture.point(hips_bone, model.humanoid.tree.nodes[hips_bone].origin());
     let crossbars = [
         crossbar(0, [pelvis, pose[0]], SPINE_RADIUS),
+        crossbar(0, [seat, pelvis], LIMB_RADIUS),
         crossbar(0, hips, CROSSBAR_RADIUS),
         crossbar(1, shoulders, CROSSBAR_RADIUS),
     ];

@@ -184,6 +184,15 @@ impl Humanoid {
             / 2.0
     }
 
+    /// The spine's bone at the hips. Some rigs hang their legs from a root on the floor, which is not that.
+    pub fn hips(&self) -> Option<usize> {
+        let is_at_hips = |bone: &&usize| {
+            (self.tree.nodes[**bone].origin() - self.pelvis()).norm() < 0.5 * self.leg_length()
+        };
+        let at_hips = self.spine.iter().find(is_at_hips);
+        at_hips.or(self.spine.first()).copied()
+    }
+
     /// From the hips to the floor, with straight legs.
     pub fn leg_length(&self) -> f32 {
         let leg = &self.legs[0];
