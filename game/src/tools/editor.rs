@@ -23,6 +23,7 @@ pub use crate::{
         navmesh::{BakeJob, Baked},
         surface::surface_of,
     },
+    scripts::shared::keeper::is_character,
     sim::{SLOPE_TOLERANCE, STATURE},
 };
 

@@ -13,10 +13,9 @@ use fyrox::{
         node::{Node, NodeTrait},
     },
 };
-use surefoot::{DynamicCapsule, SlopeMovement};
 
 pub use surefoot::editor::{
-    ancestry, direction, horizontal, is_within, up, world_matrix, world_position,
+    ancestry, direction, horizontal, is_character, is_within, up, world_matrix, world_position,
 };
 
 pub type Vec3 = Vector3<f32>;
@@ -74,10 +73,6 @@ pub fn heading(look: Vec3, up: Vec3) -> Vec3 {
     let mut ways = [look, Vec3::z(), Vec3::x()].into_iter();
     ways.find_map(|way| horizontal(way, up).try_normalize(0.01))
         .unwrap_or_else(Vec3::z)
-}
-
-pub fn is_character(node: &Node) -> bool {
-    node.has_script::<SlopeMovement>() || node.has_script::<DynamicCapsule>()
 }
 
 /// The character that `node` is part of, or that it alone wraps, as a saved prefab's root does.

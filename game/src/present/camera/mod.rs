@@ -10,21 +10,18 @@
 
 mod arm;
 mod eyes;
-mod fall;
 mod focus;
 mod jolts;
-mod lag;
 mod lock;
 mod model;
 mod recentring;
 mod scenery;
-mod stature;
 mod subject;
 mod view;
 
+pub use focus::Posture;
 pub use jolts::Lens;
 pub use model::{BodyView, Bones, HiddenModel, ModelHider, StandIn, TrunkJoints};
-pub use stature::Posture;
 pub use subject::{Framing, Shot, Step, Subject, Viewpoint};
 
 use crate::{
@@ -34,7 +31,7 @@ use crate::{
 };
 use arm::Arm;
 use eyes::Eyes;
-use fall::Fall;
+use focus::{Fall, Lag, Span, Stature};
 use fyrox::{
     core::{
         algebra::{UnitQuaternion, Vector2},
@@ -44,11 +41,9 @@ use fyrox::{
     scene::{graph::Graph, node::Node},
 };
 use jolts::{FovKick, Shake};
-use lag::Lag;
 use lock::{Lock, Sighting};
 use recentring::Recentring;
 use scenery::Scenery;
-use stature::{Span, Stature};
 use std::mem::{replace, take};
 use view::Look;
 

@@ -10,7 +10,7 @@ use fyrox::{
     core::pool::Handle,
     graph::SceneGraph,
     scene::{
-        collider::{Collider, ColliderShape, InteractionGroups},
+        collider::{Collider, InteractionGroups},
         graph::Graph,
         mesh::{Mesh, RenderPath},
         node::Node,
@@ -70,17 +70,14 @@ fn looks_solid(graph: &Graph, handle: Handle<Node>) -> bool {
 }
 
 fn collider_bounds(graph: &Graph, collider: &Collider) -> Vec<Aabb> {
-    let sources = match collider.shape() {
-        ColliderShape::Trimesh(shape) => &shape.sources[..],
-        ColliderShape::Polyhedron(shape) => std::slice::from_ref(&shape.geometry_source),
-        ColliderShape::Heightfield(shape) => std::slice::from_ref(&shape.geometry_source),
-        shape => {
-            let pose = engine::collider_pose(graph, collider).into();
-            return Vec::from_iter(Piece::of(shape).and_then(|piece| piece.bounds_at(&pose)));
-        }
-    };
-    let bounds = sources.iter().map(|source| drawn_bounds(graph, source.0));
-    bounds.flatten().collect()
+    if let Some(piece) = Piece::of(collider.shape()) {
+        let pose = engine::collider_pose(graph, collider).into();
+        return Vec::from_iter(piece.bounds_at(&pose));
+    }
+    let sources = engine::triangles::sources(collider).into_iter();
+    sources
+        .filter_map(|source| drawn_bounds(graph, source))
+        .collect()
 }
 
 /// Whether `other` can end the fall of `capsule`: it is solid, or it is water or a gravity zone.

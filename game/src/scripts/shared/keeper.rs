@@ -89,7 +89,8 @@ fn clean_up_cameras(graph: &mut Graph, directory: &Directory) {
     }
 }
 
-fn is_character(node: &Node) -> bool {
+/// Whether the node has one of the two core scripts.
+pub fn is_character(node: &Node) -> bool {
     node.has_script::<SlopeMovement>() || node.has_script::<DynamicCapsule>()
 }
 

@@ -1,10 +1,19 @@
 //! Works out the focus: the point that the camera turns round.
 
-use super::{fall::Faller, view::Look, CameraRig, Framing, Stance, Subject, Viewpoint, TELEPORT};
+mod fall;
+mod lag;
+mod stature;
+
+pub use fall::Fall;
+pub use lag::Lag;
+pub use stature::{Posture, Span, Stature};
+
+use super::{view::Look, CameraRig, Framing, Stance, Subject, Viewpoint, TELEPORT};
 use crate::{
     geometry::{direction, ease, Capsule, Vec3},
     sim::World,
 };
+use fall::Faller;
 
 /// Seconds that the focus takes to follow a change of height.
 const HEIGHT_TIME: f32 = 0.1;

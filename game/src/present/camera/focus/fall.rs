@@ -3,8 +3,9 @@
 //! A ragdoll jerks the character's origin about: to the hips as it starts, and back to the feet as it
 //! ends. So the focus is carried by a smoothed velocity, and a spring takes up all the rest.
 
-use super::{stature::Span, Step, TrunkJoints, Viewpoint, TELEPORT};
+use super::Span;
 use crate::geometry::{approach, glam, plain, saved_fields, visit_as_saved, Spring, Vec3};
+use crate::present::camera::{Step, TrunkJoints, Viewpoint, TELEPORT};
 
 /// 1/s. The focus is half way to a fallen body in a fifth of a second.
 const STIFFNESS: f32 = 9.0;

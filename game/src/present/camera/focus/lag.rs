@@ -3,8 +3,8 @@
 //! The trail grows from the character's own velocity and not from its position. So a platform, a
 //! teleport or a shift of the origin can add nothing to it.
 
-use super::{Step, REFRAME_TIME};
 use crate::geometry::{ease, horizontal, saved_fields, turn_about, visit_as_saved, Vec3};
+use crate::present::camera::{Step, REFRAME_TIME};
 
 /// The longest trail, as a share of the camera's distance. It keeps the character in view, and off
 /// the camera when it runs that way.
