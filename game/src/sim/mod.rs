@@ -13,7 +13,7 @@ mod shape;
 mod state;
 mod step;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod wire;
 mod world;
 

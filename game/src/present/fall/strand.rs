@@ -189,3 +189,77 @@ impl Strand {
         depth
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::tests::{block, floor, v, Block, Level};
+
+    /// Where joints that begin at `start` are after a second, at 3 m/s.
+    fn swept(strand: &Strand, start: &[Vec3], blocks: &[Block]) -> Joints {
+        let origin = Vec3::zeros();
+        let level = Level { blocks, origin };
+        let mut joints = Joints::from_iter(start.iter().copied());
+        for _ in 0..60 {
+            strand.sweep(
+                World::new(&level, origin, 1.8),
+                &mut joints,
+                Vec3::y(),
+                0.05,
+            );
+        }
+        joints
+    }
+
+    fn strand(pose: &[Vec3], radius: f32, is_anchored: bool) -> Strand {
+        Strand {
+            pose: pose.iter().copied().collect(),
+            radius,
+            is_anchored,
+            crossbars: ArrayVec::new(),
+        }
+    }
+
+    #[test]
+    fn a_foot_steps_over_the_edge_of_a_stair() {
+        let pose = [
+            v(0.0, 1.0, -0.1),
+            v(0.0, 0.65, 0.15),
+            v(0.0, 0.28, -0.04),
+            v(0.0, 0.22, 0.12),
+        ];
+        let start = [
+            pose[0],
+            v(0.0, 0.57, -0.05),
+            v(0.0, 0.17, -0.19),
+            v(0.0, 0.11, -0.03),
+        ];
+        let stair = [floor(), block(0.0, 1.0, 0.0, 0.2)];
+        let joints = swept(&strand(&pose, 0.016, true), &start, &stair);
+        assert!(furthest(&joints, &pose) < 0.005, "{joints:?}");
+    }
+
+    #[test]
+    fn a_trunk_stays_under_a_roof_and_keeps_its_length() {
+        let pose = [v(0.0, 0.3, 0.0), v(0.0, 0.62, 0.24), v(0.0, 0.74, 0.33)];
+        let start = [v(0.0, 0.1, 0.0), v(0.0, 0.1, 0.4), v(0.0, 0.1, 0.55)];
+        let tunnel = [floor(), block(-2.0, 2.0, 0.6, 1.0)];
+        let joints = swept(&strand(&pose, 0.06, false), &start, &tunnel);
+        assert!((0.5..0.55).contains(&joints[2].y), "{joints:?}");
+        assert!(((joints[1] - joints[0]).norm() - 0.4).abs() < 0.02);
+    }
+
+    #[test]
+    fn a_crossbar_holds_its_joint_off_a_wall() {
+        let pose = [v(0.0, 1.0, 0.0), v(0.0, 1.4, 0.0)];
+        let mut trunk = strand(&pose, 0.06, false);
+        trunk.crossbars.push(Crossbar {
+            joint: 0,
+            ends: [v(0.0, 1.0, -0.2), v(0.0, 1.0, 0.2)],
+            radius: 0.05,
+        });
+        let start = pose.map(|joint| joint - Vec3::z() * 0.3);
+        let joints = swept(&trunk, &start, &[block(0.15, 1.0, 0.0, 2.0)]);
+        assert!((joints[0].z + 0.1).abs() < 0.01, "{joints:?}");
+    }
+}

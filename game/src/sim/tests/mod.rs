@@ -13,25 +13,25 @@ const RATES: [f32; 3] = [30.0, 60.0, 240.0];
 /// Metres. A character that stands has its origin this far over the floor.
 const GAP: f32 = 0.01;
 
-fn v(x: f32, y: f32, z: f32) -> Vec3 {
+pub fn v(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3::new(x, y, z)
 }
 
 #[derive(Clone, Copy)]
-struct Block {
+pub struct Block {
     pose: Isometry3<f32>,
     half: Vec3,
 }
 
 /// Wide, from `near` to `far` along Z and between two heights.
-fn block(near: f32, far: f32, low: f32, high: f32) -> Block {
+pub fn block(near: f32, far: f32, low: f32, high: f32) -> Block {
     Block {
         pose: v(0.0, (low + high) / 2.0, (near + far) / 2.0).into(),
         half: v(30.0, (high - low) / 2.0, (far - near) / 2.0),
     }
 }
 
-fn floor() -> Block {
+pub fn floor() -> Block {
     block(-30.0, 30.0, -1.0, 0.0)
 }
 
@@ -46,9 +46,9 @@ fn ramp(degrees: f32) -> Block {
 }
 
 /// The blocks as they are seen from an origin.
-struct Level<'a> {
-    blocks: &'a [Block],
-    origin: Vec3,
+pub struct Level<'a> {
+    pub blocks: &'a [Block],
+    pub origin: Vec3,
 }
 
 impl Source for Level<'_> {
