@@ -249,15 +249,10 @@ fn warm_up(machine: &Machine, clips: &AnimationContainer) {
     }
 }
 
-/// Equal names share their memory, which spares reading them.
-fn is_same_name(name: &ImmutableString, other: &str) -> bool {
-    std::ptr::eq(name.as_str(), other) || name.as_str() == other
-}
-
 impl ClipState {
     /// `last_dt` is what the engine has animated by since the last record.
     fn record(&mut self, handle: Handle<Animation>, clip: &Animation, last_dt: Option<f32>) {
-        if self.handle != handle || !is_same_name(&self.name, clip.name()) {
+        if self.handle != handle || self.name.as_str() != clip.name() {
             *self = Self {
                 handle,
                 name: ImmutableString::new(clip.name()),

@@ -45,9 +45,6 @@ pub struct Surroundings {
     searched: Option<Aabb>,
     /// The world position that `found` and `searched` are measured from.
     origin: Vec3,
-    /// The colliders that a signature was made of, and the region of the world that they were found in.
-    signed: Vec<Handle<Node>>,
-    signed_in: Option<Aabb>,
 }
 
 /// When the scene is seen.
@@ -101,7 +98,7 @@ impl<'a> Nearby<'a> {
         let purpose = (capsule, scene.tick);
         if std::mem::replace(&mut known.made_for, purpose) != purpose {
             known.found.clear();
-            (known.searched, known.signed_in) = (None, None);
+            known.searched = None;
         }
         let shift = std::mem::replace(&mut known.origin, origin) - origin;
         for solid in &mut known.found {
@@ -141,12 +138,9 @@ impl<'a> Nearby<'a> {
         let region = shape.bounds(self.origin, Vec3::zeros(), SEARCH_MARGIN);
         let scene = &mut self.known.borrow_mut().0;
         let mut sum = 0u64;
-        scene.surroundings.signed.clear();
-        scene.surroundings.signed_in = Some(region);
         for_each_collider_in(self.graph, &region, |handle| {
             let collider = self.graph.try_get_of_type::<Collider>(handle).ok();
             if let Some(collider) = collider.filter(|found| self.blocks(handle, found, scene)) {
-                scene.surroundings.signed.push(handle);
                 if Piece::of(collider.shape()).is_none() {
                     scene.baked.note(handle, collider.shape(), region);
                 }
@@ -159,26 +153,6 @@ impl<'a> Nearby<'a> {
             }
         });
         sum
-    }
-
-    /// Finds the solids in `region` and some way beyond, and returns all the region that has been searched.
-    fn cover(&self, region: &Aabb, scene: &mut SceneState, time: &mut Time) -> Aabb {
-        let in_world = region.translated(self.origin.into());
-        let is_plain = matches!(time, Time::Still) && scene.origin_shift.is_none();
-        let signed_in = scene.surroundings.signed_in.take();
-        match signed_in.filter(|signed| is_plain && signed.contains(&in_world)) {
-            Some(signed_in) => {
-                for index in 0..scene.surroundings.signed.len() {
-                    self.add(scene.surroundings.signed[index], signed_in, scene, time);
-                }
-                signed_in.translated((-self.origin).into())
-            }
-            None => {
-                let region = region.loosened(SEARCH_MARGIN);
-                self.search(region.translated(self.origin.into()), scene, time);
-                region
-            }
-        }
     }
 
     /// `region` is in world space.
@@ -359,7 +333,9 @@ impl Source for Nearby<'_> {
             .searched
             .is_some_and(|known| known.contains(region))
         {
-            scene.surroundings.searched = Some(self.cover(region, scene, time));
+            let region = region.loosened(SEARCH_MARGIN);
+            scene.surroundings.searched = Some(region);
+            self.search(region.translated(self.origin.into()), scene, time);
         }
         visit(
             &scene.surroundings.found,

@@ -125,7 +125,7 @@ impl Live {
         let (state, config) = (&self.state, &self.config);
         let modes = self.modes.list();
         !modes.is_empty() && {
-            let nearby = Nearby::resume(
+            let nearby = Nearby::new(
                 graph,
                 scene,
                 self.control.capsule,
