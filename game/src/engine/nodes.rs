@@ -24,6 +24,11 @@ pub fn is_within(graph: &Graph, node: Handle<Node>, ancestor: Handle<Node>) -> b
     ancestry(graph, node).any(|(handle, _)| handle == ancestor)
 }
 
+/// Whether the node and all above it are enabled. The engine's own answer is a tick old.
+pub fn is_enabled(graph: &Graph, node: Handle<Node>) -> bool {
+    ancestry(graph, node).all(|(_, node)| node.is_enabled())
+}
+
 /// True if `node` or anything under it passes the test.
 pub fn contains(graph: &Graph, node: Handle<Node>, test: fn(&Node) -> bool) -> bool {
     graph

@@ -17,9 +17,7 @@ impl FollowCamera {
         let Some(target) = self.locked_on() else {
             return;
         };
-        // A node's global flag is a tick old.
-        let is_enabled = nodes::ancestry(graph, target).all(|(_, node)| node.is_enabled());
-        if !(graph.is_valid_handle(target) && is_enabled) {
+        if !(graph.is_valid_handle(target) && nodes::is_enabled(graph, target)) {
             self.lock_on(None);
         }
     }

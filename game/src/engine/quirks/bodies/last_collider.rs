@@ -38,8 +38,7 @@ pub struct LastCollider {
 /// The collider's body, if physics will still have the collider in its coming step.
 fn body_keeping(graph: &Graph, collider: Handle<Node>) -> Option<Handle<Node>> {
     let body = graph.try_get_node(collider).ok()?.parent();
-    let is_enabled = nodes::ancestry(graph, collider).all(|(_, node)| node.is_enabled());
-    is_enabled.then_some(body)
+    nodes::is_enabled(graph, collider).then_some(body)
 }
 
 impl LastCollider {

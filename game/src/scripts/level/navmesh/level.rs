@@ -57,14 +57,9 @@ pub fn fixed_colliders<'a>(
             filter.solver,
             collider,
             collider.solver_groups(),
-        ) && is_enabled(graph, *handle)
+        ) && nodes::is_enabled(graph, *handle)
             && stays_put(graph, collider.parent(), &animated)
     })
-}
-
-/// The engine's own answer is a tick old.
-fn is_enabled(graph: &Graph, node: Handle<Node>) -> bool {
-    nodes::ancestry(graph, node).all(|(_, node)| node.is_enabled())
 }
 
 fn animated_nodes(graph: &Graph) -> FxHashSet<Handle<Node>> {
@@ -164,7 +159,7 @@ pub fn pools(graph: &Graph) -> impl Iterator<Item = (Handle<Node>, &Collider)> {
     };
     let pools = graph.pair_iter().filter(move |(_, node)| is_wet(node));
     let sensors = pools.flat_map(|(pool, _)| engine::sensors(graph, pool));
-    sensors.filter(|(sensor, _)| is_enabled(graph, *sensor))
+    sensors.filter(|(sensor, _)| nodes::is_enabled(graph, *sensor))
 }
 
 /// A copy of the zones that the scripts of one kind would make.
