@@ -15,7 +15,7 @@ pub use cues::{CueInput, CuePlayer, MoveClips};
 pub use directional::{DirectionalClip, Directions};
 pub use overlay::{
     find_clip, BlendTimes, BoundClip, Character, ClipSignal, Overlay, OverlayId, OverlayOptions,
-    OverlayStack, Overlays, Pass, Rank,
+    OverlayStack, Overlays, Pass, Played, Rank,
 };
 pub use pace::{Pace, MOVING};
 pub use reactions::{ReactionInput, ReactionSettings, Reactions};

@@ -3,11 +3,11 @@
 use super::BoneSet;
 use crate::{
     anim::{built_in::moves::MoveClip, Landmarks},
-    engine::{clips::HumanoidRig, rig::STEPS},
+    engine::{clips::HumanoidRig, rig::STEPS, SceneState},
     geometry::{angle_about, direction, horizontal, Vec3},
     present::{
-        animation::{find_clip, BoundClip},
-        pose::Bones,
+        animation::{find_clip, BoundClip, Played},
+        pose::{self, Bones},
         Edits,
     },
 };
@@ -24,6 +24,7 @@ const LATEST_ENTRY: f32 = 0.5;
 #[derive(Clone, Debug)]
 pub struct GetUpClip {
     clip: BoundClip,
+    name: String,
     /// The first `held` are the body's bones, and the rest other nodes that the clip moves.
     bones: Bones,
     held: usize,
@@ -45,16 +46,18 @@ impl GetUpClip {
         built_in: MoveClip,
     ) -> Option<Self> {
         let own = find_clip(graph, Handle::NONE, set.body, name).filter(|_| !name.is_empty());
+        let original = own.map(|(original, _)| original).unwrap_or_default();
         let (clip, marks) = match own {
             Some((_, clip)) => (clip.clone(), rig.marks_of(clip)),
             None => rig.built_in_move(built_in)?,
         };
-        let mut clip = BoundClip::new(&clip, Default::default(), None);
+        let mut clip = BoundClip::new(&clip, original, None);
         let mut bones = set.bones.clone();
         clip.bind(graph, &mut bones);
         let [up, front] = rig.own_axes();
         (marks.len() > STEPS && clip.length.is_normal()).then_some(Self {
             clip,
+            name: name.to_owned(),
             bones,
             held: set.bones.list.len(),
             model,
@@ -118,6 +121,20 @@ impl GetUpClip {
             .iter()
             .position(|it| height(it) > share * height(end));
         self.time_of(step.unwrap_or(STEPS))
+    }
+
+    /// Fires the signals in what has been `played`, as those of the body's animator.
+    pub fn fire_signals(
+        &self,
+        graph: &mut Graph,
+        scene: &SceneState,
+        body: Handle<Node>,
+        played: Played,
+    ) {
+        let mut fired = Vec::new();
+        self.clip
+            .fire_signals(graph, &self.name, played, &mut fired);
+        pose::add_signals(graph, scene, body, fired);
     }
 
     /// Gives the bones the clip's pose.

@@ -13,7 +13,7 @@ use super::{BoneSet, Clearance, GetUpClip, HeldPose, Model, Part, PoseLimiter, S
 use crate::{
     engine::{nodes, Nearby, SceneState, Time},
     geometry::{saved_fields, scale_of, shortest_turn, smoothstep, Vec3},
-    present::Edits,
+    present::{animation::Played, Edits},
     sim::{BodyKind, Solid},
 };
 use fyrox::{
@@ -168,7 +168,10 @@ impl Rise {
             self.drawn
                 .minus(&self.clip_over(graph, edits, input, &under))
         });
-        self.time += input.dt * self.clock_rate();
+        let played = self.play_on(input.dt);
+        if let Some(clip) = &input.clip {
+            clip.fire_signals(graph, solids.scene, model.body(), played);
+        }
         let mut pose = self.clip_over(graph, edits, input, &under);
         pose.add(
             self.offset.insert(offset),
@@ -231,6 +234,22 @@ impl Rise {
         pose
     }
 
+    fn play_on(&mut self, dt: f32) -> Played {
+        let (start, is_first) = (self.clip_time(), self.time == 0.0);
+        self.time += dt * self.clock_rate();
+        Played {
+            end: self.clip_time(),
+            length: self.clip_time() - start,
+            is_loop: false,
+            is_first,
+        }
+    }
+
+    /// Seconds from the clip's start.
+    fn clip_time(&self) -> f32 {
+        (self.entry + self.time).min(self.exit)
+    }
+
     /// The clip waits for the joints, and its end for a part that is still on its way round something.
     fn clock_rate(&self) -> f32 {
         let is_going_round = self.trunk.is_going_round || self.limbs.is_going_round;
@@ -255,7 +274,7 @@ impl Rise {
         let Some(clip) = input.clip.as_mut() else {
             return under.clone();
         };
-        let (bones, time) = (&input.model.bones, (self.entry + self.time).min(self.exit));
+        let (bones, time) = (&input.model.bones, self.clip_time());
         clip.show(graph, edits, time);
         let mut pose = bones.read(graph);
         edits.undo(graph);

@@ -13,5 +13,5 @@ pub use hands::{HandTarget, Limb};
 use inertia::Inertia;
 pub use legs::{LegTarget, LegWriter};
 pub use pipeline::{
-    footwork, prepare_pose, take_back_copied_fall, take_back_falls, Pipeline, Stages,
+    add_signals, footwork, prepare_pose, take_back_copied_fall, take_back_falls, Pipeline, Stages,
 };

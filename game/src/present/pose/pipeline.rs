@@ -12,7 +12,7 @@
 use super::{Bones, Edits, FallEdits, Inertia, Local};
 use crate::{
     engine::{self, rig::Instance, Saved, SceneState},
-    present::animation::{machine, Overlays, Pass},
+    present::animation::{machine, ClipSignal, Overlays, Pass},
 };
 use fyrox::{
     core::{pool::Handle, visitor::prelude::*},
@@ -254,6 +254,19 @@ pub fn footwork(graph: &Graph, scene: &SceneState, body: Handle<Node>) -> Footwo
     let node = graph.try_get_node(scene.animator_of(body)).ok();
     let pipeline = node.and_then(|node| node.try_get_script_component::<Pipeline>());
     pipeline.map_or_else(Footwork::default, |pipeline| pipeline.stages.footwork)
+}
+
+/// Adds to the signals of the body's animator, which has had its late update.
+pub fn add_signals(
+    graph: &mut Graph,
+    scene: &SceneState,
+    body: Handle<Node>,
+    signals: Vec<ClipSignal>,
+) {
+    let node = graph.try_get_node_mut(scene.animator_of(body)).ok();
+    if let Some(pipeline) = node.and_then(|node| node.try_get_script_component_mut::<Pipeline>()) {
+        pipeline.stages.overlays.signals.extend(signals);
+    }
 }
 
 /// Gives the skeleton under `body` the pose that the capsule is fitted to.

@@ -68,7 +68,7 @@ impl CharacterAnimator {
     }
 
     /// The signals that were passed in the last update by the clips of actions, strafes, jumps,
-    /// landings, slides and moves. Read it once a tick.
+    /// landings, slides, moves and getting up. Read it once a tick.
     pub fn signals(&self) -> &[ClipSignal] {
         &self.pose.stages.overlays.signals
     }

@@ -192,3 +192,44 @@ fn the_users_own_clip_takes_the_place_of_the_built_in_one() {
     lab.play(1.0);
     expect_near("the head in the clip", head, lab.head().y, 0.05);
 }
+
+/// A character that starts to get up with a clip of the user's, which has three signals.
+fn rising_with_signals(hertz: f32) -> Lab {
+    let mut lab = Lab::faller();
+    lab.setting.hertz = hertz;
+    *lab.animator().move_clips.get_up_face_down = "crouch_idle".into();
+    for (name, share) in [("end", 1.0), ("start", 0.0), ("kneel", 0.4)] {
+        add_signal(&mut lab, "crouch_idle", name, share);
+    }
+    lab.fall_to_rest(Vec3::z() * 3.0);
+    lab.knockdown().get_up();
+    lab.film_until(1.0, Knockdown::is_getting_up);
+    lab
+}
+
+fn signals(lab: &mut Lab, seconds: f32) -> Vec<String> {
+    let mut heard = Vec::new();
+    for _ in 0..(seconds * lab.setting.hertz) as usize {
+        lab.run_engine(1);
+        let signals = lab.animator().signals().iter();
+        heard.extend(signals.map(|signal| format!("{} {}", signal.clip, signal.name)));
+    }
+    heard
+}
+
+#[test]
+fn the_signals_of_the_users_clip_fire_once_each_through_a_load_and_not_after_a_new_blow() {
+    let all = ["start", "kneel", "end"].map(|name| format!("crouch_idle {name}"));
+    for hertz in [30.0, 144.0] {
+        let mut lab = rising_with_signals(hertz);
+        assert_eq!(signals(&mut lab, 0.2), all[..1]);
+        let mut loaded = lab.reloaded();
+        assert_eq!(signals(&mut lab, 7.0), all[1..]);
+        assert_eq!(clip(&mut lab, "crouch_idle").take_events().len(), 3);
+        assert_eq!(signals(&mut loaded, 7.0), all[1..]);
+    }
+    let mut lab = rising_with_signals(60.0);
+    assert_eq!(signals(&mut lab, 0.2), all[..1]);
+    lab.knockdown().fall(Vec3::x());
+    assert_eq!(signals(&mut lab, 7.0), all[..0]);
+}

@@ -10,7 +10,7 @@ mod stack;
 
 pub use entry::{BlendTimes, Overlay, OverlayId, OverlayOptions, Rank};
 pub use sampling::BoundClip;
-pub use signals::ClipSignal;
+pub use signals::{ClipSignal, Played};
 pub use stack::{find_clip, Character, OverlayStack};
 
 use crate::present::pose::Bones;
