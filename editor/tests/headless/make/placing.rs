@@ -1,10 +1,10 @@
 //! Make Character on a model of any size, turned any way.
 
+use super::capsule;
 use crate::{
     bench::Bench,
     common::{project::at, v, Vec3},
     game::Game,
-    make::capsule,
 };
 use fyrox::{
     core::algebra::UnitQuaternion, graph::SceneGraph, gui::message::KeyCode,

@@ -1,8 +1,14 @@
 //! Make Character.
 
+mod clips;
+mod dialog;
+mod placing;
+mod rigs;
+mod trial;
+mod upgrade;
+
 use crate::{
     bench::{assert_same_scene, Bench},
-    clips::{clips, layer},
     common::{
         named,
         project::{at, mannequin},
@@ -10,6 +16,7 @@ use crate::{
     },
     game::{Game, FLIGHT},
 };
+use clips::{clips, layer};
 use fyrox::{
     core::uuid::Uuid,
     generic_animation::AnimationSignal,

@@ -1,8 +1,8 @@
 //! Make Character on a character with the older machine, of 10 states and 72 transitions.
 
+use super::clips::{clips, layer, machine};
 use crate::{
     bench::{assert_same_scene, Bench},
-    clips::{clips, layer, machine},
     common::named,
     game::{Game, FLIGHT},
 };

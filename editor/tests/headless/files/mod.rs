@@ -1,5 +1,8 @@
 //! Files that Fyrox misreads become characters, in scenes that a game opens without the plugin.
 
+mod repairs;
+mod unreadable;
+
 use crate::{
     common::{
         download::{folder, Gltf},
