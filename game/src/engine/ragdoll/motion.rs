@@ -187,12 +187,21 @@ impl RagdollMotion {
     }
 
     fn find_support(&mut self, site: &mut Site) {
-        let height = site.height;
-        let nearby = site.nearby(self.hips());
-        let world = nearby.world(height);
-        let floor = world
-            .without_characters()
-            .ray(Vec3::zeros(), -self.up, SUPPORT_REACH * height);
+        // The graph is read meanwhile, which `Site::nearby` would not allow.
+        let (graph, hips, height) = (&*site.graph, self.hips(), site.height);
+        let nearby =
+            Nearby::new(graph, site.scene, site.capsule, hips, Time::Still).without_limbs();
+        let world = nearby.world(height).without_characters();
+        let floor_under = |point: Vec3| world.ray(point - hips, -self.up, SUPPORT_REACH * height);
+        let floor = floor_under(hips);
+        self.friction.note_floors(&self.limbs, |limb| {
+            let collider = floor_under(limb.centre())?.owner.collider;
+            let node = graph.try_get_of_type::<Collider>(collider.into()).ok()?;
+            Some(FloorFriction {
+                grip: world.source.material(collider).unwrap_or_default().grip,
+                friction: node.friction(),
+            })
+        });
         let body = floor.map_or(Handle::NONE, |floor| floor.owner.body.into());
         let under = floor.filter(|it| it.distance < ON_THE_GROUND * height);
         self.ground_normal = under.map(|it| it.normal);
@@ -205,23 +214,6 @@ impl RagdollMotion {
         }
         self.support
             .change_to(body, belt.unwrap_or_default(), &mut self.limbs);
-        self.match_friction(site);
-    }
-
-    fn match_friction(&mut self, site: &mut Site) {
-        let (graph, hips) = (&*site.graph, self.hips());
-        let nearby =
-            Nearby::new(graph, site.scene, site.capsule, hips, Time::Still).without_limbs();
-        let world = nearby.world(site.height).without_characters();
-        self.friction.note_floors(&self.limbs, |limb| {
-            let floor = world.ray(limb.centre() - hips, -self.up, SUPPORT_REACH * site.height)?;
-            let collider = floor.owner.collider;
-            let node = graph.try_get_of_type::<Collider>(collider.into()).ok()?;
-            Some(FloorFriction {
-                grip: world.source.material(collider).unwrap_or_default().grip,
-                friction: node.friction(),
-            })
-        });
         self.friction.match_floors(site.graph, &self.limbs);
     }
 

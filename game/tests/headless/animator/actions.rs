@@ -10,16 +10,6 @@ fn bone(lab: &Lab, name: &str) -> Vec3 {
     lab.shown_at(lab.bone(name)) - lab.shown_at(lab.body)
 }
 
-/// The clip and the name of each signal that the animator reports.
-fn signals(lab: &mut Lab, seconds: f32) -> Vec<String> {
-    let mut heard = Vec::new();
-    lab.run_with(seconds, |lab, _| {
-        let signals = lab.animator().signals().iter();
-        heard.extend(signals.map(|signal| format!("{} {}", signal.clip, signal.name)));
-    });
-    heard
-}
-
 #[test]
 #[ignore = "needs SUREFOOT_ASSETS"]
 fn a_roll_goes_straight_and_an_attack_stays_whatever_the_stick_says() {

@@ -207,16 +207,6 @@ fn rising_with_signals(hertz: f32) -> Lab {
     lab
 }
 
-fn signals(lab: &mut Lab, seconds: f32) -> Vec<String> {
-    let mut heard = Vec::new();
-    for _ in 0..(seconds * lab.setting.hertz) as usize {
-        lab.run_engine(1);
-        let signals = lab.animator().signals().iter();
-        heard.extend(signals.map(|signal| format!("{} {}", signal.clip, signal.name)));
-    }
-    heard
-}
-
 #[test]
 fn the_signals_of_the_users_clip_fire_once_each_through_a_load_and_not_after_a_new_blow() {
     let all = ["start", "kneel", "end"].map(|name| format!("crouch_idle {name}"));

@@ -39,7 +39,7 @@ impl ClipSignal {
 }
 
 /// The stretch of a clip that one update has played.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Played {
     /// Seconds from the clip's start at which the stretch ends.
     pub end: f32,

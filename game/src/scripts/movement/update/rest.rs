@@ -20,7 +20,7 @@ pub struct Rest {
     /// Whether the last tick left everything as it was.
     pub is_settled: bool,
     /// The signatures of the character itself and of its surroundings, as that tick began.
-    own: Option<u64>,
+    own: u64,
     shape: u64,
     surroundings: Option<u64>,
     /// Whether the tick before began with the same surroundings. What the first finds underfoot acts in the second.
@@ -83,7 +83,7 @@ impl Live {
         let Ok(capsule) = graph.try_get_of_type::<Collider>(self.control.capsule) else {
             return false;
         };
-        let own = Some(self.own_signature(graph, capsule, settings));
+        let own = self.own_signature(graph, capsule, settings);
         let surroundings = self.surroundings_signature(graph, scene);
         self.rest = Rest {
             is_settled: false,

@@ -36,6 +36,16 @@ pub fn add_signal(lab: &mut Lab, clip_name: &str, name: &str, share: f32) {
     });
 }
 
+/// The clip and the name of each signal that the animator reports.
+pub fn signals(lab: &mut Lab, seconds: f32) -> Vec<String> {
+    let mut heard = Vec::new();
+    lab.run_with(seconds, |lab, _| {
+        let signals = lab.animator().signals().iter();
+        heard.extend(signals.map(|signal| format!("{} {}", signal.clip, signal.name)));
+    });
+    heard
+}
+
 /// The clip, with its hips going `metres` along +Z.
 pub fn travelling(lab: &mut Lab, name: &str, metres: f32) -> Animation {
     let (clip, hips) = (clip(lab, name).clone(), lab.bone("hips"));
